@@ -1,0 +1,221 @@
+//! Matching an ALU instruction's operands and modifiers to its function.
+
+use super::function::{Function, MAX_SOURCES, Type};
+use super::{Alu, DESTINATION_INDEXED, compare, float, scalar, vector};
+use crate::Fault;
+use crate::gpu::Gpu;
+use crate::lane_pattern::Fetch;
+use crate::operand::{Field, Operand, Place};
+use crate::syntax::Syntax;
+use crate::wave::{MODE, SCC, VCC};
+
+fn lookup(name: &str, is_scalar: bool, syntax: &mut Syntax) -> Result<Function, Fault> {
+    let function = if is_scalar {
+        scalar::lookup(name)
+    } else if name.starts_with("bitop3") {
+        vector::truth_table(name, syntax.number("bitop3", 0)? as u8)
+    } else {
+        vector::saturating(name)
+            .filter(|_| syntax.flag("clamp"))
+            .or_else(|| vector::lookup(name))
+    };
+    function
+        .or_else(|| compare::lookup(name))
+        .or_else(|| float::lookup(name))
+        .ok_or_else(|| Fault::unsupported("instruction", syntax.mnemonic))
+}
+
+fn sdwa_field(text: &str) -> Option<Field> {
+    Some(match text.split_once('_') {
+        Some(("BYTE", index)) => Field::new(8 * index.parse::<u8>().ok()?, 8),
+        Some(("WORD", index)) => Field::half(index == "1"),
+        _ => (text == "DWORD").then_some(Field::WHOLE)?,
+    })
+}
+
+impl Alu {
+    fn new(function: Function, is_scalar: bool) -> Self {
+        Self {
+            function,
+            is_scalar,
+            destination: Operand::NULL,
+            flag_destination: Place::Null,
+            writes_exec: false,
+            sources: [Operand::NULL; MAX_SOURCES],
+            dpp: None,
+            output: None,
+            indexed_operands: 0,
+        }
+    }
+
+    pub fn decode(syntax: &mut Syntax, gpu: Gpu) -> Result<Self, Fault> {
+        let prefixes = [
+            ("v_dual_", false),
+            ("v_s_", true),
+            ("v_", false),
+            ("s_", true),
+        ];
+        let (name, is_scalar) = prefixes
+            .into_iter()
+            .find_map(|(prefix, is_scalar)| {
+                Some((syntax.mnemonic.strip_prefix(prefix)?, is_scalar))
+            })
+            .ok_or_else(|| Fault::unsupported("instruction", syntax.mnemonic))?;
+        let mut alu = Self::new(lookup(name, is_scalar, syntax)?, is_scalar);
+        alu.writes_exec = name.starts_with("cmpx_");
+        alu.indexed_operands = match name {
+            "movrels_b32" => 1,
+            "movreld_b32" => DESTINATION_INDEXED,
+            "movrelsd_b32" => 1 | DESTINATION_INDEXED,
+            _ => 0,
+        };
+        alu.take_operands(syntax)?;
+        if !is_scalar {
+            alu.take_halves(syntax, name, gpu)?;
+            alu.take_sdwa(syntax)?;
+            alu.dpp = Fetch::decode_dpp(syntax)?.map(Box::new);
+        }
+        if matches!(alu.function.result, Some(Type::F32 | Type::F64)) {
+            let scale = syntax.number("mul", 1)? as f64 / syntax.number("div", 1)? as f64;
+            let clamp = syntax.flag("clamp");
+            alu.output = (clamp || scale != 1.0).then_some((scale, clamp));
+        }
+        Ok(alu)
+    }
+
+    fn take_operands(&mut self, syntax: &mut Syntax) -> Result<(), Fault> {
+        let implicit_flag = Place::Scalar(if self.is_scalar { SCC } else { VCC });
+        if self.function.result.is_some() {
+            self.destination = syntax.operand()?;
+        }
+        // From gfx10 on, `v_cmpx` writes nothing but EXEC.
+        if self.function.has_flag && !(self.writes_exec && syntax.operands_left() == 2) {
+            self.flag_destination = if self.is_scalar {
+                implicit_flag
+            } else {
+                syntax.operand()?.place
+            };
+        }
+        for (source, &kind) in self.sources.iter_mut().zip(self.function.sources) {
+            *source = match kind {
+                Type::Lane => Operand::NULL,
+                Type::Mode => Operand::at(Place::Scalar(MODE)),
+                _ if syntax.operands_left() > 0 => syntax.typed_operand(kind)?,
+                Type::Flag => Operand::at(implicit_flag),
+                _ => self.destination,
+            };
+        }
+        Ok(())
+    }
+
+    /// Settles which half of a register each 16-bit operand is, unless `.l` or `.h` has said so.
+    fn take_halves(&mut self, syntax: &mut Syntax, name: &str, gpu: Gpu) -> Result<(), Fault> {
+        let kinds = self.function.sources;
+        let narrow_result = self.function.result == Some(Type::B16);
+        let names_a_half = self.sources.iter().any(|source| source.field.bits == 16);
+        if !(narrow_result || names_a_half || kinds.contains(&Type::B16)) {
+            return Ok(());
+        }
+        let high = syntax.bits("op_sel")?;
+        for ((source, &kind), &high) in self.sources.iter_mut().zip(kinds).zip(&high) {
+            if high && kind == Type::B16 && source.field == Field::WHOLE {
+                source.field = Field::HIGH_HALF;
+            }
+        }
+        // On gfx9, the instructions inherited from gfx8 clear the other half.
+        let inherited =
+            kinds.len() < 3 && !matches!(name, "add_i16" | "sub_i16") || name.contains("legacy");
+        if narrow_result
+            && self.destination.field == Field::WHOLE
+            && !(gpu.generation == 9 && inherited)
+        {
+            self.destination.field = Field::half(high.last() == Some(&true));
+        }
+        Ok(())
+    }
+
+    fn take_sdwa(&mut self, syntax: &mut Syntax) -> Result<(), Fault> {
+        for (source, name) in self.sources.iter_mut().zip(["src0_sel", "src1_sel"]) {
+            if let Some(field) = syntax.parsed(name, sdwa_field)? {
+                source.field = Field {
+                    sign_extend: source.field.sign_extend,
+                    ..field
+                };
+            }
+        }
+        if let Some(field) = syntax.parsed("dst_sel", sdwa_field)? {
+            let unused = syntax.parsed("dst_unused", |text| match text {
+                "UNUSED_PAD" => Some(Field {
+                    preserve: false,
+                    ..field
+                }),
+                "UNUSED_SEXT" => Some(Field {
+                    preserve: false,
+                    sign_extend: true,
+                    ..field
+                }),
+                "UNUSED_PRESERVE" => Some(field),
+                _ => None,
+            })?;
+            self.destination.field = unused.filter(|_| field.bits < 32).unwrap_or(field);
+        }
+        Ok(())
+    }
+
+    /// Decodes the instructions that are two operations in one: swaps and packed arithmetic.
+    pub fn decode_pair(syntax: &mut Syntax) -> Result<Option<[Self; 2]>, Fault> {
+        if let Some(width) = syntax.mnemonic.strip_prefix("v_swap_") {
+            let function = lookup(&format!("mov_{width}"), false, syntax)?;
+            let (a, b) = (syntax.operand()?, syntax.operand()?);
+            return Ok(Some([(a, b), (b, a)].map(|(destination, source)| {
+                let mut alu = Self {
+                    destination,
+                    ..Self::new(function.clone(), false)
+                };
+                alu.sources[0] = source;
+                alu
+            })));
+        }
+        match syntax.mnemonic.strip_prefix("v_pk_") {
+            Some(name) => Self::decode_packed(name, syntax).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    fn decode_packed(name: &str, syntax: &mut Syntax) -> Result<[Self; 2], Fault> {
+        let function = lookup(name, false, syntax)?;
+        let narrow = function.result == Some(Type::B16);
+        let element = |operand: &Operand, high: bool| match narrow {
+            true => Operand {
+                field: Field::half(high),
+                ..*operand
+            },
+            false => operand.dword(high.into()),
+        };
+        let destination = syntax.operand()?;
+        let mut pair = [false, true].map(|high| Self {
+            destination: element(&destination, high),
+            ..Self::new(function.clone(), false)
+        });
+        let selectors = [syntax.bits("op_sel")?, syntax.bits("op_sel_hi")?];
+        let negations = [syntax.bits("neg_lo")?, syntax.bits("neg_hi")?];
+        for index in 0..syntax.operands_left().min(MAX_SOURCES) {
+            let operand = syntax.operand()?;
+            if name == "mov_b32" {
+                // Here each source feeds one element of the result.
+                pair[index % 2].sources[0] =
+                    element(&operand, selectors[0].get(index) == Some(&true));
+                continue;
+            }
+            for (half, alu) in pair.iter_mut().enumerate() {
+                let high = selectors[half].get(index).copied().unwrap_or(half == 1);
+                let negate = negations[half].get(index) == Some(&true);
+                alu.sources[index] = Operand {
+                    negate,
+                    ..element(&operand, high)
+                };
+            }
+        }
+        Ok(pair)
+    }
+}

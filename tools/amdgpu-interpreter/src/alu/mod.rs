@@ -1,0 +1,197 @@
+//! Arithmetic: read the sources, apply a function to each lane, write the results.
+//! A scalar instruction is the same with one lane.
+
+mod bits;
+mod compare;
+mod decode;
+mod float;
+mod function;
+mod scalar;
+mod vector;
+
+pub use bits::bitwise;
+pub use float::{max_number, min_number};
+pub use function::{Type, Value};
+
+use crate::Fault;
+use crate::lane_pattern::Fetch;
+use crate::operand::{Field, Operand, Place};
+use crate::wave::{EXEC, FIRST_AGPR, Lanes, M0, MODE, Wave};
+use float::{Float, flush};
+use function::{Function, MAX_SOURCES, Mode};
+
+const DESTINATION_INDEXED: u8 = 8;
+
+/// Buffers that outlive an instruction, so that none has to clear them.
+pub struct Workspace {
+    sources: [Lanes; MAX_SOURCES],
+    results: [Lanes; 2],
+}
+
+impl Workspace {
+    pub fn new() -> Self {
+        Self {
+            sources: [[0; 64]; MAX_SOURCES],
+            results: [[0; 64]; 2],
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Alu {
+    function: Function,
+    is_scalar: bool,
+    destination: Operand,
+    flag_destination: Place,
+    writes_exec: bool,
+    sources: [Operand; MAX_SOURCES],
+    dpp: Option<Box<Fetch>>,
+    /// A factor for a float result, and whether to clamp it to the range from 0 to 1.
+    output: Option<(f64, bool)>,
+    /// As [`Wave::indexed_operands`].
+    indexed_operands: u8,
+}
+
+/// The lanes that an operation ran on, and their flags.
+struct Computed {
+    lanes: u64,
+    flags: u64,
+}
+
+impl Alu {
+    pub fn execute(&self, wave: &mut Wave, workspace: &mut Workspace) -> Result<(), Fault> {
+        let indexed;
+        let alu = match self.indexed_operands | wave.indexed_operands {
+            0 => self,
+            operands => {
+                indexed = self.indexed(operands, wave)?;
+                &indexed
+            }
+        };
+        let results = &mut workspace.results[0];
+        let computed = alu.compute(wave, &mut workspace.sources, results);
+        alu.commit(wave, computed, results);
+        Ok(())
+    }
+
+    pub fn execute_pair([first, second]: &[Self; 2], wave: &mut Wave, workspace: &mut Workspace) {
+        let Workspace { sources, results } = workspace;
+        let first_computed = first.compute(wave, sources, &mut results[0]);
+        let second_computed = second.compute(wave, sources, &mut results[1]);
+        first.commit(wave, first_computed, &results[0]);
+        second.commit(wave, second_computed, &results[1]);
+    }
+
+    /// This operation with M0 added to the numbers of some VGPRs.
+    fn indexed(&self, operands: u8, wave: &mut Wave) -> Result<Self, Fault> {
+        let mut alu = self.clone();
+        let [a, b, c, _] = &mut alu.sources;
+        for (bit, operand) in [a, b, c, &mut alu.destination].into_iter().enumerate() {
+            if let (Place::Vector(index), 1) = (&mut operand.place, operands >> bit & 1) {
+                *index += wave.scalars[M0] as usize;
+                if *index >= FIRST_AGPR {
+                    return Err(Fault::OutOfBounds {
+                        space: "the VGPRs",
+                        address: *index as u64,
+                        bytes: 4,
+                    });
+                }
+                wave.reserve_vectors(*index + operand.registers);
+            }
+        }
+        Ok(alu)
+    }
+
+    fn compute(
+        &self,
+        wave: &Wave,
+        sources: &mut [Lanes; MAX_SOURCES],
+        results: &mut Lanes,
+    ) -> Computed {
+        let (mut lanes, count) = if self.is_scalar {
+            (1, 1)
+        } else {
+            (wave.exec(), wave.size)
+        };
+        let mode = Mode(wave.scalars[MODE]);
+        for (index, &kind) in self.function.sources.iter().enumerate() {
+            let (operand, values) = (&self.sources[index], &mut sources[index]);
+            match kind {
+                _ if self.is_scalar => values[0] = wave.scalar(operand.place, kind.bits() == 64),
+                Type::Lane => *values = std::array::from_fn(|lane| lane as u64),
+                Type::Flag => {
+                    let mask = wave.scalar(operand.place, wave.size == 64);
+                    *values = std::array::from_fn(|lane| mask >> lane);
+                }
+                _ => wave.gather(operand.place, kind.bits() == 64, values),
+            }
+            if let (0, Some(dpp)) = (index, &self.dpp) {
+                lanes = dpp.apply(lanes, values);
+            }
+            modify_source(operand, kind, mode, &mut values[..count]);
+        }
+        let flags = (self.function.apply)(sources, lanes, results);
+        match self.function.result {
+            Some(Type::F32) => self.modify_results::<f32>(mode, &mut results[..count]),
+            Some(Type::F64) => self.modify_results::<f64>(mode, &mut results[..count]),
+            _ => {}
+        }
+        Computed { lanes, flags }
+    }
+
+    fn modify_results<F: Float>(&self, mode: Mode, results: &mut [u64]) {
+        if let Some((scale, clamp)) = self.output {
+            map::<F>(results, |value| {
+                let value = value * F::round_from(scale);
+                if clamp {
+                    min_number(max_number(value, F::zero()), F::one())
+                } else {
+                    value
+                }
+            });
+        }
+        if mode.flushes_results(F::TYPE) {
+            map::<F>(results, flush);
+        }
+    }
+
+    fn commit(&self, wave: &mut Wave, Computed { lanes, flags }: Computed, results: &Lanes) {
+        let wide = self.function.result.is_some_and(|kind| kind.bits() == 64);
+        match self.destination.place {
+            Place::Vector(index) => {
+                wave.scatter(index, self.destination.field, lanes, results, 0);
+                if wide {
+                    wave.scatter(index + 1, Field::WHOLE, lanes, results, 32);
+                }
+            }
+            place => wave.set_scalar(place, wide, results[0]),
+        }
+        let wide_flags = !self.is_scalar && wave.size == 64;
+        wave.set_scalar(self.flag_destination, wide_flags, flags);
+        if self.writes_exec {
+            wave.set_scalar(Place::Scalar(EXEC), wide_flags, flags);
+        }
+    }
+}
+
+fn modify_source(operand: &Operand, kind: Type, mode: Mode, values: &mut [u64]) {
+    if operand.field.bits < 32 {
+        map(values, |value| operand.field.extract(value));
+    }
+    if operand.absolute || operand.negate {
+        let sign = |enabled| u64::from(enabled) << (kind.bits() - 1);
+        let (clear, flip) = (sign(operand.absolute), sign(operand.negate));
+        map(values, |value: u64| value & !clear ^ flip);
+    }
+    match kind {
+        Type::F32 if mode.flushes_inputs(kind) => map::<f32>(values, flush),
+        Type::F64 if mode.flushes_inputs(kind) => map::<f64>(values, flush),
+        _ => {}
+    }
+}
+
+fn map<T: Value>(values: &mut [u64], function: impl Fn(T) -> T) {
+    for value in values {
+        *value = function(T::from_bits(*value)).to_bits();
+    }
+}

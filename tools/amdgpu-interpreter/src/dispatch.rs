@@ -1,0 +1,394 @@
+//! Setting up a launch, and taking turns among the waves of each workgroup.
+
+use std::array::from_fn;
+use std::borrow::Cow;
+
+use crate::alu::Workspace;
+use crate::control::Flow;
+use crate::instruction::Machine;
+use crate::memory::{
+    GlobalMemory, IMAGE_BASE, JUNK_BYTE, KERNARG_BASE, LocalMemory, PACKET_BASE, QUEUE_BASE,
+    SCRATCH_BASE, Segment,
+};
+use crate::operand::Place;
+use crate::wave::{EXEC, MODE, TTMP, Wave, low_bits};
+use crate::{Error, Fault, Kernel, Location, Memory};
+
+const IMPLICIT_ARGUMENT_BYTES: usize = 256;
+/// What a kernel gets on top of its fixed scratch if it recurses or calls through pointers.
+const DYNAMIC_STACK_BYTES: u32 = 16 * 1024;
+/// With preloaded arguments, execution starts after a prologue meant for older firmware.
+const PRELOAD_PROLOGUE_BYTES: u64 = 256;
+/// A turn ends eventually, so that a wave can spin on a flag that another one sets.
+const TURN_INSTRUCTIONS: u32 = 1 << 16;
+/// Needs more than 32 bits, and is as far as can be from wrapping a narrower counter.
+const FIRST_CLOCK: u64 = 0x123 << 32;
+
+/// The shape of a launch, and how to run it.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch {
+    /// In work-items: where `block` does not divide it, the last workgroup is partial.
+    pub grid: [u32; 3],
+    pub block: [u32; 3],
+    /// Bytes of LDS after the kernel's static allocation.
+    pub dynamic_lds: u32,
+    /// The most wave-instructions that the whole launch may execute.
+    pub step_limit: u64,
+    /// Gives a workgroup's last wave the first turn.
+    pub reverse_waves: bool,
+}
+
+impl Launch {
+    pub fn new(grid: [u32; 3], block: [u32; 3]) -> Self {
+        Self {
+            grid,
+            block,
+            dynamic_lds: 0,
+            step_limit: 20_000_000,
+            reverse_waves: false,
+        }
+    }
+
+    fn dimensions(&self) -> u16 {
+        let last = (0..3).rfind(|&axis| self.grid[axis] > 1 || self.block[axis] > 1);
+        last.unwrap_or(0) as u16 + 1
+    }
+}
+
+/// What a launch executed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Wave-instructions, over all waves.
+    pub instructions: u64,
+    /// Those of them that are `ds_*`.
+    pub lds: u64,
+    pub waves: u64,
+}
+
+struct Dispatch<'a> {
+    kernel: Kernel<'a>,
+    launch: &'a Launch,
+    machine: Machine<'a>,
+    entry: usize,
+    preloaded: Vec<u32>,
+    counts: Counts,
+}
+
+pub fn run(
+    kernel: Kernel,
+    launch: &Launch,
+    args: &[u8],
+    memory: &mut Memory,
+) -> Result<Counts, Error> {
+    let mut dispatch =
+        Dispatch::new(kernel, launch, args, memory).map_err(|reason| Error::Launch {
+            kernel: kernel.info.metadata.name.clone(),
+            reason,
+        })?;
+    let groups: [u32; 3] = from_fn(|axis| launch.grid[axis].div_ceil(launch.block[axis]));
+    for z in 0..groups[2] {
+        for y in 0..groups[1] {
+            for x in 0..groups[0] {
+                dispatch.run_workgroup([x, y, z])?;
+            }
+        }
+    }
+    Ok(dispatch.counts)
+}
+
+fn validate(kernel: Kernel, launch: &Launch, args: &[u8]) -> Result<(), String> {
+    let metadata = &kernel.info.metadata;
+    let items = launch.block.into_iter().fold(1, u32::saturating_mul);
+    let lds = kernel.lds_bytes().saturating_add(launch.dynamic_lds);
+    if items == 0 || launch.grid.contains(&0) {
+        Err("the grid or block is empty".into())
+    } else if items > metadata.max_workgroup_size {
+        Err(format!(
+            "the block has {items} work-items, but at most {} are allowed",
+            metadata.max_workgroup_size
+        ))
+    } else if lds > kernel.object.gpu.lds_bytes {
+        Err(format!("{lds} bytes of LDS are more than the GPU has"))
+    } else if args.len() < metadata.explicit_argument_bytes {
+        Err(format!(
+            "it takes {} bytes of arguments, but got {}",
+            metadata.explicit_argument_bytes,
+            args.len()
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+fn put<const N: usize>(bytes: &mut [u8], offset: usize, value: [u8; N]) {
+    bytes[offset..offset + N].copy_from_slice(&value);
+}
+
+fn kernel_arguments(explicit: &[u8], launch: &Launch) -> Vec<u8> {
+    let mut implicit = [0; IMPLICIT_ARGUMENT_BYTES];
+    for (axis, (grid, block)) in launch.grid.into_iter().zip(launch.block).enumerate() {
+        put(&mut implicit, 4 * axis, (grid / block).to_le_bytes());
+        put(&mut implicit, 12 + 2 * axis, (block as u16).to_le_bytes());
+        put(
+            &mut implicit,
+            18 + 2 * axis,
+            ((grid % block) as u16).to_le_bytes(),
+        );
+    }
+    put(&mut implicit, 64, launch.dimensions().to_le_bytes());
+    put(&mut implicit, 120, launch.dynamic_lds.to_le_bytes());
+    put(&mut implicit, 200, QUEUE_BASE.to_le_bytes());
+    let mut bytes = explicit.to_vec();
+    bytes.resize(explicit.len().next_multiple_of(8), JUNK_BYTE);
+    bytes.extend(implicit);
+    bytes
+}
+
+fn dispatch_packet(kernel: Kernel, launch: &Launch) -> Vec<u8> {
+    const KERNEL_DISPATCH: u16 = 2;
+    let mut packet = vec![0; 64];
+    put(&mut packet, 0, KERNEL_DISPATCH.to_le_bytes());
+    put(&mut packet, 2, launch.dimensions().to_le_bytes());
+    for axis in 0..3 {
+        put(
+            &mut packet,
+            4 + 2 * axis,
+            (launch.block[axis] as u16).to_le_bytes(),
+        );
+        put(&mut packet, 12 + 4 * axis, launch.grid[axis].to_le_bytes());
+    }
+    put(&mut packet, 24, scratch_bytes(kernel).to_le_bytes());
+    put(
+        &mut packet,
+        28,
+        (kernel.lds_bytes() + launch.dynamic_lds).to_le_bytes(),
+    );
+    put(
+        &mut packet,
+        32,
+        (IMAGE_BASE + kernel.info.descriptor_address).to_le_bytes(),
+    );
+    put(&mut packet, 40, KERNARG_BASE.to_le_bytes());
+    packet
+}
+
+fn scratch_bytes(kernel: Kernel) -> u32 {
+    kernel.scratch_bytes() + u32::from(kernel.info.descriptor.dynamic_stack) * DYNAMIC_STACK_BYTES
+}
+
+impl<'a> Dispatch<'a> {
+    fn new(
+        kernel: Kernel<'a>,
+        launch: &'a Launch,
+        args: &[u8],
+        memory: &'a mut Memory,
+    ) -> Result<Self, String> {
+        validate(kernel, launch, args)?;
+        let Kernel { object, info } = kernel;
+        let arguments = kernel_arguments(&args[..info.metadata.explicit_argument_bytes], launch);
+        let words = arguments
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(u32::from_le_bytes);
+        let preloaded: Vec<_> = words
+            .skip(info.descriptor.preload_offset)
+            .take(info.descriptor.preload_dwords)
+            .collect();
+        let entry = info.code.start
+            + if preloaded.is_empty() {
+                0
+            } else {
+                PRELOAD_PROLOGUE_BYTES
+            };
+        let read_only = |address, bytes| {
+            Cow::Owned(Segment {
+                address,
+                writable: false,
+                bytes,
+            })
+        };
+        let mut segments = vec![
+            read_only(KERNARG_BASE, arguments),
+            read_only(PACKET_BASE, dispatch_packet(kernel, launch)),
+        ];
+        segments.extend(object.segments.iter().map(Cow::Borrowed));
+        Ok(Self {
+            kernel,
+            launch,
+            machine: Machine {
+                listing: &object.listing,
+                global: GlobalMemory { memory, segments },
+                lds: LocalMemory::new("LDS", 0),
+                clock: FIRST_CLOCK,
+                workspace: Workspace::new(),
+            },
+            entry: object
+                .listing
+                .index_of(entry)
+                .map_err(|fault| fault.to_string())?,
+            preloaded,
+            counts: Counts::default(),
+        })
+    }
+
+    fn run_workgroup(&mut self, group: [u32; 3]) -> Result<(), Error> {
+        let Launch {
+            grid,
+            block,
+            dynamic_lds,
+            reverse_waves,
+            ..
+        } = *self.launch;
+        let shape = from_fn(|axis| block[axis].min(grid[axis] - group[axis] * block[axis]));
+        let count = shape
+            .iter()
+            .product::<u32>()
+            .div_ceil(self.kernel.wave_size());
+        let mut waves: Vec<Wave> = (0..count)
+            .map(|index| self.start_wave(group, shape, index, count))
+            .collect();
+        self.machine.lds = LocalMemory::new("LDS", self.kernel.lds_bytes() + dynamic_lds);
+        self.counts.waves += u64::from(count);
+        while let Some(first_alive) = waves.iter().position(|wave| !wave.ended) {
+            // Fixed for the round, so that every stretch between barriers runs in the same order.
+            let alive = waves.iter().filter(|wave| !wave.ended);
+            let barriers_passed = alive.map(|wave| wave.barriers_signalled).min().unwrap_or(0);
+            let before = self.counts.instructions;
+            for turn in 0..waves.len() {
+                let index = if reverse_waves {
+                    waves.len() - 1 - turn
+                } else {
+                    turn
+                };
+                let wave = &mut waves[index];
+                if !wave.ended && wave.barriers_awaited <= barriers_passed {
+                    self.run_turn(wave)
+                        .map_err(|fault| self.locate(fault, wave.line, group, index))?;
+                }
+            }
+            if self.counts.instructions == before {
+                let barrier = waves[first_alive].line - 1;
+                return Err(self.locate(Fault::Deadlock, barrier, group, first_alive));
+            }
+        }
+        Ok(())
+    }
+
+    fn run_turn(&mut self, wave: &mut Wave) -> Result<(), Fault> {
+        let listing = self.machine.listing;
+        for _ in 0..TURN_INSTRUCTIONS {
+            if self.counts.instructions >= self.launch.step_limit {
+                return Err(Fault::StepLimit(self.launch.step_limit));
+            }
+            let instruction = listing.instruction(wave.line)?;
+            self.counts.instructions += 1;
+            self.counts.lds += u64::from(instruction.uses_lds_unit);
+            self.machine.clock += 1;
+            match instruction.execute(wave, &mut self.machine)? {
+                Flow::Next => wave.line = listing.successor(wave.line)?,
+                Flow::Jump(line) => wave.line = line,
+                Flow::Yield => {
+                    wave.line = listing.successor(wave.line)?;
+                    break;
+                }
+                Flow::End => {
+                    wave.ended = true;
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn locate(&self, fault: Fault, line: usize, workgroup: [u32; 3], wave: usize) -> Error {
+        let listing = self.machine.listing;
+        let line = listing.line(line);
+        let location = Box::new(Location {
+            kernel: self.kernel.info.metadata.name.clone(),
+            address: line.address,
+            instruction: listing.text(line).to_owned(),
+            workgroup,
+            wave,
+        });
+        Error::Fault { fault, location }
+    }
+
+    fn start_wave(&self, group: [u32; 3], shape: [u32; 3], index: u32, count: u32) -> Wave {
+        let size = self.kernel.wave_size();
+        let mut wave = Wave::new(size as usize, self.entry, scratch_bytes(self.kernel));
+        let first_item = index * size;
+        let items = size.min(shape.iter().product::<u32>() - first_item);
+        wave.set_scalar(Place::Scalar(EXEC), true, low_bits(items));
+        wave.scalars[MODE] = self.kernel.info.descriptor.mode;
+        self.set_user_sgprs(&mut wave);
+        self.set_system_sgprs(&mut wave, group, index, count);
+        self.set_work_item_ids(&mut wave, shape, first_item, items);
+        wave
+    }
+
+    fn set_user_sgprs(&self, wave: &mut Wave) {
+        let kinds = [
+            (4, SCRATCH_BASE),
+            (2, PACKET_BASE),
+            (2, QUEUE_BASE),
+            (2, KERNARG_BASE),
+            (2, 0), // dispatch id
+            (2, SCRATCH_BASE),
+            (1, scratch_bytes(self.kernel).into()),
+        ];
+        let mut next = 0;
+        for (bit, (registers, value)) in kinds.into_iter().enumerate() {
+            if self.kernel.info.descriptor.user_sgprs >> bit & 1 != 0 {
+                wave.set_scalar(Place::Scalar(next), registers > 1, value);
+                next += registers;
+            }
+        }
+        wave.scalars[next..][..self.preloaded.len()].copy_from_slice(&self.preloaded);
+    }
+
+    fn set_system_sgprs(&self, wave: &mut Wave, group: [u32; 3], index: u32, count: u32) {
+        let descriptor = &self.kernel.info.descriptor;
+        let [x, y, z] = descriptor.workgroup_ids;
+        if self.kernel.object.gpu.generation >= 12 {
+            wave.scalars[TTMP + 9] = group[0];
+            wave.scalars[TTMP + 8] = index << 25;
+            wave.scalars[TTMP + 7] = group[1] | if z { group[2] << 16 } else { 0 };
+            return;
+        }
+        let info = u32::from(index == 0) << 31 | index << 20 | index << 6 | count;
+        let values = [
+            (x, group[0]),
+            (y, group[1]),
+            (z, group[2]),
+            (descriptor.workgroup_info, info),
+            // Each wave has scratch of its own, so its offset is zero.
+            (descriptor.scratch_enabled, 0),
+        ];
+        let enabled = values.into_iter().filter(|(enabled, _)| *enabled);
+        for (register, (_, value)) in wave.scalars[descriptor.user_sgpr_count..]
+            .iter_mut()
+            .zip(enabled)
+        {
+            *register = value;
+        }
+    }
+
+    /// A partial workgroup is taken to be packed by its own shape; that is unconfirmed on hardware.
+    fn set_work_item_ids(&self, wave: &mut Wave, shape: [u32; 3], first_item: u32, items: u32) {
+        let axes = self.kernel.info.descriptor.work_item_ids.min(3);
+        wave.reserve_vectors(axes);
+        for (lane, item) in (first_item..first_item + items).enumerate() {
+            let row = item / shape[0];
+            let ids = [item % shape[0], row % shape[1], row / shape[1]];
+            if self.kernel.object.gpu.packed_ids {
+                wave.vectors[0][lane] = (0..axes).map(|axis| ids[axis] << (10 * axis)).sum();
+            } else {
+                for (register, id) in wave.vectors[..axes].iter_mut().zip(ids) {
+                    register[lane] = id;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! What can go wrong, and where.
+
+use std::fmt;
+use std::path::PathBuf;
+
+/// A failure to load or run a code object.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot load {}: {reason}", path.display())]
+    Load { path: PathBuf, reason: String },
+    #[error("the code object has no kernel named {0}")]
+    NoSuchKernel(String),
+    #[error("cannot launch {kernel}: {reason}")]
+    Launch { kernel: String, reason: String },
+    #[error("{fault} {location}")]
+    Fault {
+        fault: Fault,
+        location: Box<Location>,
+    },
+}
+
+/// Why a running kernel was stopped.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("unsupported {0}")]
+    Unsupported(String),
+    #[error("{bytes}-byte access at {address:#x} is outside {space}")]
+    OutOfBounds {
+        space: &'static str,
+        address: u64,
+        bytes: usize,
+    },
+    #[error("write to read-only memory at {0:#x}")]
+    ReadOnly(u64),
+    #[error("no instruction at {0:#x} to continue with")]
+    NoInstruction(u64),
+    #[error("trap")]
+    Trap,
+    #[error("barrier deadlock")]
+    Deadlock,
+    #[error("step limit of {0} reached")]
+    StepLimit(u64),
+}
+
+impl Fault {
+    pub(crate) fn unsupported(kind: &str, text: &str) -> Self {
+        Self::Unsupported(format!("{kind} `{text}`"))
+    }
+}
+
+/// The instruction and wave that a [`Fault`] happened in.
+#[derive(Clone, Debug)]
+pub struct Location {
+    pub kernel: String,
+    /// As the disassembly shows it.
+    pub address: u64,
+    pub instruction: String,
+    pub workgroup: [u32; 3],
+    pub wave: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "in kernel {} at {:#x} `{}`, workgroup {:?}, wave {}",
+            self.kernel, self.address, self.instruction, self.workgroup, self.wave
+        )
+    }
+}

@@ -1,0 +1,168 @@
+//! The fixed lane patterns of DPP and `ds_swizzle_b32`.
+
+use crate::Fault;
+use crate::syntax::{Syntax, call_argument, integer, list};
+use crate::wave::{Lanes, has_lane, lanes_of};
+
+/// The lane that each lane reads, or [`OUT_OF_RANGE`].
+pub type Pattern = [u8; 64];
+const OUT_OF_RANGE: u8 = u8::MAX;
+
+pub fn pattern(source: impl Fn(usize) -> Option<usize>) -> Pattern {
+    std::array::from_fn(|lane| source(lane).map_or(OUT_OF_RANGE, |source| source as u8))
+}
+
+/// The source of lane `i` under a control with argument `n`.
+type Rule = fn(usize, usize) -> Option<usize>;
+
+const DPP_CONTROLS: &[(&str, Rule)] = &[
+    ("row_shl", |i, n| (i % 16 + n < 16).then_some(i + n)),
+    ("row_shr", |i, n| (i % 16 >= n).then(|| i - n)),
+    ("row_ror", |i, n| Some(i & !15 | (i + 16 - n) & 15)),
+    ("wave_shl", |i, _| (i < 63).then_some(i + 1)),
+    ("wave_shr", |i, _| i.checked_sub(1)),
+    ("wave_rol", |i, _| Some((i + 1) % 64)),
+    ("wave_ror", |i, _| Some((i + 63) % 64)),
+    ("row_mirror", |i, _| Some(i ^ 15)),
+    ("row_half_mirror", |i, _| Some(i ^ 7)),
+    ("row_bcast", |i, n| (i & !n).checked_sub(1)),
+    ("row_newbcast", |i, n| Some(i & !15 | n)),
+    ("row_share", |i, n| Some(i & !15 | n)),
+    ("row_xmask", |i, n| Some(i ^ n)),
+];
+
+/// Applies the same selectors to each group of as many lanes.
+fn grouped(selectors: &[usize]) -> Pattern {
+    let size = selectors.len();
+    pattern(|i| Some(i - i % size + selectors[i % size]))
+}
+
+/// A fetch from other lanes, under DPP's rules for sources that are missing.
+#[derive(Clone)]
+pub struct Fetch {
+    pub sources: Pattern,
+    /// The lanes that the row and bank masks leave writable.
+    pub enabled: u64,
+    /// Whether a missing source reads as zero rather than suppressing the write.
+    pub bound_control: bool,
+    pub fetch_inactive: bool,
+}
+
+impl Fetch {
+    /// A fetch where an inactive source gives zero.
+    pub fn or_zero(sources: Pattern) -> Self {
+        Self {
+            sources,
+            enabled: u64::MAX,
+            bound_control: true,
+            fetch_inactive: false,
+        }
+    }
+
+    pub fn decode_dpp(syntax: &mut Syntax) -> Result<Option<Self>, Fault> {
+        if let Some(selectors) = syntax.parsed("dpp8", list)? {
+            let fetch_inactive = syntax.number("fi", 0)? != 0;
+            return Ok(Some(Self {
+                fetch_inactive,
+                ..Self::or_zero(grouped(&selectors))
+            }));
+        }
+        let mut sources = syntax
+            .parsed("quad_perm", list)?
+            .map(|selectors| grouped(&selectors));
+        for (name, rule) in DPP_CONTROLS {
+            let argument = |text: &str| {
+                if text.is_empty() {
+                    Some(0)
+                } else {
+                    text.parse().ok()
+                }
+            };
+            if let Some(n) = syntax.parsed(name, argument)? {
+                sources = Some(pattern(|lane| rule(lane, n)));
+            }
+        }
+        let Some(sources) = sources else {
+            return Ok(None);
+        };
+        let rows = syntax.number("row_mask", 15)? as u64;
+        let banks = syntax.number("bank_mask", 15)? as u64;
+        let enabled =
+            (0..64).filter(|lane| has_lane(rows, lane / 16) && has_lane(banks, lane % 16 / 4));
+        Ok(Some(Self {
+            sources,
+            enabled: enabled.map(|lane| 1u64 << lane).sum(),
+            // The disassembler prints this modifier only when the bit is set.
+            bound_control: syntax.flag("bound_ctrl"),
+            fetch_inactive: syntax.number("fi", 0)? != 0,
+        }))
+    }
+
+    /// Replaces `values` with the fetched ones, and returns the lanes to write.
+    pub fn apply(&self, exec: u64, values: &mut Lanes) -> u64 {
+        let original = *values;
+        let readable = if self.fetch_inactive { u64::MAX } else { exec };
+        let mut written = exec & self.enabled;
+        for lane in lanes_of(written) {
+            let source = self.sources[lane];
+            if source != OUT_OF_RANGE && has_lane(readable, source.into()) {
+                values[lane] = original[usize::from(source)];
+            } else if self.bound_control {
+                values[lane] = 0;
+            } else {
+                // For an inactive source this is documented from gfx11 on. Earlier GPUs are taken
+                // to agree, as AMD's shader compiler assumes; that is unconfirmed on hardware.
+                written &= !(1 << lane);
+            }
+        }
+        written
+    }
+}
+
+/// Parses the offset of `ds_swizzle_b32`: a number or `swizzle(MODE,...)`.
+pub fn swizzle(text: &str) -> Option<Pattern> {
+    let offset = match call_argument(text, "swizzle") {
+        Some(symbolic) => swizzle_offset(symbolic)?,
+        None => integer(text)? as usize,
+    };
+    let (mask, middle) = (offset & 31, offset >> 5 & 31);
+    let within_half = |lane: usize| match offset {
+        ..0x8000 => (lane & mask | middle) ^ offset >> 10,
+        0x8000..0xc000 => lane & !3 | offset >> (lane % 4 * 2) & 3,
+        0xc000..0xe000 => {
+            let step = if offset & 0x400 == 0 {
+                middle
+            } else {
+                32 - middle
+            };
+            lane & mask | (lane + step) & !mask
+        }
+        _ => usize::from((lane as u8).reverse_bits() >> 3) >> mask.count_ones() | lane & mask,
+    };
+    Some(pattern(|lane| {
+        Some(lane & 32 | within_half(lane & 31) & 31)
+    }))
+}
+
+fn swizzle_offset(symbolic: &str) -> Option<usize> {
+    let bitmask = |and: usize, or: usize, xor: usize| and | or << 5 | xor << 10;
+    let (mode, arguments) = symbolic.split_once(',')?;
+    if mode == "BITMASK_PERM" {
+        let bits = |letters: &str| {
+            let digits = arguments.trim_matches('"').chars();
+            digits.fold(0, |bits, letter| {
+                bits << 1 | usize::from(letters.contains(letter))
+            })
+        };
+        return Some(bitmask(bits("pi"), bits("1"), bits("i")));
+    }
+    Some(match (mode, &list(arguments)?[..]) {
+        ("QUAD_PERM", &[a, b, c, d]) => 0x8000 | a | b << 2 | c << 4 | d << 6,
+        ("SWAP", &[size]) => bitmask(31, 0, size),
+        ("REVERSE", &[size]) => bitmask(31, 0, size - 1),
+        ("BROADCAST", &[size, lane]) => bitmask(32 - size, lane, 0),
+        ("ROTATE", &[direction, step]) => 0xc000 | direction << 10 | step << 5,
+        ("FFT", &[mask]) => 0xe000 | mask,
+        _ => return None,
+    })
+}
