@@ -1,0 +1,14 @@
+//! The insides of `cargo gpuintrin`: Rust crate in, sound device code out.
+//!
+//! The command is the product. This library is shared with the project's own tools and may change
+//! in any release.
+#![doc(hidden)]
+
+mod gpu;
+pub mod ir;
+pub mod pipeline;
+pub mod process;
+mod sysroot;
+pub mod toolchain;
+
+pub use gpu::{Gpu, Vendor};

@@ -1,0 +1,32 @@
+//! Running other programs.
+
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+
+/// Runs `command` and returns its standard output. A failure carries its standard error.
+pub fn run(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command
+        .output()
+        .with_context(|| format!("cannot run {program}"))?;
+    ensure!(
+        output.status.success(),
+        "{program} failed ({}):\n{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr).trim_end()
+    );
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Announces a slow step in cargo's style and shows a spinner on a terminal while it runs.
+pub fn with_progress<T>(verb: &str, subject: &str, step: impl FnOnce() -> T) -> T {
+    eprintln!("{verb:>12} {subject}");
+    let spinner = ProgressBar::new_spinner();
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    let result = step();
+    spinner.finish_and_clear();
+    result
+}

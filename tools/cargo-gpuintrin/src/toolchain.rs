@@ -1,0 +1,178 @@
+//! Finding rustc, LLVM and clang.
+
+use std::env;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::process::run;
+
+/// The oldest clang that can use the library.
+pub const OLDEST_CLANG: u32 = 19;
+
+/// The versions looked for under names such as `clang-22`.
+const MAJORS: RangeInclusive<u32> = OLDEST_CLANG..=40;
+
+/// The folder for what outlives a checkout: compiled `core` and tools that no system package has.
+pub fn cache_dir() -> Result<PathBuf> {
+    let base = match env::var_os("XDG_CACHE_HOME").filter(|dir| !dir.is_empty()) {
+        Some(dir) => PathBuf::from(dir),
+        None => env::home_dir()
+            .context("there is no home folder for the cache; set XDG_CACHE_HOME")?
+            .join(".cache"),
+    };
+    Ok(base.join("gpuintrin-rs"))
+}
+
+/// The number that follows `label` in a program's version text.
+fn number_after(text: &str, label: &str) -> Option<u32> {
+    let (_, rest) = text.split_once(label)?;
+    rest.split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
+}
+
+/// A clang that is new enough.
+#[derive(Clone, Debug)]
+pub struct Clang {
+    pub major: u32,
+    pub path: PathBuf,
+}
+
+impl Clang {
+    /// The clang with this path, or this name on `PATH`.
+    pub fn at(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref();
+        let path = which::which(name).ok().with_context(|| {
+            format!(
+                "cannot find {}; install it or give its path",
+                name.display()
+            )
+        })?;
+        let version = run(Command::new(&path).arg("--version"))?;
+        let major = number_after(&version, "clang version ")
+            .with_context(|| format!("{} is not clang; name a clang", path.display()))?;
+        ensure!(
+            major >= OLDEST_CLANG,
+            "{} is clang {major}; gpuintrin-rs needs clang {OLDEST_CLANG} or later",
+            path.display()
+        );
+        Ok(Self { major, path })
+    }
+
+    /// Clang of exactly this version, from `PATH` or the cache folder.
+    pub fn find(major: u32) -> Result<Self> {
+        let name = format!("clang-{major}");
+        let cached = cache_dir()?.join(&name).join("bin").join(&name);
+        [PathBuf::from(&name), cached, PathBuf::from("clang")]
+            .into_iter()
+            .filter_map(|path| Self::at(path).ok())
+            .find(|clang| clang.major == major)
+            .with_context(|| format!("cannot find {name}; install it (apt-get install {name})"))
+    }
+
+    /// The oldest supported clang on this machine.
+    pub fn oldest() -> Result<Self> {
+        MAJORS.into_iter().find_map(|major| Self::find(major).ok()).with_context(|| {
+            format!("cannot find clang {OLDEST_CLANG} or later; install one (apt-get install clang-22)")
+        })
+    }
+
+    /// A command that no configuration file beside the compiler can alter.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command.arg("--no-default-config");
+        command
+    }
+}
+
+/// The LLVM tools that can read what rustc emits.
+#[derive(Clone, Debug)]
+pub struct Llvm {
+    pub major: u32,
+    /// The folder that holds this version's tools under their plain names.
+    bin: PathBuf,
+}
+
+impl Llvm {
+    /// The oldest LLVM on `PATH` that is at least as new as rustc's.
+    pub fn find() -> Result<Self> {
+        let needed = Rustc::find()?.llvm_major;
+        let names = (needed..=*MAJORS.end()).map(|major| format!("llvm-link-{major}"));
+        for name in names.chain(["llvm-link".to_owned()]) {
+            let Ok(path) = which::which(name) else {
+                continue;
+            };
+            let version = run(Command::new(&path).arg("--version"))?;
+            if let Some(major) = number_after(&version, "LLVM version ").filter(|&m| m >= needed) {
+                let mut bin = path.canonicalize()?;
+                bin.pop();
+                return Ok(Self { major, bin });
+            }
+        }
+        bail!(
+            "cannot find llvm-link {needed} or later, which this rustc's output needs; \
+             install it (apt-get install llvm-{needed} clang-{needed} lld-{needed})"
+        )
+    }
+
+    /// The path of a tool such as `opt`, `clang` or `ld.lld`.
+    pub fn tool(&self, name: &str) -> Result<PathBuf> {
+        let major = self.major;
+        let package = match name {
+            "clang" => "clang",
+            "ld.lld" => "lld",
+            _ => "llvm",
+        };
+        which::which(self.bin.join(name))
+            .or_else(|_| which::which(format!("{name}-{major}")))
+            .ok()
+            .with_context(|| {
+                format!(
+                    "cannot find {name} {major}; install it (apt-get install {package}-{major})"
+                )
+            })
+    }
+}
+
+/// The Rust compiler that cargo would use.
+#[derive(Clone, Debug)]
+pub struct Rustc {
+    pub release: String,
+    pub llvm_major: u32,
+    /// Tells apart two builds of one release, such as nightlies.
+    pub(crate) commit: String,
+}
+
+impl Rustc {
+    pub fn find() -> Result<Self> {
+        let version = run(Self::command().arg("-vV"))?;
+        let field = |label| version.lines().find_map(|line| line.strip_prefix(label));
+        let parsed = || {
+            Some(Self {
+                release: field("release: ")?.to_owned(),
+                commit: field("commit-hash: ")?.to_owned(),
+                llvm_major: number_after(&version, "LLVM version: ")?,
+            })
+        };
+        parsed().with_context(|| format!("cannot read the output of `rustc -vV`:\n{version}"))
+    }
+
+    pub(crate) fn command() -> Command {
+        Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
+    }
+
+    /// The folder with the source of `core`: the toolchain's own, or a copy in the cache folder.
+    pub fn library_source(&self) -> Result<PathBuf> {
+        let sysroot = run(Self::command().args(["--print", "sysroot"]))?;
+        let cached = cache_dir()?.join(format!("rust-src-{}", self.release));
+        [Path::new(sysroot.trim_end()), &cached]
+            .map(|root| root.join("lib/rustlib/src/rust/library"))
+            .into_iter()
+            .find(|library| library.join("core/src/lib.rs").is_file())
+            .context("cannot find Rust's library source; run `rustup component add rust-src`")
+    }
+}
