@@ -1,0 +1,181 @@
+//! Every kind of error, and what a kernel reports about itself.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use amdgpu_interpreter::{CodeObject, Counts, Error, Fault, Launch, Memory};
+
+use crate::toolchain::{build, bytes_of, compile, objdump, u32s, zeroed};
+
+// Being in a static also shows that a code object can be shared between threads.
+static CODE: LazyLock<CodeObject> = LazyLock::new(|| build("faults.c", ("gfx1201", 32), &["-O2"]));
+
+fn run(name: &str, args: &[u64], memory: &mut Memory) -> Result<Counts, Error> {
+    let launch = Launch {
+        step_limit: 1000,
+        ..Launch::new([192, 1, 1], [64, 1, 1])
+    };
+    CODE.kernel(name)?.run(&launch, &bytes_of(args), memory)
+}
+
+fn fault(name: &str, args: &[u64], memory: &mut Memory) -> Fault {
+    match run(name, args, memory) {
+        Err(Error::Fault { fault, .. }) => fault,
+        other => panic!("{name} gave {other:?}"),
+    }
+}
+
+#[test]
+fn accesses_stop_at_the_end_of_each_space() {
+    let memory = &mut Memory::new();
+    let [buffer, output] = [16, 4].map(|bytes| zeroed(memory, bytes));
+    for (name, before, space) in [
+        ("store", &[buffer][..], "every buffer"),
+        ("scalar_load", &[buffer], "every buffer"),
+        ("lds", &[], "LDS"),
+        ("scratch", &[], "scratch"),
+    ] {
+        let args = |index: u64| [before, &[index, output]].concat();
+        run(name, &args(3), memory).unwrap();
+        // The compiler may pad a stack frame.
+        let end = CODE.kernel(name).unwrap().scratch_bytes().max(16) / 4;
+        for index in [end.into(), u64::MAX] {
+            let fault = fault(name, &args(index), memory);
+            assert!(
+                matches!(fault, Fault::OutOfBounds { space: got, .. } if got == space),
+                "{name}: {fault}"
+            );
+        }
+    }
+    assert!(matches!(
+        fault("store", &[0, 0], memory),
+        Fault::OutOfBounds { address: 0, .. }
+    ));
+    assert!(matches!(
+        fault("constant", &[1], memory),
+        Fault::ReadOnly(_)
+    ));
+}
+
+#[test]
+fn a_trap_names_its_place() {
+    let message = run("trap", &[], &mut Memory::new())
+        .unwrap_err()
+        .to_string();
+    assert!(
+        message.starts_with("trap in kernel trap at 0x"),
+        "{message}"
+    );
+    assert!(
+        message.ends_with("`s_trap 2`, workgroup [2, 0, 0], wave 1"),
+        "{message}"
+    );
+}
+
+#[test]
+fn kernels_that_cannot_finish_are_stopped() {
+    let memory = &mut Memory::new();
+    let flag = zeroed(memory, 4);
+    assert_eq!(fault("spin", &[flag], memory), Fault::StepLimit(1000));
+    assert_eq!(fault("deadlock", &[], memory), Fault::Deadlock);
+    assert_eq!(fault("jump", &[flag], memory), Fault::NoInstruction(flag));
+}
+
+#[test]
+fn what_is_unknown_fails_only_when_executed() {
+    let memory = &mut Memory::new();
+    run("unknown", &[0], memory).unwrap();
+    assert_eq!(
+        fault("unknown", &[1], memory).to_string(),
+        "unsupported instruction `v_cubeid_f32`"
+    );
+    assert_eq!(
+        fault("unknown", &[2], memory).to_string(),
+        "unsupported modifier `clamp`"
+    );
+}
+
+#[test]
+fn registers_start_as_junk() {
+    let memory = &mut Memory::new();
+    let output = zeroed(memory, 4);
+    run("junk", &[output], memory).unwrap();
+    assert_ne!(u32s(memory.bytes(output)), [0]);
+}
+
+#[test]
+fn bad_launches_are_refused() {
+    let memory = &mut Memory::new();
+    assert!(matches!(
+        run("absent", &[], memory),
+        Err(Error::NoSuchKernel(_))
+    ));
+    assert!(matches!(
+        run("store", &[0], memory),
+        Err(Error::Launch { .. })
+    ));
+    for launch in [
+        Launch::new([1, 1, 1], [1, 0, 1]),
+        Launch::new([0, 1, 1], [1, 1, 1]),
+        Launch::new([1, 1, 1], [1025, 1, 1]),
+        Launch {
+            dynamic_lds: 65537,
+            ..Launch::new([1, 1, 1], [1, 1, 1])
+        },
+    ] {
+        let result = CODE.kernel("trap").unwrap().run(&launch, &[], memory);
+        assert!(matches!(result, Err(Error::Launch { .. })), "{launch:?}");
+    }
+}
+
+#[test]
+fn bad_files_and_tools_are_refused() {
+    let directory = tempfile::tempdir().unwrap();
+    let [unlinked, linked, absent] =
+        ["unlinked", "linked", "absent"].map(|name| directory.path().join(name));
+    for (flag, output) in [("-c", &unlinked), ("-nostdlib", &linked)] {
+        compile(
+            "faults.c",
+            &[
+                "--target=amdgcn-amd-amdhsa",
+                "-mcpu=gfx1201",
+                "-nogpulib",
+                "-O2",
+                flag,
+            ],
+            output,
+        );
+    }
+    let refused =
+        |path: &Path, tool: &Path| matches!(CodeObject::load(path, tool), Err(Error::Load { .. }));
+    assert!(!refused(&linked, &objdump()));
+    assert!(refused(&linked, &absent));
+    assert!(refused(&unlinked, &objdump()));
+    assert!(refused(&absent, &objdump()));
+}
+
+#[test]
+fn a_kernel_describes_itself() {
+    assert!(CODE.kernel_names().any(|name| name == "lds"));
+    let kernel = CODE.kernel("lds").unwrap();
+    assert_eq!(
+        (
+            kernel.wave_size(),
+            kernel.lds_bytes(),
+            kernel.scratch_bytes()
+        ),
+        (32, 16, 0)
+    );
+    assert!((1..8).contains(&kernel.vgprs()) && (1..8).contains(&kernel.sgprs()));
+    let assembly = kernel.assembly();
+    assert_eq!(assembly.last(), Some(&"s_endpgm"));
+    let counts = run("lds", &[0], &mut Memory::new()).unwrap();
+    assert_eq!(
+        counts,
+        Counts {
+            instructions: 6 * assembly.len() as u64,
+            lds: 6,
+            waves: 6
+        }
+    );
+}

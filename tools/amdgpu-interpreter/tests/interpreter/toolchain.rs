@@ -1,0 +1,104 @@
+//! Building the kernels, and moving data to and from them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use amdgpu_interpreter::{CodeObject, Memory};
+
+/// A GPU and a wave size.
+pub type Target = (&'static str, u32);
+
+pub const TARGETS: [Target; 10] = [
+    ("gfx900", 64),
+    ("gfx90a", 64),
+    ("gfx942", 64),
+    ("gfx950", 64),
+    ("gfx1030", 32),
+    ("gfx1030", 64),
+    ("gfx1100", 32),
+    ("gfx1100", 64),
+    ("gfx1201", 32),
+    ("gfx1201", 64),
+];
+
+fn tool(variable: &str, default: &str) -> PathBuf {
+    std::env::var_os(variable).map_or_else(|| default.into(), PathBuf::from)
+}
+
+pub fn objdump() -> PathBuf {
+    tool("GPUINTRIN_OBJDUMP", "llvm-objdump-22")
+}
+
+pub fn compile(source: &str, flags: &[&str], output: &Path) {
+    let mut clang = Command::new(tool("GPUINTRIN_CLANG", "clang-22"));
+    clang.args(["--no-default-config", "-Wall", "-Wextra", "-Werror"]);
+    clang.arg(
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/interpreter/kernels")
+            .join(source),
+    );
+    clang.args(flags).arg("-o").arg(output);
+    let result = clang
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run {clang:?}: {error}"));
+    assert!(
+        result.status.success(),
+        "{clang:?}\n{}",
+        String::from_utf8_lossy(&result.stderr)
+    );
+}
+
+pub fn build(source: &str, (gpu, wave_size): Target, flags: &[&str]) -> CodeObject {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("kernels.hsaco");
+    let cpu = format!("-mcpu={gpu}");
+    let mut all = vec![
+        "--target=amdgcn-amd-amdhsa",
+        &cpu,
+        "-nogpulib",
+        "-nostdlibinc",
+        "-nostdlib",
+    ];
+    all.extend((wave_size == 64).then_some("-mwavefrontsize64"));
+    all.extend(flags);
+    compile(source, &all, &path);
+    let code = CodeObject::load(&path, &objdump()).unwrap();
+    assert_eq!(code.gpu(), gpu);
+    code
+}
+
+pub fn bytes_of(words: &[u64]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+pub fn u64s(bytes: &[u8]) -> Vec<u64> {
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(u64::from_le_bytes)
+        .collect()
+}
+
+pub fn u32s(bytes: &[u8]) -> Vec<u32> {
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(u32::from_le_bytes)
+        .collect()
+}
+
+pub fn zeroed(memory: &mut Memory, bytes: usize) -> u64 {
+    memory.alloc(&vec![0; bytes])
+}
+
+/// SplitMix64's output for `index`.
+pub fn random(index: usize) -> u64 {
+    let mut bits = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}

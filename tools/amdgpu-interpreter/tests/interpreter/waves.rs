@@ -1,0 +1,247 @@
+//! Cross-lane code that others wrote must give right answers, and so must the launch ABI.
+
+use std::sync::LazyLock;
+
+use amdgpu_interpreter::{CodeObject, Launch, Memory};
+
+use crate::toolchain::{TARGETS, Target, build, bytes_of, random, u32s, u64s, zeroed};
+
+const DPP_ATOMICS: [&str; 3] = ["-O2", "-mllvm", "-amdgpu-atomic-optimizer-strategy=DPP"];
+
+/// Each target, optimised and not.
+static BUILDS: LazyLock<Vec<(Target, CodeObject)>> = LazyLock::new(|| {
+    let builds = [&DPP_ATOMICS[..], &["-O0", "-g"]]
+        .map(|flags| TARGETS.map(|target| (target, build("waves.c", target, flags))));
+    builds.into_iter().flatten().collect()
+});
+
+fn values(count: usize) -> Vec<u32> {
+    (0..count).map(|index| random(index) as u32).collect()
+}
+
+/// Runs one workgroup on `input` and zeroed buffers of the given sizes, and returns those.
+fn run<const N: usize>(
+    code: &CodeObject,
+    name: &str,
+    threads: usize,
+    input: &[u32],
+    outputs: [usize; N],
+) -> [Vec<u8>; N] {
+    let mut memory = Memory::new();
+    let input: Vec<u8> = input.iter().flat_map(|value| value.to_le_bytes()).collect();
+    let mut args = Vec::from_iter((!input.is_empty()).then(|| memory.alloc(&input)));
+    let outputs = outputs.map(|bytes| zeroed(&mut memory, bytes));
+    args.extend(outputs);
+    let shape = [threads as u32, 1, 1];
+    if let Err(error) =
+        code.kernel(name)
+            .unwrap()
+            .run(&Launch::new(shape, shape), &bytes_of(&args), &mut memory)
+    {
+        panic!("{}: {error}", code.gpu());
+    }
+    outputs.map(|output| memory.bytes(output).to_vec())
+}
+
+/// How far `ds_bpermute_b32` reaches.
+fn reach((gpu, wave_size): Target) -> usize {
+    if matches!(gpu, "gfx1030" | "gfx1100") {
+        32
+    } else {
+        wave_size as usize
+    }
+}
+
+#[test]
+fn clangs_header_votes_matches_and_shuffles() {
+    let input = values(150);
+    for &(target, ref code) in &*BUILDS {
+        let size = target.1 as usize;
+        let [output] = run(code, "header", input.len(), &input, [64 * input.len()]);
+        for (thread, got) in u64s(&output).chunks(8).enumerate() {
+            let (lane, wave) = (
+                thread % size,
+                input.chunks(size).nth(thread / size).unwrap(),
+            );
+            let ballot = |holds: &dyn Fn(u32) -> bool| {
+                (0..wave.len())
+                    .map(|lane| u64::from(holds(wave[lane])) << lane)
+                    .sum()
+            };
+            let expected = [
+                lane as u64,
+                ballot(&|_| true),
+                ballot(&|x| x & 1 != 0),
+                wave[0].into(),
+                ballot(&|x| x % 5 == wave[lane] % 5),
+                wave.get(lane ^ (reach(target) - 1))
+                    .copied()
+                    .unwrap_or(0)
+                    .into(),
+            ];
+            assert_eq!(got[..6], expected, "thread {thread} on {target:?}");
+        }
+    }
+}
+
+#[test]
+fn clangs_header_sums() {
+    for &(target, ref code) in &*BUILDS {
+        let input = values(target.1 as usize);
+        let [output] = run(code, "header_sum", input.len(), &input, [4 * input.len()]);
+        // Where the header's shuffle cannot cross halves, its sum counts one half twice.
+        let sums: Vec<u32> = input
+            .chunks(reach(target))
+            .map(|part| {
+                part.iter()
+                    .cycle()
+                    .take(input.len())
+                    .copied()
+                    .fold(0, u32::wrapping_add)
+            })
+            .collect();
+        let got = u32s(&output);
+        assert!(sums.contains(&got[0]), "{target:?}");
+        assert_eq!(got, vec![got[0]; input.len()], "{target:?}");
+    }
+}
+
+#[test]
+fn llvms_dpp_scans_and_reductions() {
+    let input = values(150);
+    for (target, code) in &BUILDS[..TARGETS.len()] {
+        let assembly = code.kernel("optimised_atomics").unwrap().assembly();
+        assert!(
+            assembly.iter().any(|line| line.contains("row_shr:8")),
+            "{target:?}"
+        );
+        let [totals, scans] = run(
+            code,
+            "optimised_atomics",
+            input.len(),
+            &input,
+            [32, 16 * input.len()],
+        );
+        let (mut sum, mut maximum, mut parity) = (0, 0, 0);
+        for (&x, got) in input
+            .iter()
+            .zip(u64s(&scans).chunks(2))
+            .filter(|(x, _)| *x % 3 != 0)
+        {
+            assert_eq!(got, [sum & 0xffff_ffff, sum << 8], "{target:?}");
+            let x = u64::from(x);
+            (sum, maximum, parity) = (sum + x, x.max(maximum), parity ^ x);
+        }
+        assert_eq!(
+            u64s(&totals),
+            [sum & 0xffff_ffff, sum << 8, maximum, parity],
+            "{target:?}"
+        );
+    }
+}
+
+#[test]
+fn lds_float_and_compare_exchange_atomics() {
+    let input = values(100);
+    let minimum = input.iter().map(|&x| x as i32).min().unwrap() as u32;
+    let sum = input.iter().copied().fold(0, u32::wrapping_add);
+    let float_sum = input
+        .iter()
+        .map(|&x| f32::from(x as u8))
+        .sum::<f32>()
+        .to_bits();
+    for (target, code) in &*BUILDS {
+        let [output] = run(code, "other_atomics", input.len(), &input, [16]);
+        assert_eq!(
+            u32s(&output),
+            [minimum, sum, float_sum, float_sum],
+            "{target:?}"
+        );
+    }
+}
+
+#[test]
+fn lane_patterns() {
+    for (target, code) in &*BUILDS {
+        let [output] = run(code, "lane_patterns", 64, &[], [64 * 64]);
+        for (thread, got) in (0..).zip(u32s(&output).chunks(16)) {
+            let (from, in_row) = (|source: u32| source + 100, thread % 16);
+            let rotation_enabled = thread / 16 % 2 == 0 && (4..12).contains(&in_row);
+            let expected = [
+                from(thread ^ 3),
+                if in_row < 13 { from(thread + 3) } else { 99 },
+                if in_row >= 3 { from(thread - 3) } else { 0 },
+                if rotation_enabled {
+                    from(thread - in_row + (in_row + 11) % 16)
+                } else {
+                    99
+                },
+                from(thread ^ 15),
+                from(thread ^ 16),
+                from(thread & 32 | 15),
+                from((thread & 39 | 8) ^ 2),
+                from(thread ^ 5),
+                from(thread | 16),
+                from(thread ^ 7),
+            ];
+            assert_eq!(got[..11], expected, "thread {thread} on {target:?}");
+        }
+    }
+}
+
+#[test]
+fn partial_workgroups_cover_the_grid_once() {
+    for (target, code) in &*BUILDS {
+        let mut memory = Memory::new();
+        let output = zeroed(&mut memory, 4 * 23 * 7 * 5);
+        let launch = Launch::new([23, 7, 5], [10, 4, 3]);
+        code.kernel("ids")
+            .unwrap()
+            .run(&launch, &bytes_of(&[output]), &mut memory)
+            .unwrap();
+        assert_eq!(u32s(memory.bytes(output)), [1; 23 * 7 * 5], "{target:?}");
+    }
+}
+
+#[test]
+fn reversed_waves_expose_a_missing_barrier() {
+    let expected: Vec<u32> = (0..192).map(|thread| thread % 32).collect();
+    for (target, code) in &*BUILDS {
+        for (barrier, reverse_waves) in [(true, false), (true, true), (false, false), (false, true)]
+        {
+            let mut memory = Memory::new();
+            let output = zeroed(&mut memory, 4 * 192);
+            let launch = Launch {
+                dynamic_lds: 128,
+                reverse_waves,
+                ..Launch::new([256, 1, 1], [256, 1, 1])
+            };
+            let args = bytes_of(&[output, barrier.into()]);
+            let counts = code
+                .kernel("publish")
+                .unwrap()
+                .run(&launch, &args, &mut memory)
+                .unwrap();
+            assert_eq!(counts.waves, u64::from(256 / target.1));
+            assert_eq!(counts.lds, 1);
+            assert_eq!(
+                u32s(memory.bytes(output)) == expected,
+                barrier || !reverse_waves,
+                "{target:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn clocks_advance_at_their_real_width() {
+    for (target, code) in &*BUILDS {
+        let [output] = run(code, "clocks", 1, &[], [32]);
+        let [cycles, time, later_cycles, later_time] = u64s(&output).try_into().unwrap();
+        assert!(
+            later_cycles > cycles + 64 && later_time > time,
+            "{target:?}"
+        );
+        assert_eq!(cycles < 1 << 20, target.0 == "gfx1100");
+    }
+}
