@@ -1,0 +1,67 @@
+//! Running programs in the user's view.
+
+use anyhow::{Context, Result, bail, ensure};
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub fn root() -> &'static Path {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
+    root.expect("this crate lies in tools/")
+}
+
+pub fn target_dir() -> PathBuf {
+    root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// Cargo, in the checkout.
+pub fn cargo(arguments: &[&str]) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(root()).args(arguments);
+    cargo
+}
+
+/// Builds and runs one of the workspace's programs.
+pub fn run_tool(name: &str, arguments: &[&str], extra: &[OsString]) -> Result<()> {
+    // Selecting the workspace gives each dependency the features that `make test` builds it with.
+    let mut build = cargo(&["build", "--workspace", "--all-features", "--bin", name]);
+    run(build.arg("--target-dir").arg(target_dir()))?;
+    let mut tool = Command::new(target_dir().join("debug").join(name));
+    let status = tool.args(arguments).args(extra).status();
+    let status = status.with_context(|| format!("cannot run {name}"))?;
+    match status.code() {
+        Some(0) => Ok(()),
+        // The tool has said what went wrong.
+        Some(code) => std::process::exit(code),
+        None => bail!("{name} ended with {status}"),
+    }
+}
+
+/// Runs `command` with its output going to the user.
+pub fn run(command: &mut Command) -> Result<()> {
+    let status = command
+        .status()
+        .with_context(|| format!("cannot run `{}`", spelled(command)))?;
+    ensure!(status.success(), "`{}` failed ({status})", spelled(command));
+    Ok(())
+}
+
+/// `command` as it would be typed into a shell.
+pub fn spelled(command: &Command) -> String {
+    let quoted = |word: &OsStr| {
+        let word = word.to_string_lossy();
+        if word
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_=+./:,".contains(c))
+        {
+            word.into_owned()
+        } else {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        }
+    };
+    let words = [command.get_program()]
+        .into_iter()
+        .chain(command.get_args());
+    words.map(quoted).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,104 @@
+//! What the Makefile's targets do. Each first installs the tools that it lacks.
+
+mod command;
+mod lint;
+mod needs;
+mod setup;
+
+use anyhow::{Result, bail};
+use command::{cargo, run, run_tool};
+use needs::Needs;
+use std::ffi::OsString;
+use std::process::{Command, ExitCode};
+use std::time::Instant;
+
+const HELP: &str = "\
+make demo [FILE=path]  Count a file's lines, words and bytes in a C kernel
+make test              Lint, then run every test that needs no GPU
+make test-gpu          Run the C suite and the examples on this machine's GPU
+make bench             Count AMDGPU instructions beside clang's header and rocPRIM
+make bench-gpu         Time this machine's NVIDIA GPU beside clang's header and CUB
+make install [PREFIX=/usr/local] [DESTDIR=dir] [CLANG=clang-NN]
+                       Install the headers, the bitcode and the pkg-config and CMake files
+make dist              Make a tarball of the same files
+make lint              Run rustfmt, and clippy for the host and each GPU family
+make generate          Rewrite the generated exports and header
+
+Each target first installs the tools that it lacks, and says which.";
+
+fn main() -> ExitCode {
+    match dispatch(&std::env::args_os().skip(1).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The arguments after the target's name go to the tool that does its work.
+fn dispatch(arguments: &[OsString]) -> Result<()> {
+    let Some((target, extra)) = arguments.split_first() else {
+        bail!("name a target\n\n{HELP}");
+    };
+    let tool = |needs: Needs, name: &str, arguments: &[&str]| {
+        setup::install(needs)?;
+        run_tool(name, arguments, extra)
+    };
+    match target.to_string_lossy().as_ref() {
+        "help" => {
+            println!("{HELP}");
+            Ok(())
+        }
+        "demo" => tool(needs::LIBRARY, "gpuintrin-demo", &["wc"]),
+        "install" => tool(needs::LIBRARY, "gpuintrin-package", &["install"]),
+        "dist" => tool(needs::DIST, "gpuintrin-package", &["dist"]),
+        "bench" => tool(needs::BENCH, "gpuintrin-bench", &["amdgpu"]),
+        "bench-gpu" => tool(needs::BENCH_GPU, "gpuintrin-bench", &["gpu"]),
+        "generate" => tool(needs::GENERATE, "gpuintrin-generate", &[]),
+        "test-gpu" => {
+            tool(needs::LIBRARY, "gpu-suite", &["build-and-run"])?;
+            let bundle = command::target_dir().join("examples-bundle");
+            run_tool("gpuintrin-demo", &["bundle"], &[bundle.clone().into()])?;
+            run(Command::new(bundle.join("gpuintrin-demo")).arg("examples"))
+        }
+        "lint" => setup::install(needs::LINT).and_then(|_| lint::all()),
+        "test" => test(),
+        "set-up-tests" => setup::install(needs::TEST).map(|found| print!("{}", left_out(found))),
+        other => bail!("there is no target `{other}`\n\n{HELP}"),
+    }
+}
+
+fn test() -> Result<()> {
+    let mut times = Vec::new();
+    let found = timed(&mut times, "set-up", || setup::install(needs::TEST))?;
+    timed(&mut times, "lint", lint::all)?;
+    let tests = || cargo(&["test", "--workspace", "--all-features"]);
+    timed(&mut times, "build", || run(tests().arg("--no-run")))?;
+    let outcome = timed(&mut times, "tests", || {
+        let skipped: &[&str] = if found.clang_23 {
+            &[]
+        } else {
+            &["--skip", "clang_23"]
+        };
+        run(tests().args(["--no-fail-fast", "--"]).args(skipped))
+    });
+    println!("\nTime: {}.", times.join(", "));
+    print!("{}", left_out(found));
+    outcome.inspect(|()| println!("All other tests passed."))
+}
+
+fn timed<T>(times: &mut Vec<String>, phase: &str, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    times.push(format!("{phase} {} s", start.elapsed().as_secs()));
+    result
+}
+
+fn left_out(found: setup::Found) -> String {
+    let mut text = "Left out: the tests on a real GPU; `make test-gpu` runs them.\n".to_owned();
+    if !found.clang_23 {
+        text += "Left out: the tests named clang_23, because clang 23 could not be installed.\n";
+    }
+    text
+}

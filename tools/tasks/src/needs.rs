@@ -1,0 +1,137 @@
+//! What each target needs, and how to tell that it is there.
+
+use cargo_gpuintrin::process;
+use cargo_gpuintrin::toolchain::{Clang, Llvm, Rustc};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub type Needs = &'static [&'static [Need]];
+
+pub const LIBRARY: Needs = &[BUILD];
+/// Bitcode that clang 19 wrote works with every supported clang.
+pub const DIST: Needs = &[BUILD, CLANG_19];
+pub const GENERATE: Needs = &[&[RUSTFMT]];
+/// Clippy also checks the tests that are built on libclang.
+pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG]];
+pub const BENCH: Needs = &[BUILD, &[HIP, ROCPRIM, Need::Clang23]];
+pub const BENCH_GPU: Needs = &[BUILD, &[Need::Clang23]];
+pub const TEST: Needs = &[
+    BUILD,
+    CLANG_19,
+    &[
+        RUSTFMT,
+        CLIPPY,
+        LIBCLANG,
+        HIP,
+        ROCPRIM,
+        Need::Ptxas,
+        Need::Clang23IfPossible,
+    ],
+    &[
+        Need::Debian("clang-tools-22", Sign::LlvmTool("clang-linker-wrapper")),
+        Need::Debian("libomp-22-dev", Sign::LlvmFile("lib/libomp.so")),
+        Need::Debian("cmake", Sign::Program("cmake")),
+        Need::Debian("pkgconf", Sign::Program("pkg-config")),
+        Need::Debian("git", Sign::Program("git")),
+    ],
+];
+
+const BUILD: &[Need] = &[
+    Need::Debian("clang-22", Sign::Clang(22)),
+    Need::Debian("lld-22", Sign::LlvmTool("ld.lld")),
+    Need::Debian("llvm-22", Sign::LlvmTool("llvm-objdump")),
+    Need::RustSource,
+];
+const CLANG_19: &[Need] = &[
+    Need::Debian("clang-19", Sign::Clang(19)),
+    Need::Debian("lld-19", Sign::Program("ld.lld-19")),
+];
+const RUSTFMT: Need = Need::Component {
+    name: "rustfmt",
+    subcommand: "fmt",
+};
+const CLIPPY: Need = Need::Component {
+    name: "clippy",
+    subcommand: "clippy",
+};
+const LIBCLANG: Need = Need::Debian("libclang-22-dev", Sign::LlvmFile("lib/libclang.so"));
+const HIP: Need = Need::Debian(
+    "libamdhip64-dev",
+    Sign::File("/usr/include/hip/hip_runtime.h"),
+);
+const ROCPRIM: Need = Need::Debian(
+    "librocprim-dev",
+    Sign::File("/usr/include/rocprim/rocprim.hpp"),
+);
+
+/// Needed only to install ptxas.
+pub const PIP: Need = Need::Debian(
+    "python3-pip",
+    Sign::Succeeds(&["python3", "-m", "pip", "-V"]),
+);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    Debian(&'static str, Sign),
+    /// A part of the Rust toolchain, and the cargo subcommand that it provides.
+    Component {
+        name: &'static str,
+        subcommand: &'static str,
+    },
+    RustSource,
+    Ptxas,
+    Clang23,
+    Clang23IfPossible,
+}
+
+/// How a package shows, however it was installed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sign {
+    Clang(u32),
+    LlvmTool(&'static str),
+    /// A path under LLVM's prefix.
+    LlvmFile(&'static str),
+    Program(&'static str),
+    File(&'static str),
+    Succeeds(&'static [&'static str]),
+}
+
+impl Need {
+    pub fn is_met(self) -> bool {
+        match self {
+            Self::Debian(_, sign) => sign.shows(),
+            Self::Component { subcommand, .. } => {
+                process::run(&mut crate::cargo(&[subcommand, "--version"])).is_ok()
+            }
+            Self::RustSource => Rustc::find()
+                .and_then(|rustc| rustc.library_source())
+                .is_ok(),
+            Self::Ptxas => crate::setup::ptxas_path().is_ok_and(|path| path.is_file()),
+            Self::Clang23 | Self::Clang23IfPossible => Sign::Clang(23).shows(),
+        }
+    }
+}
+
+impl Sign {
+    fn shows(self) -> bool {
+        match self {
+            Self::Clang(major) => Clang::find(major).is_ok(),
+            // Without LLVM itself, a tool can be known only by its name.
+            Self::LlvmTool(name) => {
+                which::which(format!("{name}-22")).is_ok() || llvm_tool(name).is_some()
+            }
+            Self::LlvmFile(path) => {
+                let tool = llvm_tool("llvm-link");
+                let prefix = tool.as_deref().and_then(|tool| tool.parent()?.parent());
+                prefix.is_some_and(|prefix| prefix.join(path).exists())
+            }
+            Self::Program(name) => which::which(name).is_ok(),
+            Self::File(path) => Path::new(path).exists(),
+            Self::Succeeds(words) => process::run(Command::new(words[0]).args(&words[1..])).is_ok(),
+        }
+    }
+}
+
+fn llvm_tool(name: &str) -> Option<PathBuf> {
+    Llvm::find().and_then(|llvm| llvm.tool(name)).ok()
+}

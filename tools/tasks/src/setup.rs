@@ -1,0 +1,189 @@
+//! Installing what is missing, or saying how to.
+
+use crate::command::{run, spelled};
+use crate::needs::{Need, Needs, PIP};
+use anyhow::{Context, Result, bail, ensure};
+use cargo_gpuintrin::process;
+use cargo_gpuintrin::toolchain::{Rustc, cache_dir};
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+/// The last release that knows sm_70.
+const PTXAS_PACKAGE: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
+
+pub fn ptxas_path() -> Result<PathBuf> {
+    Ok(cache_dir()?.join("ptxas-12.9/bin/ptxas"))
+}
+
+/// Which of the optional tools are there.
+#[derive(Clone, Copy)]
+pub struct Found {
+    pub clang_23: bool,
+}
+
+/// Installs those of `needs` that are missing. With all present, it does and says nothing.
+pub fn install(needs: Needs) -> Result<Found> {
+    let mut missing = needs.concat();
+    missing.retain(|need| !need.is_met());
+    if missing.contains(&Need::Ptxas) && !PIP.is_met() {
+        missing.push(PIP);
+    }
+    install_debian_packages(&missing)?;
+
+    let mut found = Found { clang_23: true };
+    for need in missing {
+        match need {
+            Need::Debian(..) => {}
+            Need::Component { name, .. } => install_component(name)?,
+            Need::RustSource => install_rust_source()?,
+            Need::Ptxas => install_ptxas()?,
+            Need::Clang23 => install_clang_23()?,
+            Need::Clang23IfPossible => {
+                if let Err(error) = install_clang_23() {
+                    eprintln!("warning: going on without clang 23: {error:#}");
+                    found.clang_23 = false;
+                }
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn announce(what: &str, how: &str) {
+    eprintln!("{:>12} {what} with {how}", "Installing");
+}
+
+fn install_debian_packages(missing: &[Need]) -> Result<()> {
+    let package = |need: &Need| match *need {
+        Need::Debian(package, _) => Some(package),
+        _ => None,
+    };
+    let packages: Vec<_> = missing.iter().filter_map(package).collect();
+    if packages.is_empty() {
+        return Ok(());
+    }
+    let list = packages.join(" ");
+    let command = format!("apt-get update && apt-get install --no-install-recommends {list}");
+    ensure!(
+        which::which("apt-get").is_ok(),
+        "missing: {list}. This system has no apt-get, so install its equivalents of these Debian \
+         packages. On Debian that is, as root:\n\n    {command}\n"
+    );
+    let is_root = process::run(Command::new("id").arg("-u")).is_ok_and(|id| id.trim() == "0");
+    ensure!(
+        is_root || which::which("sudo").is_ok(),
+        "missing: {list}. Installing needs root, and there is no sudo. Run this as root:\n\n    \
+         {command}\n"
+    );
+
+    announce(&list, if is_root { "apt-get" } else { "sudo apt-get" });
+    let apt_get = || {
+        let mut command = Command::new(if is_root { "apt-get" } else { "sudo" });
+        command
+            .args((!is_root).then_some("apt-get"))
+            .env("DEBIAN_FRONTEND", "noninteractive");
+        command
+    };
+    // One unreachable repository fails the update, though the others may have all that is needed.
+    if let Err(error) = run(apt_get().arg("update")) {
+        eprintln!("warning: {error:#}");
+    }
+    if run(apt_get()
+        .args(["install", "--yes", "--no-install-recommends"])
+        .args(&packages))
+    .is_err()
+    {
+        bail!(
+            "apt-get could not install {list}. If this release lacks that LLVM, add LLVM's own apt \
+             repository. Then run this as root:\n\n    {command}\n"
+        );
+    }
+    Ok(())
+}
+
+fn install_component(name: &str) -> Result<()> {
+    announce(name, "rustup");
+    run(Command::new("rustup").args(["component", "add", name])).with_context(|| {
+        format!("{name} is missing; install it with `rustup component add {name}`")
+    })
+}
+
+fn install_rust_source() -> Result<()> {
+    install_component("rust-src").or_else(|rustup_error| {
+        let release = Rustc::find()?.release;
+        install_from_conda_forge(
+            &format!("rust-src={release}"),
+            &format!("rust-src-{release}"),
+        )
+        .with_context(|| format!("{rustup_error}. conda-forge has it too"))
+    })
+}
+
+fn install_clang_23() -> Result<()> {
+    install_from_conda_forge("clang-23", "clang-23")
+}
+
+/// Makes an environment in the cache folder, where `toolchain` looks for it by `folder`'s name.
+fn install_from_conda_forge(package: &str, folder: &str) -> Result<()> {
+    let prefix = cache_dir()?.join(folder);
+    let client = ["micromamba", "mamba", "conda"]
+        .into_iter()
+        .find(|c| which::which(c).is_ok());
+    let mut create = Command::new(client.unwrap_or("micromamba"));
+    create.args([
+        "create",
+        "--yes",
+        "--override-channels",
+        "--channel",
+        "conda-forge",
+        "--prefix",
+    ]);
+    create.arg(&prefix).arg(package);
+    let Some(client) = client else {
+        bail!(
+            "{package} needs micromamba, mamba or conda; with one, run:\n\n    {}\n",
+            spelled(&create)
+        );
+    };
+    announce(&format!("{package} into {}", prefix.display()), client);
+    // An environment cannot be moved into place, so remove what a failed attempt leaves.
+    let clear = || _ = fs::remove_dir_all(&prefix);
+    clear();
+    run(&mut create).inspect_err(|_| clear())
+}
+
+fn install_ptxas() -> Result<()> {
+    let path = ptxas_path()?;
+    let folder = path.parent().context("ptxas has a folder")?;
+    announce(
+        &format!("ptxas ({PTXAS_PACKAGE}) into {}", folder.display()),
+        "pip",
+    );
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    let download = tempfile::tempdir_in(folder)?;
+    // With --target, pip leaves the system's Python alone, so PEP 668 has no objection.
+    let mut pip = Command::new("python3");
+    pip.args([
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--only-binary=:all:",
+        PTXAS_PACKAGE,
+        "--target",
+    ]);
+    pip.env("PIP_USER", "0")
+        .env("PIP_ROOT_USER_ACTION", "ignore");
+    run(pip
+        .arg(download.path())
+        .env("PIP_DISABLE_PIP_VERSION_CHECK", "1"))
+    .with_context(|| {
+        format!(
+            "cannot install ptxas; copy CUDA 12's to {} instead",
+            path.display()
+        )
+    })?;
+    fs::rename(download.path().join("nvidia/cuda_nvcc/bin/ptxas"), &path)
+        .with_context(|| format!("{PTXAS_PACKAGE} holds no ptxas"))
+}
