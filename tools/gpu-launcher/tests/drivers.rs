@@ -1,34 +1,10 @@
 //! The launcher against mock drivers of both vendors, and against the real HIP runtime.
 
+mod mock;
+
 use gpu_launcher::{Gpu, Vendor};
-use std::{path::Path, process::Command, time::Duration};
-
-const IMAGE: &[u8] = b"\x7fELF echo fault";
-
-fn open_mock(vendor: Vendor, defines: &[&str]) -> anyhow::Result<Gpu> {
-    let folder = tempfile::tempdir().unwrap();
-    let library = folder.path().join("mock driver.so");
-    let status = Command::new("cc")
-        .args([
-            "-std=gnu2x",
-            "-Wall",
-            "-Wextra",
-            "-Werror",
-            "-shared",
-            "-fPIC",
-            "-o",
-        ])
-        .arg(&library)
-        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/mock_driver.c"))
-        .args((vendor == Vendor::Amd).then_some("-DMOCK_HIP"))
-        .args(defines)
-        .status();
-    assert!(
-        status.unwrap().success(),
-        "the mock driver does not compile"
-    );
-    Gpu::open_driver(vendor, &library)
-}
+use mock::{IMAGE, open_mock};
+use std::time::Duration;
 
 fn mocks() -> [Gpu; 2] {
     [Vendor::Nvidia, Vendor::Amd].map(|vendor| open_mock(vendor, &[]).unwrap())
