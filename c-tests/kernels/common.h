@@ -1,0 +1,64 @@
+// What every kernel of the suite starts with. It compiles on clang's header too.
+
+#include <gpuintrin.h>
+#include <stdint.h>
+
+#define HELPER static inline __attribute__((always_inline, unused))
+#define ALL_LANES UINT64_MAX
+#define SHARED static __gpu_local __attribute__((loader_uninitialized))
+
+// Values come and go as their bits, zero-extended to 64.
+#define VALUE_TYPE(name, Type, Bits)                                           \
+  typedef Type name;                                                           \
+  HELPER Type as_##name(uint64_t bits) {                                       \
+    return __builtin_bit_cast(Type, (Bits)bits);                               \
+  }                                                                            \
+  HELPER uint64_t bits_of_##name(Type x) { return __builtin_bit_cast(Bits, x); }
+
+VALUE_TYPE(u32, uint32_t, uint32_t)
+VALUE_TYPE(u64, uint64_t, uint64_t)
+VALUE_TYPE(i32, int32_t, uint32_t)
+VALUE_TYPE(i64, int64_t, uint64_t)
+VALUE_TYPE(f32, float, uint32_t)
+VALUE_TYPE(f64, double, uint64_t)
+
+// This thread's place in the buffers of a one-dimensional launch.
+HELPER u32 slot_1d(void) {
+  return __gpu_block_id_x() * __gpu_num_threads_x() + __gpu_thread_id_x();
+}
+
+// The same for any launch. A partial block leaves some of its slots unused.
+HELPER u32 slot_3d(void) {
+  u32 slot = __gpu_block_id_z();
+  slot = slot * __gpu_num_blocks_y() + __gpu_block_id_y();
+  slot = slot * __gpu_num_blocks_x() + __gpu_block_id_x();
+  slot = slot * __gpu_num_threads_z() + __gpu_thread_id_z();
+  slot = slot * __gpu_num_threads_y() + __gpu_thread_id_y();
+  return slot * __gpu_num_threads_x() + __gpu_thread_id_x();
+}
+
+// Each round, every thread takes the value of the thread opposite to it and adds one.
+#define EXCHANGE(board, BARRIER)                                               \
+  u32 t = __gpu_thread_id_x();                                                 \
+  u32 x = values[t];                                                           \
+  for (u32 round = 0; round < rounds; ++round) {                               \
+    board[t] = x;                                                              \
+    BARRIER;                                                                   \
+    x = board[__gpu_num_threads_x() - 1 - t] + 1;                              \
+    BARRIER;                                                                   \
+  }                                                                            \
+  values[t] = x;
+
+// The last thread sends words[0] through words[1] to the first, which is in
+// another wave and puts it in words[2]. words[3] is the flag.
+#define MESSAGE(FENCE)                \
+  if (__gpu_thread_id_x() == __gpu_num_threads_x() - 1) {                      \
+    words[1] = words[0];                                                       \
+    FENCE;                                                                   \
+    __atomic_store_n(&words[3], 1, __ATOMIC_RELAXED);                             \
+  } else if (__gpu_thread_id_x() == 0) {                                       \
+    while (!__atomic_load_n(&words[3], __ATOMIC_RELAXED))                         \
+      __gpu_thread_suspend();                                                  \
+    FENCE;                                                                   \
+    words[2] = words[1];                                                       \
+  }

@@ -1,0 +1,12 @@
+//! Tests of the C API, shared by the interpreter and real GPUs.
+//!
+//! [`api`], [`model`], [`values`] and [`cases`] state the contract and draw seeded cases for it, and
+//! know no device. [`suite`] turns them into C kernels and runs those. `GPUINTRIN_SEED=N` draws
+//! other cases.
+
+pub mod api;
+pub mod cases;
+mod float;
+pub mod model;
+pub mod suite;
+pub mod values;

@@ -1,0 +1,370 @@
+//! What runs on each target.
+//!
+//! Compiling takes most of the time, so only the combinations that differ by GPU family run on every
+//! target. The others take turns: each target gets a share, and the shares together cover them all.
+
+use super::block::Sequence;
+use super::lane_maps::one_instruction_does;
+use super::probe::{Context, MaskSource, Probe, ValueSource};
+use super::{Module, Toolchain, basics, comparisons, examples};
+use crate::api::{BlockFunction, Export, Function, Op, Route, Type};
+use gpuintrin_harness::{AMD_TARGETS, NVIDIA_TARGETS, Target};
+
+/// The compilers and optimisation levels besides the default, each of which gets a sample.
+pub const AT_O0: Toolchain = Toolchain {
+    level: "-O0",
+    ..Toolchain::DEFAULT
+};
+pub const AT_O3: Toolchain = Toolchain {
+    level: "-O3",
+    ..Toolchain::DEFAULT
+};
+pub const CLANG_19: Toolchain = Toolchain {
+    clang: 19,
+    ..Toolchain::DEFAULT
+};
+pub const CLANG_23: Toolchain = Toolchain {
+    clang: 23,
+    ..Toolchain::DEFAULT
+};
+
+/// The whole suite for one target.
+pub fn everything(target: Target) -> Vec<Module> {
+    let mut modules = Vec::from(Part::ALL.map(|part| part.module(target)));
+    modules.extend([blocks(target), basics(target), examples(target)]);
+    modules.extend([AT_O0, AT_O3, CLANG_19, CLANG_23].map(|toolchain| sample(target, toolchain)));
+    if !target.is_amd() {
+        modules.extend([22, 23].map(|clang| {
+            let mut module = Module::new("fault", target, Toolchain::clangs_own(clang));
+            examples::SHUFFLE_IN_UPPER_SEGMENT.add_fault_to(&mut module, 0);
+            module
+        }));
+    }
+    modules
+}
+
+/// Tells the targets apart, so that each takes another share.
+pub fn turn(target: Target) -> usize {
+    AMD_TARGETS
+        .iter()
+        .chain(&NVIDIA_TARGETS)
+        .position(|&other| other == target)
+        .unwrap_or(0)
+}
+
+/// One in `parts` of `items`, each with a number for taking further choices in turn.
+pub fn share<T>(
+    items: impl IntoIterator<Item = T>,
+    parts: usize,
+    turn: usize,
+) -> impl Iterator<Item = (usize, T)> {
+    // The place within each run of `parts` moves on, or a share could be all of one type.
+    let numbered = items
+        .into_iter()
+        .enumerate()
+        .map(move |(index, item)| (index, index / parts + turn, item));
+    numbered
+        .filter(move |(index, number, _)| (index + number) % parts == 0)
+        .map(|(_, number, item)| (number, item))
+}
+
+fn in_turn<T: Clone>(number: usize, choices: &[T]) -> T {
+    choices[number % choices.len()].clone()
+}
+
+/// A module of probes.
+#[derive(Clone, Copy)]
+pub struct Part {
+    name: &'static str,
+    pub probes: fn(Target) -> Vec<Probe>,
+}
+
+impl Part {
+    pub const RUN_TIME_MASKS: Self = Self {
+        name: "run-time-masks",
+        probes: run_time_masks,
+    };
+    pub const DIRECT_MASKS: Self = Self {
+        name: "direct-masks",
+        probes: direct_masks,
+    };
+    pub const UNIFORM_VALUES: Self = Self {
+        name: "uniform-values",
+        probes: uniform_values,
+    };
+    pub const CONTROL_FLOW: Self = Self {
+        name: "control-flow",
+        probes: control_flow,
+    };
+    pub const CONSTANT_SHUFFLES: Self = Self {
+        name: "constant-shuffles",
+        probes: constant_shuffles,
+    };
+    pub const ALL: [Self; 5] = [
+        Self::RUN_TIME_MASKS,
+        Self::DIRECT_MASKS,
+        Self::UNIFORM_VALUES,
+        Self::CONTROL_FLOW,
+        Self::CONSTANT_SHUFFLES,
+    ];
+
+    pub fn module(self, target: Target) -> Module {
+        let mut module = Module::new(self.name, target, Toolchain::DEFAULT);
+        (self.probes)(target)
+            .into_iter()
+            .for_each(|probe| probe.add_to(&mut module));
+        module
+    }
+}
+
+/// Every export, with any masks that the contract allows.
+fn run_time_masks(_: Target) -> Vec<Probe> {
+    Export::all()
+        .into_iter()
+        .map(|export| Probe::new(export, MaskSource::Memory))
+        .collect()
+}
+
+/// Every function, with a mask that lets the optimiser drop the general path.
+fn direct_masks(target: Target) -> Vec<Probe> {
+    let probe = |(number, function): (usize, Function)| {
+        Probe::new(
+            function.export(),
+            in_turn(number, &[MaskSource::LaneMask, MaskSource::AllOnes]),
+        )
+    };
+    share(Function::all(), 1, turn(target)).map(probe).collect()
+}
+
+/// Values that the compiler knows to be the same in every lane, for which it rewrites or deletes
+/// cross-lane instructions.
+fn uniform_values(target: Target) -> Vec<Probe> {
+    use MaskSource::*;
+    let functions = || {
+        Function::all()
+            .into_iter()
+            .filter_map(|function| Some((function, function.value_type()?)))
+    };
+    let mut probes = Vec::new();
+    for (number, (function, _)) in share(functions(), 2, turn(target)) {
+        let mask = in_turn(number, &[LaneMask, Memory, AllOnes, Memory, Ballot]);
+        probes.push(Probe {
+            value: ValueSource::Uniform,
+            ..Probe::new(function.export(), mask)
+        });
+    }
+    for (number, (function, ty)) in share(functions(), 4, turn(target) + 1) {
+        let mask = in_turn(number, &[AllOnes, Memory, LaneMask]);
+        let value = ValueSource::Constant(constant(number / 2, ty));
+        probes.push(Probe {
+            value,
+            ..Probe::new(function.export(), mask)
+        });
+    }
+    let shuffles = Route::ALL
+        .iter()
+        .flat_map(|&route| Type::COMMON.map(|ty| Function::Shuffle(route, ty)));
+    for (number, function) in share(shuffles, 3, turn(target)) {
+        let mask = in_turn(number, &[LaneMask, Memory, AllOnes]);
+        probes.push(Probe {
+            context: Context::UniformDistance,
+            ..Probe::new(function.export(), mask)
+        });
+    }
+    probes
+}
+
+/// Ordinary values, and identities, which may be folded into the filler of idle lanes.
+fn constant(number: usize, ty: Type) -> u64 {
+    if ty.is_float() {
+        ty.encode(in_turn(number, &[0.1, -0.0, 1.0, f64::NAN, -3.7]))
+    } else {
+        in_turn(
+            number,
+            &[1, 0x8765_4321_9ABC_DEF1, 0, u64::MAX, 0x1_8000_0000],
+        ) & ty.all_ones()
+    }
+}
+
+/// Calls in loops, nested branches and functions that are not inlined.
+fn control_flow(target: Target) -> Vec<Probe> {
+    use {Context::*, MaskSource::*};
+    // No nested call takes all ones or a ballot of them: on NVIDIA that names the other branch's lanes.
+    let settings = [
+        (Loop, Memory),
+        (Nested, LaneMask),
+        (OutOfLine, Memory),
+        (Loop, AllOnes),
+        (Nested, Memory),
+        (OutOfLine, LaneMask),
+        (Loop, Ballot),
+        (OutOfLine, AllOnes),
+        (Loop, LaneMask),
+    ];
+    let probe = |(number, function): (usize, Function)| {
+        let (context, mask) = in_turn(number, &settings);
+        Probe {
+            context,
+            ..Probe::new(function.export(), mask)
+        }
+    };
+    share(Function::all(), 5, turn(target)).map(probe).collect()
+}
+
+/// The powers of two up to the wave size.
+fn widths(target: Target) -> impl Iterator<Item = u32> + Clone {
+    (0..=target.wave_size.ilog2()).map(|power| 1 << power)
+}
+
+fn constant_shuffle(
+    route: Route,
+    ty: Type,
+    mask: MaskSource,
+    width: u32,
+    distances: Vec<u32>,
+) -> Probe {
+    let context = Context::ConstantDistances { width, distances };
+    Probe {
+        context,
+        ..Probe::new(Function::Shuffle(route, ty).export(), mask)
+    }
+}
+
+/// Every distance at every width for `u32`, since each may take an instruction of its own; and a
+/// sample of the other types, masks, uniform values, and arguments that are out of range.
+fn constant_shuffles(target: Target) -> Vec<Probe> {
+    use MaskSource::*;
+    let pairs = || {
+        Route::ALL
+            .into_iter()
+            .flat_map(|route| widths(target).map(move |width| (route, width)))
+    };
+    let mut probes = Vec::new();
+    for (route, width) in pairs() {
+        // Those that need no LDS get a kernel of their own, whose assembly shows that they use none.
+        let (direct, others) =
+            (0..=width).partition(|&n| one_instruction_does(target, route, n, width));
+        let batches: [Vec<u32>; 2] = [direct, others];
+        for distances in batches
+            .into_iter()
+            .filter(|distances| !distances.is_empty())
+        {
+            probes.push(constant_shuffle(
+                route,
+                Type::U32,
+                LaneMask,
+                width,
+                distances,
+            ));
+        }
+    }
+    let too_wide = Route::ALL.map(|route| (route, 2 * target.wave_size));
+    for (number, (route, width)) in share(pairs().chain(too_wide), 2, turn(target)) {
+        let ty = in_turn(number, &[Type::U64, Type::F32, Type::F64]);
+        let value = if number % 5 == 0 {
+            ValueSource::Uniform
+        } else {
+            ValueSource::Memory
+        };
+        let distances = vec![
+            1,
+            width / 2,
+            width - 1,
+            in_turn(number / 2, &[width + 1, u32::MAX, 16, 32]),
+        ];
+        probes.push(Probe {
+            value,
+            ..constant_shuffle(
+                route,
+                ty,
+                in_turn(number, &[Memory, AllOnes]),
+                width,
+                distances,
+            )
+        });
+    }
+    probes
+}
+
+/// Every block collective. Each size from 1 to 1024 goes to one of them, another on each target.
+pub fn blocks(target: Target) -> Module {
+    let mut module = Module::new("blocks", target, Toolchain::DEFAULT);
+    let functions = BlockFunction::all();
+    for (index, &function) in functions.iter().enumerate() {
+        let sizes =
+            share(1..=1024, functions.len(), index + 3 * turn(target)).map(|(_, size)| size);
+        Sequence::of(function, sizes.collect()).add_to(&mut module);
+    }
+    mixed_sequence(turn(target)).add_to(&mut module);
+    module
+}
+
+/// Collectives of different types and kinds, which may share their memory.
+fn mixed_sequence(turn: usize) -> Sequence {
+    use BlockFunction::*;
+    let any = in_turn(3 * turn, &BlockFunction::all());
+    let scan = ScanAdd(in_turn(turn, &Type::COMMON));
+    let functions = vec![
+        Reduce(Op::Add, Type::F32),
+        Reduce(Op::Min, Type::I64),
+        scan,
+        Count,
+        any,
+        Or,
+    ];
+    Sequence {
+        name: "mixed_sequence".into(),
+        functions,
+        sizes: Vec::new(),
+    }
+}
+
+/// Whatever takes no lane mask or value, and comparisons into a ballot.
+pub fn basics(target: Target) -> Module {
+    let mut module = Module::new("basics", target, Toolchain::DEFAULT);
+    basics::add_basics(&mut module);
+    basics::add_extensions(&mut module);
+    comparisons::add_to(&mut module);
+    module
+}
+
+pub fn examples(target: Target) -> Module {
+    let mut module = Module::new("examples", target, Toolchain::DEFAULT);
+    examples::add_all(&mut module);
+    module
+}
+
+/// Some of everything. The ten AMD targets together have every function once.
+pub fn sample(target: Target, toolchain: Toolchain) -> Module {
+    use MaskSource::*;
+    let mut module = Module::new("sample", target, toolchain);
+    let turn = turn(target) + toolchain.clang as usize + usize::from(toolchain.level == "-O3");
+    for (number, function) in share(Function::all(), AMD_TARGETS.len(), turn) {
+        let value = in_turn(
+            number,
+            &[
+                ValueSource::Memory,
+                ValueSource::Memory,
+                ValueSource::Uniform,
+            ],
+        );
+        let mask = in_turn(number, &[Memory, LaneMask, Memory, AllOnes]);
+        Probe {
+            value,
+            ..Probe::new(function.export(), mask)
+        }
+        .add_to(&mut module);
+    }
+    let (route, half) = (in_turn(turn, &Route::ALL), target.wave_size / 2);
+    constant_shuffle(route, Type::U32, LaneMask, target.wave_size, vec![1, half])
+        .add_to(&mut module);
+    for (_, function) in share(BlockFunction::all(), 2 * AMD_TARGETS.len(), turn) {
+        Sequence::of(function, Vec::new()).add_to(&mut module);
+    }
+    if turn.is_multiple_of(2) {
+        basics::add_basics(&mut module);
+    } else {
+        basics::add_extensions(&mut module);
+    }
+    module
+}

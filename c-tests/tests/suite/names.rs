@@ -1,0 +1,304 @@
+//! Names and signatures: bindgen reads clang's headers and ours.
+
+use crate::support::{Failures, ir_functions, llvm_ir, load};
+use anyhow::{Context, Result, bail, ensure};
+use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
+use cargo_gpuintrin::process;
+use cargo_gpuintrin::toolchain::Clang;
+use gpuintrin_c_tests::suite::plan::{self, Part};
+use gpuintrin_harness::{Device, Target, library};
+use quote::ToTokens;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+/// What clang's headers have and ours lacks. A name that is ported must leave, and none may join.
+const UNPORTED: [&str; 0] = [];
+
+/// Where we differ from a version of clang on purpose: (clang, function, its signature, ours).
+const CORRECTIONS: [(u32, &str, &str, &str); 5] = [
+    (
+        22,
+        "__gpu_lane_scan_u64",
+        "(u64, u32) -> u32",
+        "(u64, u64) -> u64",
+    ),
+    (
+        22,
+        "__gpu_lane_scan_f32",
+        "(u64, u32) -> u32",
+        "(u64, f32) -> f32",
+    ),
+    (
+        22,
+        "__gpu_lane_scan_f64",
+        "(u64, u32) -> u32",
+        "(u64, f64) -> f64",
+    ),
+    (
+        22,
+        "__gpu_is_ptr_local",
+        "(*mutlibc::c_void) -> bool",
+        "(*constlibc::c_void) -> bool",
+    ),
+    (
+        22,
+        "__gpu_is_ptr_private",
+        "(*mutlibc::c_void) -> bool",
+        "(*constlibc::c_void) -> bool",
+    ),
+];
+
+const AMDGPU: [&str; 2] = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx942"];
+const NVPTX: [&str; 3] = [
+    "--target=nvptx64-nvidia-cuda",
+    "-march=sm_80",
+    "--cuda-feature=+ptx70",
+];
+
+/// What a header declares.
+#[derive(Default)]
+pub struct Declarations {
+    /// With their signatures, as Rust.
+    pub functions: BTreeMap<String, String>,
+    /// With their values where those are numbers.
+    macros: BTreeMap<String, Option<String>>,
+    /// Every type of a parameter or result.
+    types: BTreeSet<String>,
+}
+
+#[derive(Debug, Default, Clone)]
+struct MacroNames(Arc<Mutex<Vec<String>>>);
+
+impl ParseCallbacks for MacroNames {
+    fn will_parse_macro(&self, name: &str) -> MacroParsingBehavior {
+        // Clang 23 undefines its helpers again: `__GPU_OP`, and `_impl` markers on NVPTX.
+        if name.starts_with("__gpu_") && !name.ends_with("_impl")
+            || name.starts_with("__GPU_") && name != "__GPU_OP"
+        {
+            self.0.lock().expect("no panic").push(name.to_owned());
+        }
+        MacroParsingBehavior::Default
+    }
+}
+
+fn compact(tokens: impl ToTokens) -> String {
+    tokens.to_token_stream().to_string().replace(' ', "")
+}
+
+/// Reads `header`, from `folders` or else from that clang's own headers.
+fn read(header: &str, folders: &[&Path], clang: u32, target: &[&str]) -> Result<Declarations> {
+    let libclang = bindgen::clang_version();
+    ensure!(
+        libclang.parsed >= Some((22, 0)),
+        "libclang 22 is needed, not {}; set LIBCLANG_PATH",
+        libclang.full
+    );
+    let resources = process::run(Clang::find(clang)?.command().arg("-print-resource-dir"))?;
+    let builtin = Path::new(resources.trim()).join("include");
+    let macros = MacroNames::default();
+    let bindings = bindgen::builder()
+        .header_contents("names.h", &format!("#include <{header}>"))
+        .clang_args(target)
+        .clang_args(["-nogpulib", "-nostdinc", "-ffreestanding"])
+        .clang_args(
+            folders
+                .iter()
+                .chain([&builtin.as_path()])
+                .map(|folder| format!("-I{}", folder.display())),
+        )
+        // bindgen skips static and inline functions.
+        .clang_args(["-Dstatic=", "-D__inline__=", "-Dinline="])
+        .detect_include_paths(false)
+        .allowlist_item("__(gpu|GPU)_.*")
+        .use_core()
+        .ctypes_prefix("libc")
+        .enable_function_attribute_detection()
+        .parse_callbacks(Box::new(macros.clone()))
+        .formatter(bindgen::Formatter::None)
+        .generate()?;
+
+    let mut declared = Declarations::default();
+    declared.macros.extend(
+        macros
+            .0
+            .lock()
+            .expect("no panic")
+            .drain(..)
+            .map(|name| (name, None)),
+    );
+    for item in syn::parse_file(&bindings.to_string())?.items {
+        match item {
+            syn::Item::Const(constant) => {
+                declared
+                    .macros
+                    .insert(constant.ident.to_string(), Some(compact(constant.expr)));
+            }
+            syn::Item::ForeignMod(block) => block
+                .items
+                .into_iter()
+                .try_for_each(|item| declared.add(item))?,
+            other => bail!(
+                "{header} declares more than functions and macros: {}",
+                compact(other)
+            ),
+        }
+    }
+    Ok(declared)
+}
+
+impl Declarations {
+    fn add(&mut self, item: syn::ForeignItem) -> Result<()> {
+        let syn::ForeignItem::Fn(syn::ForeignItemFn { sig, .. }) = item else {
+            bail!("not a function: {}", compact(item));
+        };
+        let parameter = |input: &syn::FnArg| match input {
+            syn::FnArg::Typed(typed) => compact(&typed.ty),
+            receiver => compact(receiver),
+        };
+        let parameters: Vec<_> = sig.inputs.iter().map(parameter).collect();
+        let result = match sig.output {
+            syn::ReturnType::Default => "()".into(),
+            syn::ReturnType::Type(_, ty) => compact(ty),
+        };
+        self.functions.insert(
+            sig.ident.to_string(),
+            format!("({}) -> {result}", parameters.join(", ")),
+        );
+        self.types.extend(parameters.into_iter().chain([result]));
+        Ok(())
+    }
+}
+
+/// That clang's header for AMDGPU.
+pub fn clangs(clang: u32) -> Result<Declarations> {
+    read("gpuintrin.h", &[], clang, &AMDGPU)
+}
+
+fn ours(target: &[&str]) -> Result<Declarations> {
+    read("gpuintrin_rs.h", &[&library()?.join("include")], 22, target)
+}
+
+fn has_everything_of(clang: u32) -> Result<()> {
+    let mut failures = Failures::default();
+    for target in [&AMDGPU[..], &NVPTX] {
+        let (ours, theirs) = (ours(target)?, read("gpuintrin.h", &[], clang, target)?);
+        ensure!(
+            theirs.functions.len() >= 48 && theirs.macros.len() == 9,
+            "bindgen missed part of clang's header"
+        );
+        for (name, signature) in &theirs.functions {
+            let correction = CORRECTIONS
+                .iter()
+                .find(|row| (row.0, row.1, row.2) == (clang, name, signature));
+            let expected = correction.map_or(signature.as_str(), |row| row.3);
+            let expected = (!UNPORTED.contains(&name.as_str())).then_some(expected);
+            let got = ours.functions.get(name).map(String::as_str);
+            failures.require(got == expected, || {
+                format!("{name}: ours is {got:?}, expected {expected:?}")
+            });
+        }
+        for &(_, name, signature, _) in CORRECTIONS.iter().filter(|row| row.0 == clang) {
+            let needed = theirs
+                .functions
+                .get(name)
+                .is_some_and(|theirs| theirs == signature);
+            failures.require(needed, || format!("{name} needs no correction"));
+        }
+        for (name, value) in &theirs.macros {
+            let got = ours.macros.get(name);
+            failures.require(got == Some(value), || {
+                format!("macro {name}: ours is {got:?}, expected {value:?}")
+            });
+        }
+    }
+    failures.finish()
+}
+
+#[test]
+fn we_have_all_of_clang_22() -> Result<()> {
+    has_everything_of(22)
+}
+
+#[test]
+fn we_have_all_of_clang_23() -> Result<()> {
+    let mut all = clangs(22)?.functions;
+    all.extend(clangs(23)?.functions);
+    assert_eq!(all.len(), 102);
+    has_everything_of(23)
+}
+
+#[test]
+fn both_vendors_get_the_same_functions_but_for_m0() -> Result<()> {
+    let mut amd = ours(&AMDGPU)?.functions;
+    for m0 in ["__gpu_amdgcn_m0_set", "__gpu_amdgcn_m0_add"] {
+        assert_eq!(amd.remove(m0).as_deref(), Some("(u32) -> ()"));
+    }
+    assert_eq!(amd, ours(&NVPTX)?.functions);
+    assert_eq!(amd["__gpu_broadcast"], "(u64, u32) -> u32");
+    Ok(())
+}
+
+#[test]
+fn signatures_hold_only_plain_c_types() -> Result<()> {
+    macro_rules! names_of {
+        ($($ty:ty),*) => { [$({ let _: Option<$ty> = None; stringify!($ty).replace(' ', "") }),*] };
+    }
+    let plain = names_of![
+        (),
+        bool,
+        u32,
+        u64,
+        i32,
+        i64,
+        f32,
+        f64,
+        libc::c_int,
+        *const libc::c_void
+    ];
+    let mut others = ours(&AMDGPU)?.types;
+    others.retain(|ty| !plain.contains(ty) && ty != "!");
+    ensure!(others.is_empty(), "the header uses {others:?}");
+    Ok(())
+}
+
+/// Runs the suite, and follows the calls from each kernel that passed in the unoptimised IR.
+#[test]
+fn every_export_has_an_executed_test() -> Result<()> {
+    let target = Target::new("gfx942", 64);
+    let mut untested: BTreeSet<String> = ours(&AMDGPU)?.functions.into_keys().collect();
+    ensure!(untested.len() > 102, "bindgen missed part of our header");
+    for module in [
+        Part::RUN_TIME_MASKS.module(target),
+        plan::blocks(target),
+        plan::basics(target),
+    ] {
+        let program = load(&module)?;
+        let passed = module
+            .run(&Device::Interpreter, &program)
+            .filter(|(_, outcome)| outcome.is_ok());
+        let mut pending: Vec<&str> = passed.map(|(kernel, _)| kernel).collect();
+        let ir = llvm_ir(&module, &["-Xclang", "-disable-llvm-passes"])?;
+        let mut functions = ir_functions(&ir);
+        while let Some(caller) = pending.pop() {
+            let Some(body) = functions.remove(caller) else {
+                continue;
+            };
+            for callee in body
+                .split('@')
+                .skip(1)
+                .filter_map(|text| text.split('(').next())
+            {
+                let callee = callee.trim_matches('"').trim_start_matches("\\01");
+                if callee.starts_with("__gpu_") {
+                    // What the library calls itself does not count. Symbols end in the GPU's family.
+                    untested.remove(callee.rsplit_once('_').context("no family")?.0);
+                } else {
+                    pending.push(callee);
+                }
+            }
+        }
+    }
+    ensure!(untested.is_empty(), "no passing kernel calls {untested:#?}");
+    Ok(())
+}

@@ -1,0 +1,198 @@
+//! NVPTX without a GPU: everything assembles, and the right instructions were chosen.
+
+use crate::barriers;
+use crate::support::{Failures, module_of, starting_with};
+use anyhow::{Context, Result, ensure};
+use cargo_gpuintrin::process;
+use gpuintrin_c_tests::api::{Function, Op, Span, Type};
+use gpuintrin_c_tests::suite::plan::{self, Part};
+use gpuintrin_c_tests::suite::{Module, Toolchain, comparisons};
+use gpuintrin_harness::{Target, ptxas};
+use std::fs;
+use std::process::Command;
+
+on_targets! {
+    gpuintrin_harness::NVIDIA_TARGETS,
+    [sm_70 sm_80 sm_90],
+    {
+        everything_assembles: |target| assembles(target, |clang| clang != 23),
+        the_sample_of_clang_23_assembles: |target| assembles(target, |clang| clang == 23),
+        wave_functions_use_their_instruction: check_wave_functions,
+        the_rest_use_their_instruction: check_the_rest,
+        a_comparison_into_a_ballot_is_one_setp_and_one_vote: check_comparisons,
+    }
+}
+
+struct Ptx(String);
+
+impl Ptx {
+    fn of(module: &Module) -> Result<Self> {
+        Ok(Self(fs::read_to_string(module.compile()?)?))
+    }
+
+    /// The kernel's declarations and instructions, a line each.
+    fn kernel(&self, name: &str) -> Result<Vec<&str>> {
+        let (_, rest) = self
+            .0
+            .split_once(&format!(".entry {name}("))
+            .with_context(|| format!("no kernel {name}"))?;
+        let (body, _) = rest
+            .split_once("// -- End function")
+            .context("the kernel has no end")?;
+        Ok(body
+            .lines()
+            .flat_map(|line| line.split(';'))
+            .map(|line| line.trim_matches([' ', '\t', '{', '}']))
+            .collect())
+    }
+}
+
+fn assembles(target: Target, wanted: fn(u32) -> bool) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    for module in plan::everything(target)
+        .iter()
+        .filter(|module| wanted(module.toolchain.clang))
+    {
+        let mut command = Command::new(ptxas()?);
+        command
+            .args(["--gpu-name", target.gpu, "-O1", "--warning-as-error", "-o"])
+            .arg(folder.path().join("out.cubin"));
+        process::run(command.arg(module.compile()?))?;
+
+        let ptx = Ptx::of(module)?;
+        ensure!(
+            target.gpu != "sm_70" || !ptx.0.contains("redux"),
+            "{module} has redux.sync"
+        );
+        for kernel in module.kernels().filter(|_| module.toolchain.level != "-O0") {
+            let calls = starting_with(&ptx.kernel(kernel)?, &["call"]).len();
+            ensure!(
+                calls == usize::from(kernel.ends_with("outofline")),
+                "{kernel} in {module} makes {calls} calls"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn check_wave_functions(target: Target) -> Result<()> {
+    let has_redux = target.gpu != "sm_70";
+    let mut failures = Failures::default();
+    for part in [Part::RUN_TIME_MASKS, Part::DIRECT_MASKS] {
+        let ptx = Ptx::of(&part.module(target))?;
+        ensure!(
+            !ptx.0.contains(".shared"),
+            "wave functions take shared memory"
+        );
+        for probe in (part.probes)(target) {
+            let name = probe.kernel_name();
+            let code = ptx.kernel(&name)?;
+            let (wanted, unwanted) = match probe.export.function {
+                Function::Fold(Span::Whole, Op::Add, Type::F32 | Type::F64) => {
+                    ("shfl.sync", "redux")
+                }
+                Function::Fold(Span::Whole, _, ty) if has_redux && ty != Type::F64 => {
+                    ("redux.sync", "shfl")
+                }
+                Function::Fold(Span::Whole, _, _) if has_redux => ("redux.sync", "match"),
+                Function::Fold(..) | Function::Shuffle(..) | Function::ReadFirst(_) => {
+                    ("shfl.sync", "redux")
+                }
+                Function::MatchAny(ty) => (
+                    if ty == Type::U32 {
+                        "match.any.sync.b32"
+                    } else {
+                        "match.any.sync.b64"
+                    },
+                    "shfl",
+                ),
+                Function::MatchAll(ty) => (
+                    if ty == Type::U32 {
+                        "match.all.sync.b32"
+                    } else {
+                        "match.all.sync.b64"
+                    },
+                    "shfl",
+                ),
+                Function::Ballot => ("vote.sync.ballot", "shfl"),
+                Function::Any => ("vote.sync.any", "shfl"),
+                Function::All => ("vote.sync.all", "shfl"),
+                // Lanes outside the mask may call these, so they must wait for nobody.
+                Function::FirstLaneId
+                | Function::IsFirstInLane
+                | Function::LaneRank
+                | Function::LaneIn => ("ret", "vote"),
+            };
+            let has = |prefix| !starting_with(&code, &[prefix]).is_empty();
+            failures.require(has(wanted), || format!("{name} has no {wanted}"));
+            failures.require(!has(unwanted), || format!("{name} has {unwanted}"));
+        }
+    }
+    failures.finish()
+}
+
+fn check_the_rest(target: Target) -> Result<()> {
+    let basics = Ptx::of(&plan::basics(target))?;
+    let barriers = Ptx::of(&barriers::module(target, Toolchain::DEFAULT))?;
+    // A launch of 2^32 threads is too slow for a test.
+    let source = "__gpu_kernel void global_id(u64 *out) { *out = __gpu_global_id(__GPU_X_DIM); }";
+    let global_id = Ptx::of(&module_of("global-id", target, Toolchain::DEFAULT, source))?;
+    let mut failures = Failures::default();
+    for (ptx, kernel, wanted) in [
+        (&basics, "clocks", "%clock64"),
+        (&basics, "clocks", "%globaltimer"),
+        (&basics, "suspends", "nanosleep"),
+        (&basics, "exits", "exit"),
+        (&basics, "pointers", "isspacep.shared"),
+        (&basics, "pointers", "isspacep.local"),
+        (&global_id, "global_id", ".wide.u32"),
+    ] {
+        failures.require(
+            ptx.kernel(kernel)?.iter().any(|line| line.contains(wanted)),
+            || format!("{kernel} has no {wanted}"),
+        );
+    }
+
+    // Exactly one of these stands between the store and the load.
+    for (function, spellings) in [
+        ("sync_threads", &["bar.sync", "barrier.sync"][..]),
+        ("sync_threads_local", &["bar.sync", "barrier.sync"]),
+        ("sync_lane", &["bar.warp.sync"]),
+        ("sync_threads_count", &["bar.red.popc", "barrier.red.popc"]),
+        ("sync_threads_and", &["bar.red.and", "barrier.red.and"]),
+        ("sync_threads_or", &["bar.red.or", "barrier.red.or"]),
+        (
+            "fence_block",
+            &["fence.sc.cta", "fence.acq_rel.cta", "membar.cta"],
+        ),
+        (
+            "fence_device",
+            &["fence.sc.gpu", "fence.acq_rel.gpu", "membar.gl"],
+        ),
+        (
+            "fence_system",
+            &["fence.sc.sys", "fence.acq_rel.sys", "membar.sys"],
+        ),
+    ] {
+        let code = barriers.kernel(&format!("{function}_shared"))?;
+        let order = starting_with(&code, &["st.shared", "ld.shared", "bar", "fence", "membar"]);
+        let right = matches!(order[..], [store, sync, load]
+            if store.starts_with("st.") && load.starts_with("ld.") && !starting_with(&[sync], spellings).is_empty());
+        failures.require(right, || format!("{function} gives {order:?}"));
+    }
+    failures.finish()
+}
+
+fn check_comparisons(target: Target) -> Result<()> {
+    let ptx = Ptx::of(&plan::basics(target))?;
+    let mut failures = Failures::default();
+    for name in comparisons::kernel_names() {
+        let work = starting_with(
+            &ptx.kernel(&name)?,
+            &["setp", "selp", "vote", "not.pred", "activemask", "@"],
+        );
+        let right = matches!(work[..], [setp, vote] if setp.starts_with("setp") && vote.starts_with("vote.sync.ballot"));
+        failures.require(right, || format!("{name} has {work:?}"));
+    }
+    failures.finish()
+}

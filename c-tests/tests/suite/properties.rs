@@ -1,0 +1,100 @@
+//! Seeded cases against the scalar model, and what the same kernels' assembly must show.
+
+use crate::support::{Failures, load, passes, starting_with};
+use anyhow::{Result, ensure};
+use gpuintrin_c_tests::api::Function;
+use gpuintrin_c_tests::suite::lane_maps::one_instruction_does;
+use gpuintrin_c_tests::suite::plan::{self, Part};
+use gpuintrin_c_tests::suite::probe::Context;
+use gpuintrin_c_tests::suite::{Module, comparisons};
+use gpuintrin_harness::Target;
+
+on_amd_targets! {
+    run_time_masks: |target| holds(Part::RUN_TIME_MASKS.module(target)),
+    direct_masks: |target| holds(Part::DIRECT_MASKS.module(target)),
+    uniform_and_constant_values: |target| holds(Part::UNIFORM_VALUES.module(target)),
+    loops_branches_and_calls: |target| holds(Part::CONTROL_FLOW.module(target)),
+    constant_shuffles: |target| holds(Part::CONSTANT_SHUFFLES.module(target)),
+    block_collectives: |target| holds(plan::blocks(target)),
+    basics_and_comparisons: |target| holds(plan::basics(target)),
+    sample_at_o0: |target| holds(plan::sample(target, plan::AT_O0)),
+    sample_at_o3: |target| holds(plan::sample(target, plan::AT_O3)),
+    sample_under_clang_19: |target| holds(plan::sample(target, plan::CLANG_19)),
+    sample_under_clang_23: |target| holds(plan::sample(target, plan::CLANG_23)),
+    constant_shuffles_avoid_lds: check_constant_shuffles_avoid_lds,
+    a_comparison_into_a_ballot_is_one_compare: check_one_compare,
+    only_block_collectives_take_shared_memory: check_shared_memory,
+}
+
+/// The module's checks pass, and once optimised it calls nothing but its own out-of-line functions.
+fn holds(module: Module) -> Result<()> {
+    passes(&module)?;
+    if module.toolchain.level != "-O0" {
+        let program = load(&module)?;
+        for kernel in module.kernels() {
+            let calls =
+                starting_with(&program.kernel(kernel)?.assembly(), &["s_swappc", "s_call"]).len();
+            ensure!(
+                calls == usize::from(kernel.ends_with("outofline")),
+                "{kernel} makes {calls} calls"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn check_constant_shuffles_avoid_lds(target: Target) -> Result<()> {
+    let program = load(&Part::CONSTANT_SHUFFLES.module(target))?;
+    let mut failures = Failures::default();
+    let mut checked = 0;
+    for probe in (Part::CONSTANT_SHUFFLES.probes)(target) {
+        if let Function::Shuffle(route, _) = probe.export.function
+            && let Context::ConstantDistances { width, distances } = &probe.context
+            && distances
+                .iter()
+                .all(|&n| one_instruction_does(target, route, n, *width))
+        {
+            let name = probe.kernel_name();
+            let lds = starting_with(&program.kernel(&name)?.assembly(), &["ds_"]);
+            failures.require(lds.is_empty(), || {
+                format!("{name}, for {distances:?}, has {lds:?}")
+            });
+            checked += distances.len();
+        }
+    }
+    ensure!(checked > 100, "only {checked} shuffles were looked at");
+    failures.finish()
+}
+
+fn check_one_compare(target: Target) -> Result<()> {
+    let program = load(&plan::basics(target))?;
+    let mut failures = Failures::default();
+    for name in comparisons::kernel_names() {
+        let assembly = program.kernel(&name)?.assembly();
+        let work = starting_with(&assembly, &["v_cmp", "v_cndmask", "s_cbranch"]);
+        failures.require(
+            matches!(work[..], [only] if only.starts_with("v_cmp_")),
+            || format!("{name} has {work:?}"),
+        );
+    }
+    failures.finish()
+}
+
+/// Even where another kernel of the same file calls one.
+fn check_shared_memory(target: Target) -> Result<()> {
+    for module in Part::ALL
+        .map(|part| part.module(target))
+        .iter()
+        .chain([&plan::examples(target)])
+    {
+        let program = load(module)?;
+        for kernel in module.kernels() {
+            let bytes = program.kernel(kernel)?.lds_bytes();
+            ensure!(
+                (bytes > 0) == kernel.starts_with("block_"),
+                "{kernel} takes {bytes} bytes of LDS"
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! What the tests share.
+
+use anyhow::{Result, ensure};
+use gpuintrin_c_tests::suite::{Module, Toolchain};
+use gpuintrin_harness::{Device, Program, Target};
+use std::collections::BTreeMap;
+use std::fs;
+use std::sync::{Arc, Mutex};
+
+/// The target that a module of tests is named after.
+pub fn target_named(targets: &[Target], name: &str) -> Target {
+    let is_it =
+        |target: &&Target| [target.gpu, &target.to_string().replace('-', "_")].contains(&name);
+    *targets.iter().find(is_it).expect("the name is a target's")
+}
+
+/// Collects failures, so that one run shows them all.
+#[derive(Default)]
+pub struct Failures(Vec<String>);
+
+impl Failures {
+    pub fn note(&mut self, outcome: Result<()>) {
+        self.0
+            .extend(outcome.err().map(|error| format!("{error:#}")));
+    }
+
+    pub fn require(&mut self, holds: bool, failure: impl FnOnce() -> String) {
+        self.0.extend((!holds).then(failure));
+    }
+
+    pub fn finish(self) -> Result<()> {
+        ensure!(
+            self.0.is_empty(),
+            "{} failed:\n{}",
+            self.0.len(),
+            self.0.join("\n")
+        );
+        Ok(())
+    }
+}
+
+/// The module on the interpreter. Several tests use the same module, and it is loaded once.
+pub fn load(module: &Module) -> Result<Arc<Program>> {
+    type Slot = Arc<Mutex<Option<Arc<Program>>>>;
+    static LOADED: Mutex<BTreeMap<(String, u64), Slot>> = Mutex::new(BTreeMap::new());
+    let key = (module.to_string(), module.source_hash());
+    let slot = LOADED
+        .lock()
+        .expect("no panic")
+        .entry(key)
+        .or_default()
+        .clone();
+    let mut slot = slot.lock().expect("loading does not panic");
+    match &*slot {
+        Some(program) => Ok(program.clone()),
+        None => Ok(slot
+            .insert(Arc::new(Device::Interpreter.load(module.compile()?)?))
+            .clone()),
+    }
+}
+
+/// Runs the module's checks on the interpreter.
+pub fn passes(module: &Module) -> Result<()> {
+    let program = load(module)?;
+    let mut failures = Failures::default();
+    module
+        .run(&Device::Interpreter, &program)
+        .for_each(|(_, outcome)| failures.note(outcome));
+    failures.finish()
+}
+
+/// A module of kernels that are only looked at.
+pub fn module_of(name: &str, target: Target, toolchain: Toolchain, source: &str) -> Module {
+    let mut module = Module::new(name, target, toolchain);
+    module.add_source(source);
+    module
+}
+
+/// The module as LLVM IR.
+pub fn llvm_ir(module: &Module, flags: &[&str]) -> Result<String> {
+    let compiler =
+        module
+            .compiler()?
+            .flags(["-S", "-emit-llvm", "-Wno-unused-command-line-argument"]);
+    Ok(fs::read_to_string(compiler.flags(flags).run()?)?)
+}
+
+/// Each function that `ir` defines, with its body.
+pub fn ir_functions(ir: &str) -> BTreeMap<&str, &str> {
+    let definitions = ir.split("\ndefine ").skip(1);
+    definitions
+        .filter_map(|text| {
+            let (name, rest) = text.split_once('@')?.1.split_once('(')?;
+            Some((name, rest.split_once("\n}")?.0))
+        })
+        .collect()
+}
+
+/// The instructions that start with one of `prefixes`.
+pub fn starting_with<'a>(assembly: &[&'a str], prefixes: &[&str]) -> Vec<&'a str> {
+    let matches = |line: &&str| prefixes.iter().any(|prefix| line.starts_with(prefix));
+    assembly.iter().copied().filter(matches).collect()
+}
+
+/// Where `ds_bpermute` stays within a half of the wave.
+pub fn has_split_permute(target: Target) -> bool {
+    target.wave_size == 64
+        && ["gfx10", "gfx11"]
+            .iter()
+            .any(|family| target.gpu.starts_with(family))
+}
