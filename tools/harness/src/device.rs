@@ -1,0 +1,217 @@
+//! One way to run a kernel, whether in the interpreter or on a GPU.
+
+use crate::objdump;
+use amdgpu_interpreter::{CodeObject, Counts, Kernel, Memory};
+use anyhow::{Context, Result, bail, ensure};
+use bytemuck::Pod;
+use gpu_launcher::{Buffer, Gpu, Module};
+use std::{array, fmt, fs, path::Path};
+
+/// Where kernels run.
+#[derive(Clone, Debug)]
+pub enum Device {
+    Interpreter,
+    Gpu(Gpu),
+}
+
+impl Device {
+    /// Loads what [`Compile::run`](crate::Compile::run) made. On a GPU that needs no other tool.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Program> {
+        let path = path.as_ref();
+        Ok(Program(match self {
+            Self::Interpreter => Code::Interpreted(Box::new(CodeObject::load(path, objdump()?)?)),
+            Self::Gpu(gpu) => {
+                let load = || gpu.load(&fs::read(path)?);
+                let module = load().with_context(|| format!("cannot load {}", path.display()))?;
+                Code::OnGpu(gpu.clone(), module)
+            }
+        }))
+    }
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Interpreter => f.write_str("the AMDGPU interpreter"),
+            Self::Gpu(gpu) => gpu.fmt(f),
+        }
+    }
+}
+
+/// The shape of a launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Launch {
+    /// In work-items.
+    pub grid: [u32; 3],
+    pub block: [u32; 3],
+    reverse_waves: bool,
+}
+
+impl Launch {
+    /// `num_blocks` whole blocks.
+    ///
+    /// # Panics
+    /// If that makes 2^32 work-items or more in one dimension.
+    pub fn blocks(num_blocks: [u32; 3], block: [u32; 3]) -> Self {
+        let items = |axis: usize| num_blocks[axis].checked_mul(block[axis]);
+        Self::work_items(
+            array::from_fn(|axis| items(axis).expect("the grid is too large")),
+            block,
+        )
+    }
+
+    /// `grid` work-items. Only the interpreter can run a partial last block.
+    pub fn work_items(grid: [u32; 3], block: [u32; 3]) -> Self {
+        Self {
+            grid,
+            block,
+            reverse_waves: false,
+        }
+    }
+
+    /// Makes the interpreter run each block's last wave first, which exposes a missing barrier.
+    pub fn reverse_waves(self) -> Self {
+        Self {
+            reverse_waves: true,
+            ..self
+        }
+    }
+
+    /// Whether a GPU can run this.
+    pub fn has_whole_blocks(self) -> bool {
+        (0..3).all(|axis| self.grid[axis].checked_rem(self.block[axis]) == Some(0))
+    }
+}
+
+/// One argument of a kernel.
+pub struct Arg<'a>(Kind<'a>);
+
+enum Kind<'a> {
+    Input(&'a [u8]),
+    Output(&'a mut [u8]),
+    Value { bytes: Vec<u8>, alignment: usize },
+}
+
+impl<'a> Arg<'a> {
+    /// A pointer to a copy of `values` on the device.
+    pub fn input<T: Pod>(values: &'a [T]) -> Self {
+        Self(Kind::Input(bytemuck::cast_slice(values)))
+    }
+
+    /// As [`input`](Self::input), and copied back when the kernel has ended.
+    pub fn output<T: Pod>(values: &'a mut [T]) -> Self {
+        Self(Kind::Output(bytemuck::cast_slice_mut(values)))
+    }
+
+    /// A parameter passed by value.
+    pub fn value<T: Pod>(value: T) -> Self {
+        let bytes = bytemuck::bytes_of(&value).to_vec();
+        Self(Kind::Value {
+            bytes,
+            alignment: align_of::<T>(),
+        })
+    }
+
+    /// The parameter's bytes and alignment, given a way to put a buffer on the device.
+    fn lower(&self, upload: impl FnOnce(&[u8]) -> Result<u64>) -> Result<(Vec<u8>, usize)> {
+        let address = match &self.0 {
+            Kind::Input(bytes) => upload(bytes)?,
+            Kind::Output(bytes) => upload(bytes)?,
+            Kind::Value { bytes, alignment } => return Ok((bytes.clone(), *alignment)),
+        };
+        Ok((address.to_le_bytes().to_vec(), 8))
+    }
+}
+
+/// Each output among `arguments`, beside its buffer on the device.
+fn outputs<'a, B>(
+    arguments: &'a mut [Arg],
+    buffers: Vec<Option<B>>,
+) -> impl Iterator<Item = (&'a mut [u8], B)> {
+    arguments
+        .iter_mut()
+        .zip(buffers)
+        .filter_map(|(argument, buffer)| match &mut argument.0 {
+            Kind::Output(bytes) => Some((&mut **bytes, buffer?)),
+            _ => None,
+        })
+}
+
+/// Kernels that are loaded on a [`Device`].
+pub struct Program(Code);
+
+enum Code {
+    Interpreted(Box<CodeObject>),
+    OnGpu(Gpu, Module),
+}
+
+impl Program {
+    /// Runs `kernel` to its end. Only the interpreter counts instructions.
+    pub fn run(&self, kernel: &str, launch: Launch, args: &mut [Arg]) -> Result<Option<Counts>> {
+        match &self.0 {
+            Code::Interpreted(code) => interpret(code.kernel(kernel)?, launch, args).map(Some),
+            Code::OnGpu(gpu, module) => execute(gpu, module, kernel, launch, args).map(|()| None),
+        }
+    }
+
+    /// The interpreter's view of a kernel: its assembly and its registers.
+    pub fn kernel(&self, name: &str) -> Result<Kernel<'_>> {
+        match &self.0 {
+            Code::Interpreted(code) => Ok(code.kernel(name)?),
+            Code::OnGpu(..) => bail!("only the interpreter can show the code of `{name}`"),
+        }
+    }
+}
+
+fn interpret(kernel: Kernel, launch: Launch, arguments: &mut [Arg]) -> Result<Counts> {
+    let mut memory = Memory::new();
+    let mut addresses = vec![None; arguments.len()];
+    let mut packed = Vec::new();
+    for (argument, address) in arguments.iter().zip(&mut addresses) {
+        let (bytes, alignment) =
+            argument.lower(|bytes| Ok(*address.insert(memory.alloc(bytes))))?;
+        packed.resize(packed.len().next_multiple_of(alignment), 0);
+        packed.extend(bytes);
+    }
+    let launch = amdgpu_interpreter::Launch {
+        reverse_waves: launch.reverse_waves,
+        ..amdgpu_interpreter::Launch::new(launch.grid, launch.block)
+    };
+    let counts = kernel.run(&launch, &packed, &mut memory)?;
+    for (output, address) in outputs(arguments, addresses) {
+        output.copy_from_slice(memory.bytes(address));
+    }
+    Ok(counts)
+}
+
+fn execute(
+    gpu: &Gpu,
+    module: &Module,
+    kernel: &str,
+    launch: Launch,
+    arguments: &mut [Arg],
+) -> Result<()> {
+    let Launch { grid, block, .. } = launch;
+    ensure!(
+        launch.has_whole_blocks(),
+        "a GPU runs only whole blocks, and {block:?} does not divide {grid:?}"
+    );
+    let mut buffers: Vec<Option<Buffer>> = arguments.iter().map(|_| None).collect();
+    let mut parameters = Vec::new();
+    for (argument, buffer) in arguments.iter().zip(&mut buffers) {
+        let (bytes, _) = argument.lower(|bytes| Ok(buffer.insert(gpu.upload(bytes)?).address()))?;
+        parameters.push(bytes);
+    }
+    let parameters: Vec<&[u8]> = parameters.iter().map(Vec::as_slice).collect();
+    let num_blocks = array::from_fn(|axis| grid[axis] / block[axis]);
+    // SAFETY: the buffers outlive the wait below. The kernels are this project's own, and the
+    // interpreter checks the arguments and the accesses of the same launches.
+    unsafe {
+        module
+            .function(kernel)?
+            .launch(num_blocks, block, &parameters)?
+    };
+    gpu.synchronize()
+        .with_context(|| format!("while running `{kernel}`"))?;
+    outputs(arguments, buffers).try_for_each(|(output, buffer)| buffer.read(output))
+}

@@ -1,0 +1,67 @@
+//! Compiles C kernels against this library or clang's header, and runs them in the AMDGPU
+//! interpreter or on a real GPU.
+//!
+//! ```no_run
+//! use gpuintrin_harness::{AMD_TARGETS, Arg, Compile, Device, Launch};
+//!
+//! let code = Compile::new("fill.c".as_ref(), AMD_TARGETS[0]).run()?;
+//! let mut output = [0u32; 64];
+//! let arguments = &mut [Arg::output(&mut output), Arg::value(7u32)];
+//! let launch = Launch::blocks([1, 1, 1], [64, 1, 1]);
+//! Device::Interpreter.load(&code)?.run("fill", launch, arguments)?;
+//! # anyhow::Ok(())
+//! ```
+
+mod compile;
+mod device;
+mod parallel;
+mod target;
+
+pub use amdgpu_interpreter::{Counts, Kernel};
+pub use compile::{Compile, Header};
+pub use device::{Arg, Device, Launch, Program};
+pub use gpu_launcher;
+pub use parallel::parallel_map;
+pub use target::{AMD_TARGETS, NVIDIA_TARGETS, Target};
+
+use anyhow::{Result, anyhow, ensure};
+use cargo_gpuintrin::toolchain::{Llvm, cache_dir};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+/// The checkout that this program was built from.
+pub fn root() -> &'static Path {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
+    root.expect("this crate lies in tools/")
+}
+
+/// The library's install tree, built if it is stale.
+pub fn library() -> Result<&'static Path> {
+    static TREE: Once<PathBuf> = Once::new();
+    Ok(once(&TREE, gpuintrin_package::stage)?)
+}
+
+/// The disassembler that the interpreter reads code with.
+pub fn objdump() -> Result<&'static Path> {
+    static PATH: Once<PathBuf> = Once::new();
+    Ok(once(&PATH, || Llvm::find()?.tool("llvm-objdump"))?)
+}
+
+/// NVIDIA's assembler, in the last release that knows sm_70.
+pub fn ptxas() -> Result<PathBuf> {
+    let path = cache_dir()?.join("ptxas-12.9/bin/ptxas");
+    ensure!(
+        path.is_file(),
+        "{} is missing; `make test` installs it",
+        path.display()
+    );
+    Ok(path)
+}
+
+/// A value that is worked out once a process. A failure is remembered too.
+type Once<T> = OnceLock<Result<T, String>>;
+
+fn once<T>(cell: &Once<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    let result = cell.get_or_init(|| make().map_err(|error| format!("{error:#}")));
+    result.as_ref().map_err(|message| anyhow!("{message}"))
+}

@@ -1,0 +1,49 @@
+//! The path to a real GPU, through the launcher's mock driver.
+
+#[path = "../../gpu-launcher/tests/mock/mod.rs"]
+mod mock;
+
+use gpu_launcher::Vendor;
+use gpuintrin_harness::{AMD_TARGETS, Arg, Device, Launch, NVIDIA_TARGETS, Target};
+use mock::{IMAGE, open_mock};
+
+#[test]
+fn a_launch_copies_in_and_back_and_reports_faults() {
+    let image = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&image, IMAGE).unwrap();
+    let gpu = open_mock(Vendor::Nvidia, &[]).unwrap();
+    let program = Device::Gpu(gpu).load(&image).unwrap();
+
+    let mut out = [100u32; 7];
+    let launch = Launch::blocks([1, 2, 3], [4, 5, 6]);
+    let counts = program.run(
+        "echo",
+        launch,
+        &mut [Arg::output(&mut out), Arg::value(7u32)],
+    );
+    assert_eq!(
+        (counts.unwrap(), out),
+        (None, [101, 102, 103, 104, 105, 106, 107])
+    );
+
+    let error = |launch| format!("{:#}", program.run("fault", launch, &mut []).unwrap_err());
+    assert!(error(Launch::work_items([70, 1, 1], [64, 1, 1])).contains("only whole blocks"));
+    assert!(error(launch).contains("while running `fault`"));
+}
+
+#[test]
+fn a_gpu_gets_the_targets_that_it_can_run() {
+    for (vendor, expected) in [
+        (Vendor::Nvidia, &NVIDIA_TARGETS[..2]),
+        (Vendor::Amd, &AMD_TARGETS[1..2]),
+    ] {
+        let gpu = open_mock(vendor, &[]).unwrap();
+        let all = AMD_TARGETS.into_iter().chain(NVIDIA_TARGETS);
+        assert_eq!(
+            all.filter(|target| target.runs_on(&gpu))
+                .collect::<Vec<_>>(),
+            expected
+        );
+        assert_eq!(Some(&Target::of(&gpu).unwrap()), expected.last());
+    }
+}
