@@ -2,14 +2,13 @@
 
 use crate::command::{cargo, root, run, target_dir};
 use anyhow::Result;
-use cargo_gpuintrin::{pipeline::DeviceBuild, process};
+use cargo_gpuintrin::{Vendor, pipeline::DeviceBuild, process};
+use gpuintrin_package::bitcode::families;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const ONE_GPU_OF_EACH_FAMILY: [&str; 8] = [
-    "gfx900", "gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1201", "sm_70", "sm_80",
-];
+const VENDORS: [Vendor; 2] = [Vendor::Amd, Vendor::Nvidia];
 
 pub fn all() -> Result<()> {
     let examples = example_crates()?;
@@ -25,12 +24,12 @@ pub fn all() -> Result<()> {
             on_the_host(example)?;
         }
     }
-    for gpu in ONE_GPU_OF_EACH_FAMILY {
+    for (_, gpu) in VENDORS.into_iter().flat_map(families) {
         let mut clippy = device_clippy(gpu)?;
         deny_warnings(clippy.args(["--package", "gpuintrin", "--package", "gpuintrin-ffi"]))?;
     }
     // An example has no code for particular families.
-    for gpu in ["gfx900", "sm_70"] {
+    for (_, gpu) in VENDORS.map(|vendor| families(vendor)[0]) {
         for example in &examples {
             deny_warnings(
                 device_clippy(gpu)?

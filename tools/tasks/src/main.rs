@@ -57,7 +57,9 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         "bench-gpu" => tool(needs::BENCH_GPU, "gpuintrin-bench", &["gpu"]),
         "generate" => tool(needs::GENERATE, "gpuintrin-generate", &[]),
         "test-gpu" => {
-            tool(needs::LIBRARY, "gpu-suite", &["build-and-run"])?;
+            let found = setup::install(needs::TEST_GPU)?;
+            let without = Vec::from_iter((!found.clang_23).then(|| "--without-clang-23".into()));
+            run_tool("gpu-suite", &["build-and-run"], &without)?;
             let bundle = command::target_dir().join("examples-bundle");
             run_tool("gpuintrin-demo", &["bundle"], &[bundle.clone().into()])?;
             run(Command::new(bundle.join("gpuintrin-demo")).arg("examples"))

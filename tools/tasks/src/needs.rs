@@ -15,6 +15,7 @@ pub const GENERATE: Needs = &[&[RUSTFMT]];
 pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG]];
 pub const BENCH: Needs = &[BUILD, &[HIP, ROCPRIM, Need::Clang23]];
 pub const BENCH_GPU: Needs = &[BUILD, &[Need::Clang23]];
+pub const TEST_GPU: Needs = &[BUILD, &[Need::Clang23IfPossible]];
 pub const TEST: Needs = &[
     BUILD,
     CLANG_19,
