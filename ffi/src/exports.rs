@@ -1,0 +1,2122 @@
+// Generated from ffi/exports.toml. Edit that, and run `make generate`.
+
+use core::ffi::{c_int, c_void};
+
+use gpuintrin::memory::{self, Scope};
+use gpuintrin::{LaneMask, Width, block, grid, op, thread, wave};
+
+use crate::{along, lanes};
+
+/// The grid's size in blocks along x, a partial last block included.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks_x)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_num_blocks_x() -> u32 {
+    grid::num_blocks().x
+}
+
+/// The grid's size in blocks along y, a partial last block included.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks_y)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_num_blocks_y() -> u32 {
+    grid::num_blocks().y
+}
+
+/// The grid's size in blocks along z, a partial last block included.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks_z)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_num_blocks_z() -> u32 {
+    grid::num_blocks().z
+}
+
+/// The grid's size in blocks along `dim`, or 1 if there is no such dimension.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_num_blocks(__dim: c_int) -> u32 {
+    along(__dim, grid::num_blocks(), 1)
+}
+
+/// This block's position along x.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_id_x)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_block_id_x() -> u32 {
+    grid::block_id().x
+}
+
+/// This block's position along y.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_id_y)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_block_id_y() -> u32 {
+    grid::block_id().y
+}
+
+/// This block's position along z.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_id_z)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_block_id_z() -> u32 {
+    grid::block_id().z
+}
+
+/// This block's position along `dim`, or 0 if there is no such dimension.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_id)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_block_id(__dim: c_int) -> u32 {
+    along(__dim, grid::block_id(), 0)
+}
+
+/// The launch's block size along x, the same in a partial block.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_threads_x)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_num_threads_x() -> u32 {
+    grid::num_threads().x
+}
+
+/// The launch's block size along y, the same in a partial block.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_threads_y)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_num_threads_y() -> u32 {
+    grid::num_threads().y
+}
+
+/// The launch's block size along z, the same in a partial block.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_threads_z)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_num_threads_z() -> u32 {
+    grid::num_threads().z
+}
+
+/// The launch's block size along `dim`, or 1 if there is no such dimension.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_threads)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_num_threads(__dim: c_int) -> u32 {
+    along(__dim, grid::num_threads(), 1)
+}
+
+/// This thread's position in its block along x.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_thread_id_x)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_thread_id_x() -> u32 {
+    grid::thread_id().x
+}
+
+/// This thread's position in its block along y.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_thread_id_y)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_thread_id_y() -> u32 {
+    grid::thread_id().y
+}
+
+/// This thread's position in its block along z.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_thread_id_z)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_thread_id_z() -> u32 {
+    grid::thread_id().z
+}
+
+/// This thread's position in its block along `dim`, or 0 if there is no such dimension.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_thread_id)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_thread_id(__dim: c_int) -> u32 {
+    along(__dim, grid::thread_id(), 0)
+}
+
+/// This thread's position in the grid along `dim`, or 0 if there is no such dimension.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_global_id)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_global_id(__dim: c_int) -> u64 {
+    along(__dim, grid::global_id(), 0)
+}
+
+/// This thread's number in its block, with x varying fastest and no gaps in a partial block.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_flat_thread_id)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_flat_thread_id() -> u32 {
+    grid::flat_thread_id()
+}
+
+/// This wave's number in its block.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_wave_id)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_wave_id() -> u32 {
+    grid::wave_id()
+}
+
+/// How many waves this block has, a short last one included.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_waves)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_num_waves() -> u32 {
+    grid::num_waves()
+}
+
+/// The wave size: 32 or 64 on a GPU.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_lanes)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_num_lanes() -> u32 {
+    grid::num_lanes()
+}
+
+/// This thread's lane in its wave.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_id)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_lane_id() -> u32 {
+    grid::lane_id()
+}
+
+/// The lanes that are running this call together.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_mask)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_lane_mask() -> u64 {
+    LaneMask::running().bits()
+}
+
+/// The lowest lane of `lane_mask`, or all ones if it has none.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_first_lane_id)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_first_lane_id(__lane_mask: u64) -> u64 {
+    wave::first_lane(lanes(__lane_mask)).map_or(!0, u64::from)
+}
+
+/// Whether this is the lowest lane of `lane_mask`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_is_first_in_lane)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_is_first_in_lane(__lane_mask: u64) -> bool {
+    wave::is_first_lane(lanes(__lane_mask))
+}
+
+/// The lanes below this one.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_lt)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_lanemask_lt() -> u64 {
+    LaneMask::below().bits()
+}
+
+/// This lane and those below it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_le)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_lanemask_le() -> u64 {
+    (LaneMask::below() | LaneMask::this_lane()).bits()
+}
+
+/// This lane alone.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_eq)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_lanemask_eq() -> u64 {
+    LaneMask::this_lane().bits()
+}
+
+/// This lane and the wave's lanes above it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_ge)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_lanemask_ge() -> u64 {
+    (LaneMask::above() | LaneMask::this_lane()).bits()
+}
+
+/// The wave's lanes above this one.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_gt)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_lanemask_gt() -> u64 {
+    LaneMask::above().bits()
+}
+
+/// How many lanes of `mask` are below this one, whether they are running or not.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_rank)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_lane_rank(__mask: u64) -> u32 {
+    lanes(__mask).rank()
+}
+
+/// Whether `mask` names this lane.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_in)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_lane_in(__mask: u64) -> bool {
+    lanes(__mask).contains(grid::lane_id())
+}
+
+/// The lanes of `lane_mask` whose `condition` is true.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_ballot)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_ballot(__lane_mask: u64, __condition: bool) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::ballot(lanes(__lane_mask), __condition).bits() }
+}
+
+/// Whether `condition` is true in some lane.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_any)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_any(__lane_mask: u64, __condition: bool) -> bool {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::any(lanes(__lane_mask), __condition) }
+}
+
+/// Whether `condition` is true in every lane.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_all)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_all(__lane_mask: u64, __condition: bool) -> bool {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::all(lanes(__lane_mask), __condition) }
+}
+
+/// The lanes whose `x` equals this lane's.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_match_any_u32(__lane_mask: u64, __x: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
+}
+
+/// The lanes whose `x` equals this lane's.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u32_impl)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_match_any_u32_impl(__lane_mask: u64, __x: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
+}
+
+/// The lanes whose `x` equals this lane's.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_match_any_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
+}
+
+/// The lanes whose `x` equals this lane's.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u64_impl)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_match_any_u64_impl(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
+}
+
+/// The lanes that take part if all have the same `x`, else 0.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_match_all_u32(__lane_mask: u64, __x: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
+}
+
+/// The lanes that take part if all have the same `x`, else 0.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u32_impl)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_match_all_u32_impl(__lane_mask: u64, __x: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
+}
+
+/// The lanes that take part if all have the same `x`, else 0.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_match_all_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
+}
+
+/// The lanes that take part if all have the same `x`, else 0.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u64_impl)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_match_all_u64_impl(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
+}
+
+/// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_read_first_lane_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::broadcast(lanes(__lane_mask), __x) }
+}
+
+/// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_read_first_lane_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::broadcast(lanes(__lane_mask), __x) }
+}
+
+/// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_read_first_lane_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::broadcast(lanes(__lane_mask), __x) }
+}
+
+/// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_read_first_lane_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::broadcast(lanes(__lane_mask), __x) }
+}
+
+/// The first name of `__gpu_read_first_lane_u32`.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_broadcast)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_broadcast(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::broadcast(lanes(__lane_mask), __x) }
+}
+
+/// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_idx_u32(
+    __lane_mask: u64,
+    __idx: u32,
+    __x: u32,
+    __width: u32,
+) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        wave::shuffle(
+            lanes(__lane_mask),
+            __x,
+            __idx,
+            Width::new_unchecked(__width),
+        )
+    }
+}
+
+/// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_idx_u64(
+    __lane_mask: u64,
+    __idx: u32,
+    __x: u64,
+    __width: u32,
+) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        wave::shuffle(
+            lanes(__lane_mask),
+            __x,
+            __idx,
+            Width::new_unchecked(__width),
+        )
+    }
+}
+
+/// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_idx_f32(
+    __lane_mask: u64,
+    __idx: u32,
+    __x: f32,
+    __width: u32,
+) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        wave::shuffle(
+            lanes(__lane_mask),
+            __x,
+            __idx,
+            Width::new_unchecked(__width),
+        )
+    }
+}
+
+/// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_idx_f64(
+    __lane_mask: u64,
+    __idx: u32,
+    __x: f64,
+    __width: u32,
+) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        wave::shuffle(
+            lanes(__lane_mask),
+            __x,
+            __idx,
+            Width::new_unchecked(__width),
+        )
+    }
+}
+
+/// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_up_u32(
+    __lane_mask: u64,
+    __n: u32,
+    __x: u32,
+    __width: u32,
+) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_up_u64(
+    __lane_mask: u64,
+    __n: u32,
+    __x: u64,
+    __width: u32,
+) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_up_f32(
+    __lane_mask: u64,
+    __n: u32,
+    __x: f32,
+    __width: u32,
+) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_up_f64(
+    __lane_mask: u64,
+    __n: u32,
+    __x: f64,
+    __width: u32,
+) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_down_u32(
+    __lane_mask: u64,
+    __n: u32,
+    __x: u32,
+    __width: u32,
+) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_down_u64(
+    __lane_mask: u64,
+    __n: u32,
+    __x: u64,
+    __width: u32,
+) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_down_f32(
+    __lane_mask: u64,
+    __n: u32,
+    __x: f32,
+    __width: u32,
+) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_down_f64(
+    __lane_mask: u64,
+    __n: u32,
+    __x: f64,
+    __width: u32,
+) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_xor_u32(
+    __lane_mask: u64,
+    __n: u32,
+    __x: u32,
+    __width: u32,
+) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_xor_u64(
+    __lane_mask: u64,
+    __n: u32,
+    __x: u64,
+    __width: u32,
+) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_xor_f32(
+    __lane_mask: u64,
+    __n: u32,
+    __x: f32,
+    __width: u32,
+) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_shuffle_xor_f64(
+    __lane_mask: u64,
+    __n: u32,
+    __x: f64,
+    __width: u32,
+) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` below, wrapping round within the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_rotate_up_u32(
+    __lane_mask: u64,
+    __n: u32,
+    __x: u32,
+    __width: u32,
+) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` below, wrapping round within the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_rotate_up_u64(
+    __lane_mask: u64,
+    __n: u32,
+    __x: u64,
+    __width: u32,
+) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` below, wrapping round within the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_rotate_up_f32(
+    __lane_mask: u64,
+    __n: u32,
+    __x: f32,
+    __width: u32,
+) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` below, wrapping round within the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_rotate_up_f64(
+    __lane_mask: u64,
+    __n: u32,
+    __x: f64,
+    __width: u32,
+) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` above, wrapping round within the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_rotate_down_u32(
+    __lane_mask: u64,
+    __n: u32,
+    __x: u32,
+    __width: u32,
+) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` above, wrapping round within the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_rotate_down_u64(
+    __lane_mask: u64,
+    __n: u32,
+    __x: u64,
+    __width: u32,
+) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` above, wrapping round within the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_rotate_down_f32(
+    __lane_mask: u64,
+    __n: u32,
+    __x: f32,
+    __width: u32,
+) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The `x` of the lane `n` above, wrapping round within the segment.
+///
+/// # Safety
+/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_rotate_down_f64(
+    __lane_mask: u64,
+    __n: u32,
+    __x: f64,
+    __width: u32,
+) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_add_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The sum of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_add_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The sum of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_add_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The sum of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_add_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The bitwise and of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_and_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_and_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::And) }
+}
+
+/// The bitwise and of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_and_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_and_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::And) }
+}
+
+/// The bitwise or of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_or_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_or_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Or) }
+}
+
+/// The bitwise or of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_or_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_or_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Or) }
+}
+
+/// The bitwise exclusive or of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_xor_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Xor) }
+}
+
+/// The bitwise exclusive or of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_xor_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Xor) }
+}
+
+/// The least value of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_min_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_min_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_min_i32(__lane_mask: u64, __x: i32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_min_i64(__lane_mask: u64, __x: i64) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The greatest value of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_max_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_max_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_max_i32(__lane_mask: u64, __x: i32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_max_i64(__lane_mask: u64, __x: i64) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_minnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_minnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_maxnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over all lanes.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_maxnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The sum of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The sum of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The sum of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The sum of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The bitwise and of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_and_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_and_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::And) }
+}
+
+/// The bitwise and of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_and_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_and_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::And) }
+}
+
+/// The bitwise or of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_or_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_or_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Or) }
+}
+
+/// The bitwise or of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_or_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_or_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Or) }
+}
+
+/// The bitwise exclusive or of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_xor_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Xor) }
+}
+
+/// The bitwise exclusive or of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_xor_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Xor) }
+}
+
+/// The least value of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_min_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_min_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_min_i32(__lane_mask: u64, __x: i32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_min_i64(__lane_mask: u64, __x: i64) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The greatest value of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_max_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_max_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_max_i32(__lane_mask: u64, __x: i32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_max_i64(__lane_mask: u64, __x: i64) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_minnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_minnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_maxnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over this lane and those below it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_maxnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The sum of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The sum of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The sum of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The sum of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The bitwise and of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_and_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_and_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::And) }
+}
+
+/// The bitwise and of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_and_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_and_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::And) }
+}
+
+/// The bitwise or of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_or_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_or_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Or) }
+}
+
+/// The bitwise or of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_or_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_or_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Or) }
+}
+
+/// The bitwise exclusive or of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_xor_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Xor) }
+}
+
+/// The bitwise exclusive or of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_xor_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Xor) }
+}
+
+/// The least value of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_min_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_min_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_min_i32(__lane_mask: u64, __x: i32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_min_i64(__lane_mask: u64, __x: i64) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The greatest value of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_max_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_max_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_max_i32(__lane_mask: u64, __x: i32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_max_i64(__lane_mask: u64, __x: i64) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_minnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_minnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_maxnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over this lane and those above it.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_maxnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+}
+
+/// The sum of `x` over the lanes below this one. The first lane gets 0.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_exclusive_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
+}
+
+/// The sum of `x` over the lanes below this one. The first lane gets 0.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_exclusive_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
+}
+
+/// The sum of `x` over the lanes below this one. The first lane gets 0.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_exclusive_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
+}
+
+/// The sum of `x` over the lanes below this one. The first lane gets 0.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_exclusive_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
+}
+
+/// The name of `__gpu_lane_add_u32` before clang 23.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_sum_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The name of `__gpu_lane_add_u64` before clang 23.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_sum_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The name of `__gpu_lane_add_f32` before clang 23.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_sum_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The name of `__gpu_lane_add_f64` before clang 23.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_sum_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The name of `__gpu_prefix_scan_add_u32` before clang 23.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_scan_u32(__lane_mask: u64, __x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The name of `__gpu_prefix_scan_add_u64` before clang 23.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_scan_u64(__lane_mask: u64, __x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The name of `__gpu_prefix_scan_add_f32` before clang 23.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_scan_f32(__lane_mask: u64, __x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The name of `__gpu_prefix_scan_add_f64` before clang 23.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_lane_scan_f64(__lane_mask: u64, __x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The sum of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_add_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Add) }
+}
+
+/// The sum of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_add_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Add) }
+}
+
+/// The sum of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_add_f32(__x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Add) }
+}
+
+/// The sum of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_add_f64(__x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Add) }
+}
+
+/// The bitwise and of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_and_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_and_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::And) }
+}
+
+/// The bitwise and of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_and_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_and_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::And) }
+}
+
+/// The bitwise or of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_or_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_or_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Or) }
+}
+
+/// The bitwise or of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_or_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_or_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Or) }
+}
+
+/// The bitwise exclusive or of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_xor_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_xor_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Xor) }
+}
+
+/// The bitwise exclusive or of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_xor_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_xor_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Xor) }
+}
+
+/// The least value of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_min_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Min) }
+}
+
+/// The least value of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_min_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Min) }
+}
+
+/// The least value of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_min_i32(__x: i32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Min) }
+}
+
+/// The least value of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_min_i64(__x: i64) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Min) }
+}
+
+/// The greatest value of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_max_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Max) }
+}
+
+/// The greatest value of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_max_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Max) }
+}
+
+/// The greatest value of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_max_i32(__x: i32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Max) }
+}
+
+/// The greatest value of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_max_i64(__x: i64) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Max) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_minnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_minnum_f32(__x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Min) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_minnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_minnum_f64(__x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Min) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_maxnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f32(__x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Max) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over all threads of the block.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_maxnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f64(__x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::reduce(__x, op::Max) }
+}
+
+/// The sum of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_add_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Add) }
+}
+
+/// The sum of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_add_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Add) }
+}
+
+/// The sum of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_add_f32(__x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Add) }
+}
+
+/// The sum of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_add_f64(__x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Add) }
+}
+
+/// Waits for the lanes, and makes their earlier memory accesses visible to each other.
+///
+/// # Safety
+/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_lane)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_sync_lane(__lane_mask: u64) {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::sync(lanes(__lane_mask)) }
+}
+
+/// Waits for the block's threads, and makes their earlier memory accesses visible to each other.
+///
+/// # Safety
+/// Every thread of the block makes this call or has exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_sync_threads() {
+    // SAFETY: the caller owes the same.
+    unsafe { block::sync() }
+}
+
+/// A barrier that orders only shared memory.
+///
+/// # Safety
+/// Every thread of the block makes this call or has exited.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_local)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_sync_threads_local() {
+    // SAFETY: the caller owes the same.
+    unsafe { block::sync_shared() }
+}
+
+/// A barrier, and the number of threads whose `condition` is true.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_count)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_sync_threads_count(__condition: bool) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::sync_count(__condition) }
+}
+
+/// A barrier, and whether `condition` is true in every thread.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_and)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_sync_threads_and(__condition: bool) -> bool {
+    // SAFETY: the caller owes the same.
+    unsafe { block::sync_all(__condition) }
+}
+
+/// A barrier, and whether `condition` is true in some thread.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_or)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_sync_threads_or(__condition: bool) -> bool {
+    // SAFETY: the caller owes the same.
+    unsafe { block::sync_any(__condition) }
+}
+
+/// A sequentially consistent fence among the threads of the block.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_fence_block)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_fence_block() {
+    memory::fence(Scope::Block)
+}
+
+/// A sequentially consistent fence among the threads of the GPU.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_fence_device)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_fence_device() {
+    memory::fence(Scope::Device)
+}
+
+/// A sequentially consistent fence among all GPUs and the host.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_fence_system)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_fence_system() {
+    memory::fence(Scope::System)
+}
+
+/// Whether `pointer` points into the block's shared memory.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_is_ptr_local)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_is_ptr_local(__pointer: *const c_void) -> bool {
+    memory::is_shared(__pointer)
+}
+
+/// Whether `pointer` points into this thread's private memory.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_is_ptr_private)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_is_ptr_private(__pointer: *const c_void) -> bool {
+    memory::is_private(__pointer)
+}
+
+/// The shader clock in cycles. On gfx11 it has only 20 bits.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_clock)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_clock() -> u64 {
+    thread::clock()
+}
+
+/// A 64-bit clock with a fixed rate.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_steady_clock)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_steady_clock() -> u64 {
+    thread::steady_clock()
+}
+
+/// Pauses briefly so that other waves can run.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_thread_suspend)
+#[unsafe(no_mangle)]
+pub extern "C" fn __gpu_thread_suspend() {
+    thread::suspend()
+}
+
+/// Ends this thread. On the host it aborts.
+///
+/// # Safety
+/// No destructor runs. On AMDGPU a caller that is not inlined into the kernel ends its whole wave.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exit)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__noreturn__))
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_exit() -> ! {
+    // SAFETY: the caller owes the same.
+    unsafe { thread::exit() }
+}
+
+/// Sets AMDGPU's `m0` register to the first running lane's `value`.
+///
+/// # Safety
+/// The compiler does not know of the change, so no code nearby may make it use `m0` itself.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_amdgcn_m0_set)
+#[cfg(target_arch = "amdgpu")]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_amdgcn_m0_set(__value: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { gpuintrin::m0::set(__value) }
+}
+
+/// Adds the first running lane's `value` to AMDGPU's `m0` register.
+///
+/// # Safety
+/// The compiler does not know of the change, so no code nearby may make it use `m0` itself.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_amdgcn_m0_add)
+#[cfg(target_arch = "amdgpu")]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_amdgcn_m0_add(__value: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { gpuintrin::m0::add(__value) }
+}

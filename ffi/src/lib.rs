@@ -1,0 +1,24 @@
+//! The `__gpu_*` functions that C links to. Each converts its arguments and makes one call.
+#![no_std]
+
+use core::ffi::c_int;
+
+use gpuintrin::{Dim3, LaneMask};
+
+mod exports;
+
+#[inline(always)]
+fn lanes(bits: u64) -> LaneMask {
+    LaneMask::from_bits(bits)
+}
+
+/// The component that C's `__GPU_X_DIM`, `__GPU_Y_DIM` or `__GPU_Z_DIM` names.
+#[inline(always)]
+fn along<T>(dim: c_int, value: Dim3<T>, otherwise: T) -> T {
+    match dim {
+        0 => value.x,
+        1 => value.y,
+        2 => value.z,
+        _ => otherwise,
+    }
+}

@@ -1,0 +1,110 @@
+//! Moving numbers between lanes without touching LDS: DPP, `permlane` and `readlane`.
+//!
+//! A *row* is 16 consecutive lanes and a *bank* four consecutive lanes of a row.
+
+use super::llvm;
+use crate::number::Native;
+use crate::words::{join, split};
+
+/// Lane `i` of each four reads lane `from[i]` of them.
+pub(super) const fn quad_perm(from: [u32; 4]) -> u32 {
+    from[0] | from[1] << 2 | from[2] << 4 | from[3] << 6
+}
+
+pub(super) const UNMOVED: u32 = quad_perm([0, 1, 2, 3]);
+pub(super) const XOR_1: u32 = quad_perm([1, 0, 3, 2]);
+pub(super) const XOR_2: u32 = quad_perm([2, 3, 0, 1]);
+pub(super) const XOR_3: u32 = quad_perm([3, 2, 1, 0]);
+pub(super) const XOR_7: u32 = 0x141;
+pub(super) const XOR_15: u32 = 0x140;
+
+// These five act within a row, and take a distance or a lane from 1 to 15 added to them.
+pub(super) const FROM_ABOVE: u32 = 0x100;
+pub(super) const FROM_BELOW: u32 = 0x110;
+pub(super) const ROTATE_FROM_BELOW: u32 = 0x120;
+/// Also takes 0. From gfx90a on.
+pub(super) const FROM_LANE: u32 = 0x150;
+/// From gfx10 on.
+pub(super) const FROM_XOR: u32 = 0x160;
+
+// Only on gfx9.
+pub(super) const WAVE_FROM_ABOVE: u32 = 0x130;
+pub(super) const WAVE_ROTATE_FROM_ABOVE: u32 = 0x134;
+pub(super) const WAVE_FROM_BELOW: u32 = 0x138;
+pub(super) const WAVE_ROTATE_FROM_BELOW: u32 = 0x13C;
+pub(super) const FROM_END_OF_PREVIOUS_ROW: u32 = 0x142;
+pub(super) const FROM_LANE_31: u32 = 0x143;
+
+/// Every row, or every bank.
+pub(super) const ALL: u32 = 0b1111;
+
+/// `permlane16`'s selectors, a nibble for each lane of a row, with which each reads its own position.
+pub(super) const SAME_POSITION: u64 = 0xFEDC_BA98_7654_3210;
+
+/// The selectors with which every lane reads `position`.
+#[inline(always)]
+pub(super) const fn everywhere(position: u32) -> u64 {
+    position as u64 * 0x1111_1111_1111_1111
+}
+
+/// Builds a number from `word` of the corresponding words of two others.
+#[inline(always)]
+pub(super) fn zip<T: Native>(first: T, second: T, word: impl Fn(u32, u32) -> u32) -> T {
+    let (first, second) = (split(first.to_raw()), split(second.to_raw()));
+    let low = word(first.0, second.0);
+    let high = if T::IS_WIDE {
+        word(first.1, second.1)
+    } else {
+        0
+    };
+    T::from_raw(join(low, high))
+}
+
+#[inline(always)]
+pub(super) fn map<T: Native>(value: T, word: impl Fn(u32) -> u32) -> T {
+    zip(value, value, |value, _| word(value))
+}
+
+/// What `CONTROL` fetches, or 0 without a source. LLVM can fuse this form into any operation.
+#[inline(always)]
+pub(super) fn fetch<const CONTROL: u32, T: Native>(value: T) -> T {
+    map(value, |word| {
+        llvm::update_dpp(0, word, CONTROL, ALL, ALL, true)
+    })
+}
+
+/// What `CONTROL` fetches, or `fallback` without a source and outside `ROWS`.
+/// LLVM fuses this into an integer operation whose identity the fallback is.
+#[inline(always)]
+pub(super) fn fetch_or<const CONTROL: u32, const ROWS: u32, T: Native>(value: T, fallback: T) -> T {
+    zip(fallback, value, |fallback, word| {
+        if ROWS == ALL && llvm::is_constant(fallback) && fallback == 0 {
+            // The hardware supplies the zero, so no register has to.
+            fetch::<CONTROL, u32>(word)
+        } else {
+            llvm::update_dpp(fallback, word, CONTROL, ROWS, ALL, false)
+        }
+    })
+}
+
+/// The value at the selected position of this lane's row. From gfx10 on.
+#[inline(always)]
+pub(super) fn from_own_row(word: u32, selectors: u64) -> u32 {
+    let (low, high) = split(selectors);
+    llvm::permlane16(0, word, low, high, false, true)
+}
+
+/// The value at the selected position of the other row in this half of the wave. From gfx10 on.
+#[inline(always)]
+pub(super) fn from_other_row<T: Native>(value: T, selectors: u64) -> T {
+    let (low, high) = split(selectors);
+    map(value, |word| {
+        llvm::permlanex16(0, word, low, high, false, true)
+    })
+}
+
+/// The value of `lane`, which must be the same in all lanes, in a scalar register.
+#[inline(always)]
+pub(super) fn lane_value<T: Native>(value: T, lane: u32) -> T {
+    map(value, |word| llvm::readlane(word, lane))
+}

@@ -1,0 +1,26 @@
+//! AMDGPU's `m0` register, which holds the shared-memory address of a direct-to-LDS load.
+//!
+//! The register is one for the wave, so the first running lane's argument counts.
+
+use super::llvm;
+
+/// Sets `m0`.
+///
+/// # Safety
+/// The compiler does not know of the change, and uses `m0` itself for indexed registers, messages
+/// and its own direct-to-LDS loads. None of those may lie near this call or its uses.
+#[inline(always)]
+pub unsafe fn set(value: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { llvm::gpuintrin_m0_set(llvm::readfirstlane(value)) }
+}
+
+/// Adds to `m0`.
+///
+/// # Safety
+/// As for [`set`].
+#[inline(always)]
+pub unsafe fn add(value: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { llvm::gpuintrin_m0_add(llvm::readfirstlane(value)) }
+}

@@ -1,0 +1,171 @@
+//! Reductions and scans of all running lanes, on DPP.
+//!
+//! DPP passes partial results from lane to lane, so it needs every lane. In whole-wave mode (WWM)
+//! the lanes that are not running join in, holding the identity. LLVM puts everything that feeds
+//! `strict.wwm` into that mode, so between entering and leaving there must be no branch, and no
+//! value from outside but through `enter`.
+
+use super::dpp::{self, ALL, fetch, fetch_or, from_other_row, lane_value};
+use super::{HAS_PERMLANE64, IS_GFX9, is_wave64, llvm};
+use crate::number::{Class, Native};
+use crate::op::Kind;
+use crate::portable::Direction;
+use crate::portable::by_words::{self, from_key, to_key};
+
+/// `value` in the running lanes and `absent` in the others.
+#[inline(always)]
+pub(super) fn enter<T: Native>(value: T, absent: T) -> T {
+    // Before LLVM 23, a value that is the same in all running lanes is taken to stay so.
+    dpp::zip(value, absent, |word, absent| {
+        llvm::set_inactive(llvm::gpuintrin_per_lane(word), absent)
+    })
+}
+
+#[inline(always)]
+pub(super) fn leave<T: Native>(value: T) -> T {
+    dpp::map(value, |word| llvm::strict_wwm(word))
+}
+
+/// Runs `steps` in whole-wave mode, telling it whether the wave has 64 lanes.
+#[inline(always)]
+fn in_whole_wave<T: Native>(value: T, kind: Kind, steps: impl Fn(T, bool) -> T) -> T {
+    // The branch is outside, because without the optimiser it remains one.
+    let run = |wave64| leave(steps(enter(value, T::identity(kind)), wave64));
+    if is_wave64() { run(true) } else { run(false) }
+}
+
+/// Whether the operation is cheaper as `Max` of unsigned keys. DPP fuses only into 32-bit
+/// operations, and float `Min` and `Max` would also canonicalise their operands at each step.
+#[inline(always)]
+fn prefers_keys<T: Native>(kind: Kind) -> bool {
+    matches!(kind, Kind::Min | Kind::Max) && (T::IS_WIDE != (T::CLASS == Class::Float))
+}
+
+#[inline(always)]
+pub(super) fn reduce<T: Native>(value: T, kind: Kind) -> T {
+    if prefers_keys::<T>(kind) {
+        by_words::extreme(value, kind, |word| reduce_directly(word, Kind::Max))
+    } else {
+        reduce_directly(value, kind)
+    }
+}
+
+/// Each step joins neighbouring runs of lanes, which makes this the pairwise tree.
+#[inline(always)]
+fn reduce_directly<T: Native>(value: T, kind: Kind) -> T {
+    in_whole_wave(value, kind, |mut total, wave64| {
+        total = total.combine(kind, fetch::<{ dpp::XOR_1 }, T>(total));
+        total = total.combine(kind, fetch::<{ dpp::XOR_2 }, T>(total));
+        total = total.combine(kind, fetch::<{ dpp::XOR_7 }, T>(total));
+        total = total.combine(kind, fetch::<{ dpp::XOR_15 }, T>(total));
+        if IS_GFX9 {
+            // Only the last row ends up right, and it is the one that is read.
+            total = total.combine(kind, fetch::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, T>(total));
+            total = total.combine(kind, fetch::<{ dpp::FROM_LANE_31 }, T>(total));
+            return lane_value(total, 63);
+        }
+        total = total.combine(kind, from_other_row(total, 0));
+        match (wave64, HAS_PERMLANE64) {
+            (false, _) => total,
+            (true, true) => total.combine(kind, dpp::map(total, |word| llvm::permlane64(word))),
+            (true, false) => lane_value(total, 0).combine(kind, lane_value(total, 32)),
+        }
+    })
+}
+
+#[inline(always)]
+pub(super) fn scan<T: Native>(value: T, kind: Kind, direction: Direction) -> T {
+    if !prefers_keys::<T>(kind) {
+        return scan_directly(value, kind, direction);
+    }
+    let key = to_key(value, kind);
+    let best = if T::IS_WIDE {
+        scan_directly(key, Kind::Max, direction)
+    } else {
+        scan_directly(key as u32, Kind::Max, direction).into()
+    };
+    from_key(best, kind)
+}
+
+#[inline(always)]
+fn scan_directly<T: Native>(value: T, kind: Kind, direction: Direction) -> T {
+    in_whole_wave(value, kind, |value, wave64| match direction {
+        Direction::Prefix => prefix(value, kind, wave64).inclusive,
+        Direction::Suffix => suffix(value, kind, wave64),
+    })
+}
+
+/// The first running lane gets the identity.
+#[inline(always)]
+pub(super) fn exclusive_sum<T: Native>(value: T) -> T {
+    in_whole_wave(value, Kind::Add, |value, wave64| {
+        prefix(value, Kind::Add, wave64).exclusive
+    })
+}
+
+/// Combines `scanned` with what `CONTROL` fetches from `source`, in `ROWS`.
+#[inline(always)]
+fn step<const CONTROL: u32, const ROWS: u32, T: Native>(scanned: T, source: T, kind: Kind) -> T {
+    scanned.combine(
+        kind,
+        fetch_or::<CONTROL, ROWS, T>(source, T::identity(kind)),
+    )
+}
+
+/// Both kinds of prefix scan. The optimiser drops the one that is not used.
+#[derive(Clone, Copy)]
+struct Prefix<T> {
+    inclusive: T,
+    exclusive: T,
+}
+
+impl<T: Native> Prefix<T> {
+    /// Carries the total of earlier rows, which `CONTROL` fetches from `source`, into `ROWS`.
+    #[inline(always)]
+    fn carry<const CONTROL: u32, const ROWS: u32>(self, source: T, kind: Kind) -> Self {
+        Self {
+            inclusive: step::<CONTROL, ROWS, T>(self.inclusive, source, kind),
+            exclusive: step::<CONTROL, ROWS, T>(self.exclusive, source, kind),
+        }
+    }
+}
+
+#[inline(always)]
+fn prefix<T: Native>(mut row: T, kind: Kind, wave64: bool) -> Prefix<T> {
+    row = step::<{ dpp::FROM_BELOW + 1 }, ALL, T>(row, row, kind);
+    row = step::<{ dpp::FROM_BELOW + 2 }, ALL, T>(row, row, kind);
+    row = step::<{ dpp::FROM_BELOW + 4 }, ALL, T>(row, row, kind);
+    row = step::<{ dpp::FROM_BELOW + 8 }, ALL, T>(row, row, kind);
+    let mut scan = Prefix {
+        inclusive: row,
+        exclusive: fetch_or::<{ dpp::FROM_BELOW + 1 }, ALL, T>(row, T::identity(kind)),
+    };
+    if IS_GFX9 {
+        scan = scan.carry::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, 0b1010>(row, kind);
+        return scan.carry::<{ dpp::FROM_LANE_31 }, 0b1100>(scan.inclusive, kind);
+    }
+    scan = scan.carry::<{ dpp::UNMOVED }, 0b1010>(from_other_row(row, dpp::everywhere(15)), kind);
+    if wave64 {
+        scan = scan.carry::<{ dpp::UNMOVED }, 0b1100>(lane_value(scan.inclusive, 31), kind);
+    }
+    scan
+}
+
+#[inline(always)]
+fn suffix<T: Native>(mut scan: T, kind: Kind, wave64: bool) -> T {
+    scan = step::<{ dpp::FROM_ABOVE + 1 }, ALL, T>(scan, scan, kind);
+    scan = step::<{ dpp::FROM_ABOVE + 2 }, ALL, T>(scan, scan, kind);
+    scan = step::<{ dpp::FROM_ABOVE + 4 }, ALL, T>(scan, scan, kind);
+    scan = step::<{ dpp::FROM_ABOVE + 8 }, ALL, T>(scan, scan, kind);
+    if IS_GFX9 {
+        let (second_row, last_row) = (lane_value(scan, 16), lane_value(scan, 48));
+        scan = step::<{ dpp::UNMOVED }, 0b0001, T>(scan, second_row, kind);
+        scan = step::<{ dpp::UNMOVED }, 0b0100, T>(scan, last_row, kind);
+    } else {
+        scan = step::<{ dpp::UNMOVED }, 0b0101, T>(scan, from_other_row(scan, 0), kind);
+    }
+    if wave64 {
+        scan = step::<{ dpp::UNMOVED }, 0b0011, T>(scan, lane_value(scan, 32), kind);
+    }
+    scan
+}

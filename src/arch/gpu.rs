@@ -1,0 +1,16 @@
+//! What is the same on both vendors' GPUs.
+
+use crate::portable::across_waves::Scratch;
+
+/// A GPU reports no mistakes, so it needs no source lines.
+#[inline(always)]
+pub(crate) fn note_caller() {}
+
+/// A kernel that never gets here pays no shared memory.
+#[inline(always)]
+pub(crate) fn with_scratch<R>(work: impl FnOnce(*mut Scratch) -> R) -> R {
+    // The pipeline moves this section to shared memory.
+    #[unsafe(link_section = ".gpuintrin.shared")]
+    static mut SCRATCH: Scratch = Scratch::UNINIT;
+    work(&raw mut SCRATCH)
+}

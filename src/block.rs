@@ -1,0 +1,105 @@
+//! Barriers, reductions and scans among all threads of a block.
+//!
+//! # The block contract
+//! The caller promises that every thread of the block makes the same call. For [`sync`] and
+//! [`sync_shared`] alone, threads that have exited are excused.
+//!
+//! A block may have any shape and size, and calls may follow each other without a barrier between.
+
+use crate::op::Operator;
+use crate::portable::Direction;
+use crate::portable::across_waves::{self, Barrier};
+use crate::{Number, arch};
+
+/// Waits for the block's threads, and makes their earlier memory accesses visible to each other.
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn sync() {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    unsafe { arch::sync_threads() }
+}
+
+/// [`sync`] for shared memory only. On AMDGPU it does not wait for global stores.
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn sync_shared() {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    unsafe { arch::sync_threads_shared() }
+}
+
+/// [`sync`], and the number of threads whose `condition` is true.
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn sync_count(condition: bool) -> u32 {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    unsafe { arch::sync_threads_count(condition) }
+}
+
+/// [`sync`], and whether `condition` is true in some thread.
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn sync_any(condition: bool) -> bool {
+    // SAFETY: the caller owes the same.
+    unsafe { sync_count(condition) != 0 }
+}
+
+/// [`sync`], and whether `condition` is true in every thread.
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn sync_all(condition: bool) -> bool {
+    // SAFETY: the caller owes the same.
+    unsafe { !sync_any(!condition) }
+}
+
+/// Combines the values of all threads of the block, and gives each the result.
+///
+/// Floats combine as the pairwise tree over flat thread ids, so a block gives the same bits on
+/// every GPU and in either wave size.
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn reduce<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
+    arch::note_caller();
+    // SAFETY: all threads call, so all lanes of each wave do.
+    T::narrow(unsafe {
+        let of_wave = arch::reduce(!0, value.widen(), O::KIND);
+        across_waves::reduce(of_wave, O::KIND, Barrier::Shared)
+    })
+}
+
+/// Combines this thread's value with those of all threads before it in flat order.
+///
+/// With [`Add`](crate::op::Add), threads holding 1, 2 and 4 get 1, 3 and 7. Floats round the same way on each run.
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn scan<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
+    arch::note_caller();
+    // SAFETY: all threads call, so all lanes of each wave do.
+    T::narrow(unsafe {
+        let in_wave = arch::scan(!0, value.widen(), O::KIND, Direction::Prefix);
+        across_waves::scan(in_wave, O::KIND)
+    })
+}

@@ -1,0 +1,64 @@
+//! The operators of reductions and scans.
+
+use crate::number::{Integer, Number};
+
+/// An operator that can reduce or scan values of type `T`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot reduce or scan `{T}`",
+    note = "`Add`, `Min` and `Max` take any number; `And`, `Or` and `Xor` take integers",
+    note = "for other types and operators, use `wave::reduce_with`"
+)]
+pub trait Operator<T>: Copy + sealed::Operator {}
+
+/// Addition. Integers wrap, and the sum of only -0.0 is -0.0.
+#[derive(Clone, Copy, Debug)]
+pub struct Add;
+
+/// The least value. Quiet NaNs are skipped unless all are NaN; either zero may stand for both.
+#[derive(Clone, Copy, Debug)]
+pub struct Min;
+
+/// The greatest value. Quiet NaNs are skipped unless all are NaN; either zero may stand for both.
+#[derive(Clone, Copy, Debug)]
+pub struct Max;
+
+/// Bitwise and.
+#[derive(Clone, Copy, Debug)]
+pub struct And;
+
+/// Bitwise or.
+#[derive(Clone, Copy, Debug)]
+pub struct Or;
+
+/// Bitwise exclusive or.
+#[derive(Clone, Copy, Debug)]
+pub struct Xor;
+
+pub(crate) use sealed::Kind;
+
+mod sealed {
+    /// An operator as a value. It is always a constant, so matches on it cost nothing.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Kind {
+        Add,
+        Min,
+        Max,
+        And,
+        Or,
+        Xor,
+    }
+
+    pub trait Operator {
+        const KIND: Kind;
+    }
+}
+
+macro_rules! operators {
+    ($($name:ident: $operands:ident),*) => {$(
+        impl sealed::Operator for $name {
+            const KIND: Kind = Kind::$name;
+        }
+        impl<T: $operands> Operator<T> for $name {}
+    )*};
+}
+operators!(Add: Number, Min: Number, Max: Number, And: Integer, Or: Integer, Xor: Integer);

@@ -1,0 +1,40 @@
+//! Clocks, pausing and leaving.
+
+use crate::arch;
+
+/// The shader clock in cycles, for short intervals within one wave.
+///
+/// On gfx11 it has only 20 bits, and so wraps about a million cycles on. On a CPU it is
+/// [`steady_clock`].
+#[inline(always)]
+pub fn clock() -> u64 {
+    arch::clock()
+}
+
+/// A 64-bit clock with a fixed rate: the device's timestamp frequency on AMDGPU, else nanoseconds.
+#[inline(always)]
+pub fn steady_clock() -> u64 {
+    arch::steady_clock()
+}
+
+/// Pauses briefly so that other waves can run. Call it in a loop that waits for one of them.
+#[inline(always)]
+#[track_caller]
+pub fn suspend() {
+    arch::note_caller();
+    arch::suspend();
+}
+
+/// Ends this thread, as returning from the kernel would. Outside a launch it aborts.
+///
+/// # Safety
+/// No destructor runs, so nothing on this thread's stack may depend on one. On AMDGPU the
+/// instruction ends a whole wave: call it from the kernel itself or from code inlined into it,
+/// where the compiler can hold back just the calling lanes.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn exit() -> ! {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    unsafe { arch::exit() }
+}

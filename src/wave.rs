@@ -1,0 +1,237 @@
+//! Votes, shuffles, reductions and scans among the lanes of a wave.
+//!
+//! # The mask contract
+//! Each `unsafe` function here takes the [`LaneMask`] of the lanes that take part. The caller
+//! promises that:
+//!
+//! - the mask names the calling lane;
+//! - every other lane that it names makes the same call with the same mask, or has exited.
+//!
+//! Any set works, and disjoint groups may call at once, each with its own mask and its own result.
+//! So [`LaneMask::ALL`] is right wherever no lane has branched away. An NVIDIA GPU waits for the
+//! named lanes, which is why a broken promise is undefined behaviour. [`running`] has safe forms.
+//!
+//! # Shuffles
+//! A shuffle moves any type without padding, bit for bit. A lane that reads one that does not take
+//! part gets unspecified bits. Unless every bit pattern is a valid `T`
+//! ([`bytemuck::AnyBitPattern`]), the caller also promises that this does not happen.
+
+use bytemuck::NoUninit;
+
+use crate::number::{Class, Native};
+use crate::op::{Add, Kind, Operator};
+use crate::portable::Direction;
+use crate::route::{Pattern, Route};
+use crate::words::map_words;
+use crate::{LaneMask, Number, Width, arch, portable};
+
+pub mod running;
+
+/// The lanes of `mask` whose `condition` is true.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn ballot(mask: LaneMask, condition: bool) -> LaneMask {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    LaneMask::from_bits(unsafe { arch::ballot(mask.bits(), condition) })
+}
+
+/// Whether `condition` is true in some lane of `mask`.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn any(mask: LaneMask, condition: bool) -> bool {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    unsafe { arch::any(mask.bits(), condition) }
+}
+
+/// Whether `condition` is true in every lane of `mask`.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn all(mask: LaneMask, condition: bool) -> bool {
+    // SAFETY: the caller owes the same.
+    unsafe { !any(mask, !condition) }
+}
+
+/// The lowest lane of `mask`. Unlike [`LaneMask::first`], on AMDGPU it passes over lanes that are
+/// not running, as every function here does.
+#[inline(always)]
+pub fn first_lane(mask: LaneMask) -> Option<u32> {
+    LaneMask::from_bits(arch::eligible(mask.bits())).first()
+}
+
+/// Whether this lane is the [`first_lane`] of `mask`.
+#[inline(always)]
+pub fn is_first_lane(mask: LaneMask) -> bool {
+    first_lane(mask) == Some(arch::lane_id())
+}
+
+/// Waits for the lanes of `mask`, and makes their earlier memory accesses visible to each other.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn sync(mask: LaneMask) {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    unsafe { arch::sync_lanes(mask.bits()) }
+}
+
+/// Gives every lane the `value` of the lowest one, bit for bit.
+///
+/// AMDGPU reads the lowest *running* lane, whatever the mask, which puts the result in a scalar
+/// register. Disjoint groups should therefore [`shuffle`] from their [`first_lane`] instead.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn broadcast<T: NoUninit>(mask: LaneMask, value: T) -> T {
+    arch::note_caller();
+    // SAFETY: the caller owes the mask contract, and all words come from one lane's valid `T`.
+    unsafe { arch::broadcast(mask.bits(), value) }
+}
+
+macro_rules! shuffles {
+    ($($(#[$doc:meta])* $name:ident($n:ident): $pattern:ident;)*) => {$(
+        $(#[$doc])*
+        ///
+        /// # Safety
+        /// The [mask contract](self#the-mask-contract) and the rule for [shuffles](self#shuffles).
+        #[inline(always)]
+        #[track_caller]
+        pub unsafe fn $name<T: NoUninit>(mask: LaneMask, value: T, $n: u32, width: Width) -> T {
+            arch::note_caller();
+            let route = Route::new(Pattern::$pattern, $n, width);
+            // SAFETY: the caller owes the mask contract and a valid result.
+            unsafe { map_words(value, |word| arch::shuffle(mask.bits(), word, route)) }
+        }
+    )*};
+}
+
+shuffles! {
+    /// The `value` of lane `index` of this lane's segment. The index wraps within the segment.
+    shuffle(index): Index;
+    /// The `value` of the lane `distance` below, or this lane's own if that leaves the segment.
+    shuffle_up(distance): Up;
+    /// The `value` of the lane `distance` above, or this lane's own if that leaves the segment.
+    shuffle_down(distance): Down;
+    /// The `value` of lane `lane_id ^ bits`, or this lane's own if that leaves the segment.
+    shuffle_xor(bits): Xor;
+    /// The `value` of the lane `distance` below, wrapping round within the segment.
+    rotate_up(distance): RotateUp;
+    /// The `value` of the lane `distance` above, wrapping round within the segment.
+    rotate_down(distance): RotateDown;
+}
+
+/// The lanes of `mask` whose `value` has the same bits as this lane's.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn match_any<T: Number>(mask: LaneMask, value: T) -> LaneMask {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    LaneMask::from_bits(unsafe { arch::match_any(mask.bits(), value.widen()) })
+}
+
+/// The lanes that take part if all their values have the same bits, else no lane.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    LaneMask::from_bits(unsafe { arch::match_all(mask.bits(), value.widen()) })
+}
+
+/// Combines the values of all lanes of `mask`, and gives each the result.
+///
+/// Floats combine as the pairwise tree over lane ids (0 with 1, 2 with 3, then those pairs, and so
+/// on), so the same lanes and values give the same bits on every GPU.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    T::narrow(unsafe { arch::reduce(mask.bits(), value.widen(), O::KIND) })
+}
+
+/// [`reduce`] with any type and any associative operator, in the same pairwise tree.
+///
+/// `combine` gets the value of the lower lanes first, so it need not be commutative. It sees only
+/// values of lanes that take part.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract). `combine` must not use other lanes itself.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn reduce_with<T: NoUninit>(mask: LaneMask, value: T, combine: impl Fn(T, T) -> T) -> T {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    unsafe { portable::reduce_in_order(mask.bits(), value, combine) }
+}
+
+/// Combines this lane's value with those of the lanes of `mask` below it: an inclusive scan.
+///
+/// Lanes 0, 3 and 5 holding 1, 2 and 4 get 1, 3 and 7 from [`Add`]. Floats round the same way on
+/// each run, but not on each GPU.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    T::narrow(unsafe { arch::scan(mask.bits(), value.widen(), O::KIND, Direction::Prefix) })
+}
+
+/// [`scan`] from the other end: this lane's value and those of the lanes of `mask` above it.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn suffix_scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
+    arch::note_caller();
+    // SAFETY: the caller owes the same.
+    T::narrow(unsafe { arch::scan(mask.bits(), value.widen(), O::KIND, Direction::Suffix) })
+}
+
+/// The sum of the values of the lanes of `mask` below this one. The first lane gets 0.
+///
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn exclusive_sum<T: Number>(mask: LaneMask, value: T) -> T {
+    arch::note_caller();
+    let own = value.widen();
+    // SAFETY: the caller owes the same.
+    T::narrow(unsafe {
+        if const { matches!(T::Native::CLASS, Class::Float) } {
+            // Subtracting the lane's own value would round, and make NaN of an infinity.
+            arch::exclusive_sum(mask.bits(), own)
+        } else {
+            let inclusive = scan(mask, value, Add).widen();
+            inclusive.combine(Kind::Add, Native::from_raw(own.to_raw().wrapping_neg()))
+        }
+    })
+}

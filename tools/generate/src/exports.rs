@@ -1,0 +1,89 @@
+//! The Rust module of exports, and the header that cbindgen makes of it.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Error, Result, ensure};
+use regex_lite::Regex;
+
+use crate::table::{Family, Table};
+
+const PREAMBLE: &str = "\
+// Generated from ffi/exports.toml. Edit that, and run `make generate`.
+
+use core::ffi::{c_int, c_void};
+
+use gpuintrin::memory::{self, Scope};
+use gpuintrin::{LaneMask, Width, block, grid, op, thread, wave};
+
+use crate::{along, lanes};
+";
+
+/// The texts of `exports.rs` and of the header.
+pub fn module_and_header(table: &Table, cbindgen_toml: &Path) -> Result<(String, String)> {
+    let mut module = PREAMBLE.to_owned();
+    for family in table.sections.iter().flat_map(|section| &section.families) {
+        for function in family.functions(&table.operators) {
+            write_export(&mut module, &function, table)?;
+        }
+    }
+
+    let scratch = tempfile::tempdir()?;
+    let source = scratch.path().join("exports.rs");
+    fs::write(&source, module)?;
+    let formatted = Command::new("rustfmt")
+        .arg("--edition=2024")
+        .arg(&source)
+        .status();
+    let formatted = formatted.context("cannot run rustfmt; run `rustup component add rustfmt`")?;
+    ensure!(formatted.success(), "a row of the table is not valid Rust");
+
+    let config = cbindgen::Config::from_file(cbindgen_toml).map_err(Error::msg)?;
+    let mut header = Vec::new();
+    let bindings = cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(&source)
+        .generate()?;
+    bindings.write(&mut header);
+    Ok((fs::read_to_string(source)?, String::from_utf8(header)?))
+}
+
+fn write_export(module: &mut String, function: &Family, table: &Table) -> Result<()> {
+    let symbol = format!("__gpu_{}", function.name);
+    let (mut signature, mut call) = (function.signature.clone(), function.call.clone());
+    // Only reserved names are safe from the macros of the code that includes the header.
+    for (parameter, _) in function.parts().0 {
+        let word = Regex::new(&format!(r"\b{parameter}\b"))?;
+        signature = word.replace_all(&signature, "__$0").into_owned();
+        call = word.replace_all(&call, "__$0").into_owned();
+    }
+
+    writeln!(module, "\n/// {}", function.doc)?;
+    let mut safety = "";
+    if let Some(contract) = &function.contract {
+        let promise = table.contracts.get(contract);
+        let promise = promise.with_context(|| format!("{symbol} has an unknown contract"))?;
+        writeln!(module, "///\n/// # Safety\n/// {promise}")?;
+        call = format!("// SAFETY: the caller owes the same.\nunsafe {{ {call} }}");
+        safety = "unsafe";
+    }
+    writeln!(module, "/// cbindgen:postfix=__GPU_RS_SYMBOL({symbol})")?;
+    if function.parts().1 == Some("!") {
+        // cbindgen's own `no_return` would come between the declarator and the symbol.
+        writeln!(
+            module,
+            "/// cbindgen:prefix=__GPU_RS_API __attribute__((__noreturn__))"
+        )?;
+    }
+    if let Some(arch) = &function.only {
+        writeln!(module, "#[cfg(target_arch = {arch:?})]")?;
+    }
+    writeln!(module, "#[unsafe(no_mangle)]")?;
+    writeln!(
+        module,
+        "pub {safety} extern \"C\" fn {symbol}{signature} {{\n{call}\n}}"
+    )?;
+    Ok(())
+}

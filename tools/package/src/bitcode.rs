@@ -1,0 +1,129 @@
+//! One bitcode file for all of a vendor's GPUs, which every supported clang can read.
+
+use std::borrow::Cow;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::thread;
+
+use anyhow::Result;
+use cargo_gpuintrin::Vendor;
+use cargo_gpuintrin::ir::{defined_function, map_lines, pattern, with_attribute};
+use cargo_gpuintrin::pipeline::DeviceBuild;
+use cargo_gpuintrin::process::run;
+use cargo_gpuintrin::toolchain::{Clang, Llvm};
+
+const EXPORT_PREFIX: &str = "__gpu_";
+
+/// The suffix that the header gives each family's symbols, and a GPU of that family.
+pub fn families(vendor: Vendor) -> &'static [(&'static str, &'static str)] {
+    match vendor {
+        Vendor::Amd => &[
+            ("gfx9", "gfx900"),
+            ("gfx90a", "gfx90a"),
+            ("gfx950", "gfx950"),
+            ("gfx10", "gfx1030"),
+            ("gfx11", "gfx1100"),
+            ("gfx12", "gfx1201"),
+        ],
+        Vendor::Nvidia => &[("sm70", "sm_70"), ("sm80", "sm_80")],
+    }
+}
+
+/// Builds the crates of the checkout at `root` into text IR that [`assemble`] takes.
+pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<String> {
+    let scratch = tempfile::tempdir()?;
+    let build = |&(suffix, gpu): &(&str, &str)| {
+        let module = family_ir(root, &DeviceBuild::new(gpu.parse()?, target_dir)?, suffix)?;
+        let path = scratch.path().join(format!("{suffix}.ll"));
+        fs::write(&path, module)?;
+        Ok(path)
+    };
+    let modules = thread::scope(|scope| {
+        let builds = families(vendor)
+            .iter()
+            .map(|family| scope.spawn(move || build(family)));
+        let builds: Vec<_> = builds.collect();
+        let results = builds
+            .into_iter()
+            .map(|build| build.join().expect("a build panicked"));
+        results.collect::<Result<Vec<_>>>()
+    })?;
+    let linker = Llvm::find()?.tool("llvm-link")?;
+    let linked = run(Command::new(linker).args(["-S", "-o", "-"]).args(modules))?;
+    Ok(for_oldest_clang(&linked))
+}
+
+/// Writes bitcode that `clang` and every later one can read.
+pub fn assemble(module: &str, vendor: Vendor, clang: &Clang, output: &Path) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let source = scratch.path().join("library.ll");
+    fs::write(&source, module)?;
+    // The driver would add its own ideas of a GPU and of a CUDA installation.
+    run(Command::new(&clang.path)
+        .args(["-cc1", "-triple", vendor.triple()])
+        .args(["-emit-llvm-bc", "-disable-llvm-passes", "-Werror", "-o"])
+        .args([output, &source]))?;
+    Ok(())
+}
+
+/// The exports for one family, each a single function under its suffixed name.
+fn family_ir(root: &Path, build: &DeviceBuild, suffix: &str) -> Result<String> {
+    let module = build.linked_ir(|cargo| {
+        cargo.args(["--quiet", "--package", "gpuintrin-ffi", "--manifest-path"]);
+        cargo.arg(root.join("Cargo.toml"));
+    })?;
+    let names = module.lines().filter_map(defined_function);
+    let exports: Vec<&str> = names
+        .filter(|name| name.starts_with(EXPORT_PREFIX))
+        .collect();
+
+    // A call would hide constant masks and widths, and spill whole-wave registers to memory.
+    let inlined = map_lines(&module, |line| match defined_function(line) {
+        Some(name) if name.starts_with(EXPORT_PREFIX) => {
+            with_attribute(line, "alwaysinline").into()
+        }
+        _ => line.into(),
+    });
+    // This pipeline only simplifies. The full one would settle `llvm.is.constant` too early.
+    let simplified = build.optimise(&inlined, &exports, "thinlto-pre-link<O2>")?;
+
+    // Under LTO the other families' functions must be dropped before they reach the back end.
+    let definition = pattern(r"(?m)^define (dso_local )?(.*@__gpu_\w+)\(");
+    let renamed = definition.replace_all(
+        &simplified,
+        format!("define linkonce_odr hidden ${{2}}_{suffix}("),
+    );
+    Ok(renamed.into_owned())
+}
+
+/// Removes what LLVM has learnt to say since version 19, and what ties the module to this build.
+/// All of it is only a hint to the optimiser.
+fn for_oldest_clang(module: &str) -> String {
+    let newer = pattern(concat!(
+        r" (nocreateundeforpoison|samesign|dead_on_return|captures\([^)]*\)|initializes\(\(.*?\)\))",
+        r"|, (errnomem|target_mem\d*): \w+",
+        r#"| "amdgpu-(no-[\w-]+|agpr-alloc)"(="\w*")?"#,
+    ));
+    let of_this_build = [
+        "; ModuleID",
+        "target datalayout",
+        "!llvm.ident",
+        "!llvm.module.flags",
+    ];
+    map_lines(module, |line| -> Cow<str> {
+        if of_this_build.iter().any(|start| line.starts_with(start)) {
+            "".into()
+        } else if line.starts_with("source_filename") {
+            r#"source_filename = "gpuintrin-rs""#.into()
+        } else if let Some(node) = line.strip_suffix(SHARED_ONLY_TAG) {
+            format!("{node}!{{{SHARED_ONLY_TAG}, {OLD_SHARED_ONLY_TAG}}}").into()
+        } else {
+            newer.replace_all(line, "")
+        }
+    })
+}
+
+/// Limits a fence to shared memory. Each clang ignores the spelling that it does not know.
+const SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-synchronize-as", !"local"}"#;
+const OLD_SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-as", !"local"}"#;

@@ -1,0 +1,4 @@
+fn main() -> anyhow::Result<()> {
+    println!("{}", gpuintrin_package::stage()?.display());
+    Ok(())
+}
