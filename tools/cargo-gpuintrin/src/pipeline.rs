@@ -34,6 +34,8 @@ pub struct DeviceBuild {
     pub llvm: Llvm,
     /// Starts as [`RUSTC_FLAGS`].
     pub rustc_flags: Vec<String>,
+    /// Shared by all GPUs, so that build scripts compile once. Cargo keeps their crates apart.
+    build_dir: PathBuf,
     target_dir: PathBuf,
     sysroot: Sysroot,
 }
@@ -44,9 +46,11 @@ impl DeviceBuild {
     pub fn new(gpu: Gpu, target_dir: &Path) -> Result<Self> {
         let llvm = Llvm::find()?;
         llvm.tool("clang")?;
+        let build_dir = std::path::absolute(target_dir.join("gpuintrin"))?;
         Ok(Self {
             sysroot: Sysroot::get(gpu.vendor())?,
-            target_dir: target_dir.join("gpuintrin").join(gpu.name()),
+            target_dir: build_dir.join(gpu.name()),
+            build_dir,
             rustc_flags: RUSTC_FLAGS.iter().map(|&flag| flag.to_owned()).collect(),
             gpu,
             llvm,
@@ -64,6 +68,7 @@ impl DeviceBuild {
         cargo
             .args([subcommand, "--release", "--target", triple, "--target-dir"])
             .arg(&self.target_dir)
+            .env("CARGO_BUILD_BUILD_DIR", &self.build_dir)
             .env("RUSTC_BOOTSTRAP", "1")
             .env("CARGO_ENCODED_RUSTFLAGS", flags)
             // With LTO or incremental builds rustc would run LLVM's passes after all.
@@ -82,10 +87,10 @@ impl DeviceBuild {
         let mut cargo = self.cargo("rustc")?;
         cargo.args(["--lib", "--crate-type=rlib"]);
         select(&mut cargo);
-        let device_dir = self.target_dir.join(self.gpu.vendor().triple());
-        let device_dir = std::path::absolute(device_dir)?;
+        let triple = self.gpu.vendor().triple();
+        let device_dirs = [self.build_dir.join(triple), self.target_dir.join(triple)];
         let mut libraries = built_rlibs(&mut cargo)?;
-        libraries.retain(|rlib| rlib.starts_with(&device_dir));
+        libraries.retain(|rlib| device_dirs.iter().any(|dir| rlib.starts_with(dir)));
 
         let linked = run(Command::new(self.llvm.tool("llvm-link")?)
             .args(["--ignore-non-bitcode", "-S", "-o", "-"])

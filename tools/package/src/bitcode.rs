@@ -51,7 +51,10 @@ pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<Str
     })?;
     let linker = Llvm::find()?.tool("llvm-link")?;
     let linked = run(Command::new(linker).args(["-S", "-o", "-"]).args(modules))?;
-    Ok(for_oldest_clang(&linked))
+    // Under LTO the other families' functions must be dropped before they reach the back end.
+    let export = pattern(r"(?m)^define (dso_local )?(.*@__gpu_)");
+    let droppable = export.replace_all(&linked, "define linkonce_odr hidden $2");
+    Ok(for_oldest_clang(&droppable))
 }
 
 /// Writes bitcode that `clang` and every later one can read.
@@ -88,12 +91,8 @@ fn family_ir(root: &Path, build: &DeviceBuild, suffix: &str) -> Result<String> {
     // This pipeline only simplifies. The full one would settle `llvm.is.constant` too early.
     let simplified = build.optimise(&inlined, &exports, "thinlto-pre-link<O2>")?;
 
-    // Under LTO the other families' functions must be dropped before they reach the back end.
-    let definition = pattern(r"(?m)^define (dso_local )?(.*@__gpu_\w+)\(");
-    let renamed = definition.replace_all(
-        &simplified,
-        format!("define linkonce_odr hidden ${{2}}_{suffix}("),
-    );
+    let definition = pattern(r"(?m)^(define .*@__gpu_\w+)\(");
+    let renamed = definition.replace_all(&simplified, format!("${{1}}_{suffix}("));
     Ok(renamed.into_owned())
 }
 
@@ -105,12 +104,7 @@ fn for_oldest_clang(module: &str) -> String {
         r"|, (errnomem|target_mem\d*): \w+",
         r#"| "amdgpu-(no-[\w-]+|agpr-alloc)"(="\w*")?"#,
     ));
-    let of_this_build = [
-        "; ModuleID",
-        "target datalayout",
-        "!llvm.ident",
-        "!llvm.module.flags",
-    ];
+    let of_this_build = ["; ModuleID", "target datalayout", "!llvm."];
     map_lines(module, |line| -> Cow<str> {
         if of_this_build.iter().any(|start| line.starts_with(start)) {
             "".into()
