@@ -7,6 +7,7 @@
 use super::dpp::{self, ALL, SAME_POSITION, everywhere, fetch, fetch_or, quad_perm};
 use super::{HAS_PERMLANE_SWAP, HAS_PERMLANE64, HAS_ROW_SHARE, IS_GFX9, lane_id, llvm, num_lanes};
 use crate::route::{Pattern, Route};
+use crate::words::split;
 
 /// Evaluates `$then` with the constant `$name` set to `$n`, because DPP's control is an immediate.
 macro_rules! with_constant {
@@ -110,7 +111,7 @@ fn xor(word: u32, n: u32) -> Option<u32> {
         8 => fetch::<{ dpp::ROTATE_FROM_BELOW + 8 }, u32>(word),
         12 => swap_banks(fetch::<{ dpp::ROTATE_FROM_BELOW + 4 }, u32>(word)),
         15 => fetch::<{ dpp::XOR_15 }, u32>(word),
-        16 if HAS_PERMLANE_SWAP => other_of(llvm::permlane16_swap(word, word, false, false)),
+        16 if HAS_PERMLANE_SWAP => other_of(split(llvm::gpuintrin_permlane16_swap(word))),
         32 if HAS_PERMLANE_SWAP => other_of(llvm::permlane32_swap(word, word, false, false)),
         _ => return None,
     })

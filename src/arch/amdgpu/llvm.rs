@@ -1,6 +1,6 @@
 //! LLVM's intrinsics and the shim. See <https://llvm.org/docs/AMDGPUUsage.html>.
 //!
-//! Apart from those for gfx950, which came with that GPU, clang 19 must know each of them.
+//! Apart from `permlane32.swap`, which came with gfx950, clang 19 must know each of them.
 
 unsafe extern "unadjusted" {
     /// Whether the optimiser knows `value` once it has inlined this into the kernel.
@@ -66,14 +66,6 @@ unsafe extern "unadjusted" {
     #[link_name = "llvm.amdgcn.permlane64.i32"]
     pub(super) safe fn permlane64(word: u32) -> u32;
     #[allow(improper_ctypes)]
-    #[link_name = "llvm.amdgcn.permlane16.swap"]
-    pub(super) safe fn permlane16_swap(
-        first: u32,
-        second: u32,
-        inactive: bool,
-        zero: bool,
-    ) -> (u32, u32);
-    #[allow(improper_ctypes)]
     #[link_name = "llvm.amdgcn.permlane32.swap"]
     pub(super) safe fn permlane32_swap(
         first: u32,
@@ -121,6 +113,7 @@ unsafe extern "C" {
     pub(super) safe fn gpuintrin_fence_device();
     pub(super) safe fn gpuintrin_fence_system();
     pub(super) safe fn gpuintrin_per_lane(word: u32) -> u32;
+    pub(super) safe fn gpuintrin_permlane16_swap(word: u32) -> u64;
     pub(super) fn gpuintrin_m0_set(value: u32);
     pub(super) fn gpuintrin_m0_add(value: u32);
 }

@@ -109,12 +109,7 @@ pub(crate) fn num_lanes() -> u32 {
 #[inline(always)]
 pub(crate) fn count_below(mask: u64) -> u32 {
     let (low, high) = split(mask);
-    let in_low_half = llvm::mbcnt_lo(low, 0);
-    if is_wave64() {
-        llvm::mbcnt_hi(high, in_low_half)
-    } else {
-        in_low_half
-    }
+    llvm::mbcnt_hi(high, llvm::mbcnt_lo(low, 0))
 }
 
 #[inline(always)]

@@ -36,6 +36,14 @@ uint32_t gpuintrin_per_lane(uint32_t word) {
   return word;
 }
 
+// Clang 19 would mistake the intrinsic for `permlane16`. The instruction needs up to four wait
+// states after its operands or EXEC were written.
+uint64_t gpuintrin_permlane16_swap(uint32_t word) {
+  uint32_t even_rows = word, odd_rows = word;
+  __asm__("s_nop 3\n\tv_permlane16_swap_b32 %0, %1" : "+&v"(even_rows), "+&v"(odd_rows));
+  return (uint64_t)odd_rows << 32 | even_rows;
+}
+
 void gpuintrin_m0_set(uint32_t value) {
   __asm__ volatile("s_mov_b32 m0, %0" : : "s"(value) : "memory");
 }

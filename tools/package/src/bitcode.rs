@@ -52,8 +52,10 @@ pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<Str
     let linker = Llvm::find()?.tool("llvm-link")?;
     let linked = run(Command::new(linker).args(["-S", "-o", "-"]).args(modules))?;
     // Under LTO the other families' functions must be dropped before they reach the back end.
-    let export = pattern(r"(?m)^define (dso_local )?(.*@__gpu_)");
-    let droppable = export.replace_all(&linked, "define linkonce_odr hidden $2");
+    let droppable = map_exports(&linked, |line, _| {
+        let line = line.replacen("dso_local ", "", 1);
+        line.replacen("define ", "define linkonce_odr hidden ", 1)
+    });
     Ok(for_oldest_clang(&droppable))
 }
 
@@ -82,18 +84,23 @@ fn family_ir(root: &Path, build: &DeviceBuild, suffix: &str) -> Result<String> {
         .collect();
 
     // A call would hide constant masks and widths, and spill whole-wave registers to memory.
-    let inlined = map_lines(&module, |line| match defined_function(line) {
-        Some(name) if name.starts_with(EXPORT_PREFIX) => {
-            with_attribute(line, "alwaysinline").into()
-        }
-        _ => line.into(),
-    });
+    let inlined = map_exports(&module, |line, _| with_attribute(line, "alwaysinline"));
     // This pipeline only simplifies. The full one would settle `llvm.is.constant` too early.
-    let simplified = build.optimise(&inlined, &exports, "thinlto-pre-link<O2>")?;
+    // Rust's names hold hashes of the checkout's path, so they go.
+    let passes = "thinlto-pre-link<O2>,strip,name-anon-globals";
+    let simplified = build.optimise(&inlined, &exports, passes)?;
 
-    let definition = pattern(r"(?m)^(define .*@__gpu_\w+)\(");
-    let renamed = definition.replace_all(&simplified, format!("${{1}}_{suffix}("));
-    Ok(renamed.into_owned())
+    Ok(map_exports(&simplified, |line, name| {
+        line.replacen(name, &format!("{name}_{suffix}"), 1)
+    }))
+}
+
+/// Rewrites the line that defines each export, given that line and the export's name.
+fn map_exports(module: &str, edit: impl Fn(&str, &str) -> String) -> String {
+    map_lines(module, |line| match defined_function(line) {
+        Some(name) if name.starts_with(EXPORT_PREFIX) => edit(line, name).into(),
+        _ => line.into(),
+    })
 }
 
 /// Removes what LLVM has learnt to say since version 19, and what ties the module to this build.
