@@ -107,8 +107,13 @@ fn read(header: &str, folders: &[&Path], clang: u32, target: &[&str]) -> Result<
                 .chain([&builtin.as_path()])
                 .map(|folder| format!("-I{}", folder.display())),
         )
-        // bindgen skips static and inline functions.
-        .clang_args(["-Dstatic=", "-D__inline__=", "-Dinline="])
+        // bindgen skips static, inline and hidden functions.
+        .clang_args([
+            "-Dstatic=",
+            "-D__inline__=",
+            "-Dinline=",
+            "-fvisibility=default",
+        ])
         .detect_include_paths(false)
         .allowlist_item("__(gpu|GPU)_.*")
         .use_core()
