@@ -59,6 +59,7 @@ pub enum Control {
     },
     SaveExec {
         saved: Place,
+        saves_new: bool,
         source: Place,
         wide: bool,
         combine: fn(u64, u64) -> u64,
@@ -215,22 +216,23 @@ impl Control {
         }))
     }
 
+    /// Decodes `s_<logic>_saveexec_<width>` and `s_<logic>_wrexec_<width>`.
     fn decode_save_exec(syntax: &mut Syntax) -> Result<Option<Self>, Fault> {
-        let parts = syntax
-            .mnemonic
-            .strip_prefix("s_")
-            .and_then(|name| name.split_once("_saveexec_"));
-        let Some((combine, width)) = parts.and_then(|(name, width)| Some((bitwise(name)?, width)))
-        else {
+        let parts = || {
+            let (rest, width) = syntax.mnemonic.strip_prefix("s_")?.rsplit_once('_')?;
+            let (logic, kind) = rest.rsplit_once('_')?;
+            Some((bitwise(logic)?, kind, width == "b64"))
+        };
+        let Some((combine, kind @ ("saveexec" | "wrexec"), wide)) = parts() else {
             return Ok(None);
         };
-        let wide = width == "b64";
         let saved = syntax.operand()?.place;
         let source = syntax
             .typed_operand(if wide { Type::B64 } else { Type::B32 })?
             .place;
         Ok(Some(Self::SaveExec {
             saved,
+            saves_new: kind == "wrexec",
             source,
             wide,
             combine,
@@ -267,14 +269,16 @@ impl Control {
             }
             Self::SaveExec {
                 saved,
+                saves_new,
                 source,
                 wide,
                 combine,
             } => {
                 let exec = Place::Scalar(EXEC);
                 let old = wave.scalar(exec, wide);
-                wave.set_scalar(exec, wide, combine(wave.scalar(source, wide), old));
-                wave.set_scalar(saved, wide, old);
+                let new = combine(wave.scalar(source, wide), old);
+                wave.set_scalar(exec, wide, new);
+                wave.set_scalar(saved, wide, if saves_new { new } else { old });
                 wave.scalars[SCC] = (wave.scalar(exec, wide) != 0).into();
             }
             Self::Barrier { signal, wait } => {

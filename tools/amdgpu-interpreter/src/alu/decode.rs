@@ -64,8 +64,8 @@ impl Alu {
         let mut alu = Self::new(lookup(name, is_scalar, syntax)?, is_scalar);
         alu.writes_exec = name.starts_with("cmpx_");
         alu.indexed_operands = match name {
-            "movrels_b32" => 1,
-            "movreld_b32" => DESTINATION_INDEXED,
+            "movrels_b32" | "movrels_b64" => 1,
+            "movreld_b32" | "movreld_b64" => DESTINATION_INDEXED,
             "movrelsd_b32" => 1 | DESTINATION_INDEXED,
             _ => 0,
         };

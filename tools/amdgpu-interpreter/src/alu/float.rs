@@ -55,6 +55,7 @@ fn specific(name: &str) -> Option<Function> {
         "cvt_i32_f32" => op(|a: f32| a as i32),
         "cvt_u32_f64" => op(|a: f64| a as u32),
         "cvt_i32_f64" => op(|a: f64| a as i32),
+        "cvt_flr_i32_f32" | "cvt_floor_i32_f32" => op(|a: f32| a.floor() as i32),
         "cvt_f32_ubyte0" => byte_to_float(0),
         "cvt_f32_ubyte1" => byte_to_float(1),
         "cvt_f32_ubyte2" => byte_to_float(2),

@@ -16,7 +16,7 @@ pub use function::{Type, Value};
 use crate::Fault;
 use crate::lane_pattern::Fetch;
 use crate::operand::{Field, Operand, Place};
-use crate::wave::{EXEC, FIRST_AGPR, Lanes, M0, MODE, Wave};
+use crate::wave::{EXEC, FIRST_AGPR, Lanes, M0, MODE, SGPR_COUNT, Wave};
 use float::{Float, flush};
 use function::{Function, MAX_SOURCES, Mode};
 
@@ -82,22 +82,28 @@ impl Alu {
         second.commit(wave, second_computed, &results[1]);
     }
 
-    /// This operation with M0 added to the numbers of some VGPRs.
+    /// This operation with M0 added to the numbers of some registers.
     fn indexed(&self, operands: u8, wave: &mut Wave) -> Result<Self, Fault> {
         let mut alu = self.clone();
+        let offset = wave.scalars[M0] as usize;
         let [a, b, c, _] = &mut alu.sources;
         for (bit, operand) in [a, b, c, &mut alu.destination].into_iter().enumerate() {
-            if let (Place::Vector(index), 1) = (&mut operand.place, operands >> bit & 1) {
-                *index += wave.scalars[M0] as usize;
-                if *index >= FIRST_AGPR {
-                    return Err(Fault::OutOfBounds {
-                        space: "the VGPRs",
-                        address: *index as u64,
-                        bytes: 4,
-                    });
-                }
-                wave.reserve_vectors(*index + operand.registers);
+            let (index, limit) = match operand.place {
+                _ if operands >> bit & 1 == 0 => continue,
+                Place::Vector(index) => (index, FIRST_AGPR),
+                Place::Scalar(index) if self.indexed_operands != 0 => (index, SGPR_COUNT),
+                _ => continue,
+            };
+            let end = index + offset + operand.registers;
+            if end > limit {
+                return Err(Fault::OutOfBounds {
+                    space: "the register file",
+                    address: (index + offset) as u64,
+                    bytes: 4 * operand.registers,
+                });
             }
+            wave.reserve_vectors(end);
+            operand.place = operand.dword(offset).place;
         }
         Ok(alu)
     }

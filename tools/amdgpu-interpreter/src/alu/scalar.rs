@@ -14,8 +14,8 @@ pub fn lookup(name: &str) -> Option<Function> {
 
 fn plain(name: &str) -> Option<Function> {
     Some(match name {
-        "mov_b32" => op(|a: u32| a),
-        "mov_b64" => op(|a: u64| a),
+        "mov_b32" | "movrels_b32" | "movreld_b32" => op(|a: u32| a),
+        "mov_b64" | "movrels_b64" | "movreld_b64" => op(|a: u64| a),
         "movk_i32" => op(|k: i16| i32::from(k)),
         "cmov_b32" | "cselect_b32" => op(|a: u32, b: u32, scc: bool| if scc { a } else { b }),
         "cmov_b64" | "cselect_b64" => op(|a: u64, b: u64, scc: bool| if scc { a } else { b }),

@@ -93,6 +93,7 @@ fn logic(name: &str) -> Option<Function> {
         "cndmask_b32" => op(|a: u32, b: u32, take_b: bool| if take_b { b } else { a }),
         "cvt_u32_u16" => op(|a: u16| u32::from(a)),
         "cvt_i32_i16" => op(|a: i16| i32::from(a)),
+        "cvt_pk_u16_u32" => op(|a: u32, b: u32| a.min(0xffff) | b.min(0xffff) << 16),
         "not_b16" => op(|a: u16| !a),
         "and_b16" => op(|a: u16, b: u16| a & b),
         "or_b16" => op(|a: u16, b: u16| a | b),
