@@ -9,7 +9,7 @@ use gpuintrin_harness::gpu_launcher::Gpu;
 use gpuintrin_harness::{AMD_TARGETS, Device, Header, NVIDIA_TARGETS, Target, root};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -133,7 +133,10 @@ fn wc(path: &Path) -> Result<()> {
     let mut counter = Counter::new(&program, rule);
     counter.add(&first_chunk)?;
     if first_chunk.len() == CHUNK_BYTES {
-        eprintln!("Counting {} on {device}", path.display());
+        eprintln!(
+            "Counting {} on {device}; a large file takes a while",
+            path.display()
+        );
         let style =
             ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes}, {eta} left")?;
         let progress = ProgressBar::new(file.metadata()?.len()).with_style(style);
@@ -149,21 +152,27 @@ fn wc(path: &Path) -> Result<()> {
         words,
         bytes,
     } = counter.totals;
-    println!(
-        "{lines} lines, {words} words, {bytes} bytes: {}\n",
+    let authority = system_rule.map_or("POSIX", |_| "this machine's wc");
+    let mut report = format!(
+        "{lines} lines, {words} words, {bytes} bytes: {}\n\n\
+         Counted by examples/wc.c for {target} on {device}; a scalar count agrees.\n\
+         As in {authority}, {rule}.\n\
+         Only ASCII white space ends a word; in a UTF-8 locale wc also splits at U+00A0 and its kin.\n",
         path.display()
     );
-    println!("Counted by examples/wc.c for {target} on {device}; a scalar count agrees.");
-    let authority = system_rule.map_or("POSIX", |_| "this machine's wc");
-    println!("ASCII white space ends a word. As in {authority}, {rule}.");
     if setting.bundle.is_none() {
-        compare_headers(&first_chunk, rule)?;
+        report += &compare_headers(&first_chunk, rule)?;
     }
-    Ok(())
+    // In one write, so that `| head -1` does not break the pipe.
+    Ok(io::stdout().write_all(report.as_bytes())?)
 }
 
-fn compare_headers(text: &[u8], rule: Rule) -> Result<()> {
-    let mut rows = Vec::new();
+fn compare_headers(text: &[u8], rule: Rule) -> Result<String> {
+    let mut table = format!(
+        "\nInstructions of that kernel, interpreted on the first {} bytes:\n\
+         GPU             header         compiled  executed  of them LDS\n",
+        text.len()
+    );
     for target in COMPARED {
         for (header, name) in [(Header::Ours, "gpuintrin-rs"), (Header::Clang, "clang 22")] {
             let program = Device::Interpreter.load(WC.compile(target).header(header).run()?)?;
@@ -172,19 +181,8 @@ fn compare_headers(text: &[u8], rule: Rule) -> Result<()> {
                 .context("nothing was counted")?;
             let compiled = program.kernel("wc")?.assembly().len();
             let (executed, lds) = (counts.instructions, counts.lds);
-            rows.push(format!(
-                "{target:<16}{name:<14}{compiled:>9}{executed:>10}{lds:>14}"
-            ));
+            table += &format!("{target:<16}{name:<14}{compiled:>9}{executed:>10}{lds:>13}\n");
         }
     }
-    println!(
-        "\nInstructions of that kernel, interpreted on the first {} bytes:",
-        text.len()
-    );
-    println!(
-        "{:<16}{:<14}{:>9}{:>10}{:>14}",
-        "GPU", "header", "compiled", "executed", "of them LDS"
-    );
-    println!("{}", rows.join("\n"));
-    Ok(())
+    Ok(table)
 }
