@@ -1,35 +1,96 @@
 //! Builds the library's bitcode, and installs and packs it.
 
 pub mod bitcode;
+mod build_systems;
+mod compiled;
+mod contents;
+mod fingerprint;
+mod host;
+mod tree;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, path};
 
-use anyhow::Result;
-use cargo_gpuintrin::toolchain::Clang;
-use cargo_gpuintrin::{Vendor, process::run};
+use anyhow::{Context, Result};
+use cargo_gpuintrin::process::run;
+use cargo_gpuintrin::toolchain::{Clang, OLDEST_CLANG};
 
-/// The install tree under `target/`, built if it is missing.
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Brings the install tree under `target/` up to date, and returns its path.
+///
+/// Many processes may call this at once. A file is replaced whole, and only if its content changes.
 pub fn stage() -> Result<PathBuf> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../..")
-        .canonicalize()?;
-    let (target, prefix) = (root.join("target"), root.join("target/stage"));
-    let lock = File::create(target.join("stage.lock"))?;
-    lock.lock()?;
-    if !prefix.join("lib/gpuintrin-rs/nvptx64.bc").exists() {
-        fs::create_dir_all(prefix.join("lib/gpuintrin-rs"))?;
-        run(Command::new("cp")
-            .arg("-r")
-            .arg(root.join("include"))
-            .arg(&prefix))?;
-        for (vendor, name) in [(Vendor::Amd, "amdgcn.bc"), (Vendor::Nvidia, "nvptx64.bc")] {
-            let module = bitcode::portable_ir(&root, &target, vendor)?;
-            fs::write(target.join(name).with_extension("ll"), &module)?;
-            let output = prefix.join("lib/gpuintrin-rs").join(name);
-            bitcode::assemble(&module, vendor, &Clang::oldest()?, &output)?;
-        }
-    }
+    let checkout = Checkout::lock()?;
+    let prefix = checkout.target.join("stage");
+    let tree = contents::of(&checkout, &Clang::oldest()?)?;
+    tree.write(&prefix)?;
+    tree.remove_others(&prefix)?;
     Ok(prefix)
+}
+
+/// Installs under `prefix`, with bitcode for `clang` and every later one.
+pub fn install(prefix: &Path, clang: &Clang) -> Result<()> {
+    let prefix = path::absolute(prefix)?;
+    tree::check_writable(&prefix).with_context(|| {
+        let prefix = prefix.display();
+        format!("cannot install in {prefix}; give a PREFIX that you can write to")
+    })?;
+    contents::of(&Checkout::lock()?, clang)?.write(&prefix)
+}
+
+/// Packs the install tree for every supported clang, and returns the tarball's path.
+///
+/// Its bytes depend only on the sources and on the versions of the tools.
+pub fn dist() -> Result<PathBuf> {
+    let clang = Clang::find(OLDEST_CLANG)?;
+    let checkout = Checkout::lock()?;
+    let name = format!(
+        "gpuintrin-rs-{VERSION}-{}-{}",
+        env::consts::ARCH,
+        env::consts::OS
+    );
+    let folder = checkout.target.join("dist");
+    fs::create_dir_all(&folder)?;
+    let scratch = tempfile::tempdir_in(&folder)?;
+    contents::of(&checkout, &clang)?.write(&scratch.path().join(&name))?;
+
+    let tarball = format!("{name}.tar.gz");
+    run(Command::new("tar")
+        .current_dir(&scratch)
+        .env_remove("TAR_OPTIONS")
+        .env_remove("GZIP")
+        .args(["--format=ustar", "--sort=name", "--mtime=2000-01-01T00:00Z"])
+        .args(["--owner=0", "--group=0", "--numeric-owner"])
+        .args(["--mode=a-s,u=rwX,go=rX", "--use-compress-program=gzip -n"])
+        .args(["--create", "--file", &tarball, &name]))
+    .context("cannot pack the tarball, which takes GNU tar and gzip")?;
+    fs::rename(scratch.path().join(&tarball), folder.join(&tarball))?;
+    Ok(folder.join(tarball))
+}
+
+/// The sources and their build folder, which no other process packages while this lives.
+struct Checkout {
+    root: &'static Path,
+    target: PathBuf,
+    _lock: File,
+}
+
+impl Checkout {
+    fn lock() -> Result<Self> {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
+        let root = root.expect("this crate lies in tools/");
+        let target = root.join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
+        let lock = fs::create_dir_all(&target)
+            .and_then(|()| File::create(target.join("stage.lock")))
+            .with_context(|| format!("cannot write in {}", target.display()))?;
+        lock.lock()?;
+        Ok(Self {
+            root,
+            target,
+            _lock: lock,
+        })
+    }
 }

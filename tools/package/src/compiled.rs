@@ -1,0 +1,93 @@
+//! The slow part of packaging, kept under `target/compiled` by the hash of what goes into it.
+
+use std::cmp::Reverse;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use cargo_gpuintrin::Vendor;
+use cargo_gpuintrin::process::with_progress;
+use cargo_gpuintrin::toolchain::Clang;
+
+use crate::tree::read;
+use crate::{Checkout, bitcode, fingerprint, host};
+
+/// Enough to go back and forth between branches.
+const BUILDS_KEPT: usize = 4;
+
+const HOST_LIBRARY: &str = "host.a";
+
+/// A folder with each vendor's portable IR, the bitcode made of it so far, and the host library.
+pub struct Compiled(PathBuf);
+
+impl Compiled {
+    pub fn get(checkout: &Checkout) -> Result<Self> {
+        let cache = checkout.target.join("compiled");
+        loop {
+            let inputs = fingerprint::of_library(checkout.root)?;
+            let folder = cache.join(format!("{inputs:016x}"));
+            if folder.exists() {
+                return Ok(Self(folder));
+            }
+            fs::create_dir_all(&cache)?;
+            remove_old_builds(&cache)?;
+            let scratch = tempfile::tempdir_in(&cache)?;
+            let built = scratch.path().join("built");
+            build(checkout, &built)?;
+            // What was built while a file was being edited belongs under neither hash.
+            if fingerprint::of_library(checkout.root)? == inputs {
+                fs::rename(built, &folder)?;
+                return Ok(Self(folder));
+            }
+        }
+    }
+
+    pub fn bitcode(&self, vendor: Vendor, clang: &Clang) -> Result<Vec<u8>> {
+        let writer = fingerprint::of_program(&clang.path)?;
+        let path = self.0.join(format!("{}-{writer:016x}.bc", vendor.triple()));
+        if !path.exists() {
+            let module = fs::read_to_string(ir_path(&self.0, vendor))?;
+            let unfinished = path.with_extension("part");
+            bitcode::assemble(&module, vendor, clang, &unfinished)?;
+            fs::rename(unfinished, &path)?;
+        }
+        read(&path)
+    }
+
+    pub fn host_library(&self) -> Result<Vec<u8>> {
+        read(&self.0.join(HOST_LIBRARY))
+    }
+}
+
+fn ir_path(folder: &Path, vendor: Vendor) -> PathBuf {
+    folder.join(format!("{}.ll", vendor.triple()))
+}
+
+fn build(Checkout { root, target, .. }: &Checkout, folder: &Path) -> Result<()> {
+    fs::create_dir(folder)?;
+    with_progress("Compiling", "gpuintrin-rs for the host", || {
+        host::write_library(root, target, &folder.join(HOST_LIBRARY))
+    })?;
+    for vendor in [Vendor::Amd, Vendor::Nvidia] {
+        let families = bitcode::families(vendor).iter().map(|&(name, _)| name);
+        let subject = format!("gpuintrin-rs for {}", Vec::from_iter(families).join(", "));
+        let module = with_progress("Compiling", &subject, || {
+            bitcode::portable_ir(root, target, vendor)
+        })?;
+        fs::write(ir_path(folder, vendor), module)?;
+    }
+    Ok(())
+}
+
+fn remove_old_builds(cache: &Path) -> Result<()> {
+    let mut builds = Vec::new();
+    for entry in fs::read_dir(cache)? {
+        let entry = entry?;
+        builds.push((Reverse(entry.metadata()?.modified()?), entry.path()));
+    }
+    builds.sort();
+    for (_, folder) in builds.into_iter().skip(BUILDS_KEPT - 1) {
+        fs::remove_dir_all(folder)?;
+    }
+    Ok(())
+}
