@@ -1014,10 +1014,10 @@ __GPU_RS_API void __gpu_fence_device(void) __GPU_RS_SYMBOL(__gpu_fence_device);
 __GPU_RS_API void __gpu_fence_system(void) __GPU_RS_SYMBOL(__gpu_fence_system);
 
 // Whether `pointer` points into the block's shared memory.
-__GPU_RS_API bool __gpu_is_ptr_local(const void *__pointer) __GPU_RS_SYMBOL(__gpu_is_ptr_local);
+__GPU_RS_API bool __gpu_is_ptr_local(const __GPU_RS_FLAT void *__pointer) __GPU_RS_SYMBOL(__gpu_is_ptr_local);
 
 // Whether `pointer` points into this thread's private memory.
-__GPU_RS_API bool __gpu_is_ptr_private(const void *__pointer) __GPU_RS_SYMBOL(__gpu_is_ptr_private);
+__GPU_RS_API bool __gpu_is_ptr_private(const __GPU_RS_FLAT void *__pointer) __GPU_RS_SYMBOL(__gpu_is_ptr_private);
 
 // The shader clock in cycles. On gfx11 it has only 20 bits.
 __GPU_RS_API uint64_t __gpu_clock(void) __GPU_RS_SYMBOL(__gpu_clock);

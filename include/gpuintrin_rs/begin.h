@@ -1,55 +1,67 @@
 // The part of gpuintrin_rs.h before the functions. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
+// Both headers declare the same names. Taking clang's include guard makes a later <gpuintrin.h>
+// empty. After an earlier one, a fatal warning spares the user an error for each name.
+#ifdef __GPUINTRIN_H
+#pragma clang diagnostic fatal "-W#warnings"
+#warning "include gpuintrin_rs.h before clang's <gpuintrin.h>, or put include/gpuintrin_rs/compat on -I"
+#endif
+#define __GPUINTRIN_H
+
+#include "target.h"
+
 #include <stdint.h>
 
-// An instruction that a GPU lacks is an error even where it never runs, so the bitcode has each
-// function once for each family of GPUs, and the declarations name the right one.
-#if defined(__gfx950__)
-#define __GPU_RS_FAMILY "_gfx950"
-#elif defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || defined(__gfx9_4_generic__)
-#define __GPU_RS_FAMILY "_gfx90a"
-#elif defined(__GFX9__)
-#define __GPU_RS_FAMILY "_gfx9"
-#elif defined(__GFX10__)
-#define __GPU_RS_FAMILY "_gfx10"
-#elif defined(__GFX11__)
-#define __GPU_RS_FAMILY "_gfx11"
-#elif defined(__GFX12__)
-#define __GPU_RS_FAMILY "_gfx12"
-#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-#define __GPU_RS_FAMILY "_sm80"
-#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
-#define __GPU_RS_FAMILY "_sm70"
-#else
-#define __GPU_RS_FAMILY ""
+// Clang warns when the bitcode's triple or data layout is not its own. A host pass links the bitcode
+// too, and takes nothing from it; NVPTX's layout has only grown since clang 19. The warning has no
+// place in the source, so this cannot be popped.
+#if defined(__clang__) && (defined(__NVPTX__) || defined(__HIP__) || defined(_OPENMP))
+#pragma clang diagnostic ignored "-Wlinker-warnings"
 #endif
-
-#define __GPU_RS_SYMBOL(name) __asm__(#name __GPU_RS_FAMILY)
-#define __GPU_RS_API __attribute__((__convergent__, __nothrow__))
 
 #define __GPU_X_DIM 0
 #define __GPU_Y_DIM 1
 #define __GPU_Z_DIM 2
 
-#define __gpu_generic __attribute__((address_space(0)))
-#define __gpu_global __attribute__((address_space(1)))
-#define __gpu_local __attribute__((address_space(3)))
-#define __gpu_constant __attribute__((address_space(4)))
-#define __gpu_private __attribute__((address_space(5)))
+// The same in a host pass, so that both passes mangle a C++ name alike.
+#define __gpu_generic __attribute__((__address_space__(0)))
+#define __gpu_global __attribute__((__address_space__(1)))
+#define __gpu_local __attribute__((__address_space__(3)))
+#define __gpu_constant __attribute__((__address_space__(4)))
+#define __gpu_private __attribute__((__address_space__(5)))
 
-#if __has_attribute(device_kernel)
-#define __gpu_kernel __attribute__((device_kernel, visibility("protected")))
+#if !defined(__AMDGPU__) && !defined(__NVPTX__)
+#define __gpu_kernel
+#elif __has_attribute(__device_kernel__)
+#define __gpu_kernel __attribute__((__device_kernel__, __visibility__("protected")))
 #elif defined(__NVPTX__)
-#define __gpu_kernel __attribute__((nvptx_kernel, visibility("protected")))
+#define __gpu_kernel __attribute__((__nvptx_kernel__, __visibility__("protected")))
 #else
-#define __gpu_kernel __attribute__((amdgpu_kernel, visibility("protected")))
+#define __gpu_kernel __attribute__((__amdgpu_kernel__, __visibility__("protected")))
 #endif
 
-#ifdef __cplusplus
-extern "C" {
+#define __GPU_RS_SYMBOL(name) __asm__(#name __GPU_RS_FAMILY)
+
+#if defined(__HIP__) || defined(__CUDA__)
+#define __GPU_RS_API __attribute__((device, __convergent__, __nothrow__))
+#elif defined(__clang__)
+#define __GPU_RS_API __attribute__((__convergent__, __nothrow__))
 #else
+#define __GPU_RS_API
+#endif
+
+// In OpenCL C 1.2 a plain pointer is a private one, which has half the bits of a flat one.
+#ifdef __OPENCL_C_VERSION__
+#define __GPU_RS_FLAT __attribute__((__opencl_generic__))
+#else
+#define __GPU_RS_FLAT
+#endif
+
 #pragma push_macro("bool")
 #undef bool
+#ifdef __cplusplus
+extern "C" {
+#elif !defined(__OPENCL_C_VERSION__) && __STDC_VERSION__ < 202311L
 #define bool _Bool
 #endif

@@ -3,10 +3,10 @@
 
 #ifdef __cplusplus
 }
-#else
-#pragma pop_macro("bool")
 #endif
+#pragma pop_macro("bool")
 
 #undef __GPU_RS_API
 #undef __GPU_RS_FAMILY
+#undef __GPU_RS_FLAT
 #undef __GPU_RS_SYMBOL

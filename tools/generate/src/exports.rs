@@ -47,7 +47,9 @@ pub fn module_and_header(table: &Table, cbindgen_toml: &Path) -> Result<(String,
         .with_src(&source)
         .generate()?;
     bindings.write(&mut header);
-    Ok((fs::read_to_string(source)?, String::from_utf8(header)?))
+    // cbindgen cannot name an address space, which OpenCL needs.
+    let header = String::from_utf8(header)?.replace("void *", "__GPU_RS_FLAT void *");
+    Ok((fs::read_to_string(source)?, header))
 }
 
 fn write_export(module: &mut String, function: &Family, table: &Table) -> Result<()> {

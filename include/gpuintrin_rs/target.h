@@ -1,0 +1,55 @@
+// The part of gpuintrin_rs.h that checks the compiler and picks the GPU. Do not include it yourself.
+// SPDX-License-Identifier: MIT OR Apache-2.0
+
+#include "oldest_clang.h"
+
+// An instruction that a GPU lacks is an error even where it never runs, so the bitcode has each
+// function once for each family of GPUs, and the declarations name the right one.
+//
+// A host pass sees its GPU's __AMDGPU__ or __NVPTX__, so only the triple tells the passes apart.
+#if !defined(__clang__)
+#error "gpuintrin-rs needs clang 19 or later, and this compiler is not clang"
+#elif __clang_major__ < 19
+#error "gpuintrin-rs needs clang 19 or later"
+#elif __clang_major__ < __GPU_RS_OLDEST_CLANG
+#error "this gpuintrin-rs was installed for a newer clang: run make install with CLANG set to this one"
+
+#elif __is_target_arch(amdgcn)
+#if defined(__gfx950__)
+#define __GPU_RS_FAMILY "_gfx950"
+#elif defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) ||  \
+    defined(__gfx9_4_generic__)
+#define __GPU_RS_FAMILY "_gfx90a"
+#elif defined(__GFX9__)
+#define __GPU_RS_FAMILY "_gfx9"
+#elif defined(__GFX10__)
+#define __GPU_RS_FAMILY "_gfx10"
+#elif defined(__GFX11__)
+#define __GPU_RS_FAMILY "_gfx11"
+#elif defined(__GFX12__)
+#define __GPU_RS_FAMILY "_gfx12"
+#else
+#error "gpuintrin-rs needs an AMD GPU from gfx900 to gfx12: name one, as in -mcpu=gfx942 or --offload-arch=gfx942"
+#endif
+
+#elif __is_target_arch(nvptx64)
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ < 700
+#error "gpuintrin-rs needs an NVIDIA GPU from sm_70 on: name one, as in -march=sm_90 or --offload-arch=sm_90"
+#elif __CUDA_ARCH__ < 800
+#define __GPU_RS_FAMILY "_sm70"
+#else
+#define __GPU_RS_FAMILY "_sm80"
+#endif
+
+#elif __is_target_arch(nvptx) || __is_target_arch(spirv64) || __is_target_arch(spirv32) ||         \
+    !(defined(__HIP__) || defined(__CUDA__) || defined(_OPENMP))
+// Without this, a forgotten --target would quietly give the host's single lane.
+#error "gpuintrin-rs needs --target=amdgcn-amd-amdhsa or --target=nvptx64-nvidia-cuda, or HIP, CUDA or -fopenmp for one of those GPUs"
+#endif
+
+// The host library's symbols have no suffix. After an error, this keeps others from following.
+#ifndef __GPU_RS_FAMILY
+#define __GPU_RS_FAMILY ""
+#endif
+
+#undef __GPU_RS_OLDEST_CLANG
