@@ -66,16 +66,20 @@ fn clangs_header_votes_matches_and_shuffles() {
             let ballot = |holds: &dyn Fn(u32) -> bool| {
                 (0..wave.len())
                     .map(|lane| u64::from(holds(wave[lane])) << lane)
-                    .sum()
+                    .sum::<u64>()
             };
             let expected = [
                 lane as u64,
                 ballot(&|_| true),
                 ballot(&|x| x & 1 != 0),
                 wave[0].into(),
-                ballot(&|x| x % 5 == wave[lane] % 5),
             ];
-            assert_eq!(got[..5], expected, "thread {thread} on {target:?}");
+            assert_eq!(got[..4], expected, "thread {thread} on {target:?}");
+            // Clang 23 builds its match on its shuffle.
+            if reach(target) == size {
+                let matching = ballot(&|x| x % 5 == wave[lane] % 5);
+                assert_eq!(got[4], matching, "thread {thread} on {target:?}");
+            }
             // What an inactive lane gives depends on the instruction that the compiler picks.
             if let Some(&shuffled) = wave.get(lane ^ (reach(target) - 1)) {
                 assert_eq!(got[5], shuffled.into(), "thread {thread} on {target:?}");
