@@ -140,8 +140,6 @@ impl Compile {
                 "sm_80" => "--cuda-feature=+ptx70",
                 _ => "--cuda-feature=+ptx78",
             });
-            // NVPTX's data layout changed after clang 19, in nothing that the bitcode uses.
-            command.args((self.header == Header::Ours).then_some("-Wno-linker-warnings"));
             "nvptx64.bc"
         };
         match self.header {
