@@ -1,0 +1,8 @@
+// The timed loop on <gpuintrin.h>, whether that is this library's or clang's.
+
+#include <gpuintrin.h>
+
+#define KERNEL __gpu_kernel
+#define THREAD (__gpu_block_id_x() * __gpu_num_threads_x() + __gpu_thread_id_x())
+
+#include "chain.h"

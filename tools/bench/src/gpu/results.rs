@@ -1,0 +1,116 @@
+//! What a run found, in a form that travels as JSON.
+
+use super::case::Case;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub struct Results {
+    pub card: String,
+    pub multiprocessors: u32,
+    pub nvcc: String,
+    pub cub: String,
+    pub samples: u32,
+    /// Ours comes first.
+    pub sides: Vec<String>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Row {
+    pub name: String,
+    /// One for each side.
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Cell {
+    Absent,
+    Wrong(String),
+    /// Latency and throughput, or the one time of a whole-device row.
+    Timed(Vec<Timing>),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Timing {
+    /// In nanoseconds.
+    pub median: f64,
+    /// The range of the middle half of the samples, as a fraction of the median.
+    pub spread: f64,
+}
+
+impl Timing {
+    pub fn of(mut samples: Vec<f64>) -> Self {
+        samples.sort_by(f64::total_cmp);
+        let last = samples.len() - 1;
+        let median = samples[last / 2].midpoint(samples[last - last / 2]);
+        Self {
+            median,
+            spread: (samples[last - last / 4] - samples[last / 4]) / median,
+        }
+    }
+}
+
+impl Cell {
+    pub fn timings(&self) -> &[Timing] {
+        match self {
+            Self::Timed(timings) => timings,
+            _ => &[],
+        }
+    }
+}
+
+impl Results {
+    /// The rows that were measured, in the order of [`Case::all`].
+    pub fn cases(&self) -> impl Iterator<Item = (Case, &Row)> {
+        Case::all()
+            .into_iter()
+            .filter_map(|case| Some((case, self.row(&case.to_string())?)))
+    }
+
+    pub fn row(&self, name: &str) -> Option<&Row> {
+        self.rows.iter().find(|row| row.name == name)
+    }
+
+    /// Empty if `side` lacks the function or gets it wrong.
+    pub fn timings<'a>(&self, row: &'a Row, side: &str) -> &'a [Timing] {
+        let column = self.sides.iter().position(|name| name == side);
+        column.map_or(&[], |column| row.cells[column].timings())
+    }
+
+    /// How many times as fast as `peer` ours is, for each timing.
+    pub fn speedups(&self, row: &Row, peer: &str) -> Vec<f64> {
+        (self.timings(row, peer).iter().zip(row.cells[0].timings()))
+            .map(|(theirs, ours)| theirs.median / ours.median)
+            .collect()
+    }
+
+    /// The targets that the row misses, or `None` if no peer sets it one.
+    pub fn misses(&self, case: Case, row: &Row) -> Option<Vec<String>> {
+        let mut misses = None::<Vec<_>>;
+        for goal in case.goals() {
+            let speedups = self.speedups(row, goal.peer);
+            let measures: &[_] = match case {
+                Case::DeviceSum => &["time"],
+                _ => &["latency", "throughput"],
+            };
+            for ((got, needed), measure) in speedups.into_iter().zip(goal.speedup).zip(measures) {
+                let miss = || format!("{measure} {got:.3}x {}, not {needed:.2}x", goal.peer);
+                (misses.get_or_insert_default()).extend((got < needed).then(miss));
+            }
+        }
+        misses
+    }
+
+    /// Where this library or a variant of it gave a wrong answer.
+    pub fn our_faults(&self) -> Vec<String> {
+        let mut faults = Vec::new();
+        for row in &self.rows {
+            for (side, cell) in self.sides.iter().zip(&row.cells) {
+                if let (true, Cell::Wrong(why)) = (side.starts_with("ours"), cell) {
+                    faults.push(format!("{} ({side}): {why}", row.name));
+                }
+            }
+        }
+        faults
+    }
+}

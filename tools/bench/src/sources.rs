@@ -1,0 +1,43 @@
+//! The kernels' sources: fixed headers, and a generated file with one line for each kernel.
+
+use anyhow::{Context, Result};
+use gpuintrin_harness::root;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+/// The folder of the fixed sources.
+pub fn kernels() -> PathBuf {
+    root().join("tools/bench/kernels")
+}
+
+/// Where this tool's build products go.
+pub fn scratch() -> PathBuf {
+    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    root().join(target).join("bench")
+}
+
+/// Writes a source that includes `header` and then has `lines`, and gives its path.
+pub fn generate(name: &str, header: &str, lines: &[String]) -> Result<PathBuf> {
+    let path = scratch().join(name);
+    write(
+        &path,
+        format!("#include \"{header}\"\n\n{}\n", lines.join("\n")),
+    )?;
+    Ok(path)
+}
+
+/// Writes the whole file or nothing, making its folder if need be.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let attempt = || {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let partial = path.with_added_extension(std::process::id().to_string());
+        fs::write(&partial, contents)?;
+        fs::rename(partial, path)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
