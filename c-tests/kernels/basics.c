@@ -45,8 +45,15 @@ __gpu_kernel void exits(const u32 *leaves, volatile u32 *progress) {
   progress[t] = 2;
 }
 
-__gpu_kernel void suspends(u32 *words) {
-  MESSAGE(__atomic_thread_fence(__ATOMIC_SEQ_CST))
+// The first thread waits for a word from the last, which is in another wave.
+__gpu_kernel void suspends(volatile u32 *words, u32 word) {
+  if (__gpu_thread_id_x() == __gpu_num_threads_x() - 1) {
+    words[0] = word;
+  } else if (__gpu_thread_id_x() == 0) {
+    while (words[0] == 0)
+      __gpu_thread_suspend();
+    words[1] = words[0];
+  }
 }
 
 __gpu_kernel void barrier_orders_shared(u32 *values, u32 rounds) {

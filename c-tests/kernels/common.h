@@ -49,7 +49,6 @@ HELPER u32 slot_3d(void) {
   }                                                                            \
   values[t] = x;
 
-// The last thread sends words[0] through words[1] to the first, which is in
 // another wave and puts it in words[2]. words[3] is the flag.
 #define MESSAGE(FENCE)                \
   if (__gpu_thread_id_x() == __gpu_num_threads_x() - 1) {                      \

@@ -27,6 +27,20 @@ __gpu_kernel void clocks(u64 *out) {
   out[3] = __gpu_steady_clock();
 }
 
+// The last thread sends words[0] through words[1] to the first, which is in
+// another wave and puts it in words[2]. words[3] is the flag.
+#define MESSAGE(FENCE)                \
+  if (__gpu_thread_id_x() == __gpu_num_threads_x() - 1) {                      \
+    words[1] = words[0];                                                       \
+    FENCE;                                                                   \
+    __atomic_store_n(&words[3], 1, __ATOMIC_RELAXED);                             \
+  } else if (__gpu_thread_id_x() == 0) {                                       \
+    while (!__atomic_load_n(&words[3], __ATOMIC_RELAXED))                         \
+      __gpu_thread_suspend();                                                  \
+    FENCE;                                                                   \
+    words[2] = words[1];                                                       \
+  }
+
 __gpu_kernel void fence_block(u32 *words) { MESSAGE(__gpu_fence_block()) }
 __gpu_kernel void fence_device(u32 *words) { MESSAGE(__gpu_fence_device()) }
 __gpu_kernel void fence_system(u32 *words) { MESSAGE(__gpu_fence_system()) }

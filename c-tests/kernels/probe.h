@@ -18,12 +18,12 @@ struct Lane {
       MAYBE_UNUSED u32 uniform_n, MAYBE_UNUSED u32 uniform_width,              \
       MAYBE_UNUSED u64 uniform_value
 
-// A lane that skips the call stores its own value afterwards: whole-wave mode
-// borrows such lanes, and must leave their registers alone.
-#define SITE(slot, EARLY, LATE, CALL, THEN, ELSE)                              \
+// A lane that skips the call stores IDLE afterwards: whole-wave mode borrows
+// such lanes, and must leave their registers alone.
+#define SITE(slot, IDLE, EARLY, LATE, CALL, THEN, ELSE)                        \
   {                                                                            \
     struct Lane lane = lanes[slot];                                            \
-    u64 result = lane.value, mask = EARLY;                                     \
+    u64 result = IDLE, mask = EARLY;                                           \
     if (lane.role == CALLS) {                                                  \
       masks[slot] = mask = LATE;                                               \
       result = CALL;                                                           \
@@ -43,19 +43,22 @@ struct Lane {
   }
 
 #define PLAIN(name, EARLY, LATE, CALL)                                         \
-  KERNEL(name, SITE(t, EARLY, LATE, CALL, , ))
+  KERNEL(name, SITE(t, lane.value, EARLY, LATE, CALL, , ))
+
+#define DEFAULTED(name, EARLY, LATE, CALL, IDLE)                               \
+  KERNEL(name, SITE(t, IDLE, EARLY, LATE, CALL, , ))
 
 // Lanes leave the loop at different times, all of them by the last layer.
 #define LOOP(name, EARLY, LATE, CALL)                                          \
   KERNEL(name, for (; lanes[t].role != EXITS; t += stride)                     \
-                   SITE(t, EARLY, LATE, CALL, , ))
+                   SITE(t, lane.value, EARLY, LATE, CALL, , ))
 
 #define NESTED(name, EARLY, LATE, CALL)                                        \
-  KERNEL(name, SITE(t, EARLY, LATE, CALL,                                      \
-                    SITE(t + stride, EARLY, LATE, CALL, , ),                   \
-                    SITE(t + 2 * stride, EARLY, LATE, CALL, , )))
+  KERNEL(name, SITE(t, lane.value, EARLY, LATE, CALL,                          \
+                    SITE(t + stride, lane.value, EARLY, LATE, CALL, , ),       \
+                    SITE(t + 2 * stride, lane.value, EARLY, LATE, CALL, , )))
 
-// The convention allows the callee to know nothing of the running lanes.
+// The callee knows nothing of the running lanes, and must preserve the others.
 #define OUT_OF_LINE(name, EARLY, LATE, CALL)                                   \
   __attribute__((noinline)) static u64 name##_callee(                          \
       MAYBE_UNUSED struct Lane lane, u64 mask, u64 *passed) {                  \

@@ -1,8 +1,10 @@
 //! Tests of the C API, shared by the interpreter and real GPUs.
 //!
 //! [`api`], [`model`], [`values`] and [`cases`] state the contract and draw seeded cases for it, and
-//! know no device. [`suite`] turns them into C kernels and runs those. `GPUINTRIN_SEED=N` draws
-//! other cases.
+//! know no device. [`suite`] turns them into C kernels and runs those.
+//!
+//! `GPUINTRIN_SEED=N` draws other cases. `GPUINTRIN_TURN=N` gives each target another share of the
+//! kernels, so `gpu-suite` must be given the same turn to build and to run.
 
 pub mod api;
 pub mod cases;

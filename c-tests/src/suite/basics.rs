@@ -14,7 +14,7 @@ pub fn add_basics(module: &mut Module) {
     module.add_check("ids", ids);
     module.add_check("pointers", pointers);
     module.add_check("exits", exits);
-    module.add_check("suspends", message);
+    module.add_check("suspends", suspends);
     module.add_check("barrier_orders_shared", exchange);
     module.add_check("barrier_orders_global", exchange);
     module.add_check("lane_barrier", lane_barrier);
@@ -153,6 +153,15 @@ fn exits(kernel: &Kernel) -> Result<()> {
         &progress,
         &leaves.iter().map(|leaves| 2 - leaves).collect::<Vec<_>>(),
     )
+}
+
+fn suspends(kernel: &Kernel) -> Result<()> {
+    let mut words = [0_u32; 2];
+    kernel.run(
+        one_block(128),
+        &mut [Arg::output(&mut words), Arg::value(42_u32)],
+    )?;
+    same(&words, &[42, 42])
 }
 
 fn message(kernel: &Kernel) -> Result<()> {

@@ -19,6 +19,7 @@ use std::path::PathBuf;
 use std::{env, fmt, fs};
 
 const SEED_VARIABLE: &str = "GPUINTRIN_SEED";
+const TURN_VARIABLE: &str = "GPUINTRIN_TURN";
 
 /// How a module is compiled.
 #[derive(Clone, Copy)]
@@ -211,7 +212,7 @@ impl Kernel<'_> {
     pub fn rng(&self) -> Rng {
         Rng::with_seed(hash(&format!(
             "{} {} {}",
-            seed(),
+            setting(SEED_VARIABLE),
             self.module.target,
             self.name
         )))
@@ -220,18 +221,22 @@ impl Kernel<'_> {
 
 impl fmt::Display for Kernel<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (seed, turn) = (setting(SEED_VARIABLE), setting(TURN_VARIABLE));
         write!(
             f,
-            "{} in {} with {SEED_VARIABLE}={}",
-            self.name,
-            self.module,
-            seed()
+            "{} in {} with {SEED_VARIABLE}={seed} {TURN_VARIABLE}={turn}",
+            self.name, self.module
         )
     }
 }
 
-fn seed() -> String {
-    env::var(SEED_VARIABLE).unwrap_or_else(|_| "0".into())
+/// The number in an environment variable, or 0 where that is not set.
+fn setting(variable: &str) -> u32 {
+    let parse = |text: String| {
+        text.parse()
+            .unwrap_or_else(|_| panic!("{variable} is `{text}`, not a number"))
+    };
+    env::var(variable).map_or(0, parse)
 }
 
 /// FNV-1a. The standard hasher may change with the Rust release, and the cases with it.

@@ -32,7 +32,11 @@ pub const CLANG_23: Toolchain = Toolchain {
 pub fn everything(target: Target) -> Vec<Module> {
     let mut modules = Vec::from(Part::ALL.map(|part| part.module(target)));
     modules.extend([blocks(target), basics(target), examples(target)]);
-    modules.extend([AT_O0, AT_O3, CLANG_19, CLANG_23].map(|toolchain| sample(target, toolchain)));
+    modules.extend(
+        [AT_O0, AT_O3, CLANG_19, CLANG_23]
+            .into_iter()
+            .filter_map(|toolchain| sample(target, toolchain)),
+    );
     if !target.is_amd() {
         modules.extend([22, 23].map(|clang| {
             let mut module = Module::new("fault", target, Toolchain::clangs_own(clang));
@@ -45,11 +49,12 @@ pub fn everything(target: Target) -> Vec<Module> {
 
 /// Tells the targets apart, so that each takes another share.
 pub fn turn(target: Target) -> usize {
-    AMD_TARGETS
-        .iter()
-        .chain(&NVIDIA_TARGETS)
-        .position(|&other| other == target)
-        .unwrap_or(0)
+    super::setting(super::TURN_VARIABLE) as usize
+        + AMD_TARGETS
+            .iter()
+            .chain(&NVIDIA_TARGETS)
+            .position(|&other| other == target)
+            .unwrap_or(0)
 }
 
 /// One in `parts` of `items`, each with a number for taking further choices in turn.
@@ -146,16 +151,16 @@ fn uniform_values(target: Target) -> Vec<Probe> {
             .filter_map(|function| Some((function, function.value_type()?)))
     };
     let mut probes = Vec::new();
-    for (number, (function, _)) in share(functions(), 2, turn(target)) {
+    for (number, (function, _)) in share(functions(), 1, turn(target)) {
         let mask = in_turn(number, &[LaneMask, Memory, AllOnes, Memory, Ballot]);
         probes.push(Probe {
             value: ValueSource::Uniform,
             ..Probe::new(function.export(), mask)
         });
     }
-    for (number, (function, ty)) in share(functions(), 4, turn(target) + 1) {
+    for (number, (function, ty)) in share(functions(), 2, turn(target)) {
         let mask = in_turn(number, &[AllOnes, Memory, LaneMask]);
-        let value = ValueSource::Constant(constant(number / 2, ty));
+        let value = ValueSource::Constant(constant(number, ty));
         probes.push(Probe {
             value,
             ..Probe::new(function.export(), mask)
@@ -186,7 +191,7 @@ fn constant(number: usize, ty: Type) -> u64 {
     }
 }
 
-/// Calls in loops, nested branches and functions that are not inlined.
+/// Calls in loops, nested branches and functions that are not inlined, and branches that leave a constant.
 fn control_flow(target: Target) -> Vec<Probe> {
     use {Context::*, MaskSource::*};
     // No nested call takes all ones or a ballot of them: on NVIDIA that names the other branch's lanes.
@@ -208,7 +213,32 @@ fn control_flow(target: Target) -> Vec<Probe> {
             ..Probe::new(function.export(), mask)
         }
     };
-    share(Function::all(), 5, turn(target)).map(probe).collect()
+    let mut probes: Vec<_> = share(Function::all(), 3, turn(target)).map(probe).collect();
+    for (number, function) in share(Function::all(), 4, turn(target)) {
+        if let Function::Fold(_, op, ty) = function {
+            let context = Defaulted(in_turn(number / 2, &[identity(op, ty), 0]));
+            let mask = in_turn(number, &[LaneMask, Memory]);
+            probes.push(Probe {
+                context,
+                ..Probe::new(function.export(), mask)
+            });
+        }
+    }
+    probes
+}
+
+fn identity(op: Op, ty: Type) -> u64 {
+    let least = if matches!(ty, Type::I32 | Type::I64) {
+        ty.sign_bit()
+    } else {
+        0
+    };
+    match op {
+        Op::Add if ty.is_float() => ty.sign_bit(),
+        Op::Add | Op::Or | Op::Xor | Op::Max => least,
+        Op::And | Op::Min => least ^ ty.all_ones(),
+        Op::MinNum | Op::MaxNum => ty.encode(f64::NAN),
+    }
 }
 
 /// The powers of two up to the wave size.
@@ -334,9 +364,13 @@ pub fn examples(target: Target) -> Module {
     module
 }
 
-/// Some of everything. The ten AMD targets together have every function once.
-pub fn sample(target: Target, toolchain: Toolchain) -> Module {
+/// Some of everything; the ten AMD targets together have every wave function once. `None` where the
+/// clang is older than the GPU.
+pub fn sample(target: Target, toolchain: Toolchain) -> Option<Module> {
     use MaskSource::*;
+    if toolchain.clang == 19 && ["gfx950", "gfx1153", "gfx1250", "gfx1251"].contains(&target.gpu) {
+        return None;
+    }
     let mut module = Module::new("sample", target, toolchain);
     let turn = turn(target) + toolchain.clang as usize + usize::from(toolchain.level == "-O3");
     for (number, function) in share(Function::all(), AMD_TARGETS.len(), turn) {
@@ -366,5 +400,5 @@ pub fn sample(target: Target, toolchain: Toolchain) -> Module {
     } else {
         basics::add_extensions(&mut module);
     }
-    module
+    Some(module)
 }

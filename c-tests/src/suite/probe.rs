@@ -36,6 +36,9 @@ pub enum Context {
     Loop,
     Nested,
     OutOfLine,
+    /// Lanes that skip the call keep this constant, whose register the compiler may share with the
+    /// identity of whole-wave code.
+    Defaulted(u64),
     /// The distance and the width are kernel arguments.
     UniformDistance,
     /// One call for each distance.
@@ -102,6 +105,7 @@ impl Probe {
         };
         let context = match &self.context {
             Context::Plain => String::new(),
+            Context::Defaulted(bits) => format!("_or_{bits:#x}"),
             Context::ConstantDistances { width, distances } => {
                 format!("_width_{width}_from_{}", distances[0])
             }
@@ -131,6 +135,10 @@ impl Probe {
         let call = |n: &str, width: &str| call(&self.export, "mask", &value, n, width);
         let (stamp, body) = match &self.context {
             Context::Plain => ("PLAIN", call("lane.n", "lane.width")),
+            Context::Defaulted(bits) => (
+                "DEFAULTED",
+                format!("{}, {bits:#x}u", call("lane.n", "lane.width")),
+            ),
             Context::Loop => ("LOOP", call("lane.n", "lane.width")),
             Context::Nested => ("NESTED", call("lane.n", "lane.width")),
             Context::OutOfLine => ("OUT_OF_LINE", call("lane.n", "lane.width")),
@@ -185,7 +193,7 @@ impl Probe {
             .flatten()
             .filter(|lane| lane.role != Role::Calls)
         {
-            if self.value == ValueSource::Memory {
+            if self.value == ValueSource::Memory && !matches!(self.context, Context::Defaulted(_)) {
                 lane.value = !lane.value;
             }
         }
@@ -303,8 +311,10 @@ impl Probe {
         let n = cases::distance(rng, width);
         for lane in layers.iter_mut().flatten() {
             lane.value = value.unwrap_or(lane.value);
-            if self.context == Context::UniformDistance {
-                (lane.n, lane.width) = (n, width);
+            match self.context {
+                Context::UniformDistance => (lane.n, lane.width) = (n, width),
+                Context::Defaulted(bits) if lane.role != Role::Calls => lane.value = bits,
+                _ => {}
             }
         }
         Trial {

@@ -1,8 +1,9 @@
 //! The `gpu-suite` program, as far as it goes without a GPU.
 
 use anyhow::Result;
+use cargo_gpuintrin::process;
 use gpuintrin_c_tests::suite::plan;
-use gpuintrin_harness::NVIDIA_TARGETS;
+use gpuintrin_harness::{NVIDIA_TARGETS, root};
 use std::process::Command;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_gpu-suite");
@@ -15,7 +16,7 @@ fn refusal(command: &mut Command) -> Result<String> {
 }
 
 #[test]
-fn a_bundle_holds_every_module_and_a_program_that_needs_no_tools() -> Result<()> {
+fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let bundle = folder.path().join("a bundle");
     let target = NVIDIA_TARGETS[1];
@@ -36,21 +37,36 @@ fn a_bundle_holds_every_module_and_a_program_that_needs_no_tools() -> Result<()>
         );
     }
 
-    // With a GPU it gets as far as the choice of modules.
+    // The launcher's mock driver has an sm_86, which refuses every module.
+    let mut cc = Command::new("cc");
+    cc.args(["-std=gnu2x", "-shared", "-fPIC", "-o"])
+        .arg(folder.path().join("libcuda.so.1"));
+    process::run(cc.arg(root().join("tools/gpu-launcher/tests/mock/driver.c")))?;
     let mut run = Command::new(bundle.join("gpu-suite"));
-    let message = refusal(
-        run.env_clear()
-            .args(["run", "--only", "nothing"])
-            .arg(&bundle),
-    )?;
-    let reasons = [
-        "no usable GPU",
-        "can run nothing",
-        "no module's name contains",
-    ];
+    let run = run
+        .env_clear()
+        .env("LD_LIBRARY_PATH", folder.path())
+        .arg("run")
+        .arg(&bundle)
+        .output()?;
+    let report = String::from_utf8(run.stdout)?;
+    let modules = plan::everything(target)
+        .iter()
+        .filter(|module| module.toolchain.clang != 23)
+        .count();
+    assert!(!run.status.success());
     assert!(
-        reasons.iter().any(|reason| message.contains(reason)),
-        "{message}"
+        report.contains("left out: the kernels that need clang 23"),
+        "{report}"
+    );
+    assert_eq!(
+        report.matches("no such instruction").count(),
+        modules,
+        "{report}"
+    );
+    assert!(
+        report.ends_with(&format!("\n0 passed, {modules} failed\n")),
+        "{report}"
     );
     Ok(())
 }

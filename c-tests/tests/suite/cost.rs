@@ -5,6 +5,8 @@ use anyhow::{Context, Result};
 use gpuintrin_c_tests::api::{Function, Op, Span, Type, low_bits};
 use gpuintrin_c_tests::suite::{Module, Toolchain, plan};
 use gpuintrin_harness::{Arg, Counts, Launch, Program, Target};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 on_amd_targets! {
     thin_functions_are_no_longer_than_clangs: check_thin_functions,
@@ -107,7 +109,7 @@ fn direct_calls(target: Target) -> Vec<(Function, Mask)> {
         .collect()
 }
 
-fn direct_program(target: Target) -> Result<std::sync::Arc<Program>> {
+fn direct_program(target: Target) -> Result<Arc<Program>> {
     load(&module(target, Toolchain::DEFAULT, direct_calls(target)))
 }
 
@@ -215,7 +217,7 @@ fn run_time_calls(target: Target) -> Vec<(Function, Mask)> {
         .collect()
 }
 
-fn run_time_program(target: Target) -> Result<std::sync::Arc<Program>> {
+fn run_time_program(target: Target) -> Result<Arc<Program>> {
     let calls = run_time_calls(target);
     let baselines = calls
         .iter()
@@ -246,7 +248,10 @@ fn check_covering_masks(target: Target) -> Result<()> {
                 .instructions
                 .saturating_sub(baseline.instructions);
             failures.require(extra <= 10, || {
-                format!("{}, {lanes} lanes: {extra} more", name(function, mask))
+                format!(
+                    "{}, {lanes} lanes in {covering:#x}: {extra} more",
+                    name(function, mask)
+                )
             });
         }
     }
@@ -264,32 +269,37 @@ fn check_groups(target: Target) -> Result<()> {
         };
         (0..lanes).map(group).collect()
     };
+    let mut groupings = vec![masks(&|id| u32::from(id == 1))];
+    for size in (0..lanes.ilog2()).map(|power| 1 << power) {
+        groupings.extend([masks(&|id| id / size), masks(&|id| id % (2 * size))]);
+    }
     let mut failures = Failures::default();
     for call @ (function, mask) in run_time_calls(target)
         .into_iter()
         .filter(|(_, mask)| *mask == Mask::PerLane)
     {
-        let count = |masks: Vec<u64>| {
-            executed(&program, call, &masks, 64).map(|counts| counts.instructions)
-        };
-        let mut counts = vec![count(masks(&|id| u32::from(id == 1)))?];
-        for size in (0..lanes.ilog2()).map(|power| 1 << power) {
-            counts.extend([
-                count(masks(&|id| id / size))?,
-                count(masks(&|id| id % (2 * size)))?,
-            ]);
-        }
-        // A loop over the lanes of a group would show with the first masks, and one over the groups
-        // with the smallest groups: either takes more than ten instructions a lane.
         let words = u64::from(function.value_type().map_or(1, |ty| ty.bits() / 32));
-        let limit = u64::from(lanes.ilog2()) * (35 + 15 * words);
-        let within = counts.iter().all(|&count| count <= limit);
-        failures.require(within, || {
-            format!(
-                "{} executes {counts:?}, limit {limit}",
-                name(function, mask)
-            )
-        });
+        for masks in &groupings {
+            // A loop over the lanes of a group, or over the groups, takes more than this.
+            let mut limit = u64::from(lanes.ilog2()) * (35 + 15 * words);
+            if target.gpu == "gfx1030" {
+                // Its only way between the halves of a wave64 carries one lane at a time.
+                let groups = BTreeSet::from_iter(masks).into_iter();
+                limit += 16
+                    * words
+                    * groups
+                        .filter(|&&group| group >> 32 != 0 && group << 32 != 0)
+                        .count() as u64;
+            }
+            let count = executed(&program, call, masks, 64)?.instructions;
+            failures.require(count <= limit, || {
+                format!(
+                    "{}, lane 0 in {:#x}: {count} executed, limit {limit}",
+                    name(function, mask),
+                    masks[0]
+                )
+            });
+        }
     }
     failures.finish()
 }

@@ -37,6 +37,6 @@ mod every_gpu;
 mod faults;
 mod names;
 mod nvptx;
-mod parity;
 mod properties;
+mod same_as_clang;
 mod support;

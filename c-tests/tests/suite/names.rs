@@ -229,7 +229,10 @@ fn we_have_all_of_clang_22() -> Result<()> {
 fn we_have_all_of_clang_23() -> Result<()> {
     let mut all = clangs(22)?.functions;
     all.extend(clangs(23)?.functions);
-    assert_eq!(all.len(), 102);
+    assert_eq!(
+        all.keys().filter(|name| !name.ends_with("_impl")).count(),
+        102
+    );
     has_everything_of(23)
 }
 

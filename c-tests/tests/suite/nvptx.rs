@@ -115,8 +115,7 @@ fn check_wave_functions(target: Target) -> Result<()> {
                     "shfl",
                 ),
                 Function::Ballot => ("vote.sync.ballot", "shfl"),
-                Function::Any => ("vote.sync.any", "shfl"),
-                Function::All => ("vote.sync.all", "shfl"),
+                Function::Any | Function::All => ("vote.sync", "shfl"),
                 // Lanes outside the mask may call these, so they must wait for nobody.
                 Function::FirstLaneId
                 | Function::IsFirstInLane
@@ -159,8 +158,8 @@ fn check_the_rest(target: Target) -> Result<()> {
         ("sync_threads_local", &["bar.sync", "barrier.sync"]),
         ("sync_lane", &["bar.warp.sync"]),
         ("sync_threads_count", &["bar.red.popc", "barrier.red.popc"]),
-        ("sync_threads_and", &["bar.red.and", "barrier.red.and"]),
-        ("sync_threads_or", &["bar.red.or", "barrier.red.or"]),
+        ("sync_threads_and", &["bar.red", "barrier.red"]),
+        ("sync_threads_or", &["bar.red", "barrier.red"]),
         (
             "fence_block",
             &["fence.sc.cta", "fence.acq_rel.cta", "membar.cta"],

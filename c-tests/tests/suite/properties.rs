@@ -1,12 +1,12 @@
 //! Seeded cases against the scalar model, and what the same kernels' assembly must show.
 
 use crate::support::{Failures, load, passes, starting_with};
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use gpuintrin_c_tests::api::Function;
 use gpuintrin_c_tests::suite::lane_maps::one_instruction_does;
 use gpuintrin_c_tests::suite::plan::{self, Part};
 use gpuintrin_c_tests::suite::probe::Context;
-use gpuintrin_c_tests::suite::{Module, comparisons};
+use gpuintrin_c_tests::suite::{Module, Toolchain, comparisons};
 use gpuintrin_harness::Target;
 
 on_amd_targets! {
@@ -17,13 +17,13 @@ on_amd_targets! {
     constant_shuffles: |target| holds(Part::CONSTANT_SHUFFLES.module(target)),
     block_collectives: |target| holds(plan::blocks(target)),
     basics_and_comparisons: |target| holds(plan::basics(target)),
-    sample_at_o0: |target| holds(plan::sample(target, plan::AT_O0)),
-    sample_at_o3: |target| holds(plan::sample(target, plan::AT_O3)),
-    sample_under_clang_19: |target| holds(plan::sample(target, plan::CLANG_19)),
-    sample_under_clang_23: |target| holds(plan::sample(target, plan::CLANG_23)),
-    constant_shuffles_avoid_lds: check_constant_shuffles_avoid_lds,
-    a_comparison_into_a_ballot_is_one_compare: check_one_compare,
-    only_block_collectives_take_shared_memory: check_shared_memory,
+    sample_at_o0: |target| sample_holds(target, plan::AT_O0),
+    sample_at_o3: |target| sample_holds(target, plan::AT_O3),
+    sample_under_clang_19: |target| sample_holds(target, plan::CLANG_19),
+    sample_under_clang_23: |target| sample_holds(target, plan::CLANG_23),
+    uses_no_lds_for_constant_shuffles: check_constant_shuffles_avoid_lds,
+    uses_one_compare_for_a_ballot: check_one_compare,
+    uses_shared_memory_only_for_block_collectives: check_shared_memory,
 }
 
 /// The module's checks pass, and once optimised it calls nothing but its own out-of-line functions.
@@ -41,6 +41,13 @@ fn holds(module: Module) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn sample_holds(target: Target, toolchain: Toolchain) -> Result<()> {
+    // Clang 19 does not know gfx950, whose place another GPU takes.
+    let sample = plan::sample(target, toolchain)
+        .or_else(|| plan::sample(Target::new("gfx908", 64), toolchain));
+    holds(sample.context("there is no sample")?)
 }
 
 fn check_constant_shuffles_avoid_lds(target: Target) -> Result<()> {
