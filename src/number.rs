@@ -29,6 +29,8 @@ pub enum Class {
 
 /// A number of one or two words, which the hardware computes with directly.
 pub trait Native: Pod {
+    /// The unsigned integer of the same size.
+    type Bits: Native;
     const CLASS: Class;
     const IS_WIDE: bool = size_of::<Self>() == 8;
 
@@ -72,6 +74,7 @@ integers!(i8 => i32, i16 => i32, i32 => i32, i64 => i64, isize => i64);
 macro_rules! native_integers {
     ($($integer:ty: $class:ident, $bits:ty;)*) => {$(
         impl Native for $integer {
+            type Bits = $bits;
             const CLASS: Class = Class::$class;
             #[inline(always)]
             fn identity(kind: Kind) -> Self {
@@ -110,6 +113,7 @@ native_integers!(u32: Unsigned, u32; i32: Signed, u32; u64: Unsigned, u64; i64: 
 macro_rules! native_floats {
     ($($float:ty: $bits:ty),*) => {$(
         impl Native for $float {
+            type Bits = $bits;
             const CLASS: Class = Class::Float;
             #[inline(always)]
             fn identity(kind: Kind) -> Self {

@@ -6,18 +6,20 @@
 //! value from outside but through `enter`.
 
 use super::dpp::{self, ALL, fetch, fetch_or, from_other_row, lane_value};
-use super::{HAS_PERMLANE64, IS_GFX9, is_wave64, llvm};
+use super::{HAS_PERMLANE64, HAS_ROW_SHARE, IS_GFX9, is_wave64, llvm};
 use crate::number::{Class, Native};
 use crate::op::Kind;
 use crate::portable::Direction;
-use crate::portable::by_words::{self, from_key, to_key};
+use crate::portable::by_words::{extreme, through_keys};
+use crate::words::{join, split};
 
 /// `value` in the running lanes and `absent` in the others.
 #[inline(always)]
 pub(super) fn enter<T: Native>(value: T, absent: T) -> T {
     // Before LLVM 23, a value that is the same in all running lanes is taken to stay so.
+    let value = dpp::map(value, |word| llvm::gpuintrin_per_lane(word));
     dpp::zip(value, absent, |word, absent| {
-        llvm::set_inactive(llvm::gpuintrin_per_lane(word), absent)
+        llvm::set_inactive(word, absent)
     })
 }
 
@@ -34,57 +36,96 @@ fn in_whole_wave<T: Native>(value: T, kind: Kind, steps: impl Fn(T, bool) -> T) 
     if is_wave64() { run(true) } else { run(false) }
 }
 
-/// Whether the operation is cheaper as `Max` of unsigned keys. DPP fuses only into 32-bit
-/// operations, and float `Min` and `Max` would also canonicalise their operands at each step.
+/// Combines wide integers word by word. Left to itself, LLVM would take three additions for a sum,
+/// and copy registers to pair them up for a choice.
+#[inline(always)]
+fn combine<T: Native>(left: T, kind: Kind, right: T) -> T {
+    let (left_bits, right_bits) = (left.to_raw(), right.to_raw());
+    match (kind, T::CLASS) {
+        _ if !T::IS_WIDE => left.combine(kind, right),
+        (Kind::Add, Class::Signed | Class::Unsigned) => {
+            let (left, right) = (split(left_bits), split(right_bits));
+            let (low, carry) = left.0.overflowing_add(right.0);
+            let high = left.1.wrapping_add(right.1).wrapping_add(carry.into());
+            T::from_raw(join(low, high))
+        }
+        (Kind::Max, Class::Unsigned) => {
+            let is_left = left_bits > right_bits;
+            dpp::zip(
+                left,
+                right,
+                |left, right| if is_left { left } else { right },
+            )
+        }
+        _ => left.combine(kind, right),
+    }
+}
+
+/// DPP fuses into 32-bit integer `Min` and `Max`, but not into those of floats, which would also
+/// canonicalise their operands at each step.
 #[inline(always)]
 fn prefers_keys<T: Native>(kind: Kind) -> bool {
-    matches!(kind, Kind::Min | Kind::Max) && (T::IS_WIDE != (T::CLASS == Class::Float))
+    matches!(kind, Kind::Min | Kind::Max) && T::CLASS == Class::Float && !T::IS_WIDE
 }
 
 #[inline(always)]
 pub(super) fn reduce<T: Native>(value: T, kind: Kind) -> T {
     if prefers_keys::<T>(kind) {
-        by_words::extreme(value, kind, |word| reduce_directly(word, Kind::Max))
+        through_keys(value, kind, |key| reduce_directly(key, Kind::Max))
     } else {
         reduce_directly(value, kind)
     }
 }
 
-/// Each step joins neighbouring runs of lanes, which makes this the pairwise tree.
 #[inline(always)]
 fn reduce_directly<T: Native>(value: T, kind: Kind) -> T {
-    in_whole_wave(value, kind, |mut total, wave64| {
-        total = total.combine(kind, fetch::<{ dpp::XOR_1 }, T>(total));
-        total = total.combine(kind, fetch::<{ dpp::XOR_2 }, T>(total));
-        total = total.combine(kind, fetch::<{ dpp::XOR_7 }, T>(total));
-        total = total.combine(kind, fetch::<{ dpp::XOR_15 }, T>(total));
-        if IS_GFX9 {
-            // Only the last row ends up right, and it is the one that is read.
-            total = total.combine(kind, fetch::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, T>(total));
-            total = total.combine(kind, fetch::<{ dpp::FROM_LANE_31 }, T>(total));
-            return lane_value(total, 63);
+    in_whole_wave(value, kind, |value, wave64| match kind {
+        Kind::Min | Kind::Max if T::CLASS != Class::Float => {
+            extreme(value, kind, |word, kind, class| match class {
+                Class::Signed => total(word as i32, kind, wave64) as u32,
+                _ => total(word, kind, wave64),
+            })
         }
-        total = total.combine(kind, from_other_row(total, 0));
-        match (wave64, HAS_PERMLANE64) {
-            (false, _) => total,
-            (true, true) => total.combine(kind, dpp::map(total, |word| llvm::permlane64(word))),
-            (true, false) => lane_value(total, 0).combine(kind, lane_value(total, 32)),
-        }
+        _ => total(value, kind, wave64),
     })
+}
+
+/// Each step joins neighbouring runs of lanes, which makes this the pairwise tree.
+#[inline(always)]
+fn total<T: Native>(mut total: T, kind: Kind, wave64: bool) -> T {
+    total = combine(total, kind, fetch::<{ dpp::XOR_1 }, T>(total));
+    total = combine(total, kind, fetch::<{ dpp::XOR_2 }, T>(total));
+    total = combine(total, kind, fetch::<{ dpp::XOR_7 }, T>(total));
+    total = combine(total, kind, fetch::<{ dpp::XOR_15 }, T>(total));
+    if IS_GFX9 {
+        // Only the last row ends up right, and it is the one that is read.
+        total = combine(
+            total,
+            kind,
+            fetch::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, T>(total),
+        );
+        total = combine(total, kind, fetch::<{ dpp::FROM_LANE_31 }, T>(total));
+        return lane_value(total, 63);
+    }
+    total = combine(total, kind, from_other_row(total, 0));
+    match (wave64, HAS_PERMLANE64) {
+        (false, _) => total,
+        (true, true) => combine(total, kind, dpp::map(total, |word| llvm::permlane64(word))),
+        (true, false) => combine(lane_value(total, 0), kind, lane_value(total, 32)),
+    }
 }
 
 #[inline(always)]
 pub(super) fn scan<T: Native>(value: T, kind: Kind, direction: Direction) -> T {
-    if !prefers_keys::<T>(kind) {
-        return scan_directly(value, kind, direction);
+    if prefers_keys::<T>(kind) {
+        return through_keys(value, kind, |key| scan_directly(key, Kind::Max, direction));
     }
-    let key = to_key(value, kind);
-    let best = if T::IS_WIDE {
-        scan_directly(key, Kind::Max, direction)
-    } else {
-        scan_directly(key as u32, Kind::Max, direction).into()
-    };
-    from_key(best, kind)
+    if matches!(kind, Kind::Min | Kind::Max) && T::IS_WIDE && T::CLASS != Class::Float {
+        // Flipping the identity's bits makes this an unsigned `Max`, whose identity DPP supplies.
+        let flip = T::identity(kind).to_raw();
+        return T::from_raw(scan_directly(value.to_raw() ^ flip, Kind::Max, direction) ^ flip);
+    }
+    scan_directly(value, kind, direction)
 }
 
 #[inline(always)]
@@ -106,10 +147,13 @@ pub(super) fn exclusive_sum<T: Native>(value: T) -> T {
 /// Combines `scanned` with what `CONTROL` fetches from `source`, in `ROWS`.
 #[inline(always)]
 fn step<const CONTROL: u32, const ROWS: u32, T: Native>(scanned: T, source: T, kind: Kind) -> T {
-    scanned.combine(
-        kind,
-        fetch_or::<CONTROL, ROWS, T>(source, T::identity(kind)),
-    )
+    if ROWS == ALL && kind == Kind::Add && T::CLASS == Class::Float && !T::IS_WIDE {
+        // DPP supplies +0.0 for free. Adding that would lose a -0.0, but subtracting it does not.
+        let negated = |value: T| T::from_raw((-f32::from_raw(value.to_raw())).to_raw());
+        return scanned.combine(kind, negated(fetch::<CONTROL, T>(negated(source))));
+    }
+    let fetched = fetch_or::<CONTROL, ROWS, T>(source, T::identity(kind));
+    combine(scanned, kind, fetched)
 }
 
 /// Both kinds of prefix scan. The optimiser drops the one that is not used.
@@ -157,7 +201,10 @@ fn suffix<T: Native>(mut scan: T, kind: Kind, wave64: bool) -> T {
     scan = step::<{ dpp::FROM_ABOVE + 2 }, ALL, T>(scan, scan, kind);
     scan = step::<{ dpp::FROM_ABOVE + 4 }, ALL, T>(scan, scan, kind);
     scan = step::<{ dpp::FROM_ABOVE + 8 }, ALL, T>(scan, scan, kind);
-    if IS_GFX9 {
+    if IS_GFX9 && HAS_ROW_SHARE {
+        let next_lane = fetch::<{ dpp::WAVE_FROM_ABOVE }, T>(scan);
+        scan = step::<{ dpp::FROM_LANE + 15 }, 0b0101, T>(scan, next_lane, kind);
+    } else if IS_GFX9 {
         let (second_row, last_row) = (lane_value(scan, 16), lane_value(scan, 48));
         scan = step::<{ dpp::UNMOVED }, 0b0001, T>(scan, second_row, kind);
         scan = step::<{ dpp::UNMOVED }, 0b0100, T>(scan, last_row, kind);

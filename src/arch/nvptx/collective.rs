@@ -30,15 +30,17 @@ unsafe fn redux(mask: u32, word: u32, kind: Kind, class: Class) -> u32 {
 unsafe fn reduce_by_redux<T: Native>(mask: u32, value: T, kind: Kind) -> T {
     // SAFETY: the caller owes the mask contract, and any bits are a number.
     unsafe {
-        let unsigned = |word| redux(mask, word, kind, Class::Unsigned);
+        let reduce = |word, kind, class| redux(mask, word, kind, class);
         match kind {
-            Kind::Min | Kind::Max if T::IS_WIDE || T::CLASS == Class::Float => {
-                by_words::extreme(value, kind, |word| {
-                    redux(mask, word, Kind::Max, Class::Unsigned)
-                })
+            Kind::Min | Kind::Max if T::CLASS == Class::Float => {
+                by_words::through_keys(value, kind, |key| by_words::extreme(key, Kind::Max, reduce))
             }
-            Kind::Add if T::IS_WIDE => T::from_raw(by_words::wide_sum(value.to_raw(), unsigned)),
-            _ => map_words(value, |word| redux(mask, word, kind, T::CLASS)),
+            Kind::Min | Kind::Max => by_words::extreme(value, kind, reduce),
+            Kind::Add if T::IS_WIDE => {
+                let sum = |word| reduce(word, kind, T::CLASS);
+                T::from_raw(by_words::wide_sum(value.to_raw(), sum))
+            }
+            _ => map_words(value, |word| reduce(word, kind, T::CLASS)),
         }
     }
 }
