@@ -20,6 +20,14 @@ pub trait Widen: Pod {
     fn narrow(native: Self::Native) -> Self;
 }
 
+impl Kind {
+    /// Whether combining a value with itself leaves it unchanged.
+    #[inline(always)]
+    pub(crate) fn is_idempotent(self) -> bool {
+        !matches!(self, Self::Add | Self::Xor)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Class {
     Unsigned,

@@ -5,6 +5,8 @@ pub(crate) mod across_waves;
 pub(crate) mod by_words;
 mod tree;
 
+#[cfg(target_arch = "nvptx64")]
+pub(crate) use tree::Members;
 #[cfg_attr(not(gpu), allow(unused_imports))]
 pub(crate) use tree::{exclusive_sum, reduce, reduce_in_order, scan};
 

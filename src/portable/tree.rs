@@ -3,10 +3,6 @@
 //! At each level the wave is cut into aligned runs of `size` lanes, paired off as siblings. A lane
 //! reads straight from a member of its group in the sibling run, so no absent lane has to relay
 //! anything, and groups that run at once cannot disturb each other.
-//!
-//! `members` are the lanes that really take part: what a ballot of `true` gives.
-
-use core::mem::MaybeUninit;
 
 use bytemuck::NoUninit;
 
@@ -16,48 +12,82 @@ use crate::number::Native;
 use crate::op::Kind;
 use crate::words::{map_uninit_words, map_words};
 
-/// The members in the run that is paired with this lane's.
+/// The lanes that really take part, which is what a ballot of `true` gives, seen from one of them.
 #[derive(Clone, Copy)]
-struct Sibling {
-    /// The members in the same half of the wave as the run, less those outside it.
-    members: u32,
-    /// The first lane of that half.
-    half: u32,
-    is_lower: bool,
+pub(crate) struct Members {
+    pub(crate) mask: u64,
+    pub(crate) lane: u32,
+}
+
+impl From<u64> for Members {
+    #[inline(always)]
+    fn from(mask: u64) -> Self {
+        let lane = arch::lane_id();
+        Self { mask, lane }
+    }
+}
+
+/// What one lane reads at one level.
+#[derive(Clone, Copy)]
+struct Source {
+    members: Members,
+    /// Junk unless it `exists`.
+    lane: u32,
+    exists: bool,
+    is_below: bool,
     /// The size of the two runs together.
     span: u32,
 }
 
-impl Sibling {
+impl Source {
+    /// The member of the sibling run that a scan in `direction` reaches last.
     #[inline(always)]
-    fn of_this_lane(members: u64, size: u32) -> Self {
-        let lane = arch::lane_id();
-        let start = (lane ^ size) & !(size - 1);
-        let half = (lane ^ size) & 32;
+    fn in_sibling(members: Members, size: u32, direction: Direction) -> Self {
+        let start = (members.lane ^ size) & !(size - 1);
+        // A run lies within one half of the wave, so 32 bits of the mask will do.
+        let half = (members.lane ^ size) & 32;
         let run = (!0_u32 >> (32 - size)).wrapping_shl(start);
+        let candidates = (members.mask >> half) as u32 & run;
+        let lane = match direction {
+            Direction::Prefix => arch::highest_bit(candidates),
+            Direction::Suffix => arch::lowest_bit(candidates),
+        };
         Self {
-            members: (members >> half) as u32 & run,
-            half,
-            is_lower: lane & size != 0,
+            members,
+            lane: half | lane,
+            exists: candidates != 0,
+            is_below: members.lane & size != 0,
             span: 2 * size,
         }
     }
 
-    /// A word from the lowest member, or junk if there is none.
     #[inline(always)]
-    unsafe fn read_lowest(self, members: u64, word: u32) -> u32 {
-        let lane = self.half | arch::lowest_bit(self.members);
+    unsafe fn read(self, word: u32) -> u32 {
         // SAFETY: all members call.
-        unsafe { arch::read_lane(members, word, lane, self.span) }
+        unsafe { arch::read_lane(self.members.mask, word, self.lane, self.span) }
     }
 
-    /// A word from the highest member, or junk if there is none.
+    /// Combines `value` with the source's, if there is one.
     #[inline(always)]
-    unsafe fn read_highest(self, members: u64, word: u32) -> u32 {
-        let lane = self.half | arch::highest_bit(self.members);
-        // SAFETY: all members call.
-        unsafe { arch::read_lane(members, word, lane, self.span) }
+    unsafe fn combine_into<T: Native>(mut self, value: T, kind: Kind) -> T {
+        if kind.is_idempotent() && !self.exists {
+            // Choosing the lane instead of the result keeps the choice out of the chain of steps.
+            self.lane = self.members.lane;
+        }
+        // SAFETY: all members call, and any bits are a number.
+        let other = unsafe { map_words(value, |word| self.read(word)) };
+        combine_if(self.exists || kind.is_idempotent(), value, kind, other)
     }
+}
+
+#[cfg(target_arch = "nvptx64")]
+use arch::combine_if;
+
+#[cfg(not(target_arch = "nvptx64"))]
+#[inline(always)]
+fn combine_if<T: Native>(condition: bool, left: T, kind: Kind, right: T) -> T {
+    let combined = left.combine(kind, right);
+    if condition { combined } else { left }
 }
 
 /// Folds `value` through `step` for each run size, from 1 to half the wave.
@@ -77,19 +107,18 @@ fn each_level<T>(mut value: T, step: impl Fn(T, u32) -> T) -> T {
 /// All of `members`, and only they, call with that mask.
 #[cfg_attr(not(gpu), allow(dead_code))]
 #[inline(always)]
-pub(crate) unsafe fn reduce<T: Native>(members: u64, value: T, kind: Kind) -> T {
+pub(crate) unsafe fn reduce<T: Native>(members: impl Into<Members>, value: T, kind: Kind) -> T {
+    let members = members.into();
     // Every member of a run holds the run's total, so any of them can be read.
-    each_level(value, |total, size| {
-        let sibling = Sibling::of_this_lane(members, size);
-        // SAFETY: all members call, and any bits are a number.
-        let other = unsafe { map_words(total, |word| sibling.read_highest(members, word)) };
-        let combined = total.combine(kind, other);
-        if sibling.members != 0 {
-            combined
-        } else {
-            total
-        }
-    })
+    each_level(
+        value,
+        #[inline(always)]
+        |total, size| {
+            let source = Source::in_sibling(members, size, Direction::Prefix);
+            // SAFETY: all members call.
+            unsafe { source.combine_into(total, kind) }
+        },
+    )
 }
 
 /// [`reduce`] for an operator that may not commute, and a type of which not all bits are valid.
@@ -103,24 +132,27 @@ pub(crate) unsafe fn reduce_in_order<T: NoUninit>(
     combine: impl Fn(T, T) -> T,
 ) -> T {
     // SAFETY: the caller owes the mask contract.
-    let members = unsafe { arch::ballot(mask, true) };
-    each_level(value, |total, size| {
-        let sibling = Sibling::of_this_lane(members, size);
-        // SAFETY: all members call.
-        let other: MaybeUninit<T> =
-            map_uninit_words(total, |word| unsafe { sibling.read_highest(members, word) });
-        if sibling.members == 0 {
-            return total;
-        }
-        // SAFETY: the words came from a member.
-        let other = unsafe { other.assume_init() };
-        let (lower, upper) = if sibling.is_lower {
-            (other, total)
-        } else {
-            (total, other)
-        };
-        combine(lower, upper)
-    })
+    let members = unsafe { arch::ballot(mask, true) }.into();
+    each_level(
+        value,
+        #[inline(always)]
+        |total, size| {
+            let source = Source::in_sibling(members, size, Direction::Prefix);
+            // SAFETY: all members call.
+            let other = map_uninit_words(total, |word| unsafe { source.read(word) });
+            if !source.exists {
+                return total;
+            }
+            // SAFETY: the words came from a member.
+            let other = unsafe { other.assume_init() };
+            let (lower, upper) = if source.is_below {
+                (other, total)
+            } else {
+                (total, other)
+            };
+            combine(lower, upper)
+        },
+    )
 }
 
 /// # Safety
@@ -128,29 +160,23 @@ pub(crate) unsafe fn reduce_in_order<T: NoUninit>(
 #[cfg_attr(not(gpu), allow(dead_code))]
 #[inline(always)]
 pub(crate) unsafe fn scan<T: Native>(
-    members: u64,
+    members: impl Into<Members>,
     value: T,
     kind: Kind,
     direction: Direction,
 ) -> T {
-    // Each run is scanned already, so its total is in the member nearest to its far end.
-    each_level(value, |scanned, size| {
-        let sibling = Sibling::of_this_lane(members, size);
-        // SAFETY: all members call, and any bits are a number.
-        let other = unsafe {
-            map_words(scanned, |word| match direction {
-                Direction::Prefix => sibling.read_highest(members, word),
-                Direction::Suffix => sibling.read_lowest(members, word),
-            })
-        };
-        let comes_first = sibling.is_lower == (direction == Direction::Prefix);
-        let combined = scanned.combine(kind, other);
-        if comes_first & (sibling.members != 0) {
-            combined
-        } else {
-            scanned
-        }
-    })
+    let members = members.into();
+    // Each run is scanned already, so its total is in the member that the scan reaches last.
+    each_level(
+        value,
+        #[inline(always)]
+        |scanned, size| {
+            let mut source = Source::in_sibling(members, size, direction);
+            source.exists &= source.is_below == (direction == Direction::Prefix);
+            // SAFETY: all members call.
+            unsafe { source.combine_into(scanned, kind) }
+        },
+    )
 }
 
 /// The inclusive sum of the nearest member below, or 0.
@@ -159,14 +185,15 @@ pub(crate) unsafe fn scan<T: Native>(
 /// All of `members`, and only they, call with that mask.
 #[cfg_attr(not(gpu), allow(dead_code))]
 #[inline(always)]
-pub(crate) unsafe fn exclusive_sum<T: Native>(members: u64, value: T) -> T {
-    let below = members & crate::LaneMask::below().bits();
+pub(crate) unsafe fn exclusive_sum<T: Native>(members: impl Into<Members>, value: T) -> T {
+    let members = members.into();
+    let below = members.mask & !(!0_u64).wrapping_shl(members.lane);
     let previous = (below | 1).ilog2();
     // SAFETY: all members call, and any bits are a number.
     let sum = unsafe {
         let inclusive = scan(members, value, Kind::Add, Direction::Prefix);
         map_words(inclusive, |word| {
-            arch::read_lane(members, word, previous, 64)
+            arch::read_lane(members.mask, word, previous, 64)
         })
     };
     if below != 0 { sum } else { T::zeroed() }

@@ -2,7 +2,7 @@
 //!
 //! DPP passes partial results from lane to lane, so it needs every lane. In whole-wave mode (WWM)
 //! the lanes that are not running join in, holding the identity. LLVM puts everything that feeds
-//! `strict.wwm` into that mode, so between entering and leaving there must be no branch, and no
+//! `strict.wwm` into that mode, so between entering and leaving there must be no branch, no call, and no
 //! value from outside but through `enter`.
 
 use super::dpp::{self, ALL, fetch, fetch_or, from_other_row, lane_value};
@@ -32,8 +32,12 @@ pub(super) fn leave<T: Native>(value: T) -> T {
 #[inline(always)]
 fn in_whole_wave<T: Native>(value: T, kind: Kind, steps: impl Fn(T, bool) -> T) -> T {
     // The branch is outside, because without the optimiser it remains one.
-    let run = |wave64| leave(steps(enter(value, T::identity(kind)), wave64));
-    if is_wave64() { run(true) } else { run(false) }
+    let absent = T::identity(kind);
+    if is_wave64() {
+        leave(steps(enter(value, absent), true))
+    } else {
+        leave(steps(enter(value, absent), false))
+    }
 }
 
 /// Combines wide integers word by word. Left to itself, LLVM would take three additions for a sum,
@@ -79,15 +83,23 @@ pub(super) fn reduce<T: Native>(value: T, kind: Kind) -> T {
 
 #[inline(always)]
 fn reduce_directly<T: Native>(value: T, kind: Kind) -> T {
-    in_whole_wave(value, kind, |value, wave64| match kind {
-        Kind::Min | Kind::Max if T::CLASS != Class::Float => {
-            extreme(value, kind, |word, kind, class| match class {
-                Class::Signed => total(word as i32, kind, wave64) as u32,
-                _ => total(word, kind, wave64),
-            })
-        }
-        _ => total(value, kind, wave64),
-    })
+    in_whole_wave(
+        value,
+        kind,
+        #[inline(always)]
+        |value, wave64| match kind {
+            Kind::Min | Kind::Max if T::CLASS != Class::Float => extreme(
+                value,
+                kind,
+                #[inline(always)]
+                |word, kind, class| match class {
+                    Class::Signed => total(word as i32, kind, wave64) as u32,
+                    _ => total(word, kind, wave64),
+                },
+            ),
+            _ => total(value, kind, wave64),
+        },
+    )
 }
 
 /// Each step joins neighbouring runs of lanes, which makes this the pairwise tree.
@@ -130,18 +142,26 @@ pub(super) fn scan<T: Native>(value: T, kind: Kind, direction: Direction) -> T {
 
 #[inline(always)]
 fn scan_directly<T: Native>(value: T, kind: Kind, direction: Direction) -> T {
-    in_whole_wave(value, kind, |value, wave64| match direction {
-        Direction::Prefix => prefix(value, kind, wave64).inclusive,
-        Direction::Suffix => suffix(value, kind, wave64),
-    })
+    in_whole_wave(
+        value,
+        kind,
+        #[inline(always)]
+        |value, wave64| match direction {
+            Direction::Prefix => prefix(value, kind, wave64).inclusive,
+            Direction::Suffix => suffix(value, kind, wave64),
+        },
+    )
 }
 
 /// The first running lane gets the identity.
 #[inline(always)]
 pub(super) fn exclusive_sum<T: Native>(value: T) -> T {
-    in_whole_wave(value, Kind::Add, |value, wave64| {
-        prefix(value, Kind::Add, wave64).exclusive
-    })
+    in_whole_wave(
+        value,
+        Kind::Add,
+        #[inline(always)]
+        |value, wave64| prefix(value, Kind::Add, wave64).exclusive,
+    )
 }
 
 /// Combines `scanned` with what `CONTROL` fetches from `source`, in `ROWS`.

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cargo_gpuintrin::Vendor;
 use cargo_gpuintrin::ir::{defined_function, map_lines, pattern, with_attribute};
 use cargo_gpuintrin::pipeline::DeviceBuild;
@@ -90,6 +90,11 @@ fn family_ir(root: &Path, build: &DeviceBuild, suffix: &str) -> Result<String> {
     let passes = "thinlto-pre-link<O2>,strip,name-anon-globals";
     let simplified = build.optimise(&inlined, &exports, passes)?;
 
+    let mut functions = simplified.lines().filter_map(defined_function);
+    ensure!(
+        functions.all(|name| name.starts_with(EXPORT_PREFIX)),
+        "an export for {suffix} still makes a call; look for a panic or a closure that is not inlined"
+    );
     Ok(map_exports(&simplified, |line, name| {
         line.replacen(name, &format!("{name}_{suffix}"), 1)
     }))
