@@ -45,6 +45,7 @@ pub trait Native: Pod {
     /// The value that leaves any other unchanged, to the bit.
     fn identity(kind: Kind) -> Self;
     fn combine(self, kind: Kind, other: Self) -> Self;
+    fn negated(self) -> Self;
     /// The bits, zero-extended.
     fn to_raw(self) -> u64;
     /// Ignores bits beyond the type's size.
@@ -105,6 +106,10 @@ macro_rules! native_integers {
                 }
             }
             #[inline(always)]
+            fn negated(self) -> Self {
+                self.wrapping_neg()
+            }
+            #[inline(always)]
             fn to_raw(self) -> u64 {
                 self as $bits as u64
             }
@@ -137,6 +142,10 @@ macro_rules! native_floats {
                     Kind::Max => self.max(other),
                     _ => self + other,
                 }
+            }
+            #[inline(always)]
+            fn negated(self) -> Self {
+                -self
             }
             #[inline(always)]
             fn to_raw(self) -> u64 {

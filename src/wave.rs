@@ -231,7 +231,7 @@ pub unsafe fn exclusive_sum<T: Number>(mask: LaneMask, value: T) -> T {
             arch::exclusive_sum(mask.bits(), own)
         } else {
             let inclusive = scan(mask, value, Add).widen();
-            inclusive.combine(Kind::Add, Native::from_raw(own.to_raw().wrapping_neg()))
+            inclusive.combine(Kind::Add, own.negated())
         }
     })
 }

@@ -2,8 +2,12 @@
 //!
 //! DPP passes partial results from lane to lane, so it needs every lane. In whole-wave mode (WWM)
 //! the lanes that are not running join in, holding the identity. LLVM puts everything that feeds
-//! `strict.wwm` into that mode, so between entering and leaving there must be no branch, no call, and no
-//! value from outside but through `enter`.
+//! `strict.wwm` into that mode, so between entering and leaving there must be:
+//!
+//! - no branch and no call;
+//! - no value from outside but through `enter`;
+//! - no constant in a vector register. LLVM shares it with the caller's equal constants, and then
+//!   either leaves it unset in idle lanes or overwrites their live values.
 
 use super::dpp::{self, ALL, fetch, fetch_or, from_other_row, lane_value};
 use super::{HAS_PERMLANE64, HAS_ROW_SHARE, IS_GFX9, is_wave64, llvm};
@@ -17,10 +21,20 @@ use crate::words::{join, split};
 #[inline(always)]
 pub(super) fn enter<T: Native>(value: T, absent: T) -> T {
     // Before LLVM 23, a value that is the same in all running lanes is taken to stay so.
-    let value = dpp::map(value, |word| llvm::gpuintrin_per_lane(word));
+    let flip = |word: u32, absent: u32| word ^ needs_register(absent);
+    let value = dpp::zip(value, absent, |word, absent| {
+        llvm::gpuintrin_per_lane(flip(word, absent))
+    });
     dpp::zip(value, absent, |word, absent| {
-        llvm::set_inactive(word, absent)
+        flip(llvm::set_inactive(word, flip(absent, absent)), absent)
     })
+}
+
+/// `word` if `set.inactive` could not take it as an immediate, else 0. Flipping those bits before
+/// and after makes it 0.
+#[inline(always)]
+fn needs_register(word: u32) -> u32 {
+    if IS_GFX9 && word != !0 { word } else { 0 }
 }
 
 #[inline(always)]
@@ -164,19 +178,47 @@ pub(super) fn exclusive_sum<T: Native>(value: T) -> T {
     )
 }
 
-/// Combines `scanned` with what `CONTROL` fetches from `source`, in `ROWS`.
+/// Whether LLVM folds a DPP move and its identity into the operation.
 #[inline(always)]
-fn step<const CONTROL: u32, const ROWS: u32, T: Native>(scanned: T, source: T, kind: Kind) -> T {
-    if ROWS == ALL && kind == Kind::Add && T::CLASS == Class::Float && !T::IS_WIDE {
-        // DPP supplies +0.0 for free. Adding that would lose a -0.0, but subtracting it does not.
-        let negated = |value: T| T::from_raw((-f32::from_raw(value.to_raw())).to_raw());
-        return scanned.combine(kind, negated(fetch::<CONTROL, T>(negated(source))));
-    }
-    let fetched = fetch_or::<CONTROL, ROWS, T>(source, T::identity(kind));
-    combine(scanned, kind, fetched)
+fn fuses<T: Native>(kind: Kind) -> bool {
+    T::CLASS != Class::Float && (!T::IS_WIDE || matches!(kind, Kind::And | Kind::Or | Kind::Xor))
 }
 
-/// Both kinds of prefix scan. The optimiser drops the one that is not used.
+/// What `CONTROL` fetches from `row`, or something that `kind` ignores beside `row`'s own value.
+#[inline(always)]
+fn shifted<const CONTROL: u32, T: Native>(row: T, kind: Kind) -> T {
+    match (kind, T::CLASS) {
+        // DPP supplies +0.0, and the identity is -0.0.
+        (Kind::Add, Class::Float) => fetch::<CONTROL, T>(row.negated()).negated(),
+        (_, Class::Float) => fetch_or::<CONTROL, ALL, T>(row, row),
+        _ => fetch_or::<CONTROL, ALL, T>(row, T::identity(kind)),
+    }
+}
+
+/// One step of the scan within each row.
+#[inline(always)]
+fn step<const CONTROL: u32, T: Native>(row: T, kind: Kind) -> T {
+    combine(row, kind, shifted::<CONTROL, T>(row, kind))
+}
+
+/// Combines the total of other rows, which `CONTROL` fetches from `source`, into `ROWS` of `scan`.
+#[inline(always)]
+fn carry<const CONTROL: u32, const ROWS: u32, T: Native>(scan: T, source: T, kind: Kind) -> T {
+    if fuses::<T>(kind) {
+        return scan.combine(
+            kind,
+            fetch_or::<CONTROL, ROWS, T>(source, T::identity(kind)),
+        );
+    }
+    let total = if CONTROL == dpp::UNMOVED {
+        source
+    } else {
+        fetch::<CONTROL, T>(source)
+    };
+    fetch_or::<{ dpp::UNMOVED }, ROWS, T>(combine(scan, kind, total), scan)
+}
+
+/// Both kinds of prefix scan, of which the optimiser keeps one. `exclusive` is only for sums.
 #[derive(Clone, Copy)]
 struct Prefix<T> {
     inclusive: T,
@@ -184,25 +226,24 @@ struct Prefix<T> {
 }
 
 impl<T: Native> Prefix<T> {
-    /// Carries the total of earlier rows, which `CONTROL` fetches from `source`, into `ROWS`.
     #[inline(always)]
     fn carry<const CONTROL: u32, const ROWS: u32>(self, source: T, kind: Kind) -> Self {
         Self {
-            inclusive: step::<CONTROL, ROWS, T>(self.inclusive, source, kind),
-            exclusive: step::<CONTROL, ROWS, T>(self.exclusive, source, kind),
+            inclusive: carry::<CONTROL, ROWS, T>(self.inclusive, source, kind),
+            exclusive: carry::<CONTROL, ROWS, T>(self.exclusive, source, kind),
         }
     }
 }
 
 #[inline(always)]
 fn prefix<T: Native>(mut row: T, kind: Kind, wave64: bool) -> Prefix<T> {
-    row = step::<{ dpp::FROM_BELOW + 1 }, ALL, T>(row, row, kind);
-    row = step::<{ dpp::FROM_BELOW + 2 }, ALL, T>(row, row, kind);
-    row = step::<{ dpp::FROM_BELOW + 4 }, ALL, T>(row, row, kind);
-    row = step::<{ dpp::FROM_BELOW + 8 }, ALL, T>(row, row, kind);
+    row = step::<{ dpp::FROM_BELOW + 1 }, T>(row, kind);
+    row = step::<{ dpp::FROM_BELOW + 2 }, T>(row, kind);
+    row = step::<{ dpp::FROM_BELOW + 4 }, T>(row, kind);
+    row = step::<{ dpp::FROM_BELOW + 8 }, T>(row, kind);
     let mut scan = Prefix {
         inclusive: row,
-        exclusive: fetch_or::<{ dpp::FROM_BELOW + 1 }, ALL, T>(row, T::identity(kind)),
+        exclusive: shifted::<{ dpp::FROM_BELOW + 1 }, T>(row, kind),
     };
     if IS_GFX9 {
         scan = scan.carry::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, 0b1010>(row, kind);
@@ -217,22 +258,22 @@ fn prefix<T: Native>(mut row: T, kind: Kind, wave64: bool) -> Prefix<T> {
 
 #[inline(always)]
 fn suffix<T: Native>(mut scan: T, kind: Kind, wave64: bool) -> T {
-    scan = step::<{ dpp::FROM_ABOVE + 1 }, ALL, T>(scan, scan, kind);
-    scan = step::<{ dpp::FROM_ABOVE + 2 }, ALL, T>(scan, scan, kind);
-    scan = step::<{ dpp::FROM_ABOVE + 4 }, ALL, T>(scan, scan, kind);
-    scan = step::<{ dpp::FROM_ABOVE + 8 }, ALL, T>(scan, scan, kind);
+    scan = step::<{ dpp::FROM_ABOVE + 1 }, T>(scan, kind);
+    scan = step::<{ dpp::FROM_ABOVE + 2 }, T>(scan, kind);
+    scan = step::<{ dpp::FROM_ABOVE + 4 }, T>(scan, kind);
+    scan = step::<{ dpp::FROM_ABOVE + 8 }, T>(scan, kind);
     if IS_GFX9 && HAS_ROW_SHARE {
         let next_lane = fetch::<{ dpp::WAVE_FROM_ABOVE }, T>(scan);
-        scan = step::<{ dpp::FROM_LANE + 15 }, 0b0101, T>(scan, next_lane, kind);
+        scan = carry::<{ dpp::FROM_LANE + 15 }, 0b0101, T>(scan, next_lane, kind);
     } else if IS_GFX9 {
         let (second_row, last_row) = (lane_value(scan, 16), lane_value(scan, 48));
-        scan = step::<{ dpp::UNMOVED }, 0b0001, T>(scan, second_row, kind);
-        scan = step::<{ dpp::UNMOVED }, 0b0100, T>(scan, last_row, kind);
+        scan = carry::<{ dpp::UNMOVED }, 0b0001, T>(scan, second_row, kind);
+        scan = carry::<{ dpp::UNMOVED }, 0b0100, T>(scan, last_row, kind);
     } else {
-        scan = step::<{ dpp::UNMOVED }, 0b0101, T>(scan, from_other_row(scan, 0), kind);
+        scan = carry::<{ dpp::UNMOVED }, 0b0101, T>(scan, from_other_row(scan, 0), kind);
     }
     if wave64 {
-        scan = step::<{ dpp::UNMOVED }, 0b0011, T>(scan, lane_value(scan, 32), kind);
+        scan = carry::<{ dpp::UNMOVED }, 0b0011, T>(scan, lane_value(scan, 32), kind);
     }
     scan
 }
