@@ -7,7 +7,6 @@
 //! A block may have any shape and size, and calls may follow each other without a barrier between.
 
 use crate::op::Operator;
-use crate::portable::Direction;
 use crate::portable::across_waves::{self, Barrier};
 use crate::{Number, arch};
 
@@ -97,9 +96,6 @@ pub unsafe fn reduce<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
 #[track_caller]
 pub unsafe fn scan<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
     arch::note_caller();
-    // SAFETY: all threads call, so all lanes of each wave do.
-    T::narrow(unsafe {
-        let in_wave = arch::scan(!0, value.widen(), O::KIND, Direction::Prefix);
-        across_waves::scan(in_wave, O::KIND)
-    })
+    // SAFETY: the caller owes the same.
+    T::narrow(unsafe { across_waves::scan(value.widen(), O::KIND) })
 }

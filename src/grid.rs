@@ -75,7 +75,8 @@ pub fn wave_id() -> u32 {
 #[inline(always)]
 pub fn num_waves() -> u32 {
     let size = arch::this_block_size();
-    (size.x * size.y * size.z + (num_lanes() - 1)) / num_lanes()
+    // A block has a thread, which `div_ceil` would have to check for.
+    (size.x * size.y * size.z - 1) / num_lanes() + 1
 }
 
 /// This thread's lane in its wave.

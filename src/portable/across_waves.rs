@@ -6,16 +6,13 @@
 
 use core::mem::MaybeUninit;
 
-use super::Direction;
+use super::combine_if;
 use crate::number::Native;
 use crate::op::Kind;
 use crate::{arch, grid};
 
 /// 1024 threads in waves of 32.
 const MAX_WAVES: usize = 32;
-
-/// The most waves whose totals every thread combines itself.
-const FEW_WAVES: u32 = 8;
 
 /// The shared memory of all block collectives, whatever their type.
 #[repr(C, align(16))]
@@ -25,9 +22,18 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    pub(crate) const UNINIT: Self = Self {
-        totals: MaybeUninit::uninit(),
-        results: MaybeUninit::uninit(),
+    /// Slots are read before they are written, and then ignored, so they must hold some value.
+    /// A GPU's shared memory always does, and cannot be given one.
+    pub(crate) const UNINIT: Self = {
+        let slots = if cfg!(gpu) {
+            MaybeUninit::uninit()
+        } else {
+            MaybeUninit::zeroed()
+        };
+        Self {
+            totals: slots,
+            results: slots,
+        }
     };
 }
 
@@ -56,10 +62,9 @@ impl Barrier {
 #[derive(Clone, Copy)]
 struct Slots<T>(*mut T);
 
-/// Four slots, aligned so that they load together.
-#[derive(Clone, Copy)]
+/// The first slots, aligned so that they load together.
 #[repr(C, align(16))]
-struct Quad<T: Copy>([MaybeUninit<T>; 4]);
+struct First<T, const COUNT: usize>([T; COUNT]);
 
 impl<T: Native> Slots<T> {
     /// The totals and the results.
@@ -79,52 +84,31 @@ impl<T: Native> Slots<T> {
 
     #[inline(always)]
     unsafe fn read(self, index: u32) -> T {
-        // SAFETY: the caller has seen the slot written.
+        // SAFETY: a block has at most `MAX_WAVES`, and any bits are a number.
         unsafe { self.0.add(index as usize).read() }
     }
 
-    /// The pairwise tree over the four slots from `first`, less those from `end` on.
     #[inline(always)]
-    unsafe fn combine_quad(self, first: u32, end: u32, kind: Kind) -> T {
-        // SAFETY: `first` is a small multiple of four.
-        let Quad(quad) = unsafe { self.0.add(first as usize).cast::<Quad<T>>().read() };
-        let slot = |index: u32| match first + index < end {
-            // SAFETY: the caller has seen the slots before `end` written.
-            true => unsafe { quad[index as usize].assume_init() },
-            false => T::identity(kind),
-        };
-        let (lower, upper) = (
-            slot(0).combine(kind, slot(1)),
-            slot(2).combine(kind, slot(3)),
-        );
-        lower.combine(kind, upper)
+    unsafe fn first<const COUNT: usize>(self) -> [T; COUNT] {
+        // SAFETY: the scratch is aligned and large enough, and any bits are a number.
+        unsafe { self.0.cast::<First<T, COUNT>>().read().0 }
     }
+}
 
-    /// The pairwise tree over the slots before `end`, in a block of few waves.
-    #[inline(always)]
-    unsafe fn combine_few(self, end: u32, waves: u32, kind: Kind) -> T {
-        // SAFETY: the caller has seen the slots before `end` written.
-        unsafe {
-            let first = self.combine_quad(0, end, kind);
-            if waves <= 4 {
-                first
-            } else {
-                first.combine(kind, self.combine_quad(4, end, kind))
-            }
+/// The pairwise tree over the `totals` before `end`, or junk if there is none.
+#[inline(always)]
+fn combine_before<T: Native, const COUNT: usize>(
+    mut totals: [T; COUNT],
+    end: u32,
+    kind: Kind,
+) -> T {
+    for level in 0..COUNT.ilog2() {
+        for pair in 0..COUNT >> (level + 1) {
+            let exists = ((2 * pair as u32 + 1) << level) < end;
+            totals[pair] = combine_if(exists, totals[2 * pair], kind, totals[2 * pair + 1]);
         }
     }
-
-    /// The slot with this lane's number, or the identity from `end` on.
-    #[inline(always)]
-    unsafe fn of_this_lane(self, end: u32, kind: Kind) -> T {
-        let lane = arch::lane_id();
-        // SAFETY: the caller has seen the slots before `end` written.
-        if lane < end {
-            unsafe { self.read(lane) }
-        } else {
-            T::identity(kind)
-        }
-    }
+    totals[0]
 }
 
 /// Combines one value from each wave, which all its lanes hold.
@@ -135,65 +119,101 @@ impl<T: Native> Slots<T> {
 pub(crate) unsafe fn reduce<T: Native>(of_wave: T, kind: Kind, barrier: Barrier) -> T {
     let (lane, wave, waves) = (grid::lane_id(), grid::wave_id(), grid::num_waves());
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
-    arch::with_scratch(|scratch| unsafe {
-        let (totals, results) = Slots::of(scratch);
-        if lane == 0 {
-            totals.write(wave, of_wave);
-        }
-        barrier.wait();
-        if waves <= FEW_WAVES {
-            let result = totals.combine_few(waves, waves, kind);
-            Barrier::Shared.wait();
-            return result;
-        }
-        if wave == 0 {
-            let result = arch::reduce(!0, totals.of_this_lane(waves, kind), kind);
+    arch::with_scratch(
+        #[inline(always)]
+        |scratch| unsafe {
+            let (totals, results) = Slots::of(scratch);
             if lane == 0 {
-                results.write(0, result);
+                totals.write(wave, of_wave);
             }
-        }
-        Barrier::Shared.wait();
-        results.read(0)
-    })
+            barrier.wait();
+            if waves <= 4 {
+                let totals = totals.first::<4>();
+                Barrier::Shared.wait();
+                return combine_before(totals, waves, kind);
+            }
+            if wave == 0 {
+                let result = if waves <= 8 {
+                    // Blocks of more than four waves have the first five totals for certain.
+                    combine_before(totals.first::<8>(), waves.max(5), kind)
+                } else {
+                    let total = if lane < waves {
+                        totals.read(lane)
+                    } else {
+                        T::identity(kind)
+                    };
+                    reduce_full_wave(total, kind)
+                };
+                if lane == 0 {
+                    results.write(0, result);
+                }
+            }
+            Barrier::Shared.wait();
+            results.read(0)
+        },
+    )
 }
 
-/// Extends each wave's inclusive scan to the block.
+/// Scans each wave, then adds what comes before it.
 ///
 /// # Safety
 /// The block contract.
 #[inline(always)]
-pub(crate) unsafe fn scan<T: Native>(in_wave: T, kind: Kind) -> T {
+pub(crate) unsafe fn scan<T: Native>(value: T, kind: Kind) -> T {
     let (lane, wave, waves) = (grid::lane_id(), grid::wave_id(), grid::num_waves());
+    // SAFETY: all threads call, so a wave has no gaps.
+    let in_wave = unsafe { scan_without_gaps(value, kind) };
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
-    let before = arch::with_scratch(|scratch| unsafe {
-        let (totals, results) = Slots::of(scratch);
-        // A short wave writes nothing, but it is the last, whose total nobody needs.
-        if lane == grid::num_lanes() - 1 {
-            totals.write(wave, in_wave);
-        }
-        Barrier::Shared.wait();
-        if waves <= FEW_WAVES {
-            let before = totals.combine_few(wave, waves, kind);
-            Barrier::Shared.wait();
-            return before;
-        }
-        if wave == 0 {
-            // Lane `n` works out what comes before wave `n`.
-            let previous = lane.wrapping_sub(1);
-            let total = if previous < waves - 1 {
-                totals.read(previous)
-            } else {
-                T::identity(kind)
-            };
-            let before = arch::scan(!0, total, kind, Direction::Prefix);
-            if lane < waves {
-                results.write(lane, before);
+    let before = arch::with_scratch(
+        #[inline(always)]
+        |scratch| unsafe {
+            let (totals, results) = Slots::of(scratch);
+            // A short wave writes nothing, but it is the last, whose total nobody needs.
+            if lane == grid::num_lanes() - 1 {
+                totals.write(wave, in_wave);
             }
-        }
-        Barrier::Shared.wait();
-        results.read(wave)
-    });
-    before.combine(kind, in_wave)
+            Barrier::Shared.wait();
+            if waves <= 4 {
+                let totals = totals.first::<4>();
+                Barrier::Shared.wait();
+                return combine_before(totals, wave % 4, kind);
+            }
+            if waves <= 8 {
+                let totals = totals.first::<8>();
+                Barrier::Shared.wait();
+                return combine_before(totals, wave % 8, kind);
+            }
+            if wave == 0 {
+                // The junk beyond the last total reaches only results that nobody reads.
+                let scanned = scan_without_gaps(totals.read(lane % MAX_WAVES as u32), kind);
+                if lane < MAX_WAVES as u32 {
+                    results.write(lane, scanned);
+                }
+            }
+            Barrier::Shared.wait();
+            results.read(wave.saturating_sub(1))
+        },
+    );
+    combine_if(wave != 0, in_wave, kind, before)
+}
+
+#[cfg(target_arch = "nvptx64")]
+use arch::{reduce_full_wave, scan_without_gaps};
+
+/// All lanes of a full wave must call.
+#[cfg(not(target_arch = "nvptx64"))]
+#[inline(always)]
+unsafe fn reduce_full_wave<T: Native>(value: T, kind: Kind) -> T {
+    // SAFETY: the caller owes the same.
+    unsafe { arch::reduce(!0, value, kind) }
+}
+
+/// All lanes of the wave must call, though it may be short.
+#[cfg(not(target_arch = "nvptx64"))]
+#[inline(always)]
+unsafe fn scan_without_gaps<T: Native>(value: T, kind: Kind) -> T {
+    // SAFETY: the caller owes the same.
+    unsafe { arch::scan(!0, value, kind, super::Direction::Prefix) }
 }
 
 /// A full barrier that counts the true conditions, where the hardware has none.

@@ -26,23 +26,32 @@ pub(crate) fn extreme<T: Native>(value: T, kind: Kind, reduce: impl ReduceWords)
     T::from_raw(join(reduce(candidate, kind, Class::Unsigned), best_high))
 }
 
-/// Runs `max`, a `Max` of unsigned keys, so that it picks the `Min` or `Max` of floats.
+/// Runs `best`, a `Min` or `Max` of unsigned keys, so that it picks that of floats.
 ///
-/// Every float has its own key. In order, floats have NaNs at both ends; adding their count wraps
-/// the upper ones round, so that every NaN loses to every number.
+/// Every float has its own key. In order, floats have NaNs at both ends; moving all keys by their
+/// count wraps one end round to the other, so that every NaN loses to every number.
 #[inline(always)]
-pub(crate) fn through_keys<T: Native>(value: T, kind: Kind, max: impl Fn(T::Bits) -> T::Bits) -> T {
+pub(crate) fn through_keys<T: Native>(
+    value: T,
+    kind: Kind,
+    best: impl Fn(T::Bits) -> T::Bits,
+) -> T {
     let (bits, mantissa_bits) = if T::IS_WIDE { (64, 52) } else { (32, 23) };
     let (sign, nans): (u64, u64) = (1 << (bits - 1), (1 << mantissa_bits) - 1);
-    let reverse = if kind == Kind::Min { !0 } else { 0 };
-    // Floats order as signed integers once the negative ones count the other way. Its own inverse.
-    let ordered = |raw: u64| match T::IS_WIDE {
-        true => raw ^ (raw as i64 >> 63) as u64 >> 1,
-        false => raw ^ u64::from((raw as i32 >> 31) as u32 >> 1),
+    let offset = if kind == Kind::Max {
+        nans
+    } else {
+        nans.wrapping_neg()
     };
-    let key = (ordered(value.to_raw()) ^ reverse).wrapping_add(sign + nans);
-    let best = max(Native::from_raw(key)).to_raw();
-    T::from_raw(ordered(best.wrapping_sub(sign + nans) ^ reverse))
+    // All bits of a negative number are flipped, and only the sign of a positive one.
+    let flips = |raw: u64| match T::IS_WIDE {
+        true => (raw as i64 >> 63) as u64 | sign,
+        false => u64::from((raw as i32 >> 31) as u32) | sign,
+    };
+    let raw = value.to_raw();
+    let key = Native::from_raw((raw ^ flips(raw)).wrapping_add(offset));
+    let ordered = best(key).to_raw().wrapping_sub(offset);
+    T::from_raw(ordered ^ flips(!ordered))
 }
 
 /// The wrapping sum of 64-bit integers, from `sum`, the wave's wrapping sum of words.

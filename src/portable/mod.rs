@@ -18,3 +18,19 @@ pub(crate) enum Direction {
     /// From the highest lane down.
     Suffix,
 }
+
+#[cfg(target_arch = "nvptx64")]
+use crate::arch::combine_if;
+
+/// `left.combine(kind, right)` if `condition` holds, else `left`.
+#[cfg(not(target_arch = "nvptx64"))]
+#[inline(always)]
+fn combine_if<T: crate::number::Native>(
+    condition: bool,
+    left: T,
+    kind: crate::op::Kind,
+    right: T,
+) -> T {
+    let combined = left.combine(kind, right);
+    if condition { combined } else { left }
+}

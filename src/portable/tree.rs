@@ -6,7 +6,7 @@
 
 use bytemuck::NoUninit;
 
-use super::Direction;
+use super::{Direction, combine_if};
 use crate::arch;
 use crate::number::Native;
 use crate::op::Kind;
@@ -78,16 +78,6 @@ impl Source {
         let other = unsafe { map_words(value, |word| self.read(word)) };
         combine_if(self.exists || kind.is_idempotent(), value, kind, other)
     }
-}
-
-#[cfg(target_arch = "nvptx64")]
-use arch::combine_if;
-
-#[cfg(not(target_arch = "nvptx64"))]
-#[inline(always)]
-fn combine_if<T: Native>(condition: bool, left: T, kind: Kind, right: T) -> T {
-    let combined = left.combine(kind, right);
-    if condition { combined } else { left }
 }
 
 /// Folds `value` through `step` for each run size, from 1 to half the wave.

@@ -119,13 +119,12 @@ pub(crate) fn lane_id() -> u32 {
 
 #[inline(always)]
 pub(crate) fn lowest_bit(word: u32) -> u32 {
-    word.checked_ilog2().map_or(!0, |_| word.trailing_zeros())
+    (word | 1 << 31).trailing_zeros()
 }
 
 #[inline(always)]
 pub(crate) fn highest_bit(word: u32) -> u32 {
-    // The instruction gives -1 for 0.
-    word.checked_ilog2().map_or(!0, |_| word.leading_zeros()) ^ 31
+    (word | 1).ilog2()
 }
 
 #[inline(always)]
@@ -209,10 +208,15 @@ pub(crate) unsafe fn match_all<T: Native>(mask: u64, value: T) -> u64 {
     }
 }
 
+// These three work as if there were one group and start again if there are more. An `else` would
+// cost the usual case several instructions of control flow.
+
 #[inline(always)]
 pub(crate) unsafe fn reduce<T: Native>(mask: u64, value: T, kind: Kind) -> T {
-    if is_one_group(mask) {
-        return whole_wave::reduce(value, kind);
+    let is_one_group = is_one_group(mask);
+    let result = whole_wave::reduce(value, kind);
+    if is_one_group {
+        return result;
     }
     // SAFETY: the caller owes the mask contract.
     unsafe { portable::reduce(eligible(mask), value, kind) }
@@ -220,8 +224,10 @@ pub(crate) unsafe fn reduce<T: Native>(mask: u64, value: T, kind: Kind) -> T {
 
 #[inline(always)]
 pub(crate) unsafe fn scan<T: Native>(mask: u64, value: T, kind: Kind, direction: Direction) -> T {
-    if is_one_group(mask) {
-        return whole_wave::scan(value, kind, direction);
+    let is_one_group = is_one_group(mask);
+    let result = whole_wave::scan(value, kind, direction);
+    if is_one_group {
+        return result;
     }
     // SAFETY: the caller owes the mask contract.
     unsafe { portable::scan(eligible(mask), value, kind, direction) }
@@ -229,14 +235,16 @@ pub(crate) unsafe fn scan<T: Native>(mask: u64, value: T, kind: Kind, direction:
 
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum<T: Native>(mask: u64, value: T) -> T {
-    if is_one_group(mask) {
-        let sum = whole_wave::exclusive_sum(value);
-        // An empty float sum is -0.0, the identity.
-        return if count_below(running()) == 0 {
-            T::zeroed()
-        } else {
-            sum
-        };
+    let is_one_group = is_one_group(mask);
+    let sum = whole_wave::exclusive_sum(value);
+    // An empty float sum is -0.0, the identity.
+    let result = if count_below(running()) == 0 {
+        T::zeroed()
+    } else {
+        sum
+    };
+    if is_one_group {
+        return result;
     }
     // SAFETY: the caller owes the mask contract.
     unsafe { portable::exclusive_sum(eligible(mask), value) }

@@ -89,7 +89,7 @@ fn prefers_keys<T: Native>(kind: Kind) -> bool {
 #[inline(always)]
 pub(super) fn reduce<T: Native>(value: T, kind: Kind) -> T {
     if prefers_keys::<T>(kind) {
-        through_keys(value, kind, |key| reduce_directly(key, Kind::Max))
+        through_keys(value, kind, |key| reduce_directly(key, kind))
     } else {
         reduce_directly(value, kind)
     }
@@ -144,7 +144,7 @@ fn total<T: Native>(mut total: T, kind: Kind, wave64: bool) -> T {
 #[inline(always)]
 pub(super) fn scan<T: Native>(value: T, kind: Kind, direction: Direction) -> T {
     if prefers_keys::<T>(kind) {
-        return through_keys(value, kind, |key| scan_directly(key, Kind::Max, direction));
+        return through_keys(value, kind, |key| scan_directly(key, kind, direction));
     }
     if matches!(kind, Kind::Min | Kind::Max) && T::IS_WIDE && T::CLASS != Class::Float {
         // Flipping the identity's bits makes this an unsigned `Max`, whose identity DPP supplies.

@@ -9,7 +9,6 @@ use crate::op::Kind;
 use crate::portable::{self, Direction, Members, by_words};
 use crate::words::map_words;
 
-const HAS_REDUX: bool = cfg!(gpu_family = "sm80");
 const FULL: u32 = !0;
 
 #[inline(always)]
@@ -36,7 +35,7 @@ unsafe fn reduce_by_redux<T: Native>(mask: u32, value: T, kind: Kind) -> T {
         let reduce = |word, kind, class| redux(mask, word, kind, class);
         match kind {
             Kind::Min | Kind::Max if T::CLASS == Class::Float => {
-                by_words::through_keys(value, kind, |key| by_words::extreme(key, Kind::Max, reduce))
+                by_words::through_keys(value, kind, |key| by_words::extreme(key, kind, reduce))
             }
             Kind::Min | Kind::Max => by_words::extreme(value, kind, reduce),
             Kind::Add if T::IS_WIDE => {
@@ -157,26 +156,51 @@ unsafe fn speculate<T: Native>(
 }
 
 #[inline(always)]
+fn has_redux<T: Native>(kind: Kind) -> bool {
+    cfg!(gpu_family = "sm80") && (T::CLASS != Class::Float || kind != Kind::Add)
+}
+
+/// All 32 lanes must call.
+#[inline(always)]
+unsafe fn butterfly<T: Native>(value: T, kind: Kind) -> Step<T> {
+    Step::last(value, kind, |own, bits| Step {
+        own,
+        // SAFETY: all lanes call, and any bits are a number.
+        fetched: unsafe {
+            map_words(own, |word| {
+                llvm::shfl_bfly(FULL, word, bits, UP_TO_LAST_LANE)
+            })
+        },
+        has_source: true,
+    })
+}
+
+#[inline(always)]
 pub(crate) unsafe fn reduce<T: Native>(mask: u64, value: T, kind: Kind) -> T {
-    // SAFETY: the caller owes the mask contract, and any bits are a number.
+    // SAFETY: the caller owes the mask contract.
     unsafe {
-        if HAS_REDUX && (T::CLASS != Class::Float || kind != Kind::Add) {
+        if has_redux::<T>(kind) {
             return reduce_by_redux(mask as u32, value, kind);
         }
-        let butterfly = |own, bits| Step {
-            own,
-            fetched: map_words(own, |word| {
-                llvm::shfl_bfly(FULL, word, bits, UP_TO_LAST_LANE)
-            }),
-            has_source: true,
-        };
         speculate(
             mask,
             kind,
-            || Step::last(value, kind, butterfly),
+            || butterfly(value, kind),
             #[inline(always)]
             |members| portable::reduce(members, value, kind),
         )
+    }
+}
+
+/// All 32 lanes must call, which spares the vote.
+#[inline(always)]
+pub(crate) unsafe fn reduce_full_wave<T: Native>(value: T, kind: Kind) -> T {
+    // SAFETY: all lanes call.
+    unsafe {
+        match has_redux::<T>(kind) {
+            true => reduce_by_redux(FULL, value, kind),
+            false => butterfly(value, kind).finish(kind),
+        }
     }
 }
 
@@ -231,14 +255,21 @@ pub(crate) unsafe fn scan<T: Native>(mask: u64, value: T, kind: Kind, direction:
     }
 }
 
+/// A prefix scan of a wave that may be short, but in which all lanes call. None reads a higher one.
+#[inline(always)]
+pub(crate) unsafe fn scan_without_gaps<T: Native>(value: T, kind: Kind) -> T {
+    // SAFETY: all lanes call.
+    let step = |own, distance| unsafe { from_earlier(own, distance, Direction::Prefix) };
+    Step::last(value, kind, step).finish(kind)
+}
+
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum<T: Native>(mask: u64, value: T) -> T {
     // SAFETY: the caller owes the mask contract.
     unsafe {
-        let step = |own, distance| from_earlier(own, distance, Direction::Prefix);
         let full = || {
-            let inclusive = Step::last(value, Kind::Add, step).finish(Kind::Add);
-            let previous = step(inclusive, 1);
+            let inclusive = scan_without_gaps(value, Kind::Add);
+            let previous = from_earlier(inclusive, 1, Direction::Prefix);
             // Adding the identity copies, and leaves the first lane its +0.0.
             let own = if previous.has_source {
                 T::identity(Kind::Add)

@@ -7,7 +7,9 @@ use core::arch::asm;
 
 use bytemuck::NoUninit;
 
-pub(crate) use self::collective::{combine_if, exclusive_sum, reduce, scan};
+pub(crate) use self::collective::{
+    combine_if, exclusive_sum, reduce, reduce_full_wave, scan, scan_without_gaps,
+};
 pub(crate) use self::{num_threads as this_block_size, sync_threads as sync_threads_shared};
 use crate::Dim3;
 use crate::memory::Scope;
