@@ -168,7 +168,12 @@ pub(crate) unsafe fn broadcast<T: NoUninit>(_mask: u64, value: T) -> T {
 /// Whether the running lanes are one group. It folds to `true` for all ones and for `running()`.
 #[inline(always)]
 fn is_one_group(mask: u64) -> bool {
-    lanes_where(running() & !mask != 0) == 0
+    let misses_a_lane = if is_wave64() {
+        running() & !mask != 0
+    } else {
+        running() as u32 & !(mask as u32) != 0
+    };
+    lanes_where(misses_a_lane) == 0
 }
 
 #[inline(always)]
@@ -213,7 +218,7 @@ pub(crate) unsafe fn match_all<T: Native>(mask: u64, value: T) -> u64 {
 
 #[inline(always)]
 pub(crate) unsafe fn reduce<T: Native>(mask: u64, value: T, kind: Kind) -> T {
-    let is_one_group = is_one_group(mask);
+    let (is_one_group, value) = (is_one_group(mask), whole_wave::per_lane(value));
     let result = whole_wave::reduce(value, kind);
     if is_one_group {
         return result;
@@ -224,7 +229,7 @@ pub(crate) unsafe fn reduce<T: Native>(mask: u64, value: T, kind: Kind) -> T {
 
 #[inline(always)]
 pub(crate) unsafe fn scan<T: Native>(mask: u64, value: T, kind: Kind, direction: Direction) -> T {
-    let is_one_group = is_one_group(mask);
+    let (is_one_group, value) = (is_one_group(mask), whole_wave::per_lane(value));
     let result = whole_wave::scan(value, kind, direction);
     if is_one_group {
         return result;
@@ -235,7 +240,7 @@ pub(crate) unsafe fn scan<T: Native>(mask: u64, value: T, kind: Kind, direction:
 
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum<T: Native>(mask: u64, value: T) -> T {
-    let is_one_group = is_one_group(mask);
+    let (is_one_group, value) = (is_one_group(mask), whole_wave::per_lane(value));
     let sum = whole_wave::exclusive_sum(value);
     // An empty float sum is -0.0, the identity.
     let result = if count_below(running()) == 0 {

@@ -30,7 +30,8 @@ FENCE(fence_block, __ATOMIC_SEQ_CST, "workgroup")
 FENCE(fence_device, __ATOMIC_SEQ_CST, "agent")
 FENCE(fence_system, __ATOMIC_SEQ_CST, "")
 
-// Emits nothing, but the compiler must then assume that the lanes' values differ.
+// Emits nothing, but the compiler must then assume that the lanes' values differ, and
+// cannot move it across a branch.
 uint32_t gpuintrin_per_lane(uint32_t word) {
   __asm__("" : "+v"(word));
   return word;

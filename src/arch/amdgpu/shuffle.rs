@@ -1,7 +1,7 @@
 //! Shuffles in which each lane may read any other.
 
 use super::llvm::is_constant;
-use super::whole_wave::{enter, leave};
+use super::whole_wave::{enter, leave, per_lane};
 use super::{BPERMUTE_CROSSES_HALVES, HAS_PERMLANE64, fixed_shuffle};
 use super::{is_wave64, lane_id, lanes_where, llvm, num_lanes};
 use crate::route::{Pattern, Route};
@@ -40,7 +40,8 @@ pub(crate) unsafe fn read_lane(_mask: u64, word: u32, lane: u32, span: u32) -> u
         return read_one_by_one(word, lane, crosses, from_own_half);
     }
     // The lane that relays the word from the other half may not be running.
-    let (swapped, relay) = (llvm::permlane64(enter(word, 0)), enter((lane ^ 32) << 2, 0));
+    let (word, relay) = (per_lane(word), per_lane((lane ^ 32) << 2));
+    let (swapped, relay) = (llvm::permlane64(enter(word, 0)), enter(relay, 0));
     let from_other_half = leave(llvm::ds_bpermute(relay, swapped));
     if crosses {
         from_other_half

@@ -1,4 +1,4 @@
-//! Reductions and scans of all running lanes, on DPP.
+//! Reductions and scans of all running lanes, on DPP. Their values must come from [`per_lane`].
 //!
 //! DPP passes partial results from lane to lane, so it needs every lane. In whole-wave mode (WWM)
 //! the lanes that are not running join in, holding the identity. LLVM puts everything that feeds
@@ -17,16 +17,22 @@ use crate::portable::Direction;
 use crate::portable::by_words::{extreme, through_keys};
 use crate::words::{join, split};
 
-/// `value` in the running lanes and `absent` in the others.
+/// Hides `value` from the optimiser at no cost. Two things need that:
+///
+/// - What goes in. Before LLVM 23, a value that is the same in all running lanes is taken to stay
+///   so when the other lanes join.
+/// - What comes out. LLVM would move the last operation into a later branch, away from its DPP move.
+#[inline(always)]
+pub(super) fn per_lane<T: Native>(value: T) -> T {
+    dpp::map(value, |word| llvm::gpuintrin_per_lane(word))
+}
+
+/// `value`, which must derive from [`per_lane`], in the running lanes and `absent` in the others.
 #[inline(always)]
 pub(super) fn enter<T: Native>(value: T, absent: T) -> T {
-    // Before LLVM 23, a value that is the same in all running lanes is taken to stay so.
-    let flip = |word: u32, absent: u32| word ^ needs_register(absent);
-    let value = dpp::zip(value, absent, |word, absent| {
-        llvm::gpuintrin_per_lane(flip(word, absent))
-    });
     dpp::zip(value, absent, |word, absent| {
-        flip(llvm::set_inactive(word, flip(absent, absent)), absent)
+        let flip = needs_register(absent);
+        llvm::set_inactive(word ^ flip, absent ^ flip) ^ flip
     })
 }
 
@@ -97,7 +103,7 @@ pub(super) fn reduce<T: Native>(value: T, kind: Kind) -> T {
 
 #[inline(always)]
 fn reduce_directly<T: Native>(value: T, kind: Kind) -> T {
-    in_whole_wave(
+    let result = in_whole_wave(
         value,
         kind,
         #[inline(always)]
@@ -113,7 +119,9 @@ fn reduce_directly<T: Native>(value: T, kind: Kind) -> T {
             ),
             _ => total(value, kind, wave64),
         },
-    )
+    );
+    // On gfx9 the result stays in a scalar register.
+    if IS_GFX9 { result } else { per_lane(result) }
 }
 
 /// Each step joins neighbouring runs of lanes, which makes this the pairwise tree.
@@ -156,7 +164,7 @@ pub(super) fn scan<T: Native>(value: T, kind: Kind, direction: Direction) -> T {
 
 #[inline(always)]
 fn scan_directly<T: Native>(value: T, kind: Kind, direction: Direction) -> T {
-    in_whole_wave(
+    per_lane(in_whole_wave(
         value,
         kind,
         #[inline(always)]
@@ -164,18 +172,18 @@ fn scan_directly<T: Native>(value: T, kind: Kind, direction: Direction) -> T {
             Direction::Prefix => prefix(value, kind, wave64).inclusive,
             Direction::Suffix => suffix(value, kind, wave64),
         },
-    )
+    ))
 }
 
 /// The first running lane gets the identity.
 #[inline(always)]
 pub(super) fn exclusive_sum<T: Native>(value: T) -> T {
-    in_whole_wave(
+    per_lane(in_whole_wave(
         value,
         Kind::Add,
         #[inline(always)]
         |value, wave64| prefix(value, Kind::Add, wave64).exclusive,
-    )
+    ))
 }
 
 /// Whether LLVM folds a DPP move and its identity into the operation.
