@@ -35,6 +35,9 @@
 #elif __is_target_arch(nvptx64)
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ < 700
 #error "gpuintrin-rs needs an NVIDIA GPU from sm_70 on: name one, as in -march=sm_90 or --offload-arch=sm_90"
+#elif __CUDA_ARCH__ < 750 && !__has_builtin(__nvvm_nanosleep)
+// Where it finds no CUDA, clang writes the GPU's first PTX version, and its back end would crash.
+#error "gpuintrin-rs needs PTX 6.3 or later: add --cuda-feature=+ptx63"
 #elif __CUDA_ARCH__ < 800
 #define __GPU_RS_FAMILY "_sm70"
 #else

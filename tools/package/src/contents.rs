@@ -4,13 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 use cargo_gpuintrin::Vendor;
-use cargo_gpuintrin::toolchain::Clang;
+use cargo_gpuintrin::toolchain::{Clang, OLDEST_CLANG};
 
 use crate::compiled::Compiled;
 use crate::tree::{Tree, files_at, read};
-use crate::{Checkout, build_systems};
+use crate::{Checkout, build_systems, producer};
 
 pub const HOST_LIBRARY: &str = "lib/libgpuintrin_rs.a";
+const OLDEST_CLANG_HEADER: &str = "include/gpuintrin_rs/oldest_clang.h";
 
 pub fn bitcode_path(vendor: Vendor) -> &'static str {
     match vendor {
@@ -24,16 +25,25 @@ pub fn of(checkout: &Checkout, clang: &Clang) -> Result<Tree> {
     let (root, mut tree) = (checkout.root, Tree::default());
     let compiled = Compiled::get(checkout)?;
     for vendor in [Vendor::Amd, Vendor::Nvidia] {
-        tree.add(bitcode_path(vendor), compiled.bitcode(vendor, clang)?);
+        let mut bitcode = compiled.bitcode(vendor, clang)?;
+        producer::name_oldest_clang(&mut bitcode, clang.major);
+        tree.add(bitcode_path(vendor), bitcode);
     }
     tree.add(HOST_LIBRARY, compiled.host_library()?);
     for header in files_at(&root.join("include"))? {
         tree.add(header.strip_prefix(root)?, read(&header)?);
     }
+    tree.add(OLDEST_CLANG_HEADER, oldest_clang_header(root, clang)?);
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         let folder = Path::new("share/doc/gpuintrin-rs");
         tree.add(folder.join(licence), read(&root.join(licence))?);
     }
-    build_systems::add_files(&mut tree, root, clang)?;
+    build_systems::add_files(&mut tree, clang);
     Ok(tree)
+}
+
+fn oldest_clang_header(root: &Path, clang: &Clang) -> Result<String> {
+    let header = String::from_utf8(read(&root.join(OLDEST_CLANG_HEADER))?)?;
+    let definition = |major| format!("__GPU_RS_OLDEST_CLANG {major}");
+    Ok(header.replace(&definition(OLDEST_CLANG), &definition(clang.major)))
 }

@@ -6,6 +6,7 @@ mod compiled;
 mod contents;
 mod fingerprint;
 mod host;
+mod producer;
 mod tree;
 
 use std::fs::{self, File};

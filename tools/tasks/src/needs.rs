@@ -30,7 +30,9 @@ pub const TEST: Needs = &[
     ],
     &[
         Need::Debian("clang-tools-22", Sign::LlvmTool("clang-linker-wrapper")),
+        Need::Debian("clang-tools-19", Sign::Program("clang-offload-bundler-19")),
         Need::Debian("libomp-22-dev", Sign::LlvmFile("lib/libomp.so")),
+        Need::Debian("liboffload-22-dev", Sign::LlvmFile("lib/libomptarget.so")),
         Need::Debian("cmake", Sign::Program("cmake")),
         Need::Debian("pkgconf", Sign::Program("pkg-config")),
         Need::Debian("git", Sign::Program("git")),

@@ -1,0 +1,139 @@
+//! The CMake package, found and fetched.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use cargo_gpuintrin::process::run;
+use gpuintrin_harness::{Arg, Launch, library, root};
+
+use crate::project::{Project, WARNINGS, example, kernel, llvm_prefix};
+use crate::{hip, openmp, probe};
+
+fn configure(project: &Project, source: &Path) -> Command {
+    let mut cmake = project.command("cmake");
+    cmake.args(["-Werror=dev", "-B", "build", "-S"]).arg(source);
+    cmake.env("CC", &project.clang.path);
+    cmake.env("CFLAGS", WARNINGS.join(" "));
+    cmake
+}
+
+fn build(project: &Project) -> Result<String> {
+    run(project.command("cmake").args(["--build", "build"]))
+}
+
+fn check_example(project: &Project) -> Result<()> {
+    build(project)?;
+    let sizes: Vec<u32> = (0..500).map(|i| i * 7 % 13).collect();
+    let mut starts = vec![0_u32; sizes.len()];
+    let arguments = &mut [
+        Arg::input(&sizes),
+        Arg::value(500_u32),
+        Arg::output(&mut starts),
+    ];
+    let launch = Launch::blocks([1; 3], [192, 1, 1]);
+    (project.load("build/offsets.hsaco")?).run("offsets", launch, arguments)?;
+    let expected: Vec<u32> = (0..500).map(|i| sizes[..i].iter().sum()).collect();
+    assert_eq!(starts, expected);
+    Ok(())
+}
+
+/// A copy of the tree, in a path with a space.
+fn install_in(project: &Project) -> Result<String> {
+    let prefix = project.path("prefix");
+    gpuintrin_package::install(&prefix, &Project::new(19)?.clang)?;
+    Ok(format!("-DCMAKE_PREFIX_PATH={}", prefix.display()))
+}
+
+#[test]
+fn the_example_finds_the_package() -> Result<()> {
+    let project = Project::new(19)?;
+    run(configure(&project, &example("cmake")).arg(install_in(&project)?))?;
+    check_example(&project)
+}
+
+#[test]
+fn the_other_three_targets() -> Result<()> {
+    let project = Project::new(22)?;
+    let lists = format!(
+        r#"cmake_minimum_required(VERSION 3.21)
+        project(three C)
+        find_package(gpuintrin-rs 99 QUIET)
+        if(gpuintrin-rs_FOUND)
+          message(FATAL_ERROR "a later version than the installed one was found")
+        endif()
+        find_package(gpuintrin-rs REQUIRED)
+        find_package(gpuintrin-rs REQUIRED)
+
+        add_executable(primes "{primes}")
+        target_link_libraries(primes gpuintrin-rs::openmp)
+        target_link_directories(primes PRIVATE "{llvm}/lib")
+
+        add_library(nvidia OBJECT first.c)
+        target_link_libraries(nvidia gpuintrin-rs::nvptx64)
+        target_compile_options(nvidia PRIVATE --target=nvptx64-nvidia-cuda -march=sm_80
+          --cuda-feature=+ptx70 -nogpulib -nostdlibinc -O2 -S -Wno-unused-command-line-argument)
+
+        add_executable(app first.c)
+        target_link_libraries(app gpuintrin-rs-hip amdhip64)
+        target_compile_options(app PRIVATE -xhip --offload-arch=gfx90a -O2 -DHIP_BEFORE {hip})"#,
+        primes = example("openmp/primes.c").display(),
+        llvm = llvm_prefix()?.display(),
+        hip = hip::runtime_flags(22).join(" "),
+    );
+    project.write("CMakeLists.txt", &lists)?;
+    for file in ["first.c", "probe.h"] {
+        fs::copy(kernel(file), project.path(file))?;
+    }
+    run(configure(&project, &project.path("")).arg(install_in(&project)?))?;
+    build(&project)?;
+
+    let printed = openmp::run_on_host(&project, "build/primes")?;
+    assert_eq!(printed, openmp::PRIMES);
+    let ptx = project.assemble_ptx("build/CMakeFiles/nvidia.dir/first.c.o", "sm_80")?;
+    assert!(ptx.contains("redux.sync"));
+    probe::check(&project.load_bundled("build/app", "gfx90a")?, "first", 64)
+}
+
+/// Commits the working tree, as it is, to a new repository.
+fn publish(project: &Project) -> Result<String> {
+    let repository = project.path("gpuintrin-rs.git");
+    let git = |arguments: &[&str]| {
+        run(Command::new("git")
+            .current_dir(root())
+            .env_remove("GIT_INDEX_FILE")
+            .env("GIT_CONFIG_GLOBAL", "/dev/null")
+            .env("GIT_DIR", &repository)
+            .args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])
+            .args(arguments))
+    };
+    git(&["init", "--bare", "--initial-branch=main"])?;
+    git(&["--work-tree=.", "add", "--all"])?;
+    git(&["--work-tree=.", "commit", "--message=Everything"])?;
+    Ok(format!("file://{}", repository.display()).replace(' ', "%20"))
+}
+
+#[test]
+fn the_example_fetches_the_package_from_git() -> Result<()> {
+    let project = Project::new(22)?;
+    let url = publish(&project)?;
+
+    // Two things are borrowed from this build, to save minutes. The compiled library is used only
+    // if the fetched sources hash the same.
+    let our_target = library()?.parent().context("the stage has no parent")?;
+    let target = project.path("target");
+    fs::create_dir(&target)?;
+    run((project.command("cp").arg("-R"))
+        .arg(our_target.join("compiled"))
+        .arg(&target))?;
+    let mut cmake = configure(&project, &example("cmake"));
+    cmake.env("CARGO_TARGET_DIR", &target);
+    // The other is the crates from the registry. With a wrapper, cargo keeps the fetched
+    // workspace's own crates apart from ours.
+    cmake.env("CARGO_BUILD_BUILD_DIR", our_target);
+    cmake.env("RUSTC_WORKSPACE_WRAPPER", "env");
+
+    run(cmake.arg(format!("-DGPUINTRIN_RS_URL={url}")))?;
+    check_example(&project)
+}

@@ -1,0 +1,106 @@
+//! Whole HIP programs, whose device code is taken out and run.
+
+use std::process::Command;
+
+use anyhow::Result;
+use gpuintrin_harness::{Arg, Launch};
+
+use crate::probe;
+use crate::project::{Project, example, kernel, silently};
+
+under_each_clang!(several_gpus_with_the_runtime_header);
+
+/// What Debian's HIP 5.2 needs, with or without this library.
+pub fn runtime_flags(major: u32) -> Vec<&'static str> {
+    let mut flags = vec!["-D__HIP_PLATFORM_AMD__", "-nogpulib"];
+    flags.extend((major >= 22).then_some("-D__AMDGCN_WAVEFRONT_SIZE=64"));
+    if major == 23 {
+        flags.extend([
+            "-D__ocml_floor_f64=__builtin_floor",
+            "-D__ocml_rint_f64=__builtin_rint",
+            "-D__ocml_ceil_f64=__builtin_ceil",
+            // The new driver takes a linker of clang's own version.
+            "--no-offload-new-driver",
+        ]);
+    }
+    flags
+}
+
+fn hip(project: &Project) -> Result<Command> {
+    let mut clang = project.clang()?;
+    clang.args(runtime_flags(project.clang.major));
+    clang.args(["-lamdhip64", "-xhip"]);
+    Ok(clang)
+}
+
+fn several_gpus_with_the_runtime_header(major: u32) -> Result<()> {
+    let project = Project::new(major)?;
+    let mut clang = hip(&project)?;
+    clang.args(["--offload-arch=gfx90a", "--offload-arch=gfx1100"]);
+    clang.args(match major {
+        19 => ["-DHIP_AFTER", "-O2", "-std=c++11"],
+        22 => ["-DHIP_BEFORE", "-O0", "-g"],
+        _ => ["-DHIP_AFTER", "-O2", "-std=c++20"],
+    });
+    // At -O0, HIP's unused `assert` would stay, and ask for ROCm's device libraries.
+    clang.args(["-ffunction-sections", "-Xoffload-linker", "--gc-sections"]);
+    project.build(clang.arg(kernel("first.c")), "hip", "app")?;
+    probe::check(&project.load_bundled("app", "gfx90a")?, "first", 64)?;
+    probe::check(&project.load_bundled("app", "gfx1100")?, "first", 32)
+}
+
+#[test]
+fn relocatable_device_code() -> Result<()> {
+    for (major, gpu, wave_size) in [(19, "gfx942", 64), (22, "gfx1201", 32)] {
+        let project = Project::new(major)?;
+        let rdc = ["-fgpu-rdc", "-O2", &format!("--offload-arch={gpu}")].map(String::from);
+        for file in ["first", "second"] {
+            let mut clang = project.clang()?;
+            clang.args(runtime_flags(major)).args(&rdc);
+            clang.args(["-c", "-xhip", "-DTWO_FILES", "-DHIP_AFTER"]);
+            clang.args(["-include", "hip/hip_runtime.h"]);
+            clang.arg(kernel(&format!("{file}.c")));
+            project.compile(&mut clang, "hip", &format!("{file}.o"))?;
+        }
+        let mut link = project.clang()?;
+        link.args(&rdc).args(["--hip-link", "first.o", "second.o"]);
+        link.args(project.flags("hip", &["--libs"])?);
+        silently(link.args(["-lamdhip64", "-o", "app"]))?;
+        let program = project.load_bundled("app", gpu)?;
+        probe::check(&program, "first", wave_size)?;
+        probe::check(&program, "second", wave_size)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn cpp_overloads() -> Result<()> {
+    let project = Project::new(22)?;
+    let mut clang = project.clang()?;
+    clang.args(["-xhip", "--offload-arch=gfx1030", "-mwavefrontsize64"]);
+    clang.args(["-nogpulib", "-nogpuinc", "-O1", "-c"]);
+    clang.args(["--offload-device-only", "--no-gpu-bundle-output"]);
+    project.compile(clang.arg(kernel("overloads.cpp")), "hip", "out")?;
+    probe::check_overloads(&project.load("out")?)
+}
+
+#[test]
+fn the_example() -> Result<()> {
+    let project = Project::new(22)?;
+    let mut clang = hip(&project)?;
+    clang.args(["--offload-arch=gfx942", "-O2"]);
+    project.build(clang.arg(example("hip/range.hip")), "hip", "range")?;
+
+    let values: Vec<i32> = (0..700).map(|i| i * 7919 % 1009 - 400).collect();
+    let mut range = [i32::MAX, i32::MIN];
+    let arguments = &mut [
+        Arg::input(&values),
+        Arg::value(700_u32),
+        Arg::output(&mut range),
+    ];
+    let launch = Launch::blocks([3, 1, 1], [256, 1, 1]);
+    (project.load_bundled("range", "gfx942")?).run("find_range", launch, arguments)?;
+    let expected = [values.iter().min(), values.iter().max()];
+    assert_eq!(range.each_ref().map(Some), expected);
+    Ok(())
+}

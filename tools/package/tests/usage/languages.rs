@@ -1,0 +1,187 @@
+//! C, C++ and OpenCL C for a bare GPU target, and CUDA.
+
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use gpuintrin_harness::{AMD_TARGETS, Arg, Launch, Target};
+
+use crate::probe;
+use crate::project::{Project, example, kernel, silently};
+
+under_each_clang!(
+    every_standard_and_option,
+    opencl_pointers_keep_their_kind,
+    cpp_overloads,
+    c_and_cuda_for_nvidia
+);
+
+const STANDARDS: [(&str, &str); 11] = [
+    ("c", "c99"),
+    ("c++", "c++11"),
+    ("cl", "CL1.2"),
+    ("c", "c11"),
+    ("c++", "c++14"),
+    ("cl", "CL2.0"),
+    ("c", "c17"),
+    ("c++", "c++17"),
+    ("cl", "CL3.0"),
+    ("c", "c23"),
+    ("c++", "c++20"),
+];
+
+fn clang_for(project: &Project, target: Target) -> Result<Command> {
+    let mut clang = project.clang()?;
+    clang.arg(format!("-mcpu={}", target.gpu));
+    clang.args((target.wave_size == 64).then_some("-mwavefrontsize64"));
+    Ok(clang)
+}
+
+/// Each standard takes the next GPU and the next of the eight mixes of options. Each clang starts
+/// at another place.
+fn every_standard_and_option(major: u32) -> Result<()> {
+    let project = Project::new(major)?;
+    for (turn, (language, standard)) in (major as usize..).zip(STANDARDS) {
+        let target = match AMD_TARGETS[turn % AMD_TARGETS.len()] {
+            Target { gpu: "gfx950", .. } if major == 19 => Target::new("gfx908", 64),
+            target => target,
+        };
+        let mut options = [vec!["-O2"], vec!["-O0", "-g"]][turn & 1].clone();
+        options.push(["-mcode-object-version=5", "-mcode-object-version=6"][turn >> 1 & 1]);
+        // No linker here reads clang 23's bitcode.
+        options.extend((turn & 4 != 0 && major != 23).then_some("-flto"));
+        if major == 19 && turn & 2 != 0 {
+            // It warns that version 6 is unfinished, under no flag of its own.
+            options.push("-w");
+        }
+        if language == "cl" && major >= 21 {
+            // It keeps a callable copy of each kernel, and warns if that uses any shared memory.
+            options.extend(["-mllvm", "-amdgpu-internalize-symbols"]);
+            options.extend((turn & 4 != 0).then_some("-Wl,-mllvm,-amdgpu-internalize-symbols"));
+        } else {
+            options.push("-DTWO_FILES");
+        }
+
+        let check = || {
+            let mut clang = clang_for(&project, target)?;
+            clang.args(&options).arg("-pedantic");
+            clang.args(["-x", language, &format!("-std={standard}")]);
+            clang.args([kernel("first.c"), kernel("second.c")]);
+            project.build(&mut clang, "amdgcn", "out")?;
+            let program = project.load("out")?;
+            probe::check(&program, "first", target.wave_size)?;
+            probe::check(&program, "second", target.wave_size)
+        };
+        check().with_context(|| format!("{standard} for {target} with {options:?}"))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn the_bitcode_can_be_an_input_of_lto() -> Result<()> {
+    // A plain input is first optimised whole, which takes seconds. `-Wl,` skips that.
+    for (major, gpu, wave_size, route) in [
+        (19, "gfx1100", 32, "-Wl,"),
+        (22, "gfx942", 64, "-Wl,"),
+        (22, "gfx1030", 64, ""),
+    ] {
+        let project = Project::new(major)?;
+        let mut clang = clang_for(&project, Target::new(gpu, wave_size))?;
+        clang.args(["--target=amdgcn-amd-amdhsa", "-O2", "-flto", "-o", "out"]);
+        clang.args(["-nogpulib", "-nostdlibinc", "-nostdlib"]);
+        clang.arg("-I").arg(project.prefix.join("include"));
+        let bitcode = project.prefix.join("lib/gpuintrin-rs/amdgcn.bc");
+        clang.arg(format!("{route}{}", bitcode.display()));
+        silently(clang.arg(kernel("first.c")))?;
+        let program = project.load("out")?;
+        probe::check(&program, "first", wave_size).context(gpu)?;
+        let assembly = program.kernel("first")?.assembly().join("\n");
+        assert!(!assembly.contains("s_swappc"), "a call remains on {gpu}");
+    }
+    Ok(())
+}
+
+fn opencl_pointers_keep_their_kind(major: u32) -> Result<()> {
+    let project = Project::new(major)?;
+    for standard in ["-cl-std=CL1.2", "-cl-std=CL2.0"] {
+        // Without optimisation the pointers really pass through a call.
+        let mut clang = project.clang()?;
+        clang.args(["-mcpu=gfx90a", "-O0", standard]);
+        project.build(clang.arg(kernel("pointers.cl")), "amdgcn", "out")?;
+        let mut kinds = [9_u32; 3];
+        let launch = Launch::blocks([1; 3], [1; 3]);
+        (project.load("out")?).run("kinds", launch, &mut [Arg::output(&mut kinds)])?;
+        assert_eq!(kinds, [0, 1, 2], "{standard}");
+    }
+    Ok(())
+}
+
+fn cpp_overloads(major: u32) -> Result<()> {
+    let project = Project::new(major)?;
+    let mut clang = project.clang()?;
+    clang.args(match major {
+        19 => ["-mcpu=gfx90a", "-std=c++11"],
+        22 => ["-mcpu=gfx1100", "-std=c++17"],
+        _ => ["-mcpu=gfx1201", "-std=c++20"],
+    });
+    clang.args(["-O1", "-pedantic", "-Wconversion"]);
+    project.build(clang.arg(kernel("overloads.cpp")), "amdgcn", "out")?;
+    probe::check_overloads(&project.load("out")?)
+}
+
+fn c_and_cuda_for_nvidia(major: u32) -> Result<()> {
+    let project = Project::new(major)?;
+    let c = ["--target=nvptx64-nvidia-cuda", "-nogpulib", "-nostdlibinc"];
+    let cuda = ["-xcuda", "-nocudainc", "-nocudalib", "--cuda-device-only"];
+    for (language, option, gpu, ptx) in [
+        (&c[..], "-march", "sm_70", 63),
+        (&c[..], "-march", "sm_90", 78),
+        (&cuda[..], "--offload-arch", "sm_70", 63),
+        (&cuda[..], "--offload-arch", "sm_80", 70),
+    ] {
+        let mut clang = project.clang()?;
+        clang.args(language).args(["-O2", "-S"]);
+        clang.arg(format!("{option}={gpu}"));
+        clang.arg(format!("--cuda-feature=+ptx{ptx}"));
+        project.compile(clang.arg(kernel("first.c")), "nvptx64", "out.ptx")?;
+        let ptx = project.assemble_ptx("out.ptx", gpu)?;
+        assert!(ptx.contains(".entry first(") && !ptx.contains(".func"));
+        assert_eq!(ptx.contains("redux.sync"), gpu != "sm_70", "{gpu}");
+    }
+    // The host pass sees the device code and the C++ header too.
+    let mut clang = project.clang()?;
+    clang.args(&cuda[..3]).args(["--cuda-host-only", "-c"]);
+    clang.arg("-include").arg(project.write(
+        "runtime.h",
+        r#"extern "C" int cudaSetupArgument(void *, unsigned long, unsigned long);
+           extern "C" int cudaLaunch(void *);
+           struct dim3 { unsigned x, y, z; };
+           extern "C" int cudaLaunchKernel(void *, dim3, dim3, void **, unsigned long, void *);"#,
+    )?);
+    project.compile(clang.arg(kernel("overloads.cpp")), "nvptx64", "host.o")
+}
+
+/// Builds and runs `examples/c`, against whichever tree `project` names.
+pub fn check_c_example(project: &Project) -> Result<()> {
+    let mut clang = project.clang()?;
+    clang
+        .args(["-mcpu=gfx942", "-O2"])
+        .arg(example("c/argmax.c"));
+    project.build(&mut clang, "amdgcn", "argmax.hsaco")?;
+
+    const COLUMNS: u32 = 300;
+    // Every value comes several times in a row, and some have the top bit.
+    let matrix: Vec<u32> = (0..3 * COLUMNS).map(|i| (i * 37 % 101) << 25).collect();
+    let mut places = [0_u32; 3];
+    let arguments = &mut [
+        Arg::input(&matrix),
+        Arg::value(COLUMNS),
+        Arg::output(&mut places),
+    ];
+    let launch = Launch::blocks([3, 1, 1], [100, 1, 1]);
+    (project.load("argmax.hsaco")?).run("argmax", launch, arguments)?;
+    for (row, place) in matrix.chunks(COLUMNS as usize).zip(places) {
+        let first_greatest = row.iter().position(|x| Some(x) == row.iter().max());
+        assert_eq!(Some(place as usize), first_greatest);
+    }
+    Ok(())
+}

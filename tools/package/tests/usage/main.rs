@@ -1,0 +1,27 @@
+//! The installed library, used as its users use it. Device code runs in the interpreter.
+
+/// Makes three tests of a function that takes clang's version.
+macro_rules! under_each_clang {
+    ($($test:ident),+) => {$(
+        mod $test {
+            under_each_clang!(@one $test clang_19 19);
+            under_each_clang!(@one $test clang_22 22);
+            under_each_clang!(@one $test clang_23 23);
+        }
+    )+};
+    (@one $test:ident $name:ident $major:literal) => {
+        #[test]
+        fn $name() -> anyhow::Result<()> {
+            super::$test($major)
+        }
+    };
+}
+
+mod cmake;
+mod header;
+mod hip;
+mod install;
+mod languages;
+mod openmp;
+mod probe;
+mod project;

@@ -1,0 +1,140 @@
+//! A user's folder and compiler.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use cargo_gpuintrin::process::run;
+use cargo_gpuintrin::toolchain::{Clang, Llvm};
+use gpuintrin_harness::{Device, Program, library, root};
+use tempfile::TempDir;
+
+pub const WARNINGS: [&str; 3] = ["-Wall", "-Wextra", "-Werror"];
+
+pub struct Project {
+    pub clang: Clang,
+    /// Where the library is installed.
+    pub prefix: PathBuf,
+    folder: TempDir,
+}
+
+impl Project {
+    /// An empty folder outside the checkout, with a space in its name.
+    pub fn new(clang: u32) -> Result<Self> {
+        Ok(Self {
+            clang: Clang::find(clang)?,
+            prefix: library()?.to_owned(),
+            folder: TempDir::with_prefix("a project ")?,
+        })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
+        fs::write(self.path(name), text)?;
+        Ok(self.path(name))
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.folder);
+        command
+    }
+
+    /// Clang with strict warnings, and no flag for the library.
+    pub fn clang(&self) -> Result<Command> {
+        let mut clang = self.clang.command();
+        clang.current_dir(&self.folder).args(WARNINGS);
+        if self.clang.major == 23 {
+            // conda-forge's clang comes without a linker or offloading tools.
+            clang.arg("-B").arg(llvm_prefix()?.join("bin"));
+        }
+        Ok(clang)
+    }
+
+    /// What pkg-config prints for `options` such as `--cflags`, split as a shell would.
+    pub fn flags(&self, usage: &str, options: &[&str]) -> Result<Vec<String>> {
+        let flags = run(Command::new("pkg-config")
+            .env("PKG_CONFIG_PATH", self.prefix.join("lib/pkgconfig"))
+            .args(options)
+            .arg(format!("gpuintrin-rs-{usage}")))?;
+        shlex::split(&flags).context("pkg-config left a quote open")
+    }
+
+    /// Runs `clang` with the flags for `usage`, to make an object file or assembly.
+    pub fn compile(&self, clang: &mut Command, usage: &str, output: &str) -> Result<()> {
+        clang.args(self.flags(usage, &["--cflags"])?);
+        silently(clang.args(["-o", output]))
+    }
+
+    /// Runs `clang` with the flags for `usage`, to compile and link in one step.
+    pub fn build(&self, clang: &mut Command, usage: &str, output: &str) -> Result<()> {
+        clang.args(self.flags(usage, &["--cflags", "--libs"])?);
+        silently(clang.args(["-o", output]))
+    }
+
+    pub fn load(&self, name: &str) -> Result<Program> {
+        Device::Interpreter.load(self.path(name))
+    }
+
+    /// The code for `gpu` inside a HIP program.
+    pub fn load_bundled(&self, program: &str, gpu: &str) -> Result<Program> {
+        run(self.llvm("llvm-objdump")?.args(["--offloading", program]))?;
+        self.load(&format!("{program}.0.hipv4-amdgcn-amd-amdhsa--{gpu}"))
+    }
+
+    pub fn llvm(&self, tool: &str) -> Result<Command> {
+        Ok(self.command(Llvm::find()?.tool(tool)?))
+    }
+
+    /// Checks with NVIDIA's assembler that `ptx` is whole and valid, and returns its text.
+    pub fn assemble_ptx(&self, ptx: &str, gpu: &str) -> Result<String> {
+        let mut ptxas = self.command(gpuintrin_harness::ptxas()?);
+        silently(ptxas.args(["-O0", "--gpu-name", gpu, ptx, "-o", "cubin"]))?;
+        Ok(fs::read_to_string(self.path(ptx))?)
+    }
+}
+
+pub fn llvm_prefix() -> Result<PathBuf> {
+    let tool = Llvm::find()?.tool("llvm-link")?;
+    Ok(tool
+        .ancestors()
+        .nth(2)
+        .context("LLVM has no prefix")?
+        .into())
+}
+
+pub fn kernel(name: &str) -> PathBuf {
+    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/usage");
+    tests.join("kernels").join(name)
+}
+
+pub fn example(path: &str) -> PathBuf {
+    root().join("examples").join(path)
+}
+
+/// Some of LLVM's warnings get past `-Werror`, so any message at all is a failure.
+pub fn silently(command: &mut Command) -> Result<()> {
+    let output = command.output()?;
+    let messages = String::from_utf8_lossy(&output.stderr);
+    let is_clean = output.status.success() && messages.is_empty();
+    ensure!(is_clean, "{command:?} said:\n{messages}");
+    Ok(())
+}
+
+/// Asserts that `command` fails with one error and no warning, and that the error has `words`.
+#[track_caller]
+pub fn assert_one_error(command: &mut Command, words: &str) {
+    let output = command.output().expect("the program can be run");
+    let messages = String::from_utf8_lossy(&output.stderr);
+    let is_complaint = |line: &&str| line.contains("error: ") || line.contains("warning: ");
+    let complaints: Vec<&str> = messages.lines().filter(is_complaint).collect();
+    assert!(
+        !output.status.success() && matches!(complaints[..], [only] if only.contains(words)),
+        "{command:?} should give one error with `{words}`, but said:\n{messages}"
+    );
+}
