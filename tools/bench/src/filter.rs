@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 use std::fmt::Display;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Filter {
-    /// Keep only the rows whose name, such as lane_add_u32/runtime, has this in it; may be repeated
+    /// Keep only the rows whose name, such as lane_add_u32, has this in it; may be repeated
     #[arg(long, value_name = "SUBSTRING")]
-    pub only: Vec<String>,
+    only: Vec<String>,
 }
 
 impl Filter {

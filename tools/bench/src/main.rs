@@ -1,8 +1,11 @@
 //! Compares this library with clang's header, CUB and rocPRIM.
 
+mod amdgpu;
 mod check;
+mod docs;
 mod filter;
 mod gpu;
+mod samples;
 mod side;
 mod sources;
 mod table;
@@ -14,12 +17,15 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(about)]
 enum Command {
+    /// Count AMDGPU instructions beside clang's header and rocPRIM
+    Amdgpu(amdgpu::Args),
     /// Time an NVIDIA GPU beside clang's header and CUB
     Gpu(gpu::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Amdgpu(args) => amdgpu::main(args),
         Command::Gpu(args) => gpu::main(args),
     };
     outcome.map_or_else(

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use gpuintrin_harness::root;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -18,11 +19,11 @@ pub fn scratch() -> PathBuf {
 
 /// Writes a source that includes `header` and then has `lines`, and gives its path.
 pub fn generate(name: &str, header: &str, lines: &[String]) -> Result<PathBuf> {
-    let path = scratch().join(name);
-    write(
-        &path,
-        format!("#include \"{header}\"\n\n{}\n", lines.join("\n")),
-    )?;
+    let text = format!("#include \"{header}\"\n\n{}\n", lines.join("\n"));
+    // Runs that ask for different rows may overlap.
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
+    let path = scratch().join(format!("{hash:016x}")).join(name);
+    write(&path, text)?;
     Ok(path)
 }
 
@@ -31,7 +32,8 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let attempt = || {
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        let partial = path.with_added_extension(std::process::id().to_string());
+        let scratch = tempfile::tempdir_in(folder)?;
+        let partial = scratch.path().join("partial");
         fs::write(&partial, contents)?;
         fs::rename(partial, path)
     };

@@ -2,8 +2,9 @@
 
 use super::case::Case;
 use super::measure::Loaded;
-use super::results::{Cell, Timing};
+use super::results::Cell;
 use crate::check::POISON;
+use crate::samples::Timing;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use gpuintrin_harness::gpu_launcher::Buffer;
@@ -15,6 +16,9 @@ pub const BYTES: usize = 1 << 30;
 const COUNT: usize = BYTES / 4;
 const BLOCKS_PER_MULTIPROCESSOR: u32 = 32;
 const SUMS_PER_SAMPLE: u32 = 20;
+
+/// Queues one side's sum into the buffer that it is given.
+type QueueSum<'a> = &'a dyn Fn(&mut Buffer) -> Result<()>;
 
 /// `cub_device_sum.cu`, loaded.
 pub struct CubLibrary(&'static Library);
@@ -78,7 +82,7 @@ pub fn measure(
     };
     let theirs =
         |total: &mut Buffer| (cub.sum(Some((&storage, storage_size)), &values, total)).map(drop);
-    let sums: [&dyn Fn(&mut Buffer) -> Result<()>; 2] = [&ours, &theirs];
+    let sums: [QueueSum; 2] = [&ours, &theirs];
 
     let mut times = [Vec::new(), Vec::new()];
     let mut wrong = [None, None];

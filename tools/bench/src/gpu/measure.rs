@@ -2,8 +2,9 @@
 
 use super::assemble::Assembled;
 use super::case::Case;
-use super::results::{Cell, Timing};
+use super::results::Cell;
 use crate::check;
+use crate::samples::Timing;
 use anyhow::Result;
 use fastrand::Rng;
 use gpuintrin_c_tests::api::Function;

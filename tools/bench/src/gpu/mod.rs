@@ -3,14 +3,16 @@
 mod assemble;
 mod bundle;
 mod case;
+mod chart;
 mod device_sum;
 mod measure;
 mod report;
 mod results;
 
 use crate::filter::Filter;
-use crate::sources;
-use anyhow::{Result, ensure};
+use crate::side::Side;
+use crate::{docs, sources};
+use anyhow::{Context, Result, ensure};
 use assemble::{Assembled, assemble};
 use cargo_gpuintrin::process::with_progress;
 use case::Case;
@@ -28,6 +30,9 @@ pub struct Args {
     step: Option<Step>,
     #[command(flatten)]
     options: RunOptions,
+    /// Rewrite the tables and the chart in docs/
+    #[arg(long, conflicts_with = "only")]
+    update_docs: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -44,6 +49,13 @@ enum Step {
         dir: PathBuf,
         #[command(flatten)]
         options: RunOptions,
+    },
+    /// Print the tables of an earlier run, from the results.json that --out wrote
+    Report {
+        results: PathBuf,
+        /// Rewrite the tables and the chart in docs/
+        #[arg(long)]
+        update_docs: bool,
     },
     /// Write each side's SASS into such a folder; needs nvcc and nvdisasm, but no GPU
     Sass {
@@ -75,13 +87,21 @@ pub fn main(args: Args) -> Result<()> {
             let gpu = open_gpu()?;
             let dir = sources::scratch().join("gpu");
             build(&dir)?;
-            run(&gpu, &dir, &args.options)
+            publish(&run(&gpu, &dir, &args.options)?, args.update_docs)
         }
         Some(Step::Build { dir, variant }) => match variant {
             None => build(&dir),
             Some(name) => bundle::add_variant(&dir, &name),
         },
-        Some(Step::Run { dir, options }) => run(&open_gpu()?, &dir, &options),
+        Some(Step::Run { dir, options }) => publish(&run(&open_gpu()?, &dir, &options)?, false),
+        Some(Step::Report {
+            results,
+            update_docs,
+        }) => {
+            let parsed = serde_json::from_str(&sources::read(&results)?)
+                .with_context(|| format!("{} is not a run's results.json", results.display()))?;
+            publish(&parsed, update_docs)
+        }
         Some(Step::Sass { dir, filter }) => {
             assemble(&dir, &filter.apply(Case::all())?, bundle::TARGET.gpu)?.write_sass(&dir)
         }
@@ -98,24 +118,46 @@ fn open_gpu() -> Result<Gpu> {
     Ok(gpu)
 }
 
-fn run(gpu: &Gpu, dir: &Path, options: &RunOptions) -> Result<()> {
+fn run(gpu: &Gpu, dir: &Path, options: &RunOptions) -> Result<Results> {
     let cases = options.filter.apply(Case::all())?;
     let assembled = with_progress("Assembling", "with nvcc", || {
         assemble(dir, &cases, &gpu.architecture)
     })?;
     eprintln!("{:>12} {} rows on {gpu}", "Timing", cases.len());
     let results = measure_all(gpu, &assembled, &cases, options.samples)?;
-    let tables = report::full(&results) + "## Summary\n\n" + &report::summary(&results);
-    print!("{tables}");
     if let Some(out) = &options.out {
         sources::write(&out.join("results.json"), serde_json::to_vec(&results)?)?;
-        sources::write(&out.join("results.md"), tables)?;
+        sources::write(&out.join("results.md"), tables(&results))?;
+        sources::write(&out.join("results.svg"), chart::svg(&results))?;
         if options.sass {
             assembled.write_sass(out)?;
         }
     }
+    Ok(results)
+}
+
+fn tables(results: &Results) -> String {
+    let (full, summary) = (report::full(results), report::summary(results));
+    format!("{full}## Summary\n\n{summary}")
+}
+
+/// Prints the results, and fails if this library gave a wrong answer.
+fn publish(results: &Results, update_docs: bool) -> Result<()> {
+    print!("{}", tables(results));
     let faults = results.our_faults().join("\n");
     ensure!(faults.is_empty(), "this library is wrong:\n{faults}");
+    if update_docs {
+        ensure!(
+            results.cases().count() == Case::all().len()
+                && results.sides.len() == Side::ALL.len() + 1,
+            "the docs need a run of every row, with no variants"
+        );
+        docs::update(&[
+            (docs::MAIN, "nvidia", report::summary(results)),
+            ("performance-nvidia.md", "tables", report::full(results)),
+        ])?;
+        sources::write(&docs::path("performance.svg"), chart::svg(results))?;
+    }
     Ok(())
 }
 

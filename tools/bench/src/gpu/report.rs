@@ -34,9 +34,10 @@ fn section(case: Case) -> &'static str {
 pub fn full(results: &Results) -> String {
     let cases: Vec<_> = results.cases().collect();
     let sections = cases.chunk_by(|a, b| section(a.0) == section(b.0));
-    sections
-        .map(|cases| format!("## {}\n\n{}\n", section(cases[0].0), table(results, cases)))
-        .collect()
+    let sections =
+        sections.map(|cases| format!("## {}\n\n{}\n", section(cases[0].0), table(results, cases)));
+    let key = "Each cell is nanoseconds per call: latency / throughput.\n\n";
+    key.to_owned() + &String::from_iter(sections)
 }
 
 /// The card, the headline rows, and how many rows of each kind meet their targets.

@@ -1,6 +1,7 @@
 //! What a run found, in a form that travels as JSON.
 
 use super::case::Case;
+use crate::samples::Timing;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -26,28 +27,8 @@ pub struct Row {
 pub enum Cell {
     Absent,
     Wrong(String),
-    /// Latency and throughput, or the one time of a whole-device row.
+    /// In nanoseconds: latency and throughput, or the one time of a whole-device row.
     Timed(Vec<Timing>),
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Timing {
-    /// In nanoseconds.
-    pub median: f64,
-    /// The range of the middle half of the samples, as a fraction of the median.
-    pub spread: f64,
-}
-
-impl Timing {
-    pub fn of(mut samples: Vec<f64>) -> Self {
-        samples.sort_by(f64::total_cmp);
-        let last = samples.len() - 1;
-        let median = samples[last / 2].midpoint(samples[last - last / 2]);
-        Self {
-            median,
-            spread: (samples[last - last / 4] - samples[last / 4]) / median,
-        }
-    }
 }
 
 impl Cell {
@@ -113,4 +94,36 @@ impl Results {
         }
         faults
     }
+}
+
+#[test]
+fn only_a_peer_that_is_right_sets_a_target() {
+    let timed = |times: [f64; 2]| Cell::Timed(times.map(|time| Timing::of(vec![time])).into());
+    let results = |cells: [Cell; 3]| Results {
+        card: String::new(),
+        multiprocessors: 1,
+        nvcc: String::new(),
+        cub: String::new(),
+        samples: 1,
+        sides: ["ours", "clang-23", "CUB"].map(String::from).into(),
+        rows: vec![Row {
+            name: "lane_add_u64/full".into(),
+            cells: cells.into(),
+        }],
+    };
+    let misses = |results: &Results| {
+        let (case, row) = results.cases().next().expect("the row has a real name");
+        results.misses(case, row)
+    };
+    let wrong = || Cell::Wrong("why".into());
+
+    let slow = results([timed([10.0, 10.0]), wrong(), timed([20.0, 19.0])]);
+    assert_eq!(misses(&slow).unwrap(), ["throughput 1.900x CUB, not 2.00x"]);
+    assert!(slow.our_faults().is_empty());
+    assert_eq!(
+        misses(&results([timed([1.0; 2]), wrong(), Cell::Absent])),
+        None
+    );
+    let broken = results([wrong(), timed([1.0; 2]), Cell::Absent]);
+    assert_eq!(broken.our_faults(), ["lane_add_u64/full (ours): why"]);
 }

@@ -1,0 +1,43 @@
+//! Each side's code object.
+
+use super::case::Build;
+use crate::side::Side;
+use crate::sources;
+use anyhow::{Context, Result};
+use cargo_gpuintrin::{process, toolchain::Clang};
+use gpuintrin_harness::{Device, Program, Target};
+
+/// Compiles `lines` of kernels and loads them into the interpreter.
+pub fn program(build: Build, target: Target, lines: &[String]) -> Result<Program> {
+    let source = || sources::generate("counts.c", "count_gpuintrin.h", lines);
+    // Before OpenCL 2.0, every block of a launch has the same size. Clang 22 warns of any OpenCL
+    // kernel that has shared memory, and that warning has no flag of its own.
+    let opencl = ["-x", "cl", "-cl-std=CL1.2", "-cl-no-stdinc", "-Wno-error"];
+    let compile = match build {
+        Build::C(side) => side.compile(&source()?, target),
+        Build::FixedBlock => Side::Ours.compile(&source()?, target).flags(opencl),
+        Build::RocPrim => {
+            return rocprim(target, lines)
+                .with_context(|| format!("cannot compile rocPRIM for {target}"));
+        }
+    };
+    Device::Interpreter.load(compile.run()?)
+}
+
+fn rocprim(target: Target, lines: &[String]) -> Result<Program> {
+    let Target { gpu, wave_size } = target;
+    let source = sources::generate("counts.hip", "count_rocprim.hpp", lines)?;
+    let folder = tempfile::tempdir()?;
+    let output = folder.path().join("rocprim.hsaco");
+    let mut clang = Clang::find(22)?.command();
+    clang.args(["-O2", "--cuda-device-only", "--no-gpu-bundle-output"]);
+    clang.args(["-nogpulib", "-D__HIP_PLATFORM_AMD__"]);
+    clang.arg(format!("--offload-arch={gpu}"));
+    clang.arg(format!("-D__AMDGCN_WAVEFRONT_SIZE={wave_size}"));
+    // rocPRIM 5.3 knows no GPU after gfx103x and would give one gfx9's instructions, which it
+    // lacks. This selects the code for gfx103x instead.
+    clang.args((wave_size == 32).then_some("-D__gfx1031__"));
+    clang.arg("-I").arg(sources::kernels());
+    process::run(clang.arg(source).arg("-o").arg(&output))?;
+    Device::Interpreter.load(output)
+}
