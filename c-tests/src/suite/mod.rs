@@ -45,6 +45,11 @@ impl Toolchain {
         }
     }
 
+    /// Whether the clang is as new as the GPU.
+    pub fn knows(self, target: Target) -> bool {
+        self.clang > 19 || !["gfx950", "gfx1153", "gfx1250", "gfx1251"].contains(&target.gpu)
+    }
+
     pub fn is_ours(self) -> bool {
         self.header == Header::Ours
     }

@@ -35,7 +35,8 @@ pub fn everything(target: Target) -> Vec<Module> {
     modules.extend(
         [AT_O0, AT_O3, CLANG_19, CLANG_23]
             .into_iter()
-            .filter_map(|toolchain| sample(target, toolchain)),
+            .filter(|toolchain| toolchain.knows(target))
+            .map(|toolchain| sample(target, toolchain)),
     );
     if !target.is_amd() {
         modules.extend([22, 23].map(|clang| {
@@ -364,13 +365,9 @@ pub fn examples(target: Target) -> Module {
     module
 }
 
-/// Some of everything; the ten AMD targets together have every wave function once. `None` where the
-/// clang is older than the GPU.
-pub fn sample(target: Target, toolchain: Toolchain) -> Option<Module> {
+/// Some of everything; the ten AMD targets together have every wave function once.
+pub fn sample(target: Target, toolchain: Toolchain) -> Module {
     use MaskSource::*;
-    if toolchain.clang == 19 && ["gfx950", "gfx1153", "gfx1250", "gfx1251"].contains(&target.gpu) {
-        return None;
-    }
     let mut module = Module::new("sample", target, toolchain);
     let turn = turn(target) + toolchain.clang as usize + usize::from(toolchain.level == "-O3");
     for (number, function) in share(Function::all(), AMD_TARGETS.len(), turn) {
@@ -400,5 +397,5 @@ pub fn sample(target: Target, toolchain: Toolchain) -> Option<Module> {
     } else {
         basics::add_extensions(&mut module);
     }
-    Some(module)
+    module
 }

@@ -16,6 +16,21 @@ on_amd_targets! {
     groups_take_logarithmic_steps: check_groups,
 }
 
+/// The limits that are known to be missed: (target, kernel, its figure). A figure may not change
+/// unnoticed, for better or for worse.
+const MISSES: &[(&str, &str, u64)] = &[];
+
+/// Whether `figure` keeps to `limit`, or else is what `MISSES` says.
+fn keeps_to(limit: u64, figure: u64, target: Target, kernel: &str) -> bool {
+    match MISSES
+        .iter()
+        .find(|miss| (miss.0, miss.1) == (&target.to_string(), kernel))
+    {
+        Some(&(.., known)) => figure == known,
+        None => figure <= limit,
+    }
+}
+
 /// How a kernel comes by its mask.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mask {
@@ -194,11 +209,13 @@ fn reductions_are_a_third_of_those_of_clang_23() -> Result<()> {
             load(&module(target, Toolchain::clangs_own(23), calls))?,
         );
         for (op, ty) in Op::with_types() {
-            let ours = length(&ours, &name(reduction(op, ty), Mask::Running))?;
+            let kernel = name(reduction(op, ty), Mask::Running);
+            let ours = length(&ours, &kernel)?;
             let clangs = length(&clangs, &name(reduction(op, unsigned(ty)), Mask::Running))?;
-            failures.require(3 * ours <= clangs, || {
-                format!("lane_{op}_{ty} on {target}: {ours} against {clangs}")
-            });
+            failures.require(
+                keeps_to(clangs as u64 / 3, ours as u64, target, &kernel),
+                || format!("{kernel} on {target}: {ours} against {clangs}"),
+            );
         }
     }
     failures.finish()
@@ -247,7 +264,7 @@ fn check_covering_masks(target: Target) -> Result<()> {
             let extra = executed(&program, call, &masks, 64)?
                 .instructions
                 .saturating_sub(baseline.instructions);
-            failures.require(extra <= 10, || {
+            failures.require(keeps_to(10, extra, target, &name(function, mask)), || {
                 format!(
                     "{}, {lanes} lanes in {covering:#x}: {extra} more",
                     name(function, mask)

@@ -35,6 +35,7 @@ mod bundle;
 mod cost;
 mod every_gpu;
 mod faults;
+mod isolation;
 mod names;
 mod nvptx;
 mod properties;

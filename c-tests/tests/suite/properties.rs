@@ -1,7 +1,8 @@
 //! Seeded cases against the scalar model, and what the same kernels' assembly must show.
 
-use crate::support::{Failures, load, passes, starting_with};
-use anyhow::{Context as _, Result, ensure};
+use crate::isolation::shared_with_caller;
+use crate::support::{Failures, known_to, load, passes, starting_with};
+use anyhow::{Result, ensure};
 use gpuintrin_c_tests::api::Function;
 use gpuintrin_c_tests::suite::lane_maps::one_instruction_does;
 use gpuintrin_c_tests::suite::plan::{self, Part};
@@ -26,14 +27,20 @@ on_amd_targets! {
     uses_shared_memory_only_for_block_collectives: check_shared_memory,
 }
 
-/// The module's checks pass, and once optimised it calls nothing but its own out-of-line functions.
+/// The module's checks pass. Once optimised, it calls nothing but its own out-of-line functions, and
+/// its whole-wave code holds no constant.
 fn holds(module: Module) -> Result<()> {
     passes(&module)?;
     if module.toolchain.level != "-O0" {
         let program = load(&module)?;
         for kernel in module.kernels() {
-            let calls =
-                starting_with(&program.kernel(kernel)?.assembly(), &["s_swappc", "s_call"]).len();
+            let assembly = program.kernel(kernel)?.assembly();
+            let shared = shared_with_caller(&assembly);
+            ensure!(
+                shared.is_empty(),
+                "{kernel} has {shared:?} in whole-wave code"
+            );
+            let calls = starting_with(&assembly, &["s_swappc", "s_call"]).len();
             ensure!(
                 calls == usize::from(kernel.ends_with("outofline")),
                 "{kernel} makes {calls} calls"
@@ -44,10 +51,7 @@ fn holds(module: Module) -> Result<()> {
 }
 
 fn sample_holds(target: Target, toolchain: Toolchain) -> Result<()> {
-    // Clang 19 does not know gfx950, whose place another GPU takes.
-    let sample = plan::sample(target, toolchain)
-        .or_else(|| plan::sample(Target::new("gfx908", 64), toolchain));
-    holds(sample.context("there is no sample")?)
+    holds(plan::sample(known_to(toolchain, target), toolchain))
 }
 
 fn check_constant_shuffles_avoid_lds(target: Target) -> Result<()> {

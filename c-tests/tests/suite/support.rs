@@ -14,6 +14,15 @@ pub fn target_named(targets: &[Target], name: &str) -> Target {
     *targets.iter().find(is_it).expect("the name is a target's")
 }
 
+/// `target`, or another GPU in its place where the clang is too old for it.
+pub fn known_to(toolchain: Toolchain, target: Target) -> Target {
+    if toolchain.knows(target) {
+        target
+    } else {
+        Target::new("gfx908", 64)
+    }
+}
+
 /// Collects failures, so that one run shows them all.
 #[derive(Default)]
 pub struct Failures(Vec<String>);
