@@ -31,7 +31,9 @@
 #define __gpu_constant __attribute__((__address_space__(4)))
 #define __gpu_private __attribute__((__address_space__(5)))
 
-#if !defined(__AMDGPU__) && !defined(__NVPTX__)
+// The host has no kernels, and its symbols have no suffix. After an error this prevents others.
+#ifndef __GPU_RS_FAMILY
+#define __GPU_RS_FAMILY ""
 #define __gpu_kernel
 #elif __has_attribute(__device_kernel__)
 #define __gpu_kernel __attribute__((__device_kernel__, __visibility__("protected")))

@@ -50,9 +50,4 @@
 #error "gpuintrin-rs needs --target=amdgcn-amd-amdhsa or --target=nvptx64-nvidia-cuda, or HIP, CUDA or -fopenmp for one of those GPUs"
 #endif
 
-// The host library's symbols have no suffix. After an error, this keeps others from following.
-#ifndef __GPU_RS_FAMILY
-#define __GPU_RS_FAMILY ""
-#endif
-
 #undef __GPU_RS_OLDEST_CLANG

@@ -185,3 +185,30 @@ pub fn check_c_example(project: &Project) -> Result<()> {
     }
     Ok(())
 }
+
+/// Without LTO, only a kernel's own file can use the block functions' shared memory.
+#[test]
+fn with_lto_another_file_may_call_a_block_function() -> Result<()> {
+    let project = Project::new(22)?;
+    let helper = project.write(
+        "helper.c",
+        "#include <gpuintrin_rs.h>
+         __attribute__((noinline)) uint32_t total(uint32_t x) { return __gpu_block_reduce_add_u32(x); }",
+    )?;
+    let caller = project.write(
+        "caller.c",
+        "#include <gpuintrin_rs.h>
+         uint32_t total(uint32_t x);
+         __gpu_kernel void both(uint32_t *out) {
+           out[__gpu_thread_id_x()] = total(__gpu_block_scan_add_u32(1));
+         }",
+    )?;
+    let mut clang = project.clang()?;
+    clang.args(["-mcpu=gfx1100", "-O2", "-flto"]);
+    project.build(clang.args([helper, caller]), "amdgcn", "out")?;
+    let mut out = [0_u32; 100];
+    let launch = Launch::blocks([1; 3], [100, 1, 1]);
+    (project.load("out")?).run("both", launch, &mut [Arg::output(&mut out)])?;
+    assert_eq!(out, [5050; 100]);
+    Ok(())
+}
