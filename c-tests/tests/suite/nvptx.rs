@@ -55,7 +55,7 @@ fn assembles(target: Target, wanted: fn(u32) -> bool) -> Result<()> {
     {
         let mut command = Command::new(ptxas()?);
         command
-            .args(["--gpu-name", target.gpu, "-O1", "--warning-as-error", "-o"])
+            .args(["--gpu-name", target.gpu, "-O0", "--warning-as-error", "-o"])
             .arg(folder.path().join("out.cubin"));
         process::run(command.arg(module.compile()?))?;
 

@@ -30,24 +30,23 @@ on_amd_targets! {
 /// The module's checks pass. Once optimised, it calls nothing but its own out-of-line functions, and
 /// its whole-wave code holds no constant.
 fn holds(module: Module) -> Result<()> {
-    passes(&module)?;
+    let mut failures = Failures::default();
+    failures.note(passes(&module));
     if module.toolchain.level != "-O0" {
         let program = load(&module)?;
         for kernel in module.kernels() {
             let assembly = program.kernel(kernel)?.assembly();
             let shared = shared_with_caller(&assembly);
-            ensure!(
-                shared.is_empty(),
-                "{kernel} has {shared:?} in whole-wave code"
-            );
+            failures.require(shared.is_empty(), || {
+                format!("{kernel} has {shared:?} in whole-wave code")
+            });
             let calls = starting_with(&assembly, &["s_swappc", "s_call"]).len();
-            ensure!(
-                calls == usize::from(kernel.ends_with("outofline")),
-                "{kernel} makes {calls} calls"
-            );
+            failures.require(calls == usize::from(kernel.ends_with("outofline")), || {
+                format!("{kernel} makes {calls} calls")
+            });
         }
     }
-    Ok(())
+    failures.finish()
 }
 
 fn sample_holds(target: Target, toolchain: Toolchain) -> Result<()> {
