@@ -6,18 +6,21 @@ const SHIM: &str = "src/arch/amdgpu/shim.c";
 
 const UNSOUND_BUILD: &str = "rustc miscompiles wave operations when it builds for a GPU by \
     itself: it copies ballots and barriers into branches. Build with `cargo gpuintrin build --gpu \
-    <GPU>` instead, from the crate `cargo-gpuintrin`";
+    <GPU>` instead (`check` and `clippy` work likewise), from the crate `cargo-gpuintrin`";
 
 fn main() {
     println!("cargo::rerun-if-changed={SHIM}");
     println!("cargo::rerun-if-env-changed=GPUINTRIN_PIPELINE");
-    println!("cargo::rustc-check-cfg=cfg(gpu)");
+    println!("cargo::rustc-check-cfg=cfg(gpu, cpu)");
     println!(
         r#"cargo::rustc-check-cfg=cfg(gpu_family, values("gfx9", "gfx90a", "gfx950", "gfx10", "gfx11", "gfx12", "sm70", "sm80"))"#
     );
 
     let arch = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
     if arch != "amdgpu" && arch != "nvptx64" {
+        if env::var_os("CARGO_FEATURE_CPU").is_some() {
+            println!("cargo::rustc-cfg=cpu");
+        }
         return;
     }
     if env::var_os("GPUINTRIN_PIPELINE").is_none() {

@@ -1,10 +1,27 @@
 //! Barriers, reductions and scans among all threads of a block.
 //!
 //! # The block contract
-//! The caller promises that every thread of the block makes the same call. For [`sync`] and
-//! [`sync_shared`] alone, threads that have exited are excused.
+//! The caller promises that every thread of the block makes the same call. So a thread that has no
+//! work must not return early, but bring a value that changes nothing. A GPU lets [`sync`] and
+//! [`sync_shared`] alone pass without threads that have exited, but a CPU launch reports that too.
 //!
 //! A block may have any shape and size, and calls may follow each other without a barrier between.
+//!
+//! ```
+//! use gpuintrin::op::{Add, Max};
+//! use gpuintrin::{block, cpu::Launch, grid};
+//!
+//! Launch::new(1, [18, 10]).run(|| {
+//!     let id = grid::flat_thread_id();
+//!     // SAFETY: every thread makes these calls.
+//!     unsafe {
+//!         assert_eq!(block::reduce(id, Max), 179);
+//!         assert_eq!(block::scan(0.5, Add), 0.5 * f64::from(id + 1));
+//!         assert_eq!(block::sync_count(id % 3 == 0), 60);
+//!     }
+//! })?;
+//! # Ok::<(), gpuintrin::cpu::Error>(())
+//! ```
 
 use crate::op::Operator;
 use crate::portable::across_waves::{self, Barrier};
@@ -88,7 +105,8 @@ pub unsafe fn reduce<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
 
 /// Combines this thread's value with those of all threads before it in flat order.
 ///
-/// With [`Add`](crate::op::Add), threads holding 1, 2 and 4 get 1, 3 and 7. Floats round the same way on each run.
+/// With [`Add`](crate::op::Add), threads holding 1, 2 and 4 get 1, 3 and 7. Floats round the same
+/// way on each run, but not on each GPU.
 ///
 /// # Safety
 /// The [block contract](self#the-block-contract).

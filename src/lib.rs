@@ -3,33 +3,81 @@
 //! A launch is a [`grid`] of [`block`]s of threads. The hardware runs a block's threads in
 //! [`wave`]s (NVIDIA's warps) of 32 or 64 *lanes*, which exchange values without touching memory.
 //!
+//! ```
+//! use core::sync::atomic::Ordering::Relaxed;
+//! use gpuintrin::{Buffer, block, cpu::Launch, grid, op::Add};
+//!
+//! gpuintrin::kernel! {
+//!     pub fn sum(values: &[u32], total: Buffer<u32>) {
+//!         let value = values.get(grid::global_id().x as usize).copied();
+//!         // SAFETY: every thread of the block gets here.
+//!         let of_block = unsafe { block::reduce(value.unwrap_or(0), Add) };
+//!         if grid::flat_thread_id() == 0 {
+//!             total.atomic(0).fetch_add(of_block, Relaxed);
+//!         }
+//!     }
+//! }
+//!
+//! let (values, mut result) = (Vec::from_iter(1..=1000), [0]);
+//! let total = Buffer::new(&mut result);
+//! Launch::new(4, 256).wave_size(64).run(|| sum(&values, total))?;
+//! assert_eq!(result, [500_500]);
+//! # Ok::<(), gpuintrin::cpu::Error>(())
+//! ```
+//!
 //! Build for a GPU with `cargo gpuintrin build`: plain `cargo build` would miscompile wave
-//! operations, so this crate refuses it. On a CPU, each caller is the only thread of the only block.
+//! operations, so this crate refuses it. On a CPU and outside a launch, each caller is the only
+//! thread of the only block.
+//!
+//! # Features
+//! - `cpu`: the module [`cpu`], which needs `std`. A build for a GPU ignores it.
+//! - `panic-handler`: a panic on a GPU traps, which fails the launch. Without it, a crate that can
+//!   panic needs a `#[panic_handler]` of its own. A build for a CPU ignores it.
 #![no_std]
 #![warn(missing_docs)]
 #![cfg_attr(
     gpu,
-    feature(abi_unadjusted, link_llvm_intrinsics),
+    feature(abi_unadjusted, allow_internal_unstable, link_llvm_intrinsics),
     allow(internal_features)
 )]
+#![cfg_attr(all(gpu, feature = "panic-handler"), feature(core_intrinsics))]
 #![cfg_attr(target_arch = "nvptx64", feature(asm_experimental_arch))]
+
+#[cfg(cpu)]
+extern crate std;
 
 mod arch;
 pub mod block;
+mod buffer;
+#[cfg(cpu)]
+pub mod cpu;
 pub mod grid;
+mod kernel;
 mod mask;
 pub mod memory;
 mod number;
 pub mod op;
 mod portable;
 mod route;
+mod shared;
 pub mod thread;
 pub mod wave;
 mod words;
 
 #[cfg(target_arch = "amdgpu")]
 pub use arch::m0;
+pub use buffer::{Buffer, HasAtomic, Index};
+/// The traits that say which types can move between lanes and live in a [`Buffer`].
+pub use bytemuck;
 pub use grid::Dim3;
+pub use kernel::{Argument, ByValue};
 pub use mask::LaneMask;
 pub use number::Number;
 pub use route::Width;
+
+/// What the macros expand to. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::kernel::FromParameters;
+    pub use crate::shared::Shared;
+}

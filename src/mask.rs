@@ -1,7 +1,7 @@
 //! Sets of lanes.
 
-use core::fmt;
-use core::ops::{BitAnd, BitOr, BitXor, Not};
+use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+use core::{fmt, iter};
 
 use crate::arch;
 
@@ -12,6 +12,7 @@ use crate::arch;
 ///
 /// let lanes = LaneMask::from_bits(1 << 40 | 1 << 43);
 /// assert_eq!((lanes.count(), lanes.first()), (2, Some(40)));
+/// assert!(lanes.lanes().eq([40, 43]));
 /// assert!(lanes.contains(43) && !(!lanes).contains(43));
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -102,6 +103,22 @@ impl LaneMask {
         }
     }
 
+    /// The highest lane in the set.
+    #[inline(always)]
+    pub const fn last(self) -> Option<u32> {
+        self.0.checked_ilog2()
+    }
+
+    /// The lanes in the set, from the lowest up.
+    #[inline(always)]
+    pub fn lanes(mut self) -> impl Iterator<Item = u32> + Clone {
+        iter::from_fn(move || {
+            let lane = self.first()?;
+            self.0 &= self.0 - 1;
+            Some(lane)
+        })
+    }
+
     /// How many of the set's lanes are below this lane: its place when the set is packed together.
     #[inline(always)]
     pub fn rank(self) -> u32 {
@@ -110,7 +127,7 @@ impl LaneMask {
 }
 
 macro_rules! set_operators {
-    ($($operator:ident::$method:ident),*) => {$(
+    ($($operator:ident::$method:ident, $assign:ident::$assign_method:ident;)*) => {$(
         impl $operator for LaneMask {
             type Output = Self;
             #[inline(always)]
@@ -118,9 +135,19 @@ macro_rules! set_operators {
                 Self(self.0.$method(other.0))
             }
         }
+        impl $assign for LaneMask {
+            #[inline(always)]
+            fn $assign_method(&mut self, other: Self) {
+                *self = self.$method(other);
+            }
+        }
     )*};
 }
-set_operators!(BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
+set_operators! {
+    BitAnd::bitand, BitAndAssign::bitand_assign;
+    BitOr::bitor, BitOrAssign::bitor_assign;
+    BitXor::bitxor, BitXorAssign::bitxor_assign;
+}
 
 impl Not for LaneMask {
     type Output = Self;

@@ -11,27 +11,27 @@ use crate::number::{Integer, Number};
 pub trait Operator<T>: Copy + sealed::Operator {}
 
 /// Addition. Integers wrap, and the sum of only -0.0 is -0.0.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Add;
 
 /// The least value. Quiet NaNs are skipped unless all are NaN; either zero may stand for both.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Min;
 
 /// The greatest value. Quiet NaNs are skipped unless all are NaN; either zero may stand for both.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Max;
 
 /// Bitwise and.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct And;
 
 /// Bitwise or.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Or;
 
 /// Bitwise exclusive or.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Xor;
 
 pub(crate) use sealed::Kind;

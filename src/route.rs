@@ -78,7 +78,7 @@ impl Route {
     }
 
     /// The lane that `lane` reads.
-    #[cfg_attr(not(target_arch = "amdgpu"), allow(dead_code))]
+    #[cfg_attr(not(any(target_arch = "amdgpu", cpu)), allow(dead_code))]
     #[inline(always)]
     pub(crate) fn source(self, lane: u32) -> u32 {
         let Self { pattern, n, width } = self;

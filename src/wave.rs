@@ -11,10 +11,55 @@
 //! So [`LaneMask::ALL`] is right wherever no lane has branched away. An NVIDIA GPU waits for the
 //! named lanes, which is why a broken promise is undefined behaviour. [`running`] has safe forms.
 //!
+//! ```
+//! use gpuintrin::{LaneMask, cpu::Launch, grid, op::Add, wave};
+//!
+//! Launch::new(1, 32).run(|| {
+//!     let lane = grid::lane_id();
+//!     // SAFETY: no lane has branched away.
+//!     let few = unsafe { wave::ballot(LaneMask::ALL, [0, 3, 5].contains(&lane)) };
+//!     if few.contains(lane) {
+//!         // SAFETY: exactly the lanes of `few` get here.
+//!         let sum = unsafe { wave::scan(few, 1_u8 << few.rank(), Add) };
+//!         assert_eq!(sum, [1, 3, 7][few.rank() as usize]);
+//!     }
+//! })?;
+//! # Ok::<(), gpuintrin::cpu::Error>(())
+//! ```
+//!
 //! # Shuffles
 //! A shuffle moves any type without padding, bit for bit. A lane that reads one that does not take
 //! part gets unspecified bits. Unless every bit pattern is a valid `T`
 //! ([`bytemuck::AnyBitPattern`]), the caller also promises that this does not happen.
+//!
+//! ```
+//! use gpuintrin::{LaneMask, Width, cpu::Launch, grid, wave};
+//!
+//! Launch::new(1, 32).run(|| {
+//!     let (all, eight) = (LaneMask::ALL, Width::of::<8>());
+//!     let colour = [grid::lane_id() as u8; 3];
+//!     // SAFETY: no lane has branched away.
+//!     let moved = unsafe {
+//!         [
+//!             wave::shuffle(all, colour, 1, eight),
+//!             wave::shuffle_up(all, colour, 1, eight),
+//!             wave::shuffle_down(all, colour, 1, eight),
+//!             wave::rotate_down(all, colour, 1, eight),
+//!         ]
+//!     };
+//!     if grid::lane_id() == 15 {
+//!         assert_eq!(moved, [[9; 3], [14; 3], [15; 3], [8; 3]]);
+//!     }
+//! })?;
+//! # Ok::<(), gpuintrin::cpu::Error>(())
+//! ```
+//!
+//! A type with padding does not compile:
+//!
+//! ```compile_fail,E0277
+//! # use gpuintrin::{LaneMask, Width, wave};
+//! unsafe { wave::shuffle(LaneMask::ALL, (1_u8, 2_u32), 0, Width::WAVE) };
+//! ```
 
 use bytemuck::NoUninit;
 
@@ -63,7 +108,8 @@ pub unsafe fn all(mask: LaneMask, condition: bool) -> bool {
 }
 
 /// The lowest lane of `mask`. Unlike [`LaneMask::first`], on AMDGPU it passes over lanes that are
-/// not running, as every function here does.
+/// not running, as every function here does. A mask from a [`ballot`] or from [`running`] that
+/// names just the callers gives the same lane everywhere.
 #[inline(always)]
 pub fn first_lane(mask: LaneMask) -> Option<u32> {
     LaneMask::from_bits(arch::eligible(mask.bits())).first()
@@ -136,6 +182,19 @@ shuffles! {
 
 /// The lanes of `mask` whose `value` has the same bits as this lane's.
 ///
+/// ```
+/// use gpuintrin::{LaneMask, cpu::Launch, grid, op::Add, wave};
+///
+/// // Lanes with the same key form a group, and each group makes its own sum.
+/// Launch::new(1, 6).run(|| {
+///     let key = grid::lane_id() % 2;
+///     // SAFETY: all lanes get here, and those of a group pass the same mask.
+///     let sum = unsafe { wave::reduce(wave::match_any(LaneMask::ALL, key), grid::lane_id(), Add) };
+///     assert_eq!(sum, if key == 0 { 0 + 2 + 4 } else { 1 + 3 + 5 });
+/// })?;
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
+///
 /// # Safety
 /// The [mask contract](self#the-mask-contract).
 #[inline(always)]
@@ -163,6 +222,18 @@ pub unsafe fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
 /// Floats combine as the pairwise tree over lane ids (0 with 1, 2 with 3, then those pairs, and so
 /// on), so the same lanes and values give the same bits on every GPU.
 ///
+/// The type must be a [`Number`] that suits the operator:
+///
+/// ```compile_fail,E0277
+/// # use gpuintrin::{LaneMask, op, wave};
+/// unsafe { wave::reduce(LaneMask::ALL, 1.0_f32, op::Xor) };
+/// ```
+///
+/// ```compile_fail,E0277
+/// # use gpuintrin::{LaneMask, op, wave};
+/// unsafe { wave::reduce(LaneMask::ALL, 1_u128, op::Add) };
+/// ```
+///
 /// # Safety
 /// The [mask contract](self#the-mask-contract).
 #[inline(always)]
@@ -177,6 +248,19 @@ pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _opera
 ///
 /// `combine` gets the value of the lower lanes first, so it need not be commutative. It sees only
 /// values of lanes that take part.
+///
+/// ```
+/// use gpuintrin::{LaneMask, cpu::Launch, grid, wave};
+///
+/// // The highest score, and the first lane that has it.
+/// Launch::new(1, 32).run(|| {
+///     let own = [grid::lane_id() % 10, grid::lane_id()];
+///     let better = |lower: [u32; 2], upper: [u32; 2]| if upper[0] > lower[0] { upper } else { lower };
+///     // SAFETY: no lane has branched away.
+///     assert_eq!(unsafe { wave::reduce_with(LaneMask::ALL, own, better) }, [9, 9]);
+/// })?;
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
 ///
 /// # Safety
 /// The [mask contract](self#the-mask-contract). `combine` must not use other lanes itself.

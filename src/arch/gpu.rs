@@ -5,6 +5,7 @@ use crate::portable::across_waves::Scratch;
 /// A GPU reports no mistakes, so it needs no source lines.
 #[inline(always)]
 pub(crate) fn note_caller() {}
+pub(crate) use note_caller as note_read;
 
 /// A kernel that never gets here pays no shared memory.
 #[inline(always)]

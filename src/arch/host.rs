@@ -14,11 +14,13 @@ pub(crate) use crate::portable::across_waves::sync_threads_count;
 use crate::route::Route;
 
 pub(crate) use self::{is_shared as is_private, thread_id as block_id};
-pub(crate) use self::{num_threads as num_blocks, num_threads as this_block_size};
-pub(crate) use self::{steady_clock as clock, sync_threads as sync_threads_shared};
+pub(crate) use self::{num_threads as num_blocks, steady_clock as clock};
+#[cfg(not(cpu))]
+pub(crate) use self::{num_threads as this_block_size, sync_threads as sync_threads_shared};
 
 #[inline(always)]
 pub(crate) fn note_caller() {}
+pub(crate) use note_caller as note_read;
 
 #[inline]
 pub(crate) fn thread_id() -> Dim3 {

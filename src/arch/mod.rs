@@ -21,5 +21,10 @@ pub(crate) use gpu::*;
 
 #[cfg(not(gpu))]
 mod host;
-#[cfg(not(gpu))]
+#[cfg(not(any(gpu, cpu)))]
 pub(crate) use host::*;
+
+#[cfg(cpu)]
+mod cpu;
+#[cfg(cpu)]
+pub(crate) use cpu::*;

@@ -3,44 +3,88 @@
 //! They suit work that is right for any grouping, such as making one atomic update for a wave: an
 //! NVIDIA GPU may split lanes that follow the same path, and may do so between two calls. Each
 //! function therefore also returns the lanes that took part.
+//!
+//! ```
+//! use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+//! use gpuintrin::{cpu::Launch, grid, op::Add, wave};
+//!
+//! let total = AtomicU32::new(0);
+//! Launch::new(1, 100).run(|| {
+//!     let id = grid::thread_id().x;
+//!     if id % 2 == 1 {
+//!         let sum = wave::running::reduce(id, Add);
+//!         if wave::is_first_lane(sum.lanes) {
+//!             total.fetch_add(sum.value, Relaxed);
+//!         }
+//!     }
+//! })?;
+//! assert_eq!(total.into_inner(), 2500);
+//! # Ok::<(), gpuintrin::cpu::Error>(())
+//! ```
 
 use bytemuck::NoUninit;
 
 use crate::op::Operator;
-use crate::{LaneMask, Number, wave};
+use crate::{LaneMask, Number, arch, wave};
 
-/// The lanes that took part, and [`wave::ballot`] among them.
+/// A result, and the lanes that it was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Outcome<T> {
+    /// The lanes that took part.
+    pub lanes: LaneMask,
+    /// This lane's result.
+    pub value: T,
+}
+
+/// The lanes that are running `Call`. Nothing may lie between this and the use of them.
 #[inline(always)]
 #[track_caller]
-pub fn ballot(condition: bool) -> (LaneMask, LaneMask) {
-    let lanes = LaneMask::running();
+fn lanes_in<Call>(_: Call) -> LaneMask {
+    arch::note_caller();
+    #[cfg(cpu)]
+    let lanes = arch::running_for::<Call>();
+    #[cfg(not(cpu))]
+    let lanes = arch::running();
+    LaneMask::from_bits(lanes)
+}
+
+/// [`wave::ballot`] among the running lanes.
+#[inline(always)]
+#[track_caller]
+pub fn ballot(condition: bool) -> Outcome<LaneMask> {
+    let lanes = lanes_in(ballot);
     // SAFETY: nothing lies between reading the mask and using it, so all its lanes call.
-    (lanes, unsafe { wave::ballot(lanes, condition) })
+    let value = unsafe { wave::ballot(lanes, condition) };
+    Outcome { lanes, value }
 }
 
-/// The lanes that took part, and [`wave::broadcast`] among them.
+/// [`wave::broadcast`] among the running lanes.
 #[inline(always)]
 #[track_caller]
-pub fn broadcast<T: NoUninit>(value: T) -> (LaneMask, T) {
-    let lanes = LaneMask::running();
+pub fn broadcast<T: NoUninit>(value: T) -> Outcome<T> {
+    let lanes = lanes_in(broadcast::<T>);
     // SAFETY: as in `ballot`.
-    (lanes, unsafe { wave::broadcast(lanes, value) })
+    let value = unsafe { wave::broadcast(lanes, value) };
+    Outcome { lanes, value }
 }
 
-/// The lanes that took part, and [`wave::reduce`] among them.
+/// [`wave::reduce`] among the running lanes.
 #[inline(always)]
 #[track_caller]
-pub fn reduce<T: Number>(value: T, operator: impl Operator<T>) -> (LaneMask, T) {
-    let lanes = LaneMask::running();
+pub fn reduce<T: Number, O: Operator<T>>(value: T, operator: O) -> Outcome<T> {
+    let lanes = lanes_in(reduce::<T, O>);
     // SAFETY: as in `ballot`.
-    (lanes, unsafe { wave::reduce(lanes, value, operator) })
+    let value = unsafe { wave::reduce(lanes, value, operator) };
+    Outcome { lanes, value }
 }
 
-/// The lanes that took part, and [`wave::scan`] among them.
+/// [`wave::scan`] among the running lanes.
 #[inline(always)]
 #[track_caller]
-pub fn scan<T: Number>(value: T, operator: impl Operator<T>) -> (LaneMask, T) {
-    let lanes = LaneMask::running();
+pub fn scan<T: Number, O: Operator<T>>(value: T, operator: O) -> Outcome<T> {
+    let lanes = lanes_in(scan::<T, O>);
     // SAFETY: as in `ballot`.
-    (lanes, unsafe { wave::scan(lanes, value, operator) })
+    let value = unsafe { wave::scan(lanes, value, operator) };
+    Outcome { lanes, value }
 }

@@ -1,0 +1,77 @@
+//! A block's shared memory.
+
+use core::cell::UnsafeCell;
+use core::mem::MaybeUninit;
+
+use bytemuck::Pod;
+
+use crate::Buffer;
+
+/// `shared![T; N]` gives a [`Buffer`] of `N` elements in the block's shared memory.
+///
+/// Each use of the macro in the source is one array, of which every block has its own copy. It starts
+/// with unspecified values, and in a CPU launch with deliberate junk. As for a `static`, the type
+/// and the length cannot depend on generic parameters: pass the buffer to generic code instead.
+///
+/// ```
+/// use gpuintrin::{Buffer, block, cpu::Launch, grid, shared};
+///
+/// let mut values: Vec<u32> = (0..128).collect();
+/// let data = Buffer::new(&mut values);
+/// // Each block reverses its 64 values.
+/// Launch::new(2, 64).run(|| {
+///     let (tile, thread) = (shared![u32; 64], grid::thread_id().x);
+///     tile.write(thread, data.read(grid::global_id().x));
+///     // SAFETY: every thread gets here.
+///     unsafe { block::sync_shared() };
+///     data.write(grid::global_id().x, tile.read(63 - thread));
+/// })?;
+/// assert_eq!((values[0], values[63], values[64]), (63, 0, 127));
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
+///
+/// On a CPU outside a launch there are no blocks, and all callers see the same array.
+#[macro_export]
+macro_rules! shared {
+    ($element:ty; $len:expr) => {{
+        // `cargo gpuintrin` moves this section to shared memory.
+        #[cfg_attr(
+            any(target_arch = "amdgpu", target_arch = "nvptx64"),
+            unsafe(link_section = ".gpuintrin.shared")
+        )]
+        static __SHARED: $crate::__private::Shared<$element, { $len }> =
+            $crate::__private::Shared::new();
+        __SHARED.buffer()
+    }};
+}
+
+/// The storage behind [`shared!`], aligned for the widest load.
+#[repr(C, align(16))]
+pub struct Shared<T, const N: usize>(UnsafeCell<MaybeUninit<[T; N]>>);
+
+// SAFETY: the contents are reached only through a `Buffer`.
+unsafe impl<T: Pod, const N: usize> Sync for Shared<T, N> {}
+
+impl<T: Pod, const N: usize> Shared<T, N> {
+    /// Zeros on a CPU. Shared memory cannot have an initial value.
+    #[expect(clippy::new_without_default, reason = "only for a static")]
+    pub const fn new() -> Self {
+        assert!(size_of::<[T; N]>() > 0, "a shared array cannot be empty");
+        Self(UnsafeCell::new(match cfg!(gpu) {
+            true => MaybeUninit::uninit(),
+            false => MaybeUninit::zeroed(),
+        }))
+    }
+
+    /// This block's array.
+    #[inline(always)]
+    #[track_caller]
+    pub fn buffer(&'static self) -> Buffer<'static, T> {
+        // SAFETY: only buffers touch the array. On a GPU the pipeline marks it as initialised from
+        // outside, so that it holds arbitrary bits and not undefined ones.
+        let own = unsafe { Buffer::from_raw_parts(self.0.get().cast(), N) };
+        #[cfg(cpu)]
+        let own = crate::cpu::shared::copy_for_this_block(own);
+        own
+    }
+}

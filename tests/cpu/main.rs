@@ -1,0 +1,21 @@
+//! Launches on the CPU. `rust-tests` compares their values with a model and with GPUs.
+
+mod launches;
+mod mistakes;
+mod waiting;
+
+use gpuintrin::Buffer;
+use gpuintrin::cpu::Launch;
+use gpuintrin::grid::flat_thread_id;
+
+/// What each thread of one block of `threads` returns.
+#[track_caller]
+fn per_thread(threads: u32, wave_size: u32, kernel: impl Fn() -> u64) -> Vec<u64> {
+    let mut results = vec![0; threads as usize];
+    let buffer = Buffer::new(&mut results);
+    let launch = Launch::new(1, threads).wave_size(wave_size);
+    launch
+        .run(|| buffer.write(flat_thread_id(), kernel()))
+        .unwrap();
+    results
+}

@@ -1,0 +1,203 @@
+//! Each kernel here breaks a contract on purpose, which a launch on the CPU makes harmless.
+#![expect(clippy::undocumented_unsafe_blocks)]
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gpuintrin::cpu::{ErrorKind, Launch};
+use gpuintrin::grid::{block_id, flat_thread_id, lane_id};
+use gpuintrin::op::Add;
+use gpuintrin::{Buffer, Dim3, LaneMask, block, thread, wave};
+
+use crate::per_thread;
+
+const ALL: LaneMask = LaneMask::ALL;
+
+thread_local! {
+    static MARKED_LINE: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Marks the line that the error must name.
+#[track_caller]
+fn here<T>(value: T) -> T {
+    MARKED_LINE.set(std::panic::Location::caller().line());
+    value
+}
+
+/// Runs `mistake` in the third of four blocks, and checks the error and that the launch ended there.
+#[track_caller]
+fn assert_finds(kind: ErrorKind, thread: u32, text: &str, mistake: impl Fn()) {
+    for wave_size in [32, 64] {
+        let last_block = Cell::new(0);
+        let outcome = Launch::new(4, 128).wave_size(wave_size).run(|| {
+            last_block.set(block_id().x);
+            if block_id().x == 2 {
+                mistake();
+            }
+        });
+        let error = outcome.unwrap_err();
+        let place = error.place().unwrap();
+        assert_eq!(error.kind(), kind, "{error}");
+        assert_eq!((place.block, last_block.get()), (Dim3::new(2, 0, 0), 2));
+        assert_eq!(
+            (place.thread.x, place.lane),
+            (thread, thread % wave_size),
+            "{error}"
+        );
+        let start = format!("{}:{}: block (2, 0, 0), ", file!(), MARKED_LINE.get());
+        let message = error.to_string();
+        assert!(
+            message.starts_with(&start) && message.contains(text),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_caller_outside_its_mask() {
+    assert_finds(
+        ErrorKind::OutsideMask,
+        5,
+        "0x1f, does not name it",
+        || unsafe {
+            wave::reduce(here(LaneMask::from_bits(0x1F)), 1, Add);
+        },
+    );
+}
+
+#[test]
+fn lanes_that_name_each_other_in_different_masks() {
+    assert_finds(
+        ErrorKind::MaskMismatch,
+        67,
+        "passed the mask 0xff,",
+        || unsafe {
+            let mask = if flat_thread_id() == 67 { 0xFF } else { !0 };
+            wave::ballot(here(LaneMask::from_bits(mask)), true);
+        },
+    );
+}
+
+#[test]
+fn a_lane_that_is_named_but_leaves_the_others_out() {
+    assert_finds(
+        ErrorKind::MaskMismatch,
+        7,
+        "passed the mask 0x80,",
+        || unsafe {
+            let mask = if lane_id() == 7 {
+                LaneMask::this_lane()
+            } else {
+                ALL
+            };
+            wave::reduce(here(mask), 1.0, Add);
+        },
+    );
+}
+
+#[test]
+fn a_lane_may_use_another_mask_in_an_earlier_round_of_a_loop() {
+    let sums = per_thread(4, 32, || {
+        let mut total = 0;
+        for mask in [LaneMask::from_bits(0b0110), ALL] {
+            if mask.contains(lane_id()) {
+                total += unsafe { wave::reduce(mask, 1, Add) };
+            }
+        }
+        total
+    });
+    assert_eq!(sums, [4, 6, 6, 4]);
+}
+
+#[test]
+fn the_same_operation_in_both_arms_of_a_branch() {
+    assert_finds(
+        ErrorKind::Unreached,
+        9,
+        "never makes this call",
+        || unsafe {
+            if lane_id() < 9 {
+                wave::reduce(here(ALL), 1, Add);
+            } else {
+                wave::reduce(ALL, 2, Add);
+            }
+        },
+    );
+}
+
+#[test]
+fn a_named_lane_that_waits_at_a_barrier() {
+    assert_finds(ErrorKind::Unreached, 3, "lane 0 waits for it", || unsafe {
+        if lane_id() != 3 {
+            wave::sync(here(ALL));
+        }
+        block::sync();
+    });
+}
+
+#[test]
+fn a_thread_that_returns_before_a_barrier() {
+    assert_finds(ErrorKind::Unreached, 100, "it has exited", || unsafe {
+        if flat_thread_id() != 100 {
+            block::reduce(here(1), Add);
+        }
+    });
+}
+
+#[test]
+fn threads_at_different_barriers() {
+    assert_finds(
+        ErrorKind::Unreached,
+        64,
+        "barrier: it waits at",
+        || unsafe {
+            if flat_thread_id() < 64 {
+                block::sync_count(here(true));
+            } else {
+                block::sync();
+            }
+        },
+    );
+}
+
+#[test]
+fn a_panic_while_the_others_wait_or_spin() {
+    assert_finds(
+        ErrorKind::Panic,
+        70,
+        "panicked: thread 70 gives up",
+        || match flat_thread_id() {
+            0..32 => unsafe { block::sync() },
+            id @ 70 => panic!("thread {} gives up", here(id)),
+            _ => loop {
+                thread::suspend();
+            },
+        },
+    );
+}
+
+#[test]
+fn an_index_out_of_bounds() {
+    let mut cells = [0; 99];
+    let buffer = Buffer::new(&mut cells);
+    assert_finds(ErrorKind::Panic, 99, "index 99 is out of bounds", || {
+        buffer.write(flat_thread_id(), here(1));
+    });
+}
+
+#[test]
+fn a_failed_launch_unwinds_every_thread_and_no_destructor_waits() {
+    struct Barrier(#[expect(dead_code)] Rc<()>);
+    impl Drop for Barrier {
+        fn drop(&mut self) {
+            unsafe { block::sync() };
+        }
+    }
+    let handles = Rc::new(());
+    assert_finds(ErrorKind::Panic, 127, "the last one", || {
+        let _barrier = Barrier(handles.clone());
+        assert!(flat_thread_id() != here(127), "the last one");
+        unsafe { block::sync() };
+    });
+    assert_eq!(Rc::strong_count(&handles), 1);
+}

@@ -1,0 +1,98 @@
+//! Threads that wait for each other through memory.
+
+use std::env;
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use gpuintrin::cpu::{ErrorKind, Launch};
+use gpuintrin::{Buffer, LaneMask, block, grid, thread, wave};
+
+const SHORT: Duration = Duration::from_millis(50);
+
+/// Each thread waits for the one after it, which is the worst order for the scheduler.
+fn count_down(threads: u32, between_reads: fn()) {
+    let mut next = [threads - 1];
+    let turn = Buffer::new(&mut next);
+    let kernel = || {
+        let id = grid::flat_thread_id();
+        while turn.read(0) != id {
+            between_reads();
+        }
+        turn.write(0, id.wrapping_sub(1));
+    };
+    Launch::new(1, threads).run(kernel).unwrap();
+    assert_eq!(next, [u32::MAX]);
+}
+
+#[test]
+fn a_thread_that_suspends_lets_the_others_run() {
+    count_down(100, thread::suspend);
+}
+
+#[test]
+fn a_thread_that_only_reads_a_buffer_lets_the_others_run() {
+    count_down(4, || {});
+}
+
+#[test]
+fn a_wave_that_votes_in_a_loop_lets_the_next_one_run() {
+    let done = AtomicBool::new(false);
+    let kernel = || match grid::wave_id() {
+        // SAFETY: the wave's lanes leave the loop together.
+        0 => while unsafe { !wave::any(LaneMask::ALL, done.load(Relaxed)) } {},
+        _ => done.store(true, Relaxed),
+    };
+    Launch::new(1, 64).run(kernel).unwrap();
+}
+
+#[test]
+fn waiting_for_what_never_comes_ends_at_the_time_limit() {
+    let mut flags = [0];
+    let flag = Buffer::new(&mut flags);
+    let first_line = line!();
+    let waits: [&dyn Fn(); 3] = [
+        &|| thread::suspend(),
+        &|| assert_eq!(flag.read(0), 0),
+        // SAFETY: every thread gets here.
+        &|| unsafe { block::sync() },
+    ];
+    for (wait, line) in waits.into_iter().zip([2, 3, 5]) {
+        let outcome = Launch::new(1, 2).time_limit(SHORT).run(|| {
+            loop {
+                wait();
+            }
+        });
+        let error = outcome.unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TimeLimit);
+        assert_eq!(error.place().unwrap().line, first_line + line, "{error}");
+    }
+}
+
+#[test]
+fn a_loop_that_never_yields_aborts_the_process_with_its_place() {
+    const IS_CHILD: &str = "GPUINTRIN_TEST_SPIN";
+    if env::var_os(IS_CHILD).is_some() {
+        let never = AtomicBool::new(false);
+        let outcome = Launch::new(2, 64).time_limit(SHORT).run(|| {
+            while grid::global_id().x == 101 && !never.load(Relaxed) {
+                std::thread::sleep(SHORT);
+            }
+        });
+        panic!("the launch returned {outcome:?}");
+    }
+    // A core file, if this machine writes them, goes to the working folder.
+    let child = Command::new(env::current_exe().unwrap())
+        .arg("a_loop_that_never_yields")
+        .env(IS_CHILD, "1")
+        .current_dir(env!("CARGO_TARGET_TMPDIR"))
+        .output()
+        .unwrap();
+    let message = String::from_utf8_lossy(&child.stderr);
+    assert!(!child.status.success());
+    assert!(
+        message.contains("block (1, 0, 0), thread (37, 0, 0), lane 5"),
+        "{message}"
+    );
+    assert!(message.contains("thread::suspend()"), "{message}");
+}
