@@ -4,6 +4,7 @@
 //! in any release.
 #![doc(hidden)]
 
+pub mod device_code;
 mod gpu;
 pub mod ir;
 pub mod pipeline;

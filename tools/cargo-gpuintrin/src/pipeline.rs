@@ -4,7 +4,6 @@
 //! calls into branches, and it marks no function `convergent`, so LLVM would do the same. Here
 //! neither gets to optimise until every function has been marked.
 
-use std::env;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,10 +12,10 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::process::run;
+use crate::process::{cargo, run};
 use crate::sysroot::Sysroot;
-use crate::toolchain::{Clang, Llvm};
-use crate::{Gpu, Vendor, ir};
+use crate::toolchain::Llvm;
+use crate::{Gpu, ir};
 
 /// What every crate on a GPU is compiled with, `core` included.
 pub const RUSTC_FLAGS: &[&str] = &[
@@ -36,8 +35,16 @@ pub struct DeviceBuild {
     pub rustc_flags: Vec<String>,
     /// Shared by all GPUs, so that build scripts compile once. Cargo keeps their crates apart.
     build_dir: PathBuf,
-    target_dir: PathBuf,
+    /// This GPU's own folder.
+    pub target_dir: PathBuf,
     sysroot: Sysroot,
+}
+
+/// A crate and all its dependencies.
+pub struct Linked {
+    pub crate_name: String,
+    /// Text IR: not yet optimised, and tied to no GPU.
+    pub module: String,
 }
 
 impl DeviceBuild {
@@ -61,16 +68,20 @@ impl DeviceBuild {
     pub fn cargo(&self, subcommand: &str) -> Result<Command> {
         let triple = self.gpu.vendor().triple();
         let mut flags = OsString::from(self.rustc_flags.join("\x1f"));
+        // Kernels are optimised in any case, and at level 0 rustc omits the sizes of arguments. The
+        // flag overrides a package's own level, and the variable keeps cargo's other flags in step.
+        flags.push("\x1f-Copt-level=3");
         flags.push(format!("\x1f-Ctarget-cpu={}\x1f--sysroot\x1f", self.gpu));
         flags.push(&self.sysroot.root);
 
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        let mut cargo = cargo();
         cargo
             .args([subcommand, "--release", "--target", triple, "--target-dir"])
             .arg(&self.target_dir)
             .env("CARGO_BUILD_BUILD_DIR", &self.build_dir)
             .env("RUSTC_BOOTSTRAP", "1")
             .env("CARGO_ENCODED_RUSTFLAGS", flags)
+            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "3")
             // With LTO or incremental builds rustc would run LLVM's passes after all.
             .env("CARGO_PROFILE_RELEASE_LTO", "off")
             .env("CARGO_INCREMENTAL", "0")
@@ -81,9 +92,13 @@ impl DeviceBuild {
         Ok(cargo)
     }
 
-    /// Compiles a package's library, and returns it linked with all its dependencies as text IR:
-    /// not yet optimised, and tied to no GPU. `select` adds cargo's arguments for the package.
+    /// The module that [`Self::link`] makes.
     pub fn linked_ir(&self, select: impl FnOnce(&mut Command)) -> Result<String> {
+        Ok(self.link(select)?.module)
+    }
+
+    /// Compiles and links a package's library. `select` adds cargo's arguments for the package.
+    pub fn link(&self, select: impl FnOnce(&mut Command)) -> Result<Linked> {
         let mut cargo = self.cargo("rustc")?;
         cargo.args(["--lib", "--crate-type=rlib"]);
         select(&mut cargo);
@@ -91,16 +106,31 @@ impl DeviceBuild {
         let device_dirs = [self.build_dir.join(triple), self.target_dir.join(triple)];
         let mut libraries = built_rlibs(&mut cargo)?;
         libraries.retain(|rlib| device_dirs.iter().any(|dir| rlib.starts_with(dir)));
+        // The package itself comes after its dependencies.
+        let own = libraries.last().and_then(|rlib| rlib.file_stem()?.to_str());
+        let crate_name = own.and_then(|stem| stem.strip_prefix("lib"));
+        let crate_name = crate_name.context("cargo built no library")?.to_owned();
 
         let linked = run(Command::new(self.llvm.tool("llvm-link")?)
             .args(["--ignore-non-bitcode", "-S", "-o", "-"])
             .args(libraries)
             .args(self.sysroot.libraries()))?;
-        Ok(ir::prepare(&linked, self.gpu.vendor()))
+        let module = ir::prepare(&linked, self.gpu.vendor());
+        Ok(Linked { crate_name, module })
     }
 
     /// Runs `passes` over `module`, after dropping everything that `roots` do not need.
     pub fn optimise(&self, module: &str, roots: &[&str], passes: &str) -> Result<String> {
+        self.optimise_with(module, roots, passes, &[])
+    }
+
+    pub(crate) fn optimise_with(
+        &self,
+        module: &str,
+        roots: &[&str],
+        passes: &str,
+        flags: &[String],
+    ) -> Result<String> {
         let scratch = tempfile::tempdir()?;
         let [input, list] = ["module.ll", "roots"].map(|name| scratch.path().join(name));
         fs::write(&input, module)?;
@@ -109,53 +139,9 @@ impl DeviceBuild {
             .arg(format!("-passes=internalize,globaldce,{passes}"))
             .arg("-internalize-public-api-file")
             .arg(list)
+            .args(flags)
             .args(["-S", "-o", "-"])
             .arg(input))
-    }
-
-    /// Optimises `module` for this GPU, and writes a code object or PTX to `output`.
-    pub fn write_device_code(
-        &self,
-        module: &str,
-        clang_flags: &[&str],
-        output: &Path,
-    ) -> Result<()> {
-        let folder = output.parent().context("the output has no file name")?;
-        let scratch = tempfile::tempdir_in(folder)
-            .with_context(|| format!("cannot write in {}", folder.display()))?;
-        let [input, compiled, linked] =
-            ["kernels.ll", "compiled", "linked"].map(|name| scratch.path().join(name));
-        fs::write(&input, module)?;
-
-        let vendor = self.gpu.vendor();
-        let mut clang = Clang::at(self.llvm.tool("clang")?)?.command();
-        clang.arg(format!("--target={}", vendor.triple()));
-        match vendor {
-            Vendor::Amd => clang
-                .arg(format!("-mcpu={}", self.gpu))
-                .args(["-c", "-nogpulib"]),
-            // sm_70 starts at PTX 6.0, which lacks `activemask` and `nanosleep`.
-            Vendor::Nvidia if matches!(self.gpu.name(), "sm_70" | "sm_72") => clang
-                .arg(format!("-march={}", self.gpu))
-                .args(["-S", "--cuda-feature=+ptx63"]),
-            Vendor::Nvidia => clang.arg(format!("-march={}", self.gpu)).arg("-S"),
-        };
-        run(clang
-            .arg("-O3")
-            .args(clang_flags)
-            .arg(input)
-            .arg("-o")
-            .arg(&compiled))?;
-        let finished = match vendor {
-            Vendor::Amd => {
-                let mut linker = Command::new(self.llvm.tool("ld.lld")?);
-                linker.args(["-shared", "--no-undefined"]).arg(compiled);
-                run(linker.arg("-o").arg(&linked))?;
-                linked
-            }
-            Vendor::Nvidia => compiled,
-        };
-        Ok(fs::rename(finished, output)?)
     }
 }
 

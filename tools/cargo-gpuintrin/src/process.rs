@@ -1,10 +1,16 @@
 //! Running other programs.
 
+use std::env;
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
+
+/// The cargo that started this program, or else the one on `PATH`.
+pub fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
 
 /// Runs `command` and returns its standard output. A failure carries its standard error.
 pub fn run(command: &mut Command) -> Result<String> {

@@ -2,7 +2,6 @@
 //! copies themselves, which leaves only the comparison that `core` uses for slices.
 #![feature(compiler_builtins)]
 #![compiler_builtins]
-#![no_builtins]
 #![no_std]
 
 /// # Safety

@@ -1,0 +1,202 @@
+//! `cargo gpuintrin`.
+
+mod new;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result, ensure};
+use cargo_gpuintrin::device_code::machine_flags;
+use cargo_gpuintrin::pipeline::DeviceBuild;
+use cargo_gpuintrin::process::{cargo, run, with_progress};
+use cargo_gpuintrin::{Gpu, Vendor};
+use clap::{Args, Parser, Subcommand};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo")]
+enum Cargo {
+    /// Build Rust kernels for AMD and NVIDIA GPUs
+    #[command(subcommand, version, display_name = "cargo-gpuintrin")]
+    Gpuintrin(Task),
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Make a kernel crate with a test that runs on the CPU
+    New {
+        /// The new crate's folder
+        name: PathBuf,
+        /// The git repository to get gpuintrin from [default: where this tool came from]
+        #[arg(long, value_name = "URL")]
+        git: Option<String>,
+    },
+    /// Build a crate's kernels into a code object (AMD) or PTX (NVIDIA), and print its path
+    Build {
+        #[command(flatten)]
+        selection: Selection,
+        /// 32 or 64, on an AMD GPU that has both [default: 32 there]
+        #[arg(long, value_name = "LANES")]
+        wave_size: Option<u32>,
+        /// The file to write [default: target/gpuintrin/GPU/CRATE.hsaco or .ptx]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Run `cargo check` for a GPU
+    Check(Selection),
+    /// Run `cargo clippy` for a GPU
+    Clippy {
+        #[command(flatten)]
+        selection: Selection,
+        /// Arguments for clippy, such as `-D warnings`
+        #[arg(last = true)]
+        lints: Vec<OsString>,
+    },
+}
+
+/// What to compile, and for which GPUs.
+#[derive(Args)]
+struct Selection {
+    /// Such as gfx942, gfx1100 or sm_90; several may be given
+    #[arg(
+        long = "gpu",
+        value_name = "GPU",
+        required = true,
+        value_delimiter = ','
+    )]
+    gpus: Vec<String>,
+    /// The package, in a workspace
+    #[arg(short, long, value_name = "SPEC")]
+    package: Option<String>,
+    /// The Cargo.toml [default: the nearest]
+    #[arg(long, value_name = "PATH")]
+    manifest_path: Option<PathBuf>,
+    /// The folder for all that is built [default: cargo's]
+    #[arg(long, value_name = "DIR")]
+    target_dir: Option<PathBuf>,
+    /// Features to turn on
+    #[arg(short = 'F', long)]
+    features: Vec<String>,
+    /// Turn on every feature
+    #[arg(long)]
+    all_features: bool,
+    /// Turn off the default features
+    #[arg(long)]
+    no_default_features: bool,
+    /// Fail if Cargo.lock would change
+    #[arg(long)]
+    locked: bool,
+    /// Do not use the network
+    #[arg(long)]
+    offline: bool,
+    /// Changes nothing: a GPU build always uses the release profile
+    #[arg(short, long)]
+    release: bool,
+}
+
+impl Selection {
+    fn gpus(&self) -> Result<Vec<Gpu>> {
+        self.gpus.iter().map(|name| name.parse()).collect()
+    }
+
+    fn add_manifest(&self, cargo: &mut Command) {
+        if let Some(path) = &self.manifest_path {
+            cargo.arg("--manifest-path").arg(path);
+        }
+    }
+
+    fn add_to(&self, cargo: &mut Command) {
+        self.add_manifest(cargo);
+        cargo.args(self.package.iter().flat_map(|name| ["--package", name]));
+        cargo.args(self.features.iter().flat_map(|list| ["--features", list]));
+        cargo.args(self.all_features.then_some("--all-features"));
+        cargo.args(self.no_default_features.then_some("--no-default-features"));
+        cargo.args(self.locked.then_some("--locked"));
+        cargo.args(self.offline.then_some("--offline"));
+    }
+
+    fn target_dir(&self) -> Result<PathBuf> {
+        let mut query = cargo();
+        self.add_manifest(query.args(["metadata", "--no-deps", "--format-version=1"]));
+        let metadata: serde_json::Value = serde_json::from_str(&run(&mut query)?)?;
+        let cargos = metadata["target_directory"].as_str().map(PathBuf::from);
+        let chosen = self.target_dir.clone().or(cargos);
+        chosen.context("cargo named no target folder; pass --target-dir")
+    }
+}
+
+fn main() -> ExitCode {
+    // Cargo passes the subcommand's name first; a direct call does not.
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    if arguments.get(1).is_none_or(|first| first != "gpuintrin") {
+        arguments.insert(1, "gpuintrin".into());
+    }
+    let Cargo::Gpuintrin(task) = Cargo::parse_from(arguments);
+    let outcome = match task {
+        Task::New { name, git } => new::create(&name, git.as_deref()),
+        Task::Build {
+            selection,
+            wave_size,
+            output,
+        } => build(&selection, wave_size, output.as_deref()),
+        Task::Check(selection) => analyse("check", &selection, &[]),
+        Task::Clippy { selection, lints } => analyse("clippy", &selection, &lints),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn build(selection: &Selection, wave_size: Option<u32>, output: Option<&Path>) -> Result<()> {
+    let gpus = selection.gpus()?;
+    ensure!(
+        output.is_none() || gpus.len() == 1,
+        "--output names one file, so it needs exactly one --gpu"
+    );
+    for gpu in &gpus {
+        machine_flags(gpu, wave_size)?;
+    }
+    let target_dir = selection.target_dir()?;
+    for gpu in gpus {
+        let build = DeviceBuild::new(gpu, &target_dir)?;
+        let linked = build.link(|cargo| selection.add_to(cargo))?;
+        let extension = match build.gpu.vendor() {
+            Vendor::Amd => "hsaco",
+            Vendor::Nvidia => "ptx",
+        };
+        let usual = build
+            .target_dir
+            .join(format!("{}.{extension}", linked.crate_name));
+        let output = output.unwrap_or(&usual);
+        let subject = format!("{} for {}", linked.crate_name, build.gpu);
+        let kernels = with_progress("Optimising", &subject, || {
+            build.write_device_code(&linked.module, wave_size, output)
+        })?;
+        eprintln!("{:>12} {}", "Kernels", kernels.join(", "));
+        println!("{}", output.display());
+    }
+    Ok(())
+}
+
+fn analyse(subcommand: &str, selection: &Selection, lints: &[OsString]) -> Result<()> {
+    let (gpus, target_dir) = (selection.gpus()?, selection.target_dir()?);
+    for gpu in gpus {
+        let build = DeviceBuild::new(gpu, &target_dir)?;
+        let mut cargo = build.cargo(subcommand)?;
+        selection.add_to(cargo.arg("--lib"));
+        if !lints.is_empty() {
+            cargo.arg("--").args(lints);
+        }
+        let status = cargo.status().context("cannot run cargo")?;
+        ensure!(
+            status.success(),
+            "cargo {subcommand} failed for {}",
+            build.gpu
+        );
+    }
+    Ok(())
+}

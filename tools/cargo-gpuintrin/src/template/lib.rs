@@ -1,0 +1,40 @@
+//! `cargo test` runs this kernel on the CPU. `cargo gpuintrin build --gpu GPU` builds it for a GPU.
+#![cfg_attr(not(test), no_std)]
+
+use core::sync::atomic::Ordering::Relaxed;
+
+use gpuintrin::{Buffer, block, grid, op::Add};
+
+gpuintrin::kernel! {
+    /// Adds `values` to `total[0]`, with one thread for each value.
+    ///
+    /// To a host, this is `sum(const uint32_t *values, size_t, uint32_t *total, size_t)`.
+    pub fn sum(values: &[u32], total: Buffer<u32>) {
+        let value = values.get(grid::global_id().x as usize).copied();
+        // SAFETY: every thread of the block gets here, even one that has no value.
+        let of_block = unsafe { block::reduce(value.unwrap_or(0), Add) };
+        if grid::flat_thread_id() == 0 {
+            total.atomic(0).fetch_add(of_block, Relaxed);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gpuintrin::cpu::{Error, Launch};
+
+    use super::*;
+
+    #[test]
+    fn adds_every_value() -> Result<(), Error> {
+        let values: Vec<u32> = (1..=1000).collect();
+        for wave_size in [32, 64] {
+            let mut result = [0];
+            let total = Buffer::new(&mut result);
+            let launch = Launch::new(4, 256).wave_size(wave_size);
+            launch.run(|| sum(&values, total))?;
+            assert_eq!(result, [500_500]);
+        }
+        Ok(())
+    }
+}

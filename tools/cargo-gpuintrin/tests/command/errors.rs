@@ -1,0 +1,116 @@
+//! Each mistake gets an error that names the cause and the fix.
+
+use std::os::unix::fs::symlink;
+use std::process::Command;
+
+use cargo_gpuintrin::pipeline::DeviceBuild;
+use cargo_gpuintrin::toolchain::Llvm;
+
+use crate::{Project, TOOL, fails_with, lasting, succeeds};
+
+#[test]
+fn bad_arguments() {
+    let project = Project::new(TOOL, "arguments", &["--git", "file:///a \"repository\""]);
+    assert!(
+        project
+            .read("Cargo.toml")
+            .contains(r#"git = "file:///a \"repository\"""#)
+    );
+    for (arguments, expected) in [
+        ("build", "--gpu <GPU>"),
+        ("build --gpu gfx803", "unsupported GPU `gfx803`"),
+        ("check --gpu sm_61", "from sm_70 on"),
+        ("build --gpu h100", "such as sm_90"),
+        ("build --gpu gfx942 --wave-size 32", "no waves of 32 lanes"),
+        ("build --gpu gfx942,sm_90 -o one", "exactly one --gpu"),
+        (
+            "build --gpu sm_90 --manifest-path none/Cargo.toml",
+            "does not exist",
+        ),
+        ("new src", "already exists"),
+        ("new 1st", "cannot start with a digit"),
+    ] {
+        let arguments: Vec<_> = arguments.split(' ').collect();
+        fails_with(&mut project.tool(&arguments), &[expected]);
+    }
+    assert!(!project.folder.join("1st").exists());
+}
+
+#[test]
+fn a_missing_tool() {
+    let (project, bin) = (
+        Project::new(TOOL, "no-tools", &[]),
+        tempfile::tempdir().unwrap(),
+    );
+    symlink(which::which("rustc").unwrap(), bin.path().join("rustc")).unwrap();
+    let mut build = project.tool(&["build", "--gpu", "gfx942"]);
+    fails_with(
+        build.env("PATH", bin.path()),
+        &["cannot find llvm-link", "apt-get install llvm-"],
+    );
+
+    // A copy, because the other tools are looked for beside the real file.
+    let linker = Llvm::find().unwrap().tool("llvm-link").unwrap();
+    let libraries = linker.parent().unwrap().with_file_name("lib");
+    std::fs::copy(linker, bin.path().join("llvm-link")).unwrap();
+    build.env("LD_LIBRARY_PATH", libraries);
+    fails_with(&mut build, &["cannot find clang", "apt-get install clang-"]);
+}
+
+#[test]
+fn bad_crates_leave_the_output_alone() {
+    let project = Project::new(TOOL, "mistakes", &[]);
+    let good = project.read("src/lib.rs");
+    let fails = |gpu, expected: &[&str]| {
+        project.write("code", "the last good build");
+        fails_with(
+            &mut project.tool(&["build", "--gpu", gpu, "-o", "code"]),
+            expected,
+        );
+        assert_eq!(project.read("code"), "the last good build");
+    };
+
+    project.append("src/lib.rs", "const WRONG: u32 = \"text\";\n");
+    fails("sm_90", &["error[E0308]", "src/lib.rs:"]);
+
+    project.write("src/lib.rs", "#![no_std]\n");
+    fails("sm_90", &["no kernel", "gpuintrin::kernel!"]);
+
+    let call = "unsafe extern \"C\" { safe fn sinf(x: f32) -> f32; }
+        gpuintrin::kernel! { fn wave(out: Buffer<f32>) { out.write(0, sinf(out.read(0))) } }";
+    project.write("src/lib.rs", &(good.clone() + call));
+    fails("sm_90", &["no crate defines `sinf`"]);
+    fails("gfx942", &["no crate defines `sinf`"]);
+
+    project.write("src/lib.rs", &good);
+    project.write(
+        "Cargo.toml",
+        &project.read("Cargo.toml").replace("\"panic-handler\"", ""),
+    );
+    fails("sm_90", &["no panic handler", "`panic-handler`"]);
+
+    let handler = "#[panic_handler]
+        fn leave(_: &core::panic::PanicInfo) -> ! { unsafe { gpuintrin::thread::exit() } }";
+    project.append("src/lib.rs", handler);
+    succeeds(&mut project.tool(&["build", "--gpu", "sm_90", "-o", "code"]));
+    assert!(project.read("code").contains("exit;"));
+}
+
+#[test]
+fn building_for_a_gpu_without_the_tool() {
+    let advice = [
+        "rustc miscompiles wave operations",
+        "cargo gpuintrin build --gpu",
+    ];
+    let project = Project::new(TOOL, "plain-cargo", &[]);
+    // With no `core` at all, other crates fail as well, and might do so first.
+    let mut plain = project.cargo(&["build", "--release", "--keep-going"]);
+    plain.args(["--target", "amdgcn-amd-amdhsa"]);
+    fails_with(plain.env("RUSTFLAGS", "-Ctarget-cpu=gfx942"), &advice);
+
+    // With one, as under `-Zbuild-std`, nothing else would stop the build.
+    let build = DeviceBuild::new("sm_89".parse().unwrap(), &lasting("a user's target"));
+    let mut with_core: Command = build.unwrap().cargo("build").unwrap();
+    with_core.env_remove("GPUINTRIN_PIPELINE");
+    fails_with(with_core.current_dir(&project.folder), &advice);
+}
