@@ -1,0 +1,160 @@
+//! Builds the Rust test kernels and the example, and checks that a device gives what the CPU does.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+use cargo_gpuintrin::pipeline::DeviceBuild;
+use gpuintrin::bytemuck::Pod;
+use gpuintrin::{Buffer, cpu};
+use gpuintrin_harness::{Arg, Launch, Program, Target, root};
+use gpuintrin_test_kernels::histogram::{BINS, histogram};
+use gpuintrin_test_kernels::probes::{BLOCK, PROBES, RESULTS, THREADS};
+use gpuintrin_test_kernels::{Pair, Settings};
+
+/// The pipeline for `target`, building in the workspace's target folder.
+pub fn device_build(target: Target) -> Result<DeviceBuild> {
+    let folder = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    DeviceBuild::new(target.gpu.parse()?, &root().join(folder))
+}
+
+/// Makes cargo build the test kernels.
+pub fn select_kernels(cargo: &mut Command) {
+    let manifest = root().join("rust-tests/kernels/Cargo.toml");
+    cargo.args(["--quiet", "--manifest-path"]).arg(manifest);
+}
+
+/// The file in `folder` for `target`'s code.
+pub fn code_path(folder: &Path, target: Target) -> PathBuf {
+    folder.join(format!("kernels-{target}.{}", target.extension()))
+}
+
+/// Writes the kernels' code for `target` to its [`code_path`].
+pub fn build(target: Target, folder: &Path) -> Result<PathBuf> {
+    let (build, path) = (device_build(target)?, code_path(folder, target));
+    let module = build.linked_ir(select_kernels)?;
+    build.write_device_code(&module, Some(target.wave_size), &path)?;
+    Ok(path)
+}
+
+/// A kernel from a slice to a buffer that starts as zeros.
+pub struct Job<'a, I, O: Pod> {
+    pub name: &'a str,
+    pub kernel: fn(&[I], Buffer<O>),
+    pub blocks: u32,
+    pub block: [u32; 3],
+    pub input: Vec<I>,
+    pub outputs: usize,
+}
+
+impl<I: Pod, O: Pod + PartialEq + std::fmt::Debug> Job<'_, I, O> {
+    pub fn on_cpu(&self, wave_size: u32) -> Result<Vec<O>> {
+        let mut output = vec![O::zeroed(); self.outputs];
+        let buffer = Buffer::new(&mut output);
+        let launch = cpu::Launch::new(self.blocks, self.block).wave_size(wave_size);
+        launch.run(|| (self.kernel)(&self.input, buffer))?;
+        Ok(output)
+    }
+
+    pub fn on_device(&self, program: &Program) -> Result<Vec<O>> {
+        let mut output = vec![O::zeroed(); self.outputs];
+        let arguments = &mut [
+            Arg::input(&self.input),
+            Arg::value(self.input.len()),
+            Arg::output(&mut output),
+            Arg::value(self.outputs),
+        ];
+        let launch = Launch::blocks([self.blocks, 1, 1], self.block);
+        program.run(self.name, launch, arguments)?;
+        Ok(output)
+    }
+
+    /// The output, if the device and the CPU agree on it.
+    pub fn compare(&self, program: &Program, wave_size: u32) -> Result<Vec<O>> {
+        let name = self.name;
+        let device = self
+            .on_device(program)
+            .with_context(|| format!("in `{name}`"))?;
+        let cpu = self.on_cpu(wave_size)?;
+        if let Some(index) = (0..self.outputs).find(|&index| device[index] != cpu[index]) {
+            let (device, cpu) = (device[index], cpu[index]);
+            bail!("`{name}` differs at {index}: {device:#x?} on the device, {cpu:#x?} on the CPU");
+        }
+        Ok(cpu)
+    }
+}
+
+/// The probe of this name, on seeded values.
+pub fn probe(name: &str) -> Job<'_, u64, u64> {
+    const BLOCKS: usize = 3;
+    let found = PROBES.iter().find(|probe| probe.0 == name);
+    let mut rng = fastrand::Rng::with_seed(1);
+    Job {
+        name,
+        kernel: found.expect("there is such a probe").1,
+        blocks: BLOCKS as u32,
+        block: BLOCK,
+        input: (0..BLOCKS * THREADS).map(|_| rng.u64(..)).collect(),
+        outputs: BLOCKS * THREADS * RESULTS,
+    }
+}
+
+/// Runs the probes, the test of arguments and the example. Returns a line about each.
+pub fn check(program: &Program, wave_size: u32) -> Result<Vec<String>> {
+    let mut report = Vec::new();
+    for (name, _) in PROBES {
+        let results = probe(name).compare(program, wave_size)?.len();
+        report.push(format!("{name}: {results} values as on the CPU"));
+    }
+    report.push(check_arguments(program)?);
+    report.push(check_example(program, wave_size)?);
+    Ok(report)
+}
+
+fn check_arguments(program: &Program) -> Result<String> {
+    let settings = Settings {
+        wide: 1 << 60 | 5,
+        words: [6, 7, 8],
+        bytes: [9, 10, 11, 12],
+    };
+    let expected = [-2_i64 as u64, 0x3_0004, 41, 1 << 60 | 5, 108, 12, 13, 14, 0];
+    let mut results = [1; 9];
+    let arguments = &mut [
+        Arg::value(-2_i8),
+        Arg::value(Pair(3, 4)),
+        Arg::value(40_u16),
+        Arg::value(settings),
+        Arg::value(13.0_f32),
+        Arg::input(&[14_u64]),
+        // An empty slice at null.
+        Arg::value(0_u64),
+        Arg::value(0_usize),
+        Arg::output(&mut results),
+        Arg::value(expected.len()),
+    ];
+    program.run("arguments", Launch::blocks([1; 3], [1; 3]), arguments)?;
+    ensure!(results == expected, "the arguments arrived as {results:?}");
+    Ok("arguments: each arrives where C puts it".to_owned())
+}
+
+fn check_example(program: &Program, wave_size: u32) -> Result<String> {
+    let text = include_bytes!("../../LICENSE-APACHE");
+    let job = Job {
+        name: "histogram",
+        kernel: histogram,
+        blocks: 5,
+        block: [200, 1, 1],
+        input: text.to_vec(),
+        outputs: BINS,
+    };
+    let counts = job.compare(program, wave_size)?;
+    let mut expected = [0; BINS];
+    text.iter()
+        .for_each(|&byte| expected[usize::from(byte)] += 1);
+    ensure!(counts == expected, "the histogram is {counts:?}");
+    let (bytes, es) = (text.len(), counts[usize::from(b'e')]);
+    Ok(format!(
+        "histogram: {es} of {bytes} bytes are `e`, as on the CPU and by a plain count"
+    ))
+}

@@ -1,0 +1,84 @@
+//! A Rust kernel has at most a tenth more instructions than its C twin. `--nocapture` shows them.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use gpuintrin::Buffer;
+use gpuintrin_harness::{Compile, Device, Target, root};
+use gpuintrin_rust_tests::Job;
+use gpuintrin_test_kernels::twins::*;
+
+use crate::*;
+
+type Twin = fn(&[u32], Buffer<u32>);
+
+const TWINS: [(&str, Twin); 5] = [
+    ("twin_scale", twin_scale),
+    ("twin_wave_sum", twin_wave_sum),
+    ("twin_neighbours", twin_neighbours),
+    ("twin_block_sum", twin_block_sum),
+    ("twin_reverse", twin_reverse),
+];
+
+/// The instruction count of each twin. On AMDGPU, each must also give what Rust does on the CPU.
+fn measure(target: Target, code: &Path) -> Result<Vec<usize>> {
+    if !target.is_amd() {
+        let ptx = fs::read_to_string(code)?;
+        return TWINS.iter().map(|twin| count_ptx(&ptx, twin.0)).collect();
+    }
+    let program = Device::Interpreter.load(code)?;
+    let count = |(name, kernel)| {
+        let job = Job {
+            name,
+            kernel,
+            blocks: 1,
+            block: [128, 1, 1],
+            input: (0..128).map(|index| index * 37 % 101).collect(),
+            outputs: 128,
+        };
+        job.compare(&program, target.wave_size)?;
+        let assembly = program.kernel(name)?.assembly();
+        assert!(
+            !assembly.iter().any(|line| line.starts_with("s_swappc")),
+            "{name} calls"
+        );
+        Ok(assembly.len())
+    };
+    TWINS.into_iter().map(count).collect()
+}
+
+fn count_ptx(ptx: &str, name: &str) -> Result<usize> {
+    let start = ptx
+        .find(&format!(".entry {name}("))
+        .context("no such kernel")?;
+    let body = ptx[start..].lines().take_while(|&line| line != "}");
+    let statements = body.map(str::trim).filter(|line| line.ends_with(';'));
+    let instructions: Vec<_> = statements.filter(|line| !line.starts_with('.')).collect();
+    assert!(
+        !instructions.iter().any(|line| line.starts_with("call")),
+        "{name} calls"
+    );
+    Ok(instructions.len())
+}
+
+#[test]
+fn rust_costs_what_c_does() -> Result<()> {
+    let source = root().join("rust-tests/kernels/twins.c");
+    let mut too_long = Vec::new();
+    println!("Rust / C: {:?}", TWINS.map(|twin| twin.0));
+    for target in [GFX90A, GFX1100, GFX1201, SM_70, SM_90] {
+        let rust = measure(target, &code(target)?)?;
+        let c = measure(target, &Compile::new(&source, target).flag("-O3").run()?)?;
+        print!("| {} |", target.gpu);
+        for ((name, _), (rust, c)) in TWINS.iter().zip(rust.into_iter().zip(c)) {
+            print!(" {rust} / {c} |");
+            if 10 * rust > 11 * c {
+                too_long.push(format!("{name} on {target}: {rust} against {c}"));
+            }
+        }
+        println!();
+    }
+    assert!(too_long.is_empty(), "{too_long:#?}");
+    Ok(())
+}

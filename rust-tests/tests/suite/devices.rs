@@ -1,0 +1,109 @@
+//! The kernels give the same in the interpreter as on the CPU, and NVIDIA's assembler takes them.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+use cargo_gpuintrin::process::run;
+use gpuintrin_harness::{Device, Target, ptxas};
+use gpuintrin_rust_tests::{check, device_build, probe, select_kernels};
+use gpuintrin_test_kernels::probes::{RESULTS, THREADS, compose, map_of};
+
+use crate::*;
+
+fn assert_works(target: Target, code: &Path) -> Result<()> {
+    if target.is_amd() {
+        check(&Device::Interpreter.load(code)?, target.wave_size)?;
+    } else {
+        let cubin = tempfile::NamedTempFile::new()?;
+        let mut assembler = Command::new(ptxas()?);
+        assembler.args(["--gpu-name", target.gpu, "-O1", "-o"]);
+        run(assembler.arg(cubin.path()).arg(code))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn amdgpu_agrees_with_the_cpu() -> Result<()> {
+    let mut targets = [GFX90A, GFX1100, GFX1100_WAVE64, GFX1201].into_iter();
+    targets.try_for_each(|target| assert_works(target, &code(target)?))
+}
+
+#[test]
+fn ptx_assembles_and_holds_no_panic_message() -> Result<()> {
+    for target in [SM_70, SM_90] {
+        let code = code(target)?;
+        assert_works(target, &code)?;
+        let ptx = fs::read_to_string(code)?;
+        assert!(ptx.contains("trap;"));
+        // Constant text is written as numbers: these are "bounds".
+        for leftover in ["panic", "fmt", "98, 111, 117, 110, 100, 115"] {
+            assert!(!ptx.contains(leftover), "{target} has `{leftover}`");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_profile_for_debugging_changes_no_result() -> Result<()> {
+    for target in [GFX1100, SM_90] {
+        let (code, build) = (tempfile::NamedTempFile::new()?, device_build(target)?);
+        let lock = built();
+        let module = build.linked_ir(|cargo| {
+            select_kernels(cargo);
+            cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+            cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "true");
+            cargo.env("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "true");
+            cargo.env("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS", "true");
+        })?;
+        drop(lock);
+        build.write_device_code(&module, None, code.path())?;
+        assert_works(target, code.path())?;
+        let bytes = fs::read(code.path())?;
+        let names_the_source = bytes.windows(9).any(|text| text == b"probes.rs");
+        assert!(names_the_source, "{target} has no source lines");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_panic_traps() -> Result<()> {
+    let mut job = probe("own_operator");
+    job.input.pop();
+    let error = job.on_device(&Device::Interpreter.load(code(GFX1100)?)?);
+    assert!(format!("{:#}", error.unwrap_err()).contains("s_trap"));
+    Ok(())
+}
+
+/// The devices run the same source, so only plain arithmetic can catch a mistake in that.
+#[test]
+fn the_rust_only_operations_match_plain_arithmetic() -> Result<()> {
+    let (narrow, own) = (probe("narrow_numbers"), probe("own_operator"));
+    let (narrow_results, own_results) = (narrow.on_cpu(32)?, own.on_cpu(32)?);
+    let seeds = &narrow.input[..THREADS];
+    for thread in 0..THREADS {
+        let wave = seeds.chunks(32).nth(thread / 32).unwrap().iter().copied();
+        let sum = |seeds: &[u64]| seeds.iter().map(|seed| seed % 256).sum::<u64>() % 256;
+        let least = seeds.iter().map(|&seed| seed as i16).min().unwrap();
+        let results = &narrow_results[thread * RESULTS..];
+        assert_eq!(results[1], sum(&Vec::from_iter(wave.clone())));
+        assert_eq!(
+            Some(results[2] as i8),
+            wave.clone().map(|it| it as i8).min()
+        );
+        assert_eq!(results[8..10], [least as u64, sum(&seeds[..=thread])]);
+
+        let composed = wave.map(map_of).reduce(compose).unwrap();
+        assert_eq!(
+            own_results[thread * RESULTS..][..2],
+            composed.map(u64::from)
+        );
+    }
+    let fits = probe("running_lanes").on_cpu(64)?;
+    assert!(
+        fits.chunks(RESULTS)
+            .all(|results| !results[..5].contains(&0))
+    );
+    Ok(())
+}
