@@ -79,18 +79,33 @@ impl DeviceBuild {
             .arg(&compiled);
         let finished = match vendor {
             Vendor::Amd => {
-                run(llc.args(["-filetype=obj", "-relocation-model=pic"]))?;
+                generate(llc.args(["-filetype=obj", "-relocation-model=pic"]))?;
                 let mut linker = Command::new(self.llvm.tool("ld.lld")?);
                 linker.args(["-shared", "--no-undefined"]).arg(compiled);
                 run(linker.arg("-o").arg(&linked))?;
                 linked
             }
-            Vendor::Nvidia => run(&mut llc).map(|_| compiled)?,
+            Vendor::Nvidia => generate(&mut llc).map(|()| compiled)?,
         };
         fs::rename(finished, output)
             .with_context(|| format!("cannot write {}", output.display()))?;
         Ok(kernels.into_iter().map(str::to_owned).collect())
     }
+}
+
+/// Runs `llc`, and explains the one crash that ordinary Rust is known to cause.
+fn generate(llc: &mut Command) -> Result<()> {
+    let Err(error) = run(llc) else { return Ok(()) };
+    let report = error.to_string();
+    if !report.contains("unsupported library call") {
+        return Err(error);
+    }
+    let function = ir::pattern("on function '@(.*)'").captures(&report);
+    bail!(
+        "`{}` has an operation that LLVM cannot compile for a GPU, such as a cast between a float \
+         and a 128-bit integer; go through 64 bits instead",
+        function.as_ref().map_or("a kernel", |found| &found[1])
+    )
 }
 
 /// Nothing links PTX, so without this check only the driver would complain.

@@ -26,7 +26,11 @@ enum Task {
     /// Make a kernel crate with a test that runs on the CPU
     New {
         /// The new crate's folder
-        name: PathBuf,
+        #[arg(value_name = "NAME")]
+        folder: PathBuf,
+        /// The package's name [default: the folder's]
+        #[arg(long, value_name = "PACKAGE")]
+        name: Option<String>,
         /// The git repository to get gpuintrin from [default: where this tool came from]
         #[arg(long, value_name = "URL")]
         git: Option<String>,
@@ -133,7 +137,7 @@ fn main() -> ExitCode {
     }
     let Cargo::Gpuintrin(task) = Cargo::parse_from(arguments);
     let outcome = match task {
-        Task::New { name, git } => new::create(&name, git.as_deref()),
+        Task::New { folder, name, git } => new::create(&folder, name.as_deref(), git.as_deref()),
         Task::Build {
             selection,
             wave_size,

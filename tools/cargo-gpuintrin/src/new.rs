@@ -3,21 +3,27 @@
 use std::path::Path;
 use std::{env, fs};
 
-use anyhow::{Context, Result};
-use cargo_gpuintrin::process::{cargo, run};
+use anyhow::{Context, Result, ensure};
+use cargo_gpuintrin::process::cargo;
 use serde_json::Value;
 
 const LIBRARY: &str = include_str!("template/lib.rs");
 
 /// Cargo checks the name, and sets up git or joins the enclosing workspace.
-pub fn create(folder: &Path, git: Option<&str>) -> Result<()> {
+pub fn create(folder: &Path, package: Option<&str>, git: Option<&str>) -> Result<()> {
     let source = match git {
         Some(url) => format!("git = {}", quoted(url)),
         None => own_source(),
     };
-    run(cargo()
-        .args(["new", "--lib", "--edition=2024", "--"])
-        .arg(folder))?;
+    let mut new = cargo();
+    new.args(["new", "--quiet", "--lib", "--edition=2024"]);
+    new.args(package.iter().flat_map(|&name| ["--name", name]));
+    let status = new.arg("--").arg(folder).status();
+    ensure!(
+        status.context("cannot run cargo")?.success(),
+        "cannot make a crate in {}",
+        folder.display()
+    );
 
     let dependencies = format!(
         "[dependencies]\n\

@@ -34,6 +34,7 @@ fn bad_arguments() {
         fails_with(&mut project.tool(&arguments), &[expected]);
     }
     assert!(!project.folder.join("1st").exists());
+    succeeds(&mut project.tool(&["new", "1st", "--name", "first"]));
 }
 
 #[test]
@@ -81,6 +82,10 @@ fn bad_crates_leave_the_output_alone() {
     project.write("src/lib.rs", &(good.clone() + call));
     fails("sm_90", &["no crate defines `sinf`"]);
     fails("gfx942", &["no crate defines `sinf`"]);
+
+    let cast = "gpuintrin::kernel! { fn cast(x: f64, out: Buffer<u128>) { out.write(0, x as _) } }";
+    project.write("src/lib.rs", &(good.clone() + cast));
+    fails("sm_90", &["`cast` has an operation", "128-bit"]);
 
     project.write("src/lib.rs", &good);
     project.write(
