@@ -274,9 +274,9 @@ fn suffix<T: Native>(mut scan: T, kind: Kind, wave64: bool) -> T {
         let next_lane = fetch::<{ dpp::WAVE_FROM_ABOVE }, T>(scan);
         scan = carry::<{ dpp::FROM_LANE + 15 }, 0b0101, T>(scan, next_lane, kind);
     } else if IS_GFX9 {
-        let (second_row, last_row) = (lane_value(scan, 16), lane_value(scan, 48));
-        scan = carry::<{ dpp::UNMOVED }, 0b0001, T>(scan, second_row, kind);
-        scan = carry::<{ dpp::UNMOVED }, 0b0100, T>(scan, last_row, kind);
+        // Reading the updated value stops LLVM from merging the two into one operation without DPP.
+        scan = carry::<{ dpp::UNMOVED }, 0b0001, T>(scan, lane_value(scan, 16), kind);
+        scan = carry::<{ dpp::UNMOVED }, 0b0100, T>(scan, lane_value(scan, 48), kind);
     } else {
         scan = carry::<{ dpp::UNMOVED }, 0b0101, T>(scan, from_other_row(scan, 0), kind);
     }

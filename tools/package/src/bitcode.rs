@@ -51,10 +51,11 @@ pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<Str
     })?;
     let linker = Llvm::find()?.tool("llvm-link")?;
     let linked = run(Command::new(linker).args(["-S", "-o", "-"]).args(modules))?;
-    // Under LTO the other families' functions must be dropped before they reach the back end.
+    // Under LTO the other families' functions must be dropped before they reach the back end,
+    // but all must survive being compiled as a plain input.
     let droppable = map_exports(&linked, |line, _| {
         let line = line.replacen("dso_local ", "", 1);
-        line.replacen("define ", "define linkonce_odr hidden ", 1)
+        line.replacen("define ", "define weak_odr hidden ", 1)
     });
     Ok(for_oldest_clang(&droppable))
 }
