@@ -24,7 +24,7 @@
 //! ```
 
 use crate::op::Operator;
-use crate::portable::across_waves::{self, Barrier};
+use crate::portable::across_waves;
 use crate::{Number, arch};
 
 /// Waits for the block's threads, and makes their earlier memory accesses visible to each other.
@@ -96,11 +96,8 @@ pub unsafe fn sync_all(condition: bool) -> bool {
 #[track_caller]
 pub unsafe fn reduce<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
     arch::note_caller();
-    // SAFETY: all threads call, so all lanes of each wave do.
-    T::narrow(unsafe {
-        let of_wave = arch::reduce(!0, value.widen(), O::KIND);
-        across_waves::reduce(of_wave, O::KIND, Barrier::Shared)
-    })
+    // SAFETY: the caller owes the same.
+    T::narrow(unsafe { across_waves::reduce(value.widen(), O::KIND) })
 }
 
 /// Combines this thread's value with those of all threads before it in flat order.

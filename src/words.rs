@@ -47,6 +47,24 @@ pub(crate) fn map_uninit_words<T: NoUninit>(
     }
 }
 
+/// Builds a number from `word` of the corresponding words of two others.
+#[cfg(gpu)]
+#[inline(always)]
+pub(crate) fn zip<T: crate::number::Native>(
+    first: T,
+    second: T,
+    word: impl Fn(u32, u32) -> u32,
+) -> T {
+    let (first, second) = (split(first.to_raw()), split(second.to_raw()));
+    let low = word(first.0, second.0);
+    let high = if T::IS_WIDE {
+        word(first.1, second.1)
+    } else {
+        0
+    };
+    T::from_raw(join(low, high))
+}
+
 /// The low and the high word.
 #[inline(always)]
 pub(crate) fn split(bits: u64) -> (u32, u32) {

@@ -13,5 +13,8 @@ pub(crate) fn with_scratch<R>(work: impl FnOnce(*mut Scratch) -> R) -> R {
     // The pipeline moves this section to shared memory.
     #[unsafe(link_section = ".gpuintrin.shared")]
     static mut SCRATCH: Scratch = Scratch::UNINIT;
-    work(&raw mut SCRATCH)
+    let scratch = &raw mut SCRATCH;
+    #[cfg(target_arch = "nvptx64")]
+    let scratch = scratch.wrapping_byte_add(super::nvptx::hidden_zero());
+    work(scratch)
 }

@@ -1,4 +1,4 @@
-//! The second half of a block reduction or scan: combining the waves' totals in shared memory.
+//! Block reductions and scans: each wave does its own, and the totals meet in shared memory.
 //!
 //! With few waves, every thread reads all totals and combines them itself. With many, the first
 //! wave, which is then a full one, does it for everybody. Either way a call has two barriers, and
@@ -6,7 +6,7 @@
 
 use core::mem::MaybeUninit;
 
-use super::combine_if;
+use super::step::combine_if;
 use crate::number::Native;
 use crate::op::Kind;
 use crate::{arch, grid};
@@ -39,7 +39,7 @@ impl Scratch {
 
 /// The memory that a collective's barriers must order.
 #[derive(Clone, Copy)]
-pub(crate) enum Barrier {
+enum Barrier {
     Shared,
     #[cfg_attr(target_arch = "nvptx64", allow(dead_code))]
     All,
@@ -111,12 +111,30 @@ fn combine_before<T: Native, const COUNT: usize>(
     totals[0]
 }
 
+/// Reduces each wave, then the waves' totals.
+///
+/// # Safety
+/// The block contract.
+#[inline(always)]
+pub(crate) unsafe fn reduce<T: Native>(value: T, kind: Kind) -> T {
+    let size = arch::this_block_size();
+    let all_full = (size.x * size.y * size.z).is_multiple_of(grid::num_lanes());
+    // SAFETY: all threads call, so a wave has no gaps.
+    unsafe {
+        reduce_totals(
+            reduce_without_gaps(value, kind, all_full),
+            kind,
+            Barrier::Shared,
+        )
+    }
+}
+
 /// Combines one value from each wave, which all its lanes hold.
 ///
 /// # Safety
 /// The block contract.
 #[inline(always)]
-pub(crate) unsafe fn reduce<T: Native>(of_wave: T, kind: Kind, barrier: Barrier) -> T {
+unsafe fn reduce_totals<T: Native>(of_wave: T, kind: Kind, barrier: Barrier) -> T {
     let (lane, wave, waves) = (grid::lane_id(), grid::wave_id(), grid::num_waves());
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     arch::with_scratch(
@@ -134,7 +152,7 @@ pub(crate) unsafe fn reduce<T: Native>(of_wave: T, kind: Kind, barrier: Barrier)
             }
             if wave == 0 {
                 let result = if waves <= 8 {
-                    // Blocks of more than four waves have the first five totals for certain.
+                    // The first five totals exist for certain.
                     combine_before(totals.first::<8>(), waves.max(5), kind)
                 } else {
                     let total = if lane < waves {
@@ -142,7 +160,7 @@ pub(crate) unsafe fn reduce<T: Native>(of_wave: T, kind: Kind, barrier: Barrier)
                     } else {
                         T::identity(kind)
                     };
-                    reduce_full_wave(total, kind)
+                    reduce_without_gaps(total, kind, true)
                 };
                 if lane == 0 {
                     results.write(0, result);
@@ -198,12 +216,12 @@ pub(crate) unsafe fn scan<T: Native>(value: T, kind: Kind) -> T {
 }
 
 #[cfg(target_arch = "nvptx64")]
-use arch::{reduce_full_wave, scan_without_gaps};
+use arch::{reduce_without_gaps, scan_without_gaps};
 
-/// All lanes of a full wave must call.
+/// All lanes of the wave must call, though it may be short.
 #[cfg(not(target_arch = "nvptx64"))]
 #[inline(always)]
-unsafe fn reduce_full_wave<T: Native>(value: T, kind: Kind) -> T {
+unsafe fn reduce_without_gaps<T: Native>(value: T, kind: Kind, _is_full: bool) -> T {
     // SAFETY: the caller owes the same.
     unsafe { arch::reduce(!0, value, kind) }
 }
@@ -225,7 +243,7 @@ unsafe fn scan_without_gaps<T: Native>(value: T, kind: Kind) -> T {
 pub(crate) unsafe fn sync_threads_count(condition: bool) -> u32 {
     // SAFETY: all threads call, so all lanes of each wave do.
     unsafe {
-        reduce(
+        reduce_totals(
             arch::ballot(!0, condition).count_ones(),
             Kind::Add,
             Barrier::All,

@@ -3,12 +3,14 @@
 pub(crate) mod across_waves;
 #[cfg(gpu)]
 pub(crate) mod by_words;
+#[cfg_attr(not(gpu), allow(dead_code))]
+mod step;
 mod tree;
 
-#[cfg(target_arch = "nvptx64")]
-pub(crate) use tree::Members;
 #[cfg_attr(not(gpu), allow(unused_imports))]
-pub(crate) use tree::{exclusive_sum, reduce, reduce_in_order, scan};
+pub(crate) use tree::{from_previous, reduce, reduce_in_order, scan};
+#[cfg(target_arch = "nvptx64")]
+pub(crate) use {step::Step, tree::Members};
 
 /// The end of the wave that a scan starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,20 +19,4 @@ pub(crate) enum Direction {
     Prefix,
     /// From the highest lane down.
     Suffix,
-}
-
-#[cfg(target_arch = "nvptx64")]
-use crate::arch::combine_if;
-
-/// `left.combine(kind, right)` if `condition` holds, else `left`.
-#[cfg(not(target_arch = "nvptx64"))]
-#[inline(always)]
-fn combine_if<T: crate::number::Native>(
-    condition: bool,
-    left: T,
-    kind: crate::op::Kind,
-    right: T,
-) -> T {
-    let combined = left.combine(kind, right);
-    if condition { combined } else { left }
 }

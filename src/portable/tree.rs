@@ -6,7 +6,8 @@
 
 use bytemuck::NoUninit;
 
-use super::{Direction, combine_if};
+use super::Direction;
+use super::step::Step;
 use crate::arch;
 use crate::number::Native;
 use crate::op::Kind;
@@ -67,46 +68,39 @@ impl Source {
         unsafe { arch::read_lane(self.members.mask, word, self.lane, self.span) }
     }
 
-    /// Combines `value` with the source's, if there is one.
     #[inline(always)]
-    unsafe fn combine_into<T: Native>(mut self, value: T, kind: Kind) -> T {
-        if kind.is_idempotent() && !self.exists {
-            // Choosing the lane instead of the result keeps the choice out of the chain of steps.
+    unsafe fn fetch<T: Native>(mut self, own: T, kind: Kind) -> Step<T> {
+        if Step::<T>::reads_own_lane(kind) && !self.exists {
             self.lane = self.members.lane;
         }
-        // SAFETY: all members call, and any bits are a number.
-        let other = unsafe { map_words(value, |word| self.read(word)) };
-        combine_if(self.exists || kind.is_idempotent(), value, kind, other)
+        Step {
+            own,
+            // SAFETY: all members call, and any bits are a number.
+            fetched: unsafe { map_words(own, |word| self.read(word)) },
+            has_source: self.exists,
+        }
     }
-}
-
-/// Folds `value` through `step` for each run size, from 1 to half the wave.
-#[inline(always)]
-fn each_level<T>(mut value: T, step: impl Fn(T, u32) -> T) -> T {
-    // A constant count unrolls, whereas the wave size is not known until the GPU is.
-    for level in 0..5 {
-        value = step(value, 1 << level);
-    }
-    if arch::num_lanes() == 64 {
-        value = step(value, 32);
-    }
-    value
 }
 
 /// # Safety
 /// All of `members`, and only they, call with that mask.
 #[cfg_attr(not(gpu), allow(dead_code))]
 #[inline(always)]
-pub(crate) unsafe fn reduce<T: Native>(members: impl Into<Members>, value: T, kind: Kind) -> T {
+pub(crate) unsafe fn reduce<T: Native>(
+    members: impl Into<Members>,
+    value: T,
+    kind: Kind,
+) -> Step<T> {
     let members = members.into();
     // Every member of a run holds the run's total, so any of them can be read.
-    each_level(
+    Step::last(
         value,
+        kind,
         #[inline(always)]
         |total, size| {
             let source = Source::in_sibling(members, size, Direction::Prefix);
             // SAFETY: all members call.
-            unsafe { source.combine_into(total, kind) }
+            unsafe { source.fetch(total, kind) }
         },
     )
 }
@@ -123,16 +117,12 @@ pub(crate) unsafe fn reduce_in_order<T: NoUninit>(
 ) -> T {
     // SAFETY: the caller owes the mask contract.
     let members = unsafe { arch::ballot(mask, true) }.into();
-    each_level(
-        value,
-        #[inline(always)]
-        |total, size| {
-            let source = Source::in_sibling(members, size, Direction::Prefix);
-            // SAFETY: all members call.
-            let other = map_uninit_words(total, |word| unsafe { source.read(word) });
-            if !source.exists {
-                return total;
-            }
+    let mut total = value;
+    for level in 0..arch::num_lanes().ilog2() {
+        let source = Source::in_sibling(members, 1 << level, Direction::Prefix);
+        // SAFETY: all members call.
+        let other = map_uninit_words(total, |word| unsafe { source.read(word) });
+        if source.exists {
             // SAFETY: the words came from a member.
             let other = unsafe { other.assume_init() };
             let (lower, upper) = if source.is_below {
@@ -140,9 +130,10 @@ pub(crate) unsafe fn reduce_in_order<T: NoUninit>(
             } else {
                 (total, other)
             };
-            combine(lower, upper)
-        },
-    )
+            total = combine(lower, upper);
+        }
+    }
+    total
 }
 
 /// # Safety
@@ -154,37 +145,35 @@ pub(crate) unsafe fn scan<T: Native>(
     value: T,
     kind: Kind,
     direction: Direction,
-) -> T {
+) -> Step<T> {
     let members = members.into();
     // Each run is scanned already, so its total is in the member that the scan reaches last.
-    each_level(
+    Step::last(
         value,
+        kind,
         #[inline(always)]
         |scanned, size| {
             let mut source = Source::in_sibling(members, size, direction);
             source.exists &= source.is_below == (direction == Direction::Prefix);
             // SAFETY: all members call.
-            unsafe { source.combine_into(scanned, kind) }
+            unsafe { source.fetch(scanned, kind) }
         },
     )
 }
 
-/// The inclusive sum of the nearest member below, or 0.
+/// The `value` of the nearest member below, or 0. This makes an inclusive sum exclusive.
 ///
 /// # Safety
 /// All of `members`, and only they, call with that mask.
 #[cfg_attr(not(gpu), allow(dead_code))]
 #[inline(always)]
-pub(crate) unsafe fn exclusive_sum<T: Native>(members: impl Into<Members>, value: T) -> T {
-    let members = members.into();
-    let below = members.mask & !(!0_u64).wrapping_shl(members.lane);
-    let previous = (below | 1).ilog2();
-    // SAFETY: all members call, and any bits are a number.
-    let sum = unsafe {
-        let inclusive = scan(members, value, Kind::Add, Direction::Prefix);
-        map_words(inclusive, |word| {
-            arch::read_lane(members.mask, word, previous, 64)
-        })
+pub(crate) unsafe fn from_previous<T: Native>(members: u64, value: T) -> T {
+    let below = members & crate::LaneMask::below().bits();
+    let previous = match arch::num_lanes() {
+        64 => (below | 1).ilog2(),
+        _ => arch::highest_bit(below as u32),
     };
-    if below != 0 { sum } else { T::zeroed() }
+    // SAFETY: all members call, and any bits are a number.
+    let fetched = unsafe { map_words(value, |word| arch::read_lane(members, word, previous, 64)) };
+    if below != 0 { fetched } else { T::zeroed() }
 }

@@ -4,7 +4,7 @@
 
 use super::llvm;
 use crate::number::Native;
-use crate::words::{join, split};
+use crate::words::{split, zip};
 
 /// Lane `i` of each four reads lane `from[i]` of them.
 pub(super) const fn quad_perm(from: [u32; 4]) -> u32 {
@@ -45,19 +45,6 @@ pub(super) const SAME_POSITION: u64 = 0xFEDC_BA98_7654_3210;
 #[inline(always)]
 pub(super) const fn everywhere(position: u32) -> u64 {
     position as u64 * 0x1111_1111_1111_1111
-}
-
-/// Builds a number from `word` of the corresponding words of two others.
-#[inline(always)]
-pub(super) fn zip<T: Native>(first: T, second: T, word: impl Fn(u32, u32) -> u32) -> T {
-    let (first, second) = (split(first.to_raw()), split(second.to_raw()));
-    let low = word(first.0, second.0);
-    let high = if T::IS_WIDE {
-        word(first.1, second.1)
-    } else {
-        0
-    };
-    T::from_raw(join(low, high))
 }
 
 #[inline(always)]

@@ -224,7 +224,7 @@ pub(crate) unsafe fn reduce<T: Native>(mask: u64, value: T, kind: Kind) -> T {
         return result;
     }
     // SAFETY: the caller owes the mask contract.
-    unsafe { portable::reduce(eligible(mask), value, kind) }
+    unsafe { portable::reduce(eligible(mask), value, kind) }.finish(kind)
 }
 
 #[inline(always)]
@@ -235,7 +235,7 @@ pub(crate) unsafe fn scan<T: Native>(mask: u64, value: T, kind: Kind, direction:
         return result;
     }
     // SAFETY: the caller owes the mask contract.
-    unsafe { portable::scan(eligible(mask), value, kind, direction) }
+    unsafe { portable::scan(eligible(mask), value, kind, direction) }.finish(kind)
 }
 
 #[inline(always)]
@@ -252,7 +252,11 @@ pub(crate) unsafe fn exclusive_sum<T: Native>(mask: u64, value: T) -> T {
         return result;
     }
     // SAFETY: the caller owes the mask contract.
-    unsafe { portable::exclusive_sum(eligible(mask), value) }
+    unsafe {
+        let members = eligible(mask);
+        let last = portable::scan(members, value, Kind::Add, Direction::Prefix);
+        portable::from_previous(members, last.finish(Kind::Add))
+    }
 }
 
 #[inline(always)]

@@ -15,7 +15,7 @@ use crate::number::{Class, Native};
 use crate::op::Kind;
 use crate::portable::Direction;
 use crate::portable::by_words::{extreme, through_keys};
-use crate::words::{join, split};
+use crate::words::{join, split, zip};
 
 /// Hides `value` from the optimiser at no cost. Two things need that:
 ///
@@ -30,7 +30,14 @@ pub(super) fn per_lane<T: Native>(value: T) -> T {
 /// `value`, which must derive from [`per_lane`], in the running lanes and `absent` in the others.
 #[inline(always)]
 pub(super) fn enter<T: Native>(value: T, absent: T) -> T {
-    dpp::zip(value, absent, |word, absent| {
+    if IS_GFX9 && T::CLASS == Class::Float && absent.negated().to_raw() == 0 {
+        // The same flip as below, but one that the first addition can take over.
+        return zip(value.negated(), T::zeroed(), |word, zero| {
+            llvm::set_inactive(word, zero)
+        })
+        .negated();
+    }
+    zip(value, absent, |word, absent| {
         let flip = needs_register(absent);
         llvm::set_inactive(word ^ flip, absent ^ flip) ^ flip
     })
@@ -75,7 +82,7 @@ fn combine<T: Native>(left: T, kind: Kind, right: T) -> T {
         }
         (Kind::Max, Class::Unsigned) => {
             let is_left = left_bits > right_bits;
-            dpp::zip(
+            zip(
                 left,
                 right,
                 |left, right| if is_left { left } else { right },
@@ -127,7 +134,12 @@ fn reduce_directly<T: Native>(value: T, kind: Kind) -> T {
 /// Each step joins neighbouring runs of lanes, which makes this the pairwise tree.
 #[inline(always)]
 fn total<T: Native>(mut total: T, kind: Kind, wave64: bool) -> T {
-    total = combine(total, kind, fetch::<{ dpp::XOR_1 }, T>(total));
+    total = if IS_GFX9 && kind == Kind::Add {
+        // For floats this fetches the negated value, which `enter` has at hand.
+        step::<{ dpp::XOR_1 }, T>(total, kind)
+    } else {
+        combine(total, kind, fetch::<{ dpp::XOR_1 }, T>(total))
+    };
     total = combine(total, kind, fetch::<{ dpp::XOR_2 }, T>(total));
     total = combine(total, kind, fetch::<{ dpp::XOR_7 }, T>(total));
     total = combine(total, kind, fetch::<{ dpp::XOR_15 }, T>(total));

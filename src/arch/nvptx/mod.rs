@@ -1,6 +1,7 @@
 //! NVPTX, from sm_70 on. Masks lose their upper half here.
 
 mod collective;
+mod combine;
 mod llvm;
 
 use core::arch::asm;
@@ -8,8 +9,9 @@ use core::arch::asm;
 use bytemuck::NoUninit;
 
 pub(crate) use self::collective::{
-    combine_if, exclusive_sum, reduce, reduce_full_wave, scan, scan_without_gaps,
+    exclusive_sum, reduce, reduce_without_gaps, scan, scan_without_gaps,
 };
+pub(crate) use self::combine::{combine_if, combine_unless_own};
 pub(crate) use self::{num_threads as this_block_size, sync_threads as sync_threads_shared};
 use crate::Dim3;
 use crate::memory::Scope;
@@ -73,12 +75,20 @@ pub(crate) fn lowest_bit(word: u32) -> u32 {
 
 #[inline(always)]
 pub(crate) fn highest_bit(word: u32) -> u32 {
-    let position;
-    // SAFETY: plain arithmetic.
+    31_u32.wrapping_sub(word.leading_zeros())
+}
+
+/// 0, in a form that ptxas folds only late. A shared address with this added stays in a register;
+/// a plain one is worked out again after each barrier, from a slow special register.
+#[inline(always)]
+pub(super) fn hidden_zero() -> usize {
+    let lane: u32;
+    // SAFETY: only reads a register.
     unsafe {
-        asm!("bfind.u32 {}, {};", out(reg32) position, in(reg32) word, options(pure, nomem, nostack));
-    }
-    position
+        asm!("mov.u32 {0}, %laneid;", "and.b32 {0}, {0}, 32;", out(reg32) lane, options(pure, nomem, nostack))
+    };
+    // Repeating the mask tells LLVM that the address keeps its alignment.
+    (lane & 32) as usize
 }
 
 #[inline(always)]
