@@ -148,8 +148,11 @@ fn sums_do_not_fuse(toolchain: Toolchain) -> Result<()> {
 
     for target in &NVIDIA_TARGETS[..2] {
         let ptx = fs::read_to_string(compile(*target)?)?;
+        // The library's own fused additions, of a weight, are inline assembly.
         let lines: Vec<_> = ptx
-            .lines()
+            .split("// begin inline asm")
+            .filter_map(|part| part.rsplit("// end inline asm").next())
+            .flat_map(str::lines)
             .map(|line| line.trim_matches([' ', '\t', '{']))
             .collect();
         // ptxas may fuse an addition that names no rounding mode.

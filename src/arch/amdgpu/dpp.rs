@@ -61,16 +61,10 @@ pub(super) fn fetch<const CONTROL: u32, T: Native>(value: T) -> T {
 }
 
 /// What `CONTROL` fetches, or `fallback` without a source and outside `ROWS`.
-/// LLVM fuses this into an integer operation whose identity the fallback is.
 #[inline(always)]
 pub(super) fn fetch_or<const CONTROL: u32, const ROWS: u32, T: Native>(value: T, fallback: T) -> T {
     zip(fallback, value, |fallback, word| {
-        if ROWS == ALL && llvm::is_constant(fallback) && fallback == 0 {
-            // The hardware supplies the zero, so no register has to.
-            fetch::<CONTROL, u32>(word)
-        } else {
-            llvm::update_dpp(fallback, word, CONTROL, ROWS, ALL, false)
-        }
+        llvm::update_dpp(fallback, word, CONTROL, ROWS, ALL, false)
     })
 }
 

@@ -164,14 +164,30 @@ fn total<T: Native>(mut total: T, kind: Kind, wave64: bool) -> T {
 #[inline(always)]
 pub(super) fn scan<T: Native>(value: T, kind: Kind, direction: Direction) -> T {
     if prefers_keys::<T>(kind) {
-        return through_keys(value, kind, |key| scan_directly(key, kind, direction));
+        through_keys(
+            value,
+            kind,
+            #[inline(always)]
+            |key| scan_integers(key, kind, direction),
+        )
+    } else if T::CLASS == Class::Float {
+        scan_directly(value, kind, direction)
+    } else {
+        scan_integers(value, kind, direction)
     }
-    if matches!(kind, Kind::Min | Kind::Max) && T::IS_WIDE && T::CLASS != Class::Float {
-        // Flipping the identity's bits makes this an unsigned `Max`, whose identity DPP supplies.
-        let flip = T::identity(kind).to_raw();
-        return T::from_raw(scan_directly(value.to_raw() ^ flip, Kind::Max, direction) ^ flip);
-    }
-    scan_directly(value, kind, direction)
+}
+
+/// DPP supplies only zeros. Flipping the identity's bits gives an unsigned operator that ignores them.
+#[inline(always)]
+fn scan_integers<T: Native>(value: T, kind: Kind, direction: Direction) -> T {
+    let flip = T::identity(kind).to_raw();
+    let kind = match kind {
+        Kind::Min => Kind::Max,
+        Kind::And => Kind::Or,
+        other => other,
+    };
+    let flipped = T::Bits::from_raw(value.to_raw() ^ flip);
+    T::from_raw(scan_directly(flipped, kind, direction).to_raw() ^ flip)
 }
 
 #[inline(always)]
@@ -198,12 +214,6 @@ pub(super) fn exclusive_sum<T: Native>(value: T) -> T {
     ))
 }
 
-/// Whether LLVM folds a DPP move and its identity into the operation.
-#[inline(always)]
-fn fuses<T: Native>(kind: Kind) -> bool {
-    T::CLASS != Class::Float && (!T::IS_WIDE || matches!(kind, Kind::And | Kind::Or | Kind::Xor))
-}
-
 /// What `CONTROL` fetches from `row`, or something that `kind` ignores beside `row`'s own value.
 #[inline(always)]
 fn shifted<const CONTROL: u32, T: Native>(row: T, kind: Kind) -> T {
@@ -211,7 +221,7 @@ fn shifted<const CONTROL: u32, T: Native>(row: T, kind: Kind) -> T {
         // DPP supplies +0.0, and the identity is -0.0.
         (Kind::Add, Class::Float) => fetch::<CONTROL, T>(row.negated()).negated(),
         (_, Class::Float) => fetch_or::<CONTROL, ALL, T>(row, row),
-        _ => fetch_or::<CONTROL, ALL, T>(row, T::identity(kind)),
+        _ => fetch::<CONTROL, T>(row),
     }
 }
 
@@ -224,12 +234,7 @@ fn step<const CONTROL: u32, T: Native>(row: T, kind: Kind) -> T {
 /// Combines the total of other rows, which `CONTROL` fetches from `source`, into `ROWS` of `scan`.
 #[inline(always)]
 fn carry<const CONTROL: u32, const ROWS: u32, T: Native>(scan: T, source: T, kind: Kind) -> T {
-    if fuses::<T>(kind) {
-        return scan.combine(
-            kind,
-            fetch_or::<CONTROL, ROWS, T>(source, T::identity(kind)),
-        );
-    }
+    // Fetching the identity in the other rows would be shorter, but needs it in a register.
     let total = if CONTROL == dpp::UNMOVED {
         source
     } else {
