@@ -101,17 +101,21 @@ in_launch! {
 
     unsafe fn reduce<T: Native>(thread, mask: u64, value: T, kind: Kind) -> T {
         // SAFETY: the members are the lanes that call.
-        unsafe { portable::reduce(thread.exchange(mask, 0).members, value, kind) }
+        unsafe { portable::reduce(thread.exchange(mask, 0).members, value, kind) }.finish(kind)
     }
 
     unsafe fn scan<T: Native>(thread, mask: u64, value: T, kind: Kind, from: Direction) -> T {
         // SAFETY: the members are the lanes that call.
-        unsafe { portable::scan(thread.exchange(mask, 0).members, value, kind, from) }
+        unsafe { portable::scan(thread.exchange(mask, 0).members, value, kind, from) }.finish(kind)
     }
 
     unsafe fn exclusive_sum<T: Native>(thread, mask: u64, value: T) -> T {
+        let members = thread.exchange(mask, 0).members;
         // SAFETY: the members are the lanes that call.
-        unsafe { portable::exclusive_sum(thread.exchange(mask, 0).members, value) }
+        unsafe {
+            let last = portable::scan(members, value, Kind::Add, Direction::Prefix);
+            portable::from_previous(members, last.finish(Kind::Add))
+        }
     }
 }
 
