@@ -15,7 +15,7 @@ use std::time::Instant;
 const HELP: &str = "\
 make demo [FILE=path]  Count a file's lines, words and bytes in a C kernel
 make test              Lint, then run every test that needs no GPU
-make test-gpu          Run the C suite and the examples on this machine's GPU
+make test-gpu          Run the C and Rust suites and the examples on this machine's GPU
 make bench             Count AMDGPU instructions beside clang's header and rocPRIM
 make bench-gpu         Time this machine's NVIDIA GPU beside clang's header and CUB
 make install [PREFIX=/usr/local] [DESTDIR=dir] [CLANG=clang-NN]
@@ -60,6 +60,7 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
             let found = setup::install(needs::TEST_GPU)?;
             let without = Vec::from_iter((!found.clang_23).then(|| "--without-clang-23".into()));
             run_tool("gpu-suite", &["build-and-run"], &without)?;
+            run_tool("rust-suite", &["build-and-run"], &[])?;
             let bundle = command::target_dir().join("examples-bundle");
             run_tool("gpuintrin-demo", &["bundle"], &[bundle.clone().into()])?;
             run(Command::new(bundle.join("gpuintrin-demo")).arg("examples"))
