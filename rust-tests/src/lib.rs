@@ -2,7 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::pipeline::DeviceBuild;
@@ -19,10 +19,16 @@ pub fn device_build(target: Target) -> Result<DeviceBuild> {
     DeviceBuild::new(target.gpu.parse()?, &root().join(folder))
 }
 
-/// Makes cargo build the test kernels.
-pub fn select_kernels(cargo: &mut Command) {
+/// The test kernels as one module, compiled with these environment variables.
+pub fn link(build: &DeviceBuild, variables: &[(&str, &str)]) -> Result<String> {
+    // Builds for one GPU put their library in the same place.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
     let manifest = root().join("rust-tests/kernels/Cargo.toml");
-    cargo.args(["--quiet", "--manifest-path"]).arg(manifest);
+    build.linked_ir(|cargo| {
+        cargo.args(["--quiet", "--manifest-path"]).arg(manifest);
+        cargo.envs(variables.iter().copied());
+    })
 }
 
 /// The file in `folder` for `target`'s code.
@@ -33,7 +39,7 @@ pub fn code_path(folder: &Path, target: Target) -> PathBuf {
 /// Writes the kernels' code for `target` to its [`code_path`].
 pub fn build(target: Target, folder: &Path) -> Result<PathBuf> {
     let (build, path) = (device_build(target)?, code_path(folder, target));
-    let module = build.linked_ir(select_kernels)?;
+    let module = link(&build, &[])?;
     build.write_device_code(&module, Some(target.wave_size), &path)?;
     Ok(path)
 }

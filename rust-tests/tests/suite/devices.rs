@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
 use gpuintrin_harness::{Device, Target, ptxas};
-use gpuintrin_rust_tests::{check, device_build, probe, select_kernels};
+use gpuintrin_rust_tests::{check, device_build, link, probe};
 use gpuintrin_test_kernels::probes::{RESULTS, THREADS, compose, map_of};
 
 use crate::*;
@@ -49,15 +49,13 @@ fn ptx_assembles_and_holds_no_panic_message() -> Result<()> {
 fn a_profile_for_debugging_changes_no_result() -> Result<()> {
     for target in [GFX1100, SM_90] {
         let (code, build) = (tempfile::NamedTempFile::new()?, device_build(target)?);
-        let lock = built();
-        let module = build.linked_ir(|cargo| {
-            select_kernels(cargo);
-            cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
-            cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "true");
-            cargo.env("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "true");
-            cargo.env("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS", "true");
-        })?;
-        drop(lock);
+        let profile = [
+            ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"),
+            ("CARGO_PROFILE_RELEASE_DEBUG", "true"),
+            ("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "true"),
+            ("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS", "true"),
+        ];
+        let module = link(&build, &profile)?;
         build.write_device_code(&module, None, code.path())?;
         assert_works(target, code.path())?;
         let bytes = fs::read(code.path())?;

@@ -6,7 +6,7 @@ mod devices;
 mod model;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::Result;
 use gpuintrin_harness::Target;
@@ -18,19 +18,17 @@ const GFX1100_WAVE64: Target = Target::new("gfx1100", 64);
 const GFX1201: Target = Target::new("gfx1201", 32);
 const SM_70: Target = Target::new("sm_70", 32);
 const SM_90: Target = Target::new("sm_90", 32);
+const TARGETS: [Target; 6] = [GFX90A, GFX1100, GFX1100_WAVE64, GFX1201, SM_70, SM_90];
 
-/// The targets built so far. Builds hold the lock, since those for one GPU share a folder.
-fn built() -> MutexGuard<'static, Vec<Target>> {
-    static BUILT: Mutex<Vec<Target>> = Mutex::new(Vec::new());
-    BUILT.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The test kernels, built in the usual way.
+/// The test kernels, built in the usual way, once for each target.
 fn code(target: Target) -> Result<PathBuf> {
-    let (mut built, folder) = (built(), Path::new(env!("CARGO_TARGET_TMPDIR")));
-    if !built.contains(&target) {
+    static IS_BUILT: [Mutex<bool>; TARGETS.len()] = [const { Mutex::new(false) }; _];
+    let index = TARGETS.iter().position(|&known| known == target).unwrap();
+    let mut is_built = IS_BUILT[index].lock().unwrap();
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    if !*is_built {
         build(target, folder)?;
-        built.push(target);
+        *is_built = true;
     }
     Ok(code_path(folder, target))
 }
