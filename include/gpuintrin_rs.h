@@ -1028,10 +1028,10 @@ __GPU_RS_API uint64_t __gpu_steady_clock(void) __GPU_RS_SYMBOL(__gpu_steady_cloc
 // Pauses briefly so that other waves can run.
 __GPU_RS_API void __gpu_thread_suspend(void) __GPU_RS_SYMBOL(__gpu_thread_suspend);
 
-// Ends this thread. On the host it aborts.
+// Ends this thread, and on AMDGPU its whole wave, as clang's does. On the host it aborts.
 //
 // # Safety
-// No destructor runs. On AMDGPU a caller that is not inlined into the kernel ends its whole wave.
+// No destructor runs. On AMDGPU the wave's other lanes stop wherever they are, unless all of them call.
 __GPU_RS_API __attribute__((__noreturn__)) void __gpu_exit(void) __GPU_RS_SYMBOL(__gpu_exit);
 
 #if defined(__AMDGPU__)

@@ -25,12 +25,13 @@ pub fn suspend() {
     arch::suspend();
 }
 
-/// Ends this thread, as returning from the kernel would. Outside a launch it aborts.
+/// Ends this thread, and on AMDGPU its whole wave. Outside a launch it aborts.
+///
+/// To end only some lanes on every GPU, return from the kernel.
 ///
 /// # Safety
-/// No destructor runs, so nothing on this thread's stack may depend on one. On AMDGPU the
-/// instruction ends a whole wave: call it from the kernel itself or from code inlined into it,
-/// where the compiler can hold back just the calling lanes.
+/// No destructor runs, so nothing on this thread's stack may depend on one. On AMDGPU the wave's
+/// other lanes stop wherever they are, unless all of them call.
 #[inline(always)]
 #[track_caller]
 pub unsafe fn exit() -> ! {

@@ -2085,10 +2085,10 @@ pub extern "C" fn __gpu_thread_suspend() {
     thread::suspend()
 }
 
-/// Ends this thread. On the host it aborts.
+/// Ends this thread, and on AMDGPU its whole wave, as clang's does. On the host it aborts.
 ///
 /// # Safety
-/// No destructor runs. On AMDGPU a caller that is not inlined into the kernel ends its whole wave.
+/// No destructor runs. On AMDGPU the wave's other lanes stop wherever they are, unless all of them call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exit)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__noreturn__))
 #[unsafe(no_mangle)]

@@ -1,4 +1,6 @@
 //! The CPU, where each caller is the only lane of the only block.
+//!
+//! Functions are `unsafe` only to match the other back ends: here the caller owes nothing.
 
 use core::sync::atomic::{self, Ordering};
 

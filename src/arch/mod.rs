@@ -1,6 +1,7 @@
 //! The back ends. Each gives the same functions; `host` shows them at their simplest.
 //!
-//! Masks are plain bits here. An `unsafe` function asks for what the public one above it does.
+//! Masks are plain bits here. The mask contract is in [`crate::wave`], and the block contract in
+//! [`crate::block`].
 
 #[cfg(target_arch = "amdgpu")]
 mod amdgpu;

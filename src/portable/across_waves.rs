@@ -46,6 +46,8 @@ enum Barrier {
 }
 
 impl Barrier {
+    /// # Safety
+    /// The block contract.
     #[inline(always)]
     unsafe fn wait(self) {
         // SAFETY: all threads call.
@@ -68,6 +70,9 @@ struct First<T, const COUNT: usize>([T; COUNT]);
 
 impl<T: Native> Slots<T> {
     /// The totals and the results.
+    ///
+    /// # Safety
+    /// `scratch` is valid.
     #[inline(always)]
     unsafe fn of(scratch: *mut Scratch) -> (Self, Self) {
         // SAFETY: `scratch` is valid.
@@ -76,18 +81,24 @@ impl<T: Native> Slots<T> {
         (Self(totals.cast()), Self(results.cast()))
     }
 
+    /// # Safety
+    /// `index` is below [`MAX_WAVES`], and no other thread uses the slot before the next barrier.
     #[inline(always)]
     unsafe fn write(self, index: u32, value: T) {
         // SAFETY: a block has at most `MAX_WAVES`.
         unsafe { self.0.add(index as usize).write(value) }
     }
 
+    /// # Safety
+    /// `index` is below [`MAX_WAVES`], and no thread is writing to the slot.
     #[inline(always)]
     unsafe fn read(self, index: u32) -> T {
         // SAFETY: a block has at most `MAX_WAVES`, and any bits are a number.
         unsafe { self.0.add(index as usize).read() }
     }
 
+    /// # Safety
+    /// No thread is writing to these slots.
     #[inline(always)]
     unsafe fn first<const COUNT: usize>(self) -> [T; COUNT] {
         // SAFETY: the scratch is aligned and large enough, and any bits are a number.
@@ -218,7 +229,8 @@ pub(crate) unsafe fn scan<T: Native>(value: T, kind: Kind) -> T {
 #[cfg(target_arch = "nvptx64")]
 use arch::{reduce_without_gaps, scan_without_gaps};
 
-/// All lanes of the wave must call, though it may be short.
+/// # Safety
+/// All lanes of the wave call, though it may be short.
 #[cfg(not(target_arch = "nvptx64"))]
 #[inline(always)]
 unsafe fn reduce_without_gaps<T: Native>(value: T, kind: Kind, _is_full: bool) -> T {
@@ -226,7 +238,8 @@ unsafe fn reduce_without_gaps<T: Native>(value: T, kind: Kind, _is_full: bool) -
     unsafe { arch::reduce(!0, value, kind) }
 }
 
-/// All lanes of the wave must call, though it may be short.
+/// # Safety
+/// All lanes of the wave call, though it may be short.
 #[cfg(not(target_arch = "nvptx64"))]
 #[inline(always)]
 unsafe fn scan_without_gaps<T: Native>(value: T, kind: Kind) -> T {

@@ -62,12 +62,16 @@ impl Source {
         }
     }
 
+    /// # Safety
+    /// All members call.
     #[inline(always)]
     unsafe fn read(self, word: u32) -> u32 {
         // SAFETY: all members call.
         unsafe { arch::read_lane(self.members.mask, word, self.lane, self.span) }
     }
 
+    /// # Safety
+    /// All members call.
     #[inline(always)]
     unsafe fn fetch<T: Native>(mut self, own: T, kind: Kind) -> Step<T> {
         if Step::<T>::reads_own_lane(kind) && !self.exists {

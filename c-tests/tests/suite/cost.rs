@@ -18,7 +18,17 @@ on_amd_targets! {
 
 /// The limits that are known to be missed: (target, kernel, its figure). A figure may not change
 /// unnoticed, for better or for worse.
-const MISSES: &[(&str, &str, u64)] = &[];
+const MISSES: &[(&str, &str, u64)] = &[
+    // LLVM canonicalises each fetched `f64`. The limit is 43.
+    ("gfx1100-wave32", "lane_minnum_f64_Running", 44),
+    ("gfx1100-wave32", "lane_maxnum_f64_Running", 44),
+    // The scheduler mixes the mask's test into the whole-wave code, which is then entered twice.
+    // The limit is 10.
+    ("gfx900-wave64", "lane_maxnum_f64_Argument", 11),
+    ("gfx900-wave64", "suffix_scan_minnum_f64_PerLane", 12),
+    ("gfx1100-wave64", "lane_min_u64_PerLane", 11),
+    ("gfx1201-wave64", "lane_add_u64_PerLane", 13),
+];
 
 /// Whether `figure` keeps to `limit`, or else is what `MISSES` says.
 fn keeps_to(limit: u64, figure: u64, target: Target, kernel: &str) -> bool {

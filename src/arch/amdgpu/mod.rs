@@ -149,16 +149,22 @@ pub(crate) fn eligible(mask: u64) -> u64 {
     mask & running()
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn ballot(mask: u64, condition: bool) -> u64 {
     mask & lanes_where(condition)
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn any(mask: u64, condition: bool) -> bool {
     mask & lanes_where(condition) != 0
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn broadcast<T: NoUninit>(_mask: u64, value: T) -> T {
     // SAFETY: all words come from one lane's valid value.
@@ -176,6 +182,8 @@ fn is_one_group(mask: u64) -> bool {
     lanes_where(misses_a_lane) == 0
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn match_any<T: Native>(mask: u64, value: T) -> u64 {
     // One round for each distinct value. All lanes stay in the loop to its end, because LLVM does
@@ -193,6 +201,8 @@ pub(crate) unsafe fn match_any<T: Native>(mask: u64, value: T) -> u64 {
     }
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn match_all<T: Native>(mask: u64, value: T) -> u64 {
     let members = eligible(mask);
@@ -216,6 +226,8 @@ pub(crate) unsafe fn match_all<T: Native>(mask: u64, value: T) -> u64 {
 // These three work as if there were one group and start again if there are more. An `else` would
 // cost the usual case several instructions of control flow.
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn reduce<T: Native>(mask: u64, value: T, kind: Kind) -> T {
     let (is_one_group, value) = (is_one_group(mask), whole_wave::per_lane(value));
@@ -227,6 +239,8 @@ pub(crate) unsafe fn reduce<T: Native>(mask: u64, value: T, kind: Kind) -> T {
     unsafe { portable::reduce(eligible(mask), value, kind) }.finish(kind)
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn scan<T: Native>(mask: u64, value: T, kind: Kind, direction: Direction) -> T {
     let (is_one_group, value) = (is_one_group(mask), whole_wave::per_lane(value));
@@ -238,6 +252,8 @@ pub(crate) unsafe fn scan<T: Native>(mask: u64, value: T, kind: Kind, direction:
     unsafe { portable::scan(eligible(mask), value, kind, direction) }.finish(kind)
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum<T: Native>(mask: u64, value: T) -> T {
     let (is_one_group, value) = (is_one_group(mask), whole_wave::per_lane(value));
@@ -259,6 +275,8 @@ pub(crate) unsafe fn exclusive_sum<T: Native>(mask: u64, value: T) -> T {
     }
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn sync_lanes(_mask: u64) {
     llvm::gpuintrin_release_wave();
@@ -266,6 +284,8 @@ pub(crate) unsafe fn sync_lanes(_mask: u64) {
     llvm::gpuintrin_acquire_wave();
 }
 
+/// # Safety
+/// The block contract.
 #[inline(always)]
 pub(crate) unsafe fn sync_threads() {
     llvm::gpuintrin_release_block();
@@ -274,6 +294,8 @@ pub(crate) unsafe fn sync_threads() {
     llvm::gpuintrin_acquire_block();
 }
 
+/// # Safety
+/// The block contract.
 #[inline(always)]
 pub(crate) unsafe fn sync_threads_shared() {
     llvm::gpuintrin_release_shared();
@@ -316,6 +338,8 @@ pub(crate) fn suspend() {
     llvm::s_sleep(2);
 }
 
+/// # Safety
+/// No destructor is owed.
 #[inline(always)]
 pub(crate) unsafe fn exit() -> ! {
     // SAFETY: the caller owes the same.

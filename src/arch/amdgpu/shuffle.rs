@@ -6,6 +6,8 @@ use super::{BPERMUTE_CROSSES_HALVES, HAS_PERMLANE64, fixed_shuffle};
 use super::{is_wave64, lane_id, lanes_where, llvm, num_lanes};
 use crate::route::{Pattern, Route};
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn shuffle(mask: u64, word: u32, route: Route) -> u32 {
     let has_fixed_width = is_constant(route.width);
@@ -29,6 +31,9 @@ pub(crate) unsafe fn shuffle(mask: u64, word: u32, route: Route) -> u32 {
 }
 
 /// The word of `lane`, modulo the wave's size.
+///
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn read_lane(_mask: u64, word: u32, lane: u32, span: u32) -> u32 {
     let from_own_half = llvm::ds_bpermute(lane << 2, word);

@@ -10,6 +10,8 @@ use crate::words::map_words;
 
 const FULL: u32 = !0;
 
+/// # Safety
+/// The mask contract, on sm_80 or later.
 #[inline(always)]
 unsafe fn redux(mask: u32, word: u32, kind: Kind, class: Class) -> u32 {
     // SAFETY: the caller owes the mask contract.
@@ -27,6 +29,8 @@ unsafe fn redux(mask: u32, word: u32, kind: Kind, class: Class) -> u32 {
     }
 }
 
+/// # Safety
+/// The mask contract, on sm_80 or later.
 #[inline(always)]
 unsafe fn reduce_by_redux<T: Native>(mask: u32, value: T, kind: Kind) -> T {
     // SAFETY: the caller owes the mask contract, and any bits are a number.
@@ -70,6 +74,9 @@ fn redo<T: Native>(
 ///
 /// A mask may name lanes that have exited, which only a vote can tell. So that nothing waits for
 /// the vote, the work starts as if there were none, and is done again if there are.
+///
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 unsafe fn speculate<T: Native>(
     mask: u64,
@@ -98,7 +105,8 @@ fn has_redux<T: Native>(kind: Kind) -> bool {
     cfg!(gpu_family = "sm80") && (T::CLASS != Class::Float || kind != Kind::Add)
 }
 
-/// All 32 lanes must call.
+/// # Safety
+/// All lanes call that have not exited.
 #[inline(always)]
 unsafe fn butterfly<T: Native>(value: T, kind: Kind) -> Step<T> {
     Step::last(
@@ -118,6 +126,8 @@ unsafe fn butterfly<T: Native>(value: T, kind: Kind) -> Step<T> {
     )
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn reduce<T: Native>(mask: u64, value: T, kind: Kind) -> T {
     // SAFETY: the caller owes the mask contract.
@@ -137,6 +147,9 @@ pub(crate) unsafe fn reduce<T: Native>(mask: u64, value: T, kind: Kind) -> T {
 }
 
 /// A reduction in which all of the wave's lanes call. Knowing that it `is_full` spares the vote.
+///
+/// # Safety
+/// All lanes of the wave call, though it may be short.
 #[inline(always)]
 pub(crate) unsafe fn reduce_without_gaps<T: Native>(value: T, kind: Kind, is_full: bool) -> T {
     // SAFETY: all lanes call.
@@ -154,7 +167,10 @@ pub(crate) unsafe fn reduce_without_gaps<T: Native>(value: T, kind: Kind, is_ful
     }
 }
 
-/// Fetches from the lane `distance` nearer to where the scan starts. All 32 lanes must call.
+/// Fetches from the lane `distance` nearer to where the scan starts.
+///
+/// # Safety
+/// All lanes call that have not exited.
 #[inline(always)]
 unsafe fn from_earlier<T: Native>(own: T, distance: u32, direction: Direction) -> Step<T> {
     // SAFETY: all lanes call, and any bits are a number.
@@ -175,12 +191,16 @@ unsafe fn from_earlier<T: Native>(own: T, distance: u32, direction: Direction) -
     }
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn scan<T: Native>(mask: u64, value: T, kind: Kind, direction: Direction) -> T {
     // SAFETY: the caller owes the same.
     unsafe { scan_and_members(mask, value, kind, direction) }.0
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 unsafe fn scan_and_members<T: Native>(
     mask: u64,
@@ -202,6 +222,9 @@ unsafe fn scan_and_members<T: Native>(
 }
 
 /// A prefix scan of a wave that may be short, but in which all lanes call. None reads a higher one.
+///
+/// # Safety
+/// All lanes of the wave call, though it may be short.
 #[inline(always)]
 pub(crate) unsafe fn scan_without_gaps<T: Native>(value: T, kind: Kind) -> T {
     // SAFETY: all lanes call.
@@ -209,6 +232,8 @@ pub(crate) unsafe fn scan_without_gaps<T: Native>(value: T, kind: Kind) -> T {
     Step::last(value, kind, step).finish(kind)
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum<T: Native>(mask: u64, value: T) -> T {
     // SAFETY: the caller owes the mask contract.

@@ -37,6 +37,11 @@ pub(crate) fn combine_if<T: Native>(condition: bool, left: T, kind: Kind, right:
             "{{ .reg .pred p; setp.ne.u32 p, {3}, 0; mov.b32 {0}, {1};",
             "@p add.rn.f32 {0}, {1}, {2}; }}"
         ),
+        (Kind::Add, Class::Float, true) => compute!(
+            reg64: u64, left, right, condition,
+            "{{ .reg .pred p; setp.ne.u64 p, {3}, 0; mov.b64 {0}, {1};",
+            "@p add.rn.f64 {0}, {1}, {2}; }}"
+        ),
         (Kind::Add, Class::Signed | Class::Unsigned, false) => {
             compute!(reg32: u32, left, right, condition, "mad.lo.u32 {0}, {2}, {3}, {1};")
         }

@@ -96,24 +96,32 @@ pub(crate) fn same_in_wave(value: u32) -> u32 {
     value
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn ballot(mask: u64, condition: bool) -> u64 {
     // SAFETY: the caller owes the mask contract.
     unsafe { llvm::vote_ballot(mask as u32, condition) }.into()
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn any(mask: u64, condition: bool) -> bool {
     // SAFETY: the caller owes the mask contract.
     unsafe { llvm::vote_any(mask as u32, condition) }
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn read_lane(mask: u64, word: u32, lane: u32, _span: u32) -> u32 {
     // SAFETY: the caller owes the mask contract.
     unsafe { llvm::shfl_idx(mask as u32, word, lane, UP_TO_LAST_LANE) }
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn broadcast<T: NoUninit>(mask: u64, value: T) -> T {
     // SAFETY: the caller owes the mask contract, and all words come from one member's valid value.
@@ -124,6 +132,8 @@ pub(crate) unsafe fn broadcast<T: NoUninit>(mask: u64, value: T) -> T {
     }
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn shuffle(mask: u64, word: u32, route: Route) -> u32 {
     let Route { pattern, n, width } = route;
@@ -144,6 +154,8 @@ pub(crate) unsafe fn shuffle(mask: u64, word: u32, route: Route) -> u32 {
     }
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn match_any<T: Native>(mask: u64, value: T) -> u64 {
     // SAFETY: the caller owes the mask contract.
@@ -155,6 +167,8 @@ pub(crate) unsafe fn match_any<T: Native>(mask: u64, value: T) -> u64 {
     })
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn match_all<T: Native>(mask: u64, value: T) -> u64 {
     let (mask, bits) = (mask as u32, value.to_raw());
@@ -171,18 +185,24 @@ pub(crate) unsafe fn match_all<T: Native>(mask: u64, value: T) -> u64 {
     }
 }
 
+/// # Safety
+/// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn sync_lanes(mask: u64) {
     // SAFETY: the caller owes the mask contract.
     unsafe { llvm::bar_warp_sync(mask as u32) }
 }
 
+/// # Safety
+/// The block contract.
 #[inline(always)]
 pub(crate) unsafe fn sync_threads() {
     // SAFETY: the caller owes the block contract.
     unsafe { asm!("bar.sync 0;", options(nostack)) }
 }
 
+/// # Safety
+/// The block contract.
 #[inline(always)]
 pub(crate) unsafe fn sync_threads_count(condition: bool) -> u32 {
     let count;
@@ -237,6 +257,8 @@ pub(crate) fn suspend() {
     llvm::nanosleep(64);
 }
 
+/// # Safety
+/// No destructor is owed.
 #[inline(always)]
 pub(crate) unsafe fn exit() -> ! {
     // SAFETY: the caller owes the same.
