@@ -152,14 +152,14 @@ fn uniform_values(target: Target) -> Vec<Probe> {
             .filter_map(|function| Some((function, function.value_type()?)))
     };
     let mut probes = Vec::new();
-    for (number, (function, _)) in share(functions(), 1, turn(target)) {
+    for (number, (function, _)) in share(functions(), 2, turn(target)) {
         let mask = in_turn(number, &[LaneMask, Memory, AllOnes, Memory, Ballot]);
         probes.push(Probe {
             value: ValueSource::Uniform,
             ..Probe::new(function.export(), mask)
         });
     }
-    for (number, (function, ty)) in share(functions(), 2, turn(target)) {
+    for (number, (function, ty)) in share(functions(), 3, turn(target)) {
         let mask = in_turn(number, &[AllOnes, Memory, LaneMask]);
         let value = ValueSource::Constant(constant(number, ty));
         probes.push(Probe {

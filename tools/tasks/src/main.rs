@@ -10,6 +10,7 @@ use command::{cargo, run, run_tool};
 use needs::Needs;
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
+use std::thread;
 use std::time::Instant;
 
 const HELP: &str = "\
@@ -75,9 +76,16 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
 fn test() -> Result<()> {
     let mut times = Vec::new();
     let found = timed(&mut times, "set-up", || setup::install(needs::TEST))?;
-    timed(&mut times, "lint", lint::all)?;
     let tests = || cargo(&["test", "--workspace", "--all-features"]);
-    timed(&mut times, "build", || run(tests().arg("--no-run")))?;
+    timed(&mut times, "lint and build", || {
+        thread::scope(|scope| {
+            // Much of the library's build keeps only one core busy.
+            let library = scope.spawn(gpuintrin_package::stage);
+            lint::all()?;
+            run(tests().arg("--no-run"))?;
+            library.join().expect("the library's build panicked")
+        })
+    })?;
     let outcome = timed(&mut times, "tests", || {
         let skipped: &[&str] = if found.clang_23 {
             &[]
