@@ -10,3 +10,4 @@
 #undef __GPU_RS_FAMILY
 #undef __GPU_RS_FLAT
 #undef __GPU_RS_SYMBOL
+#undef __GPU_RS_WAVE

@@ -15,6 +15,15 @@
 #error "this gpuintrin-rs was installed for a newer clang: run make install with CLANG set to this one"
 
 #elif __is_target_arch(amdgcn)
+// Later clangs fold the wave size themselves.
+#if __clang_major__ > 19
+#define __GPU_RS_WAVE ""
+#elif __AMDGCN_WAVEFRONT_SIZE__ == 64
+#define __GPU_RS_WAVE "_wave64"
+#else
+#define __GPU_RS_WAVE "_wave32"
+#endif
+
 #if defined(__gfx950__)
 #define __GPU_RS_FAMILY "_gfx950"
 #elif defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) ||  \
@@ -23,11 +32,11 @@
 #elif defined(__GFX9__)
 #define __GPU_RS_FAMILY "_gfx9"
 #elif defined(__GFX10__)
-#define __GPU_RS_FAMILY "_gfx10"
+#define __GPU_RS_FAMILY "_gfx10" __GPU_RS_WAVE
 #elif defined(__GFX11__)
-#define __GPU_RS_FAMILY "_gfx11"
+#define __GPU_RS_FAMILY "_gfx11" __GPU_RS_WAVE
 #elif defined(__GFX12__)
-#define __GPU_RS_FAMILY "_gfx12"
+#define __GPU_RS_FAMILY "_gfx12" __GPU_RS_WAVE
 #else
 #error "gpuintrin-rs needs an AMD GPU from gfx900 to gfx12: name one, as in -mcpu=gfx942 or --offload-arch=gfx942"
 #endif

@@ -1,6 +1,6 @@
 //! Instruction counts on AMDGPU, of whole kernels of the form `o[t] = f(mask, o[t])` at `-O2`.
 
-use crate::support::{Failures, has_split_permute, load, module_of, starting_with};
+use crate::support::{Failures, has_split_permute, known_to, load, module_of, starting_with};
 use anyhow::{Context, Result};
 use gpuintrin_c_tests::api::{Function, Op, Span, Type, low_bits};
 use gpuintrin_c_tests::suite::{Module, Toolchain, plan};
@@ -12,6 +12,8 @@ on_amd_targets! {
     thin_functions_are_no_longer_than_clangs: check_thin_functions,
     match_any_executes_no_more_than_clangs: check_match_any,
     direct_folds_use_dpp_without_lds_or_branches: check_direct_folds,
+    direct_folds_do_so_under_clang_19: |target| check_some_direct_folds(target, plan::CLANG_19),
+    direct_folds_do_so_under_clang_23: |target| check_some_direct_folds(target, plan::CLANG_23),
     a_covering_mask_costs_at_most_10_more: check_covering_masks,
     groups_take_logarithmic_steps: check_groups,
 }
@@ -139,9 +141,20 @@ fn direct_program(target: Target) -> Result<Arc<Program>> {
 }
 
 fn check_direct_folds(target: Target) -> Result<()> {
-    let program = direct_program(target)?;
+    use_only_dpp(&*direct_program(target)?, direct_calls(target))
+}
+
+/// Each clang has to find out by itself that the mask names all running lanes.
+fn check_some_direct_folds(target: Target, toolchain: Toolchain) -> Result<()> {
+    let calls = plan::share(direct_calls(target), 10, plan::turn(target));
+    let calls: Vec<_> = calls.map(|(_, call)| call).collect();
+    let module = module(known_to(toolchain, target), toolchain, calls.clone());
+    use_only_dpp(&*load(&module)?, calls)
+}
+
+fn use_only_dpp(program: &Program, calls: Vec<(Function, Mask)>) -> Result<()> {
     let mut failures = Failures::default();
-    for (function, mask) in direct_calls(target) {
+    for (function, mask) in calls {
         let name = name(function, mask);
         let assembly = program.kernel(&name)?.assembly();
         let slow = starting_with(

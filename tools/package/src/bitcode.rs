@@ -35,9 +35,18 @@ pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<Str
     let scratch = tempfile::tempdir()?;
     let build = |&(suffix, gpu): &(&str, &str)| {
         let module = family_ir(root, &DeviceBuild::new(gpu.parse()?, target_dir)?, suffix)?;
-        let path = scratch.path().join(format!("{suffix}.ll"));
-        fs::write(&path, module)?;
-        Ok(path)
+        let write = |(suffix, module): (String, String)| {
+            let path = scratch.path().join(format!("{suffix}.ll"));
+            let named = map_exports(&module, |line, name| {
+                line.replacen(name, &format!("{name}_{suffix}"), 1)
+            });
+            fs::write(&path, named)?;
+            Ok(path)
+        };
+        by_wave_size(suffix, module)
+            .into_iter()
+            .map(write)
+            .collect::<Result<Vec<_>>>()
     };
     let modules = thread::scope(|scope| {
         let builds = families(vendor)
@@ -50,7 +59,9 @@ pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<Str
         results.collect::<Result<Vec<_>>>()
     })?;
     let linker = Llvm::find()?.tool("llvm-link")?;
-    let linked = run(Command::new(linker).args(["-S", "-o", "-"]).args(modules))?;
+    let linked = run(Command::new(linker)
+        .args(["-S", "-o", "-"])
+        .args(modules.concat()))?;
     // Under LTO the other families' functions must be dropped before they reach the back end,
     // but all must survive being compiled as a plain input.
     let droppable = map_exports(&linked, |line, _| {
@@ -73,7 +84,7 @@ pub fn assemble(module: &str, vendor: Vendor, clang: &Clang, output: &Path) -> R
     Ok(())
 }
 
-/// The exports for one family, each a single function under its suffixed name.
+/// The exports for one family, each a single function.
 fn family_ir(root: &Path, build: &DeviceBuild, suffix: &str) -> Result<String> {
     let module = build.linked_ir(|cargo| {
         cargo.args(["--quiet", "--package", "gpuintrin-ffi", "--manifest-path"]);
@@ -96,9 +107,30 @@ fn family_ir(root: &Path, build: &DeviceBuild, suffix: &str) -> Result<String> {
         functions.all(|name| name.starts_with(EXPORT_PREFIX)),
         "an export for {suffix} still makes a call; look for a panic or a closure that is not inlined"
     );
-    Ok(map_exports(&simplified, |line, name| {
-        line.replacen(name, &format!("{name}_{suffix}"), 1)
-    }))
+    Ok(simplified)
+}
+
+/// The module under its suffix and, if it reads the wave size, a copy for each size. The copies are
+/// for clang 19, which does not fold that read but, unlike later ones, tells the header the size.
+fn by_wave_size(suffix: &str, module: String) -> Vec<(String, String)> {
+    const READ: &str = "@llvm.amdgcn.wavefrontsize()";
+    let sizes: &[u32] = if module.contains(READ) {
+        &[32, 64]
+    } else {
+        &[]
+    };
+    let copy = |size| {
+        let copy = map_lines(&module, |line| match line.split_once(" = ") {
+            Some((result, call)) if call.contains(READ) => {
+                format!("{result} = add i32 0, {size}").into()
+            }
+            _ => line.into(),
+        });
+        (format!("{suffix}_wave{size}"), copy)
+    };
+    let mut variants: Vec<_> = sizes.iter().map(copy).collect();
+    variants.push((suffix.to_owned(), module));
+    variants
 }
 
 /// Rewrites the line that defines each export, given that line and the export's name.
@@ -125,11 +157,18 @@ fn for_oldest_clang(module: &str) -> String {
             r#"source_filename = "gpuintrin-rs""#.into()
         } else if let Some(node) = line.strip_suffix(SHARED_ONLY_TAG) {
             format!("{node}!{{{SHARED_ONLY_TAG}, {OLD_SHARED_ONLY_TAG}}}").into()
+        } else if line.contains(BALLOT) {
+            // LLVM 19 merges two calls only if their attributes agree, and the caller's
+            // `__gpu_lane_mask()` gains this one. Unmerged, the test of that mask would not fold.
+            line.replace(BALLOT, "call noundef i64 @llvm.amdgcn.ballot")
+                .into()
         } else {
             newer.replace_all(line, "")
         }
     })
 }
+
+const BALLOT: &str = "call i64 @llvm.amdgcn.ballot";
 
 /// Limits a fence to shared memory. Each clang ignores the spelling that it does not know.
 const SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-synchronize-as", !"local"}"#;
