@@ -48,16 +48,3 @@ HELPER u32 slot_3d(void) {
     BARRIER;                                                                   \
   }                                                                            \
   values[t] = x;
-
-// another wave and puts it in words[2]. words[3] is the flag.
-#define MESSAGE(FENCE)                \
-  if (__gpu_thread_id_x() == __gpu_num_threads_x() - 1) {                      \
-    words[1] = words[0];                                                       \
-    FENCE;                                                                   \
-    __atomic_store_n(&words[3], 1, __ATOMIC_RELAXED);                             \
-  } else if (__gpu_thread_id_x() == 0) {                                       \
-    while (!__atomic_load_n(&words[3], __ATOMIC_RELAXED))                         \
-      __gpu_thread_suspend();                                                  \
-    FENCE;                                                                   \
-    words[2] = words[1];                                                       \
-  }

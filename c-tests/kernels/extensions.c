@@ -29,15 +29,15 @@ __gpu_kernel void clocks(u64 *out) {
 
 // The last thread sends words[0] through words[1] to the first, which is in
 // another wave and puts it in words[2]. words[3] is the flag.
-#define MESSAGE(FENCE)                \
+#define MESSAGE(FENCE)                                                         \
   if (__gpu_thread_id_x() == __gpu_num_threads_x() - 1) {                      \
     words[1] = words[0];                                                       \
-    FENCE;                                                                   \
-    __atomic_store_n(&words[3], 1, __ATOMIC_RELAXED);                             \
+    FENCE;                                                                     \
+    __atomic_store_n(&words[3], 1, __ATOMIC_RELAXED);                          \
   } else if (__gpu_thread_id_x() == 0) {                                       \
-    while (!__atomic_load_n(&words[3], __ATOMIC_RELAXED))                         \
+    while (!__atomic_load_n(&words[3], __ATOMIC_RELAXED))                      \
       __gpu_thread_suspend();                                                  \
-    FENCE;                                                                   \
+    FENCE;                                                                     \
     words[2] = words[1];                                                       \
   }
 
