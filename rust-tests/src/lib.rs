@@ -1,6 +1,5 @@
 //! Builds the Rust test kernels and the example, and checks that a device gives what the CPU does.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -8,15 +7,14 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use gpuintrin::bytemuck::Pod;
 use gpuintrin::{Buffer, cpu};
-use gpuintrin_harness::{Arg, Launch, Program, Target, root};
+use gpuintrin_harness::{Arg, Launch, Program, Target, root, target_dir};
 use gpuintrin_test_kernels::histogram::{BINS, histogram};
 use gpuintrin_test_kernels::probes::{BLOCK, PROBES, RESULTS, THREADS};
 use gpuintrin_test_kernels::{Pair, Settings};
 
 /// The pipeline for `target`, building in the workspace's target folder.
 pub fn device_build(target: Target) -> Result<DeviceBuild> {
-    let folder = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    DeviceBuild::new(target.gpu.parse()?, &root().join(folder))
+    DeviceBuild::new(target.gpu.parse()?, &target_dir())
 }
 
 /// The test kernels as one module, compiled with these environment variables.

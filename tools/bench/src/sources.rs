@@ -1,10 +1,10 @@
 //! The kernels' sources: fixed headers, and a generated file with one line for each kernel.
 
 use anyhow::{Context, Result};
-use gpuintrin_harness::root;
+use gpuintrin_harness::{root, target_dir};
+use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 /// The folder of the fixed sources.
 pub fn kernels() -> PathBuf {
@@ -13,8 +13,7 @@ pub fn kernels() -> PathBuf {
 
 /// Where this tool's build products go.
 pub fn scratch() -> PathBuf {
-    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    root().join(target).join("bench")
+    target_dir().join("bench")
 }
 
 /// Writes a source that includes `header` and then has `lines`, and gives its path.

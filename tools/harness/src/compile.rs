@@ -1,16 +1,16 @@
 //! From a C source to code for one GPU, compiled only when something that goes in has changed.
 
-use crate::{Once, Target, library, once, root};
+use crate::{Once, Target, library, once, root, target_dir};
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::{OsStr, OsString};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
-use std::{env, fs};
 
 /// Whose implementation a kernel gets for `<gpuintrin.h>` or `"gpuintrin_rs.h"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -174,8 +174,7 @@ fn linker() -> Result<&'static Path> {
 }
 
 fn cache_folder() -> PathBuf {
-    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    root().join(target).join("kernels")
+    target_dir().join("kernels")
 }
 
 fn joined(flag: &str, path: &Path) -> OsString {

@@ -21,19 +21,14 @@ pub use amdgpu_interpreter::{Counts, Kernel};
 pub use compile::{Compile, Header};
 pub use device::{Arg, Device, Launch, Program};
 pub use gpu_launcher;
+pub use gpuintrin_package::paths::{root, target_dir};
 pub use parallel::parallel_map;
 pub use target::{AMD_TARGETS, NVIDIA_TARGETS, Target};
 
 use anyhow::{Result, anyhow, ensure};
-use cargo_gpuintrin::toolchain::{Llvm, cache_dir};
+use cargo_gpuintrin::toolchain::Llvm;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-
-/// The checkout that this program was built from.
-pub fn root() -> &'static Path {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
-    root.expect("this crate lies in tools/")
-}
 
 /// The library's install tree, built if it is stale.
 pub fn library() -> Result<&'static Path> {
@@ -49,7 +44,7 @@ pub fn objdump() -> Result<&'static Path> {
 
 /// NVIDIA's assembler, in the last release that knows sm_70.
 pub fn ptxas() -> Result<PathBuf> {
-    let path = cache_dir()?.join("ptxas-12.9/bin/ptxas");
+    let path = gpuintrin_package::paths::ptxas_path()?;
     ensure!(
         path.is_file(),
         "{} is missing; `make test` installs it",

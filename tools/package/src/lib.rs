@@ -6,6 +6,7 @@ mod compiled;
 mod contents;
 mod fingerprint;
 mod host;
+pub mod paths;
 mod producer;
 mod tree;
 
@@ -81,9 +82,7 @@ struct Checkout {
 
 impl Checkout {
     fn lock() -> Result<Self> {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
-        let root = root.expect("this crate lies in tools/");
-        let target = root.join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
+        let (root, target) = (paths::root(), paths::target_dir());
         let lock = fs::create_dir_all(&target)
             .and_then(|()| File::create(target.join("stage.lock")))
             .with_context(|| format!("cannot write in {}", target.display()))?;

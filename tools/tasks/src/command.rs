@@ -1,23 +1,14 @@
 //! Running programs in the user's view.
 
 use anyhow::{Context, Result, bail, ensure};
-use std::env;
+use cargo_gpuintrin::process;
+use gpuintrin_package::paths::{root, target_dir};
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
 use std::process::Command;
-
-pub fn root() -> &'static Path {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
-    root.expect("this crate lies in tools/")
-}
-
-pub fn target_dir() -> PathBuf {
-    root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
-}
 
 /// Cargo, in the checkout.
 pub fn cargo(arguments: &[&str]) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut cargo = process::cargo();
     cargo.current_dir(root()).args(arguments);
     cargo
 }

@@ -1,9 +1,10 @@
 //! rustfmt, and clippy for the host and for every GPU family, since each compiles other code.
 
-use crate::command::{cargo, root, run, target_dir};
+use crate::command::{cargo, run};
 use anyhow::Result;
 use cargo_gpuintrin::{Vendor, pipeline::DeviceBuild, process};
 use gpuintrin_package::bitcode::families;
+use gpuintrin_package::paths::{root, target_dir};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -62,7 +62,7 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
             let without = Vec::from_iter((!found.clang_23).then(|| "--without-clang-23".into()));
             run_tool("gpu-suite", &["build-and-run"], &without)?;
             run_tool("rust-suite", &["build-and-run"], &[])?;
-            let bundle = command::target_dir().join("examples-bundle");
+            let bundle = gpuintrin_package::paths::target_dir().join("examples-bundle");
             run_tool("gpuintrin-demo", &["bundle"], &[bundle.clone().into()])?;
             run(Command::new(bundle.join("gpuintrin-demo")).arg("examples"))
         }

@@ -109,7 +109,7 @@ impl Need {
             Self::RustSource => Rustc::find()
                 .and_then(|rustc| rustc.library_source())
                 .is_ok(),
-            Self::Ptxas => crate::setup::ptxas_path().is_ok_and(|path| path.is_file()),
+            Self::Ptxas => gpuintrin_package::paths::ptxas_path().is_ok_and(|path| path.is_file()),
             Self::Clang23 | Self::Clang23IfPossible => Sign::Clang(23).shows(),
         }
     }

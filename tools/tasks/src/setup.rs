@@ -5,16 +5,12 @@ use crate::needs::{Need, Needs, PIP};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Rustc, cache_dir};
+use gpuintrin_package::paths::ptxas_path;
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 
 /// The last release that knows sm_70.
 const PTXAS_PACKAGE: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
-
-pub fn ptxas_path() -> Result<PathBuf> {
-    Ok(cache_dir()?.join("ptxas-12.9/bin/ptxas"))
-}
 
 /// Which of the optional tools are there.
 #[derive(Clone, Copy)]
