@@ -25,6 +25,17 @@ fn lookup(name: &str, is_scalar: bool, syntax: &mut Syntax) -> Result<Function, 
         .ok_or_else(|| Fault::unsupported("instruction", syntax.mnemonic))
 }
 
+/// The source that DPP fetches. The manuals say the first, but the hardware swaps the operands of a
+/// REV opcode before it fetches (LLVM PR 216835). Reports differ on the float forms.
+fn moved_source(name: &str, gpu: Gpu) -> Option<usize> {
+    match name.split_once('_') {
+        Some(("subrev", ty)) if ty.starts_with('f') => None,
+        Some(("subrev" | "subbrev", _)) => Some(1),
+        Some(("lshlrev" | "lshrrev" | "ashrrev", _)) if gpu.generation < 11 => Some(1),
+        _ => Some(0),
+    }
+}
+
 fn sdwa_field(text: &str) -> Option<Field> {
     Some(match text.split_once('_') {
         Some(("BYTE", index)) => Field::new(8 * index.parse::<u8>().ok()?, 8),
@@ -73,7 +84,11 @@ impl Alu {
         if !is_scalar {
             alu.take_halves(syntax, name, gpu)?;
             alu.take_sdwa(syntax)?;
-            alu.dpp = Fetch::decode_dpp(syntax)?.map(Box::new);
+            if let Some(fetch) = Fetch::decode_dpp(syntax)? {
+                let moved = moved_source(name, gpu)
+                    .ok_or_else(|| Fault::unsupported("DPP on", syntax.mnemonic))?;
+                alu.dpp = Some((moved, Box::new(fetch)));
+            }
         }
         if matches!(alu.function.result, Some(Type::F32 | Type::F64)) {
             let scale = syntax.number("mul", 1)? as f64 / syntax.number("div", 1)? as f64;

@@ -45,7 +45,8 @@ pub struct Alu {
     flag_destination: Place,
     writes_exec: bool,
     sources: [Operand; MAX_SOURCES],
-    dpp: Option<Box<Fetch>>,
+    /// Which source comes from other lanes, and how.
+    dpp: Option<(usize, Box<Fetch>)>,
     /// A factor for a float result, and whether to clamp it to the range from 0 to 1.
     output: Option<(f64, bool)>,
     /// As [`Wave::indexed_operands`].
@@ -131,7 +132,9 @@ impl Alu {
                 }
                 _ => wave.gather(operand.place, kind.bits() == 64, values),
             }
-            if let (0, Some(dpp)) = (index, &self.dpp) {
+            if let Some((moved, dpp)) = &self.dpp
+                && *moved == index
+            {
                 lanes = dpp.apply(lanes, values);
             }
             modify_source(operand, kind, mode, &mut values[..count]);

@@ -93,6 +93,10 @@ fn what_is_unknown_fails_only_when_executed() {
         fault("unknown", &[2], memory).to_string(),
         "unsupported modifier `clamp`"
     );
+    assert_eq!(
+        fault("unknown", &[3], memory).to_string(),
+        "unsupported DPP on `v_subrev_f32`"
+    );
 }
 
 #[test]

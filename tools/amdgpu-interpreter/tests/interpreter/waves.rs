@@ -194,6 +194,22 @@ fn lane_patterns() {
 }
 
 #[test]
+fn dpp_moves_the_second_source_of_a_rev_opcode() {
+    let input = values(32);
+    for (target, code) in &*BUILDS {
+        let [output] = run(code, "reversed_operands", 32, &input, [8 * 32]);
+        for (thread, got) in u32s(&output).chunks(2).enumerate() {
+            let shifted = match target.0 {
+                "gfx1100" | "gfx1201" => input[thread] << (thread ^ 1),
+                _ => input[thread ^ 1] << thread,
+            };
+            let difference = input[thread ^ 1].wrapping_sub(thread as u32);
+            assert_eq!(got, [difference, shifted], "thread {thread} on {target:?}");
+        }
+    }
+}
+
+#[test]
 fn partial_workgroups_cover_the_grid_once() {
     for (target, code) in &*BUILDS {
         let mut memory = Memory::new();

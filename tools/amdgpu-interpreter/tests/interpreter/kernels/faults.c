@@ -37,6 +37,8 @@ KERNEL unknown(u64 which) {
     __asm__ volatile("v_cubeid_f32 v0, v0, v0, v0" : : : "v0");
   if (which == 2)
     __asm__ volatile("v_mad_u32_u24 v0, v0, v0, v0 clamp" : : : "v0");
+  if (which == 3)
+    __asm__ volatile("v_subrev_f32_dpp v0, v0, v0 row_shl:1" : : : "v0");
 }
 
 KERNEL junk(int *out) { __asm__ volatile("v_mov_b32 %0, v9" : "=v"(*out)); }

@@ -124,3 +124,18 @@ __gpu_kernel void clocks(u64 *out) {
   out[2] = __builtin_readcyclecounter();
   out[3] = __builtin_readsteadycounter();
 }
+
+#ifdef __GFX9__
+#define SUBREV "v_subrev_u32_dpp"
+#else
+#define SUBREV "v_subrev_nc_u32_dpp"
+#endif
+#define WITH_NEIGHBOUR(opcode, result, a, b)                                                       \
+  __asm__ volatile("s_nop 4\n" opcode " %0, %1, %2 quad_perm:[1,0,3,2]"                            \
+                   : "=v"(result)                                                                  \
+                   : "v"(a), "v"(b))
+
+__gpu_kernel void reversed_operands(const u32 *in, u32 *out) {
+  WITH_NEIGHBOUR(SUBREV, out[2 * THREAD], THREAD, in[THREAD]);
+  WITH_NEIGHBOUR("v_lshlrev_b32_dpp", out[2 * THREAD + 1], THREAD, in[THREAD]);
+}
