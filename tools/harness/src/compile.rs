@@ -1,7 +1,7 @@
 //! From a C source to code for one GPU, compiled only when something that goes in has changed.
 
 use crate::{Once, Target, library, once, root, target_dir};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
 use std::collections::btree_map::{BTreeMap, Entry};
@@ -65,7 +65,8 @@ impl Compile {
         self
     }
 
-    /// Gives the path of a linked code object for AMD, or of PTX for NVIDIA.
+    /// Gives the path of a linked code object for AMD, or of PTX for NVIDIA. With the flag `-S`
+    /// or `-c`, it is that of what clang wrote.
     pub fn run(&self) -> Result<PathBuf> {
         self.run_cached().with_context(|| {
             let Self {
@@ -108,38 +109,75 @@ impl Compile {
             .args(["-MD", "-MT", "out", "-MF"])
             .arg(&new_dependencies);
         process::run(command.arg("-o").arg(&new_output))?;
+        if self.links() {
+            self.assemble_and_link(&new_output)?;
+        }
         let output = output(&new_dependencies)?;
         fs::rename(new_output, &output)?;
         fs::rename(new_dependencies, dependencies)?;
         Ok(output)
     }
 
-    fn command(&self) -> Result<Command> {
+    fn links(&self) -> bool {
+        self.target.is_amd() && !self.flags.iter().any(|flag| flag == "-S" || flag == "-c")
+    }
+
+    /// Turns the assembly at `path` into a code object. Left to itself, clang would encode operands
+    /// that an instruction cannot have; only the assembler checks them.
+    fn assemble_and_link(&self, path: &Path) -> Result<()> {
+        if self.header == Header::Ours {
+            refuse_dpp_on_rev_opcodes(&fs::read_to_string(path)?)?;
+        }
+        let mut input = path.with_extension("s");
+        fs::rename(path, &input)?;
+        // A later clang writes directives that this llvm-mc lacks, and has the same assembler built in.
+        if self.clang <= llvm()?.major {
+            let Target { gpu, wave_size } = self.target;
+            let mut assembler = Command::new(llvm()?.tool("llvm-mc")?);
+            assembler.args(["-triple=amdgcn-amd-amdhsa", "-filetype=obj"]);
+            assembler.arg(format!("-mcpu={gpu}"));
+            assembler.arg(format!("-mattr=+wavefrontsize{wave_size}"));
+            assembler.arg(&input);
+            input.set_extension("o");
+            process::run(assembler.arg("-o").arg(&input))?;
+        }
+        let mut linker = self.clang_for_target()?;
+        // conda-forge's clang comes without a linker.
+        linker.arg(joined("--ld-path=", &llvm()?.tool("ld.lld")?));
+        linker.args(&self.flags);
+        linker.args(["-nostdlib", "-Qunused-arguments", "-x", "none"]);
+        process::run(linker.arg(input).arg("-o").arg(path)).map(drop)
+    }
+
+    fn clang_for_target(&self) -> Result<Command> {
         let Target { gpu, wave_size } = self.target;
         let mut command = clang(self.clang)?;
         command.args(["-nogpulib", "-nostdlibinc"]);
-        let bitcode = if self.target.is_amd() {
-            command.args([
-                "--target=amdgcn-amd-amdhsa",
-                &format!("-mcpu={gpu}"),
-                "-nostdlib",
-            ]);
+        if self.target.is_amd() {
+            command.args(["--target=amdgcn-amd-amdhsa", &format!("-mcpu={gpu}")]);
             command.args((wave_size == 64).then_some("-mwavefrontsize64"));
-            // conda-forge's clang comes without a linker.
-            command.arg(joined("--ld-path=", linker()?));
-            "amdgcn.bc"
         } else {
-            command.args([
-                "--target=nvptx64-nvidia-cuda",
-                &format!("-march={gpu}"),
-                "-S",
-            ]);
+            command.args(["--target=nvptx64-nvidia-cuda", &format!("-march={gpu}")]);
             // With no CUDA installed, clang assumes a PTX version that has no warp primitives.
             command.arg(match gpu {
                 "sm_70" => "--cuda-feature=+ptx63",
                 "sm_80" => "--cuda-feature=+ptx70",
                 _ => "--cuda-feature=+ptx78",
             });
+        }
+        Ok(command)
+    }
+
+    fn command(&self) -> Result<Command> {
+        let mut command = self.clang_for_target()?;
+        if self.links() {
+            // The flags may hold some for the linker.
+            command.args(["-S", "-Qunused-arguments"]);
+        }
+        let bitcode = if self.target.is_amd() {
+            "amdgcn.bc"
+        } else {
+            command.arg("-S");
             "nvptx64.bc"
         };
         match self.header {
@@ -147,6 +185,8 @@ impl Compile {
                 let tree = library()?;
                 command.arg(joined("-I", &tree.join("include")));
                 command.arg(joined("-I", &tree.join("include/gpuintrin_rs/compat")));
+                // Clang 19 would let a call of the user's own function move into a branch.
+                command.arg("-fconvergent-functions");
                 command.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
                 command.arg(tree.join("lib/gpuintrin-rs").join(bitcode));
             }
@@ -168,9 +208,30 @@ fn clang(major: u32) -> Result<Command> {
     })
 }
 
-fn linker() -> Result<&'static Path> {
-    static PATH: Once<PathBuf> = Once::new();
-    Ok(once(&PATH, || Llvm::find()?.tool("ld.lld"))?)
+fn llvm() -> Result<&'static Llvm> {
+    static FOUND: Once<Llvm> = Once::new();
+    once(&FOUND, Llvm::find)
+}
+
+/// There the hardware moves another operand than LLVM means it to, or may (LLVM PR 216835).
+fn refuse_dpp_on_rev_opcodes(assembly: &str) -> Result<()> {
+    const REV: [&str; 5] = ["subrev", "subbrev", "lshlrev", "lshrrev", "ashrrev"];
+    let mut function = "";
+    let mut found = Vec::new();
+    for line in assembly.lines() {
+        let word = line.split_whitespace().next().unwrap_or_default();
+        if word.ends_with(':') && !word.starts_with('.') {
+            function = word;
+        } else if word.ends_with("_dpp") && word.split('_').any(|part| REV.contains(&part)) {
+            found.push(format!("{function} {}", line.trim()));
+        }
+    }
+    ensure!(
+        found.is_empty(),
+        "DPP on a REV opcode:\n{}",
+        found.join("\n")
+    );
+    Ok(())
 }
 
 fn cache_folder() -> PathBuf {

@@ -1,4 +1,4 @@
-//! Compiling and running small kernels. They use clang's header, so a fault here is the harness's.
+//! Compiling and running small kernels. None calls this library, so a fault here is the harness's.
 
 use gpuintrin_harness::{
     AMD_TARGETS, Arg, Compile, Device, Header, Launch, NVIDIA_TARGETS, Target,
@@ -112,4 +112,59 @@ fn the_cache_follows_headers_and_flags() {
         error.contains("undeclared identifier 'FLAG'") && error.contains("gfx900"),
         "{error}"
     );
+}
+
+/// Compiles a kernel that stores `result`, in which `moved` is the `x` of another lane.
+fn compile_dpp(result: &str, configure: impl Fn(Compile) -> Compile) -> Result<PathBuf, String> {
+    let project = Project::new();
+    let source = format!(
+        "__attribute__((amdgpu_kernel)) void fused(unsigned *in, double *out) {{
+           unsigned t = __builtin_amdgcn_workitem_id_x(), x = in[t];
+           unsigned moved = __builtin_amdgcn_update_dpp(0, x, 0xb1, 15, 15, 1);
+           {result};
+         }}"
+    );
+    fs::write(project.0.path().join("mix.c"), source).unwrap();
+    let compile = configure(project.compile(Target::new("gfx1201", 32)));
+    let compile = compile.flag("-Wno-unused-parameter");
+    compile.run().map_err(|error| format!("{error:#}"))
+}
+
+/// LLVM fuses the move into a 64-bit conversion, which has no DPP form.
+fn illegal_encoding_fails(clang: u32) {
+    let widen = "out[t] = moved";
+    compile_dpp(widen, |compile| compile.clang(clang).flag("-c")).unwrap();
+    let error = compile_dpp(widen, |compile| compile.clang(clang)).unwrap_err();
+    assert!(error.contains("v_cvt_f64_u32"), "{error}");
+}
+
+#[test]
+fn an_illegal_encoding_fails() {
+    illegal_encoding_fails(22);
+}
+
+#[test]
+fn an_illegal_encoding_fails_under_clang_23() {
+    illegal_encoding_fails(23);
+}
+
+#[test]
+fn our_header_allows_no_dpp_on_a_rev_opcode() {
+    let ours = |compile: Compile| compile.header(Header::Ours);
+    compile_dpp("in[t] = moved - x", ours).unwrap();
+    compile_dpp("in[t] = __builtin_bitreverse32(moved)", ours).unwrap();
+    compile_dpp("in[t] = x - moved", |compile| compile).unwrap();
+    for result in ["in[t] = x - moved", "in[t] = x << moved"] {
+        let error = compile_dpp(result, ours).unwrap_err();
+        assert!(error.contains("REV opcode:\nfused: v_"), "{error}");
+    }
+}
+
+#[test]
+fn flags_reach_the_linker() {
+    let project = Project::new();
+    let with = |flag| project.compile(AMD_TARGETS[0]).flag(flag).run();
+    assert_eq!(surplus(with("-Wl,--gc-sections")), 64);
+    let error = format!("{:#}", with("-Wl,--no-such-flag").unwrap_err());
+    assert!(error.contains("--no-such-flag"), "{error}");
 }
