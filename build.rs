@@ -35,7 +35,7 @@ fn main() {
     println!("cargo::rustc-cfg=gpu");
     println!("cargo::rustc-cfg=gpu_family=\"{family}\"");
     if arch == "amdgpu" {
-        compile_shim();
+        compile_shim(family);
     }
 }
 
@@ -58,9 +58,10 @@ fn family(gpu: &str) -> Option<&'static str> {
 }
 
 /// The result is bitcode that, like rustc's, is not optimised and is tied to no GPU.
-fn compile_shim() {
+fn compile_shim(family: &str) {
     cc::Build::new()
         .file(SHIM)
+        .define(&format!("FAMILY_{family}"), None)
         .no_default_flags(true)
         .inherit_rustflags(false)
         .warnings_into_errors(true)

@@ -226,12 +226,12 @@ pub(crate) unsafe fn scan<T: Native>(value: T, kind: Kind) -> T {
     combine_if(wave != 0, in_wave, kind, before)
 }
 
-#[cfg(target_arch = "nvptx64")]
+#[cfg(gpu)]
 use arch::{reduce_without_gaps, scan_without_gaps};
 
 /// # Safety
 /// All lanes of the wave call, though it may be short.
-#[cfg(not(target_arch = "nvptx64"))]
+#[cfg(not(gpu))]
 #[inline(always)]
 unsafe fn reduce_without_gaps<T: Native>(value: T, kind: Kind, _is_full: bool) -> T {
     // SAFETY: the caller owes the same.
@@ -240,7 +240,7 @@ unsafe fn reduce_without_gaps<T: Native>(value: T, kind: Kind, _is_full: bool) -
 
 /// # Safety
 /// All lanes of the wave call, though it may be short.
-#[cfg(not(target_arch = "nvptx64"))]
+#[cfg(not(gpu))]
 #[inline(always)]
 unsafe fn scan_without_gaps<T: Native>(value: T, kind: Kind) -> T {
     // SAFETY: the caller owes the same.

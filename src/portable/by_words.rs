@@ -54,8 +54,7 @@ pub(crate) fn through_keys<T: Native>(
     T::from_raw(ordered ^ flips(!ordered))
 }
 
-/// The wrapping sum of 64-bit integers, from `sum`, the wave's wrapping sum of words.
-#[cfg(target_arch = "nvptx64")]
+/// The wrapping sum of 64-bit integers, from `sum`, a wrapping sum of words over some lanes.
 #[inline(always)]
 pub(crate) fn wide_sum(value: u64, sum: impl Fn(u32) -> u32) -> u64 {
     // Halves of the low word cannot overflow, so their sums keep the carries.

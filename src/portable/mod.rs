@@ -3,14 +3,12 @@
 pub(crate) mod across_waves;
 #[cfg(gpu)]
 pub(crate) mod by_words;
-#[cfg_attr(not(gpu), allow(dead_code))]
 mod step;
+#[allow(dead_code, reason = "each back end takes another part")]
 mod tree;
 
-#[cfg_attr(not(gpu), allow(unused_imports))]
-pub(crate) use tree::{from_previous, reduce, reduce_in_order, scan};
-#[cfg(target_arch = "nvptx64")]
-pub(crate) use {step::Step, tree::Members};
+#[allow(unused_imports, reason = "each back end takes another part")]
+pub(crate) use {step::Step, tree::*};
 
 /// The end of the wave that a scan starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

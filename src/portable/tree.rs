@@ -13,6 +13,12 @@ use crate::number::Native;
 use crate::op::Kind;
 use crate::words::{map_uninit_words, map_words};
 
+/// The end of a run whose member is the cheaper to find.
+const ANY_END: Direction = match cfg!(target_arch = "amdgpu") {
+    true => Direction::Suffix,
+    false => Direction::Prefix,
+};
+
 /// The lanes that really take part, which is what a ballot of `true` gives, seen from one of them.
 #[derive(Clone, Copy)]
 pub(crate) struct Members {
@@ -44,19 +50,11 @@ impl Source {
     /// The member of the sibling run that a scan in `direction` reaches last.
     #[inline(always)]
     fn in_sibling(members: Members, size: u32, direction: Direction) -> Self {
-        let start = (members.lane ^ size) & !(size - 1);
-        // A run lies within one half of the wave, so 32 bits of the mask will do.
-        let half = (members.lane ^ size) & 32;
-        let run = (!0_u32 >> (32 - size)).wrapping_shl(start);
-        let candidates = (members.mask >> half) as u32 & run;
-        let lane = match direction {
-            Direction::Prefix => arch::highest_bit(candidates),
-            Direction::Suffix => arch::lowest_bit(candidates),
-        };
+        let (lane, exists) = last_of_sibling(members, size, direction);
         Self {
             members,
-            lane: half | lane,
-            exists: candidates != 0,
+            lane,
+            exists,
             is_below: members.lane & size != 0,
             span: 2 * size,
         }
@@ -86,9 +84,27 @@ impl Source {
     }
 }
 
+#[cfg(target_arch = "amdgpu")]
+use arch::last_of_sibling;
+
+/// [`Source::in_sibling`]'s lane, and whether there is one.
+#[cfg(not(target_arch = "amdgpu"))]
+#[inline(always)]
+fn last_of_sibling(members: Members, size: u32, direction: Direction) -> (u32, bool) {
+    let start = (members.lane ^ size) & !(size - 1);
+    // A run lies within one half of the wave, so 32 bits of the mask will do.
+    let half = (members.lane ^ size) & 32;
+    let run = (!0_u32 >> (32 - size)).wrapping_shl(start);
+    let candidates = (members.mask >> half) as u32 & run;
+    let lane = match direction {
+        Direction::Prefix => arch::highest_bit(candidates),
+        Direction::Suffix => arch::lowest_bit(candidates),
+    };
+    (half | lane, candidates != 0)
+}
+
 /// # Safety
 /// All of `members`, and only they, call with that mask.
-#[cfg_attr(not(gpu), allow(dead_code))]
 #[inline(always)]
 pub(crate) unsafe fn reduce<T: Native>(
     members: impl Into<Members>,
@@ -96,17 +112,30 @@ pub(crate) unsafe fn reduce<T: Native>(
     kind: Kind,
 ) -> Step<T> {
     let members = members.into();
-    // Every member of a run holds the run's total, so any of them can be read.
     Step::last(
         value,
         kind,
         #[inline(always)]
-        |total, size| {
-            let source = Source::in_sibling(members, size, Direction::Prefix);
-            // SAFETY: all members call.
-            unsafe { source.fetch(total, kind) }
-        },
+        // SAFETY: the caller owes the same.
+        |total, size| unsafe { reduce_level(members, total, kind, size) },
     )
+}
+
+/// Joins the `total`s of sibling runs of `size` lanes.
+///
+/// # Safety
+/// All of `members`, and only they, call with that mask.
+#[inline(always)]
+pub(crate) unsafe fn reduce_level<T: Native>(
+    members: Members,
+    total: T,
+    kind: Kind,
+    size: u32,
+) -> Step<T> {
+    // Every member of a run holds the run's total, so any of them can be read.
+    let source = Source::in_sibling(members, size, ANY_END);
+    // SAFETY: all members call.
+    unsafe { source.fetch(total, kind) }
 }
 
 /// [`reduce`] for an operator that may not commute, and a type of which not all bits are valid.
@@ -142,7 +171,6 @@ pub(crate) unsafe fn reduce_in_order<T: NoUninit>(
 
 /// # Safety
 /// All of `members`, and only they, call with that mask.
-#[cfg_attr(not(gpu), allow(dead_code))]
 #[inline(always)]
 pub(crate) unsafe fn scan<T: Native>(
     members: impl Into<Members>,
@@ -151,25 +179,38 @@ pub(crate) unsafe fn scan<T: Native>(
     direction: Direction,
 ) -> Step<T> {
     let members = members.into();
-    // Each run is scanned already, so its total is in the member that the scan reaches last.
     Step::last(
         value,
         kind,
         #[inline(always)]
-        |scanned, size| {
-            let mut source = Source::in_sibling(members, size, direction);
-            source.exists &= source.is_below == (direction == Direction::Prefix);
-            // SAFETY: all members call.
-            unsafe { source.fetch(scanned, kind) }
-        },
+        // SAFETY: the caller owes the same.
+        |scanned, size| unsafe { scan_level(members, scanned, kind, direction, size) },
     )
+}
+
+/// Joins sibling runs of `size` lanes, each `scanned` already.
+///
+/// # Safety
+/// All of `members`, and only they, call with that mask.
+#[inline(always)]
+pub(crate) unsafe fn scan_level<T: Native>(
+    members: Members,
+    scanned: T,
+    kind: Kind,
+    direction: Direction,
+    size: u32,
+) -> Step<T> {
+    // A run's total is in the member that the scan reaches last.
+    let mut source = Source::in_sibling(members, size, direction);
+    source.exists &= source.is_below == (direction == Direction::Prefix);
+    // SAFETY: all members call.
+    unsafe { source.fetch(scanned, kind) }
 }
 
 /// The `value` of the nearest member below, or 0. This makes an inclusive sum exclusive.
 ///
 /// # Safety
 /// All of `members`, and only they, call with that mask.
-#[cfg_attr(not(gpu), allow(dead_code))]
 #[inline(always)]
 pub(crate) unsafe fn from_previous<T: Native>(members: u64, value: T) -> T {
     let below = members & crate::LaneMask::below().bits();

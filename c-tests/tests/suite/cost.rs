@@ -1,7 +1,9 @@
 //! Instruction counts on AMDGPU, of whole kernels of the form `o[t] = f(mask, o[t])` at `-O2`.
+//!
+//! Every limit is a ceiling, so better code passes too.
 
 use crate::support::{Failures, has_split_permute, known_to, load, module_of, starting_with};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::api::{Function, Op, Span, Type, low_bits};
 use gpuintrin_c_tests::suite::{Module, Toolchain, plan};
 use gpuintrin_harness::{Arg, Counts, Launch, Program, Target};
@@ -11,36 +13,14 @@ use std::sync::Arc;
 on_amd_targets! {
     thin_functions_are_no_longer_than_clangs: check_thin_functions,
     match_any_executes_no_more_than_clangs: check_match_any,
-    direct_folds_use_dpp_without_lds_or_branches: check_direct_folds,
-    direct_folds_do_so_under_clang_19: |target| check_some_direct_folds(target, plan::CLANG_19),
-    direct_folds_do_so_under_clang_23: |target| check_some_direct_folds(target, plan::CLANG_23),
+    full_and_short_waves_use_no_lds: check_direct_folds,
+    they_use_none_under_clang_19: |target| check_some_direct_folds(target, plan::CLANG_19),
+    they_use_none_under_clang_23: |target| check_some_direct_folds(target, plan::CLANG_23),
     a_covering_mask_costs_at_most_10_more: check_covering_masks,
     groups_take_logarithmic_steps: check_groups,
-}
-
-/// The limits that are known to be missed: (target, kernel, its figure). A figure may not change
-/// unnoticed, for better or for worse.
-const MISSES: &[(&str, &str, u64)] = &[
-    // LLVM canonicalises each fetched `f64`. The limit is 43.
-    ("gfx1100-wave32", "lane_minnum_f64_Running", 44),
-    ("gfx1100-wave32", "lane_maxnum_f64_Running", 44),
-    // The scheduler mixes the mask's test into the whole-wave code, which is then entered twice.
-    // The limit is 10.
-    ("gfx900-wave64", "lane_maxnum_f64_Argument", 11),
-    ("gfx900-wave64", "suffix_scan_minnum_f64_PerLane", 12),
-    ("gfx1100-wave64", "lane_min_u64_PerLane", 11),
-    ("gfx1201-wave64", "lane_add_u64_PerLane", 13),
-];
-
-/// Whether `figure` keeps to `limit`, or else is what `MISSES` says.
-fn keeps_to(limit: u64, figure: u64, target: Target, kernel: &str) -> bool {
-    match MISSES
-        .iter()
-        .find(|miss| (miss.0, miss.1) == (&target.to_string(), kernel))
-    {
-        Some(&(.., known)) => figure == known,
-        None => figure <= limit,
-    }
+    every_lane_mask_is_cheap_under_clang_19: |target| check_ten_sums(target, plan::CLANG_19),
+    every_lane_mask_is_cheap_under_clang_22: |target| check_ten_sums(target, Toolchain::DEFAULT),
+    every_lane_mask_is_cheap_under_clang_23: |target| check_ten_sums(target, plan::CLANG_23),
 }
 
 /// How a kernel comes by its mask.
@@ -141,107 +121,113 @@ fn direct_program(target: Target) -> Result<Arc<Program>> {
 }
 
 fn check_direct_folds(target: Target) -> Result<()> {
-    use_only_dpp(&*direct_program(target)?, direct_calls(target))
+    use_no_lds(&*direct_program(target)?, target, direct_calls(target))
 }
 
-/// Each clang has to find out by itself that the mask names all running lanes.
 fn check_some_direct_folds(target: Target, toolchain: Toolchain) -> Result<()> {
     let calls = plan::share(direct_calls(target), 10, plan::turn(target));
     let calls: Vec<_> = calls.map(|(_, call)| call).collect();
     let module = module(known_to(toolchain, target), toolchain, calls.clone());
-    use_only_dpp(&*load(&module)?, calls)
+    use_no_lds(&*load(&module)?, target, calls)
 }
 
-fn use_only_dpp(program: &Program, calls: Vec<(Function, Mask)>) -> Result<()> {
+fn use_no_lds(program: &Program, target: Target, calls: Vec<(Function, Mask)>) -> Result<()> {
     let mut failures = Failures::default();
-    for (function, mask) in calls {
+    for call @ (function, mask) in calls {
         let name = name(function, mask);
         let assembly = program.kernel(&name)?.assembly();
-        let slow = starting_with(
-            &assembly,
-            &[
-                "ds_",
-                "s_cbranch",
-                "s_branch",
-                "s_swappc",
-                "scratch_",
-                "buffer_",
-            ],
-        );
+        let slow = starting_with(&assembly, &["s_swappc", "scratch_", "buffer_"]);
         failures.require(slow.is_empty(), || format!("{name} has {slow:?}"));
-        failures.require(assembly.iter().any(|line| line.contains("_dpp ")), || {
-            format!("{name} has no DPP")
-        });
+        for lanes in [target.wave_size, target.wave_size - 1, 5] {
+            let lds = executed(program, call, &vec![!0; lanes as usize], 64)?.lds;
+            failures.require(lds == 0, || {
+                format!("{name} makes {lds} LDS operations with {lanes} lanes")
+            });
+        }
     }
     failures.finish()
 }
 
 #[test]
-fn sums_and_scans_are_as_short_as_rocprims() -> Result<()> {
-    let sum = |ty| Function::Fold(Span::Whole, Op::Add, ty);
-    let scan = Function::Fold(Span::Prefix, Op::Add, Type::U32);
-    // The same kernels on rocPRIM 5.3 under clang 22, for gfx90a and gfx1030. 64 bits may take 1.2 times as many.
-    let limits = [
-        (sum(Type::U32), [30, 21]),
-        (sum(Type::F32), [30, 21]),
-        (sum(Type::F64), [37, 27].map(|rocprim| rocprim * 12 / 10)),
-        (scan, [39, 30]),
+fn a_full_wave_executes_no_more_than_rocprim() -> Result<()> {
+    // `make bench`'s counts for rocPRIM 5.3 under clang 22: sums, prefix scans and exclusive sums, each
+    // of `Type::COMMON`. 64 bits may take 1.2 times as many.
+    let rocprim = [
+        (
+            "gfx90a",
+            64,
+            [[30, 48, 30, 37], [39, 68, 40, 56], [47, 79, 48, 69]],
+        ),
+        (
+            "gfx942",
+            64,
+            [[30, 46, 30, 37], [39, 68, 40, 56], [48, 79, 49, 70]],
+        ),
+        (
+            "gfx1030",
+            32,
+            [[21, 41, 21, 27], [30, 61, 31, 44], [37, 72, 39, 56]],
+        ),
+        (
+            "gfx1100",
+            32,
+            [[24, 48, 24, 32], [37, 76, 37, 58], [45, 88, 46, 72]],
+        ),
+        (
+            "gfx1201",
+            32,
+            [[24, 56, 24, 32], [40, 86, 41, 60], [49, 100, 51, 75]],
+        ),
     ];
     let mut failures = Failures::default();
-    for (column, target) in [Target::new("gfx90a", 64), Target::new("gfx1030", 32)]
-        .into_iter()
-        .enumerate()
-    {
-        let calls = limits
-            .iter()
-            .flat_map(|&(function, _)| [(function, Mask::Running), (function, Mask::AllOnes)]);
-        let program = load(&module(target, Toolchain::DEFAULT, calls))?;
-        for (function, limits) in limits {
-            for name in [Mask::Running, Mask::AllOnes].map(|mask| name(function, mask)) {
-                let (ours, limit) = (length(&program, &name)?, limits[column]);
-                failures.require(ours <= limit, || {
-                    format!("{name} on {target}: {ours} instructions, limit {limit}")
-                });
-            }
+    for (gpu, lanes, counts) in rocprim {
+        let spans = [Span::Whole, Span::Prefix, Span::Exclusive].into_iter();
+        let rows = spans.flat_map(|span| Type::COMMON.map(|ty| (span, ty)));
+        let mut limits = Vec::new();
+        for ((span, ty), count) in rows.zip(counts.concat()) {
+            let limit = if ty.bits() == 64 {
+                count * 6 / 5
+            } else {
+                count
+            };
+            let function = Function::Fold(span, Op::Add, ty);
+            limits.extend([Mask::Running, Mask::AllOnes].map(|mask| ((function, mask), limit)));
+        }
+        let calls = limits.iter().map(|&(call, _)| call);
+        let program = load(&module(Target::new(gpu, lanes), Toolchain::DEFAULT, calls))?;
+        for (call @ (function, mask), limit) in limits {
+            let ours = executed(&program, call, &vec![!0; lanes as usize], 64)?.instructions;
+            failures.require(ours <= limit, || {
+                format!("{} on {gpu}: {ours}, limit {limit}", name(function, mask))
+            });
         }
     }
     failures.finish()
 }
 
-#[test]
-fn reductions_are_a_third_of_those_of_clang_23() -> Result<()> {
-    let unsigned = |ty| match ty {
-        Type::I32 => Type::U32,
-        Type::I64 => Type::U64,
-        other => other,
-    };
-    let reduction = |op, ty| Function::Fold(Span::Whole, op, ty);
-    let mut failures = Failures::default();
-    for (gpu, wave_size) in [
-        ("gfx90a", 64),
-        ("gfx942", 64),
-        ("gfx1030", 32),
-        ("gfx1100", 32),
-        ("gfx1201", 32),
-    ] {
-        let target = Target::new(gpu, wave_size);
-        let known = Op::with_types().filter(|&(_, ty)| ty == unsigned(ty));
-        let calls = known.map(|(op, ty)| (reduction(op, ty), Mask::Running));
-        let (ours, clangs) = (
-            direct_program(target)?,
-            load(&module(target, Toolchain::clangs_own(23), calls))?,
-        );
-        for (op, ty) in Op::with_types() {
-            let kernel = name(reduction(op, ty), Mask::Running);
-            let ours = length(&ours, &kernel)?;
-            let clangs = length(&clangs, &name(reduction(op, unsigned(ty)), Mask::Running))?;
-            failures.require(
-                keeps_to(clangs as u64 / 3, ours as u64, target, &kernel),
-                || format!("{kernel} on {target}: {ours} against {clangs}"),
-            );
-        }
-    }
-    failures.finish()
+/// The compiler cannot tell that the lanes stay the same from one call to the next.
+fn check_ten_sums(target: Target, toolchain: Toolchain) -> Result<()> {
+    const SUMS: usize = 10;
+    let sum = Function::Fold(Span::Whole, Op::Add, Type::U32);
+    let masks = [
+        (Mask::Running, "__gpu_lane_mask()"),
+        (Mask::AllOnes, "ALL_LANES"),
+    ];
+    let source = masks.map(|(mask, text)| {
+        let calls = format!("x = __gpu_lane_add_u32({text}, x ^ t); ").repeat(SUMS);
+        let statement = format!("u32 x = o[t]; {calls}o[t] = x");
+        kernel(&name(sum, mask), Type::U32, &statement)
+    });
+    let target = known_to(toolchain, target);
+    let program = load(&module_of("ten-sums", target, toolchain, &source.concat()))?;
+    let lanes = vec![!0; target.wave_size as usize];
+    let [running, all_ones] = masks.map(|(mask, _)| executed(&program, (sum, mask), &lanes, 64));
+    let (running, all_ones) = (running?.instructions, all_ones?.instructions);
+    ensure!(
+        running <= all_ones + 3 * SUMS as u64,
+        "{running} instructions, and {all_ones} with all ones"
+    );
+    Ok(())
 }
 
 /// This target's share of the reductions and scans, with masks that are known only at run time.
@@ -287,7 +273,7 @@ fn check_covering_masks(target: Target) -> Result<()> {
             let extra = executed(&program, call, &masks, 64)?
                 .instructions
                 .saturating_sub(baseline.instructions);
-            failures.require(keeps_to(10, extra, target, &name(function, mask)), || {
+            failures.require(extra <= 10, || {
                 format!(
                     "{}, {lanes} lanes in {covering:#x}: {extra} more",
                     name(function, mask)

@@ -141,7 +141,6 @@ fn check_the_rest(target: Target) -> Result<()> {
         (&basics, "clocks", "%clock64"),
         (&basics, "clocks", "%globaltimer"),
         (&basics, "suspends", "nanosleep"),
-        (&basics, "exits", "exit"),
         (&basics, "pointers", "isspacep.shared"),
         (&basics, "pointers", "isspacep.local"),
         (&global_id, "global_id", ".wide.u32"),
@@ -151,6 +150,10 @@ fn check_the_rest(target: Target) -> Result<()> {
             || format!("{kernel} has no {wanted}"),
         );
     }
+    // The whole line, since the kernel's own name holds the word.
+    failures.require(basics.kernel("exits")?.contains(&"exit"), || {
+        "exits has no exit".into()
+    });
 
     // Exactly one of these stands between the store and the load.
     for (function, spellings) in [

@@ -1,6 +1,5 @@
 //! Seeded cases against the scalar model, and what the same kernels' assembly must show.
 
-use crate::isolation::shared_with_caller;
 use crate::support::{Failures, known_to, load, passes, starting_with};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::api::Function;
@@ -27,8 +26,7 @@ on_amd_targets! {
     uses_shared_memory_only_for_block_collectives: check_shared_memory,
 }
 
-/// The module's checks pass. Once optimised, it calls nothing but its own out-of-line functions, and
-/// its whole-wave code holds no constant.
+/// The module's checks pass. Once optimised, it calls nothing but its own out-of-line functions.
 fn holds(module: Module) -> Result<()> {
     let mut failures = Failures::default();
     failures.note(passes(&module));
@@ -36,10 +34,6 @@ fn holds(module: Module) -> Result<()> {
         let program = load(&module)?;
         for kernel in module.kernels() {
             let assembly = program.kernel(kernel)?.assembly();
-            let shared = shared_with_caller(&assembly);
-            failures.require(shared.is_empty(), || {
-                format!("{kernel} has {shared:?} in whole-wave code")
-            });
             let calls = starting_with(&assembly, &["s_swappc", "s_call"]).len();
             failures.require(calls == usize::from(kernel.ends_with("outofline")), || {
                 format!("{kernel} makes {calls} calls")

@@ -1,10 +1,6 @@
-//! Moving numbers between lanes without touching LDS: DPP, `permlane` and `readlane`.
+//! The controls of DPP and the selectors of `permlane16`, which say what lane each lane reads.
 //!
 //! A *row* is 16 consecutive lanes and a *bank* four consecutive lanes of a row.
-
-use super::llvm;
-use crate::number::Native;
-use crate::words::{split, zip};
 
 /// Lane `i` of each four reads lane `from[i]` of them.
 pub(super) const fn quad_perm(from: [u32; 4]) -> u32 {
@@ -45,47 +41,4 @@ pub(super) const SAME_POSITION: u64 = 0xFEDC_BA98_7654_3210;
 #[inline(always)]
 pub(super) const fn everywhere(position: u32) -> u64 {
     position as u64 * 0x1111_1111_1111_1111
-}
-
-#[inline(always)]
-pub(super) fn map<T: Native>(value: T, word: impl Fn(u32) -> u32) -> T {
-    zip(value, value, |value, _| word(value))
-}
-
-/// What `CONTROL` fetches, or 0 without a source. LLVM can fuse this form into any operation.
-#[inline(always)]
-pub(super) fn fetch<const CONTROL: u32, T: Native>(value: T) -> T {
-    map(value, |word| {
-        llvm::update_dpp(0, word, CONTROL, ALL, ALL, true)
-    })
-}
-
-/// What `CONTROL` fetches, or `fallback` without a source and outside `ROWS`.
-#[inline(always)]
-pub(super) fn fetch_or<const CONTROL: u32, const ROWS: u32, T: Native>(value: T, fallback: T) -> T {
-    zip(fallback, value, |fallback, word| {
-        llvm::update_dpp(fallback, word, CONTROL, ROWS, ALL, false)
-    })
-}
-
-/// The value at the selected position of this lane's row. From gfx10 on.
-#[inline(always)]
-pub(super) fn from_own_row(word: u32, selectors: u64) -> u32 {
-    let (low, high) = split(selectors);
-    llvm::permlane16(0, word, low, high, false, true)
-}
-
-/// The value at the selected position of the other row in this half of the wave. From gfx10 on.
-#[inline(always)]
-pub(super) fn from_other_row<T: Native>(value: T, selectors: u64) -> T {
-    let (low, high) = split(selectors);
-    map(value, |word| {
-        llvm::permlanex16(0, word, low, high, false, true)
-    })
-}
-
-/// The value of `lane`, which must be the same in all lanes, in a scalar register.
-#[inline(always)]
-pub(super) fn lane_value<T: Native>(value: T, lane: u32) -> T {
-    map(value, |word| llvm::readlane(word, lane))
 }

@@ -2,6 +2,7 @@
 //!
 //! The register is one for the wave, so the first running lane's argument counts.
 
+use super::exchange::{first_word, pin};
 use super::llvm;
 
 /// Sets `m0`.
@@ -12,7 +13,7 @@ use super::llvm;
 #[inline(always)]
 pub unsafe fn set(value: u32) {
     // SAFETY: the caller owes the same.
-    unsafe { llvm::gpuintrin_m0_set(llvm::readfirstlane(value)) }
+    unsafe { llvm::gpuintrin_m0_set(in_scalar_register(value)) }
 }
 
 /// Adds to `m0`.
@@ -22,5 +23,15 @@ pub unsafe fn set(value: u32) {
 #[inline(always)]
 pub unsafe fn add(value: u32) {
     // SAFETY: the caller owes the same.
-    unsafe { llvm::gpuintrin_m0_add(llvm::readfirstlane(value)) }
+    unsafe { llvm::gpuintrin_m0_add(in_scalar_register(value)) }
+}
+
+/// Inline assembly gets its operand wherever that happens to be. Unless it is pinned, LLVM skips the
+/// read of a value that all lanes agree on, even one that float arithmetic left in a vector register.
+#[inline(always)]
+fn in_scalar_register(value: u32) -> u32 {
+    match llvm::is_constant(value) {
+        true => value,
+        false => first_word(pin(value)),
+    }
 }

@@ -3,22 +3,26 @@
 //! One build serves a family of GPUs in both wave sizes. The wave size is a value that the user's
 //! compiler folds, so the code for either size must compile for the other too.
 
+mod collective;
 mod dpp;
+mod exchange;
 mod fixed_shuffle;
 mod llvm;
 pub mod m0;
 mod shuffle;
-mod whole_wave;
 
 use bytemuck::NoUninit;
 
+pub(crate) use self::collective::{
+    exclusive_sum, last_of_sibling, reduce, reduce_without_gaps, scan, scan_without_gaps,
+};
+pub(crate) use self::exchange::first_word as same_in_wave;
+use self::exchange::{exchange, first_word, lanes_where};
 pub(crate) use self::shuffle::{read_lane, shuffle};
 use crate::Dim3;
 use crate::memory::Scope;
 use crate::number::Native;
-use crate::op::Kind;
 pub(crate) use crate::portable::across_waves::sync_threads_count;
-use crate::portable::{self, Direction};
 use crate::words::{map_words, split};
 
 /// Only wave64; DPP can shift the whole wave and broadcast to later rows; no `permlane16`.
@@ -118,25 +122,8 @@ pub(crate) fn lane_id() -> u32 {
 }
 
 #[inline(always)]
-pub(crate) fn lowest_bit(word: u32) -> u32 {
-    (word | 1 << 31).trailing_zeros()
-}
-
-#[inline(always)]
 pub(crate) fn highest_bit(word: u32) -> u32 {
     (word | 1).ilog2()
-}
-
-#[inline(always)]
-pub(crate) fn same_in_wave(value: u32) -> u32 {
-    llvm::readfirstlane(value)
-}
-
-/// The running lanes whose `condition` is true.
-#[inline(always)]
-fn lanes_where(condition: bool) -> u64 {
-    // Without the optimiser, a wave32 would get junk in the upper half.
-    llvm::ballot(condition) & if is_wave64() { !0 } else { 0xFFFF_FFFF }
 }
 
 #[inline(always)]
@@ -168,10 +155,10 @@ pub(crate) unsafe fn any(mask: u64, condition: bool) -> bool {
 #[inline(always)]
 pub(crate) unsafe fn broadcast<T: NoUninit>(_mask: u64, value: T) -> T {
     // SAFETY: all words come from one lane's valid value.
-    unsafe { map_words(value, |word| llvm::readfirstlane(word)) }
+    unsafe { map_words(value, first_word) }
 }
 
-/// Whether the running lanes are one group. It folds to `true` for all ones and for `running()`.
+/// Whether the running lanes are one group. It folds to `true` for all ones.
 #[inline(always)]
 fn is_one_group(mask: u64) -> bool {
     let misses_a_lane = if is_wave64() {
@@ -188,17 +175,22 @@ fn is_one_group(mask: u64) -> bool {
 pub(crate) unsafe fn match_any<T: Native>(mask: u64, value: T) -> u64 {
     // One round for each distinct value. All lanes stay in the loop to its end, because LLVM does
     // not promise which lanes a ballot sees in a loop that they leave one by one.
-    let (mut unmatched, mut matches) = (running(), 0);
-    loop {
-        let candidate = dpp::lane_value(value, unmatched.trailing_zeros());
-        let is_same = candidate.to_raw() == value.to_raw();
-        let same = lanes_where(is_same);
-        matches = if is_same { same } else { matches };
-        unmatched ^= same;
-        if unmatched == 0 {
-            return matches & mask;
-        }
-    }
+    exchange(
+        #[inline(always)]
+        |lanes| {
+            let (mut unmatched, mut matches) = (running(), 0);
+            loop {
+                let candidate = lanes.value_of(value, unmatched.trailing_zeros());
+                let is_same = candidate.to_raw() == value.to_raw();
+                let same = lanes_where(is_same);
+                matches = if is_same { same } else { matches };
+                unmatched ^= same;
+                if unmatched == 0 {
+                    return matches & mask;
+                }
+            }
+        },
+    )
 }
 
 /// # Safety
@@ -220,58 +212,6 @@ pub(crate) unsafe fn match_all<T: Native>(mask: u64, value: T) -> u64 {
         members
     } else {
         0
-    }
-}
-
-// These three work as if there were one group and start again if there are more. An `else` would
-// cost the usual case several instructions of control flow.
-
-/// # Safety
-/// The mask contract.
-#[inline(always)]
-pub(crate) unsafe fn reduce<T: Native>(mask: u64, value: T, kind: Kind) -> T {
-    let (is_one_group, value) = (is_one_group(mask), whole_wave::per_lane(value));
-    let result = whole_wave::reduce(value, kind);
-    if is_one_group {
-        return result;
-    }
-    // SAFETY: the caller owes the mask contract.
-    unsafe { portable::reduce(eligible(mask), value, kind) }.finish(kind)
-}
-
-/// # Safety
-/// The mask contract.
-#[inline(always)]
-pub(crate) unsafe fn scan<T: Native>(mask: u64, value: T, kind: Kind, direction: Direction) -> T {
-    let (is_one_group, value) = (is_one_group(mask), whole_wave::per_lane(value));
-    let result = whole_wave::scan(value, kind, direction);
-    if is_one_group {
-        return result;
-    }
-    // SAFETY: the caller owes the mask contract.
-    unsafe { portable::scan(eligible(mask), value, kind, direction) }.finish(kind)
-}
-
-/// # Safety
-/// The mask contract.
-#[inline(always)]
-pub(crate) unsafe fn exclusive_sum<T: Native>(mask: u64, value: T) -> T {
-    let (is_one_group, value) = (is_one_group(mask), whole_wave::per_lane(value));
-    let sum = whole_wave::exclusive_sum(value);
-    // An empty float sum is -0.0, the identity.
-    let result = if count_below(running()) == 0 {
-        T::zeroed()
-    } else {
-        sum
-    };
-    if is_one_group {
-        return result;
-    }
-    // SAFETY: the caller owes the mask contract.
-    unsafe {
-        let members = eligible(mask);
-        let last = portable::scan(members, value, Kind::Add, Direction::Prefix);
-        portable::from_previous(members, last.finish(Kind::Add))
     }
 }
 

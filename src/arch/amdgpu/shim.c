@@ -30,25 +30,32 @@ FENCE(fence_block, __ATOMIC_SEQ_CST, "workgroup")
 FENCE(fence_device, __ATOMIC_SEQ_CST, "agent")
 FENCE(fence_system, __ATOMIC_SEQ_CST, "")
 
-// Emits nothing, but the compiler must then assume that the lanes' values differ, and
-// cannot move it across a branch.
-uint32_t gpuintrin_per_lane(uint32_t word) {
+// These emit nothing, but the compiler can neither look through them nor move them across a branch.
+uint32_t gpuintrin_pin(uint32_t word) {
   __asm__("" : "+v"(word));
   return word;
 }
 
-// Clang 19 would mistake the intrinsic for `permlane16`. The instruction needs up to four wait
-// states after its operands or EXEC were written.
-uint64_t gpuintrin_permlane16_swap(uint32_t word) {
-  uint32_t even_rows = word, odd_rows = word;
-  __asm__("s_nop 3\n\tv_permlane16_swap_b32 %0, %1" : "+&v"(even_rows), "+&v"(odd_rows));
-  return (uint64_t)odd_rows << 32 | even_rows;
+uint64_t gpuintrin_pin_pair(uint64_t words) {
+  __asm__("" : "+v"(words));
+  return words;
 }
 
+// The compiler sees no hazards in inline assembly, so a write of m0 carries its worst case.
+#if defined(FAMILY_gfx9) || defined(FAMILY_gfx90a) || defined(FAMILY_gfx950)
+// A direct-to-LDS load, a message or an indexed move may not come next.
+#define WRITE_M0(instruction) instruction "\n\ts_nop 0"
+#elif defined(FAMILY_gfx10)
+// On gfx101x, an earlier memory instruction may not have read m0 yet.
+#define WRITE_M0(instruction) "s_waitcnt_depctr 0xffe3\n\t" instruction
+#else
+#define WRITE_M0(instruction) instruction
+#endif
+
 void gpuintrin_m0_set(uint32_t value) {
-  __asm__ volatile("s_mov_b32 m0, %0" : : "s"(value) : "memory");
+  __asm__ volatile(WRITE_M0("s_mov_b32 m0, %0") : : "s"(value) : "memory");
 }
 
 void gpuintrin_m0_add(uint32_t value) {
-  __asm__ volatile("s_add_u32 m0, %0, m0" : : "s"(value) : "memory", "scc");
+  __asm__ volatile(WRITE_M0("s_add_u32 m0, %0, m0") : : "s"(value) : "memory", "scc");
 }

@@ -95,7 +95,7 @@ fn family_ir(root: &Path, build: &DeviceBuild, suffix: &str) -> Result<String> {
         .filter(|name| name.starts_with(EXPORT_PREFIX))
         .collect();
 
-    // A call would hide constant masks and widths, and spill whole-wave registers to memory.
+    // A call would hide constant masks and widths.
     let inlined = map_exports(&module, |line, _| with_attribute(line, "alwaysinline"));
     // This pipeline only simplifies. The full one would settle `llvm.is.constant` too early.
     // Rust's names hold hashes of the checkout's path, so they go.
