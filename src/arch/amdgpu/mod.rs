@@ -34,8 +34,6 @@ const IS_GFX9: bool = cfg!(any(
 const HAS_ROW_SHARE: bool = !cfg!(gpu_family = "gfx9");
 const HAS_PERMLANE_SWAP: bool = cfg!(gpu_family = "gfx950");
 const HAS_PERMLANE64: bool = cfg!(any(gpu_family = "gfx11", gpu_family = "gfx12"));
-/// Whether `ds_bpermute` reaches from one half of a wave64 into the other.
-const BPERMUTE_CROSSES_HALVES: bool = !cfg!(any(gpu_family = "gfx10", gpu_family = "gfx11"));
 
 #[inline(always)]
 pub(crate) fn thread_id() -> Dim3 {
@@ -105,6 +103,12 @@ fn is_wave64() -> bool {
     IS_GFX9 || llvm::wavefrontsize() == 64
 }
 
+/// Whether `ds_bpermute` reaches only its own half of the wave.
+#[inline(always)]
+fn has_split_permute() -> bool {
+    cfg!(any(gpu_family = "gfx10", gpu_family = "gfx11")) && is_wave64()
+}
+
 #[inline(always)]
 pub(crate) fn num_lanes() -> u32 {
     if is_wave64() { 64 } else { 32 }
@@ -158,15 +162,11 @@ pub(crate) unsafe fn broadcast<T: NoUninit>(_mask: u64, value: T) -> T {
     unsafe { map_words(value, first_word) }
 }
 
-/// Whether the running lanes are one group. It folds to `true` for all ones.
+/// The running lanes of the first one's group. If that is all of them, all passed the same mask.
 #[inline(always)]
-fn is_one_group(mask: u64) -> bool {
-    let misses_a_lane = if is_wave64() {
-        running() & !mask != 0
-    } else {
-        running() as u32 & !(mask as u32) != 0
-    };
-    lanes_where(misses_a_lane) == 0
+fn first_group(mask: u64) -> u64 {
+    // SAFETY: any bits are a mask.
+    running() & unsafe { map_words(mask, first_word) }
 }
 
 /// # Safety
@@ -200,7 +200,7 @@ pub(crate) unsafe fn match_all<T: Native>(mask: u64, value: T) -> u64 {
     let members = eligible(mask);
     // SAFETY: the caller owes the mask contract, and any bits are a number.
     let first = unsafe {
-        if is_one_group(mask) {
+        if first_group(mask) == running() {
             broadcast(mask, value)
         } else {
             map_words(value, |word| {

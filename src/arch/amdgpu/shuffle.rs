@@ -2,8 +2,7 @@
 
 use super::exchange::{Exchange, exchange, lanes_where, pin};
 use super::llvm::is_constant;
-use super::{BPERMUTE_CROSSES_HALVES, HAS_PERMLANE64, fixed_shuffle};
-use super::{is_wave64, lane_id, num_lanes, running};
+use super::{HAS_PERMLANE64, fixed_shuffle, has_split_permute, lane_id, num_lanes, running};
 use crate::route::{Pattern, Route};
 
 /// # Safety
@@ -48,7 +47,8 @@ pub(crate) unsafe fn read_lane(_mask: u64, word: u32, lane: u32, span: u32) -> u
 #[inline(always)]
 fn word_of(lanes: Exchange, word: u32, lane: u32, span: u32) -> u32 {
     let mut result = lanes.permute(word, lane);
-    if BPERMUTE_CROSSES_HALVES || !is_wave64() || is_constant(span) && span <= 32 {
+    let stays_in_half = span < 64;
+    if !has_split_permute() || is_constant(stays_in_half.into()) && stays_in_half {
         return result;
     }
     let crosses = (lane ^ lane_id()) & 32 != 0;

@@ -7,6 +7,7 @@ use cargo_gpuintrin::toolchain::Clang;
 
 use crate::VERSION;
 use crate::contents::{HOST_LIBRARY, bitcode_path};
+use crate::remedies::{CONVERGENT_CALLS, Remedy, SCALARS_IN_LOOPS};
 use crate::tree::Tree;
 
 /// Has every header and nothing else. `/usr/include` would show the host's libc to a GPU, and both
@@ -26,6 +27,9 @@ struct Usage {
     compile: &'static [&'static str],
     link: &'static [&'static str],
     host_library: bool,
+    remedies: &'static [Remedy],
+    /// Whether lld always links. Under `-flto` it generates the code, and needs LLVM's options too.
+    links_with_lld: bool,
 }
 
 const USAGES: [Usage; 4] = [
@@ -37,6 +41,8 @@ const USAGES: [Usage; 4] = [
         compile: &["--target=amdgcn-amd-amdhsa", "-nogpulib", "-nostdlibinc"],
         link: &["--target=amdgcn-amd-amdhsa", "-nostdlib"],
         host_library: false,
+        remedies: &[CONVERGENT_CALLS, SCALARS_IN_LOOPS],
+        links_with_lld: true,
     },
     // This names no target, because CUDA's is the host.
     Usage {
@@ -47,6 +53,8 @@ const USAGES: [Usage; 4] = [
         compile: &[NO_LINKER_WARNINGS],
         link: &[],
         host_library: false,
+        remedies: &[CONVERGENT_CALLS],
+        links_with_lld: false,
     },
     Usage {
         name: "hip",
@@ -56,6 +64,8 @@ const USAGES: [Usage; 4] = [
         compile: &[NO_LINKER_WARNINGS],
         link: &[],
         host_library: false,
+        remedies: &[SCALARS_IN_LOOPS],
+        links_with_lld: false,
     },
     Usage {
         name: "openmp",
@@ -66,6 +76,8 @@ const USAGES: [Usage; 4] = [
         compile: &["-fopenmp", NO_LINKER_WARNINGS],
         link: &["-fopenmp"],
         host_library: true,
+        remedies: &[SCALARS_IN_LOOPS],
+        links_with_lld: false,
     },
 ];
 
@@ -73,9 +85,9 @@ const USAGES: [Usage; 4] = [
 pub fn add_files(tree: &mut Tree, clang: &Clang) {
     for usage in &USAGES {
         let path = format!("lib/pkgconfig/gpuintrin-rs-{}.pc", usage.name);
-        tree.add(path, usage.pkg_config());
+        tree.add(path, usage.pkg_config(clang));
     }
-    let targets: String = USAGES.iter().map(Usage::cmake).collect();
+    let targets: String = USAGES.iter().map(|usage| usage.cmake(clang)).collect();
     let config = include_str!("../cmake/config.cmake.in")
         .replace("@INCLUDE@", INCLUDE)
         .replace("@OLDEST_CLANG@", &clang.major.to_string())
@@ -87,22 +99,35 @@ pub fn add_files(tree: &mut Tree, clang: &Clang) {
 }
 
 impl Usage {
-    fn pkg_config(&self) -> String {
+    /// The flags for compiling and for linking, with the remedies for `oldest` and later clangs.
+    fn flags(&self, oldest: &Clang) -> (Vec<String>, Vec<String>) {
+        let needed = self.remedies.iter().filter(|it| it.clang >= oldest.major);
+        let remedies = needed.flat_map(|remedy| remedy.flags);
+        let compile = self.compile.iter().chain(remedies.clone());
+        let link = self.link.iter().map(ToString::to_string);
+        let for_lto = remedies.filter(|flag| self.links_with_lld && flag.starts_with("-mllvm"));
+        (
+            compile.map(ToString::to_string).collect(),
+            link.chain(for_lto.map(|flag| format!("-Wl,{flag}")))
+                .collect(),
+        )
+    }
+
+    fn pkg_config(&self, oldest: &Clang) -> String {
         let Self {
             name,
             purpose,
             forward,
             ..
         } = self;
-        let mut cflags = vec![format!("-I${{prefix}}/{INCLUDE}")];
-        cflags.extend(self.compile.iter().map(|&flag| flag.to_owned()));
+        let (mut cflags, mut libs) = self.flags(oldest);
+        cflags.insert(0, format!("-I${{prefix}}/{INCLUDE}"));
         cflags.extend(self.bitcode.iter().map(|&vendor| {
             let path = bitcode_path(vendor);
             format!("{forward} -mlink-builtin-bitcode {forward} ${{prefix}}/{path}")
         }));
-        let mut libs = self.link.to_vec();
         if self.host_library {
-            libs.extend(["-L${prefix}/lib", "-lgpuintrin_rs"]);
+            libs.extend(["-L${prefix}/lib", "-lgpuintrin_rs"].map(String::from));
         }
         let (cflags, libs) = (cflags.join(" "), libs.join(" "));
         format!(
@@ -115,19 +140,20 @@ impl Usage {
         )
     }
 
-    fn cmake(&self) -> String {
+    fn cmake(&self, oldest: &Clang) -> String {
+        let (compile, link) = self.flags(oldest);
         let bitcode: Vec<&str> = self.bitcode.iter().copied().map(bitcode_path).collect();
-        let library = Vec::from_iter(self.host_library.then_some(HOST_LIBRARY));
+        let library = if self.host_library { HOST_LIBRARY } else { "" };
         let arguments = [
-            ("BITCODE", &bitcode[..]),
-            ("FORWARD", &[self.forward]),
-            ("COMPILE", self.compile),
-            ("LINK", self.link),
-            ("LIBRARY", &library),
+            ("BITCODE", bitcode.join(" ")),
+            ("FORWARD", self.forward.into()),
+            ("COMPILE", compile.join(" ")),
+            ("LINK", link.join(" ")),
+            ("LIBRARY", library.into()),
         ];
         let arguments: String = (arguments.iter())
             .filter(|(_, values)| !values.is_empty())
-            .map(|(keyword, values)| format!("\n  {keyword} {}", values.join(" ")))
+            .map(|(keyword, values)| format!("\n  {keyword} {values}"))
             .collect();
         let Self { name, purpose, .. } = self;
         format!("\n# For {purpose}.\n_gpuintrin_rs_add({name}{arguments})\n")

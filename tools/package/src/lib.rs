@@ -8,6 +8,7 @@ mod fingerprint;
 mod host;
 pub mod paths;
 mod producer;
+pub mod remedies;
 mod tree;
 
 use std::fs::{self, File};

@@ -13,7 +13,7 @@ mod scan;
 use core::hint::cold_path;
 
 use super::exchange::{Exchange, exchange, lanes_where, pin};
-use super::{BPERMUTE_CROSSES_HALVES, IS_GFX9, eligible, is_one_group, is_wave64, running};
+use super::{IS_GFX9, eligible, first_group, has_split_permute, is_wave64, num_lanes, running};
 use crate::number::{Class, Native};
 use crate::op::Kind;
 use crate::portable::{self, Direction, Members, Step};
@@ -22,17 +22,14 @@ use crate::words::{join, split, zip};
 /// Whether every lane of the wave is running, and all are one group.
 #[inline(always)]
 fn is_full(mask: u64) -> bool {
-    match is_wave64() {
-        true => lanes_where(mask == !0) == !0,
-        false => lanes_where(mask as u32 == !0) as u32 == !0,
-    }
+    first_group(mask) == !0 >> (64 - num_lanes())
 }
 
 /// Whether the running lanes are one group, from lane 0 up without a gap.
 #[inline(always)]
 fn is_short(mask: u64) -> bool {
     let running = running();
-    is_one_group(mask) & (running & running.wrapping_add(1) == 0)
+    (first_group(mask) == running) & (running & running.wrapping_add(1) == 0)
 }
 
 /// # Safety
@@ -156,14 +153,20 @@ fn by_tree<T: Native>(
         false => (members.mask as u32).trailing_zeros(),
     };
     let reach = members.lane ^ first;
-    let mut size = 1;
+    let any_reaches = |size| lanes_where(reach >= size) != 0;
+    // Where it is dear to cross the halves, the level that does so stays out of the loop.
+    let (last_apart, mut size) = (has_split_permute(), 1);
     loop {
-        value = level(members, value, size).finish(kind);
+        value = level(members, value, if last_apart { size % 32 } else { size }).finish(kind);
         size *= 2;
-        if lanes_where(reach >= size) == 0 {
-            return pin(value);
+        if last_apart && size == 32 || !any_reaches(size) {
+            break;
         }
     }
+    if last_apart && any_reaches(32) {
+        value = level(members, value, 32).finish(kind);
+    }
+    pin(value)
 }
 
 /// The member of the sibling run of `size` lanes that a scan in `direction` reaches last, and whether
@@ -195,7 +198,7 @@ pub(crate) fn last_of_sibling(members: Members, size: u32, direction: Direction)
     };
     let exists = skipped < size;
     // Junk that names the other half would cost a round where `ds_bpermute` does not reach it.
-    let is_free = exists || BPERMUTE_CROSSES_HALVES || !is_wave64();
+    let is_free = exists || !has_split_permute();
     (if is_free { lane } else { own }, exists)
 }
 

@@ -11,7 +11,7 @@ use gpuintrin_harness::{Arg, Launch, library, root};
 use crate::project::{Project, WARNINGS, example, kernel, llvm_prefix};
 use crate::{hip, openmp, probe};
 
-fn configure(project: &Project, source: &Path) -> Command {
+pub fn configure(project: &Project, source: &Path) -> Command {
     let mut cmake = project.command("cmake");
     cmake.args(["-Werror=dev", "-B", "build", "-S"]).arg(source);
     cmake.env("CC", &project.clang.path);
@@ -19,7 +19,7 @@ fn configure(project: &Project, source: &Path) -> Command {
     cmake
 }
 
-fn build(project: &Project) -> Result<String> {
+pub fn build(project: &Project) -> Result<String> {
     run(project.command("cmake").args(["--build", "build"]))
 }
 

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use gpuintrin_harness::{AMD_TARGETS, Arg, Launch, Target};
+use gpuintrin_package::remedies::CONVERGENT_CALLS;
 
 use crate::probe;
 use crate::project::{Project, example, kernel, silently};
@@ -88,6 +89,7 @@ fn the_bitcode_can_be_an_input_of_lto() -> Result<()> {
         let mut clang = clang_for(&project, Target::new(gpu, wave_size))?;
         clang.args(["--target=amdgcn-amd-amdhsa", "-O2", "-flto", "-o", "out"]);
         clang.args(["-nogpulib", "-nostdlibinc", "-nostdlib"]);
+        clang.args(CONVERGENT_CALLS.flags);
         clang.arg("-I").arg(project.prefix.join("include"));
         let bitcode = project.prefix.join("lib/gpuintrin-rs/amdgcn.bc");
         clang.arg(format!("{route}{}", bitcode.display()));

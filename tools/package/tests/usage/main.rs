@@ -25,3 +25,4 @@ mod languages;
 mod openmp;
 mod probe;
 mod project;
+mod remedies;

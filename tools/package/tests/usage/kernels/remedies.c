@@ -1,0 +1,34 @@
+// Kernels that one clang gets wrong without a flag, whichever header they use.
+
+#include <gpuintrin_rs.h>
+
+#ifdef __HIP__
+#define KERNEL extern "C" __attribute__((global))
+#define HELPER static __attribute__((device, noinline))
+#else
+#define KERNEL __gpu_kernel
+#define HELPER static __attribute__((noinline))
+#endif
+
+HELPER uint32_t count_below(uint32_t t, uint32_t limit) {
+  return (uint32_t)__builtin_popcountll(__gpu_ballot(~0ull, t < limit));
+}
+
+// Only a branch uses the call's result.
+KERNEL void helper(uint32_t *out) {
+  uint32_t t = __gpu_thread_id_x(), count = count_below(t, 9);
+  if (t < 2)
+    out[t] = count;
+}
+
+// Lane t makes t rounds, and keeps the lowest lane of its last one.
+KERNEL void scalar_in_loop(uint32_t *out) {
+  uint32_t t = __gpu_thread_id_x(), first = 0;
+  for (uint32_t round = 0; round < t; round++) {
+    first = __gpu_read_first_lane_u32(~0ull, t);
+    if (out[16 + t + round])
+      out[15] = 1;
+    ((volatile __gpu_global uint64_t *)out)[16 + t] = first;
+  }
+  out[t] = first;
+}
