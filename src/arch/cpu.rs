@@ -48,7 +48,7 @@ in_launch! {
     fn num_blocks(thread) -> Dim3 { thread.num_blocks() }
     fn num_lanes(thread) -> u32 { thread.num_lanes() }
     fn lane_id(thread) -> u32 { thread.lane }
-    fn running(thread) -> u64 { thread.running("") }
+    fn running(thread) -> u64 { thread.running(typeid::of::<()>()) }
     fn eligible(thread, mask: u64) -> u64 { thread.in_wave(mask) }
     fn count_below(thread, mask: u64) -> u32 { (mask & !(!0 << thread.lane)).count_ones() }
     fn is_shared(thread, pointer: *const u8) -> bool { thread.is_shared(pointer.addr()) }
@@ -137,7 +137,7 @@ pub(crate) fn note_read() {
 /// can be several different calls.
 #[inline]
 pub(crate) fn running_for<Call>() -> u64 {
-    let purpose = core::any::type_name::<Call>();
+    let purpose = typeid::of::<Call>();
     with_current(|thread| thread.running(purpose)).unwrap_or_else(host::running)
 }
 

@@ -1,9 +1,9 @@
 //! Running the threads of each block in turn.
 
 use core::panic::AssertUnwindSafe;
-use std::format;
 use std::panic::catch_unwind;
 use std::vec::Vec;
+use std::{eprintln, format, process};
 
 use corosensei::stack::{DefaultStack, Stack};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
@@ -32,7 +32,7 @@ pub(super) fn run(launch: Launch, kernel: &dyn Fn(), site: Site) -> Result<(), E
             let block = Block::new(launch, number);
             let mut scheduler = Scheduler::new(&block, &mut stacks, kernel, site, watchdog);
             let outcome = scheduler.run(launch.wave_size as usize);
-            outcome.map_err(|mistake| mistake.in_block(number, &launch))
+            outcome.map_err(|mistake| scheduler.give_up(mistake.in_block(number, &launch)))
         })
     })
 }
@@ -78,6 +78,19 @@ impl<'a> Scheduler<'a> {
             self.release_barrier()?;
         }
         Ok(())
+    }
+
+    /// Dropping the scheduler unwinds the threads that are under way. Where it cannot, the caller
+    /// must not go on: they may have lent out their stacks, or anything that the kernel borrows.
+    fn give_up(&self, error: Error) -> Error {
+        let mut coroutines = self.coroutines.iter();
+        if cfg!(not(panic = "unwind")) && coroutines.any(|it| it.started() && !it.done()) {
+            eprintln!(
+                "error: {error}\nhelp: with `panic = \"unwind\"` the launch returns this error"
+            );
+            process::abort();
+        }
+        error
     }
 
     /// Gives the threads from `first` to `end` one turn.
@@ -148,15 +161,5 @@ impl<'a> Scheduler<'a> {
             }
         }
         Ok(())
-    }
-}
-
-#[cfg(not(panic = "unwind"))]
-impl Drop for Scheduler<'_> {
-    /// Dropping a suspended coroutine unwinds it, which would abort here.
-    fn drop(&mut self) {
-        for coroutine in self.coroutines.drain(..).filter(|it| !it.done()) {
-            core::mem::forget(coroutine);
-        }
     }
 }

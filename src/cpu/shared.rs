@@ -1,6 +1,7 @@
 //! Each block's copies of the `shared!` arrays.
 
 use core::alloc::Layout;
+use core::mem;
 use core::panic::Location;
 use std::alloc::{alloc_zeroed, handle_alloc_error};
 use std::format;
@@ -12,9 +13,13 @@ use bytemuck::Pod;
 use super::ErrorKind;
 use super::thread::{Thread, with_current};
 use crate::Buffer;
+use crate::portable::across_waves::Scratch;
 
 /// Large in every type, so that a read before the first write shows.
 const JUNK: u8 = 0x5A;
+
+/// That of [`Shared`](crate::shared::Shared), which also pads each array.
+const ALIGNMENT: usize = 16;
 
 /// The memory of one copy. It is never freed, because a kernel can hand its buffer out.
 struct Array {
@@ -35,23 +40,30 @@ fn spares() -> MutexGuard<'static, Vec<Array>> {
 
 /// The copies that one block is using.
 #[derive(Default)]
-pub(super) struct Arrays(Vec<Array>);
+pub(super) struct Arrays {
+    copies: Vec<Array>,
+    /// Whether a block collective has been called. A GPU keeps their scratch in shared memory too.
+    has_scratch: bool,
+}
 
 impl Arrays {
     pub(super) fn contains(&self, address: usize) -> bool {
         let holds = |array: &Array| address.wrapping_sub(array.start.addr()) < array.size;
-        self.0.iter().any(holds)
+        self.copies.iter().any(holds)
     }
 
     fn find(&self, original: usize) -> Option<*mut u8> {
-        let array = self.0.iter().find(|array| array.original == original)?;
+        let array = self
+            .copies
+            .iter()
+            .find(|array| array.original == original)?;
         Some(array.start)
     }
 }
 
 impl Drop for Arrays {
     fn drop(&mut self) {
-        spares().append(&mut self.0);
+        spares().append(&mut self.copies);
     }
 }
 
@@ -74,23 +86,48 @@ pub(crate) fn copy_for_this_block<T: Pod>(original: Buffer<'static, T>) -> Buffe
     copy.unwrap_or(original)
 }
 
+/// Takes the block collectives' scratch out of the block's shared memory.
+pub(super) fn count_scratch(thread: &Thread) {
+    let arrays = thread.shared_arrays();
+    if !mem::replace(&mut arrays.borrow_mut().has_scratch, true) {
+        check_room(thread, 0);
+    }
+}
+
+/// Ends the launch if the block cannot have `more` bytes.
+fn check_room(thread: &Thread, more: usize) {
+    let arrays = thread.shared_arrays().borrow();
+    let scratch = usize::from(arrays.has_scratch) * size_of::<Scratch>();
+    let sizes = arrays
+        .copies
+        .iter()
+        .map(|array| array.size)
+        .chain([scratch, more]);
+    let total: usize = sizes.map(|size| size.next_multiple_of(ALIGNMENT)).sum();
+    drop(arrays);
+    // Only AMD has waves of 64, and it allows more than NVIDIA does.
+    let limit = if thread.num_lanes() == 64 { 64 } else { 48 } << 10;
+    if total > limit {
+        let mut message =
+            format!("a block has at most {limit} bytes of shared memory, not {total}");
+        if scratch > 0 {
+            message += &format!(", of which block reductions and scans take {scratch}");
+        }
+        thread.fail(ErrorKind::Refused, message);
+    }
+}
+
 fn add_copy<T: Pod>(thread: &Thread, original: Buffer<'static, T>) -> *mut u8 {
     let (len, original) = (original.len(), original.as_ptr().addr());
     let size = size_of::<T>() * len;
     let arrays = thread.shared_arrays();
-    let total = arrays.borrow().0.iter().fold(size, |sum, it| sum + it.size);
-    // Only AMD has waves of 64, and it allows more than NVIDIA does.
-    let limit = if thread.num_lanes() == 64 { 64 } else { 48 } << 10;
-    if total > limit {
-        let message = format!("a block has at most {limit} bytes of shared memory, not {total}");
-        thread.fail(ErrorKind::Refused, message);
-    }
+    check_room(thread, size);
 
     let mut spares = spares();
     let array = match spares.iter().position(|spare| spare.original == original) {
         Some(index) => spares.swap_remove(index),
         None => {
-            let layout = Layout::from_size_align(size, align_of::<T>().max(16));
+            let layout = Layout::from_size_align(size, align_of::<T>().max(ALIGNMENT));
             let layout = layout.expect("a static has this layout");
             // SAFETY: a shared array is never empty.
             let start = unsafe { alloc_zeroed(layout) };
@@ -105,7 +142,7 @@ fn add_copy<T: Pod>(thread: &Thread, original: Buffer<'static, T>) -> *mut u8 {
         }
     };
     let start = array.start;
-    arrays.borrow_mut().0.push(array);
+    arrays.borrow_mut().copies.push(array);
 
     let mut junk = T::zeroed();
     bytemuck::bytes_of_mut(&mut junk).fill(JUNK);

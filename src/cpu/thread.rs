@@ -1,5 +1,6 @@
 //! A launch as one of its threads sees it.
 
+use core::any::{Any, TypeId};
 use core::cell::{Cell, RefCell, UnsafeCell};
 use core::ops::Range;
 use core::panic::Location;
@@ -66,7 +67,7 @@ pub(super) enum Wait {
     },
     /// To learn which lanes are at the same site for the same purpose.
     Running {
-        purpose: &'static str,
+        purpose: TypeId,
     },
     Barrier,
     /// To let the others run.
@@ -138,7 +139,7 @@ pub(super) fn watch_panics() {
     });
 }
 
-pub(super) fn panicked(thread: u32, site: &Location, payload: &dyn core::any::Any) -> Mistake {
+pub(super) fn panicked(thread: u32, site: &Location, payload: &dyn Any) -> Mistake {
     let formatted = payload.downcast_ref::<String>().map(String::as_str);
     let text = formatted.or(payload.downcast_ref::<&str>().copied());
     let message = format!("panicked: {}", text.unwrap_or("(no message)"));
@@ -226,7 +227,7 @@ impl<'a> Thread<'a> {
         }
     }
 
-    pub(crate) fn running(&self, purpose: &'static str) -> u64 {
+    pub(crate) fn running(&self, purpose: TypeId) -> u64 {
         self.wait(Wait::Running { purpose }).members
     }
 
@@ -253,6 +254,7 @@ impl<'a> Thread<'a> {
     }
 
     pub(crate) fn scratch(&self) -> *mut Scratch {
+        super::shared::count_scratch(self);
         self.block.scratch.get()
     }
 

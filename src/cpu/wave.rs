@@ -119,7 +119,8 @@ impl Wave<'_> {
             State::Waiting(Wait::Running { purpose }) => Some((lane.site, purpose)),
             _ => None,
         };
-        let Some(earliest) = self.lanes.iter().filter_map(question).min() else {
+        let questions = self.lanes.iter().filter_map(question);
+        let Some(earliest) = questions.min_by_key(|&(site, _)| site) else {
             return false;
         };
         let members = self.lanes_where(|lane| question(lane) == Some(earliest));

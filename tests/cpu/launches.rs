@@ -1,5 +1,8 @@
+use std::any::type_name;
 use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 
+use gpuintrin::bytemuck::NoUninit;
 use gpuintrin::cpu::{ErrorKind, Launch};
 use gpuintrin::op::Add;
 use gpuintrin::{Buffer, Dim3, LaneMask, Number, block, grid, memory, shared, thread, wave};
@@ -60,6 +63,25 @@ fn too_much_shared_memory_is_refused() {
             .contains("49152 bytes of shared memory, not 65536")
     );
     Launch::new(1, 1).wave_size(64).run(kernel).unwrap();
+}
+
+#[test]
+fn the_shared_memory_of_block_collectives_counts_too() {
+    // SAFETY: there is only one thread.
+    let reduce = || assert_eq!(unsafe { block::reduce(1, Add) }, 1);
+    let most = || shared![u8; 49152 - 512].write(0, 1);
+    let one_more = || shared![u8; 1].write(0, 1);
+    let run = |steps: &[&dyn Fn()]| Launch::new(2, 1).run(|| steps.iter().for_each(|step| step()));
+    run(&[&most, &reduce, &reduce]).unwrap();
+    run(&[&most, &one_more]).unwrap();
+    for outcome in [
+        run(&[&most, &one_more, &reduce]),
+        run(&[&reduce, &most, &one_more]),
+    ] {
+        let error = outcome.unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Refused);
+        assert!(error.to_string().contains("not 49168, of which"), "{error}");
+    }
 }
 
 #[test]
@@ -192,4 +214,35 @@ fn one_generic_line_with_two_types_is_two_calls() {
         _ => sum(10.0_f32) as u64,
     });
     assert_eq!(sums, [3, 20, 3, 20, 3]);
+}
+
+#[test]
+fn two_types_with_one_name_are_two_calls() {
+    fn lanes<T: NoUninit>(value: T) -> (u64, &'static str) {
+        (
+            wave::running::broadcast(value).lanes.bits(),
+            type_name::<T>(),
+        )
+    }
+    macro_rules! with_a_new_type {
+        () => {{
+            #[derive(Clone, Copy)]
+            #[repr(transparent)]
+            struct Twin(u32);
+            // SAFETY: it is only an integer.
+            unsafe impl NoUninit for Twin {}
+            lanes(Twin(1))
+        }};
+    }
+    let names = RefCell::new(HashSet::new());
+    let masks = per_thread(4, 32, || {
+        let (mask, name) = match grid::lane_id() % 2 {
+            0 => with_a_new_type!(),
+            _ => with_a_new_type!(),
+        };
+        names.borrow_mut().insert(name);
+        mask
+    });
+    assert_eq!(names.into_inner().len(), 1);
+    assert_eq!(masks, [0b0101, 0b1010, 0b0101, 0b1010]);
 }
