@@ -1,14 +1,17 @@
 //! From a linked module to the file that a driver loads.
 
+use std::fmt::Display;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
+use crate::ir::{arithmetic, atomics, builtins, names};
 use crate::pipeline::DeviceBuild;
 use crate::process::run;
-use crate::{Gpu, Vendor, ir};
+use crate::ptx::shared_memory;
+use crate::{Gpu, Vendor, ir, ptx};
 
 /// NVIDIA's driver supplies these.
 const CUDA_SYSTEM_CALLS: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
@@ -46,8 +49,9 @@ impl DeviceBuild {
         wave_size: Option<u32>,
         output: &Path,
     ) -> Result<Vec<String>> {
-        let (vendor, flags) = (self.gpu.vendor(), machine_flags(&self.gpu, wave_size)?);
-        let kernels = ir::kernels(module);
+        let flags = machine_flags(&self.gpu, wave_size)?;
+        let module = names::drop_raw_prefixes(module)?;
+        let kernels = Vec::from_iter(ir::kernels(&module).into_iter().map(names::unescape));
         ensure!(
             !kernels.is_empty(),
             "the crate has no kernel; declare one with `gpuintrin::kernel!`"
@@ -56,56 +60,83 @@ impl DeviceBuild {
         let folder = folder.parent().context("the output has no file name")?;
         let scratch = tempfile::tempdir_in(folder)
             .with_context(|| format!("cannot write in {}", folder.display()))?;
-        let [input, compiled, linked] =
-            ["kernels.ll", "compiled", "linked"].map(|name| scratch.path().join(name));
+        let [input, compiled, finished] =
+            ["kernels.ll", "compiled", "finished"].map(|name| scratch.path().join(name));
 
+        let roots = Vec::from_iter(kernels.iter().map(String::as_str));
+        fs::write(&input, self.for_back_end(&module, &roots, &flags)?)?;
+        let mut llc = Command::new(self.llvm.tool("llc")?);
+        llc.arg("-O3").args(flags).arg(input);
+        match self.gpu.vendor() {
+            Vendor::Amd => {
+                llc.args(["-filetype=obj", "-relocation-model=pic", "-o"]);
+                run(llc.arg(&compiled)).map_err(|error| self.explain(error))?;
+                let mut linker = Command::new(self.llvm.tool("ld.lld")?);
+                linker.args(["-shared", "--no-undefined"]).arg(compiled);
+                run(linker.arg("-o").arg(&finished))?;
+            }
+            Vendor::Nvidia => {
+                let ptx = run(llc.args(["-o", "-"]))?;
+                let mut sizes = shared_memory::by_kernel(&ptx).into_iter();
+                if let Some((kernel, size)) = sizes.find(|&(_, size)| size > shared_memory::LIMIT) {
+                    return Err(self.too_much_shared_memory(kernel, size, shared_memory::LIMIT));
+                }
+                fs::write(&finished, ptx::correct(&ptx)?)?;
+            }
+        }
+        fs::rename(finished, output)
+            .with_context(|| format!("cannot write {}", output.display()))?;
+        Ok(kernels)
+    }
+
+    /// Optimises `module`, and replaces or refuses what the back end would get wrong.
+    fn for_back_end(&self, module: &str, kernels: &[&str], flags: &[String]) -> Result<String> {
+        let vendor = self.gpu.vendor();
+        let optimise = |module: &str, passes| self.optimise_with(module, kernels, passes, flags);
         let module = ir::inline_panics(&match vendor {
             Vendor::Amd => ir::pass_structs_by_value(module),
             Vendor::Nvidia => ir::keep_only_source_lines(module),
         });
-        let module = ir::initialise_shared_memory(&module);
-        let mut optimised = self.optimise_with(&module, &kernels, "default<O3>", &flags)?;
-        check_defined(&optimised, vendor)?;
-        if self.gpu.name().starts_with("gfx11") {
-            optimised = ir::pad_traps(&optimised);
-        }
-        fs::write(&input, optimised)?;
-
-        let mut llc = Command::new(self.llvm.tool("llc")?);
-        llc.arg("-O3")
-            .args(flags)
-            .arg(input)
-            .arg("-o")
-            .arg(&compiled);
-        let finished = match vendor {
-            Vendor::Amd => {
-                generate(llc.args(["-filetype=obj", "-relocation-model=pic"]))?;
-                let mut linker = Command::new(self.llvm.tool("ld.lld")?);
-                linker.args(["-shared", "--no-undefined"]).arg(compiled);
-                run(linker.arg("-o").arg(&linked))?;
-                linked
+        let module = builtins::call(&ir::initialise_shared_memory(&module));
+        let module = optimise(&module, "default<O3>")?;
+        check_defined(&module, vendor)?;
+        builtins::check_none_is_left(&module)?;
+        let module = arithmetic::avoid_shortcuts(&module, vendor)?;
+        match vendor {
+            Vendor::Amd if self.gpu.name().starts_with("gfx11") => Ok(ir::pad_traps(&module)),
+            Vendor::Amd => Ok(module),
+            Vendor::Nvidia => {
+                let module = match atomics::guard_the_stack(&module)? {
+                    Some(guarded) => optimise(&guarded, "always-inline")?,
+                    None => module,
+                };
+                atomics::order_with_fences(&names::fit_for_ptx(&module)?)
             }
-            Vendor::Nvidia => generate(&mut llc).map(|()| compiled)?,
-        };
-        fs::rename(finished, output)
-            .with_context(|| format!("cannot write {}", output.display()))?;
-        Ok(kernels.into_iter().map(str::to_owned).collect())
+        }
     }
-}
 
-/// Runs `llc`, and explains the one crash that ordinary Rust is known to cause.
-fn generate(llc: &mut Command) -> Result<()> {
-    let Err(error) = run(llc) else { return Ok(()) };
-    let report = error.to_string();
-    if !report.contains("unsupported library call") {
-        return Err(error);
+    /// An error of `llc`, in plain words if it is about shared memory.
+    fn explain(&self, error: Error) -> Error {
+        let excess = ir::pattern(r"local memory \((\d+)\) exceeds limit \((\d+)\).* '(.*)'");
+        match excess.captures(&error.to_string()) {
+            Some(found) => self.too_much_shared_memory(&found[3], &found[1], &found[2]),
+            None => error,
+        }
     }
-    let function = ir::pattern("on function '@(.*)'").captures(&report);
-    bail!(
-        "`{}` has an operation that LLVM cannot compile for a GPU, such as a cast between a float \
-         and a 128-bit integer; go through 64 bits instead",
-        function.as_ref().map_or("a kernel", |found| &found[1])
-    )
+
+    fn too_much_shared_memory(
+        &self,
+        kernel: &str,
+        size: impl Display,
+        most: impl Display,
+    ) -> Error {
+        anyhow!(
+            "`{}` has {size} bytes of shared memory, and {} allows {most}; make its `shared!` \
+             arrays smaller (block reductions and scans take 512 bytes too)",
+            names::unescape(kernel),
+            self.gpu
+        )
+    }
 }
 
 /// Nothing links PTX, so without this check only the driver would complain.

@@ -1,5 +1,10 @@
 //! Edits to LLVM's text IR that say what rustc cannot.
 
+pub(crate) mod arithmetic;
+pub(crate) mod atomics;
+pub(crate) mod builtins;
+pub(crate) mod names;
+
 use std::borrow::Cow;
 
 use regex_lite::{Captures, Regex};
@@ -43,6 +48,15 @@ pub fn defined_function(line: &str) -> Option<&str> {
         Some(quoted) => quoted.split('"').next(),
         None => rest.split('(').next(),
     }
+}
+
+/// Each instruction, after the name of its function.
+fn instructions(module: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut function = "";
+    module.lines().filter_map(move |line| {
+        function = defined_function(line).unwrap_or(function);
+        line.starts_with("  ").then_some((function, line))
+    })
 }
 
 /// Adds a function attribute to a definition, a declaration or a call.
@@ -149,7 +163,7 @@ pub(crate) fn pass_structs_by_value(module: &str) -> String {
 
 /// Says that shared memory starts with arbitrary bits. Else a read before any write would give an
 /// undefined value, which safe code must never see.
-pub(crate) fn initialise_shared_memory(module: &str) -> String {
+pub fn initialise_shared_memory(module: &str) -> String {
     let storage = pattern(r" = [\w ]*addrspace\(3\) global ");
     map_lines(module, |line| {
         match line.starts_with('@') && !line.contains(" = external ") {
@@ -178,7 +192,7 @@ pub(crate) fn inline_panics(module: &str) -> String {
 /// skips the pseudo-instructions of all later blocks, and then crashes on them.
 pub(crate) fn pad_traps(module: &str) -> String {
     map_lines(module, |line| {
-        match line.contains("call void @llvm.trap()") {
+        match line.starts_with("  ") && line.contains("call void @llvm.trap()") {
             true => format!("{line}\n  call void asm sideeffect \"\", \"\"()").into(),
             false => line.into(),
         }

@@ -9,6 +9,7 @@ mod gpu;
 pub mod ir;
 pub mod pipeline;
 pub mod process;
+mod ptx;
 mod sysroot;
 pub mod toolchain;
 

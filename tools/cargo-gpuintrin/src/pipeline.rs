@@ -114,7 +114,16 @@ impl DeviceBuild {
         let linked = run(Command::new(self.llvm.tool("llvm-link")?)
             .args(["--ignore-non-bitcode", "-S", "-o", "-"])
             .args(libraries)
-            .args(self.sysroot.libraries()))?;
+            .args(self.sysroot.libraries()));
+        let linked = linked.map_err(|error| {
+            match error.to_string().contains("parsing member") {
+            true => error.context(
+                "rustc wrote bitcode that LLVM cannot read, as it does for a `#[used]` static on \
+                 AMDGPU; remove that attribute",
+            ),
+            false => error,
+        }
+        })?;
         let module = ir::prepare(&linked, self.gpu.vendor());
         Ok(Linked { crate_name, module })
     }

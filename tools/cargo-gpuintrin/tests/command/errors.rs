@@ -62,37 +62,25 @@ fn a_missing_tool() {
 fn bad_crates_leave_the_output_alone() {
     let project = Project::new(TOOL, "mistakes", &[]);
     let good = project.read("src/lib.rs");
-    let fails = |gpu, expected: &[&str]| {
-        project.write("code", "the last good build");
-        fails_with(
-            &mut project.tool(&["build", "--gpu", gpu, "-o", "code"]),
-            expected,
-        );
-        assert_eq!(project.read("code"), "the last good build");
-    };
 
     project.append("src/lib.rs", "const WRONG: u32 = \"text\";\n");
-    fails("sm_90", &["error[E0308]", "src/lib.rs:"]);
+    project.is_refused("sm_90", &["error[E0308]", "src/lib.rs:"]);
 
     project.write("src/lib.rs", "#![no_std]\n");
-    fails("sm_90", &["no kernel", "gpuintrin::kernel!"]);
+    project.is_refused("sm_90", &["no kernel", "gpuintrin::kernel!"]);
 
     let call = "unsafe extern \"C\" { safe fn sinf(x: f32) -> f32; }
         gpuintrin::kernel! { fn wave(out: Buffer<f32>) { out.write(0, sinf(out.read(0))) } }";
     project.write("src/lib.rs", &(good.clone() + call));
-    fails("sm_90", &["no crate defines `sinf`"]);
-    fails("gfx942", &["no crate defines `sinf`"]);
-
-    let cast = "gpuintrin::kernel! { fn cast(x: f64, out: Buffer<u128>) { out.write(0, x as _) } }";
-    project.write("src/lib.rs", &(good.clone() + cast));
-    fails("sm_90", &["`cast` has an operation", "128-bit"]);
+    project.is_refused("sm_90", &["no crate defines `sinf`"]);
+    project.is_refused("gfx942", &["no crate defines `sinf`"]);
 
     project.write("src/lib.rs", &good);
     project.write(
         "Cargo.toml",
         &project.read("Cargo.toml").replace("\"panic-handler\"", ""),
     );
-    fails("sm_90", &["no panic handler", "`panic-handler`"]);
+    project.is_refused("sm_90", &["no panic handler", "`panic-handler`"]);
 
     let handler = "#[panic_handler]
         fn leave(_: &core::panic::PanicInfo) -> ! { unsafe { gpuintrin::thread::exit() } }";

@@ -2,6 +2,7 @@
 
 mod errors;
 mod installed;
+mod language;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -90,6 +91,15 @@ impl Project {
 
     fn append(&self, file: &str, content: &str) {
         self.write(file, &(self.read(file) + content));
+    }
+
+    /// The build fails with these words, and leaves its output alone.
+    #[track_caller]
+    fn is_refused(&self, gpu: &str, expected: &[&str]) {
+        self.write("code", "the last good build");
+        let mut build = self.tool(&["build", "--gpu", gpu, "-o", "code"]);
+        fails_with(&mut build, expected);
+        assert_eq!(self.read("code"), "the last good build");
     }
 
     /// The crate's test passes with no C compiler, and its kernel builds for `gpus`.

@@ -1,0 +1,143 @@
+//! Rust's atomics on NVPTX, where LLVM drops the ordering of a read-modify-write, lets
+//! one fault on a thread's own stack, and crashes on `compiler_fence`.
+//!
+//! These edits follow the optimiser, which has by then picked one ordering for each operation.
+
+use anyhow::{Result, ensure};
+
+use super::{instructions, map_lines, pattern};
+
+/// Sends each read-modify-write through a function that makes plain accesses if the address is on
+/// the stack. Those functions are yet to be inlined. Gives nothing if the module needs none.
+pub(crate) fn guard_the_stack(module: &str) -> Result<Option<String>> {
+    // The back end copies a struct that is passed by value to the stack.
+    if !module.contains(" = alloca ") && !module.contains(" byval(") {
+        return Ok(None);
+    }
+    let update = pattern(concat!(
+        r"^(?<result>  %.+? = )(?<op>atomicrmw|cmpxchg)(?<kind>[a-z_ ]*) ptr (?<rest>.*?)",
+        r#"(?<orderings>(?: syncscope\("\w*"\))?(?: (?:monotonic|acquire|release|acq_rel|seq_cst))+"#,
+        r", align \d+)(?:.*?(?<line>, !dbg !\d+))?"
+    ));
+    let has_space = pattern(r" = [a-z_ ]* ptr addrspace\(\d\) ");
+    let needs_guard = |line: &str| is_update(line) && !has_space.is_match(line);
+    let mut guards: Vec<String> = Vec::new();
+    let mut guarded = map_lines(module, |line| {
+        let Some(found) = needs_guard(line).then(|| update.captures(line)).flatten() else {
+            return line.into();
+        };
+        let Some(ty) = type_of_last_operand(&found["rest"]) else {
+            return line.into();
+        };
+        let (returned, guard) = guard(&found["op"], &found["kind"], ty, &found["orderings"]);
+        let known = guards.iter().position(|known| *known == guard);
+        let index = known.unwrap_or(guards.len());
+        guards.extend(known.is_none().then_some(guard));
+        let (result, rest) = (&found["result"], &found["rest"]);
+        let line = found.name("line").map_or("", |line| line.as_str());
+        format!("{result}call {returned} @guard.{index}(ptr {rest}){line}").into()
+    });
+    check_none_is_left(&guarded, needs_guard)?;
+    for (index, guard) in guards.iter().enumerate() {
+        guarded += &guard.replace("@guard", &format!("@guard.{index}"));
+    }
+    Ok((!guards.is_empty()).then_some(guarded))
+}
+
+fn is_update(line: &str) -> bool {
+    line.starts_with("  ") && (line.contains(" = atomicrmw ") || line.contains(" = cmpxchg "))
+}
+
+/// An operand may be an expression with commas of its own.
+fn type_of_last_operand(operands: &str) -> Option<&str> {
+    let mut depth = 0;
+    let (_, last) = operands.rsplit_once(|character| {
+        depth += i32::from(character == ')') - i32::from(character == '(');
+        character == ',' && depth == 0
+    })?;
+    last.split_whitespace().next()
+}
+
+/// The result's type, and the function.
+fn guard(operation: &str, kind: &str, ty: &str, orderings: &str) -> (String, String) {
+    let (returned, operands, on_stack) = match operation {
+        // LLVM makes this one plain by itself, once it knows the address space.
+        "atomicrmw" => (
+            ty.to_owned(),
+            format!("{ty} %new"),
+            format!(
+                "%local = addrspacecast ptr %at to ptr addrspace(5)
+                 %plain = atomicrmw{kind} ptr addrspace(5) %local, {ty} %new monotonic"
+            ),
+        ),
+        _ => (
+            format!("{{ {ty}, i1 }}"),
+            format!("{ty} %expected, {ty} %new"),
+            format!(
+                "%old = load {ty}, ptr %at
+                 %equal = icmp eq {ty} %old, %expected
+                 %next = select i1 %equal, {ty} %new, {ty} %old
+                 store {ty} %next, ptr %at
+                 %half = insertvalue {{ {ty}, i1 }} poison, {ty} %old, 0
+                 %plain = insertvalue {{ {ty}, i1 }} %half, i1 %equal, 1"
+            ),
+        ),
+    };
+    let function = format!(
+        "define internal {returned} @guard(ptr %at, {operands}) alwaysinline {{
+           %is_own = call i1 @llvm.nvvm.isspacep.local(ptr %at)
+           br i1 %is_own, label %stack, label %elsewhere
+         stack:
+           {on_stack}
+           ret {returned} %plain
+         elsewhere:
+           %atomic = {operation}{kind} ptr %at, {operands}{orderings}
+           ret {returned} %atomic
+         }}\n"
+    );
+    (returned, function)
+}
+
+/// Moves the ordering of each `atomicrmw` into fences around it, and makes a compiler fence an
+/// empty piece of assembly. Loads, stores and `cmpxchg` keep their orderings without help.
+pub(crate) fn order_with_fences(module: &str) -> Result<String> {
+    const COMPILER_FENCE: &str = r#"  fence syncscope("singlethread")"#;
+    let is_ordered = |line: &str| {
+        line.starts_with("  ") && line.contains(" = atomicrmw ") && !line.contains(" monotonic, ")
+    };
+    let ordering = pattern(r#"( syncscope\("\w*"\))? (acquire|release|acq_rel|seq_cst), align"#);
+    let fenced = map_lines(module, |line| {
+        let Some(found) = is_ordered(line).then(|| ordering.captures(line)).flatten() else {
+            return line.into();
+        };
+        let scope = found.get(1).map_or("", |scope| scope.as_str());
+        let fence = |ordering| format!("  fence{scope} {ordering}\n");
+        let (before, after) = match &found[2] {
+            "acquire" => (String::new(), fence("acquire")),
+            "release" => (fence("release"), String::new()),
+            "acq_rel" => (fence("release"), fence("acquire")),
+            _ => (fence("seq_cst"), fence("acquire")),
+        };
+        let relaxed = line.replace(&found[0], &format!("{scope} monotonic, align"));
+        format!("{before}{relaxed}\n{after}").into()
+    });
+    check_none_is_left(&fenced, is_ordered)?;
+    Ok(map_lines(&fenced, |line| {
+        match line.starts_with(COMPILER_FENCE) {
+            true => r#"  call void asm sideeffect "", "~{memory}"()"#.into(),
+            false => line.into(),
+        }
+    }))
+}
+
+fn check_none_is_left(module: &str, needs_edit: impl Fn(&str) -> bool) -> Result<()> {
+    for (function, line) in instructions(module) {
+        ensure!(
+            !needs_edit(line),
+            "`{function}` has an atomic operation that this tool cannot make right on NVPTX \
+             (`{}`); use the types of `core::sync::atomic`",
+            line.trim()
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! Calls to the sysroot's `compiler_builtins`, in place of the operations that LLVM gets wrong on a
+//! GPU (NVPTX rounds `%`) or cannot compile (casts between floats and 128-bit integers).
+
+use anyhow::{Result, bail};
+use regex_lite::Captures;
+
+use super::{instructions, map_lines, pattern};
+
+/// Must come before the optimiser, which drops the builtins that nothing calls.
+pub(crate) fn call(module: &str) -> String {
+    let forms = [
+        r"(?<op>frem)(?: \w+)*? (?<from>float|double) (?<x>[^,]+), (?<y>[^,]+)",
+        r"(?<op>[su]itofp)(?: nneg)? (?<from>i128) (?<x>\S+) to (?<to>float|double)",
+        r"(?<op>fpto[su]i) (?<from>float|double) (?<x>\S+) to (?<to>i128)",
+        r"call (?<to>i128) @llvm\.(?<op>fpto[su]i)\.sat[\w.]+\((?<from>float|double) (?<x>\S+)\)",
+    ];
+    let forms = forms.map(|form| pattern(&format!(" = {form}")));
+    let call = |found: &Captures| {
+        let (operation, from) = (&found["op"], &found["from"]);
+        let to = found.name("to").map_or(from, |to| to.as_str());
+        let operands = ["x", "y"].into_iter().filter_map(|name| found.name(name));
+        let operands = Vec::from_iter(operands.map(|it| format!("{from} {}", it.as_str())));
+        let operands = operands.join(", ");
+        format!(" = call {to} @__gpuintrin_{operation}_{from}_{to}({operands})")
+    };
+    map_lines(module, |line| {
+        let form = needs_builtin(line).then(|| forms.iter().find(|form| form.is_match(line)));
+        match form.flatten() {
+            Some(form) => form.replace(line, call),
+            None => line.into(),
+        }
+    })
+}
+
+fn needs_builtin(line: &str) -> bool {
+    let is_cast = || {
+        let casts = ["itofp ", " fptosi ", " fptoui ", ".fptosi.", ".fptoui."];
+        casts.iter().any(|cast| line.contains(cast))
+    };
+    line.starts_with("  ") && (line.contains(" = frem ") || line.contains("i128") && is_cast())
+}
+
+/// Fails if the optimised module still has such an operation.
+pub(crate) fn check_none_is_left(module: &str) -> Result<()> {
+    match instructions(module).find(|(_, line)| needs_builtin(line)) {
+        Some((function, line)) => bail!(
+            "`{function}` has a `%` of floats or a 128-bit cast that LLVM cannot compile for a GPU \
+             (`{}`); do it on one `f32` or `f64` at a time",
+            line.trim()
+        ),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,101 @@
+//! Names that Rust allows and device code does not.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use anyhow::{Result, bail, ensure};
+use regex_lite::Captures;
+
+use super::{NAME, defined_function, kernels, map_lines, pattern};
+
+/// NVIDIA's assembler takes these for its own.
+const RESERVED_IN_PTX: [&str; 5] = ["_", "A7", "WARP_SZ", "function_name", "inlined_at"];
+
+/// A name as Rust wrote it. The IR has each byte beyond ASCII as `\XX`.
+pub(crate) fn unescape(name: &str) -> String {
+    let mut pieces = name.split('\\');
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let escaped = piece
+            .get(..2)
+            .and_then(|hex| u8::from_str_radix(hex, 16).ok());
+        bytes.push(escaped.unwrap_or(b'\\'));
+        bytes.extend(piece.bytes().skip(if escaped.is_some() { 2 } else { 0 }));
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// Names the kernel `r#match` `match`, which a macro cannot do.
+pub(crate) fn drop_raw_prefixes(module: &str) -> Result<Cow<'_, str>> {
+    let mut renamed = HashMap::new();
+    for kernel in kernels(module) {
+        if let Some(name) = kernel.strip_prefix("r#") {
+            ensure!(
+                module
+                    .lines()
+                    .all(|line| defined_symbol(line) != Some(name)),
+                "the kernel `{}` has the same name as another symbol; rename one",
+                unescape(kernel)
+            );
+            renamed.insert(kernel, name.to_owned());
+        }
+    }
+    Ok(rename(module, &renamed))
+}
+
+/// Renames the functions and statics that PTX cannot name. A host looks a kernel up by its name, so
+/// that cannot change.
+pub(crate) fn fit_for_ptx(module: &str) -> Result<Cow<'_, str>> {
+    let is_allowed = |character: char| character.is_ascii_alphanumeric() || character == '_';
+    let is_unfit = |name: &&str| {
+        RESERVED_IN_PTX.contains(name)
+            || name.starts_with(|first: char| first.is_ascii_digit() || first == '$')
+            || name.contains(|character| !is_allowed(character) && character != '$')
+    };
+    if let Some(kernel) = kernels(module).into_iter().find(is_unfit) {
+        bail!(
+            "PTX cannot have a kernel named `{}`; rename it with ASCII letters, digits and `_`, \
+             and to none of {}",
+            unescape(kernel),
+            RESERVED_IN_PTX.join(", ")
+        );
+    }
+    let names = module.lines().filter_map(defined_symbol).filter(is_unfit);
+    let renamed = names.filter(|name| !name.starts_with("llvm.")).zip(0..);
+    let renamed = renamed.map(|(name, number)| {
+        let readable = name.replace(|character| !is_allowed(character), "_");
+        (name, format!("${number}_{readable}"))
+    });
+    Ok(rename(module, &renamed.collect()))
+}
+
+/// The name, without `@`, of the function or variable that a line defines.
+fn defined_symbol(line: &str) -> Option<&str> {
+    let Some(rest) = line.strip_prefix('@') else {
+        return defined_function(line);
+    };
+    let (name, definition) = match rest.strip_prefix('"') {
+        Some(quoted) => quoted.split_once("\" = ")?,
+        None => rest.split_once(" = ")?,
+    };
+    (!definition.starts_with("external ")).then_some(name)
+}
+
+fn rename<'a>(module: &'a str, renamed: &HashMap<&str, String>) -> Cow<'a, str> {
+    if renamed.is_empty() {
+        return module.into();
+    }
+    // A string is matched too, so that no name is found inside it.
+    let symbol = pattern(&format!(r#"({NAME})|"[^"]*""#));
+    let edit = |found: &Captures| {
+        let old = found
+            .get(1)
+            .map(|name| name.as_str().trim_matches(['@', '"']));
+        let new = old.and_then(|name| renamed.get(name));
+        new.map_or(found[0].to_owned(), |name| format!("@\"{name}\""))
+    };
+    Cow::Owned(map_lines(module, |line| match line.contains('@') {
+        true => symbol.replace_all(line, edit),
+        false => line.into(),
+    }))
+}

@@ -1,0 +1,84 @@
+//! Edits to the PTX that LLVM writes, where it says less than Rust means or where NVIDIA's assembler
+//! would change a result.
+
+pub(crate) mod shared_memory;
+
+use anyhow::{Result, ensure};
+
+use crate::ir::{map_lines, pattern};
+
+/// The start of an instruction that cannot stay, its whole form, and what stands in for it.
+const REPLACEMENTS: [(&str, &str, &str); 8] = [
+    // With no scope, an atomic holds for one GPU. Rust's also hold for the host and for other GPUs.
+    (
+        r"atom\.(global\.)?(add|and|or|xor|min|max|exch|cas)\.",
+        r"atom\.(.*)",
+        "atom.sys.$1",
+    ),
+    // The assembler forgets that these wrap: it takes -(-32768) for 32768, and an absolute value for
+    // never negative.
+    (
+        r"neg\.s16",
+        r"neg\.s16\s+(\S+), (\S+);",
+        "not.b16 \t$1, $2;\n\tadd.s16 \t$1, $1, 1;",
+    ),
+    (
+        r"abs\.s\d+\s",
+        r"abs\.s(\d+)\s+(\S+), (\S+);",
+        "{ .reg .b$1 %sign; shr.s$1 %sign, $3, $1 - 1; add.s$1 $2, $3, %sign; \
+         xor.b$1 $2, $2, %sign; }",
+    ),
+    // These may change any bit of a NaN, and Rust promises that only the sign changes.
+    (r"neg\.f32\s", r"neg\.f32(.*);", "xor.b32$1, 0x80000000;"),
+    (r"abs\.f32\s", r"abs\.f32(.*);", "and.b32$1, 0x7FFFFFFF;"),
+    (
+        r"neg\.f64\s",
+        r"neg\.f64(.*);",
+        "xor.b64$1, 0x8000000000000000;",
+    ),
+    (
+        r"abs\.f64\s",
+        r"abs\.f64(.*);",
+        "and.b64$1, 0x7FFFFFFFFFFFFFFF;",
+    ),
+    // The assembler makes a saturation of any clamp to 0 and 1, which turns NaN into 0 even where the
+    // result should be 1. It cannot know what constant memory holds.
+    (
+        r"(min|setp\.[lg][te]u?)\.f(32|64)\s.* 0(f3F800000|d3FF0000000000000)",
+        r"(\S+\.f(\d+)\s.*? )0(?:f3F800000|d3FF0000000000000)(.*)",
+        "{ .reg .f$2 %one; ld.const.f$2 %one, [$$one_f$2]; $1%one$3 }",
+    ),
+];
+
+const ONES: &str = ".const .f32 $one_f32 = 1.0;\n.const .f64 $one_f64 = 1.0;\n";
+
+/// Inline assembly stays as it was written.
+pub(crate) fn correct(ptx: &str) -> Result<String> {
+    let replacements = REPLACEMENTS.map(|(start, form, replacement)| {
+        let [start, form] = [start, form].map(|source| pattern(&format!("^\t{source}")));
+        (start, form, format!("\t{replacement}"))
+    });
+    let (mut is_inline_assembly, mut left) = (false, None);
+    let corrected = map_lines(ptx, |line| {
+        if line.ends_with(" inline asm") {
+            is_inline_assembly = line.contains("// begin");
+        }
+        match replacements.iter().find(|(start, ..)| start.is_match(line)) {
+            Some((_, form, replacement)) if !is_inline_assembly => {
+                left = left.or((!form.is_match(line)).then_some(line.trim()));
+                form.replace(line, replacement)
+            }
+            _ => line.into(),
+        }
+    });
+    ensure!(
+        left.is_none(),
+        "this tool cannot correct the instruction `{}`; build with the LLVM that rustc has",
+        left.unwrap_or_default()
+    );
+    const HEADER_END: &str = ".address_size 64\n";
+    Ok(match corrected.contains("[$one_f") {
+        true => corrected.replacen(HEADER_END, &format!("{HEADER_END}\n{ONES}"), 1),
+        false => corrected,
+    })
+}

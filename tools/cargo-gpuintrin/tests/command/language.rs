@@ -1,0 +1,131 @@
+//! What Rust allows and a back end does not either works or gets a plain error.
+
+use std::fs;
+
+use crate::{Project, TOOL, fails_with, succeeds};
+
+/// A crate with only this source.
+fn project(name: &str, source: &str) -> Project {
+    let project = Project::new(TOOL, name, &[]);
+    project.replace_source(source);
+    project
+}
+
+impl Project {
+    fn replace_source(&self, source: &str) {
+        let start = "#![no_std]\n#![allow(warnings)]\nuse gpuintrin::*;\n";
+        self.write("src/lib.rs", &format!("{start}{source}"));
+    }
+
+    fn code(&self, gpu: &str) -> String {
+        succeeds(&mut self.tool(&["build", "--gpu", gpu, "-o", "code"]));
+        String::from_utf8_lossy(&fs::read(self.folder.join("code")).unwrap()).into_owned()
+    }
+}
+
+#[test]
+fn names() {
+    let project = project(
+        "names",
+        r#"use core::sync::atomic::{AtomicU32, Ordering::*, compiler_fence};
+        #[unsafe(export_name = "größe 1")] static ODD: AtomicU32 = AtomicU32::new(1);
+        #[unsafe(no_mangle)] static WARP_SZ: AtomicU32 = AtomicU32::new(2);
+        #[cfg_attr(target_arch = "nvptx64", used)] #[unsafe(export_name = "9.kept")] static KEPT: u32 = 3;
+        static ZÄHLER: AtomicU32 = AtomicU32::new(4);
+        #[inline(never)] #[unsafe(export_name = "a-b")]
+        fn zähle(by: u32) -> u32 { ZÄHLER.fetch_add(by, Relaxed) + shared![u32; 4].read(by) }
+        kernel! { fn r#match(größe: u32) {
+            compiler_fence(SeqCst);
+            ODD.fetch_add(WARP_SZ.swap(zähle(größe), Relaxed), Relaxed);
+        } }"#,
+    );
+    assert!(project.code("gfx942").contains("\0match.kd\0"));
+    let ptx = project.code("sm_90");
+    assert!(ptx.contains(".entry match("));
+    let code = ptx.lines().filter_map(|line| line.split("//").next());
+    let code = String::from_iter(code);
+    for name in ["ö", " WARP_SZ", "9.kept", "a-b"] {
+        assert!(!code.contains(name), "`{name}` is in:\n{ptx}");
+    }
+
+    project.replace_source("kernel! { fn größe(out: Buffer<u32>) { out.write(0, 1) } }");
+    assert!(project.code("gfx942").contains("\0größe.kd\0"));
+    project.is_refused("sm_90", &["kernel named `größe`", "ASCII"]);
+
+    project.replace_source("kernel! { fn function_name() {} }");
+    project.is_refused("sm_90", &["kernel named `function_name`", "rename it"]);
+
+    project
+        .replace_source("kernel! { fn r#twin() {} } mod m { gpuintrin::kernel! { fn twin() {} } }");
+    project.is_refused("sm_90", &["`r#twin` has the same name"]);
+}
+
+#[test]
+fn shared_memory_has_a_limit_for_each_kernel() {
+    // With the 512 bytes of the reduction, `large` has `bytes` and one more array of 16.
+    let source = |bytes: u32| {
+        format!(
+            "#[inline(never)] fn more(at: u32) -> u32 {{ shared![u32; 4].read(at) }}
+            kernel! {{
+                fn large(at: u32, out: Buffer<u32>) {{
+                    let value = shared![u8; {bytes} - 512].read(at) as u32 + more(at);
+                    out.write(0, unsafe {{ block::reduce(value, op::Add) }});
+                }}
+                fn other(at: u32, out: Buffer<u8>) {{ out.write(0, shared![u8; 40_000].read(at)) }}
+            }}"
+        )
+    };
+    let project = project("too-much-shared", "");
+    for (gpu, limit) in [("sm_90", 48 << 10), ("gfx942", 64 << 10)] {
+        project.replace_source(&source(limit - 16));
+        project.code(gpu);
+        project.replace_source(&source(limit));
+        let (size, allowed) = (limit + 16, format!("{gpu} allows {limit}"));
+        let cause = format!("`large` has {size} bytes of shared memory");
+        project.is_refused(gpu, &[&cause, &allowed, "`shared!`"]);
+    }
+}
+
+#[test]
+fn what_llvm_cannot_compile() {
+    let project = project(
+        "beyond-llvm",
+        "#[used] static KEPT: u32 = 1; kernel! { fn k() {} }",
+    );
+    project.is_refused("gfx942", &["`#[used]` static", "remove that attribute"]);
+
+    project.write(
+        "src/lib.rs",
+        "#![no_std]\n#![feature(f16)]
+        gpuintrin::kernel! { fn halves(a: f32, b: f32, out: gpuintrin::Buffer<f32>) {
+            out.write(0, (a as f16 % b as f16) as f32)
+        } }",
+    );
+    project.is_refused("sm_90", &["`halves` has a `%`", "`f32` or `f64`"]);
+}
+
+/// A thread that cannot be unwound may have lent out what the caller would go on to free.
+#[test]
+fn a_failed_launch_does_not_return_where_panics_abort() {
+    let project = project("no-unwinding", "");
+    let manifest = project.read("Cargo.toml");
+    project.write(
+        "Cargo.toml",
+        &manifest.replace("\"panic-handler\"", "\"cpu\""),
+    );
+    project.write(
+        "src/main.rs",
+        "use gpuintrin::{block, cpu::Launch, grid};
+        fn main() {
+            Launch::new(2, 2).run(|| unsafe { block::sync() }).unwrap();
+            println!(\"{}\", Launch::new(0, 2).run(|| ()).unwrap_err());
+            let _ = Launch::new(1, 2).run(|| if grid::lane_id() == 0 { unsafe { block::sync() } });
+        }",
+    );
+    let mut run = project.cargo(&["run"]);
+    run.env("CARGO_PROFILE_DEV_PANIC", "abort");
+    fails_with(
+        &mut run,
+        &["the launch is refused", "never reaches this barrier"],
+    );
+}
