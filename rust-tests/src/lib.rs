@@ -1,5 +1,7 @@
 //! Builds the Rust test kernels and the example, and checks that a device gives what the CPU does.
 
+pub mod operations;
+
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -17,27 +19,44 @@ pub fn device_build(target: Target) -> Result<DeviceBuild> {
     DeviceBuild::new(target.gpu.parse()?, &target_dir())
 }
 
-/// The test kernels as one module, compiled with these environment variables.
-pub fn link(build: &DeviceBuild, variables: &[(&str, &str)]) -> Result<String> {
+/// What goes into one file of device code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kernels {
+    /// The tests of this crate's API, and the example.
+    Api,
+    /// The tests of `core`.
+    Operations,
+    /// The same, with one case for each wave.
+    UniformOperations,
+}
+
+/// The kernels as one module, compiled with these environment variables.
+pub fn link(kernels: Kernels, build: &DeviceBuild, variables: &[(&str, &str)]) -> Result<String> {
     // Builds for one GPU put their library in the same place.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
-    let manifest = root().join("rust-tests/kernels/Cargo.toml");
+    let (folder, features) = match kernels {
+        Kernels::Api => ("kernels", ""),
+        Kernels::Operations => ("operations", ""),
+        Kernels::UniformOperations => ("operations", "uniform"),
+    };
+    let manifest = root().join("rust-tests").join(folder).join("Cargo.toml");
     build.linked_ir(|cargo| {
-        cargo.args(["--quiet", "--manifest-path"]).arg(manifest);
+        cargo.args(["--quiet", "--features", features]);
+        cargo.arg("--manifest-path").arg(manifest);
         cargo.envs(variables.iter().copied());
     })
 }
 
 /// The file in `folder` for `target`'s code.
-pub fn code_path(folder: &Path, target: Target) -> PathBuf {
-    folder.join(format!("kernels-{target}.{}", target.extension()))
+pub fn code_path(kernels: Kernels, folder: &Path, target: Target) -> PathBuf {
+    folder.join(format!("{kernels:?}-{target}.{}", target.extension()))
 }
 
 /// Writes the kernels' code for `target` to its [`code_path`].
-pub fn build(target: Target, folder: &Path) -> Result<PathBuf> {
-    let (build, path) = (device_build(target)?, code_path(folder, target));
-    let module = link(&build, &[])?;
+pub fn build(kernels: Kernels, target: Target, folder: &Path) -> Result<PathBuf> {
+    let (build, path) = (device_build(target)?, code_path(kernels, folder, target));
+    let module = link(kernels, &build, &[])?;
     build.write_device_code(&module, Some(target.wave_size), &path)?;
     Ok(path)
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use cargo_gpuintrin::ir::{defined_function, map_lines, with_attribute};
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use gpuintrin_harness::Device;
-use gpuintrin_rust_tests::{device_build, link, probe};
+use gpuintrin_rust_tests::{Kernels, device_build, link, probe};
 use gpuintrin_test_kernels::probes::RESULTS;
 
 use crate::{GFX90A, code};
@@ -49,7 +49,7 @@ fn ballots_of_module(build: &DeviceBuild, module: &str) -> Result<[u64; 2]> {
 fn the_pipeline_keeps_both_ballots_whole() -> Result<()> {
     assert_eq!(ballots(&code(GFX90A)?)?, [u64::MAX; 2]);
     let build = device_build(GFX90A)?;
-    let outlined = ballots_of_module(&build, &link(&build, &[])?)?;
+    let outlined = ballots_of_module(&build, &link(Kernels::Api, &build, &[])?)?;
     assert_eq!(outlined, [u64::MAX; 2]);
     assert_ne!(taken(), u64::MAX);
     Ok(())
@@ -61,14 +61,17 @@ fn rustc_splits_a_ballot_if_it_may_thread_jumps() -> Result<()> {
     build
         .rustc_flags
         .retain(|flag| !flag.contains("JumpThreading"));
-    assert_eq!(ballots_of_module(&build, &link(&build, &[])?)?[0], taken());
+    assert_eq!(
+        ballots_of_module(&build, &link(Kernels::Api, &build, &[])?)?[0],
+        taken()
+    );
     Ok(())
 }
 
 #[test]
 fn llvm_sinks_a_ballot_if_calls_are_not_marked() -> Result<()> {
     let build = device_build(GFX90A)?;
-    let marked = link(&build, &[])?;
+    let marked = link(Kernels::Api, &build, &[])?;
     let unmarked = map_lines(&marked, |line| match line.starts_with("attributes #") {
         true => line.into(),
         false => line.replace(" convergent", "").into(),

@@ -7,21 +7,23 @@ use std::process::Command;
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
 use gpuintrin_harness::{Device, Target, ptxas};
-use gpuintrin_rust_tests::{check, device_build, link, probe};
+use gpuintrin_rust_tests::{Kernels, check, device_build, link, probe};
 use gpuintrin_test_kernels::probes::{RESULTS, THREADS, compose, map_of};
 
 use crate::*;
 
+pub fn assemble(target: Target, ptx: &Path) -> Result<()> {
+    let cubin = tempfile::NamedTempFile::new()?;
+    let mut assembler = Command::new(ptxas()?);
+    assembler.args(["--gpu-name", target.gpu, "-O1", "-o"]);
+    run(assembler.arg(cubin.path()).arg(ptx)).map(drop)
+}
+
 fn assert_works(target: Target, code: &Path) -> Result<()> {
-    if target.is_amd() {
-        check(&Device::Interpreter.load(code)?, target.wave_size)?;
-    } else {
-        let cubin = tempfile::NamedTempFile::new()?;
-        let mut assembler = Command::new(ptxas()?);
-        assembler.args(["--gpu-name", target.gpu, "-O1", "-o"]);
-        run(assembler.arg(cubin.path()).arg(code))?;
+    match target.is_amd() {
+        true => check(&Device::Interpreter.load(code)?, target.wave_size).map(drop),
+        false => assemble(target, code),
     }
-    Ok(())
 }
 
 #[test]
@@ -55,7 +57,7 @@ fn a_profile_for_debugging_changes_no_result() -> Result<()> {
             ("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "true"),
             ("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS", "true"),
         ];
-        let module = link(&build, &profile)?;
+        let module = link(Kernels::Api, &build, &profile)?;
         build.write_device_code(&module, None, code.path())?;
         assert_works(target, code.path())?;
         let bytes = fs::read(code.path())?;

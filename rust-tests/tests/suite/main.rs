@@ -4,13 +4,14 @@ mod convergence;
 mod cost;
 mod devices;
 mod model;
+mod operations;
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::Result;
 use gpuintrin_harness::Target;
-use gpuintrin_rust_tests::{build, code_path};
+use gpuintrin_rust_tests::{Kernels, build, code_path};
 
 const GFX90A: Target = Target::new("gfx90a", 64);
 const GFX1100: Target = Target::new("gfx1100", 32);
@@ -27,8 +28,8 @@ fn code(target: Target) -> Result<PathBuf> {
     let mut is_built = IS_BUILT[index].lock().unwrap();
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
     if !*is_built {
-        build(target, folder)?;
+        build(Kernels::Api, target, folder)?;
         *is_built = true;
     }
-    Ok(code_path(folder, target))
+    Ok(code_path(Kernels::Api, folder, target))
 }

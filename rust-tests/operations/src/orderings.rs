@@ -1,0 +1,131 @@
+//! Kernels for the orderings of atomics: some to read the code of, and one to run on a card.
+
+use core::sync::atomic::Ordering::{self, AcqRel, Acquire, Relaxed, Release, SeqCst};
+use core::sync::atomic::*;
+
+use gpuintrin::{Buffer, grid, kernel};
+
+/// The read-modify-writes in each of the kernels that are named after an ordering.
+pub const UPDATES: usize = 4 * 14;
+
+/// Makes every read-modify-write, with a volatile store before each and after the last.
+///
+/// # Safety
+/// `at` must be valid for two words.
+#[inline(always)]
+unsafe fn every_update(at: *mut u64, value: u64, ordering: Ordering, on_failure: Ordering) {
+    // SAFETY: the caller owes it.
+    let mark = |result| unsafe { at.add(1).write_volatile(result) };
+    macro_rules! updates {
+        ($($unsigned:ident $signed:ident),*) => {$(
+            updates!($unsigned: swap fetch_add fetch_sub fetch_and fetch_nand fetch_or fetch_xor);
+            updates!($unsigned: fetch_min fetch_max);
+            updates!($signed: fetch_min fetch_max);
+            // SAFETY: the caller owes it.
+            let cell = unsafe { $unsigned::from_ptr(at.cast()) };
+            mark(cell.compare_exchange(1, value as _, ordering, on_failure).is_ok().into());
+            mark(cell.compare_exchange_weak(1, value as _, ordering, Relaxed).is_ok().into());
+            // LLVM has other ways for an update whose result is not used.
+            cell.fetch_add(1, ordering);
+            mark(0);
+        )*};
+        ($atomic:ident: $($update:ident)*) => {$(
+            // SAFETY: the caller owes it.
+            mark(unsafe { $atomic::from_ptr(at.cast()) }.$update(value as _, ordering) as u64);
+        )*};
+    }
+    mark(0);
+    updates!(AtomicU8 AtomicI8, AtomicU16 AtomicI16, AtomicU32 AtomicI32, AtomicU64 AtomicI64);
+}
+
+macro_rules! kernels {
+    ($($name:ident: $ordering:ident, $on_failure:ident;)*) => {kernel! {$(
+        /// # Safety
+        /// `at` must be valid for two words.
+        pub unsafe fn $name(at: *mut u64, value: u64) {
+            compiler_fence(SeqCst);
+            // SAFETY: the caller owes the same.
+            unsafe { every_update(at, value, $ordering, $on_failure) }
+        }
+    )*}};
+}
+kernels! {
+    relaxed: Relaxed, Relaxed;
+    acquire: Acquire, Acquire;
+    release: Release, Relaxed;
+    acq_rel: AcqRel, Acquire;
+    seq_cst: SeqCst, SeqCst;
+}
+
+/// How a writer raises a flag from the last round to this one, and how a reader looks at it.
+macro_rules! protocols {
+    (|$flag:ident, $round:ident| $($atomic:ident: $raise:expr, $look:expr;)*) => {
+        pub const PROTOCOLS: &[&str] = &[$(stringify!($atomic: $raise, $look)),*];
+
+        #[inline(always)]
+        fn follow(protocol: u32, flag: &AtomicU64, message: &AtomicU64, rounds: u32) -> [u64; 2] {
+            let mut numbers = 0..;
+            $(if numbers.next() == Some(protocol) {
+                // SAFETY: in one launch, every access to the word has this size.
+                let $flag = unsafe { $atomic::from_ptr(flag.as_ptr().cast()) };
+                let raise = |round: u32| {
+                    let $round = round as _;
+                    let _ = $raise;
+                };
+                return write_or_read(message, rounds, raise, || $look as u64);
+            })*
+            unreachable!()
+        }
+    };
+}
+protocols! {
+    |flag, round|
+    // The first promises nothing, and so shows whether the test can see a stale read.
+    AtomicU32: flag.swap(round, Relaxed), flag.load(Relaxed);
+    AtomicU32: flag.store(round, Release), flag.load(Acquire);
+    AtomicU32: flag.fetch_add(u32::min(round, 1), Release), flag.load(Acquire);
+    AtomicU32: flag.swap(round, SeqCst), flag.load(SeqCst);
+    AtomicU32: flag.store(round, Release), flag.fetch_min(u32::MAX - 1, Acquire);
+    AtomicU64: flag.fetch_max(round, AcqRel), flag.fetch_and(u64::MAX >> 1, SeqCst);
+    AtomicU64: flag.compare_exchange(u64::wrapping_sub(round, 1), round, Release, Relaxed), flag.load(Acquire);
+    AtomicU16: flag.swap(round, Release), flag.load(Acquire);
+    AtomicU8: flag.fetch_xor(round ^ u8::wrapping_sub(round, 1), Release), flag.fetch_or(0, Acquire);
+}
+
+/// Neither side waits for the other, so the blocks need not run at once.
+#[inline(always)]
+fn write_or_read(
+    message: &AtomicU64,
+    rounds: u32,
+    raise: impl Fn(u32),
+    look: impl Fn() -> u64,
+) -> [u64; 2] {
+    let (mut stale, mut racing) = (0, 0);
+    for round in 1..rounds + 1 {
+        if grid::block_id().x.is_multiple_of(2) {
+            message.store(round.into(), Relaxed);
+            raise(round);
+        } else {
+            let announced = look();
+            stale += u64::from(message.load(Relaxed) < announced);
+            racing += u64::from(0 < announced && announced < rounds.into());
+        }
+    }
+    [stale, racing]
+}
+
+/// Keeps each flag and each message in a cache line of its own.
+pub const SPACING: usize = 16;
+
+kernel! {
+    /// Each thread of an even block sends `rounds` messages to one of the next block. `counts` gets
+    /// the reads that were stale, and those that were made while the writer was at work.
+    pub fn pass_messages(protocol: u32, rounds: u32, words: Buffer<u64>, counts: Buffer<u64>) {
+        let pair = grid::block_id().x / 2 * grid::num_threads().x + grid::thread_id().x;
+        let first = pair as usize * SPACING;
+        let (flag, message) = (words.atomic(first), words.atomic(words.len() - 1 - first));
+        for (index, count) in follow(protocol, flag, message, rounds).into_iter().enumerate() {
+            counts.atomic(index).fetch_add(count, Relaxed);
+        }
+    }
+}
