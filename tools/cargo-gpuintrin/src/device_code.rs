@@ -70,13 +70,13 @@ impl DeviceBuild {
         match self.gpu.vendor() {
             Vendor::Amd => {
                 llc.args(["-filetype=obj", "-relocation-model=pic", "-o"]);
-                run(llc.arg(&compiled)).map_err(|error| self.explain(error))?;
+                self.generate(llc.arg(&compiled))?;
                 let mut linker = Command::new(self.llvm.tool("ld.lld")?);
                 linker.args(["-shared", "--no-undefined"]).arg(compiled);
                 run(linker.arg("-o").arg(&finished))?;
             }
             Vendor::Nvidia => {
-                let ptx = run(llc.args(["-o", "-"]))?;
+                let ptx = self.generate(llc.args(["-o", "-"]))?;
                 let mut sizes = shared_memory::by_kernel(&ptx).into_iter();
                 if let Some((kernel, size)) = sizes.find(|&(_, size)| size > shared_memory::LIMIT) {
                     return Err(self.too_much_shared_memory(kernel, size, shared_memory::LIMIT));
@@ -115,13 +115,26 @@ impl DeviceBuild {
         }
     }
 
-    /// An error of `llc`, in plain words if it is about shared memory.
-    fn explain(&self, error: Error) -> Error {
-        let excess = ir::pattern(r"local memory \((\d+)\) exceeds limit \((\d+)\).* '(.*)'");
-        match excess.captures(&error.to_string()) {
-            Some(found) => self.too_much_shared_memory(&found[3], &found[1], &found[2]),
-            None => error,
-        }
+    /// Runs `llc`, and puts the failures that Rust is known to cause in plain words.
+    fn generate(&self, llc: &mut Command) -> Result<String> {
+        run(llc).map_err(|error| {
+            let report = error.to_string();
+            let find = |source| ir::pattern(source).captures(&report);
+            if let Some(found) = find(r"local memory \((\d+)\) exceeds limit \((\d+)\).* '(.*)'") {
+                return self.too_much_shared_memory(&found[3], &found[1], &found[2]);
+            }
+            let advice = match find("Cannot select.* = Atomic|(unsupported library call)") {
+                Some(found) if found.get(1).is_some() => "compute in `f32` or `f64`",
+                Some(_) => "keep atomics in a `Buffer` or a `static`, and not on the stack",
+                None => return error,
+            };
+            let function = find("on function '@(.*)'");
+            anyhow!(
+                "`{}` has an operation that LLVM cannot compile for {}; {advice}",
+                function.as_ref().map_or("a kernel", |found| &found[1]),
+                self.gpu
+            )
+        })
     }
 
     fn too_much_shared_memory(

@@ -102,6 +102,23 @@ fn what_llvm_cannot_compile() {
         } }",
     );
     project.is_refused("sm_90", &["`halves` has a `%`", "`f32` or `f64`"]);
+
+    let quadruple = project
+        .read("src/lib.rs")
+        .replace("f16", "f128")
+        .replace('%', "/ 3.0 +");
+    project.write("src/lib.rs", &quadruple);
+    project.is_refused("sm_90", &["`halves` has an operation", "`f32` or `f64`"]);
+
+    project.replace_source(
+        "use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+        kernel! { fn own(a: usize, b: usize, out: Buffer<u64>) {
+            let words = [const { AtomicU64::new(7) }; 40];
+            words[a].fetch_nand(5, Relaxed);
+            out.write(0, words[b].load(Relaxed));
+        } }",
+    );
+    project.is_refused("gfx1250", &["`own` has an operation", "not on the stack"]);
 }
 
 /// A thread that cannot be unwound may have lent out what the caller would go on to free.
