@@ -67,7 +67,6 @@ use crate::number::{Class, Native};
 use crate::op::{Add, Kind, Operator};
 use crate::portable::Direction;
 use crate::route::{Pattern, Route};
-use crate::words::map_words;
 use crate::{LaneMask, Number, Width, arch, portable};
 
 pub mod running;
@@ -160,7 +159,7 @@ macro_rules! shuffles {
             arch::note_caller();
             let route = Route::new(Pattern::$pattern, $n, width);
             // SAFETY: the caller owes the mask contract and a valid result.
-            unsafe { map_words(value, |word| arch::shuffle(mask.bits(), word, route)) }
+            unsafe { arch::shuffle(mask.bits(), value, route) }
         }
     )*};
 }

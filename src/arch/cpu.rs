@@ -72,8 +72,11 @@ in_launch! {
         thread.word_of(thread.exchange(mask, word.into()), lane) as u32
     }
 
-    unsafe fn shuffle(thread, mask: u64, word: u32, route: Route) -> u32 {
-        thread.word_of(thread.exchange(mask, word.into()), route.source(thread.lane)) as u32
+    unsafe fn shuffle<T: NoUninit>(thread, mask: u64, value: T, route: Route) -> T {
+        let source = route.source(thread.lane);
+        let fetch = |word: u32| thread.word_of(thread.exchange(mask, word.into()), source) as u32;
+        // SAFETY: the caller owes a valid result.
+        unsafe { map_words(value, fetch) }
     }
 
     unsafe fn broadcast<T: NoUninit>(thread, mask: u64, value: T) -> T {

@@ -95,8 +95,8 @@ pub(crate) unsafe fn broadcast<T: NoUninit>(_mask: u64, value: T) -> T {
 }
 
 #[inline]
-pub(crate) unsafe fn shuffle(_mask: u64, word: u32, _route: Route) -> u32 {
-    word
+pub(crate) unsafe fn shuffle<T: NoUninit>(_mask: u64, value: T, _route: Route) -> T {
+    value
 }
 
 /// The word of `lane`, which is junk or lies in the same aligned run of `span` lanes as this one.

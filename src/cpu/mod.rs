@@ -99,8 +99,8 @@ impl Launch {
     ///
     /// # Errors
     /// The first mistake, of any [`ErrorKind`]. The block's other threads are unwound, and later
-    /// blocks never start. With `panic = "abort"` they cannot be unwound, so the error is printed and
-    /// the process aborts.
+    /// blocks never start. With `panic = "abort"` they cannot be unwound: after a broken contract
+    /// their stacks are leaked, and any other error is printed and aborts the process.
     #[track_caller]
     pub fn run(self, kernel: impl Fn()) -> Result<(), Error> {
         self.check_limits()?;

@@ -1,5 +1,6 @@
 //! Running the threads of each block in turn.
 
+use core::mem;
 use core::panic::AssertUnwindSafe;
 use std::panic::catch_unwind;
 use std::vec::Vec;
@@ -18,6 +19,8 @@ use super::wave::{Lane, State, Wave};
 /// case it is waiting for that one.
 const CALLS_IN_A_TURN: u32 = 256;
 
+const CAN_UNWIND: bool = cfg!(panic = "unwind");
+
 pub(super) fn run(launch: Launch, kernel: &dyn Fn(), site: Site) -> Result<(), Error> {
     let _enclosing_thread = Hidden::new();
     thread::watch_panics();
@@ -26,7 +29,7 @@ pub(super) fn run(launch: Launch, kernel: &dyn Fn(), site: Site) -> Result<(), E
         .collect::<Result<Vec<_>, _>>()
         .map_err(|error| Error::refused(format!("cannot allocate the stacks: {error}")))?;
     let blocks = <[u32; 3]>::from(launch.num_blocks).map(u64::from);
-    Watchdog::guard(launch, site, |watchdog| {
+    let outcome = Watchdog::guard(launch, site, |watchdog| {
         (0..blocks.into_iter().product()).try_for_each(|number| {
             watchdog.start_block(number);
             let block = Block::new(launch, number);
@@ -34,7 +37,12 @@ pub(super) fn run(launch: Launch, kernel: &dyn Fn(), site: Site) -> Result<(), E
             let outcome = scheduler.run(launch.wave_size as usize);
             outcome.map_err(|mistake| scheduler.give_up(mistake.in_block(number, &launch)))
         })
-    })
+    });
+    if outcome.is_err() && !CAN_UNWIND {
+        // Other code may still point into the frames of the threads that were under way.
+        mem::forget(stacks);
+    }
+    outcome
 }
 
 struct Scheduler<'a> {
@@ -80,15 +88,24 @@ impl<'a> Scheduler<'a> {
         Ok(())
     }
 
-    /// Dropping the scheduler unwinds the threads that are under way. Where it cannot, the caller
-    /// must not go on: they may have lent out their stacks, or anything that the kernel borrows.
-    fn give_up(&self, error: Error) -> Error {
-        let mut coroutines = self.coroutines.iter();
-        if cfg!(not(panic = "unwind")) && coroutines.any(|it| it.started() && !it.done()) {
-            eprintln!(
-                "error: {error}\nhelp: with `panic = \"unwind\"` the launch returns this error"
-            );
-            process::abort();
+    /// Dropping the scheduler unwinds the threads that are under way. Where it cannot, they are
+    /// forgotten, though they may have lent out what the kernel borrows. Safe code must then not go on.
+    fn give_up(&mut self, error: Error) -> Error {
+        if CAN_UNWIND {
+            return error;
+        }
+        let broke_a_contract = matches!(
+            error.kind(),
+            ErrorKind::OutsideMask | ErrorKind::MaskMismatch | ErrorKind::Unreached
+        );
+        for coroutine in self.coroutines.drain(..).filter(|it| !it.done()) {
+            if coroutine.started() && !broke_a_contract {
+                eprintln!(
+                    "error: {error}\nhelp: with `panic = \"unwind\"` the launch returns this"
+                );
+                process::abort();
+            }
+            mem::forget(coroutine);
         }
         error
     }

@@ -1,5 +1,6 @@
 //! Kernels that turn one seed for each thread into some results, which every device must agree on.
 
+use core::hint::black_box;
 use core::sync::atomic::Ordering::Relaxed;
 
 use gpuintrin::op::{Add, And, Max, Min, Or, Xor};
@@ -41,6 +42,7 @@ probes!(
     running_lanes,
     shared_memory,
     language,
+    surroundings,
     ballot_between_branches,
     barrier_between_branches
 );
@@ -216,15 +218,49 @@ fn language(seed: u64) -> [u64; 7] {
     ]
 }
 
+/// Results that go straight into other arithmetic, into a later branch, and out of a loop.
+fn surroundings(seed: u64) -> [u64; 5] {
+    let (lane, x) = (grid::lane_id(), seed as u32);
+    let (kept, mut first, mut sum) = (shared![u64; THREADS], 0, 0);
+    // SAFETY: each mask is all lanes, or those that make that round. A thread has its own slot.
+    unsafe {
+        let difference = x.wrapping_sub(wave::shuffle_xor(ALL, x, 1, Width::WAVE));
+        let widened = f64::from(wave::shuffle_xor(ALL, x, 2, Width::WAVE));
+        let far = wave::shuffle_xor(ALL, x, 16, Width::WAVE);
+        let in_branch = if lane == 0 { black_box(far) } else { 0 };
+        let own = kept.as_ptr().add(grid::flat_thread_id() as usize);
+        let in_round = |round: u32| LaneMask::from_bits(!1 << round);
+        for round in 0..lane {
+            sum = wave::reduce(in_round(round), x, Add);
+            own.write_volatile(sum.into());
+        }
+        wave::sync(ALL);
+        for round in 0..lane {
+            first = wave::broadcast(in_round(round), x);
+            if x >> (round % 32) & 1 == 1 {
+                own.write_volatile(1);
+            }
+            own.write_volatile(first.into());
+        }
+        [
+            difference.into(),
+            widened.to_bits(),
+            in_branch.into(),
+            black_box(sum).into(),
+            black_box(first).into(),
+        ]
+    }
+}
+
 /// A compiler that threads the first branch into the second copies the ballot into both arms.
 #[inline(never)]
 fn ballot_in_between(condition: bool, mut value: u64) -> [u64; 2] {
     if condition {
-        value = core::hint::black_box(value) ^ 1;
+        value = black_box(value) ^ 1;
     }
     let lanes = everyone();
     if condition {
-        [lanes, core::hint::black_box(value)]
+        [lanes, black_box(value)]
     } else {
         [lanes, 0]
     }
@@ -240,11 +276,7 @@ fn everyone() -> u64 {
 #[inline(never)]
 fn ballot_for_one_arm(condition: bool) -> u64 {
     let lanes = everyone();
-    if condition {
-        core::hint::black_box(lanes)
-    } else {
-        0
-    }
+    if condition { black_box(lanes) } else { 0 }
 }
 
 fn ballot_between_branches(seed: u64) -> [u64; 3] {

@@ -58,8 +58,9 @@ pub(super) fn exchange<T: Native>(work: impl FnOnce(Exchange) -> T) -> T {
     pin(work(Exchange(())))
 }
 
-// Only these two results are not pinned, because callers count on getting a scalar register. They are
-// as safe as the caller's own scalars: nothing fuses with them, and LLVM does not move them.
+// Only these two results are not pinned, because callers count on a scalar register, as for an "s"
+// operand. Nothing fuses with them or moves them. At a loop's exit LLVM 22 can lose them as it can any
+// scalar of the caller's, and the flag that the build passes cures both.
 
 /// The running lanes whose `condition` is true.
 #[inline(always)]
@@ -151,6 +152,11 @@ impl Exchange {
 }
 
 #[inline(always)]
-fn each_word<T: Native>(value: T, replace: impl Fn(u32) -> u32) -> T {
-    zip(value, value, |word, _| replace(word))
+pub(super) fn each_word<T: Native>(value: T, replace: impl Fn(u32) -> u32) -> T {
+    zip(
+        value,
+        value,
+        #[inline(always)]
+        |word, _| replace(word),
+    )
 }

@@ -1,36 +1,67 @@
 //! Shuffles in which each lane may read any other.
 
-use super::exchange::{Exchange, exchange, lanes_where, pin};
+use core::mem::transmute_copy;
+
+use bytemuck::NoUninit;
+
+use super::exchange::{Exchange, each_word, exchange, lanes_where, pin};
 use super::llvm::is_constant;
 use super::{HAS_PERMLANE64, fixed_shuffle, has_split_permute, lane_id, num_lanes, running};
+use crate::number::Native;
 use crate::route::{Pattern, Route};
+use crate::words::map_words;
 
 /// # Safety
-/// The mask contract.
+/// The mask contract, and the result is a valid `T`.
 #[inline(always)]
-pub(crate) unsafe fn shuffle(_mask: u64, word: u32, route: Route) -> u32 {
+pub(crate) unsafe fn shuffle<T: NoUninit>(_mask: u64, value: T, route: Route) -> T {
+    // SAFETY: `T` has no padding, and the caller owes a valid result.
+    unsafe {
+        // Two words that leave together are waited for together.
+        match const { size_of::<T>() == 8 } {
+            true => transmute_copy(&shuffle_number::<u64>(transmute_copy(&value), route)),
+            false => map_words(
+                value,
+                #[inline(always)]
+                |word| shuffle_number(word, route),
+            ),
+        }
+    }
+}
+
+#[inline(always)]
+fn shuffle_number<T: Native>(value: T, route: Route) -> T {
     exchange(
         #[inline(always)]
         |lanes| {
-            let has_fixed_width = is_constant(route.width);
-            if has_fixed_width
-                && is_constant(route.n)
-                && let Some(moved) = fixed_shuffle::shuffle(lanes, word, route)
-            {
-                return moved;
-            }
-            let lane = lane_id();
-            let source = match route.pattern {
-                _ if !has_fixed_width || route.width != num_lanes() => route.source(lane),
-                // The hardware wraps at the wave's size by itself.
-                Pattern::Index => route.n,
-                Pattern::RotateUp => lane.wrapping_sub(route.n),
-                Pattern::RotateDown => lane.wrapping_add(route.n),
-                _ => route.source(lane),
-            };
-            word_of(lanes, word, source, route.width)
+            each_word(
+                value,
+                #[inline(always)]
+                |word| shuffle_word(lanes, word, route),
+            )
         },
     )
+}
+
+#[inline(always)]
+fn shuffle_word(lanes: Exchange, word: u32, route: Route) -> u32 {
+    let has_fixed_width = is_constant(route.width);
+    if has_fixed_width
+        && is_constant(route.n)
+        && let Some(moved) = fixed_shuffle::shuffle(lanes, word, route)
+    {
+        return moved;
+    }
+    let lane = lane_id();
+    let source = match route.pattern {
+        _ if !has_fixed_width || route.width != num_lanes() => route.source(lane),
+        // The hardware wraps at the wave's size by itself.
+        Pattern::Index => route.n,
+        Pattern::RotateUp => lane.wrapping_sub(route.n),
+        Pattern::RotateDown => lane.wrapping_add(route.n),
+        _ => route.source(lane),
+    };
+    word_of(lanes, word, source, route.width)
 }
 
 /// # Safety

@@ -133,24 +133,24 @@ pub(crate) unsafe fn broadcast<T: NoUninit>(mask: u64, value: T) -> T {
 }
 
 /// # Safety
-/// The mask contract.
+/// The mask contract, and the result is a valid `T`.
 #[inline(always)]
-pub(crate) unsafe fn shuffle(mask: u64, word: u32, route: Route) -> u32 {
+pub(crate) unsafe fn shuffle<T: NoUninit>(mask: u64, value: T, route: Route) -> T {
     let Route { pattern, n, width } = route;
     let (mask, segment) = (mask as u32, 32_u32.wrapping_sub(width) << 8);
     let bounds = segment | UP_TO_LAST_LANE;
     // The hardware takes distances modulo 32, and lets xor read an earlier segment.
     let distance = if n < width { n } else { 0 };
-    // SAFETY: the caller owes the mask contract.
+    // SAFETY: the caller owes the same.
     unsafe {
-        match pattern {
+        map_words(value, |word| match pattern {
             Pattern::Index => llvm::shfl_idx(mask, word, n, bounds),
             Pattern::Up => llvm::shfl_up(mask, word, distance, segment),
             Pattern::Down => llvm::shfl_down(mask, word, distance, bounds),
             Pattern::Xor => llvm::shfl_bfly(mask, word, distance, bounds),
             Pattern::RotateUp => llvm::shfl_idx(mask, word, lane_id().wrapping_sub(n), bounds),
             Pattern::RotateDown => llvm::shfl_idx(mask, word, lane_id().wrapping_add(n), bounds),
-        }
+        })
     }
 }
 

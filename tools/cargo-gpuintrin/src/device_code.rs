@@ -69,6 +69,9 @@ impl DeviceBuild {
         llc.arg("-O3").args(flags).arg(input);
         match self.gpu.vendor() {
             Vendor::Amd => {
+                // Else a lane that leaves a loop early may get the last round's value of a scalar
+                // register (LLVM PR 203256).
+                llc.args((self.llvm.major == 22).then_some("-disable-adv-copy-opt"));
                 llc.args(["-filetype=obj", "-relocation-model=pic", "-o"]);
                 self.generate(llc.arg(&compiled))?;
                 let mut linker = Command::new(self.llvm.tool("ld.lld")?);

@@ -8,7 +8,9 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 use cargo_gpuintrin::Vendor;
-use cargo_gpuintrin::ir::{defined_function, map_lines, pattern, with_attribute};
+use cargo_gpuintrin::ir::{
+    defined_function, initialise_shared_memory, map_lines, pattern, with_attribute,
+};
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
@@ -95,6 +97,8 @@ fn family_ir(root: &Path, build: &DeviceBuild, suffix: &str) -> Result<String> {
         .filter(|name| name.starts_with(EXPORT_PREFIX))
         .collect();
 
+    // The block collectives read slots that no wave has written, and then ignore them.
+    let module = initialise_shared_memory(&module);
     // A call would hide constant masks and widths.
     let inlined = map_exports(&module, |line, _| with_attribute(line, "alwaysinline"));
     // This pipeline only simplifies. The full one would settle `llvm.is.constant` too early.

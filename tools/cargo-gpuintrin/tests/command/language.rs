@@ -121,9 +121,9 @@ fn what_llvm_cannot_compile() {
     project.is_refused("gfx1250", &["`own` has an operation", "not on the stack"]);
 }
 
-/// A thread that cannot be unwound may have lent out what the caller would go on to free.
+/// A thread that cannot be unwound may have lent out its stack, or what the caller would go on to free.
 #[test]
-fn a_failed_launch_does_not_return_where_panics_abort() {
+fn threads_that_cannot_be_unwound_leave_nothing_dangling() {
     let project = project("no-unwinding", "");
     let manifest = project.read("Cargo.toml");
     project.write(
@@ -132,17 +132,19 @@ fn a_failed_launch_does_not_return_where_panics_abort() {
     );
     project.write(
         "src/main.rs",
-        "use gpuintrin::{block, cpu::Launch, grid};
+        r#"use gpuintrin::{block, cpu::Launch, grid, shared};
         fn main() {
-            Launch::new(2, 2).run(|| unsafe { block::sync() }).unwrap();
-            println!(\"{}\", Launch::new(0, 2).run(|| ()).unwrap_err());
-            let _ = Launch::new(1, 2).run(|| if grid::lane_id() == 0 { unsafe { block::sync() } });
-        }",
+            let lent = std::cell::Cell::new(std::ptr::null());
+            let broken = Launch::new(1, 2).run(|| if grid::lane_id() == 0 {
+                let local = 77_u32;
+                lent.set(&raw const local);
+                unsafe { block::sync() };
+            });
+            eprintln!("{} with {} left", broken.unwrap_err(), unsafe { lent.get().read_volatile() });
+            let _ = Launch::new(1, 2).run(|| shared![u8; 50_000].write(0, 1));
+        }"#,
     );
     let mut run = project.cargo(&["run"]);
     run.env("CARGO_PROFILE_DEV_PANIC", "abort");
-    fails_with(
-        &mut run,
-        &["the launch is refused", "never reaches this barrier"],
-    );
+    fails_with(&mut run, &["it has exited with 77 left", "not 50000"]);
 }
