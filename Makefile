@@ -9,7 +9,7 @@ override FILE := $(value FILE)
 export CARGO_TARGET_DIR FILE PREFIX DESTDIR CLANG
 
 TASKS = "$$CARGO_TARGET_DIR/debug/gpuintrin-tasks"
-PLAIN = help test test-gpu bench bench-gpu dist lint generate
+PLAIN = help test test-full test-gpu bench bench-gpu dist lint generate
 
 .PHONY: $(PLAIN) demo install tasks
 .NOTPARALLEL:

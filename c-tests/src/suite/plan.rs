@@ -30,8 +30,7 @@ pub const CLANG_23: Toolchain = Toolchain {
 
 /// The whole suite for one target.
 pub fn everything(target: Target) -> Vec<Module> {
-    let mut modules = Vec::from(Part::ALL.map(|part| part.module(target)));
-    modules.extend([blocks(target), basics(target), examples(target)]);
+    let mut modules = every_function(target, Toolchain::DEFAULT);
     modules.extend(
         [AT_O0, AT_O3, CLANG_19, CLANG_23]
             .into_iter()
@@ -44,6 +43,16 @@ pub fn everything(target: Target) -> Vec<Module> {
             examples::SHUFFLE_IN_UPPER_SEGMENT.add_fault_to(&mut module, 0);
             module
         }));
+    }
+    modules
+}
+
+/// What the default toolchain always gets, and the others in the long matrix.
+pub fn every_function(target: Target, toolchain: Toolchain) -> Vec<Module> {
+    let mut modules = Vec::from(Part::ALL.map(|part| part.module(target)));
+    modules.extend([blocks(target), basics(target), examples(target)]);
+    for module in &mut modules {
+        module.toolchain = toolchain;
     }
     modules
 }

@@ -41,3 +41,4 @@ mod nvptx;
 mod properties;
 mod same_as_clang;
 mod support;
+mod surroundings;

@@ -16,7 +16,8 @@ use std::time::Instant;
 const HELP: &str = "\
 make demo [FILE=path]  Count a file's lines, words and bytes in a C kernel
 make test              Lint, then run every test that needs no GPU
-make test-gpu          Run the C and Rust suites and the examples on this machine's GPU
+make test-full         Also every function under every clang, and 20,000 fresh random kernels
+make test-gpu          Run the C and Rust suites, random kernels and the examples on this machine's GPU
 make bench             Count AMDGPU instructions beside clang's header and rocPRIM
 make bench-gpu         Time this machine's NVIDIA GPU beside clang's header and CUB
 make install [PREFIX=/usr/local] [DESTDIR=dir] [CLANG=clang-NN]
@@ -26,6 +27,8 @@ make lint              Run rustfmt, and clippy for the host and each GPU family
 make generate          Rewrite the generated exports and header
 
 Each target first installs the tools that it lacks, and says which.";
+
+const RANDOM_KERNELS: &str = "20000";
 
 fn main() -> ExitCode {
     match dispatch(&std::env::args_os().skip(1).collect::<Vec<_>>()) {
@@ -59,21 +62,21 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         "generate" => tool(needs::GENERATE, "gpuintrin-generate", &[]),
         "test-gpu" => {
             let found = setup::install(needs::TEST_GPU)?;
-            let without = Vec::from_iter((!found.clang_23).then(|| "--without-clang-23".into()));
-            run_tool("gpu-suite", &["build-and-run"], &without)?;
+            run_tool("gpu-suite", &["build-and-run"], &found.clang_23_option())?;
             run_tool("rust-suite", &["build-and-run"], &[])?;
             let bundle = gpuintrin_package::paths::target_dir().join("examples-bundle");
             run_tool("gpuintrin-demo", &["bundle"], &[bundle.clone().into()])?;
             run(Command::new(bundle.join("gpuintrin-demo")).arg("examples"))
         }
         "lint" => setup::install(needs::LINT).and_then(|_| lint::all()),
-        "test" => test(),
+        "test" => test(false),
+        "test-full" => test(true),
         "set-up-tests" => setup::install(needs::TEST).map(|found| print!("{}", left_out(found))),
         other => bail!("there is no target `{other}`\n\n{HELP}"),
     }
 }
 
-fn test() -> Result<()> {
+fn test(is_full: bool) -> Result<()> {
     let mut times = Vec::new();
     let found = timed(&mut times, "set-up", || setup::install(needs::TEST))?;
     let tests = || cargo(&["test", "--workspace", "--all-features"]);
@@ -86,15 +89,25 @@ fn test() -> Result<()> {
             library.join().expect("the library's build panicked")
         })
     })?;
-    let outcome = timed(&mut times, "tests", || {
-        let skipped: &[&str] = if found.clang_23 {
-            &[]
-        } else {
-            &["--skip", "clang_23"]
-        };
-        run(tests().args(["--no-fail-fast", "--"]).args(skipped))
+    let mut outcome = timed(&mut times, "tests", || {
+        let mut tests = tests();
+        tests.args(["--no-fail-fast", "--"]);
+        tests.args(is_full.then_some("--include-ignored"));
+        if !found.clang_23 {
+            tests.args(["--skip", "clang_23"]);
+        }
+        run(&mut tests)
     });
+    if is_full {
+        outcome = outcome.and(timed(&mut times, "random kernels", || {
+            let count = ["--count", RANDOM_KERNELS];
+            run_tool("random-programs", &count, &found.clang_23_option())
+        }));
+    }
     println!("\nTime: {}.", times.join(", "));
+    if !is_full {
+        println!("Left out: the long matrix; `make test-full` runs it.");
+    }
     print!("{}", left_out(found));
     outcome.inspect(|()| println!("All other tests passed."))
 }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Rustc, cache_dir};
 use gpuintrin_package::paths::ptxas_path;
+use std::ffi::OsString;
 use std::fs;
 use std::process::Command;
 
@@ -16,6 +17,13 @@ const PTXAS_PACKAGE: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
 #[derive(Clone, Copy)]
 pub struct Found {
     pub clang_23: bool,
+}
+
+impl Found {
+    /// What tells a suite to go without clang 23, if it must.
+    pub fn clang_23_option(self) -> Vec<OsString> {
+        Vec::from_iter((!self.clang_23).then(|| "--without-clang-23".into()))
+    }
 }
 
 /// Installs those of `needs` that are missing. With all present, it does and says nothing.

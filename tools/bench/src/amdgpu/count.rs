@@ -22,8 +22,6 @@ pub struct Cost {
     pub lds: u64,
     pub vgprs: u32,
     pub sgprs: u32,
-    pub has_branch: bool,
-    pub has_dpp: bool,
     /// The first result that the model does not allow.
     pub wrong: Option<String>,
 }
@@ -39,18 +37,13 @@ pub fn measure(program: &Program, case: Case, mask: Mask) -> Result<Cost> {
         wrong = wrong.or(check::mismatch(&expected, &outputs));
     }
     executed.sort();
-    let assembly = kernel.assembly();
-    let has =
-        |parts: &[&str]| (assembly.iter()).any(|line| parts.iter().any(|part| line.contains(part)));
     Ok(Cost {
-        compiled: assembly.len() as u64,
+        compiled: kernel.assembly().len() as u64,
         executed: executed[executed.len() - 1],
         least_executed: executed[0],
         lds,
         vgprs: kernel.vgprs(),
         sgprs: kernel.sgprs(),
-        has_branch: has(&["branch", "s_swappc"]),
-        has_dpp: has(&["_dpp "]),
         wrong,
     })
 }

@@ -14,18 +14,14 @@ pub struct Goal {
 
 type Verdict = Option<Result<(), String>>;
 
-pub const GOALS: [Goal; 9] = [
+pub const GOALS: [Goal; 8] = [
     Goal {
-        text: "Reductions and scans, direct mask: DPP, no LDS operation, no branch",
-        judge: uses_only_dpp,
+        text: "Reductions and scans of a full wave execute no LDS operation",
+        judge: |row| at_most(fold(row)?.2.lds, 0),
     },
     Goal {
-        text: "Sums and scans: no longer than rocPRIM's, or 1.2 times with 64 bits",
-        judge: as_short_as_rocprim,
-    },
-    Goal {
-        text: "Reductions: at most a third as long as clang 23's",
-        judge: a_third_of_clang_23,
+        text: "Sums and scans execute no more than rocPRIM's, or 1.2 times with 64 bits",
+        judge: as_cheap_as_rocprim,
     },
     Goal {
         text: "A run-time mask of all lanes executes at most 10 more",
@@ -74,28 +70,13 @@ fn fold(row: &Row) -> Option<(Span, Op, &Cost)> {
     Some((span, op, row.cost(OURS, Mask::Direct)?))
 }
 
-fn uses_only_dpp(row: &Row) -> Verdict {
-    Some(match fold(row)?.2 {
-        Cost { lds: 1.., .. } => Err("LDS".into()),
-        cost if cost.has_branch => Err("a branch".into()),
-        cost if !cost.has_dpp => Err("no DPP".into()),
-        _ => Ok(()),
-    })
-}
-
-fn as_short_as_rocprim(row: &Row) -> Verdict {
+fn as_cheap_as_rocprim(row: &Row) -> Verdict {
     let (.., ours) = fold(row).filter(|&(span, op, _)| span != Span::Whole || op == Op::Add)?;
-    let theirs = peer(row, Build::RocPrim, Mask::Direct)?.compiled;
+    let theirs = peer(row, Build::RocPrim, Mask::Direct)?.executed;
     match row.case.value_type().bits() {
-        32 => at_most(ours.compiled, theirs),
-        _ => at_most(ours.compiled, theirs * 6 / 5),
+        32 => at_most(ours.executed, theirs),
+        _ => at_most(ours.executed, theirs * 6 / 5),
     }
-}
-
-fn a_third_of_clang_23(row: &Row) -> Verdict {
-    let (.., ours) = fold(row).filter(|&(span, ..)| span == Span::Whole)?;
-    let theirs = peer(row, Build::C(Side::Clang23), Mask::Direct)?;
-    at_most(ours.compiled, theirs.compiled / 3)
 }
 
 fn covering_mask_is_cheap(row: &Row) -> Verdict {

@@ -1,0 +1,78 @@
+// Ordinary code around a call, each kernel of which some clang once compiled wrongly.
+// Small edits hide such faults, so these stay as they are.
+
+#define AROUND(name, T, result)                                                \
+  __gpu_kernel void name(T *v, __attribute__((unused)) T u) {                  \
+    uint32_t t = __gpu_thread_id_x();                                          \
+    T x = v[t];                                                                \
+    v[t] = result;                                                             \
+  }
+
+// A DPP move that fuses into the next instruction: one that is then commuted, a REV opcode, one with
+// a scalar operand, and one that has no DPP form.
+AROUND(commuted, float, __gpu_shuffle_idx_f32(~0ull, 0, u, 4) * x + 2.0f)
+AROUND(reversed, uint32_t, x - __gpu_shuffle_xor_u32(~0ull, 1, x, 64))
+AROUND(scalar_operand, uint32_t, __gpu_shuffle_xor_u32(~0ull, 1, x, 64) < u)
+AROUND(widened, double, __gpu_shuffle_xor_u32(~0ull, 1, (uint32_t)x, 64))
+
+// A permlane that sinks into the branch.
+__gpu_kernel void sunk_shuffle(uint32_t *out) {
+  uint32_t t = __gpu_thread_id_x();
+  uint32_t got = __gpu_shuffle_xor_u32(~0ull, 16, t + 100, 32);
+  if (t == 0)
+    out[t] = got;
+}
+
+// A sum in a scalar register, which is copied to the lanes after the loop. Lane t makes t rounds.
+__gpu_kernel void loop_exit(uint32_t *out) {
+  uint32_t t = __gpu_thread_id_x(), sum = 0;
+  for (uint32_t i = 0; i < t; i++) {
+    sum = __gpu_lane_add_u32(__gpu_lane_mask(), t);
+    ((uint64_t *)out)[64 + t] = sum;
+  }
+  out[t] = sum;
+}
+
+// The even lanes never enter the branch, and their `x` shares registers with the calls in it.
+__gpu_kernel void idle_lane(const __gpu_global uint32_t *in, __gpu_global uint64_t *out) {
+  uint32_t t = __gpu_thread_id_x();
+  uint32_t u = in[320];
+  double x = 1.0;
+  uint32_t odd = t & 1;
+  uint64_t entering = __gpu_ballot(~0ull, odd);
+  if (odd) {
+    uint32_t rounds = 1;
+    uint64_t m = entering;
+    for (uint32_t i = 0;; i++) {
+      _Bool done = i == rounds;
+      m = __gpu_ballot(~0ull, !done);
+      if (done)
+        break;
+      x = __gpu_lane_add_f64(~0ull, x);
+      if (in[t + 640] & 2)
+        break;
+      x = __gpu_prefix_scan_add_f64(m, 1);
+      if (!(in[535] & 3))
+        u = 1;
+    }
+  }
+  out[7 * 64 + t] = u;
+  out[8 * 64 + t] = bits_of_f64(x);
+}
+
+// All lanes agree on the operands, but float arithmetic leaves them in vector registers.
+__gpu_kernel void m0_of_a_float(uint32_t *out, float f) {
+  __gpu_amdgcn_m0_set((uint32_t)(f * 2));
+  __gpu_amdgcn_m0_add((uint32_t)(f * 4));
+  uint32_t m0;
+  __asm__ volatile("s_mov_b32 %0, m0" : "=s"(m0));
+  *out = m0;
+}
+
+// A ballot and a broadcast must stay fit for a scalar operand.
+__gpu_kernel void scalar_results(uint32_t *v) {
+  uint32_t t = __gpu_thread_id_x(), x = v[t], sum;
+  uint32_t first = __gpu_read_first_lane_u32(~0ull, x), odd = (uint32_t)__gpu_ballot(~0ull, x & 1);
+  __asm__("s_add_u32 %0, %1, %2" : "=s"(sum) : "s"(first), "s"(odd) : "scc");
+  v[t] = sum;
+}

@@ -1,0 +1,117 @@
+//! Calls inside kernels that once went wrong, and what the library's own code must not contain.
+
+use crate::support::{Failures, known_to, llvm_ir, module_of};
+use anyhow::{Context, Result, ensure};
+use bytemuck::Pod;
+use gpuintrin_c_tests::suite::{Toolchain, plan};
+use gpuintrin_harness::{Arg, Device, Launch, NVIDIA_TARGETS, Program, Target};
+use std::fmt::Debug;
+
+on_amd_targets! {
+    under_clang_19: |target| check(target, plan::CLANG_19),
+    under_clang_22: |target| check(target, Toolchain::DEFAULT),
+    under_clang_23: |target| check(target, plan::CLANG_23),
+    inline_assembly_carries_its_hazards: check_inline_assembly,
+    unwritten_slots_have_a_value: check_slots,
+}
+
+fn threads(count: u32) -> Launch {
+    Launch::blocks([1; 3], [count, 1, 1])
+}
+
+/// Runs `kernel` on `values` and `uniform`, with a thread for each value.
+fn gives<T: Pod + PartialEq + Debug>(
+    program: &Program,
+    kernel: &str,
+    (mut values, uniform): (Vec<T>, Option<T>),
+    expected: &[T],
+) -> Result<()> {
+    let launch = threads(values.len() as u32);
+    values.resize(256, T::zeroed());
+    let mut arguments = vec![Arg::output(&mut values)];
+    arguments.extend(uniform.map(Arg::value));
+    program.run(kernel, launch, &mut arguments)?;
+    let got = &values[..expected.len()];
+    ensure!(got == expected, "{kernel} gives {got:?}");
+    Ok(())
+}
+
+fn check(target: Target, toolchain: Toolchain) -> Result<()> {
+    let (target, source) = (
+        known_to(toolchain, target),
+        include_str!("../../kernels/surroundings.c"),
+    );
+    // These must be right without the flag against clang 22's fault at a loop's exit.
+    let compiler = module_of("surroundings", target, toolchain, source).compiler()?;
+    let code = compiler.flag("-mllvm=-disable-adv-copy-opt=false").run()?;
+    let program = &Device::Interpreter.load(code)?;
+
+    let words = |uniform| (vec![1_u32, 2, 3, 4], uniform);
+    let floats = (vec![1.0_f32, 2.0, 3.0, 4.0], Some(3.0));
+    let doubles = (vec![1.0_f64, 2.0, 3.0, 4.0], Some(3.0));
+    let m0 = (vec![0], Some(2.5_f32.to_bits()));
+    let mut failures = Failures::default();
+    for outcome in [
+        gives(program, "commuted", floats, &[5.0, 8.0, 11.0, 14.0]),
+        gives(program, "reversed", words(Some(3)), &[!0, 1, !0, 1]),
+        gives(program, "scalar_operand", words(Some(3)), &[1, 1, 0, 0]),
+        gives(program, "widened", doubles, &[2.0, 1.0, 4.0, 3.0]),
+        gives(program, "sunk_shuffle", (vec![0; 32], None), &[116, 0]),
+        gives(program, "loop_exit", words(None), &[0, 6, 5, 3]),
+        gives(program, "m0_of_a_float", m0, &[15]),
+        gives(program, "scalar_results", words(None), &[6; 4]),
+        check_idle_lanes(program, target.wave_size),
+    ] {
+        failures.note(outcome);
+    }
+    failures.finish()
+}
+
+fn check_idle_lanes(program: &Program, lanes: u32) -> Result<()> {
+    let mut out = [0.0_f64; 9 * 64];
+    let arguments = &mut [Arg::input(&[0_u32; 704]), Arg::output(&mut out)];
+    program.run("idle_lane", threads(64), arguments)?;
+    let expected = (0..64).map(|t| match t % 2 {
+        0 => 1.0,
+        _ => f64::from(t % lanes / 2 + 1),
+    });
+    let got = &out[8 * 64..];
+    ensure!(expected.eq(got.iter().copied()), "idle_lane gives {got:?}");
+    Ok(())
+}
+
+/// The compiler looks for no hazards in inline assembly. So the library has no instruction there but
+/// its writes of `m0`, with the waits that the GPU may need.
+fn check_inline_assembly(target: Target) -> Result<()> {
+    let source = include_str!("../../kernels/families.c");
+    // Without the optimiser, every path is still there.
+    let ir = llvm_ir(&module_of("families", target, plan::AT_O0, source), &[])?;
+    let is_assembly = |line: &&str| line.contains(" call ") && line.contains(" asm ");
+    let templates = ir.lines().filter(is_assembly);
+    let templates = templates.filter_map(|line| line.split('"').nth(1));
+    let mut found: Vec<_> = templates.filter(|text| !text.is_empty()).collect();
+    found.sort();
+    found.dedup();
+    let expected = ["s_add_u32 m0, $0, m0", "s_mov_b32 m0, $0"].map(|write| match target.gpu {
+        gpu if gpu.starts_with("gfx9") => format!(r"{write}\0A\09s_nop 0"),
+        gpu if gpu.starts_with("gfx10") => format!(r"s_waitcnt_depctr 0xffe3\0A\09{write}"),
+        _ => write.to_owned(),
+    });
+    ensure!(found == expected, "the library has {found:?}");
+    Ok(())
+}
+
+/// The block collectives read slots that no wave wrote, which must not be undefined values.
+fn check_slots(target: Target) -> Result<()> {
+    let source = "__gpu_kernel void sum(u32 *x) { *x = __gpu_block_reduce_add_u32(*x); }";
+    let ir = llvm_ir(&module_of("slots", target, Toolchain::DEFAULT, source), &[])?;
+    let is_shared = |line: &&str| line.starts_with('@') && line.contains("addrspace(3)");
+    let slots = ir.lines().find(is_shared).context("no shared memory")?;
+    ensure!(slots.contains("externally_initialized"), "{slots}");
+    Ok(())
+}
+
+#[test]
+fn unwritten_slots_have_a_value_on_nvptx() -> Result<()> {
+    NVIDIA_TARGETS.into_iter().try_for_each(check_slots)
+}
