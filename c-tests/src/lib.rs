@@ -1,7 +1,8 @@
 //! Tests of the C API, shared by the interpreter and real GPUs.
 //!
 //! [`api`], [`model`], [`values`] and [`cases`] state the contract and draw seeded cases for it, and
-//! know no device. [`suite`] turns them into C kernels and runs those.
+//! know no device. [`suite`] turns them into C kernels and runs those. [`random`] puts the calls into
+//! random kernels.
 //!
 //! `GPUINTRIN_SEED=N` draws other cases. `GPUINTRIN_TURN=N` gives each target another share of the
 //! kernels, so `gpu-suite` must be given the same turn to build and to run.
@@ -10,5 +11,6 @@ pub mod api;
 pub mod cases;
 mod float;
 pub mod model;
+pub mod random;
 pub mod suite;
 pub mod values;

@@ -78,7 +78,7 @@ impl Expected {
     }
 
     /// The result of arithmetic, which need not keep a NaN's payload.
-    fn computed(ty: Type, bits: u64) -> Self {
+    pub(crate) fn computed(ty: Type, bits: u64) -> Self {
         if ty.is_float() && ty.decode(bits).is_nan() {
             Self::AnyNan(ty)
         } else {

@@ -2,10 +2,12 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, Parser};
+use gpuintrin_c_tests::random::{Batch, Setup, fresh_seed};
 use gpuintrin_c_tests::suite::{Module, plan};
 use gpuintrin_harness::gpu_launcher::Gpu;
 use gpuintrin_harness::{Device, NVIDIA_TARGETS, Target, parallel_map};
 use indicatif::ProgressBar;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs};
@@ -14,6 +16,8 @@ use std::{env, fs};
 const TARGETS_FILE: &str = "targets.txt";
 /// Marks a bundle that was built without clang 23.
 const WITHOUT_CLANG_23_FILE: &str = "without-clang-23";
+/// The seeds of a bundle's random programs, as `START..END`.
+const SEEDS_FILE: &str = "random-seeds.txt";
 
 /// Tests the C API on a real GPU. GPUINTRIN_SEED=N draws other cases.
 #[derive(Parser)]
@@ -43,6 +47,12 @@ struct BuildOptions {
     /// Leaves out the kernels that need clang 23
     #[arg(long)]
     without_clang_23: bool,
+    /// How many random programs to add, shared out among the GPUs and compilers
+    #[arg(long, value_name = "COUNT", default_value_t = 1000)]
+    random: u32,
+    /// The first random program's seed [default: a fresh one]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(..1 << 63))]
+    random_seed: Option<u64>,
 }
 
 fn parse_gpu(name: &str) -> Result<Target> {
@@ -63,19 +73,43 @@ fn modules(targets: &[Target], without_clang_23: bool) -> Vec<Module> {
         .collect()
 }
 
+fn batches(targets: &[Target], without_clang_23: bool, seeds: Range<u64>) -> Vec<Batch> {
+    let mut setups = Setup::all(targets);
+    setups.retain(|setup| !(without_clang_23 && setup.toolchain.clang == 23));
+    Batch::plan(seeds, &setups)
+}
+
 fn file_name(module: &Module) -> String {
     format!("{module}.{}", module.target.extension())
 }
 
 fn build(dir: &Path, targets: &[Target], options: &BuildOptions) -> Result<()> {
     let modules = modules(targets, options.without_clang_23);
-    eprintln!("Compiling {} modules", modules.len());
-    let progress = ProgressBar::new(modules.len() as u64);
-    let compiled = parallel_map(&modules, |module| {
-        module.compile().inspect(|_| progress.inc(1))
+    let seed = options.random_seed.unwrap_or_else(fresh_seed);
+    let seeds = seed..seed + u64::from(options.random);
+    let batches = batches(targets, options.without_clang_23, seeds.clone());
+    eprintln!(
+        "Compiling {} modules, and {} random programs from --random-seed {seed}",
+        modules.len(),
+        options.random
+    );
+    let progress = ProgressBar::new((modules.len() + batches.len()) as u64);
+    let mut compiled = parallel_map(&modules, |module| {
+        let code = module.compile().inspect(|_| progress.inc(1))?;
+        Ok((file_name(module), code))
     });
+    let scratch = tempfile::tempdir()?;
+    compiled.extend(parallel_map(&batches, |batch @ Batch { setup, seeds }| {
+        let module = batch.module();
+        let code = setup.compile(&module, scratch.path()).with_context(|| {
+            let command = setup.command(seeds.clone(), true);
+            format!("cannot compile {module}; `{command}` finds the cause")
+        })?;
+        progress.inc(1);
+        Ok((file_name(&module), code))
+    }));
     progress.finish_and_clear();
-    let compiled: Vec<PathBuf> = compiled.into_iter().collect::<Result<_>>()?;
+    let compiled: Vec<(String, PathBuf)> = compiled.into_iter().collect::<Result<_>>()?;
 
     let write = || -> Result<()> {
         fs::create_dir_all(dir)?;
@@ -84,9 +118,10 @@ fn build(dir: &Path, targets: &[Target], options: &BuildOptions) -> Result<()> {
                 fs::remove_file(stale)?;
             }
         }
-        for (module, code) in modules.iter().zip(compiled) {
-            fs::copy(code, dir.join(file_name(module)))?;
+        for (name, code) in compiled {
+            fs::copy(code, dir.join(name))?;
         }
+        fs::write(dir.join(SEEDS_FILE), format!("{seeds:?}\n"))?;
         // By way of a new file, since the program may be the very one that it replaces.
         let program = tempfile::NamedTempFile::new_in(dir)?;
         fs::copy(env::current_exe()?, &program)?;
@@ -126,10 +161,20 @@ fn read_targets(dir: &Path) -> Result<Vec<Target>> {
     })
 }
 
+fn read_seeds(dir: &Path) -> Result<Range<u64>> {
+    let path = dir.join(SEEDS_FILE);
+    let read = || -> Result<Range<u64>> {
+        let text = fs::read_to_string(&path)?;
+        let (start, end) = text.trim().split_once("..").context("it has no range")?;
+        Ok(start.parse()?..end.parse()?)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
 /// Gives the number of checks that failed.
-fn run(dir: &Path, targets: Vec<Target>, gpu: Gpu, only: &str) -> Result<usize> {
-    let (targets, others): (Vec<_>, Vec<_>) =
-        targets.into_iter().partition(|target| target.runs_on(&gpu));
+fn run(dir: &Path, built: Vec<Target>, gpu: Gpu, only: &str) -> Result<usize> {
+    let (targets, others): (Vec<Target>, Vec<_>) =
+        built.iter().partition(|target| target.runs_on(&gpu));
     ensure!(
         !targets.is_empty(),
         "{gpu} can run nothing in {}; build it with --gpu",
@@ -144,6 +189,9 @@ fn run(dir: &Path, targets: Vec<Target>, gpu: Gpu, only: &str) -> Result<usize> 
         println!("left out: the kernels that need clang 23");
     }
     let mut modules = modules(&targets, without_clang_23);
+    let mut batches = batches(&built, without_clang_23, read_seeds(dir)?);
+    batches.retain(|batch| targets.contains(&batch.setup.target));
+    modules.extend(parallel_map(&batches, Batch::module));
     modules.retain(|module| file_name(module).contains(only));
     ensure!(!modules.is_empty(), "no module's name contains `{only}`");
 
@@ -206,13 +254,7 @@ fn execute(command: Command) -> Result<usize> {
         ),
         Command::BuildAndRun(options) => {
             let gpu = Gpu::open()?;
-            let mut targets: Vec<_> = NVIDIA_TARGETS
-                .into_iter()
-                .filter(|target| target.runs_on(&gpu))
-                .collect();
-            if targets.is_empty() {
-                targets.push(Target::of(&gpu)?);
-            }
+            let targets = Target::all_for(&gpu)?;
             let dir = tempfile::tempdir()?;
             build(dir.path(), &targets, &options)?;
             run(dir.path(), targets, gpu, "")

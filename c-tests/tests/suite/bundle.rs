@@ -22,6 +22,7 @@ fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
     let target = NVIDIA_TARGETS[1];
     let build = Command::new(PROGRAM)
         .args(["build", "--without-clang-23", "--gpu", target.gpu])
+        .args(["--random", "2", "--random-seed", "7"])
         .arg(&bundle)
         .output()?;
     assert!(
@@ -50,10 +51,12 @@ fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
         .arg(&bundle)
         .output()?;
     let report = String::from_utf8(run.stdout)?;
-    let modules = plan::everything(target)
+    let planned = plan::everything(target)
         .iter()
         .filter(|module| module.toolchain.clang != 23)
         .count();
+    let modules = planned + 1;
+    assert!(report.contains("sm_80-random_7-clang"), "{report}");
     assert!(!run.status.success());
     assert!(
         report.contains("left out: the kernels that need clang 23"),

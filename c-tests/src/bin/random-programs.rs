@@ -1,0 +1,151 @@
+//! Runs random kernels against the evaluator, on every core.
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use gpuintrin_c_tests::random::{Batch, Setup, fresh_seed, generate, report};
+use gpuintrin_harness::gpu_launcher::Gpu;
+use gpuintrin_harness::{AMD_TARGETS, Device, NVIDIA_TARGETS, Target, parallel_map, target_dir};
+use indicatif::ProgressBar;
+use std::process::ExitCode;
+
+/// Runs random kernels in the AMDGPU interpreter or on a GPU, and shrinks those that fail.
+#[derive(Parser)]
+struct Options {
+    /// How many programs to run
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+    count: u32,
+    /// The first program's seed; the others count up from it [default: a fresh one]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(..1 << 63))]
+    seed: Option<u64>,
+    /// Only this target, such as gfx942, gfx1100-wave64 or sm_80
+    #[arg(long)]
+    gpu: Option<String>,
+    /// Only this clang: 19, 22 or 23
+    #[arg(long)]
+    clang: Option<u32>,
+    /// Only this optimisation level
+    #[arg(short = 'O', value_parser = ["0", "1", "2", "3"])]
+    level: Option<String>,
+    /// Leaves out clang 23
+    #[arg(long)]
+    without_clang_23: bool,
+    /// Runs on this machine's GPU, not in the interpreter
+    #[arg(long)]
+    on_gpu: bool,
+    /// How many failures to shrink; each takes some hundred compilations
+    #[arg(long, default_value_t = 4, value_name = "COUNT")]
+    shrink: usize,
+    /// Prints the programs as C, and runs nothing
+    #[arg(long)]
+    print: bool,
+}
+
+impl Options {
+    fn wants(
+        &self,
+        Setup {
+            target, toolchain, ..
+        }: &Setup,
+    ) -> bool {
+        let is_target = |name: &String| *name == target.gpu || *name == target.to_string();
+        self.gpu.as_ref().is_none_or(is_target)
+            && self.clang.is_none_or(|clang| clang == toolchain.clang)
+            && self
+                .level
+                .as_ref()
+                .is_none_or(|level| toolchain.level.ends_with(level))
+            && !(self.without_clang_23 && toolchain.clang == 23)
+    }
+
+    fn plan(&self, targets: &[Target], seed: u64) -> Result<Vec<Batch>> {
+        let mut setups = Setup::all(targets);
+        setups.retain(|setup| self.wants(setup));
+        ensure!(
+            !setups.is_empty(),
+            "these options leave nothing to run; the targets are {}, and others need --on-gpu",
+            Vec::from_iter(targets.iter().map(Target::to_string)).join(", ")
+        );
+        Ok(Batch::plan(seed..seed + u64::from(self.count), &setups))
+    }
+}
+
+/// Gives the number of programs that failed.
+fn execute(options: &Options) -> Result<usize> {
+    let seed = options.seed.unwrap_or_else(fresh_seed);
+    if options.print {
+        for batch in options.plan(&[&AMD_TARGETS[..], &NVIDIA_TARGETS].concat(), seed)? {
+            let module = batch.module();
+            println!("// {module}\n{}", module.source());
+        }
+        return Ok(0);
+    }
+    let (device, targets) = if options.on_gpu {
+        let gpu = Gpu::open()?;
+        let targets = Target::all_for(&gpu)?;
+        (Device::Gpu(gpu), targets)
+    } else {
+        (Device::Interpreter, AMD_TARGETS.into())
+    };
+    let batches = options.plan(&targets, seed)?;
+    // A missing compiler should end the run now, not after the other compilers' share.
+    for clang in [19, 22, 23] {
+        if let Some(batch) = batches
+            .iter()
+            .find(|batch| batch.setup.toolchain.clang == clang)
+        {
+            batch.setup.run(&device, &[])?;
+        }
+    }
+
+    println!(
+        "Running {} programs from --seed {seed} on {device}",
+        options.count
+    );
+    let progress = ProgressBar::new(options.count.into());
+    let outcomes = parallel_map(
+        &batches,
+        |batch @ Batch { setup, seeds }| -> Result<Vec<_>> {
+            let failures = setup.run(&device, &batch.programs())?;
+            for (seed, failure) in &failures {
+                let command = setup.command(*seed..seed + 1, options.on_gpu);
+                progress.suspend(|| println!("FAILED {command}\n  {failure}"));
+            }
+            progress.inc(seeds.end - seeds.start);
+            Ok(failures
+                .into_iter()
+                .map(|(seed, failure)| (*setup, seed, failure))
+                .collect())
+        },
+    );
+    progress.finish_and_clear();
+    let outcomes: Vec<_> = outcomes.into_iter().collect::<Result<_>>()?;
+    let failures: Vec<_> = outcomes.iter().flatten().collect();
+
+    let folder = target_dir().join("random-programs");
+    let shrunk = parallel_map(
+        &failures[..options.shrink.min(failures.len())],
+        |(setup, seed, failure)| {
+            let program = generate(*seed, setup.machine());
+            report(*setup, &device, (*seed, program), failure, &folder)
+                .map(|text| println!("{text}"))
+        },
+    );
+    let failed = failures.len();
+    println!(
+        "{} passed, {failed} failed",
+        options.count as usize - failed
+    );
+    shrunk.into_iter().collect::<Result<()>>()?;
+    Ok(failed)
+}
+
+fn main() -> ExitCode {
+    match execute(&Options::parse()) {
+        Ok(0) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What C's operators give one thread.
+
+use super::program::Operator;
+use crate::api::Type;
+use crate::model::{Expected, compare};
+use std::cmp::Ordering;
+
+/// The result in type `to`, where the first operand has type `from`. An operand that has more than one
+/// right value leaves the result unspecified.
+pub fn apply(operator: Operator, from: Type, to: Type, operands: &[Expected]) -> Expected {
+    use Operator::*;
+    if let (Select, &[Expected::Bits(condition), then, otherwise]) = (operator, operands) {
+        return if condition != 0 { then } else { otherwise };
+    }
+    let mut bits = [0; 3];
+    for (bits, operand) in bits.iter_mut().zip(operands) {
+        let Expected::Bits(known) = *operand else {
+            return Expected::Unspecified;
+        };
+        *bits = known;
+    }
+    let [a, b, c] = bits;
+    let result = match operator {
+        Less => (compare(from, a, b) == Some(Ordering::Less)).into(),
+        Equal => (compare(from, a, b) == Some(Ordering::Equal)).into(),
+        // By way of an f64, these two would be rounded twice.
+        Convert if (from, to) == (Type::U64, Type::F32) => (a as f32).to_bits().into(),
+        MultiplyAdd if to == Type::F32 => {
+            let [a, b, c] = bits.map(|bits| f32::from_bits(bits as u32));
+            a.mul_add(b, c).to_bits().into()
+        }
+        Convert if to.is_float() && from.is_float() => to.encode(from.decode(a)),
+        Convert if to.is_float() => to.encode(a as f64),
+        Add if to.is_float() => to.add_floats(a, b),
+        Subtract if to.is_float() => to.encode(to.decode(a) - to.decode(b)),
+        Multiply if to.is_float() => to.encode(to.decode(a) * to.decode(b)),
+        MultiplyAdd if to.is_float() => to.encode(to.decode(a).mul_add(to.decode(b), to.decode(c))),
+        Convert => a,
+        Add => a.wrapping_add(b),
+        Subtract => a.wrapping_sub(b),
+        Multiply => a.wrapping_mul(b),
+        MultiplyAdd => a.wrapping_mul(b).wrapping_add(c),
+        And => a & b,
+        Or => a | b,
+        Xor => a ^ b,
+        ShiftLeft => a << (b % u64::from(to.bits())),
+        ShiftRight => a >> (b % u64::from(to.bits())),
+        Select => unreachable!("a known condition has been dealt with"),
+    };
+    Expected::computed(to, result & to.all_ones())
+}

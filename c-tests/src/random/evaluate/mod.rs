@@ -1,0 +1,292 @@
+//! Runs a program with all threads of its block in step, and so says what it must write.
+//!
+//! It also judges whether the contract defines the program at all, so neither the generator nor the
+//! shrinker has to be right about that.
+
+mod calls;
+
+use super::arithmetic;
+use super::program::{COLUMNS, Exit, Expr, Node, Program, Statement, UNIFORM_COLUMN, Variable};
+use crate::api::Function;
+use crate::model::{Expected, Machine, Vendor};
+pub use calls::Callers;
+use std::collections::{BTreeMap, BTreeSet};
+use std::{mem, ptr};
+
+/// What the output holds where no thread has written.
+pub const UNWRITTEN: u64 = 0xDEAD_BEEF_DEAD_BEEF;
+const MOST_ROUNDS: u64 = 64;
+
+/// Why a program has no one right result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Undefined {
+    /// A branch, a mask or a width depends on a value that the contract leaves open.
+    OpenValue,
+    /// A mask lacks its caller, or differs from that of a lane that it names.
+    Mask,
+    /// On NVIDIA, a named lane neither calls nor has exited.
+    AbsentLane,
+    Width,
+    /// Not all threads of the block are at a call that needs them.
+    AbsentThread,
+    /// The compiler might see that a call is followed by leaving the loop, and move it out. Lanes
+    /// from different rounds would then make it together.
+    CallOnTheWayOut,
+    EndlessLoop,
+}
+
+/// Thread ids in ascending order.
+type Threads = Vec<usize>;
+/// A call's place in the tree.
+type Site = *const Expr;
+type Outcome<T> = Result<T, Undefined>;
+
+#[derive(Clone)]
+pub struct Evaluator<'a> {
+    machine: Machine,
+    /// Gives the launch. Its body runs only if it is passed to [`Self::run`].
+    program: &'a Program,
+    variables: BTreeMap<usize, Vec<Expected>>,
+    /// A value for each thread in each row that has been written.
+    pub output: BTreeMap<usize, Vec<Expected>>,
+    /// The threads that have not exited.
+    alive: Threads,
+    /// Those that wait after the innermost loop.
+    broken: Threads,
+    in_helper: bool,
+    calls: Vec<(Site, Threads)>,
+    /// Each wave's reductions and scans, and whether they were within a branch, a loop or a helper.
+    pub folds: Vec<(Callers, bool)>,
+    depth: usize,
+}
+
+/// Runs the whole of `program`.
+pub fn evaluate(program: &Program, machine: Machine) -> Outcome<Evaluator<'_>> {
+    let mut evaluator = Evaluator::new(program, machine);
+    evaluator.run(&program.body)?;
+    Ok(evaluator)
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(program: &'a Program, machine: Machine) -> Self {
+        Self {
+            machine,
+            program,
+            variables: BTreeMap::new(),
+            output: BTreeMap::new(),
+            alive: (0..program.threads).collect(),
+            broken: Vec::new(),
+            in_helper: false,
+            calls: Vec::new(),
+            folds: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    /// Runs further statements of the kernel's body, and says how many of their calls were reached.
+    pub fn run(&mut self, block: &[Statement]) -> Outcome<usize> {
+        self.block(block, self.alive.clone())?;
+        let sites: BTreeSet<_> = self.calls.drain(..).map(|(site, _)| site).collect();
+        Ok(sites.len())
+    }
+
+    pub fn threads_alive(&self) -> usize {
+        self.alive.len()
+    }
+
+    /// How many values in the variables and the output could be anything.
+    pub fn unspecified(&self) -> usize {
+        let rows = self.variables.values().chain(self.output.values());
+        let open = |value: &&Expected| matches!(value, Expected::Unspecified);
+        rows.flatten().filter(open).count()
+    }
+
+    /// Gives the threads that reach the block's end.
+    fn block(&mut self, block: &[Statement], mut threads: Threads) -> Outcome<Threads> {
+        self.depth += 1;
+        for statement in block {
+            if !threads.is_empty() {
+                threads = self.statement(statement, threads)?;
+            }
+        }
+        self.depth -= 1;
+        Ok(threads)
+    }
+
+    fn statement(&mut self, statement: &Statement, threads: Threads) -> Outcome<Threads> {
+        match statement {
+            Statement::Assign(variable, expr) => {
+                let values = self.values(expr, &threads)?;
+                scatter(self.variable(variable.id), &threads, values);
+            }
+            Statement::Store(row, expr) => {
+                let values = self.values(expr, &threads)?;
+                let unwritten = vec![Expected::Bits(UNWRITTEN); self.program.threads];
+                let row = self.output.entry(*row).or_insert(unwritten);
+                scatter(row, &threads, values);
+            }
+            Statement::If(condition, then, otherwise) => {
+                let (taking, others) = self.split(condition, &threads, |bits| bits != 0)?;
+                let taking = self.block(then, taking)?;
+                return Ok(merge(taking, self.block(otherwise, others)?));
+            }
+            Statement::Loop(counter, limit, body) => {
+                return self.repeat(*counter, limit, body, threads);
+            }
+            Statement::Helper(result, body) => {
+                let saved = (
+                    self.variables.clone(),
+                    mem::replace(&mut self.in_helper, true),
+                );
+                self.block(body, threads.clone())?;
+                let returned = self.variable(result.id).clone();
+                (self.variables, self.in_helper) = saved;
+                self.variables.insert(result.id, returned);
+            }
+            Statement::Leave(exit, condition) => {
+                let (leaving, staying) = self.split(condition, &threads, |bits| bits != 0)?;
+                if *exit == Exit::Break {
+                    self.broken.extend(leaving);
+                } else if !self.in_helper {
+                    self.alive.retain(|thread| !leaving.contains(thread));
+                }
+                return Ok(staying);
+            }
+            Statement::SyncLanes(mask) => {
+                // It asks of its mask what a vote does.
+                let masks = self.values(mask, &threads)?;
+                self.wave_call(Function::Any, &threads, &[masks])?;
+            }
+            Statement::SyncThreads => self.require_everyone(&threads)?,
+        }
+        Ok(threads)
+    }
+
+    fn repeat(
+        &mut self,
+        counter: Variable,
+        limit: &Expr,
+        body: &[Statement],
+        mut threads: Threads,
+    ) -> Outcome<Threads> {
+        let outer = mem::take(&mut self.broken);
+        // Whether some thread has gone from a call into the next round, which proves it part of the loop.
+        let mut comes_round: BTreeMap<Site, bool> = BTreeMap::new();
+        let mut first_call = self.calls.len();
+        for round in 0..=MOST_ROUNDS {
+            let count = vec![Expected::Bits(round); threads.len()];
+            scatter(self.variable(counter.id), &threads, count);
+            let (staying, done) = self.split(limit, &threads, |limit| round < limit)?;
+            self.broken.extend(done);
+            if staying.is_empty() {
+                if comes_round.values().any(|proven| !proven) {
+                    return Err(Undefined::CallOnTheWayOut);
+                }
+                return Ok(merge(mem::replace(&mut self.broken, outer), Vec::new()));
+            }
+            for (site, callers) in &self.calls[first_call..] {
+                let stays = |thread| staying.binary_search(thread).is_ok();
+                *comes_round.entry(*site).or_default() |= callers.iter().any(stays);
+            }
+            first_call = self.calls.len();
+            threads = self.block(body, staying)?;
+        }
+        Err(Undefined::EndlessLoop)
+    }
+
+    /// The threads whose value of `expr` passes `test`, and the others.
+    fn split(
+        &mut self,
+        expr: &Expr,
+        threads: &[usize],
+        test: impl Fn(u64) -> bool,
+    ) -> Outcome<(Threads, Threads)> {
+        let mut sides = [Vec::new(), Vec::new()];
+        for (&thread, value) in threads.iter().zip(self.values(expr, threads)?) {
+            sides[usize::from(!test(known(value)?))].push(thread);
+        }
+        Ok(sides.into())
+    }
+
+    fn variable(&mut self, id: usize) -> &mut Vec<Expected> {
+        let zeros = || vec![Expected::Bits(0); self.program.threads];
+        self.variables.entry(id).or_insert_with(zeros)
+    }
+
+    /// The value of `expr` in each of `threads`.
+    fn values(&mut self, expr: &Expr, threads: &[usize]) -> Outcome<Vec<Expected>> {
+        let operands = expr.operands.iter().map(|expr| self.values(expr, threads));
+        let operands = operands.collect::<Outcome<Vec<_>>>()?;
+        let (program, size) = (self.program, self.machine.wave_size as usize);
+        let everywhere = |value| vec![value; threads.len()];
+        let each = |bits: &dyn Fn(usize) -> u64| {
+            let values = threads.iter().map(|&thread| Expected::Bits(bits(thread)));
+            values.collect()
+        };
+        if expr.is_call() {
+            self.calls.push((ptr::from_ref(expr), threads.to_vec()));
+        }
+        Ok(match expr.node {
+            Node::Constant(bits) => everywhere(Expected::Bits(bits)),
+            Node::Variable(id) => {
+                let row = self.variable(id);
+                threads.iter().map(|&thread| row[thread]).collect()
+            }
+            Node::Input(row) => each(&|thread| program.inputs[row * COLUMNS + thread]),
+            Node::UniformInput(row) => each(&|_| program.inputs[row * COLUMNS + UNIFORM_COLUMN]),
+            Node::Argument => everywhere(Expected::Bits(program.argument(expr.ty))),
+            Node::ThreadId => each(&|thread| thread as u64),
+            Node::LaneId => each(&|thread| (thread % size) as u64),
+            Node::LaneMask if self.machine.vendor == Vendor::Nvidia => {
+                everywhere(Expected::Unspecified)
+            }
+            Node::LaneMask => {
+                let waves = (0..program.threads.div_ceil(size)).map(|n| self.lanes(threads, n));
+                let masks: Vec<_> = waves.collect();
+                each(&|thread| masks[thread / size])
+            }
+            Node::Arithmetic(operator) => {
+                let apply = |index: usize| {
+                    let mut own = [Expected::Bits(0); 3];
+                    for (own, operand) in own.iter_mut().zip(&operands) {
+                        *own = operand[index];
+                    }
+                    arithmetic::apply(operator, expr.operands[0].ty, expr.ty, &own)
+                };
+                (0..threads.len()).map(apply).collect()
+            }
+            Node::Wave(ref export) => self.wave_call(export.function, threads, &operands)?,
+            Node::Block(function) => self.block_call(function, threads, &operands[0])?,
+        })
+    }
+
+    fn require_everyone(&self, threads: &[usize]) -> Outcome<()> {
+        require(
+            threads.len() == self.program.threads,
+            Undefined::AbsentThread,
+        )
+    }
+}
+
+fn require(holds: bool, otherwise: Undefined) -> Outcome<()> {
+    holds.then_some(()).ok_or(otherwise)
+}
+
+fn known(value: Expected) -> Outcome<u64> {
+    match value {
+        Expected::Bits(bits) => Ok(bits),
+        _ => Err(Undefined::OpenValue),
+    }
+}
+
+fn scatter(row: &mut [Expected], threads: &[usize], values: Vec<Expected>) {
+    for (&thread, value) in threads.iter().zip(values) {
+        row[thread] = value;
+    }
+}
+
+fn merge(mut threads: Threads, others: Threads) -> Threads {
+    threads.extend(others);
+    threads.sort();
+    threads
+}

@@ -1,0 +1,255 @@
+//! Values, conditions, masks and calls.
+
+use super::{Generator, ROWS, Scope, ordinary};
+use crate::api::{BlockFunction, Export, Function, Type, low_bits};
+use crate::model::Vendor;
+use crate::random::program::Operator::{self, *};
+use crate::random::program::{Expr, Node, Variable, carrier, first_row};
+use crate::values::pick;
+use std::sync::LazyLock;
+
+static EXPORTS: LazyLock<Vec<Export>> = LazyLock::new(Export::all);
+
+impl Generator {
+    /// One of the variables that live throughout.
+    pub(super) fn value(&mut self, ty: Type) -> Variable {
+        let values = self.values.iter().filter(|value| value.ty == ty);
+        pick(&mut self.rng, &Vec::from_iter(values.copied()))
+    }
+
+    fn row(&mut self, ty: Type) -> usize {
+        let is_extreme = self.one_in(6);
+        let round = self.rng.usize(..ROWS - 1);
+        first_row(ty) + Type::COMMON.len() * if is_extreme { ROWS - 1 } else { round }
+    }
+
+    pub(super) fn input(&mut self, ty: Type) -> Expr {
+        Node::Input(self.row(ty)).of(ty, [])
+    }
+
+    /// The same in all threads, and unknown to the compiler.
+    pub(super) fn uniform(&mut self, ty: Type) -> Expr {
+        if self.rng.bool() {
+            Node::Argument.of(ty, [])
+        } else {
+            Node::UniformInput(self.row(ty)).of(ty, [])
+        }
+    }
+
+    /// Often an operator's identity, which the library has a use for too.
+    fn constant(&mut self, ty: Type) -> Expr {
+        let rng = &mut self.rng;
+        let bits = match rng.u32(..3) {
+            0 => ordinary(rng, ty),
+            _ if ty.is_float() => ty.encode(pick(rng, &[0.0, -0.0, 1.0, 1.0, 2.0, -0.5, 0.1])),
+            _ => pick(rng, &[0, 1, 1, 3, 100, ty.sign_bit(), ty.all_ones()]),
+        };
+        Expr::constant(ty, bits)
+    }
+
+    /// A value that comes from no variable.
+    pub(super) fn source(&mut self, ty: Type) -> Expr {
+        match self.rng.u32(..10) {
+            0..2 => self.constant(ty),
+            2..4 => self.uniform(ty),
+            4 => Expr::thread().to(ty),
+            _ => self.input(ty),
+        }
+    }
+
+    fn leaf(&mut self, scope: &Scope, ty: Type) -> Expr {
+        match (self.rng.u32(..10), self.latest, scope.counter) {
+            (0..2, Some(latest), _) => latest.read().to(ty),
+            (2, _, Some(counter)) => counter.read().to(ty),
+            (3, ..) => self.constant(ty),
+            (4, ..) => self.uniform(ty),
+            (5, ..) => self.source(ty),
+            _ => self.value(ty).read(),
+        }
+    }
+
+    /// An expression without a call, of at most `operators` operators.
+    pub(super) fn arithmetic(&mut self, scope: &Scope, ty: Type, operators: u32) -> Expr {
+        let mut expr = self.leaf(scope, ty);
+        for _ in 0..self.rng.u32(..=operators) {
+            expr = self.combine(scope, expr);
+        }
+        expr
+    }
+
+    /// Applies an operator to `expr`, on either side, and keeps its type.
+    pub(super) fn combine(&mut self, scope: &Scope, expr: Expr) -> Expr {
+        const OPERATORS: [Operator; 13] = [
+            Add,
+            Add,
+            Subtract,
+            Subtract,
+            Multiply,
+            MultiplyAdd,
+            Less,
+            Equal,
+            And,
+            Or,
+            Xor,
+            ShiftLeft,
+            ShiftRight,
+        ];
+        let ty = expr.ty;
+        let choices = if ty.is_float() { 8 } else { OPERATORS.len() };
+        let operator = pick(&mut self.rng, &OPERATORS[..choices]);
+        let mut operands = vec![expr, self.leaf(scope, ty)];
+        operands.extend((operator == MultiplyAdd).then(|| self.leaf(scope, ty)));
+        self.rng.shuffle(&mut operands);
+        if let Less | Equal = operator {
+            let condition = Node::Arithmetic(operator).of(Type::U32, operands);
+            let operands = [condition, self.leaf(scope, ty), self.leaf(scope, ty)];
+            Node::Arithmetic(Select).of(ty, operands)
+        } else {
+            Node::Arithmetic(operator).of(ty, operands)
+        }
+    }
+
+    pub(super) fn uniform_condition(&mut self, scope: &Scope) -> Expr {
+        let bits = self.uniform(Type::U32);
+        match scope.counter {
+            Some(counter) if self.rng.bool() => bits.with(Add, counter.read()).masked(1),
+            _ => bits.masked(3 << self.rng.u32(..8)),
+        }
+    }
+
+    /// One that lanes may differ in.
+    pub(super) fn condition(&mut self, scope: &Scope) -> Expr {
+        let size = self.machine.wave_size;
+        let lane = Expr::number(self.rng.u32(1..size));
+        match self.rng.u32(..12) {
+            0..3 => Expr::lane().with(Less, lane),
+            3 => Expr::thread().with(Less, self.uniform(Type::U32).masked(2 * size - 1)),
+            4 => lane.with(Less, Expr::lane()),
+            5 => Expr::thread().masked(1 << self.rng.u32(..6)),
+            6 => Expr::lane().masked(size - 1).with(Equal, lane),
+            7..9 => self.input(Type::U32).masked(self.rng.u32(1..4)),
+            9 => self.leaf(scope, Type::U32).masked(self.rng.u32(1..8)),
+            _ => {
+                let left = if self.budget > 0 && self.one_in(3) {
+                    self.call(scope)
+                } else {
+                    let ty = self.any_type();
+                    self.leaf(scope, ty)
+                };
+                let right = self.input(left.ty);
+                left.with(Less, right)
+            }
+        }
+    }
+
+    pub(super) fn mask(&mut self, scope: &Scope) -> Expr {
+        let is_amd = self.machine.vendor == Vendor::Amd;
+        let everyone = match self.rng.u32(..8) {
+            0..2 if is_amd => Node::LaneMask.of(Type::U64, []),
+            2 if is_amd => Expr::all_ones(),
+            3 => Expr::ballot(scope.mask.clone(), Expr::number(1)),
+            _ => scope.mask.clone(),
+        };
+        let shifted = |bits, lanes: u32| {
+            let first = Expr::lane().masked(lanes).to(Type::U64);
+            Expr::constant(Type::U64, bits).with(ShiftLeft, first)
+        };
+        match self.rng.u32(..20) {
+            0 => {
+                self.budget -= 2;
+                let key = self.input(Type::U32).masked(3);
+                Expr::call(Function::MatchAny(Type::U32).export(), [everyone, key])
+            }
+            1..3 => {
+                let width = 2 << self.rng.u32(..self.machine.wave_size.ilog2() - 1);
+                everyone.with(And, shifted(low_bits(width), 64 - width))
+            }
+            3 => everyone.with(And, shifted(0x5555_5555_5555_5555, 1)),
+            _ => everyone,
+        }
+    }
+
+    /// A call, often with an instruction after it that the compiler may fuse with the call's last.
+    pub(super) fn used_call(&mut self, scope: &Scope) -> Expr {
+        let call = self.call(scope);
+        match self.rng.u32(..8) {
+            0..4 => self.combine(scope, call),
+            4 => call.to(self.any_type()),
+            _ => call,
+        }
+    }
+
+    fn call(&mut self, scope: &Scope) -> Expr {
+        use Function::*;
+        if scope.is_uniform && self.one_in(16) {
+            return self.block_call(scope);
+        }
+        let (cost, is_wanted): (_, fn(Function) -> bool) = match self.rng.u32(..10) {
+            0..4 => (3, |function| matches!(function, Fold(..))),
+            4..8 => (1, |function| matches!(function, Shuffle(..))),
+            _ => (1, |function| !matches!(function, Fold(..) | Shuffle(..))),
+        };
+        self.budget -= cost;
+        let wanted = EXPORTS.iter().filter(|export| is_wanted(export.function));
+        let export = pick(&mut self.rng, &Vec::from_iter(wanted));
+        let mut operands = vec![self.mask(scope)];
+        match export.function {
+            Shuffle(_, ty) => {
+                let (distance, width) = self.route(scope);
+                operands.extend([distance, self.operand(scope, ty), width]);
+            }
+            Ballot | Any | All => operands.push(self.vote(scope)),
+            MatchAny(ty) | MatchAll(ty) if self.rng.bool() => {
+                // Few keys, which differ in both words of a wide one.
+                let bits = Expr::constant(ty, ty.sign_bit() | 1);
+                operands.push(self.operand(scope, ty).with(And, bits));
+            }
+            function => operands.extend(function.value_type().map(|ty| self.operand(scope, ty))),
+        }
+        Expr::call(export.clone(), operands)
+    }
+
+    fn block_call(&mut self, scope: &Scope) -> Expr {
+        self.budget -= 6;
+        let function = pick(&mut self.rng, &BlockFunction::all());
+        let operand = match function.value_type() {
+            Some(ty) => self.operand(scope, ty),
+            None => self.vote(scope),
+        };
+        Node::Block(function).of(operand.ty, [operand])
+    }
+
+    fn operand(&mut self, scope: &Scope, ty: Type) -> Expr {
+        if self.budget > 0 && self.one_in(10) {
+            self.call(scope).to(carrier(ty))
+        } else {
+            self.arithmetic(scope, carrier(ty), 1)
+        }
+    }
+
+    fn vote(&mut self, scope: &Scope) -> Expr {
+        if self.one_in(4) {
+            self.uniform_condition(scope)
+        } else {
+            self.condition(scope)
+        }
+    }
+
+    /// A shuffle's distance and width. Constants have instructions of their own.
+    fn route(&mut self, scope: &Scope) -> (Expr, Expr) {
+        let width = pick(&mut self.rng, &[2, 4, 4, 8, 16, 16, 32, 32, 64, 64]);
+        let distance = match self.rng.u32(..10) {
+            0..4 => Expr::number(1 << self.rng.u32(..u32::ilog2(width))),
+            4..7 => Expr::number(self.rng.u32(..=width)),
+            7 => self.uniform(Type::U32).masked(width - 1),
+            8 => self.input(Type::U32).masked(2 * width - 1),
+            _ => self.leaf(scope, Type::U32),
+        };
+        if self.one_in(6) {
+            let power = self.uniform(Type::U32).masked(7);
+            (distance, Expr::number(1).with(ShiftLeft, power))
+        } else {
+            (distance, Expr::number(width))
+        }
+    }
+}

@@ -1,0 +1,351 @@
+//! Draws a program from a seed.
+//!
+//! The body grows by one piece at a time. The evaluator runs each, and one that is undefined or shows
+//! little is drawn again, so the rules here need only make good pieces likely.
+
+mod expressions;
+
+use super::evaluate::Evaluator;
+use super::program::{COLUMNS, Exit, Expr, Operator, Program, Statement, Variable, calls};
+use crate::api::Type;
+use crate::model::{Machine, Vendor};
+use crate::values::{self, pick};
+use fastrand::Rng;
+use std::ops::Range;
+
+/// How much library code a program gets, in units of one shuffle. This decides the time to compile it.
+const BUDGET: Range<i32> = 8..20;
+const DEEPEST: u32 = 3;
+/// Rows of inputs of each type. Only the last has extreme values, which spoil much that they touch.
+const ROWS: usize = 3;
+
+/// The same seed and machine always give the same program, which the contract defines.
+pub fn generate(seed: u64, machine: Machine) -> Program {
+    let mut rng = Rng::with_seed(seed);
+    let launch = Program {
+        threads: threads(&mut rng, machine.wave_size as usize),
+        inputs: inputs(&mut rng),
+        body: Vec::new(),
+    };
+    let mut generator = Generator {
+        budget: rng.i32(BUDGET),
+        rng,
+        machine,
+        values: Vec::new(),
+        latest: None,
+        variables: 0,
+        rows: 0,
+    };
+    let mut body = generator.first_values();
+    let mut state = Evaluator::new(&launch, machine);
+    state.run(&body).expect("there is no call or branch yet");
+    while generator.budget > 0 {
+        let (mut attempt, mut next) = (generator.clone(), state.clone());
+        let piece = attempt.piece(&Scope::kernel());
+        let is_good = next.run(&piece).is_ok_and(|reached| {
+            4 * reached >= 3 * calls(&piece)
+                && 3 * next.threads_alive() >= launch.threads
+                && next.unspecified() <= state.unspecified() + launch.threads / 2
+        });
+        if is_good {
+            (generator, state) = (attempt, next);
+            body.extend(piece);
+        } else {
+            generator.rng = attempt.rng;
+        }
+    }
+    for value in generator.values.clone() {
+        body.push(generator.store(value.read()));
+    }
+    Program { body, ..launch }
+}
+
+fn threads(rng: &mut Rng, wave: usize) -> usize {
+    let short = rng.usize(1..wave);
+    match rng.u32(..10) {
+        0..=3 => wave,
+        4..=5 => short,
+        6..=7 => wave + short,
+        8 => 2 * wave,
+        _ => 2 * wave + short,
+    }
+}
+
+fn inputs(rng: &mut Rng) -> Vec<u64> {
+    let mut inputs = Vec::new();
+    for _ in 1..ROWS {
+        for ty in Type::COMMON {
+            inputs.extend((0..COLUMNS).map(|_| ordinary(rng, ty)));
+        }
+    }
+    for ty in Type::COMMON {
+        inputs.extend(values::of_type(rng, ty, COLUMNS));
+    }
+    inputs
+}
+
+/// Any integer, or a float of which many add up exactly in any order.
+fn ordinary(rng: &mut Rng, ty: Type) -> u64 {
+    match ty {
+        Type::F32 => ty.encode(f64::from(rng.i8(..)) / 4.0),
+        // Enough bits to reach the low word.
+        Type::F64 => ty.encode(f64::from(rng.i32(..) >> 4) / 1024.0),
+        _ => rng.u64(..) & ty.all_ones(),
+    }
+}
+
+#[derive(Clone)]
+struct Generator {
+    rng: Rng,
+    machine: Machine,
+    budget: i32,
+    /// The variables that are written out at the end, and so live throughout.
+    values: Vec<Variable>,
+    latest: Option<Variable>,
+    /// How many variables and rows of output are in use.
+    variables: usize,
+    rows: usize,
+}
+
+/// What is known at a place in the program.
+#[derive(Clone)]
+struct Scope {
+    /// A valid mask for the lanes that are here.
+    mask: Expr,
+    depth: u32,
+    /// No thread has branched away.
+    is_uniform: bool,
+    can_break: bool,
+    counter: Option<Variable>,
+    /// What the enclosing helper returns, which is all that its assignments can show in.
+    result: Option<Variable>,
+}
+
+impl Scope {
+    fn kernel() -> Self {
+        Self {
+            mask: Expr::all_ones(),
+            depth: 0,
+            is_uniform: true,
+            can_break: false,
+            counter: None,
+            result: None,
+        }
+    }
+
+    fn inner(&self) -> Self {
+        Self {
+            depth: self.depth + 1,
+            ..self.clone()
+        }
+    }
+
+    fn divergent(&self, mask: Expr) -> Self {
+        Self {
+            mask,
+            is_uniform: false,
+            ..self.inner()
+        }
+    }
+}
+
+impl Generator {
+    fn one_in(&mut self, odds: u32) -> bool {
+        self.rng.u32(..odds) == 0
+    }
+
+    fn any_type(&mut self) -> Type {
+        pick(&mut self.rng, &Type::COMMON)
+    }
+
+    fn variable(&mut self, ty: Type) -> Variable {
+        let id = self.variables;
+        self.variables += 1;
+        Variable { id, ty }
+    }
+
+    /// Appends an assignment to a new variable, and gives that variable's value.
+    fn keep(&mut self, block: &mut Vec<Statement>, expr: Expr) -> Expr {
+        let variable = self.variable(expr.ty);
+        block.push(Statement::Assign(variable, expr));
+        variable.read()
+    }
+
+    fn store(&mut self, expr: Expr) -> Statement {
+        self.rows += 1;
+        Statement::Store(self.rows - 1, expr)
+    }
+
+    fn first_values(&mut self) -> Vec<Statement> {
+        let most = if self.one_in(10) { 32 } else { 10 };
+        let count = self.rng.usize(Type::COMMON.len()..=most);
+        let assign = |index| {
+            let ty = Type::COMMON.get(index).copied();
+            let ty = ty.unwrap_or_else(|| self.any_type());
+            let mut expr = self.source(ty);
+            if index > Type::COMMON.len() && self.rng.bool() {
+                expr = self.combine(&Scope::kernel(), expr);
+            }
+            let variable = self.variable(ty);
+            self.values.push(variable);
+            Statement::Assign(variable, expr)
+        };
+        (0..count).map(assign).collect()
+    }
+
+    /// Whether to work out the mask for lanes that part. On AMDGPU all ones will do.
+    fn tracks_lanes(&mut self) -> bool {
+        self.machine.vendor == Vendor::Nvidia || self.one_in(3)
+    }
+
+    fn block(&mut self, scope: &Scope) -> Vec<Statement> {
+        let mut block = self.piece(scope);
+        while self.budget > 0 && (calls(&block) == 0 || self.rng.bool()) {
+            block.extend(self.piece(scope));
+        }
+        block
+    }
+
+    /// A statement, after those that prepare its masks.
+    fn piece(&mut self, scope: &Scope) -> Vec<Statement> {
+        let nests = self.budget > 0 && self.rng.u32(..DEEPEST) >= scope.depth;
+        match self.rng.u32(..100) {
+            0..28 if nests => self.branch(scope),
+            28..46 if nests => self.repeat(scope),
+            46..53 if nests => self.helper(scope),
+            53..65 if scope.can_break => self.leave(scope, Exit::Break),
+            65..69 => self.leave(scope, Exit::Return),
+            69..71 => vec![Statement::SyncLanes(self.mask(scope))],
+            71..73 if scope.is_uniform => vec![Statement::SyncThreads],
+            73..80 => {
+                let ty = self.any_type();
+                let value = self.latest.unwrap_or(self.value(ty));
+                vec![self.store(value.read())]
+            }
+            choice => {
+                let expr = if self.budget > 0 && choice < 92 {
+                    self.used_call(scope)
+                } else {
+                    let ty = self.any_type();
+                    self.arithmetic(scope, ty, 2)
+                };
+                vec![self.assign(scope, expr)]
+            }
+        }
+    }
+
+    fn assign(&mut self, scope: &Scope, expr: Expr) -> Statement {
+        let variable = scope.result.unwrap_or(self.value(expr.ty));
+        let mut expr = expr.to(variable.ty);
+        // A result that is overwritten unread tests nothing.
+        if self.latest == Some(variable) || self.one_in(4) {
+            expr = variable.read().with(Operator::Add, expr);
+        }
+        self.latest = Some(variable);
+        Statement::Assign(variable, expr)
+    }
+
+    fn branch(&mut self, scope: &Scope) -> Vec<Statement> {
+        let mut piece = Vec::new();
+        let (condition, [then, otherwise]) = if self.one_in(4) {
+            let condition = self.uniform_condition(scope);
+            (condition, [scope.inner(), scope.inner()])
+        } else if self.tracks_lanes() {
+            let condition = self.condition(scope);
+            let condition = self.keep(&mut piece, condition);
+            let taking = Expr::ballot(scope.mask.clone(), condition.clone());
+            let taking = self.keep(&mut piece, taking);
+            let others = scope.mask.clone().with(Operator::Xor, taking.clone());
+            let others = self.keep(&mut piece, others);
+            (condition, [taking, others].map(|m| scope.divergent(m)))
+        } else {
+            let inner = scope.divergent(Expr::all_ones());
+            (self.condition(scope), [inner.clone(), inner])
+        };
+        // A branch that only uses an earlier result tempts the compiler to sink the call into it.
+        let then = match self.latest.filter(|_| self.one_in(6)) {
+            Some(latest) => vec![self.store(latest.read())],
+            None => self.block(&then),
+        };
+        let otherwise = self.one_in(3).then(|| self.block(&otherwise));
+        piece.push(Statement::If(
+            condition,
+            then,
+            otherwise.unwrap_or_default(),
+        ));
+        piece
+    }
+
+    fn repeat(&mut self, scope: &Scope) -> Vec<Statement> {
+        let (mut piece, mut body) = (Vec::new(), Vec::new());
+        let counter = self.variable(Type::U32);
+        let mut limit = match self.rng.u32(..4) {
+            0 => Expr::number(2),
+            _ => self
+                .uniform(Type::U32)
+                .masked(3)
+                .with(Operator::Or, Expr::number(2)),
+        };
+        let mut inner = scope.inner();
+        let lanes_leave = !self.one_in(3);
+        if lanes_leave {
+            let rounds = match self.rng.u32(..4) {
+                0 => Expr::lane().masked(7),
+                // The highest lanes go first, which leaves a short wave.
+                1 => {
+                    let from_top = Expr::lane().with(Operator::Xor, Expr::number(63));
+                    from_top.with(Operator::ShiftRight, Expr::number(4))
+                }
+                _ => self.input(Type::U32).masked(3),
+            };
+            if self.tracks_lanes() {
+                inner = scope.divergent(self.keep(&mut piece, scope.mask.clone()));
+                let is_done = rounds.with(Operator::Less, counter.read());
+                body = self.leave_if(&inner, is_done, Exit::Break);
+            } else {
+                (inner, limit) = (scope.divergent(Expr::all_ones()), rounds);
+            }
+        }
+        (inner.can_break, inner.counter) = (lanes_leave, Some(counter));
+        body.extend(self.block(&inner));
+        piece.push(Statement::Loop(counter, limit, body));
+        piece
+    }
+
+    fn helper(&mut self, scope: &Scope) -> Vec<Statement> {
+        let (mut piece, ty) = (Vec::new(), self.any_type());
+        let result = scope.result.unwrap_or(self.value(ty));
+        let mut inner = Scope {
+            can_break: false,
+            result: Some(result),
+            ..scope.inner()
+        };
+        if self.rng.bool() {
+            inner.mask = self.keep(&mut piece, scope.mask.clone());
+        }
+        piece.push(Statement::Helper(result, self.block(&inner)));
+        piece
+    }
+
+    fn leave(&mut self, scope: &Scope, how: Exit) -> Vec<Statement> {
+        let condition = self.condition(scope);
+        // The complement of `lane < n` leaves a short wave behind.
+        let condition = condition.with(Operator::Equal, Expr::number(0));
+        let mut piece = Vec::from_iter(self.latest.map(|latest| self.store(latest.read())));
+        piece.extend(self.leave_if(scope, condition, how));
+        piece
+    }
+
+    fn leave_if(&mut self, scope: &Scope, mut condition: Expr, how: Exit) -> Vec<Statement> {
+        let mut piece = Vec::new();
+        // A mask may go on naming lanes that have exited.
+        let exits = how == Exit::Return && scope.result.is_none();
+        if let Some(mask) = scope.mask.variable().filter(|_| !exits) {
+            condition = self.keep(&mut piece, condition);
+            let stays = condition.clone().with(Operator::Equal, Expr::number(0));
+            piece.push(Statement::Assign(mask, Expr::ballot(mask.read(), stays)));
+        }
+        piece.push(Statement::Leave(how, condition));
+        piece
+    }
+}

@@ -1,0 +1,246 @@
+//! A kernel as a tree, with all that its launch needs.
+
+use crate::api::{BlockFunction, Export, Function, Type};
+
+/// The length of a row of inputs: a column for each thread, then those that all threads share.
+pub const COLUMNS: usize = 256;
+pub const UNIFORM_COLUMN: usize = COLUMNS - 2;
+pub const ARGUMENT_COLUMN: usize = COLUMNS - 1;
+
+/// A kernel that runs as one block.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub threads: usize,
+    /// Rows of [`COLUMNS`] values, whose types go round [`Type::COMMON`].
+    pub inputs: Vec<u64>,
+    pub body: Vec<Statement>,
+}
+
+/// It is in scope everywhere, and starts as zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variable {
+    pub id: usize,
+    pub ty: Type,
+}
+
+#[derive(Clone, Debug)]
+pub enum Statement {
+    Assign(Variable, Expr),
+    /// Writes the thread's place in this row of the output.
+    Store(usize, Expr),
+    If(Expr, Vec<Statement>, Vec<Statement>),
+    /// Counts the variable up from zero while it is below the expression.
+    Loop(Variable, Expr, Vec<Statement>),
+    /// A function that is not inlined. It gets copies of the variables, and returns this one.
+    Helper(Variable, Vec<Statement>),
+    /// Taken where the expression is not zero.
+    Leave(Exit, Expr),
+    SyncLanes(Expr),
+    SyncThreads,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Break,
+    /// From the helper, or else from the kernel.
+    Return,
+}
+
+/// Its type is one of [`Type::COMMON`].
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub ty: Type,
+    pub node: Node,
+    pub operands: Vec<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Constant(u64),
+    Variable(usize),
+    /// The thread's column of this row of the inputs.
+    Input(usize),
+    /// The [`UNIFORM_COLUMN`] of this row.
+    UniformInput(usize),
+    /// The kernel's parameter of this type.
+    Argument,
+    ThreadId,
+    LaneId,
+    LaneMask,
+    Arithmetic(Operator),
+    /// Its operands are in C's order.
+    Wave(Export),
+    Block(BlockFunction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    And,
+    Or,
+    Xor,
+    /// Shifts take their distance modulo the type's width.
+    ShiftLeft,
+    ShiftRight,
+    Less,
+    Equal,
+    MultiplyAdd,
+    /// `a ? b : c`, where neither `b` nor `c` makes a call.
+    Select,
+    /// As C's cast, but that a float becomes an integer by way of its bits, which is always defined.
+    Convert,
+}
+
+impl Program {
+    /// The bits of the kernel's parameter of this type.
+    pub fn argument(&self, ty: Type) -> u64 {
+        self.inputs[first_row(ty) * COLUMNS + ARGUMENT_COLUMN]
+    }
+}
+
+/// The first row of inputs that has this type.
+pub fn first_row(ty: Type) -> usize {
+    let row = Type::COMMON.iter().position(|&other| other == ty);
+    row.expect("expressions have the common types")
+}
+
+/// Every statement of `block`, however deep.
+pub fn statements(block: &[Statement]) -> Vec<&Statement> {
+    let mut all = Vec::from_iter(block);
+    for inner in block.iter().flat_map(Statement::blocks) {
+        all.extend(statements(inner));
+    }
+    all
+}
+
+/// Every expression of `block`, however deep.
+pub fn expressions(block: &[Statement]) -> Vec<&Expr> {
+    let mut all = Vec::from_iter(statements(block).into_iter().filter_map(Statement::expr));
+    let mut next = 0;
+    while let Some(&expr) = all.get(next) {
+        all.extend(&expr.operands);
+        next += 1;
+    }
+    all
+}
+
+pub fn calls(block: &[Statement]) -> usize {
+    expressions(block)
+        .iter()
+        .filter(|expr| expr.is_call())
+        .count()
+}
+
+impl Statement {
+    pub fn expr(&self) -> Option<&Expr> {
+        use Statement::*;
+        match self {
+            Assign(_, expr) | Store(_, expr) | If(expr, ..) | Loop(_, expr, _) => Some(expr),
+            Leave(_, expr) | SyncLanes(expr) => Some(expr),
+            Helper(..) | SyncThreads => None,
+        }
+    }
+
+    pub fn blocks(&self) -> Vec<&[Statement]> {
+        match self {
+            Self::If(_, then, otherwise) => vec![then, otherwise],
+            Self::Loop(_, _, body) | Self::Helper(_, body) => vec![body],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Node {
+    pub fn of(self, ty: Type, operands: impl Into<Vec<Expr>>) -> Expr {
+        Expr {
+            ty,
+            node: self,
+            operands: operands.into(),
+        }
+    }
+}
+
+impl Variable {
+    pub fn read(self) -> Expr {
+        Node::Variable(self.id).of(self.ty, [])
+    }
+}
+
+impl Expr {
+    pub fn constant(ty: Type, bits: u64) -> Self {
+        Node::Constant(bits).of(ty, [])
+    }
+
+    pub fn number(value: u32) -> Self {
+        Self::constant(Type::U32, value.into())
+    }
+
+    pub fn all_ones() -> Self {
+        Self::constant(Type::U64, u64::MAX)
+    }
+
+    pub fn thread() -> Self {
+        Node::ThreadId.of(Type::U32, [])
+    }
+
+    pub fn lane() -> Self {
+        Node::LaneId.of(Type::U32, [])
+    }
+
+    pub fn call(export: Export, operands: impl Into<Vec<Self>>) -> Self {
+        Node::Wave(export.clone()).of(result_type(export.function), operands)
+    }
+
+    pub fn ballot(mask: Self, condition: Self) -> Self {
+        Self::call(Function::Ballot.export(), [mask, condition])
+    }
+
+    pub fn with(self, operator: Operator, other: Self) -> Self {
+        let compares = matches!(operator, Operator::Less | Operator::Equal);
+        let ty = if compares { Type::U32 } else { self.ty };
+        Node::Arithmetic(operator).of(ty, [self, other])
+    }
+
+    pub fn masked(self, bits: u32) -> Self {
+        self.with(Operator::And, Self::number(bits))
+    }
+
+    pub fn to(self, ty: Type) -> Self {
+        if self.ty == ty {
+            return self;
+        }
+        Node::Arithmetic(Operator::Convert).of(ty, [self])
+    }
+
+    /// Whether it involves other lanes or takes a mask.
+    pub fn is_call(&self) -> bool {
+        matches!(self.node, Node::Wave(_) | Node::Block(_) | Node::LaneMask)
+    }
+
+    pub fn variable(&self) -> Option<Variable> {
+        match self.node {
+            Node::Variable(id) => Some(Variable { id, ty: self.ty }),
+            _ => None,
+        }
+    }
+}
+
+/// The type that carries a value of `ty`: signed ones are so only within a call.
+pub fn carrier(ty: Type) -> Type {
+    match ty {
+        Type::I32 => Type::U32,
+        Type::I64 => Type::U64,
+        _ => ty,
+    }
+}
+
+fn result_type(function: Function) -> Type {
+    use Function::*;
+    match function {
+        Fold(_, _, ty) | Shuffle(_, ty) | ReadFirst(ty) => carrier(ty),
+        MatchAny(_) | MatchAll(_) | Ballot => Type::U64,
+        Any | All | FirstLaneId | IsFirstInLane | LaneRank | LaneIn => Type::U32,
+    }
+}

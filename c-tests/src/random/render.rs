@@ -1,0 +1,204 @@
+//! A program as C.
+
+use super::program::{
+    self, COLUMNS, Exit, Expr, Node, Operator, Program, Statement, UNIFORM_COLUMN, Variable,
+};
+use crate::api::Type;
+use std::collections::BTreeMap;
+
+/// What goes once before any number of kernels, after `common.h`.
+pub const PRELUDE: &str = r#"// A product is rounded before it is added to, unless the program asks for an FMA.
+#pragma clang fp contract(off)
+// Random code is often pointless.
+#pragma clang diagnostic ignored "-Wself-assign"
+#pragma clang diagnostic ignored "-Wtautological-compare"
+#pragma clang diagnostic ignored "-Wunused"
+#pragma clang diagnostic ignored "-Wunused-but-set-parameter"
+#pragma clang diagnostic ignored "-Wunused-parameter"
+#pragma clang diagnostic ignored "-Wxor-used-as-pow"
+
+#define PARAMETERS const u64 *in, u64 *out, u32 a_u32, u64 a_u64, f32 a_f32, f64 a_f64
+#define ARGUMENTS in, out, a_u32, a_u64, a_f32, a_f64"#;
+
+const THREAD_ID: &str = "  u32 t = __gpu_thread_id_x();\n";
+
+/// The kernel, after its helpers.
+pub fn render(program: &Program, name: &str) -> String {
+    let mut writer = Writer {
+        name,
+        threads: program.threads,
+        helpers: Vec::new(),
+    };
+    let declare = |v: Variable| format!("  {} v{} = 0;\n", v.ty, v.id);
+    let declarations: String = variables(&program.body, None).map(declare).collect();
+    let body = writer.block(&program.body, 1, "return");
+    let helpers = writer.helpers.concat();
+    format!("{helpers}__gpu_kernel void {name}(PARAMETERS) {{\n{THREAD_ID}{declarations}{body}}}")
+}
+
+/// Those that `block` mentions, and `also`.
+fn variables(block: &[Statement], also: Option<Variable>) -> impl Iterator<Item = Variable> {
+    let written = program::statements(block)
+        .into_iter()
+        .filter_map(|statement| match statement {
+            Statement::Assign(v, _) | Statement::Loop(v, ..) | Statement::Helper(v, _) => Some(*v),
+            _ => None,
+        });
+    let read = program::expressions(block)
+        .into_iter()
+        .filter_map(Expr::variable);
+    let all = written.chain(read).chain(also);
+    BTreeMap::from_iter(all.map(|variable| (variable.id, variable))).into_values()
+}
+
+struct Writer<'a> {
+    name: &'a str,
+    threads: usize,
+    helpers: Vec<String>,
+}
+
+impl Writer<'_> {
+    /// `leave` is the statement that returns from the function.
+    fn block(&mut self, block: &[Statement], depth: usize, leave: &str) -> String {
+        let indent = "  ".repeat(depth);
+        let line = |statement| format!("{indent}{}\n", self.statement(statement, depth, leave));
+        block.iter().map(line).collect()
+    }
+
+    fn statement(&mut self, statement: &Statement, depth: usize, leave: &str) -> String {
+        let mut braces = |block| {
+            let indent = "  ".repeat(depth);
+            format!("{{\n{}{indent}}}", self.block(block, depth + 1, leave))
+        };
+        match statement {
+            Statement::Assign(variable, value) => format!("v{} = {};", variable.id, expr(value)),
+            Statement::Store(row, value) => {
+                let (first, ty) = (row * self.threads, value.ty);
+                format!("out[{first} + t] = bits_of_{ty}({});", expr(value))
+            }
+            Statement::If(condition, then, otherwise) if otherwise.is_empty() => {
+                format!("if ({}) {}", truth(condition), braces(then))
+            }
+            Statement::If(condition, then, otherwise) => {
+                let (then, otherwise) = (braces(then), braces(otherwise));
+                format!("if ({}) {then} else {otherwise}", truth(condition))
+            }
+            Statement::Loop(Variable { id, .. }, limit, body) => {
+                let (limit, body) = (operand(limit), braces(body));
+                format!("for (v{id} = 0; v{id} < {limit}; ++v{id}) {body}")
+            }
+            Statement::Helper(result, body) => self.helper(*result, body),
+            Statement::Leave(Exit::Break, condition) => format!("if ({}) break;", truth(condition)),
+            Statement::Leave(Exit::Return, condition) => {
+                format!("if ({}) {leave};", truth(condition))
+            }
+            Statement::SyncLanes(mask) => format!("__gpu_sync_lane({});", expr(mask)),
+            Statement::SyncThreads => "__gpu_sync_threads();".into(),
+        }
+    }
+
+    /// Defines the helper, and gives its call.
+    fn helper(&mut self, result: Variable, body: &[Statement]) -> String {
+        let (parameters, arguments): (String, String) = variables(body, Some(result))
+            .map(|Variable { id, ty }| (format!(", {ty} v{id}"), format!(", v{id}")))
+            .unzip();
+        let Variable { id, ty } = result;
+        let body = self.block(body, 1, &format!("return v{id}"));
+        let name = format!("{}_helper{}", self.name, self.helpers.len());
+        self.helpers.push(format!(
+            "static __attribute__((noinline)) {ty} {name}(PARAMETERS{parameters}) {{\n\
+             {THREAD_ID}{body}  return v{id};\n}}\n\n"
+        ));
+        format!("v{id} = {name}(ARGUMENTS{arguments});")
+    }
+}
+
+/// Clang warns of many an integer expression that stands for a truth.
+fn truth(condition: &Expr) -> String {
+    match condition.node {
+        Node::Arithmetic(Operator::Less | Operator::Equal) => comparison(condition),
+        _ => format!("{} != 0", operand(condition)),
+    }
+}
+
+fn comparison(value: &Expr) -> String {
+    let is_less = matches!(value.node, Node::Arithmetic(Operator::Less));
+    let [a, b] = [0, 1].map(|index| operand(&value.operands[index]));
+    format!("{a} {} {b}", if is_less { "<" } else { "==" })
+}
+
+/// The expression, in brackets if an operator beside it could bind more tightly.
+fn operand(value: &Expr) -> String {
+    use Operator::*;
+    match value.node {
+        Node::Arithmetic(Less | Equal | Convert) => expr(value),
+        Node::Arithmetic(_) => format!("({})", expr(value)),
+        _ => expr(value),
+    }
+}
+
+fn expr(value: &Expr) -> String {
+    let ty = value.ty;
+    let call = |name: &str, votes: bool| {
+        let mut arguments: Vec<_> = value.operands.iter().map(expr).collect();
+        if votes {
+            arguments.pop();
+            arguments.extend(value.operands.last().map(truth));
+        }
+        format!("({ty})__gpu_{name}({})", arguments.join(", "))
+    };
+    match &value.node {
+        Node::Constant(bits) => constant(ty, *bits),
+        Node::Variable(id) => format!("v{id}"),
+        Node::Input(row) => format!("as_{ty}(in[{} + t])", row * COLUMNS),
+        Node::UniformInput(row) => format!("as_{ty}(in[{}])", row * COLUMNS + UNIFORM_COLUMN),
+        Node::Argument => format!("a_{ty}"),
+        Node::ThreadId => "t".into(),
+        Node::LaneId => "__gpu_lane_id()".into(),
+        Node::LaneMask => "__gpu_lane_mask()".into(),
+        Node::Arithmetic(operator) => arithmetic(*operator, value),
+        Node::Wave(export) => {
+            use crate::api::Function::{All, Any, Ballot};
+            call(&export.name, matches!(export.function, Ballot | Any | All))
+        }
+        Node::Block(function) => call(&function.name(), function.value_type().is_none()),
+    }
+}
+
+fn constant(ty: Type, bits: u64) -> String {
+    match ty {
+        Type::F32 => format!("{:?}f", f32::from_bits(bits as u32)),
+        Type::F64 => format!("{:?}", f64::from_bits(bits)),
+        Type::U64 if bits == u64::MAX => "ALL_LANES".into(),
+        Type::U64 => format!("{bits:#x}ull"),
+        _ if bits < 1000 => format!("{bits}u"),
+        _ => format!("{bits:#x}u"),
+    }
+}
+
+fn arithmetic(operator: Operator, value: &Expr) -> String {
+    use Operator::*;
+    let (ty, from) = (value.ty, value.operands[0].ty);
+    let at = |index: usize| operand(&value.operands[index]);
+    let infix = |sign| format!("{} {sign} {}", at(0), at(1));
+    let shift = |sign| format!("{} {sign} ({} & {})", at(0), at(1), ty.bits() - 1);
+    match operator {
+        Add => infix("+"),
+        Subtract => infix("-"),
+        Multiply => infix("*"),
+        And => infix("&"),
+        Or => infix("|"),
+        Xor => infix("^"),
+        ShiftLeft => shift("<<"),
+        ShiftRight => shift(">>"),
+        Less | Equal => format!("(u32)({})", comparison(value)),
+        MultiplyAdd if ty.is_float() => {
+            let suffix = if ty == Type::F32 { "f" } else { "" };
+            format!("__builtin_fma{suffix}({}, {}, {})", at(0), at(1), at(2))
+        }
+        MultiplyAdd => format!("{} + {}", infix("*"), at(2)),
+        Select => format!("{} ? {} : {}", truth(&value.operands[0]), at(1), at(2)),
+        Convert if from.is_float() && !ty.is_float() => format!("({ty})bits_of_{from}({})", at(0)),
+        Convert => format!("({ty}){}", at(0)),
+    }
+}

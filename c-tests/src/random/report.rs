@@ -1,0 +1,65 @@
+//! Turns a failure into a small C file and a few lines about it.
+
+use super::batch::{Failure, Setup};
+use super::program::{self, COLUMNS, Node, Program, UNIFORM_COLUMN};
+use super::shrink::shrink;
+use crate::api::Type;
+use anyhow::Result;
+use gpuintrin_harness::Device;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+/// Shrinks the program while it fails at the same stage, and writes it into `folder`.
+pub fn report(
+    setup: Setup,
+    device: &Device,
+    (seed, program): (u64, Program),
+    failure: &Failure,
+    folder: &Path,
+) -> Result<String> {
+    let (machine, mut summary) = (setup.machine(), failure.to_string());
+    let program = shrink(program, machine, |candidate| {
+        let failures = setup.run(device, &[(seed, candidate.clone())]);
+        let again = failures
+            .into_iter()
+            .flatten()
+            .find(|(_, new)| new.stage == failure.stage);
+        again.map(|(_, new)| summary = new.to_string()).is_some()
+    });
+    let command = setup.command(seed..seed + 1, matches!(device, Device::Gpu(_)));
+    if program::calls(&program.body) == 0 {
+        summary += "\nIt needs no call that involves other lanes: suspect the compiler alone.";
+    }
+    let comment: String = [&command, &summary, &launch(&program)]
+        .into_iter()
+        .flat_map(|text| text.lines())
+        .map(|line| format!("// {line}\n"))
+        .collect();
+    let module = setup.module(&[(seed, program)]);
+    let path = folder.join(format!("{module}.c"));
+    fs::create_dir_all(folder)?;
+    fs::write(&path, comment + module.source())?;
+    Ok(format!("shrunk to {}: {summary}", path.display()))
+}
+
+/// All that the kernel reads, so that it can be run without the generator.
+fn launch(program: &Program) -> String {
+    let values = |first: usize, count: usize| {
+        format!(
+            "in[{first}..] = {:x?} in hex",
+            &program.inputs[first..][..count]
+        )
+    };
+    let argument = |ty: Type| format!("a_{ty} has the bits {:#x}", program.argument(ty));
+    let reads = program::expressions(&program.body)
+        .into_iter()
+        .filter_map(|expr| match expr.node {
+            Node::Input(row) => Some(values(row * COLUMNS, program.threads)),
+            Node::UniformInput(row) => Some(values(row * COLUMNS + UNIFORM_COLUMN, 1)),
+            Node::Argument => Some(argument(expr.ty)),
+            _ => None,
+        });
+    let reads = Vec::from_iter(BTreeSet::from_iter(reads)).join("\n");
+    format!("One block of {} threads.\n{reads}", program.threads)
+}
