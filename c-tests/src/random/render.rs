@@ -9,13 +9,8 @@ use std::collections::BTreeMap;
 /// What goes once before any number of kernels, after `common.h`.
 pub const PRELUDE: &str = r#"// A product is rounded before it is added to, unless the program asks for an FMA.
 #pragma clang fp contract(off)
-// Random code is often pointless.
-#pragma clang diagnostic ignored "-Wself-assign"
-#pragma clang diagnostic ignored "-Wtautological-compare"
-#pragma clang diagnostic ignored "-Wunused"
-#pragma clang diagnostic ignored "-Wunused-but-set-parameter"
-#pragma clang diagnostic ignored "-Wunused-parameter"
-#pragma clang diagnostic ignored "-Wxor-used-as-pow"
+// Random code is often pointless, and clang has many ways to say so.
+#pragma clang diagnostic ignored "-Weverything"
 
 #define PARAMETERS const u64 *in, u64 *out, u32 a_u32, u64 a_u64, f32 a_f32, f64 a_f64
 #define ARGUMENTS in, out, a_u32, a_u64, a_f32, a_f64"#;
@@ -74,7 +69,7 @@ impl Writer<'_> {
             Statement::Assign(variable, value) => format!("v{} = {};", variable.id, expr(value)),
             Statement::Store(row, value) => {
                 let (first, ty) = (row * self.threads, value.ty);
-                format!("out[{first} + t] = bits_of_{ty}({});", expr(value))
+                format!("*({ty} *)&out[{first} + t] = {};", expr(value))
             }
             Statement::If(condition, then, otherwise) if otherwise.is_empty() => {
                 format!("if ({}) {}", truth(condition), braces(then))
@@ -113,11 +108,11 @@ impl Writer<'_> {
     }
 }
 
-/// Clang warns of many an integer expression that stands for a truth.
+/// The expression where it is only tested for not being zero.
 fn truth(condition: &Expr) -> String {
     match condition.node {
         Node::Arithmetic(Operator::Less | Operator::Equal) => comparison(condition),
-        _ => format!("{} != 0", operand(condition)),
+        _ => expr(condition),
     }
 }
 
@@ -139,12 +134,8 @@ fn operand(value: &Expr) -> String {
 
 fn expr(value: &Expr) -> String {
     let ty = value.ty;
-    let call = |name: &str, votes: bool| {
-        let mut arguments: Vec<_> = value.operands.iter().map(expr).collect();
-        if votes {
-            arguments.pop();
-            arguments.extend(value.operands.last().map(truth));
-        }
+    let call = |name: &str| {
+        let arguments = Vec::from_iter(value.operands.iter().map(expr));
         format!("({ty})__gpu_{name}({})", arguments.join(", "))
     };
     match &value.node {
@@ -157,11 +148,8 @@ fn expr(value: &Expr) -> String {
         Node::LaneId => "__gpu_lane_id()".into(),
         Node::LaneMask => "__gpu_lane_mask()".into(),
         Node::Arithmetic(operator) => arithmetic(*operator, value),
-        Node::Wave(export) => {
-            use crate::api::Function::{All, Any, Ballot};
-            call(&export.name, matches!(export.function, Ballot | Any | All))
-        }
-        Node::Block(function) => call(&function.name(), function.value_type().is_none()),
+        Node::Wave(export) => call(&export.name),
+        Node::Block(function) => call(&function.name()),
     }
 }
 
@@ -197,7 +185,7 @@ fn arithmetic(operator: Operator, value: &Expr) -> String {
             format!("__builtin_fma{suffix}({}, {}, {})", at(0), at(1), at(2))
         }
         MultiplyAdd => format!("{} + {}", infix("*"), at(2)),
-        Select => format!("{} ? {} : {}", truth(&value.operands[0]), at(1), at(2)),
+        Select => format!("{} ? {} : {}", at(0), at(1), at(2)),
         Convert if from.is_float() && !ty.is_float() => format!("({ty})bits_of_{from}({})", at(0)),
         Convert => format!("({ty}){}", at(0)),
     }

@@ -212,7 +212,6 @@ fn programs_have_every_function_and_construct() {
             for is_nested in [false, true] {
                 let kind = (callers, is_nested);
                 let count = folds.iter().filter(|&&fold| fold == kind).count();
-                eprintln!("{kind:?} {count} {} open {open}/{values}", folds.len());
                 assert!(
                     200 * count > folds.len(),
                     "{machine:?} has {count} of {kind:?}"

@@ -13,8 +13,8 @@ pub use calls::Callers;
 use std::collections::{BTreeMap, BTreeSet};
 use std::{mem, ptr};
 
-/// What the output holds where no thread has written.
-pub const UNWRITTEN: u64 = 0xDEAD_BEEF_DEAD_BEEF;
+/// What the output holds where no thread has written. A narrow store leaves the high word as it is.
+pub const UNWRITTEN: u64 = 0xDEAD_BEEF;
 const MOST_ROUNDS: u64 = 64;
 
 /// Why a program has no one right result.

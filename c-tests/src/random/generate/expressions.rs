@@ -1,7 +1,7 @@
 //! Values, conditions, masks and calls.
 
 use super::{Generator, ROWS, Scope, ordinary};
-use crate::api::{BlockFunction, Export, Function, Type, low_bits};
+use crate::api::{BlockFunction, Export, Function, Span, Type, low_bits};
 use crate::model::Vendor;
 use crate::random::program::Operator::{self, *};
 use crate::random::program::{Expr, Node, Variable, carrier, first_row};
@@ -173,8 +173,8 @@ impl Generator {
     pub(super) fn used_call(&mut self, scope: &Scope) -> Expr {
         let call = self.call(scope);
         match self.rng.u32(..8) {
-            0..4 => self.combine(scope, call),
-            4 => call.to(self.any_type()),
+            0..3 => self.combine(scope, call),
+            3 => call.to(self.any_type()),
             _ => call,
         }
     }
@@ -185,6 +185,10 @@ impl Generator {
             return self.block_call(scope);
         }
         let (cost, is_wanted): (_, fn(Function) -> bool) = match self.rng.u32(..10) {
+            // A scalar register holds these results, and lanes that leave a loop need a copy in time.
+            _ if scope.can_break && self.one_in(3) => (2, |function| {
+                matches!(function, Fold(Span::Whole, ..) | ReadFirst(_) | Ballot)
+            }),
             0..4 => (3, |function| matches!(function, Fold(..))),
             4..8 => (1, |function| matches!(function, Shuffle(..))),
             _ => (1, |function| !matches!(function, Fold(..) | Shuffle(..))),

@@ -176,6 +176,13 @@ impl Generator {
         Statement::Store(self.rows - 1, expr)
     }
 
+    /// Sometimes writes out the last value assigned, perhaps widened into a pair of registers.
+    fn store_latest(&mut self) -> Option<Statement> {
+        let latest = self.latest.filter(|_| self.rng.bool())?;
+        let ty = pick(&mut self.rng, &[latest.ty, Type::U64]);
+        Some(self.store(latest.read().to(ty)))
+    }
+
     fn first_values(&mut self) -> Vec<Statement> {
         let most = if self.one_in(10) { 32 } else { 10 };
         let count = self.rng.usize(Type::COMMON.len()..=most);
@@ -206,32 +213,54 @@ impl Generator {
         block
     }
 
-    /// A statement, after those that prepare its masks.
+    /// A statement, after those that prepare it.
     fn piece(&mut self, scope: &Scope) -> Vec<Statement> {
         let nests = self.budget > 0 && self.rng.u32(..DEEPEST) >= scope.depth;
+        let ty = self.any_type();
         match self.rng.u32(..100) {
-            0..28 if nests => self.branch(scope),
-            28..46 if nests => self.repeat(scope),
-            46..53 if nests => self.helper(scope),
-            53..65 if scope.can_break => self.leave(scope, Exit::Break),
-            65..69 => self.leave(scope, Exit::Return),
-            69..71 => vec![Statement::SyncLanes(self.mask(scope))],
-            71..73 if scope.is_uniform => vec![Statement::SyncThreads],
-            73..80 => {
-                let ty = self.any_type();
-                let value = self.latest.unwrap_or(self.value(ty));
-                vec![self.store(value.read())]
+            0..20 if nests => self.branch(scope),
+            20..38 if nests => self.repeat(scope),
+            38..42 if nests => {
+                let result = scope.result.unwrap_or(self.value(ty));
+                self.helper(scope, result)
             }
-            choice => {
-                let expr = if self.budget > 0 && choice < 92 {
-                    self.used_call(scope)
-                } else {
-                    let ty = self.any_type();
-                    self.arithmetic(scope, ty, 2)
-                };
+            42..52 if scope.can_break => self.leave(scope, Exit::Break),
+            52..55 => self.leave(scope, Exit::Return),
+            55..57 => vec![Statement::SyncLanes(self.mask(scope))],
+            57..59 if scope.is_uniform => vec![Statement::SyncThreads],
+            59..72 if self.budget > 0 => self.call_for_a_branch(scope),
+            ..90 if self.budget > 0 => {
+                let call = self.used_call(scope);
+                let mut piece = vec![self.assign(scope, call)];
+                piece.extend(self.store_latest());
+                piece
+            }
+            _ => {
+                let expr = self.arithmetic(scope, ty, 2);
                 vec![self.assign(scope, expr)]
             }
         }
+    }
+
+    /// A result that only a later branch uses, which tempts the compiler to sink the call into it.
+    fn call_for_a_branch(&mut self, scope: &Scope) -> Vec<Statement> {
+        let mut piece = Vec::new();
+        let result = if scope.depth < DEEPEST && self.one_in(5) {
+            let ty = self.any_type();
+            let result = self.variable(ty);
+            piece = self.helper(scope, result);
+            result.read()
+        } else {
+            let call = self.used_call(scope);
+            self.keep(&mut piece, call)
+        };
+        let condition = self.condition(scope);
+        piece.push(Statement::If(
+            condition,
+            vec![self.store(result)],
+            Vec::new(),
+        ));
+        piece
     }
 
     fn assign(&mut self, scope: &Scope, expr: Expr) -> Statement {
@@ -262,11 +291,7 @@ impl Generator {
             let inner = scope.divergent(Expr::all_ones());
             (self.condition(scope), [inner.clone(), inner])
         };
-        // A branch that only uses an earlier result tempts the compiler to sink the call into it.
-        let then = match self.latest.filter(|_| self.one_in(6)) {
-            Some(latest) => vec![self.store(latest.read())],
-            None => self.block(&then),
-        };
+        let then = self.block(&then);
         let otherwise = self.one_in(3).then(|| self.block(&otherwise));
         piece.push(Statement::If(
             condition,
@@ -287,7 +312,7 @@ impl Generator {
                 .with(Operator::Or, Expr::number(2)),
         };
         let mut inner = scope.inner();
-        let lanes_leave = !self.one_in(3);
+        let lanes_leave = self.rng.u32(..5) < 3;
         if lanes_leave {
             let rounds = match self.rng.u32(..4) {
                 0 => Expr::lane().masked(7),
@@ -312,9 +337,8 @@ impl Generator {
         piece
     }
 
-    fn helper(&mut self, scope: &Scope) -> Vec<Statement> {
-        let (mut piece, ty) = (Vec::new(), self.any_type());
-        let result = scope.result.unwrap_or(self.value(ty));
+    fn helper(&mut self, scope: &Scope, result: Variable) -> Vec<Statement> {
+        let mut piece = Vec::new();
         let mut inner = Scope {
             can_break: false,
             result: Some(result),
@@ -331,7 +355,7 @@ impl Generator {
         let condition = self.condition(scope);
         // The complement of `lane < n` leaves a short wave behind.
         let condition = condition.with(Operator::Equal, Expr::number(0));
-        let mut piece = Vec::from_iter(self.latest.map(|latest| self.store(latest.read())));
+        let mut piece = Vec::from_iter(self.store_latest());
         piece.extend(self.leave_if(scope, condition, how));
         piece
     }
