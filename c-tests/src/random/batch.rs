@@ -5,8 +5,8 @@ use super::generate::generate;
 use super::program::{self, Program, Statement};
 use super::render::{PRELUDE, render};
 use crate::api::Type;
-use crate::model::{Expected, Machine, Vendor};
-use crate::suite::{Kernel, Module, Toolchain};
+use crate::model::{Expected, Machine};
+use crate::suite::{self, Kernel, Module, Toolchain};
 use anyhow::{Context, Error, Result, anyhow};
 use gpuintrin_harness::{Arg, Device, Launch, Target};
 use std::fmt;
@@ -104,11 +104,7 @@ impl Setup {
     }
 
     pub fn machine(self) -> Machine {
-        let is_amd = self.target.is_amd();
-        Machine {
-            vendor: if is_amd { Vendor::Amd } else { Vendor::Nvidia },
-            wave_size: self.target.wave_size,
-        }
+        suite::machine(self.target)
     }
 
     /// The command that runs these seeds alone, and shrinks a failure.
@@ -139,7 +135,7 @@ impl Setup {
     /// Compiles into `folder` and past the cache, which would only fill up.
     pub fn compile(self, module: &Module, folder: &Path) -> Result<PathBuf> {
         let Toolchain { clang, level, .. } = self.toolchain;
-        let mut compiler = module.compiler_in(folder)?.flag("-fconvergent-functions");
+        let mut compiler = module.compiler_in(folder)?;
         if self.target.is_amd() && (clang, level) == (22, "-O0") {
             // It can lose a scalar register that it has spilled to a vector register.
             compiler = compiler.flags(["-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0"]);
