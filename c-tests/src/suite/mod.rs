@@ -15,7 +15,7 @@ use fastrand::Rng;
 use gpuintrin_harness::{Arg, Compile, Device, Header, Launch, Program, Target, root};
 use std::cell::Cell;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
 const SEED_VARIABLE: &str = "GPUINTRIN_SEED";
@@ -103,18 +103,20 @@ impl Module {
         self.checks.push((kernel.to_owned(), Box::new(verify)));
     }
 
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     pub fn source_hash(&self) -> u64 {
         hash(&self.source)
     }
 
-    /// Writes the C source under `target/`, where a failure can be looked into.
-    fn write_source(&self) -> Result<PathBuf> {
-        let folder = root().join("target/c-tests");
+    fn write_source(&self, folder: &Path) -> Result<PathBuf> {
         let path = folder.join(format!("{}-{:016x}.c", self.name, self.source_hash()));
         if !path.exists() {
-            fs::create_dir_all(&folder)?;
+            fs::create_dir_all(folder)?;
             // Tests run side by side, and none may see half a file.
-            let mut file = tempfile::NamedTempFile::new_in(&folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
             file.write_all(self.source.as_bytes())?;
             file.persist(&path)?;
         }
@@ -123,12 +125,18 @@ impl Module {
 
     /// The compiler's command, to which a test may add flags.
     pub fn compiler(&self) -> Result<Compile> {
+        // There a failure can be looked into.
+        self.compiler_in(&root().join("target/c-tests"))
+    }
+
+    /// The same, with the source written to `folder`.
+    pub fn compiler_in(&self, folder: &Path) -> Result<Compile> {
         let Toolchain {
             clang,
             header,
             level,
         } = self.toolchain;
-        Ok(Compile::new(&self.write_source()?, self.target)
+        Ok(Compile::new(&self.write_source(folder)?, self.target)
             .clang(clang)
             .header(header)
             .flag(level))
@@ -201,16 +209,7 @@ impl Kernel<'_> {
     }
 
     pub fn machine(&self) -> Machine {
-        let target = self.module.target;
-        let vendor = if target.is_amd() {
-            Vendor::Amd
-        } else {
-            Vendor::Nvidia
-        };
-        Machine {
-            vendor,
-            wave_size: target.wave_size,
-        }
+        machine(self.module.target)
     }
 
     /// Depends on the seed, the target and the kernel's name alone, so every toolchain gets the same cases.
@@ -232,6 +231,18 @@ impl fmt::Display for Kernel<'_> {
             "{} in {} with {SEED_VARIABLE}={seed} {TURN_VARIABLE}={turn}",
             self.name, self.module
         )
+    }
+}
+
+pub fn machine(target: Target) -> Machine {
+    let vendor = if target.is_amd() {
+        Vendor::Amd
+    } else {
+        Vendor::Nvidia
+    };
+    Machine {
+        vendor,
+        wave_size: target.wave_size,
     }
 }
 

@@ -39,6 +39,7 @@ mod isolation;
 mod names;
 mod nvptx;
 mod properties;
+mod random;
 mod same_as_clang;
 mod support;
 mod surroundings;

@@ -82,6 +82,16 @@ impl Compile {
         })
     }
 
+    /// As [`run`](Self::run), but writes `output` and keeps nothing: for code that is compiled once.
+    pub fn run_into(&self, output: &Path) -> Result<()> {
+        let mut command = self.command()?;
+        process::run(command.arg("-fno-crash-diagnostics").arg("-o").arg(output))?;
+        if self.links() {
+            self.assemble_and_link(output)?;
+        }
+        Ok(())
+    }
+
     fn run_cached(&self) -> Result<PathBuf> {
         let mut command = self.command()?;
         let recipe = recipe_hash(&command, &fs::read(&self.source)?);

@@ -46,6 +46,16 @@ impl Target {
         }
     }
 
+    /// Every NVIDIA target that `gpu` can run, or else its own.
+    pub fn all_for(gpu: &Gpu) -> Result<Vec<Self>> {
+        let mut targets = Vec::from(NVIDIA_TARGETS);
+        targets.retain(|target| target.runs_on(gpu));
+        if targets.is_empty() {
+            targets.push(Self::of(gpu)?);
+        }
+        Ok(targets)
+    }
+
     /// Whether `gpu` can run code for this target.
     pub fn runs_on(self, gpu: &Gpu) -> bool {
         self.gpu == gpu.architecture || self.is_ptx_for(&gpu.architecture)
