@@ -8,6 +8,7 @@ mod grid;
 pub mod lane_maps;
 pub mod plan;
 pub mod probe;
+pub mod sweeps;
 
 use crate::model::{Machine, Vendor};
 use anyhow::{Context, Result, ensure};
