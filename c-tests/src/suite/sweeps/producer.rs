@@ -13,6 +13,9 @@ pub enum Producer {
     Wave(Function),
     /// A shuffle with a constant distance and width.
     Move(Route, u32, u32, Type),
+    /// A shuffle from the lane whose id differs by these bits, which the caller works out. Clang 23
+    /// sees through that, and picks an instruction of its own.
+    Partner(u32, Type),
     Block(BlockFunction),
     LaneMask,
     WaveId,
@@ -59,6 +62,8 @@ impl Producer {
         shuffles
             .chain([readlane, bpermute])
             .flat_map(|(route, n, width)| Type::COMMON.map(|ty| Self::Move(route, n, width, ty)))
+            .chain([Type::U32, Type::F32].map(|ty| Self::Partner(1, ty)))
+            .chain([Self::Partner(17, Type::U64)])
             .collect()
     }
 
@@ -82,7 +87,7 @@ impl Producer {
     fn value_type(self) -> Option<Type> {
         match self {
             Self::Wave(function) => function.value_type(),
-            Self::Move(.., ty) => Some(ty),
+            Self::Move(.., ty) | Self::Partner(_, ty) => Some(ty),
             Self::Block(function) => function.value_type(),
             Self::LaneMask | Self::WaveId => None,
         }
@@ -110,6 +115,16 @@ impl Producer {
                 let export = Function::Shuffle(route, ty).export();
                 probe::call(&export, mask, value, &n.to_string(), &width.to_string())
             }
+            Self::Partner(flip, ty) => {
+                let export = Function::Shuffle(Route::Idx, ty).export();
+                probe::call(
+                    &export,
+                    mask,
+                    value,
+                    &format!("__gpu_lane_id() ^ {flip}"),
+                    "64",
+                )
+            }
             Self::Block(function) => block::call(function, value),
             Self::LaneMask => "__gpu_lane_mask()".into(),
             Self::WaveId => "__gpu_wave_id()".into(),
@@ -128,6 +143,7 @@ impl Producer {
                 let lanes = block.iter().map(|&lane| Lane { n, width, ..lane });
                 Self::Wave(Function::Shuffle(route, ty)).results(machine, &Vec::from_iter(lanes))
             }
+            Self::Partner(flip, ty) => Self::Move(Route::Xor, flip, 64, ty).results(machine, block),
             Self::Block(function) => {
                 let values = block.iter().map(|lane| lane.value);
                 model::block_results(function, &Vec::from_iter(values))
