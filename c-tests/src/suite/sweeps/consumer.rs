@@ -1,6 +1,7 @@
 //! The ordinary code that takes a result: an operation in C, beside what it computes.
 
 use crate::api::Type;
+use crate::suite::plan::share;
 use crate::suite::probe::ValueSource::{self, Constant, Memory, Uniform};
 
 #[derive(Clone, Copy)]
@@ -134,7 +135,8 @@ impl Consumer {
     }
 
     /// Every place in every operation, beside a vector, a scalar, an inline constant and a literal.
-    pub fn all(ty: Type) -> Vec<Self> {
+    /// With a turn, beside one of the first two and one of the last two.
+    pub fn all(ty: Type, turn: Option<usize>) -> Vec<Self> {
         let [inline, literal] = match ty.is_float() {
             true => [2.0, -77.25].map(|value| ty.encode(value)),
             false => [5, 0x1234_5677],
@@ -157,8 +159,10 @@ impl Consumer {
             } else {
                 (1, &[[Memory; 2]])
             };
+            let parts = if turn.is_some() && arity > 1 { 2 } else { 1 };
             for place in 0..arity {
-                all.extend(others.iter().map(|&operands| Self {
+                let others = share(others, parts, turn.unwrap_or(0));
+                all.extend(others.map(|(_, &operands)| Self {
                     ty,
                     operation,
                     place,

@@ -15,6 +15,7 @@ use fastrand::Rng;
 use gpuintrin_harness::{AMD_TARGETS, NVIDIA_TARGETS, Target};
 use kernel::{Flow, Site, Sweep};
 use producer::Producer;
+use std::ops::Range;
 
 const TOOLCHAINS: [Toolchain; 3] = [plan::CLANG_19, Toolchain::DEFAULT, plan::CLANG_23];
 const SITES_IN_A_KERNEL: usize = 8;
@@ -34,10 +35,11 @@ impl Share {
     pub const QUICK: Self = Self {
         name: "quick",
         moves_into_instructions: 59,
-        functions_into_instructions: 101,
-        control_flow: 37,
+        functions_into_instructions: 61,
+        control_flow: 43,
     };
-    /// Each family of GPUs has every case. Every build has every call in a branch and in two loops.
+    /// Each family of GPUs has every call in every place of every operation, and each build has
+    /// every call in a branch and in two loops.
     pub const FULL: Self = Self {
         name: "full",
         moves_into_instructions: 2,
@@ -47,15 +49,21 @@ impl Share {
 }
 
 pub fn modules(target: Target, toolchain: Toolchain, share: Share) -> Vec<Module> {
-    let (turn, builds) = place_in_family(target, toolchain);
-    let of_functions = builds * share.functions_into_instructions;
+    let Turns { own: turn, family } = Turns::of(target, toolchain);
+    let of_functions = family.len().max(1) * share.functions_into_instructions;
     let mut sweeps = Vec::new();
-    for (producers, parts) in [
-        (Producer::moves(target), share.moves_into_instructions),
-        (Producer::of_waves(target), of_functions),
-        (Producer::of_blocks(), of_functions),
+    // A function costs several times what a move does, so a family tries half of its operands.
+    for (producers, parts, operands_turn) in [
+        (Producer::moves(target), share.moves_into_instructions, None),
+        (Producer::of_waves(target), of_functions, Some(family.start)),
+        (Producer::of_blocks(), of_functions, Some(family.start)),
     ] {
-        sweeps.extend(into_instructions(target, &producers, parts, turn));
+        let pairs = producers.iter().enumerate().flat_map(|(index, &producer)| {
+            let turn = operands_turn.map(|turn| turn + index);
+            let consumers = Consumer::all(producer.result_type(), turn).into_iter();
+            consumers.map(move |consumer| (producer, consumer))
+        });
+        sweeps.extend(into_instructions(target, pairs, parts, turn));
         sweeps.extend(control_flow(target, &producers, share.control_flow, turn));
     }
 
@@ -71,17 +79,31 @@ pub fn modules(target: Target, toolchain: Toolchain, share: Share) -> Vec<Module
     modules
 }
 
-/// A turn, and the number of builds in the target's family, whose turns are consecutive.
-fn place_in_family(target: Target, toolchain: Toolchain) -> (usize, usize) {
-    let family = |target: Target| &target.gpu[..target.gpu.len() - 2];
-    let builds = (AMD_TARGETS.iter().chain(&NVIDIA_TARGETS))
-        .flat_map(|&target| TOOLCHAINS.map(|toolchain| (target, toolchain)))
-        .filter(|&(target, toolchain)| toolchain.knows(target));
-    let place =
-        (builds.clone()).position(|(other, its)| (other, its.clang) == (target, toolchain.clang));
-    let kin = builds.filter(|&(other, _)| family(other) == family(target));
-    let turn = super::setting(super::TURN_VARIABLE) as usize + place.unwrap_or(0);
-    (turn, kin.count().max(1))
+/// Each build, which is a target under a clang, has a turn.
+struct Turns {
+    own: usize,
+    family: Range<usize>,
+}
+
+impl Turns {
+    fn of(target: Target, toolchain: Toolchain) -> Self {
+        let family = |target: Target| &target.gpu[..target.gpu.len() - 2];
+        let builds = (AMD_TARGETS.iter().chain(&NVIDIA_TARGETS))
+            .flat_map(|&target| TOOLCHAINS.map(|toolchain| (target, toolchain)))
+            .filter(|&(target, toolchain)| toolchain.knows(target))
+            .zip(super::setting(super::TURN_VARIABLE) as usize..);
+        let kin: Vec<_> = builds
+            .filter(|&((other, _), _)| family(other) == family(target))
+            .collect();
+        let first = kin.first().map_or(0, |&(_, turn)| turn);
+        let own = kin
+            .iter()
+            .position(|&((other, its), _)| (other, its.clang) == (target, toolchain.clang));
+        Self {
+            own: first + own.unwrap_or(0),
+            family: first..first + kin.len(),
+        }
+    }
 }
 
 /// Each of the constant shuffles that are swept, once.
@@ -96,14 +118,10 @@ pub fn moves(target: Target) -> Module {
 
 fn into_instructions(
     target: Target,
-    producers: &[Producer],
+    pairs: impl Iterator<Item = (Producer, Consumer)>,
     parts: usize,
     turn: usize,
 ) -> Vec<Sweep> {
-    let pairs = producers.iter().flat_map(|&producer| {
-        let consumers = Consumer::all(producer.result_type()).into_iter();
-        consumers.map(move |consumer| (producer, consumer))
-    });
     let sites: Vec<_> = share(pairs, parts, turn)
         .map(|(number, (producer, consumer))| site(number, producer, consumer))
         .collect();
@@ -147,19 +165,18 @@ fn site(number: usize, producer: Producer, consumer: Consumer) -> Site {
     }
 }
 
-/// Takes the kinds of mask in turn. Those that leave one path put the call's last instruction next
-/// to its use, so they come more often.
+/// Takes the kinds of mask in turn.
 fn sweep(target: Target, number: usize, flow: Flow, sites: &[Site]) -> Sweep {
     use MaskSource::*;
-    let masks: &[_] = if target.is_amd() {
-        &[
+    let masks: &[_] = match (target.is_amd(), flow) {
+        // A mask from memory costs much to compile, and gives the next instruction nothing new.
+        (true, Flow::Next) => &[LaneMask, AllOnes],
+        (true, _) => &[
             LaneMask, AllOnes, LaneMask, AllOnes, LaneMask, AllOnes, LaneMask, Memory,
-        ]
-    } else if flow.loops() {
+        ],
+        (false, Flow::Next | Flow::Branch) => &[AllOnes, Ballot, Memory],
         // A lane that has left the loop has not exited, so it must not be named.
-        &[Memory]
-    } else {
-        &[AllOnes, Ballot, Memory]
+        (false, _) => &[Memory],
     };
     Sweep {
         flow,
