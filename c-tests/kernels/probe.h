@@ -18,8 +18,8 @@ struct Lane {
       MAYBE_UNUSED u32 uniform_n, MAYBE_UNUSED u32 uniform_width,              \
       MAYBE_UNUSED u64 uniform_value
 
-// A lane that skips the call stores IDLE afterwards: whole-wave mode borrows
-// such lanes, and must leave their registers alone.
+// A lane that skips the call stores IDLE afterwards, which shows that the call
+// left its registers alone.
 #define SITE(slot, IDLE, EARLY, LATE, CALL, THEN, ELSE)                        \
   {                                                                            \
     struct Lane lane = lanes[slot];                                            \

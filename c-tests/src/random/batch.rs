@@ -80,14 +80,9 @@ impl fmt::Display for Failure {
 
 impl Setup {
     pub fn new(target: Target, clang: u32, level: &'static str) -> Self {
-        let toolchain = Toolchain {
-            clang,
-            level,
-            ..Toolchain::DEFAULT
-        };
         Self {
             target,
-            toolchain,
+            toolchain: Toolchain::new(clang, level),
             preamble: "",
         }
     }
@@ -134,14 +129,8 @@ impl Setup {
 
     /// Compiles into `folder` and past the cache, which would only fill up.
     pub fn compile(self, module: &Module, folder: &Path) -> Result<PathBuf> {
-        let Toolchain { clang, level, .. } = self.toolchain;
-        let mut compiler = module.compiler_in(folder)?;
-        if self.target.is_amd() && (clang, level) == (22, "-O0") {
-            // It can lose a scalar register that it has spilled to a vector register.
-            compiler = compiler.flags(["-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0"]);
-        }
         let code = folder.join(format!("{module}.{}", self.target.extension()));
-        compiler.run_into(&code)?;
+        module.compiler_in(folder)?.run_into(&code)?;
         Ok(code)
     }
 

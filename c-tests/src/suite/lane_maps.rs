@@ -30,10 +30,9 @@ pub fn one_instruction_does(target: Target, route: Route, n: u32, width: u32) ->
     let of_family = if gpu.starts_with("gfx9") {
         let wave_rotate = [1, 63].iter().any(|n| does(&|lane| (lane + n) % 64));
         let row_broadcast = (0..16).any(|n| does(&|lane| lane & !15 | n));
-        let swap = swap_halves || does(&|lane| lane ^ 16);
         wave_rotate
             || row_broadcast && ["gfx90a", "gfx942", "gfx950"].contains(&gpu)
-            || swap && gpu == "gfx950"
+            || swap_halves && gpu == "gfx950"
     } else {
         picks(16, 0) || picks(16, 16) || swap_halves && !gpu.starts_with("gfx10")
     };

@@ -37,6 +37,14 @@ impl Toolchain {
         level: "-O2",
     };
 
+    pub const fn new(clang: u32, level: &'static str) -> Self {
+        Self {
+            clang,
+            level,
+            ..Self::DEFAULT
+        }
+    }
+
     /// That clang with its own header.
     pub const fn clangs_own(clang: u32) -> Self {
         Self {
@@ -137,10 +145,13 @@ impl Module {
             header,
             level,
         } = self.toolchain;
+        // It can lose a scalar register that it has spilled to a vector register.
+        let loses_spills = self.target.is_amd() && (clang, level) == (22, "-O0");
         Ok(Compile::new(&self.write_source(folder)?, self.target)
             .clang(clang)
             .header(header)
-            .flag(level))
+            .flag(level)
+            .flags(loses_spills.then_some("-mllvm=-amdgpu-spill-sgpr-to-vgpr=0")))
     }
 
     /// Gives the linked code object or the PTX.

@@ -6,31 +6,21 @@
 use super::block::Sequence;
 use super::lane_maps::one_instruction_does;
 use super::probe::{Context, MaskSource, Probe, ValueSource};
+use super::sweeps::{self, Share};
 use super::{Module, Toolchain, basics, comparisons, examples};
 use crate::api::{BlockFunction, Export, Function, Op, Route, Type};
 use gpuintrin_harness::{AMD_TARGETS, NVIDIA_TARGETS, Target};
 
 /// The compilers and optimisation levels besides the default, each of which gets a sample.
-pub const AT_O0: Toolchain = Toolchain {
-    level: "-O0",
-    ..Toolchain::DEFAULT
-};
-pub const AT_O3: Toolchain = Toolchain {
-    level: "-O3",
-    ..Toolchain::DEFAULT
-};
-pub const CLANG_19: Toolchain = Toolchain {
-    clang: 19,
-    ..Toolchain::DEFAULT
-};
-pub const CLANG_23: Toolchain = Toolchain {
-    clang: 23,
-    ..Toolchain::DEFAULT
-};
+pub const AT_O0: Toolchain = Toolchain::new(22, "-O0");
+pub const AT_O3: Toolchain = Toolchain::new(22, "-O3");
+pub const CLANG_19: Toolchain = Toolchain::new(19, "-O2");
+pub const CLANG_23: Toolchain = Toolchain::new(23, "-O2");
 
 /// The whole suite for one target.
 pub fn everything(target: Target) -> Vec<Module> {
     let mut modules = every_function(target, Toolchain::DEFAULT);
+    modules.extend(sweeps::modules(target, Toolchain::DEFAULT, Share::QUICK));
     modules.extend(
         [AT_O0, AT_O3, CLANG_19, CLANG_23]
             .into_iter()
@@ -83,7 +73,7 @@ pub fn share<T>(
         .map(|(_, number, item)| (number, item))
 }
 
-fn in_turn<T: Clone>(number: usize, choices: &[T]) -> T {
+pub(super) fn in_turn<T: Clone>(number: usize, choices: &[T]) -> T {
     choices[number % choices.len()].clone()
 }
 

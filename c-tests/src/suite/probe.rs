@@ -36,8 +36,8 @@ pub enum Context {
     Loop,
     Nested,
     OutOfLine,
-    /// Lanes that skip the call keep this constant, whose register the compiler may share with the
-    /// identity of whole-wave code.
+    /// Lanes that skip the call keep this constant, whose register the compiler may share with a
+    /// constant of the library's.
     Defaulted(u64),
     /// The distance and the width are kernel arguments.
     UniformDistance,

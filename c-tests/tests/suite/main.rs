@@ -19,10 +19,11 @@ macro_rules! on_targets {
         const _: () = assert!($targets.len() == [$(stringify!($target)),*].len());
         $(on_targets!(@one $targets, $target, $tests);)*
     };
-    (@one $targets:expr, $target:ident, { $($name:ident: $test:expr),* $(,)? }) => {
+    (@one $targets:expr, $target:ident, { $($(#[$attribute:meta])* $name:ident: $test:expr),* $(,)? }) => {
         mod $target {
             use super::*;
             $(#[test]
+            $(#[$attribute])*
             fn $name() -> anyhow::Result<()> {
                 $test(crate::support::target_named(&$targets, stringify!($target)))
             })*
@@ -43,3 +44,5 @@ mod random;
 mod same_as_clang;
 mod support;
 mod surroundings;
+mod sweeps;
+mod tracker;

@@ -15,8 +15,16 @@ on_targets! {
     gpuintrin_harness::NVIDIA_TARGETS,
     [sm_70 sm_80 sm_90],
     {
-        everything_assembles: |target| assembles(target, |clang| clang != 23),
-        the_sample_of_clang_23_assembles: |target| assembles(target, |clang| clang == 23),
+        everything_assembles: |target| assembles(of_suite(target, |clang| clang != 23)),
+        the_sample_of_clang_23_assembles: |target| assembles(of_suite(target, |clang| clang == 23)),
+        #[ignore = "make test-full runs it"]
+        everything_assembles_under_clang_19: |target| assembles(plan::every_function(target, plan::CLANG_19)),
+        #[ignore = "make test-full runs it"]
+        everything_assembles_under_clang_23: |target| assembles(plan::every_function(target, plan::CLANG_23)),
+        #[ignore = "make test-full runs it"]
+        everything_assembles_at_o0: |target| assembles(plan::every_function(target, plan::AT_O0)),
+        #[ignore = "make test-full runs it"]
+        everything_assembles_at_o3: |target| assembles(plan::every_function(target, plan::AT_O3)),
         wave_functions_use_their_instruction: check_wave_functions,
         the_rest_use_their_instruction: check_the_rest,
         a_comparison_into_a_ballot_is_one_setp_and_one_vote: check_comparisons,
@@ -47,12 +55,15 @@ impl Ptx {
     }
 }
 
-fn assembles(target: Target, wanted: fn(u32) -> bool) -> Result<()> {
+fn of_suite(target: Target, wanted: fn(u32) -> bool) -> Vec<Module> {
+    let mut modules = plan::everything(target);
+    modules.retain(|module| wanted(module.toolchain.clang));
+    modules
+}
+
+fn assembles(modules: Vec<Module>) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    for module in plan::everything(target)
-        .iter()
-        .filter(|module| wanted(module.toolchain.clang))
-    {
+    for module @ Module { target, .. } in &modules {
         let mut command = Command::new(ptxas()?);
         command
             .args(["--gpu-name", target.gpu, "-O0", "--warning-as-error", "-o"])

@@ -1,13 +1,13 @@
 //! Seeded cases against the scalar model, and what the same kernels' assembly must show.
 
-use crate::support::{Failures, known_to, load, passes, starting_with};
+use crate::support::{Failures, known_to, load, load_once, passes_in, starting_with};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::api::Function;
 use gpuintrin_c_tests::suite::lane_maps::one_instruction_does;
 use gpuintrin_c_tests::suite::plan::{self, Part};
 use gpuintrin_c_tests::suite::probe::Context;
 use gpuintrin_c_tests::suite::{Module, Toolchain, comparisons};
-use gpuintrin_harness::Target;
+use gpuintrin_harness::{Program, Target};
 
 on_amd_targets! {
     run_time_masks: |target| holds(Part::RUN_TIME_MASKS.module(target)),
@@ -21,6 +21,13 @@ on_amd_targets! {
     sample_at_o3: |target| sample_holds(target, plan::AT_O3),
     sample_under_clang_19: |target| sample_holds(target, plan::CLANG_19),
     sample_under_clang_23: |target| sample_holds(target, plan::CLANG_23),
+    #[ignore = "make test-full runs it"]
+    everything_under_clang_19: |target| everything_holds(target, 19, &["-O0", "-O2", "-O3"]),
+    #[ignore = "make test-full runs it"]
+    everything_under_clang_22: |target| everything_holds(target, 22, &["-O0", "-O3"]),
+    // At -O0 it can crash, with any header.
+    #[ignore = "make test-full runs it"]
+    everything_under_clang_23: |target| everything_holds(target, 23, &["-O2", "-O3"]),
     uses_no_lds_for_constant_shuffles: check_constant_shuffles_avoid_lds,
     uses_one_compare_for_a_ballot: check_one_compare,
     uses_shared_memory_only_for_block_collectives: check_shared_memory,
@@ -28,10 +35,13 @@ on_amd_targets! {
 
 /// The module's checks pass. Once optimised, it calls nothing but its own out-of-line functions.
 fn holds(module: Module) -> Result<()> {
+    holds_in(&module, &*load(&module)?)
+}
+
+fn holds_in(module: &Module, program: &Program) -> Result<()> {
     let mut failures = Failures::default();
-    failures.note(passes(&module));
+    failures.note(passes_in(module, program));
     if module.toolchain.level != "-O0" {
-        let program = load(&module)?;
         for kernel in module.kernels() {
             let assembly = program.kernel(kernel)?.assembly();
             let calls = starting_with(&assembly, &["s_swappc", "s_call"]).len();
@@ -45,6 +55,17 @@ fn holds(module: Module) -> Result<()> {
 
 fn sample_holds(target: Target, toolchain: Toolchain) -> Result<()> {
     holds(plan::sample(known_to(toolchain, target), toolchain))
+}
+
+fn everything_holds(target: Target, clang: u32, levels: &[&'static str]) -> Result<()> {
+    let mut failures = Failures::default();
+    for toolchain in levels.iter().map(|level| Toolchain::new(clang, level)) {
+        for module in plan::every_function(known_to(toolchain, target), toolchain) {
+            let program = load_once(&module);
+            failures.note(program.and_then(|program| holds_in(&module, &program)));
+        }
+    }
+    failures.finish()
 }
 
 fn check_constant_shuffles_avoid_lds(target: Target) -> Result<()> {

@@ -62,18 +62,24 @@ pub fn load(module: &Module) -> Result<Arc<Program>> {
     let mut slot = slot.lock().expect("loading does not panic");
     match &*slot {
         Some(program) => Ok(program.clone()),
-        None => Ok(slot
-            .insert(Arc::new(Device::Interpreter.load(module.compile()?)?))
-            .clone()),
+        None => Ok(slot.insert(Arc::new(load_once(module)?)).clone()),
     }
+}
+
+/// [`load`] for a module that no other test needs, and which should not stay in memory.
+pub fn load_once(module: &Module) -> Result<Program> {
+    Device::Interpreter.load(module.compile()?)
 }
 
 /// Runs the module's checks on the interpreter.
 pub fn passes(module: &Module) -> Result<()> {
-    let program = load(module)?;
+    passes_in(module, &*load(module)?)
+}
+
+pub fn passes_in(module: &Module, program: &Program) -> Result<()> {
     let mut failures = Failures::default();
     module
-        .run(&Device::Interpreter, &program)
+        .run(&Device::Interpreter, program)
         .for_each(|(_, outcome)| failures.note(outcome));
     failures.finish()
 }

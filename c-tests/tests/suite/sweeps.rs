@@ -1,11 +1,11 @@
 //! Every function's result into the code that may follow it.
 
-use crate::support::{Failures, known_to, load};
+use crate::support::{Failures, known_to, load, load_once, passes_in};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::suite::plan::{CLANG_19, CLANG_23, Part};
 use gpuintrin_c_tests::suite::sweeps::{self, Share};
 use gpuintrin_c_tests::suite::{Module, Toolchain};
-use gpuintrin_harness::{Device, Target};
+use gpuintrin_harness::Target;
 use std::collections::BTreeSet;
 
 on_amd_targets! {
@@ -24,13 +24,7 @@ on_amd_targets! {
 fn holds(target: Target, toolchain: Toolchain, share: Share) -> Result<()> {
     let mut failures = Failures::default();
     for module in sweeps::modules(known_to(toolchain, target), toolchain, share) {
-        // `support::load` would keep all of them in memory.
-        match (module.compile()).and_then(|code| Device::Interpreter.load(code)) {
-            Ok(program) => module
-                .run(&Device::Interpreter, &program)
-                .for_each(|(_, outcome)| failures.note(outcome)),
-            Err(error) => failures.note(Err(error)),
-        }
+        failures.note(load_once(&module).and_then(|program| passes_in(&module, &program)));
     }
     failures.finish()
 }

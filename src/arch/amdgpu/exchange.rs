@@ -152,11 +152,6 @@ impl Exchange {
 }
 
 #[inline(always)]
-pub(super) fn each_word<T: Native>(value: T, replace: impl Fn(u32) -> u32) -> T {
-    zip(
-        value,
-        value,
-        #[inline(always)]
-        |word, _| replace(word),
-    )
+fn each_word<T: Native>(value: T, replace: impl Fn(u32) -> u32) -> T {
+    zip(value, value, |word, _| replace(word))
 }

@@ -4,43 +4,40 @@ use core::mem::transmute_copy;
 
 use bytemuck::NoUninit;
 
-use super::exchange::{Exchange, each_word, exchange, lanes_where, pin};
+use super::exchange::{Exchange, exchange, lanes_where, pin};
 use super::llvm::is_constant;
 use super::{HAS_PERMLANE64, fixed_shuffle, has_split_permute, lane_id, num_lanes, running};
-use crate::number::Native;
 use crate::route::{Pattern, Route};
-use crate::words::map_words;
+use crate::words::{join, map_words, split};
 
 /// # Safety
 /// The mask contract, and the result is a valid `T`.
 #[inline(always)]
 pub(crate) unsafe fn shuffle<T: NoUninit>(_mask: u64, value: T, route: Route) -> T {
-    // SAFETY: `T` has no padding, and the caller owes a valid result.
-    unsafe {
+    if const { size_of::<T>() == 8 } {
+        // SAFETY: `T` has no padding.
+        let (low, high) = split(unsafe { transmute_copy(&value) });
         // Two words that leave together are waited for together.
-        match const { size_of::<T>() == 8 } {
-            true => transmute_copy(&shuffle_number::<u64>(transmute_copy(&value), route)),
-            false => map_words(
-                value,
-                #[inline(always)]
-                |word| shuffle_number(word, route),
-            ),
-        }
+        let moved = exchange(
+            #[inline(always)]
+            |lanes| {
+                join(
+                    shuffle_word(lanes, low, route),
+                    shuffle_word(lanes, high, route),
+                )
+            },
+        );
+        // SAFETY: the caller owes a valid result.
+        return unsafe { transmute_copy(&moved) };
     }
-}
-
-#[inline(always)]
-fn shuffle_number<T: Native>(value: T, route: Route) -> T {
-    exchange(
-        #[inline(always)]
-        |lanes| {
-            each_word(
-                value,
-                #[inline(always)]
-                |word| shuffle_word(lanes, word, route),
-            )
-        },
-    )
+    let one = |word| {
+        exchange(
+            #[inline(always)]
+            |lanes| shuffle_word(lanes, word, route),
+        )
+    };
+    // SAFETY: as above.
+    unsafe { map_words(value, one) }
 }
 
 #[inline(always)]

@@ -4,6 +4,7 @@ use crate::{Once, Target, library, once, root, target_dir};
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
+use gpuintrin_package::remedies::{CONVERGENT_CALLS, SCALARS_IN_LOOPS};
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -195,8 +196,10 @@ impl Compile {
                 let tree = library()?;
                 command.arg(joined("-I", &tree.join("include")));
                 command.arg(joined("-I", &tree.join("include/gpuintrin_rs/compat")));
-                // Clang 19 would let a call of the user's own function move into a branch.
-                command.arg("-fconvergent-functions");
+                command.args(CONVERGENT_CALLS.flags);
+                if self.target.is_amd() {
+                    command.args(SCALARS_IN_LOOPS.flags);
+                }
                 command.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
                 command.arg(tree.join("lib/gpuintrin-rs").join(bitcode));
             }

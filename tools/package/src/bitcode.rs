@@ -108,8 +108,9 @@ fn family_ir(root: &Path, build: &DeviceBuild, suffix: &str) -> Result<String> {
 
     let mut functions = simplified.lines().filter_map(defined_function);
     ensure!(
-        functions.all(|name| name.starts_with(EXPORT_PREFIX)),
-        "an export for {suffix} still makes a call; look for a panic or a closure that is not inlined"
+        functions.all(|name| name.starts_with(EXPORT_PREFIX)) && !simplified.contains(" alloca "),
+        "an export for {suffix} still makes a call or uses the stack; look for a panic or a closure \
+         that is not inlined"
     );
     Ok(simplified)
 }

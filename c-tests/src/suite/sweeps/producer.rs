@@ -51,7 +51,7 @@ impl Producer {
             (RotateDown, 1, 64), // wave_rol
             (RotateUp, 1, 64),   // wave_ror
             (RotateUp, 3, 8),    // permlane16
-            (Xor, 16, 64),       // permlanex16, permlane16_swap
+            (Xor, 16, 64),       // permlanex16
             (Xor, 32, 64),       // permlane64, permlane32_swap
         ];
         let exists = |&(route, n, width): &(Route, u32, u32)| {
