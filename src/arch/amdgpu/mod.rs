@@ -162,11 +162,15 @@ pub(crate) unsafe fn broadcast<T: NoUninit>(_mask: u64, value: T) -> T {
     unsafe { map_words(value, first_word) }
 }
 
-/// The running lanes of the first one's group. If that is all of them, all passed the same mask.
+/// Whether the running lanes are one group. It folds to `true` for all ones.
 #[inline(always)]
-fn first_group(mask: u64) -> u64 {
-    // SAFETY: any bits are a mask.
-    running() & unsafe { map_words(mask, first_word) }
+fn is_one_group(mask: u64) -> bool {
+    let misses_a_lane = if is_wave64() {
+        running() & !mask != 0
+    } else {
+        running() as u32 & !(mask as u32) != 0
+    };
+    lanes_where(misses_a_lane) == 0
 }
 
 /// # Safety
@@ -200,7 +204,7 @@ pub(crate) unsafe fn match_all<T: Native>(mask: u64, value: T) -> u64 {
     let members = eligible(mask);
     // SAFETY: the caller owes the mask contract, and any bits are a number.
     let first = unsafe {
-        if first_group(mask) == running() {
+        if is_one_group(mask) {
             broadcast(mask, value)
         } else {
             map_words(value, |word| {

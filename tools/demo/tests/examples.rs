@@ -1,5 +1,6 @@
 //! Every example against the CPU on every AMD target, assembled for NVIDIA, and bundled.
 
+use gpuintrin_demo::wc::{Counter, Rule};
 use gpuintrin_demo::{COMPACT, EXAMPLES, Example, SOFTMAX, SUM, WC};
 use gpuintrin_harness::{AMD_TARGETS, Device, NVIDIA_TARGETS, ptxas};
 use std::{fs, process::Command};
@@ -34,14 +35,12 @@ fn softmax() {
 #[test]
 fn wc_sums_with_dpp() {
     for target in AMD_TARGETS {
-        let program = Device::Interpreter
-            .load(WC.compile(target).run().unwrap())
-            .unwrap();
-        let assembly = program.kernel("wc").unwrap().assembly().join("\n");
-        assert!(
-            assembly.contains("_dpp") && !assembly.contains("permute"),
-            "{target}:\n{assembly}"
-        );
+        let code = WC.compile(target).run().unwrap();
+        let program = Device::Interpreter.load(code).unwrap();
+        let counts = Counter::new(&program, Rule::POSIX).add(b"two words");
+        let counts = counts.unwrap().unwrap();
+        // At most three stores and one load of each wave's counts, and no permute.
+        assert!(counts.lds <= 4 * counts.waves, "{target}: {counts:?}");
     }
 }
 

@@ -13,23 +13,24 @@ mod scan;
 use core::hint::cold_path;
 
 use super::exchange::{Exchange, exchange, lanes_where, pin};
-use super::{IS_GFX9, eligible, first_group, has_split_permute, is_wave64, num_lanes, running};
+use super::{IS_GFX9, eligible, has_split_permute, is_one_group, is_wave64, num_lanes, running};
 use crate::number::{Class, Native};
 use crate::op::Kind;
 use crate::portable::{self, Direction, Members, Step};
 use crate::words::{join, split, zip};
 
-/// Whether every lane of the wave is running, and all are one group.
+/// Whether every lane of the wave is running, and all are one group. The lanes agree on that without
+/// a vote: if one's mask names them all, all have passed that mask.
 #[inline(always)]
 fn is_full(mask: u64) -> bool {
-    first_group(mask) == !0 >> (64 - num_lanes())
+    eligible(mask) == !0 >> (64 - num_lanes())
 }
 
 /// Whether the running lanes are one group, from lane 0 up without a gap.
 #[inline(always)]
 fn is_short(mask: u64) -> bool {
     let running = running();
-    (first_group(mask) == running) & (running & running.wrapping_add(1) == 0)
+    is_one_group(mask) & (running & running.wrapping_add(1) == 0)
 }
 
 /// # Safety
