@@ -44,16 +44,20 @@ __gpu_kernel void idle_lane(const __gpu_global uint32_t *in, __gpu_global uint64
     uint32_t rounds = 1;
     uint64_t m = entering;
     for (uint32_t i = 0;; i++) {
-      _Bool done = i == rounds;
-      m = __gpu_ballot(~0ull, !done);
-      if (done)
-        break;
+      {
+        _Bool done = (uint32_t)(i == rounds);
+        m = __gpu_ballot(~0ull, !done);
+        if (done)
+          break;
+      }
       x = __gpu_lane_add_f64(~0ull, x);
-      if (in[t + 640] & 2)
+      if ((uint32_t)((in[t + 640] & 2) != 0))
         break;
       x = __gpu_prefix_scan_add_f64(m, 1);
-      if (!(in[535] & 3))
+      if (in[535] & 3) {
+      } else {
         u = 1;
+      }
     }
   }
   out[7 * 64 + t] = u;
