@@ -2,6 +2,12 @@
 
 use crate::portable::across_waves::Scratch;
 
+unsafe extern "unadjusted" {
+    /// Whether the optimiser knows `value` once it has inlined this into the kernel.
+    #[link_name = "llvm.is.constant.i32"]
+    pub(super) safe fn is_constant(value: u32) -> bool;
+}
+
 /// A GPU reports no mistakes, so it needs no source lines.
 #[inline(always)]
 pub(crate) fn note_caller() {}

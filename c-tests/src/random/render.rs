@@ -12,6 +12,11 @@ pub const PRELUDE: &str = r#"// A product is rounded before it is added to, unle
 // Random code is often pointless, and clang has many ways to say so.
 #pragma clang diagnostic ignored "-Weverything"
 
+#ifdef __NVPTX__
+// Before CUDA 13.1, ptxas converts the kernel's own double where only its low word is stored.
+#define bits_of_f64(x) ({ u64 bits; __asm__("mov.b64 %0, %1;" : "=l"(bits) : "d"(x)); bits; })
+#endif
+
 #define PARAMETERS const u64 *in, u64 *out, u32 a_u32, u64 a_u64, f32 a_f32, f64 a_f64
 #define ARGUMENTS in, out, a_u32, a_u64, a_f32, a_f64"#;
 

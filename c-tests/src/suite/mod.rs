@@ -1,5 +1,6 @@
 //! C kernels with the checks that run them, on the interpreter or on a real GPU.
 
+pub mod assembler;
 pub mod basics;
 pub mod block;
 pub mod comparisons;

@@ -7,7 +7,7 @@ use super::block::Sequence;
 use super::lane_maps::one_instruction_does;
 use super::probe::{Context, MaskSource, Probe, ValueSource};
 use super::sweeps::{self, Share};
-use super::{Module, Toolchain, basics, comparisons, examples};
+use super::{Module, Toolchain, assembler, basics, comparisons, examples};
 use crate::api::{BlockFunction, Export, Function, Op, Route, Type};
 use gpuintrin_harness::{AMD_TARGETS, NVIDIA_TARGETS, Target};
 
@@ -28,6 +28,8 @@ pub fn everything(target: Target) -> Vec<Module> {
             .map(|toolchain| sample(target, toolchain)),
     );
     if !target.is_amd() {
+        let toolchains = [CLANG_19, Toolchain::DEFAULT, CLANG_23];
+        modules.extend(toolchains.map(|toolchain| assembler::module(target, toolchain)));
         modules.extend([22, 23].map(|clang| {
             let mut module = Module::new("fault", target, Toolchain::clangs_own(clang));
             examples::SHUFFLE_IN_UPPER_SEGMENT.add_fault_to(&mut module, 0);

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use gpuintrin_c_tests::api::{Function, Op, Span, Type};
 use gpuintrin_c_tests::suite::plan::{self, Part};
-use gpuintrin_c_tests::suite::{Module, Toolchain, comparisons};
+use gpuintrin_c_tests::suite::{Module, Toolchain, assembler, comparisons};
 use gpuintrin_harness::{Target, ptxas};
 use std::fs;
 use std::process::Command;
@@ -25,6 +25,7 @@ on_targets! {
         everything_assembles_at_o0: |target| assembles(plan::every_function(target, plan::AT_O0)),
         #[ignore = "make test-full runs it"]
         everything_assembles_at_o3: |target| assembles(plan::every_function(target, plan::AT_O3)),
+        results_are_guarded_from_the_assembler: check_guards,
         wave_functions_use_their_instruction: check_wave_functions,
         the_rest_use_their_instruction: check_the_rest,
         a_comparison_into_a_ballot_is_one_setp_and_one_vote: check_comparisons,
@@ -192,6 +193,38 @@ fn check_the_rest(target: Target) -> Result<()> {
         let right = matches!(order[..], [store, sync, load]
             if store.starts_with("st.") && load.starts_with("ld.") && !starting_with(&[sync], spellings).is_empty());
         failures.require(right, || format!("{function} gives {order:?}"));
+    }
+    failures.finish()
+}
+
+/// The wrong results show only on a card, so this looks for what prevents them.
+fn check_guards(target: Target) -> Result<()> {
+    let module = assembler::module(target, Toolchain::DEFAULT);
+    let ptx = Ptx::of(&module)?;
+    let mut failures = Failures::default();
+    for name in module.kernels() {
+        let code = ptx.kernel(name)?;
+        let operand = |line: &str, index| {
+            let operand = line
+                .split([' ', '\t', ','])
+                .filter(|it| !it.is_empty())
+                .nth(index);
+            operand.unwrap_or_default().to_owned()
+        };
+        let stored = Vec::from_iter(code.iter().filter(|line| line.contains("st.global")));
+        let is_stored = |line: &&str| {
+            stored
+                .iter()
+                .any(|store| store.ends_with(&operand(line, 1)))
+        };
+        let floats = code.iter().filter(|line| operand(line, 0).contains(".f"));
+        let taking_turns = starting_with(&code, &["redux", "match"]);
+        failures.require(taking_turns.iter().all(is_stored), || {
+            format!("{name} may drop one of {taking_turns:?}")
+        });
+        failures.require(!floats.copied().any(|line| is_stored(&line)), || {
+            format!("{name} stores a float's register")
+        });
     }
     failures.finish()
 }

@@ -30,6 +30,10 @@ macro_rules! float {
             (-a).to_bits(), a.abs().to_bits(), a.copysign(b).to_bits(), a.signum(),
             stored(-stored(a)).to_bits(), stored(stored(a).abs()).to_bits(),
             stored(-stored(a).abs()).to_bits(), stored(stored(a).copysign(stored(b))).to_bits(),
+            // The low bits of a result, straight into memory.
+            (!(a + b).is_nan()).then(|| stored((a + b).to_bits() as u8)),
+            (!(a * b).is_nan()).then(|| stored((a * b).to_bits() as u16)),
+            (!(a - b).is_nan()).then(|| stored(u64::from((a - b).to_bits()) as u32)),
             (if c < 0.0 { a } else { -b }).to_bits(),
             a == b, a != b, a < b, a <= b, a > b, a >= b, a.partial_cmp(&b), a.total_cmp(&b),
             either_zero(a.min(b)), either_zero(a.max(b)),

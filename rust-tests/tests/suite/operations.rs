@@ -79,6 +79,9 @@ fn ptx_has_nothing_that_the_assembler_gets_wrong() -> Result<()> {
     for risky in ["\tneg.s16", "\tabs.s", "\tneg.f", "\tabs.f"] {
         assert!(!ptx.contains(risky), "the PTX has `{risky}`");
     }
+    let is_narrow = |line: &&str| line.starts_with("\tst.") && line.contains(".b32");
+    let mut narrow_stores = ptx.lines().filter(is_narrow);
+    assert!(ptx.contains("%bits") && !narrow_stores.any(|line| line.contains(", %rd")));
     let bounds = ptx
         .lines()
         .filter(|line| line.contains("min.f32") || line.contains("setp.lt.f32"));

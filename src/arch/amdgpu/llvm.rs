@@ -3,10 +3,6 @@
 //! Clang 19 must know each of them. Those that reach other lanes are private to `exchange`.
 
 unsafe extern "unadjusted" {
-    /// Whether the optimiser knows `value` once it has inlined this into the kernel.
-    #[link_name = "llvm.is.constant.i32"]
-    pub(super) safe fn is_constant(value: u32) -> bool;
-
     #[link_name = "llvm.amdgcn.workitem.id.x"]
     pub(super) safe fn workitem_id_x() -> u32;
     #[link_name = "llvm.amdgcn.workitem.id.y"]

@@ -4,6 +4,7 @@
 
 use super::exchange::{first_word, pin};
 use super::llvm;
+use crate::arch::gpu::is_constant;
 
 /// Sets `m0`.
 ///
@@ -30,7 +31,7 @@ pub unsafe fn add(value: u32) {
 /// read of a value that all lanes agree on, even one that float arithmetic left in a vector register.
 #[inline(always)]
 fn in_scalar_register(value: u32) -> u32 {
-    match llvm::is_constant(value) {
+    match is_constant(value) {
         true => value,
         false => first_word(pin(value)),
     }

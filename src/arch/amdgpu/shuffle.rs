@@ -5,8 +5,8 @@ use core::mem::transmute_copy;
 use bytemuck::NoUninit;
 
 use super::exchange::{Exchange, exchange, lanes_where, pin};
-use super::llvm::is_constant;
 use super::{HAS_PERMLANE64, fixed_shuffle, has_split_permute, lane_id, num_lanes, running};
+use crate::arch::gpu::is_constant;
 use crate::route::{Pattern, Route};
 use crate::words::{join, map_words, split};
 

@@ -2,7 +2,7 @@
 
 use core::arch::asm;
 
-use super::{UP_TO_LAST_LANE, ballot, lane_id, llvm};
+use super::{UP_TO_LAST_LANE, ballot, in_use, lane_id, llvm};
 use crate::number::{Class, Native};
 use crate::op::Kind;
 use crate::portable::{self, Direction, Members, Step, by_words};
@@ -15,7 +15,7 @@ const FULL: u32 = !0;
 #[inline(always)]
 unsafe fn redux(mask: u32, word: u32, kind: Kind, class: Class) -> u32 {
     // SAFETY: the caller owes the mask contract.
-    unsafe {
+    let result = unsafe {
         match (kind, class) {
             (Kind::Add, _) => llvm::redux_add(word, mask),
             (Kind::And, _) => llvm::redux_and(word, mask),
@@ -26,7 +26,8 @@ unsafe fn redux(mask: u32, word: u32, kind: Kind, class: Class) -> u32 {
             (Kind::Min, _) => llvm::redux_umin(word, mask),
             (Kind::Max, _) => llvm::redux_umax(word, mask),
         }
-    }
+    };
+    in_use(mask, result)
 }
 
 /// # Safety

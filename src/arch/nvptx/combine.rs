@@ -6,6 +6,7 @@
 
 use core::arch::asm;
 
+use super::guards::as_plain_bits;
 use crate::number::{Class, Native};
 use crate::op::Kind;
 
@@ -31,7 +32,7 @@ macro_rules! compute {
 /// `left.combine(kind, right)` if `condition` holds, else `left`.
 #[inline(always)]
 pub(crate) fn combine_if<T: Native>(condition: bool, left: T, kind: Kind, right: T) -> T {
-    match (kind, T::CLASS, T::IS_WIDE) {
+    as_plain_bits(match (kind, T::CLASS, T::IS_WIDE) {
         (Kind::Add, Class::Float, false) => compute!(
             reg32: u32, left, right, condition,
             "{{ .reg .pred p; setp.ne.u32 p, {3}, 0; mov.b32 {0}, {1};",
@@ -63,7 +64,7 @@ pub(crate) fn combine_if<T: Native>(condition: bool, left: T, kind: Kind, right:
         }
         _ if condition => left.combine(kind, right),
         _ => left,
-    }
+    })
 }
 
 /// [`combine_if`] where `fetched` equals `own` unless `is_other`.
@@ -73,11 +74,15 @@ pub(crate) fn combine_unless_own<T: Native>(is_other: bool, own: T, kind: Kind, 
     match (kind, T::CLASS, T::IS_WIDE) {
         (Kind::Add, Class::Float, false) => {
             let weight = if is_other { 1.0 } else { f32::MIN_POSITIVE };
-            compute!(reg32: u32, own, fetched, weight.to_bits(), "fma.rn.f32 {0}, {2}, {3}, {1};")
+            as_plain_bits(
+                compute!(reg32: u32, own, fetched, weight.to_bits(), "fma.rn.f32 {0}, {2}, {3}, {1};"),
+            )
         }
         (Kind::Add, Class::Float, true) => {
             let weight = if is_other { 1.0 } else { f64::MIN_POSITIVE };
-            compute!(reg64: u64, own, fetched, weight.to_bits(), "fma.rn.f64 {0}, {2}, {3}, {1};")
+            as_plain_bits(
+                compute!(reg64: u64, own, fetched, weight.to_bits(), "fma.rn.f64 {0}, {2}, {3}, {1};"),
+            )
         }
         _ => combine_if(is_other || kind.is_idempotent(), own, kind, fetched),
     }

@@ -2,6 +2,7 @@
 
 mod collective;
 mod combine;
+mod guards;
 mod llvm;
 
 use core::arch::asm;
@@ -12,6 +13,7 @@ pub(crate) use self::collective::{
     exclusive_sum, reduce, reduce_without_gaps, scan, scan_without_gaps,
 };
 pub(crate) use self::combine::{combine_if, combine_unless_own};
+use self::guards::in_use;
 pub(crate) use self::{num_threads as this_block_size, sync_threads as sync_threads_shared};
 use crate::Dim3;
 use crate::memory::Scope;
@@ -158,13 +160,15 @@ pub(crate) unsafe fn shuffle<T: NoUninit>(mask: u64, value: T, route: Route) -> 
 /// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn match_any<T: Native>(mask: u64, value: T) -> u64 {
+    let mask = mask as u32;
     // SAFETY: the caller owes the mask contract.
-    u64::from(unsafe {
+    let matches = unsafe {
         match T::IS_WIDE {
-            true => llvm::match_any_64(mask as u32, value.to_raw()),
-            false => llvm::match_any_32(mask as u32, value.to_raw() as u32),
+            true => llvm::match_any_64(mask, value.to_raw()),
+            false => llvm::match_any_32(mask, value.to_raw() as u32),
         }
-    })
+    };
+    in_use(mask, matches).into()
 }
 
 /// # Safety
@@ -181,7 +185,7 @@ pub(crate) unsafe fn match_all<T: Native>(mask: u64, value: T) -> u64 {
             asm!("match.all.sync.b32 {}, {}, {};", out(reg32) agreeing, in(reg32) bits as u32, in(reg32) mask, options(nomem, nostack));
         }
         // The ballot leaves out any named lane that has exited.
-        ballot(mask.into(), agreeing != 0)
+        ballot(mask.into(), in_use(mask, agreeing) != 0)
     }
 }
 

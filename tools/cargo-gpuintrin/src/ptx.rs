@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use crate::ir::{map_lines, pattern};
 
 /// The start of an instruction that cannot stay, its whole form, and what stands in for it.
-const REPLACEMENTS: [(&str, &str, &str); 8] = [
+const REPLACEMENTS: [(&str, &str, &str); 10] = [
     // With no scope, an atomic holds for one GPU. Rust's also hold for the host and for other GPUs.
     (
         r"atom\.(global\.)?(add|and|or|xor|min|max|exch|cas)\.",
@@ -47,6 +47,18 @@ const REPLACEMENTS: [(&str, &str, &str); 8] = [
         r"(min|setp\.[lg][te]u?)\.f(32|64)\s.* 0(f3F800000|d3FF0000000000000)",
         r"(\S+\.f(\d+)\s.*? )0(?:f3F800000|d3FF0000000000000)(.*)",
         "{ .reg .f$2 %one; ld.const.f$2 %one, [$$one_f$2]; $1%one$3 }",
+    ),
+    // Before CUDA 13.1, a store of a float's low bits is assembled as a conversion to an integer,
+    // unless they come from a copy.
+    (
+        r"st\.\S*[bsu](8|16|32)\s.*, %rd\d+;",
+        r"(st\..*, )(%rd\d+);",
+        "{ .reg .b64 %bits; mov.b64 %bits, $2; $1%bits; }",
+    ),
+    (
+        r"st\.\S*[bsu](8|16)\s.*, %r\d+;",
+        r"(st\..*, )(%r\d+);",
+        "{ .reg .b32 %bits; mov.b32 %bits, $2; $1%bits; }",
     ),
 ];
 

@@ -1,0 +1,35 @@
+// Uses of a result that NVIDIA's assembler once got wrong. Each kernel runs as one warp.
+
+// Only the low bits of a float are stored.
+#define LOW_BITS(name, T, Narrow, CALL)                                        \
+  __gpu_kernel void name(u64 *v) {                                             \
+    u32 t = __gpu_thread_id_x();                                               \
+    T x = as_##T(v[t]);                                                        \
+    *(Narrow *)&v[t] = (Narrow)bits_of_##T(CALL);                              \
+  }
+
+LOW_BITS(low_sum_f32, f32, uint16_t, __gpu_lane_add_f32(ALL_LANES, x))
+LOW_BITS(low_sum_f64, f64, u32, __gpu_lane_add_f64(ALL_LANES, x))
+LOW_BITS(low_scan_f32, f32, uint16_t, __gpu_prefix_scan_add_f32(ALL_LANES, x))
+LOW_BITS(low_scan_f64, f64, u32, __gpu_prefix_scan_add_f64(ALL_LANES, x))
+LOW_BITS(low_max_f32, f32, uint16_t, __gpu_prefix_scan_maxnum_f32(ALL_LANES, x))
+LOW_BITS(low_max_f64, f64, u32, __gpu_prefix_scan_maxnum_f64(ALL_LANES, x))
+
+// Two groups make a call whose result is not used, and then shuffle as one. Lanes 29 to 31 only
+// make the warp diverge.
+#define UNUSED_RESULT(name, FUNCTION)                                          \
+  __gpu_kernel void name(u64 *v) {                                             \
+    u32 t = __gpu_thread_id_x(), x = (u32)v[t];                                \
+    u64 few = __gpu_ballot(ALL_LANES, t > 28);                                 \
+    if (t > 28) {                                                              \
+      v[t] = __gpu_suffix_scan_or_u32(few, 0);                                 \
+    } else {                                                                   \
+      FUNCTION(__gpu_ballot(~few, 1) & 0xFFFFu << (t & 16), x);                \
+      v[t] = __gpu_shuffle_idx_u32(~few, 8, x, 32);                            \
+    }                                                                          \
+    v[t] += __gpu_suffix_scan_or_u32(ALL_LANES, 0);                            \
+  }
+
+UNUSED_RESULT(unused_max, __gpu_lane_max_u32)
+UNUSED_RESULT(unused_match_any, __gpu_match_any_u32)
+UNUSED_RESULT(unused_match_all, __gpu_match_all_u32)

@@ -1,0 +1,38 @@
+//! The checks of `kernels/assembler.c`. Only an NVIDIA GPU can show those faults.
+
+use super::{Kernel, Module, Toolchain, same};
+use crate::api::Type;
+use anyhow::Result;
+use gpuintrin_harness::{Arg, Launch, Target};
+
+pub fn module(target: Target, toolchain: Toolchain) -> Module {
+    let mut module = Module::new("assembler", target, toolchain);
+    module.add_source(include_str!("../../kernels/assembler.c"));
+    // Every lane brings the same number, so a result is a multiple of it.
+    for (name, first, step) in [("sum", 32, 0), ("scan", 1, 1), ("max", 1, 0)] {
+        let factor = move |lane: u32| f64::from(first + step * lane);
+        for (ty, low) in [(Type::F32, 0xFFFF), (Type::F64, 0xFFFF_FFFF)] {
+            // It has bits at both ends, and few enough to add up exactly.
+            let x = 3.0 + 0.5_f64.powi(ty.precision() as i32 - 8);
+            let input = ty.encode(x);
+            let expected = move |lane| input & !low | ty.encode(x * factor(lane)) & low;
+            module.add_check(&format!("low_{name}_{ty}"), move |kernel| {
+                gives(kernel, |_| input, expected)
+            });
+        }
+    }
+    for name in ["unused_max", "unused_match_any", "unused_match_all"] {
+        let expected = |lane| if lane > 28 { 0 } else { 108 };
+        module.add_check(name, move |kernel| {
+            gives(kernel, |lane| 100 + u64::from(lane), expected)
+        });
+    }
+    module
+}
+
+fn gives(kernel: &Kernel, input: impl Fn(u32) -> u64, expected: impl Fn(u32) -> u64) -> Result<()> {
+    let mut values = Vec::from_iter((0..32).map(input));
+    let launch = Launch::blocks([1; 3], [32, 1, 1]);
+    kernel.run(launch, &mut [Arg::output(&mut values)])?;
+    same(&values, &Vec::from_iter((0..32).map(expected)))
+}

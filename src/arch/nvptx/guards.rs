@@ -1,0 +1,47 @@
+//! What keeps NVIDIA's assembler from miscompiling the caller's use of a result.
+
+use core::arch::asm;
+
+use crate::arch::gpu::is_constant;
+use crate::number::{Class, Native};
+
+/// The `result` of a `redux.sync` or a `match.sync`, which ptxas can now not find unused.
+///
+/// Groups with different masks take turns at those instructions. When ptxas drops one, it keeps the
+/// split but not the code that joins the groups again, and the next shuffle misses its source.
+#[inline(always)]
+pub(super) fn in_use(mask: u32, result: u32) -> u32 {
+    if !is_constant(mask) {
+        // SAFETY: a mask names its caller, so the store is never made.
+        unsafe {
+            asm!(
+                "{{ .reg .pred never; .reg .b64 null; setp.eq.u32 never, {0}, 0; mov.b64 null, 0;",
+                "@never st.global.b32 [null], {1}; }}",
+                in(reg32) mask,
+                in(reg32) result,
+                options(nomem, nostack),
+            );
+        }
+    }
+    result
+}
+
+/// `value` in a register that no float instruction has written. Before CUDA 13.1, a store of the low
+/// bits of one that has is assembled as a conversion to an integer.
+#[inline(always)]
+pub(super) fn as_plain_bits<T: Native>(value: T) -> T {
+    if T::CLASS != Class::Float {
+        return value;
+    }
+    let (wide, word): (u64, u32);
+    // SAFETY: only copies a register.
+    T::from_raw(unsafe {
+        if T::IS_WIDE {
+            asm!("mov.b64 {}, {};", out(reg64) wide, in(reg64) value.to_raw(), options(pure, nomem, nostack));
+            wide
+        } else {
+            asm!("mov.b32 {}, {};", out(reg32) word, in(reg32) value.to_raw() as u32, options(pure, nomem, nostack));
+            word.into()
+        }
+    })
+}
