@@ -33,3 +33,17 @@ LOW_BITS(low_max_f64, f64, u32, __gpu_prefix_scan_maxnum_f64(ALL_LANES, x))
 UNUSED_RESULT(unused_max, __gpu_lane_max_u32)
 UNUSED_RESULT(unused_match_any, __gpu_match_any_u32)
 UNUSED_RESULT(unused_match_all, __gpu_match_all_u32)
+
+// All lanes of a short warp shuffle the same value, and some get junk from beyond its end. Then each
+// reads lane 0 or 1, which did not. Without the groups' sum, ptxas would drop both shuffles.
+#define JUNK_IN_SOME(name, FUNCTION, N, WIDTH)                                 \
+  __gpu_kernel void name(u64 *v) {                                             \
+    u32 t = __gpu_thread_id_x();                                               \
+    u32 moved = FUNCTION(ALL_LANES, N, (u32)v[31], WIDTH);                     \
+    v[t] = __gpu_shuffle_idx_u32(ALL_LANES, t & 1, moved, 32);                 \
+    v[t + 8] = bits_of_f32(__gpu_lane_add_f32(0xfull << (t & 28), t));         \
+  }
+
+JUNK_IN_SOME(junk_after_down, __gpu_shuffle_down_u32, 2, 32)
+JUNK_IN_SOME(junk_after_xor, __gpu_shuffle_xor_u32, 2, 32)
+JUNK_IN_SOME(junk_after_idx, __gpu_shuffle_idx_u32, 3, 4)

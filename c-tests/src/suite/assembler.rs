@@ -17,22 +17,32 @@ pub fn module(target: Target, toolchain: Toolchain) -> Module {
             let input = ty.encode(x);
             let expected = move |lane| input & !low | ty.encode(x * factor(lane)) & low;
             module.add_check(&format!("low_{name}_{ty}"), move |kernel| {
-                gives(kernel, |_| input, expected)
+                gives(kernel, 32, |_| input, expected)
             });
         }
     }
+    let numbered = |lane| 100 + u64::from(lane);
     for name in ["unused_max", "unused_match_any", "unused_match_all"] {
         let expected = |lane| if lane > 28 { 0 } else { 108 };
-        module.add_check(name, move |kernel| {
-            gives(kernel, |lane| 100 + u64::from(lane), expected)
-        });
+        module.add_check(name, move |kernel| gives(kernel, 32, numbered, expected));
+    }
+    for name in ["junk_after_down", "junk_after_xor", "junk_after_idx"] {
+        module.add_check(name, move |kernel| gives(kernel, 6, numbered, |_| 131));
     }
     module
 }
 
-fn gives(kernel: &Kernel, input: impl Fn(u32) -> u64, expected: impl Fn(u32) -> u64) -> Result<()> {
+fn gives(
+    kernel: &Kernel,
+    lanes: u32,
+    input: impl Fn(u32) -> u64,
+    expected: impl Fn(u32) -> u64,
+) -> Result<()> {
     let mut values = Vec::from_iter((0..32).map(input));
-    let launch = Launch::blocks([1; 3], [32, 1, 1]);
+    let launch = Launch::blocks([1; 3], [lanes, 1, 1]);
     kernel.run(launch, &mut [Arg::output(&mut values)])?;
-    same(&values, &Vec::from_iter((0..32).map(expected)))
+    same(
+        &values[..lanes as usize],
+        &Vec::from_iter((0..lanes).map(expected)),
+    )
 }

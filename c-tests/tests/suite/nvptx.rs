@@ -225,6 +225,12 @@ fn check_guards(target: Target) -> Result<()> {
         failures.require(!floats.copied().any(|line| is_stored(&line)), || {
             format!("{name} stores a float's register")
         });
+        if ["junk_after_down", "junk_after_xor"].contains(&name) {
+            let first = starting_with(&code, &["shfl"])[0];
+            failures.require(operand(first, 4).starts_with('%'), || {
+                format!("{name} has constant bounds in `{first}`")
+            });
+        }
     }
     failures.finish()
 }

@@ -2,6 +2,7 @@
 
 use core::arch::asm;
 
+use super::lane_id;
 use crate::arch::gpu::is_constant;
 use crate::number::{Class, Native};
 
@@ -24,6 +25,15 @@ pub(super) fn in_use(mask: u32, result: u32) -> u32 {
         }
     }
     result
+}
+
+/// The last operand of a relative `shfl`, with the lane id in bits that the instruction ignores.
+///
+/// If all operands are the same in every lane, ptxas takes the result to be so too, and drops a later
+/// shuffle of it. But a lane that has read an absent one holds junk, which it would then keep.
+#[inline(always)]
+pub(super) fn differing_by_lane(bounds: u32) -> u32 {
+    bounds | lane_id() << 16
 }
 
 /// `value` in a register that no float instruction has written. Before CUDA 13.1, a store of the low

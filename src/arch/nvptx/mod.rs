@@ -13,7 +13,7 @@ pub(crate) use self::collective::{
     exclusive_sum, reduce, reduce_without_gaps, scan, scan_without_gaps,
 };
 pub(crate) use self::combine::{combine_if, combine_unless_own};
-use self::guards::in_use;
+use self::guards::{differing_by_lane, in_use};
 pub(crate) use self::{num_threads as this_block_size, sync_threads as sync_threads_shared};
 use crate::Dim3;
 use crate::memory::Scope;
@@ -147,9 +147,9 @@ pub(crate) unsafe fn shuffle<T: NoUninit>(mask: u64, value: T, route: Route) -> 
     unsafe {
         map_words(value, |word| match pattern {
             Pattern::Index => llvm::shfl_idx(mask, word, n, bounds),
-            Pattern::Up => llvm::shfl_up(mask, word, distance, segment),
-            Pattern::Down => llvm::shfl_down(mask, word, distance, bounds),
-            Pattern::Xor => llvm::shfl_bfly(mask, word, distance, bounds),
+            Pattern::Up => llvm::shfl_up(mask, word, distance, differing_by_lane(segment)),
+            Pattern::Down => llvm::shfl_down(mask, word, distance, differing_by_lane(bounds)),
+            Pattern::Xor => llvm::shfl_bfly(mask, word, distance, differing_by_lane(bounds)),
             Pattern::RotateUp => llvm::shfl_idx(mask, word, lane_id().wrapping_sub(n), bounds),
             Pattern::RotateDown => llvm::shfl_idx(mask, word, lane_id().wrapping_add(n), bounds),
         })
