@@ -62,7 +62,7 @@ impl LaneMask {
     /// The lanes below this one.
     #[inline(always)]
     pub fn below() -> Self {
-        Self(!(!0_u64).wrapping_shl(arch::lane_id())).in_wave()
+        Self(arch::lanes_below()).in_wave()
     }
 
     /// The wave's lanes above this one.

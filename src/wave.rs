@@ -111,7 +111,8 @@ pub unsafe fn all(mask: LaneMask, condition: bool) -> bool {
 /// names just the callers gives the same lane everywhere.
 #[inline(always)]
 pub fn first_lane(mask: LaneMask) -> Option<u32> {
-    LaneMask::from_bits(arch::eligible(mask.bits())).first()
+    let lanes = arch::eligible(mask.bits());
+    (lanes != 0).then(|| arch::lowest_lane(lanes))
 }
 
 /// Whether this lane is the [`first_lane`] of `mask`.

@@ -47,3 +47,17 @@ UNUSED_RESULT(unused_match_all, __gpu_match_all_u32)
 JUNK_IN_SOME(junk_after_down, __gpu_shuffle_down_u32, 2, 32)
 JUNK_IN_SOME(junk_after_xor, __gpu_shuffle_xor_u32, 2, 32)
 JUNK_IN_SOME(junk_after_idx, __gpu_shuffle_idx_u32, 3, 4)
+
+// A branch tells the value of the lane id or of the mask, which LLVM leaves to ptxas at -O1.
+#define IN_KNOWN_BRANCH(name, CONDITION, CALL)                                 \
+  __gpu_kernel void name(u64 *v) {                                             \
+    u32 lane = __gpu_lane_id(), x = v[lane];                                   \
+    u64 mask = __gpu_ballot(ALL_LANES, x == 131);                              \
+    v[lane] = CONDITION ? CALL : 0;                                            \
+  }
+
+IN_KNOWN_BRANCH(known_lane_prefix, lane == 31, __gpu_prefix_scan_add_u32(mask, x))
+IN_KNOWN_BRANCH(known_lane_suffix, lane == 31, __gpu_suffix_scan_add_u32(mask, x))
+IN_KNOWN_BRANCH(known_lane_exclusive, lane == 31, x + __gpu_exclusive_scan_add_u32(mask, x))
+IN_KNOWN_BRANCH(known_lane_sum, lane == 31, (u32)__gpu_lane_add_f32(mask, x))
+IN_KNOWN_BRANCH(known_mask_first, mask == 1u << 31, __gpu_first_lane_id(mask))

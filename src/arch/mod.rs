@@ -15,6 +15,11 @@ mod nvptx;
 #[cfg(target_arch = "nvptx64")]
 pub(crate) use nvptx::*;
 
+#[cfg(not(target_arch = "nvptx64"))]
+mod bits;
+#[cfg(not(target_arch = "nvptx64"))]
+pub(crate) use bits::*;
+
 #[cfg(gpu)]
 mod gpu;
 #[cfg(gpu)]

@@ -91,7 +91,7 @@ use arch::last_of_sibling;
 #[cfg(not(target_arch = "amdgpu"))]
 #[inline(always)]
 fn last_of_sibling(members: Members, size: u32, direction: Direction) -> (u32, bool) {
-    let start = (members.lane ^ size) & !(size - 1);
+    let start = arch::start_of_sibling(members.lane, size);
     // A run lies within one half of the wave, so 32 bits of the mask will do.
     let half = (members.lane ^ size) & 32;
     let run = (!0_u32 >> (32 - size)).wrapping_shl(start);

@@ -29,6 +29,15 @@ pub fn module(target: Target, toolchain: Toolchain) -> Module {
     for name in ["junk_after_down", "junk_after_xor", "junk_after_idx"] {
         module.add_check(name, move |kernel| gives(kernel, 6, numbered, |_| 131));
     }
+    for call in ["prefix", "suffix", "exclusive", "sum"] {
+        let expected = |lane| if lane == 31 { 131 } else { 0 };
+        module.add_check(&format!("known_lane_{call}"), move |kernel| {
+            gives(kernel, 32, numbered, expected)
+        });
+    }
+    module.add_check("known_mask_first", move |kernel| {
+        gives(kernel, 32, numbered, |_| 31)
+    });
     module
 }
 

@@ -29,7 +29,10 @@ pub fn everything(target: Target) -> Vec<Module> {
     );
     if !target.is_amd() {
         let toolchains = [CLANG_19, Toolchain::DEFAULT, CLANG_23];
-        modules.extend(toolchains.map(|toolchain| assembler::module(target, toolchain)));
+        for level in ["-O1", "-O2"] {
+            let at_level = toolchains.map(|toolchain| Toolchain { level, ..toolchain });
+            modules.extend(at_level.map(|toolchain| assembler::module(target, toolchain)));
+        }
         modules.extend([22, 23].map(|clang| {
             let mut module = Module::new("fault", target, Toolchain::clangs_own(clang));
             examples::SHUFFLE_IN_UPPER_SEGMENT.add_fault_to(&mut module, 0);

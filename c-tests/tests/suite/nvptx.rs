@@ -225,6 +225,10 @@ fn check_guards(target: Target) -> Result<()> {
         failures.require(!floats.copied().any(|line| is_stored(&line)), || {
             format!("{name} stores a float's register")
         });
+        if name.starts_with("known") {
+            let inverted = starting_with(&code, &["not.b"]);
+            failures.require(inverted.is_empty(), || format!("{name} has {inverted:?}"));
+        }
         if ["junk_after_down", "junk_after_xor"].contains(&name) {
             let first = starting_with(&code, &["shfl"])[0];
             failures.require(operand(first, 4).starts_with('%'), || {

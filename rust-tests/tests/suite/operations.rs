@@ -76,7 +76,14 @@ fn ptx_neither_fuses_nor_approximates() -> Result<()> {
 #[test]
 fn ptx_has_nothing_that_the_assembler_gets_wrong() -> Result<()> {
     let ptx = fs::read_to_string(&*OLDEST_PTX)?;
-    for risky in ["\tneg.s16", "\tabs.s", "\tneg.f", "\tabs.f"] {
+    for risky in [
+        "\tneg.s16",
+        "\tabs.s",
+        "\tneg.f",
+        "\tabs.f",
+        "\tnot.b32",
+        "\tnot.b64",
+    ] {
         assert!(!ptx.contains(risky), "the PTX has `{risky}`");
     }
     let is_narrow = |line: &&str| line.starts_with("\tst.") && line.contains(".b32");

@@ -36,6 +36,33 @@ pub(super) fn differing_by_lane(bounds: u32) -> u32 {
     bounds | lane_id() << 16
 }
 
+/// The bitwise function of `a`, `b` and `c` with that truth table.
+///
+/// It stands in for code in which LLVM would emit a `not`. Before CUDA 13.4, ptxas loses that where
+/// the caller's branch tells it the value of the operand.
+#[inline(always)]
+pub(super) fn bitwise<const TABLE: u8>(a: u32, b: u32, c: u32) -> u32 {
+    let result;
+    // SAFETY: plain arithmetic.
+    unsafe {
+        asm!(
+            "lop3.b32 {}, {}, {}, {}, {};",
+            out(reg32) result,
+            in(reg32) a,
+            in(reg32) b,
+            in(reg32) c,
+            const TABLE,
+            options(pure, nomem, nostack),
+        );
+    }
+    result
+}
+
+/// The truth tables of [`bitwise`]'s operands, from which those of expressions are made.
+pub(super) const A: u8 = 0xF0;
+pub(super) const B: u8 = 0xCC;
+pub(super) const C: u8 = 0xAA;
+
 /// `value` in a register that no float instruction has written. Before CUDA 13.1, a store of the low
 /// bits of one that has is assembled as a conversion to an integer.
 #[inline(always)]

@@ -13,9 +13,10 @@ pub(crate) use self::collective::{
     exclusive_sum, reduce, reduce_without_gaps, scan, scan_without_gaps,
 };
 pub(crate) use self::combine::{combine_if, combine_unless_own};
-use self::guards::{differing_by_lane, in_use};
+use self::guards::{A, B, C, bitwise, differing_by_lane, in_use};
 pub(crate) use self::{num_threads as this_block_size, sync_threads as sync_threads_shared};
 use crate::Dim3;
+use crate::arch::gpu::is_constant;
 use crate::memory::Scope;
 use crate::number::Native;
 use crate::route::{Pattern, Route};
@@ -72,7 +73,25 @@ pub(crate) fn count_below(mask: u64) -> u32 {
 
 #[inline(always)]
 pub(crate) fn lowest_bit(word: u32) -> u32 {
-    word.trailing_zeros()
+    match is_constant(word) {
+        true => word.trailing_zeros(),
+        false => bitwise::<{ !A & B }>(word, word.wrapping_sub(1), 0).count_ones(),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn lowest_lane(mask: u64) -> u32 {
+    lowest_bit(mask as u32)
+}
+
+#[inline(always)]
+pub(crate) fn lanes_below() -> u64 {
+    llvm::lanemask_lt().into()
+}
+
+#[inline(always)]
+pub(crate) fn start_of_sibling(lane: u32, size: u32) -> u32 {
+    bitwise::<{ (A ^ B) & C }>(lane, size, size.wrapping_neg())
 }
 
 #[inline(always)]
