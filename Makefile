@@ -1,4 +1,4 @@
-# `make help` lists the targets, and tools/tasks carries them out.
+# `make help` lists the targets, and devtools/tasks carries them out.
 
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= $(CURDIR)/target

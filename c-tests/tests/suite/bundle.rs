@@ -42,7 +42,7 @@ fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
     let mut cc = Command::new("cc");
     cc.args(["-std=gnu2x", "-shared", "-fPIC", "-o"])
         .arg(folder.path().join("libcuda.so.1"));
-    process::run(cc.arg(root().join("tools/gpu-launcher/tests/mock/driver.c")))?;
+    process::run(cc.arg(root().join("devtools/gpu-launcher/tests/mock/driver.c")))?;
     let mut run = Command::new(bundle.join("gpu-suite"));
     let run = run
         .env_clear()

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 /// The folder of the fixed sources.
 pub fn kernels() -> PathBuf {
-    root().join("tools/bench/kernels")
+    root().join("devtools/bench/kernels")
 }
 
 /// Where this tool's build products go.

@@ -9,7 +9,7 @@ use cargo_gpuintrin::toolchain::cache_dir;
 /// The checkout that this program was built from.
 pub fn root() -> &'static Path {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
-    root.expect("this crate lies in tools/")
+    root.expect("this crate lies in devtools/")
 }
 
 /// The checkout's build folder.

@@ -10,18 +10,18 @@ use cargo_gpuintrin::toolchain::{Llvm, Rustc};
 
 use crate::tree::{files_at, read};
 
-const SOURCES: [&str; 5] = ["Cargo.toml", "build.rs", "src", "ffi/Cargo.toml", "ffi/src"];
+const SOURCES: [&str; 6] = ["Cargo.toml", "build.rs", "src", "tools/targets/src", "ffi/Cargo.toml", "ffi/src"];
 
 /// The code that does the compiling, as it was when this program was built.
 const RECIPE: [&str; 8] = [
     include_str!("bitcode.rs"),
     include_str!("compiled.rs"),
     include_str!("host.rs"),
-    include_str!("../../cargo-gpuintrin/src/gpu.rs"),
-    include_str!("../../cargo-gpuintrin/src/ir.rs"),
-    include_str!("../../cargo-gpuintrin/src/pipeline.rs"),
-    include_str!("../../cargo-gpuintrin/src/sysroot.rs"),
-    include_str!("../../cargo-gpuintrin/src/sysroot/compiler_builtins.rs"),
+    include_str!("../../../tools/cargo-gpuintrin/src/gpu.rs"),
+    include_str!("../../../tools/cargo-gpuintrin/src/ir.rs"),
+    include_str!("../../../tools/cargo-gpuintrin/src/pipeline.rs"),
+    include_str!("../../../tools/cargo-gpuintrin/src/sysroot.rs"),
+    include_str!("../../../tools/cargo-gpuintrin/src/sysroot/compiler_builtins.rs"),
 ];
 
 /// Covers the sources under `root`, their dependencies, the recipe and the tools.

@@ -204,7 +204,7 @@ impl Compile {
                 command.arg(tree.join("lib/gpuintrin-rs").join(bitcode));
             }
             Header::Clang => {
-                command.arg(joined("-I", &root().join("tools/harness/clang-header")));
+                command.arg(joined("-I", &root().join("devtools/harness/clang-header")));
             }
         }
         command.args(&self.flags).arg(path::absolute(&self.source)?);
