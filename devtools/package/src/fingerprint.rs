@@ -10,7 +10,14 @@ use cargo_gpuintrin::toolchain::{Llvm, Rustc};
 
 use crate::tree::{files_at, read};
 
-const SOURCES: [&str; 6] = ["Cargo.toml", "build.rs", "src", "tools/targets/src", "ffi/Cargo.toml", "ffi/src"];
+const SOURCES: [&str; 6] = [
+    "Cargo.toml",
+    "build.rs",
+    "src",
+    "tools/targets/src",
+    "ffi/Cargo.toml",
+    "ffi/src",
+];
 
 /// The code that does the compiling, as it was when this program was built.
 const RECIPE: [&str; 8] = [

@@ -1,0 +1,189 @@
+//! The table of GPU families. The crate's `cfg`s, the header, the tools and the tests come from it.
+
+use self::Capability::*;
+use self::Member::*;
+use crate::Vendor;
+
+/// GPUs that have the same cross-lane instructions, and so share one build of the library.
+#[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Family {
+    /// The suffix of its symbols in the bitcode.
+    pub name: &'static str,
+    pub vendor: Vendor,
+    pub members: &'static [Member],
+    /// The default comes first.
+    pub wave_sizes: &'static [u32],
+    pub capabilities: &'static [Capability],
+    /// The members that the tests run on. The library is compiled for the first.
+    pub tested: &'static [&'static str],
+}
+
+/// A GPU belongs to the last family that has it, so a later row may take GPUs out of an earlier one.
+pub const FAMILIES: &[Family] = &[
+    Family {
+        name: "gfx9",
+        vendor: Vendor::Amd,
+        members: &[Generation(9)],
+        wave_sizes: &[64],
+        capabilities: &[WaveDpp, DppWaits, WaitAfterM0],
+        tested: &["gfx900"],
+    },
+    Family {
+        name: "gfx90a",
+        vendor: Vendor::Amd,
+        members: &[
+            Named("gfx90a"),
+            Named("gfx940"),
+            Named("gfx941"),
+            Named("gfx942"),
+            Named("gfx9-4-generic"),
+        ],
+        wave_sizes: &[64],
+        capabilities: &[WaveDpp, DppWaits, WaitAfterM0, RowShare],
+        tested: &["gfx90a", "gfx942"],
+    },
+    Family {
+        name: "gfx950",
+        vendor: Vendor::Amd,
+        members: &[Named("gfx950")],
+        wave_sizes: &[64],
+        capabilities: &[WaveDpp, DppWaits, WaitAfterM0, RowShare, Permlane32Swap],
+        tested: &["gfx950"],
+    },
+    Family {
+        name: "gfx10",
+        vendor: Vendor::Amd,
+        members: &[Generation(10)],
+        wave_sizes: &[32, 64],
+        capabilities: &[RowShare, RowXor, Permlane16, SplitPermute, WaitBeforeM0],
+        tested: &["gfx1030"],
+    },
+    Family {
+        name: "gfx11",
+        vendor: Vendor::Amd,
+        members: &[Generation(11)],
+        wave_sizes: &[32, 64],
+        capabilities: &[RowShare, RowXor, Permlane16, Permlane64, SplitPermute],
+        tested: &["gfx1100"],
+    },
+    Family {
+        name: "gfx12",
+        vendor: Vendor::Amd,
+        members: &[Generation(12)],
+        wave_sizes: &[32, 64],
+        capabilities: &[RowShare, RowXor, Permlane16, Permlane64],
+        tested: &["gfx1201"],
+    },
+    Family {
+        name: "sm70",
+        vendor: Vendor::Nvidia,
+        members: &[SmFrom(70)],
+        wave_sizes: &[32],
+        capabilities: &[],
+        tested: &["sm_70"],
+    },
+    Family {
+        name: "sm80",
+        vendor: Vendor::Nvidia,
+        members: &[SmFrom(80)],
+        wave_sizes: &[32],
+        capabilities: &[Redux],
+        tested: &["sm_80", "sm_90"],
+    },
+];
+
+/// Some of a family's GPUs, by the names that LLVM gives them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Member {
+    Named(&'static str),
+    /// AMD's GPUs of this major version, such as gfx1030 and gfx10-3-generic of 10.
+    Generation(u32),
+    /// NVIDIA's GPUs from this one on.
+    SmFrom(u32),
+}
+
+/// What the back ends may use, or must mind. Each is a `cfg(gpu_has = "...")` of the crate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Capability {
+    /// DPP shifts the whole wave and broadcasts to later rows.
+    WaveDpp,
+    /// DPP waits for the instruction that wrote its source, so other work in between is free.
+    DppWaits,
+    /// DPP gives one lane's word to its whole row.
+    RowShare,
+    /// DPP reads any lane of the row by xor.
+    RowXor,
+    /// `v_permlane16` and `v_permlanex16`.
+    Permlane16,
+    Permlane64,
+    Permlane32Swap,
+    /// In wave64, `ds_bpermute` reaches only its own half.
+    SplitPermute,
+    /// A direct-to-LDS load, a message or an indexed move may not follow a write of `m0` at once.
+    WaitAfterM0,
+    /// An earlier memory instruction may not have read `m0` yet.
+    WaitBeforeM0,
+    /// `redux.sync`.
+    Redux,
+}
+
+impl Family {
+    /// The family of the GPU with that name. Whether such a GPU exists is for the compiler to say.
+    pub fn of(gpu: &str) -> Option<&'static Self> {
+        let has_it = |family: &&Self| family.members.iter().any(|member| member.includes(gpu));
+        FAMILIES.iter().rfind(has_it)
+    }
+
+    pub fn has(&self, capability: Capability) -> bool {
+        self.capabilities.contains(&capability)
+    }
+}
+
+impl Member {
+    fn includes(self, gpu: &str) -> bool {
+        match self {
+            Named(name) => gpu == name,
+            Generation(major) => gpu
+                .strip_prefix(&format!("gfx{major}"))
+                .is_some_and(|rest| rest.len() == 2 || rest.ends_with("-generic")),
+            SmFrom(oldest) => gpu
+                .strip_prefix("sm_")
+                .and_then(|number| number.trim_end_matches(char::is_alphabetic).parse().ok())
+                .is_some_and(|number: u32| number >= oldest),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gpu_belongs_to_the_last_family_that_has_it() {
+        for (gpu, family) in [
+            ("gfx803", None),
+            ("gfx908", Some("gfx9")),
+            ("gfx9-generic", Some("gfx9")),
+            ("gfx9-4-generic", Some("gfx90a")),
+            ("gfx10-3-generic", Some("gfx10")),
+            ("gfx1250", Some("gfx12")),
+            ("gfx1310", None),
+            ("sm_61", None),
+            ("sm_75", Some("sm70")),
+            ("sm_120a", Some("sm80")),
+            ("", None),
+        ] {
+            assert_eq!(Family::of(gpu).map(|family| family.name), family, "{gpu}");
+        }
+    }
+
+    #[test]
+    fn each_family_is_tested_on_its_own_members() {
+        for family in FAMILIES {
+            assert!(!family.tested.is_empty(), "{}", family.name);
+            for gpu in family.tested {
+                assert_eq!(Family::of(gpu), Some(family));
+            }
+        }
+    }
+}

@@ -1,0 +1,24 @@
+use crate::{FAMILIES, Family};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Vendor {
+    Amd,
+    Nvidia,
+}
+
+impl Vendor {
+    pub const ALL: [Self; 2] = [Self::Amd, Self::Nvidia];
+
+    /// The target's name for rustc and for clang.
+    pub fn triple(self) -> &'static str {
+        match self {
+            Self::Amd => "amdgcn-amd-amdhsa",
+            Self::Nvidia => "nvptx64-nvidia-cuda",
+        }
+    }
+
+    /// Oldest first.
+    pub fn families(self) -> impl DoubleEndedIterator<Item = &'static Family> + Clone {
+        FAMILIES.iter().filter(move |family| family.vendor == self)
+    }
+}
