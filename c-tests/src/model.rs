@@ -2,15 +2,9 @@
 
 use crate::api::{BlockFunction, Function, Op, Route, Span, Type, lanes_of, low_bits};
 use crate::float::grain;
+pub use gpuintrin_harness::Vendor;
 use std::cmp::Ordering;
 use std::fmt;
-
-/// Whose rules for masks apply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Vendor {
-    Amd,
-    Nvidia,
-}
 
 /// All that the contract lets a result depend on.
 #[derive(Clone, Copy, Debug)]

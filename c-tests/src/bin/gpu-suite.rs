@@ -254,7 +254,7 @@ fn execute(command: Command) -> Result<usize> {
         ),
         Command::BuildAndRun(options) => {
             let gpu = Gpu::open()?;
-            let targets = Target::all_for(&gpu)?;
+            let targets = gpu.targets()?;
             let dir = tempfile::tempdir()?;
             build(dir.path(), &targets, &options)?;
             run(dir.path(), targets, gpu, "")

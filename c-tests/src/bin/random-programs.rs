@@ -81,7 +81,7 @@ fn execute(options: &Options) -> Result<usize> {
     }
     let (device, targets) = if options.on_gpu {
         let gpu = Gpu::open()?;
-        let targets = Target::all_for(&gpu)?;
+        let targets = gpu.targets()?;
         (Device::Gpu(gpu), targets)
     } else {
         (Device::Interpreter, AMD_TARGETS.into())

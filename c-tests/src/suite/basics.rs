@@ -181,7 +181,7 @@ fn exchange(kernel: &Kernel) -> Result<()> {
             .rev()
             .map(|value| value.wrapping_add(ROUNDS))
             .collect();
-        let launch = super::in_order(one_block(threads), reversed);
+        let launch = one_block(threads).last_wave_first(reversed);
         kernel.run(launch, &mut [Arg::output(&mut values), Arg::value(ROUNDS)])?;
         same(&values, &expected)
             .with_context(|| format!("{threads} threads, waves reversed: {reversed}"))?;

@@ -133,7 +133,7 @@ impl Sequence {
         let mut results = vec![0xBAD_u64; inputs.len()];
         let rounds = inputs.len() / grid.slots() / self.functions.len();
         kernel.run(
-            super::in_order(grid.launch(), reversed),
+            grid.launch().last_wave_first(reversed),
             &mut [
                 Arg::input(inputs),
                 Arg::output(&mut results),

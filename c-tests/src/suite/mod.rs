@@ -11,7 +11,7 @@ pub mod plan;
 pub mod probe;
 pub mod sweeps;
 
-use crate::model::{Machine, Vendor};
+use crate::model::Machine;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use gpuintrin_harness::{Arg, Compile, Device, Header, Launch, Program, Target, root};
@@ -248,13 +248,8 @@ impl fmt::Display for Kernel<'_> {
 }
 
 pub fn machine(target: Target) -> Machine {
-    let vendor = if target.is_amd() {
-        Vendor::Amd
-    } else {
-        Vendor::Nvidia
-    };
     Machine {
-        vendor,
+        vendor: target.vendor(),
         wave_size: target.wave_size,
     }
 }
@@ -273,14 +268,6 @@ fn hash(text: &str) -> u64 {
     text.bytes().fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
     })
-}
-
-fn in_order(launch: Launch, last_wave_first: bool) -> Launch {
-    if last_wave_first {
-        launch.reverse_waves()
-    } else {
-        launch
-    }
 }
 
 /// Names the first place where two buffers differ.

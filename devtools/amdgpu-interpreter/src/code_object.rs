@@ -85,7 +85,11 @@ impl CodeObject {
             .kernels
             .get(name)
             .ok_or_else(|| Error::NoSuchKernel(name.to_owned()))?;
-        Ok(Kernel { object: self, info })
+        Ok(Kernel {
+            object: self,
+            info,
+            step_limit: 20_000_000,
+        })
     }
 
     /// The names of all kernels, sorted.
@@ -206,6 +210,8 @@ fn find_kernels(file: &Elf, segments: &[Segment]) -> LoadResult<BTreeMap<String,
 pub struct Kernel<'a> {
     pub(crate) object: &'a CodeObject,
     pub(crate) info: &'a KernelInfo,
+    /// The most wave-instructions that a whole launch may execute.
+    pub step_limit: u64,
 }
 
 impl<'a> Kernel<'a> {
@@ -240,7 +246,7 @@ impl<'a> Kernel<'a> {
 
     /// Runs the kernel to its end. `args` holds the explicit arguments, already laid out; bytes
     /// beyond those that the kernel declares are ignored.
-    pub fn run(&self, launch: &Launch, args: &[u8], memory: &mut Memory) -> Result<Counts, Error> {
+    pub fn run(&self, launch: Launch, args: &[u8], memory: &mut Memory) -> Result<Counts, Error> {
         dispatch::run(*self, launch, args, memory)
     }
 }

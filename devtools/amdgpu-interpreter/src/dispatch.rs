@@ -12,7 +12,7 @@ use crate::memory::{
 };
 use crate::operand::Place;
 use crate::wave::{EXEC, MODE, TTMP, Wave, low_bits};
-use crate::{Error, Fault, Kernel, Location, Memory};
+use crate::{Error, Fault, Kernel, Launch, Location, Memory};
 
 const IMPLICIT_ARGUMENT_BYTES: usize = 256;
 /// What a kernel gets on top of its fixed scratch if it recurses or calls through pointers.
@@ -24,35 +24,9 @@ const TURN_INSTRUCTIONS: u32 = 1 << 16;
 /// Needs more than 32 bits, and is as far as can be from wrapping a narrower counter.
 const FIRST_CLOCK: u64 = 0x123 << 32;
 
-/// The shape of a launch, and how to run it.
-#[derive(Clone, Copy, Debug)]
-pub struct Launch {
-    /// In work-items: where `block` does not divide it, the last workgroup is partial.
-    pub grid: [u32; 3],
-    pub block: [u32; 3],
-    /// Bytes of LDS after the kernel's static allocation.
-    pub dynamic_lds: u32,
-    /// The most wave-instructions that the whole launch may execute.
-    pub step_limit: u64,
-    /// Gives a workgroup's last wave the first turn.
-    pub reverse_waves: bool,
-}
-
-impl Launch {
-    pub fn new(grid: [u32; 3], block: [u32; 3]) -> Self {
-        Self {
-            grid,
-            block,
-            dynamic_lds: 0,
-            step_limit: 20_000_000,
-            reverse_waves: false,
-        }
-    }
-
-    fn dimensions(&self) -> u16 {
-        let last = (0..3).rfind(|&axis| self.grid[axis] > 1 || self.block[axis] > 1);
-        last.unwrap_or(0) as u16 + 1
-    }
+fn dimensions(launch: Launch) -> u16 {
+    let last = (0..3).rfind(|&axis| launch.grid[axis] > 1 || launch.block[axis] > 1);
+    last.unwrap_or(0) as u16 + 1
 }
 
 /// What a launch executed.
@@ -67,7 +41,7 @@ pub struct Counts {
 
 struct Dispatch<'a> {
     kernel: Kernel<'a>,
-    launch: &'a Launch,
+    launch: Launch,
     machine: Machine<'a>,
     entry: usize,
     preloaded: Vec<u32>,
@@ -76,7 +50,7 @@ struct Dispatch<'a> {
 
 pub fn run(
     kernel: Kernel,
-    launch: &Launch,
+    launch: Launch,
     args: &[u8],
     memory: &mut Memory,
 ) -> Result<Counts, Error> {
@@ -85,7 +59,7 @@ pub fn run(
             kernel: kernel.info.metadata.name.clone(),
             reason,
         })?;
-    let groups: [u32; 3] = from_fn(|axis| launch.grid[axis].div_ceil(launch.block[axis]));
+    let groups = launch.num_blocks();
     for z in 0..groups[2] {
         for y in 0..groups[1] {
             for x in 0..groups[0] {
@@ -96,10 +70,10 @@ pub fn run(
     Ok(dispatch.counts)
 }
 
-fn validate(kernel: Kernel, launch: &Launch, args: &[u8]) -> Result<(), String> {
+fn validate(kernel: Kernel, launch: Launch, args: &[u8]) -> Result<(), String> {
     let metadata = &kernel.info.metadata;
     let items = launch.block.into_iter().fold(1, u32::saturating_mul);
-    let lds = kernel.lds_bytes().saturating_add(launch.dynamic_lds);
+    let lds = kernel.lds_bytes().saturating_add(launch.dynamic_shared);
     if items == 0 || launch.grid.contains(&0) {
         Err("the grid or block is empty".into())
     } else if items > metadata.max_workgroup_size {
@@ -124,7 +98,7 @@ fn put<const N: usize>(bytes: &mut [u8], offset: usize, value: [u8; N]) {
     bytes[offset..offset + N].copy_from_slice(&value);
 }
 
-fn kernel_arguments(explicit: &[u8], launch: &Launch) -> Vec<u8> {
+fn kernel_arguments(explicit: &[u8], launch: Launch) -> Vec<u8> {
     let mut implicit = [0; IMPLICIT_ARGUMENT_BYTES];
     for (axis, (grid, block)) in launch.grid.into_iter().zip(launch.block).enumerate() {
         put(&mut implicit, 4 * axis, (grid / block).to_le_bytes());
@@ -135,8 +109,8 @@ fn kernel_arguments(explicit: &[u8], launch: &Launch) -> Vec<u8> {
             ((grid % block) as u16).to_le_bytes(),
         );
     }
-    put(&mut implicit, 64, launch.dimensions().to_le_bytes());
-    put(&mut implicit, 120, launch.dynamic_lds.to_le_bytes());
+    put(&mut implicit, 64, dimensions(launch).to_le_bytes());
+    put(&mut implicit, 120, launch.dynamic_shared.to_le_bytes());
     put(&mut implicit, 200, QUEUE_BASE.to_le_bytes());
     let mut bytes = explicit.to_vec();
     bytes.resize(explicit.len().next_multiple_of(8), JUNK_BYTE);
@@ -144,11 +118,11 @@ fn kernel_arguments(explicit: &[u8], launch: &Launch) -> Vec<u8> {
     bytes
 }
 
-fn dispatch_packet(kernel: Kernel, launch: &Launch) -> Vec<u8> {
+fn dispatch_packet(kernel: Kernel, launch: Launch) -> Vec<u8> {
     const KERNEL_DISPATCH: u16 = 2;
     let mut packet = vec![0; 64];
     put(&mut packet, 0, KERNEL_DISPATCH.to_le_bytes());
-    put(&mut packet, 2, launch.dimensions().to_le_bytes());
+    put(&mut packet, 2, dimensions(launch).to_le_bytes());
     for axis in 0..3 {
         put(
             &mut packet,
@@ -161,7 +135,7 @@ fn dispatch_packet(kernel: Kernel, launch: &Launch) -> Vec<u8> {
     put(
         &mut packet,
         28,
-        (kernel.lds_bytes() + launch.dynamic_lds).to_le_bytes(),
+        (kernel.lds_bytes() + launch.dynamic_shared).to_le_bytes(),
     );
     put(
         &mut packet,
@@ -179,12 +153,12 @@ fn scratch_bytes(kernel: Kernel) -> u32 {
 impl<'a> Dispatch<'a> {
     fn new(
         kernel: Kernel<'a>,
-        launch: &'a Launch,
+        launch: Launch,
         args: &[u8],
         memory: &'a mut Memory,
     ) -> Result<Self, String> {
         validate(kernel, launch, args)?;
-        let Kernel { object, info } = kernel;
+        let Kernel { object, info, .. } = kernel;
         let arguments = kernel_arguments(&args[..info.metadata.explicit_argument_bytes], launch);
         let words = arguments
             .as_chunks()
@@ -237,10 +211,10 @@ impl<'a> Dispatch<'a> {
         let Launch {
             grid,
             block,
-            dynamic_lds,
-            reverse_waves,
+            dynamic_shared,
+            last_wave_first,
             ..
-        } = *self.launch;
+        } = self.launch;
         let shape = from_fn(|axis| block[axis].min(grid[axis] - group[axis] * block[axis]));
         let count = shape
             .iter()
@@ -249,7 +223,7 @@ impl<'a> Dispatch<'a> {
         let mut waves: Vec<Wave> = (0..count)
             .map(|index| self.start_wave(group, shape, index, count))
             .collect();
-        self.machine.lds = LocalMemory::new("LDS", self.kernel.lds_bytes() + dynamic_lds);
+        self.machine.lds = LocalMemory::new("LDS", self.kernel.lds_bytes() + dynamic_shared);
         self.counts.waves += u64::from(count);
         while let Some(first_alive) = waves.iter().position(|wave| !wave.ended) {
             // Fixed for the round, so that every stretch between barriers runs in the same order.
@@ -257,7 +231,7 @@ impl<'a> Dispatch<'a> {
             let barriers_passed = alive.map(|wave| wave.barriers_signalled).min().unwrap_or(0);
             let before = self.counts.instructions;
             for turn in 0..waves.len() {
-                let index = if reverse_waves {
+                let index = if last_wave_first {
                     waves.len() - 1 - turn
                 } else {
                     turn
@@ -279,8 +253,8 @@ impl<'a> Dispatch<'a> {
     fn run_turn(&mut self, wave: &mut Wave) -> Result<(), Fault> {
         let listing = self.machine.listing;
         for _ in 0..TURN_INSTRUCTIONS {
-            if self.counts.instructions >= self.launch.step_limit {
-                return Err(Fault::StepLimit(self.launch.step_limit));
+            if self.counts.instructions >= self.kernel.step_limit {
+                return Err(Fault::StepLimit(self.kernel.step_limit));
             }
             let instruction = listing.instruction(wave.line)?;
             self.counts.instructions += 1;

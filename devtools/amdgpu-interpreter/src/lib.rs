@@ -7,8 +7,8 @@
 //! let code = CodeObject::load("fill.hsaco".as_ref(), "llvm-objdump".as_ref())?;
 //! let mut memory = Memory::new();
 //! let output = memory.alloc(&[0; 256]);
-//! let launch = Launch::new([64, 1, 1], [64, 1, 1]);
-//! code.kernel("fill")?.run(&launch, &output.to_le_bytes(), &mut memory)?;
+//! let launch = Launch::linear(1, 64);
+//! code.kernel("fill")?.run(launch, &output.to_le_bytes(), &mut memory)?;
 //! println!("{:?}", memory.bytes(output));
 //! # Ok::<(), amdgpu_interpreter::Error>(())
 //! ```
@@ -24,7 +24,7 @@
 //!
 //! - Timing, hazards, caches and races. Every instruction completes at once, workgroups run one after
 //!   another, and a wave runs until it waits, sleeps or has had a long turn.
-//!   [`Launch::reverse_waves`] is a cheap way to expose a missing barrier.
+//!   [`Launch::last_wave_first`] is a cheap way to expose a missing barrier.
 //! - `f16` and `bf16` arithmetic, matrix and image instructions, buffer instructions other than for
 //!   scratch, rounding modes other than to nearest even, and host calls.
 //! - The last bit of approximate instructions such as `v_rcp_f32` and `v_exp_f32`, and the payload of
@@ -55,6 +55,7 @@ mod syntax;
 mod wave;
 
 pub use code_object::{CodeObject, Kernel};
-pub use dispatch::{Counts, Launch};
+pub use dispatch::Counts;
 pub use error::{Error, Fault, Location};
+pub use gpuintrin_targets::Launch;
 pub use memory::Memory;

@@ -1,45 +1,27 @@
 //! CUDA's driver API and HIP's module API as one table, and the few places where they differ.
 
 use anyhow::{Context, Result, bail, ensure};
+use gpuintrin_targets::Vendor;
 use libloading::Library;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
-use std::{fmt, path::Path, ptr};
+use std::{path::Path, ptr};
 
-/// Who made a GPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Vendor {
-    Nvidia,
-    Amd,
-}
-
-impl Vendor {
-    fn pick<T>(self, cuda: T, hip: T) -> T {
-        match self {
-            Self::Nvidia => cuda,
-            Self::Amd => hip,
-        }
-    }
-
-    /// The names under which the driver may be installed, newest first.
-    fn libraries(self) -> &'static [&'static str] {
-        self.pick(
-            &["libcuda.so.1"],
-            &[
-                "libamdhip64.so.7",
-                "libamdhip64.so.6",
-                "/opt/rocm/lib/libamdhip64.so",
-                "libamdhip64.so.5",
-                "libamdhip64.so",
-            ],
-        )
+fn pick<T>(vendor: Vendor, cuda: T, hip: T) -> T {
+    match vendor {
+        Vendor::Nvidia => cuda,
+        Vendor::Amd => hip,
     }
 }
 
-impl fmt::Display for Vendor {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.pick("NVIDIA", "AMD"))
-    }
-}
+/// The names under which each driver may be installed, newest first.
+const CUDA_LIBRARIES: &[&str] = &["libcuda.so.1"];
+const HIP_LIBRARIES: &[&str] = &[
+    "libamdhip64.so.7",
+    "libamdhip64.so.6",
+    "/opt/rocm/lib/libamdhip64.so",
+    "libamdhip64.so.5",
+    "libamdhip64.so",
+];
 
 /// A context, module, function, stream or event.
 #[derive(Clone, Copy)]
@@ -79,7 +61,7 @@ macro_rules! api {
                 Ok(Self {$(
                     // SAFETY: the table gives each function the type in its vendor's header.
                     $field: unsafe {
-                        symbol(library, vendor.pick(stringify!($cuda), stringify!($hip)))?
+                        symbol(library, pick(vendor, stringify!($cuda), stringify!($hip)))?
                     },
                 )*})
             }
@@ -165,8 +147,10 @@ pub struct Driver {
 impl Driver {
     /// Loads `vendor`'s driver from where the system keeps it.
     pub fn find(vendor: Vendor) -> Result<Self> {
-        let mut libraries = vendor.libraries().iter().map(|name| open(name.as_ref()));
-        let library = libraries.find_map(Result::ok).context(vendor.pick(
+        let names = pick(vendor, CUDA_LIBRARIES, HIP_LIBRARIES);
+        let mut libraries = names.iter().map(|name| open(name.as_ref()));
+        let library = libraries.find_map(Result::ok).context(pick(
+            vendor,
             "libcuda.so.1 cannot be loaded, so install the driver or add it to LD_LIBRARY_PATH",
             "libamdhip64.so cannot be loaded, so install ROCm or add it to LD_LIBRARY_PATH",
         ))?;
@@ -217,7 +201,7 @@ impl Driver {
                 CStr::from_ptr(text)
             }
         };
-        let api = self.vendor.pick("CUDA", "HIP");
+        let api = pick(self.vendor, "CUDA", "HIP");
         bail!("{} ({api} error {status})", text.to_string_lossy())
     }
 
@@ -260,12 +244,12 @@ impl Driver {
 
     pub fn wave_size(&self, device: c_int) -> Result<u32> {
         // CU_DEVICE_ATTRIBUTE_WARP_SIZE, hipDeviceAttributeWarpSize
-        self.attribute(self.vendor.pick(10, 87), device)
+        self.attribute(pick(self.vendor, 10, 87), device)
     }
 
     pub fn multiprocessors(&self, device: c_int) -> Result<u32> {
         // CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, hipDeviceAttributeMultiprocessorCount
-        self.attribute(self.vendor.pick(16, 63), device)
+        self.attribute(pick(self.vendor, 16, 63), device)
     }
 
     pub fn architecture(&self, device: c_int) -> Result<String> {

@@ -8,11 +8,12 @@ mod driver;
 mod module;
 
 pub use buffer::Buffer;
-pub use driver::Vendor;
+pub use gpuintrin_targets::{Launch, Vendor};
 pub use module::{Function, Module};
 
 use anyhow::{Context, Result, anyhow, bail};
 use driver::{Driver, Handle};
+use gpuintrin_targets::{NVIDIA_TARGETS, Target};
 use std::{fmt, path::Path, ptr::null_mut, time::Duration};
 
 /// The first GPU of this machine.
@@ -60,6 +61,28 @@ impl Gpu {
         })
     }
 
+    /// Whether this GPU can run code for `target`.
+    pub fn can_run(&self, target: Target) -> bool {
+        target.suits(&self.architecture)
+    }
+
+    /// What to test on this GPU, oldest first: every tested PTX that it runs, or else its own code.
+    pub fn targets(&self) -> Result<Vec<Target>> {
+        let own = self.architecture.parse::<Target>();
+        let own = own.with_context(|| format!("{self} is not supported"))?;
+        let mut targets = Vec::from(NVIDIA_TARGETS);
+        targets.retain(|&target| self.can_run(target));
+        if targets.is_empty() {
+            targets.push(Target::new(own.gpu, self.wave_size));
+        }
+        Ok(targets)
+    }
+
+    /// The target that suits this GPU best.
+    pub fn target(&self) -> Result<Target> {
+        Ok(self.targets()?.pop().expect("there is at least one"))
+    }
+
     /// Loads PTX or a cubin on NVIDIA, or a linked code object on AMD.
     pub fn load(&self, image: &[u8]) -> Result<Module> {
         Module::load(self.driver, image).with_context(|| format!("{self} cannot load this code"))
@@ -100,6 +123,18 @@ impl Gpu {
         outcome.context("cannot read the GPU's timer")?;
         Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3)
             .map_err(|_| anyhow!("the GPU's timer gave {milliseconds} ms"))
+    }
+}
+
+impl gpuintrin_targets::Card for Gpu {
+    type Target = Result<Target>;
+
+    fn best(&self) -> Result<Target> {
+        self.target()
+    }
+
+    fn architecture(&self) -> &str {
+        &self.architecture
     }
 }
 

@@ -1,6 +1,7 @@
 //! Code on the GPU, and launching it.
 
-use crate::driver::{Driver, Handle, Vendor, until_nul};
+use crate::driver::{Driver, Handle, until_nul};
+use crate::{Launch, Vendor};
 use anyhow::{Context, Result, bail, ensure};
 use std::ffi::{CString, c_int, c_void};
 use std::ptr::{null_mut, without_provenance_mut};
@@ -83,17 +84,27 @@ pub struct Function<'a> {
 }
 
 impl Function<'_> {
-    /// Queues `num_blocks` blocks of `block` threads, and returns without waiting for them.
+    /// Replaced by [`queue`](Self::queue).
+    ///
+    /// # Safety
+    /// As for that.
+    pub unsafe fn launch(&self, blocks: [u32; 3], block: [u32; 3], args: &[&[u8]]) -> Result<()> {
+        // SAFETY: the contract is the same.
+        unsafe { self.queue(Launch::blocks(blocks, block), args) }
+    }
+
+    /// Starts the kernel, and returns without waiting for it.
     ///
     /// # Safety
     /// `arguments` must hold the bytes of each of the kernel's parameters, in order. The kernel may
     /// touch only device memory that stays allocated until it ends.
-    pub unsafe fn launch(
-        &self,
-        num_blocks: [u32; 3],
-        block: [u32; 3],
-        arguments: &[&[u8]],
-    ) -> Result<()> {
+    pub unsafe fn queue(&self, launch: Launch, arguments: &[&[u8]]) -> Result<()> {
+        let Launch { grid, block, .. } = launch;
+        ensure!(
+            launch.has_whole_blocks(),
+            "a GPU runs only whole blocks, and {block:?} does not divide {grid:?}"
+        );
+        let num_blocks = launch.num_blocks();
         let mut arguments: Vec<*mut c_void> = arguments
             .iter()
             .map(|bytes| bytes.as_ptr().cast_mut().cast())
@@ -110,7 +121,7 @@ impl Function<'_> {
                 bx,
                 by,
                 bz,
-                0,
+                launch.dynamic_shared,
                 stream,
                 arguments,
                 null_mut(),

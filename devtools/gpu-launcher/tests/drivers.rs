@@ -2,7 +2,7 @@
 
 mod mock;
 
-use gpu_launcher::{Gpu, Vendor};
+use gpu_launcher::{Gpu, Launch, Vendor};
 use mock::{IMAGE, open_mock};
 use std::time::Duration;
 
@@ -41,7 +41,7 @@ fn buffers_stay_resident_across_timed_launches() {
         buffer.write(&[200u32]).unwrap();
         let arguments: [&[u8]; 2] = [&buffer.address().to_ne_bytes(), &7u32.to_ne_bytes()];
         // SAFETY: `echo` takes a pointer to seven words and a word.
-        let launch = || unsafe { echo.launch([1, 2, 3], [4, 5, 6], &arguments) };
+        let launch = || unsafe { echo.queue(Launch::blocks([1, 2, 3], [4, 5, 6]), &arguments) };
         launch().unwrap();
         let time = gpu.time(|| launch().and_then(|()| launch())).unwrap();
         assert_eq!(time, Duration::from_millis(4));
@@ -82,7 +82,7 @@ fn failures_name_their_cause() {
         );
         let fault = module.function("fault").unwrap();
         // SAFETY: `fault` has no parameters.
-        let launch = |threads| unsafe { fault.launch([1; 3], [threads, 1, 1], &[]) };
+        let launch = |threads| unsafe { fault.queue(Launch::linear(1, threads), &[]) };
         assert_fails(launch(2048), &["cannot launch `fault`", "[2048, 1, 1]"]);
         launch(1).unwrap();
         assert_fails(

@@ -1,11 +1,11 @@
 //! One way to run a kernel, whether in the interpreter or on a GPU.
 
-use crate::objdump;
+use crate::{Launch, objdump};
 use amdgpu_interpreter::{CodeObject, Counts, Kernel, Memory};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use bytemuck::Pod;
 use gpu_launcher::{Buffer, Gpu, Module};
-use std::{array, fmt, fs, path::Path};
+use std::{fmt, fs, path::Path};
 
 /// Where kernels run.
 #[derive(Clone, Debug)]
@@ -35,51 +35,6 @@ impl fmt::Display for Device {
             Self::Interpreter => f.write_str("the AMDGPU interpreter"),
             Self::Gpu(gpu) => gpu.fmt(f),
         }
-    }
-}
-
-/// The shape of a launch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Launch {
-    /// In work-items.
-    pub grid: [u32; 3],
-    pub block: [u32; 3],
-    reverse_waves: bool,
-}
-
-impl Launch {
-    /// `num_blocks` whole blocks.
-    ///
-    /// # Panics
-    /// If that makes 2^32 work-items or more in one dimension.
-    pub fn blocks(num_blocks: [u32; 3], block: [u32; 3]) -> Self {
-        let items = |axis: usize| num_blocks[axis].checked_mul(block[axis]);
-        Self::work_items(
-            array::from_fn(|axis| items(axis).expect("the grid is too large")),
-            block,
-        )
-    }
-
-    /// `grid` work-items. Only the interpreter can run a partial last block.
-    pub fn work_items(grid: [u32; 3], block: [u32; 3]) -> Self {
-        Self {
-            grid,
-            block,
-            reverse_waves: false,
-        }
-    }
-
-    /// Makes the interpreter run each block's last wave first, which exposes a missing barrier.
-    pub fn reverse_waves(self) -> Self {
-        Self {
-            reverse_waves: true,
-            ..self
-        }
-    }
-
-    /// Whether a GPU can run this.
-    pub fn has_whole_blocks(self) -> bool {
-        (0..3).all(|axis| self.grid[axis].checked_rem(self.block[axis]) == Some(0))
     }
 }
 
@@ -173,11 +128,7 @@ fn interpret(kernel: Kernel, launch: Launch, arguments: &mut [Arg]) -> Result<Co
         packed.resize(packed.len().next_multiple_of(alignment), 0);
         packed.extend(bytes);
     }
-    let launch = amdgpu_interpreter::Launch {
-        reverse_waves: launch.reverse_waves,
-        ..amdgpu_interpreter::Launch::new(launch.grid, launch.block)
-    };
-    let counts = kernel.run(&launch, &packed, &mut memory)?;
+    let counts = kernel.run(launch, &packed, &mut memory)?;
     for (output, address) in outputs(arguments, addresses) {
         output.copy_from_slice(memory.bytes(address));
     }
@@ -191,11 +142,6 @@ fn execute(
     launch: Launch,
     arguments: &mut [Arg],
 ) -> Result<()> {
-    let Launch { grid, block, .. } = launch;
-    ensure!(
-        launch.has_whole_blocks(),
-        "a GPU runs only whole blocks, and {block:?} does not divide {grid:?}"
-    );
     let mut buffers: Vec<Option<Buffer>> = arguments.iter().map(|_| None).collect();
     let mut parameters = Vec::new();
     for (argument, buffer) in arguments.iter().zip(&mut buffers) {
@@ -203,14 +149,9 @@ fn execute(
         parameters.push(bytes);
     }
     let parameters: Vec<&[u8]> = parameters.iter().map(Vec::as_slice).collect();
-    let num_blocks = array::from_fn(|axis| grid[axis] / block[axis]);
     // SAFETY: the buffers outlive the wait below. The kernels are this project's own, and the
     // interpreter checks the arguments and the accesses of the same launches.
-    unsafe {
-        module
-            .function(kernel)?
-            .launch(num_blocks, block, &parameters)?
-    };
+    unsafe { module.function(kernel)?.queue(launch, &parameters)? };
     gpu.synchronize()
         .with_context(|| format!("while running `{kernel}`"))?;
     outputs(arguments, buffers).try_for_each(|(output, buffer)| buffer.read(output))

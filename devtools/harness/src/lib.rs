@@ -7,33 +7,51 @@
 //! let code = Compile::new("fill.c".as_ref(), AMD_TARGETS[0]).run()?;
 //! let mut output = [0u32; 64];
 //! let arguments = &mut [Arg::output(&mut output), Arg::value(7u32)];
-//! let launch = Launch::blocks([1, 1, 1], [64, 1, 1]);
+//! let launch = Launch::linear(1, 64);
 //! Device::Interpreter.load(&code)?.run("fill", launch, arguments)?;
 //! # anyhow::Ok(())
 //! ```
 
 mod compile;
 mod device;
-mod parallel;
-mod target;
 
 pub use amdgpu_interpreter::{Counts, Kernel};
 pub use compile::{Compile, Header};
-pub use device::{Arg, Device, Launch, Program};
+pub use device::{Arg, Device, Program};
 pub use gpu_launcher;
 pub use gpuintrin_package::paths::{root, target_dir};
-pub use parallel::parallel_map;
-pub use target::{AMD_TARGETS, NVIDIA_TARGETS, Target};
+pub use gpuintrin_targets::{
+    AMD_TARGETS, Capability, FAMILIES, Family, Launch, NVIDIA_TARGETS, Target, Vendor,
+};
 
 use anyhow::{Result, anyhow, ensure};
 use cargo_gpuintrin::toolchain::Llvm;
+use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::{panic, thread};
 
 /// The library's install tree, built if it is stale.
 pub fn library() -> Result<&'static Path> {
     static TREE: Once<PathBuf> = Once::new();
-    Ok(once(&TREE, gpuintrin_package::stage)?)
+    // The callers may be all of rayon's workers, so the build needs a pool of its own. It also needs
+    // a plain thread: a worker that waits for a pool takes other jobs, which would wait for it.
+    let stage = || {
+        rayon::ThreadPoolBuilder::new()
+            .build()?
+            .install(gpuintrin_package::stage)
+    };
+    let stage_apart = || {
+        thread::spawn(stage)
+            .join()
+            .unwrap_or_else(|p| panic::resume_unwind(p))
+    };
+    Ok(once(&TREE, stage_apart)?)
+}
+
+/// Replaced by rayon's own iterators.
+pub fn parallel_map<T: Sync, R: Send>(items: &[T], map: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    items.par_iter().with_max_len(1).map(&map).collect()
 }
 
 /// The disassembler that the interpreter reads code with.

@@ -38,12 +38,13 @@ fn a_gpu_gets_the_targets_that_it_can_run() {
         (Vendor::Amd, &AMD_TARGETS[1..2]),
     ] {
         let gpu = open_mock(vendor, &[]).unwrap();
-        let all = AMD_TARGETS.into_iter().chain(NVIDIA_TARGETS);
+        let all = Target::tested();
         assert_eq!(
-            all.filter(|target| target.runs_on(&gpu))
+            all.filter(|target| gpu.can_run(*target))
                 .collect::<Vec<_>>(),
             expected
         );
-        assert_eq!(Some(&Target::of(&gpu).unwrap()), expected.last());
+        assert_eq!(gpu.targets().unwrap(), expected);
+        assert_eq!(Some(&gpu.target().unwrap()), expected.last());
     }
 }

@@ -3,7 +3,11 @@
 #![doc(hidden)]
 
 mod family;
+mod launch;
+mod target;
 mod vendor;
 
 pub use family::{Capability, FAMILIES, Family, Member};
+pub use launch::Launch;
+pub use target::{AMD_TARGETS, Card, NVIDIA_TARGETS, Target, UnknownTarget};
 pub use vendor::Vendor;

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use crate::{FAMILIES, Family};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -20,5 +22,14 @@ impl Vendor {
     /// Oldest first.
     pub fn families(self) -> impl DoubleEndedIterator<Item = &'static Family> + Clone {
         FAMILIES.iter().filter(move |family| family.vendor == self)
+    }
+}
+
+impl fmt::Display for Vendor {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Amd => "AMD",
+            Self::Nvidia => "NVIDIA",
+        })
     }
 }

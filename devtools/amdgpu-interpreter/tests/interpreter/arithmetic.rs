@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use amdgpu_interpreter::{Launch, Memory};
 
-use crate::toolchain::{TARGETS, Target, build, bytes_of, compile, random, u64s, zeroed};
+use crate::toolchain::{AMD_TARGETS, Target, build, bytes_of, compile, random, u64s, zeroed};
 
 const GROUPS: [&str; 10] = [
     "u8", "i16", "u32", "i32", "u64", "i64", "f32", "f64", "packed", "calls",
@@ -103,9 +103,9 @@ fn check(target: Target, flags: &[&str]) {
                 memory.alloc(&bytes_of(&inputs)),
                 zeroed(&mut memory, 8 * RESULTS * cases),
             ];
-            let launch = Launch::new([cases as u32, 1, 1], [block as u32, 1, 1]);
+            let launch = Launch::work_items([cases as u32, 1, 1], [block as u32, 1, 1]);
             let kernel = code.kernel(&format!("{group}_{unit}")).unwrap();
-            if let Err(error) = kernel.run(&launch, &bytes_of(&args), &mut memory) {
+            if let Err(error) = kernel.run(launch, &bytes_of(&args), &mut memory) {
                 panic!("{context}: {error}");
             }
             for (index, (got, expected)) in
@@ -123,14 +123,14 @@ fn check(target: Target, flags: &[&str]) {
 
 #[test]
 fn optimised_code_matches_the_host() {
-    for target in TARGETS {
+    for target in AMD_TARGETS {
         check(target, &["-O2"]);
     }
 }
 
 #[test]
 fn unoptimised_code_matches_the_host() {
-    for target in TARGETS {
+    for target in AMD_TARGETS {
         check(target, &["-O0", "-g"]);
     }
 }
@@ -138,7 +138,7 @@ fn unoptimised_code_matches_the_host() {
 #[test]
 fn preloaded_arguments_and_version_5_work() {
     check(
-        ("gfx942", 64),
+        Target::new("gfx942", 64),
         &[
             "-O3",
             "-mcode-object-version=5",

@@ -5,17 +5,16 @@ use std::sync::LazyLock;
 
 use amdgpu_interpreter::{CodeObject, Counts, Error, Fault, Launch, Memory};
 
-use crate::toolchain::{build, bytes_of, compile, objdump, u32s, zeroed};
+use crate::toolchain::{Target, build, bytes_of, compile, objdump, u32s, zeroed};
 
 // Being in a static also shows that a code object can be shared between threads.
-static CODE: LazyLock<CodeObject> = LazyLock::new(|| build("faults.c", ("gfx1201", 32), &["-O2"]));
+static CODE: LazyLock<CodeObject> =
+    LazyLock::new(|| build("faults.c", Target::new("gfx1201", 32), &["-O2"]));
 
 fn run(name: &str, args: &[u64], memory: &mut Memory) -> Result<Counts, Error> {
-    let launch = Launch {
-        step_limit: 1000,
-        ..Launch::new([192, 1, 1], [64, 1, 1])
-    };
-    CODE.kernel(name)?.run(&launch, &bytes_of(args), memory)
+    let mut kernel = CODE.kernel(name)?;
+    kernel.step_limit = 1000;
+    kernel.run(Launch::linear(3, 64), &bytes_of(args), memory)
 }
 
 fn fault(name: &str, args: &[u64], memory: &mut Memory) -> Fault {
@@ -119,15 +118,15 @@ fn bad_launches_are_refused() {
         Err(Error::Launch { .. })
     ));
     for launch in [
-        Launch::new([1, 1, 1], [1, 0, 1]),
-        Launch::new([0, 1, 1], [1, 1, 1]),
-        Launch::new([1, 1, 1], [1025, 1, 1]),
+        Launch::work_items([1, 1, 1], [1, 0, 1]),
+        Launch::work_items([0, 1, 1], [1, 1, 1]),
+        Launch::work_items([1, 1, 1], [1025, 1, 1]),
         Launch {
-            dynamic_lds: 65537,
-            ..Launch::new([1, 1, 1], [1, 1, 1])
+            dynamic_shared: 65537,
+            ..Launch::work_items([1, 1, 1], [1, 1, 1])
         },
     ] {
-        let result = CODE.kernel("trap").unwrap().run(&launch, &[], memory);
+        let result = CODE.kernel("trap").unwrap().run(launch, &[], memory);
         assert!(matches!(result, Err(Error::Launch { .. })), "{launch:?}");
     }
 }

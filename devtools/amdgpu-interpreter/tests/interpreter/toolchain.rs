@@ -4,22 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use amdgpu_interpreter::{CodeObject, Memory};
-
-/// A GPU and a wave size.
-pub type Target = (&'static str, u32);
-
-pub const TARGETS: [Target; 10] = [
-    ("gfx900", 64),
-    ("gfx90a", 64),
-    ("gfx942", 64),
-    ("gfx950", 64),
-    ("gfx1030", 32),
-    ("gfx1030", 64),
-    ("gfx1100", 32),
-    ("gfx1100", 64),
-    ("gfx1201", 32),
-    ("gfx1201", 64),
-];
+pub use gpuintrin_targets::{AMD_TARGETS, Target};
 
 fn tool(variable: &str, default: &str) -> PathBuf {
     std::env::var_os(variable).map_or_else(|| default.into(), PathBuf::from)
@@ -48,7 +33,7 @@ pub fn compile(source: &str, flags: &[&str], output: &Path) {
     );
 }
 
-pub fn build(source: &str, (gpu, wave_size): Target, flags: &[&str]) -> CodeObject {
+pub fn build(source: &str, Target { gpu, wave_size }: Target, flags: &[&str]) -> CodeObject {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("kernels.hsaco");
     let cpu = format!("-mcpu={gpu}");

@@ -4,14 +4,14 @@ use std::sync::LazyLock;
 
 use amdgpu_interpreter::{CodeObject, Launch, Memory};
 
-use crate::toolchain::{TARGETS, Target, build, bytes_of, random, u32s, u64s, zeroed};
+use crate::toolchain::{AMD_TARGETS, Target, build, bytes_of, random, u32s, u64s, zeroed};
 
 const DPP_ATOMICS: [&str; 3] = ["-O2", "-mllvm", "-amdgpu-atomic-optimizer-strategy=DPP"];
 
 /// Each target, optimised and not.
 static BUILDS: LazyLock<Vec<(Target, CodeObject)>> = LazyLock::new(|| {
     let builds = [&DPP_ATOMICS[..], &["-O0", "-g"]]
-        .map(|flags| TARGETS.map(|target| (target, build("waves.c", target, flags))));
+        .map(|flags| AMD_TARGETS.map(|target| (target, build("waves.c", target, flags))));
     builds.into_iter().flatten().collect()
 });
 
@@ -33,18 +33,18 @@ fn run<const N: usize>(
     let outputs = outputs.map(|bytes| zeroed(&mut memory, bytes));
     args.extend(outputs);
     let shape = [threads as u32, 1, 1];
-    if let Err(error) =
-        code.kernel(name)
-            .unwrap()
-            .run(&Launch::new(shape, shape), &bytes_of(&args), &mut memory)
-    {
+    if let Err(error) = code.kernel(name).unwrap().run(
+        Launch::work_items(shape, shape),
+        &bytes_of(&args),
+        &mut memory,
+    ) {
         panic!("{}: {error}", code.gpu());
     }
     outputs.map(|output| memory.bytes(output).to_vec())
 }
 
 /// How far `ds_bpermute_b32` reaches.
-fn reach((gpu, wave_size): Target) -> usize {
+fn reach(Target { gpu, wave_size }: Target) -> usize {
     if matches!(gpu, "gfx1030" | "gfx1100") {
         32
     } else {
@@ -56,7 +56,7 @@ fn reach((gpu, wave_size): Target) -> usize {
 fn clangs_header_votes_matches_and_shuffles() {
     let input = values(150);
     for &(target, ref code) in &*BUILDS {
-        let size = target.1 as usize;
+        let size = target.wave_size as usize;
         let [output] = run(code, "header", input.len(), &input, [64 * input.len()]);
         for (thread, got) in u64s(&output).chunks(8).enumerate() {
             let (lane, wave) = (
@@ -91,7 +91,7 @@ fn clangs_header_votes_matches_and_shuffles() {
 #[test]
 fn clangs_header_sums() {
     for &(target, ref code) in &*BUILDS {
-        let input = values(target.1 as usize);
+        let input = values(target.wave_size as usize);
         let [output] = run(code, "header_sum", input.len(), &input, [4 * input.len()]);
         // Where the header's shuffle cannot cross halves, its sum counts one half twice.
         let sums: Vec<u32> = input
@@ -113,7 +113,7 @@ fn clangs_header_sums() {
 #[test]
 fn llvms_dpp_scans_and_reductions() {
     let input = values(150);
-    for (target, code) in &BUILDS[..TARGETS.len()] {
+    for (target, code) in &BUILDS[..AMD_TARGETS.len()] {
         let assembly = code.kernel("optimised_atomics").unwrap().assembly();
         assert!(
             assembly.iter().any(|line| line.contains("row_shr:8")),
@@ -199,7 +199,7 @@ fn dpp_moves_the_second_source_of_a_rev_opcode() {
     for (target, code) in &*BUILDS {
         let [output] = run(code, "reversed_operands", 32, &input, [8 * 32]);
         for (thread, got) in u32s(&output).chunks(2).enumerate() {
-            let shifted = match target.0 {
+            let shifted = match target.gpu {
                 "gfx1100" | "gfx1201" => input[thread] << (thread ^ 1),
                 _ => input[thread ^ 1] << thread,
             };
@@ -214,10 +214,10 @@ fn partial_workgroups_cover_the_grid_once() {
     for (target, code) in &*BUILDS {
         let mut memory = Memory::new();
         let output = zeroed(&mut memory, 4 * 23 * 7 * 5);
-        let launch = Launch::new([23, 7, 5], [10, 4, 3]);
+        let launch = Launch::work_items([23, 7, 5], [10, 4, 3]);
         code.kernel("ids")
             .unwrap()
-            .run(&launch, &bytes_of(&[output]), &mut memory)
+            .run(launch, &bytes_of(&[output]), &mut memory)
             .unwrap();
         assert_eq!(u32s(memory.bytes(output)), [1; 23 * 7 * 5], "{target:?}");
     }
@@ -227,25 +227,26 @@ fn partial_workgroups_cover_the_grid_once() {
 fn reversed_waves_expose_a_missing_barrier() {
     let expected: Vec<u32> = (0..192).map(|thread| thread % 32).collect();
     for (target, code) in &*BUILDS {
-        for (barrier, reverse_waves) in [(true, false), (true, true), (false, false), (false, true)]
+        for (barrier, last_wave_first) in
+            [(true, false), (true, true), (false, false), (false, true)]
         {
             let mut memory = Memory::new();
             let output = zeroed(&mut memory, 4 * 192);
             let launch = Launch {
-                dynamic_lds: 128,
-                reverse_waves,
-                ..Launch::new([256, 1, 1], [256, 1, 1])
+                dynamic_shared: 128,
+                last_wave_first,
+                ..Launch::work_items([256, 1, 1], [256, 1, 1])
             };
             let args = bytes_of(&[output, barrier.into()]);
             let counts = code
                 .kernel("publish")
                 .unwrap()
-                .run(&launch, &args, &mut memory)
+                .run(launch, &args, &mut memory)
                 .unwrap();
-            assert_eq!(counts.waves, u64::from(256 / target.1));
+            assert_eq!(counts.waves, u64::from(256 / target.wave_size));
             assert_eq!(
                 u32s(memory.bytes(output)) == expected,
-                barrier || !reverse_waves,
+                barrier || !last_wave_first,
                 "{target:?}"
             );
         }
@@ -261,6 +262,6 @@ fn clocks_advance_at_their_real_width() {
             later_cycles > cycles + 64 && later_time > time,
             "{target:?}"
         );
-        assert_eq!(cycles < 1 << 20, target.0 == "gfx1100");
+        assert_eq!(cycles < 1 << 20, target.gpu == "gfx1100");
     }
 }
