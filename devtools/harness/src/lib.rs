@@ -12,10 +12,12 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod bundle;
 mod compile;
 mod device;
 
 pub use amdgpu_interpreter::{Counts, Kernel};
+pub use bundle::Bundle;
 pub use compile::{Compile, Header};
 pub use device::{Arg, Device, Program};
 pub use gpu_launcher;
