@@ -2,7 +2,7 @@
 //!
 //! [`api`], [`model`], [`values`] and [`cases`] state the contract and draw seeded cases for it, and
 //! know no device. [`suite`] turns them into C kernels and runs those. [`random`] puts the calls into
-//! random kernels.
+//! random kernels. [`speed`] has the targets that the tests share with the benchmark.
 //!
 //! `GPUINTRIN_SEED=N` draws other cases. `GPUINTRIN_TURN=N` gives each target another share of the
 //! kernels, so `gpu-suite` must be given the same turn to build and to run.
@@ -12,5 +12,6 @@ pub mod cases;
 mod float;
 pub mod model;
 pub mod random;
+pub mod speed;
 pub mod suite;
 pub mod values;

@@ -5,6 +5,7 @@
 use crate::support::{Failures, has_split_permute, known_to, load, module_of, starting_with};
 use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::api::{Function, Op, Span, Type, low_bits};
+use gpuintrin_c_tests::speed;
 use gpuintrin_c_tests::suite::{Module, Toolchain, plan};
 use gpuintrin_harness::{Arg, Counts, Launch, Program, Target};
 use std::collections::BTreeSet;
@@ -16,7 +17,7 @@ on_amd_targets! {
     full_and_short_waves_use_no_lds: check_direct_folds,
     they_use_none_under_clang_19: |target| check_some_direct_folds(target, plan::CLANG_19),
     they_use_none_under_clang_23: |target| check_some_direct_folds(target, plan::CLANG_23),
-    a_covering_mask_costs_at_most_10_more: check_covering_masks,
+    a_covering_mask_costs_little_more: check_covering_masks,
     groups_take_logarithmic_steps: check_groups,
     every_lane_mask_is_cheap_under_clang_19: |target| check_ten_sums(target, plan::CLANG_19),
     every_lane_mask_is_cheap_under_clang_22: |target| check_ten_sums(target, Toolchain::DEFAULT),
@@ -151,7 +152,7 @@ fn use_no_lds(program: &Program, target: Target, calls: Vec<(Function, Mask)>) -
 #[test]
 fn a_full_wave_executes_no_more_than_rocprim() -> Result<()> {
     // `make bench`'s counts for rocPRIM 5.3 under clang 22: sums, prefix scans and exclusive sums, each
-    // of `Type::COMMON`. 64 bits may take 1.2 times as many.
+    // of `Type::COMMON`.
     let rocprim = [
         (
             "gfx90a",
@@ -185,11 +186,7 @@ fn a_full_wave_executes_no_more_than_rocprim() -> Result<()> {
         let rows = spans.flat_map(|span| Type::COMMON.map(|ty| (span, ty)));
         let mut limits = Vec::new();
         for ((span, ty), count) in rows.zip(counts.concat()) {
-            let limit = if ty.bits() == 64 {
-                count * 6 / 5
-            } else {
-                count
-            };
+            let limit = speed::beside_rocprim(ty, count);
             let function = Function::Fold(span, Op::Add, ty);
             limits.extend([Mask::Running, Mask::AllOnes].map(|mask| ((function, mask), limit)));
         }
@@ -270,14 +267,13 @@ fn check_covering_masks(target: Target) -> Result<()> {
                 Mask::PerLane => executed(&program, (function, Mask::Unused), &masks, 64)?,
                 _ => executed(&direct, (function, Mask::Running), &masks, 64)?,
             };
-            let extra = executed(&program, call, &masks, 64)?
-                .instructions
-                .saturating_sub(baseline.instructions);
-            failures.require(extra <= 10, || {
-                format!(
-                    "{}, {lanes} lanes in {covering:#x}: {extra} more",
-                    name(function, mask)
-                )
+            let count = executed(&program, call, &masks, 64)?.instructions;
+            let (name, limit) = (
+                name(function, mask),
+                speed::with_covering_mask(baseline.instructions),
+            );
+            failures.require(count <= limit, || {
+                format!("{name}, {lanes} lanes in {covering:#x}: {count}, limit {limit}")
             });
         }
     }
