@@ -5,7 +5,7 @@
 //! random kernels. [`speed`] has the targets that the tests share with the benchmark.
 //!
 //! `GPUINTRIN_SEED=N` draws other cases. `GPUINTRIN_TURN=N` gives each target another share of the
-//! kernels, so `gpu-suite` must be given the same turn to build and to run.
+//! kernels.
 
 pub mod api;
 pub mod cases;

@@ -4,8 +4,9 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use gpuintrin_c_tests::random::{Batch, Setup, fresh_seed, generate, report};
 use gpuintrin_harness::gpu_launcher::Gpu;
-use gpuintrin_harness::{AMD_TARGETS, Device, NVIDIA_TARGETS, Target, parallel_map, target_dir};
+use gpuintrin_harness::{AMD_TARGETS, Device, Target, target_dir};
 use indicatif::ProgressBar;
+use rayon::prelude::*;
 use std::process::ExitCode;
 
 /// Runs random kernels in the AMDGPU interpreter or on a GPU, and shrinks those that fail.
@@ -73,7 +74,7 @@ impl Options {
 fn execute(options: &Options) -> Result<usize> {
     let seed = options.seed.unwrap_or_else(fresh_seed);
     if options.print {
-        for batch in options.plan(&[&AMD_TARGETS[..], &NVIDIA_TARGETS].concat(), seed)? {
+        for batch in options.plan(&Vec::from_iter(Target::tested()), seed)? {
             let module = batch.module();
             println!("// {module}\n{}", module.source());
         }
@@ -102,8 +103,7 @@ fn execute(options: &Options) -> Result<usize> {
         options.count
     );
     let progress = ProgressBar::new(options.count.into());
-    let outcomes = parallel_map(
-        &batches,
+    let outcomes = batches.par_iter().with_max_len(1).map(
         |batch @ Batch { setup, seeds }| -> Result<Vec<_>> {
             let failures = setup.run(&device, &batch.programs())?;
             for (seed, failure) in &failures {
@@ -117,19 +117,21 @@ fn execute(options: &Options) -> Result<usize> {
                 .collect())
         },
     );
+    let outcomes: Vec<_> = outcomes.collect::<Result<_>>()?;
     progress.finish_and_clear();
-    let outcomes: Vec<_> = outcomes.into_iter().collect::<Result<_>>()?;
     let failures: Vec<_> = outcomes.iter().flatten().collect();
 
     let folder = target_dir().join("random-programs");
-    let shrunk = parallel_map(
-        &failures[..options.shrink.min(failures.len())],
-        |(setup, seed, failure)| {
+    let shrunk = failures
+        .par_iter()
+        .take(options.shrink)
+        .with_max_len(1)
+        .map(|(setup, seed, failure)| {
             let program = generate(*seed, setup.machine());
             report(*setup, &device, (*seed, program), failure, &folder)
                 .map(|text| println!("{text}"))
-        },
-    );
+        });
+    let shrunk: Vec<_> = shrunk.collect();
     let failed = failures.len();
     println!(
         "{} passed, {failed} failed",

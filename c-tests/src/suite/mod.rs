@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
 const SEED_VARIABLE: &str = "GPUINTRIN_SEED";
-const TURN_VARIABLE: &str = "GPUINTRIN_TURN";
+pub const TURN_VARIABLE: &str = "GPUINTRIN_TURN";
 
 /// How a module is compiled.
 #[derive(Clone, Copy)]
@@ -255,7 +255,7 @@ pub fn machine(target: Target) -> Machine {
 }
 
 /// The number in an environment variable, or 0 where that is not set.
-fn setting(variable: &str) -> u32 {
+pub fn setting(variable: &str) -> u32 {
     let parse = |text: String| {
         text.parse()
             .unwrap_or_else(|_| panic!("{variable} is `{text}`, not a number"))

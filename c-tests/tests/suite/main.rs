@@ -32,7 +32,6 @@ macro_rules! on_targets {
 }
 
 mod barriers;
-mod bundle;
 mod cost;
 mod every_gpu;
 mod faults;

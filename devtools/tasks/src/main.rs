@@ -62,8 +62,7 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         "generate" => tool(needs::GENERATE, "gpuintrin-generate", &[]),
         "test-gpu" => {
             let found = setup::install(needs::TEST_GPU)?;
-            run_tool("gpu-suite", &["build-and-run"], &found.clang_23_option())?;
-            run_tool("rust-suite", &["build-and-run"], &[])?;
+            run_tool("on-gpu", &["build-and-run"], &found.clang_23_option())?;
             let bundle = gpuintrin_package::paths::target_dir().join("examples-bundle");
             run_tool("gpuintrin-demo", &["bundle"], &[bundle.clone().into()])?;
             run(Command::new(bundle.join("gpuintrin-demo")).arg("examples"))
