@@ -1,18 +1,16 @@
-// Counts the lines, words and bytes of a text, as wc does.
+// Counts the lines, words and bytes of a text. A word is a run of bytes that are not white space.
 
 #include "gpuintrin_rs.h"
 
-// What a byte does to a word. Some versions of wc pass over bytes that do not print.
-enum { SPACE, LETTER, IGNORED };
-
+enum { SPACE, LETTER };
 enum { LINES, WORDS, BYTES, NUM_COUNTS };
 enum { MAX_WAVES = 1024 / 32 };
 
 static __gpu_local uint32_t wave_counts[MAX_WAVES][NUM_COUNTS]
     __attribute__((loader_uninitialized));
 
-// Adds the counts of `text` to `totals`. `kinds` says what each byte value does, and `kind_before`
-// whether the text goes on from a LETTER or a SPACE. Launch any number of blocks of whole waves.
+// Adds the counts of `text` to `totals`. `kinds` has SPACE or LETTER for each byte value, and
+// `kind_before` for the byte before the text. Launch any number of blocks of whole waves.
 __gpu_kernel void wc(const uint8_t *text, uint32_t size, const uint8_t *kinds,
                      uint32_t kind_before, uint32_t *totals) {
   const uint32_t thread = __gpu_thread_id_x(), threads = __gpu_num_threads_x();
@@ -28,12 +26,8 @@ __gpu_kernel void wc(const uint8_t *text, uint32_t size, const uint8_t *kinds,
     wave_lines += __builtin_popcountll(__gpu_ballot(~0ull, byte == '\n'));
 
     // A word starts at a letter that follows a space.
-    if (kinds[byte] == LETTER) {
-      uint32_t before = IGNORED;
-      for (uint32_t j = i; j > 0 && before == IGNORED; --j)
-        before = kinds[text[j - 1]];
-      words += (before == IGNORED ? kind_before : before) == SPACE;
-    }
+    if (i < size && kinds[byte] == LETTER)
+      words += (i > 0 ? kinds[text[i - 1]] : kind_before) == SPACE;
   }
 
   // Each wave sums its lanes' counts, and leaves them in shared memory.

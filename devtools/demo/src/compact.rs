@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use gpuintrin_harness::{Arg, Launch, Program};
 
 /// The positive ones of `values`, in their order.
-pub fn compact(program: &Program, launch: Launch, values: &[i32]) -> Result<Vec<i32>> {
+fn compact(program: &Program, launch: Launch, values: &[i32]) -> Result<Vec<i32>> {
     let count = u32::try_from(values.len())?;
     let mut kept_by_block = vec![0u32; (launch.grid[0] / launch.block[0]) as usize];
     let arguments = &mut [

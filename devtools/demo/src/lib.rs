@@ -1,44 +1,45 @@
 //! The host side of the C kernels in `examples/`: how to launch each, and a check against the CPU.
 
-pub mod bundle;
-pub mod compact;
-pub mod softmax;
-pub mod sum;
+mod compact;
+pub mod reverse;
+mod softmax;
+mod sum;
 pub mod wc;
 
 use anyhow::{Context, Result};
-use gpuintrin_harness::{Compile, Device, Launch, Program, Target, root};
+use gpuintrin_harness::{Bundle, Compile, Device, Launch, Program, Target, root};
+use rayon::prelude::*;
 use std::path::Path;
 
-/// One file of `examples/`.
+/// One C file of `examples/`.
 #[derive(Clone, Copy)]
 pub struct Example {
     pub name: &'static str,
-    /// Runs the kernel on awkward cases and on one of about `size` values.
-    check: fn(program: &Program, size: usize) -> Result<()>,
+    check: Check,
 }
 
-pub const WC: Example = Example {
-    name: "wc",
-    check: wc::check,
-};
-pub const SUM: Example = Example {
-    name: "sum",
-    check: sum::check,
-};
-pub const COMPACT: Example = Example {
-    name: "compact",
-    check: compact::check,
-};
-pub const SOFTMAX: Example = Example {
-    name: "softmax",
-    check: softmax::check,
-};
-pub const EXAMPLES: [Example; 4] = [WC, SUM, COMPACT, SOFTMAX];
+/// Runs the kernel on awkward cases and on one of about `size` values.
+type Check = fn(program: &Program, size: usize) -> Result<()>;
+
+pub const WC: Example = Example::new("wc", wc::check);
+pub const SUM: Example = Example::new("sum", sum::check);
+pub const COMPACT: Example = Example::new("compact", compact::check);
+pub const SOFTMAX: Example = Example::new("softmax", softmax::check);
+pub const REVERSE: Example = Example::new("shared/reverse", |code, _| reverse::check(code, None));
+pub const EXAMPLES: [Example; 5] = [WC, SUM, COMPACT, SOFTMAX, REVERSE];
 
 impl Example {
+    const fn new(name: &'static str, check: Check) -> Self {
+        Self { name, check }
+    }
+
+    /// Its place in the repository and in a bundle, without an extension.
+    fn stem(self) -> String {
+        format!("examples/{}", self.name)
+    }
+
     pub fn compile(self, target: Target) -> Compile {
-        Compile::new(&root().join(format!("examples/{}.c", self.name)), target)
+        Compile::new(&root().join(self.stem() + ".c"), target)
     }
 
     /// Runs `code`, which is this example compiled, and compares its results with the CPU's.
@@ -52,6 +53,25 @@ impl Example {
     }
 }
 
+/// Adds every example, compiled for each of the bundle's targets.
+pub fn add_to(bundle: &Bundle) -> Result<()> {
+    bundle.targets().par_iter().try_for_each(|&target| {
+        EXAMPLES.iter().try_for_each(|example| {
+            bundle.add_code(&example.stem(), target, &example.compile(target).run()?)
+        })
+    })
+}
+
+/// Checks the examples that [`add_to`] compiled for `target`.
+pub fn run_from(bundle: &Bundle, device: &Device, target: Target) -> Result<()> {
+    for example in EXAMPLES {
+        let stem = example.stem();
+        example.check(device, &bundle.code(&stem, target))?;
+        println!("{stem}.c for {target} on {device} agrees with the CPU");
+    }
+    Ok(())
+}
+
 /// Lengths, each with a launch: empty, below a wave, with short last waves, and long.
 fn cases(size: usize) -> [(usize, Launch); 6] {
     let many_blocks = size as u32 / 8192 + 2;
@@ -63,11 +83,7 @@ fn cases(size: usize) -> [(usize, Launch); 6] {
         (4096, 3, 1024),
         (size, many_blocks, 256),
     ]
-    .map(|(length, blocks, threads)| (length, launch(blocks, threads)))
-}
-
-fn launch(blocks: u32, threads: u32) -> Launch {
-    Launch::blocks([blocks, 1, 1], [threads, 1, 1])
+    .map(|(length, blocks, threads)| (length, Launch::linear(blocks, threads)))
 }
 
 /// The same `length` values on every run.

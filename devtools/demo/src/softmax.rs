@@ -1,13 +1,13 @@
 //! Drives `examples/softmax.c`.
 
 use anyhow::{Result, ensure};
-use gpuintrin_harness::{Arg, Program};
+use gpuintrin_harness::{Arg, Launch, Program};
 
 /// Covers the rounding of exponents down to -20, the hardware's 2^x, and the sum.
 const RELATIVE_TOLERANCE: f64 = 1e-5;
 
 /// The softmax of each row of `matrix`, with a block of `threads` threads for each.
-pub fn softmax(program: &Program, threads: u32, matrix: &[f32], columns: u32) -> Result<Vec<f32>> {
+fn softmax(program: &Program, threads: u32, matrix: &[f32], columns: u32) -> Result<Vec<f32>> {
     let rows = u32::try_from(matrix.len() / columns as usize)?;
     let mut output = vec![f32::NAN; matrix.len()];
     let arguments = &mut [
@@ -15,7 +15,7 @@ pub fn softmax(program: &Program, threads: u32, matrix: &[f32], columns: u32) ->
         Arg::value(columns),
         Arg::output(&mut output),
     ];
-    program.run("softmax", crate::launch(rows, threads), arguments)?;
+    program.run("softmax", Launch::linear(rows, threads), arguments)?;
     Ok(output)
 }
 

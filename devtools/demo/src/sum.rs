@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use gpuintrin_harness::{Arg, Launch, Program};
 
 /// The wrapping sum of `values`.
-pub fn sum(program: &Program, launch: Launch, values: &[u32]) -> Result<u32> {
+fn sum(program: &Program, launch: Launch, values: &[u32]) -> Result<u32> {
     let mut total = [0];
     let count = Arg::value(values.len() as u64);
     program.run(

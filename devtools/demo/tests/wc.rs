@@ -1,86 +1,55 @@
-//! The demo program against the real wc.
+//! The demo program as its users run it.
 
-use gpuintrin_demo::wc::CHUNK_BYTES;
+use gpuintrin_demo::wc::{CHUNK_BYTES, RULE};
 use std::process::{Command, Output};
-use std::{ffi::OsStr, fs};
+use std::{ffi::OsStr, fs, iter};
 
-fn demo(path: impl AsRef<OsStr>, locale: &str) -> Output {
+fn demo(path: impl AsRef<OsStr>) -> Output {
     let mut demo = Command::new(env!("CARGO_BIN_EXE_gpuintrin-demo"));
-    demo.arg("wc")
-        .arg(path)
-        .env("LC_ALL", locale)
-        .output()
-        .unwrap()
+    demo.arg("wc").arg(path).output().unwrap()
 }
 
-fn first_three_numbers(output: Output) -> Vec<u64> {
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    let text = String::from_utf8(output.stdout).unwrap();
-    text.split_whitespace()
-        .filter_map(|word| word.parse().ok())
-        .take(3)
-        .collect()
-}
-
-#[track_caller]
-fn assert_agrees(locale: &str, text: impl AsRef<[u8]>) {
+fn report(text: &[u8]) -> String {
     let file = tempfile::NamedTempFile::with_prefix("a text ").unwrap();
     fs::write(&file, text).unwrap();
-    let wc = Command::new("wc")
-        .arg(file.path())
-        .env("LC_ALL", locale)
-        .output()
-        .unwrap();
-    assert_eq!(
-        first_three_numbers(demo(file.path(), locale)),
-        first_three_numbers(wc)
-    );
+    let output = demo(file.path());
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
 }
 
 #[test]
-fn plain_text() {
-    assert_agrees("C", "");
-    assert_agrees("C", "  CRLF\r\n\r\n\ttabs\t\x0b\x0cand no\rlast newline");
-}
-
-#[test]
-fn utf8_in_both_locales() {
-    for locale in ["C", "C.UTF-8"] {
-        assert_agrees(locale, "\u{feff}naïve — привет, мир! 日本語 🙂\n");
+fn counts_follow_the_stated_rule() {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let random = Vec::from_iter(iter::repeat_with(|| rng.u8(..)).take(2 * CHUNK_BYTES + 77));
+    for text in [&b""[..], " no\u{a0}break\r\n日本語".as_bytes(), &random] {
+        let lines = text.split(|&byte| byte == b'\n').count() - 1;
+        let pieces = text.split(|byte| b" \t\n\x0b\x0c\r".contains(byte));
+        let words = pieces.filter(|piece| !piece.is_empty()).count();
+        let counts = format!("{lines} lines, {words} words, {} bytes: ", text.len());
+        let report = report(text);
+        assert!(report.starts_with(&counts), "not {counts}\n{report}");
+        assert!(report.contains(RULE), "{report}");
     }
 }
 
 #[test]
-fn binary() {
-    // Some versions of wc take 0xa0 for a no-break space even in the C locale.
-    let bytes = (0..=255).filter(|&byte| byte != 0xa0);
-    let in_each_context = |byte| [b' ', byte, b' ', b'a', byte, b'b', b' ', byte, b'c'];
-    assert_agrees("C", bytes.flat_map(in_each_context).collect::<Vec<u8>>());
-}
-
-#[test]
-fn words_across_blocks_and_launches() {
-    // Seven divides no power of two, so the borders fall on every part of the pattern.
-    assert_agrees("C", "abc de\n".repeat(CHUNK_BYTES * 3 / 7));
-}
-
-#[test]
-fn the_longest_look_back_stays_within_the_step_limit() {
-    let mut text = vec![0; 2 * CHUNK_BYTES + 1];
-    for index in [0, CHUNK_BYTES - 1, 2 * CHUNK_BYTES] {
-        text[index] = b'a';
-    }
-    assert_agrees("C", text);
+fn clang_is_shown_to_be_wrong_and_dearer() {
+    let report = report(b"");
+    let lines_of = |name| {
+        let rests = report.lines().filter_map(|line| line.strip_prefix(name));
+        Vec::from_iter(rests.map(|rest| Vec::from_iter(rest.split_whitespace())))
+    };
+    let (ours, clangs) = (lines_of("  gpuintrin-rs"), lines_of("  clang 22"));
+    assert_eq!(ours[0], ["528", "and", "1552", "right"]);
+    assert_eq!(clangs[0].last(), Some(&"wrong"));
+    let [ours, clangs] = [ours, clangs].map(|lines| lines[1][0].parse::<u32>().unwrap());
+    assert!(ours < clangs, "{report}");
 }
 
 #[test]
 fn an_unreadable_file_is_named() {
     for (path, cause) in [("no such file", "No such file"), ("/", "Is a directory")] {
-        let output = demo(path, "C");
+        let output = demo(path);
         let error = String::from_utf8(output.stderr).unwrap();
         assert!(
             error.starts_with(&format!("error: cannot read {path}: {cause}")),
