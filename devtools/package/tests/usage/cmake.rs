@@ -1,43 +1,15 @@
 //! The CMake package, found and fetched.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process::run;
-use gpuintrin_harness::{Arg, Launch, library, root};
+use gpuintrin_harness::{library, root};
+use gpuintrin_released::examples;
+use gpuintrin_released::project::{Project, hip_runtime_flags, llvm_prefix};
 
-use crate::project::{Project, WARNINGS, example, kernel, llvm_prefix};
-use crate::{hip, openmp, probe};
-
-pub fn configure(project: &Project, source: &Path) -> Command {
-    let mut cmake = project.command("cmake");
-    cmake.args(["-Werror=dev", "-B", "build", "-S"]).arg(source);
-    cmake.env("CC", &project.clang.path);
-    cmake.env("CFLAGS", WARNINGS.join(" "));
-    cmake
-}
-
-pub fn build(project: &Project) -> Result<String> {
-    run(project.command("cmake").args(["--build", "build"]))
-}
-
-fn check_example(project: &Project) -> Result<()> {
-    build(project)?;
-    let sizes: Vec<u32> = (0..500).map(|i| i * 7 % 13).collect();
-    let mut starts = vec![0_u32; sizes.len()];
-    let arguments = &mut [
-        Arg::input(&sizes),
-        Arg::value(500_u32),
-        Arg::output(&mut starts),
-    ];
-    let launch = Launch::blocks([1; 3], [192, 1, 1]);
-    (project.load("build/offsets.hsaco")?).run("offsets", launch, arguments)?;
-    let expected: Vec<u32> = (0..500).map(|i| sizes[..i].iter().sum()).collect();
-    assert_eq!(starts, expected);
-    Ok(())
-}
+use crate::{example, kernel, probe};
 
 /// A copy of the tree, in a path with a space.
 fn install_in(project: &Project) -> Result<String> {
@@ -49,8 +21,8 @@ fn install_in(project: &Project) -> Result<String> {
 #[test]
 fn the_example_finds_the_package() -> Result<()> {
     let project = Project::new(19)?;
-    run(configure(&project, &example("cmake")).arg(install_in(&project)?))?;
-    check_example(&project)
+    run(project.cmake(&example("cmake")).arg(install_in(&project)?))?;
+    examples::offsets(&project)
 }
 
 #[test]
@@ -80,17 +52,17 @@ fn the_other_three_targets() -> Result<()> {
         target_compile_options(app PRIVATE -xhip --offload-arch=gfx90a -O2 -DHIP_BEFORE {hip})"#,
         primes = example("openmp/primes.c").display(),
         llvm = llvm_prefix()?.display(),
-        hip = hip::runtime_flags(22).join(" "),
+        hip = hip_runtime_flags(22).join(" "),
     );
     project.write("CMakeLists.txt", &lists)?;
     for file in ["first.c", "probe.h"] {
         fs::copy(kernel(file), project.path(file))?;
     }
-    run(configure(&project, &project.path("")).arg(install_in(&project)?))?;
-    build(&project)?;
+    run(project.cmake(&project.path("")).arg(install_in(&project)?))?;
+    project.cmake_build()?;
 
-    let printed = openmp::run_on_host(&project, "build/primes")?;
-    assert_eq!(printed, openmp::PRIMES);
+    let printed = project.run_on_host("build/primes")?;
+    assert_eq!(printed, examples::PRIMES);
     let ptx = project.assemble_ptx("build/CMakeFiles/nvidia.dir/first.c.o", "sm_80")?;
     assert!(ptx.contains("redux.sync"));
     probe::check(&project.load_bundled("build/app", "gfx90a")?, "first", 64)
@@ -127,7 +99,7 @@ fn the_example_fetches_the_package_from_git() -> Result<()> {
     run((project.command("cp").arg("-R"))
         .arg(our_target.join("compiled"))
         .arg(&target))?;
-    let mut cmake = configure(&project, &example("cmake"));
+    let mut cmake = project.cmake(&example("cmake"));
     cmake.env("CARGO_TARGET_DIR", &target);
     // The other is the crates from the registry. With a wrapper, cargo keeps the fetched
     // workspace's own crates apart from ours.
@@ -135,5 +107,5 @@ fn the_example_fetches_the_package_from_git() -> Result<()> {
     cmake.env("RUSTC_WORKSPACE_WRAPPER", "env");
 
     run(cmake.arg(format!("-DGPUINTRIN_RS_URL={url}")))?;
-    check_example(&project)
+    examples::offsets(&project)
 }

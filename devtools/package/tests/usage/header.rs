@@ -5,9 +5,9 @@ use std::process::Command;
 
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
+use gpuintrin_released::project::{Project, assert_one_error, silently};
 
-use crate::probe;
-use crate::project::{Project, assert_one_error, kernel, silently};
+use crate::{kernel, probe};
 
 under_each_clang!(leaks_nothing, names_what_is_needed);
 
@@ -135,7 +135,7 @@ fn code_for_clangs_header_builds_with_a_clang_that_has_none() -> Result<()> {
         "out",
     )?;
     let mut out = [0_u32; 64];
-    let launch = gpuintrin_harness::Launch::blocks([1; 3], [64, 1, 1]);
+    let launch = gpuintrin_harness::Launch::linear(1, 64);
     let arguments = &mut [gpuintrin_harness::Arg::output(&mut out)];
     project.load("out")?.run("reverse", launch, arguments)?;
     assert!(out.into_iter().eq((1..=64).rev()));

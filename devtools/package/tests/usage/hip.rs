@@ -1,41 +1,16 @@
 //! Whole HIP programs, whose device code is taken out and run.
 
-use std::process::Command;
-
 use anyhow::Result;
-use gpuintrin_harness::{Arg, Launch};
+use gpuintrin_released::examples;
+use gpuintrin_released::project::{Project, hip_runtime_flags, silently};
 
-use crate::probe;
-use crate::project::{Project, example, kernel, silently};
+use crate::{example, kernel, probe};
 
 under_each_clang!(several_gpus_with_the_runtime_header);
 
-/// What Debian's HIP 5.2 needs, with or without this library.
-pub fn runtime_flags(major: u32) -> Vec<&'static str> {
-    let mut flags = vec!["-D__HIP_PLATFORM_AMD__", "-nogpulib"];
-    flags.extend((major >= 22).then_some("-D__AMDGCN_WAVEFRONT_SIZE=64"));
-    if major == 23 {
-        flags.extend([
-            "-D__ocml_floor_f64=__builtin_floor",
-            "-D__ocml_rint_f64=__builtin_rint",
-            "-D__ocml_ceil_f64=__builtin_ceil",
-            // The new driver takes a linker of clang's own version.
-            "--no-offload-new-driver",
-        ]);
-    }
-    flags
-}
-
-fn hip(project: &Project) -> Result<Command> {
-    let mut clang = project.clang()?;
-    clang.args(runtime_flags(project.clang.major));
-    clang.args(["-lamdhip64", "-xhip"]);
-    Ok(clang)
-}
-
 fn several_gpus_with_the_runtime_header(major: u32) -> Result<()> {
     let project = Project::new(major)?;
-    let mut clang = hip(&project)?;
+    let mut clang = project.hip()?;
     clang.args(["--offload-arch=gfx90a", "--offload-arch=gfx1100"]);
     clang.args(match major {
         19 => ["-DHIP_AFTER", "-O2", "-std=c++11"],
@@ -56,7 +31,7 @@ fn relocatable_device_code() -> Result<()> {
         let rdc = ["-fgpu-rdc", "-O2", &format!("--offload-arch={gpu}")].map(String::from);
         for file in ["first", "second"] {
             let mut clang = project.clang()?;
-            clang.args(runtime_flags(major)).args(&rdc);
+            clang.args(hip_runtime_flags(major)).args(&rdc);
             clang.args(["-c", "-xhip", "-DTWO_FILES", "-DHIP_AFTER"]);
             clang.args(["-include", "hip/hip_runtime.h"]);
             clang.arg(kernel(&format!("{file}.c")));
@@ -86,21 +61,5 @@ fn cpp_overloads() -> Result<()> {
 
 #[test]
 fn the_example() -> Result<()> {
-    let project = Project::new(22)?;
-    let mut clang = hip(&project)?;
-    clang.args(["--offload-arch=gfx942", "-O2"]);
-    project.build(clang.arg(example("hip/range.hip")), "hip", "range")?;
-
-    let values: Vec<i32> = (0..700).map(|i| i * 7919 % 1009 - 400).collect();
-    let mut range = [i32::MAX, i32::MIN];
-    let arguments = &mut [
-        Arg::input(&values),
-        Arg::value(700_u32),
-        Arg::output(&mut range),
-    ];
-    let launch = Launch::blocks([3, 1, 1], [256, 1, 1]);
-    (project.load_bundled("range", "gfx942")?).run("find_range", launch, arguments)?;
-    let expected = [values.iter().min(), values.iter().max()];
-    assert_eq!(range.each_ref().map(Some), expected);
-    Ok(())
+    examples::range(&Project::new(22)?, &example("hip/range.hip"))
 }

@@ -9,27 +9,10 @@ use std::process::Command;
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
 use gpuintrin_harness::root;
+use gpuintrin_released::project::{Project, assert_one_error};
+use gpuintrin_released::{INSTALLED_FILES, examples};
 
-use crate::languages::check_c_example;
-use crate::project::{Project, assert_one_error, kernel};
-
-/// Users' builds depend on these.
-const PUBLIC_FILES: [&str; 14] = [
-    "include/gpuintrin_rs.h",
-    "include/gpuintrin_rs.hpp",
-    "include/gpuintrin_rs/compat/gpuintrin.h",
-    "lib/cmake/gpuintrin-rs/gpuintrin-rs-config-version.cmake",
-    "lib/cmake/gpuintrin-rs/gpuintrin-rs-config.cmake",
-    "lib/gpuintrin-rs/amdgcn.bc",
-    "lib/gpuintrin-rs/nvptx64.bc",
-    "lib/libgpuintrin_rs.a",
-    "lib/pkgconfig/gpuintrin-rs-amdgcn.pc",
-    "lib/pkgconfig/gpuintrin-rs-hip.pc",
-    "lib/pkgconfig/gpuintrin-rs-nvptx64.pc",
-    "lib/pkgconfig/gpuintrin-rs-openmp.pc",
-    "share/doc/gpuintrin-rs/LICENSE-APACHE",
-    "share/doc/gpuintrin-rs/LICENSE-MIT",
-];
+use crate::{example, kernel};
 
 fn package(project: &Project, arguments: &[&str]) -> Command {
     let mut command = project.command(env!("CARGO_BIN_EXE_gpuintrin-package"));
@@ -56,9 +39,6 @@ fn honours_destdir_and_can_be_moved() -> Result<()> {
     fs::rename(project.path("staging/opt/gpu"), &project.prefix)?;
 
     let installed = files(&project.prefix)?;
-    for name in PUBLIC_FILES {
-        assert!(installed.contains_key(name), "{name} is missing");
-    }
     let home = std::env::home_dir().unwrap_or_default().join(".");
     let places = [root(), &home, &project.path(""), Path::new("/opt/gpu")];
     for name in installed.keys() {
@@ -68,9 +48,9 @@ fn honours_destdir_and_can_be_moved() -> Result<()> {
             assert!(!content.contains(&*place), "{name} mentions {place}");
         }
         assert_eq!(fs::metadata(path)?.permissions().mode() & 0o777, 0o644);
-        assert!(PUBLIC_FILES.contains(&&**name) || name.starts_with("include/gpuintrin_rs/"));
+        assert!(INSTALLED_FILES.contains(&&**name) || name.starts_with("include/gpuintrin_rs/"));
     }
-    check_c_example(&project)
+    examples::argmax(&project, &example("c/argmax.c"))
 }
 
 #[test]
@@ -110,7 +90,7 @@ fn a_clang_older_than_the_one_named_is_told_so() -> Result<()> {
     let mut install = package(&project, &["install", "--prefix=tree", "--clang"]);
     run(install.arg(&project.clang.path))?;
     project.prefix = project.path("tree");
-    check_c_example(&project)?;
+    examples::argmax(&project, &example("c/argmax.c"))?;
 
     // Loading the bitcode comes before reading the header, and each has its own way to say it.
     let old = Project::new(19)?;
@@ -139,5 +119,5 @@ fn the_tarball_is_reproducible_and_enough() -> Result<()> {
     let mut tar = project.command("tar");
     run(tar.args(["--strip-components=1", "-xf"]).arg(&tarball))?;
     project.prefix = project.path("");
-    check_c_example(&project)
+    examples::argmax(&project, &example("c/argmax.c"))
 }

@@ -5,9 +5,9 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use gpuintrin_harness::{AMD_TARGETS, Arg, Launch, Target};
 use gpuintrin_package::remedies::CONVERGENT_CALLS;
+use gpuintrin_released::project::{Project, silently};
 
-use crate::probe;
-use crate::project::{Project, example, kernel, silently};
+use crate::{kernel, probe};
 
 under_each_clang!(
     every_standard_and_option,
@@ -110,7 +110,7 @@ fn opencl_pointers_keep_their_kind(major: u32) -> Result<()> {
         clang.args(["-mcpu=gfx90a", "-O0", standard]);
         project.build(clang.arg(kernel("pointers.cl")), "amdgcn", "out")?;
         let mut kinds = [9_u32; 3];
-        let launch = Launch::blocks([1; 3], [1; 3]);
+        let launch = Launch::linear(1, 1);
         (project.load("out")?).run("kinds", launch, &mut [Arg::output(&mut kinds)])?;
         assert_eq!(kinds, [0, 1, 2], "{standard}");
     }
@@ -162,32 +162,6 @@ fn c_and_cuda_for_nvidia(major: u32) -> Result<()> {
     project.compile(clang.arg(kernel("overloads.cpp")), "nvptx64", "host.o")
 }
 
-/// Builds and runs `examples/c`, against whichever tree `project` names.
-pub fn check_c_example(project: &Project) -> Result<()> {
-    let mut clang = project.clang()?;
-    clang
-        .args(["-mcpu=gfx942", "-O2"])
-        .arg(example("c/argmax.c"));
-    project.build(&mut clang, "amdgcn", "argmax.hsaco")?;
-
-    const COLUMNS: u32 = 300;
-    // Every value comes several times in a row, and some have the top bit.
-    let matrix: Vec<u32> = (0..3 * COLUMNS).map(|i| (i * 37 % 101) << 25).collect();
-    let mut places = [0_u32; 3];
-    let arguments = &mut [
-        Arg::input(&matrix),
-        Arg::value(COLUMNS),
-        Arg::output(&mut places),
-    ];
-    let launch = Launch::blocks([3, 1, 1], [100, 1, 1]);
-    (project.load("argmax.hsaco")?).run("argmax", launch, arguments)?;
-    for (row, place) in matrix.chunks(COLUMNS as usize).zip(places) {
-        let first_greatest = row.iter().position(|x| Some(x) == row.iter().max());
-        assert_eq!(Some(place as usize), first_greatest);
-    }
-    Ok(())
-}
-
 /// Without LTO, only a kernel's own file can use the block functions' shared memory.
 #[test]
 fn with_lto_another_file_may_call_a_block_function() -> Result<()> {
@@ -209,7 +183,7 @@ fn with_lto_another_file_may_call_a_block_function() -> Result<()> {
     clang.args(["-mcpu=gfx1100", "-O2", "-flto"]);
     project.build(clang.args([helper, caller]), "amdgcn", "out")?;
     let mut out = [0_u32; 100];
-    let launch = Launch::blocks([1; 3], [100, 1, 1]);
+    let launch = Launch::linear(1, 100);
     (project.load("out")?).run("both", launch, &mut [Arg::output(&mut out)])?;
     assert_eq!(out, [5050; 100]);
     Ok(())

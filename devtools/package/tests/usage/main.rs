@@ -24,5 +24,15 @@ mod install;
 mod languages;
 mod openmp;
 mod probe;
-mod project;
 mod remedies;
+
+use std::path::{Path, PathBuf};
+
+fn kernel(name: &str) -> PathBuf {
+    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/usage");
+    tests.join("kernels").join(name)
+}
+
+fn example(path: &str) -> PathBuf {
+    gpuintrin_harness::root().join("examples").join(path)
+}

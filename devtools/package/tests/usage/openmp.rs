@@ -1,33 +1,18 @@
 //! OpenMP offload: the host fallback runs for real, and bare kernels run in the interpreter.
 
-use std::process::Command;
-
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process::run;
 use gpuintrin_harness::Arg;
+use gpuintrin_released::examples;
+use gpuintrin_released::project::{Project, silently};
 
 use crate::probe::{self, BLOCKS, THREADS};
-use crate::project::{Project, example, kernel, llvm_prefix, silently};
+use crate::{example, kernel};
 
 under_each_clang!(host_fallback, bare_kernel, ordinary_region_compiles);
 
-pub const PRIMES: &str = "9592 primes below 100000\n";
-
-/// Debian can hold only one version of libomp, and every clang here works with that.
-fn clang_with_libomp(project: &Project) -> Result<Command> {
-    let mut clang = project.clang()?;
-    clang.arg("-L").arg(llvm_prefix()?.join("lib"));
-    Ok(clang)
-}
-
-pub fn run_on_host(project: &Project, program: &str) -> Result<String> {
-    run((project.command(project.path(program)))
-        .env("LD_LIBRARY_PATH", llvm_prefix()?.join("lib"))
-        .env("OMP_TARGET_OFFLOAD", "disabled"))
-}
-
 fn check_one_lane(project: &Project, program: &str) -> Result<()> {
-    let printed = run_on_host(project, program)?;
+    let printed = project.run_on_host(program)?;
     let fields: Result<Vec<u32>, _> = printed.lines().map(str::parse).collect();
     assert_eq!(fields?, probe::expected(1, 1, 1));
     Ok(())
@@ -53,7 +38,7 @@ fn check_bare_kernel(project: &Project, code: &str, lanes: u32) -> Result<()> {
 fn host_fallback(major: u32) -> Result<()> {
     let project = Project::new(major)?;
     for options in [["-xc", "-O0", "-g"], ["-xc++", "-O2", "-std=c++11"]] {
-        let mut clang = clang_with_libomp(&project)?;
+        let mut clang = project.clang_with_libomp()?;
         project.build(clang.args(options).arg(kernel("openmp.c")), "openmp", "app")?;
         check_one_lane(&project, "app")?;
     }
@@ -95,7 +80,7 @@ fn ordinary_region_compiles(major: u32) -> Result<()> {
 #[test]
 fn one_program_holds_device_code_and_falls_back() -> Result<()> {
     let project = Project::new(22)?;
-    let mut clang = clang_with_libomp(&project)?;
+    let mut clang = project.clang_with_libomp()?;
     clang.args(["--offload-arch=gfx90a", "-nogpulib", "-O2", "-DBARE"]);
     project.build(clang.arg(kernel("openmp.c")), "openmp", "app")?;
     check_one_lane(&project, "app")?;
@@ -106,11 +91,7 @@ fn one_program_holds_device_code_and_falls_back() -> Result<()> {
 
 #[test]
 fn the_example() -> Result<()> {
-    let project = Project::new(22)?;
-    let mut clang = clang_with_libomp(&project)?;
-    project.build(clang.arg(example("openmp/primes.c")), "openmp", "primes")?;
-    assert_eq!(run_on_host(&project, "primes")?, PRIMES);
-    Ok(())
+    examples::primes(&Project::new(22)?, &example("openmp/primes.c"))
 }
 
 #[test]

@@ -6,9 +6,9 @@ use anyhow::Result;
 use cargo_gpuintrin::process::run;
 use gpuintrin_harness::{Arg, Launch, Program};
 use gpuintrin_package::remedies::{CONVERGENT_CALLS, SCALARS_IN_LOOPS};
+use gpuintrin_released::project::Project;
 
-use crate::cmake;
-use crate::project::{Project, kernel};
+use crate::kernel;
 
 under_each_clang!(pkg_config_has_them, cmake_has_them);
 
@@ -19,7 +19,7 @@ const RIGHT: [[u32; 4]; 2] = [[4, 4, 0, 0], [0, 1, 2, 3]];
 fn results(program: &Program) -> Result<[[u32; 4]; 2]> {
     let run = |name| -> Result<[u32; 4]> {
         let mut out = [0; 40];
-        let launch = Launch::blocks([1; 3], [4, 1, 1]);
+        let launch = Launch::linear(1, 4);
         program.run(name, launch, &mut [Arg::output(&mut out)])?;
         Ok(out[..4].try_into()?)
     };
@@ -68,9 +68,8 @@ fn cmake_has_them(major: u32) -> Result<()> {
         target_link_libraries(out gpuintrin-rs::amdgcn)
         target_compile_options(out PRIVATE -mcpu=gfx942 -O2)";
     project.write("CMakeLists.txt", lists)?;
-    let mut configure = cmake::configure(&project, &project.path(""));
-    run(configure.env("CMAKE_PREFIX_PATH", &project.prefix))?;
-    cmake::build(&project)?;
+    run(&mut project.cmake(&project.path("")))?;
+    project.cmake_build()?;
     let object = "build/CMakeFiles/out.dir/remedies.c.o";
     run(project
         .llvm("ld.lld")?

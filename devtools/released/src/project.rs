@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
-use gpuintrin_harness::{Device, Program, library, root};
+use gpuintrin_harness::{Device, Program, library};
 use tempfile::TempDir;
 
 pub const WARNINGS: [&str; 3] = ["-Wall", "-Wextra", "-Werror"];
@@ -77,6 +77,42 @@ impl Project {
         silently(clang.args(["-o", output]))
     }
 
+    /// Clang for a whole HIP program.
+    pub fn hip(&self) -> Result<Command> {
+        let mut clang = self.clang()?;
+        clang.args(hip_runtime_flags(self.clang.major));
+        clang.args(["-lamdhip64", "-xhip"]);
+        Ok(clang)
+    }
+
+    /// Debian can hold only one version of libomp, and every clang here works with that.
+    pub fn clang_with_libomp(&self) -> Result<Command> {
+        let mut clang = self.clang()?;
+        clang.arg("-L").arg(llvm_prefix()?.join("lib"));
+        Ok(clang)
+    }
+
+    /// What an OpenMP program prints when it has no GPU.
+    pub fn run_on_host(&self, program: &str) -> Result<String> {
+        run((self.command(self.path(program)))
+            .env("LD_LIBRARY_PATH", llvm_prefix()?.join("lib"))
+            .env("OMP_TARGET_OFFLOAD", "disabled"))
+    }
+
+    /// CMake, to configure `source` into the folder `build`.
+    pub fn cmake(&self, source: &Path) -> Command {
+        let mut cmake = self.command("cmake");
+        cmake.args(["-Werror=dev", "-B", "build", "-S"]).arg(source);
+        cmake.env("CC", &self.clang.path);
+        cmake.env("CFLAGS", WARNINGS.join(" "));
+        cmake.env("CMAKE_PREFIX_PATH", &self.prefix);
+        cmake
+    }
+
+    pub fn cmake_build(&self) -> Result<String> {
+        run(self.command("cmake").args(["--build", "build"]))
+    }
+
     pub fn load(&self, name: &str) -> Result<Program> {
         Device::Interpreter.load(self.path(name))
     }
@@ -99,6 +135,22 @@ impl Project {
     }
 }
 
+/// What Debian's HIP 5.2 needs, with or without this library.
+pub fn hip_runtime_flags(major: u32) -> Vec<&'static str> {
+    let mut flags = vec!["-D__HIP_PLATFORM_AMD__", "-nogpulib"];
+    flags.extend((major >= 22).then_some("-D__AMDGCN_WAVEFRONT_SIZE=64"));
+    if major == 23 {
+        flags.extend([
+            "-D__ocml_floor_f64=__builtin_floor",
+            "-D__ocml_rint_f64=__builtin_rint",
+            "-D__ocml_ceil_f64=__builtin_ceil",
+            // The new driver takes a linker of clang's own version.
+            "--no-offload-new-driver",
+        ]);
+    }
+    flags
+}
+
 pub fn llvm_prefix() -> Result<PathBuf> {
     let tool = Llvm::find()?.tool("llvm-link")?;
     Ok(tool
@@ -106,15 +158,6 @@ pub fn llvm_prefix() -> Result<PathBuf> {
         .nth(2)
         .context("LLVM has no prefix")?
         .into())
-}
-
-pub fn kernel(name: &str) -> PathBuf {
-    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/usage");
-    tests.join("kernels").join(name)
-}
-
-pub fn example(path: &str) -> PathBuf {
-    root().join("examples").join(path)
 }
 
 /// Some of LLVM's warnings get past `-Werror`, so any message at all is a failure.

@@ -1,0 +1,33 @@
+//! What has been released must keep working. Additions pass these tests; removals and changes fail.
+//!
+//! `api/` names the released C, C++ and Rust items, and `frozen/` holds the released examples, which
+//! are never edited. `ceilings.txt` bounds the instructions that each collective executes.
+
+pub mod ceilings;
+pub mod examples;
+pub mod project;
+
+use std::path::{Path, PathBuf};
+
+/// Under the prefix. Users' builds depend on these.
+pub const INSTALLED_FILES: [&str; 14] = [
+    "include/gpuintrin_rs.h",
+    "include/gpuintrin_rs.hpp",
+    "include/gpuintrin_rs/compat/gpuintrin.h",
+    "lib/cmake/gpuintrin-rs/gpuintrin-rs-config-version.cmake",
+    "lib/cmake/gpuintrin-rs/gpuintrin-rs-config.cmake",
+    "lib/gpuintrin-rs/amdgcn.bc",
+    "lib/gpuintrin-rs/nvptx64.bc",
+    "lib/libgpuintrin_rs.a",
+    "lib/pkgconfig/gpuintrin-rs-amdgcn.pc",
+    "lib/pkgconfig/gpuintrin-rs-hip.pc",
+    "lib/pkgconfig/gpuintrin-rs-nvptx64.pc",
+    "lib/pkgconfig/gpuintrin-rs-openmp.pc",
+    "share/doc/gpuintrin-rs/LICENSE-APACHE",
+    "share/doc/gpuintrin-rs/LICENSE-MIT",
+];
+
+/// A file or folder of this crate.
+pub fn own(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}

@@ -1,0 +1,98 @@
+//! The examples of `frozen/` still build, and give their results.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use cargo_gpuintrin::process::run;
+use gpuintrin_demo::{COMPACT, SOFTMAX, SUM};
+use gpuintrin_harness::{Arg, Device, Launch};
+use gpuintrin_released::project::Project;
+use gpuintrin_released::{examples, own};
+
+use crate::cargo_gpuintrin;
+
+fn frozen(path: &str) -> PathBuf {
+    own("frozen").join(path)
+}
+
+fn build(project: &Project, name: &str) -> Result<PathBuf> {
+    let mut clang = project.clang()?;
+    clang.args(["-mcpu=gfx1100", "-O2"]);
+    project.build(clang.arg(frozen(&format!("{name}.c"))), "amdgcn", name)?;
+    Ok(project.path(name))
+}
+
+#[test]
+fn c() -> Result<()> {
+    let project = Project::new(22)?;
+    for example in [SUM, COMPACT, SOFTMAX] {
+        example.check(&Device::Interpreter, &build(&project, example.name)?)?;
+    }
+    examples::argmax(&project, &frozen("c/argmax.c"))
+}
+
+#[test]
+fn wc() -> Result<()> {
+    const SPACE: u8 = 0;
+    const LETTER: u8 = 1;
+    const IGNORED: u8 = 2;
+    let mut kinds = [LETTER; 256];
+    [
+        kinds[0],
+        kinds[usize::from(b' ')],
+        kinds[usize::from(b'\n')],
+    ] = [IGNORED, SPACE, SPACE];
+    let text = "one t\0wo \0 three\n".repeat(50);
+    let mut totals = [0_u32; 3];
+    let arguments = &mut [
+        Arg::input(text.as_bytes()),
+        Arg::value(text.len() as u32),
+        Arg::input(&kinds),
+        Arg::value(u32::from(SPACE)),
+        Arg::output(&mut totals),
+    ];
+    let project = Project::new(22)?;
+    let program = Device::Interpreter.load(build(&project, "wc")?)?;
+    program.run("wc", Launch::linear(2, 128), arguments)?;
+    assert_eq!(totals, [50, 150, 850]);
+    Ok(())
+}
+
+#[test]
+fn hip() -> Result<()> {
+    examples::range(&Project::new(22)?, &frozen("hip/range.hip"))
+}
+
+#[test]
+fn openmp() -> Result<()> {
+    examples::primes(&Project::new(22)?, &frozen("openmp/primes.c"))
+}
+
+#[test]
+fn cmake() -> Result<()> {
+    let project = Project::new(22)?;
+    run(&mut project.cmake(&frozen("cmake")))?;
+    examples::offsets(&project)
+}
+
+/// The crate's own test runs it on the CPU.
+#[test]
+fn rust() -> Result<()> {
+    let code = run(&mut cargo_gpuintrin(
+        "build --gpu gfx942 --package released-histogram",
+    ))?;
+    let text = "abracadabra".repeat(100);
+    let mut counts = [0_u32; 256];
+    let arguments = &mut [
+        Arg::input(text.as_bytes()),
+        Arg::value(text.len()),
+        Arg::output(&mut counts),
+        Arg::value(256_usize),
+    ];
+    let program = Device::Interpreter.load(code.trim_end())?;
+    program.run("histogram", Launch::linear(3, 100), arguments)?;
+    let letters = b"abcdr".map(|letter| counts[usize::from(letter)]);
+    assert_eq!(letters, [500, 200, 100, 100, 200]);
+    assert_eq!(counts.iter().sum::<u32>(), 1100);
+    Ok(())
+}
