@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::process;
 use gpuintrin_package::paths::{root, target_dir};
 use std::ffi::{OsStr, OsString};
-use std::process::Command;
+use std::{iter, process::Command};
 
 /// Cargo, in the checkout.
 pub fn cargo(arguments: &[&str]) -> Command {
@@ -40,19 +40,7 @@ pub fn run(command: &mut Command) -> Result<()> {
 
 /// `command` as it would be typed into a shell.
 pub fn spelled(command: &Command) -> String {
-    let quoted = |word: &OsStr| {
-        let word = word.to_string_lossy();
-        if word
-            .chars()
-            .all(|c| c.is_alphanumeric() || "-_=+./:,".contains(c))
-        {
-            word.into_owned()
-        } else {
-            format!("'{}'", word.replace('\'', r"'\''"))
-        }
-    };
-    let words = [command.get_program()]
-        .into_iter()
-        .chain(command.get_args());
-    words.map(quoted).collect::<Vec<_>>().join(" ")
+    let words = iter::once(command.get_program()).chain(command.get_args());
+    let words = Vec::from_iter(words.map(OsStr::to_string_lossy));
+    shlex::try_join(words.iter().map(|word| &**word)).unwrap_or_else(|_| words.join(" "))
 }

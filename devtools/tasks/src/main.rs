@@ -26,7 +26,8 @@ make dist              Make a tarball of the same files
 make lint              Run rustfmt, and clippy for the host and each GPU family
 make generate          Rewrite the generated exports and header
 
-Each target first installs the tools that it lacks, and says which.";
+Each target first installs the tools that it lacks, system packages among them, and says which
+before it does.";
 
 const RANDOM_KERNELS: &str = "20000";
 

@@ -54,6 +54,7 @@ pub fn install(needs: Needs) -> Result<Found> {
     Ok(found)
 }
 
+/// Nothing is installed, and no password is asked for, before this has been said.
 fn announce(what: &str, how: &str) {
     eprintln!("{:>12} {what} with {how}", "Installing");
 }
@@ -81,7 +82,8 @@ fn install_debian_packages(missing: &[Need]) -> Result<()> {
          {command}\n"
     );
 
-    announce(&list, if is_root { "apt-get" } else { "sudo apt-get" });
+    let how = if is_root { "apt-get" } else { "sudo apt-get" };
+    announce(&format!("the system packages {list}"), how);
     let apt_get = || {
         let mut command = Command::new(if is_root { "apt-get" } else { "sudo" });
         command

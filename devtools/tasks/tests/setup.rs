@@ -80,7 +80,7 @@ const CREATE: &str = "create --yes --override-channels --channel conda-forge --p
 fn the_demo_installs_only_its_own_needs_and_only_once() {
     let machine = Machine::new(&["apt-get", "rustup", "micromamba"], &["is-root"]);
     let announced = [
-        "Installing clang-22 lld-22 llvm-22 with apt-get",
+        "Installing the system packages clang-22 lld-22 llvm-22 with apt-get",
         "Installing rust-src",
     ];
     assert_eq!(
@@ -97,6 +97,29 @@ fn the_demo_installs_only_its_own_needs_and_only_once() {
         (again.ran, again.said),
         (vec!["gpuintrin-demo wc a file".into()], String::new())
     );
+}
+
+#[test]
+fn every_target_names_what_it_installs_before_it_does() {
+    let help = Machine::new(&[], &[]).run(&["help"]).said;
+    let lines = help.lines().filter_map(|line| line.strip_prefix("make "));
+    let targets = Vec::from_iter(lines.filter_map(|line| line.split(' ').next()));
+    assert!(targets.contains(&"install"), "{help}");
+    for target in targets {
+        // With no installer that works, a target ends at its set-up.
+        let machine = Machine::new(
+            &["apt-get", "sudo", "rustup"],
+            &["broken-sudo", "broken-rustup"],
+        );
+        let Outcome { said, ran, .. } = machine.run(&[target]).expect(false, &[]);
+        let (before, _) = said.split_once("mock installer").expect(target);
+        let install = ran.last().unwrap();
+        let expected = match install.split_once("--no-install-recommends ") {
+            Some((_, list)) => format!("Installing the system packages {list} with sudo apt-get"),
+            None => install.replace("rustup component add", "Installing"),
+        };
+        assert!(before.contains(&expected), "{target}: {said}");
+    }
 }
 
 #[test]

@@ -43,6 +43,10 @@ fn main() -> io::Result<ExitCode> {
         .append(true)
         .open(machine.join("log"))?;
     writeln!(log, "{}", words.join(" "))?;
+    // On the same stream as the announcements, so that their order shows.
+    if words[0] != "cargo" && !words[0].starts_with("gpuintrin") {
+        eprintln!("mock installer: {}", words[0]);
+    }
     install(&machine, words.strip_prefix(&["sudo"]).unwrap_or(&words))?;
     Ok(u8::from(has(&format!("broken-{}", words[0]))).into())
 }
