@@ -48,14 +48,10 @@ pub fn link(kernels: Kernels, build: &DeviceBuild, variables: &[(&str, &str)]) -
     })
 }
 
-/// The file in `folder` for `target`'s code.
-pub fn code_path(kernels: Kernels, folder: &Path, target: Target) -> PathBuf {
-    folder.join(format!("{kernels:?}-{target}.{}", target.extension()))
-}
-
-/// Writes the kernels' code for `target` to its [`code_path`].
+/// Writes the kernels' code for `target` into `folder`, and gives its path.
 pub fn build(kernels: Kernels, target: Target, folder: &Path) -> Result<PathBuf> {
-    let (build, path) = (device_build(target)?, code_path(kernels, folder, target));
+    let path = folder.join(format!("{kernels:?}-{target}.{}", target.extension()));
+    let build = device_build(target)?;
     let module = link(kernels, &build, &[])?;
     build.write_device_code(&module, Some(target.wave_size), &path)?;
     Ok(path)
@@ -156,7 +152,7 @@ fn check_arguments(program: &Program) -> Result<String> {
         Arg::output(&mut results),
         Arg::value(expected.len()),
     ];
-    program.run("arguments", Launch::blocks([1; 3], [1; 3]), arguments)?;
+    program.run("arguments", Launch::linear(1, 1), arguments)?;
     ensure!(results == expected, "the arguments arrived as {results:?}");
     Ok("arguments: each arrives where C puts it".to_owned())
 }

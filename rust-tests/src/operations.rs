@@ -125,7 +125,7 @@ pub fn check_orderings(program: &Program) -> Result<String> {
                 Arg::output(&mut counts),
                 Arg::value(2_usize),
             ];
-            let launch = Launch::blocks([2 * PAIRS / threads, 1, 1], [threads, 1, 1]);
+            let launch = Launch::linear(2 * PAIRS / threads, threads);
             let outcome = program.run("pass_messages", launch, arguments);
             outcome.with_context(|| format!("in `{source}`"))?;
         }

@@ -268,10 +268,7 @@ fn check(program: &Program, kernel: &Kernel) -> Result<()> {
         32 => Arg::value(program.argument(ty) as u32),
         _ => Arg::value(program.argument(ty)),
     }));
-    kernel.run(
-        Launch::blocks([1; 3], [threads as u32, 1, 1]),
-        &mut arguments,
-    )?;
+    kernel.run(Launch::linear(1, threads as u32), &mut arguments)?;
 
     let mut wrong = output.iter().enumerate().filter_map(|(index, &got)| {
         let (row, thread) = (index / threads, index % threads);

@@ -48,7 +48,7 @@ fn gives(
     expected: impl Fn(u32) -> u64,
 ) -> Result<()> {
     let mut values = Vec::from_iter((0..32).map(input));
-    let launch = Launch::blocks([1; 3], [lanes, 1, 1]);
+    let launch = Launch::linear(1, lanes);
     kernel.run(launch, &mut [Arg::output(&mut values)])?;
     same(
         &values[..lanes as usize],

@@ -1,12 +1,12 @@
 //! The checks of `kernels/basics.c` and `kernels/extensions.c`.
 
-use super::grid::{Block, Grid};
+use super::grid::{self, Block};
 use super::{Kernel, Module, same};
 use crate::api::{Function, lanes_of, low_bits};
 use crate::cases::{Arrival, Cases, Masks};
 use crate::model::{Role, Vendor, lanes_with};
 use anyhow::{Context, Result, ensure};
-use gpuintrin_harness::{Arg, Launch};
+use gpuintrin_harness::{Arg, Capability, Launch};
 
 /// Adds the kernels that compile on clang's header too.
 pub fn add_basics(module: &mut Module) {
@@ -33,44 +33,40 @@ pub fn add_extensions(module: &mut Module) {
     }
 }
 
-fn one_block(threads: u32) -> Launch {
-    Launch::blocks([1, 1, 1], [threads, 1, 1])
-}
-
 /// Runs a kernel that writes `words` words a thread on grids of every kind. `expected` gives those
 /// words for the thread with a flat id in a block.
 fn on_every_grid(
     kernel: &Kernel,
     words: usize,
-    expected: impl Fn(Grid, &Block, u32) -> Vec<u64>,
+    expected: impl Fn(Launch, &Block, u32) -> Vec<u64>,
 ) -> Result<()> {
     let mut grids = vec![
-        Grid::whole([1, 1, 1], [1, 1, 1]),
-        Grid::whole([3, 1, 1], [100, 1, 1]),
-        Grid::whole([2, 3, 1], [9, 11, 1]),
-        Grid::whole([4, 3, 2], [5, 6, 7]),
-        Grid::whole([1, 1, 1], [1024, 1, 1]),
-        Grid::whole([1, 1, 1], [1, 1024, 1]),
-        Grid::whole([1, 1, 2], [1, 2, 64]),
+        Launch::linear(1, 1),
+        Launch::linear(3, 100),
+        Launch::blocks([2, 3, 1], [9, 11, 1]),
+        Launch::blocks([4, 3, 2], [5, 6, 7]),
+        Launch::linear(1, 1024),
+        Launch::blocks([1, 1, 1], [1, 1024, 1]),
+        Launch::blocks([1, 1, 2], [1, 2, 64]),
     ];
     // Clang's header miscounts partial blocks.
     if kernel.interpreted && kernel.module.toolchain.is_ours() {
-        grids.extend(Grid::PARTIAL);
+        grids.extend(grid::PARTIAL);
     }
     for (grid, bad_dim) in grids
         .into_iter()
         .zip([3, -1, i32::MAX, i32::MIN, 256].into_iter().cycle())
     {
-        let mut out = vec![u64::MAX; grid.slots() * words];
+        let mut out = vec![u64::MAX; grid::slots(grid) * words];
         kernel.run(
-            grid.launch(),
+            grid,
             &mut [
                 Arg::output(&mut out),
                 Arg::value(words as u32),
                 Arg::value(bad_dim),
             ],
         )?;
-        for block in grid.blocks() {
+        for block in grid::blocks(grid) {
             for (flat_id, &(slot, thread)) in block.threads.iter().enumerate() {
                 same(
                     &out[slot * words..][..words],
@@ -128,7 +124,7 @@ fn positions(kernel: &Kernel) -> Result<()> {
 fn pointers(kernel: &Kernel) -> Result<()> {
     let (local, private, other) = (1, 2, 0);
     let mut out = [u32::MAX; 12];
-    kernel.run(one_block(1), &mut [Arg::output(&mut out)])?;
+    kernel.run(Launch::linear(1, 1), &mut [Arg::output(&mut out)])?;
     same(
         &out,
         &[local, local, private, other, other, other].repeat(2),
@@ -146,7 +142,7 @@ fn exits(kernel: &Kernel) -> Result<()> {
     let leaves: Vec<u32> = (0..200).map(|thread| thread / together % 2).collect();
     let mut progress = vec![0_u32; leaves.len()];
     kernel.run(
-        one_block(200),
+        Launch::linear(1, 200),
         &mut [Arg::input(&leaves), Arg::output(&mut progress)],
     )?;
     same(
@@ -158,7 +154,7 @@ fn exits(kernel: &Kernel) -> Result<()> {
 fn suspends(kernel: &Kernel) -> Result<()> {
     let mut words = [0_u32; 2];
     kernel.run(
-        one_block(128),
+        Launch::linear(1, 128),
         &mut [Arg::output(&mut words), Arg::value(42_u32)],
     )?;
     same(&words, &[42, 42])
@@ -167,7 +163,7 @@ fn suspends(kernel: &Kernel) -> Result<()> {
 fn message(kernel: &Kernel) -> Result<()> {
     let secret = kernel.rng().u32(1..);
     let mut words = [secret, 0, 0, 0];
-    kernel.run(one_block(128), &mut [Arg::output(&mut words)])?;
+    kernel.run(Launch::linear(1, 128), &mut [Arg::output(&mut words)])?;
     same(&words, &[secret, secret, secret, 1])
 }
 
@@ -181,7 +177,7 @@ fn exchange(kernel: &Kernel) -> Result<()> {
             .rev()
             .map(|value| value.wrapping_add(ROUNDS))
             .collect();
-        let launch = one_block(threads).last_wave_first(reversed);
+        let launch = Launch::linear(1, threads).last_wave_first(reversed);
         kernel.run(launch, &mut [Arg::output(&mut values), Arg::value(ROUNDS)])?;
         same(&values, &expected)
             .with_context(|| format!("{threads} threads, waves reversed: {reversed}"))?;
@@ -215,7 +211,7 @@ fn lane_barrier(kernel: &Kernel) -> Result<()> {
         }
     }
     let mut values: Vec<u32> = (0..masks.len() as u32).collect();
-    let launch = one_block(masks.len() as u32);
+    let launch = Launch::linear(1, masks.len() as u32);
     kernel.run(
         launch,
         &mut [
@@ -235,12 +231,9 @@ fn lane_barrier(kernel: &Kernel) -> Result<()> {
 
 fn clocks(kernel: &Kernel) -> Result<()> {
     let mut readings = [0_u64; 4];
-    kernel.run(one_block(1), &mut [Arg::output(&mut readings)])?;
-    let cycle_bits = if kernel.module.target.gpu.starts_with("gfx11") {
-        20
-    } else {
-        64
-    };
+    kernel.run(Launch::linear(1, 1), &mut [Arg::output(&mut readings)])?;
+    let is_short = kernel.module.target.has(Capability::ShortClock);
+    let cycle_bits = if is_short { 20 } else { 64 };
     for (clock, bits, [before, after]) in [
         ("clock", cycle_bits, [readings[0], readings[1]]),
         ("steady_clock", 64, [readings[2], readings[3]]),
@@ -265,7 +258,7 @@ fn m0(kernel: &Kernel) -> Result<()> {
     ] {
         let mut out = [0_u32; 5];
         kernel.run(
-            one_block(32),
+            Launch::linear(1, 32),
             &mut [
                 Arg::output(&mut out),
                 Arg::input(&[value; 32]),

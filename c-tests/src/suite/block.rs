@@ -1,12 +1,12 @@
 //! Kernels that call block collectives, stamped from `kernels/block.h`, and their check.
 
-use super::grid::Grid;
+use super::grid;
 use super::{Kernel, Module};
 use crate::api::{BlockFunction, Type};
 use crate::{model, values};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use gpuintrin_harness::Arg;
+use gpuintrin_harness::{Arg, Launch};
 
 /// A C expression that calls `function` and gives the bits of its result.
 pub fn call(function: BlockFunction, value_bits: &str) -> String {
@@ -55,24 +55,21 @@ impl Sequence {
         let wave = kernel.machine().wave_size;
         let (x, y) = (rng.u32(1..=12), rng.u32(2..=9));
         let mut shapes = vec![
-            Grid::whole([3, 1, 1], [1, 1, 1]),
-            Grid::whole([3, 1, 1], [wave, 1, 1]),
-            Grid::whole([3, 1, 1], [wave + 1, 1, 1]),
-            Grid::whole([1, 2, 1], [rng.u32(1..=32), rng.u32(2..=16), 1]),
-            Grid::whole([1, 1, 2], [x, y, rng.u32(2..=4)]),
-            Grid::whole(
+            Launch::linear(3, 1),
+            Launch::linear(3, wave),
+            Launch::linear(3, wave + 1),
+            Launch::blocks([1, 2, 1], [rng.u32(1..=32), rng.u32(2..=16), 1]),
+            Launch::blocks([1, 1, 2], [x, y, rng.u32(2..=4)]),
+            Launch::blocks(
                 [1, 1, 1],
                 values::pick(rng, &[[1024, 1, 1], [32, 32, 1], [4, 4, 64], [1, 1024, 1]]),
             ),
         ];
         if kernel.interpreted {
-            shapes.push(values::pick(rng, &Grid::PARTIAL[..3]));
-            shapes.push(values::pick(rng, &Grid::PARTIAL[3..]));
+            shapes.push(values::pick(rng, &grid::PARTIAL[..3]));
+            shapes.push(values::pick(rng, &grid::PARTIAL[3..]));
         }
-        let sweep = self
-            .sizes
-            .iter()
-            .map(|&size| (Grid::whole([1, 1, 1], [size, 1, 1]), 1));
+        let sweep = self.sizes.iter().map(|&size| (Launch::linear(1, size), 1));
         for (grid, rounds) in shapes.into_iter().map(|grid| (grid, 3)).chain(sweep) {
             self.try_grid(kernel, rng, grid, rounds)
                 .with_context(|| format!("{grid:?}"))?;
@@ -80,10 +77,10 @@ impl Sequence {
         Ok(())
     }
 
-    fn try_grid(&self, kernel: &Kernel, rng: &mut Rng, grid: Grid, rounds: usize) -> Result<()> {
+    fn try_grid(&self, kernel: &Kernel, rng: &mut Rng, grid: Launch, rounds: usize) -> Result<()> {
         let calls = self.functions.repeat(rounds);
-        let blocks: Vec<_> = grid.blocks().collect();
-        let mut inputs = vec![0; calls.len() * grid.slots()];
+        let blocks: Vec<_> = grid::blocks(grid).collect();
+        let mut inputs = vec![0; calls.len() * grid::slots(grid)];
         let mut expected = Vec::new();
         for (layer, &function) in calls.iter().enumerate() {
             for block in &blocks {
@@ -92,7 +89,7 @@ impl Sequence {
                     .into_iter()
                     .enumerate()
                 {
-                    let slot = layer * grid.slots() + block.threads[flat_id].0;
+                    let slot = layer * grid::slots(grid) + block.threads[flat_id].0;
                     inputs[slot] = values[flat_id];
                     expected.push((slot, block.id, flat_id, result));
                 }
@@ -102,7 +99,7 @@ impl Sequence {
         let reversed = rng.bool();
         let results = self.launch(kernel, grid, &inputs, reversed)?;
         for &(slot, block, flat_id, expected) in &expected {
-            let (layer, got) = (slot / grid.slots(), results[slot]);
+            let (layer, got) = (slot / grid::slots(grid), results[slot]);
             ensure!(
                 expected.allows(got),
                 "call {layer}, __gpu_{}: thread {flat_id} of block {block:?} passed {:#x} and got {got:#x}, \
@@ -122,22 +119,22 @@ impl Sequence {
         Ok(())
     }
 
-    /// `inputs` holds a layer of `grid.slots()` values for each call to be made.
+    /// `inputs` holds a layer of `grid::slots(grid)` values for each call to be made.
     pub(super) fn launch(
         &self,
         kernel: &Kernel,
-        grid: Grid,
+        grid: Launch,
         inputs: &[u64],
         reversed: bool,
     ) -> Result<Vec<u64>> {
         let mut results = vec![0xBAD_u64; inputs.len()];
-        let rounds = inputs.len() / grid.slots() / self.functions.len();
+        let rounds = inputs.len() / grid::slots(grid) / self.functions.len();
         kernel.run(
-            grid.launch().last_wave_first(reversed),
+            grid.last_wave_first(reversed),
             &mut [
                 Arg::input(inputs),
                 Arg::output(&mut results),
-                Arg::value(grid.slots() as u32),
+                Arg::value(grid::slots(grid) as u32),
                 Arg::value(rounds as u32),
             ],
         )?;

@@ -79,7 +79,7 @@ fn verify(kernel: &Kernel, ty: Type, holds: &dyn Fn(u64, u64) -> bool) -> Result
         .collect();
     let mut out = vec![0_u64; pairs.len()];
     kernel.run(
-        Launch::blocks([1, 1, 1], [pairs.len() as u32, 1, 1]),
+        Launch::linear(1, pairs.len() as u32),
         &mut [
             Arg::input(&pairs),
             Arg::output(&mut out),

@@ -2,12 +2,12 @@
 //! hand, so that they do not depend on the model.
 
 use super::block::Sequence;
-use super::grid::Grid;
 use super::probe::{MaskSource, Probe, Trial};
 use super::{Kernel, Module, same};
 use crate::api::{BlockFunction, Export, Op, Type};
 use crate::model::{Expected, Lane, Role};
 use anyhow::{Result, ensure};
+use gpuintrin_harness::Launch;
 
 /// One call by one wave.
 #[derive(Clone, Copy)]
@@ -178,12 +178,7 @@ fn block_sum() -> Sequence {
 /// The block's last wave is short.
 pub fn sum_of_180_ones(kernel: &Kernel) -> Result<()> {
     same(
-        &block_sum().launch(
-            kernel,
-            Grid::whole([1, 1, 1], [180, 1, 1]),
-            &[1; 180],
-            false,
-        )?,
+        &block_sum().launch(kernel, Launch::linear(1, 180), &[1; 180], false)?,
         &[180; 180],
     )
 }

@@ -3,79 +3,36 @@
 use gpuintrin_harness::Launch;
 use std::array::from_fn;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Grid {
-    pub work_items: [u32; 3],
-    pub block: [u32; 3],
-}
-
 pub struct Block {
     pub id: [u32; 3],
     /// (slot, thread id), in order of flat thread id.
     pub threads: Vec<(usize, [u32; 3])>,
 }
 
-impl Grid {
-    pub fn whole(num_blocks: [u32; 3], block: [u32; 3]) -> Self {
-        Self {
-            work_items: from_fn(|dim| num_blocks[dim] * block[dim]),
-            block,
-        }
-    }
+/// Launches whose last blocks are partial, which only the interpreter can make.
+pub const PARTIAL: [Launch; 5] = [
+    Launch::work_items([70, 1, 1], [64, 1, 1]),
+    Launch::work_items([436, 1, 1], [256, 1, 1]),
+    Launch::work_items([5, 1, 1], [128, 1, 1]),
+    Launch::work_items([29, 19, 1], [16, 12, 1]),
+    Launch::work_items([13, 9, 7], [8, 5, 4]),
+];
 
-    /// Launches whose last blocks are partial, which only the interpreter can make.
-    pub const PARTIAL: [Self; 5] = [
-        Self {
-            work_items: [70, 1, 1],
-            block: [64, 1, 1],
-        },
-        Self {
-            work_items: [436, 1, 1],
-            block: [256, 1, 1],
-        },
-        Self {
-            work_items: [5, 1, 1],
-            block: [128, 1, 1],
-        },
-        Self {
-            work_items: [29, 19, 1],
-            block: [16, 12, 1],
-        },
-        Self {
-            work_items: [13, 9, 7],
-            block: [8, 5, 4],
-        },
-    ];
+pub fn slots(launch: Launch) -> usize {
+    volume(launch.num_blocks()) * volume(launch.block)
+}
 
-    pub fn num_blocks(self) -> [u32; 3] {
-        from_fn(|dim| self.work_items[dim].div_ceil(self.block[dim]))
-    }
-
-    pub fn slots(self) -> usize {
-        volume(self.num_blocks()) * volume(self.block)
-    }
-
-    pub fn launch(self) -> Launch {
-        Launch::work_items(self.work_items, self.block)
-    }
-
-    pub fn blocks(self) -> impl Iterator<Item = Block> {
-        let [width, height, _] = self.block;
-        points(self.num_blocks())
-            .enumerate()
-            .map(move |(index, id)| {
-                let size = from_fn(|dim| {
-                    self.block[dim].min(self.work_items[dim] - id[dim] * self.block[dim])
-                });
-                let slot = |[x, y, z]: [u32; 3]| {
-                    index * volume(self.block) + ((z * height + y) * width + x) as usize
-                };
-                Block {
-                    id,
-                    threads: points(size).map(|thread| (slot(thread), thread)).collect(),
-                }
-            })
-    }
+pub fn blocks(launch: Launch) -> impl Iterator<Item = Block> {
+    let Launch { grid, block, .. } = launch;
+    let ids = points(launch.num_blocks()).enumerate();
+    ids.map(move |(index, id)| {
+        let size = from_fn(|dim| block[dim].min(grid[dim] - id[dim] * block[dim]));
+        let slot = |[x, y, z]: [u32; 3]| {
+            index * volume(block) + ((z * block[1] + y) * block[0] + x) as usize
+        };
+        let threads = points(size).map(|thread| (slot(thread), thread)).collect();
+        Block { id, threads }
+    })
 }
 
 fn volume(size: [u32; 3]) -> usize {

@@ -2,12 +2,12 @@
 
 use crate::api::Route;
 use crate::model::source_lane;
-use gpuintrin_harness::Target;
+use gpuintrin_harness::{Capability::*, Target};
 
 /// Whether one such instruction of `target` brings every lane its source. Lanes that keep their own
 /// value need no more than a select.
 pub fn one_instruction_does(target: Target, route: Route, n: u32, width: u32) -> bool {
-    let (gpu, lanes) = (target.gpu, target.wave_size);
+    let lanes = target.wave_size;
     let moves: Vec<(u32, u32)> = (0..lanes)
         .map(|lane| (lane, source_lane(route, lane, n, width.min(lanes))))
         .filter(|(lane, source)| lane != source)
@@ -27,15 +27,12 @@ pub fn one_instruction_does(target: Target, route: Route, n: u32, width: u32) ->
     let row_rotate = (1..16).any(|n| does(&|lane| lane & !15 | (lane + n) & 15));
     let mirror = does(&|lane| lane ^ 7) || does(&|lane| lane ^ 15);
     let swap_halves = does(&|lane| lane ^ 32);
-    let of_family = if gpu.starts_with("gfx9") {
-        let wave_rotate = [1, 63].iter().any(|n| does(&|lane| (lane + n) % 64));
-        let row_broadcast = (0..16).any(|n| does(&|lane| lane & !15 | n));
-        wave_rotate
-            || row_broadcast && ["gfx90a", "gfx942", "gfx950"].contains(&gpu)
-            || swap_halves && gpu == "gfx950"
-    } else {
-        picks(16, 0) || picks(16, 16) || swap_halves && !gpu.starts_with("gfx10")
-    };
+    let wave_rotate = [1, 63].iter().any(|n| does(&|lane| (lane + n) % 64));
+    let row_broadcast = (0..16).any(|n| does(&|lane| lane & !15 | n));
+    let of_family = target.has(WaveDpp) && wave_rotate
+        || target.has(RowShare) && row_broadcast
+        || target.has(Permlane16) && (picks(16, 0) || picks(16, 16))
+        || (target.has(Permlane64) || target.has(Permlane32Swap)) && swap_halves;
     target.is_amd() && (quad_perm || row_rotate || mirror || of_family)
 }
 

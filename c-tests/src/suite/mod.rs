@@ -57,7 +57,7 @@ impl Toolchain {
 
     /// Whether the clang is as new as the GPU.
     pub fn knows(self, target: Target) -> bool {
-        self.clang > 19 || !["gfx950", "gfx1153", "gfx1250", "gfx1251"].contains(&target.gpu)
+        target.is_known_to_clang(self.clang)
     }
 
     pub fn is_ours(self) -> bool {

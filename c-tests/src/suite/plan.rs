@@ -9,7 +9,7 @@ use super::probe::{Context, MaskSource, Probe, ValueSource};
 use super::sweeps::{self, Share};
 use super::{Module, Toolchain, assembler, basics, comparisons, examples};
 use crate::api::{BlockFunction, Export, Function, Op, Route, Type};
-use gpuintrin_harness::{AMD_TARGETS, NVIDIA_TARGETS, Target};
+use gpuintrin_harness::{AMD_TARGETS, Target};
 
 /// The compilers and optimisation levels besides the default, each of which gets a sample.
 pub const AT_O0: Toolchain = Toolchain::new(22, "-O0");
@@ -55,10 +55,8 @@ pub fn every_function(target: Target, toolchain: Toolchain) -> Vec<Module> {
 /// Tells the targets apart, so that each takes another share.
 pub fn turn(target: Target) -> usize {
     super::setting(super::TURN_VARIABLE) as usize
-        + AMD_TARGETS
-            .iter()
-            .chain(&NVIDIA_TARGETS)
-            .position(|&other| other == target)
+        + Target::tested()
+            .position(|other| other == target)
             .unwrap_or(0)
 }
 
@@ -90,26 +88,11 @@ pub struct Part {
 }
 
 impl Part {
-    pub const RUN_TIME_MASKS: Self = Self {
-        name: "run-time-masks",
-        probes: run_time_masks,
-    };
-    pub const DIRECT_MASKS: Self = Self {
-        name: "direct-masks",
-        probes: direct_masks,
-    };
-    pub const UNIFORM_VALUES: Self = Self {
-        name: "uniform-values",
-        probes: uniform_values,
-    };
-    pub const CONTROL_FLOW: Self = Self {
-        name: "control-flow",
-        probes: control_flow,
-    };
-    pub const CONSTANT_SHUFFLES: Self = Self {
-        name: "constant-shuffles",
-        probes: constant_shuffles,
-    };
+    pub const RUN_TIME_MASKS: Self = Self::new("run-time-masks", run_time_masks);
+    pub const DIRECT_MASKS: Self = Self::new("direct-masks", direct_masks);
+    pub const UNIFORM_VALUES: Self = Self::new("uniform-values", uniform_values);
+    pub const CONTROL_FLOW: Self = Self::new("control-flow", control_flow);
+    pub const CONSTANT_SHUFFLES: Self = Self::new("constant-shuffles", constant_shuffles);
     pub const ALL: [Self; 5] = [
         Self::RUN_TIME_MASKS,
         Self::DIRECT_MASKS,
@@ -117,6 +100,10 @@ impl Part {
         Self::CONTROL_FLOW,
         Self::CONSTANT_SHUFFLES,
     ];
+
+    const fn new(name: &'static str, probes: fn(Target) -> Vec<Probe>) -> Self {
+        Self { name, probes }
+    }
 
     pub fn module(self, target: Target) -> Module {
         let mut module = Module::new(self.name, target, Toolchain::DEFAULT);
@@ -369,7 +356,7 @@ pub fn examples(target: Target) -> Module {
     module
 }
 
-/// Some of everything; the ten AMD targets together have every wave function once.
+/// Some of everything; the AMD targets together have every wave function once.
 pub fn sample(target: Target, toolchain: Toolchain) -> Module {
     use MaskSource::*;
     let mut module = Module::new("sample", target, toolchain);

@@ -391,7 +391,7 @@ impl Probe {
         let mut masks = vec![0_u64; lanes.len()];
         let stride = trial.layers[0].len() as u32;
         kernel.run(
-            Launch::blocks([stride / trial.block_size, 1, 1], [trial.block_size, 1, 1]),
+            Launch::linear(stride / trial.block_size, trial.block_size),
             &mut [
                 Arg::input(&packed),
                 Arg::output(&mut results),

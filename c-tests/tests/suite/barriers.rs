@@ -1,9 +1,9 @@
 //! Barriers and fences in AMDGPU assembly, since the interpreter has no caches and no races.
 
-use crate::support::{ir_functions, llvm_ir, load, module_of, starting_with};
+use crate::support::{GFX90A, GFX1100, ir_functions, llvm_ir, load, module_of, starting_with};
 use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::suite::{Module, Toolchain};
-use gpuintrin_harness::Target;
+use gpuintrin_harness::{Capability::SplitBlock, Target};
 
 on_amd_targets! {
     a_barrier_waits_for_stores_first: check_barriers_wait,
@@ -67,21 +67,14 @@ fn waits_for_shared(code: &[&str]) -> bool {
 }
 
 fn waits_for_global_stores(target: Target, code: &[&str]) -> bool {
-    let counter = if target.gpu.starts_with("gfx9") {
-        "vmcnt(0)"
-    } else {
-        "vscnt null, 0x0"
+    let counter = match target.has(SplitBlock) {
+        true => "vscnt null, 0x0",
+        false => "vmcnt(0)",
     };
     let waits = |wait: &&str| {
         wait.contains(counter) || wait.starts_with("s_wait_storecnt") && wait.ends_with(" 0x0")
     };
     starting_with(code, &["s_wait"]).iter().any(waits)
-}
-
-/// From gfx10 on, a block's waves may sit on two compute units with a cache each. Before that they
-/// share one, which keeps global accesses in order.
-fn block_spans_two_caches(target: Target) -> bool {
-    !target.gpu.starts_with("gfx9")
 }
 
 fn check_barriers_wait(target: Target) -> Result<()> {
@@ -102,7 +95,8 @@ fn check_barriers_wait(target: Target) -> Result<()> {
 
         let assembly = program.kernel(&format!("{barrier}_global"))?.assembly();
         let (before, _) = around_barrier(&assembly, GLOBAL_STORE)?;
-        if block_spans_two_caches(target) {
+        // Where a block has one cache, that keeps its global accesses in order.
+        if target.has(SplitBlock) {
             ensure!(
                 waits_for_global_stores(target, &before),
                 "{barrier} does not wait for a global store: {before:#?}"
@@ -203,7 +197,7 @@ fn check_fences(target: Target) -> Result<()> {
 
 /// The fences and barriers of a kernel, in order.
 fn fences_in_ir(toolchain: Toolchain, kernel: &str) -> Result<Vec<String>> {
-    let ir = llvm_ir(&module(Target::new("gfx1100", 32), toolchain), &[])?;
+    let ir = llvm_ir(&module(GFX1100, toolchain), &[])?;
     let step = |line: &str| match line.trim().split_once("@llvm.amdgcn.") {
         Some((_, call)) => call
             .split_once("barrier(")
@@ -219,22 +213,12 @@ fn fences_in_ir(toolchain: Toolchain, kernel: &str) -> Result<Vec<String>> {
 }
 
 fn only_clangs_sync_threads_lacks_a_release(clang: u32) -> Result<()> {
-    let ours = fences_in_ir(
-        Toolchain {
-            clang,
-            ..Toolchain::DEFAULT
-        },
-        "sync_threads_shared",
-    )?;
+    let ours = fences_in_ir(Toolchain::new(clang, "-O2"), "sync_threads_shared")?;
     assert_eq!(
         ours,
         ["workgroup release", "s.barrier", "workgroup acquire"]
     );
-    for target in [
-        Target::new("gfx90a", 64),
-        Target::new("gfx1100", 32),
-        Target::new("gfx1201", 32),
-    ] {
+    for target in [GFX90A, GFX1100, Target::new("gfx1201", 32)] {
         let program = load(&module(target, Toolchain::clangs_own(clang)))?;
         let (before, after) = around_barrier(
             &program.kernel("sync_threads_shared")?.assembly(),
@@ -248,25 +232,14 @@ fn only_clangs_sync_threads_lacks_a_release(clang: u32) -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn clang_22_waits_for_a_store_after_the_barrier() -> Result<()> {
-    only_clangs_sync_threads_lacks_a_release(22)
-}
-
-#[test]
-fn clang_23_waits_for_a_store_after_the_barrier() -> Result<()> {
-    only_clangs_sync_threads_lacks_a_release(23)
+tests! {
+    clang_22_waits_for_a_store_after_the_barrier: only_clangs_sync_threads_lacks_a_release(22),
+    clang_23_waits_for_a_store_after_the_barrier: only_clangs_sync_threads_lacks_a_release(23),
 }
 
 /// Fences at wave scope give no instruction, so only the IR shows them.
 fn only_clangs_sync_lane_lacks_fences(clang: u32) -> Result<()> {
-    let ours = fences_in_ir(
-        Toolchain {
-            clang,
-            ..Toolchain::DEFAULT
-        },
-        "sync_lane_shared",
-    )?;
+    let ours = fences_in_ir(Toolchain::new(clang, "-O2"), "sync_lane_shared")?;
     assert_eq!(
         ours,
         ["wavefront release", "wave.barrier", "wavefront acquire"]
@@ -278,12 +251,7 @@ fn only_clangs_sync_lane_lacks_fences(clang: u32) -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn clang_22_has_no_fences_in_sync_lane() -> Result<()> {
-    only_clangs_sync_lane_lacks_fences(22)
-}
-
-#[test]
-fn clang_23_has_no_fences_in_sync_lane() -> Result<()> {
-    only_clangs_sync_lane_lacks_fences(23)
+tests! {
+    clang_22_has_no_fences_in_sync_lane: only_clangs_sync_lane_lacks_fences(22),
+    clang_23_has_no_fences_in_sync_lane: only_clangs_sync_lane_lacks_fences(23),
 }

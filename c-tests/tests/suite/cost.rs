@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::api::{Function, Op, Span, Type, low_bits};
 use gpuintrin_c_tests::speed;
 use gpuintrin_c_tests::suite::{Module, Toolchain, plan};
-use gpuintrin_harness::{Arg, Counts, Launch, Program, Target};
+use gpuintrin_harness::{Arg, Capability, Counts, Launch, Program, Target};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -90,7 +90,7 @@ fn executed(
     let mut values: Vec<u32> = (0..masks.len() as u32 * words)
         .map(|word| word / words % distinct)
         .collect();
-    let launch = Launch::blocks([1, 1, 1], [masks.len() as u32, 1, 1]);
+    let launch = Launch::linear(1, masks.len() as u32);
     let arguments = &mut [
         Arg::output(&mut values),
         Arg::input(masks),
@@ -153,35 +153,17 @@ fn use_no_lds(program: &Program, target: Target, calls: Vec<(Function, Mask)>) -
 fn a_full_wave_executes_no_more_than_rocprim() -> Result<()> {
     // `make bench`'s counts for rocPRIM 5.3 under clang 22: sums, prefix scans and exclusive sums, each
     // of `Type::COMMON`.
+    #[rustfmt::skip]
     let rocprim = [
-        (
-            "gfx90a",
-            64,
-            [[30, 48, 30, 37], [39, 68, 40, 56], [47, 79, 48, 69]],
-        ),
-        (
-            "gfx942",
-            64,
-            [[30, 46, 30, 37], [39, 68, 40, 56], [48, 79, 49, 70]],
-        ),
-        (
-            "gfx1030",
-            32,
-            [[21, 41, 21, 27], [30, 61, 31, 44], [37, 72, 39, 56]],
-        ),
-        (
-            "gfx1100",
-            32,
-            [[24, 48, 24, 32], [37, 76, 37, 58], [45, 88, 46, 72]],
-        ),
-        (
-            "gfx1201",
-            32,
-            [[24, 56, 24, 32], [40, 86, 41, 60], [49, 100, 51, 75]],
-        ),
+        ("gfx90a", [[30, 48, 30, 37], [39, 68, 40, 56], [47, 79, 48, 69]]),
+        ("gfx942", [[30, 46, 30, 37], [39, 68, 40, 56], [48, 79, 49, 70]]),
+        ("gfx1030", [[21, 41, 21, 27], [30, 61, 31, 44], [37, 72, 39, 56]]),
+        ("gfx1100", [[24, 48, 24, 32], [37, 76, 37, 58], [45, 88, 46, 72]]),
+        ("gfx1201", [[24, 56, 24, 32], [40, 86, 41, 60], [49, 100, 51, 75]]),
     ];
     let mut failures = Failures::default();
-    for (gpu, lanes, counts) in rocprim {
+    for (gpu, counts) in rocprim {
+        let target: Target = gpu.parse()?;
         let spans = [Span::Whole, Span::Prefix, Span::Exclusive].into_iter();
         let rows = spans.flat_map(|span| Type::COMMON.map(|ty| (span, ty)));
         let mut limits = Vec::new();
@@ -191,9 +173,10 @@ fn a_full_wave_executes_no_more_than_rocprim() -> Result<()> {
             limits.extend([Mask::Running, Mask::AllOnes].map(|mask| ((function, mask), limit)));
         }
         let calls = limits.iter().map(|&(call, _)| call);
-        let program = load(&module(Target::new(gpu, lanes), Toolchain::DEFAULT, calls))?;
+        let program = load(&module(target, Toolchain::DEFAULT, calls))?;
         for (call @ (function, mask), limit) in limits {
-            let ours = executed(&program, call, &vec![!0; lanes as usize], 64)?.instructions;
+            let ours =
+                executed(&program, call, &vec![!0; target.wave_size as usize], 64)?.instructions;
             failures.require(ours <= limit, || {
                 format!("{} on {gpu}: {ours}, limit {limit}", name(function, mask))
             });
@@ -304,7 +287,7 @@ fn check_groups(target: Target) -> Result<()> {
         for masks in &groupings {
             // A loop over the lanes of a group, or over the groups, takes more than this.
             let mut limit = u64::from(lanes.ilog2()) * (35 + 15 * words);
-            if target.gpu == "gfx1030" {
+            if has_split_permute(target) && !target.has(Capability::Permlane64) {
                 // Its only way between the halves of a wave64 carries one lane at a time.
                 let groups = BTreeSet::from_iter(masks).into_iter();
                 limit += 16

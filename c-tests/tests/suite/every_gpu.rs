@@ -7,58 +7,46 @@ use cargo_gpuintrin::toolchain::Clang;
 use gpuintrin_c_tests::suite::{Toolchain, plan};
 use gpuintrin_harness::{AMD_TARGETS, Target};
 
-/// From gfx900 on, generic targets included.
-fn gpus() -> Result<Vec<&'static str>> {
+/// Each in its default wave size, generic targets included.
+fn gpus() -> Result<Vec<Target>> {
     let mut clang = Clang::find(22)?.command();
     let output = clang
         .args(["--target=amdgcn-amd-amdhsa", "--print-supported-cpus"])
         .output()?;
-    let list: &str = String::from_utf8([output.stdout, output.stderr].concat())?.leak();
-    let gpus: Vec<_> = list
+    let list = String::from_utf8([output.stdout, output.stderr].concat())?;
+    let gpus: Vec<Target> = list
         .split_whitespace()
-        .filter(|gpu| gpu.starts_with("gfx9") || gpu.starts_with("gfx1"))
+        .filter_map(|gpu| gpu.parse().ok())
         .collect();
     ensure!(
-        AMD_TARGETS.iter().all(|target| gpus.contains(&target.gpu)),
+        AMD_TARGETS
+            .iter()
+            .all(|target| gpus.iter().any(|it| it.gpu == target.gpu)),
         "clang lists only {gpus:?}"
     );
     Ok(gpus)
 }
 
-fn all_compile(toolchain: Toolchain, wave_size: impl Fn(&str) -> Option<u32>) -> Result<()> {
+fn all_compile(toolchain: Toolchain, targets: Vec<Target>) -> Result<()> {
+    let source = include_str!("../../kernels/families.c");
     let mut failures = Failures::default();
-    for target in gpus()?
-        .into_iter()
-        .filter_map(|gpu| Some(Target::new(gpu, wave_size(gpu)?)))
-    {
-        let module = module_of(
-            "families",
-            target,
-            toolchain,
-            include_str!("../../kernels/families.c"),
-        );
+    for target in targets {
+        let module = module_of("families", target, toolchain, source);
         failures.note(module.compile().map(drop));
     }
     failures.finish()
 }
 
-fn default_wave_size(gpu: &str) -> Option<u32> {
-    Some(if gpu.starts_with("gfx9") { 64 } else { 32 })
-}
-
-#[test]
-fn compiles_at_o0() -> Result<()> {
-    all_compile(plan::AT_O0, default_wave_size)
-}
-
-#[test]
-fn compiles_at_o2() -> Result<()> {
-    all_compile(Toolchain::DEFAULT, default_wave_size)
+tests! {
+    compiles_at_o0: all_compile(plan::AT_O0, gpus()?),
+    compiles_at_o2: all_compile(Toolchain::DEFAULT, gpus()?),
 }
 
 #[test]
 fn compiles_in_wave64_where_that_is_an_option() -> Result<()> {
-    all_compile(Toolchain::DEFAULT, |gpu| {
-        (gpu.starts_with("gfx1") && !gpu.starts_with("gfx125")).then_some(64)
-    })
+    let mut targets = gpus()?;
+    // Unlike the rest of their family, these have only wave32.
+    targets.retain(|it| it.family().wave_sizes == [32, 64] && !it.gpu.starts_with("gfx125"));
+    targets.iter_mut().for_each(|target| target.wave_size = 64);
+    all_compile(Toolchain::DEFAULT, targets)
 }

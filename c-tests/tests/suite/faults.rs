@@ -1,14 +1,11 @@
 //! Faults that clang's header or other libraries have shipped. Each test asserts our result and,
 //! for clang, its wrong one. The faults of clang's barriers are in `barriers`.
 
-use crate::support::{has_split_permute, load, module_of, passes};
+use crate::support::{GFX90A, GFX1100, has_split_permute, load, module_of, passes};
 use anyhow::{Context, Result};
 use gpuintrin_c_tests::suite::examples::*;
 use gpuintrin_c_tests::suite::{Module, Toolchain, plan};
 use gpuintrin_harness::{AMD_TARGETS, Arg, Device, Launch, Target};
-
-const GFX90A: Target = Target::new("gfx90a", 64);
-const GFX1100: Target = Target::new("gfx1100", 32);
 
 /// We give the right results on every target that has the lanes.
 fn we_get_right(examples: &[Example]) -> Result<()> {
@@ -49,44 +46,19 @@ fn bits(value: f32) -> u64 {
     value.to_bits().into()
 }
 
-#[test]
-fn clang_22_scans_everything_as_u32() -> Result<()> {
-    only_clang_errs(22, GFX90A, &[(SCAN_F32, 0), (SCAN_F64, 0), (SCAN_U64, 0)])
-}
-
-#[test]
-fn clang_22_truncates_a_float_sum_with_holes() -> Result<()> {
-    only_clang_errs(22, GFX1100, &[(SUM_OF_ODD_LANES, bits(272.0))])
-}
-
-#[test]
-fn clang_22_misses_a_hole_beyond_lane_32() -> Result<()> {
-    only_clang_errs(22, GFX90A, &[(SUM_OF_FAR_LANES, 1)])
-}
-
-#[test]
-fn clang_22_sums_across_groups() -> Result<()> {
-    only_clang_errs(22, GFX1100, &[(SUM_OF_TWO_GROUPS, 528)])
-}
-
-#[test]
-fn clang_23_gives_every_group_the_first_ones_sum() -> Result<()> {
-    only_clang_errs(23, GFX1100, &[(SUM_OF_TWO_GROUPS, 136)])
-}
-
-#[test]
-fn clang_22_never_matches_all_of_a_group() -> Result<()> {
-    only_clang_errs(22, GFX1100, &[(MATCH_OF_TWO_GROUPS, 0)])
-}
-
-#[test]
-fn clang_22_does_not_wrap_an_index() -> Result<()> {
-    only_clang_errs(22, GFX90A, &[(INDEX_BEYOND_WIDTH, 9)])
-}
-
-#[test]
-fn clang_23_does_not_wrap_an_index() -> Result<()> {
-    only_clang_errs(23, GFX90A, &[(INDEX_BEYOND_WIDTH, 9)])
+tests! {
+    clang_22_scans_everything_as_u32:
+        only_clang_errs(22, GFX90A, &[(SCAN_F32, 0), (SCAN_F64, 0), (SCAN_U64, 0)]),
+    clang_22_truncates_a_float_sum_with_holes:
+        only_clang_errs(22, GFX1100, &[(SUM_OF_ODD_LANES, bits(272.0))]),
+    clang_22_misses_a_hole_beyond_lane_32: only_clang_errs(22, GFX90A, &[(SUM_OF_FAR_LANES, 1)]),
+    clang_22_sums_across_groups: only_clang_errs(22, GFX1100, &[(SUM_OF_TWO_GROUPS, 528)]),
+    clang_23_gives_every_group_the_first_ones_sum:
+        only_clang_errs(23, GFX1100, &[(SUM_OF_TWO_GROUPS, 136)]),
+    clang_22_never_matches_all_of_a_group:
+        only_clang_errs(22, GFX1100, &[(MATCH_OF_TWO_GROUPS, 0)]),
+    clang_22_does_not_wrap_an_index: only_clang_errs(22, GFX90A, &[(INDEX_BEYOND_WIDTH, 9)]),
+    clang_23_does_not_wrap_an_index: only_clang_errs(23, GFX90A, &[(INDEX_BEYOND_WIDTH, 9)]),
 }
 
 fn stays_in_its_half(clang: u32, sum: u64) -> Result<()> {
@@ -102,26 +74,14 @@ fn stays_in_its_half(clang: u32, sum: u64) -> Result<()> {
     })
 }
 
-#[test]
-fn clang_22_stays_in_its_half_of_a_wave64() -> Result<()> {
+tests! {
     // The lower half, twice.
-    stays_in_its_half(22, 992)
-}
-
-#[test]
-fn clang_23_stays_in_its_half_of_a_wave64() -> Result<()> {
-    stays_in_its_half(23, 992)
-}
-
-#[test]
-fn scans_and_matches_cross_the_halves_of_a_wave64() -> Result<()> {
-    we_get_right(&[SCAN_ACROSS_HALVES, MATCH_ACROSS_HALVES])
-}
-
-/// Clang errs on NVPTX only, which `gpu-suite` shows on a real GPU.
-#[test]
-fn a_shuffle_reads_the_upper_segment() -> Result<()> {
-    we_get_right(&[SHUFFLE_IN_UPPER_SEGMENT])
+    clang_22_stays_in_its_half_of_a_wave64: stays_in_its_half(22, 992),
+    clang_23_stays_in_its_half_of_a_wave64: stays_in_its_half(23, 992),
+    scans_and_matches_cross_the_halves_of_a_wave64:
+        we_get_right(&[SCAN_ACROSS_HALVES, MATCH_ACROSS_HALVES]),
+    /// Clang errs on NVPTX only, which `on-gpu` shows on a real GPU.
+    a_shuffle_reads_the_upper_segment: we_get_right(&[SHUFFLE_IN_UPPER_SEGMENT]),
 }
 
 /// What each block of a grid of 70 work-items in blocks of 64 sees as (blocks, threads).
@@ -166,50 +126,19 @@ fn clang_23_divides_by_the_size_of_a_partial_block() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn clang_23_has_the_wrong_float_identities() -> Result<()> {
-    only_clang_errs(
-        23,
-        GFX90A,
-        &[
-            (SUM_OF_NEGATIVE_ZEROS, bits(0.0)),
-            (MINNUM_OF_NANS, bits(f32::INFINITY)),
-        ],
-    )
-}
-
-#[test]
-fn a_64_bit_broadcast_does_not_sign_extend_its_low_half() -> Result<()> {
-    we_get_right(&[WIDE_BROADCAST])
-}
-
-#[test]
-fn a_scan_steps_over_holes() -> Result<()> {
-    we_get_right(&[
-        SCAN_WITH_HOLES_FIRST,
-        SCAN_WITH_HOLES_SECOND,
-        SCAN_WITH_HOLES_LAST,
-    ])
-}
-
-#[test]
-fn a_ballot_is_not_cut_to_32_bits() -> Result<()> {
-    we_get_right(&[BALLOT_OF_LANE_40, FIRST_LANE_40])
-}
-
-#[test]
-fn shuffle_down_does_not_wrap_at_the_last_lane() -> Result<()> {
-    we_get_right(&[DOWN_FROM_LANE_31, DOWN_FROM_LANE_63])
-}
-
-#[test]
-fn votes_are_not_inverted() -> Result<()> {
-    we_get_right(&[ANY_OF_SOME, ANY_OF_NONE, ALL_OF_SOME, ALL_OF_ALL])
-}
-
-#[test]
-fn shuffle_modes_are_not_swapped() -> Result<()> {
-    we_get_right(&[UP_ONE, DOWN_ONE, XOR_TWO])
+tests! {
+    clang_23_has_the_wrong_float_identities: only_clang_errs(23, GFX90A, &[
+        (SUM_OF_NEGATIVE_ZEROS, bits(0.0)),
+        (MINNUM_OF_NANS, bits(f32::INFINITY)),
+    ]),
+    a_64_bit_broadcast_does_not_sign_extend_its_low_half: we_get_right(&[WIDE_BROADCAST]),
+    a_scan_steps_over_holes:
+        we_get_right(&[SCAN_WITH_HOLES_FIRST, SCAN_WITH_HOLES_SECOND, SCAN_WITH_HOLES_LAST]),
+    a_ballot_is_not_cut_to_32_bits: we_get_right(&[BALLOT_OF_LANE_40, FIRST_LANE_40]),
+    shuffle_down_does_not_wrap_at_the_last_lane:
+        we_get_right(&[DOWN_FROM_LANE_31, DOWN_FROM_LANE_63]),
+    votes_are_not_inverted: we_get_right(&[ANY_OF_SOME, ANY_OF_NONE, ALL_OF_SOME, ALL_OF_ALL]),
+    shuffle_modes_are_not_swapped: we_get_right(&[UP_ONE, DOWN_ONE, XOR_TWO]),
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! A float sum must not mix with its caller's arithmetic.
 
-use crate::support::{module_of, starting_with};
+use crate::support::{GFX90A, GFX1100, module_of, starting_with};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::api::{BlockFunction, Function, Op, Span, Type};
 use gpuintrin_c_tests::suite::{Toolchain, block, plan, probe};
-use gpuintrin_harness::{AMD_TARGETS, Device, NVIDIA_TARGETS};
+use gpuintrin_harness::{Device, Target, Vendor};
 use std::fs;
 
 /// (name, call) of each sum and summing scan of `ty`, of waves and of blocks.
@@ -44,8 +44,9 @@ fn sums_do_not_fuse(toolchain: Toolchain) -> Result<()> {
             .run()
     };
 
-    for target in &NVIDIA_TARGETS[..2] {
-        let ptx = fs::read_to_string(compile(*target)?)?;
+    for family in Vendor::Nvidia.families() {
+        let target: Target = family.tested[0].parse()?;
+        let ptx = fs::read_to_string(compile(target)?)?;
         // The library's own fused additions, of a weight, are inline assembly.
         let lines: Vec<_> = ptx
             .split("// begin inline asm")
@@ -61,7 +62,7 @@ fn sums_do_not_fuse(toolchain: Toolchain) -> Result<()> {
             &fusible[..fusible.len().min(4)]
         );
     }
-    for target in [AMD_TARGETS[1], AMD_TARGETS[6]] {
+    for target in [GFX90A, GFX1100] {
         let program = Device::Interpreter.load(compile(target)?)?;
         for name in &names {
             let fused = starting_with(
@@ -74,17 +75,8 @@ fn sums_do_not_fuse(toolchain: Toolchain) -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn float_sums_do_not_fuse_with_a_product_under_clang_19() -> Result<()> {
-    sums_do_not_fuse(plan::CLANG_19)
-}
-
-#[test]
-fn float_sums_do_not_fuse_with_a_product_under_clang_22() -> Result<()> {
-    sums_do_not_fuse(Toolchain::DEFAULT)
-}
-
-#[test]
-fn float_sums_do_not_fuse_with_a_product_under_clang_23() -> Result<()> {
-    sums_do_not_fuse(plan::CLANG_23)
+tests! {
+    float_sums_do_not_fuse_with_a_product_under_clang_19: sums_do_not_fuse(plan::CLANG_19),
+    float_sums_do_not_fuse_with_a_product_under_clang_22: sums_do_not_fuse(Toolchain::DEFAULT),
+    float_sums_do_not_fuse_with_a_product_under_clang_23: sums_do_not_fuse(plan::CLANG_23),
 }

@@ -2,32 +2,31 @@
 //!
 //! Test names hold the target, so `cargo test -p gpuintrin-c-tests gfx90a` tries one GPU.
 
-/// Makes a module of tests for each AMD target, one for each `name: function of a target`.
-macro_rules! on_amd_targets {
-    ($($tests:tt)*) => {
-        on_targets! {
-            gpuintrin_harness::AMD_TARGETS,
-            [gfx900 gfx90a gfx942 gfx950 gfx1030_wave32 gfx1030_wave64 gfx1100_wave32 gfx1100_wave64
-             gfx1201_wave32 gfx1201_wave64],
-            { $($tests)* }
-        }
-    };
-}
-
-macro_rules! on_targets {
-    ($targets:expr, [$($target:ident)*], $tests:tt) => {
-        const _: () = assert!($targets.len() == [$(stringify!($target)),*].len());
-        $(on_targets!(@one $targets, $target, $tests);)*
-    };
-    (@one $targets:expr, $target:ident, { $($(#[$attribute:meta])* $name:ident: $test:expr),* $(,)? }) => {
-        mod $target {
+/// Makes a module of tests for one target, a test for each `name: function of a target`.
+macro_rules! on_target {
+    ($module:ident, $gpu:literal, $wave_size:literal, $($(#[$attribute:meta])* $name:ident: $test:expr),* $(,)?) => {
+        mod $module {
             use super::*;
             $(#[test]
             $(#[$attribute])*
             fn $name() -> anyhow::Result<()> {
-                $test(crate::support::target_named(&$targets, stringify!($target)))
+                $test(gpuintrin_harness::Target::new($gpu, $wave_size))
             })*
         }
+    };
+}
+
+// `on_amd_targets!` and `on_nvidia_targets!`, which do that for each of the vendor's targets.
+include!(concat!(env!("OUT_DIR"), "/targets.rs"));
+
+/// Makes a test for each `name: expression`.
+macro_rules! tests {
+    ($($(#[$attribute:meta])* $name:ident: $test:expr),* $(,)?) => {
+        $(#[test]
+        $(#[$attribute])*
+        fn $name() -> anyhow::Result<()> {
+            $test
+        })*
     };
 }
 

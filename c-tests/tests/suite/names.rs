@@ -1,12 +1,12 @@
 //! Names and signatures: bindgen reads clang's headers and ours.
 
-use crate::support::{Failures, ir_functions, llvm_ir, load};
+use crate::support::{Failures, GFX942, ir_functions, llvm_ir, load};
 use anyhow::{Context, Result, bail, ensure};
 use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::Clang;
 use gpuintrin_c_tests::suite::plan::{self, Part};
-use gpuintrin_harness::{Device, Target, library};
+use gpuintrin_harness::{Device, library};
 use quote::ToTokens;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -273,7 +273,7 @@ fn signatures_hold_only_plain_c_types() -> Result<()> {
 /// Runs the suite, and follows the calls from each kernel that passed in the unoptimised IR.
 #[test]
 fn every_export_has_an_executed_test() -> Result<()> {
-    let target = Target::new("gfx942", 64);
+    let target = GFX942;
     let mut untested: BTreeSet<String> = ours(&AMDGPU)?.functions.into_keys().collect();
     ensure!(untested.len() > 102, "bindgen missed part of our header");
     for module in [

@@ -3,33 +3,27 @@
 use crate::barriers;
 use crate::support::{Failures, module_of, starting_with};
 use anyhow::{Context, Result, ensure};
-use cargo_gpuintrin::process;
 use gpuintrin_c_tests::api::{Function, Op, Span, Type};
 use gpuintrin_c_tests::suite::plan::{self, Part};
 use gpuintrin_c_tests::suite::{Module, Toolchain, assembler, comparisons};
-use gpuintrin_harness::{Target, ptxas};
+use gpuintrin_harness::{Capability::Redux, Target, check_ptx};
 use std::fs;
-use std::process::Command;
 
-on_targets! {
-    gpuintrin_harness::NVIDIA_TARGETS,
-    [sm_70 sm_80 sm_90],
-    {
-        everything_assembles: |target| assembles(of_suite(target, |clang| clang != 23)),
-        the_sample_of_clang_23_assembles: |target| assembles(of_suite(target, |clang| clang == 23)),
-        #[ignore = "make test-full runs it"]
-        everything_assembles_under_clang_19: |target| assembles(plan::every_function(target, plan::CLANG_19)),
-        #[ignore = "make test-full runs it"]
-        everything_assembles_under_clang_23: |target| assembles(plan::every_function(target, plan::CLANG_23)),
-        #[ignore = "make test-full runs it"]
-        everything_assembles_at_o0: |target| assembles(plan::every_function(target, plan::AT_O0)),
-        #[ignore = "make test-full runs it"]
-        everything_assembles_at_o3: |target| assembles(plan::every_function(target, plan::AT_O3)),
-        results_are_guarded_from_the_assembler: check_guards,
-        wave_functions_use_their_instruction: check_wave_functions,
-        the_rest_use_their_instruction: check_the_rest,
-        a_comparison_into_a_ballot_is_one_setp_and_one_vote: check_comparisons,
-    }
+on_nvidia_targets! {
+    everything_assembles: |target| assembles(of_suite(target, |clang| clang != 23)),
+    the_sample_of_clang_23_assembles: |target| assembles(of_suite(target, |clang| clang == 23)),
+    #[ignore = "make test-full runs it"]
+    everything_assembles_under_clang_19: |target| assembles(plan::every_function(target, plan::CLANG_19)),
+    #[ignore = "make test-full runs it"]
+    everything_assembles_under_clang_23: |target| assembles(plan::every_function(target, plan::CLANG_23)),
+    #[ignore = "make test-full runs it"]
+    everything_assembles_at_o0: |target| assembles(plan::every_function(target, plan::AT_O0)),
+    #[ignore = "make test-full runs it"]
+    everything_assembles_at_o3: |target| assembles(plan::every_function(target, plan::AT_O3)),
+    results_are_guarded_from_the_assembler: check_guards,
+    wave_functions_use_their_instruction: check_wave_functions,
+    the_rest_use_their_instruction: check_the_rest,
+    a_comparison_into_a_ballot_is_one_setp_and_one_vote: check_comparisons,
 }
 
 struct Ptx(String);
@@ -63,17 +57,11 @@ fn of_suite(target: Target, wanted: fn(u32) -> bool) -> Vec<Module> {
 }
 
 fn assembles(modules: Vec<Module>) -> Result<()> {
-    let folder = tempfile::tempdir()?;
     for module @ Module { target, .. } in &modules {
-        let mut command = Command::new(ptxas()?);
-        command
-            .args(["--gpu-name", target.gpu, "-O0", "--warning-as-error", "-o"])
-            .arg(folder.path().join("out.cubin"));
-        process::run(command.arg(module.compile()?))?;
-
+        check_ptx(&module.compile()?, *target, "-O0")?;
         let ptx = Ptx::of(module)?;
         ensure!(
-            target.gpu != "sm_70" || !ptx.0.contains("redux"),
+            target.has(Redux) || !ptx.0.contains("redux"),
             "{module} has redux.sync"
         );
         for kernel in module.kernels().filter(|_| module.toolchain.level != "-O0") {
@@ -88,7 +76,7 @@ fn assembles(modules: Vec<Module>) -> Result<()> {
 }
 
 fn check_wave_functions(target: Target) -> Result<()> {
-    let has_redux = target.gpu != "sm_70";
+    let has_redux = target.has(Redux);
     let mut failures = Failures::default();
     for part in [Part::RUN_TIME_MASKS, Part::DIRECT_MASKS] {
         let ptx = Ptx::of(&part.module(target))?;
@@ -110,22 +98,10 @@ fn check_wave_functions(target: Target) -> Result<()> {
                 Function::Fold(..) | Function::Shuffle(..) | Function::ReadFirst(_) => {
                     ("shfl.sync", "redux")
                 }
-                Function::MatchAny(ty) => (
-                    if ty == Type::U32 {
-                        "match.any.sync.b32"
-                    } else {
-                        "match.any.sync.b64"
-                    },
-                    "shfl",
-                ),
-                Function::MatchAll(ty) => (
-                    if ty == Type::U32 {
-                        "match.all.sync.b32"
-                    } else {
-                        "match.all.sync.b64"
-                    },
-                    "shfl",
-                ),
+                Function::MatchAny(Type::U32) => ("match.any.sync.b32", "shfl"),
+                Function::MatchAny(_) => ("match.any.sync.b64", "shfl"),
+                Function::MatchAll(Type::U32) => ("match.all.sync.b32", "shfl"),
+                Function::MatchAll(_) => ("match.all.sync.b64", "shfl"),
                 Function::Ballot => ("vote.sync.ballot", "shfl"),
                 Function::Any | Function::All => ("vote.sync", "shfl"),
                 // Lanes outside the mask may call these, so they must wait for nobody.

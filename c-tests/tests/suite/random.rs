@@ -1,13 +1,12 @@
 //! Random kernels on fixed seeds. The `random-programs` program runs many more, on fresh ones.
 
-use crate::support::Failures;
+use crate::support::{Failures, GFX942, known_to};
 use anyhow::{Result, anyhow};
-use cargo_gpuintrin::process;
 use gpuintrin_c_tests::api::Export;
 use gpuintrin_c_tests::random::program::{Expr, Program, Statement};
 use gpuintrin_c_tests::random::{Batch, Setup, Stage, generate, report};
-use gpuintrin_c_tests::suite::plan;
-use gpuintrin_harness::{AMD_TARGETS, Device, Target, ptxas};
+use gpuintrin_c_tests::suite::{Toolchain, plan};
+use gpuintrin_harness::{Device, Target, check_ptx};
 use std::fs;
 use std::process::{Command, Output};
 
@@ -17,14 +16,10 @@ on_amd_targets! {
     programs_pass_with_clang_23: |target| pass(batch(target, 23)),
 }
 
-on_targets! {
-    gpuintrin_harness::NVIDIA_TARGETS,
-    [sm_70 sm_80 sm_90],
-    {
-        programs_assemble_with_clang_19: |target| assemble(batch(target, 19)),
-        programs_assemble_with_clang_22: |target| assemble(batch(target, 22)),
-        programs_assemble_with_clang_23: |target| assemble(batch(target, 23)),
-    }
+on_nvidia_targets! {
+    programs_assemble_with_clang_19: |target| assemble(batch(target, 19)),
+    programs_assemble_with_clang_22: |target| assemble(batch(target, 22)),
+    programs_assemble_with_clang_23: |target| assemble(batch(target, 23)),
 }
 
 /// Other programs for each target and clang, and now and then another level than -O2.
@@ -36,10 +31,8 @@ fn batch(target: Target, clang: u32) -> Batch {
         (6, _) => ("-O3", 6),
         _ => ("-O2", 6),
     };
-    let mut setup = Setup::new(target, clang, level);
-    if !setup.toolchain.knows(target) {
-        setup.target = AMD_TARGETS[2];
-    }
+    let target = known_to(Toolchain::new(clang, level), target);
+    let setup = Setup::new(target, clang, level);
     let first = 10_000 * turn as u64 + 100 * u64::from(clang);
     let seeds = first..first + count;
     Batch { setup, seeds }
@@ -57,23 +50,13 @@ fn pass(batch: Batch) -> Result<()> {
 fn assemble(batch: Batch) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let ptx = batch.setup.compile(&batch.module(), folder.path())?;
-    let mut command = Command::new(ptxas()?);
-    command
-        .args([
-            "--gpu-name",
-            batch.setup.target.gpu,
-            "-O0",
-            "--warning-as-error",
-            "-o",
-        ])
-        .arg(folder.path().join("out.cubin"));
-    process::run(command.arg(ptx)).map(drop)
+    check_ptx(&ptx, batch.setup.target, "-O0")
 }
 
 fn with_faults(preamble: &'static str) -> Setup {
     Setup {
         preamble,
-        ..Setup::new(AMD_TARGETS[2], 22, "-O2")
+        ..Setup::new(GFX942, 22, "-O2")
     }
 }
 
@@ -173,7 +156,7 @@ fn random_programs(arguments: &str) -> Result<Output> {
 #[test]
 fn the_command_that_a_failure_names_runs_that_program() -> Result<()> {
     let batch = Batch {
-        setup: Setup::new(AMD_TARGETS[7], 19, "-O1"),
+        setup: Setup::new(Target::new("gfx1100", 64), 19, "-O1"),
         seeds: 5..6,
     };
     let command = batch.setup.command(batch.seeds.clone(), false);

@@ -7,7 +7,7 @@ use gpuintrin_c_tests::api::{Function, Op, Span, Type, lanes_of, low_bits};
 use gpuintrin_c_tests::model::{self, Expected, Lane, Role, lanes_with};
 use gpuintrin_c_tests::suite::plan::{self, Part};
 use gpuintrin_c_tests::suite::probe::{MaskSource, Probe, ValueSource};
-use gpuintrin_c_tests::suite::{Kernel, Module, Toolchain, basics, comparisons};
+use gpuintrin_c_tests::suite::{self, Kernel, Module, Toolchain, basics, comparisons};
 use gpuintrin_harness::{Device, Target};
 
 on_amd_targets! {
@@ -176,10 +176,7 @@ impl Peer {
         let Function::Fold(Span::Whole, Op::Add, ty) = function else {
             return true;
         };
-        let machine = model::Machine {
-            vendor: model::Vendor::Amd,
-            wave_size: self.target.wave_size,
-        };
+        let machine = suite::machine(self.target);
         let in_any_order =
             model::wave_results(Function::Fold(Span::Suffix, Op::Add, ty), machine, wave);
         matches!(

@@ -2,24 +2,20 @@
 
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::suite::{Module, Toolchain};
-use gpuintrin_harness::{Device, Program, Target};
+use gpuintrin_harness::{Capability, Device, Program, Target};
 use std::collections::BTreeMap;
 use std::fs;
 use std::sync::{Arc, Mutex};
 
-/// The target that a module of tests is named after.
-pub fn target_named(targets: &[Target], name: &str) -> Target {
-    let is_it =
-        |target: &&Target| [target.gpu, &target.to_string().replace('-', "_")].contains(&name);
-    *targets.iter().find(is_it).expect("the name is a target's")
-}
+pub const GFX90A: Target = Target::new("gfx90a", 64);
+pub const GFX942: Target = Target::new("gfx942", 64);
+pub const GFX1100: Target = Target::new("gfx1100", 32);
 
 /// `target`, or another GPU in its place where the clang is too old for it.
 pub fn known_to(toolchain: Toolchain, target: Target) -> Target {
-    if toolchain.knows(target) {
-        target
-    } else {
-        Target::new("gfx908", 64)
+    match toolchain.knows(target) {
+        true => target,
+        false => Target::new("gfx908", 64),
     }
 }
 
@@ -119,8 +115,5 @@ pub fn starting_with<'a>(assembly: &[&'a str], prefixes: &[&str]) -> Vec<&'a str
 
 /// Where `ds_bpermute` stays within a half of the wave.
 pub fn has_split_permute(target: Target) -> bool {
-    target.wave_size == 64
-        && ["gfx10", "gfx11"]
-            .iter()
-            .any(|family| target.gpu.starts_with(family))
+    target.wave_size == 64 && target.has(Capability::SplitPermute)
 }

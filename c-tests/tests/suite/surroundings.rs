@@ -4,6 +4,7 @@ use crate::support::{Failures, known_to, llvm_ir, module_of};
 use anyhow::{Context, Result, ensure};
 use bytemuck::Pod;
 use gpuintrin_c_tests::suite::{Toolchain, plan};
+use gpuintrin_harness::Capability::{WaitAfterM0, WaitBeforeM0};
 use gpuintrin_harness::{Arg, Device, Launch, NVIDIA_TARGETS, Program, Target};
 use std::fmt::Debug;
 
@@ -15,10 +16,6 @@ on_amd_targets! {
     unwritten_slots_have_a_value: check_slots,
 }
 
-fn threads(count: u32) -> Launch {
-    Launch::blocks([1; 3], [count, 1, 1])
-}
-
 /// Runs `kernel` on `values` and `uniform`, with a thread for each value.
 fn gives<T: Pod + PartialEq + Debug>(
     program: &Program,
@@ -26,7 +23,7 @@ fn gives<T: Pod + PartialEq + Debug>(
     (mut values, uniform): (Vec<T>, Option<T>),
     expected: &[T],
 ) -> Result<()> {
-    let launch = threads(values.len() as u32);
+    let launch = Launch::linear(1, values.len() as u32);
     values.resize(256, T::zeroed());
     let mut arguments = vec![Arg::output(&mut values)];
     arguments.extend(uniform.map(Arg::value));
@@ -70,7 +67,7 @@ fn check(target: Target, toolchain: Toolchain) -> Result<()> {
 fn check_idle_lanes(program: &Program, lanes: u32) -> Result<()> {
     let mut out = [0.0_f64; 9 * 64];
     let arguments = &mut [Arg::input(&[0_u32; 704]), Arg::output(&mut out)];
-    program.run("idle_lane", threads(64), arguments)?;
+    program.run("idle_lane", Launch::linear(1, 64), arguments)?;
     let expected = (0..64).map(|t| match t % 2 {
         0 => 1.0,
         _ => f64::from(t % lanes / 2 + 1),
@@ -92,10 +89,12 @@ fn check_inline_assembly(target: Target) -> Result<()> {
     let mut found: Vec<_> = templates.filter(|text| !text.is_empty()).collect();
     found.sort();
     found.dedup();
-    let expected = ["s_add_u32 m0, $0, m0", "s_mov_b32 m0, $0"].map(|write| match target.gpu {
-        gpu if gpu.starts_with("gfx9") => format!(r"{write}\0A\09s_nop 0"),
-        gpu if gpu.starts_with("gfx10") => format!(r"s_waitcnt_depctr 0xffe3\0A\09{write}"),
-        _ => write.to_owned(),
+    let expected = ["s_add_u32 m0, $0, m0", "s_mov_b32 m0, $0"].map(|write| {
+        let before = target
+            .has(WaitBeforeM0)
+            .then_some("s_waitcnt_depctr 0xffe3");
+        let after = target.has(WaitAfterM0).then_some("s_nop 0");
+        Vec::from_iter([before, Some(write), after].into_iter().flatten()).join(r"\0A\09")
     });
     ensure!(found == expected, "the library has {found:?}");
     Ok(())

@@ -1,6 +1,6 @@
 //! Faults that LLVM's tracker reports in the intrinsics under this library, under each clang.
 
-use crate::support::{Failures, ir_functions, known_to, llvm_ir, module_of, passes};
+use crate::support::{Failures, GFX1100, ir_functions, known_to, llvm_ir, module_of, passes};
 use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::suite::plan::{CLANG_19, CLANG_23};
 use gpuintrin_c_tests::suite::{Kernel, Toolchain};
@@ -137,19 +137,10 @@ fn code_holds(toolchain: Toolchain) -> Result<()> {
     failures.finish()
 }
 
-#[test]
-fn code_under_clang_19() -> Result<()> {
-    code_holds(CLANG_19)
-}
-
-#[test]
-fn code_under_clang_22() -> Result<()> {
-    code_holds(Toolchain::DEFAULT)
-}
-
-#[test]
-fn code_under_clang_23() -> Result<()> {
-    code_holds(CLANG_23)
+tests! {
+    code_under_clang_19: code_holds(CLANG_19),
+    code_under_clang_22: code_holds(Toolchain::DEFAULT),
+    code_under_clang_23: code_holds(CLANG_23),
 }
 
 /// LLVM PR 93939: of two like fences in a row one is dropped, even if the other is for LDS alone.
@@ -162,7 +153,7 @@ fn full_fences_survive(toolchain: Toolchain) -> Result<()> {
         void between(void) {
           __gpu_sync_threads_local(); __gpu_sync_threads(); __gpu_sync_threads_local();
         }";
-    let module = module_of("fences", Target::new("gfx1100", 32), toolchain, source);
+    let module = module_of("fences", GFX1100, toolchain, source);
     let ir = llvm_ir(&module, &[])?;
     let functions = ir_functions(&ir);
     let is_full = |line: &&str| line.starts_with("  fence") && !line.contains("!mmra");

@@ -27,9 +27,10 @@ pub use gpuintrin_targets::{
 };
 
 use anyhow::{Result, anyhow, ensure};
-use cargo_gpuintrin::toolchain::Llvm;
+use cargo_gpuintrin::{process, toolchain::Llvm};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::OnceLock;
 use std::{panic, thread};
 
@@ -71,6 +72,14 @@ pub fn ptxas() -> Result<PathBuf> {
         path.display()
     );
     Ok(path)
+}
+
+/// Fails unless NVIDIA's assembler, at `level` such as `-O0`, takes the file without a warning.
+pub fn check_ptx(ptx: &Path, target: Target, level: &str) -> Result<()> {
+    let cubin = tempfile::NamedTempFile::new()?;
+    let mut assembler = Command::new(ptxas()?);
+    assembler.args(["--gpu-name", target.gpu, level, "--warning-as-error", "-o"]);
+    process::run(assembler.arg(cubin.path()).arg(ptx)).map(drop)
 }
 
 /// A value that is worked out once a process. A failure is remembered too.

@@ -4,7 +4,7 @@
 mod mock;
 
 use gpu_launcher::Vendor;
-use gpuintrin_harness::{AMD_TARGETS, Arg, Device, Launch, NVIDIA_TARGETS, Target};
+use gpuintrin_harness::{Arg, Device, Launch, Target};
 use mock::{IMAGE, open_mock};
 
 #[test]
@@ -34,16 +34,13 @@ fn a_launch_copies_in_and_back_and_reports_faults() {
 #[test]
 fn a_gpu_gets_the_targets_that_it_can_run() {
     for (vendor, expected) in [
-        (Vendor::Nvidia, &NVIDIA_TARGETS[..2]),
-        (Vendor::Amd, &AMD_TARGETS[1..2]),
+        (Vendor::Nvidia, &["sm_70", "sm_80"][..]),
+        (Vendor::Amd, &["gfx90a"]),
     ] {
         let gpu = open_mock(vendor, &[]).unwrap();
-        let all = Target::tested();
-        assert_eq!(
-            all.filter(|target| gpu.can_run(*target))
-                .collect::<Vec<_>>(),
-            expected
-        );
+        let expected = Vec::from_iter(expected.iter().map(|name| name.parse::<Target>().unwrap()));
+        let runnable = Target::tested().filter(|&target| gpu.can_run(target));
+        assert_eq!(Vec::from_iter(runnable), expected);
         assert_eq!(gpu.targets().unwrap(), expected);
         assert_eq!(Some(&gpu.target().unwrap()), expected.last());
     }

@@ -6,6 +6,7 @@ use gpuintrin_harness::{
 use std::{fs, path::PathBuf};
 use tempfile::TempDir;
 
+const GFX900: Target = Target::new("gfx900", 64);
 const KERNEL: &str = r#"
 #include <gpuintrin.h>
 #include "offset.h"
@@ -49,9 +50,7 @@ fn surplus(code: anyhow::Result<PathBuf>) -> u64 {
         Arg::output(&mut out),
     ];
     let program = Device::Interpreter.load(code.unwrap()).unwrap();
-    let counts = program
-        .run("mix", Launch::blocks([2, 1, 1], [2, 1, 1]), arguments)
-        .unwrap();
+    let counts = program.run("mix", Launch::linear(2, 2), arguments).unwrap();
     assert_eq!(counts.unwrap().waves, 2);
     let first = out[0];
     assert_eq!(out, [first, first + 11, first + 22, first + 33]);
@@ -72,10 +71,7 @@ fn arguments_arrive_on_every_amd_target() {
 
 #[test]
 fn clang_23_finds_a_linker() {
-    assert_eq!(
-        surplus(Project::new().compile(AMD_TARGETS[0]).clang(23).run()),
-        64
-    );
+    assert_eq!(surplus(Project::new().compile(GFX900).clang(23).run()), 64);
 }
 
 #[test]
@@ -93,7 +89,7 @@ fn nvidia_targets_give_ptx() {
 #[test]
 fn the_cache_follows_headers_and_flags() {
     let project = Project::new();
-    let compile = project.compile(AMD_TARGETS[0]);
+    let compile = project.compile(GFX900);
     let written = || {
         fs::metadata(compile.run().unwrap())
             .unwrap()
@@ -163,7 +159,7 @@ fn our_header_allows_no_dpp_on_a_rev_opcode() {
 #[test]
 fn flags_reach_the_linker() {
     let project = Project::new();
-    let with = |flag| project.compile(AMD_TARGETS[0]).flag(flag).run();
+    let with = |flag| project.compile(GFX900).flag(flag).run();
     assert_eq!(surplus(with("-Wl,--gc-sections")), 64);
     let error = format!("{:#}", with("-Wl,--no-such-flag").unwrap_err());
     assert!(error.contains("--no-such-flag"), "{error}");

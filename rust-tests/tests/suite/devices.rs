@@ -2,27 +2,18 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::Result;
-use cargo_gpuintrin::process::run;
-use gpuintrin_harness::{Device, Target, ptxas};
+use gpuintrin_harness::{Device, Target, check_ptx};
 use gpuintrin_rust_tests::{Kernels, check, device_build, link, probe};
 use gpuintrin_test_kernels::probes::{RESULTS, THREADS, compose, map_of};
 
 use crate::*;
 
-pub fn assemble(target: Target, ptx: &Path) -> Result<()> {
-    let cubin = tempfile::NamedTempFile::new()?;
-    let mut assembler = Command::new(ptxas()?);
-    assembler.args(["--gpu-name", target.gpu, "-O1", "-o"]);
-    run(assembler.arg(cubin.path()).arg(ptx)).map(drop)
-}
-
 fn assert_works(target: Target, code: &Path) -> Result<()> {
     match target.is_amd() {
         true => check(&Device::Interpreter.load(code)?, target.wave_size).map(drop),
-        false => assemble(target, code),
+        false => check_ptx(code, target, "-O1"),
     }
 }
 

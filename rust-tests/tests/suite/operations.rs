@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
-use gpuintrin_harness::{AMD_TARGETS, Device, Target};
+use gpuintrin_harness::{AMD_TARGETS, Device, Target, check_ptx};
 use gpuintrin_rust_tests::operations::{Cases, check, check_contention};
 use gpuintrin_rust_tests::{Kernels, build};
 use gpuintrin_test_operations::orderings::UPDATES;
 
-use crate::devices::assemble;
 use crate::{GFX90A, GFX1201, SM_70, SM_90};
 
 fn code(kernels: Kernels, target: Target) -> Result<PathBuf> {
@@ -110,8 +109,8 @@ fn ptx_has_no_atomic_instruction_for_the_stack() -> Result<()> {
 fn the_oldest_and_the_newest_ptx_assemble() -> Result<()> {
     let newest = code(Kernels::Operations, SM_90)?;
     check_orderings(&fs::read_to_string(&newest)?)?;
-    assemble(SM_70, &OLDEST_PTX)?;
-    assemble(SM_90, &newest)
+    check_ptx(&OLDEST_PTX, SM_70, "-O1")?;
+    check_ptx(&newest, SM_90, "-O1")
 }
 
 fn body<'a>(ptx: &'a str, kernel: &str) -> Result<&'a str> {

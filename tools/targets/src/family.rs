@@ -16,6 +16,8 @@ pub struct Family {
     pub capabilities: &'static [Capability],
     /// The members that the tests run on. The library is compiled for the first.
     pub tested: &'static [&'static str],
+    /// The members that the oldest supported clang does not know.
+    pub newer_than_clang_19: &'static [Member],
 }
 
 /// A GPU belongs to the last family that has it, so a later row may take GPUs out of an earlier one.
@@ -27,6 +29,7 @@ pub const FAMILIES: &[Family] = &[
         wave_sizes: &[64],
         capabilities: &[WaveDpp, DppWaits, WaitAfterM0],
         tested: &["gfx900"],
+        newer_than_clang_19: &[],
     },
     Family {
         name: "gfx90a",
@@ -41,6 +44,7 @@ pub const FAMILIES: &[Family] = &[
         wave_sizes: &[64],
         capabilities: &[WaveDpp, DppWaits, WaitAfterM0, RowShare],
         tested: &["gfx90a", "gfx942"],
+        newer_than_clang_19: &[],
     },
     Family {
         name: "gfx950",
@@ -49,30 +53,49 @@ pub const FAMILIES: &[Family] = &[
         wave_sizes: &[64],
         capabilities: &[WaveDpp, DppWaits, WaitAfterM0, RowShare, Permlane32Swap],
         tested: &["gfx950"],
+        newer_than_clang_19: &[Named("gfx950")],
     },
     Family {
         name: "gfx10",
         vendor: Vendor::Amd,
         members: &[Generation(10)],
         wave_sizes: &[32, 64],
-        capabilities: &[RowShare, RowXor, Permlane16, SplitPermute, WaitBeforeM0],
+        capabilities: &[
+            RowShare,
+            RowXor,
+            Permlane16,
+            SplitPermute,
+            WaitBeforeM0,
+            SplitBlock,
+        ],
         tested: &["gfx1030"],
+        newer_than_clang_19: &[],
     },
     Family {
         name: "gfx11",
         vendor: Vendor::Amd,
         members: &[Generation(11)],
         wave_sizes: &[32, 64],
-        capabilities: &[RowShare, RowXor, Permlane16, Permlane64, SplitPermute],
+        capabilities: &[
+            RowShare,
+            RowXor,
+            Permlane16,
+            Permlane64,
+            SplitPermute,
+            SplitBlock,
+            ShortClock,
+        ],
         tested: &["gfx1100"],
+        newer_than_clang_19: &[Named("gfx1153")],
     },
     Family {
         name: "gfx12",
         vendor: Vendor::Amd,
         members: &[Generation(12)],
         wave_sizes: &[32, 64],
-        capabilities: &[RowShare, RowXor, Permlane16, Permlane64],
+        capabilities: &[RowShare, RowXor, Permlane16, Permlane64, SplitBlock],
         tested: &["gfx1201"],
+        newer_than_clang_19: &[Named("gfx1250"), Named("gfx1251")],
     },
     Family {
         name: "sm70",
@@ -81,6 +104,7 @@ pub const FAMILIES: &[Family] = &[
         wave_sizes: &[32],
         capabilities: &[],
         tested: &["sm_70"],
+        newer_than_clang_19: &[],
     },
     Family {
         name: "sm80",
@@ -89,6 +113,7 @@ pub const FAMILIES: &[Family] = &[
         wave_sizes: &[32],
         capabilities: &[Redux],
         tested: &["sm_80", "sm_90"],
+        newer_than_clang_19: &[],
     },
 ];
 
@@ -102,7 +127,7 @@ pub enum Member {
     SmFrom(u32),
 }
 
-/// What the back ends may use, or must mind. Each is a `cfg(gpu_has = "...")` of the crate.
+/// What the back ends and the tests may use, or must mind. Each is a `cfg(gpu_has = "...")` of the crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Capability {
     /// DPP shifts the whole wave and broadcasts to later rows.
@@ -123,6 +148,11 @@ pub enum Capability {
     WaitAfterM0,
     /// An earlier memory instruction may not have read `m0` yet.
     WaitBeforeM0,
+    /// A block's waves may sit on two compute units with a cache each, and stores have a counter of
+    /// their own to wait for.
+    SplitBlock,
+    /// The cycle counter has 20 bits.
+    ShortClock,
     /// `redux.sync`.
     Redux,
 }
@@ -140,7 +170,7 @@ impl Family {
 }
 
 impl Member {
-    fn includes(self, gpu: &str) -> bool {
+    pub(crate) fn includes(self, gpu: &str) -> bool {
         match self {
             Named(name) => gpu == name,
             Generation(major) => gpu

@@ -29,7 +29,7 @@ impl Launch {
     }
 
     /// `grid` work-items. Only the interpreter can run a partial last block.
-    pub fn work_items(grid: [u32; 3], block: [u32; 3]) -> Self {
+    pub const fn work_items(grid: [u32; 3], block: [u32; 3]) -> Self {
         Self {
             grid,
             block,

@@ -45,6 +45,11 @@ impl Target {
         self.vendor() == Vendor::Amd
     }
 
+    pub fn is_known_to_clang(self, major: u32) -> bool {
+        let newer = self.family().newer_than_clang_19;
+        major > 19 || !newer.iter().any(|member| member.includes(self.gpu))
+    }
+
     /// The file name extension of code for this target.
     pub fn extension(self) -> &'static str {
         match self.vendor() {

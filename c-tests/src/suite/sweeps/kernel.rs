@@ -269,7 +269,7 @@ fn launch(kernel: &Kernel, block_size: u32, layers: &[Layer]) -> Result<Vec<u64>
     let stride = layers[0].lanes.len();
     let mut results = vec![0_u64; layers.len() * stride];
     kernel.run(
-        Launch::blocks([stride as u32 / block_size, 1, 1], [block_size, 1, 1]),
+        Launch::linear(stride as u32 / block_size, block_size),
         &mut [
             Arg::input(&packed),
             Arg::output(&mut results),

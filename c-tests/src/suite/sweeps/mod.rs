@@ -12,7 +12,7 @@ use super::probe::{MaskSource, ValueSource};
 use super::{Module, Toolchain};
 use consumer::Consumer;
 use fastrand::Rng;
-use gpuintrin_harness::{AMD_TARGETS, NVIDIA_TARGETS, Target};
+use gpuintrin_harness::Target;
 use kernel::{Flow, Site, Sweep};
 use producer::Producer;
 use std::ops::Range;
@@ -88,8 +88,8 @@ struct Turns {
 impl Turns {
     fn of(target: Target, toolchain: Toolchain) -> Self {
         let family = |target: Target| &target.gpu[..target.gpu.len() - 2];
-        let builds = (AMD_TARGETS.iter().chain(&NVIDIA_TARGETS))
-            .flat_map(|&target| TOOLCHAINS.map(|toolchain| (target, toolchain)))
+        let builds = Target::tested()
+            .flat_map(|target| TOOLCHAINS.map(|toolchain| (target, toolchain)))
             .filter(|&(target, toolchain)| toolchain.knows(target))
             .zip(super::setting(super::TURN_VARIABLE) as usize..);
         let kin: Vec<_> = builds
