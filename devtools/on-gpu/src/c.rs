@@ -91,7 +91,7 @@ pub fn run(run: &Run) -> Result<()> {
     modules.par_extend(batches.par_iter().map(Batch::module));
     // Side by side, since the time goes to the driver's compiler and to the model.
     modules.par_iter().with_max_len(1).for_each(|module| {
-        run.check(&run.bundle.path(&name(module)), |program| {
+        run.check_code(&run.bundle.path(&name(module)), |program| {
             let outcomes = module.run(&run.device, program);
             outcomes
                 .map(|(_, outcome)| outcome.map(|()| String::new()))

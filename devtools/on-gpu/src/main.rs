@@ -48,11 +48,13 @@ enum Part {
     C,
     /// The Rust kernels, against the CPU
     Rust,
+    /// The C examples, against the CPU
+    Examples,
 }
 
 #[derive(Args)]
 struct BuildOptions {
-    #[arg(default_values = ["c", "rust"])]
+    #[arg(default_values = ["c", "rust", "examples"])]
     parts: Vec<Part>,
     #[command(flatten)]
     c: c::Options,
@@ -75,6 +77,7 @@ fn build(dir: &Path, targets: &[Target], options: &BuildOptions) -> Result<()> {
         parts.iter().try_for_each(|part| match part {
             Part::C => c::build(bundle, &options.c),
             Part::Rust => rust::build(bundle),
+            Part::Examples => gpuintrin_demo::add_to(bundle),
         })
     })
 }
@@ -85,6 +88,12 @@ fn run(bundle: &Bundle, gpu: Gpu, options: &RunOptions) -> Result<()> {
         match Part::from_str(name, false).map_err(|message| anyhow!(message))? {
             Part::C => c::run(&run)?,
             Part::Rust => rust::run(&run),
+            Part::Examples => run.targets.iter().for_each(|&target| {
+                let check = || gpuintrin_demo::run_from(bundle, &run.device, target);
+                run.check(&format!("examples/{target}"), || {
+                    vec![check().map(|()| String::new())]
+                });
+            }),
         }
     }
     run.finish()

@@ -41,18 +41,21 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// Loads the bundle's file `code` and makes `checks` of it, unless its name is filtered out.
-    /// A check that passes may give lines to print.
-    pub fn check(&self, code: &Path, checks: impl FnOnce(&Program) -> Vec<Result<String>>) {
+    /// [`check`](Self::check) of the bundle's file `code`, once that is loaded.
+    pub fn check_code(&self, code: &Path, checks: impl FnOnce(&Program) -> Vec<Result<String>>) {
         let name = code.strip_prefix(self.bundle.path("")).unwrap_or(code);
-        let name = name.to_string_lossy();
+        self.check(&name.to_string_lossy(), || match self.device.load(code) {
+            Ok(program) => checks(&program),
+            Err(error) => vec![Err(error)],
+        });
+    }
+
+    /// Makes `checks`, unless `name` is filtered out. One that passes may give lines to print.
+    pub fn check(&self, name: &str, checks: impl FnOnce() -> Vec<Result<String>>) {
         if !name.contains(self.only) {
             return;
         }
-        let outcomes = match self.device.load(code) {
-            Ok(program) => checks(&program),
-            Err(error) => vec![Err(error)],
-        };
+        let outcomes = checks();
         let passed = outcomes.iter().flatten().count();
         self.passed.fetch_add(passed, Relaxed);
         self.failed.fetch_add(outcomes.len() - passed, Relaxed);

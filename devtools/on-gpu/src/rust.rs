@@ -26,10 +26,10 @@ pub fn build(bundle: &Bundle) -> Result<()> {
 
 pub fn run(run: &Run) {
     for &target in &run.targets {
-        run.check(&run.bundle.code(API, target), |program| {
+        run.check_code(&run.bundle.code(API, target), |program| {
             vec![tests::check(program, target.wave_size).map(|lines| lines.join("\n"))]
         });
-        run.check(&run.bundle.code(OPERATIONS, target), |program| {
+        run.check_code(&run.bundle.code(OPERATIONS, target), |program| {
             let cases = Cases {
                 seeds: 8,
                 are_uniform: false,

@@ -59,8 +59,8 @@ fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
     );
     let planned = plan::everything(Target::new("sm_80", 32));
     let planned = planned.iter().filter(|it| it.toolchain.clang != 23).count();
-    let (random, rust) = (1, 2);
-    let files = planned + random + rust;
+    let (random, rust, examples) = (1, 2, 1);
+    let files = planned + random + rust + examples;
 
     let report = said(&mut run(), false);
     assert_eq!(

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use command::{cargo, run, run_tool};
 use needs::Needs;
 use std::ffi::OsString;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::thread;
 use std::time::Instant;
 
@@ -63,10 +63,7 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         "generate" => tool(needs::GENERATE, "gpuintrin-generate", &[]),
         "test-gpu" => {
             let found = setup::install(needs::TEST_GPU)?;
-            run_tool("on-gpu", &["build-and-run"], &found.clang_23_option())?;
-            let bundle = gpuintrin_package::paths::target_dir().join("examples-bundle");
-            run_tool("gpuintrin-demo", &["bundle"], &[bundle.clone().into()])?;
-            run(Command::new(bundle.join("gpuintrin-demo")).arg("examples"))
+            run_tool("on-gpu", &["build-and-run"], &found.clang_23_option())
         }
         "lint" => setup::install(needs::LINT).and_then(|_| lint::all()),
         "test" => test(false),
