@@ -4,39 +4,29 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::thread;
 
 use anyhow::{Result, ensure};
-use cargo_gpuintrin::Vendor;
 use cargo_gpuintrin::ir::{
     defined_function, initialise_shared_memory, map_lines, pattern, with_attribute,
 };
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
+use gpuintrin_targets::{Family, Vendor};
+use rayon::prelude::*;
 
 const EXPORT_PREFIX: &str = "__gpu_";
 
-/// The suffix that the header gives each family's symbols, and a GPU of that family.
-pub fn families(vendor: Vendor) -> &'static [(&'static str, &'static str)] {
-    match vendor {
-        Vendor::Amd => &[
-            ("gfx9", "gfx900"),
-            ("gfx90a", "gfx90a"),
-            ("gfx950", "gfx950"),
-            ("gfx10", "gfx1030"),
-            ("gfx11", "gfx1100"),
-            ("gfx12", "gfx1201"),
-        ],
-        Vendor::Nvidia => &[("sm70", "sm_70"), ("sm80", "sm_80")],
-    }
+/// Replaced by [`Vendor::families`].
+pub fn families(vendor: Vendor) -> Vec<(&'static str, &'static str)> {
+    Vec::from_iter(vendor.families().map(|it| (it.name, it.tested[0])))
 }
 
 /// Builds the crates of the checkout at `root` into text IR that [`assemble`] takes.
 pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<String> {
     let scratch = tempfile::tempdir()?;
-    let build = |&(suffix, gpu): &(&str, &str)| {
-        let module = family_ir(root, &DeviceBuild::new(gpu.parse()?, target_dir)?, suffix)?;
+    let build = |family: &Family| {
+        let module = family_ir(root, target_dir, family)?;
         let write = |(suffix, module): (String, String)| {
             let path = scratch.path().join(format!("{suffix}.ll"));
             let named = map_exports(&module, |line, name| {
@@ -45,21 +35,13 @@ pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<Str
             fs::write(&path, named)?;
             Ok(path)
         };
-        by_wave_size(suffix, module)
+        by_wave_size(family, module)
             .into_iter()
             .map(write)
-            .collect::<Result<Vec<_>>>()
+            .collect()
     };
-    let modules = thread::scope(|scope| {
-        let builds = families(vendor)
-            .iter()
-            .map(|family| scope.spawn(move || build(family)));
-        let builds: Vec<_> = builds.collect();
-        let results = builds
-            .into_iter()
-            .map(|build| build.join().expect("a build panicked"));
-        results.collect::<Result<Vec<_>>>()
-    })?;
+    let families = Vec::from_iter(vendor.families()).into_par_iter();
+    let modules: Vec<Vec<_>> = families.map(build).collect::<Result<_>>()?;
     let linker = Llvm::find()?.tool("llvm-link")?;
     let linked = run(Command::new(linker)
         .args(["-S", "-o", "-"])
@@ -87,7 +69,8 @@ pub fn assemble(module: &str, vendor: Vendor, clang: &Clang, output: &Path) -> R
 }
 
 /// The exports for one family, each a single function.
-fn family_ir(root: &Path, build: &DeviceBuild, suffix: &str) -> Result<String> {
+fn family_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> {
+    let build = DeviceBuild::new(family.tested[0].parse()?, target_dir)?;
     let module = build.linked_ir(|cargo| {
         cargo.args(["--quiet", "--package", "gpuintrin-ffi", "--manifest-path"]);
         cargo.arg(root.join("Cargo.toml"));
@@ -109,21 +92,22 @@ fn family_ir(root: &Path, build: &DeviceBuild, suffix: &str) -> Result<String> {
     let mut functions = simplified.lines().filter_map(defined_function);
     ensure!(
         functions.all(|name| name.starts_with(EXPORT_PREFIX)) && !simplified.contains(" alloca "),
-        "an export for {suffix} still makes a call or uses the stack; look for a panic or a closure \
-         that is not inlined"
+        "an export for {} still makes a call or uses the stack; look for a panic or a closure \
+         that is not inlined",
+        family.name
     );
     Ok(simplified)
 }
 
-/// The module under its suffix and, if it reads the wave size, a copy for each size. The copies are
-/// for clang 19, which does not fold that read but, unlike later ones, tells the header the size.
-fn by_wave_size(suffix: &str, module: String) -> Vec<(String, String)> {
+/// The module under its suffix and, if the family has several wave sizes, a copy for each. The copies
+/// are for clang 19, which does not fold the read of it but, unlike later ones, tells the header the size.
+fn by_wave_size(family: &Family, module: String) -> Vec<(String, String)> {
     const READ: &str = "@llvm.amdgcn.wavefrontsize()";
-    let sizes: &[u32] = if module.contains(READ) {
-        &[32, 64]
-    } else {
-        &[]
-    };
+    let suffix = family.name;
+    let sizes = family
+        .wave_sizes
+        .iter()
+        .filter(|_| family.wave_sizes.len() > 1);
     let copy = |size| {
         let copy = map_lines(&module, |line| match line.split_once(" = ") {
             Some((result, call)) if call.contains(READ) => {
@@ -133,7 +117,7 @@ fn by_wave_size(suffix: &str, module: String) -> Vec<(String, String)> {
         });
         (format!("{suffix}_wave{size}"), copy)
     };
-    let mut variants: Vec<_> = sizes.iter().map(copy).collect();
+    let mut variants: Vec<_> = sizes.map(copy).collect();
     variants.push((suffix.to_owned(), module));
     variants
 }

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use cargo_gpuintrin::Vendor;
 use cargo_gpuintrin::process::with_progress;
 use cargo_gpuintrin::toolchain::Clang;
+use gpuintrin_targets::Vendor;
 
 use crate::tree::read;
 use crate::{Checkout, bitcode, fingerprint, host};
@@ -68,8 +68,8 @@ fn build(Checkout { root, target, .. }: &Checkout, folder: &Path) -> Result<()> 
     with_progress("Compiling", "gpuintrin-rs for the host", || {
         host::write_library(root, target, &folder.join(HOST_LIBRARY))
     })?;
-    for vendor in [Vendor::Amd, Vendor::Nvidia] {
-        let families = bitcode::families(vendor).iter().map(|&(name, _)| name);
+    for vendor in Vendor::ALL {
+        let families = vendor.families().map(|family| family.name);
         let subject = format!("gpuintrin-rs for {}", Vec::from_iter(families).join(", "));
         let module = with_progress("Compiling", &subject, || {
             bitcode::portable_ir(root, target, vendor)

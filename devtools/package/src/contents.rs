@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use cargo_gpuintrin::Vendor;
 use cargo_gpuintrin::toolchain::{Clang, OLDEST_CLANG};
+use gpuintrin_targets::Vendor;
 
 use crate::compiled::Compiled;
 use crate::tree::{Tree, files_at, read};
@@ -24,7 +24,7 @@ pub fn bitcode_path(vendor: Vendor) -> &'static str {
 pub fn of(checkout: &Checkout, clang: &Clang) -> Result<Tree> {
     let (root, mut tree) = (checkout.root, Tree::default());
     let compiled = Compiled::get(checkout)?;
-    for vendor in [Vendor::Amd, Vendor::Nvidia] {
+    for vendor in Vendor::ALL {
         let mut bitcode = compiled.bitcode(vendor, clang)?;
         producer::name_oldest_clang(&mut bitcode, clang.major);
         tree.add(bitcode_path(vendor), bitcode);
@@ -38,7 +38,7 @@ pub fn of(checkout: &Checkout, clang: &Clang) -> Result<Tree> {
         let folder = Path::new("share/doc/gpuintrin-rs");
         tree.add(folder.join(licence), read(&root.join(licence))?);
     }
-    build_systems::add_files(&mut tree, clang);
+    build_systems::add_files(&mut tree, clang.major);
     Ok(tree)
 }
 

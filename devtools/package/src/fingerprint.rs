@@ -1,23 +1,15 @@
 //! Hashes that change whenever the compiled library could, and do not depend on where it is built.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cargo_gpuintrin::toolchain::{Llvm, Rustc};
+use cargo_metadata::{DependencyKind, MetadataCommand, NodeDep, Package};
+use gpuintrin_targets::Vendor;
 
 use crate::tree::{files_at, read};
-
-const SOURCES: [&str; 6] = [
-    "Cargo.toml",
-    "build.rs",
-    "src",
-    "tools/targets/src",
-    "ffi/Cargo.toml",
-    "ffi/src",
-];
 
 /// The code that does the compiling, as it was when this program was built.
 const RECIPE: [&str; 8] = [
@@ -34,13 +26,20 @@ const RECIPE: [&str; 8] = [
 /// Covers the sources under `root`, their dependencies, the recipe and the tools.
 pub fn of_library(root: &Path) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
-    for source in SOURCES {
-        for file in files_at(&root.join(source))? {
-            (file.strip_prefix(root)?, read(&file)?).hash(&mut hasher);
+    for package in library_packages(root)? {
+        let source = package.source.as_ref().map(|source| &source.repr);
+        (&package.name, &package.version, source).hash(&mut hasher);
+        // What comes from a registry never changes.
+        if package.source.is_none() {
+            let parts = ["Cargo.toml", "build.rs", "src"]
+                .map(|it| package.manifest_path.with_file_name(it));
+            for part in parts.iter().filter(|part| part.exists()) {
+                for file in files_at(part.as_ref())? {
+                    (file.strip_prefix(root)?, read(&file)?).hash(&mut hasher);
+                }
+            }
         }
     }
-    let lock_file = String::from_utf8(read(&root.join("Cargo.lock"))?)?;
-    locked_packages(&lock_file, "gpuintrin-ffi").hash(&mut hasher);
     (RECIPE, format!("{:?}", Rustc::find()?)).hash(&mut hasher);
     let llvm = Llvm::find()?;
     for tool in ["clang", "opt"] {
@@ -57,58 +56,64 @@ pub fn of_program(path: &Path) -> Result<u64> {
     Ok(hasher.finish())
 }
 
-/// The lock file's entries for `package` and for all that it depends on.
-fn locked_packages<'a>(lock_file: &'a str, package: &'a str) -> BTreeSet<&'a str> {
-    let (mut entries, mut wanted) = (BTreeSet::new(), vec![package]);
-    while let Some(name) = wanted.pop() {
-        let start = format!("name = \"{name}\"");
-        for entry in lock_file.split("[[package]]").map(str::trim) {
-            if entry.starts_with(&start) && entries.insert(entry) {
-                let dependencies = entry.lines().filter_map(|line| line.strip_prefix(" \""));
-                wanted.extend(dependencies.filter_map(|line| line.split([' ', '"']).next()));
-            }
+/// The exports' crate, and all that building it takes.
+fn library_packages(root: &Path) -> Result<Vec<Package>> {
+    let platforms = Vendor::ALL
+        .map(Vendor::triple)
+        .into_iter()
+        .chain(["host-tuple"]);
+    let metadata = MetadataCommand::new()
+        .current_dir(root.join("ffi"))
+        .other_options(Vec::from_iter(
+            platforms.map(|it| format!("--filter-platform={it}")),
+        ))
+        .exec()?;
+    let graph = metadata.resolve.as_ref().context("cargo gave no graph")?;
+    let is_built = |it: &&NodeDep| {
+        it.dep_kinds
+            .iter()
+            .any(|it| it.kind != DependencyKind::Development)
+    };
+    let (mut packages, mut wanted) = (Vec::new(), Vec::from_iter(&graph.root));
+    while let Some(id) = wanted.pop() {
+        if !packages.contains(&metadata[id]) {
+            packages.push(metadata[id].clone());
+            wanted.extend(graph[id].deps.iter().filter(is_built).map(|it| &it.pkg));
         }
     }
-    entries
+    Ok(packages)
 }
 
 #[test]
 fn follows_what_goes_into_the_library_and_nothing_else() -> Result<()> {
-    const LOCK_FILE: &str = r#"
-[[package]]
-name = "gpuintrin-ffi"
-dependencies = [
- "needed 1.0.0",
-]
-
-[[package]]
-name = "needed"
-checksum = "old"
-
-[[package]]
-name = "needed-by-a-tool"
-checksum = "other"
-"#;
+    const LIBRARY: &str = "workspace.members = ['ffi']
+        build-dependencies.table.path = 'table'
+        dependencies.needed = '0'";
+    const FFI: &str = "dependencies.library.path = '..'\ndev-dependencies.tool.path = '../tool'";
+    const REGISTRY: &str =
+        "source = { crates-io.replace-with = 'own', own.directory = 'registry' }";
     // Each call makes a checkout in another folder.
     let with = |path: &str, content: &str| {
         let mut tree = crate::tree::Tree::default();
-        for file in ["Cargo.toml", "build.rs", "ffi/Cargo.toml"] {
-            tree.add(file, "");
+        let folders = ["", "ffi/", "table/", "tool/", "registry/needed/"];
+        let names = ["library", "ffi", "table", "tool", "needed"];
+        for ((folder, name), rest) in folders.iter().zip(names).zip([LIBRARY, FFI, "", "", ""]) {
+            let manifest = format!("package.name = '{name}'\n{rest}");
+            tree.add(format!("{folder}Cargo.toml"), manifest);
+            tree.add(format!("{folder}src/lib.rs"), "");
         }
-        tree.add("src/lib.rs", "");
-        tree.add("ffi/src/lib.rs", "");
-        tree.add("Cargo.lock", LOCK_FILE);
+        tree.add(".cargo/config.toml", REGISTRY);
+        tree.add("registry/needed/.cargo-checksum.json", r#"{"files": {}}"#);
         tree.add(path, content);
         let root = tempfile::tempdir()?;
         tree.write(root.path())?;
         of_library(root.path())
     };
     let plain = with("include/gpuintrin_rs.h", "")?;
-    let relocked = |old| with("Cargo.lock", &LOCK_FILE.replace(old, "new"));
-    assert_eq!(with("include/gpuintrin_rs.h", "edited")?, plain);
-    assert_eq!(relocked("other")?, plain);
-    assert_ne!(relocked("old")?, plain);
-    for path in ["src/arch/shim.c", "ffi/src/lib.rs", "build.rs"] {
+    assert_eq!(with("tool/src/lib.rs", "edited")?, plain);
+    let newer = "package = { name = 'needed', version = '0.0.1' }";
+    assert_ne!(with("registry/needed/Cargo.toml", newer)?, plain);
+    for path in ["src/shim.c", "ffi/src/lib.rs", "build.rs", "table/src/a.rs"] {
         assert_ne!(with(path, "edited")?, plain, "{path}");
     }
     Ok(())

@@ -3,13 +3,12 @@
 //! It holds the exports' object file alone. A Rust `staticlib` would add a panic handler and
 //! compiler builtins, which clash with those of any other Rust library in the program.
 
-use std::env;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::pipeline::built_rlibs;
-use cargo_gpuintrin::process::run;
+use cargo_gpuintrin::process::{cargo, run};
 use cargo_gpuintrin::toolchain::Llvm;
 
 const RUSTC_FLAGS: [&str; 4] = [
@@ -23,7 +22,7 @@ const OBJECT: &str = "gpuintrin_rs.o";
 
 /// Builds the checkout at `root`, and writes the archive to the absolute path `output`.
 pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<()> {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut cargo = cargo();
     cargo
         .args(["build", "--quiet", "--release", "--package=gpuintrin-ffi"])
         .arg("--manifest-path")

@@ -5,10 +5,10 @@ mod build_systems;
 mod compiled;
 mod contents;
 mod fingerprint;
+pub mod flags;
 mod host;
 pub mod paths;
 mod producer;
-pub mod remedies;
 mod tree;
 
 use std::fs::{self, File};
@@ -20,11 +20,15 @@ use anyhow::{Context, Result};
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, OLDEST_CLANG};
 
+/// The old name of [`flags`].
+pub use flags as remedies;
+
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Brings the install tree under `target/` up to date, and returns its path.
 ///
 /// Many processes may call this at once. A file is replaced whole, and only if its content changes.
+/// It waits for a lock and then uses rayon, so a worker of a pool that others share must not call it.
 pub fn stage() -> Result<PathBuf> {
     let checkout = Checkout::lock()?;
     let prefix = checkout.target.join("stage");

@@ -6,50 +6,38 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use gpuintrin_targets::Target;
 
 use crate::ir::{arithmetic, atomics, builtins, names};
 use crate::pipeline::DeviceBuild;
 use crate::process::run;
 use crate::ptx::shared_memory;
-use crate::{Gpu, Vendor, ir, ptx};
+use crate::{Vendor, gpu, ir, ptx};
 
 /// NVIDIA's driver supplies these.
 const CUDA_SYSTEM_CALLS: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
 
-/// The flags that tell `opt` and `llc` the GPU. With no wave size, it has its default one.
-pub fn machine_flags(gpu: &Gpu, wave_size: Option<u32>) -> Result<Vec<String>> {
-    let sizes: &[u32] = match gpu.vendor() {
-        Vendor::Nvidia => &[32],
-        Vendor::Amd if gpu.name().starts_with("gfx9") => &[64],
-        Vendor::Amd if gpu.name().starts_with("gfx125") => &[32],
-        Vendor::Amd => &[32, 64],
-    };
-    let size = wave_size.unwrap_or(sizes[0]);
-    ensure!(
-        sizes.contains(&size),
-        "{gpu} has no waves of {size} lanes; its wave sizes are {sizes:?}"
-    );
-    let feature = match gpu.vendor() {
-        Vendor::Amd => Some(format!("-mattr=+wavefrontsize{size}")),
+/// The flags that tell `opt` and `llc` the GPU.
+fn machine_flags(target: Target) -> Vec<String> {
+    let mut flags = vec![format!("-mcpu={}", target.gpu)];
+    flags.extend(match target.vendor() {
+        Vendor::Amd => Some(format!("-mattr=+wavefrontsize{}", target.wave_size)),
         // LLVM picks the oldest PTX that knows the GPU, which for these lacks `nanosleep`.
-        Vendor::Nvidia => matches!(gpu.name(), "sm_70" | "sm_72").then(|| "-mattr=+ptx63".into()),
-    };
-    Ok([format!("-mcpu={gpu}")]
-        .into_iter()
-        .chain(feature)
-        .collect())
+        Vendor::Nvidia => matches!(target.gpu, "sm_70" | "sm_72").then(|| "-mattr=+ptx63".into()),
+    });
+    flags
 }
 
 impl DeviceBuild {
     /// Optimises the kernels of `module`, writes a code object or PTX, and returns their names.
-    /// A failure leaves `output` as it was.
+    /// A module suits each `wave_size` of its GPU. A failure leaves `output` as it was.
     pub fn write_device_code(
         &self,
         module: &str,
         wave_size: Option<u32>,
         output: &Path,
     ) -> Result<Vec<String>> {
-        let flags = machine_flags(&self.gpu, wave_size)?;
+        let flags = machine_flags(gpu::with_wave_size(self.target, wave_size)?);
         let module = names::drop_raw_prefixes(module)?;
         let kernels = Vec::from_iter(ir::kernels(&module).into_iter().map(names::unescape));
         ensure!(
@@ -67,7 +55,7 @@ impl DeviceBuild {
         fs::write(&input, self.for_back_end(&module, &roots, &flags)?)?;
         let mut llc = Command::new(self.llvm.tool("llc")?);
         llc.arg("-O3").args(flags).arg(input);
-        match self.gpu.vendor() {
+        match self.target.vendor() {
             Vendor::Amd => {
                 // Else a lane that leaves a loop early may get the last round's value of a scalar
                 // register (LLVM PR 203256).
@@ -94,7 +82,7 @@ impl DeviceBuild {
 
     /// Optimises `module`, and replaces or refuses what the back end would get wrong.
     fn for_back_end(&self, module: &str, kernels: &[&str], flags: &[String]) -> Result<String> {
-        let vendor = self.gpu.vendor();
+        let vendor = self.target.vendor();
         let optimise = |module: &str, passes| self.optimise_with(module, kernels, passes, flags);
         let module = ir::inline_panics(&match vendor {
             Vendor::Amd => ir::pass_structs_by_value(module),
@@ -106,7 +94,7 @@ impl DeviceBuild {
         builtins::check_none_is_left(&module)?;
         let module = arithmetic::avoid_shortcuts(&module, vendor)?;
         match vendor {
-            Vendor::Amd if self.gpu.name().starts_with("gfx11") => Ok(ir::pad_traps(&module)),
+            Vendor::Amd if self.target.family().name == "gfx11" => Ok(ir::pad_traps(&module)),
             Vendor::Amd => Ok(module),
             Vendor::Nvidia => {
                 let module = match atomics::guard_the_stack(&module)? {
@@ -135,7 +123,7 @@ impl DeviceBuild {
             anyhow!(
                 "`{}` has an operation that LLVM cannot compile for {}; {advice}",
                 function.as_ref().map_or("a kernel", |found| &found[1]),
-                self.gpu
+                self.target.gpu
             )
         })
     }
@@ -150,7 +138,7 @@ impl DeviceBuild {
             "`{}` has {size} bytes of shared memory, and {} allows {most}; make its `shared!` \
              arrays smaller (block reductions and scans take 512 bytes too)",
             names::unescape(kernel),
-            self.gpu
+            self.target.gpu
         )
     }
 }

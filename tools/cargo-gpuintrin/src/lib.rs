@@ -4,8 +4,8 @@
 //! in any release.
 #![doc(hidden)]
 
-pub mod device_code;
-mod gpu;
+mod device_code;
+pub mod gpu;
 pub mod ir;
 pub mod pipeline;
 pub mod process;
@@ -13,4 +13,4 @@ mod ptx;
 mod sysroot;
 pub mod toolchain;
 
-pub use gpu::{Gpu, Vendor};
+pub use gpuintrin_targets::Vendor;

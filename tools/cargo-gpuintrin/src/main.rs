@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
-use cargo_gpuintrin::device_code::machine_flags;
+use cargo_gpuintrin::gpu;
 use cargo_gpuintrin::pipeline::DeviceBuild;
-use cargo_gpuintrin::process::{cargo, run, with_progress};
-use cargo_gpuintrin::{Gpu, Vendor};
+use cargo_gpuintrin::process::with_progress;
+use cargo_metadata::MetadataCommand;
 use clap::{Args, Parser, Subcommand};
+use gpuintrin_targets::Target;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo")]
@@ -99,18 +100,15 @@ struct Selection {
 }
 
 impl Selection {
-    fn gpus(&self) -> Result<Vec<Gpu>> {
-        self.gpus.iter().map(|name| name.parse()).collect()
-    }
-
-    fn add_manifest(&self, cargo: &mut Command) {
-        if let Some(path) = &self.manifest_path {
-            cargo.arg("--manifest-path").arg(path);
-        }
+    fn targets(&self, wave_size: Option<u32>) -> Result<Vec<Target>> {
+        let target = |name: &String| gpu::with_wave_size(gpu::named(name)?, wave_size);
+        self.gpus.iter().map(target).collect()
     }
 
     fn add_to(&self, cargo: &mut Command) {
-        self.add_manifest(cargo);
+        if let Some(path) = &self.manifest_path {
+            cargo.arg("--manifest-path").arg(path);
+        }
         cargo.args(self.package.iter().flat_map(|name| ["--package", name]));
         cargo.args(self.features.iter().flat_map(|list| ["--features", list]));
         cargo.args(self.all_features.then_some("--all-features"));
@@ -120,12 +118,12 @@ impl Selection {
     }
 
     fn target_dir(&self) -> Result<PathBuf> {
-        let mut query = cargo();
-        self.add_manifest(query.args(["metadata", "--no-deps", "--format-version=1"]));
-        let metadata: serde_json::Value = serde_json::from_str(&run(&mut query)?)?;
-        let cargos = metadata["target_directory"].as_str().map(PathBuf::from);
-        let chosen = self.target_dir.clone().or(cargos);
-        chosen.context("cargo named no target folder; pass --target-dir")
+        let mut query = MetadataCommand::new();
+        if let Some(path) = &self.manifest_path {
+            query.manifest_path(path);
+        }
+        let cargos = query.no_deps().exec()?.target_directory;
+        Ok(self.target_dir.clone().unwrap_or(cargos.into()))
     }
 }
 
@@ -156,27 +154,19 @@ fn main() -> ExitCode {
 }
 
 fn build(selection: &Selection, wave_size: Option<u32>, output: Option<&Path>) -> Result<()> {
-    let gpus = selection.gpus()?;
+    let targets = selection.targets(wave_size)?;
     ensure!(
-        output.is_none() || gpus.len() == 1,
+        output.is_none() || targets.len() == 1,
         "--output names one file, so it needs exactly one --gpu"
     );
-    for gpu in &gpus {
-        machine_flags(gpu, wave_size)?;
-    }
     let target_dir = selection.target_dir()?;
-    for gpu in gpus {
-        let build = DeviceBuild::new(gpu, &target_dir)?;
+    for target in targets {
+        let build = DeviceBuild::new(target, &target_dir)?;
         let linked = build.link(|cargo| selection.add_to(cargo))?;
-        let extension = match build.gpu.vendor() {
-            Vendor::Amd => "hsaco",
-            Vendor::Nvidia => "ptx",
-        };
-        let usual = build
-            .target_dir
-            .join(format!("{}.{extension}", linked.crate_name));
+        let file = format!("{}.{}", linked.crate_name, target.extension());
+        let usual = build.target_dir.join(file);
         let output = output.unwrap_or(&usual);
-        let subject = format!("{} for {}", linked.crate_name, build.gpu);
+        let subject = format!("{} for {}", linked.crate_name, target.gpu);
         let kernels = with_progress("Optimising", &subject, || {
             build.write_device_code(&linked.module, wave_size, output)
         })?;
@@ -187,9 +177,9 @@ fn build(selection: &Selection, wave_size: Option<u32>, output: Option<&Path>) -
 }
 
 fn analyse(subcommand: &str, selection: &Selection, lints: &[OsString]) -> Result<()> {
-    let (gpus, target_dir) = (selection.gpus()?, selection.target_dir()?);
-    for gpu in gpus {
-        let build = DeviceBuild::new(gpu, &target_dir)?;
+    let (targets, target_dir) = (selection.targets(None)?, selection.target_dir()?);
+    for target in targets {
+        let build = DeviceBuild::new(target, &target_dir)?;
         let mut cargo = build.cargo(subcommand)?;
         selection.add_to(cargo.arg("--lib"));
         if !lints.is_empty() {
@@ -199,7 +189,7 @@ fn analyse(subcommand: &str, selection: &Selection, lints: &[OsString]) -> Resul
         ensure!(
             status.success(),
             "cargo {subcommand} failed for {}",
-            build.gpu
+            target.gpu
         );
     }
     Ok(())

@@ -10,12 +10,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use cargo_metadata::Message;
+use gpuintrin_targets::Target;
 
+use crate::ir;
 use crate::process::{cargo, run};
 use crate::sysroot::Sysroot;
 use crate::toolchain::Llvm;
-use crate::{Gpu, ir};
 
 /// What every crate on a GPU is compiled with, `core` included.
 pub const RUSTC_FLAGS: &[&str] = &[
@@ -29,7 +30,7 @@ pub const RUSTC_FLAGS: &[&str] = &[
 
 /// Cargo, set up for one GPU.
 pub struct DeviceBuild {
-    pub gpu: Gpu,
+    pub target: Target,
     pub llvm: Llvm,
     /// Starts as [`RUSTC_FLAGS`].
     pub rustc_flags: Vec<String>,
@@ -50,28 +51,31 @@ pub struct Linked {
 impl DeviceBuild {
     /// Checks the tools and compiles `core` if need be. Each GPU gets its own folder under
     /// `target_dir`, so that building for one does not make another stale.
-    pub fn new(gpu: Gpu, target_dir: &Path) -> Result<Self> {
+    pub fn new(target: Target, target_dir: &Path) -> Result<Self> {
         let llvm = Llvm::find()?;
         llvm.tool("clang")?;
         let build_dir = std::path::absolute(target_dir.join("gpuintrin"))?;
         Ok(Self {
-            sysroot: Sysroot::get(gpu.vendor())?,
-            target_dir: build_dir.join(gpu.name()),
+            sysroot: Sysroot::get(target.vendor())?,
+            target_dir: build_dir.join(target.gpu),
             build_dir,
             rustc_flags: RUSTC_FLAGS.iter().map(|&flag| flag.to_owned()).collect(),
-            gpu,
+            target,
             llvm,
         })
     }
 
     /// `cargo SUBCOMMAND` for this GPU, such as `check` or `clippy`. The caller adds the package.
     pub fn cargo(&self, subcommand: &str) -> Result<Command> {
-        let triple = self.gpu.vendor().triple();
+        let triple = self.target.vendor().triple();
         let mut flags = OsString::from(self.rustc_flags.join("\x1f"));
         // Kernels are optimised in any case, and at level 0 rustc omits the sizes of arguments. The
         // flag overrides a package's own level, and the variable keeps cargo's other flags in step.
         flags.push("\x1f-Copt-level=3");
-        flags.push(format!("\x1f-Ctarget-cpu={}\x1f--sysroot\x1f", self.gpu));
+        flags.push(format!(
+            "\x1f-Ctarget-cpu={}\x1f--sysroot\x1f",
+            self.target.gpu
+        ));
         flags.push(&self.sysroot.root);
 
         let mut cargo = cargo();
@@ -102,7 +106,7 @@ impl DeviceBuild {
         let mut cargo = self.cargo("rustc")?;
         cargo.args(["--lib", "--crate-type=rlib"]);
         select(&mut cargo);
-        let triple = self.gpu.vendor().triple();
+        let triple = self.target.vendor().triple();
         let device_dirs = [self.build_dir.join(triple), self.target_dir.join(triple)];
         let mut libraries = built_rlibs(&mut cargo)?;
         libraries.retain(|rlib| device_dirs.iter().any(|dir| rlib.starts_with(dir)));
@@ -115,16 +119,14 @@ impl DeviceBuild {
             .args(["--ignore-non-bitcode", "-S", "-o", "-"])
             .args(libraries)
             .args(self.sysroot.libraries()));
-        let linked = linked.map_err(|error| {
-            match error.to_string().contains("parsing member") {
-            true => error.context(
-                "rustc wrote bitcode that LLVM cannot read, as it does for a `#[used]` static on \
-                 AMDGPU; remove that attribute",
-            ),
-            false => error,
-        }
-        })?;
-        let module = ir::prepare(&linked, self.gpu.vendor());
+        const UNREADABLE: &str = "rustc wrote bitcode that LLVM cannot read, as it does for a \
+            `#[used]` static on AMDGPU; remove that attribute";
+        let linked =
+            linked.map_err(|error| match error.to_string().contains("parsing member") {
+                true => error.context(UNREADABLE),
+                false => error,
+            })?;
+        let module = ir::prepare(&linked, self.target.vendor());
         Ok(Linked { crate_name, module })
     }
 
@@ -165,17 +167,11 @@ pub fn built_rlibs(cargo: &mut Command) -> Result<Vec<PathBuf>> {
         output.status.success(),
         "the build failed; see cargo's errors above"
     );
-    let mut rlibs = Vec::new();
-    // Procedural macros may print to standard output too.
-    for line in String::from_utf8_lossy(&output.stdout).lines() {
-        let message: Value = serde_json::from_str(line).unwrap_or_default();
-        let files = message["filenames"].as_array().into_iter().flatten();
-        let files = files.filter_map(Value::as_str);
-        rlibs.extend(
-            files
-                .filter(|file| file.ends_with(".rlib"))
-                .map(PathBuf::from),
-        );
-    }
-    Ok(rlibs)
+    let files = Message::parse_stream(&*output.stdout).flat_map(|message| match message {
+        Ok(Message::CompilerArtifact(artifact)) => artifact.filenames,
+        // Procedural macros may print to standard output too.
+        _ => Vec::new(),
+    });
+    let rlibs = files.filter(|file| file.extension() == Some("rlib"));
+    Ok(rlibs.map(PathBuf::from).collect())
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::Vendor;
 use crate::pipeline::RUSTC_FLAGS;
 use crate::process::{run, with_progress};
 use crate::toolchain::{Rustc, cache_dir};
+use crate::{Vendor, gpu};
 
 const COMPILER_BUILTINS: &str = include_str!("sysroot/compiler_builtins.rs");
 
@@ -83,7 +83,7 @@ impl Sysroot {
         run(Rustc::command()
             .env("RUSTC_BOOTSTRAP", "1")
             .args(["--crate-name", name, "--target", self.vendor.triple()])
-            .arg(format!("-Ctarget-cpu={}", self.vendor.oldest_gpu()))
+            .arg(format!("-Ctarget-cpu={}", gpu::oldest(self.vendor)))
             .args(RUSTC_FLAGS)
             .args(FLAGS)
             .arg("--sysroot")

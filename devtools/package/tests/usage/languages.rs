@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use gpuintrin_harness::{AMD_TARGETS, Arg, Launch, Target};
-use gpuintrin_package::remedies::CONVERGENT_CALLS;
+use gpuintrin_package::flags::CONVERGENT_CALLS;
 use gpuintrin_released::project::{Project, silently};
 
 use crate::{kernel, probe};

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
 use gpuintrin_harness::{Arg, Launch, Program};
-use gpuintrin_package::remedies::{CONVERGENT_CALLS, SCALARS_IN_LOOPS};
+use gpuintrin_package::flags::{CONVERGENT_CALLS, SCALARS_IN_LOOPS};
 use gpuintrin_released::project::Project;
 
 use crate::kernel;

@@ -74,27 +74,25 @@ fn from_git_and_from_packages() {
     project.assert_works(&["sm_90"]);
 
     let mut package = cargo();
-    package.args([
-        "package",
-        "--no-verify",
-        "-p",
-        "gpuintrin",
-        "-p",
-        "cargo-gpuintrin",
-    ]);
+    let crates = ["gpuintrin", "gpuintrin-targets", "cargo-gpuintrin"];
+    package.args(["package", "--no-verify"]);
+    package.args(crates.map(|name| format!("--package={name}")));
     succeeds(
         package
             .arg("--target-dir")
             .arg(scratch.path())
             .current_dir(repository),
     );
-    let [library, tool] = ["gpuintrin", "cargo-gpuintrin"].map(|name| {
+    let [library, targets, tool] = crates.map(|name| {
         let mut tar = Command::new("tar");
         tar.args(["-xf", &format!("package/{name}-{VERSION}.crate")]);
         succeeds(tar.current_dir(&scratch));
         format!("{}/{name}-{VERSION}", scratch.path().display())
     });
-    let tool = install(&scratch.path().join("packaged"), &["--path", &tool]);
+    // The registry has none of them.
+    let patch = format!("patch.crates-io.gpuintrin-targets.path = {targets:?}");
+    let source = ["--path", &tool, "--config", &patch];
+    let tool = install(&scratch.path().join("packaged"), &source);
     let project = Project::new(tool, "from-packages", &[]);
     assert!(
         project
@@ -103,7 +101,7 @@ fn from_git_and_from_packages() {
     );
     project.append(
         "Cargo.toml",
-        &format!("\n[patch.crates-io]\ngpuintrin.path = {library:?}\n"),
+        &format!("\n[patch.crates-io]\ngpuintrin.path = {library:?}\ngpuintrin-targets.path = {targets:?}\n"),
     );
     // Only AMDGPU needs the C shim to be in the package.
     project.assert_works(&["gfx942"]);

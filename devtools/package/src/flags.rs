@@ -1,0 +1,168 @@
+//! Clang's flags. The pkg-config files, the CMake package and the project's tools all take them here.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use cargo_gpuintrin::toolchain::OLDEST_CLANG;
+use gpuintrin_targets::{Target, Vendor};
+
+use crate::contents::bitcode_path;
+
+/// Flags for the faults of one clang that lie in the user's own code, where no library can reach.
+pub struct Remedy {
+    /// The version that needs it. Others ignore it or do the same anyway.
+    pub clang: u32,
+    pub flags: &'static [&'static str],
+}
+
+/// In C and C++, a call of the user's own function would be moved into branches, where the votes and
+/// shuffles in it see other lanes. The header cannot see the flag, and warns without the macro.
+pub const CONVERGENT_CALLS: Remedy = Remedy {
+    clang: 19,
+    flags: &["-fconvergent-functions", "-DGPUINTRIN_RS_CONVERGENT"],
+};
+
+/// On gfx90a to gfx950, a lane that leaves a loop early would get the last round's value of a scalar
+/// register (LLVM PR 203256). That may be a ballot, a broadcast, or a counter of the user's own.
+pub const SCALARS_IN_LOOPS: Remedy = Remedy {
+    clang: 22,
+    flags: &["-mllvm=-disable-adv-copy-opt"],
+};
+
+/// Has every header and nothing else. `/usr/include` would show the host's libc to a GPU, and both
+/// build systems drop `/usr/local/include`, which `-nostdlibinc` then hides.
+pub(crate) const INCLUDE: &str = "include/gpuintrin_rs/compat";
+
+/// A host pass gets the bitcode too, and warns about its triple. So does a later clang about
+/// NVPTX's data layout. The header cannot speak for a file that does not include it.
+const NO_LINKER_WARNINGS: &str = "-Wno-linker-warnings";
+
+/// Keeps the vendor's device libraries and the host's libc out of a compilation for a GPU.
+pub const BARE: [&str; 2] = ["-nogpulib", "-nostdlibinc"];
+
+const AMD_TRIPLE: &str = "--target=amdgcn-amd-amdhsa";
+
+/// One way of using the library.
+pub(crate) struct Usage {
+    pub name: &'static str,
+    pub purpose: &'static str,
+    pub bitcode: &'static [Vendor],
+    /// The driver's option that hands the bitcode to the compiler proper.
+    pub forward: &'static str,
+    compile: &'static [&'static str],
+    link: &'static [&'static str],
+    pub host_library: bool,
+    remedies: &'static [Remedy],
+    /// Whether lld always links. Under `-flto` it generates the code, and needs LLVM's options too.
+    links_with_lld: bool,
+}
+
+const AMDGCN: Usage = Usage {
+    name: "amdgcn",
+    purpose: "C, C++ and OpenCL C on AMD GPUs",
+    bitcode: &[Vendor::Amd],
+    forward: "-Xclang",
+    compile: &[AMD_TRIPLE, BARE[0], BARE[1]],
+    link: &[AMD_TRIPLE, "-nostdlib"],
+    host_library: false,
+    remedies: &[CONVERGENT_CALLS, SCALARS_IN_LOOPS],
+    links_with_lld: true,
+};
+
+/// This names no target, because CUDA's is the host.
+const NVPTX64: Usage = Usage {
+    name: "nvptx64",
+    purpose: "C, C++ and CUDA on NVIDIA GPUs",
+    bitcode: &[Vendor::Nvidia],
+    forward: "-Xclang",
+    compile: &[NO_LINKER_WARNINGS],
+    link: &[],
+    host_library: false,
+    remedies: &[CONVERGENT_CALLS],
+    links_with_lld: false,
+};
+
+const HIP: Usage = Usage {
+    name: "hip",
+    purpose: "HIP on AMD GPUs",
+    bitcode: &[Vendor::Amd],
+    remedies: &[SCALARS_IN_LOOPS],
+    ..NVPTX64
+};
+
+const OPENMP: Usage = Usage {
+    name: "openmp",
+    purpose: "OpenMP offload, with its host fallback",
+    bitcode: &[Vendor::Amd, Vendor::Nvidia],
+    // `-Xclang` would also reach the host's back-end step, whose warnings no flag silences.
+    forward: "-Xpreprocessor",
+    compile: &["-fopenmp", NO_LINKER_WARNINGS],
+    link: &["-fopenmp"],
+    host_library: true,
+    remedies: &[SCALARS_IN_LOOPS],
+    links_with_lld: false,
+};
+
+pub(crate) const USAGES: [Usage; 4] = [AMDGCN, NVPTX64, HIP, OPENMP];
+
+/// Compiles C, C++ or OpenCL C for `target`, with nothing of this library.
+pub fn for_target(target: Target) -> Vec<String> {
+    let Target { gpu, wave_size } = target;
+    let mut flags = vec![format!("--target={}", target.vendor().triple())];
+    flags.extend(BARE.map(String::from));
+    if target.is_amd() {
+        flags.push(format!("-mcpu={gpu}"));
+        flags.extend((wave_size == 64).then(|| "-mwavefrontsize64".into()));
+    } else {
+        flags.extend([format!("-march={gpu}"), ptx_version(gpu).into()]);
+    }
+    flags
+}
+
+/// With no CUDA installed, clang assumes a PTX version that has no warp primitives.
+pub fn ptx_version(gpu: &str) -> &'static str {
+    match gpu {
+        "sm_70" => "--cuda-feature=+ptx63",
+        "sm_80" => "--cuda-feature=+ptx70",
+        _ => "--cuda-feature=+ptx78",
+    }
+}
+
+/// Adds the library under `prefix` to [`for_target`]: what `pkg-config --cflags` gives.
+pub fn for_library(prefix: &Path, vendor: Vendor) -> Vec<OsString> {
+    match vendor {
+        Vendor::Amd => AMDGCN.cflags(prefix, OLDEST_CLANG),
+        Vendor::Nvidia => NVPTX64.cflags(prefix, OLDEST_CLANG),
+    }
+}
+
+impl Usage {
+    /// The remedies for clang `oldest` and later ones.
+    fn remedies(&self, oldest: u32) -> impl Iterator<Item = &'static str> {
+        let needed = self.remedies.iter().filter(move |it| it.clang >= oldest);
+        needed.flat_map(|remedy| remedy.flags).copied()
+    }
+
+    /// The flags for compiling that name no file.
+    pub fn compile(&self, oldest: u32) -> Vec<&'static str> {
+        Vec::from_iter(self.compile.iter().copied().chain(self.remedies(oldest)))
+    }
+
+    pub fn cflags(&self, prefix: &Path, oldest: u32) -> Vec<OsString> {
+        let mut flags = vec![OsString::from("-I")];
+        flags[0].push(prefix.join(INCLUDE));
+        flags.extend(self.compile(oldest).into_iter().map(OsString::from));
+        for &vendor in self.bitcode {
+            flags.extend([self.forward, "-mlink-builtin-bitcode", self.forward].map(Into::into));
+            flags.push(prefix.join(bitcode_path(vendor)).into());
+        }
+        flags
+    }
+
+    pub fn link(&self, oldest: u32) -> Vec<String> {
+        let is_for_lto = |flag: &&str| self.links_with_lld && flag.starts_with("-mllvm");
+        let for_lto = self.remedies(oldest).filter(is_for_lto);
+        let link = self.link.iter().map(ToString::to_string);
+        Vec::from_iter(link.chain(for_lto.map(|flag| format!("-Wl,{flag}"))))
+    }
+}
