@@ -1,5 +1,7 @@
+// SUM is the name of the u32 wave sum, which clang 23 changed.
+
 #include <gpuintrin.h>
 
 __gpu_kernel void sum(uint32_t *o) {
-  *o = __gpu_lane_add_u32(__gpu_lane_mask(), o[__gpu_lane_id()]);
+  *o = SUM(__gpu_lane_mask(), o[__gpu_lane_id()]);
 }

@@ -59,7 +59,7 @@ pub fn mismatch(expected: &[Expected], outputs: &[u64]) -> Option<String> {
 fn a_wrong_or_unwritten_output_is_found_in_any_period() {
     use gpuintrin_c_tests::api::{Op, Span};
     let machine = Machine {
-        vendor: model::Vendor::Nvidia,
+        vendor: gpuintrin_harness::Vendor::Nvidia,
         wave_size: 4,
     };
     let lanes = [0, 1, 2, 3].map(|id| lane(id, 0b1101, 1 << id));

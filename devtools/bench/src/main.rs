@@ -1,47 +1,67 @@
-//! Compares this library with clang's header, CUB and rocPRIM.
-
-mod amdgpu;
-mod check;
-mod docs;
-mod filter;
-mod gpu;
-mod samples;
-mod side;
-mod sources;
-mod table;
-
+use anyhow::Result;
 use clap::Parser;
-use gpuintrin_c_tests::api::{BlockFunction, Op, Type};
+use gpuintrin_bench::{Filter, Results, amdgpu, nvidia};
+use gpuintrin_harness::{Bundle, gpu_launcher::Gpu, root, target_dir};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+/// Compares this library with clang's header, CUB and rocPRIM, and with its own speed targets.
+///
+/// A run prints every row, and writes results.md and results.json under target/bench. For an NVIDIA
+/// machine without clang or Rust, put the part `bench` into a bundle: see `on-gpu --help`.
 #[derive(Parser)]
-#[command(about)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Rewrite the tables in docs/performance.md; needs results with every row
+    #[arg(long, global = true)]
+    update_docs: bool,
+}
+
+#[derive(clap::Subcommand)]
 enum Command {
-    /// Count AMDGPU instructions beside clang's header and rocPRIM
-    Amdgpu(amdgpu::Args),
-    /// Time an NVIDIA GPU beside clang's header and CUB
-    Gpu(gpu::Args),
+    /// Count AMDGPU instructions, and time the compiler
+    Amdgpu(amdgpu::Options),
+    /// Time this machine's NVIDIA GPU; needs nvcc
+    Gpu(nvidia::Options),
+    /// Print the tables of an earlier run, from its results.json
+    Report { results: PathBuf },
+    /// Add the library as it is now to a bundle, as the column ours-NAME
+    Variant { bundle: PathBuf, name: String },
+    /// Write each side's SASS into a bundle's folder; needs nvcc and nvdisasm, but no GPU
+    Sass {
+        bundle: PathBuf,
+        #[command(flatten)]
+        filter: Filter,
+    },
+}
+
+fn execute(arguments: Arguments) -> Result<()> {
+    let results = match arguments.command {
+        Command::Amdgpu(options) => amdgpu::run(&options)?,
+        Command::Gpu(options) => {
+            let (gpu, folder) = (Gpu::open()?, target_dir().join("bench/nvidia"));
+            Bundle::create(&folder, &[gpu.target()?], |bundle| nvidia::add_to(bundle))?;
+            nvidia::run_from(&Bundle::open(&folder)?, &gpu, &options)?
+        }
+        Command::Report { results } => Results::read(&results)?.publish(None)?,
+        Command::Variant { bundle, name } => {
+            return nvidia::add_variant(&Bundle::open(&bundle)?, &name);
+        }
+        Command::Sass { bundle, filter } => {
+            return nvidia::write_sass(&Bundle::open(&bundle)?, &filter, &bundle);
+        }
+    };
+    if arguments.update_docs {
+        results.update(&root().join("docs/performance.md"))?;
+    }
+    Ok(())
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::Amdgpu(args) => amdgpu::main(args),
-        Command::Gpu(args) => gpu::main(args),
-    };
-    outcome.map_or_else(
-        |error| {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
-}
-
-/// The block functions that both benchmarks cover, each with a block size.
-fn block_cases() -> impl Iterator<Item = (BlockFunction, u32)> {
-    let types = [Type::U32, Type::F32];
-    let reductions = types.map(|ty| BlockFunction::Reduce(Op::Add, ty));
-    (reductions.into_iter())
-        .chain(types.map(BlockFunction::ScanAdd))
-        .flat_map(|function| [128, 256, 1024].map(|threads| (function, threads)))
+    if let Err(error) = execute(Arguments::parse()) {
+        eprintln!("error: {error:#}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }

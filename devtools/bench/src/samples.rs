@@ -1,5 +1,6 @@
 //! The median and spread of repeated measurements.
 
+use crate::sheet::Figures;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -19,6 +20,18 @@ impl Timing {
             spread: (samples[last - last / 4] - samples[last / 4]) / median,
         }
     }
+}
+
+impl Figures for Vec<Timing> {
+    fn costs(&self) -> Vec<f64> {
+        self.iter().map(|timing| timing.median).collect()
+    }
+}
+
+/// The largest spread of `timings`, in per cent.
+pub fn spread<'a>(timings: impl IntoIterator<Item = &'a Timing>) -> f64 {
+    let spreads = timings.into_iter().map(|timing| timing.spread);
+    spreads.fold(0.0, f64::max) * 100.0
 }
 
 #[test]

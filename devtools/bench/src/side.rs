@@ -5,7 +5,9 @@ use gpuintrin_c_tests::api::{Function, Op, Route, Span, Type};
 use gpuintrin_harness::{Compile, Header, Target};
 use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub const OURS: &str = "ours";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Ours,
     Clang22,
@@ -17,7 +19,7 @@ impl Side {
 
     pub const fn name(self) -> &'static str {
         match self {
-            Self::Ours => "ours",
+            Self::Ours => OURS,
             Self::Clang22 => "clang-22",
             Self::Clang23 => "clang-23",
         }

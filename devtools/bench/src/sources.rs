@@ -11,17 +11,12 @@ pub fn kernels() -> PathBuf {
     root().join("devtools/bench/kernels")
 }
 
-/// Where this tool's build products go.
-pub fn scratch() -> PathBuf {
-    target_dir().join("bench")
-}
-
 /// Writes a source that includes `header` and then has `lines`, and gives its path.
 pub fn generate(name: &str, header: &str, lines: &[String]) -> Result<PathBuf> {
     let text = format!("#include \"{header}\"\n\n{}\n", lines.join("\n"));
     // Runs that ask for different rows may overlap.
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
-    let path = scratch().join(format!("{hash:016x}")).join(name);
+    let path = target_dir().join(format!("bench/sources/{hash:016x}/{name}"));
     write(&path, text)?;
     Ok(path)
 }

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process;
-use std::collections::HashMap;
-use std::fs;
-use std::process::Command;
+use gpuintrin_bench::nvidia;
+use gpuintrin_harness::{Bundle, NVIDIA_TARGETS};
+use std::{fs, process::Command};
 
 fn bench(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gpuintrin-bench"));
@@ -12,62 +12,56 @@ fn bench(arguments: &str) -> Command {
     command
 }
 
-/// The cells of the table row that starts with `name`, by heading.
-fn row<'a>(output: &'a str, name: &str) -> Result<HashMap<&'a str, &'a str>> {
-    let cells = |line: &'a str| line.split('|').skip(1).map(str::trim);
-    let mut heading = "";
-    for line in output.lines() {
-        match cells(line).next() {
-            Some("Function") => heading = line,
-            Some(first) if first == name => return Ok(cells(heading).zip(cells(line)).collect()),
-            _ => {}
-        }
-    }
-    None.with_context(|| format!("no row is named {name}:\n{output}"))
-}
-
-/// A cell's executed instructions and LDS operations. A wrong result has none.
-fn counts(cell: &str) -> Option<(u32, u32)> {
-    let figures: Vec<u32> = cell.split('/').map_while(|n| n.parse().ok()).collect();
-    Some((*figures.get(1)?, *figures.get(2)?))
+/// The figures in one cell of a table. A wrong result has none.
+fn figures(output: &str, row: &str, side: &str) -> Result<Vec<u32>> {
+    let cells = |line| Vec::from_iter(str::split(line, '|').skip(1).map(str::trim));
+    let lines = Vec::from_iter(output.lines().map(cells));
+    let find = || {
+        let place = lines.iter().position(|line| line.first() == Some(&row))?;
+        let heading = lines[..place].iter().rfind(|line| line.contains(&"Row"))?;
+        let cell = lines[place][heading.iter().position(|&name| name == side)?];
+        Some(cell.split(" / ").map_while(|n| n.parse().ok()).collect())
+    };
+    find().with_context(|| format!("{side} has no {row}:\n{output}"))
 }
 
 #[test]
 fn amdgpu_rows_are_counted_and_a_wrong_peer_is_marked() -> Result<()> {
     let output = process::run(&mut bench(
-        "amdgpu --gpu gfx90a --without-clang-23 --only prefix_scan_add_f32 --only scan_add_u32/256",
+        "amdgpu --without-clang-23 --rows gfx90a/prefix_scan_add_f32 --rows gfx90a/block_scan_add_u32/256",
     ))?;
-    let scan = row(&output, "prefix_scan_add_f32")?;
+    let scan = |mask, side| figures(&output, &format!("gfx90a/prefix_scan_add_f32/{mask}"), side);
     // Clang 22's float scan goes through uint32_t.
-    assert!(scan["clang-22"].starts_with("wrong"), "{scan:?}");
-    for column in ["ours", "ours, run-time", "rocPRIM"] {
-        assert!(matches!(counts(scan[column]), Some((10.., 0))), "{scan:?}");
+    assert!(scan("direct", "clang-22")?.is_empty(), "{output}");
+    for (mask, side) in [
+        ("direct", "ours"),
+        ("runtime", "ours"),
+        ("direct", "rocPRIM"),
+    ] {
+        assert!(matches!(scan(mask, side)?[..], [(10..), _, 0]), "{output}");
     }
-    assert!(matches!(counts(scan["ours, groups"]), Some((10.., 1..))));
+    assert!(matches!(scan("groups", "ours")?[..], [(10..), _, (1..)]));
 
-    let block = row(&output, "block_scan_add_u32/256")?;
-    let executed = |column| counts(block[column]).map(|(executed, _)| executed);
-    let fixed = executed("ours, fixed size").context("it is wrong")?;
-    assert!(Some(fixed) < executed("ours"), "{block:?}");
-    assert!(executed("rocPRIM").is_some(), "{block:?}");
+    let block = |size, side| figures(&output, &format!("gfx90a/block_scan_add_u32/{size}"), side);
+    assert!(block("256/fixed", "ours")?[0] < block("256", "ours")?[0]);
+    assert_eq!(
+        block("256/fixed", "rocPRIM")?[0],
+        block("256", "rocPRIM")?[0]
+    );
+    assert!(output.contains("no LDS operation: met by 1 of 1\n"));
     Ok(())
 }
 
 #[test]
 fn a_bundle_has_ptx_from_clang_23_and_the_other_sides() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let bundle = folder.path().join("a bundle");
-    process::run(bench("gpu build").arg(&bundle))?;
-    process::run(bench("gpu build --variant new").arg(&bundle))?;
-    for (side, is_ours) in [
-        ("ours", true),
-        ("ours-new", true),
-        ("clang-22", false),
-        ("clang-23", false),
-    ] {
-        let ptx = fs::read_to_string(bundle.join(format!("{side}.ptx")))?;
+    let folder = tempfile::TempDir::with_prefix("a bundle ")?;
+    Bundle::create(folder.path(), &NVIDIA_TARGETS, |to| nvidia::add_to(to))?;
+    process::run(bench("variant").arg(folder.path()).arg("new"))?;
+    let bundle = Bundle::open(folder.path())?;
+    for side in ["ours", "ours-new", "clang-22", "clang-23"] {
+        let ptx = fs::read_to_string(bundle.path(&format!("bench/chains/{side}.ptx")))?;
         assert!(ptx.contains(".entry lane_add_u32_full("), "{side}");
-        assert_eq!(ptx.contains("redux.sync"), is_ours, "{side}");
+        assert_eq!(ptx.contains("redux.sync"), side.starts_with("ours"));
     }
     Ok(())
 }
@@ -75,11 +69,9 @@ fn a_bundle_has_ptx_from_clang_23_and_the_other_sides() -> Result<()> {
 #[test]
 fn bad_input_names_its_cause() {
     for (arguments, message) in [
-        ("amdgpu --only lane_mul", "no row has `lane_mul`"),
-        ("amdgpu --gpu gfx803", "possible values: gfx90a"),
-        ("amdgpu --gpu gfx90a --update-docs", "cannot be used with"),
-        ("gpu sass src", "src holds no benchmark"),
-        ("gpu report Cargo.toml", "is not a run's results.json"),
+        ("amdgpu --rows lane_mul", "no row has `lane_mul`"),
+        ("sass src", "src holds no bundle"),
+        ("report Cargo.toml", "is not a run's results.json"),
     ] {
         let error = process::run(&mut bench(arguments)).expect_err(arguments);
         assert!(error.to_string().contains(message), "{error}");

@@ -2,16 +2,18 @@
 
 use super::case::{Case, DISTANCE, Mask};
 use crate::check;
+use crate::sheet::{Cell, Figures};
 use anyhow::{Context, Result};
 use fastrand::Rng;
 use gpuintrin_c_tests::api::{Function, Route, lanes_of};
-use gpuintrin_c_tests::model::{self, Expected, Lane, Machine, Vendor};
-use gpuintrin_harness::{Arg, Counts, Launch, Program};
+use gpuintrin_c_tests::model::{self, Expected, Lane, Machine};
+use gpuintrin_harness::{Arg, Counts, Launch, Program, Vendor};
+use serde::{Deserialize, Serialize};
 
 /// The same data every time, so that the counts repeat.
 const SEED: u64 = 0;
 
-#[derive(Clone, Debug)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Cost {
     pub compiled: u64,
     /// Per wave, in the trial that took most.
@@ -22,38 +24,44 @@ pub struct Cost {
     pub lds: u64,
     pub vgprs: u32,
     pub sgprs: u32,
-    /// The first result that the model does not allow.
-    pub wrong: Option<String>,
 }
 
-pub fn measure(program: &Program, case: Case, mask: Mask) -> Result<Cost> {
-    let name = case.kernel(mask);
+impl Figures for Cost {
+    fn costs(&self) -> Vec<f64> {
+        vec![self.executed as f64, self.compiled as f64]
+    }
+}
+
+pub fn measure(program: &Program, case: Case) -> Result<Cell<Cost>> {
+    let name = case.kernel();
     let kernel = program.kernel(&name)?;
     let (mut executed, mut lds, mut wrong) = (Vec::new(), 0, None);
-    for (lanes, expected) in trials(case, mask, kernel.wave_size()) {
+    for (lanes, expected) in trials(case, kernel.wave_size()) {
         let (outputs, counts) = run(program, &name, case, &lanes)?;
         executed.push(counts.instructions.div_ceil(counts.waves));
         lds = lds.max(counts.lds.div_ceil(counts.waves));
         wrong = wrong.or(check::mismatch(&expected, &outputs));
     }
     executed.sort();
-    Ok(Cost {
+    let figures = Cost {
         compiled: kernel.assembly().len() as u64,
         executed: executed[executed.len() - 1],
         least_executed: executed[0],
         lds,
         vgprs: kernel.vgprs(),
         sgprs: kernel.sgprs(),
-        wrong,
-    })
+    };
+    Ok(Cell { figures, wrong })
 }
 
 /// What each thread passes, and what it must get.
-fn trials(case: Case, mask: Mask, wave_size: u32) -> Vec<(Vec<Lane>, Vec<Expected>)> {
+fn trials(case: Case, wave_size: u32) -> Vec<(Vec<Lane>, Vec<Expected>)> {
     let rng = &mut Rng::with_seed(SEED);
-    let function = match case {
-        Case::Wave(function) => function,
-        Case::Block(function, threads) => {
+    let (function, mask) = match case {
+        Case::Wave(function, mask) => (function, mask),
+        Case::Block {
+            function, threads, ..
+        } => {
             let values = check::inputs(rng, case.value_type(), threads as usize);
             let lanes = values.iter().map(|&value| check::lane(0, 1, value));
             return vec![(lanes.collect(), model::block_results(function, &values))];
@@ -116,7 +124,7 @@ fn run(program: &Program, kernel: &str, case: Case, lanes: &[Lane]) -> Result<(V
         Arg::input(&sources),
         Arg::output(&mut outputs),
     ];
-    let launch = Launch::blocks([1, 1, 1], [lanes.len() as u32, 1, 1]);
+    let launch = Launch::linear(1, lanes.len() as u32);
     let counts = program.run(kernel, launch, arguments)?;
     if !case.has_wide_result() {
         let number = |bytes: &[u8]| bytes.iter().rfold(0, |n, &byte| n << 8 | u64::from(byte));

@@ -7,151 +7,80 @@ mod count;
 mod report;
 mod targets;
 
-use crate::docs;
-use crate::filter::Filter;
-use crate::side::Side;
-use anyhow::{Context, Result, ensure};
-use cargo_gpuintrin::process::with_progress;
-use case::{Build, Case, Mask};
-use clap::builder::PossibleValuesParser;
-use count::Cost;
-use gpuintrin_harness::{Target, library, parallel_map};
-use indicatif::ProgressBar;
+pub use report::Counts;
 
-/// Each in its default wave size.
-const TARGETS: [Target; 5] = [
-    Target::new("gfx90a", 64),
-    Target::new("gfx942", 64),
-    Target::new("gfx1030", 32),
-    Target::new("gfx1100", 32),
-    Target::new("gfx1201", 32),
-];
+use crate::sheet::{Cell, Sheet};
+use crate::side::Side;
+use crate::{Filter, Results};
+use anyhow::{Context, Result};
+use cargo_gpuintrin::process::with_progress;
+use case::{Build, Row};
+use count::Cost;
+use gpuintrin_harness::{Target, target_dir};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+
 const COMPILE_TIME: &str = "compile_time";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct Options {
     #[command(flatten)]
     filter: Filter,
-    /// Count for this GPU alone; may be repeated
-    #[arg(long, value_parser = PossibleValuesParser::new(TARGETS.map(|target| target.gpu)))]
-    gpu: Vec<String>,
-    /// Leave out clang 23, and with it the compile time
+    /// Leave out clang 23, and with it the row compile_time
     #[arg(long)]
     without_clang_23: bool,
-    /// Rewrite the tables in docs/
-    #[arg(long, conflicts_with_all = ["only", "gpu", "without_clang_23"])]
-    update_docs: bool,
 }
 
-/// One function on one GPU.
-struct Row {
-    target: Target,
-    case: Case,
-    costs: Vec<(Build, Mask, Cost)>,
-}
+/// Measures, and [publishes](Results::publish) the results.
+pub fn run(options: &Options) -> Result<Results> {
+    let mut rows = Row::all();
+    let names = rows.iter().map(Row::to_string).chain([COMPILE_TIME.into()]);
+    let names = BTreeSet::from_iter(options.filter.apply(names.collect())?);
+    rows.retain(|row| names.contains(&row.to_string()));
+    let is_left_out = |build| options.without_clang_23 && build == Build::C(Side::Clang23);
+    let jobs = Vec::from_iter(rows.chunk_by(|a, b| a.0 == b.0).flat_map(|rows| {
+        let builds = Build::all().filter(|&build| !is_left_out(build));
+        builds.map(move |build| (rows, build))
+    }));
 
-impl Row {
-    fn cost(&self, build: Build, mask: Mask) -> Option<&Cost> {
-        let found = self.costs.iter().find(|c| (c.0, c.1) == (build, mask));
-        found.map(|(.., cost)| cost)
-    }
-}
-
-pub fn main(args: Args) -> Result<()> {
-    let mut cases = Case::all();
-    let names = cases.iter().map(Case::to_string);
-    let names = args
-        .filter
-        .apply(names.chain([COMPILE_TIME.into()]).collect())?;
-    cases.retain(|case| names.contains(&case.to_string()));
-    let mut targets = Vec::from(TARGETS);
-    targets.retain(|target| args.gpu.is_empty() || args.gpu.iter().any(|gpu| gpu == target.gpu));
-    let mut builds = Vec::from(Build::ALL);
-    builds.retain(|&build| !args.without_clang_23 || build != Build::C(Side::Clang23));
-
-    let rows = measure_all(&targets, &builds, &cases)?;
-    let (full, (score, misses)) = (report::full(&rows), report::targets(&rows));
-    if !rows.is_empty() {
-        print!("{full}{misses}## Targets\n\n{score}\n");
-    }
-    let faults = our_faults(&rows).join("\n");
-    ensure!(faults.is_empty(), "this library is wrong:\n{faults}");
-    if args.without_clang_23 || !names.iter().any(|name| name == COMPILE_TIME) {
-        return Ok(());
-    }
-    let compile_time = with_progress("Timing", "the compiler", compile_time::measure)?;
-    print!("## Compile time\n\n{compile_time}");
-    if args.update_docs {
-        docs::update(&[
-            (docs::MAIN, "amdgpu-waves", report::headline(&rows)),
-            (docs::MAIN, "amdgpu-blocks", report::blocks(&rows)),
-            (docs::MAIN, "amdgpu-targets", score.to_string()),
-            (docs::MAIN, "compile-time", compile_time.to_string()),
-            ("performance-amdgpu.md", "tables", full + &misses),
-        ])?;
-    }
-    Ok(())
-}
-
-fn measure_all(targets: &[Target], builds: &[Build], cases: &[Case]) -> Result<Vec<Row>> {
-    library()?;
-    let jobs = targets.iter();
-    let jobs = jobs.flat_map(|&target| builds.iter().map(move |&build| (target, build)));
-    let jobs: Vec<_> = jobs.collect();
-    eprintln!("{:>12} {} rows", "Counting", cases.len() * targets.len());
+    eprintln!("{:>12} {} rows", "Counting", rows.len());
     let progress = ProgressBar::new(jobs.len() as u64);
-    let measured = parallel_map(&jobs, |&(target, build)| {
-        let costs = measure_build(target, build, cases);
-        progress.inc(1);
-        costs.with_context(|| format!("while counting {} on {target}", build.name()))
+    let columns = jobs.par_iter().with_max_len(1).map(|&(rows, build)| {
+        let (side, target) = (build.side(), rows[0].0);
+        let cells = measure(target, build, rows).inspect(|_| progress.inc(1));
+        Ok((
+            side,
+            cells.with_context(|| format!("while counting {side} on {target}"))?,
+        ))
     });
-    progress.finish_and_clear();
-
-    let mut rows = Vec::new();
-    for &target in targets {
-        rows.extend(cases.iter().map(|&case| Row {
-            target,
-            case,
-            costs: Vec::new(),
-        }));
-    }
-    for (&(target, build), costs) in jobs.iter().zip(measured) {
-        for (case, mask, cost) in costs? {
-            let row = (rows.iter_mut()).find(|row| (row.target, row.case) == (target, case));
-            row.expect("it has a row").costs.push((build, mask, cost));
+    let (mut sheet, mut compile_time) = (Sheet::default(), Sheet::default());
+    for (side, cells) in columns.collect::<Result<Vec<_>>>()? {
+        for (row, cell) in cells {
+            let cells = sheet.0.entry(row.to_string()).or_default();
+            cells.insert(side.into(), cell);
         }
     }
-    Ok(rows)
+    progress.finish_and_clear();
+
+    if names.contains(COMPILE_TIME) && !options.without_clang_23 {
+        compile_time = with_progress("Timing", "the compiler", compile_time::measure)?;
+    }
+    let results = Results::Amdgpu(Counts {
+        sheet,
+        compile_time,
+    });
+    results.publish(Some(&target_dir().join("bench/amdgpu")))
 }
 
-fn measure_build(target: Target, build: Build, cases: &[Case]) -> Result<Vec<(Case, Mask, Cost)>> {
-    let cells = cases
-        .iter()
-        .flat_map(|&case| Mask::ALL.map(|mask| (case, mask)));
-    let (cells, lines): (Vec<_>, Vec<_>) = cells
-        .filter_map(|(case, mask)| Some(((case, mask), case.source_line(build, mask)?)))
-        .unzip();
+/// Those of `rows` that `build` has.
+fn measure(target: Target, build: Build, rows: &[Row]) -> Result<Vec<(Row, Cell<Cost>)>> {
+    let with_line = |&row: &Row| Some((row, row.1.source_line(build)?));
+    let (rows, lines): (Vec<_>, Vec<_>) = rows.iter().filter_map(with_line).unzip();
     if lines.is_empty() {
         return Ok(Vec::new());
     }
     let program = compile::program(build, target, &lines)?;
-    let measure = |(case, mask)| Ok((case, mask, count::measure(&program, case, mask)?));
-    cells.into_iter().map(measure).collect()
-}
-
-fn our_faults(rows: &[Row]) -> Vec<String> {
-    let mut faults = Vec::new();
-    for Row {
-        target,
-        case,
-        costs,
-    } in rows
-    {
-        for (build, mask, cost) in costs.iter().filter(|(build, ..)| build.is_ours()) {
-            let (build, mask) = (build.name(), mask.name());
-            let describe = |why| format!("{case} on {target} ({build}, {mask} mask): {why}");
-            faults.extend(cost.wrong.as_ref().map(describe));
-        }
-    }
-    faults
+    let measure = |row: Row| Ok((row, count::measure(&program, row.1)?));
+    rows.into_iter().map(measure).collect()
 }

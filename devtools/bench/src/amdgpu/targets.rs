@@ -1,122 +1,98 @@
-//! The speed targets on AMDGPU.
+//! The speed targets on AMDGPU. A peer sets one only where it is right.
 
-use super::Row;
-use super::case::{Build, Case, Mask, OURS};
+use super::case::{Build, Case, Mask, Row};
+use super::compile_time::CLANGS_HEADER;
 use super::count::Cost;
-use crate::side::Side;
-use gpuintrin_c_tests::api::{Function, Op, Route, Span};
+use super::report::Counts;
+use crate::sheet::score;
+use crate::side::{OURS, Side};
+use gpuintrin_c_tests::api::Function::{Fold, IsFirstInLane, MatchAny, ReadFirst, Shuffle};
+use gpuintrin_c_tests::api::{Op, Route, Span};
+use gpuintrin_c_tests::speed;
 
-pub struct Goal {
-    pub text: &'static str,
-    /// `None` if the goal says nothing of the row, else `Err` with the figures that miss it.
-    pub judge: fn(&Row) -> Verdict,
-}
+/// Ours over that of clang's own header.
+const MOST_COMPILE_TIME: f64 = 1.2;
 
-type Verdict = Option<Result<(), String>>;
+/// Gives our figure and its limit, if the target says anything of the row.
+type Judge<'a> = &'a dyn Fn(Row, &Cost) -> Option<(u64, u64)>;
 
-pub const GOALS: [Goal; 8] = [
-    Goal {
-        text: "Reductions and scans of a full wave execute no LDS operation",
-        judge: |row| at_most(fold(row)?.2.lds, 0),
-    },
-    Goal {
-        text: "Sums and scans execute no more than rocPRIM's, or 1.2 times with 64 bits",
-        judge: as_cheap_as_rocprim,
-    },
-    Goal {
-        text: "A run-time mask of all lanes executes at most 10 more",
-        judge: covering_mask_is_cheap,
-    },
-    Goal {
-        text: "Groups: the dearest way to split the wave executes at most twice the cheapest",
-        judge: groups_are_not_taken_in_turn,
-    },
-    Goal {
-        text: "read_first_lane, is_first_in_lane, shuffle_idx: no longer than clang 22's",
-        judge: thin_as_clang_22,
-    },
-    Goal {
-        text: "match_any executes no more than clang's",
-        judge: match_any_as_clang,
-    },
-    Goal {
-        text: "Blocks execute no more than rocPRIM's",
-        judge: |row| block_as_rocprim(row, OURS),
-    },
-    Goal {
-        text: "Blocks of a fixed size execute no more than rocPRIM's",
-        judge: |row| block_as_rocprim(row, Build::FixedBlock),
-    },
-];
-
-fn at_most(ours: u64, limit: u64) -> Verdict {
-    Some(if ours <= limit {
-        Ok(())
-    } else {
-        Err(format!("{ours} > {limit}"))
-    })
-}
-
-/// A peer sets a target only where it is right.
-fn peer(row: &Row, build: Build, mask: Mask) -> Option<&Cost> {
-    row.cost(build, mask).filter(|cost| cost.wrong.is_none())
-}
-
-/// What the row combines, and our cost with a direct mask, if it is a reduction or scan.
-fn fold(row: &Row) -> Option<(Span, Op, &Cost)> {
-    let Case::Wave(Function::Fold(span, op, _)) = row.case else {
-        return None;
-    };
-    Some((span, op, row.cost(OURS, Mask::Direct)?))
-}
-
-fn as_cheap_as_rocprim(row: &Row) -> Verdict {
-    let (.., ours) = fold(row).filter(|&(span, op, _)| span != Span::Whole || op == Op::Add)?;
-    let theirs = peer(row, Build::RocPrim, Mask::Direct)?.executed;
-    match row.case.value_type().bits() {
-        32 => at_most(ours.executed, theirs),
-        _ => at_most(ours.executed, theirs * 6 / 5),
+pub fn scores(counts: &Counts, rows: &[Row]) -> String {
+    let of = |row: Row, build: Build| counts.sheet.right(row, build.side());
+    let [ours, clang_22, clang_23] = Side::ALL.map(Build::C);
+    let targets: [(&str, Judge); 7] = [
+        (
+            "A full wave's reductions and scans execute no LDS operation",
+            &|row, cost| {
+                matches!(row.1, Case::Wave(Fold(..), Mask::Direct)).then_some((cost.lds, 0))
+            },
+        ),
+        (
+            "Sums and scans keep up with rocPRIM's",
+            &|row, cost| match row.1 {
+                Case::Wave(Fold(span, op, ty), _) if span != Span::Whole || op == Op::Add => {
+                    let theirs = of(row, Build::RocPrim)?.executed;
+                    Some((cost.executed, speed::beside_rocprim(ty, theirs)))
+                }
+                _ => None,
+            },
+        ),
+        (
+            "A run-time mask of all lanes adds little",
+            &|row, cost| match row.1 {
+                Case::Wave(fold @ Fold(..), Mask::Runtime) => {
+                    let direct = of(Row(row.0, Case::Wave(fold, Mask::Direct)), ours)?;
+                    Some((cost.executed, speed::with_covering_mask(direct.executed)))
+                }
+                _ => None,
+            },
+        ),
+        // A loop over the groups, or over a group's lanes, would differ by a factor of eight or more.
+        (
+            "The dearest groups execute at most twice the cheapest",
+            &|row, cost| {
+                let has_groups = matches!(row.1, Case::Wave(Fold(..), Mask::Groups));
+                has_groups.then_some((cost.executed, 2 * cost.least_executed))
+            },
+        ),
+        (
+            "Thin functions are no longer than clang 22's",
+            &|row, cost| match row.1 {
+                Case::Wave(ReadFirst(_) | IsFirstInLane | Shuffle(Route::Idx, _), Mask::Direct) => {
+                    Some((cost.compiled, of(row, clang_22)?.compiled))
+                }
+                _ => None,
+            },
+        ),
+        ("match_any executes no more than clang's", &|row, cost| {
+            let theirs = [clang_22, clang_23].map(|clang| Some(of(row, clang)?.executed));
+            let least = theirs.into_iter().flatten().min()?;
+            matches!(row.1, Case::Wave(MatchAny(_), _)).then_some((cost.executed, least))
+        }),
+        ("Blocks execute no more than rocPRIM's", &|row, cost| {
+            let theirs = of(row, Build::RocPrim)?.executed;
+            matches!(row.1, Case::Block { .. }).then_some((cost.executed, theirs))
+        }),
+    ];
+    let mut text = String::new();
+    for (target, judge) in targets {
+        text += &score(
+            target,
+            rows.iter().filter_map(|&row| {
+                let (figure, limit) = judge(row, of(row, ours)?)?;
+                Some((row.to_string(), figure as f64, limit as f64))
+            }),
+        );
     }
-}
-
-fn covering_mask_is_cheap(row: &Row) -> Verdict {
-    let direct = fold(row)?.2;
-    let runtime = row.cost(OURS, Mask::Runtime)?;
-    at_most(runtime.executed, direct.executed + 10)
-}
-
-/// A loop over the groups, or over a group's lanes, would differ by a factor of eight or more.
-fn groups_are_not_taken_in_turn(row: &Row) -> Verdict {
-    let groups = fold(row).and(row.cost(OURS, Mask::Groups))?;
-    at_most(groups.executed, 2 * groups.least_executed)
-}
-
-fn thin_as_clang_22(row: &Row) -> Verdict {
-    use Function::{IsFirstInLane, ReadFirst, Shuffle};
-    let Case::Wave(ReadFirst(_) | IsFirstInLane | Shuffle(Route::Idx, _)) = row.case else {
-        return None;
-    };
-    let theirs = peer(row, Build::C(Side::Clang22), Mask::Direct)?;
-    at_most(row.cost(OURS, Mask::Direct)?.compiled, theirs.compiled)
-}
-
-fn match_any_as_clang(row: &Row) -> Verdict {
-    let Case::Wave(Function::MatchAny(_)) = row.case else {
-        return None;
-    };
-    let verdicts = Mask::ALL.into_iter().filter_map(|mask| {
-        let clangs = [Side::Clang22, Side::Clang23].into_iter();
-        let theirs = clangs.filter_map(|side| Some(peer(row, Build::C(side), mask)?.executed));
-        let verdict = at_most(row.cost(OURS, mask)?.executed, theirs.min()?)?;
-        Some(verdict.map_err(|figures| format!("{}: {figures}", mask.name())))
+    let times = counts.compile_time.0.keys().filter_map(|row| {
+        let time = |side| Some(counts.compile_time.right(row, side)?.first()?.median);
+        Some((
+            row.clone(),
+            time(OURS)?,
+            time(CLANGS_HEADER)? * MOST_COMPILE_TIME,
+        ))
     });
-    verdicts.reduce(Result::and)
-}
-
-fn block_as_rocprim(row: &Row, build: Build) -> Verdict {
-    let Case::Block(..) = row.case else {
-        return None;
-    };
-    let theirs = peer(row, Build::RocPrim, Mask::Direct)?;
-    at_most(row.cost(build, Mask::Direct)?.executed, theirs.executed)
+    text + &score(
+        &format!("Compiling takes at most {MOST_COMPILE_TIME} times as long"),
+        times,
+    )
 }

@@ -2,14 +2,15 @@
 
 use super::assemble::Assembled;
 use super::case::Case;
-use super::results::Cell;
 use crate::check;
 use crate::samples::Timing;
+use crate::sheet::{Cell, Cells};
 use anyhow::Result;
 use fastrand::Rng;
 use gpuintrin_c_tests::api::Function;
-use gpuintrin_c_tests::model::{self, Expected, Machine, Vendor};
+use gpuintrin_c_tests::model::{self, Expected, Machine};
 use gpuintrin_harness::gpu_launcher::{self, Buffer, Gpu, Module};
+use gpuintrin_harness::{Launch, Vendor};
 use std::fs;
 
 /// The inputs repeat after this many threads.
@@ -20,7 +21,7 @@ const WARP: u32 = 32;
 /// Every side's kernels, on the GPU.
 pub struct Loaded<'a> {
     pub gpu: &'a Gpu,
-    pub assembled: &'a Assembled,
+    assembled: &'a Assembled,
     modules: Vec<Module>,
 }
 
@@ -36,23 +37,19 @@ impl<'a> Loaded<'a> {
     }
 
     /// The kernels for `case`, each with its side.
-    pub fn kernels(&self, case: Case) -> Result<Vec<(usize, gpu_launcher::Function<'_>)>> {
+    pub fn kernels(&self, case: Case) -> Result<Vec<(&str, gpu_launcher::Function<'_>)>> {
         let mut kernels = Vec::new();
         for (cubin, module) in self.assembled.cubins.iter().zip(&self.modules) {
             for entry in cubin.entries.iter().filter(|e| case.is_served_by(e)) {
-                kernels.push((cubin.side, module.function(entry)?));
+                kernels.push((&*cubin.side, module.function(entry)?));
             }
         }
         Ok(kernels)
     }
 }
 
-#[derive(Clone, Copy)]
-struct Shape {
-    blocks: u32,
-    threads: u32,
-    calls: u32,
-}
+/// A launch, and the number of calls that each of its threads makes.
+type Shape = (Launch, u32);
 
 /// One row's inputs and what they must give.
 pub struct Chains<'a> {
@@ -99,11 +96,7 @@ impl<'a> Chains<'a> {
             loaded,
             case,
             mask,
-            shapes: [0, 1].map(|index| Shape {
-                blocks: blocks[index],
-                threads: threads[index],
-                calls: calls[index],
-            }),
+            shapes: [0, 1].map(|i| (Launch::linear(blocks[i], threads[i]), calls[i])),
             inputs: loaded.gpu.upload(&inputs)?,
             outputs: loaded.gpu.allocate(all_threads as usize * 8)?,
             expected,
@@ -111,14 +104,14 @@ impl<'a> Chains<'a> {
     }
 
     /// One cell for each side. The sides take turns, so that a drifting clock hits all alike.
-    pub fn measure(&mut self, samples: u32) -> Result<Vec<Cell>> {
-        let mut cells = vec![Cell::Absent; self.loaded.assembled.sides.len()];
-        let mut right = Vec::new();
+    pub fn measure(&mut self, samples: u32) -> Result<Cells<Vec<Timing>>> {
+        let (mut cells, mut right) = (Cells::<Vec<Timing>>::new(), Vec::new());
         for (side, kernel) in self.loaded.kernels(self.case)? {
-            match self.mismatch(&kernel)? {
-                Some(why) => cells[side] = Cell::Wrong(why),
-                None => right.push((side, kernel, [Vec::new(), Vec::new()])),
+            let (figures, wrong) = (Vec::new(), self.mismatch(&kernel)?);
+            if wrong.is_none() {
+                right.push((side, kernel, [Vec::new(), Vec::new()]));
             }
+            cells.insert(side.into(), Cell { figures, wrong });
         }
         for (index, shape) in self.shapes.into_iter().enumerate() {
             for _ in 0..samples {
@@ -127,50 +120,48 @@ impl<'a> Chains<'a> {
                 }
             }
         }
+        // Of a side's kernels that are right, the fastest counts.
         for (side, _, times) in right {
-            let mut timings = times.map(Timing::of);
-            for (timing, other) in timings.iter_mut().zip(cells[side].timings()) {
+            let (mut figures, wrong) = (Vec::from(times.map(Timing::of)), None);
+            for (timing, other) in figures.iter_mut().zip(&cells[side].figures) {
                 if other.median < timing.median {
                     *timing = *other;
                 }
             }
-            cells[side] = Cell::Timed(timings.into());
+            cells.insert(side.into(), Cell { figures, wrong });
         }
         Ok(cells)
     }
 
     /// Runs a short chain on the whole GPU and compares every thread's result with the model's.
     fn mismatch(&mut self, kernel: &gpu_launcher::Function) -> Result<Option<String>> {
-        let shape = Shape {
-            calls: 64,
-            ..self.shapes[1]
-        };
+        let (launch, _) = self.shapes[1];
         self.outputs.fill(check::POISON)?;
-        self.launch(kernel, shape)?;
-        let mut outputs = vec![0_u64; (shape.blocks * shape.threads) as usize];
+        self.queue(kernel, (launch, 64))?;
+        let mut outputs = vec![0_u64; launch.grid[0] as usize];
         self.outputs.read(&mut outputs)?;
         Ok(check::mismatch(&self.expected, &outputs))
     }
 
     fn nanoseconds_per_call(&self, kernel: &gpu_launcher::Function, shape: Shape) -> Result<f64> {
+        let (launch, calls) = shape;
         // This keeps the GPU busy while the host queues the launch that counts.
-        let calls = shape.calls / 8;
-        self.launch(kernel, Shape { calls, ..shape })?;
-        let time = self.loaded.gpu.time(|| self.launch(kernel, shape))?;
-        Ok(time.as_secs_f64() * 1e9 / f64::from(shape.calls))
+        self.queue(kernel, (launch, calls / 8))?;
+        let time = self.loaded.gpu.time(|| self.queue(kernel, shape))?;
+        Ok(time.as_secs_f64() * 1e9 / f64::from(calls))
     }
 
-    fn launch(&self, kernel: &gpu_launcher::Function, shape: Shape) -> Result<()> {
+    fn queue(&self, kernel: &gpu_launcher::Function, (launch, calls): Shape) -> Result<()> {
         let arguments: [&[u8]; 6] = [
             &self.inputs.address().to_le_bytes(),
             &self.outputs.address().to_le_bytes(),
             &self.mask.to_le_bytes(),
             &PERIOD.to_le_bytes(),
-            &shape.calls.to_le_bytes(),
+            &calls.to_le_bytes(),
             &0_u32.to_le_bytes(),
         ];
         // SAFETY: these are CHAIN's parameters. It reads PERIOD inputs and writes one output for
         // each thread, and every launch is waited for while the buffers live.
-        unsafe { kernel.launch([shape.blocks, 1, 1], [shape.threads, 1, 1], &arguments) }
+        unsafe { kernel.queue(launch, &arguments) }
     }
 }

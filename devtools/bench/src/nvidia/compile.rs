@@ -1,61 +1,54 @@
-//! A folder with all that a run needs beside a GPU and nvcc: PTX, CUB's sources and this program.
+//! What a run needs beside a GPU and nvcc: each side's PTX, and CUB's sources.
 
 use super::case::{Case, Mask};
-use crate::side::Side;
+use crate::side::{OURS, Side};
 use crate::sources;
 use anyhow::{Context, Result};
+use cargo_gpuintrin::process::with_progress;
 use gpuintrin_c_tests::api::{BlockFunction, Function, Span, Type};
-use gpuintrin_harness::{Target, parallel_map, root};
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use gpuintrin_harness::{Bundle, Capability, Target, root};
+use rayon::prelude::*;
 
-pub const CUB_CHAINS: &str = "cub_chains.cu";
-pub const CUB_DEVICE_SUM: &str = "cub_device_sum.cu";
-pub const OUR_DEVICE_SUM: &str = "sum.ptx";
+/// The bundle's folder with `SIDE.ptx` for each side but CUB.
+pub const CHAINS: &str = "bench/chains";
+pub const CUB_CHAINS: &str = "bench/cub_chains.cu";
+pub const CUB_DEVICE_SUM: &str = "bench/cub_device_sum.cu";
+pub const OUR_DEVICE_SUM: &str = "bench/sum.ptx";
 
-/// The oldest GPU that can run a bundle.
-pub const TARGET: Target = Target::new("sm_90", 32);
+/// The newest of the bundle's targets. CUB's kernels count on `redux.sync`.
+pub fn target(bundle: &Bundle) -> Result<Target> {
+    let mut targets = bundle.targets().iter().copied();
+    (targets.rfind(|target| target.has(Capability::Redux)))
+        .context("the benchmark needs an NVIDIA GPU from sm_80 on; build for one")
+}
 
-/// Builds everything, and only then writes to `folder`.
-pub fn build(folder: &Path) -> Result<()> {
-    let sides = parallel_map(&Side::ALL, |&side| {
-        Ok((compile(side)?, format!("{}.ptx", side.name())))
-    });
-    let mut files = sides.into_iter().collect::<Result<Vec<_>>>()?;
-    let sum = Side::Ours.compile(&root().join("examples/sum.c"), TARGET);
-    files.push((sum.run()?, OUR_DEVICE_SUM.into()));
-    let chains: Vec<_> = Case::all().into_iter().flat_map(cub_chains).collect();
-    let chains = sources::generate(CUB_CHAINS, "chain_cub.cuh", &chains)?;
-    files.push((chains, CUB_CHAINS.into()));
-    for name in [CUB_DEVICE_SUM, "chain_cub.cuh", "chain.h", "types.h"] {
-        files.push((sources::kernels().join(name), name.into()));
+/// Adds the benchmark to a bundle.
+pub fn add_to(bundle: &Bundle) -> Result<()> {
+    let sum = Side::Ours.compile(&root().join("examples/sum.c"), target(bundle)?);
+    bundle.add(OUR_DEVICE_SUM, &sum.run()?)?;
+    with_progress("Compiling", "the benchmark's kernels", || {
+        (Side::ALL.par_iter()).try_for_each(|&side| add_chains(bundle, side, side.name()))
+    })?;
+    let chains = Vec::from_iter(Case::all().into_iter().flat_map(cub_chains));
+    let chains = sources::generate("cub_chains.cu", "chain_cub.cuh", &chains)?;
+    bundle.add(CUB_CHAINS, &chains)?;
+    for name in ["cub_device_sum.cu", "chain_cub.cuh", "chain.h", "types.h"] {
+        bundle.add(&format!("bench/{name}"), &sources::kernels().join(name))?;
     }
-    files.push((env::current_exe()?, "gpuintrin-bench".into()));
-    copy(&files, folder)
+    Ok(())
 }
 
-/// Adds the library as it is now to `folder`, as a further column.
-pub fn add_variant(folder: &Path, name: &str) -> Result<()> {
-    let name = format!("{}-{name}.ptx", Side::Ours.name());
-    copy(&[(compile(Side::Ours)?, name)], folder)
+/// Adds the library as it is now, as a further column.
+pub fn add_variant(bundle: &Bundle, name: &str) -> Result<()> {
+    add_chains(bundle, Side::Ours, &format!("{OURS}-{name}"))
 }
 
-fn copy(files: &[(PathBuf, String)], folder: &Path) -> Result<()> {
-    let attempt = || {
-        fs::create_dir_all(folder)?;
-        files
-            .iter()
-            .try_for_each(|(from, name)| fs::copy(from, folder.join(name)).map(drop))
-    };
-    attempt().with_context(|| format!("cannot write to {}", folder.display()))
-}
-
-fn compile(side: Side) -> Result<PathBuf> {
+fn add_chains(bundle: &Bundle, side: Side, column: &str) -> Result<()> {
     let chains = Case::all().into_iter();
-    let chains: Vec<_> = chains.filter_map(|case| c_chain(side, case)).collect();
-    let name = format!("chains-{}.c", side.name());
-    let source = sources::generate(&name, "chain_gpuintrin.h", &chains)?;
-    side.compile(&source, TARGET).run()
+    let chains = Vec::from_iter(chains.filter_map(|case| c_chain(side, case)));
+    let source = sources::generate("chains.c", "chain_gpuintrin.h", &chains)?;
+    let ptx = side.compile(&source, target(bundle)?).run()?;
+    bundle.add(&format!("{CHAINS}/{column}.ptx"), &ptx)
 }
 
 fn chain(name: &str, ty: Type, takes_part: &str, call: &str) -> String {

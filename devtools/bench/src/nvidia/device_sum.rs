@@ -1,13 +1,14 @@
 //! `examples/sum.c` against `cub::DeviceReduce`, on 1 GiB.
 
-use super::case::Case;
+use super::case::{CUB, Case};
 use super::measure::Loaded;
-use super::results::Cell;
 use crate::check::POISON;
 use crate::samples::Timing;
+use crate::sheet::{Cell, Cells};
+use crate::side::OURS;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use gpuintrin_harness::gpu_launcher::Buffer;
+use gpuintrin_harness::{Launch, gpu_launcher::Buffer};
 use libloading::Library;
 use std::ffi::c_int;
 use std::path::Path;
@@ -58,13 +59,12 @@ impl CubLibrary {
     }
 }
 
-/// One cell for each side, of which only the first and the last have a sum.
 pub fn measure(
     loaded: &Loaded,
     cub: &CubLibrary,
     rng: &mut Rng,
     samples: u32,
-) -> Result<Vec<Cell>> {
+) -> Result<Cells<Vec<Timing>>> {
     let gpu = loaded.gpu;
     let (values, expected) = random_values(rng);
     let values = gpu.upload(&values)?;
@@ -76,34 +76,31 @@ pub fn measure(
     let ours = |total: &mut Buffer| {
         total.fill(0)?;
         let arguments = [values.address(), COUNT as u64, total.address()].map(u64::to_le_bytes);
-        let blocks = [gpu.multiprocessors * BLOCKS_PER_MULTIPROCESSOR, 1, 1];
+        let launch = Launch::linear(gpu.multiprocessors * BLOCKS_PER_MULTIPROCESSOR, 256);
         // SAFETY: these are the kernel's parameters, and the buffers outlive the waits below.
-        unsafe { kernel.launch(blocks, [256, 1, 1], &arguments.each_ref().map(|a| &a[..])) }
+        unsafe { kernel.queue(launch, &arguments.each_ref().map(|a| &a[..])) }
     };
     let theirs =
         |total: &mut Buffer| (cub.sum(Some((&storage, storage_size)), &values, total)).map(drop);
-    let sums: [QueueSum; 2] = [&ours, &theirs];
-
-    let mut times = [Vec::new(), Vec::new()];
-    let mut wrong = [None, None];
+    let sums: [(_, QueueSum); 2] = [(OURS, &ours), (CUB, &theirs)];
+    let mut sides = sums.map(|(side, sum)| (side, sum, Vec::new(), None));
     for _ in 0..samples {
-        for (index, sum) in sums.into_iter().enumerate() {
+        for (_, sum, times, wrong) in &mut sides {
             total.fill(POISON)?;
             sum(&mut total)?;
             let time = gpu.time(|| (0..SUMS_PER_SAMPLE).try_for_each(|_| sum(&mut total)))?;
-            times[index].push(time.as_secs_f64() * 1e9 / f64::from(SUMS_PER_SAMPLE));
+            times.push(time.as_secs_f64() * 1e9 / f64::from(SUMS_PER_SAMPLE));
             let mut got = [0_u32];
             total.read(&mut got)?;
             if got != [expected] {
-                wrong[index] = Some(format!("the sum is {expected}, not {}", got[0]));
+                *wrong = Some(format!("the sum is {expected}, not {}", got[0]));
             }
         }
     }
-    let mut cells = vec![Cell::Absent; loaded.assembled.sides.len()];
-    for ((side, times), wrong) in [0, cells.len() - 1].into_iter().zip(times).zip(wrong) {
-        cells[side] = wrong.map_or_else(|| Cell::Timed(vec![Timing::of(times)]), Cell::Wrong);
-    }
-    Ok(cells)
+    Ok(Cells::from(sides.map(|(side, _, times, wrong)| {
+        let figures = vec![Timing::of(times)];
+        (side.into(), Cell { figures, wrong })
+    })))
 }
 
 /// [`COUNT`] values and their sum. They repeat with a prime period, which no stride shares.

@@ -1,6 +1,5 @@
-//! What is timed, and each row's targets.
+//! What is timed.
 
-use crate::side::Side;
 use gpuintrin_c_tests::api::{BlockFunction, Function, Op, Span, Type};
 use std::fmt;
 
@@ -36,12 +35,6 @@ pub enum Case {
     DeviceSum,
 }
 
-/// Ours must be at least `speedup` times as fast as `peer`, in latency and in throughput.
-pub struct Goal {
-    pub peer: &'static str,
-    pub speedup: [f64; 2],
-}
-
 impl Case {
     pub fn all() -> Vec<Self> {
         let mut all = Vec::new();
@@ -73,28 +66,15 @@ impl Case {
         entry.split("_by_").next() == Some(&self.kernel())
     }
 
-    pub fn goals(self) -> Vec<Goal> {
-        let goal = |peer, speedup| Goal { peer, speedup };
-        let Self::Wave(span, op, ty, mask) = self else {
-            return vec![goal(CUB, [1.0 / 1.05; 2])];
-        };
-        let reduces = span == Span::Whole;
-        let narrow_integer = matches!(ty, Type::U32 | Type::I32);
-        let full = matches!(mask, Mask::Full | Mask::Runtime);
-        let over_clang = if reduces && narrow_integer && full {
-            2.8
-        } else {
-            1.0
-        };
-        let over_cub = match (op, ty) {
-            (Op::Add | Op::Min | Op::Max, Type::U64 | Type::I64) if reduces => [2.0, 2.0],
-            (Op::MinNum | Op::MaxNum, Type::F32) if reduces => [2.0, 1.5],
-            (Op::Add, Type::F32) if reduces => [1.15, 1.15],
-            _ => [1.0 / 1.03; 2],
-        };
-        let mut goals = vec![goal(Side::Clang23.name(), [over_clang; 2])];
-        goals.extend((mask == Mask::Full).then(|| goal(CUB, over_cub)));
-        goals
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Wave(.., Mask::Full) => "A constant full mask",
+            Self::Wave(.., Mask::Runtime) => "A full mask, known at run time",
+            Self::Wave(.., Mask::Prefix) => "The first 20 lanes",
+            Self::Wave(.., Mask::Odd) => "The odd lanes",
+            Self::Block(..) => "Blocks",
+            Self::DeviceSum => "The device-wide sum of 1 GiB",
+        }
     }
 }
 

@@ -1,0 +1,83 @@
+//! Times on an NVIDIA GPU, beside clang's header and CUB.
+
+mod assemble;
+mod case;
+mod compile;
+mod device_sum;
+mod measure;
+mod report;
+
+pub use compile::{add_to, add_variant};
+pub use report::Times;
+
+use crate::sheet::Sheet;
+use crate::{Filter, Results};
+use anyhow::{Result, ensure};
+use assemble::assemble;
+use cargo_gpuintrin::process::with_progress;
+use case::Case;
+use device_sum::CubLibrary;
+use gpuintrin_harness::{Bundle, gpu_launcher::Gpu};
+use indicatif::ProgressIterator;
+use measure::{Chains, Loaded};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
+    #[command(flatten)]
+    filter: Filter,
+    /// Write the benchmark's results to this folder, and not into the bundle
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write each side's SASS there too
+    #[arg(long)]
+    sass: bool,
+    /// How often to time each kernel
+    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
+    samples: u32,
+}
+
+/// Times what [`add_to`] put into `bundle`, and [publishes](Results::publish) the results.
+pub fn run_from(bundle: &Bundle, gpu: &Gpu, options: &Options) -> Result<Results> {
+    let target = compile::target(bundle)?;
+    ensure!(
+        gpu.can_run(target),
+        "the benchmark was built for {target}, which {gpu} cannot run; build it for this GPU alone"
+    );
+    let cases = options.filter.apply(Case::all())?;
+    let assembled = with_progress("Assembling", "with nvcc", || {
+        assemble(bundle, &cases, &gpu.architecture)
+    })?;
+    let out = options.out.clone().unwrap_or_else(|| bundle.path("bench"));
+    if options.sass {
+        assembled.write_sass(&out)?;
+    }
+
+    eprintln!("{:>12} {} rows on {gpu}", "Timing", cases.len());
+    let loaded = Loaded::new(gpu, &assembled)?;
+    let cub = CubLibrary::load(&assembled.cub_library)?;
+    let rng = &mut fastrand::Rng::new();
+    let mut measure = |case: Case, samples| match Chains::new(&loaded, case, rng)? {
+        Some(mut chains) => chains.measure(samples),
+        None => device_sum::measure(&loaded, &cub, rng, samples),
+    };
+    // An idle GPU takes a moment to raise its clock.
+    measure(cases[0], 20)?;
+    let samples = options.samples;
+    let rows =
+        (cases.iter().progress()).map(|&case| Ok((case.to_string(), measure(case, samples)?)));
+    let sheet = Sheet(rows.collect::<Result<_>>()?);
+    let (name, multiprocessors) = (&gpu.name, gpu.multiprocessors);
+    let (nvcc, cub) = (&assembled.nvcc_version, cub.version()?);
+    let setting = format!(
+        "{name}, {multiprocessors} multiprocessors; nvcc {nvcc}, CUB {cub}. Medians of {samples} samples"
+    );
+    Results::Nvidia(Times { setting, sheet }).publish(Some(&out))
+}
+
+/// Writes `SIDE.sass` to `folder`, with no GPU.
+pub fn write_sass(bundle: &Bundle, filter: &Filter, folder: &Path) -> Result<()> {
+    let cases = filter.apply(Case::all())?;
+    assemble(bundle, &cases, compile::target(bundle)?.gpu)?.write_sass(folder)
+}
