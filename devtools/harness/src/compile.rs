@@ -1,6 +1,6 @@
-//! From a C source to code for one GPU, compiled only when something that goes in has changed.
+//! From a C source to code for one GPU.
 
-use crate::{Once, Target, library, once, root, target_dir};
+use crate::{Once, Target, cache, library, once, root};
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
@@ -8,7 +8,6 @@ use gpuintrin_package::remedies::{CONVERGENT_CALLS, SCALARS_IN_LOOPS};
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
@@ -69,64 +68,28 @@ impl Compile {
     /// Gives the path of a linked code object for AMD, or of PTX for NVIDIA. With the flag `-S`
     /// or `-c`, it is that of what clang wrote.
     pub fn run(&self) -> Result<PathBuf> {
-        self.run_cached().with_context(|| {
-            let Self {
-                source,
-                target,
-                clang,
-                ..
-            } = self;
-            format!(
-                "cannot compile {} for {target} with clang {clang}",
-                source.display()
-            )
-        })
+        let (source, target, clang) = (&self.source, self.target, self.clang);
+        let make = |command, output: &Path| self.make(command, output);
+        let output = self
+            .command()
+            .and_then(|it| cache::output_of(it, source, target, make));
+        let source = source.display();
+        output.with_context(|| format!("cannot compile {source} for {target} with clang {clang}"))
     }
 
     /// As [`run`](Self::run), but writes `output` and keeps nothing: for code that is compiled once.
     pub fn run_into(&self, output: &Path) -> Result<()> {
         let mut command = self.command()?;
-        process::run(command.arg("-fno-crash-diagnostics").arg("-o").arg(output))?;
+        command.arg("-fno-crash-diagnostics");
+        self.make(command, output)
+    }
+
+    fn make(&self, mut command: Command, output: &Path) -> Result<()> {
+        process::run(command.arg("-o").arg(output))?;
         if self.links() {
             self.assemble_and_link(output)?;
         }
         Ok(())
-    }
-
-    fn run_cached(&self) -> Result<PathBuf> {
-        let mut command = self.command()?;
-        let recipe = recipe_hash(&command, &fs::read(&self.source)?);
-        let cache = cache_folder();
-        let stem = self.source.file_stem().unwrap_or_default().display();
-        let dependencies = cache.join(format!("{stem}-{recipe:016x}.d"));
-        // Which headers went in is known only from an earlier run of the same recipe.
-        let output = |dependencies: &Path| -> Result<PathBuf> {
-            let headers = prerequisites(&fs::read_to_string(dependencies)?);
-            let contents: Result<Vec<_>, _> = headers.iter().map(fs::read).collect();
-            let (target, hash) = (self.target, hash((recipe, contents?)));
-            Ok(cache.join(format!(
-                "{stem}-{target}-{hash:016x}.{}",
-                target.extension()
-            )))
-        };
-        if let Some(output) = output(&dependencies).ok().filter(|path| path.exists()) {
-            return Ok(output);
-        }
-
-        fs::create_dir_all(&cache)?;
-        let scratch = tempfile::tempdir_in(&cache)?;
-        let [new_output, new_dependencies] = ["out", "out.d"].map(|name| scratch.path().join(name));
-        command
-            .args(["-MD", "-MT", "out", "-MF"])
-            .arg(&new_dependencies);
-        process::run(command.arg("-o").arg(&new_output))?;
-        if self.links() {
-            self.assemble_and_link(&new_output)?;
-        }
-        let output = output(&new_dependencies)?;
-        fs::rename(new_output, &output)?;
-        fs::rename(new_dependencies, dependencies)?;
-        Ok(output)
     }
 
     fn links(&self) -> bool {
@@ -247,46 +210,6 @@ fn refuse_dpp_on_rev_opcodes(assembly: &str) -> Result<()> {
     Ok(())
 }
 
-fn cache_folder() -> PathBuf {
-    target_dir().join("kernels")
-}
-
 fn joined(flag: &str, path: &Path) -> OsString {
     [flag.as_ref(), path.as_os_str()].into_iter().collect()
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
-/// Covers the source, the command line, and the version of each other file that it names: the
-/// compiler and the bitcode are too large to read every time.
-fn recipe_hash(command: &Command, source: &[u8]) -> u64 {
-    let words: Vec<_> = [command.get_program()]
-        .into_iter()
-        .chain(command.get_args())
-        .collect();
-    let (_source, others) = words.split_last().expect("the source comes last");
-    let files = others.iter().filter_map(|word| fs::metadata(word).ok());
-    let versions: Vec<_> = files
-        .filter(fs::Metadata::is_file)
-        .map(|file| (file.len(), file.modified().ok()))
-        .collect();
-    hash((source, &words, versions))
-}
-
-/// The files named in a make rule that clang wrote.
-fn prerequisites(rule: &str) -> Vec<PathBuf> {
-    let rule = rule.replace("\\\n", " ").replace("\\ ", "\0");
-    let unescape = |word: &str| {
-        word.replace('\0', " ")
-            .replace("\\#", "#")
-            .replace("$$", "$")
-    };
-    rule.split_ascii_whitespace()
-        .skip(1)
-        .map(|word| unescape(word).into())
-        .collect()
 }

@@ -13,6 +13,7 @@
 //! ```
 
 mod bundle;
+mod cache;
 mod compile;
 mod device;
 
