@@ -6,7 +6,7 @@ use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::Clang;
 use gpuintrin_c_tests::suite::plan::{self, Part};
-use gpuintrin_harness::{Device, library};
+use gpuintrin_harness::{Device, Target, flags, library};
 use quote::ToTokens;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -49,12 +49,7 @@ const CORRECTIONS: [(u32, &str, &str, &str); 5] = [
     ),
 ];
 
-const AMDGPU: [&str; 2] = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx942"];
-const NVPTX: [&str; 3] = [
-    "--target=nvptx64-nvidia-cuda",
-    "-march=sm_80",
-    "--cuda-feature=+ptx70",
-];
+const SM_80: Target = Target::new("sm_80", 32);
 
 /// What a header declares.
 #[derive(Default)]
@@ -87,7 +82,7 @@ fn compact(tokens: impl ToTokens) -> String {
 }
 
 /// Reads `header`, from `folders` or else from that clang's own headers.
-fn read(header: &str, folders: &[&Path], clang: u32, target: &[&str]) -> Result<Declarations> {
+fn read(header: &str, folders: &[&Path], clang: u32, target: Target) -> Result<Declarations> {
     let libclang = bindgen::clang_version();
     ensure!(
         libclang.parsed >= Some((22, 0)),
@@ -99,8 +94,8 @@ fn read(header: &str, folders: &[&Path], clang: u32, target: &[&str]) -> Result<
     let macros = MacroNames::default();
     let bindings = bindgen::builder()
         .header_contents("names.h", &format!("#include <{header}>"))
-        .clang_args(target)
-        .clang_args(["-nogpulib", "-nostdinc", "-ffreestanding"])
+        .clang_args(flags::for_target(target))
+        .clang_args(["-nostdinc", "-ffreestanding"])
         .clang_args(
             folders
                 .iter()
@@ -177,16 +172,16 @@ impl Declarations {
 
 /// That clang's header for AMDGPU.
 pub fn clangs(clang: u32) -> Result<Declarations> {
-    read("gpuintrin.h", &[], clang, &AMDGPU)
+    read("gpuintrin.h", &[], clang, GFX942)
 }
 
-fn ours(target: &[&str]) -> Result<Declarations> {
+fn ours(target: Target) -> Result<Declarations> {
     read("gpuintrin_rs.h", &[&library()?.join("include")], 22, target)
 }
 
 fn has_everything_of(clang: u32) -> Result<()> {
     let mut failures = Failures::default();
-    for target in [&AMDGPU[..], &NVPTX] {
+    for target in [GFX942, SM_80] {
         let (ours, theirs) = (ours(target)?, read("gpuintrin.h", &[], clang, target)?);
         ensure!(
             theirs.functions.len() >= 48 && theirs.macros.len() == 9,
@@ -238,11 +233,11 @@ fn we_have_all_of_clang_23() -> Result<()> {
 
 #[test]
 fn both_vendors_get_the_same_functions_but_for_m0() -> Result<()> {
-    let mut amd = ours(&AMDGPU)?.functions;
+    let mut amd = ours(GFX942)?.functions;
     for m0 in ["__gpu_amdgcn_m0_set", "__gpu_amdgcn_m0_add"] {
         assert_eq!(amd.remove(m0).as_deref(), Some("(u32) -> ()"));
     }
-    assert_eq!(amd, ours(&NVPTX)?.functions);
+    assert_eq!(amd, ours(SM_80)?.functions);
     assert_eq!(amd["__gpu_broadcast"], "(u64, u32) -> u32");
     Ok(())
 }
@@ -264,7 +259,7 @@ fn signatures_hold_only_plain_c_types() -> Result<()> {
         libc::c_int,
         *const libc::c_void
     ];
-    let mut others = ours(&AMDGPU)?.types;
+    let mut others = ours(GFX942)?.types;
     others.retain(|ty| !plain.contains(ty) && ty != "!");
     ensure!(others.is_empty(), "the header uses {others:?}");
     Ok(())
@@ -274,7 +269,7 @@ fn signatures_hold_only_plain_c_types() -> Result<()> {
 #[test]
 fn every_export_has_an_executed_test() -> Result<()> {
     let target = GFX942;
-    let mut untested: BTreeSet<String> = ours(&AMDGPU)?.functions.into_keys().collect();
+    let mut untested: BTreeSet<String> = ours(GFX942)?.functions.into_keys().collect();
     ensure!(untested.len() > 102, "bindgen missed part of our header");
     for module in [
         Part::RUN_TIME_MASKS.module(target),

@@ -4,7 +4,7 @@ use crate::{Once, Target, cache, library, once, root};
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
-use gpuintrin_package::remedies::{CONVERGENT_CALLS, SCALARS_IN_LOOPS};
+use gpuintrin_package::flags;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -124,21 +124,8 @@ impl Compile {
     }
 
     fn clang_for_target(&self) -> Result<Command> {
-        let Target { gpu, wave_size } = self.target;
         let mut command = clang(self.clang)?;
-        command.args(["-nogpulib", "-nostdlibinc"]);
-        if self.target.is_amd() {
-            command.args(["--target=amdgcn-amd-amdhsa", &format!("-mcpu={gpu}")]);
-            command.args((wave_size == 64).then_some("-mwavefrontsize64"));
-        } else {
-            command.args(["--target=nvptx64-nvidia-cuda", &format!("-march={gpu}")]);
-            // With no CUDA installed, clang assumes a PTX version that has no warp primitives.
-            command.arg(match gpu {
-                "sm_70" => "--cuda-feature=+ptx63",
-                "sm_80" => "--cuda-feature=+ptx70",
-                _ => "--cuda-feature=+ptx78",
-            });
-        }
+        command.args(flags::for_target(self.target));
         Ok(command)
     }
 
@@ -148,28 +135,13 @@ impl Compile {
             // The flags may hold some for the linker.
             command.args(["-S", "-Qunused-arguments"]);
         }
-        let bitcode = if self.target.is_amd() {
-            "amdgcn.bc"
-        } else {
-            command.arg("-S");
-            "nvptx64.bc"
-        };
+        command.args((!self.target.is_amd()).then_some("-S"));
         match self.header {
-            Header::Ours => {
-                let tree = library()?;
-                command.arg(joined("-I", &tree.join("include")));
-                command.arg(joined("-I", &tree.join("include/gpuintrin_rs/compat")));
-                command.args(CONVERGENT_CALLS.flags);
-                if self.target.is_amd() {
-                    command.args(SCALARS_IN_LOOPS.flags);
-                }
-                command.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
-                command.arg(tree.join("lib/gpuintrin-rs").join(bitcode));
-            }
+            Header::Ours => command.args(flags::for_library(library()?, self.target.vendor())),
             Header::Clang => {
-                command.arg(joined("-I", &root().join("devtools/harness/clang-header")));
+                command.arg(joined("-I", &root().join("devtools/harness/clang-header")))
             }
-        }
+        };
         command.args(&self.flags).arg(path::absolute(&self.source)?);
         Ok(command)
     }
