@@ -126,18 +126,6 @@ impl Gpu {
     }
 }
 
-impl gpuintrin_targets::Card for Gpu {
-    type Target = Result<Target>;
-
-    fn best(&self) -> Result<Target> {
-        self.target()
-    }
-
-    fn architecture(&self) -> &str {
-        &self.architecture
-    }
-}
-
 impl fmt::Display for Gpu {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} ({})", self.name, self.architecture)

@@ -84,15 +84,6 @@ pub struct Function<'a> {
 }
 
 impl Function<'_> {
-    /// Replaced by [`queue`](Self::queue).
-    ///
-    /// # Safety
-    /// As for that.
-    pub unsafe fn launch(&self, blocks: [u32; 3], block: [u32; 3], args: &[&[u8]]) -> Result<()> {
-        // SAFETY: the contract is the same.
-        unsafe { self.queue(Launch::blocks(blocks, block), args) }
-    }
-
     /// Starts the kernel, and returns without waiting for it.
     ///
     /// # Safety

@@ -30,7 +30,6 @@ pub use gpuintrin_targets::{
 
 use anyhow::{Result, anyhow, ensure};
 use cargo_gpuintrin::{process, toolchain::Llvm};
-use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -52,11 +51,6 @@ pub fn library() -> Result<&'static Path> {
             .unwrap_or_else(|p| panic::resume_unwind(p))
     };
     Ok(once(&TREE, stage_apart)?)
-}
-
-/// Replaced by rayon's own iterators.
-pub fn parallel_map<T: Sync, R: Send>(items: &[T], map: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    items.par_iter().with_max_len(1).map(&map).collect()
 }
 
 /// The disassembler that the interpreter reads code with.

@@ -6,6 +6,7 @@ mod rust;
 
 use anyhow::{Result, anyhow};
 use clap::{Args, Parser, ValueEnum};
+use gpuintrin_bench::nvidia;
 use gpuintrin_harness::gpu_launcher::Gpu;
 use gpuintrin_harness::{Bundle, NVIDIA_TARGETS, Target};
 use run::Run;
@@ -50,10 +51,13 @@ enum Part {
     Rust,
     /// The C examples, against the CPU
     Examples,
+    /// Times beside clang's header and CUB; needs an NVIDIA GPU and nvcc
+    Bench,
 }
 
 #[derive(Args)]
 struct BuildOptions {
+    /// What to put into the bundle
     #[arg(default_values = ["c", "rust", "examples"])]
     parts: Vec<Part>,
     #[command(flatten)]
@@ -66,6 +70,8 @@ struct RunOptions {
     /// module at a time, so several such runs side by side are faster than one
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
+    #[command(flatten, next_help_heading = "The benchmark")]
+    bench: nvidia::Options,
 }
 
 fn build(dir: &Path, targets: &[Target], options: &BuildOptions) -> Result<()> {
@@ -78,22 +84,28 @@ fn build(dir: &Path, targets: &[Target], options: &BuildOptions) -> Result<()> {
             Part::C => c::build(bundle, &options.c),
             Part::Rust => rust::build(bundle),
             Part::Examples => gpuintrin_demo::add_to(bundle),
+            Part::Bench => nvidia::add_to(bundle),
         })
     })
 }
 
 fn run(bundle: &Bundle, gpu: Gpu, options: &RunOptions) -> Result<()> {
-    let run = Run::start(bundle, gpu, options.only.as_deref().unwrap_or_default())?;
+    let run = Run::start(
+        bundle,
+        gpu.clone(),
+        options.only.as_deref().unwrap_or_default(),
+    )?;
     for name in bundle.get::<String>(PARTS)?.split_whitespace() {
         match Part::from_str(name, false).map_err(|message| anyhow!(message))? {
             Part::C => c::run(&run)?,
             Part::Rust => rust::run(&run),
             Part::Examples => run.targets.iter().for_each(|&target| {
-                let check = || gpuintrin_demo::run_from(bundle, &run.device, target);
-                run.check(&format!("examples/{target}"), || {
-                    vec![check().map(|()| String::new())]
-                });
+                let examples = || gpuintrin_demo::run_from(bundle, &run.device, target);
+                run.check_one(&format!("examples/{target}"), examples);
             }),
+            Part::Bench => {
+                run.check_one("bench", || nvidia::run_from(bundle, &gpu, &options.bench))
+            }
         }
     }
     run.finish()

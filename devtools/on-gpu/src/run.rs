@@ -50,8 +50,13 @@ impl<'a> Run<'a> {
         });
     }
 
+    /// [`check`](Self::check) of work that prints its own details.
+    pub fn check_one<T>(&self, name: &str, work: impl FnOnce() -> Result<T>) {
+        self.check(name, || vec![work().map(|_| String::new())]);
+    }
+
     /// Makes `checks`, unless `name` is filtered out. One that passes may give lines to print.
-    pub fn check(&self, name: &str, checks: impl FnOnce() -> Vec<Result<String>>) {
+    fn check(&self, name: &str, checks: impl FnOnce() -> Vec<Result<String>>) {
         if !name.contains(self.only) {
             return;
         }

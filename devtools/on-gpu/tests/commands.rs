@@ -84,6 +84,16 @@ fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
 }
 
 #[test]
+fn the_benchmark_is_a_part_under_clang_23() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let run = build(folder.path(), "bench --gpu sm_80 --gpu gfx942");
+    let report = said(run().args(["--rows", "lane_add_u32"]), false);
+    let left_out = "left out: gfx942-wave64, which this GPU cannot run";
+    assert_says(&report, &[left_out, "nvcc", "\n0 passed, 1 failed\n"]);
+    Ok(())
+}
+
+#[test]
 fn an_unknown_gpu_is_refused_and_leaves_nothing() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let bundle = folder.path().join("bundle");

@@ -59,7 +59,12 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         "install" => tool(needs::LIBRARY, "gpuintrin-package", &["install"]),
         "dist" => tool(needs::DIST, "gpuintrin-package", &["dist"]),
         "bench" => tool(needs::BENCH, "gpuintrin-bench", &["amdgpu"]),
-        "bench-gpu" => tool(needs::BENCH_GPU, "gpuintrin-bench", &["gpu"]),
+        "bench-gpu" => {
+            setup::install(needs::BENCH_GPU)?;
+            let out = gpuintrin_package::paths::target_dir().join("bench/nvidia");
+            let options = [&["--out".into(), out.into()], extra].concat();
+            run_tool("on-gpu", &["build-and-run", "bench"], &options)
+        }
         "generate" => tool(needs::GENERATE, "gpuintrin-generate", &[]),
         "test-gpu" => {
             let found = setup::install(needs::TEST_GPU)?;

@@ -63,23 +63,6 @@ impl Target {
         let version = |name: &str| name.strip_prefix("sm_")?.parse::<u32>().ok();
         self.gpu == gpu || version(self.gpu).is_some_and(|oldest| Some(oldest) <= version(gpu))
     }
-
-    /// Replaced by `Gpu::target`.
-    pub fn of<G: Card>(gpu: &G) -> G::Target {
-        gpu.best()
-    }
-
-    /// Replaced by `Gpu::can_run`.
-    pub fn runs_on(self, gpu: &impl Card) -> bool {
-        self.suits(gpu.architecture())
-    }
-}
-
-/// Keeps [`Target::of`] and [`Target::runs_on`] compiling until their callers are ported.
-pub trait Card {
-    type Target;
-    fn best(&self) -> Self::Target;
-    fn architecture(&self) -> &str;
 }
 
 impl fmt::Display for Target {
