@@ -3,9 +3,6 @@
 
 #include "oldest_clang.h"
 
-// An instruction that a GPU lacks is an error even where it never runs, so the bitcode has each
-// function once for each family of GPUs, and the declarations name the right one.
-//
 // A host pass sees its GPU's __AMDGPU__ or __NVPTX__, so only the triple tells the passes apart.
 #if !defined(__clang__)
 #error "gpuintrin-rs needs clang 19 or later, and this compiler is not clang"
@@ -14,44 +11,23 @@
 #elif __clang_major__ < __GPU_RS_OLDEST_CLANG
 #error "this gpuintrin-rs was installed for a newer clang: run make install with CLANG set to this one"
 
-#elif __is_target_arch(amdgcn)
+#elif __is_target_arch(nvptx64) && defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700 &&               \
+    __CUDA_ARCH__ < 750 && !__has_builtin(__nvvm_nanosleep)
+// Where it finds no CUDA, clang writes the GPU's first PTX version, and its back end would crash.
+#error "gpuintrin-rs needs PTX 6.3 or later: add --cuda-feature=+ptx63"
+
+#elif __is_target_arch(amdgcn) || __is_target_arch(nvptx64)
 // Later clangs fold the wave size themselves.
-#if __clang_major__ > 19
+#if __clang_major__ > 19 || !__is_target_arch(amdgcn)
 #define __GPU_RS_WAVE ""
 #elif __AMDGCN_WAVEFRONT_SIZE__ == 64
 #define __GPU_RS_WAVE "_wave64"
 #else
 #define __GPU_RS_WAVE "_wave32"
 #endif
-
-#if defined(__gfx950__)
-#define __GPU_RS_FAMILY "_gfx950"
-#elif defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) ||  \
-    defined(__gfx9_4_generic__)
-#define __GPU_RS_FAMILY "_gfx90a"
-#elif defined(__GFX9__)
-#define __GPU_RS_FAMILY "_gfx9"
-#elif defined(__GFX10__)
-#define __GPU_RS_FAMILY "_gfx10" __GPU_RS_WAVE
-#elif defined(__GFX11__)
-#define __GPU_RS_FAMILY "_gfx11" __GPU_RS_WAVE
-#elif defined(__GFX12__)
-#define __GPU_RS_FAMILY "_gfx12" __GPU_RS_WAVE
-#else
-#error "gpuintrin-rs needs an AMD GPU from gfx900 to gfx12: name one, as in -mcpu=gfx942 or --offload-arch=gfx942"
-#endif
-
-#elif __is_target_arch(nvptx64)
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ < 700
-#error "gpuintrin-rs needs an NVIDIA GPU from sm_70 on: name one, as in -march=sm_90 or --offload-arch=sm_90"
-#elif __CUDA_ARCH__ < 750 && !__has_builtin(__nvvm_nanosleep)
-// Where it finds no CUDA, clang writes the GPU's first PTX version, and its back end would crash.
-#error "gpuintrin-rs needs PTX 6.3 or later: add --cuda-feature=+ptx63"
-#elif __CUDA_ARCH__ < 800
-#define __GPU_RS_FAMILY "_sm70"
-#else
-#define __GPU_RS_FAMILY "_sm80"
-#endif
+// An instruction that a GPU lacks is an error even where it never runs, so the bitcode has each
+// function once for each family of GPUs, and the declarations name the right one.
+#include "family.h"
 
 #elif __is_target_arch(nvptx) || __is_target_arch(spirv64) || __is_target_arch(spirv32) ||         \
     !(defined(__HIP__) || defined(__CUDA__) || defined(_OPENMP))

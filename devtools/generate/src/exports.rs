@@ -24,8 +24,8 @@ use crate::{along, lanes};
 /// The texts of `exports.rs` and of the header.
 pub fn module_and_header(table: &Table, cbindgen_toml: &Path) -> Result<(String, String)> {
     let mut module = PREAMBLE.to_owned();
-    for family in table.sections.iter().flat_map(|section| &section.families) {
-        for function in family.functions(&table.operators) {
+    for family in table.families() {
+        for function in table.functions(&family) {
             write_export(&mut module, &function, table)?;
         }
     }

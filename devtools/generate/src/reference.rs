@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result};
 
-use crate::table::{Family, Table};
+use crate::table::{Family, Table, Type, c_type};
 
 const MARKER: &str = "<!-- The rest is generated from ffi/exports.toml by `make generate`. -->\n";
 
@@ -21,7 +21,7 @@ pub fn with_tables(page: &str, table: &Table) -> Result<String> {
             section.title
         )?;
         for family in &section.families {
-            writeln!(page, "{}", row(family))?;
+            writeln!(page, "{}", row(family, table))?;
         }
     }
     writeln!(
@@ -30,17 +30,13 @@ pub fn with_tables(page: &str, table: &Table) -> Result<String> {
     )?;
     for operator in &table.operators {
         let result = operator.result.trim_end_matches(',');
-        writeln!(
-            page,
-            "| `{}` | {result} | {} |",
-            operator.name,
-            type_list(&operator.types)
-        )?;
+        let types = type_list(table, &operator.types);
+        writeln!(page, "| `{}` | {result} | {types} |", operator.name)?;
     }
     Ok(page)
 }
 
-fn row(family: &Family) -> String {
+fn row(family: &Family, table: &Table) -> String {
     let family = family.filled("T", "T").filled("op", "OP");
     let mut family = family.filled("result", "[operator](#operators)'s result");
     family.doc = family
@@ -57,34 +53,23 @@ fn row(family: &Family) -> String {
 
     let mut meaning = family.doc.clone();
     if !family.types.is_empty() {
-        meaning += &format!(" `T`: {}.", type_list(&family.types));
+        meaning += &format!(" `T`: {}.", type_list(table, &family.types));
     }
     if let Some(also) = &family.also {
         meaning += &format!(" Also `__gpu_{also}`.");
     }
-    let mark = if family.extension { " †" } else { "" };
+    let mark = dagger(family.extension);
     format!(
         "| `{result} __gpu_{}({parameters})`{mark} | {meaning} |",
         family.name
     )
 }
 
-fn type_list(types: &[String]) -> String {
-    let mark = |name: &str| if name.starts_with('i') { " †" } else { "" };
-    let names: Vec<String> = types
-        .iter()
-        .map(|name| format!("`{name}`{}", mark(name)))
-        .collect();
-    names.join(", ")
+fn type_list(table: &Table, classes: &[String]) -> String {
+    let show = |it: &Type| format!("`{}`{}", it.name, dagger(it.extension));
+    Vec::from_iter(table.types_of(classes).map(show)).join(", ")
 }
 
-fn c_type(rust: &str) -> &str {
-    match rust {
-        "u32" => "uint32_t",
-        "u64" => "uint64_t",
-        "c_int" => "int",
-        "*const c_void" => "const void *",
-        "!" => "void",
-        same => same,
-    }
+fn dagger(is_extension: bool) -> &'static str {
+    if is_extension { " †" } else { "" }
 }

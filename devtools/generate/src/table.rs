@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -11,7 +12,23 @@ pub struct Table {
     pub sections: Vec<Section>,
     #[serde(rename = "operator")]
     pub operators: Vec<Operator>,
+    #[serde(rename = "type")]
+    pub types: Vec<Type>,
     pub contracts: BTreeMap<String, String>,
+    pub cpp_defaults: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Type {
+    pub name: String,
+    class: String,
+    pub cpp: String,
+    #[serde(default)]
+    pub cpp_if: BTreeMap<String, String>,
+    pub otherwise: Option<String>,
+    #[serde(default)]
+    pub extension: bool,
 }
 
 #[derive(Deserialize)]
@@ -47,6 +64,74 @@ pub struct Family {
     pub extension: bool,
     /// The one `target_arch` that has the function.
     pub only: Option<String>,
+    pub cpp: Option<Cpp>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cpp {
+    Overloads,
+    Words,
+}
+
+impl Table {
+    pub fn parse(text: &str) -> Result<Self> {
+        let table: Self = toml::from_str(text)?;
+        for family in table.families() {
+            let is_typed = !family.name.contains("{T}") || !family.types.is_empty();
+            ensure!(is_typed, "{} needs `types`", family.name);
+            for class in &family.types {
+                let exists = table.types.iter().any(|it| it.class == *class);
+                ensure!(exists, "{}: no type has the class `{class}`", family.name);
+            }
+        }
+        Ok(table)
+    }
+
+    /// Every row, once for each operator if it takes one.
+    pub fn families(&self) -> impl Iterator<Item = Family> {
+        let rows = self.sections.iter().flat_map(|section| &section.families);
+        rows.flat_map(|row| {
+            let with = |op: &Operator| Family {
+                types: op.types.clone(),
+                ..(row.filled("op", &op.name).filled("Op", &op.rust)).filled("result", &op.result)
+            };
+            match row.name.contains("{op}") {
+                true => self.operators.iter().map(with).collect(),
+                false => vec![row.clone()],
+            }
+        })
+    }
+
+    pub fn types_of(&self, classes: &[String]) -> impl Iterator<Item = &Type> {
+        self.types.iter().filter(|it| classes.contains(&it.class))
+    }
+
+    /// Every function of one of [`Self::families`], under each of its names.
+    pub fn functions(&self, family: &Family) -> Vec<Family> {
+        let each = |placeholder, values: Vec<&str>| {
+            let filled = values.iter().map(|value| family.filled(placeholder, value));
+            filled.flat_map(|it| self.functions(&it)).collect()
+        };
+        if family.name.contains("{T}") {
+            each(
+                "T",
+                self.types_of(&family.types).map(|it| &*it.name).collect(),
+            )
+        } else if family.name.contains("{axis}") {
+            each("axis", vec!["x", "y", "z"])
+        } else {
+            let named = |name: &String| Family {
+                name: name.clone(),
+                ..family.clone()
+            };
+            [&family.name]
+                .into_iter()
+                .chain(&family.also)
+                .map(named)
+                .collect()
+        }
+    }
 }
 
 impl Family {
@@ -69,32 +154,16 @@ impl Family {
         let parameters = parameters.filter_map(|parameter| parameter.split_once(": "));
         (parameters.collect(), result.strip_prefix(" -> "))
     }
+}
 
-    /// Every function of the family, under each of its names.
-    pub fn functions(&self, operators: &[Operator]) -> Vec<Self> {
-        let each = |family: &Self, placeholder, values: &[String]| {
-            let filled = values.iter().map(|value| family.filled(placeholder, value));
-            filled
-                .flat_map(|family| family.functions(operators))
-                .collect::<Vec<_>>()
-        };
-        if self.name.contains("{op}") {
-            let for_operator = |op: &Operator| {
-                let family = self.filled("op", &op.name).filled("Op", &op.rust);
-                each(&family.filled("result", &op.result), "T", &op.types)
-            };
-            operators.iter().flat_map(for_operator).collect()
-        } else if self.name.contains("{T}") {
-            each(self, "T", &self.types)
-        } else if self.name.contains("{axis}") {
-            each(self, "axis", &["x", "y", "z"].map(String::from))
-        } else {
-            let names = [Some(&self.name), self.also.as_ref()].into_iter().flatten();
-            let named = |name: &String| Self {
-                name: name.clone(),
-                ..self.clone()
-            };
-            names.map(named).collect()
-        }
+/// C's name for a type in a signature.
+pub fn c_type(rust: &str) -> &str {
+    match rust {
+        "u32" => "uint32_t",
+        "u64" => "uint64_t",
+        "c_int" => "int",
+        "*const c_void" => "const void *",
+        "!" => "void",
+        same => same,
     }
 }

@@ -17,11 +17,6 @@ use rayon::prelude::*;
 
 const EXPORT_PREFIX: &str = "__gpu_";
 
-/// Replaced by [`Vendor::families`].
-pub fn families(vendor: Vendor) -> Vec<(&'static str, &'static str)> {
-    Vec::from_iter(vendor.families().map(|it| (it.name, it.tested[0])))
-}
-
 /// Builds the crates of the checkout at `root` into text IR that [`assemble`] takes.
 pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<String> {
     let scratch = tempfile::tempdir()?;

@@ -1,6 +1,6 @@
 //! Builds the library's bitcode, and installs and packs it.
 
-pub mod bitcode;
+mod bitcode;
 mod build_systems;
 mod compiled;
 mod contents;

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
-use gpuintrin_harness::{Device, Program, library};
+use gpuintrin_harness::{Arg, Device, Launch, Program, library};
 use tempfile::TempDir;
 
 pub const WARNINGS: [&str; 3] = ["-Wall", "-Wextra", "-Werror"];
@@ -115,6 +115,19 @@ impl Project {
 
     pub fn load(&self, name: &str) -> Result<Program> {
         Device::Interpreter.load(self.path(name))
+    }
+
+    /// What one block of `kernel` writes over the zeros that are its only argument.
+    pub fn output<const N: usize>(
+        &self,
+        code: &str,
+        kernel: &str,
+        threads: u32,
+    ) -> Result<[u32; N]> {
+        let mut out = [0; N];
+        let launch = Launch::linear(1, threads);
+        (self.load(code)?).run(kernel, launch, &mut [Arg::output(&mut out)])?;
+        Ok(out)
     }
 
     /// The code for `gpu` inside a HIP program.

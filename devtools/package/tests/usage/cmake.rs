@@ -11,23 +11,24 @@ use gpuintrin_released::project::{Project, hip_runtime_flags, llvm_prefix};
 
 use crate::{example, kernel, probe};
 
-/// A copy of the tree, in a path with a space.
-fn install_in(project: &Project) -> Result<String> {
-    let prefix = project.path("prefix");
-    gpuintrin_package::install(&prefix, &Project::new(19)?.clang)?;
-    Ok(format!("-DCMAKE_PREFIX_PATH={}", prefix.display()))
+/// With a copy of the tree, in a path with a space.
+fn with_own_prefix(clang: u32) -> Result<Project> {
+    let mut project = Project::new(clang)?;
+    project.prefix = project.path("prefix");
+    gpuintrin_package::install(&project.prefix, &Project::new(19)?.clang)?;
+    Ok(project)
 }
 
 #[test]
 fn the_example_finds_the_package() -> Result<()> {
-    let project = Project::new(19)?;
-    run(project.cmake(&example("cmake")).arg(install_in(&project)?))?;
+    let project = with_own_prefix(19)?;
+    run(&mut project.cmake(&example("cmake")))?;
     examples::offsets(&project)
 }
 
 #[test]
 fn the_other_three_targets() -> Result<()> {
-    let project = Project::new(22)?;
+    let project = with_own_prefix(22)?;
     let lists = format!(
         r#"cmake_minimum_required(VERSION 3.21)
         project(three C)
@@ -44,21 +45,21 @@ fn the_other_three_targets() -> Result<()> {
 
         add_library(nvidia OBJECT first.c)
         target_link_libraries(nvidia gpuintrin-rs::nvptx64)
-        target_compile_options(nvidia PRIVATE --target=nvptx64-nvidia-cuda -march=sm_80
-          --cuda-feature=+ptx70 -nogpulib -nostdlibinc -O2 -S -Wno-unused-command-line-argument)
+        target_compile_options(nvidia PRIVATE {sm_80} -O2 -S -Wno-unused-command-line-argument)
 
         add_executable(app first.c)
         target_link_libraries(app gpuintrin-rs-hip amdhip64)
         target_compile_options(app PRIVATE -xhip --offload-arch=gfx90a -O2 -DHIP_BEFORE {hip})"#,
         primes = example("openmp/primes.c").display(),
         llvm = llvm_prefix()?.display(),
+        sm_80 = gpuintrin_package::flags::for_target("sm_80".parse()?).join(" "),
         hip = hip_runtime_flags(22).join(" "),
     );
     project.write("CMakeLists.txt", &lists)?;
     for file in ["first.c", "probe.h"] {
         fs::copy(kernel(file), project.path(file))?;
     }
-    run(project.cmake(&project.path("")).arg(install_in(&project)?))?;
+    run(&mut project.cmake(&project.path("")))?;
     project.cmake_build()?;
 
     let printed = project.run_on_host("build/primes")?;

@@ -5,14 +5,15 @@ use std::process::Command;
 
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
+use gpuintrin_package::flags::BARE;
 use gpuintrin_released::project::{Project, assert_one_error, silently};
 
 use crate::{kernel, probe};
 
 under_each_clang!(leaks_nothing, names_what_is_needed);
 
-const AMDGCN: [&str; 3] = ["--target=amdgcn-amd-amdhsa", "-nogpulib", "-nostdlibinc"];
-const NVPTX: [&str; 3] = ["--target=nvptx64-nvidia-cuda", "-nogpulib", "-nostdlibinc"];
+const AMDGCN: [&str; 3] = ["--target=amdgcn-amd-amdhsa", BARE[0], BARE[1]];
+const NVPTX: [&str; 3] = ["--target=nvptx64-nvidia-cuda", BARE[0], BARE[1]];
 
 /// Clang with `include/` alone, so that `<gpuintrin.h>` is its own.
 fn without_compat(project: &Project, flags: &[&str]) -> Result<Command> {
@@ -129,15 +130,9 @@ fn code_for_clangs_header_builds_with_a_clang_that_has_none() -> Result<()> {
          }",
     )?;
     let mut clang = project.clang()?;
-    project.build(
-        clang.args(["-mcpu=gfx90a", "-O2"]).arg(source),
-        "amdgcn",
-        "out",
-    )?;
-    let mut out = [0_u32; 64];
-    let launch = gpuintrin_harness::Launch::linear(1, 64);
-    let arguments = &mut [gpuintrin_harness::Arg::output(&mut out)];
-    project.load("out")?.run("reverse", launch, arguments)?;
+    clang.args(["-mcpu=gfx90a", "-O2"]).arg(source);
+    project.build(&mut clang, "amdgcn", "out")?;
+    let out: [u32; 64] = project.output("out", "reverse", 64)?;
     assert!(out.into_iter().eq((1..=64).rev()));
     Ok(())
 }

@@ -56,7 +56,7 @@ fn cpp_overloads() -> Result<()> {
     clang.args(["-nogpulib", "-nogpuinc", "-O1", "-c"]);
     clang.args(["--offload-device-only", "--no-gpu-bundle-output"]);
     project.compile(clang.arg(kernel("overloads.cpp")), "hip", "out")?;
-    probe::check_overloads(&project.load("out")?)
+    probe::check_overloads(&project)
 }
 
 #[test]

@@ -1,10 +1,8 @@
 //! C, C++ and OpenCL C for a bare GPU target, and CUDA.
 
-use std::process::Command;
-
 use anyhow::{Context, Result};
 use gpuintrin_harness::{AMD_TARGETS, Arg, Launch, Target};
-use gpuintrin_package::flags::CONVERGENT_CALLS;
+use gpuintrin_package::flags::{self, CONVERGENT_CALLS};
 use gpuintrin_released::project::{Project, silently};
 
 use crate::{kernel, probe};
@@ -29,13 +27,6 @@ const STANDARDS: [(&str, &str); 11] = [
     ("c", "c23"),
     ("c++", "c++20"),
 ];
-
-fn clang_for(project: &Project, target: Target) -> Result<Command> {
-    let mut clang = project.clang()?;
-    clang.arg(format!("-mcpu={}", target.gpu));
-    clang.args((target.wave_size == 64).then_some("-mwavefrontsize64"));
-    Ok(clang)
-}
 
 /// Each standard takes the next GPU and the next of the eight mixes of options. Each clang starts
 /// at another place.
@@ -63,7 +54,8 @@ fn every_standard_and_option(major: u32) -> Result<()> {
         }
 
         let check = || {
-            let mut clang = clang_for(&project, target)?;
+            let mut clang = project.clang()?;
+            clang.args(flags::for_target(target));
             clang.args(&options).arg("-pedantic");
             clang.args(["-x", language, &format!("-std={standard}")]);
             clang.args([kernel("first.c"), kernel("second.c")]);
@@ -86,9 +78,9 @@ fn the_bitcode_can_be_an_input_of_lto() -> Result<()> {
         (22, "gfx1030", 64, ""),
     ] {
         let project = Project::new(major)?;
-        let mut clang = clang_for(&project, Target::new(gpu, wave_size))?;
-        clang.args(["--target=amdgcn-amd-amdhsa", "-O2", "-flto", "-o", "out"]);
-        clang.args(["-nogpulib", "-nostdlibinc", "-nostdlib"]);
+        let mut clang = project.clang()?;
+        clang.args(flags::for_target(Target::new(gpu, wave_size)));
+        clang.args(["-O2", "-flto", "-nostdlib", "-o", "out"]);
         clang.args(CONVERGENT_CALLS.flags);
         clang.arg("-I").arg(project.prefix.join("include"));
         let bitcode = project.prefix.join("lib/gpuintrin-rs/amdgcn.bc");
@@ -127,23 +119,26 @@ fn cpp_overloads(major: u32) -> Result<()> {
     });
     clang.args(["-O1", "-pedantic", "-Wconversion"]);
     project.build(clang.arg(kernel("overloads.cpp")), "amdgcn", "out")?;
-    probe::check_overloads(&project.load("out")?)
+    probe::check_overloads(&project)
 }
 
 fn c_and_cuda_for_nvidia(major: u32) -> Result<()> {
     let project = Project::new(major)?;
-    let c = ["--target=nvptx64-nvidia-cuda", "-nogpulib", "-nostdlibinc"];
     let cuda = ["-xcuda", "-nocudainc", "-nocudalib", "--cuda-device-only"];
-    for (language, option, gpu, ptx) in [
-        (&c[..], "-march", "sm_70", 63),
-        (&c[..], "-march", "sm_90", 78),
-        (&cuda[..], "--offload-arch", "sm_70", 63),
-        (&cuda[..], "--offload-arch", "sm_80", 70),
+    for (is_cuda, gpu) in [
+        (false, "sm_70"),
+        (false, "sm_90"),
+        (true, "sm_70"),
+        (true, "sm_80"),
     ] {
         let mut clang = project.clang()?;
-        clang.args(language).args(["-O2", "-S"]);
-        clang.arg(format!("{option}={gpu}"));
-        clang.arg(format!("--cuda-feature=+ptx{ptx}"));
+        if is_cuda {
+            clang.args(cuda).arg(flags::ptx_version(gpu));
+            clang.arg(format!("--offload-arch={gpu}"));
+        } else {
+            clang.args(flags::for_target(gpu.parse()?));
+        }
+        clang.args(["-O2", "-S"]);
         project.compile(clang.arg(kernel("first.c")), "nvptx64", "out.ptx")?;
         let ptx = project.assemble_ptx("out.ptx", gpu)?;
         assert!(ptx.contains(".entry first(") && !ptx.contains(".func"));
@@ -182,9 +177,6 @@ fn with_lto_another_file_may_call_a_block_function() -> Result<()> {
     let mut clang = project.clang()?;
     clang.args(["-mcpu=gfx1100", "-O2", "-flto"]);
     project.build(clang.args([helper, caller]), "amdgcn", "out")?;
-    let mut out = [0_u32; 100];
-    let launch = Launch::linear(1, 100);
-    (project.load("out")?).run("both", launch, &mut [Arg::output(&mut out)])?;
-    assert_eq!(out, [5050; 100]);
+    assert_eq!(project.output("out", "both", 100)?, [5050; 100]);
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use gpuintrin_harness::{Arg, Launch, Program};
+use gpuintrin_released::project::Project;
 
 pub const BLOCKS: u32 = 2;
 pub const THREADS: u32 = 128;
@@ -25,7 +26,7 @@ pub fn expected(blocks: u32, threads: u32, lanes: u32) -> Vec<u32> {
 }
 
 pub fn launch() -> Launch {
-    Launch::blocks([BLOCKS, 1, 1], [THREADS, 1, 1])
+    Launch::linear(BLOCKS, THREADS)
 }
 
 /// Runs a kernel that calls `probe` on its only argument.
@@ -37,12 +38,10 @@ pub fn check(program: &Program, kernel: &str, lanes: u32) -> Result<()> {
     Ok(())
 }
 
-/// Runs the kernel of `overloads.cpp`.
-pub fn check_overloads(program: &Program) -> Result<()> {
+/// Runs the kernel of `overloads.cpp`, built as `out`.
+pub fn check_overloads(project: &Project) -> Result<()> {
     const NONE_OF_14_FAILED: u32 = 1 << 14;
-    let mut out = [0_u32; THREADS as usize];
-    let launch = Launch::blocks([1, 1, 1], [THREADS, 1, 1]);
-    program.run("overloads", launch, &mut [Arg::output(&mut out)])?;
+    let out = project.output("out", "overloads", THREADS)?;
     assert_eq!(out, [NONE_OF_14_FAILED; THREADS as usize]);
     Ok(())
 }

@@ -4,8 +4,7 @@ use std::fs;
 
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
-use gpuintrin_harness::{Arg, Launch, Program};
-use gpuintrin_package::flags::{CONVERGENT_CALLS, SCALARS_IN_LOOPS};
+use gpuintrin_package::flags::{self, CONVERGENT_CALLS, SCALARS_IN_LOOPS};
 use gpuintrin_released::project::Project;
 
 use crate::kernel;
@@ -16,12 +15,11 @@ const OPTIONS: [&str; 2] = ["-mcpu=gfx942", "-O2"];
 const RIGHT: [[u32; 4]; 2] = [[4, 4, 0, 0], [0, 1, 2, 3]];
 
 /// What four threads get from each kernel.
-fn results(program: &Program) -> Result<[[u32; 4]; 2]> {
-    let run = |name| -> Result<[u32; 4]> {
-        let mut out = [0; 40];
-        let launch = Launch::linear(1, 4);
-        program.run(name, launch, &mut [Arg::output(&mut out)])?;
-        Ok(out[..4].try_into()?)
+fn results(project: &Project, code: &str) -> Result<[[u32; 4]; 2]> {
+    let run = |name| {
+        project
+            .output(code, name, 4)
+            .map(|[a, b, c, d, ..]: [u32; 40]| [a, b, c, d])
     };
     Ok([run("helper")?, run("scalar_in_loop")?])
 }
@@ -29,14 +27,12 @@ fn results(program: &Program) -> Result<[[u32; 4]; 2]> {
 fn pkg_config_has_them(major: u32) -> Result<()> {
     let project = Project::new(major)?;
     // No linker here reads clang 23's bitcode.
-    for lto in ["-fno-lto", "-flto"]
-        .iter()
-        .take(if major == 23 { 1 } else { 2 })
-    {
+    let linkable = if major == 23 { 1 } else { 2 };
+    for lto in &["-fno-lto", "-flto"][..linkable] {
         let mut clang = project.clang()?;
         clang.args(OPTIONS).arg(lto).arg(kernel("remedies.c"));
         project.build(&mut clang, "amdgcn", "out")?;
-        assert_eq!(results(&project.load("out")?)?, RIGHT, "{lto}");
+        assert_eq!(results(&project, "out")?, RIGHT, "{lto}");
     }
 
     let mut clang = project.clang()?;
@@ -44,11 +40,12 @@ fn pkg_config_has_them(major: u32) -> Result<()> {
     clang.args(["-nogpulib", "-nogpuinc", "--no-offload-new-driver"]);
     clang.args(["--offload-device-only", "--no-gpu-bundle-output"]);
     project.compile(clang.arg(kernel("remedies.c")), "hip", "hip")?;
-    assert_eq!(results(&project.load("hip")?)?, RIGHT);
+    assert_eq!(results(&project, "hip")?, RIGHT);
 
     let mut clang = project.clang()?;
-    clang.args(["--target=nvptx64-nvidia-cuda", "-march=sm_80", "-nogpulib"]);
-    clang.args(["-nostdlibinc", "--cuda-feature=+ptx70", "-O2", "-S"]);
+    clang
+        .args(flags::for_target("sm_80".parse()?))
+        .args(["-O2", "-S"]);
     project.compile(clang.arg(kernel("remedies.c")), "nvptx64", "out.ptx")?;
     let ptx = project.assemble_ptx("out.ptx", "sm_80")?;
     let (_, helper) = ptx.split_once(".entry helper(").expect("it is there");
@@ -74,7 +71,7 @@ fn cmake_has_them(major: u32) -> Result<()> {
     run(project
         .llvm("ld.lld")?
         .args(["-shared", object, "-o", "out"]))?;
-    assert_eq!(results(&project.load("out")?)?, RIGHT);
+    assert_eq!(results(&project, "out")?, RIGHT);
     Ok(())
 }
 
@@ -82,7 +79,7 @@ fn cmake_has_them(major: u32) -> Result<()> {
 fn plainly(major: u32, flags: &[&str]) -> Result<([[u32; 4]; 2], String)> {
     let project = Project::new(major)?;
     let mut clang = project.clang()?;
-    clang.args(["--target=amdgcn-amd-amdhsa", "-nogpulib", "-nostdlibinc"]);
+    clang.args(flags::for_target("gfx942".parse()?));
     clang.args(["-nostdlib", "-pedantic", "-o", "out"]);
     clang.arg("-isystem").arg(project.prefix.join("include"));
     clang.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
@@ -90,7 +87,7 @@ fn plainly(major: u32, flags: &[&str]) -> Result<([[u32; 4]; 2], String)> {
     let output = (clang.args(OPTIONS).args(flags).arg(kernel("remedies.c"))).output()?;
     let messages = String::from_utf8(output.stderr)?;
     assert!(output.status.success(), "{messages}");
-    Ok((results(&project.load("out")?)?, messages))
+    Ok((results(&project, "out")?, messages))
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
+use gpuintrin_package::flags::for_target;
 use gpuintrin_released::own;
 use gpuintrin_released::project::Project;
 
@@ -12,15 +13,14 @@ use crate::cargo_gpuintrin;
 #[test]
 fn c_and_cpp_on_both_vendors() -> Result<()> {
     let project = Project::new(22)?;
-    let nvidia =
-        "--target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx70 -nogpulib -nostdlibinc";
     for (usage, gpu, kernel) in [
-        ("amdgcn", "-mcpu=gfx942", "amdgpu_kernel"),
-        ("nvptx64", nvidia, "ptx_kernel"),
+        ("amdgcn", "gfx942", "amdgpu_kernel"),
+        ("nvptx64", "sm_80", "ptx_kernel"),
     ] {
         let compile = |file, language: [&str; 2]| -> Result<String> {
             let mut clang = project.clang()?;
-            clang.args(gpu.split(' ')).args(language).arg(own(file));
+            clang.args(for_target(gpu.parse()?));
+            clang.args(language).arg(own(file));
             project.compile(clang.args(["-S", "-emit-llvm"]), usage, "out.ll")?;
             Ok(fs::read_to_string(project.path("out.ll"))?)
         };

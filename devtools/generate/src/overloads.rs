@@ -1,0 +1,75 @@
+//! C++'s names for the C functions, which have no type suffixes.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use regex_lite::Regex;
+
+use crate::table::{Cpp, Family, Table, c_type};
+
+pub fn header(table: &Table) -> Result<String> {
+    let mut header = crate::banner("ffi/exports.toml");
+    // The functions that take the same types share a macro.
+    let mut macros = BTreeMap::<_, String>::new();
+    for family in table.families() {
+        match family.cpp {
+            Some(Cpp::Words) => header += &template(table, family)?,
+            Some(Cpp::Overloads) => {
+                let line = format!(" \\\n  {}", overload(table, &family));
+                *macros.entry(family.types).or_default() += &line;
+            }
+            None => {}
+        }
+    }
+    for (classes, body) in macros {
+        header += &format!("\n#define __GPU_RS_FOR(_Tp, _Cp, __suffix){body}\n");
+        for ty in &table.types {
+            let offered = |name: &String| table.types_of(&classes).find(|it| it.name == *name);
+            if let Some(callee) = offered(&ty.name).or_else(|| offered(ty.otherwise.as_ref()?)) {
+                let line = |cpp| format!("__GPU_RS_FOR({cpp}, {}, {})\n", callee.cpp, callee.name);
+                header += &line(&ty.cpp);
+                for (cpp, condition) in &ty.cpp_if {
+                    header += &format!("#if {condition}\n{}#endif\n", line(cpp));
+                }
+            }
+        }
+        header += "#undef __GPU_RS_FOR\n";
+    }
+    Ok(header)
+}
+
+fn template(table: &Table, mut family: Family) -> Result<String> {
+    let (moved, name) = (Regex::new(r"\bx: u32")?, family.filled("T", "u32").name);
+    family.signature = moved.replace(&family.signature, "x: {T}").into_owned();
+    let (head, arguments) = declare(table, &family, |_| "__word".to_owned());
+    ensure!(head.contains("_Tp __x"), "{name} has no `x` to move");
+    let body = format!("__GPU_RS_EACH_WORD(__gpu_{name}({arguments}));");
+    Ok(format!(
+        "template <class _Tp> __GPU_RS_INLINE _Tp {head} {{ {body} }}\n"
+    ))
+}
+
+fn overload(table: &Table, family: &Family) -> String {
+    let (head, arguments) = declare(table, family, |name| format!("static_cast<_Cp>(__{name})"));
+    let name = family.filled("T", "##__suffix").name;
+    let result = c_type(family.parts().1.unwrap_or("!")).replace("{T}", "_Tp");
+    let value = format!("static_cast<{result}>(__gpu_{name}({arguments}))");
+    format!("__GPU_RS_INLINE {result} {head} {{ return {value}; }}")
+}
+
+/// The name with its parameters, and the arguments for C. Those of the type `_Tp` go through `pass`.
+fn declare(table: &Table, family: &Family, pass: fn(&str) -> String) -> (String, String) {
+    let both = |(name, rust)| {
+        let (ty, argument) = match rust {
+            "{T}" => ("_Tp", pass(name)),
+            _ => (c_type(rust), format!("__{name}")),
+        };
+        let default = table.cpp_defaults.get(name);
+        let default = default.map_or(String::new(), |value| format!(" = {value}"));
+        (format!("{ty} __{name}{default}"), argument)
+    };
+    let (parameters, arguments): (Vec<_>, Vec<_>) = family.parts().0.into_iter().map(both).unzip();
+    let name = family.name.trim_end_matches("_{T}");
+    let head = format!("{name}({})", parameters.join(", "));
+    (head, arguments.join(", "))
+}

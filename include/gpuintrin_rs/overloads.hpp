@@ -1,0 +1,109 @@
+// Generated from ffi/exports.toml by `make generate`. Do not include it yourself.
+// SPDX-License-Identifier: MIT OR Apache-2.0
+
+template <class _Tp> __GPU_RS_INLINE _Tp read_first_lane(uint64_t __lane_mask, _Tp __x) { __GPU_RS_EACH_WORD(__gpu_read_first_lane_u32(__lane_mask, __word)); }
+template <class _Tp> __GPU_RS_INLINE _Tp broadcast(uint64_t __lane_mask, _Tp __x) { __GPU_RS_EACH_WORD(__gpu_broadcast(__lane_mask, __word)); }
+template <class _Tp> __GPU_RS_INLINE _Tp shuffle_idx(uint64_t __lane_mask, uint32_t __idx, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_idx_u32(__lane_mask, __idx, __word, __width)); }
+template <class _Tp> __GPU_RS_INLINE _Tp shuffle_up(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_up_u32(__lane_mask, __n, __word, __width)); }
+template <class _Tp> __GPU_RS_INLINE _Tp shuffle_down(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_down_u32(__lane_mask, __n, __word, __width)); }
+template <class _Tp> __GPU_RS_INLINE _Tp shuffle_xor(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_xor_u32(__lane_mask, __n, __word, __width)); }
+template <class _Tp> __GPU_RS_INLINE _Tp rotate_up(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_rotate_up_u32(__lane_mask, __n, __word, __width)); }
+template <class _Tp> __GPU_RS_INLINE _Tp rotate_down(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_rotate_down_u32(__lane_mask, __n, __word, __width)); }
+
+#define __GPU_RS_FOR(_Tp, _Cp, __suffix) \
+  __GPU_RS_INLINE _Tp lane_minnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_minnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp lane_maxnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_maxnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp prefix_scan_minnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_minnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp prefix_scan_maxnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_maxnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp suffix_scan_minnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_minnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp suffix_scan_maxnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_maxnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp block_reduce_minnum(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_minnum_##__suffix(static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp block_reduce_maxnum(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_maxnum_##__suffix(static_cast<_Cp>(__x))); }
+__GPU_RS_FOR(float, float, f32)
+__GPU_RS_FOR(double, double, f64)
+#undef __GPU_RS_FOR
+
+#define __GPU_RS_FOR(_Tp, _Cp, __suffix) \
+  __GPU_RS_INLINE _Tp lane_and(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_and_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp lane_or(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_or_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp lane_xor(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_xor_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp prefix_scan_and(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_and_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp prefix_scan_or(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_or_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp prefix_scan_xor(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_xor_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp suffix_scan_and(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_and_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp suffix_scan_or(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_or_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp suffix_scan_xor(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_xor_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp block_reduce_and(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_and_##__suffix(static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp block_reduce_or(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_or_##__suffix(static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp block_reduce_xor(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_xor_##__suffix(static_cast<_Cp>(__x))); }
+__GPU_RS_FOR(unsigned, unsigned, u32)
+#if __SIZEOF_LONG__ == 4
+__GPU_RS_FOR(unsigned long, unsigned, u32)
+#endif
+__GPU_RS_FOR(unsigned long long, unsigned long long, u64)
+#if __SIZEOF_LONG__ == 8
+__GPU_RS_FOR(unsigned long, unsigned long long, u64)
+#endif
+__GPU_RS_FOR(int, unsigned, u32)
+#if __SIZEOF_LONG__ == 4
+__GPU_RS_FOR(long, unsigned, u32)
+#endif
+__GPU_RS_FOR(long long, unsigned long long, u64)
+#if __SIZEOF_LONG__ == 8
+__GPU_RS_FOR(long, unsigned long long, u64)
+#endif
+#undef __GPU_RS_FOR
+
+#define __GPU_RS_FOR(_Tp, _Cp, __suffix) \
+  __GPU_RS_INLINE _Tp lane_add(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_add_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp prefix_scan_add(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_add_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp suffix_scan_add(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_add_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp exclusive_scan_add(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_exclusive_scan_add_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp block_reduce_add(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_add_##__suffix(static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp block_scan_add(_Tp __x) { return static_cast<_Tp>(__gpu_block_scan_add_##__suffix(static_cast<_Cp>(__x))); }
+__GPU_RS_FOR(unsigned, unsigned, u32)
+#if __SIZEOF_LONG__ == 4
+__GPU_RS_FOR(unsigned long, unsigned, u32)
+#endif
+__GPU_RS_FOR(unsigned long long, unsigned long long, u64)
+#if __SIZEOF_LONG__ == 8
+__GPU_RS_FOR(unsigned long, unsigned long long, u64)
+#endif
+__GPU_RS_FOR(int, unsigned, u32)
+#if __SIZEOF_LONG__ == 4
+__GPU_RS_FOR(long, unsigned, u32)
+#endif
+__GPU_RS_FOR(long long, unsigned long long, u64)
+#if __SIZEOF_LONG__ == 8
+__GPU_RS_FOR(long, unsigned long long, u64)
+#endif
+__GPU_RS_FOR(float, float, f32)
+__GPU_RS_FOR(double, double, f64)
+#undef __GPU_RS_FOR
+
+#define __GPU_RS_FOR(_Tp, _Cp, __suffix) \
+  __GPU_RS_INLINE _Tp lane_min(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_min_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp lane_max(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_max_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp prefix_scan_min(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_min_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp prefix_scan_max(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_max_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp suffix_scan_min(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_min_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp suffix_scan_max(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_max_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp block_reduce_min(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_min_##__suffix(static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp block_reduce_max(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_max_##__suffix(static_cast<_Cp>(__x))); }
+__GPU_RS_FOR(unsigned, unsigned, u32)
+#if __SIZEOF_LONG__ == 4
+__GPU_RS_FOR(unsigned long, unsigned, u32)
+#endif
+__GPU_RS_FOR(unsigned long long, unsigned long long, u64)
+#if __SIZEOF_LONG__ == 8
+__GPU_RS_FOR(unsigned long, unsigned long long, u64)
+#endif
+__GPU_RS_FOR(int, int, i32)
+#if __SIZEOF_LONG__ == 4
+__GPU_RS_FOR(long, int, i32)
+#endif
+__GPU_RS_FOR(long long, long long, i64)
+#if __SIZEOF_LONG__ == 8
+__GPU_RS_FOR(long, long long, i64)
+#endif
+#undef __GPU_RS_FOR
