@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::Parser;
 use gpuintrin_c_tests::random::{Batch, Setup, fresh_seed, generate, report};
+use gpuintrin_c_tests::suite::Toolchain;
 use gpuintrin_harness::gpu_launcher::Gpu;
 use gpuintrin_harness::{AMD_TARGETS, Device, Target, target_dir};
 use indicatif::ProgressBar;
@@ -42,20 +43,13 @@ struct Options {
 }
 
 impl Options {
-    fn wants(
-        &self,
-        Setup {
-            target, toolchain, ..
-        }: &Setup,
-    ) -> bool {
+    fn wants(&self, setup: &Setup) -> bool {
+        let (target, Toolchain { clang, level, .. }) = (setup.target, setup.toolchain);
         let is_target = |name: &String| *name == target.gpu || *name == target.to_string();
         self.gpu.as_ref().is_none_or(is_target)
-            && self.clang.is_none_or(|clang| clang == toolchain.clang)
-            && self
-                .level
-                .as_ref()
-                .is_none_or(|level| toolchain.level.ends_with(level))
-            && !(self.without_clang_23 && toolchain.clang == 23)
+            && self.clang.is_none_or(|wanted| wanted == clang)
+            && self.level.as_ref().is_none_or(|it| level.ends_with(it))
+            && !(self.without_clang_23 && clang == 23)
     }
 
     fn plan(&self, targets: &[Target], seed: u64) -> Result<Vec<Batch>> {
@@ -103,42 +97,30 @@ fn execute(options: &Options) -> Result<usize> {
         options.count
     );
     let progress = ProgressBar::new(options.count.into());
-    let outcomes = batches.par_iter().with_max_len(1).map(
-        |batch @ Batch { setup, seeds }| -> Result<Vec<_>> {
-            let failures = setup.run(&device, &batch.programs())?;
-            for (seed, failure) in &failures {
-                let command = setup.command(*seed..seed + 1, options.on_gpu);
-                progress.suspend(|| println!("FAILED {command}\n  {failure}"));
-            }
-            progress.inc(seeds.end - seeds.start);
-            Ok(failures
-                .into_iter()
-                .map(|(seed, failure)| (*setup, seed, failure))
-                .collect())
-        },
-    );
-    let outcomes: Vec<_> = outcomes.collect::<Result<_>>()?;
+    let run = |batch @ Batch { setup, seeds }: &Batch| -> Result<Vec<_>> {
+        let mut failures = Vec::new();
+        for (seed, failure) in setup.run(&device, &batch.programs())? {
+            let command = setup.command(seed..seed + 1, options.on_gpu);
+            progress.suspend(|| println!("FAILED {command}\n  {failure}"));
+            failures.push((*setup, seed, failure));
+        }
+        progress.inc(seeds.end - seeds.start);
+        Ok(failures)
+    };
+    let outcomes: Result<Vec<_>> = batches.par_iter().with_max_len(1).map(run).collect();
     progress.finish_and_clear();
-    let failures: Vec<_> = outcomes.iter().flatten().collect();
+    let failures = Vec::from_iter(outcomes?.into_iter().flatten());
 
     let folder = target_dir().join("random-programs");
-    let shrunk = failures
-        .par_iter()
-        .take(options.shrink)
-        .with_max_len(1)
-        .map(|(setup, seed, failure)| {
-            let program = generate(*seed, setup.machine());
-            report(*setup, &device, (*seed, program), failure, &folder)
-                .map(|text| println!("{text}"))
-        });
-    let shrunk: Vec<_> = shrunk.collect();
+    let first = failures.par_iter().take(options.shrink).with_max_len(1);
+    let shrunk = first.try_for_each(|(setup, seed, failure)| {
+        let program = (*seed, generate(*seed, setup.machine()));
+        report(*setup, &device, program, failure, &folder).map(|text| println!("{text}"))
+    });
     let failed = failures.len();
-    println!(
-        "{} passed, {failed} failed",
-        options.count as usize - failed
-    );
-    shrunk.into_iter().collect::<Result<()>>()?;
-    Ok(failed)
+    let passed = options.count as usize - failed;
+    println!("{passed} passed, {failed} failed");
+    shrunk.map(|()| failed)
 }
 
 fn main() -> ExitCode {

@@ -32,17 +32,13 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
-    pub const DEFAULT: Self = Self {
-        clang: 22,
-        header: Header::Ours,
-        level: "-O2",
-    };
+    pub const DEFAULT: Self = Self::new(22, "-O2");
 
     pub const fn new(clang: u32, level: &'static str) -> Self {
         Self {
             clang,
+            header: Header::Ours,
             level,
-            ..Self::DEFAULT
         }
     }
 

@@ -138,11 +138,9 @@ fn execute(command: Command) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    match execute(Command::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
+    if let Err(error) = execute(Command::parse()) {
+        eprintln!("error: {error:#}");
+        return ExitCode::FAILURE;
     }
+    ExitCode::SUCCESS
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use amdgpu_interpreter::{Launch, Memory};
 
-use crate::toolchain::{AMD_TARGETS, Target, build, bytes_of, compile, random, u64s, zeroed};
+use crate::toolchain::{AMD_TARGETS, Target, build, bytes_of, compile, random, words, zeroed};
 
 const GROUPS: [&str; 10] = [
     "u8", "i16", "u32", "i32", "u64", "i64", "f32", "f64", "packed", "calls",
@@ -88,7 +88,7 @@ static HOST_RESULTS: LazyLock<[Vec<u64>; GROUPS.len()]> = LazyLock::new(|| {
             .output()
             .unwrap();
         assert_eq!(output.stdout.len(), 8 * RESULTS * CASES);
-        u64s(&output.stdout)
+        words::<u64>(&output.stdout)
     })
 });
 
@@ -108,8 +108,10 @@ fn check(target: Target, flags: &[&str]) {
             if let Err(error) = kernel.run(launch, &bytes_of(&args), &mut memory) {
                 panic!("{context}: {error}");
             }
-            for (index, (got, expected)) in
-                u64s(memory.bytes(args[1])).iter().zip(expected).enumerate()
+            for (index, (got, expected)) in words::<u64>(memory.bytes(args[1]))
+                .iter()
+                .zip(expected)
+                .enumerate()
             {
                 let (input, result) = (&inputs[index / RESULTS * 3..][..3], index % RESULTS);
                 assert!(

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use amdgpu_interpreter::{CodeObject, Counts, Error, Fault, Launch, Memory};
 
-use crate::toolchain::{Target, build, bytes_of, compile, objdump, u32s, zeroed};
+use crate::toolchain::{Target, build, bytes_of, compile, objdump, words, zeroed};
 
 // Being in a static also shows that a code object can be shared between threads.
 static CODE: LazyLock<CodeObject> =
@@ -103,7 +103,7 @@ fn registers_start_as_junk() {
     let memory = &mut Memory::new();
     let output = zeroed(memory, 4);
     run("junk", &[output], memory).unwrap();
-    assert_ne!(u32s(memory.bytes(output)), [0]);
+    assert_ne!(words::<u32>(memory.bytes(output)), [0]);
 }
 
 #[test]

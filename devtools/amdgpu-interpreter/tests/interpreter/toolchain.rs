@@ -53,27 +53,12 @@ pub fn build(source: &str, Target { gpu, wave_size }: Target, flags: &[&str]) ->
 }
 
 pub fn bytes_of(words: &[u64]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    bytemuck::cast_slice(words).to_vec()
 }
 
-pub fn u64s(bytes: &[u8]) -> Vec<u64> {
-    bytes
-        .as_chunks()
-        .0
-        .iter()
-        .copied()
-        .map(u64::from_le_bytes)
-        .collect()
-}
-
-pub fn u32s(bytes: &[u8]) -> Vec<u32> {
-    bytes
-        .as_chunks()
-        .0
-        .iter()
-        .copied()
-        .map(u32::from_le_bytes)
-        .collect()
+pub fn words<T: bytemuck::Pod>(bytes: &[u8]) -> Vec<T> {
+    let words = bytes.chunks_exact(size_of::<T>());
+    words.map(bytemuck::pod_read_unaligned).collect()
 }
 
 pub fn zeroed(memory: &mut Memory, bytes: usize) -> u64 {

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use amdgpu_interpreter::{CodeObject, Launch, Memory};
+use bytemuck::cast_slice;
 
-use crate::toolchain::{AMD_TARGETS, Target, build, bytes_of, random, u32s, u64s, zeroed};
+use crate::toolchain::{AMD_TARGETS, Target, build, bytes_of, random, words, zeroed};
 
 const DPP_ATOMICS: [&str; 3] = ["-O2", "-mllvm", "-amdgpu-atomic-optimizer-strategy=DPP"];
 
@@ -28,16 +29,14 @@ fn run<const N: usize>(
     outputs: [usize; N],
 ) -> [Vec<u8>; N] {
     let mut memory = Memory::new();
-    let input: Vec<u8> = input.iter().flat_map(|value| value.to_le_bytes()).collect();
-    let mut args = Vec::from_iter((!input.is_empty()).then(|| memory.alloc(&input)));
+    let mut args = Vec::from_iter((!input.is_empty()).then(|| memory.alloc(cast_slice(input))));
     let outputs = outputs.map(|bytes| zeroed(&mut memory, bytes));
     args.extend(outputs);
-    let shape = [threads as u32, 1, 1];
-    if let Err(error) = code.kernel(name).unwrap().run(
-        Launch::work_items(shape, shape),
-        &bytes_of(&args),
-        &mut memory,
-    ) {
+    let (kernel, launch) = (
+        code.kernel(name).unwrap(),
+        Launch::linear(1, threads as u32),
+    );
+    if let Err(error) = kernel.run(launch, &bytes_of(&args), &mut memory) {
         panic!("{}: {error}", code.gpu());
     }
     outputs.map(|output| memory.bytes(output).to_vec())
@@ -58,7 +57,7 @@ fn clangs_header_votes_matches_and_shuffles() {
     for &(target, ref code) in &*BUILDS {
         let size = target.wave_size as usize;
         let [output] = run(code, "header", input.len(), &input, [64 * input.len()]);
-        for (thread, got) in u64s(&output).chunks(8).enumerate() {
+        for (thread, got) in words::<u64>(&output).chunks(8).enumerate() {
             let (lane, wave) = (
                 thread % size,
                 input.chunks(size).nth(thread / size).unwrap(),
@@ -104,7 +103,7 @@ fn clangs_header_sums() {
                     .fold(0, u32::wrapping_add)
             })
             .collect();
-        let got = u32s(&output);
+        let got = words::<u32>(&output);
         assert!(sums.contains(&got[0]), "{target:?}");
         assert_eq!(got, vec![got[0]; input.len()], "{target:?}");
     }
@@ -129,7 +128,7 @@ fn llvms_dpp_scans_and_reductions() {
         let (mut sum, mut maximum, mut parity) = (0, 0, 0);
         for (&x, got) in input
             .iter()
-            .zip(u64s(&scans).chunks(2))
+            .zip(words::<u64>(&scans).chunks(2))
             .filter(|(x, _)| *x % 3 != 0)
         {
             assert_eq!(got, [sum & 0xffff_ffff, sum << 8], "{target:?}");
@@ -137,7 +136,7 @@ fn llvms_dpp_scans_and_reductions() {
             (sum, maximum, parity) = (sum + x, x.max(maximum), parity ^ x);
         }
         assert_eq!(
-            u64s(&totals),
+            words::<u64>(&totals),
             [sum & 0xffff_ffff, sum << 8, maximum, parity],
             "{target:?}"
         );
@@ -157,7 +156,7 @@ fn lds_float_and_compare_exchange_atomics() {
     for (target, code) in &*BUILDS {
         let [output] = run(code, "other_atomics", input.len(), &input, [16]);
         assert_eq!(
-            u32s(&output),
+            words::<u32>(&output),
             [minimum, sum, float_sum, float_sum],
             "{target:?}"
         );
@@ -168,7 +167,7 @@ fn lds_float_and_compare_exchange_atomics() {
 fn lane_patterns() {
     for (target, code) in &*BUILDS {
         let [output] = run(code, "lane_patterns", 64, &[], [64 * 64]);
-        for (thread, got) in (0..).zip(u32s(&output).chunks(16)) {
+        for (thread, got) in (0..).zip(words::<u32>(&output).chunks(16)) {
             let (from, in_row) = (|source: u32| source + 100, thread % 16);
             let rotation_enabled = thread / 16 % 2 == 0 && (4..12).contains(&in_row);
             let expected = [
@@ -198,7 +197,7 @@ fn dpp_moves_the_second_source_of_a_rev_opcode() {
     let input = values(32);
     for (target, code) in &*BUILDS {
         let [output] = run(code, "reversed_operands", 32, &input, [8 * 32]);
-        for (thread, got) in u32s(&output).chunks(2).enumerate() {
+        for (thread, got) in words::<u32>(&output).chunks(2).enumerate() {
             let shifted = match target.gpu {
                 "gfx1100" | "gfx1201" => input[thread] << (thread ^ 1),
                 _ => input[thread ^ 1] << thread,
@@ -219,7 +218,11 @@ fn partial_workgroups_cover_the_grid_once() {
             .unwrap()
             .run(launch, &bytes_of(&[output]), &mut memory)
             .unwrap();
-        assert_eq!(u32s(memory.bytes(output)), [1; 23 * 7 * 5], "{target:?}");
+        assert_eq!(
+            words::<u32>(memory.bytes(output)),
+            [1; 23 * 7 * 5],
+            "{target:?}"
+        );
     }
 }
 
@@ -235,7 +238,7 @@ fn reversed_waves_expose_a_missing_barrier() {
             let launch = Launch {
                 dynamic_shared: 128,
                 last_wave_first,
-                ..Launch::work_items([256, 1, 1], [256, 1, 1])
+                ..Launch::linear(1, 256)
             };
             let args = bytes_of(&[output, barrier.into()]);
             let counts = code
@@ -245,7 +248,7 @@ fn reversed_waves_expose_a_missing_barrier() {
                 .unwrap();
             assert_eq!(counts.waves, u64::from(256 / target.wave_size));
             assert_eq!(
-                u32s(memory.bytes(output)) == expected,
+                words::<u32>(memory.bytes(output)) == expected,
                 barrier || !last_wave_first,
                 "{target:?}"
             );
@@ -257,7 +260,7 @@ fn reversed_waves_expose_a_missing_barrier() {
 fn clocks_advance_at_their_real_width() {
     for (target, code) in &*BUILDS {
         let [output] = run(code, "clocks", 1, &[], [32]);
-        let [cycles, time, later_cycles, later_time] = u64s(&output).try_into().unwrap();
+        let [cycles, time, later_cycles, later_time] = words::<u64>(&output).try_into().unwrap();
         assert!(
             later_cycles > cycles + 64 && later_time > time,
             "{target:?}"
