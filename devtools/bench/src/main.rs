@@ -1,14 +1,15 @@
 use anyhow::Result;
 use clap::Parser;
 use gpuintrin_bench::{Filter, Results, amdgpu, nvidia};
-use gpuintrin_harness::{Bundle, gpu_launcher::Gpu, root, target_dir};
+use gpuintrin_harness::{Bundle, root};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Compares this library with clang's header, CUB and rocPRIM, and with its own speed targets.
 ///
-/// A run prints every row, and writes results.md and results.json under target/bench. For an NVIDIA
-/// machine without clang or Rust, put the part `bench` into a bundle: see `on-gpu --help`.
+/// A run prints every row, and writes results.md and results.json under target/bench. NVIDIA GPUs are
+/// timed by `make bench-gpu` or, on a machine with only nvcc, from a bundle: `on-gpu build DIR bench`
+/// here, `on-gpu run DIR --out OUT` there, and `report OUT/results.json` here again.
 #[derive(Parser)]
 struct Arguments {
     #[command(subcommand)]
@@ -22,8 +23,6 @@ struct Arguments {
 enum Command {
     /// Count AMDGPU instructions, and time the compiler
     Amdgpu(amdgpu::Options),
-    /// Time this machine's NVIDIA GPU; needs nvcc
-    Gpu(nvidia::Options),
     /// Print the tables of an earlier run, from its results.json
     Report { results: PathBuf },
     /// Add the library as it is now to a bundle, as the column ours-NAME
@@ -39,11 +38,6 @@ enum Command {
 fn execute(arguments: Arguments) -> Result<()> {
     let results = match arguments.command {
         Command::Amdgpu(options) => amdgpu::run(&options)?,
-        Command::Gpu(options) => {
-            let (gpu, folder) = (Gpu::open()?, target_dir().join("bench/nvidia"));
-            Bundle::create(&folder, &[gpu.target()?], |bundle| nvidia::add_to(bundle))?;
-            nvidia::run_from(&Bundle::open(&folder)?, &gpu, &options)?
-        }
         Command::Report { results } => Results::read(&results)?.publish(None)?,
         Command::Variant { bundle, name } => {
             return nvidia::add_variant(&Bundle::open(&bundle)?, &name);

@@ -1,24 +1,17 @@
 //! Every example against the CPU on every AMD target, and assembled for NVIDIA.
 
 use anyhow::Result;
-use cargo_gpuintrin::process;
-use cargo_gpuintrin::toolchain::{Clang, Llvm};
 use gpuintrin_demo::wc::Counter;
 use gpuintrin_demo::{EXAMPLES, REVERSE, SUM, WC, reverse};
-use gpuintrin_harness::{AMD_TARGETS, Bundle, Compile, Device, NVIDIA_TARGETS, Target};
-use gpuintrin_harness::{library, ptxas, root};
+use gpuintrin_harness::{AMD_TARGETS, Bundle, Device, NVIDIA_TARGETS, Target, root};
+use gpuintrin_package::flags;
+use gpuintrin_released::project::Project;
 use rayon::prelude::*;
-use std::{fs, path::Path, process::Command};
-use tempfile::{NamedTempFile, TempDir};
+use std::fs;
+use tempfile::TempDir;
 
 const AMD: Target = Target::new("gfx942", 64);
 const NVIDIA: Target = Target::new("sm_90", 32);
-
-fn assemble(ptx: &Path, target: Target) -> Result<()> {
-    let (mut ptxas, cubin) = (Command::new(ptxas()?), NamedTempFile::new()?);
-    ptxas.args(["--gpu-name", target.gpu, "--output-file"]);
-    process::run(ptxas.args([cubin.path(), ptx])).map(drop)
-}
 
 #[test]
 fn a_bundle_of_the_examples_agrees_with_the_cpu() -> Result<()> {
@@ -31,9 +24,11 @@ fn a_bundle_of_the_examples_agrees_with_the_cpu() -> Result<()> {
 
 #[test]
 fn ptxas_accepts_every_example() -> Result<()> {
+    let project = Project::new(22)?;
     for target in NVIDIA_TARGETS {
         for example in EXAMPLES {
-            assemble(&example.compile(target).run()?, target)?;
+            example.compile(target).run_into(&project.path("out"))?;
+            project.assemble_ptx("out", target.gpu)?;
         }
     }
     Ok(())
@@ -68,54 +63,42 @@ fn shared_memory_under_clang_23() -> Result<()> {
     shared_memory(23)
 }
 
-/// Every declaration that docs/using.md shows, and the error that it lists.
-fn shared_memory(clang: u32) -> Result<()> {
-    let source = |extension| root().join(format!("examples/shared/reverse.{extension}"));
+/// Every declaration that docs/using.md shows, with a user's flags, and the error that it lists.
+fn shared_memory(major: u32) -> Result<()> {
+    let project = Project::new(major)?;
     for target in [AMD, NVIDIA] {
-        let c = REVERSE.compile(target).clang(clang);
-        let mut opencl = Compile::new(&source("cl"), target).clang(clang);
-        opencl = opencl.flags(["-mllvm", "-amdgpu-internalize-symbols"]);
-        let offloaded = NamedTempFile::new()?;
-        offload(clang, target, &source("cu"), offloaded.path())?;
-        for (code, dynamic_address) in [
-            (c.run()?, None),
-            (c.flag("-xc++").run()?, None),
-            (offloaded.path().into(), None),
-            (opencl.run()?, Some(0)),
-        ] {
-            match target.is_amd() {
-                true => reverse::check(&Device::Interpreter.load(code)?, dynamic_address)?,
-                false => assemble(&code, target)?,
+        let offload = if target.is_amd() { "hip" } else { "cuda" };
+        for (language, extension) in [("c", "c"), ("c++", "c"), ("cl", "cl"), (offload, "cu")] {
+            let mut clang = project.clang()?;
+            if language == offload {
+                clang.arg(format!("--offload-arch={}", target.gpu));
+                clang.args(["--offload-device-only", "--no-gpu-bundle-output"]);
+                // Macros stand in for the vendor's headers.
+                let define = |name| format!("-D__{name}__=__attribute__(({name}))");
+                clang.args(["global", "device", "shared"].map(define));
+                clang.args(["-nogpuinc", "-nogpulib"]);
+            } else {
+                clang.args(flags::for_target(target));
+            }
+            if language == "cl" {
+                clang.args(["-mllvm", "-amdgpu-internalize-symbols"]);
+            }
+            clang.args(["-O2", "-x", language]);
+            clang.arg(root().join(format!("examples/shared/reverse.{extension}")));
+            if target.is_amd() {
+                let usage = if language == "hip" { "hip" } else { "amdgcn" };
+                project.build(&mut clang, usage, "out")?;
+                reverse::check(&project.load("out")?, (language == "cl").then_some(0))?;
+            } else {
+                clang.args(["-S", flags::ptx_version(target.gpu)]);
+                project.compile(&mut clang, "nvptx64", "out")?;
+                project.assemble_ptx("out", target.gpu)?;
             }
         }
     }
     let zeroed = REVERSE.compile(AMD).flag("-Dloader_uninitialized=");
-    let error = format!("{:#}", zeroed.clang(clang).run().unwrap_err());
+    let error = format!("{:#}", zeroed.clang(major).run().unwrap_err());
     let message = "unsupported initializer for address space";
     assert!(error.contains(message), "{error}");
     Ok(())
-}
-
-/// Compiles the device side of HIP or CUDA, with macros in place of the vendor's headers.
-fn offload(major: u32, target: Target, source: &Path, output: &Path) -> Result<()> {
-    let mut clang = Clang::find(major)?.command();
-    let (usage, flags) = match target.is_amd() {
-        true => ("gpuintrin-rs-hip", "-xhip --no-gpu-bundle-output"),
-        false => ("gpuintrin-rs-nvptx64", "-S --cuda-feature=+ptx78"),
-    };
-    let mut pkg_config = Command::new("pkg-config");
-    pkg_config.env("PKG_CONFIG_PATH", library()?.join("lib/pkgconfig"));
-    let ours = process::run(pkg_config.args(["--cflags", usage]))?;
-    clang
-        .args(shlex::split(&ours).unwrap())
-        .args(flags.split(' '));
-    clang.args("-O2 -Wall -Wextra -Werror --offload-device-only -nogpuinc -nogpulib".split(' '));
-    clang
-        .args(["global", "device", "shared"].map(|it| format!("-D__{it}__=__attribute__(({it}))")));
-    clang.arg(format!("--offload-arch={}", target.gpu));
-    // conda-forge's clang comes without a linker.
-    clang
-        .arg("-B")
-        .arg(Llvm::find()?.tool("ld.lld")?.with_file_name(""));
-    process::run(clang.arg(source).arg("-o").arg(output)).map(drop)
 }

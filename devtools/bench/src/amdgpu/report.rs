@@ -79,3 +79,36 @@ impl Counts {
         format!("Medians of {RUNS} alternating runs.\n\n{table}")
     }
 }
+
+#[test]
+fn saved_counts_update_the_docs() -> anyhow::Result<()> {
+    use crate::{Results, sheet::Cell, side::OURS, sources};
+    fn ours<T>(row: impl ToString, figures: T) -> (String, crate::sheet::Cells<T>) {
+        let wrong = None;
+        (
+            row.to_string(),
+            [(OURS.into(), Cell { figures, wrong })].into(),
+        )
+    }
+    let sheet = Sheet(
+        Row::all()
+            .iter()
+            .map(|row| ours(row, Cost::default()))
+            .collect(),
+    );
+    let compile_time = Sheet([ours("a row", vec![Timing::of(vec![7.0])])].into());
+    let saved = serde_json::to_string(&Results::Amdgpu(Counts {
+        sheet,
+        compile_time,
+    }))?;
+    let page = tempfile::NamedTempFile::new()?.into_temp_path();
+    std::fs::copy(gpuintrin_harness::root().join("docs/performance.md"), &page)?;
+    serde_json::from_str::<Results>(&saved)?.update(&page)?;
+    let page = sources::read(&page)?;
+    assert_eq!(
+        page.matches("| 0 / 0 |").count(),
+        SHOWN_GPUS.len() * SHOWN.len()
+    );
+    assert!(page.contains("| a row | 7.0 ms"), "{page}");
+    Ok(())
+}
