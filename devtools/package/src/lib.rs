@@ -11,17 +11,14 @@ pub mod paths;
 mod producer;
 mod tree;
 
+use std::env::consts::{ARCH, OS};
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
-use std::{env, path};
 
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, OLDEST_CLANG};
-
-/// The old name of [`flags`].
-pub use flags as remedies;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -54,11 +51,7 @@ pub fn install(prefix: &Path, clang: &Clang) -> Result<()> {
 pub fn dist() -> Result<PathBuf> {
     let clang = Clang::find(OLDEST_CLANG)?;
     let checkout = Checkout::lock()?;
-    let name = format!(
-        "gpuintrin-rs-{VERSION}-{}-{}",
-        env::consts::ARCH,
-        env::consts::OS
-    );
+    let name = format!("gpuintrin-rs-{VERSION}-{ARCH}-{OS}");
     let folder = checkout.target.join("dist");
     fs::create_dir_all(&folder)?;
     let scratch = tempfile::tempdir_in(&folder)?;

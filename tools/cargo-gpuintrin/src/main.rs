@@ -186,11 +186,8 @@ fn analyse(subcommand: &str, selection: &Selection, lints: &[OsString]) -> Resul
             cargo.arg("--").args(lints);
         }
         let status = cargo.status().context("cannot run cargo")?;
-        ensure!(
-            status.success(),
-            "cargo {subcommand} failed for {}",
-            target.gpu
-        );
+        let gpu = target.gpu;
+        ensure!(status.success(), "cargo {subcommand} failed for {gpu}");
     }
     Ok(())
 }
