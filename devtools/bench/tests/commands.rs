@@ -48,7 +48,7 @@ fn amdgpu_rows_are_counted_and_a_wrong_peer_is_marked() -> Result<()> {
         block("256/fixed", "rocPRIM")?[0],
         block("256", "rocPRIM")?[0]
     );
-    assert!(output.contains("no LDS operation: met by 1 of 1\n"));
+    assert!(output.contains("with no LDS: met by 1 of 1\n"));
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use super::report::Counts;
 use crate::sheet::score;
 use crate::side::{OURS, Side};
 use gpuintrin_c_tests::api::Function::{Fold, IsFirstInLane, MatchAny, ReadFirst, Shuffle};
-use gpuintrin_c_tests::api::{Op, Route, Span};
+use gpuintrin_c_tests::api::{Op, Route::Idx, Span};
 use gpuintrin_c_tests::speed;
 
 /// Ours over that of clang's own header.
@@ -19,80 +19,59 @@ type Judge<'a> = &'a dyn Fn(Row, &Cost) -> Option<(u64, u64)>;
 pub fn scores(counts: &Counts, rows: &[Row]) -> String {
     let of = |row: Row, build: Build| counts.sheet.right(row, build.side());
     let [ours, clang_22, clang_23] = Side::ALL.map(Build::C);
-    let targets: [(&str, Judge); 7] = [
-        (
-            "A full wave's reductions and scans execute no LDS operation",
-            &|row, cost| {
-                matches!(row.1, Case::Wave(Fold(..), Mask::Direct)).then_some((cost.lds, 0))
-            },
-        ),
-        (
-            "Sums and scans keep up with rocPRIM's",
-            &|row, cost| match row.1 {
-                Case::Wave(Fold(span, op, ty), _) if span != Span::Whole || op == Op::Add => {
-                    let theirs = of(row, Build::RocPrim)?.executed;
-                    Some((cost.executed, speed::beside_rocprim(ty, theirs)))
-                }
-                _ => None,
-            },
-        ),
-        (
-            "A run-time mask of all lanes adds little",
-            &|row, cost| match row.1 {
-                Case::Wave(fold @ Fold(..), Mask::Runtime) => {
-                    let direct = of(Row(row.0, Case::Wave(fold, Mask::Direct)), ours)?;
-                    Some((cost.executed, speed::with_covering_mask(direct.executed)))
-                }
-                _ => None,
-            },
-        ),
-        // A loop over the groups, or over a group's lanes, would differ by a factor of eight or more.
-        (
-            "The dearest groups execute at most twice the cheapest",
-            &|row, cost| {
-                let has_groups = matches!(row.1, Case::Wave(Fold(..), Mask::Groups));
-                has_groups.then_some((cost.executed, 2 * cost.least_executed))
-            },
-        ),
-        (
-            "Thin functions are no longer than clang 22's",
-            &|row, cost| match row.1 {
-                Case::Wave(ReadFirst(_) | IsFirstInLane | Shuffle(Route::Idx, _), Mask::Direct) => {
-                    Some((cost.compiled, of(row, clang_22)?.compiled))
-                }
-                _ => None,
-            },
-        ),
-        ("match_any executes no more than clang's", &|row, cost| {
-            let theirs = [clang_22, clang_23].map(|clang| Some(of(row, clang)?.executed));
-            let least = theirs.into_iter().flatten().min()?;
-            matches!(row.1, Case::Wave(MatchAny(_), _)).then_some((cost.executed, least))
-        }),
-        ("Blocks execute no more than rocPRIM's", &|row, cost| {
-            let theirs = of(row, Build::RocPrim)?.executed;
-            matches!(row.1, Case::Block { .. }).then_some((cost.executed, theirs))
-        }),
-    ];
     let mut text = String::new();
-    for (target, judge) in targets {
-        text += &score(
-            target,
-            rows.iter().filter_map(|&row| {
-                let (figure, limit) = judge(row, of(row, ours)?)?;
-                Some((row.to_string(), figure as f64, limit as f64))
-            }),
-        );
-    }
+    let mut target = |name, judge: Judge| {
+        let figures = |&row: &Row| {
+            let (figure, limit) = judge(row, of(row, ours)?)?;
+            Some((row.to_string(), figure as f64, limit as f64))
+        };
+        text += &score(name, rows.iter().filter_map(figures));
+    };
+
+    target("Full waves reduce and scan with no LDS", &|row, cost| {
+        matches!(row.1, Case::Wave(Fold(..), Mask::Direct)).then_some((cost.lds, 0))
+    });
+    target("Sums and scans keep up with rocPRIM's", &|row, cost| {
+        let Case::Wave(Fold(span, op, ty), _) = row.1 else {
+            return None;
+        };
+        let limit = speed::beside_rocprim(ty, of(row, Build::RocPrim)?.executed);
+        (span != Span::Whole || op == Op::Add).then_some((cost.executed, limit))
+    });
+    target("A run-time mask of all lanes adds little", &|row, cost| {
+        let Case::Wave(fold @ Fold(..), Mask::Runtime) = row.1 else {
+            return None;
+        };
+        let direct = of(Row(row.0, Case::Wave(fold, Mask::Direct)), ours)?;
+        Some((cost.executed, speed::with_covering_mask(direct.executed)))
+    });
+    // A loop over the groups, or over a group's lanes, would differ by a factor of eight or more.
+    target("No grouping costs over twice another", &|row, cost| {
+        let has_groups = matches!(row.1, Case::Wave(Fold(..), Mask::Groups));
+        has_groups.then_some((cost.executed, 2 * cost.least_executed))
+    });
+    target("Thin functions are as short as clang 22's", &|row, cost| {
+        let Case::Wave(function, Mask::Direct) = row.1 else {
+            return None;
+        };
+        let is_thin = matches!(function, ReadFirst(_) | IsFirstInLane | Shuffle(Idx, _));
+        is_thin.then_some((cost.compiled, of(row, clang_22)?.compiled))
+    });
+    target("match_any executes no more than clang's", &|row, cost| {
+        let theirs = [clang_22, clang_23].map(|clang| Some(of(row, clang)?.executed));
+        let least = theirs.into_iter().flatten().min()?;
+        matches!(row.1, Case::Wave(MatchAny(_), _)).then_some((cost.executed, least))
+    });
+    target("Blocks execute no more than rocPRIM's", &|row, cost| {
+        let theirs = of(row, Build::RocPrim)?.executed;
+        matches!(row.1, Case::Block { .. }).then_some((cost.executed, theirs))
+    });
+
     let times = counts.compile_time.0.keys().filter_map(|row| {
         let time = |side| Some(counts.compile_time.right(row, side)?.first()?.median);
-        Some((
-            row.clone(),
-            time(OURS)?,
-            time(CLANGS_HEADER)? * MOST_COMPILE_TIME,
-        ))
+        let limit = time(CLANGS_HEADER)? * MOST_COMPILE_TIME;
+        Some((row.clone(), time(OURS)?, limit))
     });
-    text + &score(
-        &format!("Compiling takes at most {MOST_COMPILE_TIME} times as long"),
-        times,
-    )
+    let name = format!("Compiling takes at most {MOST_COMPILE_TIME} times as long");
+    text + &score(&name, times)
 }
