@@ -2,7 +2,9 @@
 
 use std::env;
 
-const SHIM: &str = "src/arch/amdgpu/shim.c";
+use gpuintrin_targets::{FAMILIES, Family};
+
+const SHIM: &str = "src/backend/amdgpu/shim.c";
 
 const UNSOUND_BUILD: &str = "rustc miscompiles wave operations when it builds for a GPU by \
     itself: it copies ballots and barriers into branches. Build with `cargo gpuintrin build --gpu \
@@ -12,9 +14,9 @@ fn main() {
     println!("cargo::rerun-if-changed={SHIM}");
     println!("cargo::rerun-if-env-changed=GPUINTRIN_PIPELINE");
     println!("cargo::rustc-check-cfg=cfg(gpu, cpu)");
-    println!(
-        r#"cargo::rustc-check-cfg=cfg(gpu_family, values("gfx9", "gfx90a", "gfx950", "gfx10", "gfx11", "gfx12", "sm70", "sm80"))"#
-    );
+    for (name, value) in FAMILIES.iter().flat_map(cfgs) {
+        println!(r#"cargo::rustc-check-cfg=cfg({name}, values("{value}"))"#);
+    }
 
     let arch = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
     if arch != "amdgpu" && arch != "nvptx64" {
@@ -29,39 +31,31 @@ fn main() {
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     let (_, rest) = flags.rsplit_once("target-cpu=").unwrap_or_default();
     let gpu = rest.split('\x1f').next().unwrap_or_default();
-    let Some(family) = family(gpu) else {
+    let Some(family) = Family::of(gpu) else {
         return println!("cargo::error=unsupported GPU `{gpu}`: use gfx900 to gfx12, or sm_70 on");
     };
     println!("cargo::rustc-cfg=gpu");
-    println!("cargo::rustc-cfg=gpu_family=\"{family}\"");
+    for (name, value) in cfgs(family) {
+        println!(r#"cargo::rustc-cfg={name}="{value}""#);
+    }
     if arch == "amdgpu" {
         compile_shim(family);
     }
 }
 
-/// GPUs of one family have the same cross-lane instructions.
-fn family(gpu: &str) -> Option<&'static str> {
-    if let Some(number) = gpu.strip_prefix("sm_") {
-        return match number.trim_end_matches(char::is_alphabetic).parse().ok()? {
-            0..70_u32 => None,
-            70..80 => Some("sm70"),
-            80.. => Some("sm80"),
-        };
-    }
-    match gpu {
-        "gfx90a" | "gfx942" | "gfx9-4-generic" => Some("gfx90a"),
-        "gfx950" => Some("gfx950"),
-        _ => ["gfx9", "gfx10", "gfx11", "gfx12"]
-            .into_iter()
-            .find(|family| gpu.starts_with(family)),
-    }
+fn cfgs(family: &Family) -> impl Iterator<Item = (&str, String)> {
+    let capabilities = family.capabilities.iter();
+    let wave_sizes = family.wave_sizes.iter();
+    (capabilities.map(|capability| ("gpu_has", format!("{capability:?}"))))
+        .chain(wave_sizes.map(|size| ("gpu_wave", size.to_string())))
 }
 
 /// The result is bitcode that, like rustc's, is not optimised and is tied to no GPU.
-fn compile_shim(family: &str) {
+fn compile_shim(family: &Family) {
+    let capabilities = family.capabilities.iter();
     cc::Build::new()
         .file(SHIM)
-        .define(&format!("FAMILY_{family}"), None)
+        .flags(capabilities.map(|capability| format!("-DHAS_{capability:?}")))
         .no_default_flags(true)
         .inherit_rustflags(false)
         .warnings_into_errors(true)

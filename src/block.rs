@@ -23,9 +23,10 @@
 //! # Ok::<(), gpuintrin::cpu::Error>(())
 //! ```
 
+use crate::algorithm::block;
+use crate::backend::{Active, Backend};
 use crate::op::Operator;
-use crate::portable::across_waves;
-use crate::{Number, arch};
+use crate::types::Number;
 
 /// Waits for the block's threads, and makes their earlier memory accesses visible to each other.
 ///
@@ -34,9 +35,9 @@ use crate::{Number, arch};
 #[inline(always)]
 #[track_caller]
 pub unsafe fn sync() {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the same.
-    unsafe { arch::sync_threads() }
+    unsafe { Active::sync_threads() }
 }
 
 /// [`sync`] for shared memory only. On AMDGPU it does not wait for global stores.
@@ -46,9 +47,9 @@ pub unsafe fn sync() {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn sync_shared() {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the same.
-    unsafe { arch::sync_threads_shared() }
+    unsafe { Active::sync_threads_shared() }
 }
 
 /// [`sync`], and the number of threads whose `condition` is true.
@@ -58,9 +59,9 @@ pub unsafe fn sync_shared() {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn sync_count(condition: bool) -> u32 {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the same.
-    unsafe { arch::sync_threads_count(condition) }
+    unsafe { block::sync_count::<Active>(condition) }
 }
 
 /// [`sync`], and whether `condition` is true in some thread.
@@ -95,9 +96,9 @@ pub unsafe fn sync_all(condition: bool) -> bool {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn reduce<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the same.
-    T::narrow(unsafe { across_waves::reduce(value.widen(), O::KIND) })
+    T::narrow(unsafe { block::reduce::<Active, _>(value.widen(), O::KIND) })
 }
 
 /// Combines this thread's value with those of all threads before it in flat order.
@@ -110,7 +111,7 @@ pub unsafe fn reduce<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn scan<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the same.
-    T::narrow(unsafe { across_waves::scan(value.widen(), O::KIND) })
+    T::narrow(unsafe { block::scan::<Active, _>(value.widen(), O::KIND) })
 }

@@ -8,7 +8,7 @@ use core::sync::atomic::{self, Ordering::Relaxed};
 
 use bytemuck::Pod;
 
-use crate::arch;
+use crate::backend::{Active, Backend};
 
 /// A slice that any number of threads may read and write at once, with bounds checks.
 ///
@@ -123,7 +123,7 @@ impl<'a, T: Pod> Buffer<'a, T> {
     #[inline(always)]
     #[track_caller]
     pub fn try_read(self, index: impl Index) -> Option<T> {
-        arch::note_read();
+        Active::note_read();
         let element = self.element(index)?;
         let mut value = MaybeUninit::<T>::uninit();
         // SAFETY: aligned pieces cover a `T` exactly, all threads use the same ones, and any bits
@@ -202,7 +202,7 @@ impl<'a, T: Pod> Buffer<'a, T> {
     where
         T: HasAtomic,
     {
-        arch::note_read();
+        Active::note_read();
         match self.element(index) {
             // SAFETY: the atomic has the layout of a `T`, which every other access moves whole.
             Some(element) => unsafe { &*element.cast() },

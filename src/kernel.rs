@@ -4,7 +4,7 @@ use core::slice;
 
 use bytemuck::Pod;
 
-use crate::Buffer;
+use crate::buffer::Buffer;
 
 /// Declares kernels: functions that a host can launch by name, on either vendor's GPU.
 ///
@@ -71,18 +71,19 @@ macro_rules! __entry_point {
         const _: () = {
             $(let _ = <$type as $crate::__private::FromParameters>::from_parameters;)*
 
-            #[cfg(any(target_arch = "amdgpu", target_arch = "nvptx64"))]
-            #[unsafe(export_name = ::core::stringify!($name))]
-            #[allow(improper_ctypes_definitions, improper_gpu_kernel_arg, unused_unsafe)]
-            unsafe extern "gpu-kernel" fn __entry_point($(
-                $first: <$type as $crate::__private::FromParameters>::First,
-                $second: <$type as $crate::__private::FromParameters>::Second,
-            )*) {
-                // SAFETY: the host owes what `Argument` and the kernel ask for.
-                unsafe {
-                    $name($(
-                        <$type as $crate::__private::FromParameters>::from_parameters($first, $second)
-                    ),*)
+            $crate::__on_gpu! {
+                #[unsafe(export_name = ::core::stringify!($name))]
+                #[allow(improper_ctypes_definitions, improper_gpu_kernel_arg, unused_unsafe)]
+                unsafe extern "gpu-kernel" fn __entry_point($(
+                    $first: <$type as $crate::__private::FromParameters>::First,
+                    $second: <$type as $crate::__private::FromParameters>::Second,
+                )*) {
+                    // SAFETY: the host owes what `Argument` and the kernel ask for.
+                    unsafe {
+                        $name($(
+                            <$type as $crate::__private::FromParameters>::from_parameters($first, $second)
+                        ),*)
+                    }
                 }
             }
         };

@@ -37,16 +37,20 @@
 #![warn(missing_docs)]
 #![cfg_attr(
     gpu,
-    feature(abi_unadjusted, allow_internal_unstable, link_llvm_intrinsics),
+    feature(
+        abi_unadjusted,
+        allow_internal_unstable,
+        asm_experimental_arch,
+        link_llvm_intrinsics
+    ),
     allow(internal_features)
 )]
 #![cfg_attr(all(gpu, feature = "panic-handler"), feature(core_intrinsics))]
-#![cfg_attr(target_arch = "nvptx64", feature(asm_experimental_arch))]
 
 #[cfg(cpu)]
 extern crate std;
 
-mod arch;
+// Four layers, each of which imports only from those after it. First, the public API.
 pub mod block;
 mod buffer;
 #[cfg(cpu)]
@@ -55,25 +59,26 @@ pub mod grid;
 mod kernel;
 mod mask;
 pub mod memory;
-mod number;
 pub mod op;
-mod portable;
-mod route;
 mod shared;
 pub mod thread;
 pub mod wave;
-mod words;
 
-#[cfg(target_arch = "amdgpu")]
-pub use arch::m0;
+mod algorithm;
+
+mod backend;
+
+#[allow(dead_code, reason = "each back end takes another part")]
+mod types;
+
+#[allow(unused_imports, reason = "most back ends have none")]
+pub use backend::extensions::*;
 pub use buffer::{Buffer, HasAtomic, Index};
 /// The traits that say which types can move between lanes and live in a [`Buffer`].
 pub use bytemuck;
-pub use grid::Dim3;
 pub use kernel::{Argument, ByValue};
 pub use mask::LaneMask;
-pub use number::Number;
-pub use route::Width;
+pub use types::{Dim3, Number, Width};
 
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]

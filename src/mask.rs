@@ -1,9 +1,10 @@
 //! Sets of lanes.
 
+use core::fmt;
 use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
-use core::{fmt, iter};
 
-use crate::arch;
+use crate::backend::{Active, Backend};
+use crate::types::lanes;
 
 /// A set of the lanes of one wave: bit `n` stands for lane `n`.
 ///
@@ -49,31 +50,31 @@ impl LaneMask {
     #[inline(always)]
     #[track_caller]
     pub fn running() -> Self {
-        arch::note_caller();
-        Self(arch::running())
+        Active::note_caller();
+        Self(Active::running())
     }
 
     /// This lane alone.
     #[inline(always)]
     pub fn this_lane() -> Self {
-        Self(1_u64.wrapping_shl(arch::lane_id()))
+        Self(1_u64.wrapping_shl(Active::lane_id()))
     }
 
     /// The lanes below this one.
     #[inline(always)]
     pub fn below() -> Self {
-        Self(arch::lanes_below()).in_wave()
+        Self(Active::lanes_below()).in_wave()
     }
 
     /// The wave's lanes above this one.
     #[inline(always)]
     pub fn above() -> Self {
-        Self((!1_u64).wrapping_shl(arch::lane_id())).in_wave()
+        Self((!1_u64).wrapping_shl(Active::lane_id())).in_wave()
     }
 
     #[inline(always)]
     fn in_wave(self) -> Self {
-        Self(self.0 & (!0_u64).wrapping_shr(64 - arch::num_lanes()))
+        Self(self.0 & lanes::first(Active::num_lanes()))
     }
 
     /// Whether the set names `lane`.
@@ -111,18 +112,14 @@ impl LaneMask {
 
     /// The lanes in the set, from the lowest up.
     #[inline(always)]
-    pub fn lanes(mut self) -> impl Iterator<Item = u32> + Clone {
-        iter::from_fn(move || {
-            let lane = self.first()?;
-            self.0 &= self.0 - 1;
-            Some(lane)
-        })
+    pub fn lanes(self) -> impl Iterator<Item = u32> + Clone {
+        lanes::each(self.0)
     }
 
     /// How many of the set's lanes are below this lane: its place when the set is packed together.
     #[inline(always)]
     pub fn rank(self) -> u32 {
-        arch::count_below(self.0)
+        Active::count_below(self.0)
     }
 }
 

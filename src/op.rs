@@ -1,6 +1,6 @@
 //! The operators of reductions and scans.
 
-use crate::number::{Integer, Number};
+use crate::types::{Integer, Kind, Number};
 
 /// An operator that can reduce or scan values of type `T`.
 #[diagnostic::on_unimplemented(
@@ -34,22 +34,9 @@ pub struct Or;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Xor;
 
-pub(crate) use sealed::Kind;
-
 mod sealed {
-    /// An operator as a value. It is always a constant, so matches on it cost nothing.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub enum Kind {
-        Add,
-        Min,
-        Max,
-        And,
-        Or,
-        Xor,
-    }
-
     pub trait Operator {
-        const KIND: Kind;
+        const KIND: super::Kind;
     }
 }
 

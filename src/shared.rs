@@ -5,7 +5,11 @@ use core::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
-use crate::Buffer;
+use crate::backend::{Active, Backend};
+use crate::buffer::Buffer;
+
+/// Large in every type, so that a read before the first write shows.
+const JUNK: u8 = 0x5A;
 
 /// `shared![T; N]` gives a [`Buffer`] of `N` elements in the block's shared memory.
 ///
@@ -34,13 +38,10 @@ use crate::Buffer;
 #[macro_export]
 macro_rules! shared {
     ($element:ty; $len:expr) => {{
-        // `cargo gpuintrin` moves this section to shared memory.
-        #[cfg_attr(
-            any(target_arch = "amdgpu", target_arch = "nvptx64"),
-            unsafe(link_section = ".gpuintrin.shared")
-        )]
-        static __SHARED: $crate::__private::Shared<$element, { $len }> =
-            $crate::__private::Shared::new();
+        $crate::__in_shared_memory! {
+            static __SHARED: $crate::__private::Shared<$element, { $len }> =
+                $crate::__private::Shared::new();
+        }
         __SHARED.buffer()
     }};
 }
@@ -69,9 +70,12 @@ impl<T: Pod, const N: usize> Shared<T, N> {
     pub fn buffer(&'static self) -> Buffer<'static, T> {
         // SAFETY: only buffers touch the array. On a GPU the pipeline marks it as initialised from
         // outside, so that it holds arbitrary bits and not undefined ones.
-        let own = unsafe { Buffer::from_raw_parts(self.0.get().cast(), N) };
-        #[cfg(cpu)]
-        let own = crate::cpu::shared::copy_for_this_block(own);
-        own
+        let buffer = |array: *mut [T; N]| unsafe { Buffer::from_raw_parts(array.cast(), N) };
+        let spoil = |copy| {
+            let mut junk = T::zeroed();
+            bytemuck::bytes_of_mut(&mut junk).fill(JUNK);
+            (0..N).for_each(|index| buffer(copy).write(index, junk));
+        };
+        buffer(Active::shared_array(self.0.get().cast(), spoil))
     }
 }

@@ -1,6 +1,6 @@
 //! Clocks, pausing and leaving.
 
-use crate::arch;
+use crate::backend::{Active, Backend};
 
 /// The shader clock in cycles, for short intervals within one wave.
 ///
@@ -8,21 +8,21 @@ use crate::arch;
 /// [`steady_clock`].
 #[inline(always)]
 pub fn clock() -> u64 {
-    arch::clock()
+    Active::clock()
 }
 
 /// A 64-bit clock with a fixed rate: the device's timestamp frequency on AMDGPU, else nanoseconds.
 #[inline(always)]
 pub fn steady_clock() -> u64 {
-    arch::steady_clock()
+    Active::steady_clock()
 }
 
 /// Pauses briefly so that other waves can run. Call it in a loop that waits for one of them.
 #[inline(always)]
 #[track_caller]
 pub fn suspend() {
-    arch::note_caller();
-    arch::suspend();
+    Active::note_caller();
+    Active::suspend();
 }
 
 /// Ends this thread, and on AMDGPU its whole wave. Outside a launch it aborts.
@@ -35,7 +35,7 @@ pub fn suspend() {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn exit() -> ! {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the same.
-    unsafe { arch::exit() }
+    unsafe { Active::exit() }
 }

@@ -63,11 +63,12 @@
 
 use bytemuck::NoUninit;
 
-use crate::number::{Class, Native};
-use crate::op::{Add, Kind, Operator};
-use crate::portable::Direction;
-use crate::route::{Pattern, Route};
-use crate::{LaneMask, Number, Width, arch, portable};
+use crate::algorithm::{self, matching};
+use crate::backend::{Active, Backend};
+use crate::mask::LaneMask;
+use crate::op::Operator;
+use crate::types::lanes::{Callers, Direction, Fold, Goal};
+use crate::types::{Kind, Number, Pattern, Route, Width};
 
 pub mod running;
 
@@ -78,9 +79,9 @@ pub mod running;
 #[inline(always)]
 #[track_caller]
 pub unsafe fn ballot(mask: LaneMask, condition: bool) -> LaneMask {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the same.
-    LaneMask::from_bits(unsafe { arch::ballot(mask.bits(), condition) })
+    LaneMask::from_bits(unsafe { Active::ballot(mask.bits(), condition) })
 }
 
 /// Whether `condition` is true in some lane of `mask`.
@@ -90,9 +91,9 @@ pub unsafe fn ballot(mask: LaneMask, condition: bool) -> LaneMask {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn any(mask: LaneMask, condition: bool) -> bool {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the same.
-    unsafe { arch::any(mask.bits(), condition) }
+    unsafe { Active::any(mask.bits(), condition) }
 }
 
 /// Whether `condition` is true in every lane of `mask`.
@@ -111,14 +112,14 @@ pub unsafe fn all(mask: LaneMask, condition: bool) -> bool {
 /// names just the callers gives the same lane everywhere.
 #[inline(always)]
 pub fn first_lane(mask: LaneMask) -> Option<u32> {
-    let lanes = arch::eligible(mask.bits());
-    (lanes != 0).then(|| arch::lowest_lane(lanes))
+    let lanes = Active::eligible(mask.bits());
+    (lanes != 0).then(|| Active::lowest_lane(lanes))
 }
 
 /// Whether this lane is the [`first_lane`] of `mask`.
 #[inline(always)]
 pub fn is_first_lane(mask: LaneMask) -> bool {
-    first_lane(mask) == Some(arch::lane_id())
+    first_lane(mask) == Some(Active::lane_id())
 }
 
 /// Waits for the lanes of `mask`, and makes their earlier memory accesses visible to each other.
@@ -128,9 +129,9 @@ pub fn is_first_lane(mask: LaneMask) -> bool {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn sync(mask: LaneMask) {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the same.
-    unsafe { arch::sync_lanes(mask.bits()) }
+    unsafe { Active::sync_lanes(mask.bits()) }
 }
 
 /// Gives every lane the `value` of the lowest one, bit for bit.
@@ -143,9 +144,9 @@ pub unsafe fn sync(mask: LaneMask) {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn broadcast<T: NoUninit>(mask: LaneMask, value: T) -> T {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the mask contract, and all words come from one lane's valid `T`.
-    unsafe { arch::broadcast(mask.bits(), value) }
+    unsafe { Active::broadcast(mask.bits(), value) }
 }
 
 macro_rules! shuffles {
@@ -157,10 +158,10 @@ macro_rules! shuffles {
         #[inline(always)]
         #[track_caller]
         pub unsafe fn $name<T: NoUninit>(mask: LaneMask, value: T, $n: u32, width: Width) -> T {
-            arch::note_caller();
-            let route = Route::new(Pattern::$pattern, $n, width);
+            Active::note_caller();
+            let route = Route::new(Pattern::$pattern, $n, width, Active::num_lanes());
             // SAFETY: the caller owes the mask contract and a valid result.
-            unsafe { arch::shuffle(mask.bits(), value, route) }
+            unsafe { Active::shuffle(mask.bits(), value, route) }
         }
     )*};
 }
@@ -200,9 +201,9 @@ shuffles! {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn match_any<T: Number>(mask: LaneMask, value: T) -> LaneMask {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the same.
-    LaneMask::from_bits(unsafe { arch::match_any(mask.bits(), value.widen()) })
+    LaneMask::from_bits(unsafe { matching::any::<Active, _>(mask.bits(), value.widen()) })
 }
 
 /// The lanes that take part if all their values have the same bits, else no lane.
@@ -212,9 +213,9 @@ pub unsafe fn match_any<T: Number>(mask: LaneMask, value: T) -> LaneMask {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
-    arch::note_caller();
+    Active::note_caller();
     // SAFETY: the caller owes the same.
-    LaneMask::from_bits(unsafe { arch::match_all(mask.bits(), value.widen()) })
+    LaneMask::from_bits(unsafe { matching::all::<Active, _>(mask.bits(), value.widen()) })
 }
 
 /// Combines the values of all lanes of `mask`, and gives each the result.
@@ -239,9 +240,8 @@ pub unsafe fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
-    arch::note_caller();
     // SAFETY: the caller owes the same.
-    T::narrow(unsafe { arch::reduce(mask.bits(), value.widen(), O::KIND) })
+    unsafe { fold(mask, value, O::KIND, Goal::Total) }
 }
 
 /// [`reduce`] with any type and any associative operator, in the same pairwise tree.
@@ -267,24 +267,24 @@ pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _opera
 #[inline(always)]
 #[track_caller]
 pub unsafe fn reduce_with<T: NoUninit>(mask: LaneMask, value: T, combine: impl Fn(T, T) -> T) -> T {
-    arch::note_caller();
+    Active::note_caller();
+    let total = Fold::new(&combine, Goal::Total, Active::num_lanes());
     // SAFETY: the caller owes the same.
-    unsafe { portable::reduce_in_order(mask.bits(), value, combine) }
+    unsafe { total.by_tree::<Active, T>(mask.bits(), value) }.0
 }
 
 /// Combines this lane's value with those of the lanes of `mask` below it: an inclusive scan.
 ///
-/// Lanes 0, 3 and 5 holding 1, 2 and 4 get 1, 3 and 7 from [`Add`]. Floats round the same way on
-/// each run, but not on each GPU.
+/// Lanes 0, 3 and 5 holding 1, 2 and 4 get 1, 3 and 7 from [`Add`](crate::op::Add). Floats round
+/// the same way on each run, but not on each GPU.
 ///
 /// # Safety
 /// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
 pub unsafe fn scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
-    arch::note_caller();
     // SAFETY: the caller owes the same.
-    T::narrow(unsafe { arch::scan(mask.bits(), value.widen(), O::KIND, Direction::Prefix) })
+    unsafe { fold(mask, value, O::KIND, Goal::Scan(Direction::Prefix)) }
 }
 
 /// [`scan`] from the other end: this lane's value and those of the lanes of `mask` above it.
@@ -294,9 +294,8 @@ pub unsafe fn scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operato
 #[inline(always)]
 #[track_caller]
 pub unsafe fn suffix_scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
-    arch::note_caller();
     // SAFETY: the caller owes the same.
-    T::narrow(unsafe { arch::scan(mask.bits(), value.widen(), O::KIND, Direction::Suffix) })
+    unsafe { fold(mask, value, O::KIND, Goal::Scan(Direction::Suffix)) }
 }
 
 /// The sum of the values of the lanes of `mask` below this one. The first lane gets 0.
@@ -306,16 +305,19 @@ pub unsafe fn suffix_scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _
 #[inline(always)]
 #[track_caller]
 pub unsafe fn exclusive_sum<T: Number>(mask: LaneMask, value: T) -> T {
-    arch::note_caller();
-    let own = value.widen();
+    Active::note_caller();
+    let width = Active::num_lanes();
     // SAFETY: the caller owes the same.
-    T::narrow(unsafe {
-        if const { matches!(T::Native::CLASS, Class::Float) } {
-            // Subtracting the lane's own value would round, and make NaN of an infinity.
-            arch::exclusive_sum(mask.bits(), own)
-        } else {
-            let inclusive = scan(mask, value, Add).widen();
-            inclusive.combine(Kind::Add, own.negated())
-        }
-    })
+    T::narrow(unsafe { algorithm::exclusive_sum::<Active, _>(mask.bits(), value.widen(), width) })
+}
+
+/// # Safety
+/// The [mask contract](self#the-mask-contract).
+#[inline(always)]
+#[track_caller]
+unsafe fn fold<T: Number>(mask: LaneMask, value: T, kind: Kind, goal: Goal) -> T {
+    Active::note_caller();
+    let fold = Fold::new(kind, goal, Active::num_lanes());
+    // SAFETY: the caller owes the same.
+    T::narrow(unsafe { fold.run::<Active, _>(Callers::Named(mask.bits()), value.widen()) })
 }

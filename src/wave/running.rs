@@ -24,8 +24,11 @@
 
 use bytemuck::NoUninit;
 
+use crate::backend::{Active, Backend};
+use crate::mask::LaneMask;
 use crate::op::Operator;
-use crate::{LaneMask, Number, arch, wave};
+use crate::types::Number;
+use crate::wave;
 
 /// A result, and the lanes that it was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,12 +44,8 @@ pub struct Outcome<T> {
 #[inline(always)]
 #[track_caller]
 fn lanes_in<Call>(_: Call) -> LaneMask {
-    arch::note_caller();
-    #[cfg(cpu)]
-    let lanes = arch::running_for::<Call>();
-    #[cfg(not(cpu))]
-    let lanes = arch::running();
-    LaneMask::from_bits(lanes)
+    Active::note_caller();
+    LaneMask::from_bits(Active::running_for::<Call>())
 }
 
 /// [`wave::ballot`] among the running lanes.

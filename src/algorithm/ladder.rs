@@ -1,0 +1,120 @@
+//! Reductions and scans that start before it is known who takes part.
+//!
+//! A mask may name lanes that have exited, which only a vote can tell. So that nothing waits for the
+//! vote, the work starts as if there were none, and is done again if there are. A full wave then needs
+//! no search for sources either: it shuffles by fixed distances, the rungs of a ladder.
+
+use super::step::{Join, Step};
+use crate::backend::Backend;
+use crate::types::lanes::{self, Callers, Direction, Fold, Goal, Members};
+use crate::types::{Element, Kind, Pattern, Route};
+
+impl Fold<Kind> {
+    /// Also returns the lanes of this one's group, if the callers are named.
+    ///
+    /// # Safety
+    /// `callers` is true.
+    #[inline(always)]
+    pub(super) unsafe fn eagerly<B: Backend, T: Element>(
+        self,
+        callers: Callers,
+        value: T,
+    ) -> (T, u64) {
+        if self.width == 1 {
+            return (value, 1 << B::lane_id());
+        }
+        let all = lanes::first(B::num_lanes());
+        let mask = callers.mask() & all;
+        // SAFETY: `callers` is true, and a full mask names every lane.
+        unsafe {
+            if let Callers::All { is_full } = callers {
+                let mut last = self.by_ladder::<B, T>(value);
+                // In a prefix scan no lane reads a higher one.
+                if !is_full && self.goal != Goal::Scan(Direction::Prefix) {
+                    self.redo::<B, T>(&mut last, B::ballot(all, true), value);
+                }
+                return (self.operator.join::<B>(last), all);
+            }
+            let (members, mut last) = if mask == all {
+                (B::ballot(all, true), self.by_ladder::<B, T>(value))
+            } else {
+                let named = self.group::<B>(mask, B::lane_id());
+                (B::ballot(mask, true), self.among::<B, T>(named, value))
+            };
+            // The branch goes here, where the wave is waiting for its last shuffle anyway.
+            if members != mask {
+                self.redo::<B, T>(&mut last, members, value);
+            }
+            let group = self.group::<B>(members, B::lane_id());
+            (self.operator.join::<B>(last), group.mask)
+        }
+    }
+
+    /// Replaces `last` by a step that gives the result among `members`.
+    ///
+    /// # Safety
+    /// All of `members`, and only they, call.
+    #[inline(always)]
+    unsafe fn redo<B: Backend, T: Element>(self, last: &mut Step<T>, members: u64, value: T) {
+        core::hint::cold_path();
+        let members = self.group::<B>(members, B::cold_lane_id());
+        // SAFETY: the members are the lanes that call.
+        let right = unsafe { self.among::<B, T>(members, value) };
+        (last.own, last.fetched) = (self.operator.join::<B>(right), T::identity(self.operator));
+    }
+
+    /// The tree, up to its last step.
+    ///
+    /// # Safety
+    /// The mask contract, with the members' mask.
+    #[inline(always)]
+    unsafe fn among<B: Backend, T: Element>(self, members: Members, value: T) -> Step<T> {
+        self.last_step::<B, T>(
+            value,
+            #[inline(always)]
+            // SAFETY: the caller owes the same, and any bits are a number.
+            |own, size| unsafe { self.tree_step::<B, T>(members, own, size) },
+        )
+    }
+
+    /// The ladder, up to its last step. In a reduction that is the pairwise tree too.
+    ///
+    /// # Safety
+    /// All lanes call that have not exited.
+    #[inline(always)]
+    unsafe fn by_ladder<B: Backend, T: Element>(self, value: T) -> Step<T> {
+        let (width, position) = (self.width, B::lane_id() & (self.width - 1));
+        self.last_step::<B, T>(
+            value,
+            #[inline(always)]
+            |own, n| {
+                let (pattern, has_source, source_is_below) = match self.goal {
+                    Goal::Total => (Pattern::Xor, true, position & n != 0),
+                    Goal::Scan(Direction::Prefix) => (Pattern::Up, position >= n, true),
+                    Goal::Scan(Direction::Suffix) => (Pattern::Down, position < width - n, false),
+                };
+                Step {
+                    own,
+                    // SAFETY: the caller owes the same.
+                    fetched: unsafe { B::shuffle_among_all(own, Route { pattern, n, width }) },
+                    has_source,
+                    source_is_below,
+                }
+            },
+        )
+    }
+
+    /// Takes `value` through `step` at each distance from 1 to half the width.
+    #[inline(always)]
+    fn last_step<B: Backend, T: Element>(
+        self,
+        value: T,
+        step: impl Fn(T, u32) -> Step<T>,
+    ) -> Step<T> {
+        let mut last = step(value, 1);
+        for height in 1..self.width.trailing_zeros() {
+            last = step(self.operator.join::<B>(last), 1 << height);
+        }
+        last
+    }
+}

@@ -1,0 +1,14 @@
+//! The algorithms, each written once over a back end, an element, an operator and a width.
+
+pub(crate) mod block;
+mod fold;
+mod ladder;
+pub(crate) mod matching;
+pub(crate) mod position;
+mod slots;
+mod step;
+#[cfg(all(test, cpu))]
+mod tests;
+mod tree;
+
+pub(crate) use fold::exclusive_sum;

@@ -1,0 +1,146 @@
+//! The algorithms in the wave sizes and widths that no back end has yet.
+
+use std::sync::Mutex;
+use std::vec::Vec;
+
+use super::{block, exclusive_sum, matching};
+use crate::backend::Backend;
+use crate::backend::cpu::{Cpu, Launch};
+use crate::types::Kind;
+use crate::types::lanes::{self, Callers, Direction, Fold, Goal};
+
+const WAVE_SIZES: [u32; 5] = [4, 8, 16, 32, 64];
+
+/// Each of these runs with the tree alone, and with the ladder.
+macro_rules! both_ways {
+    ($($test:ident),*) => {
+        mod by_tree {
+            $(#[test] fn $test() { super::$test::<super::Cpu<false>>() })*
+        }
+        mod by_ladder {
+            $(#[test] fn $test() { super::$test::<super::Cpu<true>>() })*
+        }
+    };
+}
+both_ways!(
+    folds_of_every_width,
+    the_callers_operator_keeps_the_order,
+    matches,
+    blocks_with_more_waves_than_lanes
+);
+
+/// Calls `check` in a full wave, a short one and one with holes, with a mask and the members.
+fn in_every_wave<B: Backend>(check: impl Fn(u64, u64)) {
+    const HOLES: u64 = 0x9C5A_0FF1_83D0_6E2D;
+    for size in WAVE_SIZES {
+        for (threads, mask) in [(size, !0), (size - 1, !0), (size, HOLES)] {
+            let members = mask & lanes::first(threads);
+            let kernel = || {
+                if members >> B::lane_id() & 1 != 0 {
+                    check(mask, members);
+                }
+            };
+            let outcome = Launch::new(1, threads).run_in_waves_of(size, kernel);
+            outcome.unwrap_or_else(|error| panic!("{members:#x} of {size} lanes: {error}"));
+        }
+    }
+}
+
+/// Each width and goal, with the lanes whose values this one should get, in order.
+fn every_fold<B: Backend>(members: u64) -> impl Iterator<Item = (u32, Goal, Vec<u32>)> {
+    let (own, scans) = (B::lane_id(), [Direction::Prefix, Direction::Suffix]);
+    let widths = (0..=B::num_lanes().ilog2()).map(|height| 1 << height);
+    widths.flat_map(move |width| {
+        let goals = scans.map(Goal::Scan).into_iter().chain([Goal::Total]);
+        goals.map(move |goal| {
+            let counts = |&lane: &u32| match goal {
+                _ if lane / width != own / width => false,
+                Goal::Total => true,
+                Goal::Scan(Direction::Prefix) => lane <= own,
+                Goal::Scan(Direction::Suffix) => lane >= own,
+            };
+            (width, goal, lanes::each(members).filter(counts).collect())
+        })
+    })
+}
+
+fn folds_of_every_width<B: Backend>() {
+    in_every_wave::<B>(|mask, members| {
+        let own = B::lane_id();
+        for (width, goal, lanes) in every_fold::<B>(members) {
+            let fold = Fold::new(Kind::Add, goal, width);
+            // SAFETY: the mask names all lanes that have not exited.
+            let sum = unsafe { fold.run::<B, u64>(Callers::Named(mask), 1 << own) };
+            assert!(lanes::each(sum).eq(lanes.iter().copied()), "width {width}");
+            if goal == Goal::Scan(Direction::Prefix) {
+                let before = lanes.len() - 1;
+                // SAFETY: as above.
+                unsafe {
+                    assert_eq!(exclusive_sum::<B, f32>(mask, 1.0, width), before as f32);
+                    assert_eq!(exclusive_sum::<B, i32>(mask, -1, width), -(before as i32));
+                }
+            }
+        }
+    });
+}
+
+fn the_callers_operator_keeps_the_order<B: Backend>() {
+    // Each value is a function `x * scale + offset`, and those do not commute.
+    let then = |[scale, offset]: [u32; 2], [by, more]: [u32; 2]| {
+        [
+            scale.wrapping_mul(by),
+            offset.wrapping_mul(by).wrapping_add(more),
+        ]
+    };
+    let value = |lane: u32| [2 * lane + 3, lane + 1];
+    in_every_wave::<B>(|mask, members| {
+        for (width, goal, lanes) in every_fold::<B>(members) {
+            let fold = Fold::new(&then, goal, width);
+            // SAFETY: the mask names all lanes that have not exited.
+            let (result, _) = unsafe { fold.by_tree::<B, _>(mask, value(B::lane_id())) };
+            assert_eq!(Some(result), lanes.into_iter().map(value).reduce(then));
+        }
+    });
+}
+
+fn matches<B: Backend>() {
+    // Only the high word tells the keys apart.
+    let key = |lane: u32| u64::from(lane % 3) << 32;
+    in_every_wave::<B>(|mask, members| {
+        let own = key(B::lane_id());
+        let same = lanes::each(members).filter(|&lane| key(lane) == own);
+        let same = same.fold(0, |lanes, lane| lanes | 1 << lane);
+        // SAFETY: the masks name the lanes that call.
+        unsafe {
+            assert_eq!(matching::any::<B, _>(mask, own), same);
+            assert_eq!(matching::all::<B, _>(mask, own), 0);
+            assert_eq!(matching::all::<B, _>(same, own), same);
+        }
+    });
+}
+
+fn blocks_with_more_waves_than_lanes<B: Backend>() {
+    for threads in [1, 18, 35, 67, 261, 1024] {
+        let float_sums = Mutex::new(Vec::new());
+        for size in WAVE_SIZES {
+            let kernel = || {
+                let id = B::thread_id().x;
+                // SAFETY: every thread makes these calls.
+                unsafe {
+                    let before = u64::from(id * (id + 1) / 2);
+                    assert_eq!(block::scan::<B, u64>(id.into(), Kind::Add), before);
+                    assert_eq!(block::reduce::<B, _>(!id, Kind::Min), !(threads - 1));
+                    assert_eq!(block::sync_count::<B>(id % 3 == 0), threads.div_ceil(3));
+                    let sum = block::reduce::<B, f32>((id as f32).sin() * 1e3, Kind::Add);
+                    float_sums.lock().unwrap().push(sum.to_bits());
+                }
+            };
+            let outcome = Launch::new(1, threads).run_in_waves_of(size, kernel);
+            outcome.unwrap_or_else(|error| panic!("{threads} in waves of {size}: {error}"));
+        }
+        // The pairwise tree does not depend on the wave size.
+        let mut float_sums = float_sums.into_inner().unwrap();
+        float_sums.dedup();
+        assert_eq!(float_sums.len(), 1, "{threads} threads");
+    }
+}

@@ -1,0 +1,89 @@
+//! Reductions and scans for any lanes and any operator, with one shuffle for each level of the
+//! pairwise tree.
+//!
+//! At each level the wave is cut into aligned runs of `size` lanes, paired off as siblings. A lane
+//! reads straight from a member of its group in the sibling run, so no absent lane has to relay
+//! anything, and groups that run at once cannot disturb each other.
+
+use bytemuck::NoUninit;
+
+use super::step::{Join, Step};
+use crate::backend::Backend;
+use crate::types::lanes::{self, Direction, Fold, Goal, Members};
+use crate::types::words::map_words;
+
+impl<O> Fold<O> {
+    /// Asks who takes part, and climbs the tree. Also returns the lanes of this one's group.
+    ///
+    /// # Safety
+    /// The mask contract.
+    #[inline(always)]
+    pub(crate) unsafe fn by_tree<B: Backend, T: NoUninit>(self, mask: u64, value: T) -> (T, u64)
+    where
+        O: Join<T>,
+    {
+        // SAFETY: the caller owes the mask contract.
+        let members = self.group::<B>(unsafe { B::ballot(mask, true) }, B::lane_id());
+        let result = B::climb(
+            members,
+            self.width,
+            value,
+            #[inline(always)]
+            |value, size| {
+                // SAFETY: the members are the lanes that call.
+                let step = unsafe { self.tree_step::<B, T>(members, value, size) };
+                self.operator.join::<B>(step)
+            },
+        );
+        (result, members.mask)
+    }
+
+    /// Those of `mask` that lie in the same run as `lane`.
+    #[inline(always)]
+    pub(super) fn group<B: Backend>(&self, mut mask: u64, lane: u32) -> Members {
+        if self.width != B::num_lanes() {
+            mask &= lanes::first(self.width).wrapping_shl(lane & self.width.wrapping_neg());
+        }
+        Members { mask, lane }
+    }
+
+    /// Fetches what joins sibling runs of `size` lanes, each of which is done.
+    ///
+    /// # Safety
+    /// The mask contract, with the members' mask. Unless any bits are a `T`, none has exited.
+    #[inline(always)]
+    pub(super) unsafe fn tree_step<B: Backend, T: NoUninit>(
+        self,
+        members: Members,
+        own: T,
+        size: u32,
+    ) -> Step<T>
+    where
+        O: Join<T>,
+    {
+        // In a reduction every member of a run holds its total, and in a scan the last one.
+        let end = match self.goal {
+            Goal::Total => B::CHEAPER_END,
+            Goal::Scan(direction) => direction,
+        };
+        let (mut source, exists) = B::last_of_sibling(members, size, end);
+        let source_is_below = members.lane & size != 0;
+        let comes_before = source_is_below == (end == Direction::Prefix);
+        let has_source = exists & (self.goal == Goal::Total || comes_before);
+        if self.operator.reads_own_lane::<B>() && !has_source {
+            source = members.lane;
+        }
+        // SAFETY: all members call. The words are a member's, or else any will do.
+        let fetched = unsafe {
+            map_words(own, |word| {
+                B::read_lane(members.mask, word, source, 2 * size)
+            })
+        };
+        Step {
+            own,
+            fetched,
+            has_source,
+            source_is_below,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Reductions and scans on DPP, for a full or a short wave. They decline any other lanes.
+//!
+//! DPP passes partial results from lane to lane, so it cannot get past a lane that is not running.
+//! Whole-wave mode would lend it those lanes, but LLVM then shares their registers with the caller's
+//! live values.
+//!
+//! Each function works as if the wave were full and starts again if it is not. An `else` would cost
+//! the usual case several instructions of control flow.
+
+mod reduce;
+mod scan;
+mod step;
+
+use core::hint::cold_path;
+
+use super::exchange::{exchange, pin};
+use super::family::{HAS_PERMLANE16, HAS_WAVE_DPP, num_lanes};
+use super::running::{is_one_group, running};
+use crate::types::Format::*;
+use crate::types::lanes::{self, Callers, Fold, Goal};
+use crate::types::{Element, Kind};
+
+/// What is not listed here takes the tree.
+#[inline(always)]
+fn supports<T: Element>(kind: Kind, width: u32) -> bool {
+    use Kind::*;
+    (HAS_WAVE_DPP || HAS_PERMLANE16)
+        && width == num_lanes()
+        && matches!(kind, Add | Min | Max | And | Or | Xor)
+        && matches!(T::FORMAT, U32 | I32 | F32 | U64 | I64 | F64)
+}
+
+/// Whether every lane of the wave is running, and all are one group. The lanes agree on that without
+/// a vote: if one's mask names them all, all have passed that mask.
+#[inline(always)]
+fn is_full(callers: Callers) -> bool {
+    match callers {
+        Callers::Named(mask) => mask & running() == lanes::first(num_lanes()),
+        Callers::All { is_full } => is_full,
+    }
+}
+
+/// Whether the running lanes are one group, from lane 0 up without a gap.
+#[inline(always)]
+fn is_short(callers: Callers) -> bool {
+    let Callers::Named(mask) = callers else {
+        return true;
+    };
+    let running = running();
+    is_one_group(mask) & (running & running.wrapping_add(1) == 0)
+}
+
+#[inline(always)]
+pub(super) fn fold<T: Element>(
+    fold: Fold<Kind>,
+    callers: Callers,
+    mut value: T,
+    decline: impl FnOnce(T) -> T,
+) -> T {
+    let kind = fold.operator;
+    if supports::<T>(kind, fold.width) {
+        value = pin(value);
+        if let Goal::Scan(direction) = fold.goal {
+            let scanned = exchange(
+                #[inline(always)]
+                |lanes| scan::inclusive(lanes, value, kind, direction),
+            );
+            if has_no_gaps(callers) {
+                return scanned;
+            }
+        } else {
+            let total = reduce::of_full_wave(value, kind);
+            if is_full(callers) {
+                return total;
+            }
+            cold_path();
+            if is_short(callers) {
+                return reduce::of_short_wave(value, kind);
+            }
+        }
+    }
+    decline(value)
+}
+
+#[inline(always)]
+pub(super) fn exclusive_sum<T: Element>(
+    mask: u64,
+    mut value: T,
+    width: u32,
+    decline: impl FnOnce(T) -> T,
+) -> T {
+    if supports::<T>(Kind::Add, width) {
+        value = pin(value);
+        let sum = exchange(
+            #[inline(always)]
+            |lanes| scan::exclusive_sum(lanes, value),
+        );
+        if has_no_gaps(Callers::Named(mask)) {
+            return sum;
+        }
+    }
+    decline(value)
+}
+
+/// [`is_short`], which a full wave is too, but quicker for that.
+#[inline(always)]
+fn has_no_gaps(callers: Callers) -> bool {
+    matches!(callers, Callers::All { .. }) || is_full(callers) || {
+        cold_path();
+        is_short(callers)
+    }
+}

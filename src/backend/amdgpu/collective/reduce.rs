@@ -1,0 +1,68 @@
+//! Reductions on DPP, of values that are pinned.
+
+use super::scan;
+use super::step::{combine, step, sums_in_parts};
+use crate::backend::amdgpu::dpp;
+use crate::backend::amdgpu::exchange::{Exchange, exchange};
+use crate::backend::amdgpu::family::{HAS_PERMLANE64, HAS_WAVE_DPP, is_wave64};
+use crate::types::Format::*;
+use crate::types::by_words::{extreme, through_keys, wide_sum};
+use crate::types::lanes::Direction;
+use crate::types::{Element, Kind};
+
+/// Junk unless every lane is running.
+#[inline(always)]
+pub(super) fn of_full_wave<T: Element>(value: T, kind: Kind) -> T {
+    exchange(
+        #[inline(always)]
+        |lanes| match (kind, T::FORMAT) {
+            // DPP fuses into the integer forms, whereas floats are canonicalised at each step.
+            (Kind::Min | Kind::Max, F32) => {
+                through_keys(value, kind, |key| total(lanes, key, kind))
+            }
+            (Kind::Min | Kind::Max, U32 | I32 | U64 | I64) => extreme(
+                value,
+                kind,
+                #[inline(always)]
+                |word, is_signed| match is_signed {
+                    true => total(lanes, word as i32, kind) as u32,
+                    false => total(lanes, word, kind),
+                },
+            ),
+            _ if sums_in_parts::<T>(kind) => {
+                T::from_raw(wide_sum(value.to_raw(), |word| total(lanes, word, kind)))
+            }
+            _ => total(lanes, value, kind),
+        },
+    )
+}
+
+/// In lane 0 a suffix scan is the pairwise tree too, and it reads only the first lane of each run.
+#[inline(always)]
+pub(super) fn of_short_wave<T: Element>(value: T, kind: Kind) -> T {
+    exchange(
+        #[inline(always)]
+        |lanes| lanes.value_of(scan::inclusive(lanes, value, kind, Direction::Suffix), 0),
+    )
+}
+
+/// Each step joins neighbouring runs of lanes, which makes this the pairwise tree.
+#[inline(always)]
+fn total<T: Element>(lanes: Exchange, mut total: T, kind: Kind) -> T {
+    total = step::<{ dpp::XOR_1 }, T>(lanes, total, kind);
+    total = step::<{ dpp::XOR_2 }, T>(lanes, total, kind);
+    total = step::<{ dpp::XOR_7 }, T>(lanes, total, kind);
+    total = step::<{ dpp::XOR_15 }, T>(lanes, total, kind);
+    if HAS_WAVE_DPP {
+        // Only the last row ends up right, and it is the one that is read.
+        total = step::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, T>(lanes, total, kind);
+        total = step::<{ dpp::FROM_LANE_31 }, T>(lanes, total, kind);
+        return lanes.value_of(total, 63);
+    }
+    total = combine(total, kind, lanes.other_row(total, 0));
+    match (is_wave64(), HAS_PERMLANE64) {
+        (false, _) => total,
+        (true, true) => combine(total, kind, lanes.other_half(total)),
+        (true, false) => combine(lanes.value_of(total, 0), kind, lanes.value_of(total, 32)),
+    }
+}

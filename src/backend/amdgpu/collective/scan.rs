@@ -1,0 +1,204 @@
+//! Scans of a full or a short wave on DPP: first within each row, then from row to row.
+//!
+//! Values must be pinned. DPP gives 0 for a lane that is absent, so most operators are first turned
+//! into one that ignores 0.
+
+use super::step::{combine, step, sums_in_parts};
+use crate::backend::amdgpu::dpp;
+use crate::backend::amdgpu::exchange::{Exchange, lanes_where, pin};
+use crate::backend::amdgpu::family::{HAS_ROW_SHARE, HAS_WAVE_DPP, is_wave64};
+use crate::backend::amdgpu::running::{count_below, lane_id, running};
+use crate::types::Format::*;
+use crate::types::by_words::{through_keys, wide_sum};
+use crate::types::lanes::Direction;
+use crate::types::{Element, Kind};
+
+#[inline(always)]
+pub(super) fn inclusive<T: Element>(
+    lanes: Exchange,
+    value: T,
+    kind: Kind,
+    direction: Direction,
+) -> T {
+    match (T::FORMAT, kind) {
+        (F32 | F64, Kind::Add) => {
+            let positive = lanes_where(!has_sign(value));
+            let all_negative = match direction {
+                Direction::Prefix => (count_below(positive) == 0) & has_sign(value),
+                Direction::Suffix => positive.wrapping_shr(lane_id()) == 0,
+            };
+            with_sign_if(all_negative, scan(lanes, value, kind, direction))
+        }
+        (F64, Kind::Min | Kind::Max) if direction == Direction::Prefix => {
+            prefix(lanes, value, kind).inclusive
+        }
+        (F32 | F64, Kind::Min | Kind::Max) => through_keys(
+            value,
+            kind,
+            #[inline(always)]
+            |key| scan_integers(lanes, key, kind, direction),
+        ),
+        _ if sums_in_parts::<T>(kind) => T::from_raw(wide_sum(
+            value.to_raw(),
+            #[inline(always)]
+            |word| scan(lanes, word, kind, direction),
+        )),
+        _ => scan_integers(lanes, value, kind, direction),
+    }
+}
+
+/// A sum of floats, of which lane 0 gets +0.0.
+#[inline(always)]
+pub(super) fn exclusive_sum<T: Element>(lanes: Exchange, value: T) -> T {
+    if HAS_WAVE_DPP {
+        let sum = inclusive(lanes, value, Kind::Add, Direction::Prefix);
+        return lanes.fetch::<{ dpp::WAVE_FROM_BELOW }, T>(sum);
+    }
+    let all_negative = (count_below(lanes_where(!has_sign(value))) == 0) & (lane_id() != 0);
+    with_sign_if(all_negative, prefix(lanes, value, Kind::Add).exclusive)
+}
+
+#[inline(always)]
+fn sign<T: Element>() -> u64 {
+    1 << (T::FORMAT.bits() - 1)
+}
+
+#[inline(always)]
+fn has_sign<T: Element>(float: T) -> bool {
+    float.to_raw() & sign::<T>() != 0
+}
+
+/// Adding +0.0 changes only a sum of nothing but -0.0, and this gives that its sign back.
+#[inline(always)]
+fn with_sign_if<T: Element>(all_negative: bool, sum: T) -> T {
+    T::from_raw(sum.to_raw() | if all_negative { sign::<T>() } else { 0 })
+}
+
+/// Flipping the identity's bits gives an unsigned operator whose identity is 0.
+#[inline(always)]
+fn scan_integers<T: Element>(lanes: Exchange, value: T, kind: Kind, direction: Direction) -> T {
+    let flip = T::identity(kind).to_raw();
+    let kind = match kind {
+        Kind::Min => Kind::Max,
+        Kind::And => Kind::Or,
+        other => other,
+    };
+    let flipped = T::NativeBits::from_raw(value.to_raw() ^ flip);
+    T::from_raw(scan(lanes, flipped, kind, direction).to_raw() ^ flip)
+}
+
+#[inline(always)]
+fn scan<T: Element>(lanes: Exchange, value: T, kind: Kind, direction: Direction) -> T {
+    match direction {
+        Direction::Prefix => prefix(lanes, value, kind).inclusive,
+        Direction::Suffix => suffix(lanes, value, kind),
+    }
+}
+
+/// Combines the total of other rows, which `CONTROL` fetches from `source`, into `ROWS` of `scan`.
+#[inline(always)]
+fn carry<const CONTROL: u32, const ROWS: u32, T: Element>(
+    lanes: Exchange,
+    scan: T,
+    source: T,
+    kind: Kind,
+) -> T {
+    if matches!(T::FORMAT, U32 | I32) {
+        // Only for these does LLVM fuse a move that leaves rows out. It must not be a scalar's.
+        let source = if CONTROL == dpp::UNMOVED {
+            pin(source)
+        } else {
+            source
+        };
+        return combine(scan, kind, lanes.fetch_in::<CONTROL, ROWS, T>(source));
+    }
+    let total = match CONTROL {
+        dpp::UNMOVED => source,
+        _ => lanes.fetch::<CONTROL, T>(source),
+    };
+    lanes.fetch_or::<{ dpp::UNMOVED }, ROWS, T>(combine(scan, kind, total), scan)
+}
+
+/// Both kinds of prefix scan, of which the optimiser keeps one.
+#[derive(Clone, Copy)]
+struct Prefix<T> {
+    inclusive: T,
+    exclusive: T,
+}
+
+impl<T: Element> Prefix<T> {
+    #[inline(always)]
+    fn carry<const CONTROL: u32, const ROWS: u32>(
+        self,
+        lanes: Exchange,
+        source: T,
+        kind: Kind,
+    ) -> Self {
+        Self {
+            inclusive: carry::<CONTROL, ROWS, T>(lanes, self.inclusive, source, kind),
+            exclusive: carry::<CONTROL, ROWS, T>(lanes, self.exclusive, source, kind),
+        }
+    }
+}
+
+/// `Min` and `Max` of floats do not ignore 0, so at the start of a row they get their own value.
+#[inline(always)]
+fn step_up<const CONTROL: u32, T: Element>(lanes: Exchange, row: T, kind: Kind) -> T {
+    match T::FORMAT.is_float() && kind != Kind::Add {
+        true => row.combine(kind, lanes.fetch_or::<CONTROL, { dpp::ALL }, T>(row, row)),
+        false => step::<CONTROL, T>(lanes, row, kind),
+    }
+}
+
+/// No lane uses a higher one, so a short wave needs no care.
+#[inline(always)]
+fn prefix<T: Element>(lanes: Exchange, mut row: T, kind: Kind) -> Prefix<T> {
+    row = step_up::<{ dpp::FROM_BELOW + 1 }, T>(lanes, row, kind);
+    row = step_up::<{ dpp::FROM_BELOW + 2 }, T>(lanes, row, kind);
+    row = step_up::<{ dpp::FROM_BELOW + 4 }, T>(lanes, row, kind);
+    row = step_up::<{ dpp::FROM_BELOW + 8 }, T>(lanes, row, kind);
+    let mut scan = Prefix {
+        inclusive: row,
+        exclusive: lanes.fetch::<{ dpp::FROM_BELOW + 1 }, T>(row),
+    };
+    if HAS_WAVE_DPP {
+        scan = scan.carry::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, 0b1010>(lanes, row, kind);
+        return scan.carry::<{ dpp::FROM_LANE_31 }, 0b1100>(lanes, scan.inclusive, kind);
+    }
+    let even_row = lanes.other_row(row, dpp::everywhere(15));
+    scan = scan.carry::<{ dpp::UNMOVED }, 0b1010>(lanes, even_row, kind);
+    if is_wave64() {
+        let lower_half = lanes.value_of(scan.inclusive, 31);
+        scan = scan.carry::<{ dpp::UNMOVED }, 0b1100>(lanes, lower_half, kind);
+    }
+    scan
+}
+
+#[inline(always)]
+fn suffix<T: Element>(lanes: Exchange, mut scan: T, kind: Kind) -> T {
+    let value_or_zero = |scan, lane: u32| {
+        let value = lanes.value_of(scan, lane);
+        if running() >> lane & 1 != 0 {
+            value
+        } else {
+            T::zeroed()
+        }
+    };
+    scan = step::<{ dpp::FROM_ABOVE + 1 }, T>(lanes, scan, kind);
+    scan = step::<{ dpp::FROM_ABOVE + 2 }, T>(lanes, scan, kind);
+    scan = step::<{ dpp::FROM_ABOVE + 4 }, T>(lanes, scan, kind);
+    scan = step::<{ dpp::FROM_ABOVE + 8 }, T>(lanes, scan, kind);
+    if HAS_WAVE_DPP && HAS_ROW_SHARE {
+        let next_lane = lanes.fetch::<{ dpp::WAVE_FROM_ABOVE }, T>(scan);
+        scan = carry::<{ dpp::FROM_LANE + 15 }, 0b0101, T>(lanes, scan, next_lane, kind);
+    } else if HAS_WAVE_DPP {
+        scan = carry::<{ dpp::UNMOVED }, 0b0001, T>(lanes, scan, value_or_zero(scan, 16), kind);
+        scan = carry::<{ dpp::UNMOVED }, 0b0100, T>(lanes, scan, value_or_zero(scan, 48), kind);
+    } else {
+        scan = carry::<{ dpp::UNMOVED }, 0b0101, T>(lanes, scan, lanes.other_row(scan, 0), kind);
+    }
+    if is_wave64() {
+        scan = carry::<{ dpp::UNMOVED }, 0b0011, T>(lanes, scan, value_or_zero(scan, 32), kind);
+    }
+    scan
+}

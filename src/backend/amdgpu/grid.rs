@@ -1,0 +1,58 @@
+//! The launch's shape, which the runtime gives in threads and not in blocks.
+
+use super::llvm;
+use crate::types::Dim3;
+
+#[inline(always)]
+pub(super) fn block_id() -> Dim3 {
+    Dim3::new(
+        llvm::workgroup_id_x(),
+        llvm::workgroup_id_y(),
+        llvm::workgroup_id_z(),
+    )
+}
+
+/// The grid along one dimension. It is given in threads, so a smaller block may follow the whole ones.
+struct Extent {
+    whole_blocks: u32,
+    block_size: u32,
+    remainder: u32,
+}
+
+/// Applies `measure` to each dimension's extent and this block's position in it.
+#[inline(always)]
+fn each_extent(measure: impl Fn(Extent, u32) -> u32) -> Dim3 {
+    // SAFETY: the dimensions are 0, 1 and 2.
+    let extent = |dim| unsafe {
+        Extent {
+            whole_blocks: llvm::gpuintrin_whole_blocks(dim),
+            block_size: llvm::gpuintrin_block_size(dim),
+            remainder: llvm::gpuintrin_remainder(dim),
+        }
+    };
+    let Dim3 { x, y, z } = block_id();
+    Dim3::new(
+        measure(extent(0), x),
+        measure(extent(1), y),
+        measure(extent(2), z),
+    )
+}
+
+#[inline(always)]
+pub(super) fn num_threads() -> Dim3 {
+    each_extent(|extent, _| extent.block_size)
+}
+
+#[inline(always)]
+pub(super) fn num_blocks() -> Dim3 {
+    each_extent(|extent, _| extent.whole_blocks + u32::from(extent.remainder != 0))
+}
+
+#[inline(always)]
+pub(super) fn this_block_size() -> Dim3 {
+    // LLVM folds exactly this comparison in a kernel whose blocks are known to be uniform.
+    each_extent(|extent, block| match block < extent.whole_blocks {
+        true => extent.block_size,
+        false => extent.remainder,
+    })
+}

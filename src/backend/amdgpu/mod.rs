@@ -1,0 +1,190 @@
+//! AMDGPU, from gfx900 on.
+//!
+//! One build serves a family of GPUs in both wave sizes. The wave size is a value that the user's
+//! compiler folds, so the code for either size must compile for the other too.
+
+mod collective;
+mod dpp;
+mod exchange;
+mod family;
+mod fixed_shuffle;
+mod grid;
+mod llvm;
+pub mod m0;
+mod running;
+mod shuffle;
+mod sibling;
+
+use bytemuck::NoUninit;
+
+use self::exchange::{exchange, first_word, lanes_where};
+use self::family::is_wave64;
+use self::running::running;
+use super::gpu;
+use super::interface::Backend;
+use super::scratch::Scratch;
+use crate::types::lanes::{Callers, Direction, Fold, Members};
+use crate::types::words::map_words;
+use crate::types::{Dim3, Element, Kind, Route, Scope};
+
+pub(crate) struct Amdgpu;
+
+impl Backend for Amdgpu {
+    const CHEAPER_END: Direction = Direction::Suffix;
+
+    gpu::always_inline! {
+        fn thread_id() -> Dim3 {
+            Dim3::new(llvm::workitem_id_x(), llvm::workitem_id_y(), llvm::workitem_id_z())
+        }
+        fn block_id() -> Dim3 { grid::block_id() }
+        fn num_threads() -> Dim3 { grid::num_threads() }
+        fn num_blocks() -> Dim3 { grid::num_blocks() }
+        fn this_block_size() -> Dim3 { grid::this_block_size() }
+        fn num_lanes() -> u32 { family::num_lanes() }
+        fn lane_id() -> u32 { running::lane_id() }
+        fn count_below(mask: u64) -> u32 { running::count_below(mask) }
+        fn running() -> u64 { running() }
+        fn eligible(mask: u64) -> u64 { mask & running() }
+        fn broadcast_obeys(mask: u64) -> bool { running::is_one_group(mask) }
+        fn same_in_wave(value: u32) -> u32 { first_word(value) }
+        fn is_shared(pointer: *const u8) -> bool { llvm::is_shared(pointer) }
+        fn is_private(pointer: *const u8) -> bool { llvm::is_private(pointer) }
+        fn clock() -> u64 { llvm::readcyclecounter() }
+        fn steady_clock() -> u64 { llvm::readsteadycounter() }
+        fn suspend() { llvm::s_sleep(2) }
+    }
+
+    #[inline(always)]
+    fn highest_lane(mask: u64) -> u32 {
+        match is_wave64() {
+            true => (mask | 1).ilog2(),
+            false => (mask as u32 | 1).ilog2(),
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn ballot(mask: u64, condition: bool) -> u64 {
+        mask & lanes_where(condition)
+    }
+
+    #[inline(always)]
+    unsafe fn read_lane(_mask: u64, word: u32, lane: u32, span: u32) -> u32 {
+        shuffle::read_lane(word, lane, span)
+    }
+
+    #[inline(always)]
+    unsafe fn broadcast<T: NoUninit>(_mask: u64, value: T) -> T {
+        // SAFETY: all words come from one lane's valid value.
+        unsafe { map_words(value, first_word) }
+    }
+
+    #[inline(always)]
+    unsafe fn shuffle<T: NoUninit>(_mask: u64, value: T, route: Route) -> T {
+        // SAFETY: the caller owes a valid result.
+        unsafe { shuffle::shuffle(value, route) }
+    }
+
+    #[inline(always)]
+    unsafe fn fold<T: Element>(
+        fold: Fold<Kind>,
+        callers: Callers,
+        value: T,
+        decline: impl FnOnce(T) -> T,
+    ) -> T {
+        collective::fold(fold, callers, value, decline)
+    }
+
+    #[inline(always)]
+    unsafe fn exclusive_float_sum<T: Element>(
+        mask: u64,
+        value: T,
+        width: u32,
+        decline: impl FnOnce(T) -> T,
+    ) -> T {
+        collective::exclusive_sum(mask, value, width, decline)
+    }
+
+    #[inline(always)]
+    fn last_of_sibling(members: Members, size: u32, direction: Direction) -> (u32, bool) {
+        sibling::last_member(members, size, direction)
+    }
+
+    #[inline(always)]
+    fn climb<T: NoUninit>(
+        members: Members,
+        width: u32,
+        value: T,
+        level: impl Fn(T, u32) -> T,
+    ) -> T {
+        match width {
+            1 => value,
+            _ => sibling::climb(members, value, level),
+        }
+    }
+
+    /// All groups take their rounds together, so each round's value can go through a scalar register.
+    #[inline(always)]
+    unsafe fn match_any<T: Element>(mask: u64, value: T) -> Option<u64> {
+        // All lanes stay in the loop to its end, because LLVM does not promise which lanes a ballot
+        // sees in a loop that they leave one by one.
+        Some(exchange(
+            #[inline(always)]
+            |lanes| {
+                let (mut unmatched, mut matches) = (running(), 0);
+                loop {
+                    let candidate = lanes.value_of(value, unmatched.trailing_zeros());
+                    let is_same = candidate.to_raw() == value.to_raw();
+                    let same = lanes_where(is_same);
+                    matches = if is_same { same } else { matches };
+                    unmatched ^= same;
+                    if unmatched == 0 {
+                        return matches & mask;
+                    }
+                }
+            },
+        ))
+    }
+
+    #[inline(always)]
+    unsafe fn sync_lanes(_mask: u64) {
+        llvm::gpuintrin_release_wave();
+        llvm::wave_barrier();
+        llvm::gpuintrin_acquire_wave();
+    }
+
+    #[inline(always)]
+    unsafe fn sync_threads() {
+        llvm::gpuintrin_release_block();
+        // SAFETY: the caller owes the block contract.
+        unsafe { llvm::s_barrier() };
+        llvm::gpuintrin_acquire_block();
+    }
+
+    #[inline(always)]
+    unsafe fn sync_threads_shared() {
+        llvm::gpuintrin_release_shared();
+        // SAFETY: the caller owes the block contract.
+        unsafe { llvm::s_barrier() };
+        llvm::gpuintrin_acquire_shared();
+    }
+
+    #[inline(always)]
+    fn with_scratch<R>(work: impl FnOnce(Scratch) -> R) -> R {
+        work(gpu::scratch())
+    }
+
+    #[inline(always)]
+    fn fence(scope: Scope) {
+        match scope {
+            Scope::Block => llvm::gpuintrin_fence_block(),
+            Scope::Device => llvm::gpuintrin_fence_device(),
+            Scope::System => llvm::gpuintrin_fence_system(),
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn exit() -> ! {
+        // SAFETY: the caller owes the same.
+        unsafe { llvm::endpgm() }
+    }
+}

@@ -1,0 +1,61 @@
+// What Rust cannot say on AMDGPU: scoped fences, the constant address space and inline assembly.
+
+#include <stdint.h>
+
+// The start of the implicit kernel arguments of code object versions 5 and 6.
+struct implicit_arguments {
+  uint32_t whole_blocks[3];
+  uint16_t block_size[3];
+  uint16_t remainder[3];
+};
+
+#define IMPLICIT                                                               \
+  ((const __attribute__((address_space(4))) struct implicit_arguments *)       \
+       __builtin_amdgcn_implicitarg_ptr())
+
+uint32_t gpuintrin_whole_blocks(uint32_t dim) { return IMPLICIT->whole_blocks[dim]; }
+uint32_t gpuintrin_block_size(uint32_t dim) { return IMPLICIT->block_size[dim]; }
+uint32_t gpuintrin_remainder(uint32_t dim) { return IMPLICIT->remainder[dim]; }
+
+#define FENCE(name, ...)                                                       \
+  void gpuintrin_##name(void) { __builtin_amdgcn_fence(__VA_ARGS__); }
+
+FENCE(release_wave, __ATOMIC_RELEASE, "wavefront")
+FENCE(acquire_wave, __ATOMIC_ACQUIRE, "wavefront")
+FENCE(release_block, __ATOMIC_RELEASE, "workgroup")
+FENCE(acquire_block, __ATOMIC_ACQUIRE, "workgroup")
+FENCE(release_shared, __ATOMIC_RELEASE, "workgroup", "local")
+FENCE(acquire_shared, __ATOMIC_ACQUIRE, "workgroup", "local")
+FENCE(fence_block, __ATOMIC_SEQ_CST, "workgroup")
+FENCE(fence_device, __ATOMIC_SEQ_CST, "agent")
+FENCE(fence_system, __ATOMIC_SEQ_CST, "")
+
+// These emit nothing, but the compiler can neither look through them nor move them across a branch.
+uint32_t gpuintrin_pin(uint32_t word) {
+  __asm__("" : "+v"(word));
+  return word;
+}
+
+uint64_t gpuintrin_pin_pair(uint64_t words) {
+  __asm__("" : "+v"(words));
+  return words;
+}
+
+// The compiler sees no hazards in inline assembly, so a write of m0 carries its worst case.
+#if defined(HAS_WaitAfterM0)
+// A direct-to-LDS load, a message or an indexed move may not come next.
+#define WRITE_M0(instruction) instruction "\n\ts_nop 0"
+#elif defined(HAS_WaitBeforeM0)
+// On gfx101x, an earlier memory instruction may not have read m0 yet.
+#define WRITE_M0(instruction) "s_waitcnt_depctr 0xffe3\n\t" instruction
+#else
+#define WRITE_M0(instruction) instruction
+#endif
+
+void gpuintrin_m0_set(uint32_t value) {
+  __asm__ volatile(WRITE_M0("s_mov_b32 m0, %0") : : "s"(value) : "memory");
+}
+
+void gpuintrin_m0_add(uint32_t value) {
+  __asm__ volatile(WRITE_M0("s_add_u32 m0, %0, m0") : : "s"(value) : "memory", "scc");
+}

@@ -1,0 +1,98 @@
+//! Shuffles in which each lane may read any other.
+
+use core::mem::transmute_copy;
+
+use bytemuck::NoUninit;
+
+use super::exchange::{Exchange, exchange, lanes_where, pin};
+use super::family::{HAS_PERMLANE64, has_split_permute, num_lanes};
+use super::fixed_shuffle;
+use super::running::{lane_id, running};
+use crate::backend::gpu::is_constant;
+use crate::types::words::{join, map_words, split};
+use crate::types::{Pattern, Route};
+
+/// # Safety
+/// The result is a valid `T`.
+#[inline(always)]
+pub(super) unsafe fn shuffle<T: NoUninit>(value: T, route: Route) -> T {
+    if const { size_of::<T>() == 8 } {
+        // SAFETY: `T` has no padding.
+        let (low, high) = split(unsafe { transmute_copy(&value) });
+        // Two words that leave together are waited for together.
+        let moved = exchange(
+            #[inline(always)]
+            |lanes| {
+                join(
+                    shuffle_word(lanes, low, route),
+                    shuffle_word(lanes, high, route),
+                )
+            },
+        );
+        // SAFETY: the caller owes a valid result.
+        return unsafe { transmute_copy(&moved) };
+    }
+    let one = |word| {
+        exchange(
+            #[inline(always)]
+            |lanes| shuffle_word(lanes, word, route),
+        )
+    };
+    // SAFETY: as above.
+    unsafe { map_words(value, one) }
+}
+
+#[inline(always)]
+fn shuffle_word(lanes: Exchange, word: u32, route: Route) -> u32 {
+    let has_fixed_width = is_constant(route.width);
+    if has_fixed_width
+        && is_constant(route.n)
+        && let Some(moved) = fixed_shuffle::shuffle(lanes, word, route)
+    {
+        return moved;
+    }
+    let lane = lane_id();
+    let source = match route.pattern {
+        _ if !has_fixed_width || route.width != num_lanes() => route.source(lane),
+        // The hardware wraps at the wave's size by itself.
+        Pattern::Index => route.n,
+        Pattern::RotateUp => lane.wrapping_sub(route.n),
+        Pattern::RotateDown => lane.wrapping_add(route.n),
+        _ => route.source(lane),
+    };
+    word_of(lanes, word, source, route.width)
+}
+
+#[inline(always)]
+pub(super) fn read_lane(word: u32, lane: u32, span: u32) -> u32 {
+    exchange(
+        #[inline(always)]
+        |lanes| word_of(lanes, word, lane, span),
+    )
+}
+
+/// The word of `lane`, modulo the wave's size. It lies in this lane's aligned run of `span` lanes.
+#[inline(always)]
+fn word_of(lanes: Exchange, word: u32, lane: u32, span: u32) -> u32 {
+    let mut result = lanes.permute(word, lane);
+    let stays_in_half = span < 64;
+    if !has_split_permute() || is_constant(stays_in_half.into()) && stays_in_half {
+        return result;
+    }
+    let crosses = (lane ^ lane_id()) & 32 != 0;
+    let mut waiting = lanes_where(crosses);
+    if HAS_PERMLANE64 && waiting != 0 {
+        let relayed = lanes.permute(lanes.other_half(pin(word)), lane);
+        result = if crosses { relayed } else { result };
+        // The lane that relays the word from the other half may not be running.
+        waiting &= lanes_where(running().wrapping_shr(lane ^ 32) & 1 == 0);
+    }
+    // Otherwise only a scalar register reaches the other half: one round for each lane that is read.
+    while waiting != 0 {
+        let source = lanes.value_of(lane, waiting.trailing_zeros());
+        let (served, fetched) = (lane == source, lanes.value_of(word, source));
+        result = if served { fetched } else { result };
+        waiting &= !lanes_where(served);
+    }
+    result
+}

@@ -1,0 +1,139 @@
+//! What a failed launch reports.
+
+use core::fmt;
+use core::panic::Location;
+use std::boxed::Box;
+use std::string::String;
+
+use super::launch::{Launch, position};
+use crate::types::Dim3;
+
+/// Why a launch ended early. `Debug` prints the same sentence as `Display`, so `unwrap` reads well.
+#[derive(Clone)]
+pub struct Error {
+    kind: ErrorKind,
+    place: Option<Box<Place>>,
+    message: String,
+}
+
+/// The kinds of mistake that a launch finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The launch is past a limit: of its shape, of shared memory, or of this machine's memory.
+    Refused,
+    /// A lane passed a mask that does not name it.
+    OutsideMask,
+    /// Lanes passed different masks to one call, and one of them named the other.
+    MaskMismatch,
+    /// A thread can never reach a barrier or a wave operation that others wait at.
+    Unreached,
+    /// A thread panicked.
+    Panic,
+    /// A block ran past the [time limit](Launch::time_limit).
+    TimeLimit,
+}
+
+/// The thread and the source line that an [`Error`] is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The block's position in the grid.
+    pub block: Dim3,
+    /// The thread's position in its block.
+    pub thread: Dim3,
+    /// The number of the thread's wave in its block.
+    pub wave: u32,
+    /// The thread's lane in its wave.
+    pub lane: u32,
+    /// The source file.
+    pub file: String,
+    /// The line in that file, from 1.
+    pub line: u32,
+}
+
+/// An [`Error`] within one block.
+pub(super) struct Mistake {
+    pub(super) kind: ErrorKind,
+    /// The flat thread id.
+    pub(super) thread: u32,
+    file: String,
+    line: u32,
+    message: String,
+}
+
+impl Mistake {
+    pub(super) fn new(kind: ErrorKind, thread: u32, site: &Location, message: String) -> Self {
+        Self {
+            kind,
+            thread,
+            file: site.file().into(),
+            line: site.line(),
+            message,
+        }
+    }
+
+    /// Places the mistake in the block with this flat number.
+    pub(super) fn in_block(self, block: u64, launch: &Launch) -> Error {
+        let place = Place {
+            block: position(block, launch.num_blocks),
+            thread: position(self.thread.into(), launch.num_threads),
+            wave: self.thread / launch.wave_size,
+            lane: self.thread % launch.wave_size,
+            file: self.file,
+            line: self.line,
+        };
+        Error {
+            kind: self.kind,
+            place: Some(Box::new(place)),
+            message: self.message,
+        }
+    }
+}
+
+impl Error {
+    pub(super) fn refused(message: String) -> Self {
+        Self {
+            kind: ErrorKind::Refused,
+            place: None,
+            message,
+        }
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Where it went wrong, unless the launch was refused before it began.
+    pub fn place(&self) -> Option<&Place> {
+        self.place.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.place {
+            Some(place) => write!(formatter, "{place}: {}", self.message),
+            None => write!(formatter, "the launch is refused: {}", self.message),
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            formatter,
+            "{}:{}: block {}, thread {}, lane {} of wave {}",
+            self.file, self.line, self.block, self.thread, self.lane, self.wave
+        )
+    }
+}

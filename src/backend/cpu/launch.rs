@@ -1,0 +1,125 @@
+//! The shape of a launch, and its limits.
+
+use core::time::Duration;
+use std::format;
+
+use super::error::Error;
+use super::scheduler;
+use crate::backend::scratch::MAX_THREADS;
+use crate::types::Dim3;
+
+const MAX_BLOCK: Dim3 = Dim3::new(MAX_THREADS, MAX_THREADS, 64);
+const MAX_GRID: Dim3 = Dim3::new(i32::MAX as u32, 65_535, 65_535);
+
+/// The shape of a launch on the CPU.
+#[derive(Clone, Copy, Debug)]
+#[must_use = "a launch does nothing until it is run"]
+pub struct Launch {
+    pub(super) num_blocks: Dim3,
+    pub(super) num_threads: Dim3,
+    pub(super) wave_size: u32,
+    pub(super) time_limit: Duration,
+    pub(super) stack_size: usize,
+}
+
+impl Launch {
+    /// A grid of `num_blocks` blocks, each of `num_threads` threads in waves of 32.
+    ///
+    /// Either size may be a number, or an array of two or three.
+    pub fn new(num_blocks: impl Into<Dim3>, num_threads: impl Into<Dim3>) -> Self {
+        Self {
+            num_blocks: num_blocks.into(),
+            num_threads: num_threads.into(),
+            wave_size: 32,
+            time_limit: Duration::from_secs(10),
+            stack_size: 512 << 10,
+        }
+    }
+
+    /// Sets the lanes in a wave: 32 or 64. A portable kernel is worth testing with both.
+    pub fn wave_size(self, wave_size: u32) -> Self {
+        Self { wave_size, ..self }
+    }
+
+    /// Sets how long one block may take, in place of 10 seconds.
+    ///
+    /// The launch then ends with [`TimeLimit`](super::ErrorKind::TimeLimit) as soon as a thread waits
+    /// or is paused. A loop that never does either cannot be stopped: after the limit has passed once more, and
+    /// at least a second, the error is printed and the process aborts.
+    pub fn time_limit(self, time_limit: Duration) -> Self {
+        Self { time_limit, ..self }
+    }
+
+    /// Sets the bytes of stack for each thread, in place of 512 KiB.
+    pub fn stack_size(self, stack_size: usize) -> Self {
+        Self { stack_size, ..self }
+    }
+
+    /// Calls `kernel` once for each thread, and returns when all have ended.
+    ///
+    /// # Errors
+    /// The first mistake, of any [`ErrorKind`](super::ErrorKind). The block's other threads are unwound, and later
+    /// blocks never start. With `panic = "abort"` they cannot be unwound: after a broken contract
+    /// their stacks are leaked, and any other error is printed and aborts the process.
+    #[track_caller]
+    pub fn run(self, kernel: impl Fn()) -> Result<(), Error> {
+        self.check_limits()?;
+        scheduler::run(self, &kernel, core::panic::Location::caller())
+    }
+
+    /// [`Self::run`] in waves of any size that a back end may have.
+    #[cfg(test)]
+    #[track_caller]
+    pub(crate) fn run_in_waves_of(self, lanes: u32, kernel: impl Fn()) -> Result<(), Error> {
+        scheduler::run(
+            self.wave_size(lanes),
+            &kernel,
+            core::panic::Location::caller(),
+        )
+    }
+
+    /// Accepts the shapes that every supported GPU does.
+    fn check_limits(&self) -> Result<(), Error> {
+        let refuse = |reason| Err(Error::refused(reason));
+        if !matches!(self.wave_size, 32 | 64) {
+            return refuse(format!("a wave has 32 or 64 lanes, not {}", self.wave_size));
+        }
+        let [grid, block, max_grid, max_block]: [[u32; 3]; 4] =
+            [self.num_blocks, self.num_threads, MAX_GRID, MAX_BLOCK].map(Into::into);
+        for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+            let (blocks, threads) = (grid[axis], block[axis]);
+            for (whole, parts, size, limit) in [
+                ("grid", "blocks", blocks, max_grid[axis]),
+                ("block", "threads", threads, max_block[axis]),
+            ] {
+                if !(1..=limit).contains(&size) {
+                    return refuse(format!(
+                        "a {whole} has 1 to {limit} {parts} along {name}, not {size}"
+                    ));
+                }
+            }
+            if blocks.checked_mul(threads).is_none() {
+                return refuse(format!(
+                    "a grid has fewer than 2^32 threads along {name}, not {blocks} times {threads}"
+                ));
+            }
+        }
+        match self.threads_in_block() {
+            ..=MAX_THREADS => Ok(()),
+            threads => refuse(format!(
+                "a block has at most {MAX_THREADS} threads, not {threads}"
+            )),
+        }
+    }
+
+    pub(super) fn threads_in_block(&self) -> u32 {
+        self.num_threads.x * self.num_threads.y * self.num_threads.z
+    }
+}
+
+/// The position that is number `index` in the flat order of `size`.
+pub(super) fn position(index: u64, size: Dim3) -> Dim3 {
+    let (width, height) = (u64::from(size.x), u64::from(size.y));
+    let (row, x) = (index / width, index % width);
+    Dim3::new(x as u32, (row % height) as u32, (row / height) as u32)
+}

@@ -1,0 +1,142 @@
+//! The CPU with the feature `cpu`: a thread of a launch inside one, and the host outside.
+
+mod error;
+mod launch;
+mod scheduler;
+mod shared;
+mod thread;
+mod watchdog;
+mod wave;
+
+use core::panic::Location;
+
+pub use self::error::{Error, ErrorKind, Place};
+pub use self::launch::Launch;
+use self::thread::{Thread, with_current};
+use super::host::Host;
+use super::interface::Backend;
+use super::scratch::Scratch;
+use crate::types::{Dim3, Element, Scope, lanes};
+
+/// The algorithms' tests set `LIKE_A_GPU` to take the ways that otherwise only a GPU takes.
+pub(crate) struct Cpu<const LIKE_A_GPU: bool>;
+
+/// Defines methods that evaluate their body for the running thread, or else call the host's.
+macro_rules! in_launch {
+    ($(
+        $($keyword:ident)+: $name:ident($thread:tt $(, $parameter:ident: $type:ty)*)
+        $(-> $result:ty)? $body:block
+    )*) => {$(
+        #[inline]
+        $($keyword)+ $name($($parameter: $type),*) $(-> $result)? {
+            #[allow(unused_unsafe)]
+            // SAFETY: the caller owes the same.
+            let outside = || unsafe { Host::$name($($parameter),*) };
+            with_current(|$thread| $body).unwrap_or_else(outside)
+        }
+    )*};
+}
+
+impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
+    const VOTES_ARE_SLOW: bool = LIKE_A_GPU;
+
+    in_launch! {
+        fn: thread_id(thread) -> Dim3 { thread.id }
+        fn: block_id(thread) -> Dim3 { thread.block_id() }
+        fn: num_threads(thread) -> Dim3 { thread.num_threads() }
+        fn: num_blocks(thread) -> Dim3 { thread.num_blocks() }
+        fn: num_lanes(thread) -> u32 { thread.num_lanes() }
+        fn: lane_id(thread) -> u32 { thread.lane }
+        fn: is_shared(thread, pointer: *const u8) -> bool { thread.is_shared(pointer.addr()) }
+        fn: is_private(thread, pointer: *const u8) -> bool { thread.is_private(pointer.addr()) }
+        fn: suspend(thread) { thread.pause() }
+        unsafe fn: sync_threads(thread) { thread.barrier() }
+        unsafe fn: sync_lanes(thread, mask: u64) { thread.exchange(mask, 0); }
+
+        unsafe fn: ballot(thread, mask: u64, condition: bool) -> u64 {
+            thread.exchange(mask, condition.into()).votes
+        }
+
+        unsafe fn: read_lane(thread, mask: u64, word: u32, lane: u32, span: u32) -> u32 {
+            thread.word_of(thread.exchange(mask, word.into()), lane) as u32
+        }
+    }
+
+    #[inline]
+    fn running() -> u64 {
+        Self::running_for::<()>()
+    }
+
+    #[inline]
+    fn with_scratch<R>(work: impl FnOnce(Scratch) -> R) -> R {
+        let of_block = |thread: &Thread| {
+            shared::count_scratch(thread);
+            let slots = thread.scratch();
+            Scratch::new(slots.as_ptr().cast_mut().cast(), slots.len())
+        };
+        match with_current(of_block) {
+            Some(scratch) => work(scratch),
+            None => Host::with_scratch(work),
+        }
+    }
+
+    #[inline]
+    fn fence(scope: Scope) {
+        Host::fence(scope);
+    }
+
+    #[inline]
+    fn clock() -> u64 {
+        Host::clock()
+    }
+
+    #[inline]
+    fn steady_clock() -> u64 {
+        Host::steady_clock()
+    }
+
+    #[inline]
+    unsafe fn exit() -> ! {
+        with_current(|thread| thread.exit());
+        // SAFETY: the caller owes the same.
+        unsafe { Host::exit() }
+    }
+
+    /// One exchange, where the algorithm would take several for each distinct value.
+    #[inline]
+    unsafe fn match_any<T: Element>(mask: u64, value: T) -> Option<u64> {
+        let matches = |thread: &Thread| {
+            let group = thread.exchange(mask, value.to_raw());
+            let members = lanes::each(group.members);
+            let same = members.filter(|&lane| thread.word_of(group, lane) == value.to_raw());
+            same.fold(0, |lanes, lane| lanes | 1 << lane)
+        };
+        (!LIKE_A_GPU).then(|| with_current(matches))?
+    }
+
+    #[inline]
+    #[track_caller]
+    fn note_caller() {
+        let site = Location::caller();
+        with_current(|thread| thread.site.set(site));
+    }
+
+    #[inline]
+    #[track_caller]
+    fn note_read() {
+        let site = Location::caller();
+        with_current(|thread| thread.note_read(site));
+    }
+
+    #[inline]
+    fn running_for<Call>() -> u64 {
+        let purpose = typeid::of::<Call>();
+        with_current(|thread| thread.running(purpose)).unwrap_or_else(Host::running)
+    }
+
+    #[inline]
+    #[track_caller]
+    fn shared_array<T>(original: *mut T, spoil: impl FnOnce(*mut T)) -> *mut T {
+        shared::copy_for_this_block(original, spoil).unwrap_or(original)
+    }
+}

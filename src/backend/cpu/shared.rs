@@ -1,0 +1,140 @@
+//! Each block's copies of the `shared!` arrays.
+
+use core::alloc::Layout;
+use core::mem;
+use core::panic::Location;
+use std::alloc::{alloc_zeroed, handle_alloc_error};
+use std::format;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::vec::Vec;
+
+use super::error::ErrorKind;
+use super::thread::{Thread, with_current};
+
+/// That of the static behind `shared!`, which also pads each array.
+const ALIGNMENT: usize = 16;
+
+/// The memory of one copy. It is never freed, because a kernel can hand its buffer out.
+struct Array {
+    /// The address of the `static` that this stands for.
+    original: usize,
+    start: *mut u8,
+    size: usize,
+}
+
+// SAFETY: the memory lives for ever and is reached only through buffers.
+unsafe impl Send for Array {}
+
+/// The copies that no block is using.
+fn spares() -> MutexGuard<'static, Vec<Array>> {
+    static SPARES: Mutex<Vec<Array>> = Mutex::new(Vec::new());
+    SPARES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The copies that one block is using.
+#[derive(Default)]
+pub(super) struct Arrays {
+    copies: Vec<Array>,
+    /// Whether a block collective has been called. A GPU keeps their scratch in shared memory too.
+    has_scratch: bool,
+}
+
+impl Arrays {
+    pub(super) fn contains(&self, address: usize) -> bool {
+        let holds = |array: &Array| address.wrapping_sub(array.start.addr()) < array.size;
+        self.copies.iter().any(holds)
+    }
+
+    fn find(&self, original: usize) -> Option<*mut u8> {
+        let array = self
+            .copies
+            .iter()
+            .find(|array| array.original == original)?;
+        Some(array.start)
+    }
+}
+
+impl Drop for Arrays {
+    fn drop(&mut self) {
+        spares().append(&mut self.copies);
+    }
+}
+
+/// The running block's copy of the array in a `static`, which is never freed. `spoil` gets a new one.
+#[track_caller]
+pub(super) fn copy_for_this_block<T>(
+    original: *mut T,
+    spoil: impl FnOnce(*mut T),
+) -> Option<*mut T> {
+    let site = Location::caller();
+    with_current(|thread| {
+        let known = thread.shared_arrays().borrow().find(original.addr());
+        known.map(<*mut u8>::cast).unwrap_or_else(|| {
+            let interrupted = thread.site.replace(site);
+            let copy = add_copy(thread, original.addr(), Layout::new::<T>()).cast();
+            thread.site.set(interrupted);
+            spoil(copy);
+            copy
+        })
+    })
+}
+
+/// Takes the block collectives' scratch out of the block's shared memory.
+pub(super) fn count_scratch(thread: &Thread) {
+    let arrays = thread.shared_arrays();
+    if !mem::replace(&mut arrays.borrow_mut().has_scratch, true) {
+        check_room(thread, 0);
+    }
+}
+
+/// Ends the launch if the block cannot have `more` bytes.
+fn check_room(thread: &Thread, more: usize) {
+    let arrays = thread.shared_arrays().borrow();
+    let scratch = usize::from(arrays.has_scratch) * size_of_val(thread.scratch());
+    let sizes = arrays
+        .copies
+        .iter()
+        .map(|array| array.size)
+        .chain([scratch, more]);
+    let total: usize = sizes.map(|size| size.next_multiple_of(ALIGNMENT)).sum();
+    drop(arrays);
+    // Only AMD has waves of 64, and it allows more than NVIDIA does.
+    let limit = if thread.num_lanes() == 64 { 64 } else { 48 } << 10;
+    if total > limit {
+        let mut message =
+            format!("a block has at most {limit} bytes of shared memory, not {total}");
+        if scratch > 0 {
+            message += &format!(", of which block reductions and scans take {scratch}");
+        }
+        thread.fail(ErrorKind::Refused, message);
+    }
+}
+
+fn add_copy(thread: &Thread, original: usize, layout: Layout) -> *mut u8 {
+    let size = layout.size();
+    let arrays = thread.shared_arrays();
+    check_room(thread, size);
+
+    let mut spares = spares();
+    let array = match spares.iter().position(|spare| spare.original == original) {
+        Some(index) => spares.swap_remove(index),
+        None => {
+            let layout = layout
+                .align_to(ALIGNMENT)
+                .expect("a static has this layout");
+            // SAFETY: a shared array is never empty.
+            let start = unsafe { alloc_zeroed(layout) };
+            if start.is_null() {
+                handle_alloc_error(layout);
+            }
+            Array {
+                original,
+                start,
+                size,
+            }
+        }
+    };
+    let start = array.start;
+    arrays.borrow_mut().copies.push(array);
+    start
+}

@@ -1,0 +1,265 @@
+//! What the algorithms ask of a back end.
+
+use bytemuck::NoUninit;
+
+use super::scratch::Scratch;
+use crate::types::lanes::{self, Callers, Direction, Fold, Members};
+use crate::types::words::map_words;
+use crate::types::{Dim3, Element, Kind, Route, Scope};
+
+/// A kind of device: the primitives that it must have, and the places where it may do better than
+/// the plain way. It calls no algorithm.
+///
+/// A wave has a power of two of lanes, up to 64, and a mask is their bits. An `unsafe` function with
+/// a mask needs the mask contract of [`crate::wave`]; the others say what they need.
+pub(crate) trait Backend {
+    // Primitives.
+
+    fn thread_id() -> Dim3;
+    fn block_id() -> Dim3;
+    fn num_threads() -> Dim3;
+    fn num_blocks() -> Dim3;
+    fn num_lanes() -> u32;
+    fn lane_id() -> u32;
+    fn running() -> u64;
+    unsafe fn ballot(mask: u64, condition: bool) -> u64;
+    /// The word of `lane`, which is junk or lies in the same aligned run of `span` lanes as this one.
+    unsafe fn read_lane(mask: u64, word: u32, lane: u32, span: u32) -> u32;
+    unsafe fn sync_lanes(mask: u64);
+    /// # Safety
+    /// The block contract of [`crate::block`].
+    unsafe fn sync_threads();
+    fn with_scratch<R>(work: impl FnOnce(Scratch) -> R) -> R;
+    fn fence(scope: Scope);
+    fn is_shared(pointer: *const u8) -> bool;
+    fn is_private(pointer: *const u8) -> bool;
+    fn clock() -> u64;
+    fn steady_clock() -> u64;
+    fn suspend();
+    /// # Safety
+    /// No destructor is owed.
+    unsafe fn exit() -> !;
+
+    // Fast paths, which may decline. A fold does so by handing its value to `decline`, perhaps at run
+    // time, but alike in all lanes that call. To return a choice would cost a GPU a second branch.
+
+    /// Combines the callers' values, a total as the pairwise tree.
+    ///
+    /// # Safety
+    /// `callers` is true.
+    #[inline(always)]
+    unsafe fn fold<T: Element>(
+        _: Fold<Kind>,
+        _: Callers,
+        value: T,
+        decline: impl FnOnce(T) -> T,
+    ) -> T {
+        decline(value)
+    }
+
+    #[inline(always)]
+    unsafe fn exclusive_float_sum<T: Element>(
+        _mask: u64,
+        value: T,
+        _width: u32,
+        decline: impl FnOnce(T) -> T,
+    ) -> T {
+        decline(value)
+    }
+
+    #[inline(always)]
+    unsafe fn match_any<T: Element>(_mask: u64, _value: T) -> Option<u64> {
+        None
+    }
+
+    #[inline(always)]
+    unsafe fn match_all<T: Element>(_mask: u64, _value: T) -> Option<u64> {
+        None
+    }
+
+    /// [`Self::sync_threads`], and the number of true conditions.
+    ///
+    /// # Safety
+    /// The block contract.
+    #[inline(always)]
+    unsafe fn sync_threads_count(_condition: bool) -> Option<u32> {
+        None
+    }
+
+    // Primitives that follow from the others, but that a device may have an instruction for.
+
+    /// [`Self::num_threads`], or less in a partial block.
+    #[inline(always)]
+    fn this_block_size() -> Dim3 {
+        Self::num_threads()
+    }
+
+    /// `mask` less the lanes that are known, without asking them, to take no part.
+    #[inline(always)]
+    fn eligible(mask: u64) -> u64 {
+        mask & lanes::first(Self::num_lanes())
+    }
+
+    #[inline(always)]
+    fn lanes_below() -> u64 {
+        !(!0_u64).wrapping_shl(Self::lane_id())
+    }
+
+    #[inline(always)]
+    fn count_below(mask: u64) -> u32 {
+        (mask & Self::lanes_below()).count_ones()
+    }
+
+    /// Junk if `mask`, which lies within the wave, is empty.
+    #[inline(always)]
+    fn lowest_lane(mask: u64) -> u32 {
+        mask.trailing_zeros()
+    }
+
+    /// Junk if `mask`, which lies within the wave, is empty.
+    #[inline(always)]
+    fn highest_lane(mask: u64) -> u32 {
+        (mask | 1).ilog2()
+    }
+
+    /// Of the aligned run of `size` lanes that is paired with this lane's, the member that a scan in
+    /// `direction` reaches last, and whether there is one.
+    #[inline(always)]
+    fn last_of_sibling(members: Members, size: u32, direction: Direction) -> (u32, bool) {
+        let start = (members.lane ^ size) & size.wrapping_neg();
+        let candidates = members.mask & lanes::first(size).wrapping_shl(start);
+        let lane = match direction {
+            Direction::Prefix => Self::highest_lane(candidates),
+            Direction::Suffix => Self::lowest_lane(candidates),
+        };
+        (lane, candidates != 0)
+    }
+
+    #[inline(always)]
+    unsafe fn any(mask: u64, condition: bool) -> bool {
+        // SAFETY: the caller owes the same.
+        unsafe { Self::ballot(mask, condition) != 0 }
+    }
+
+    /// The lowest member's value. Unless [`Self::broadcast_obeys`], it may be another group's.
+    #[inline(always)]
+    unsafe fn broadcast<T: NoUninit>(mask: u64, value: T) -> T {
+        // SAFETY: the caller owes the mask contract, and all words come from one valid value.
+        unsafe {
+            // The lowest lane of the mask may have exited.
+            let first = Self::lowest_lane(Self::ballot(mask, true));
+            map_words(value, |word| Self::read_lane(mask, word, first, 64))
+        }
+    }
+
+    #[inline(always)]
+    fn broadcast_obeys(_mask: u64) -> bool {
+        true
+    }
+
+    /// # Safety
+    /// The mask contract, and the result is a valid `T`.
+    #[inline(always)]
+    unsafe fn shuffle<T: NoUninit>(mask: u64, value: T, route: Route) -> T {
+        let source = route.source(Self::lane_id());
+        // SAFETY: the caller owes the same.
+        unsafe {
+            map_words(value, |word| {
+                Self::read_lane(mask, word, source, route.width)
+            })
+        }
+    }
+
+    /// A [`Self::shuffle`] whose result is dropped in all lanes if any has read an absent one.
+    ///
+    /// # Safety
+    /// All lanes call that have not exited.
+    #[inline(always)]
+    unsafe fn shuffle_among_all<T: Element>(value: T, route: Route) -> T {
+        // SAFETY: all lanes call, and any bits are a number.
+        unsafe { Self::shuffle(!0, value, route) }
+    }
+
+    /// [`Self::sync_threads`] that need order only shared memory.
+    ///
+    /// # Safety
+    /// The block contract.
+    #[inline(always)]
+    unsafe fn sync_threads_shared() {
+        // SAFETY: the caller owes the same.
+        unsafe { Self::sync_threads() }
+    }
+
+    // Choices that change only the speed.
+
+    /// Whether a fold should start before the vote on who takes part is in.
+    const VOTES_ARE_SLOW: bool = false;
+
+    /// The direction in which [`Self::last_of_sibling`] is the cheaper.
+    const CHEAPER_END: Direction = Direction::Prefix;
+
+    /// Takes `value` through `level` with the sizes 1, 2, 4 and so on below `width`. It may stop once
+    /// all members lie within one aligned run of that size.
+    #[inline(always)]
+    fn climb<T: NoUninit>(_: Members, width: u32, mut value: T, level: impl Fn(T, u32) -> T) -> T {
+        for height in 0..width.trailing_zeros() {
+            value = level(value, 1 << height);
+        }
+        value
+    }
+
+    /// `left.combine(kind, right)` if `condition` holds, else `left`.
+    #[inline(always)]
+    fn combine_if<T: Element>(condition: bool, left: T, kind: Kind, right: T) -> T {
+        let combined = left.combine(kind, right);
+        if condition { combined } else { left }
+    }
+
+    /// Whether a lane with nobody to read should read itself, for [`Self::combine_fetched`]. That
+    /// choice is not in the chain of steps, whereas choosing between two results would be.
+    #[inline(always)]
+    fn reads_own_lane<T: Element>(kind: Kind) -> bool {
+        kind.is_idempotent()
+    }
+
+    /// [`Self::combine_if`] that may count on [`Self::reads_own_lane`].
+    #[inline(always)]
+    fn combine_fetched<T: Element>(has_source: bool, own: T, kind: Kind, fetched: T) -> T {
+        Self::combine_if(has_source || kind.is_idempotent(), own, kind, fetched)
+    }
+
+    /// Returns `value`, which all lanes agree on, in the cheapest kind of register.
+    #[inline(always)]
+    fn same_in_wave(value: u32) -> u32 {
+        value
+    }
+
+    /// [`Self::lane_id`] for a rare path, of which nothing should be moved up into the usual one.
+    #[inline(always)]
+    fn cold_lane_id() -> u32 {
+        Self::lane_id()
+    }
+
+    // For a back end that checks kernels.
+
+    /// The caller's source line makes the calls that follow.
+    #[inline(always)]
+    fn note_caller() {}
+
+    /// The caller's source line reads memory, and may be waiting for another thread's write.
+    #[inline(always)]
+    fn note_read() {}
+
+    /// [`Self::running`], among the lanes that go on to make a `Call`. One source line of a generic
+    /// function can be several different calls.
+    #[inline(always)]
+    fn running_for<Call>() -> u64 {
+        Self::running()
+    }
+
+    /// This block's copy of a `static` in shared memory. If that is made now, `spoil` fills it.
+    #[inline(always)]
+    fn shared_array<T>(original: *mut T, _spoil: impl FnOnce(*mut T)) -> *mut T {
+        original
+    }
+}

@@ -1,0 +1,33 @@
+//! The back ends, each an implementation of [`Backend`]. Only here does code ask for the vendor.
+
+mod interface;
+mod scratch;
+
+pub(crate) use interface::Backend;
+pub(crate) use scratch::Scratch;
+
+#[cfg(target_arch = "amdgpu")]
+mod amdgpu;
+#[cfg(cpu)]
+pub(crate) mod cpu;
+#[cfg(gpu)]
+mod gpu;
+#[cfg(not(gpu))]
+mod host;
+#[cfg(target_arch = "nvptx64")]
+mod nvptx;
+
+#[cfg(target_arch = "amdgpu")]
+pub(crate) use amdgpu::Amdgpu as Active;
+#[cfg(cpu)]
+pub(crate) type Active = cpu::Cpu<false>;
+#[cfg(not(any(gpu, cpu)))]
+pub(crate) use host::Host as Active;
+#[cfg(target_arch = "nvptx64")]
+pub(crate) use nvptx::Nvptx as Active;
+
+/// Public items that only one vendor has. They appear at the crate's root.
+pub(crate) mod extensions {
+    #[cfg(target_arch = "amdgpu")]
+    pub use super::amdgpu::m0;
+}

@@ -1,0 +1,90 @@
+//! Conditional arithmetic in one instruction.
+//!
+//! LLVM would select the operand first, which adds an instruction to the chain of each step. A
+//! weight of 0 or 1 does not, and unlike a predicate it is not waited for. The explicit rounding
+//! also stops a multiplication of the caller's from fusing into a sum.
+
+use core::arch::asm;
+
+use super::guards::as_plain_bits;
+use crate::types::Format::*;
+use crate::types::words::zip;
+use crate::types::{Element, Kind};
+
+/// Runs `$template` with the result, `left`, `right` and `$last` as its operands 0 to 3.
+macro_rules! compute {
+    ($class:ident: $bits:ty, $left:expr, $right:expr, $last:expr, $($template:literal),+) => {{
+        let result: $bits;
+        // SAFETY: plain arithmetic.
+        unsafe {
+            asm!(
+                $($template),+,
+                out($class) result,
+                in($class) $left.to_raw() as $bits,
+                in($class) $right.to_raw() as $bits,
+                in($class) $last as $bits,
+                options(pure, nomem, nostack),
+            );
+        }
+        Element::from_raw(result.into())
+    }};
+}
+
+/// `left.combine(kind, right)` if `condition` holds, else `left`.
+#[inline(always)]
+pub(super) fn combine_if<T: Element>(condition: bool, left: T, kind: Kind, right: T) -> T {
+    as_plain_bits(match (kind, T::FORMAT) {
+        (Kind::Add, F32) => compute!(
+            reg32: u32, left, right, condition,
+            "{{ .reg .pred p; setp.ne.u32 p, {3}, 0; mov.b32 {0}, {1};",
+            "@p add.rn.f32 {0}, {1}, {2}; }}"
+        ),
+        (Kind::Add, F64) => compute!(
+            reg64: u64, left, right, condition,
+            "{{ .reg .pred p; setp.ne.u64 p, {3}, 0; mov.b64 {0}, {1};",
+            "@p add.rn.f64 {0}, {1}, {2}; }}"
+        ),
+        (Kind::Add, U32 | I32) => {
+            compute!(reg32: u32, left, right, condition, "mad.lo.u32 {0}, {2}, {3}, {1};")
+        }
+        (Kind::Add, U64 | I64) => compute!(
+            reg64: u64, left, right, condition,
+            "{{ .reg .b32 low, high, weight, sum_low, sum_high;",
+            "mov.b64 {{sum_low, sum_high}}, {1}; mov.b64 {{low, high}}, {2};",
+            "cvt.u32.u64 weight, {3}; mul.lo.u32 low, low, weight;",
+            "add.cc.u32 sum_low, sum_low, low; madc.lo.u32 sum_high, high, weight, sum_high;",
+            "mov.b64 {0}, {{sum_low, sum_high}}; }}"
+        ),
+        (Kind::Xor, _) => {
+            let all = u32::from(condition).wrapping_neg();
+            // The table is `left ^ (right & all)`.
+            let word = |left: u32, right: u32| -> u32 {
+                compute!(reg32: u32, left, right, all, "lop3.b32 {0}, {1}, {2}, {3}, 0x78;")
+            };
+            zip(left, right, word)
+        }
+        _ if condition => left.combine(kind, right),
+        _ => left,
+    })
+}
+
+/// [`combine_if`] where `fetched` equals `own` unless `is_other`.
+#[inline(always)]
+pub(super) fn combine_unless_own<T: Element>(is_other: bool, own: T, kind: Kind, fetched: T) -> T {
+    // A weight of 0 would make NaN of an infinity. The least normal one is lost in rounding.
+    match (kind, T::FORMAT) {
+        (Kind::Add, F32) => {
+            let weight = if is_other { 1.0 } else { f32::MIN_POSITIVE };
+            as_plain_bits(
+                compute!(reg32: u32, own, fetched, weight.to_bits(), "fma.rn.f32 {0}, {2}, {3}, {1};"),
+            )
+        }
+        (Kind::Add, F64) => {
+            let weight = if is_other { 1.0 } else { f64::MIN_POSITIVE };
+            as_plain_bits(
+                compute!(reg64: u64, own, fetched, weight.to_bits(), "fma.rn.f64 {0}, {2}, {3}, {1};"),
+            )
+        }
+        _ => combine_if(is_other || kind.is_idempotent(), own, kind, fetched),
+    }
+}

@@ -1,0 +1,84 @@
+//! What keeps NVIDIA's assembler from miscompiling the caller's use of a result.
+
+use core::arch::asm;
+
+use super::llvm;
+use crate::backend::gpu::is_constant;
+use crate::types::Element;
+
+/// The `result` of a `redux.sync` or a `match.sync`, which ptxas can now not find unused.
+///
+/// Groups with different masks take turns at those instructions. When ptxas drops one, it keeps the
+/// split but not the code that joins the groups again, and the next shuffle misses its source.
+#[inline(always)]
+pub(super) fn in_use(mask: u32, result: u32) -> u32 {
+    if !is_constant(mask) {
+        // SAFETY: a mask names its caller, so the store is never made.
+        unsafe {
+            asm!(
+                "{{ .reg .pred never; .reg .b64 null; setp.eq.u32 never, {0}, 0; mov.b64 null, 0;",
+                "@never st.global.b32 [null], {1}; }}",
+                in(reg32) mask,
+                in(reg32) result,
+                options(nomem, nostack),
+            );
+        }
+    }
+    result
+}
+
+/// The last operand of a relative `shfl`, with the lane id in bits that the instruction ignores.
+///
+/// If all operands are the same in every lane, ptxas takes the result to be so too, and drops a later
+/// shuffle of it. But a lane that has read an absent one holds junk, which it would then keep.
+#[inline(always)]
+pub(super) fn differing_by_lane(bounds: u32) -> u32 {
+    bounds | llvm::laneid() << 16
+}
+
+/// The bitwise function of `a`, `b` and `c` with that truth table.
+///
+/// It stands in for code in which LLVM would emit a `not`. Before CUDA 13.4, ptxas loses that where
+/// the caller's branch tells it the value of the operand.
+#[inline(always)]
+pub(super) fn bitwise<const TABLE: u8>(a: u32, b: u32, c: u32) -> u32 {
+    let result;
+    // SAFETY: plain arithmetic.
+    unsafe {
+        asm!(
+            "lop3.b32 {}, {}, {}, {}, {};",
+            out(reg32) result,
+            in(reg32) a,
+            in(reg32) b,
+            in(reg32) c,
+            const TABLE,
+            options(pure, nomem, nostack),
+        );
+    }
+    result
+}
+
+/// The truth tables of [`bitwise`]'s operands, from which those of expressions are made.
+pub(super) const A: u8 = 0xF0;
+pub(super) const B: u8 = 0xCC;
+pub(super) const C: u8 = 0xAA;
+
+/// `value` in a register that no float instruction has written. Before CUDA 13.1, a store of the low
+/// bits of one that has is assembled as a conversion to an integer.
+#[inline(always)]
+pub(super) fn as_plain_bits<T: Element>(value: T) -> T {
+    if !T::FORMAT.is_float() {
+        return value;
+    }
+    let (wide, word): (u64, u32);
+    // SAFETY: only copies a register.
+    T::from_raw(unsafe {
+        if const { T::FORMAT.bits() == 64 } {
+            asm!("mov.b64 {}, {};", out(reg64) wide, in(reg64) value.to_raw(), options(pure, nomem, nostack));
+            wide
+        } else {
+            asm!("mov.b32 {}, {};", out(reg32) word, in(reg32) value.to_raw() as u32, options(pure, nomem, nostack));
+            word.into()
+        }
+    })
+}

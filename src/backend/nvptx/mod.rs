@@ -1,0 +1,216 @@
+//! NVPTX, from sm_70 on. Masks lose their upper half here.
+
+mod bits;
+mod combine;
+mod guards;
+mod llvm;
+mod redux;
+mod shuffle;
+
+use core::arch::asm;
+
+use bytemuck::NoUninit;
+
+use self::guards::{differing_by_lane, in_use};
+use super::gpu;
+use super::interface::Backend;
+use super::scratch::Scratch;
+use crate::types::lanes::{Callers, Direction, Fold, Goal, Members};
+use crate::types::{Dim3, Element, Kind, Route, Scope};
+
+pub(crate) struct Nvptx;
+
+impl Backend for Nvptx {
+    const VOTES_ARE_SLOW: bool = true;
+
+    gpu::always_inline! {
+        fn thread_id() -> Dim3 { Dim3::new(llvm::tid_x(), llvm::tid_y(), llvm::tid_z()) }
+        fn block_id() -> Dim3 { Dim3::new(llvm::ctaid_x(), llvm::ctaid_y(), llvm::ctaid_z()) }
+        fn num_threads() -> Dim3 { Dim3::new(llvm::ntid_x(), llvm::ntid_y(), llvm::ntid_z()) }
+        fn num_blocks() -> Dim3 { Dim3::new(llvm::nctaid_x(), llvm::nctaid_y(), llvm::nctaid_z()) }
+        fn num_lanes() -> u32 { 32 }
+        fn lane_id() -> u32 { llvm::laneid() }
+        fn running() -> u64 { llvm::activemask().into() }
+        fn lanes_below() -> u64 { llvm::lanemask_lt().into() }
+        fn lowest_lane(mask: u64) -> u32 { bits::lowest(mask as u32) }
+        fn highest_lane(mask: u64) -> u32 { bits::highest(mask as u32) }
+        fn count_below(mask: u64) -> u32 { (mask as u32 & llvm::lanemask_lt()).count_ones() }
+        fn is_shared(pointer: *const u8) -> bool { llvm::isspacep_shared(pointer) }
+        fn is_private(pointer: *const u8) -> bool { llvm::isspacep_local(pointer) }
+        fn clock() -> u64 { llvm::clock64() }
+        fn suspend() { llvm::nanosleep(64) }
+    }
+
+    #[inline(always)]
+    fn cold_lane_id() -> u32 {
+        let lane: u32;
+        // SAFETY: only reads a register.
+        unsafe { asm!("mov.u32 {}, %laneid;", out(reg32) lane, options(nomem, nostack)) };
+        lane % 32
+    }
+
+    #[inline(always)]
+    fn last_of_sibling(members: Members, size: u32, direction: Direction) -> (u32, bool) {
+        bits::last_of_sibling(members, size, direction)
+    }
+
+    #[inline(always)]
+    unsafe fn ballot(mask: u64, condition: bool) -> u64 {
+        // SAFETY: the caller owes the mask contract.
+        unsafe { llvm::vote_ballot(mask as u32, condition) }.into()
+    }
+
+    #[inline(always)]
+    unsafe fn any(mask: u64, condition: bool) -> bool {
+        // SAFETY: the caller owes the mask contract.
+        unsafe { llvm::vote_any(mask as u32, condition) }
+    }
+
+    #[inline(always)]
+    unsafe fn read_lane(mask: u64, word: u32, lane: u32, _span: u32) -> u32 {
+        // SAFETY: the caller owes the mask contract.
+        unsafe { llvm::shfl_idx(mask as u32, word, lane, shuffle::UP_TO_LAST_LANE) }
+    }
+
+    #[inline(always)]
+    unsafe fn shuffle<T: NoUninit>(mask: u64, value: T, route: Route) -> T {
+        // SAFETY: the caller owes the same.
+        unsafe { shuffle::shuffle(mask as u32, value, route, differing_by_lane) }
+    }
+
+    #[inline(always)]
+    unsafe fn shuffle_among_all<T: Element>(value: T, route: Route) -> T {
+        // SAFETY: all lanes call, and any bits are a number.
+        unsafe { shuffle::shuffle(!0, value, route, |bounds| bounds) }
+    }
+
+    #[inline(always)]
+    unsafe fn fold<T: Element>(
+        fold: Fold<Kind>,
+        callers: Callers,
+        value: T,
+        decline: impl FnOnce(T) -> T,
+    ) -> T {
+        if cfg!(gpu_has = "Redux")
+            && (fold.goal, fold.width) == (Goal::Total, 32)
+            // SAFETY: the caller owes the mask contract.
+            && let Some(total) = unsafe { redux::reduce(callers.mask() as u32, value, fold.operator) }
+        {
+            return total;
+        }
+        decline(value)
+    }
+
+    #[inline(always)]
+    fn combine_if<T: Element>(condition: bool, left: T, kind: Kind, right: T) -> T {
+        combine::combine_if(condition, left, kind, right)
+    }
+
+    #[inline(always)]
+    fn reads_own_lane<T: Element>(kind: Kind) -> bool {
+        kind.is_idempotent() || T::FORMAT.is_float()
+    }
+
+    #[inline(always)]
+    fn combine_fetched<T: Element>(has_source: bool, own: T, kind: Kind, fetched: T) -> T {
+        combine::combine_unless_own(has_source, own, kind, fetched)
+    }
+
+    #[inline(always)]
+    unsafe fn match_any<T: Element>(mask: u64, value: T) -> Option<u64> {
+        let mask = mask as u32;
+        // SAFETY: the caller owes the mask contract.
+        let matches = unsafe {
+            match const { T::FORMAT.bits() == 64 } {
+                true => llvm::match_any_64(mask, value.to_raw()),
+                false => llvm::match_any_32(mask, value.to_raw() as u32),
+            }
+        };
+        Some(in_use(mask, matches).into())
+    }
+
+    #[inline(always)]
+    unsafe fn match_all<T: Element>(mask: u64, value: T) -> Option<u64> {
+        let (mask, bits) = (mask as u32, value.to_raw());
+        let agreeing: u32;
+        // SAFETY: the caller owes the mask contract.
+        unsafe {
+            if const { T::FORMAT.bits() == 64 } {
+                asm!("match.all.sync.b64 {}, {}, {};", out(reg32) agreeing, in(reg64) bits, in(reg32) mask, options(nomem, nostack));
+            } else {
+                asm!("match.all.sync.b32 {}, {}, {};", out(reg32) agreeing, in(reg32) bits as u32, in(reg32) mask, options(nomem, nostack));
+            }
+            // The ballot leaves out any named lane that has exited.
+            Some(Self::ballot(mask.into(), in_use(mask, agreeing) != 0))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn sync_lanes(mask: u64) {
+        // SAFETY: the caller owes the mask contract.
+        unsafe { llvm::bar_warp_sync(mask as u32) }
+    }
+
+    #[inline(always)]
+    unsafe fn sync_threads() {
+        // SAFETY: the caller owes the block contract.
+        unsafe { asm!("bar.sync 0;", options(nostack)) }
+    }
+
+    #[inline(always)]
+    unsafe fn sync_threads_count(condition: bool) -> Option<u32> {
+        let count;
+        // SAFETY: the caller owes the block contract.
+        unsafe {
+            asm!(
+                "{{ .reg .pred condition;",
+                "setp.ne.u32 condition, {1}, 0;",
+                "bar.red.popc.u32 {0}, 0, condition; }}",
+                out(reg32) count,
+                in(reg32) u32::from(condition),
+                options(nostack),
+            );
+        }
+        Some(count)
+    }
+
+    /// A shared address with a hidden 0 added stays in a register. A plain one is worked out again
+    /// after each barrier, from a slow special register.
+    #[inline(always)]
+    fn with_scratch<R>(work: impl FnOnce(Scratch) -> R) -> R {
+        let zero: u32;
+        // SAFETY: only reads a register.
+        unsafe {
+            asm!("mov.u32 {0}, %laneid;", "and.b32 {0}, {0}, 32;", out(reg32) zero, options(pure, nomem, nostack))
+        };
+        let mut scratch = gpu::scratch();
+        // Repeating the mask tells LLVM that the address keeps its alignment.
+        scratch.start = scratch.start.wrapping_byte_add((zero & 32) as usize);
+        work(scratch)
+    }
+
+    #[inline(always)]
+    fn fence(scope: Scope) {
+        match scope {
+            Scope::Block => llvm::membar_cta(),
+            Scope::Device => llvm::membar_gl(),
+            Scope::System => llvm::membar_sys(),
+        }
+    }
+
+    #[inline(always)]
+    fn steady_clock() -> u64 {
+        let nanoseconds;
+        // SAFETY: only reads a register.
+        unsafe {
+            asm!("mov.u64 {}, %globaltimer;", out(reg64) nanoseconds, options(nomem, nostack))
+        };
+        nanoseconds
+    }
+
+    #[inline(always)]
+    unsafe fn exit() -> ! {
+        // SAFETY: the caller owes the same.
+        unsafe { asm!("exit;", options(noreturn, nostack)) }
+    }
+}

@@ -1,0 +1,41 @@
+//! Reductions on `redux.sync`.
+
+use super::guards::in_use;
+use super::llvm;
+use crate::types::Format::*;
+use crate::types::by_words::{extreme, through_keys, wide_sum};
+use crate::types::words::map_words;
+use crate::types::{Element, Kind};
+
+/// Declines what the instruction cannot do, which is chiefly a sum of floats.
+///
+/// # Safety
+/// The mask contract, on a GPU that has the instruction.
+#[inline(always)]
+pub(super) unsafe fn reduce<T: Element>(mask: u32, value: T, kind: Kind) -> Option<T> {
+    // SAFETY: the caller owes the same, and any bits are a number.
+    unsafe {
+        let guarded = |result| in_use(mask, result);
+        let sum = |word| guarded(llvm::redux_add(word, mask));
+        let best = |word, is_signed| {
+            guarded(match (kind == Kind::Min, is_signed) {
+                (true, true) => llvm::redux_min(word, mask),
+                (true, false) => llvm::redux_umin(word, mask),
+                (false, true) => llvm::redux_max(word, mask),
+                (false, false) => llvm::redux_umax(word, mask),
+            })
+        };
+        Some(match (kind, T::FORMAT) {
+            (Kind::Add, U32 | I32) => map_words(value, sum),
+            (Kind::Add, U64 | I64) => T::from_raw(wide_sum(value.to_raw(), sum)),
+            (Kind::Min | Kind::Max, U32 | I32 | U64 | I64) => extreme(value, kind, best),
+            (Kind::Min | Kind::Max, F32 | F64) => {
+                through_keys(value, kind, |key| extreme(key, kind, best))
+            }
+            (Kind::And, _) => map_words(value, |word| guarded(llvm::redux_and(word, mask))),
+            (Kind::Or, _) => map_words(value, |word| guarded(llvm::redux_or(word, mask))),
+            (Kind::Xor, _) => map_words(value, |word| guarded(llvm::redux_xor(word, mask))),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,37 @@
+//! Launches on the CPU, for tests. Needs the feature `cpu`, and neither a GPU nor clang.
+//!
+//! Every thread of a block is a coroutine, so lanes really exchange values and barriers really
+//! wait. Blocks run one after another on the calling thread, in the same way on every run. A broken
+//! contract, which a GPU would answer with a wrong value or a hang, ends the launch with an [`Error`]:
+//!
+//! ```
+//! use gpuintrin::cpu::{ErrorKind, Launch};
+//! use gpuintrin::{block, grid};
+//!
+//! let outcome = Launch::new(4, 64).run(|| {
+//!     if grid::global_id().x != 130 {
+//!         unsafe { block::sync() };
+//!     }
+//! });
+//! let error = outcome.unwrap_err();
+//! assert_eq!(error.kind(), ErrorKind::Unreached);
+//! assert_eq!(error.place().map(|place| (place.block.x, place.lane)), Some((2, 2)));
+//! ```
+//!
+//! # Which lanes are running
+//! Masks follow NVIDIA's rules, which are the stricter: a call waits for every lane that its mask
+//! names, until that lane makes the same call, on the same source line, or exits.
+//!
+//! [`LaneMask::running`](crate::LaneMask::running) and [`wave::running`](crate::wave::running) wait
+//! until each other lane of the wave has exited, is paused or waits too. The lanes that are then at
+//! the same call in the source are the running ones. Where lanes are at several such calls, the
+//! earliest in the source goes on first, so that lanes meet again after a branch or a loop.
+//! A GPU may group them otherwise.
+//!
+//! # Waiting for another thread
+//! A thread is paused, and the others of its block get a turn, when it calls
+//! [`thread::suspend`](crate::thread::suspend) or has made 16,384 reads of a
+//! [`Buffer`](crate::Buffer) in a row. Waiting for a later block fails at the
+//! [time limit](Launch::time_limit).
+
+pub use crate::backend::cpu::{Error, ErrorKind, Launch, Place};

@@ -1,0 +1,62 @@
+//! Operators on wide integers and floats, in terms of operators on 32-bit integers.
+//!
+//! Hardware folds those fastest: NVIDIA's in one instruction, AMD's in one for each step.
+
+use super::words::{join, split};
+use super::{Element, Format, Kind};
+
+/// `Min` or `Max` of an integer: the best high word, then the best low word that goes with it.
+///
+/// `best` picks among words, and is told whether they are signed.
+#[inline(always)]
+pub(crate) fn extreme<T: Element>(value: T, kind: Kind, best: impl Fn(u32, bool) -> u32) -> T {
+    let (low, high) = split(value.to_raw());
+    let is_signed = matches!(T::FORMAT, Format::I32 | Format::I64);
+    if const { T::FORMAT.bits() == 32 } {
+        return T::from_raw(best(low, is_signed).into());
+    }
+    let best_high = best(high, is_signed);
+    let candidate = if high == best_high {
+        low
+    } else {
+        u32::identity(kind)
+    };
+    T::from_raw(join(best(candidate, false), best_high))
+}
+
+/// Runs `best`, a `Min` or `Max` of unsigned keys, so that it picks that of floats.
+///
+/// Every float has its own key. In order, floats have NaNs at both ends; moving all keys by their
+/// count wraps one end round to the other, so that every NaN loses to every number.
+#[inline(always)]
+pub(crate) fn through_keys<T: Element>(
+    value: T,
+    kind: Kind,
+    best: impl Fn(T::NativeBits) -> T::NativeBits,
+) -> T {
+    let sign: u64 = 1 << (T::FORMAT.bits() - 1);
+    let nans: u64 = (1 << T::FORMAT.fraction_bits()) - 1;
+    let offset = if kind == Kind::Max {
+        nans
+    } else {
+        nans.wrapping_neg()
+    };
+    // All bits of a negative number are flipped, and only the sign of a positive one.
+    let flips = |raw: u64| match T::FORMAT.bits() {
+        32 => u64::from((raw as i32 >> 31) as u32) | sign,
+        _ => (raw as i64 >> 63) as u64 | sign,
+    };
+    let raw = value.to_raw();
+    let key = Element::from_raw((raw ^ flips(raw)).wrapping_add(offset));
+    let ordered = best(key).to_raw().wrapping_sub(offset);
+    T::from_raw(ordered ^ flips(!ordered))
+}
+
+/// The wrapping sum of 64-bit integers, from `sum`, a wrapping sum of words over some lanes.
+#[inline(always)]
+pub(crate) fn wide_sum(value: u64, sum: impl Fn(u32) -> u32) -> u64 {
+    // Halves of the low word cannot overflow, so their sums keep the carries.
+    let (low, high) = split(value);
+    let (bottom, middle, top) = (sum(low & 0xFFFF), sum(low >> 16), sum(high));
+    join(bottom, top).wrapping_add(u64::from(middle) << 16)
+}

@@ -1,0 +1,83 @@
+//! Sets of lanes as plain bits, and the ways to fold their values.
+
+use core::iter;
+
+/// The lowest `count` lanes, for a `count` from 1 to 64.
+#[inline(always)]
+pub(crate) fn first(count: u32) -> u64 {
+    (!0_u64).wrapping_shr(count.wrapping_neg())
+}
+
+/// The lanes of `mask`, lowest first.
+#[inline(always)]
+pub(crate) fn each(mut mask: u64) -> impl Iterator<Item = u32> + Clone {
+    iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros())?;
+        mask &= mask - 1;
+        Some(lane)
+    })
+}
+
+/// The lanes that really take part, which is what a ballot of `true` gives, seen from one of them.
+#[derive(Clone, Copy)]
+pub(crate) struct Members {
+    pub(crate) mask: u64,
+    pub(crate) lane: u32,
+}
+
+/// What is known about the lanes that make a call.
+#[derive(Clone, Copy)]
+pub(crate) enum Callers {
+    /// They keep the mask contract with this mask.
+    Named(u64),
+    /// All lanes of the wave call. Unless it `is_full`, it may be a block's short last one.
+    All { is_full: bool },
+}
+
+impl Callers {
+    #[inline(always)]
+    pub(crate) fn mask(self) -> u64 {
+        match self {
+            Self::Named(mask) => mask,
+            Self::All { .. } => !0,
+        }
+    }
+}
+
+/// A reduction or a scan.
+#[derive(Clone, Copy)]
+pub(crate) struct Fold<O> {
+    pub(crate) operator: O,
+    pub(crate) goal: Goal,
+    /// Each aligned run of this many lanes has its own. A power of two, at most the wave's size.
+    pub(crate) width: u32,
+}
+
+impl<O> Fold<O> {
+    #[inline(always)]
+    pub(crate) fn new(operator: O, goal: Goal, width: u32) -> Self {
+        Self {
+            operator,
+            goal,
+            width,
+        }
+    }
+}
+
+/// Whose values a lane gets combined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// Everyone's.
+    Total,
+    /// Its own, and those that come before it.
+    Scan(Direction),
+}
+
+/// The end of the wave that a scan starts from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    /// From the lowest lane up.
+    Prefix,
+    /// From the highest lane down.
+    Suffix,
+}
