@@ -63,11 +63,11 @@
 
 use bytemuck::NoUninit;
 
-use crate::algorithm::{self, matching};
+use crate::algorithm::{matching, wave};
 use crate::backend::{Active, Backend};
 use crate::mask::LaneMask;
 use crate::op::Operator;
-use crate::types::lanes::{Callers, Direction, Fold, Goal};
+use crate::types::lanes::{Callers, Direction};
 use crate::types::{Kind, Number, Pattern, Route, Width};
 
 pub mod running;
@@ -240,8 +240,10 @@ pub unsafe fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
+    Active::note_caller();
+    let (callers, width) = (Callers::Named(mask.bits()), Active::num_lanes());
     // SAFETY: the caller owes the same.
-    unsafe { fold(mask, value, O::KIND, Goal::Total) }
+    T::narrow(unsafe { wave::reduce::<Active, _>(callers, value.widen(), O::KIND, width) })
 }
 
 /// [`reduce`] with any type and any associative operator, in the same pairwise tree.
@@ -268,9 +270,8 @@ pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _opera
 #[track_caller]
 pub unsafe fn reduce_with<T: NoUninit>(mask: LaneMask, value: T, combine: impl Fn(T, T) -> T) -> T {
     Active::note_caller();
-    let total = Fold::new(&combine, Goal::Total, Active::num_lanes());
     // SAFETY: the caller owes the same.
-    unsafe { total.by_tree::<Active, T>(mask.bits(), value) }.0
+    unsafe { wave::reduce_with::<Active, T>(mask.bits(), value, combine, Active::num_lanes()) }
 }
 
 /// Combines this lane's value with those of the lanes of `mask` below it: an inclusive scan.
@@ -284,7 +285,7 @@ pub unsafe fn reduce_with<T: NoUninit>(mask: LaneMask, value: T, combine: impl F
 #[track_caller]
 pub unsafe fn scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
     // SAFETY: the caller owes the same.
-    unsafe { fold(mask, value, O::KIND, Goal::Scan(Direction::Prefix)) }
+    unsafe { scan_from(mask, value, O::KIND, Direction::Prefix) }
 }
 
 /// [`scan`] from the other end: this lane's value and those of the lanes of `mask` above it.
@@ -295,7 +296,7 @@ pub unsafe fn scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operato
 #[track_caller]
 pub unsafe fn suffix_scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
     // SAFETY: the caller owes the same.
-    unsafe { fold(mask, value, O::KIND, Goal::Scan(Direction::Suffix)) }
+    unsafe { scan_from(mask, value, O::KIND, Direction::Suffix) }
 }
 
 /// The sum of the values of the lanes of `mask` below this one. The first lane gets 0.
@@ -308,16 +309,16 @@ pub unsafe fn exclusive_sum<T: Number>(mask: LaneMask, value: T) -> T {
     Active::note_caller();
     let width = Active::num_lanes();
     // SAFETY: the caller owes the same.
-    T::narrow(unsafe { algorithm::exclusive_sum::<Active, _>(mask.bits(), value.widen(), width) })
+    T::narrow(unsafe { wave::exclusive_sum::<Active, _>(mask.bits(), value.widen(), width) })
 }
 
 /// # Safety
 /// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-unsafe fn fold<T: Number>(mask: LaneMask, value: T, kind: Kind, goal: Goal) -> T {
+unsafe fn scan_from<T: Number>(mask: LaneMask, value: T, kind: Kind, from: Direction) -> T {
     Active::note_caller();
-    let fold = Fold::new(kind, goal, Active::num_lanes());
+    let (callers, width) = (Callers::Named(mask.bits()), Active::num_lanes());
     // SAFETY: the caller owes the same.
-    T::narrow(unsafe { fold.run::<Active, _>(Callers::Named(mask.bits()), value.widen()) })
+    T::narrow(unsafe { wave::scan::<Active, _>(callers, value.widen(), kind, from, width) })
 }

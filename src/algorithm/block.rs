@@ -6,18 +6,26 @@
 
 use super::position::{num_waves, threads_in_block, wave_id};
 use super::slots::Slots;
+use super::wave;
 use crate::backend::Backend;
-use crate::types::lanes::{Callers, Direction, Fold, Goal};
+use crate::types::lanes::{Callers, Direction};
 use crate::types::{Element, Kind};
 
-const PREFIX: Goal = Goal::Scan(Direction::Prefix);
+/// # Safety
+/// All lanes of the wave call, and it is not a short one if it `is_full`.
+#[inline(always)]
+unsafe fn reduce_wave<B: Backend, T: Element>(value: T, kind: Kind, is_full: bool) -> T {
+    // SAFETY: the caller owes the same.
+    unsafe { wave::reduce::<B, T>(Callers::All { is_full }, value, kind, B::num_lanes()) }
+}
 
 /// # Safety
-/// All lanes of the wave call, and it has no fewer than it can if it `is_full`.
+/// All lanes of the wave call.
 #[inline(always)]
-unsafe fn in_wave<B: Backend, T: Element>(value: T, kind: Kind, goal: Goal, is_full: bool) -> T {
+unsafe fn scan_wave<B: Backend, T: Element>(value: T, kind: Kind) -> T {
+    let callers = Callers::All { is_full: false };
     // SAFETY: the caller owes the same.
-    unsafe { Fold::new(kind, goal, B::num_lanes()).run::<B, T>(Callers::All { is_full }, value) }
+    unsafe { wave::scan::<B, T>(callers, value, kind, Direction::Prefix, B::num_lanes()) }
 }
 
 /// The pairwise tree over the `totals` before `end`, or junk if there is none.
@@ -45,7 +53,7 @@ pub(crate) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: Kind) -> T {
     let all_full = threads_in_block::<B>().is_multiple_of(B::num_lanes());
     // SAFETY: all threads call.
     unsafe {
-        let of_wave = in_wave::<B, T>(value, kind, Goal::Total, all_full);
+        let of_wave = reduce_wave::<B, T>(value, kind, all_full);
         reduce_totals::<B, T>(of_wave, kind, false)
     }
 }
@@ -155,7 +163,7 @@ unsafe fn reduce_run<B: Backend, T: Element>(
             true => slots.read(index),
             false => T::identity(kind),
         };
-        in_wave::<B, T>(total, kind, Goal::Total, true)
+        reduce_wave::<B, T>(total, kind, true)
     }
 }
 
@@ -168,7 +176,7 @@ pub(crate) unsafe fn scan<B: Backend, T: Element>(value: T, kind: Kind) -> T {
     let (lane, lanes) = (B::lane_id(), B::num_lanes());
     let (wave, waves) = (wave_id::<B>(), num_waves::<B>());
     // SAFETY: all threads call.
-    let scanned = unsafe { in_wave::<B, T>(value, kind, PREFIX, false) };
+    let scanned = unsafe { scan_wave::<B, T>(value, kind) };
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     let before = B::with_scratch(
         #[inline(always)]
@@ -215,13 +223,13 @@ unsafe fn scan_slots<B: Backend, T: Element>(
     let (lane, lanes) = (B::lane_id(), B::num_lanes());
     // SAFETY: all lanes call, and a barrier lies between each write and the read of it.
     unsafe {
-        let scanned = in_wave::<B, T>(totals.read(lane & (room - 1)), kind, PREFIX, true);
+        let scanned = scan_wave::<B, T>(totals.read(lane & (room - 1)), kind);
         if lane < room {
             results.write(lane, scanned);
         }
         let mut start = lanes;
         while room > lanes && start < count {
-            let scanned = in_wave::<B, T>(totals.read(start + lane), kind, PREFIX, true);
+            let scanned = scan_wave::<B, T>(totals.read(start + lane), kind);
             B::sync_lanes(!0);
             results.write(start + lane, results.read(start - 1).combine(kind, scanned));
             start += lanes;

@@ -4,9 +4,9 @@
 //! vote, the work starts as if there were none, and is done again if there are. A full wave then needs
 //! no search for sources either: it shuffles by fixed distances, the rungs of a ladder.
 
-use super::step::{Join, Step};
+use super::step::{Fold, Goal, Join, Step};
 use crate::backend::Backend;
-use crate::types::lanes::{self, Callers, Direction, Fold, Goal, Members};
+use crate::types::lanes::{self, Callers, Direction, Members};
 use crate::types::{Element, Kind, Pattern, Route};
 
 impl Fold<Kind> {

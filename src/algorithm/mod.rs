@@ -1,7 +1,6 @@
 //! The algorithms, each written once over a back end, an element, an operator and a width.
 
 pub(crate) mod block;
-mod fold;
 mod ladder;
 pub(crate) mod matching;
 pub(crate) mod position;
@@ -10,5 +9,4 @@ mod step;
 #[cfg(all(test, cpu))]
 mod tests;
 mod tree;
-
-pub(crate) use fold::exclusive_sum;
+pub(crate) mod wave;

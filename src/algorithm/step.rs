@@ -1,11 +1,41 @@
-//! One step of a reduction or a scan: a lane fetches another's value and joins the two.
+//! A reduction or a scan, and one step of it: a lane fetches another's value and joins the two.
 
 use crate::backend::Backend;
+use crate::types::lanes::Direction;
 use crate::types::{Element, Kind};
+
+/// A reduction or a scan.
+#[derive(Clone, Copy)]
+pub(super) struct Fold<O> {
+    pub(super) operator: O,
+    pub(super) goal: Goal,
+    /// Each aligned run of this many lanes has its own. A power of two, at most the wave's size.
+    pub(super) width: u32,
+}
+
+impl<O> Fold<O> {
+    #[inline(always)]
+    pub(super) fn new(operator: O, goal: Goal, width: u32) -> Self {
+        Self {
+            operator,
+            goal,
+            width,
+        }
+    }
+}
+
+/// Whose values a lane gets combined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goal {
+    /// Everyone's.
+    Total,
+    /// Its own, and those that come before it.
+    Scan(Direction),
+}
 
 /// A step whose shuffle has been issued. Until it is joined, the wave can do other work for free.
 #[derive(Clone, Copy)]
-pub(crate) struct Step<T> {
+pub(super) struct Step<T> {
     pub(super) own: T,
     /// Where there is no source, this is `own` if the operator reads its own lane, else junk.
     pub(super) fetched: T,
@@ -14,7 +44,7 @@ pub(crate) struct Step<T> {
 }
 
 /// A built-in operator or the caller's.
-pub(crate) trait Join<T>: Copy {
+pub(super) trait Join<T>: Copy {
     /// Whether a lane without a source must fetch from itself.
     ///
     /// It may be false only if any bits are a valid `T`.

@@ -3,11 +3,13 @@
 use std::sync::Mutex;
 use std::vec::Vec;
 
-use super::{block, exclusive_sum, matching};
+use super::step::{Fold, Goal};
+use super::wave::{exclusive_sum, reduce, scan};
+use super::{block, matching};
 use crate::backend::Backend;
 use crate::backend::cpu::{Cpu, Launch};
 use crate::types::Kind;
-use crate::types::lanes::{self, Callers, Direction, Fold, Goal};
+use crate::types::lanes::{self, Callers, Direction};
 
 const WAVE_SIZES: [u32; 5] = [4, 8, 16, 32, 64];
 
@@ -68,9 +70,14 @@ fn folds_of_every_width<B: Backend>() {
     in_every_wave::<B>(|mask, members| {
         let own = B::lane_id();
         for (width, goal, lanes) in every_fold::<B>(members) {
-            let fold = Fold::new(Kind::Add, goal, width);
+            let (callers, bit) = (Callers::Named(mask), 1 << own);
             // SAFETY: the mask names all lanes that have not exited.
-            let sum = unsafe { fold.run::<B, u64>(Callers::Named(mask), 1 << own) };
+            let sum = unsafe {
+                match goal {
+                    Goal::Total => reduce::<B, u64>(callers, bit, Kind::Add, width),
+                    Goal::Scan(from) => scan::<B, u64>(callers, bit, Kind::Add, from, width),
+                }
+            };
             assert!(lanes::each(sum).eq(lanes.iter().copied()), "width {width}");
             if goal == Goal::Scan(Direction::Prefix) {
                 let before = lanes.len() - 1;

@@ -7,9 +7,9 @@
 
 use bytemuck::NoUninit;
 
-use super::step::{Join, Step};
+use super::step::{Fold, Goal, Join, Step};
 use crate::backend::Backend;
-use crate::types::lanes::{self, Direction, Fold, Goal, Members};
+use crate::types::lanes::{self, Direction, Members};
 use crate::types::words::map_words;
 
 impl<O> Fold<O> {
@@ -18,7 +18,7 @@ impl<O> Fold<O> {
     /// # Safety
     /// The mask contract.
     #[inline(always)]
-    pub(crate) unsafe fn by_tree<B: Backend, T: NoUninit>(self, mask: u64, value: T) -> (T, u64)
+    pub(super) unsafe fn by_tree<B: Backend, T: NoUninit>(self, mask: u64, value: T) -> (T, u64)
     where
         O: Join<T>,
     {

@@ -3,7 +3,7 @@
 use bytemuck::NoUninit;
 
 use super::scratch::Scratch;
-use crate::types::lanes::{self, Callers, Direction, Fold, Members};
+use crate::types::lanes::{self, Callers, Direction, Members};
 use crate::types::words::map_words;
 use crate::types::{Dim3, Element, Kind, Route, Scope};
 
@@ -40,18 +40,33 @@ pub(crate) trait Backend {
     /// No destructor is owed.
     unsafe fn exit() -> !;
 
-    // Fast paths, which may decline. A fold does so by handing its value to `decline`, perhaps at run
-    // time, but alike in all lanes that call. To return a choice would cost a GPU a second branch.
+    // Fast paths, which may decline. Some do so by handing their value to `decline`, perhaps at run
+    // time, but alike in all lanes that call. To return that choice would cost a GPU a second branch.
 
-    /// Combines the callers' values, a total as the pairwise tree.
+    /// The pairwise tree over each aligned run of `width` lanes.
     ///
     /// # Safety
     /// `callers` is true.
     #[inline(always)]
-    unsafe fn fold<T: Element>(
-        _: Fold<Kind>,
+    unsafe fn reduce<T: Element>(
         _: Callers,
         value: T,
+        _: Kind,
+        _width: u32,
+        decline: impl FnOnce(T) -> T,
+    ) -> T {
+        decline(value)
+    }
+
+    /// # Safety
+    /// `callers` is true.
+    #[inline(always)]
+    unsafe fn scan<T: Element>(
+        _: Callers,
+        value: T,
+        _: Kind,
+        _: Direction,
+        _width: u32,
         decline: impl FnOnce(T) -> T,
     ) -> T {
         decline(value)
@@ -192,7 +207,7 @@ pub(crate) trait Backend {
 
     // Choices that change only the speed.
 
-    /// Whether a fold should start before the vote on who takes part is in.
+    /// Whether a reduction or scan should start before the vote on who takes part is in.
     const VOTES_ARE_SLOW: bool = false;
 
     /// The direction in which [`Self::last_of_sibling`] is the cheaper.

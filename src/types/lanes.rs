@@ -1,4 +1,4 @@
-//! Sets of lanes as plain bits, and the ways to fold their values.
+//! Sets of lanes as plain bits, and what a call knows about them.
 
 use core::iter;
 
@@ -42,35 +42,6 @@ impl Callers {
             Self::All { .. } => !0,
         }
     }
-}
-
-/// A reduction or a scan.
-#[derive(Clone, Copy)]
-pub(crate) struct Fold<O> {
-    pub(crate) operator: O,
-    pub(crate) goal: Goal,
-    /// Each aligned run of this many lanes has its own. A power of two, at most the wave's size.
-    pub(crate) width: u32,
-}
-
-impl<O> Fold<O> {
-    #[inline(always)]
-    pub(crate) fn new(operator: O, goal: Goal, width: u32) -> Self {
-        Self {
-            operator,
-            goal,
-            width,
-        }
-    }
-}
-
-/// Whose values a lane gets combined.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
-    /// Everyone's.
-    Total,
-    /// Its own, and those that come before it.
-    Scan(Direction),
 }
 
 /// The end of the wave that a scan starts from.

@@ -23,7 +23,7 @@ use self::running::running;
 use super::gpu;
 use super::interface::Backend;
 use super::scratch::Scratch;
-use crate::types::lanes::{Callers, Direction, Fold, Members};
+use crate::types::lanes::{Callers, Direction, Members};
 use crate::types::words::map_words;
 use crate::types::{Dim3, Element, Kind, Route, Scope};
 
@@ -85,13 +85,26 @@ impl Backend for Amdgpu {
     }
 
     #[inline(always)]
-    unsafe fn fold<T: Element>(
-        fold: Fold<Kind>,
+    unsafe fn reduce<T: Element>(
         callers: Callers,
         value: T,
+        kind: Kind,
+        width: u32,
         decline: impl FnOnce(T) -> T,
     ) -> T {
-        collective::fold(fold, callers, value, decline)
+        collective::reduce(callers, value, kind, width, decline)
+    }
+
+    #[inline(always)]
+    unsafe fn scan<T: Element>(
+        callers: Callers,
+        value: T,
+        kind: Kind,
+        from: Direction,
+        width: u32,
+        decline: impl FnOnce(T) -> T,
+    ) -> T {
+        collective::scan(callers, value, kind, from, width, decline)
     }
 
     #[inline(always)]

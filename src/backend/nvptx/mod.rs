@@ -15,7 +15,7 @@ use self::guards::{differing_by_lane, in_use};
 use super::gpu;
 use super::interface::Backend;
 use super::scratch::Scratch;
-use crate::types::lanes::{Callers, Direction, Fold, Goal, Members};
+use crate::types::lanes::{Callers, Direction, Members};
 use crate::types::{Dim3, Element, Kind, Route, Scope};
 
 pub(crate) struct Nvptx;
@@ -85,16 +85,17 @@ impl Backend for Nvptx {
     }
 
     #[inline(always)]
-    unsafe fn fold<T: Element>(
-        fold: Fold<Kind>,
+    unsafe fn reduce<T: Element>(
         callers: Callers,
         value: T,
+        kind: Kind,
+        width: u32,
         decline: impl FnOnce(T) -> T,
     ) -> T {
         if cfg!(gpu_has = "Redux")
-            && (fold.goal, fold.width) == (Goal::Total, 32)
+            && width == 32
             // SAFETY: the caller owes the mask contract.
-            && let Some(total) = unsafe { redux::reduce(callers.mask() as u32, value, fold.operator) }
+            && let Some(total) = unsafe { redux::reduce(callers.mask() as u32, value, kind) }
         {
             return total;
         }

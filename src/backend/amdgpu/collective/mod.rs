@@ -17,7 +17,7 @@ use super::exchange::{exchange, pin};
 use super::family::{HAS_PERMLANE16, HAS_WAVE_DPP, num_lanes};
 use super::running::{is_one_group, running};
 use crate::types::Format::*;
-use crate::types::lanes::{self, Callers, Fold, Goal};
+use crate::types::lanes::{self, Callers, Direction};
 use crate::types::{Element, Kind};
 
 /// What is not listed here takes the tree.
@@ -51,32 +51,44 @@ fn is_short(callers: Callers) -> bool {
 }
 
 #[inline(always)]
-pub(super) fn fold<T: Element>(
-    fold: Fold<Kind>,
+pub(super) fn reduce<T: Element>(
     callers: Callers,
     mut value: T,
+    kind: Kind,
+    width: u32,
     decline: impl FnOnce(T) -> T,
 ) -> T {
-    let kind = fold.operator;
-    if supports::<T>(kind, fold.width) {
+    if supports::<T>(kind, width) {
         value = pin(value);
-        if let Goal::Scan(direction) = fold.goal {
-            let scanned = exchange(
-                #[inline(always)]
-                |lanes| scan::inclusive(lanes, value, kind, direction),
-            );
-            if has_no_gaps(callers) {
-                return scanned;
-            }
-        } else {
-            let total = reduce::of_full_wave(value, kind);
-            if is_full(callers) {
-                return total;
-            }
-            cold_path();
-            if is_short(callers) {
-                return reduce::of_short_wave(value, kind);
-            }
+        let total = reduce::of_full_wave(value, kind);
+        if is_full(callers) {
+            return total;
+        }
+        cold_path();
+        if is_short(callers) {
+            return reduce::of_short_wave(value, kind);
+        }
+    }
+    decline(value)
+}
+
+#[inline(always)]
+pub(super) fn scan<T: Element>(
+    callers: Callers,
+    mut value: T,
+    kind: Kind,
+    from: Direction,
+    width: u32,
+    decline: impl FnOnce(T) -> T,
+) -> T {
+    if supports::<T>(kind, width) {
+        value = pin(value);
+        let scanned = exchange(
+            #[inline(always)]
+            |lanes| scan::inclusive(lanes, value, kind, from),
+        );
+        if matches!(callers, Callers::All { .. }) || has_no_gaps(callers) {
+            return scanned;
         }
     }
     decline(value)
@@ -105,7 +117,7 @@ pub(super) fn exclusive_sum<T: Element>(
 /// [`is_short`], which a full wave is too, but quicker for that.
 #[inline(always)]
 fn has_no_gaps(callers: Callers) -> bool {
-    matches!(callers, Callers::All { .. }) || is_full(callers) || {
+    is_full(callers) || {
         cold_path();
         is_short(callers)
     }
