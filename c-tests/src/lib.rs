@@ -12,6 +12,5 @@ pub mod cases;
 mod float;
 pub mod model;
 pub mod random;
-pub mod speed;
 pub mod suite;
 pub mod values;

@@ -34,12 +34,3 @@ pub(super) fn scratch() -> Scratch {
     }
     Scratch::new((&raw mut SCRATCH).cast(), USUAL_WAVES)
 }
-
-/// Keeps a list of one-line methods a list.
-macro_rules! always_inline {
-    ($(fn $name:ident $parameters:tt $(-> $result:ty)? $body:block)*) => {$(
-        #[inline(always)]
-        fn $name $parameters $(-> $result)? $body
-    )*};
-}
-pub(super) use always_inline;

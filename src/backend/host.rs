@@ -21,81 +21,29 @@ macro_rules! __on_gpu {
 pub(crate) struct Host;
 
 impl Backend for Host {
-    #[inline]
-    fn thread_id() -> Dim3 {
-        Dim3::new(0, 0, 0)
+    always_inline! {
+        fn thread_id() -> Dim3 { Dim3::new(0, 0, 0) }
+        fn block_id() -> Dim3 { Self::thread_id() }
+        fn num_threads() -> Dim3 { Dim3::new(1, 1, 1) }
+        fn num_blocks() -> Dim3 { Self::num_threads() }
+        fn num_lanes() -> u32 { 1 }
+        fn lane_id() -> u32 { 0 }
+        fn running() -> u64 { 1 }
+        fn fence(_scope: Scope) { atomic::fence(Ordering::SeqCst) }
+        fn is_shared(_pointer: *const u8) -> bool { false }
+        fn is_private(_pointer: *const u8) -> bool { false }
+        fn clock() -> u64 { Self::steady_clock() }
+        fn suspend() { core::hint::spin_loop() }
+        unsafe fn ballot(mask: u64, condition: bool) -> u64 { mask & u64::from(condition) }
+        unsafe fn read_lane(_mask: u64, word: u32, _lane: u32, _span: u32) -> u32 { word }
+        unsafe fn sync_lanes(_mask: u64) {}
+        unsafe fn sync_threads() {}
     }
-
-    #[inline]
-    fn block_id() -> Dim3 {
-        Self::thread_id()
-    }
-
-    #[inline]
-    fn num_threads() -> Dim3 {
-        Dim3::new(1, 1, 1)
-    }
-
-    #[inline]
-    fn num_blocks() -> Dim3 {
-        Self::num_threads()
-    }
-
-    #[inline]
-    fn num_lanes() -> u32 {
-        1
-    }
-
-    #[inline]
-    fn lane_id() -> u32 {
-        0
-    }
-
-    #[inline]
-    fn running() -> u64 {
-        1
-    }
-
-    #[inline]
-    unsafe fn ballot(mask: u64, condition: bool) -> u64 {
-        mask & u64::from(condition)
-    }
-
-    #[inline]
-    unsafe fn read_lane(_mask: u64, word: u32, _lane: u32, _span: u32) -> u32 {
-        word
-    }
-
-    #[inline]
-    unsafe fn sync_lanes(_mask: u64) {}
-
-    #[inline]
-    unsafe fn sync_threads() {}
 
     #[inline(always)]
     fn with_scratch<R>(work: impl FnOnce(Scratch) -> R) -> R {
         let mut slots = [SlotPair::default(); USUAL_WAVES];
         work(Scratch::new(slots.as_mut_ptr(), slots.len()))
-    }
-
-    #[inline]
-    fn fence(_scope: Scope) {
-        atomic::fence(Ordering::SeqCst);
-    }
-
-    #[inline]
-    fn is_shared(_pointer: *const u8) -> bool {
-        false
-    }
-
-    #[inline]
-    fn is_private(_pointer: *const u8) -> bool {
-        false
-    }
-
-    #[inline]
-    fn clock() -> u64 {
-        Self::steady_clock()
     }
 
     #[cfg(unix)]
@@ -118,11 +66,6 @@ impl Backend for Host {
     fn steady_clock() -> u64 {
         static READINGS: atomic::AtomicUsize = atomic::AtomicUsize::new(0);
         READINGS.fetch_add(1, Ordering::Relaxed) as u64
-    }
-
-    #[inline]
-    fn suspend() {
-        core::hint::spin_loop();
     }
 
     /// There is no kernel to leave, and ending the process quietly would hide that work was skipped.

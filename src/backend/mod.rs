@@ -1,5 +1,13 @@
 //! The back ends, each an implementation of [`Backend`]. Only here does code ask for the vendor.
 
+/// Keeps a list of one-line methods a list.
+macro_rules! always_inline {
+    ($($(unsafe $(@$unsafe:tt)?)? fn $name:ident $parameters:tt $(-> $result:ty)? $body:block)*) => {$(
+        #[inline(always)]
+        $(unsafe $($unsafe)?)? fn $name $parameters $(-> $result)? $body
+    )*};
+}
+
 mod interface;
 mod scratch;
 

@@ -28,9 +28,6 @@ struct Options {
     /// Only this optimisation level
     #[arg(short = 'O', value_parser = ["0", "1", "2", "3"])]
     level: Option<String>,
-    /// Leaves out clang 23
-    #[arg(long)]
-    without_clang_23: bool,
     /// Runs on this machine's GPU, not in the interpreter
     #[arg(long)]
     on_gpu: bool,
@@ -49,7 +46,6 @@ impl Options {
         self.gpu.as_ref().is_none_or(is_target)
             && self.clang.is_none_or(|wanted| wanted == clang)
             && self.level.as_ref().is_none_or(|it| level.ends_with(it))
-            && !(self.without_clang_23 && clang == 23)
     }
 
     fn plan(&self, targets: &[Target], seed: u64) -> Result<Vec<Batch>> {
@@ -64,15 +60,14 @@ impl Options {
     }
 }
 
-/// Gives the number of programs that failed.
-fn execute(options: &Options) -> Result<usize> {
+fn execute(options: &Options) -> Result<()> {
     let seed = options.seed.unwrap_or_else(fresh_seed);
     if options.print {
         for batch in options.plan(&Vec::from_iter(Target::tested()), seed)? {
             let module = batch.module();
             println!("// {module}\n{}", module.source());
         }
-        return Ok(0);
+        return Ok(());
     }
     let (device, targets) = if options.on_gpu {
         let gpu = Gpu::open()?;
@@ -120,16 +115,10 @@ fn execute(options: &Options) -> Result<usize> {
     let failed = failures.len();
     let passed = options.count as usize - failed;
     println!("{passed} passed, {failed} failed");
-    shrunk.map(|()| failed)
+    ensure!(failed == 0, "{failed} of the programs failed");
+    shrunk
 }
 
 fn main() -> ExitCode {
-    match execute(&Options::parse()) {
-        Ok(0) => ExitCode::SUCCESS,
-        Ok(_) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    cargo_gpuintrin::process::exit_code(execute(&Options::parse()))
 }

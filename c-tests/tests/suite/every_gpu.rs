@@ -45,8 +45,7 @@ tests! {
 #[test]
 fn compiles_in_wave64_where_that_is_an_option() -> Result<()> {
     let mut targets = gpus()?;
-    // Unlike the rest of their family, these have only wave32.
-    targets.retain(|it| it.family().wave_sizes == [32, 64] && !it.gpu.starts_with("gfx125"));
+    targets.retain(|it| it.wave_sizes() == [32, 64]);
     targets.iter_mut().for_each(|target| target.wave_size = 64);
     all_compile(Toolchain::DEFAULT, targets)
 }

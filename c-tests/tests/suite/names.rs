@@ -12,41 +12,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-/// What clang's headers have and ours lacks. A name that is ported must leave, and none may join.
-const UNPORTED: [&str; 0] = [];
-
 /// Where we differ from a version of clang on purpose: (clang, function, its signature, ours).
+#[rustfmt::skip]
 const CORRECTIONS: [(u32, &str, &str, &str); 5] = [
-    (
-        22,
-        "__gpu_lane_scan_u64",
-        "(u64, u32) -> u32",
-        "(u64, u64) -> u64",
-    ),
-    (
-        22,
-        "__gpu_lane_scan_f32",
-        "(u64, u32) -> u32",
-        "(u64, f32) -> f32",
-    ),
-    (
-        22,
-        "__gpu_lane_scan_f64",
-        "(u64, u32) -> u32",
-        "(u64, f64) -> f64",
-    ),
-    (
-        22,
-        "__gpu_is_ptr_local",
-        "(*mutlibc::c_void) -> bool",
-        "(*constlibc::c_void) -> bool",
-    ),
-    (
-        22,
-        "__gpu_is_ptr_private",
-        "(*mutlibc::c_void) -> bool",
-        "(*constlibc::c_void) -> bool",
-    ),
+    (22, "__gpu_lane_scan_u64", "(u64, u32) -> u32", "(u64, u64) -> u64"),
+    (22, "__gpu_lane_scan_f32", "(u64, u32) -> u32", "(u64, f32) -> f32"),
+    (22, "__gpu_lane_scan_f64", "(u64, u32) -> u32", "(u64, f64) -> f64"),
+    (22, "__gpu_is_ptr_local", "(*mutlibc::c_void) -> bool", "(*constlibc::c_void) -> bool"),
+    (22, "__gpu_is_ptr_private", "(*mutlibc::c_void) -> bool", "(*constlibc::c_void) -> bool"),
 ];
 
 const SM_80: Target = Target::new("sm_80", 32);
@@ -192,9 +165,8 @@ fn has_everything_of(clang: u32) -> Result<()> {
                 .iter()
                 .find(|row| (row.0, row.1, row.2) == (clang, name, signature));
             let expected = correction.map_or(signature.as_str(), |row| row.3);
-            let expected = (!UNPORTED.contains(&name.as_str())).then_some(expected);
             let got = ours.functions.get(name).map(String::as_str);
-            failures.require(got == expected, || {
+            failures.require(got == Some(expected), || {
                 format!("{name}: ours is {got:?}, expected {expected:?}")
             });
         }

@@ -22,28 +22,19 @@ struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Count AMDGPU instructions, and time the compiler
-    Amdgpu(amdgpu::Options),
+    Amdgpu(Filter),
     /// Print the tables of an earlier run, from its results.json
     Report { results: PathBuf },
     /// Add the library as it is now to a bundle, as the column ours-NAME
     Variant { bundle: PathBuf, name: String },
-    /// Write each side's SASS into a bundle's folder; needs nvcc and nvdisasm, but no GPU
-    Sass {
-        bundle: PathBuf,
-        #[command(flatten)]
-        filter: Filter,
-    },
 }
 
 fn execute(arguments: Arguments) -> Result<()> {
     let results = match arguments.command {
-        Command::Amdgpu(options) => amdgpu::run(&options)?,
+        Command::Amdgpu(filter) => amdgpu::run(&filter)?,
         Command::Report { results } => Results::read(&results)?.publish(None)?,
         Command::Variant { bundle, name } => {
             return nvidia::add_variant(&Bundle::open(&bundle)?, &name);
-        }
-        Command::Sass { bundle, filter } => {
-            return nvidia::write_sass(&Bundle::open(&bundle)?, &filter, &bundle);
         }
     };
     if arguments.update_docs {
@@ -53,9 +44,5 @@ fn execute(arguments: Arguments) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    if let Err(error) = execute(Arguments::parse()) {
-        eprintln!("error: {error:#}");
-        return ExitCode::FAILURE;
-    }
-    ExitCode::SUCCESS
+    cargo_gpuintrin::process::exit_code(execute(Arguments::parse()))
 }

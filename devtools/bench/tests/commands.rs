@@ -28,7 +28,7 @@ fn figures(output: &str, row: &str, side: &str) -> Result<Vec<u32>> {
 #[test]
 fn amdgpu_rows_are_counted_and_a_wrong_peer_is_marked() -> Result<()> {
     let output = process::run(&mut bench(
-        "amdgpu --without-clang-23 --rows gfx90a/prefix_scan_add_f32 --rows gfx90a/block_scan_add_u32/256",
+        "amdgpu --rows gfx90a/prefix_scan_add_f32 --rows gfx90a/block_scan_add_u32/256",
     ))?;
     let scan = |mask, side| figures(&output, &format!("gfx90a/prefix_scan_add_f32/{mask}"), side);
     // Clang 22's float scan goes through uint32_t.
@@ -53,6 +53,22 @@ fn amdgpu_rows_are_counted_and_a_wrong_peer_is_marked() -> Result<()> {
 }
 
 #[test]
+fn sums_scans_and_matches_meet_their_targets_on_every_amd_gpu() -> Result<()> {
+    let rows = [
+        "lane_add",
+        "prefix_scan_add",
+        "exclusive_scan_add",
+        "match_any",
+    ];
+    let output = process::run(bench("amdgpu").args(rows.map(|row| format!("--rows=/{row}"))))?;
+    let (_, targets) = output.split_once("## Targets").context("no targets")?;
+    // A miss is listed under its target.
+    assert_eq!(targets.matches("met by").count(), 5, "{targets}");
+    assert!(!targets.contains(" > "), "{targets}");
+    Ok(())
+}
+
+#[test]
 fn a_bundle_has_ptx_from_clang_23_and_the_other_sides() -> Result<()> {
     let folder = tempfile::TempDir::with_prefix("a bundle ")?;
     Bundle::create(folder.path(), &NVIDIA_TARGETS, |to| nvidia::add_to(to))?;
@@ -70,7 +86,7 @@ fn a_bundle_has_ptx_from_clang_23_and_the_other_sides() -> Result<()> {
 fn bad_input_names_its_cause() {
     for (arguments, message) in [
         ("amdgpu --rows lane_mul", "no row has `lane_mul`"),
-        ("sass src", "src holds no bundle"),
+        ("variant src new", "src holds no bundle"),
         ("report Cargo.toml", "is not a run's results.json"),
     ] {
         let error = process::run(&mut bench(arguments)).expect_err(arguments);

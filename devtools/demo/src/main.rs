@@ -27,11 +27,7 @@ enum Task {
 
 fn main() -> ExitCode {
     let Task::Wc { file } = Task::parse();
-    if let Err(error) = demo(&file.unwrap_or_else(|| root().join("examples/wc.c"))) {
-        eprintln!("error: {error:#}");
-        return ExitCode::FAILURE;
-    }
-    ExitCode::SUCCESS
+    cargo_gpuintrin::process::exit_code(demo(&file.unwrap_or_else(|| root().join("examples/wc.c"))))
 }
 
 fn demo(path: &Path) -> Result<()> {

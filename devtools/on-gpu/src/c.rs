@@ -3,21 +3,17 @@
 use crate::run::Run;
 use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::random::{Batch, Setup, fresh_seed};
-use gpuintrin_c_tests::suite::{self, Module, TURN_VARIABLE, Toolchain, plan};
+use gpuintrin_c_tests::suite::{self, Module, TURN_VARIABLE, plan};
 use gpuintrin_harness::{Bundle, Target};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-const WITHOUT_CLANG_23: &str = "without-clang-23";
 const RANDOM: &str = "random";
 const RANDOM_SEED: &str = "random-seed";
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Options {
-    /// Leaves out the C kernels that need clang 23
-    #[arg(long)]
-    without_clang_23: bool,
     /// How many random programs to add, shared out among the GPUs and compilers
     #[arg(long, value_name = "COUNT", default_value_t = 1000)]
     random: u32,
@@ -28,14 +24,10 @@ pub struct Options {
 
 /// What the bundle holds for `targets`, by its manifest.
 fn contents(bundle: &Bundle, targets: &[Target]) -> Result<(Vec<Module>, Vec<Batch>)> {
-    let without_clang_23: bool = bundle.get(WITHOUT_CLANG_23)?;
-    let is_built = |toolchain: Toolchain| !(without_clang_23 && toolchain.clang == 23);
-    let mut modules = Vec::from_iter(targets.iter().copied().flat_map(plan::everything));
-    modules.retain(|module| is_built(module.toolchain));
+    let modules = Vec::from_iter(targets.iter().copied().flat_map(plan::everything));
 
     // The seeds were shared out among all of the bundle's targets.
-    let mut setups = Setup::all(bundle.targets());
-    setups.retain(|setup| is_built(setup.toolchain));
+    let setups = Setup::all(bundle.targets());
     let seed: u64 = bundle.get(RANDOM_SEED)?;
     let mut batches = Batch::plan(seed..seed + bundle.get::<u64>(RANDOM)?, &setups);
     batches.retain(|batch| targets.contains(&batch.setup.target));
@@ -51,7 +43,6 @@ pub fn build(bundle: &mut Bundle, options: &Options) -> Result<()> {
         options.random,
         options.random_seed.unwrap_or_else(fresh_seed),
     );
-    bundle.set(WITHOUT_CLANG_23, options.without_clang_23);
     bundle.set(RANDOM, random);
     bundle.set(RANDOM_SEED, seed);
     bundle.set(TURN_VARIABLE, suite::setting(TURN_VARIABLE));
@@ -84,9 +75,6 @@ pub fn run(run: &Run) -> Result<()> {
         turn == suite::setting(TURN_VARIABLE),
         "this bundle has other kernels; run it with {TURN_VARIABLE}={turn}, as it was built"
     );
-    if run.bundle.get(WITHOUT_CLANG_23)? {
-        println!("left out: the kernels that need clang 23");
-    }
     let (mut modules, batches) = contents(run.bundle, &run.targets)?;
     modules.par_extend(batches.par_iter().map(Batch::module));
     // Side by side, since the time goes to the driver's compiler and to the model.

@@ -138,9 +138,5 @@ fn execute(command: Command) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    if let Err(error) = execute(Command::parse()) {
-        eprintln!("error: {error:#}");
-        return ExitCode::FAILURE;
-    }
-    ExitCode::SUCCESS
+    cargo_gpuintrin::process::exit_code(execute(Command::parse()))
 }

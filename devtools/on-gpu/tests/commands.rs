@@ -53,12 +53,8 @@ fn build(folder: &Path, options: &str) -> impl Fn() -> Command {
 #[test]
 fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let run = build(
-        folder.path(),
-        "--gpu sm_80 --without-clang-23 --random 2 --random-seed 7",
-    );
-    let planned = plan::everything(Target::new("sm_80", 32));
-    let planned = planned.iter().filter(|it| it.toolchain.clang != 23).count();
+    let run = build(folder.path(), "--gpu sm_80 --random 2 --random-seed 7");
+    let planned = plan::everything(Target::new("sm_80", 32)).len();
     let (random, rust, examples) = (1, 2, 1);
     let files = planned + random + rust + examples;
 
@@ -69,8 +65,7 @@ fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
         "{report}"
     );
     let tally = format!("\n0 passed, {files} failed\n");
-    let left_out = "left out: the kernels that need clang 23";
-    assert_says(&report, &["c/sm_80-random_7-clang", left_out, &tally]);
+    assert_says(&report, &["c/sm_80-random_7-clang", &tally]);
 
     let only = |text| said(run().args(["--only", text]), false);
     assert_says(

@@ -28,13 +28,7 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    match perform(Task::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    cargo_gpuintrin::process::exit_code(perform(Task::parse()))
 }
 
 fn perform(task: Task) -> Result<()> {

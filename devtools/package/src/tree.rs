@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
+use walkdir::{DirEntry, WalkDir};
 
 /// Each file's content, by its relative path.
 #[derive(Default)]
@@ -80,18 +81,11 @@ pub fn check_writable(folder: &Path) -> io::Result<()> {
 
 /// `path` if it is a file, or else the files below it, sorted. Hidden ones are editors' leavings.
 pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let mut files = Vec::new();
-    for entry in fs::read_dir(path)? {
-        let entry = entry?;
-        if !entry.file_name().as_encoded_bytes().starts_with(b".") {
-            files.extend(files_at(&entry.path())?);
-        }
-    }
-    files.sort();
-    Ok(files)
+    let is_shown = |it: &DirEntry| !it.file_name().as_encoded_bytes().starts_with(b".");
+    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name();
+    let entries: Result<Vec<_>, _> = entries.into_iter().filter_entry(is_shown).collect();
+    let paths = entries?.into_iter().map(DirEntry::into_path);
+    Ok(paths.filter(|path| !path.is_dir()).collect())
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

@@ -32,13 +32,7 @@ before it does.";
 const RANDOM_KERNELS: &str = "20000";
 
 fn main() -> ExitCode {
-    match dispatch(&std::env::args_os().skip(1).collect::<Vec<_>>()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    cargo_gpuintrin::process::exit_code(dispatch(&Vec::from_iter(std::env::args_os().skip(1))))
 }
 
 /// The arguments after the target's name go to the tool that does its work.
@@ -60,27 +54,24 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         "dist" => tool(needs::DIST, "gpuintrin-package", &["dist"]),
         "bench" => tool(needs::BENCH, "gpuintrin-bench", &["amdgpu"]),
         "bench-gpu" => {
-            setup::install(needs::BENCH_GPU)?;
+            setup::install(needs::ON_GPU)?;
             let out = gpuintrin_package::paths::target_dir().join("bench/nvidia");
             let options = [&["--out".into(), out.into()], extra].concat();
             run_tool("on-gpu", &["build-and-run", "bench"], &options)
         }
         "generate" => tool(needs::GENERATE, "gpuintrin-generate", &[]),
-        "test-gpu" => {
-            let found = setup::install(needs::TEST_GPU)?;
-            run_tool("on-gpu", &["build-and-run"], &found.clang_23_option())
-        }
-        "lint" => setup::install(needs::LINT).and_then(|_| lint::all()),
+        "test-gpu" => tool(needs::ON_GPU, "on-gpu", &["build-and-run"]),
+        "lint" => setup::install(needs::LINT).and_then(|()| lint::all()),
         "test" => test(false),
         "test-full" => test(true),
-        "set-up-tests" => setup::install(needs::TEST).map(|found| print!("{}", left_out(found))),
+        "set-up-tests" => setup::install(needs::TEST),
         other => bail!("there is no target `{other}`\n\n{HELP}"),
     }
 }
 
 fn test(is_full: bool) -> Result<()> {
     let mut times = Vec::new();
-    let found = timed(&mut times, "set-up", || setup::install(needs::TEST))?;
+    timed(&mut times, "set-up", || setup::install(needs::TEST))?;
     let tests = || cargo(&["test", "--workspace", "--all-features"]);
     timed(&mut times, "lint and build", || {
         thread::scope(|scope| {
@@ -95,22 +86,19 @@ fn test(is_full: bool) -> Result<()> {
         let mut tests = tests();
         tests.args(["--no-fail-fast", "--"]);
         tests.args(is_full.then_some("--include-ignored"));
-        if !found.clang_23 {
-            tests.args(["--skip", "clang_23"]);
-        }
         run(&mut tests)
     });
     if is_full {
         outcome = outcome.and(timed(&mut times, "random kernels", || {
             let count = ["--count", RANDOM_KERNELS];
-            run_tool("random-programs", &count, &found.clang_23_option())
+            run_tool("random-programs", &count, &[])
         }));
     }
     println!("\nTime: {}.", times.join(", "));
     if !is_full {
         println!("Left out: the long matrix; `make test-full` runs it.");
     }
-    print!("{}", left_out(found));
+    println!("Left out: the tests on a real GPU; `make test-gpu` runs them.");
     outcome.inspect(|()| println!("All other tests passed."))
 }
 
@@ -119,12 +107,4 @@ fn timed<T>(times: &mut Vec<String>, phase: &str, work: impl FnOnce() -> T) -> T
     let result = work();
     times.push(format!("{phase} {} s", start.elapsed().as_secs()));
     result
-}
-
-fn left_out(found: setup::Found) -> String {
-    let mut text = "Left out: the tests on a real GPU; `make test-gpu` runs them.\n".to_owned();
-    if !found.clang_23 {
-        text += "Left out: the tests named clang_23, because clang 23 could not be installed.\n";
-    }
-    text
 }

@@ -14,8 +14,7 @@ pub const GENERATE: Needs = &[&[RUSTFMT]];
 /// Clippy also checks the tests that are built on libclang.
 pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG]];
 pub const BENCH: Needs = &[BUILD, &[HIP, ROCPRIM, Need::Clang23]];
-pub const BENCH_GPU: Needs = &[BUILD, &[Need::Clang23]];
-pub const TEST_GPU: Needs = &[BUILD, &[Need::Clang23IfPossible]];
+pub const ON_GPU: Needs = &[BUILD, &[Need::Clang23]];
 pub const TEST: Needs = &[
     BUILD,
     CLANG_19,
@@ -26,7 +25,7 @@ pub const TEST: Needs = &[
         HIP,
         ROCPRIM,
         Need::Ptxas,
-        Need::Clang23IfPossible,
+        Need::Clang23,
     ],
     &[
         Need::Debian("clang-tools-22", Sign::LlvmTool("clang-linker-wrapper")),
@@ -84,7 +83,6 @@ pub enum Need {
     RustSource,
     Ptxas,
     Clang23,
-    Clang23IfPossible,
 }
 
 /// How a package shows, however it was installed.
@@ -110,7 +108,7 @@ impl Need {
                 .and_then(|rustc| rustc.library_source())
                 .is_ok(),
             Self::Ptxas => gpuintrin_package::paths::ptxas_path().is_ok_and(|path| path.is_file()),
-            Self::Clang23 | Self::Clang23IfPossible => Sign::Clang(23).shows(),
+            Self::Clang23 => Sign::Clang(23).shows(),
         }
     }
 }

@@ -6,28 +6,14 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Rustc, cache_dir};
 use gpuintrin_package::paths::ptxas_path;
-use std::ffi::OsString;
 use std::fs;
 use std::process::Command;
 
 /// The last release that knows sm_70.
 const PTXAS_PACKAGE: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
 
-/// Which of the optional tools are there.
-#[derive(Clone, Copy)]
-pub struct Found {
-    pub clang_23: bool,
-}
-
-impl Found {
-    /// What tells a suite to go without clang 23, if it must.
-    pub fn clang_23_option(self) -> Vec<OsString> {
-        Vec::from_iter((!self.clang_23).then(|| "--without-clang-23".into()))
-    }
-}
-
 /// Installs those of `needs` that are missing. With all present, it does and says nothing.
-pub fn install(needs: Needs) -> Result<Found> {
+pub fn install(needs: Needs) -> Result<()> {
     let mut missing = needs.concat();
     missing.retain(|need| !need.is_met());
     if missing.contains(&Need::Ptxas) && !PIP.is_met() {
@@ -35,23 +21,16 @@ pub fn install(needs: Needs) -> Result<Found> {
     }
     install_debian_packages(&missing)?;
 
-    let mut found = Found { clang_23: true };
     for need in missing {
         match need {
             Need::Debian(..) => {}
             Need::Component { name, .. } => install_component(name)?,
             Need::RustSource => install_rust_source()?,
             Need::Ptxas => install_ptxas()?,
-            Need::Clang23 => install_clang_23()?,
-            Need::Clang23IfPossible => {
-                if let Err(error) = install_clang_23() {
-                    eprintln!("warning: going on without clang 23: {error:#}");
-                    found.clang_23 = false;
-                }
-            }
+            Need::Clang23 => install_from_conda_forge("clang-23", "clang-23")?,
         }
     }
-    Ok(found)
+    Ok(())
 }
 
 /// Nothing is installed, and no password is asked for, before this has been said.
@@ -124,10 +103,6 @@ fn install_rust_source() -> Result<()> {
         )
         .with_context(|| format!("{rustup_error}. conda-forge has it too"))
     })
-}
-
-fn install_clang_23() -> Result<()> {
-    install_from_conda_forge("clang-23", "clang-23")
 }
 
 /// Makes an environment in the cache folder, where `toolchain` looks for it by `folder`'s name.

@@ -182,10 +182,9 @@ fn the_tests_get_everything_on_a_bare_machine() {
         "python3-pip",
         "clippy",
         "ptxas",
-        "real GPU",
+        "clang-23",
     ];
-    let outcome = machine.run(&["set-up-tests"]).expect(true, &announced);
-    assert!(!outcome.said.contains("clang_23"), "{}", outcome.said);
+    machine.run(&["set-up-tests"]).expect(true, &announced);
     assert!(
         machine
             .path("cache/gpuintrin-rs/ptxas-12.9/bin/ptxas")
@@ -198,21 +197,16 @@ fn the_tests_get_everything_on_a_bare_machine() {
 }
 
 #[test]
-fn only_the_tests_go_on_without_the_newest_clang() {
-    let left_out = "Left out: the tests named clang_23";
+fn no_test_runs_without_the_newest_clang() {
+    let fix = ["clang-23 needs micromamba", &format!("micromamba {CREATE}")];
     let machine = Machine::new(&["apt-get", "rustup"], &["is-root"]);
-    machine
-        .run(&["set-up-tests"])
-        .expect(true, &[left_out, &format!("micromamba {CREATE}")]);
-    machine
-        .run(&["bench"])
-        .expect(false, &["clang-23 needs micromamba"]);
+    machine.run(&["set-up-tests"]).expect(false, &fix);
 
     let machine = Machine::new(
         &["apt-get", "rustup", "mamba"],
         &["is-root", "broken-mamba"],
     );
-    machine.run(&["set-up-tests"]).expect(true, &[left_out]);
+    machine.run(&["set-up-tests"]).expect(false, &[]);
     assert!(
         !machine.path("cache/gpuintrin-rs/clang-23").exists(),
         "half an install is left"

@@ -32,7 +32,7 @@ pub(crate) struct Amdgpu;
 impl Backend for Amdgpu {
     const CHEAPER_END: Direction = Direction::Suffix;
 
-    gpu::always_inline! {
+    always_inline! {
         fn thread_id() -> Dim3 {
             Dim3::new(llvm::workitem_id_x(), llvm::workitem_id_y(), llvm::workitem_id_z())
         }
@@ -52,6 +52,10 @@ impl Backend for Amdgpu {
         fn clock() -> u64 { llvm::readcyclecounter() }
         fn steady_clock() -> u64 { llvm::readsteadycounter() }
         fn suspend() { llvm::s_sleep(2) }
+        unsafe fn ballot(mask: u64, condition: bool) -> u64 { mask & lanes_where(condition) }
+        unsafe fn read_lane(_mask: u64, word: u32, lane: u32, span: u32) -> u32 {
+            shuffle::read_lane(word, lane, span)
+        }
     }
 
     #[inline(always)]
@@ -60,16 +64,6 @@ impl Backend for Amdgpu {
             true => (mask | 1).ilog2(),
             false => (mask as u32 | 1).ilog2(),
         }
-    }
-
-    #[inline(always)]
-    unsafe fn ballot(mask: u64, condition: bool) -> u64 {
-        mask & lanes_where(condition)
-    }
-
-    #[inline(always)]
-    unsafe fn read_lane(_mask: u64, word: u32, lane: u32, span: u32) -> u32 {
-        shuffle::read_lane(word, lane, span)
     }
 
     #[inline(always)]

@@ -62,9 +62,11 @@ impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
         }
     }
 
-    #[inline]
-    fn running() -> u64 {
-        Self::running_for::<()>()
+    always_inline! {
+        fn running() -> u64 { Self::running_for::<()>() }
+        fn fence(scope: Scope) { Host::fence(scope) }
+        fn clock() -> u64 { Host::clock() }
+        fn steady_clock() -> u64 { Host::steady_clock() }
     }
 
     #[inline]
@@ -78,21 +80,6 @@ impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
             Some(scratch) => work(scratch),
             None => Host::with_scratch(work),
         }
-    }
-
-    #[inline]
-    fn fence(scope: Scope) {
-        Host::fence(scope);
-    }
-
-    #[inline]
-    fn clock() -> u64 {
-        Host::clock()
-    }
-
-    #[inline]
-    fn steady_clock() -> u64 {
-        Host::steady_clock()
     }
 
     #[inline]

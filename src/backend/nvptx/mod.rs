@@ -23,7 +23,7 @@ pub(crate) struct Nvptx;
 impl Backend for Nvptx {
     const VOTES_ARE_SLOW: bool = true;
 
-    gpu::always_inline! {
+    always_inline! {
         fn thread_id() -> Dim3 { Dim3::new(llvm::tid_x(), llvm::tid_y(), llvm::tid_z()) }
         fn block_id() -> Dim3 { Dim3::new(llvm::ctaid_x(), llvm::ctaid_y(), llvm::ctaid_z()) }
         fn num_threads() -> Dim3 { Dim3::new(llvm::ntid_x(), llvm::ntid_y(), llvm::ntid_z()) }

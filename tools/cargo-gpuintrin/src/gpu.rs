@@ -32,13 +32,7 @@ pub fn named(name: &str) -> Result<Target> {
 /// The same GPU in another of its wave sizes, if one is given.
 pub fn with_wave_size(Target { gpu, wave_size }: Target, wanted: Option<u32>) -> Result<Target> {
     let target = Target::new(gpu, wanted.unwrap_or(wave_size));
-    // These run gfx12's library, but have lost wave64.
-    let is_narrow = gpu.starts_with("gfx125");
-    let sizes = if is_narrow {
-        &[32]
-    } else {
-        target.family().wave_sizes
-    };
+    let sizes = target.wave_sizes();
     ensure!(
         sizes.contains(&target.wave_size),
         "{gpu} has no waves of {} lanes; its wave sizes are {sizes:?}",

@@ -144,13 +144,7 @@ fn main() -> ExitCode {
         Task::Check(selection) => analyse("check", &selection, &[]),
         Task::Clippy { selection, lints } => analyse("clippy", &selection, &lints),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    cargo_gpuintrin::process::exit_code(outcome)
 }
 
 fn build(selection: &Selection, wave_size: Option<u32>, output: Option<&Path>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Running other programs.
 
 use std::env;
-use std::process::Command;
+use std::process::{Command, ExitCode};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -35,4 +35,10 @@ pub fn with_progress<T>(verb: &str, subject: &str, step: impl FnOnce() -> T) -> 
     let result = step();
     spinner.finish_and_clear();
     result
+}
+
+/// Ends a program, with its error and the causes on one line.
+pub fn exit_code(outcome: Result<()>) -> ExitCode {
+    let report = |error| eprintln!("error: {error:#}");
+    (outcome.map_err(report)).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

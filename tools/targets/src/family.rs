@@ -117,6 +117,9 @@ pub const FAMILIES: &[Family] = &[
     },
 ];
 
+/// These run their family's build of the library, but have lost its wave64.
+pub(crate) const WAVE32_ONLY: [&str; 2] = ["gfx1250", "gfx1251"];
+
 /// Some of a family's GPUs, by the names that LLVM gives them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Member {

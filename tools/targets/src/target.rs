@@ -2,6 +2,7 @@
 
 use std::{error, fmt, str::FromStr};
 
+use crate::family::WAVE32_ONLY;
 use crate::{Capability, FAMILIES, Family, Vendor};
 
 /// A GPU in one of its wave sizes. It prints as `gfx1100-wave64` or `sm_90`.
@@ -31,6 +32,14 @@ impl Target {
     /// If no family has the GPU. Parsing gives no such target.
     pub fn family(self) -> &'static Family {
         Family::of(self.gpu).unwrap_or_else(|| panic!("no family has the GPU `{}`", self.gpu))
+    }
+
+    /// The wave sizes of this GPU. The default comes first.
+    pub fn wave_sizes(self) -> &'static [u32] {
+        match WAVE32_ONLY.contains(&self.gpu) {
+            true => &[32],
+            false => self.family().wave_sizes,
+        }
     }
 
     pub fn has(self, capability: Capability) -> bool {

@@ -10,7 +10,6 @@ mod targets;
 pub use report::Counts;
 
 use crate::sheet::{Cell, Sheet};
-use crate::side::Side;
 use crate::{Filter, Results};
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process::with_progress;
@@ -23,26 +22,14 @@ use std::collections::BTreeSet;
 
 const COMPILE_TIME: &str = "compile_time";
 
-#[derive(clap::Args)]
-pub struct Options {
-    #[command(flatten)]
-    filter: Filter,
-    /// Leave out clang 23, and with it the row compile_time
-    #[arg(long)]
-    without_clang_23: bool,
-}
-
 /// Measures, and [publishes](Results::publish) the results.
-pub fn run(options: &Options) -> Result<Results> {
+pub fn run(filter: &Filter) -> Result<Results> {
     let mut rows = Row::all();
     let names = rows.iter().map(Row::to_string).chain([COMPILE_TIME.into()]);
-    let names = BTreeSet::from_iter(options.filter.apply(names.collect())?);
+    let names = BTreeSet::from_iter(filter.apply(names.collect())?);
     rows.retain(|row| names.contains(&row.to_string()));
-    let is_left_out = |build| options.without_clang_23 && build == Build::C(Side::Clang23);
-    let jobs = Vec::from_iter(rows.chunk_by(|a, b| a.0 == b.0).flat_map(|rows| {
-        let builds = Build::all().filter(|&build| !is_left_out(build));
-        builds.map(move |build| (rows, build))
-    }));
+    let by_target = rows.chunk_by(|a, b| a.0 == b.0);
+    let jobs = Vec::from_iter(by_target.flat_map(|rows| Build::all().map(move |it| (rows, it))));
 
     eprintln!("{:>12} {} rows", "Counting", rows.len());
     let progress = ProgressBar::new(jobs.len() as u64);
@@ -63,7 +50,7 @@ pub fn run(options: &Options) -> Result<Results> {
     }
     progress.finish_and_clear();
 
-    if names.contains(COMPILE_TIME) && !options.without_clang_23 {
+    if names.contains(COMPILE_TIME) {
         compile_time = with_progress("Timing", "the compiler", compile_time::measure)?;
     }
     let results = Results::Amdgpu(Counts {

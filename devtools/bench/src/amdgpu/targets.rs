@@ -8,7 +8,6 @@ use crate::sheet::score;
 use crate::side::{OURS, Side};
 use gpuintrin_c_tests::api::Function::{Fold, IsFirstInLane, MatchAny, ReadFirst, Shuffle};
 use gpuintrin_c_tests::api::{Op, Route::Idx, Span};
-use gpuintrin_c_tests::speed;
 
 /// Ours over that of clang's own header.
 const MOST_COMPILE_TIME: f64 = 1.2;
@@ -35,7 +34,12 @@ pub fn scores(counts: &Counts, rows: &[Row]) -> String {
         let Case::Wave(Fold(span, op, ty), _) = row.1 else {
             return None;
         };
-        let limit = speed::beside_rocprim(ty, of(row, Build::RocPrim)?.executed);
+        let theirs = of(row, Build::RocPrim)?.executed;
+        let limit = if ty.bits() == 64 {
+            theirs * 6 / 5
+        } else {
+            theirs
+        };
         (span != Span::Whole || op == Op::Add).then_some((cost.executed, limit))
     });
     target("A run-time mask of all lanes adds little", &|row, cost| {
@@ -43,7 +47,7 @@ pub fn scores(counts: &Counts, rows: &[Row]) -> String {
             return None;
         };
         let direct = of(Row(row.0, Case::Wave(fold, Mask::Direct)), ours)?;
-        Some((cost.executed, speed::with_covering_mask(direct.executed)))
+        Some((cost.executed, direct.executed + 10))
     });
     // A loop over the groups, or over a group's lanes, would differ by a factor of eight or more.
     target("No grouping costs over twice another", &|row, cost| {

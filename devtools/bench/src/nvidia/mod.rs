@@ -20,7 +20,7 @@ use device_sum::CubLibrary;
 use gpuintrin_harness::{Bundle, gpu_launcher::Gpu};
 use indicatif::ProgressIterator;
 use measure::{Chains, Loaded};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -74,10 +74,4 @@ pub fn run_from(bundle: &Bundle, gpu: &Gpu, options: &Options) -> Result<Results
         "{name}, {multiprocessors} multiprocessors; nvcc {nvcc}, CUB {cub}. Medians of {samples} samples"
     );
     Results::Nvidia(Times { setting, sheet }).publish(Some(&out))
-}
-
-/// Writes `SIDE.sass` to `folder`, with no GPU.
-pub fn write_sass(bundle: &Bundle, filter: &Filter, folder: &Path) -> Result<()> {
-    let cases = filter.apply(Case::all())?;
-    assemble(bundle, &cases, compile::target(bundle)?.gpu)?.write_sass(folder)
 }
