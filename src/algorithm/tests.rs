@@ -92,14 +92,14 @@ fn folds_of_every_width<B: Backend>() {
 }
 
 fn the_callers_operator_keeps_the_order<B: Backend>() {
-    // Each value is a function `x * scale + offset`, and those do not commute.
+    // Each value is a function `x * scale + offset`, and with different fixed points those do not commute.
     let then = |[scale, offset]: [u32; 2], [by, more]: [u32; 2]| {
         [
             scale.wrapping_mul(by),
             offset.wrapping_mul(by).wrapping_add(more),
         ]
     };
-    let value = |lane: u32| [2 * lane + 3, lane + 1];
+    let value = |lane: u32| [2 * lane + 3, lane * lane + 7];
     in_every_wave::<B>(|mask, members| {
         for (width, goal, lanes) in every_fold::<B>(members) {
             let fold = Fold::new(&then, goal, width);
