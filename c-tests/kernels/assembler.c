@@ -61,3 +61,13 @@ IN_KNOWN_BRANCH(known_lane_suffix, lane == 31, __gpu_suffix_scan_add_u32(mask, x
 IN_KNOWN_BRANCH(known_lane_exclusive, lane == 31, x + __gpu_exclusive_scan_add_u32(mask, x))
 IN_KNOWN_BRANCH(known_lane_sum, lane == 31, (u32)__gpu_lane_add_f32(mask, x))
 IN_KNOWN_BRANCH(known_mask_first, mask == 1u << 31, __gpu_first_lane_id(mask))
+
+// ptxas crashes on a `lop3` whose result decides a branch.
+#define INTO_BRANCH(name, CALL)                                                \
+  __gpu_kernel void name(volatile u64 *v) {                                    \
+    u32 lane = __gpu_lane_id(), x = v[lane];                                   \
+    v[lane] = (CALL) == 0 ? 0 : v[lane];                                       \
+  }
+
+INTO_BRANCH(branch_on_first, __gpu_first_lane_id(__gpu_ballot(ALL_LANES, x == 131)))
+INTO_BRANCH(branch_on_xor, __gpu_prefix_scan_xor_u32(ALL_LANES, x))

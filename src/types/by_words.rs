@@ -28,10 +28,13 @@ pub(crate) fn extreme<T: Element>(value: T, kind: Kind, best: impl Fn(u32, bool)
 ///
 /// Every float has its own key. In order, floats have NaNs at both ends; moving all keys by their
 /// count wraps one end round to the other, so that every NaN loses to every number.
+///
+/// A device that `can_shift_and_add` in one instruction gets the last step in that form.
 #[inline(always)]
 pub(crate) fn through_keys<T: Element>(
     value: T,
     kind: Kind,
+    can_shift_and_add: bool,
     best: impl Fn(T::NativeBits) -> T::NativeBits,
 ) -> T {
     let sign: u64 = 1 << (T::FORMAT.bits() - 1);
@@ -49,7 +52,11 @@ pub(crate) fn through_keys<T: Element>(
     let raw = value.to_raw();
     let key = Element::from_raw((raw ^ flips(raw)).wrapping_add(offset));
     let ordered = best(key).to_raw().wrapping_sub(offset);
-    T::from_raw(ordered ^ flips(!ordered))
+    let unflips = match T::FORMAT.bits() {
+        32 if can_shift_and_add => u64::from((ordered as u32 >> 31).wrapping_sub(1)) | sign,
+        _ => flips(!ordered),
+    };
+    T::from_raw(ordered ^ unflips)
 }
 
 /// The wrapping sum of 64-bit integers, from `sum`, a wrapping sum of words over some lanes.

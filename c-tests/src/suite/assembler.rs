@@ -38,6 +38,12 @@ pub fn module(target: Target, toolchain: Toolchain) -> Module {
     module.add_check("known_mask_first", move |kernel| {
         gives(kernel, 32, numbered, |_| 31)
     });
+    module.add_check("branch_on_first", move |kernel| {
+        gives(kernel, 32, numbered, numbered)
+    });
+    module.add_check("branch_on_xor", |kernel| {
+        gives(kernel, 32, |_| 5, |lane| [5, 0][lane as usize % 2])
+    });
     module
 }
 

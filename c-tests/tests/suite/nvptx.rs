@@ -205,6 +205,9 @@ fn check_guards(target: Target) -> Result<()> {
             let inverted = starting_with(&code, &["not.b"]);
             failures.require(inverted.is_empty(), || format!("{name} has {inverted:?}"));
         }
+        failures.require(!code.iter().any(|line| line.contains("lop3")), || {
+            format!("{name} has a lop3")
+        });
         if ["junk_after_down", "junk_after_xor"].contains(&name) {
             let first = starting_with(&code, &["shfl"])[0];
             failures.require(operand(first, 4).starts_with('%'), || {
@@ -212,6 +215,7 @@ fn check_guards(target: Target) -> Result<()> {
             });
         }
     }
+    failures.note(check_ptx(&module.compile()?, target, "-O3"));
     failures.finish()
 }
 

@@ -1,15 +1,11 @@
 //! Arithmetic on masks, in 32 bits and without a `not`.
 
-use super::guards::{A, B, C, bitwise};
-use crate::backend::gpu::is_constant;
+use super::guards::hidden;
 use crate::types::lanes::{Direction, Members};
 
 #[inline(always)]
 pub(super) fn lowest(mask: u32) -> u32 {
-    match is_constant(mask) {
-        true => mask.trailing_zeros(),
-        false => bitwise::<{ !A & B }>(mask, mask.wrapping_sub(1), 0).count_ones(),
-    }
+    (mask ^ mask.wrapping_sub(1)).count_ones().wrapping_sub(1)
 }
 
 #[inline(always)]
@@ -19,7 +15,7 @@ pub(super) fn highest(mask: u32) -> u32 {
 
 #[inline(always)]
 pub(super) fn last_of_sibling(members: Members, size: u32, direction: Direction) -> (u32, bool) {
-    let start = bitwise::<{ (A ^ B) & C }>(members.lane, size, size.wrapping_neg());
+    let start = (members.lane ^ size) & hidden(32_u32.wrapping_sub(size));
     let run = (!0_u32).wrapping_shr(size.wrapping_neg());
     let candidates = members.mask as u32 & run.wrapping_shl(start);
     let lane = match direction {

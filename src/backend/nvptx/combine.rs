@@ -57,9 +57,12 @@ pub(super) fn combine_if<T: Element>(condition: bool, left: T, kind: Kind, right
         ),
         (Kind::Xor, _) => {
             let all = u32::from(condition).wrapping_neg();
-            // The table is `left ^ (right & all)`.
+            // ptxas makes one instruction of these, and would crash on a `lop3` before a branch.
             let word = |left: u32, right: u32| -> u32 {
-                compute!(reg32: u32, left, right, all, "lop3.b32 {0}, {1}, {2}, {3}, 0x78;")
+                compute!(
+                    reg32: u32, left, right, all,
+                    "{{ .reg .b32 taken; and.b32 taken, {2}, {3}; xor.b32 {0}, {1}, taken; }}"
+                )
             };
             zip(left, right, word)
         }

@@ -36,32 +36,15 @@ pub(super) fn differing_by_lane(bounds: u32) -> u32 {
     bounds | llvm::laneid() << 16
 }
 
-/// The bitwise function of `a`, `b` and `c` with that truth table.
+/// A `constant` below 2²⁴ that LLVM cannot see, and so cannot use to make a `not`. ptxas folds it.
 ///
-/// It stands in for code in which LLVM would emit a `not`. Before CUDA 13.4, ptxas loses that where
-/// the caller's branch tells it the value of the operand.
+/// Before CUDA 13.4, ptxas loses a `not` where the caller's branch tells it the value of the operand.
+/// A `lop3` is no way out: ptxas crashes on one that decides a branch. Nor is any inline assembly,
+/// which LLVM would not move out of a loop.
 #[inline(always)]
-pub(super) fn bitwise<const TABLE: u8>(a: u32, b: u32, c: u32) -> u32 {
-    let result;
-    // SAFETY: plain arithmetic.
-    unsafe {
-        asm!(
-            "lop3.b32 {}, {}, {}, {}, {};",
-            out(reg32) result,
-            in(reg32) a,
-            in(reg32) b,
-            in(reg32) c,
-            const TABLE,
-            options(pure, nomem, nostack),
-        );
-    }
-    result
+pub(super) fn hidden(constant: u32) -> u32 {
+    llvm::mul24(constant, 1)
 }
-
-/// The truth tables of [`bitwise`]'s operands, from which those of expressions are made.
-pub(super) const A: u8 = 0xF0;
-pub(super) const B: u8 = 0xCC;
-pub(super) const C: u8 = 0xAA;
 
 /// `value` in a register that no float instruction has written. Before CUDA 13.1, a store of the low
 /// bits of one that has is assembled as a conversion to an integer.

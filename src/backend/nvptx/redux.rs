@@ -30,7 +30,7 @@ pub(super) unsafe fn reduce<T: Element>(mask: u32, value: T, kind: Kind) -> Opti
             (Kind::Add, U64 | I64) => T::from_raw(wide_sum(value.to_raw(), sum)),
             (Kind::Min | Kind::Max, U32 | I32 | U64 | I64) => extreme(value, kind, best),
             (Kind::Min | Kind::Max, F32 | F64) => {
-                through_keys(value, kind, |key| extreme(key, kind, best))
+                through_keys(value, kind, true, |key| extreme(key, kind, best))
             }
             (Kind::And, _) => map_words(value, |word| guarded(llvm::redux_and(word, mask))),
             (Kind::Or, _) => map_words(value, |word| guarded(llvm::redux_or(word, mask))),

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use crate::ir::{map_lines, pattern};
 
 /// The start of an instruction that cannot stay, its whole form, and what stands in for it.
-const REPLACEMENTS: [(&str, &str, &str); 12] = [
+const REPLACEMENTS: [(&str, &str, &str); 11] = [
     // With no scope, an atomic holds for one GPU. Rust's also hold for the host and for other GPUs.
     (
         r"atom\.(global\.)?(add|and|or|xor|min|max|exch|cas)\.",
@@ -29,12 +29,10 @@ const REPLACEMENTS: [(&str, &str, &str); 12] = [
          xor.b$1 $2, $2, %sign; }",
     ),
     // Before CUDA 13.4, the assembler loses a `not` where a branch tells it the operand's value.
-    (r"not\.b32", r"not\.b32(.*);", "lop3.b32$1, 0, 0, 0x0F;"),
     (
-        r"not\.b64",
-        r"not\.b64\s+(\S+), (\S+);",
-        "{ .reg .b32 %low, %high; mov.b64 {%low, %high}, $2; lop3.b32 %low, %low, 0, 0, 0x0F; \
-         lop3.b32 %high, %high, 0, 0, 0x0F; mov.b64 $1, {%low, %high}; }",
+        r"not\.b(32|64)",
+        r"not\.b(\d+)\s+(\S+), (\S+);",
+        "sub.s$1 \t$2, -1, $3;",
     ),
     // These may change any bit of a NaN, and Rust promises that only the sign changes.
     (r"neg\.f32\s", r"neg\.f32(.*);", "xor.b32$1, 0x80000000;"),

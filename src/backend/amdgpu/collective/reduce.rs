@@ -18,7 +18,7 @@ pub(super) fn of_full_wave<T: Element>(value: T, kind: Kind) -> T {
         |lanes| match (kind, T::FORMAT) {
             // DPP fuses into the integer forms, whereas floats are canonicalised at each step.
             (Kind::Min | Kind::Max, F32) => {
-                through_keys(value, kind, |key| total(lanes, key, kind))
+                through_keys(value, kind, false, |key| total(lanes, key, kind))
             }
             (Kind::Min | Kind::Max, U32 | I32 | U64 | I64) => extreme(
                 value,

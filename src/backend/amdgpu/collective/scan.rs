@@ -35,6 +35,7 @@ pub(super) fn inclusive<T: Element>(
         (F32 | F64, Kind::Min | Kind::Max) => through_keys(
             value,
             kind,
+            false,
             #[inline(always)]
             |key| scan_integers(lanes, key, kind, direction),
         ),
