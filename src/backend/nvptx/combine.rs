@@ -57,11 +57,13 @@ pub(super) fn combine_if<T: Element>(condition: bool, left: T, kind: Kind, right
         ),
         (Kind::Xor, _) => {
             let all = u32::from(condition).wrapping_neg();
-            // ptxas makes one instruction of these, and would crash on a `lop3` before a branch.
+            // ptxas fuses the last two, once the shift keeps it from making a select of them. A
+            // `lop3` would crash it before a branch.
             let word = |left: u32, right: u32| -> u32 {
                 compute!(
                     reg32: u32, left, right, all,
-                    "{{ .reg .b32 taken; and.b32 taken, {2}, {3}; xor.b32 {0}, {1}, taken; }}"
+                    "{{ .reg .b32 taken; shr.s32 taken, {3}, 31;",
+                    "and.b32 taken, taken, {2}; xor.b32 {0}, {1}, taken; }}"
                 )
             };
             zip(left, right, word)
