@@ -1,6 +1,7 @@
 //! Turns the target GPU into `cfg`s, and compiles the C shim for AMDGPU.
 
 use std::env;
+use std::process::Command;
 
 use gpuintrin_targets::{FAMILIES, Family};
 
@@ -13,7 +14,7 @@ const UNSOUND_BUILD: &str = "rustc miscompiles wave operations when it builds fo
 fn main() {
     println!("cargo::rerun-if-changed={SHIM}");
     println!("cargo::rerun-if-env-changed=GPUINTRIN_PIPELINE");
-    println!("cargo::rustc-check-cfg=cfg(gpu, cpu)");
+    println!("cargo::rustc-check-cfg=cfg(gpu, cpu, renamed_abi)");
     for (name, value) in FAMILIES.iter().flat_map(cfgs) {
         println!(r#"cargo::rustc-check-cfg=cfg({name}, values("{value}"))"#);
     }
@@ -35,12 +36,22 @@ fn main() {
         return println!("cargo::error=unsupported GPU `{gpu}`: use gfx900 to gfx12, or sm_70 on");
     };
     println!("cargo::rustc-cfg=gpu");
+    if has_renamed_abi() {
+        println!("cargo::rustc-cfg=renamed_abi");
+    }
     for (name, value) in cfgs(family) {
         println!(r#"cargo::rustc-cfg={name}="{value}""#);
     }
     if arch == "amdgpu" {
         compile_shim(family);
     }
+}
+
+/// Whether the ABI of LLVM's intrinsics is `llvm-intrinsic`, which was `unadjusted`.
+fn has_renamed_abi() -> bool {
+    let mut rustc = Command::new(env::var_os("RUSTC").expect("cargo sets it"));
+    let listing = rustc.args(["--print", "calling-conventions"]).output();
+    String::from_utf8_lossy(&listing.expect("rustc runs").stdout).contains("llvm-intrinsic")
 }
 
 fn cfgs(family: &Family) -> impl Iterator<Item = (&str, String)> {

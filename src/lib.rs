@@ -37,14 +37,10 @@
 #![warn(missing_docs)]
 #![cfg_attr(
     gpu,
-    feature(
-        abi_unadjusted,
-        allow_internal_unstable,
-        asm_experimental_arch,
-        link_llvm_intrinsics
-    ),
+    feature(allow_internal_unstable, asm_experimental_arch, link_llvm_intrinsics),
     allow(internal_features)
 )]
+#![cfg_attr(all(gpu, not(renamed_abi)), feature(abi_unadjusted))]
 #![cfg_attr(all(gpu, feature = "panic-handler"), feature(core_intrinsics))]
 
 #[cfg(cpu)]

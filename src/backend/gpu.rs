@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 
 use super::scratch::{Scratch, SlotPair, USUAL_WAVES};
 
-unsafe extern "unadjusted" {
+intrinsics! {
     /// Whether the optimiser knows `value` once it has inlined this into the kernel.
     #[link_name = "llvm.is.constant.i32"]
     pub(super) safe fn is_constant(value: u32) -> bool;

@@ -8,6 +8,17 @@ macro_rules! always_inline {
     )*};
 }
 
+/// Declares LLVM's intrinsics, under whichever name this rustc has for their ABI.
+#[cfg(gpu)]
+macro_rules! intrinsics {
+    ($($declarations:tt)*) => {
+        core::cfg_select! {
+            renamed_abi => { unsafe extern "llvm-intrinsic" { $($declarations)* } }
+            _ => { unsafe extern "unadjusted" { $($declarations)* } }
+        }
+    };
+}
+
 mod interface;
 mod scratch;
 

@@ -1,19 +1,20 @@
 //! One bitcode file for all of a vendor's GPUs, which every supported clang can read.
 
-use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 use cargo_gpuintrin::ir::{
-    defined_function, initialise_shared_memory, map_lines, pattern, with_attribute,
+    defined_function, map_lines, opcode, postcondition, shared_memory, with_attribute,
 };
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
 use gpuintrin_targets::{Family, Vendor};
 use rayon::prelude::*;
+
+use crate::oldest_clang;
 
 const EXPORT_PREFIX: &str = "__gpu_";
 
@@ -24,13 +25,16 @@ pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<Str
         let module = family_ir(root, target_dir, family)?;
         let write = |(suffix, module): (String, String)| {
             let path = scratch.path().join(format!("{suffix}.ll"));
-            let named = map_exports(&module, |line, name| {
-                line.replacen(name, &format!("{name}_{suffix}"), 1)
-            });
+            let named = map_exports(
+                "name-by-family",
+                &module,
+                &format!("_{suffix}("),
+                |line, name| line.replacen(name, &format!("{name}_{suffix}"), 1),
+            )?;
             fs::write(&path, named)?;
             Ok(path)
         };
-        by_wave_size(family, module)
+        by_wave_size(family, module)?
             .into_iter()
             .map(write)
             .collect()
@@ -43,11 +47,11 @@ pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<Str
         .args(modules.concat()))?;
     // Under LTO the other families' functions must be dropped before they reach the back end,
     // but all must survive being compiled as a plain input.
-    let droppable = map_exports(&linked, |line, _| {
+    let droppable = map_exports("make-droppable", &linked, "weak_odr hidden", |line, _| {
         let line = line.replacen("dso_local ", "", 1);
         line.replacen("define ", "define weak_odr hidden ", 1)
-    });
-    Ok(for_oldest_clang(&droppable))
+    })?;
+    oldest_clang::translate(&droppable)
 }
 
 /// Writes bitcode that `clang` and every later one can read.
@@ -76,9 +80,11 @@ fn family_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> 
         .collect();
 
     // The block collectives read slots that no wave has written, and then ignore them.
-    let module = initialise_shared_memory(&module);
+    let module = shared_memory::initialise(&module)?;
     // A call would hide constant masks and widths.
-    let inlined = map_exports(&module, |line, _| with_attribute(line, "alwaysinline"));
+    let inlined = map_exports("inline-exports", &module, " alwaysinline", |line, _| {
+        with_attribute(line, "alwaysinline")
+    })?;
     // This pipeline only simplifies. The full one would settle `llvm.is.constant` too early.
     // Rust's names hold hashes of the checkout's path, so they go.
     let passes = "thinlto-pre-link<O2>,strip,name-anon-globals";
@@ -96,7 +102,7 @@ fn family_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> 
 
 /// The module under its suffix and, if the family has several wave sizes, a copy for each. The copies
 /// are for clang 19, which does not fold the read of it but, unlike later ones, tells the header the size.
-fn by_wave_size(family: &Family, module: String) -> Vec<(String, String)> {
+fn by_wave_size(family: &Family, module: String) -> Result<Vec<(String, String)>> {
     const READ: &str = "@llvm.amdgcn.wavefrontsize()";
     let suffix = family.name;
     let sizes = family
@@ -110,50 +116,28 @@ fn by_wave_size(family: &Family, module: String) -> Vec<(String, String)> {
             }
             _ => line.into(),
         });
-        (format!("{suffix}_wave{size}"), copy)
+        let is_read = |line: &str| line.contains("wavefrontsize(") && opcode(line).is_some();
+        let copy = postcondition("fix-wave-size", copy, is_read)?;
+        Ok((format!("{suffix}_wave{size}"), copy))
     };
-    let mut variants: Vec<_> = sizes.map(copy).collect();
+    let mut variants: Vec<_> = sizes.map(copy).collect::<Result<_>>()?;
     variants.push((suffix.to_owned(), module));
-    variants
+    Ok(variants)
 }
 
-/// Rewrites the line that defines each export, given that line and the export's name.
-fn map_exports(module: &str, edit: impl Fn(&str, &str) -> String) -> String {
-    map_lines(module, |line| match defined_function(line) {
+/// Rewrites the line that defines each export, given that line and the export's name. Afterwards the
+/// line must have `mark`.
+fn map_exports(
+    pass: &str,
+    module: &str,
+    mark: &str,
+    edit: impl Fn(&str, &str) -> String,
+) -> Result<String> {
+    let edited = map_lines(module, |line| match defined_function(line) {
         Some(name) if name.starts_with(EXPORT_PREFIX) => edit(line, name).into(),
         _ => line.into(),
+    });
+    postcondition(pass, edited, |line| {
+        line.starts_with("define") && line.contains(EXPORT_PREFIX) && !line.contains(mark)
     })
 }
-
-/// Removes what LLVM has learnt to say since version 19, and what ties the module to this build.
-/// All of it is only a hint to the optimiser.
-fn for_oldest_clang(module: &str) -> String {
-    let newer = pattern(concat!(
-        r" (nocreateundeforpoison|samesign|dead_on_return|captures\([^)]*\)|initializes\(\(.*?\)\))",
-        r"|, (errnomem|target_mem\d*): \w+",
-        r#"| "amdgpu-(no-[\w-]+|agpr-alloc)"(="\w*")?"#,
-    ));
-    let of_this_build = ["; ModuleID", "target datalayout", "!llvm."];
-    map_lines(module, |line| -> Cow<str> {
-        if of_this_build.iter().any(|start| line.starts_with(start)) {
-            "".into()
-        } else if line.starts_with("source_filename") {
-            r#"source_filename = "gpuintrin-rs""#.into()
-        } else if let Some(node) = line.strip_suffix(SHARED_ONLY_TAG) {
-            format!("{node}!{{{SHARED_ONLY_TAG}, {OLD_SHARED_ONLY_TAG}}}").into()
-        } else if line.contains(BALLOT) {
-            // LLVM 19 merges two calls only if their attributes agree, and the caller's
-            // `__gpu_lane_mask()` gains this one. Unmerged, the test of that mask would not fold.
-            line.replace(BALLOT, "call noundef i64 @llvm.amdgcn.ballot")
-                .into()
-        } else {
-            newer.replace_all(line, "")
-        }
-    })
-}
-
-const BALLOT: &str = "call i64 @llvm.amdgcn.ballot";
-
-/// Limits a fence to shared memory. Each clang ignores the spelling that it does not know.
-const SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-synchronize-as", !"local"}"#;
-const OLD_SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-as", !"local"}"#;

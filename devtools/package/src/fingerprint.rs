@@ -12,12 +12,15 @@ use gpuintrin_targets::Vendor;
 use crate::tree::{files_at, read};
 
 /// The code that does the compiling, as it was when this program was built.
-const RECIPE: [&str; 8] = [
+const RECIPE: [&str; 11] = [
     include_str!("bitcode.rs"),
     include_str!("compiled.rs"),
     include_str!("host.rs"),
+    include_str!("oldest_clang.rs"),
     include_str!("../../../tools/cargo-gpuintrin/src/gpu.rs"),
     include_str!("../../../tools/cargo-gpuintrin/src/ir.rs"),
+    include_str!("../../../tools/cargo-gpuintrin/src/ir/convergence.rs"),
+    include_str!("../../../tools/cargo-gpuintrin/src/ir/shared_memory.rs"),
     include_str!("../../../tools/cargo-gpuintrin/src/pipeline.rs"),
     include_str!("../../../tools/cargo-gpuintrin/src/sysroot.rs"),
     include_str!("../../../tools/cargo-gpuintrin/src/sysroot/compiler_builtins.rs"),
@@ -40,7 +43,10 @@ pub fn of_library(root: &Path) -> Result<u64> {
             }
         }
     }
-    (RECIPE, format!("{:?}", Rustc::find()?)).hash(&mut hasher);
+    // The user's own Rust compiles the host library.
+    for rustc in [Rustc::for_gpu()?, &Rustc::of_user()?] {
+        (RECIPE, &rustc.release, &rustc.commit).hash(&mut hasher);
+    }
     let llvm = Llvm::find()?;
     for tool in ["clang", "opt"] {
         of_program(&llvm.tool(tool)?)?.hash(&mut hasher);

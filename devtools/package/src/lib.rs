@@ -7,6 +7,7 @@ mod contents;
 mod fingerprint;
 pub mod flags;
 mod host;
+mod oldest_clang;
 pub mod paths;
 mod producer;
 mod tree;

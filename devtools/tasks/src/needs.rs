@@ -39,9 +39,9 @@ pub const TEST: Needs = &[
 ];
 
 const BUILD: &[Need] = &[
-    Need::Debian("clang-22", Sign::Clang(22)),
-    Need::Debian("lld-22", Sign::LlvmTool("ld.lld")),
-    Need::Debian("llvm-22", Sign::LlvmTool("llvm-objdump")),
+    Need::OfLlvm("clang", "clang"),
+    Need::OfLlvm("lld", "ld.lld"),
+    Need::OfLlvm("llvm", "llvm-objdump"),
     Need::RustSource,
 ];
 const CLANG_19: &[Need] = &[
@@ -75,6 +75,8 @@ pub const PIP: Need = Need::Debian(
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
     Debian(&'static str, Sign),
+    /// A Debian package in the version of rustc's LLVM, and a tool of it.
+    OfLlvm(&'static str, &'static str),
     /// A part of the Rust toolchain, and the cargo subcommand that it provides.
     Component {
         name: &'static str,
@@ -101,10 +103,15 @@ impl Need {
     pub fn is_met(self) -> bool {
         match self {
             Self::Debian(_, sign) => sign.shows(),
+            // Without LLVM itself, a tool can be known only by its name.
+            Self::OfLlvm(_, tool) => {
+                let name = Rustc::for_gpu().map(|rustc| format!("{tool}-{}", rustc.llvm_major));
+                name.is_ok_and(|name| which::which(name).is_ok()) || llvm_tool(tool).is_some()
+            }
             Self::Component { subcommand, .. } => {
                 process::run(&mut crate::cargo(&[subcommand, "--version"])).is_ok()
             }
-            Self::RustSource => Rustc::find()
+            Self::RustSource => Rustc::for_gpu()
                 .and_then(|rustc| rustc.library_source())
                 .is_ok(),
             Self::Ptxas => gpuintrin_package::paths::ptxas_path().is_ok_and(|path| path.is_file()),
@@ -117,10 +124,7 @@ impl Sign {
     fn shows(self) -> bool {
         match self {
             Self::Clang(major) => Clang::find(major).is_ok(),
-            // Without LLVM itself, a tool can be known only by its name.
-            Self::LlvmTool(name) => {
-                which::which(format!("{name}-22")).is_ok() || llvm_tool(name).is_some()
-            }
+            Self::LlvmTool(name) => llvm_tool(name).is_some(),
             Self::LlvmFile(path) => {
                 let tool = llvm_tool("llvm-link");
                 let prefix = tool.as_deref().and_then(|tool| tool.parent()?.parent());

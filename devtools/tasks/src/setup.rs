@@ -14,18 +14,19 @@ const PTXAS_PACKAGE: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
 
 /// Installs those of `needs` that are missing. With all present, it does and says nothing.
 pub fn install(needs: Needs) -> Result<()> {
+    let rustc = Rustc::for_gpu()?;
     let mut missing = needs.concat();
     missing.retain(|need| !need.is_met());
     if missing.contains(&Need::Ptxas) && !PIP.is_met() {
         missing.push(PIP);
     }
-    install_debian_packages(&missing)?;
+    install_debian_packages(&missing, rustc.llvm_major)?;
 
     for need in missing {
         match need {
-            Need::Debian(..) => {}
-            Need::Component { name, .. } => install_component(name)?,
-            Need::RustSource => install_rust_source()?,
+            Need::Debian(..) | Need::OfLlvm(..) => {}
+            Need::Component { name, .. } => install_component(name, &Rustc::of_user()?)?,
+            Need::RustSource => install_rust_source(rustc)?,
             Need::Ptxas => install_ptxas()?,
             Need::Clang23 => install_from_conda_forge("clang-23", "clang-23")?,
         }
@@ -38,9 +39,10 @@ fn announce(what: &str, how: &str) {
     eprintln!("{:>12} {what} with {how}", "Installing");
 }
 
-fn install_debian_packages(missing: &[Need]) -> Result<()> {
+fn install_debian_packages(missing: &[Need], llvm: u32) -> Result<()> {
     let package = |need: &Need| match *need {
-        Need::Debian(package, _) => Some(package),
+        Need::Debian(package, _) => Some(package.to_owned()),
+        Need::OfLlvm(package, _) => Some(format!("{package}-{llvm}")),
         _ => None,
     };
     let packages: Vec<_> = missing.iter().filter_map(package).collect();
@@ -87,16 +89,17 @@ fn install_debian_packages(missing: &[Need]) -> Result<()> {
     Ok(())
 }
 
-fn install_component(name: &str) -> Result<()> {
+fn install_component(name: &str, rustc: &Rustc) -> Result<()> {
     announce(name, "rustup");
-    run(Command::new("rustup").args(["component", "add", name])).with_context(|| {
-        format!("{name} is missing; install it with `rustup component add {name}`")
-    })
+    run(rustc
+        .with_toolchain("rustup")
+        .args(["component", "add", name]))
+    .with_context(|| format!("{name} is missing; install it with `rustup component add {name}`"))
 }
 
-fn install_rust_source() -> Result<()> {
-    install_component("rust-src").or_else(|rustup_error| {
-        let release = Rustc::find()?.release;
+fn install_rust_source(rustc: &Rustc) -> Result<()> {
+    install_component("rust-src", rustc).or_else(|rustup_error| {
+        let release = &rustc.release;
         install_from_conda_forge(
             &format!("rust-src={release}"),
             &format!("rust-src-{release}"),

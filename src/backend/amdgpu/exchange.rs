@@ -17,7 +17,7 @@ use crate::types::words::{map_words, split, zip};
 
 // Clang 19 must know each of these, or like `permlane32.swap` have no idea of it. It would mistake
 // `permlane16.swap` for `permlane16`, and in inline assembly that would have to wait out any MFMA.
-unsafe extern "unadjusted" {
+intrinsics! {
     #[link_name = "llvm.amdgcn.ballot.i64"]
     safe fn ballot(condition: bool) -> u64;
     #[link_name = "llvm.amdgcn.readfirstlane.i32"]

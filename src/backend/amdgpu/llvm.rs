@@ -2,7 +2,7 @@
 //!
 //! Clang 19 must know each of them. Those that reach other lanes are private to `exchange`.
 
-unsafe extern "unadjusted" {
+intrinsics! {
     #[link_name = "llvm.amdgcn.workitem.id.x"]
     pub(super) safe fn workitem_id_x() -> u32;
     #[link_name = "llvm.amdgcn.workitem.id.y"]

@@ -2,7 +2,7 @@
 //!
 //! Clang 19 must know each of them. What LLVM has renamed since is inline assembly instead.
 
-unsafe extern "unadjusted" {
+intrinsics! {
     #[link_name = "llvm.nvvm.read.ptx.sreg.tid.x"]
     pub(super) safe fn tid_x() -> u32;
     #[link_name = "llvm.nvvm.read.ptx.sreg.tid.y"]

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use gpuintrin_targets::Target;
 
-use crate::ir::{arithmetic, atomics, builtins, names};
+use crate::ir::{arguments, arithmetic, atomics, builtins, names, panics};
 use crate::pipeline::DeviceBuild;
 use crate::process::run;
 use crate::ptx::shared_memory;
@@ -84,17 +84,17 @@ impl DeviceBuild {
     fn for_back_end(&self, module: &str, kernels: &[&str], flags: &[String]) -> Result<String> {
         let vendor = self.target.vendor();
         let optimise = |module: &str, passes| self.optimise_with(module, kernels, passes, flags);
-        let module = ir::inline_panics(&match vendor {
-            Vendor::Amd => ir::pass_structs_by_value(module),
-            Vendor::Nvidia => ir::keep_only_source_lines(module),
-        });
-        let module = builtins::call(&ir::initialise_shared_memory(&module));
+        let module = panics::inline(&match vendor {
+            Vendor::Amd => arguments::pass_structs_by_value(module)?,
+            Vendor::Nvidia => ir::keep_only_source_lines(module)?,
+        })?;
+        let module = builtins::call(&ir::shared_memory::initialise(&module)?);
         let module = optimise(&module, "default<O3>")?;
         check_defined(&module, vendor)?;
         builtins::check_none_is_left(&module)?;
         let module = arithmetic::avoid_shortcuts(&module, vendor)?;
         match vendor {
-            Vendor::Amd if self.target.family().name == "gfx11" => Ok(ir::pad_traps(&module)),
+            Vendor::Amd if self.target.family().name == "gfx11" => panics::pad_traps(&module),
             Vendor::Amd => Ok(module),
             Vendor::Nvidia => {
                 let module = match atomics::guard_the_stack(&module)? {

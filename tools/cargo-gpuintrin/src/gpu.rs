@@ -11,7 +11,7 @@ pub fn named(name: &str) -> Result<Target> {
     let mut supported = Vec::new();
     for vendor in Vendor::ALL {
         let query = ["--print", "target-cpus", "--target", vendor.triple()];
-        let listing = run(Rustc::command().args(query))?;
+        let listing = run(Rustc::for_gpu()?.command().args(query))?;
         let names = listing.lines().flat_map(|it| it.split_whitespace().next());
         supported.extend(
             names

@@ -1,18 +1,23 @@
 //! Edits to LLVM's text IR that say what rustc cannot.
+//!
+//! Each LLVM prints a little differently, and a pass that missed a line would give wrong code. So each
+//! ends in a [`postcondition`], which looks for what is left more loosely than the pass itself.
 
+pub(crate) mod arguments;
 pub(crate) mod arithmetic;
 pub(crate) mod atomics;
 pub(crate) mod builtins;
+mod convergence;
 pub(crate) mod names;
+pub(crate) mod panics;
+pub mod shared_memory;
 
 use std::borrow::Cow;
 
-use regex_lite::{Captures, Regex};
+use anyhow::{Result, bail};
+use regex_lite::Regex;
 
 use crate::Vendor;
-
-/// A `static` in this section lives in the block's shared memory.
-const SHARED_SECTION: &str = r#", section ".gpuintrin.shared""#;
 
 /// A global's name, bare or quoted.
 const NAME: &str = r#"@(?:[-\w$.]+|"[^"]*")"#;
@@ -23,12 +28,29 @@ pub fn pattern(source: &str) -> Regex {
 }
 
 /// Makes rustc's unoptimised output safe to optimise for any GPU of the family.
-pub fn prepare(module: &str, vendor: Vendor) -> String {
-    let module = map_lines(module, |line| match line.starts_with("attributes #") {
-        true => without_target(line).into(),
-        false => convergent(line),
-    });
-    place_shared_memory(&module, vendor)
+pub fn prepare(module: &str, vendor: Vendor) -> Result<String> {
+    shared_memory::place(&leave_gpu_open(&convergence::mark(module)?)?, vendor)
+}
+
+/// Gives back what `pass` has made, unless one of its lines `is_missed`.
+pub fn postcondition(
+    pass: &str,
+    edited: String,
+    mut is_missed: impl FnMut(&str) -> bool,
+) -> Result<String> {
+    let mut function = None;
+    for line in edited.lines() {
+        function = defined_function(line).or(function.filter(|_| line != "}"));
+        if is_missed(line) {
+            let place = function.map_or(String::new(), |name| format!(" in `{name}`"));
+            bail!(
+                "the pass `{pass}` cannot handle `{}`{place}; build with the LLVM that rustc has, or \
+                 update gpuintrin-rs",
+                line.trim()
+            );
+        }
+    }
+    Ok(edited)
 }
 
 /// Rewrites a module line by line.
@@ -57,6 +79,21 @@ fn instructions(module: &str) -> impl Iterator<Item = (&str, &str)> {
         function = defined_function(line).unwrap_or(function);
         line.starts_with("  ").then_some((function, line))
     })
+}
+
+/// The name of the instruction on a line, such as `call`.
+pub fn opcode(line: &str) -> Option<&str> {
+    let line = line.strip_prefix("  ")?.trim_start();
+    let instruction = match line.strip_prefix('%') {
+        Some(quoted) if quoted.starts_with('"') => quoted.split_once("\" = ")?.1,
+        Some(result) => result.split_once(" = ")?.1,
+        None => line,
+    };
+    instruction.split(' ').find(|word| !word.ends_with("tail"))
+}
+
+fn has_word(line: &str, word: &str) -> bool {
+    line.contains(word) && line.split([' ', ',', '(', ')']).any(|it| it == word)
 }
 
 /// Adds a function attribute to a definition, a declaration or a call.
@@ -123,141 +160,34 @@ pub(crate) fn undefined_symbols(module: &str) -> Vec<&str> {
         .collect()
 }
 
-/// Makes each struct that an AMDGPU kernel takes by value a part of its arguments, as in C. rustc
-/// expects a pointer to a copy that the kernel may change, so the kernel now makes that copy.
-pub(crate) fn pass_structs_by_value(module: &str) -> String {
-    let by_pointer =
-        pattern(r"ptr dead_on_return [^,%]*align (\d+) [^%]*?dereferenceable\((\d+)\) %([\w.]+)");
-    let local = pattern(r"%([\w.]+)");
-    let (mut structs, mut copies) = (Vec::new(), String::new());
-    map_lines(module, |line| {
-        if line.starts_with("define ") {
-            structs.clear();
-            if kernels(line).is_empty() {
-                return line.into();
-            }
-            return by_pointer.replace_all(line, |found: &Captures| {
-                let (align, size, name) = (&found[1], &found[2], &found[3]);
-                structs.push(name.to_owned());
-                copies += &format!(
-                    "  %own.{name} = alloca [{size} x i8], align {align}, addrspace(5)\n  \
-                     %copy.{name} = addrspacecast ptr addrspace(5) %own.{name} to ptr\n  \
-                     call void @llvm.memcpy.p0.p4.i64(ptr align {align} %copy.{name}, \
-                     ptr addrspace(4) align {align} %{name}, i64 {size}, i1 false)\n"
-                );
-                format!("ptr addrspace(4) byref([{size} x i8]) align {align} %{name}")
-            });
-        }
-        if structs.is_empty() || !line.starts_with("  ") {
-            return line.into();
-        }
-        let line = local.replace_all(line, |found: &Captures| {
-            match structs.iter().any(|name| *name == found[1]) {
-                true => format!("%copy.{}", &found[1]),
-                false => found[0].to_owned(),
-            }
-        });
-        (std::mem::take(&mut copies) + &line).into()
-    })
-}
-
-/// Says that shared memory starts with arbitrary bits. Else a read before any write would give an
-/// undefined value, which safe code must never see.
-pub fn initialise_shared_memory(module: &str) -> String {
-    let storage = pattern(r" = [\w ]*addrspace\(3\) global ");
-    map_lines(module, |line| {
-        match line.starts_with('@') && !line.contains(" = external ") {
-            // LLVM will not make a variable with this mark internal by itself.
-            true => storage.replace(
-                line,
-                " = internal addrspace(3) externally_initialized global ",
-            ),
-            false => line.into(),
-        }
-    })
-}
-
-/// Inlines the functions that lead to a panic. With a handler that ignores the message, nothing is
-/// then left of them, whereas a single call would cost a kernel a stack and many registers.
-pub(crate) fn inline_panics(module: &str) -> String {
-    map_lines(module, |line| {
-        match line.starts_with("attributes #") && line.contains(" noreturn") {
-            true => line.replace(" noinline", " alwaysinline").into(),
-            false => line.into(),
-        }
-    })
-}
-
-/// Keeps a trap from being the last instruction of its block. After one that is, LLVM 22 for gfx11
-/// skips the pseudo-instructions of all later blocks, and then crashes on them.
-pub(crate) fn pad_traps(module: &str) -> String {
-    map_lines(module, |line| {
-        match line.starts_with("  ") && line.contains("call void @llvm.trap()") {
-            true => format!("{line}\n  call void asm sideeffect \"\", \"\"()").into(),
-            false => line.into(),
-        }
-    })
-}
-
 /// Reduces debug information to source lines. With more, NVIDIA's assembler refuses to optimise.
-pub(crate) fn keep_only_source_lines(module: &str) -> String {
+pub(crate) fn keep_only_source_lines(module: &str) -> Result<String> {
     let kind = pattern(r"emissionKind: (FullDebug|LineTablesOnly)");
-    map_lines(module, |line| match line.contains("!DICompileUnit(") {
+    let is_unit = |line: &str| line.starts_with('!') && line.contains("DICompileUnit");
+    let edited = map_lines(module, |line| match is_unit(line) {
         true => kind.replace(line, "emissionKind: DebugDirectivesOnly"),
         false => line.into(),
+    });
+    postcondition("keep-only-source-lines", edited, |line| {
+        is_unit(line) && !line.contains("DebugDirectivesOnly") && !line.contains("NoDebug")
     })
-}
-
-/// Marks everything that may run a cross-lane operation. LLVM removes the mark again where it can
-/// prove that there is none, and intrinsics bring their own.
-fn convergent(line: &str) -> Cow<'_, str> {
-    let is_function = line.starts_with("define ") || line.starts_with("declare ");
-    let is_call = line.starts_with("  ") && line.contains(" call ");
-    if (is_function || is_call) && !line.contains("@llvm.") {
-        with_attribute(line, "convergent").into()
-    } else {
-        line.into()
-    }
 }
 
 /// Leaves the GPU and the wave size to whoever compiles the module.
-fn without_target(attribute_group: &str) -> String {
-    let words = attribute_group.split(' ');
-    let mut kept: Vec<&str> = words
-        .filter(|word| !word.starts_with("\"target-"))
-        .collect();
-    if let [.., "{", "}"] = kept[..] {
-        // A group cannot be empty, and nothing unwinds on a GPU.
-        kept.insert(kept.len() - 1, "nounwind");
-    }
-    kept.join(" ")
-}
-
-/// Moves the statics of [`SHARED_SECTION`] to address space 3.
-fn place_shared_memory(module: &str, vendor: Vendor) -> String {
-    let definitions = module.lines().filter(|line| line.contains(SHARED_SECTION));
-    let shared: Vec<&str> = definitions
-        .filter_map(|line| line.split(" = ").next())
-        .collect();
-    let storage = pattern(r" (addrspace\(1\) )?global ");
-    let operand = pattern(&format!(r"(ptr addrspace\(1\) )?({NAME})"));
-    map_lines(module, |line| {
-        if line.contains(SHARED_SECTION) {
-            let line = line.replace(SHARED_SECTION, "");
-            return storage
-                .replace(&line, " addrspace(3) global ")
-                .into_owned()
-                .into();
-        }
-        if !shared.iter().any(|name| line.contains(name)) {
+fn leave_gpu_open(module: &str) -> Result<String> {
+    let edited = map_lines(module, |line| {
+        if !line.starts_with("attributes #") {
             return line.into();
         }
-        operand.replace_all(line, |found: &Captures| match (&found[2], vendor) {
-            (name, _) if !shared.contains(&name) => found[0].to_owned(),
-            // On AMDGPU rustc already casts each use of a static to a flat pointer.
-            (name, Vendor::Amd) => format!("ptr addrspace(3) {name}"),
-            (name, Vendor::Nvidia) => format!("addrspacecast (ptr addrspace(3) {name} to ptr)"),
-        })
+        let mut kept = Vec::from_iter(line.split(' ').filter(|it| !it.starts_with("\"target-")));
+        if let [.., "{", "}"] = kept[..] {
+            // A group cannot be empty, and nothing unwinds on a GPU.
+            kept.insert(kept.len() - 1, "nounwind");
+        }
+        kept.join(" ").into()
+    });
+    postcondition("leave-gpu-open", edited, |line| {
+        line.contains("\"target-cpu\"=") || line.contains("\"target-features\"=")
     })
 }
 

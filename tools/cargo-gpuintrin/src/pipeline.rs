@@ -14,9 +14,9 @@ use cargo_metadata::Message;
 use gpuintrin_targets::Target;
 
 use crate::ir;
-use crate::process::{cargo, run};
+use crate::process::run;
 use crate::sysroot::Sysroot;
-use crate::toolchain::Llvm;
+use crate::toolchain::{Llvm, Rustc};
 
 /// What every crate on a GPU is compiled with, `core` included.
 pub const RUSTC_FLAGS: &[&str] = &[
@@ -56,7 +56,7 @@ impl DeviceBuild {
         llvm.tool("clang")?;
         let build_dir = std::path::absolute(target_dir.join("gpuintrin"))?;
         Ok(Self {
-            sysroot: Sysroot::get(target.vendor())?,
+            sysroot: Sysroot::get(target)?,
             target_dir: build_dir.join(target.gpu),
             build_dir,
             rustc_flags: RUSTC_FLAGS.iter().map(|&flag| flag.to_owned()).collect(),
@@ -78,7 +78,7 @@ impl DeviceBuild {
         ));
         flags.push(&self.sysroot.root);
 
-        let mut cargo = cargo();
+        let mut cargo = Rustc::for_gpu()?.cargo()?;
         cargo
             .args([subcommand, "--release", "--target", triple, "--target-dir"])
             .arg(&self.target_dir)
@@ -126,7 +126,7 @@ impl DeviceBuild {
                 true => error.context(UNREADABLE),
                 false => error,
             })?;
-        let module = ir::prepare(&linked, self.target.vendor());
+        let module = ir::prepare(&linked, self.target.vendor())?;
         Ok(Linked { crate_name, module })
     }
 

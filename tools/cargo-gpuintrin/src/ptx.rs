@@ -3,9 +3,9 @@
 
 pub(crate) mod shared_memory;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::ir::{map_lines, pattern};
+use crate::ir::{map_lines, pattern, postcondition};
 
 /// The start of an instruction that cannot stay, its whole form, and what stands in for it.
 const REPLACEMENTS: [(&str, &str, &str); 11] = [
@@ -83,20 +83,19 @@ pub(crate) fn correct(ptx: &str) -> Result<String> {
         }
         match replacements.iter().find(|(start, ..)| start.is_match(line)) {
             Some((_, form, replacement)) if !is_inline_assembly => {
-                left = left.or((!form.is_match(line)).then_some(line.trim()));
+                left = left.or((!form.is_match(line)).then_some(line));
                 form.replace(line, replacement)
             }
             _ => line.into(),
         }
     });
-    ensure!(
-        left.is_none(),
-        "this tool cannot correct the instruction `{}`; build with the LLVM that rustc has",
-        left.unwrap_or_default()
-    );
     const HEADER_END: &str = ".address_size 64\n";
-    Ok(match corrected.contains("[$one_f") {
+    let corrected = match corrected.contains("[$one_f") {
         true => corrected.replacen(HEADER_END, &format!("{HEADER_END}\n{ONES}"), 1),
         false => corrected,
+    };
+    let has_ones = corrected.contains(ONES);
+    postcondition("correct-ptx", corrected, |line| {
+        left == Some(line) || !has_ones && line.contains("[$one_f")
     })
 }

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use gpuintrin_targets::Target;
 
 use crate::pipeline::RUSTC_FLAGS;
 use crate::process::{run, with_progress};
@@ -26,20 +27,21 @@ const FLAGS: &[&str] = &[
 pub(crate) struct Sysroot {
     pub(crate) root: PathBuf,
     vendor: Vendor,
+    gpu: &'static str,
 }
 
 impl Sysroot {
     /// The cached sysroot, built first if it is missing.
-    pub(crate) fn get(vendor: Vendor) -> Result<Self> {
-        let rustc = Rustc::find()?;
+    pub(crate) fn get(target: Target) -> Result<Self> {
+        let (rustc, vendor) = (Rustc::for_gpu()?, target.vendor());
+        // Later releases refuse a `core` that was compiled for another GPU.
+        let gpu = match rustc.is_tested() {
+            true => gpu::oldest(vendor),
+            false => target.gpu,
+        };
         let mut hasher = DefaultHasher::new();
         (&rustc.commit, RUSTC_FLAGS, FLAGS, COMPILER_BUILTINS).hash(&mut hasher);
-        let name = format!(
-            "{}-{}-{:x}",
-            vendor.triple(),
-            rustc.release,
-            hasher.finish()
-        );
+        let name = format!("{gpu}-{}-{:x}", rustc.release, hasher.finish());
         let parent = cache_dir()?.join("core");
         let root = parent.join(&name);
         if !root.exists() {
@@ -53,13 +55,14 @@ impl Sysroot {
                 let staged = Self {
                     root: staging.path().join("sysroot"),
                     vendor,
+                    gpu,
                 };
                 let subject = format!("core for {} (once for each rustc)", vendor.triple());
                 with_progress("Compiling", &subject, || staged.build(&source))?;
                 fs::rename(&staged.root, &root)?;
             }
         }
-        Ok(Self { root, vendor })
+        Ok(Self { root, vendor, gpu })
     }
 
     pub(crate) fn libraries(&self) -> [PathBuf; 2] {
@@ -80,10 +83,11 @@ impl Sysroot {
     }
 
     fn compile(&self, name: &str, source: &Path) -> Result<()> {
-        run(Rustc::command()
+        run(Rustc::for_gpu()?
+            .command()
             .env("RUSTC_BOOTSTRAP", "1")
             .args(["--crate-name", name, "--target", self.vendor.triple()])
-            .arg(format!("-Ctarget-cpu={}", gpu::oldest(self.vendor)))
+            .arg(format!("-Ctarget-cpu={}", self.gpu))
             .args(RUSTC_FLAGS)
             .args(FLAGS)
             .arg("--sysroot")

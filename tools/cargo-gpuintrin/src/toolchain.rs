@@ -1,5 +1,7 @@
 //! Finding rustc, LLVM and clang.
 
+mod rust;
+
 use std::env;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -7,6 +9,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
+pub use self::rust::Rustc;
 use crate::process::run;
 
 /// The oldest clang that can use the library.
@@ -100,7 +103,7 @@ pub struct Llvm {
 impl Llvm {
     /// The oldest LLVM on `PATH` that is at least as new as rustc's.
     pub fn find() -> Result<Self> {
-        let needed = Rustc::find()?.llvm_major;
+        let needed = Rustc::for_gpu()?.llvm_major;
         let names = (needed..=*MAJORS.end()).map(|major| format!("llvm-link-{major}"));
         for name in names.chain(["llvm-link".to_owned()]) {
             let Ok(path) = which::which(name) else {
@@ -135,44 +138,5 @@ impl Llvm {
                     "cannot find {name} {major}; install it (apt-get install {package}-{major})"
                 )
             })
-    }
-}
-
-/// The Rust compiler that cargo would use.
-#[derive(Clone, Debug)]
-pub struct Rustc {
-    pub release: String,
-    pub llvm_major: u32,
-    /// Tells apart two builds of one release, such as nightlies.
-    pub(crate) commit: String,
-}
-
-impl Rustc {
-    pub fn find() -> Result<Self> {
-        let version = run(Self::command().arg("-vV"))?;
-        let field = |label| version.lines().find_map(|line| line.strip_prefix(label));
-        let parsed = || {
-            Some(Self {
-                release: field("release: ")?.to_owned(),
-                commit: field("commit-hash: ")?.to_owned(),
-                llvm_major: number_after(&version, "LLVM version: ")?,
-            })
-        };
-        parsed().with_context(|| format!("cannot read the output of `rustc -vV`:\n{version}"))
-    }
-
-    pub(crate) fn command() -> Command {
-        Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
-    }
-
-    /// The folder with the source of `core`: the toolchain's own, or a copy in the cache folder.
-    pub fn library_source(&self) -> Result<PathBuf> {
-        let sysroot = run(Self::command().args(["--print", "sysroot"]))?;
-        let cached = cache_dir()?.join(format!("rust-src-{}", self.release));
-        [Path::new(sysroot.trim_end()), &cached]
-            .map(|root| root.join("lib/rustlib/src/rust/library"))
-            .into_iter()
-            .find(|library| library.join("core/src/lib.rs").is_file())
-            .context("cannot find Rust's library source; run `rustup component add rust-src`")
     }
 }

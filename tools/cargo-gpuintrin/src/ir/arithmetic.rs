@@ -2,18 +2,17 @@
 //!
 //! These edits follow the optimiser, which would undo some and may make more such operations.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::{defined_function, pattern};
+use super::{has_word, map_lines, opcode, pattern, postcondition};
 use crate::Vendor;
 
 struct Detour {
     vendor: Vendor,
-    /// Finds the instructions that need it.
-    needed_by: &'static str,
-    /// Takes apart what follows `needed_by`. `OPERAND` stands for a value.
-    rest: &'static str,
-    /// `$result` is what comes before `needed_by`, and `%new` makes a name unique.
+    is_needed: fn(&str) -> bool,
+    /// Takes the instruction apart. `OPERAND` stands for a value.
+    form: &'static str,
+    /// `$result` is what comes before the `form`, and `%new` makes a name unique.
     replacement: &'static str,
 }
 
@@ -24,8 +23,11 @@ const DETOURS: [Detour; 3] = [
     // 23 bits on, and loses the sign of the least over -1. A constant of 32 bits is never used so.
     Detour {
         vendor: Vendor::Amd,
-        needed_by: r"(?<op>[su](?:div|rem)(?: exact)?) (?<type>i32|i64|<\d+ x i(?:32|64)>) ",
-        rest: "(?<x>OPERAND), ",
+        is_needed: |line| {
+            matches!(opcode(line), Some("sdiv" | "udiv" | "srem" | "urem"))
+                && is_of(line, ["i32", "i64"])
+        },
+        form: r"(?<op>[su](?:div|rem)(?: exact)?) (?<type>i32|i64|<\d+ x i(?:32|64)>) (?<x>OPERAND), ",
         replacement: "  %new = call $type asm \"\", \"=v,0\"($type $x) memory(none) nounwind\n\
                       $result$op $type %new, ",
     },
@@ -33,8 +35,14 @@ const DETOURS: [Detour; 3] = [
     // one.
     Detour {
         vendor: Vendor::Amd,
-        needed_by: r"(?<call>(?:tail )?call [^@]*@llvm\.(?:min|max)num\.(?<suffix>\w+))\(",
-        rest: r"(?<type>\w+|<.*?>) (?:noundef )?(?<x>OPERAND), (?:\w+|<.*?>) (?:noundef )?(?<y>OPERAND)\)",
+        is_needed: |line| {
+            (line.contains("@llvm.minnum") || line.contains("@llvm.maxnum"))
+                && opcode(line).is_some()
+        },
+        form: concat!(
+            r"(?<call>(?:tail )?call [^@]*@llvm\.(?:min|max)num\.(?<suffix>\w+))\(",
+            r"(?<type>\w+|<.*?>) (?:noundef )?(?<x>OPERAND), (?:\w+|<.*?>) (?:noundef )?(?<y>OPERAND)\)"
+        ),
         replacement: "  %new.x = call $type @llvm.canonicalize.$suffix($type $x)\n  \
                       %new.y = call $type @llvm.canonicalize.$suffix($type $y)\n\
                       $result$call($type %new.x, $type %new.y)",
@@ -42,8 +50,18 @@ const DETOURS: [Detour; 3] = [
     // Widened, this shift becomes a signed multiplication by a constant that is negative.
     Detour {
         vendor: Vendor::Nvidia,
-        needed_by: r"shl (?:nuw )?nsw (?<shift>i32 [^,]+, 31|i16 [^,]+, 15)\b",
-        rest: "",
+        is_needed: |line| {
+            let amount = if is_of(line, ["i16"; 2]) { "15" } else { "31" };
+            let last = line
+                .split(", !")
+                .next()
+                .and_then(|it| it.rsplit(' ').next());
+            opcode(line) == Some("shl")
+                && has_word(line, "nsw")
+                && is_of(line, ["i16", "i32"])
+                && last == Some(amount)
+        },
+        form: r"shl (?:nuw )?nsw (?<shift>i32 [^,]+, 31|i16 [^,]+, 15)\b",
         replacement: "${result}shl $shift",
     },
 ];
@@ -51,25 +69,35 @@ const DETOURS: [Detour; 3] = [
 pub(crate) fn avoid_shortcuts(module: &str, vendor: Vendor) -> Result<String> {
     let detours = DETOURS.iter().filter(|detour| detour.vendor == vendor);
     let detours = Vec::from_iter(detours.map(|detour| {
-        let start = format!(r"^(?<result>  %\S+ = ){}", detour.needed_by);
-        let whole = start.clone() + &detour.rest.replace("OPERAND", OPERAND);
-        (pattern(&start), pattern(&whole), detour.replacement)
+        let form = format!(r#"^(?<result>  %(?:"[^"]*"|\S+) = ){}"#, detour.form);
+        (pattern(&form.replace("OPERAND", OPERAND)), detour)
     }));
     let by_constant = pattern(r"= [su](div|rem)( exact)? i32 %[^,]+, -?\d");
-    let (mut edited, mut function) = (String::new(), "");
-    for (number, line) in module.lines().enumerate() {
-        function = defined_function(line).unwrap_or(function);
-        match detours.iter().find(|(start, ..)| start.is_match(line)) {
-            Some((_, whole, replacement)) if !by_constant.is_match(line) => {
-                if !whole.is_match(line) {
-                    bail!("`{function}` has an operation that this tool cannot make exact: {line}");
-                }
-                let replacement = replacement.replace("%new", &format!("%detour.{number}"));
-                edited += &whole.replace(line, replacement);
-            }
-            _ => edited += line,
-        }
-        edited.push('\n');
-    }
-    Ok(edited)
+    let needed = |line: &str| {
+        let needed = detours.iter().find(|(_, it)| (it.is_needed)(line));
+        needed.filter(|_| !by_constant.is_match(line))
+    };
+    let mut count = 0;
+    let edited = map_lines(module, |line| {
+        let Some((form, detour)) = needed(line) else {
+            return line.into();
+        };
+        count += 1;
+        let name = format!("%detour.{count}");
+        form.replace(line, detour.replacement.replace("%new", &name))
+    });
+    postcondition("avoid-shortcuts", edited, |line| {
+        needed(line).is_some() && !line.contains("%detour.")
+    })
+}
+
+/// Whether the instruction's type is one of `types`, or a vector of one.
+fn is_of(line: &str, types: [&str; 2]) -> bool {
+    let operation = line.rsplit_once(" = ").unwrap_or_default().1;
+    let is_integer = |word: &&str| {
+        word.strip_prefix('i')
+            .is_some_and(|it| it.parse::<u32>().is_ok())
+    };
+    let first = operation.split([' ', '>']).find(is_integer);
+    first.is_some_and(|it| types.contains(&it))
 }

@@ -3,15 +3,15 @@
 //!
 //! These edits follow the optimiser, which has by then picked one ordering for each operation.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::{instructions, map_lines, pattern};
+use super::{has_word, map_lines, opcode, pattern, postcondition};
 
 /// Sends each read-modify-write through a function that makes plain accesses if the address is on
 /// the stack. Those functions are yet to be inlined. Gives nothing if the module needs none.
 pub(crate) fn guard_the_stack(module: &str) -> Result<Option<String>> {
     // The back end copies a struct that is passed by value to the stack.
-    if !module.contains(" = alloca ") && !module.contains(" byval(") {
+    if !module.contains(" alloca ") && !module.contains("byval") {
         return Ok(None);
     }
     let update = pattern(concat!(
@@ -22,7 +22,7 @@ pub(crate) fn guard_the_stack(module: &str) -> Result<Option<String>> {
     let has_space = pattern(r" = [a-z_ ]* ptr addrspace\(\d\) ");
     let needs_guard = |line: &str| is_update(line) && !has_space.is_match(line);
     let mut guards: Vec<String> = Vec::new();
-    let mut guarded = map_lines(module, |line| {
+    let guarded = map_lines(module, |line| {
         let Some(found) = needs_guard(line).then(|| update.captures(line)).flatten() else {
             return line.into();
         };
@@ -37,7 +37,7 @@ pub(crate) fn guard_the_stack(module: &str) -> Result<Option<String>> {
         let line = found.name("line").map_or("", |line| line.as_str());
         format!("{result}call {returned} @guard.{index}(ptr {rest}){line}").into()
     });
-    check_none_is_left(&guarded, needs_guard)?;
+    let mut guarded = postcondition("guard-the-stack", guarded, needs_guard)?;
     for (index, guard) in guards.iter().enumerate() {
         guarded += &guard.replace("@guard", &format!("@guard.{index}"));
     }
@@ -45,7 +45,7 @@ pub(crate) fn guard_the_stack(module: &str) -> Result<Option<String>> {
 }
 
 fn is_update(line: &str) -> bool {
-    line.starts_with("  ") && (line.contains(" = atomicrmw ") || line.contains(" = cmpxchg "))
+    matches!(opcode(line), Some("atomicrmw" | "cmpxchg"))
 }
 
 /// An operand may be an expression with commas of its own.
@@ -102,9 +102,7 @@ fn guard(operation: &str, kind: &str, ty: &str, orderings: &str) -> (String, Str
 /// empty piece of assembly. Loads, stores and `cmpxchg` keep their orderings without help.
 pub(crate) fn order_with_fences(module: &str) -> Result<String> {
     const COMPILER_FENCE: &str = r#"  fence syncscope("singlethread")"#;
-    let is_ordered = |line: &str| {
-        line.starts_with("  ") && line.contains(" = atomicrmw ") && !line.contains(" monotonic, ")
-    };
+    let is_ordered = |line: &str| opcode(line) == Some("atomicrmw") && !has_word(line, "monotonic");
     let ordering = pattern(r#"( syncscope\("\w*"\))? (acquire|release|acq_rel|seq_cst), align"#);
     let fenced = map_lines(module, |line| {
         let Some(found) = is_ordered(line).then(|| ordering.captures(line)).flatten() else {
@@ -121,23 +119,11 @@ pub(crate) fn order_with_fences(module: &str) -> Result<String> {
         let relaxed = line.replace(&found[0], &format!("{scope} monotonic, align"));
         format!("{before}{relaxed}\n{after}").into()
     });
-    check_none_is_left(&fenced, is_ordered)?;
-    Ok(map_lines(&fenced, |line| {
-        match line.starts_with(COMPILER_FENCE) {
-            true => r#"  call void asm sideeffect "", "~{memory}"()"#.into(),
-            false => line.into(),
-        }
-    }))
-}
-
-fn check_none_is_left(module: &str, needs_edit: impl Fn(&str) -> bool) -> Result<()> {
-    for (function, line) in instructions(module) {
-        ensure!(
-            !needs_edit(line),
-            "`{function}` has an atomic operation that this tool cannot make right on NVPTX \
-             (`{}`); use the types of `core::sync::atomic`",
-            line.trim()
-        );
-    }
-    Ok(())
+    let edited = map_lines(&fenced, |line| match line.starts_with(COMPILER_FENCE) {
+        true => r#"  call void asm sideeffect "", "~{memory}"()"#.into(),
+        false => line.into(),
+    });
+    postcondition("order-with-fences", edited, |line| {
+        is_ordered(line) || opcode(line) == Some("fence") && line.contains("singlethread")
+    })
 }

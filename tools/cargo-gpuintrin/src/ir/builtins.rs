@@ -4,7 +4,7 @@
 use anyhow::{Result, bail};
 use regex_lite::Captures;
 
-use super::{instructions, map_lines, pattern};
+use super::{instructions, map_lines, opcode, pattern};
 
 /// Must come before the optimiser, which drops the builtins that nothing calls.
 pub(crate) fn call(module: &str) -> String {
@@ -37,15 +37,15 @@ fn needs_builtin(line: &str) -> bool {
         let casts = ["itofp ", " fptosi ", " fptoui ", ".fptosi.", ".fptoui."];
         casts.iter().any(|cast| line.contains(cast))
     };
-    line.starts_with("  ") && (line.contains(" = frem ") || line.contains("i128") && is_cast())
+    opcode(line).is_some_and(|opcode| opcode == "frem" || line.contains("i128") && is_cast())
 }
 
-/// Fails if the optimised module still has such an operation.
+/// The postcondition of [`call`]. It waits for the optimiser, as `core` has vectors that no kernel uses.
 pub(crate) fn check_none_is_left(module: &str) -> Result<()> {
     match instructions(module).find(|(_, line)| needs_builtin(line)) {
         Some((function, line)) => bail!(
-            "`{function}` has a `%` of floats or a 128-bit cast that LLVM cannot compile for a GPU \
-             (`{}`); do it on one `f32` or `f64` at a time",
+            "`{function}` has a `%` of floats or a 128-bit cast that LLVM cannot compile for a GPU, \
+             and that the pass `call-builtins` cannot handle (`{}`); do it on one `f32` or `f64` at a time",
             line.trim()
         ),
         None => Ok(()),

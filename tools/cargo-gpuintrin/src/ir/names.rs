@@ -1,12 +1,11 @@
 //! Names that Rust allows and device code does not.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
 use regex_lite::Captures;
 
-use super::{NAME, defined_function, kernels, map_lines, pattern};
+use super::{NAME, defined_function, kernels, map_lines, pattern, postcondition};
 
 /// NVIDIA's assembler takes these for its own.
 const RESERVED_IN_PTX: [&str; 5] = ["_", "A7", "WARP_SZ", "function_name", "inlined_at"];
@@ -26,7 +25,7 @@ pub(crate) fn unescape(name: &str) -> String {
 }
 
 /// Names the kernel `r#match` `match`, which a macro cannot do.
-pub(crate) fn drop_raw_prefixes(module: &str) -> Result<Cow<'_, str>> {
+pub(crate) fn drop_raw_prefixes(module: &str) -> Result<String> {
     let mut renamed = HashMap::new();
     for kernel in kernels(module) {
         if let Some(name) = kernel.strip_prefix("r#") {
@@ -40,12 +39,14 @@ pub(crate) fn drop_raw_prefixes(module: &str) -> Result<Cow<'_, str>> {
             renamed.insert(kernel, name.to_owned());
         }
     }
-    Ok(rename(module, &renamed))
+    postcondition("drop-raw-prefixes", rename(module, &renamed), |line| {
+        kernels(line).iter().any(|name| name.contains('#'))
+    })
 }
 
 /// Renames the functions and statics that PTX cannot name. A host looks a kernel up by its name, so
 /// that cannot change.
-pub(crate) fn fit_for_ptx(module: &str) -> Result<Cow<'_, str>> {
+pub(crate) fn fit_for_ptx(module: &str) -> Result<String> {
     let is_allowed = |character: char| character.is_ascii_alphanumeric() || character == '_';
     let is_unfit = |name: &&str| {
         RESERVED_IN_PTX.contains(name)
@@ -66,7 +67,18 @@ pub(crate) fn fit_for_ptx(module: &str) -> Result<Cow<'_, str>> {
         let readable = name.replace(|character| !is_allowed(character), "_");
         (name, format!("${number}_{readable}"))
     });
-    Ok(rename(module, &renamed.collect()))
+    postcondition(
+        "fit-names-for-ptx",
+        rename(module, &renamed.collect()),
+        |line| {
+            let is_renamed = |name: &str| {
+                name.starts_with('$') && !name.contains(|it| !is_allowed(it) && it != '$')
+            };
+            defined_symbol(line).is_some_and(|name| {
+                is_unfit(&name) && !is_renamed(name) && !name.starts_with("llvm.")
+            })
+        },
+    )
 }
 
 /// The name, without `@`, of the function or variable that a line defines.
@@ -81,7 +93,7 @@ fn defined_symbol(line: &str) -> Option<&str> {
     (!definition.starts_with("external ")).then_some(name)
 }
 
-fn rename<'a>(module: &'a str, renamed: &HashMap<&str, String>) -> Cow<'a, str> {
+fn rename(module: &str, renamed: &HashMap<&str, String>) -> String {
     if renamed.is_empty() {
         return module.into();
     }
@@ -94,8 +106,8 @@ fn rename<'a>(module: &'a str, renamed: &HashMap<&str, String>) -> Cow<'a, str> 
         let new = old.and_then(|name| renamed.get(name));
         new.map_or(found[0].to_owned(), |name| format!("@\"{name}\""))
     };
-    Cow::Owned(map_lines(module, |line| match line.contains('@') {
+    map_lines(module, |line| match line.contains('@') {
         true => symbol.replace_all(line, edit),
         false => line.into(),
-    }))
+    })
 }

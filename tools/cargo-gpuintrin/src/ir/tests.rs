@@ -1,4 +1,10 @@
+use std::process::Command;
+
+use anyhow::Context;
+
 use super::*;
+use crate::process::run;
+use crate::toolchain::Clang;
 
 /// Each line has `^` where the attribute belongs.
 #[test]
@@ -15,7 +21,9 @@ fn the_mark_follows_the_arguments() {
         r#"  %0 = call i32 asm sideeffect "vote.any.pred (p), !q;", "=r"()^ #4, !srcloc !5"#,
     ] {
         assert_eq!(
-            convergent(&line.replace('^', "")),
+            convergence::mark(&line.replace('^', ""))
+                .unwrap()
+                .trim_end(),
             line.replace('^', " convergent")
         );
     }
@@ -29,7 +37,7 @@ fn intrinsics_and_lines_that_only_mention_a_call_stay() {
         r#"@text = private constant [14 x i8] c"  call @f(1)""#,
         r#"  %"a call b" = add i32 %x, 1"#,
     ] {
-        assert_eq!(convergent(line), line);
+        assert_eq!(convergence::mark(line).unwrap().trim_end(), line);
     }
 }
 
@@ -40,7 +48,7 @@ fn the_gpu_is_left_open() {
         "attributes #1 = { \"target-cpu\"=\"gfx900\" }\n",
     );
     assert_eq!(
-        prepare(groups, Vendor::Amd),
+        prepare(groups, Vendor::Amd).unwrap(),
         "attributes #0 = { cold }\nattributes #1 = { nounwind }\n"
     );
 }
@@ -55,7 +63,7 @@ fn a_shared_static_moves_with_its_uses_and_a_longer_name_does_not() {
         "@s = internal addrspace(3) global i32 undef, align 4\n",
         "  store ptr addrspacecast (ptr addrspace(3) @s to ptr), ptr addrspace(1) @s.2\n",
     );
-    assert_eq!(prepare(amd, Vendor::Amd), expected);
+    assert_eq!(prepare(amd, Vendor::Amd).unwrap(), expected);
 
     let nvidia = concat!(
         "@\"s<T>\" = global i32 undef, section \".gpuintrin.shared\", !dbg !0\n",
@@ -65,16 +73,17 @@ fn a_shared_static_moves_with_its_uses_and_a_longer_name_does_not() {
         "@\"s<T>\" = addrspace(3) global i32 undef, !dbg !0\n",
         "  store ptr addrspacecast (ptr addrspace(3) @\"s<T>\" to ptr), ptr @s\n",
     );
-    assert_eq!(prepare(nvidia, Vendor::Nvidia), expected);
+    assert_eq!(prepare(nvidia, Vendor::Nvidia).unwrap(), expected);
 }
 
 #[test]
 fn shared_memory_that_the_module_defines_is_never_undefined() {
     let others = "@d = external addrspace(3) global i8\n@g = addrspace(1) global i8 0\n";
     assert_eq!(
-        initialise_shared_memory(&format!(
+        shared_memory::initialise(&format!(
             "@s = hidden addrspace(3) global i8 undef\n{others}"
-        )),
+        ))
+        .unwrap(),
         format!("@s = internal addrspace(3) externally_initialized global i8 undef\n{others}")
     );
 }
@@ -102,7 +111,7 @@ fn only_a_kernels_struct_is_copied_from_the_arguments() {
         "  %10 = call i32 @f(ptr %0, ptr %1)\n}\n",
     );
     let function = kernel.replace("amdgpu_kernel ", "");
-    let edited = pass_structs_by_value(&format!("{kernel}{function}"));
+    let edited = arguments::pass_structs_by_value(&format!("{kernel}{function}")).unwrap();
     assert!(edited.contains("(4) %0, ptr addrspace(4) byref([24 x i8]) align 8 %1) {\n  %own.1 ="));
     assert!(edited.ends_with(&format!(
         "  %10 = call i32 @f(ptr %0, ptr %copy.1)\n}}\n{function}"
@@ -113,7 +122,118 @@ fn only_a_kernels_struct_is_copied_from_the_arguments() {
 fn only_functions_that_never_return_lose_noinline() {
     let groups = "attributes #0 = { cold noinline noreturn }\nattributes #1 = { noinline }\n";
     assert_eq!(
-        inline_panics(groups),
+        panics::inline(groups).unwrap(),
         groups.replacen("noinline", "alwaysinline", 1)
     );
+}
+
+/// As rustc writes it, with something for each pass. `@SPACE@` and `@KERNEL@` depend on the vendor.
+const MODULE: &str = r#"
+@shared = internal @SPACE@ global [4 x i32] undef, section ".gpuintrin.shared", align 4
+@"größe" = internal @SPACE@ global i32 0
+define @KERNEL@ void @"r#match"(ptr dead_on_return noalias noundef align 8 captures(address) dereferenceable(24) %s, ptr %p, i32 %n, float %x) #0 {
+  %own = call ptr @stack()
+  store i32 %n, ptr @SPACE@ @shared
+  %"a b" = sdiv exact i32 %n, %n
+  %shifted = shl nuw nsw i32 %n, 31
+  %least = tail call nsz float @llvm.minnum.f32(float %x, float 0x7FF8000000000000)
+  %rest = frem float %x, 0x3FB99999A0000000
+  %old = atomicrmw add ptr %p, i32 1 release, align 4
+  %pair = cmpxchg weak ptr %p, i32 0, i32 1 acquire monotonic, align 4
+  fence syncscope("singlethread") seq_cst
+  call void @panic(ptr %s)
+  unreachable
+}
+define void @panic(ptr %s) #1 {
+  %slot = alloca i32, addrspace(5)
+  call void @llvm.trap()
+  unreachable
+}
+declare ptr @stack()
+declare float @__gpuintrin_frem_float_float(float, float)
+attributes #0 = { "target-cpu"="gfx900" "target-features"="+dpp" }
+attributes #1 = { cold noinline noreturn }
+!llvm.dbg.cu = !{!0}
+!llvm.module.flags = !{!2}
+!0 = distinct !DICompileUnit(language: DW_LANG_Rust, file: !1, emissionKind: FullDebug)
+!1 = !DIFile(filename: "lib.rs", directory: "")
+!2 = !{i32 2, !"Debug Info Version", i32 3}
+"#;
+
+struct Pass {
+    name: &'static str,
+    vendor: Vendor,
+    run: fn(&str) -> Result<String>,
+    /// What it leaves in the module.
+    mark: &'static str,
+    /// A change of spelling that it does not know, and must not pass over.
+    unknown: [&'static str; 2],
+}
+
+#[rustfmt::skip]
+const PASSES: [Pass; 16] = {
+    use Vendor::{Amd, Nvidia};
+    const fn pass(name: &'static str, vendor: Vendor, run: fn(&str) -> Result<String>, mark: &'static str, unknown: [&'static str; 2]) -> Pass {
+        Pass { name, vendor, run, mark, unknown }
+    }
+    [
+        pass("mark-convergent", Amd, convergence::mark, "@stack() convergent", ["@stack()", "@stack ()"]),
+        pass("leave-gpu-open", Amd, leave_gpu_open, "{ nounwind }", [" \"target-cpu", " cold,\"target-cpu"]),
+        pass("place-shared-memory", Amd, |it| shared_memory::place(it, Amd), "ptr addrspace(3) @shared", [", section", " section"]),
+        pass("place-shared-memory", Nvidia, |it| shared_memory::place(it, Nvidia), "(ptr addrspace(3) @shared to ptr)", ["global [4", "constant [4"]),
+        pass("initialise-shared-memory", Amd, |it| shared_memory::initialise(&shared_memory::place(it, Amd)?), "externally_initialized", ["@shared = internal", "@shared = thread_local(initialexec)"]),
+        pass("pass-structs-by-value", Amd, arguments::pass_structs_by_value, "ptr addrspace(4) byref([24 x i8]) align 8 %s, ptr %p", ["dead_on_return", ""]),
+        pass("inline-panics", Amd, panics::inline, "alwaysinline noreturn", ["attributes #", "group #"]),
+        pass("pad-traps", Amd, panics::pad_traps, "asm sideeffect", ["void @llvm.trap", "cold void @llvm.trap"]),
+        pass("keep-only-source-lines", Nvidia, keep_only_source_lines, "DebugDirectivesOnly", ["FullDebug", "Full"]),
+        pass("avoid-shortcuts", Amd, |it| arithmetic::avoid_shortcuts(it, Amd), "@llvm.canonicalize.f32(float %x)", ["sdiv exact", "sdiv exact nneg"]),
+        pass("avoid-shortcuts", Nvidia, |it| arithmetic::avoid_shortcuts(it, Nvidia), "shl i32 %n, 31", ["nuw nsw", "nsw nuw"]),
+        pass("call-builtins", Nvidia, call_builtins, "call float @__gpuintrin_frem", ["frem float", "frem fast(1) float"]),
+        pass("guard-the-stack", Nvidia, |it| Ok(atomics::guard_the_stack(it)?.unwrap()), "@guard.1(ptr %p, i32 0, i32 1)", ["release, align", "release align"]),
+        pass("order-with-fences", Nvidia, atomics::order_with_fences, "fence release\n", ["fence syncscope", "fence scope"]),
+        pass("drop-raw-prefixes", Amd, names::drop_raw_prefixes, "@\"match\"(", ["@\"r#", "@\"k#"]),
+        pass("fit-names-for-ptx", Nvidia, |it| names::fit_for_ptx(&names::drop_raw_prefixes(it)?), "@\"$0_gr", ["@\"gr", "@gr"]),
+    ]
+};
+
+fn call_builtins(module: &str) -> Result<String> {
+    let edited = builtins::call(module);
+    builtins::check_none_is_left(&edited).map(|()| edited)
+}
+
+/// What the LLVM in that clang prints for `module`, which it must find valid.
+fn printed(clang: u32, vendor: Vendor, module: &str) -> Result<String> {
+    let file = tempfile::NamedTempFile::with_suffix(".ll")?;
+    std::fs::write(&file, module)?;
+    let mut clang = Command::new(Clang::find(clang)?.path);
+    clang.args(["-cc1", "-triple", vendor.triple(), "-disable-llvm-passes"]);
+    run(clang.args(["-emit-llvm", "-o", "-"]).arg(file.path()))
+}
+
+#[test]
+fn each_pass_does_its_work_or_fails_on_the_text_of_llvm_22_and_23() -> Result<()> {
+    for (clang, pass) in [22, 23]
+        .into_iter()
+        .flat_map(|it| PASSES.map(|pass| (it, pass)))
+    {
+        let Pass { name, vendor, .. } = pass;
+        let (space, kernel) = match vendor {
+            Vendor::Amd => ("addrspace(1)", "amdgpu_kernel"),
+            Vendor::Nvidia => ("", "ptx_kernel"),
+        };
+        let module = MODULE.replace("@SPACE@", space).replace("@KERNEL@", kernel);
+        let module = printed(clang, vendor, &module)?;
+        let edited = (pass.run)(&module).context(clang)?;
+        let has_worked = edited.contains(pass.mark) && !module.contains(pass.mark);
+        assert!(has_worked, "{name} under {clang}:\n{edited}");
+        printed(clang, vendor, &edited).context(name)?;
+
+        let outcome = (pass.run)(&module.replace(pass.unknown[0], pass.unknown[1]));
+        let is_named = |error: anyhow::Error| error.to_string().contains(&format!("`{name}`"));
+        assert!(
+            outcome.is_err_and(is_named),
+            "{name} under {clang} misses it"
+        );
+    }
+    Ok(())
 }

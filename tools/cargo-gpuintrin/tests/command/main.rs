@@ -3,6 +3,7 @@
 mod errors;
 mod installed;
 mod language;
+mod toolchain;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,138 @@
+//! IR as clang 19 reads it. What only that clang can refuse is caught when it assembles the result.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use cargo_gpuintrin::ir::{map_lines, opcode, pattern, postcondition};
+use regex_lite::Captures;
+
+const BALLOT: &str = "call i64 @llvm.amdgcn.ballot";
+
+/// Limits a fence to shared memory. Each clang ignores the spelling that it does not know.
+const SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-synchronize-as", !"local"}"#;
+const OLD_SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-as", !"local"}"#;
+
+pub fn translate(module: &str) -> Result<String> {
+    spell_floats_in_hex(&drop_newer_hints(module)?)
+}
+
+/// Removes what LLVM has learnt to say since version 19, and what ties the module to this build.
+/// All of it is only a hint to the optimiser.
+fn drop_newer_hints(module: &str) -> Result<String> {
+    let newer = pattern(concat!(
+        r" (nocreateundeforpoison|samesign|dead_on_return(\(\d+\))?|captures\([^)]*\)|initializes\(\(.*?\)\))",
+        r"|, (errnomem|target_mem\d*): \w+",
+        r#"| "amdgpu-(no-[\w-]+|agpr-alloc)"(="\w*")?"#,
+    ));
+    let of_this_build = ["; ModuleID", "target datalayout", "!llvm."];
+    let edited = map_lines(module, |line| -> Cow<str> {
+        if of_this_build.iter().any(|start| line.starts_with(start)) {
+            "".into()
+        } else if line.starts_with("source_filename") {
+            r#"source_filename = "gpuintrin-rs""#.into()
+        } else if let Some(node) = line.strip_suffix(SHARED_ONLY_TAG) {
+            format!("{node}!{{{SHARED_ONLY_TAG}, {OLD_SHARED_ONLY_TAG}}}").into()
+        } else if line.contains(BALLOT) {
+            // LLVM 19 merges two calls only if their attributes agree, and the caller's
+            // `__gpu_lane_mask()` gains this one. Unmerged, the test of that mask would not fold.
+            line.replace(BALLOT, "call noundef i64 @llvm.amdgcn.ballot")
+                .into()
+        } else {
+            newer.replace_all(line, "")
+        }
+    });
+    postcondition("drop-newer-hints", edited, |line| {
+        let is_ballot = line.contains("@llvm.amdgcn.ballot.i64") && opcode(line).is_some();
+        let is_tag = line.starts_with('!') && line.contains("!\"local\"");
+        is_ballot && !line.contains(" noundef i64 @")
+            || is_tag && !line.contains(OLD_SHARED_ONLY_TAG)
+    })
+}
+
+/// From version 23 on LLVM prints `+qnan`, `-inf` and `f0x...`, and a decimal that is only the nearest
+/// to a `float`. Older ones read each as the bits of a `double`.
+fn spell_floats_in_hex(module: &str) -> Result<String> {
+    let number = pattern(r"([ (<])([-+]qnan|[-+]inf|f0x[0-9A-F]+|-?\d\.\d+e[-+]\d+)\b");
+    let as_double = |text: &str, line: &str| match (text, text.strip_prefix("f0x")) {
+        ("+qnan", _) => Some(0x7FF8 << 48),
+        ("-qnan", _) => Some(0xFFF8 << 48),
+        (_, Some(bits)) if bits.len() == 16 => u64::from_str_radix(bits, 16).ok(),
+        (_, Some(bits)) => {
+            let bits = u32::from_str_radix(bits, 16)
+                .ok()
+                .filter(|_| bits.len() == 8);
+            Some(f64::from(f32::from_bits(bits?)).to_bits())
+        }
+        _ if line.contains("double") => text.parse().ok().map(f64::to_bits),
+        _ => Some(f64::from(text.parse::<f32>().ok()?).to_bits()),
+    };
+    let has_floats = |line: &str| line.contains("float") || line.contains("double");
+    let edited = map_lines(module, |line| match has_floats(line) {
+        true => number.replace_all(line, |found: &Captures| match as_double(&found[2], line) {
+            Some(bits) => format!("{}0x{bits:016X}", &found[1]),
+            None => found[0].to_owned(),
+        }),
+        false => line.into(),
+    });
+    let newer = pattern(r"[ (<]([-+]([qs]?nan|inf)|f0x)");
+    postcondition("spell-floats-in-hex", edited, |line| {
+        opcode(line).is_some() && newer.is_match(line)
+    })
+}
+
+#[test]
+fn clang_19_reads_what_each_later_one_prints() -> Result<()> {
+    use cargo_gpuintrin::{process::run, toolchain::Clang};
+    const MODULE: &str = r#"target triple = "amdgcn-amd-amdhsa"
+        define void @f(ptr %p, float %x, double %y) {
+          store float 0x3FB99999A0000000, ptr %p
+          store float 0x3810000000000000, ptr %p
+          store float 0xFFF0000000000000, ptr %p
+          store double 0x10000000000000, ptr %p
+          store double 0xFFF8000000000000, ptr %p
+          store <2 x float> <float 0x7FF8000000000000, float -0.0>, ptr %p
+          %a = fadd float %x, 0x7FF0000000000000
+          %b = fadd double %y, 0.1
+          ret void
+        }"#;
+    let printed = |major, module: &str| {
+        let file = tempfile::NamedTempFile::with_suffix(".ll")?;
+        std::fs::write(&file, module)?;
+        let mut clang = std::process::Command::new(Clang::find(major)?.path);
+        clang.args([
+            "-cc1",
+            "-triple",
+            "amdgcn-amd-amdhsa",
+            "-emit-llvm",
+            "-o",
+            "-",
+        ]);
+        let text = run(clang.arg("-disable-llvm-passes").arg(file.path()))?;
+        anyhow::Ok(text[text.find("target triple").unwrap_or(0)..].to_owned())
+    };
+    assert!(printed(19, &printed(23, MODULE)?).is_err());
+    for major in [22, 23] {
+        let translated = translate(&printed(major, MODULE)?)?;
+        assert_eq!(printed(19, &translated)?, printed(19, MODULE)?, "{major}");
+    }
+    for (line, pass) in [
+        (
+            "  store float +snan(0x200000), ptr %p",
+            "spell-floats-in-hex",
+        ),
+        (
+            r#"!0 = !{!"amdgpu-renamed-as", !"local"}"#,
+            "drop-newer-hints",
+        ),
+        (
+            "  %b = call range(i64 0, 9) i64 @llvm.amdgcn.ballot.i64(i1 %c)",
+            "drop-newer-hints",
+        ),
+    ] {
+        assert!(
+            translate(line).is_err_and(|error| error.to_string().contains(pass)),
+            "{line}"
+        );
+    }
+    Ok(())
+}
