@@ -28,6 +28,9 @@ struct Options {
     /// Only this optimisation level
     #[arg(short = 'O', value_parser = ["0", "1", "2", "3"])]
     level: Option<String>,
+    /// Compiles to bitcode with no GPU named, and only then for the GPU
+    #[arg(long)]
+    generic: bool,
     /// Runs on this machine's GPU, not in the interpreter
     #[arg(long)]
     on_gpu: bool,
@@ -51,6 +54,9 @@ impl Options {
     fn plan(&self, targets: &[Target], seed: u64) -> Result<Vec<Batch>> {
         let mut setups = Setup::all(targets);
         setups.retain(|setup| self.wants(setup));
+        for setup in setups.iter_mut().filter(|_| self.generic) {
+            setup.toolchain = setup.toolchain.generic();
+        }
         ensure!(
             !setups.is_empty(),
             "these options leave nothing to run; the targets are {}, and others need --on-gpu",

@@ -8,7 +8,7 @@ use crate::api::Type;
 use crate::model::{Expected, Machine};
 use crate::suite::{self, Kernel, Module, Toolchain};
 use anyhow::{Context, Error, Result, anyhow};
-use gpuintrin_harness::{Arg, Device, Launch, Target};
+use gpuintrin_harness::{Arg, Device, Header, Launch, Target};
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -106,8 +106,13 @@ impl Setup {
     pub fn command(self, seeds: Range<u64>, on_gpu: bool) -> String {
         format!(
             "cargo run -p gpuintrin-c-tests --bin random-programs -- \
-             {}--gpu {} --clang {} {} --seed {} --count {}",
+             {}{}--gpu {} --clang {} {} --seed {} --count {}",
             if on_gpu { "--on-gpu " } else { "" },
+            if self.toolchain.header == Header::Generic {
+                "--generic "
+            } else {
+                ""
+            },
             self.target,
             self.toolchain.clang,
             self.toolchain.level,

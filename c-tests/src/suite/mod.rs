@@ -51,19 +51,31 @@ impl Toolchain {
         }
     }
 
+    /// The same, with the GPU named only after the library is inlined.
+    pub const fn generic(self) -> Self {
+        Self {
+            header: Header::Generic,
+            ..self
+        }
+    }
+
     /// Whether the clang is as new as the GPU.
     pub fn knows(self, target: Target) -> bool {
         target.is_known_to_clang(self.clang)
     }
 
     pub fn is_ours(self) -> bool {
-        self.header == Header::Ours
+        self.header != Header::Clang
     }
 }
 
 impl fmt::Display for Toolchain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let header = if self.is_ours() { "" } else { "-own-header" };
+        let header = match self.header {
+            Header::Ours => "",
+            Header::Generic => "-generic",
+            Header::Clang => "-own-header",
+        };
         write!(f, "clang{}{header}{}", self.clang, self.level)
     }
 }

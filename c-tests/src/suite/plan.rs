@@ -22,10 +22,16 @@ pub fn everything(target: Target) -> Vec<Module> {
     let mut modules = every_function(target, Toolchain::DEFAULT);
     modules.extend(sweeps::modules(target, Toolchain::DEFAULT, Share::QUICK));
     modules.extend(
-        [AT_O0, AT_O3, CLANG_19, CLANG_23]
-            .into_iter()
-            .filter(|toolchain| toolchain.knows(target))
-            .map(|toolchain| sample(target, toolchain)),
+        [
+            AT_O0,
+            AT_O3,
+            CLANG_19,
+            CLANG_23,
+            Toolchain::DEFAULT.generic(),
+        ]
+        .into_iter()
+        .filter(|toolchain| toolchain.knows(target))
+        .map(|toolchain| sample(target, toolchain)),
     );
     if !target.is_amd() {
         let toolchains = [CLANG_19, Toolchain::DEFAULT, CLANG_23];

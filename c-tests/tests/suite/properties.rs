@@ -21,6 +21,9 @@ on_amd_targets! {
     sample_at_o3: |target| sample_holds(target, plan::AT_O3),
     sample_under_clang_19: |target| sample_holds(target, plan::CLANG_19),
     sample_under_clang_23: |target| sample_holds(target, plan::CLANG_23),
+    sample_with_no_gpu_named: |target| sample_holds(target, in_turn(target).generic()),
+    #[ignore = "make test-full runs it"]
+    everything_with_no_gpu_named: |target| all_hold(target, [in_turn(target).generic()]),
     #[ignore = "make test-full runs it"]
     everything_under_clang_19: |target| everything_holds(target, 19, &["-O0", "-O2", "-O3"]),
     #[ignore = "make test-full runs it"]
@@ -58,8 +61,20 @@ fn sample_holds(target: Target, toolchain: Toolchain) -> Result<()> {
 }
 
 fn everything_holds(target: Target, clang: u32, levels: &[&'static str]) -> Result<()> {
+    all_hold(
+        target,
+        levels.iter().map(|level| Toolchain::new(clang, level)),
+    )
+}
+
+/// Each clang comes up in both wave sizes.
+fn in_turn(target: Target) -> Toolchain {
+    [plan::CLANG_19, Toolchain::DEFAULT, plan::CLANG_23][plan::turn(target) % 3]
+}
+
+fn all_hold(target: Target, toolchains: impl IntoIterator<Item = Toolchain>) -> Result<()> {
     let mut failures = Failures::default();
-    for toolchain in levels.iter().map(|level| Toolchain::new(clang, level)) {
+    for toolchain in toolchains {
         for module in plan::every_function(known_to(toolchain, target), toolchain) {
             let program = load_once(&module);
             failures.note(program.and_then(|program| holds_in(&module, &program)));

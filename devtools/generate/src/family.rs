@@ -2,28 +2,39 @@
 
 use gpuintrin_targets::{FAMILIES, Member, Vendor};
 
+/// It stays a warning under `-Werror`, because the code is meant to work.
+const NEWER_GPU: &str = r##"#ifdef __amdgcn_processor__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpedantic"
+#pragma clang diagnostic warning "-W#warnings"
+#warning "this GPU is newer than gpuintrin-rs, so it gets generic code that has not been tested there"
+#pragma clang diagnostic pop
+#endif
+"##;
+
 pub fn header() -> String {
     let mut header = crate::banner("tools/targets/src/family.rs");
     // A GPU belongs to the last family that has it.
     for (index, family) in FAMILIES.iter().rev().enumerate() {
         let directive = if index == 0 { "if" } else { "elif" };
         let members = Vec::from_iter(family.members.iter().map(condition)).join(" || ");
-        let has_sizes = family.wave_sizes.len() > 1;
+        let has_sizes = family.wave_sizes.len() > 1 && !family.is_generic();
         let wave = if has_sizes { " __GPU_RS_WAVE" } else { "" };
         header += &format!("#{directive} {} && ({members})\n", is_for(family.vendor));
         header += &format!("#define __GPU_RS_FAMILY \"_{}\"{wave}\n", family.name);
+        header.extend(family.is_generic().then_some(NEWER_GPU));
     }
     for vendor in Vendor::ALL {
-        let families = Vec::from_iter(vendor.families());
-        let (oldest, newest) = (families[0].tested[0], families[families.len() - 1].name);
-        let (end, option, gpu) = match vendor {
-            Vendor::Amd => (format!("to {newest}"), "-mcpu", "gfx942"),
-            Vendor::Nvidia => ("on".to_owned(), "-march", "sm_90"),
+        let oldest = vendor.families().flat_map(|family| family.tested).next();
+        let (option, gpu) = match vendor {
+            Vendor::Amd => ("-mcpu", "gfx942"),
+            Vendor::Nvidia => ("-march", "sm_90"),
         };
         header += &format!(
-            "#elif {}\n#error \"gpuintrin-rs needs an {vendor} GPU from {oldest} {end}: \
+            "#elif {}\n#error \"gpuintrin-rs needs an {vendor} GPU from {} on: \
              name one, as in {option}={gpu} or --offload-arch={gpu}\"\n",
-            is_for(vendor)
+            is_for(vendor),
+            oldest.expect("every vendor has a tested GPU")
         );
     }
     header + "#endif\n"
@@ -38,6 +49,8 @@ fn condition(member: &Member) -> String {
     match member {
         Member::Named(gpu) => format!("defined(__{}__)", gpu.replace('-', "_")),
         Member::Generation(major) => format!("defined(__GFX{major}__)"),
-        Member::SmFrom(oldest) => format!("defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= {oldest}0"),
+        Member::SmFrom(oldest) => format!("(defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= {oldest}0)"),
+        Member::AnyAmd => "!defined(__GFX6__) && !defined(__GFX7__) && !defined(__GFX8__)".into(),
+        Member::AnyNvidia => "!defined(__CUDA_ARCH__)".into(),
     }
 }

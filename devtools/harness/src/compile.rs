@@ -16,6 +16,8 @@ use std::sync::Mutex;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Header {
     Ours,
+    /// Ours, compiled to bitcode with no GPU named. A second run of clang names it.
+    Generic,
     Clang,
 }
 
@@ -85,6 +87,14 @@ impl Compile {
     }
 
     fn make(&self, mut command: Command, output: &Path) -> Result<()> {
+        if self.header == Header::Generic {
+            let bitcode = output.with_extension("bc");
+            process::run(command.args(["-emit-llvm", "-o"]).arg(&bitcode))?;
+            command = self.clang_for_target()?;
+            command.args(["-S", "-Qunused-arguments"]).args(&self.flags);
+            // The flags for faults of the back end belong to this run.
+            command.args(flags::SCALARS_IN_LOOPS.flags).arg(bitcode);
+        }
         process::run(command.arg("-o").arg(output))?;
         if self.links() {
             self.assemble_and_link(output)?;
@@ -99,7 +109,7 @@ impl Compile {
     /// Turns the assembly at `path` into a code object. Left to itself, clang would encode operands
     /// that an instruction cannot have; only the assembler checks them.
     fn assemble_and_link(&self, path: &Path) -> Result<()> {
-        if self.header == Header::Ours {
+        if self.header != Header::Clang {
             refuse_dpp_on_rev_opcodes(&fs::read_to_string(path)?)?;
         }
         let mut input = path.with_extension("s");
@@ -130,14 +140,21 @@ impl Compile {
     }
 
     fn command(&self) -> Result<Command> {
-        let mut command = self.clang_for_target()?;
-        if self.links() {
-            // The flags may hold some for the linker.
-            command.args(["-S", "-Qunused-arguments"]);
+        let mut command = clang(self.clang)?;
+        if self.header == Header::Generic {
+            command.args(flags::BARE).args(["-c", "-Qunused-arguments"]);
+            command.arg(format!("--target={}", self.target.vendor().triple()));
+        } else {
+            command.args(flags::for_target(self.target));
+            if self.links() || !self.target.is_amd() {
+                // The flags may hold some for the linker.
+                command.args(["-S", "-Qunused-arguments"]);
+            }
         }
-        command.args((!self.target.is_amd()).then_some("-S"));
         match self.header {
-            Header::Ours => command.args(flags::for_library(library()?, self.target.vendor())),
+            Header::Ours | Header::Generic => {
+                command.args(flags::for_library(library()?, self.target.vendor()))
+            }
             Header::Clang => {
                 command.arg(joined("-I", &root().join("devtools/harness/clang-header")))
             }

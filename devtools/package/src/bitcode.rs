@@ -69,7 +69,7 @@ pub fn assemble(module: &str, vendor: Vendor, clang: &Clang, output: &Path) -> R
 
 /// The exports for one family, each a single function.
 fn family_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> {
-    let build = DeviceBuild::new(family.tested[0].parse()?, target_dir)?;
+    let build = DeviceBuild::new(family.compiled_for().parse()?, target_dir)?;
     let module = build.linked_ir(|cargo| {
         cargo.args(["--quiet", "--package", "gpuintrin-ffi", "--manifest-path"]);
         cargo.arg(root.join("Cargo.toml"));
@@ -108,7 +108,7 @@ fn by_wave_size(family: &Family, module: String) -> Result<Vec<(String, String)>
     let sizes = family
         .wave_sizes
         .iter()
-        .filter(|_| family.wave_sizes.len() > 1);
+        .filter(|_| family.wave_sizes.len() > 1 && !family.is_generic());
     let copy = |size| {
         let copy = map_lines(&module, |line| match line.split_once(" = ") {
             Some((result, call)) if call.contains(READ) => {

@@ -12,7 +12,7 @@ pub fn all() -> Result<()> {
     deny_warnings(cargo(&["clippy", "--workspace", "--all-targets"]).arg("--all-features"))?;
     deny_warnings(cargo(&["clippy", "--package", "gpuintrin"]).arg("--no-default-features"))?;
     for family in FAMILIES {
-        let gpu = family.tested[0];
+        let gpu = family.compiled_for();
         eprintln!("{:>12} for {gpu}", "Linting");
         let mut clippy = DeviceBuild::new(gpu.parse()?, &target_dir())?.cargo("clippy")?;
         let packages = ["gpuintrin", "gpuintrin-ffi", "histogram"];

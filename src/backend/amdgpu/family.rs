@@ -9,6 +9,8 @@ pub(super) const HAS_ROW_XOR: bool = cfg!(gpu_has = "RowXor");
 pub(super) const HAS_PERMLANE16: bool = cfg!(gpu_has = "Permlane16");
 pub(super) const HAS_PERMLANE64: bool = cfg!(gpu_has = "Permlane64");
 pub(super) const HAS_PERMLANE32_SWAP: bool = cfg!(gpu_has = "Permlane32Swap");
+/// Every GPU has one of these ways from row to row, but the generic family can count on neither.
+pub(super) const IS_GENERIC: bool = !HAS_WAVE_DPP && !HAS_PERMLANE16;
 
 #[inline(always)]
 pub(super) fn is_wave64() -> bool {
@@ -23,7 +25,7 @@ pub(super) fn num_lanes() -> u32 {
     if is_wave64() { 64 } else { 32 }
 }
 
-/// Whether `ds_bpermute` reaches only its own half of the wave.
+/// Whether `ds_bpermute` may reach only its own half of the wave.
 #[inline(always)]
 pub(super) fn has_split_permute() -> bool {
     cfg!(gpu_has = "SplitPermute") && is_wave64()

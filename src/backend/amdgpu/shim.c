@@ -42,7 +42,10 @@ uint64_t gpuintrin_pin_pair(uint64_t words) {
 }
 
 // The compiler sees no hazards in inline assembly, so a write of m0 carries its worst case.
-#if defined(HAS_WaitAfterM0)
+#if defined(HAS_WaitAfterM0) && defined(HAS_WaitBeforeM0)
+// Both of the below. Any vector instruction does for the second, and gfx9 has no such wait.
+#define WRITE_M0(instruction) "v_nop\n\t" instruction "\n\ts_nop 0"
+#elif defined(HAS_WaitAfterM0)
 // A direct-to-LDS load, a message or an indexed move may not come next.
 #define WRITE_M0(instruction) instruction "\n\ts_nop 0"
 #elif defined(HAS_WaitBeforeM0)

@@ -5,7 +5,7 @@ use core::mem::transmute_copy;
 use bytemuck::NoUninit;
 
 use super::exchange::{Exchange, exchange, lanes_where, pin};
-use super::family::{HAS_PERMLANE64, has_split_permute, num_lanes};
+use super::family::{HAS_PERMLANE64, IS_GENERIC, has_split_permute, num_lanes};
 use super::fixed_shuffle;
 use super::running::{lane_id, running};
 use crate::backend::gpu::is_constant;
@@ -86,6 +86,11 @@ fn word_of(lanes: Exchange, word: u32, lane: u32, span: u32) -> u32 {
         result = if crosses { relayed } else { result };
         // The lane that relays the word from the other half may not be running.
         waiting &= lanes_where(running().wrapping_shr(lane ^ 32) & 1 == 0);
+    }
+    if IS_GENERIC && waiting != 0 {
+        // Most GPUs do reach the other half, which shows in whose id arrives. An absent lane gives 0.
+        let arrived = lanes.permute(pin(lane_id() + 1), lane);
+        waiting &= lanes_where(arrived != lane % 64 + 1);
     }
     // Otherwise only a scalar register reaches the other half: one round for each lane that is read.
     while waiting != 0 {

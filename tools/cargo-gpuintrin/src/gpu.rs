@@ -15,7 +15,7 @@ pub fn named(name: &str) -> Result<Target> {
         let names = listing.lines().flat_map(|it| it.split_whitespace().next());
         supported.extend(
             names
-                .filter(|it| Family::of(it).is_some())
+                .filter(|it| Family::of(it).is_some_and(|family| !family.is_generic()))
                 .map(String::from),
         );
     }
@@ -42,6 +42,6 @@ pub fn with_wave_size(Target { gpu, wave_size }: Target, wanted: Option<u32>) ->
 }
 
 pub(crate) fn oldest(vendor: Vendor) -> &'static str {
-    let first = vendor.families().next();
-    first.expect("every vendor has a family").tested[0]
+    let first = vendor.families().flat_map(|family| family.tested).next();
+    first.expect("every vendor has a tested GPU")
 }

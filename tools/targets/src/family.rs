@@ -14,7 +14,7 @@ pub struct Family {
     /// The default comes first.
     pub wave_sizes: &'static [u32],
     pub capabilities: &'static [Capability],
-    /// The members that the tests run on. The library is compiled for the first.
+    /// The members that the tests run on. The generic family is tested on those of all others.
     pub tested: &'static [&'static str],
     /// The members that the oldest supported clang does not know.
     pub newer_than_clang_19: &'static [Member],
@@ -22,6 +22,16 @@ pub struct Family {
 
 /// A GPU belongs to the last family that has it, so a later row may take GPUs out of an earlier one.
 pub const FAMILIES: &[Family] = &[
+    // It uses only what all others have, and minds all that any must.
+    Family {
+        name: "generic",
+        vendor: Vendor::Amd,
+        members: &[AnyAmd],
+        wave_sizes: &[32, 64],
+        capabilities: &[SplitPermute, WaitAfterM0, WaitBeforeM0],
+        tested: &[],
+        newer_than_clang_19: &[],
+    },
     Family {
         name: "gfx9",
         vendor: Vendor::Amd,
@@ -100,7 +110,7 @@ pub const FAMILIES: &[Family] = &[
     Family {
         name: "sm70",
         vendor: Vendor::Nvidia,
-        members: &[SmFrom(70)],
+        members: &[AnyNvidia, SmFrom(70)],
         wave_sizes: &[32],
         capabilities: &[],
         tested: &["sm_70"],
@@ -128,7 +138,14 @@ pub enum Member {
     Generation(u32),
     /// NVIDIA's GPUs from this one on.
     SmFrom(u32),
+    /// A GPU that is named only when the code is linked, or that is newer than this table.
+    AnyAmd,
+    /// A GPU that is named only when the code is linked.
+    AnyNvidia,
 }
+
+/// LLVM's name for an AMD GPU of which nothing is known.
+const NO_AMD_GPU: &str = "generic-hsa";
 
 /// What the back ends and the tests may use, or must mind. Each is a `cfg(gpu_has = "...")` of the crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -167,6 +184,15 @@ impl Family {
         FAMILIES.iter().rfind(has_it)
     }
 
+    /// The GPU that its build of the library is compiled for.
+    pub fn compiled_for(&self) -> &'static str {
+        self.tested.first().unwrap_or(&NO_AMD_GPU)
+    }
+
+    pub fn is_generic(&self) -> bool {
+        self.members == [AnyAmd]
+    }
+
     pub fn has(&self, capability: Capability) -> bool {
         self.capabilities.contains(&capability)
     }
@@ -176,6 +202,8 @@ impl Member {
     pub(crate) fn includes(self, gpu: &str) -> bool {
         match self {
             Named(name) => gpu == name,
+            AnyAmd => gpu == NO_AMD_GPU,
+            AnyNvidia => false,
             Generation(major) => gpu
                 .strip_prefix(&format!("gfx{major}"))
                 .is_some_and(|rest| rest.len() == 2 || rest.ends_with("-generic")),
@@ -213,7 +241,7 @@ mod tests {
     #[test]
     fn each_family_is_tested_on_its_own_members() {
         for family in FAMILIES {
-            assert!(!family.tested.is_empty(), "{}", family.name);
+            assert_eq!(family.tested.is_empty(), family.is_generic());
             for gpu in family.tested {
                 assert_eq!(Family::of(gpu), Some(family));
             }

@@ -14,7 +14,7 @@ mod step;
 use core::hint::cold_path;
 
 use super::exchange::{exchange, pin};
-use super::family::{HAS_PERMLANE16, HAS_WAVE_DPP, num_lanes};
+use super::family::num_lanes;
 use super::running::{is_one_group, running};
 use crate::types::Format::*;
 use crate::types::lanes::{self, Callers, Direction};
@@ -24,8 +24,7 @@ use crate::types::{Element, Kind};
 #[inline(always)]
 fn supports<T: Element>(kind: Kind, width: u32) -> bool {
     use Kind::*;
-    (HAS_WAVE_DPP || HAS_PERMLANE16)
-        && width == num_lanes()
+    width == num_lanes()
         && matches!(kind, Add | Min | Max | And | Or | Xor)
         && matches!(T::FORMAT, U32 | I32 | F32 | U64 | I64 | F64)
 }

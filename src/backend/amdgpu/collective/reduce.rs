@@ -4,7 +4,7 @@ use super::scan;
 use super::step::{combine, step, sums_in_parts};
 use crate::backend::amdgpu::dpp;
 use crate::backend::amdgpu::exchange::{Exchange, exchange};
-use crate::backend::amdgpu::family::{HAS_PERMLANE64, HAS_WAVE_DPP, is_wave64};
+use crate::backend::amdgpu::family::{HAS_PERMLANE64, HAS_WAVE_DPP, IS_GENERIC, is_wave64};
 use crate::types::Format::*;
 use crate::types::by_words::{extreme, through_keys, wide_sum};
 use crate::types::lanes::Direction;
@@ -58,6 +58,20 @@ fn total<T: Element>(lanes: Exchange, mut total: T, kind: Kind) -> T {
         total = step::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, T>(lanes, total, kind);
         total = step::<{ dpp::FROM_LANE_31 }, T>(lanes, total, kind);
         return lanes.value_of(total, 63);
+    }
+    if IS_GENERIC {
+        let half = |start| {
+            combine(
+                lanes.value_of(total, start),
+                kind,
+                lanes.value_of(total, start + 16),
+            )
+        };
+        return if is_wave64() {
+            combine(half(0), kind, half(32))
+        } else {
+            half(0)
+        };
     }
     total = combine(total, kind, lanes.other_row(total, 0));
     match (is_wave64(), HAS_PERMLANE64) {

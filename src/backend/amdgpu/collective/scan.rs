@@ -6,7 +6,7 @@
 use super::step::{combine, step, sums_in_parts};
 use crate::backend::amdgpu::dpp;
 use crate::backend::amdgpu::exchange::{Exchange, lanes_where, pin};
-use crate::backend::amdgpu::family::{HAS_ROW_SHARE, HAS_WAVE_DPP, is_wave64};
+use crate::backend::amdgpu::family::{HAS_ROW_SHARE, HAS_WAVE_DPP, IS_GENERIC, is_wave64};
 use crate::backend::amdgpu::running::{count_below, lane_id, running};
 use crate::types::Format::*;
 use crate::types::by_words::{through_keys, wide_sum};
@@ -166,8 +166,15 @@ fn prefix<T: Element>(lanes: Exchange, mut row: T, kind: Kind) -> Prefix<T> {
         scan = scan.carry::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, 0b1010>(lanes, row, kind);
         return scan.carry::<{ dpp::FROM_LANE_31 }, 0b1100>(lanes, scan.inclusive, kind);
     }
-    let even_row = lanes.other_row(row, dpp::everywhere(15));
-    scan = scan.carry::<{ dpp::UNMOVED }, 0b1010>(lanes, even_row, kind);
+    if IS_GENERIC {
+        scan = scan.carry::<{ dpp::UNMOVED }, 0b0010>(lanes, lanes.value_of(row, 15), kind);
+        if is_wave64() {
+            scan = scan.carry::<{ dpp::UNMOVED }, 0b1000>(lanes, lanes.value_of(row, 47), kind);
+        }
+    } else {
+        let even_row = lanes.other_row(row, dpp::everywhere(15));
+        scan = scan.carry::<{ dpp::UNMOVED }, 0b1010>(lanes, even_row, kind);
+    }
     if is_wave64() {
         let lower_half = lanes.value_of(scan.inclusive, 31);
         scan = scan.carry::<{ dpp::UNMOVED }, 0b1100>(lanes, lower_half, kind);
@@ -192,9 +199,11 @@ fn suffix<T: Element>(lanes: Exchange, mut scan: T, kind: Kind) -> T {
     if HAS_WAVE_DPP && HAS_ROW_SHARE {
         let next_lane = lanes.fetch::<{ dpp::WAVE_FROM_ABOVE }, T>(scan);
         scan = carry::<{ dpp::FROM_LANE + 15 }, 0b0101, T>(lanes, scan, next_lane, kind);
-    } else if HAS_WAVE_DPP {
+    } else if HAS_WAVE_DPP || IS_GENERIC {
         scan = carry::<{ dpp::UNMOVED }, 0b0001, T>(lanes, scan, value_or_zero(scan, 16), kind);
-        scan = carry::<{ dpp::UNMOVED }, 0b0100, T>(lanes, scan, value_or_zero(scan, 48), kind);
+        if is_wave64() {
+            scan = carry::<{ dpp::UNMOVED }, 0b0100, T>(lanes, scan, value_or_zero(scan, 48), kind);
+        }
     } else {
         scan = carry::<{ dpp::UNMOVED }, 0b0101, T>(lanes, scan, lanes.other_row(scan, 0), kind);
     }
