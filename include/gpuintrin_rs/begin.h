@@ -8,6 +8,12 @@
 #warning "include gpuintrin_rs.h before clang's <gpuintrin.h>, or put include/gpuintrin_rs/compat on -I"
 #endif
 #define __GPUINTRIN_H
+// So is the vendor's part of it. The other vendor's still says that the target is wrong.
+#if defined(__AMDGPU__)
+#define __AMDGPUINTRIN_H
+#elif defined(__NVPTX__)
+#define __NVPTXINTRIN_H
+#endif
 
 #include "target.h"
 

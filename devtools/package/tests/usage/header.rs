@@ -10,7 +10,7 @@ use gpuintrin_released::project::{Project, assert_one_error, silently};
 
 use crate::{kernel, probe};
 
-under_each_clang!(leaks_nothing, names_what_is_needed);
+under_each_clang!(leaks_nothing, names_what_is_needed, the_vendors_headers);
 
 const AMDGCN: [&str; 3] = ["--target=amdgcn-amd-amdhsa", BARE[0], BARE[1]];
 const NVPTX: [&str; 3] = ["--target=nvptx64-nvidia-cuda", BARE[0], BARE[1]];
@@ -53,8 +53,9 @@ fn leaks_nothing(major: u32) -> Result<()> {
         Ok(names.map(String::from).collect())
     };
     let added = &macros("gpuintrin_rs.hpp")? - &macros("stdint.h")?;
-    let expected = "__GPUINTRIN_H __GPUINTRIN_RS_H __GPUINTRIN_RS_HPP __GPU_X_DIM __GPU_Y_DIM \
-        __GPU_Z_DIM __gpu_constant __gpu_generic __gpu_global __gpu_kernel __gpu_local __gpu_private";
+    let expected = "__AMDGPUINTRIN_H __GPUINTRIN_H __GPUINTRIN_RS_H __GPUINTRIN_RS_HPP \
+        __GPU_X_DIM __GPU_Y_DIM __GPU_Z_DIM __gpu_constant __gpu_generic __gpu_global __gpu_kernel \
+        __gpu_local __gpu_private";
     assert_eq!(Vec::from_iter(added).join(" "), expected);
     Ok(())
 }
@@ -73,6 +74,41 @@ fn names_what_is_needed(major: u32) -> Result<()> {
     ] {
         let mut clang = without_compat(&project, &flags)?;
         assert_one_error(clang.arg("-S").arg(kernel("first.c")), words);
+    }
+    Ok(())
+}
+
+fn the_vendors_headers(major: u32) -> Result<()> {
+    let project = Project::new(major)?;
+    let (amd, nvidia) = ("amdgpuintrin.h", "nvptxintrin.h");
+    let hip = ["-xhip", "--offload-arch=gfx90a", "-nogpuinc", "-nogpulib"];
+    let cuda = ["-xcuda", "--offload-arch=sm_80", "-nogpuinc", "-nogpulib"];
+    for (own, other, flags) in [
+        (amd, nvidia, [&AMDGCN[..], &["-mcpu=gfx942"]].concat()),
+        (nvidia, amd, [&NVPTX[..], &["-march=sm_80"]].concat()),
+        (amd, nvidia, [&hip[..], &["--offload-host-only"]].concat()),
+        (nvidia, amd, [&cuda[..], &["--offload-host-only"]].concat()),
+    ] {
+        let with = |folder: &str, headers: &[&str]| -> Result<Command> {
+            let includes = headers.iter().map(|it| format!("#include <{it}>\n"));
+            let source = String::from_iter(includes) + "int dim = __GPU_X_DIM;";
+            let mut clang = project.clang()?;
+            clang.arg("-I").arg(project.prefix.join(folder));
+            clang.args(&flags).arg("-fsyntax-only");
+            clang.arg(project.write("user.c", &source)?);
+            Ok(clang)
+        };
+        let compat = "include/gpuintrin_rs/compat";
+        silently(&mut with(compat, &["gpuintrin.h", own])?)?;
+        silently(&mut with(compat, &[own])?)?;
+        let mut wrong_vendor = with(compat, &["gpuintrin.h", other])?;
+        assert_one_error(&mut wrong_vendor, &format!("<{other}> is only for"));
+        if major > 19 {
+            silently(&mut with(
+                "include",
+                &["gpuintrin_rs.h", "gpuintrin.h", own],
+            )?)?;
+        }
     }
     Ok(())
 }
@@ -121,6 +157,7 @@ fn code_for_clangs_header_builds_with_a_clang_that_has_none() -> Result<()> {
     let source = project.write(
         "unchanged.c",
         "#include <gpuintrin.h>
+         #include <amdgpuintrin.h>
          [[clang::loader_uninitialized]] static __gpu_local uint32_t slots[64];
          __gpu_kernel void reverse(__gpu_global uint32_t *out) {
            uint32_t id = __gpu_thread_id(__GPU_X_DIM);
