@@ -16,6 +16,9 @@
 #endif
 
 #include "target.h"
+#ifdef __clang__
+#include "num_lanes.h"
+#endif
 
 #include <stdint.h>
 

@@ -54,8 +54,8 @@ fn leaks_nothing(major: u32) -> Result<()> {
     };
     let added = &macros("gpuintrin_rs.hpp")? - &macros("stdint.h")?;
     let expected = "__AMDGPUINTRIN_H __GPUINTRIN_H __GPUINTRIN_RS_H __GPUINTRIN_RS_HPP \
-        __GPU_X_DIM __GPU_Y_DIM __GPU_Z_DIM __gpu_constant __gpu_generic __gpu_global __gpu_kernel \
-        __gpu_local __gpu_private";
+        __GPU_NUM_LANES __GPU_X_DIM __GPU_Y_DIM __GPU_Z_DIM __gpu_constant __gpu_generic \
+        __gpu_global __gpu_kernel __gpu_local __gpu_private";
     assert_eq!(Vec::from_iter(added).join(" "), expected);
     Ok(())
 }

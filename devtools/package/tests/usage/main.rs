@@ -22,6 +22,7 @@ mod header;
 mod hip;
 mod install;
 mod languages;
+mod num_lanes;
 mod openmp;
 mod probe;
 mod remedies;
