@@ -9,70 +9,70 @@
 #include "gpuintrin_rs/begin.h"
 
 // The grid's size in blocks along x, a partial last block included.
-__GPU_RS_API uint32_t __gpu_num_blocks_x(void) __GPU_RS_SYMBOL(__gpu_num_blocks_x);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_blocks_x(void) __GPU_RS_SYMBOL(__gpu_num_blocks_x);
 
 // The grid's size in blocks along y, a partial last block included.
-__GPU_RS_API uint32_t __gpu_num_blocks_y(void) __GPU_RS_SYMBOL(__gpu_num_blocks_y);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_blocks_y(void) __GPU_RS_SYMBOL(__gpu_num_blocks_y);
 
 // The grid's size in blocks along z, a partial last block included.
-__GPU_RS_API uint32_t __gpu_num_blocks_z(void) __GPU_RS_SYMBOL(__gpu_num_blocks_z);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_blocks_z(void) __GPU_RS_SYMBOL(__gpu_num_blocks_z);
 
 // The grid's size in blocks along `dim`, or 1 if there is no such dimension.
-__GPU_RS_API uint32_t __gpu_num_blocks(int __dim) __GPU_RS_SYMBOL(__gpu_num_blocks);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_blocks(int __dim) __GPU_RS_SYMBOL(__gpu_num_blocks);
 
 // This block's position along x.
-__GPU_RS_API uint32_t __gpu_block_id_x(void) __GPU_RS_SYMBOL(__gpu_block_id_x);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_block_id_x(void) __GPU_RS_SYMBOL(__gpu_block_id_x);
 
 // This block's position along y.
-__GPU_RS_API uint32_t __gpu_block_id_y(void) __GPU_RS_SYMBOL(__gpu_block_id_y);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_block_id_y(void) __GPU_RS_SYMBOL(__gpu_block_id_y);
 
 // This block's position along z.
-__GPU_RS_API uint32_t __gpu_block_id_z(void) __GPU_RS_SYMBOL(__gpu_block_id_z);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_block_id_z(void) __GPU_RS_SYMBOL(__gpu_block_id_z);
 
 // This block's position along `dim`, or 0 if there is no such dimension.
-__GPU_RS_API uint32_t __gpu_block_id(int __dim) __GPU_RS_SYMBOL(__gpu_block_id);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_block_id(int __dim) __GPU_RS_SYMBOL(__gpu_block_id);
 
 // The launch's block size along x, the same in a partial block.
-__GPU_RS_API uint32_t __gpu_num_threads_x(void) __GPU_RS_SYMBOL(__gpu_num_threads_x);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_threads_x(void) __GPU_RS_SYMBOL(__gpu_num_threads_x);
 
 // The launch's block size along y, the same in a partial block.
-__GPU_RS_API uint32_t __gpu_num_threads_y(void) __GPU_RS_SYMBOL(__gpu_num_threads_y);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_threads_y(void) __GPU_RS_SYMBOL(__gpu_num_threads_y);
 
 // The launch's block size along z, the same in a partial block.
-__GPU_RS_API uint32_t __gpu_num_threads_z(void) __GPU_RS_SYMBOL(__gpu_num_threads_z);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_threads_z(void) __GPU_RS_SYMBOL(__gpu_num_threads_z);
 
 // The launch's block size along `dim`, or 1 if there is no such dimension.
-__GPU_RS_API uint32_t __gpu_num_threads(int __dim) __GPU_RS_SYMBOL(__gpu_num_threads);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_threads(int __dim) __GPU_RS_SYMBOL(__gpu_num_threads);
 
 // This thread's position in its block along x.
-__GPU_RS_API uint32_t __gpu_thread_id_x(void) __GPU_RS_SYMBOL(__gpu_thread_id_x);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_thread_id_x(void) __GPU_RS_SYMBOL(__gpu_thread_id_x);
 
 // This thread's position in its block along y.
-__GPU_RS_API uint32_t __gpu_thread_id_y(void) __GPU_RS_SYMBOL(__gpu_thread_id_y);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_thread_id_y(void) __GPU_RS_SYMBOL(__gpu_thread_id_y);
 
 // This thread's position in its block along z.
-__GPU_RS_API uint32_t __gpu_thread_id_z(void) __GPU_RS_SYMBOL(__gpu_thread_id_z);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_thread_id_z(void) __GPU_RS_SYMBOL(__gpu_thread_id_z);
 
 // This thread's position in its block along `dim`, or 0 if there is no such dimension.
-__GPU_RS_API uint32_t __gpu_thread_id(int __dim) __GPU_RS_SYMBOL(__gpu_thread_id);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_thread_id(int __dim) __GPU_RS_SYMBOL(__gpu_thread_id);
 
 // This thread's position in the grid along `dim`, or 0 if there is no such dimension.
-__GPU_RS_API uint64_t __gpu_global_id(int __dim) __GPU_RS_SYMBOL(__gpu_global_id);
+__GPU_RS_API __attribute__((__const__)) uint64_t __gpu_global_id(int __dim) __GPU_RS_SYMBOL(__gpu_global_id);
 
 // This thread's number in its block, with x varying fastest and no gaps in a partial block.
-__GPU_RS_API uint32_t __gpu_flat_thread_id(void) __GPU_RS_SYMBOL(__gpu_flat_thread_id);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_flat_thread_id(void) __GPU_RS_SYMBOL(__gpu_flat_thread_id);
 
 // This wave's number in its block.
-__GPU_RS_API uint32_t __gpu_wave_id(void) __GPU_RS_SYMBOL(__gpu_wave_id);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_wave_id(void) __GPU_RS_SYMBOL(__gpu_wave_id);
 
 // How many waves this block has, a short last one included.
-__GPU_RS_API uint32_t __gpu_num_waves(void) __GPU_RS_SYMBOL(__gpu_num_waves);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_waves(void) __GPU_RS_SYMBOL(__gpu_num_waves);
 
 // The wave size: 32 or 64 on a GPU.
-__GPU_RS_API uint32_t __gpu_num_lanes(void) __GPU_RS_SYMBOL(__gpu_num_lanes);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_lanes(void) __GPU_RS_SYMBOL(__gpu_num_lanes);
 
 // This thread's lane in its wave.
-__GPU_RS_API uint32_t __gpu_lane_id(void) __GPU_RS_SYMBOL(__gpu_lane_id);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_lane_id(void) __GPU_RS_SYMBOL(__gpu_lane_id);
 
 // The lanes that are running this call together.
 __GPU_RS_API uint64_t __gpu_lane_mask(void) __GPU_RS_SYMBOL(__gpu_lane_mask);
@@ -84,25 +84,25 @@ __GPU_RS_API uint64_t __gpu_first_lane_id(uint64_t __lane_mask) __GPU_RS_SYMBOL(
 __GPU_RS_API bool __gpu_is_first_in_lane(uint64_t __lane_mask) __GPU_RS_SYMBOL(__gpu_is_first_in_lane);
 
 // The lanes below this one.
-__GPU_RS_API uint64_t __gpu_lanemask_lt(void) __GPU_RS_SYMBOL(__gpu_lanemask_lt);
+__GPU_RS_API __attribute__((__const__)) uint64_t __gpu_lanemask_lt(void) __GPU_RS_SYMBOL(__gpu_lanemask_lt);
 
 // This lane and those below it.
-__GPU_RS_API uint64_t __gpu_lanemask_le(void) __GPU_RS_SYMBOL(__gpu_lanemask_le);
+__GPU_RS_API __attribute__((__const__)) uint64_t __gpu_lanemask_le(void) __GPU_RS_SYMBOL(__gpu_lanemask_le);
 
 // This lane alone.
-__GPU_RS_API uint64_t __gpu_lanemask_eq(void) __GPU_RS_SYMBOL(__gpu_lanemask_eq);
+__GPU_RS_API __attribute__((__const__)) uint64_t __gpu_lanemask_eq(void) __GPU_RS_SYMBOL(__gpu_lanemask_eq);
 
 // This lane and the wave's lanes above it.
-__GPU_RS_API uint64_t __gpu_lanemask_ge(void) __GPU_RS_SYMBOL(__gpu_lanemask_ge);
+__GPU_RS_API __attribute__((__const__)) uint64_t __gpu_lanemask_ge(void) __GPU_RS_SYMBOL(__gpu_lanemask_ge);
 
 // The wave's lanes above this one.
-__GPU_RS_API uint64_t __gpu_lanemask_gt(void) __GPU_RS_SYMBOL(__gpu_lanemask_gt);
+__GPU_RS_API __attribute__((__const__)) uint64_t __gpu_lanemask_gt(void) __GPU_RS_SYMBOL(__gpu_lanemask_gt);
 
 // How many lanes of `mask` are below this one, whether they are running or not.
-__GPU_RS_API uint32_t __gpu_lane_rank(uint64_t __mask) __GPU_RS_SYMBOL(__gpu_lane_rank);
+__GPU_RS_API __attribute__((__const__)) uint32_t __gpu_lane_rank(uint64_t __mask) __GPU_RS_SYMBOL(__gpu_lane_rank);
 
 // Whether `mask` names this lane.
-__GPU_RS_API bool __gpu_lane_in(uint64_t __mask) __GPU_RS_SYMBOL(__gpu_lane_in);
+__GPU_RS_API __attribute__((__const__)) bool __gpu_lane_in(uint64_t __mask) __GPU_RS_SYMBOL(__gpu_lane_in);
 
 // The lanes of `lane_mask` whose `condition` is true.
 //
@@ -1014,10 +1014,10 @@ __GPU_RS_API void __gpu_fence_device(void) __GPU_RS_SYMBOL(__gpu_fence_device);
 __GPU_RS_API void __gpu_fence_system(void) __GPU_RS_SYMBOL(__gpu_fence_system);
 
 // Whether `pointer` points into the block's shared memory.
-__GPU_RS_API bool __gpu_is_ptr_local(const __GPU_RS_FLAT void *__pointer) __GPU_RS_SYMBOL(__gpu_is_ptr_local);
+__GPU_RS_API __attribute__((__const__)) bool __gpu_is_ptr_local(const __GPU_RS_FLAT void *__pointer) __GPU_RS_SYMBOL(__gpu_is_ptr_local);
 
 // Whether `pointer` points into this thread's private memory.
-__GPU_RS_API bool __gpu_is_ptr_private(const __GPU_RS_FLAT void *__pointer) __GPU_RS_SYMBOL(__gpu_is_ptr_private);
+__GPU_RS_API __attribute__((__const__)) bool __gpu_is_ptr_private(const __GPU_RS_FLAT void *__pointer) __GPU_RS_SYMBOL(__gpu_is_ptr_private);
 
 // The shader clock in cycles. On gfx11 it has only 20 bits.
 __GPU_RS_API uint64_t __gpu_clock(void) __GPU_RS_SYMBOL(__gpu_clock);

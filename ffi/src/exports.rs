@@ -9,6 +9,7 @@ use crate::{along, lanes};
 
 /// The grid's size in blocks along x, a partial last block included.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks_x)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_num_blocks_x() -> u32 {
     grid::num_blocks().x
@@ -16,6 +17,7 @@ pub extern "C" fn __gpu_num_blocks_x() -> u32 {
 
 /// The grid's size in blocks along y, a partial last block included.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks_y)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_num_blocks_y() -> u32 {
     grid::num_blocks().y
@@ -23,6 +25,7 @@ pub extern "C" fn __gpu_num_blocks_y() -> u32 {
 
 /// The grid's size in blocks along z, a partial last block included.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks_z)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_num_blocks_z() -> u32 {
     grid::num_blocks().z
@@ -30,6 +33,7 @@ pub extern "C" fn __gpu_num_blocks_z() -> u32 {
 
 /// The grid's size in blocks along `dim`, or 1 if there is no such dimension.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_num_blocks(__dim: c_int) -> u32 {
     along(__dim, grid::num_blocks(), 1)
@@ -37,6 +41,7 @@ pub extern "C" fn __gpu_num_blocks(__dim: c_int) -> u32 {
 
 /// This block's position along x.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_id_x)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_block_id_x() -> u32 {
     grid::block_id().x
@@ -44,6 +49,7 @@ pub extern "C" fn __gpu_block_id_x() -> u32 {
 
 /// This block's position along y.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_id_y)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_block_id_y() -> u32 {
     grid::block_id().y
@@ -51,6 +57,7 @@ pub extern "C" fn __gpu_block_id_y() -> u32 {
 
 /// This block's position along z.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_id_z)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_block_id_z() -> u32 {
     grid::block_id().z
@@ -58,6 +65,7 @@ pub extern "C" fn __gpu_block_id_z() -> u32 {
 
 /// This block's position along `dim`, or 0 if there is no such dimension.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_id)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_block_id(__dim: c_int) -> u32 {
     along(__dim, grid::block_id(), 0)
@@ -65,6 +73,7 @@ pub extern "C" fn __gpu_block_id(__dim: c_int) -> u32 {
 
 /// The launch's block size along x, the same in a partial block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_threads_x)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_num_threads_x() -> u32 {
     grid::num_threads().x
@@ -72,6 +81,7 @@ pub extern "C" fn __gpu_num_threads_x() -> u32 {
 
 /// The launch's block size along y, the same in a partial block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_threads_y)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_num_threads_y() -> u32 {
     grid::num_threads().y
@@ -79,6 +89,7 @@ pub extern "C" fn __gpu_num_threads_y() -> u32 {
 
 /// The launch's block size along z, the same in a partial block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_threads_z)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_num_threads_z() -> u32 {
     grid::num_threads().z
@@ -86,6 +97,7 @@ pub extern "C" fn __gpu_num_threads_z() -> u32 {
 
 /// The launch's block size along `dim`, or 1 if there is no such dimension.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_threads)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_num_threads(__dim: c_int) -> u32 {
     along(__dim, grid::num_threads(), 1)
@@ -93,6 +105,7 @@ pub extern "C" fn __gpu_num_threads(__dim: c_int) -> u32 {
 
 /// This thread's position in its block along x.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_thread_id_x)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_thread_id_x() -> u32 {
     grid::thread_id().x
@@ -100,6 +113,7 @@ pub extern "C" fn __gpu_thread_id_x() -> u32 {
 
 /// This thread's position in its block along y.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_thread_id_y)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_thread_id_y() -> u32 {
     grid::thread_id().y
@@ -107,6 +121,7 @@ pub extern "C" fn __gpu_thread_id_y() -> u32 {
 
 /// This thread's position in its block along z.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_thread_id_z)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_thread_id_z() -> u32 {
     grid::thread_id().z
@@ -114,6 +129,7 @@ pub extern "C" fn __gpu_thread_id_z() -> u32 {
 
 /// This thread's position in its block along `dim`, or 0 if there is no such dimension.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_thread_id)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_thread_id(__dim: c_int) -> u32 {
     along(__dim, grid::thread_id(), 0)
@@ -121,6 +137,7 @@ pub extern "C" fn __gpu_thread_id(__dim: c_int) -> u32 {
 
 /// This thread's position in the grid along `dim`, or 0 if there is no such dimension.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_global_id)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_global_id(__dim: c_int) -> u64 {
     along(__dim, grid::global_id(), 0)
@@ -128,6 +145,7 @@ pub extern "C" fn __gpu_global_id(__dim: c_int) -> u64 {
 
 /// This thread's number in its block, with x varying fastest and no gaps in a partial block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_flat_thread_id)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_flat_thread_id() -> u32 {
     grid::flat_thread_id()
@@ -135,6 +153,7 @@ pub extern "C" fn __gpu_flat_thread_id() -> u32 {
 
 /// This wave's number in its block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_wave_id)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_wave_id() -> u32 {
     grid::wave_id()
@@ -142,6 +161,7 @@ pub extern "C" fn __gpu_wave_id() -> u32 {
 
 /// How many waves this block has, a short last one included.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_waves)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_num_waves() -> u32 {
     grid::num_waves()
@@ -149,6 +169,7 @@ pub extern "C" fn __gpu_num_waves() -> u32 {
 
 /// The wave size: 32 or 64 on a GPU.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_lanes)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_num_lanes() -> u32 {
     grid::num_lanes()
@@ -156,6 +177,7 @@ pub extern "C" fn __gpu_num_lanes() -> u32 {
 
 /// This thread's lane in its wave.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_id)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_lane_id() -> u32 {
     grid::lane_id()
@@ -184,6 +206,7 @@ pub extern "C" fn __gpu_is_first_in_lane(__lane_mask: u64) -> bool {
 
 /// The lanes below this one.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_lt)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_lanemask_lt() -> u64 {
     LaneMask::below().bits()
@@ -191,6 +214,7 @@ pub extern "C" fn __gpu_lanemask_lt() -> u64 {
 
 /// This lane and those below it.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_le)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_lanemask_le() -> u64 {
     (LaneMask::below() | LaneMask::this_lane()).bits()
@@ -198,6 +222,7 @@ pub extern "C" fn __gpu_lanemask_le() -> u64 {
 
 /// This lane alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_eq)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_lanemask_eq() -> u64 {
     LaneMask::this_lane().bits()
@@ -205,6 +230,7 @@ pub extern "C" fn __gpu_lanemask_eq() -> u64 {
 
 /// This lane and the wave's lanes above it.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_ge)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_lanemask_ge() -> u64 {
     (LaneMask::above() | LaneMask::this_lane()).bits()
@@ -212,6 +238,7 @@ pub extern "C" fn __gpu_lanemask_ge() -> u64 {
 
 /// The wave's lanes above this one.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_gt)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_lanemask_gt() -> u64 {
     LaneMask::above().bits()
@@ -219,6 +246,7 @@ pub extern "C" fn __gpu_lanemask_gt() -> u64 {
 
 /// How many lanes of `mask` are below this one, whether they are running or not.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_rank)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_lane_rank(__mask: u64) -> u32 {
     lanes(__mask).rank()
@@ -226,6 +254,7 @@ pub extern "C" fn __gpu_lane_rank(__mask: u64) -> u32 {
 
 /// Whether `mask` names this lane.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_in)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_lane_in(__mask: u64) -> bool {
     lanes(__mask).contains(grid::lane_id())
@@ -2052,6 +2081,7 @@ pub extern "C" fn __gpu_fence_system() {
 
 /// Whether `pointer` points into the block's shared memory.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_is_ptr_local)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_is_ptr_local(__pointer: *const c_void) -> bool {
     memory::is_shared(__pointer)
@@ -2059,6 +2089,7 @@ pub extern "C" fn __gpu_is_ptr_local(__pointer: *const c_void) -> bool {
 
 /// Whether `pointer` points into this thread's private memory.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_is_ptr_private)
+/// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_is_ptr_private(__pointer: *const c_void) -> bool {
     memory::is_private(__pointer)

@@ -72,12 +72,14 @@ fn write_export(module: &mut String, function: &Family, table: &Table) -> Result
         safety = "unsafe";
     }
     writeln!(module, "/// cbindgen:postfix=__GPU_RS_SYMBOL({symbol})")?;
-    if function.parts().1 == Some("!") {
+    let attribute = match function.parts().1 {
         // cbindgen's own `no_return` would come between the declarator and the symbol.
-        writeln!(
-            module,
-            "/// cbindgen:prefix=__GPU_RS_API __attribute__((__noreturn__))"
-        )?;
+        Some("!") => Some("__noreturn__"),
+        _ => function.is_const.then_some("__const__"),
+    };
+    if let Some(attribute) = attribute {
+        let prefix = format!("__GPU_RS_API __attribute__(({attribute}))");
+        writeln!(module, "/// cbindgen:prefix={prefix}")?;
     }
     if let Some(arch) = &function.only {
         writeln!(module, "#[cfg(target_arch = {arch:?})]")?;

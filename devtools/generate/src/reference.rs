@@ -58,7 +58,7 @@ fn row(family: &Family, table: &Table) -> String {
     if let Some(also) = &family.also {
         meaning += &format!(" Also `__gpu_{also}`.");
     }
-    let mark = dagger(family.extension);
+    let mark = dagger(family.extension).to_owned() + if family.is_const { " ‡" } else { "" };
     format!(
         "| `{result} __gpu_{}({parameters})`{mark} | {meaning} |",
         family.name

@@ -62,6 +62,8 @@ pub struct Family {
     pub contract: Option<String>,
     #[serde(default)]
     pub extension: bool,
+    #[serde(default, rename = "const")]
+    pub is_const: bool,
     /// The one `target_arch` that has the function.
     pub only: Option<String>,
     pub cpp: Option<Cpp>,

@@ -18,6 +18,7 @@ macro_rules! under_each_clang {
 }
 
 mod cmake;
+mod getters;
 mod header;
 mod hip;
 mod install;
