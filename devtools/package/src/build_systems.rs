@@ -12,6 +12,9 @@ pub fn add_files(tree: &mut Tree, clang: u32) {
     for usage in &USAGES {
         let path = format!("lib/pkgconfig/gpuintrin-rs-{}.pc", usage.name);
         tree.add(path, usage.pkg_config(clang));
+        if let Some(path) = usage.config {
+            tree.add(path, usage.bitcode_flags("<CFGDIR>/../..", " ") + "\n");
+        }
     }
     let targets: String = USAGES.iter().map(|usage| usage.cmake(clang)).collect();
     let config = include_str!("../cmake/config.cmake.in")
@@ -25,20 +28,32 @@ pub fn add_files(tree: &mut Tree, clang: u32) {
 }
 
 impl Usage {
+    /// `joint` stands between the forwarding option and its value.
+    fn bitcode_flags(&self, prefix: &str, joint: &str) -> String {
+        let forward = format!("{}{joint}", self.forward);
+        let paths = self.bitcode.iter().copied().map(bitcode_path);
+        let link = |path| format!("{forward}-mlink-builtin-bitcode {forward}{prefix}/{path}");
+        Vec::from_iter(paths.map(link)).join(" ")
+    }
+
     fn pkg_config(&self, oldest: u32) -> String {
         let Self { name, purpose, .. } = self;
-        let cflags = self.cflags("${prefix}".as_ref(), oldest).join(" ".as_ref());
+        // No word may come twice, because CMake's imported targets drop the second.
+        let bitcode = match self.config {
+            Some(config) => format!("--config=${{prefix}}/{config}"),
+            None => self.bitcode_flags("${prefix}", "="),
+        };
         let mut libs = self.link(oldest);
         if self.host_library {
             libs.extend(["-L${prefix}/lib", "-lgpuintrin_rs"].map(String::from));
         }
-        let (cflags, libs) = (cflags.display(), libs.join(" "));
+        let (compile, libs) = (self.compile(oldest).join(" "), libs.join(" "));
         format!(
             "prefix=${{pcfiledir}}/../..\n\n\
              Name: gpuintrin-rs-{name}\n\
              Description: Portable GPU intrinsics for {purpose}\n\
              Version: {VERSION}\n\
-             Cflags: {cflags}\n\
+             Cflags: -I${{prefix}}/{INCLUDE} {compile} {bitcode}\n\
              Libs: {libs}\n"
         )
     }

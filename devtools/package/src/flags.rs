@@ -49,6 +49,8 @@ pub(crate) struct Usage {
     pub bitcode: &'static [Vendor],
     /// The driver's option that hands the bitcode to the compiler proper.
     pub forward: &'static str,
+    /// Where a configuration file of clang's does that, if the option has no form with `=`.
+    pub config: Option<&'static str>,
     compile: &'static [&'static str],
     link: &'static [&'static str],
     pub host_library: bool,
@@ -62,6 +64,7 @@ const AMDGCN: Usage = Usage {
     purpose: "C, C++ and OpenCL C on AMD GPUs",
     bitcode: &[Vendor::Amd],
     forward: "-Xclang",
+    config: None,
     compile: &[AMD_TRIPLE, BARE[0], BARE[1]],
     link: &[AMD_TRIPLE, "-nostdlib"],
     host_library: false,
@@ -75,6 +78,7 @@ const NVPTX64: Usage = Usage {
     purpose: "C, C++ and CUDA on NVIDIA GPUs",
     bitcode: &[Vendor::Nvidia],
     forward: "-Xclang",
+    config: None,
     compile: &[NO_LINKER_WARNINGS],
     link: &[],
     host_library: false,
@@ -96,6 +100,8 @@ const OPENMP: Usage = Usage {
     bitcode: &[Vendor::Amd, Vendor::Nvidia],
     // `-Xclang` would also reach the host's back-end step, whose warnings no flag silences.
     forward: "-Xpreprocessor",
+    // `-Wp,` would be one word too, but pkgconf does not quote the spaces in it.
+    config: Some("lib/gpuintrin-rs/openmp.cfg"),
     compile: &["-fopenmp", NO_LINKER_WARNINGS],
     link: &["-fopenmp"],
     host_library: true,
@@ -128,7 +134,9 @@ pub fn ptx_version(gpu: &str) -> &'static str {
     }
 }
 
-/// Adds the library under `prefix` to [`for_target`]: what `pkg-config --cflags` gives.
+/// Adds the library under `prefix` to [`for_target`]: what `pkg-config --cflags` means.
+///
+/// The bitcode's path is a word of its own, so that a cache can see when that file changes.
 pub fn for_library(prefix: &Path, vendor: Vendor) -> Vec<OsString> {
     match vendor {
         Vendor::Amd => AMDGCN.cflags(prefix, OLDEST_CLANG),
@@ -148,7 +156,7 @@ impl Usage {
         Vec::from_iter(self.compile.iter().copied().chain(self.remedies(oldest)))
     }
 
-    pub fn cflags(&self, prefix: &Path, oldest: u32) -> Vec<OsString> {
+    fn cflags(&self, prefix: &Path, oldest: u32) -> Vec<OsString> {
         let mut flags = vec![OsString::from("-I")];
         flags[0].push(prefix.join(INCLUDE));
         flags.extend(self.compile(oldest).into_iter().map(OsString::from));

@@ -48,12 +48,22 @@ impl Project {
     /// Clang with strict warnings, and no flag for the library.
     pub fn clang(&self) -> Result<Command> {
         let mut clang = self.clang.command();
-        clang.current_dir(&self.folder).args(WARNINGS);
+        clang.current_dir(&self.folder).args(self.base_flags()?);
+        Ok(clang)
+    }
+
+    fn base_flags(&self) -> Result<Vec<String>> {
+        let mut flags = WARNINGS.map(String::from).to_vec();
         if self.clang.major == 23 {
             // conda-forge's clang comes without a linker or offloading tools.
-            clang.arg("-B").arg(llvm_prefix()?.join("bin"));
+            flags.push(format!("-B{}/bin", llvm_prefix()?.display()));
         }
-        Ok(clang)
+        Ok(flags)
+    }
+
+    /// The flags of [`Self::clang`] and `others`, for a variable such as `CFLAGS`.
+    pub fn flags_variable(&self, others: &[&str]) -> Result<String> {
+        Ok([self.base_flags()?.join(" "), others.join(" ")].join(" "))
     }
 
     /// What pkg-config prints for `options` such as `--cflags`, split as a shell would.

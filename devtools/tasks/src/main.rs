@@ -71,7 +71,10 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
 
 fn test(is_full: bool) -> Result<()> {
     let mut times = Vec::new();
-    timed(&mut times, "set-up", || setup::install(needs::TEST))?;
+    timed(&mut times, "set-up", || {
+        setup::install(needs::TEST)?;
+        setup::install(if is_full { needs::LONG_TESTS } else { &[] })
+    })?;
     let tests = || cargo(&["test", "--workspace", "--all-features"]);
     timed(&mut times, "lint and build", || {
         thread::scope(|scope| {

@@ -37,6 +37,11 @@ pub const TEST: Needs = &[
         Need::Debian("git", Sign::Program("git")),
     ],
 ];
+/// What the long tests need beside [`TEST`].
+pub const LONG_TESTS: Needs = &[&[
+    Need::Debian("meson", Sign::Program("meson")),
+    Need::Debian("ninja-build", Sign::Program("ninja")),
+]];
 
 const BUILD: &[Need] = &[
     Need::Debian("clang-22", Sign::Clang(22)),

@@ -197,6 +197,20 @@ fn the_tests_get_everything_on_a_bare_machine() {
 }
 
 #[test]
+fn only_the_long_tests_get_their_own_tools() {
+    let machine = Machine::new(&["apt-get", "rustup", "micromamba"], &["is-root"]);
+    // Each run ends after its set-up, because the mocks cannot build the library.
+    let installed = |target| machine.run(&[target]).ran.join("\n");
+    let (quick, full) = (installed("test"), installed("test-full"));
+    assert!(quick.contains("cmake"), "{quick}");
+    for tool in ["meson ninja-build"] {
+        assert!(full.contains(tool) && !quick.contains(tool), "{full}");
+    }
+    let again = installed("test-full");
+    assert!(!again.contains("meson"), "{again}");
+}
+
+#[test]
 fn no_test_runs_without_the_newest_clang() {
     let fix = ["clang-23 needs micromamba", &format!("micromamba {CREATE}")];
     let machine = Machine::new(&["apt-get", "rustup"], &["is-root"]);

@@ -9,15 +9,9 @@ use gpuintrin_harness::{library, root};
 use gpuintrin_released::examples;
 use gpuintrin_released::project::{Project, hip_runtime_flags, llvm_prefix};
 
-use crate::{example, kernel, probe};
+use crate::{example, kernel, probe, with_own_prefix};
 
-/// With a copy of the tree, in a path with a space.
-fn with_own_prefix(clang: u32) -> Result<Project> {
-    let mut project = Project::new(clang)?;
-    project.prefix = project.path("prefix");
-    gpuintrin_package::install(&project.prefix, &Project::new(19)?.clang)?;
-    Ok(project)
-}
+under_each_clang!(slow hip_as_a_language);
 
 #[test]
 fn the_example_finds_the_package() -> Result<()> {
@@ -67,6 +61,47 @@ fn the_other_three_targets() -> Result<()> {
     let ptx = project.assemble_ptx("build/CMakeFiles/nvidia.dir/first.c.o", "sm_80")?;
     assert!(ptx.contains("redux.sync"));
     probe::check(&project.load_bundled("build/app", "gfx90a")?, "first", 64)
+}
+
+/// What CMake's HIP language wants of ROCm. Debian's own lies where CMake 3.25 does not look, and asks
+/// for the device libraries.
+const HIP_LANG: &str = "add_library(hip-lang::device INTERFACE IMPORTED)
+    target_link_options(hip-lang::device INTERFACE --hip-link)
+    target_link_libraries(hip-lang::device INTERFACE amdhip64)
+    set(_CMAKE_HIP_DEVICE_RUNTIME_TARGET hip-lang::device)";
+
+fn hip_as_a_language(major: u32) -> Result<()> {
+    let project = with_own_prefix(major)?;
+    fs::create_dir_all(project.path("rocm/lib/cmake/hip-lang"))?;
+    project.write("rocm/lib/cmake/hip-lang/hip-lang-config.cmake", HIP_LANG)?;
+    fs::copy(kernel("first.c"), project.path("first.hip"))?;
+    fs::copy(kernel("probe.h"), project.path("probe.h"))?;
+    let lists = "cmake_minimum_required(VERSION 3.21)
+        project(language NONE)
+        set(CMAKE_HIP_COMPILER_ROCM_ROOT ${PROJECT_SOURCE_DIR}/rocm)
+        set(CMAKE_HIP_ARCHITECTURES gfx1100)
+        enable_language(HIP)
+        add_compile_definitions(HIP_BEFORE)
+
+        find_package(gpuintrin-rs REQUIRED)
+        add_executable(found first.hip)
+        target_link_libraries(found gpuintrin-rs::hip)
+
+        find_package(PkgConfig REQUIRED)
+        pkg_check_modules(hip REQUIRED IMPORTED_TARGET gpuintrin-rs-hip)
+        add_executable(imported first.hip)
+        target_link_libraries(imported PkgConfig::hip)";
+    project.write("CMakeLists.txt", lists)?;
+    // CMake gives the linker these too.
+    let flags = [hip_runtime_flags(major), vec!["-O2", "-Qunused-arguments"]].concat();
+    let mut cmake = project.cmake(&project.path(""));
+    cmake.env("HIPCXX", &project.clang.path);
+    run(cmake.env("HIPFLAGS", project.flags_variable(&flags)?))?;
+    project.cmake_build()?;
+    for program in ["build/found", "build/imported"] {
+        probe::check(&project.load_bundled(program, "gfx1100")?, "first", 32)?;
+    }
+    Ok(())
 }
 
 /// Commits the working tree, as it is, to a new repository.

@@ -48,7 +48,8 @@ fn honours_destdir_and_can_be_moved() -> Result<()> {
             assert!(!content.contains(&*place), "{name} mentions {place}");
         }
         assert_eq!(fs::metadata(path)?.permissions().mode() & 0o777, 0o644);
-        assert!(INSTALLED_FILES.contains(&&**name) || name.starts_with("include/gpuintrin_rs/"));
+        let is_internal = name.starts_with("include/gpuintrin_rs/") || name.ends_with(".cfg");
+        assert!(INSTALLED_FILES.contains(&&**name) || is_internal, "{name}");
     }
     examples::argmax(&project, &example("c/argmax.c"))
 }

@@ -1,7 +1,14 @@
 //! The installed library, used as its users use it. Device code runs in the interpreter.
 
-/// Makes three tests of a function that takes clang's version.
+/// Makes three tests of a function that takes clang's version. Of a `slow` one, `make test` runs one.
 macro_rules! under_each_clang {
+    (slow $test:ident) => {
+        mod $test {
+            under_each_clang!(@one $test clang_19 19 #[ignore = "make test-full runs it"]);
+            under_each_clang!(@one $test clang_22 22);
+            under_each_clang!(@one $test clang_23 23 #[ignore = "make test-full runs it"]);
+        }
+    };
     ($($test:ident),+) => {$(
         mod $test {
             under_each_clang!(@one $test clang_19 19);
@@ -9,8 +16,9 @@ macro_rules! under_each_clang {
             under_each_clang!(@one $test clang_23 23);
         }
     )+};
-    (@one $test:ident $name:ident $major:literal) => {
+    (@one $test:ident $name:ident $major:literal $(#[$attribute:meta])?) => {
         #[test]
+        $(#[$attribute])?
         fn $name() -> anyhow::Result<()> {
             super::$test($major)
         }
@@ -25,10 +33,22 @@ mod install;
 mod languages;
 mod num_lanes;
 mod openmp;
+mod pkg_config;
 mod probe;
 mod remedies;
 
 use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use gpuintrin_released::project::Project;
+
+/// With a copy of the tree, in a path with a space and a comma, at which tools like to split.
+fn with_own_prefix(clang: u32) -> Result<Project> {
+    let mut project = Project::new(clang)?;
+    project.prefix = project.path("own, prefix");
+    gpuintrin_package::install(&project.prefix, &Project::new(19)?.clang)?;
+    Ok(project)
+}
 
 fn kernel(name: &str) -> PathBuf {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/usage");

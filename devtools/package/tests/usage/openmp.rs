@@ -11,7 +11,7 @@ use crate::{example, kernel};
 
 under_each_clang!(host_fallback, bare_kernel, ordinary_region_compiles);
 
-fn check_one_lane(project: &Project, program: &str) -> Result<()> {
+pub fn check_one_lane(project: &Project, program: &str) -> Result<()> {
     let printed = project.run_on_host(program)?;
     let fields: Result<Vec<u32>, _> = printed.lines().map(str::parse).collect();
     assert_eq!(fields?, probe::expected(1, 1, 1));
@@ -51,10 +51,15 @@ fn bare_kernel(major: u32) -> Result<()> {
     clang.args(["--offload-arch=gfx1100", "--offload-device-only", "-c"]);
     clang.args(["-nogpulib", "-O2", "-DBARE"]);
     project.compile(clang.arg(kernel("openmp.c")), "openmp", "device.o")?;
+    check_bare_gfx1100(&project, "device.o")
+}
+
+/// Links the device's object file, and runs its kernel.
+pub fn check_bare_gfx1100(project: &Project, object: &str) -> Result<()> {
     let mut link = project.clang()?;
     link.args(project.flags("amdgcn", &["--libs"])?);
-    silently(link.args(["-mcpu=gfx1100", "-flto", "device.o", "-o", "device"]))?;
-    check_bare_kernel(&project, "device", 32)
+    silently(link.args(["-mcpu=gfx1100", "-flto", object, "-o", "device"]))?;
+    check_bare_kernel(project, "device", 32)
 }
 
 /// Linking these would take OpenMP's device runtime.

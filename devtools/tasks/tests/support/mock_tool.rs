@@ -70,6 +70,7 @@ fn install(machine: &Path, words: &[&str]) -> io::Result<()> {
                     "clang-tools-19" => vec!["bin/clang-offload-bundler-19".into()],
                     "libomp-22-dev" => vec!["lib/libomp.so".into()],
                     "liboffload-22-dev" => vec!["lib/libomptarget.so".into()],
+                    "ninja-build" => vec!["bin/ninja".into()],
                     "pkgconf" => vec!["bin/pkg-config".into()],
                     "python3-pip" => vec!["bin/python3".into(), package.into()],
                     _ => vec![format!("bin/{package}")],
