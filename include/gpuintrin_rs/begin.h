@@ -20,7 +20,10 @@
 #include "num_lanes.h"
 #endif
 
+// Before version 7, hipRTC declares these types itself, and its 64-bit ones are not the C library's.
+#if !defined(__HIPCC_RTC__) || HIP_VERSION_MAJOR >= 7
 #include <stdint.h>
+#endif
 
 // Clang warns when the bitcode's triple or data layout is not its own. A host pass links the bitcode
 // too, and takes nothing from it; NVPTX's layout has only grown since clang 19. The warning has no

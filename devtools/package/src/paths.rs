@@ -21,3 +21,8 @@ pub fn target_dir() -> PathBuf {
 pub fn ptxas_path() -> Result<PathBuf> {
     Ok(cache_dir()?.join("ptxas-12.9/bin/ptxas"))
 }
+
+/// Where `make test-full` installs hipRTC.
+pub fn hiprtc_prefix() -> Result<PathBuf> {
+    Ok(cache_dir()?.join("hiprtc-6.3"))
+}

@@ -41,6 +41,7 @@ pub const TEST: Needs = &[
 pub const LONG_TESTS: Needs = &[&[
     Need::Debian("meson", Sign::Program("meson")),
     Need::Debian("ninja-build", Sign::Program("ninja")),
+    Need::Hiprtc,
 ]];
 
 const BUILD: &[Need] = &[
@@ -88,6 +89,7 @@ pub enum Need {
     RustSource,
     Ptxas,
     Clang23,
+    Hiprtc,
 }
 
 /// How a package shows, however it was installed.
@@ -114,6 +116,8 @@ impl Need {
                 .is_ok(),
             Self::Ptxas => gpuintrin_package::paths::ptxas_path().is_ok_and(|path| path.is_file()),
             Self::Clang23 => Sign::Clang(23).shows(),
+            Self::Hiprtc => gpuintrin_package::paths::hiprtc_prefix()
+                .is_ok_and(|prefix| prefix.join("lib/libhiprtc.so").exists()),
         }
     }
 }

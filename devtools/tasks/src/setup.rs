@@ -5,12 +5,16 @@ use crate::needs::{Need, Needs, PIP};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Rustc, cache_dir};
-use gpuintrin_package::paths::ptxas_path;
+use gpuintrin_package::paths::{hiprtc_prefix, ptxas_path};
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 /// The last release that knows sm_70.
 const PTXAS_PACKAGE: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
+
+/// It brings `rocm-comgr`, whose clang is 19.
+const HIPRTC_PACKAGE: &str = "hip-runtime-amd=6.3.3";
 
 /// Installs those of `needs` that are missing. With all present, it does and says nothing.
 pub fn install(needs: Needs) -> Result<()> {
@@ -28,6 +32,7 @@ pub fn install(needs: Needs) -> Result<()> {
             Need::RustSource => install_rust_source()?,
             Need::Ptxas => install_ptxas()?,
             Need::Clang23 => install_from_conda_forge("clang-23", "clang-23")?,
+            Need::Hiprtc => install_from_conda_forge(HIPRTC_PACKAGE, hiprtc_prefix()?)?,
         }
     }
     Ok(())
@@ -99,14 +104,14 @@ fn install_rust_source() -> Result<()> {
         let release = Rustc::find()?.release;
         install_from_conda_forge(
             &format!("rust-src={release}"),
-            &format!("rust-src-{release}"),
+            format!("rust-src-{release}"),
         )
         .with_context(|| format!("{rustup_error}. conda-forge has it too"))
     })
 }
 
-/// Makes an environment in the cache folder, where `toolchain` looks for it by `folder`'s name.
-fn install_from_conda_forge(package: &str, folder: &str) -> Result<()> {
+/// Makes an environment in the cache folder, where the tools look for it by `folder`'s name.
+fn install_from_conda_forge(package: &str, folder: impl AsRef<Path>) -> Result<()> {
     let prefix = cache_dir()?.join(folder);
     let client = ["micromamba", "mamba", "conda"]
         .into_iter()

@@ -203,11 +203,11 @@ fn only_the_long_tests_get_their_own_tools() {
     let installed = |target| machine.run(&[target]).ran.join("\n");
     let (quick, full) = (installed("test"), installed("test-full"));
     assert!(quick.contains("cmake"), "{quick}");
-    for tool in ["meson ninja-build"] {
-        assert!(full.contains(tool) && !quick.contains(tool), "{full}");
-    }
     let again = installed("test-full");
-    assert!(!again.contains("meson"), "{again}");
+    for tool in ["meson", "ninja-build", "/hiprtc-6.3 hip-runtime-amd"] {
+        assert!(full.contains(tool), "{tool}: {full}");
+        assert!(!quick.contains(tool) && !again.contains(tool), "{tool}");
+    }
 }
 
 #[test]

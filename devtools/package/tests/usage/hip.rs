@@ -1,10 +1,13 @@
 //! Whole HIP programs, whose device code is taken out and run.
 
-use anyhow::Result;
-use gpuintrin_released::examples;
-use gpuintrin_released::project::{Project, hip_runtime_flags, silently};
+use std::fs;
 
-use crate::{example, kernel, probe};
+use anyhow::{Context, Result, ensure};
+use gpuintrin_package::paths::hiprtc_prefix;
+use gpuintrin_released::examples;
+use gpuintrin_released::project::{Project, WARNINGS, hip_runtime_flags, silently};
+
+use crate::{example, kernel, probe, with_own_prefix};
 
 under_each_clang!(several_gpus_with_the_runtime_header);
 
@@ -62,4 +65,53 @@ fn cpp_overloads() -> Result<()> {
 #[test]
 fn the_example() -> Result<()> {
     examples::range(&Project::new(22)?, &example("hip/range.hip"))
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn hiprtc_compiles_at_run_time() -> Result<()> {
+    let (project, rocm) = (with_own_prefix(22)?, hiprtc_prefix()?);
+    ensure!(rocm.is_dir(), "`make test-full` installs hipRTC");
+    let mut clang = project.clang()?;
+    clang.arg("-isystem").arg(rocm.join("include"));
+    clang.arg("-D__HIP_PLATFORM_AMD__").arg(kernel("hiprtc.c"));
+    silently(clang.arg(rocm.join("lib/libhiprtc.so")).args(["-o", "rtc"]))?;
+
+    let compile = |file, options: &str| {
+        let mut rtc = project.command(project.path("rtc"));
+        rtc.env("LD_LIBRARY_PATH", rocm.join("lib"));
+        rtc.arg(fs::read_to_string(kernel(file))?).arg("out");
+        rtc.arg(format!("-I{}", kernel("").display()));
+        rtc.args(project.flags("hip", &["--cflags"])?);
+        silently(rtc.args(WARNINGS).args(options.split(' ')))
+    };
+    for (gpu, lanes) in [
+        ("gfx942", 64),
+        ("gfx1100", 32),
+        ("gfx1100 -mwavefrontsize64", 64),
+    ] {
+        let options = format!("--offload-arch={gpu} -DLANES={lanes}");
+        compile("num_lanes.c", &options)?;
+        compile("first.c", &options)?;
+        probe::check(&project.load("out")?, "first", lanes).context(gpu)?;
+    }
+    compile("overloads.cpp", "--offload-arch=gfx90a")?;
+    probe::check_overloads(&project)
+}
+
+/// Only hipRTC before version 7 declares them. Plain clang stands in for both.
+#[test]
+fn hiprtc_gets_one_set_of_integer_types() -> Result<()> {
+    let project = Project::new(22)?;
+    let own_types = "typedef unsigned uint32_t; typedef unsigned long long uint64_t;
+        typedef int int32_t; typedef long long int64_t;";
+    for (version, prelude) in [(6, own_types), (7, "")] {
+        let source = format!("{prelude}\n#include <gpuintrin_rs.hpp>");
+        let mut clang = project.clang()?;
+        clang.args(["-xhip", "--offload-arch=gfx942", "--offload-device-only"]);
+        clang.args(["-nogpulib", "-nogpuinc", "-S", "-D__HIPCC_RTC__"]);
+        clang.arg(format!("-DHIP_VERSION_MAJOR={version}"));
+        project.compile(clang.arg(project.write("kernel", &source)?), "hip", "out")?;
+    }
+    Ok(())
 }

@@ -84,6 +84,9 @@ fn install(machine: &Path, words: &[&str]) -> io::Result<()> {
         ["rustup", .., component] => place(machine, component),
         [.., "--prefix", prefix, "clang-23"] => place(prefix.as_ref(), "bin/clang-23"),
         [.., "--prefix", prefix, "rust-src=1.95.0"] => place(prefix.as_ref(), CORE),
+        [.., "--prefix", prefix, "hip-runtime-amd=6.3.3"] => {
+            place(prefix.as_ref(), "lib/libhiprtc.so")
+        }
         [.., "--target", target] => place(target.as_ref(), "nvidia/cuda_nvcc/bin/ptxas"),
         _ => Ok(()),
     }
