@@ -8,10 +8,22 @@
 #warning "include gpuintrin_rs.h before clang's <gpuintrin.h>, or put include/gpuintrin_rs/compat on -I"
 #endif
 #define __GPUINTRIN_H
+// So is the vendor's part of it. The other vendor's still says that the target is wrong.
+#if defined(__AMDGPU__)
+#define __AMDGPUINTRIN_H
+#elif defined(__NVPTX__)
+#define __NVPTXINTRIN_H
+#endif
 
 #include "target.h"
+#ifdef __clang__
+#include "num_lanes.h"
+#endif
 
+// Before version 7, hipRTC declares these types itself, and its 64-bit ones are not the C library's.
+#if !defined(__HIPCC_RTC__) || HIP_VERSION_MAJOR >= 7
 #include <stdint.h>
+#endif
 
 // Clang warns when the bitcode's triple or data layout is not its own. A host pass links the bitcode
 // too, and takes nothing from it; NVPTX's layout has only grown since clang 19. The warning has no

@@ -70,6 +70,7 @@ fn install(machine: &Path, words: &[&str]) -> io::Result<()> {
                     "clang-tools-19" => vec!["bin/clang-offload-bundler-19".into()],
                     "libomp-22-dev" => vec!["lib/libomp.so".into()],
                     "liboffload-22-dev" => vec!["lib/libomptarget.so".into()],
+                    "ninja-build" => vec!["bin/ninja".into()],
                     "pkgconf" => vec!["bin/pkg-config".into()],
                     "python3-pip" => vec!["bin/python3".into(), package.into()],
                     _ => vec![format!("bin/{package}")],
@@ -83,6 +84,9 @@ fn install(machine: &Path, words: &[&str]) -> io::Result<()> {
         ["rustup", .., component] => place(machine, component),
         [.., "--prefix", prefix, "clang-23"] => place(prefix.as_ref(), "bin/clang-23"),
         [.., "--prefix", prefix, "rust-src=1.95.0"] => place(prefix.as_ref(), CORE),
+        [.., "--prefix", prefix, "hip-runtime-amd=6.3.3"] => {
+            place(prefix.as_ref(), "lib/libhiprtc.so")
+        }
         [.., "--target", target] => place(target.as_ref(), "nvidia/cuda_nvcc/bin/ptxas"),
         _ => Ok(()),
     }
