@@ -4,6 +4,7 @@ pub mod assembler;
 pub mod basics;
 pub mod block;
 pub mod comparisons;
+mod computed_lanes;
 pub mod examples;
 mod grid;
 pub mod lane_maps;

@@ -7,7 +7,7 @@ use super::block::Sequence;
 use super::lane_maps::one_instruction_does;
 use super::probe::{Context, MaskSource, Probe, ValueSource};
 use super::sweeps::{self, Share};
-use super::{Module, Toolchain, assembler, basics, comparisons, examples};
+use super::{Module, Toolchain, assembler, basics, comparisons, computed_lanes, examples};
 use crate::api::{BlockFunction, Export, Function, Op, Route, Type};
 use gpuintrin_harness::{AMD_TARGETS, Target};
 
@@ -386,6 +386,7 @@ pub fn sample(target: Target, toolchain: Toolchain) -> Module {
     let (route, half) = (in_turn(turn, &Route::ALL), target.wave_size / 2);
     constant_shuffle(route, Type::U32, LaneMask, target.wave_size, vec![1, half])
         .add_to(&mut module);
+    computed_lanes::add_to(&mut module);
     for (_, function) in share(BlockFunction::all(), 2 * AMD_TARGETS.len(), turn) {
         Sequence::of(function, Vec::new()).add_to(&mut module);
     }

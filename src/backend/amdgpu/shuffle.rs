@@ -74,15 +74,18 @@ pub(super) fn read_lane(word: u32, lane: u32, span: u32) -> u32 {
 /// The word of `lane`, modulo the wave's size. It lies in this lane's aligned run of `span` lanes.
 #[inline(always)]
 fn word_of(lanes: Exchange, word: u32, lane: u32, span: u32) -> u32 {
-    let mut result = lanes.permute(word, lane);
     let stays_in_half = span < 64;
     if !has_split_permute() || is_constant(stays_in_half.into()) && stays_in_half {
-        return result;
+        return lanes.permute(word, lane);
     }
+    // LLVM may put an instruction that crosses the halves in place of a `permute` whose lanes it knows.
+    // So nothing here counts on a `permute` staying in its half, unless its lanes are pinned.
+    let lane = if IS_GENERIC { pin(lane) } else { lane };
+    let mut result = lanes.permute(word, lane);
     let crosses = (lane ^ lane_id()) & 32 != 0;
     let mut waiting = lanes_where(crosses);
     if HAS_PERMLANE64 && waiting != 0 {
-        let relayed = lanes.permute(lanes.other_half(pin(word)), lane);
+        let relayed = lanes.permute(lanes.other_half(pin(word)), lane ^ 32);
         result = if crosses { relayed } else { result };
         // The lane that relays the word from the other half may not be running.
         waiting &= lanes_where(running().wrapping_shr(lane ^ 32) & 1 == 0);
