@@ -20,6 +20,8 @@ on_nvidia_targets! {
     everything_assembles_at_o0: |target| assembles(plan::every_function(target, plan::AT_O0)),
     #[ignore = "make test-full runs it"]
     everything_assembles_at_o3: |target| assembles(plan::every_function(target, plan::AT_O3)),
+    #[ignore = "make test-full runs it"]
+    samples_assemble_under_clang_20_and_21: |target| assembles(Vec::from([20, 21].map(|clang| plan::sample(target, Toolchain::new(clang, "-O2"))))),
     results_are_guarded_from_the_assembler: check_guards,
     wave_functions_use_their_instruction: check_wave_functions,
     the_rest_use_their_instruction: check_the_rest,

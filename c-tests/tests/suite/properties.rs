@@ -21,6 +21,8 @@ on_amd_targets! {
     sample_at_o3: |target| sample_holds(target, plan::AT_O3),
     sample_under_clang_19: |target| sample_holds(target, plan::CLANG_19),
     sample_under_clang_23: |target| sample_holds(target, plan::CLANG_23),
+    #[ignore = "make test-full runs it"]
+    samples_under_clang_20_and_21: |target| [20, 21].into_iter().try_for_each(|clang| sample_holds(target, Toolchain::new(clang, "-O2"))),
     sample_with_no_gpu_named: |target| sample_holds(target, in_turn(target).generic()),
     #[ignore = "make test-full runs it"]
     everything_with_no_gpu_named: |target| all_hold(target, [in_turn(target).generic()]),

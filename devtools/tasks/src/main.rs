@@ -1,6 +1,7 @@
 //! What the Makefile's targets do. Each first installs the tools that it lacks.
 
 mod command;
+mod later_llvm;
 mod lint;
 mod needs;
 mod setup;
@@ -30,6 +31,15 @@ Each target first installs the tools that it lacks, system packages among them, 
 before it does.";
 
 const RANDOM_KERNELS: &str = "20000";
+
+/// The tests that run again where another Rust or LLVM builds the library and the Rust kernels.
+const UNDER_OTHER_TOOLS: [&str; 5] = [
+    "devices::",
+    "operations::",
+    "convergence::",
+    "sample_under_clang_19",
+    "sm_90::everything_assembles",
+];
 
 fn main() -> ExitCode {
     cargo_gpuintrin::process::exit_code(dispatch(&Vec::from_iter(std::env::args_os().skip(1))))
@@ -92,9 +102,18 @@ fn test(is_full: bool) -> Result<()> {
         run(&mut tests)
     });
     if is_full {
+        let later_rust = vec![("GPUINTRIN_RUSTC", needs::later_rustc()?)];
+        for (phase, variables) in [
+            ("later Rust", later_rust),
+            ("later LLVM", later_llvm::variables()?),
+        ] {
+            let mut tests = tests();
+            tests.args(["--test=suite", "--"]).args(UNDER_OTHER_TOOLS);
+            outcome = outcome.and(timed(&mut times, phase, || run(tests.envs(variables))));
+        }
         outcome = outcome.and(timed(&mut times, "random kernels", || {
-            let count = ["--count", RANDOM_KERNELS];
-            run_tool("random-programs", &count, &[])
+            run_tool("random-programs", &["--count", RANDOM_KERNELS], &[])?;
+            run_tool("random-programs", &["--generic"], &[])
         }));
     }
     println!("\nTime: {}.", times.join(", "));

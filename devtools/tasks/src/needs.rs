@@ -1,7 +1,7 @@
 //! What each target needs, and how to tell that it is there.
 
 use cargo_gpuintrin::process;
-use cargo_gpuintrin::toolchain::{Clang, Llvm, Rustc};
+use cargo_gpuintrin::toolchain::{Clang, Llvm, Rustc, cache_dir};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -13,8 +13,8 @@ pub const DIST: Needs = &[BUILD, CLANG_19];
 pub const GENERATE: Needs = &[&[RUSTFMT]];
 /// Clippy also checks the tests that are built on libclang.
 pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG]];
-pub const BENCH: Needs = &[BUILD, &[HIP, ROCPRIM, Need::Clang23]];
-pub const ON_GPU: Needs = &[BUILD, &[Need::Clang23]];
+pub const BENCH: Needs = &[BUILD, &[HIP, ROCPRIM, Need::Clang(23)]];
+pub const ON_GPU: Needs = &[BUILD, &[Need::Clang(23)]];
 pub const TEST: Needs = &[
     BUILD,
     CLANG_19,
@@ -25,7 +25,7 @@ pub const TEST: Needs = &[
         HIP,
         ROCPRIM,
         Need::Ptxas,
-        Need::Clang23,
+        Need::Clang(23),
     ],
     &[
         Need::Debian("clang-tools-22", Sign::LlvmTool("clang-linker-wrapper")),
@@ -42,7 +42,18 @@ pub const LONG_TESTS: Needs = &[&[
     Need::Debian("meson", Sign::Program("meson")),
     Need::Debian("ninja-build", Sign::Program("ninja")),
     Need::Hiprtc,
+    Need::Clang(20),
+    Need::Clang(21),
+    Need::LaterRust,
+    Need::LaterLlvm,
 ]];
+
+/// The last of the releases that GPU builds are tested with.
+pub const LATER_RUST: &str = "1.96.0";
+
+pub fn later_rustc() -> anyhow::Result<PathBuf> {
+    Ok(cache_dir()?.join(format!("rust-{LATER_RUST}/bin/rustc")))
+}
 
 const BUILD: &[Need] = &[
     Need::OfLlvm("clang", "clang"),
@@ -90,7 +101,10 @@ pub enum Need {
     },
     RustSource,
     Ptxas,
-    Clang23,
+    /// A clang that Debian lacks.
+    Clang(u32),
+    LaterLlvm,
+    LaterRust,
     Hiprtc,
 }
 
@@ -122,7 +136,11 @@ impl Need {
                 .and_then(|rustc| rustc.library_source())
                 .is_ok(),
             Self::Ptxas => gpuintrin_package::paths::ptxas_path().is_ok_and(|path| path.is_file()),
-            Self::Clang23 => Sign::Clang(23).shows(),
+            Self::Clang(major) => Sign::Clang(major).shows(),
+            Self::LaterLlvm => {
+                gpuintrin_package::paths::llvm_23_prefix().is_ok_and(|folder| folder.exists())
+            }
+            Self::LaterRust => later_rustc().is_ok_and(|rustc| rustc.exists()),
             Self::Hiprtc => gpuintrin_package::paths::hiprtc_prefix()
                 .is_ok_and(|prefix| prefix.join("lib/libhiprtc.so").exists()),
         }

@@ -1,11 +1,12 @@
 //! Installing what is missing, or saying how to.
 
 use crate::command::{run, spelled};
-use crate::needs::{Need, Needs, PIP};
+use crate::later_llvm;
+use crate::needs::{LATER_RUST, Need, Needs, PIP};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Rustc, cache_dir};
-use gpuintrin_package::paths::{hiprtc_prefix, ptxas_path};
+use gpuintrin_package::paths::{hiprtc_prefix, llvm_23_prefix, ptxas_path};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -32,7 +33,19 @@ pub fn install(needs: Needs) -> Result<()> {
             Need::Component { name, .. } => install_component(name, &Rustc::of_user()?)?,
             Need::RustSource => install_rust_source(rustc)?,
             Need::Ptxas => install_ptxas()?,
-            Need::Clang23 => install_from_conda_forge("clang-23", "clang-23")?,
+            Need::Clang(major) => {
+                let name = format!("clang-{major}");
+                install_from_conda_forge(&name, &name)?;
+            }
+            Need::LaterRust => install_from_conda_forge(
+                &format!("rust={LATER_RUST} rust-src={LATER_RUST}"),
+                format!("rust-{LATER_RUST}"),
+            )?,
+            Need::LaterLlvm => {
+                let what = format!("LLVM 23 into {}", llvm_23_prefix()?.display());
+                announce(&what, "apt-get, from Debian's unstable release");
+                later_llvm::install().context("cannot install LLVM 23")?;
+            }
             Need::Hiprtc => install_from_conda_forge(HIPRTC_PACKAGE, hiprtc_prefix()?)?,
         }
     }
@@ -128,7 +141,7 @@ fn install_from_conda_forge(package: &str, folder: impl AsRef<Path>) -> Result<(
         "conda-forge",
         "--prefix",
     ]);
-    create.arg(&prefix).arg(package);
+    create.arg(&prefix).args(package.split(' '));
     let Some(client) = client else {
         bail!(
             "{package} needs micromamba, mamba or conda; with one, run:\n\n    {}\n",

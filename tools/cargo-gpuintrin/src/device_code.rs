@@ -92,7 +92,7 @@ impl DeviceBuild {
         let module = optimise(&module, "default<O3>")?;
         check_defined(&module, vendor)?;
         builtins::check_none_is_left(&module)?;
-        let module = arithmetic::avoid_shortcuts(&module, vendor)?;
+        let module = arithmetic::avoid_shortcuts(&module, vendor, self.llvm.major)?;
         match vendor {
             Vendor::Amd if self.target.family().name == "gfx11" => panics::pad_traps(&module),
             Vendor::Amd => Ok(module),

@@ -101,11 +101,12 @@ pub struct Llvm {
 }
 
 impl Llvm {
-    /// The oldest LLVM on `PATH` that is at least as new as rustc's.
+    /// The oldest LLVM on `PATH`, or else in the cache folder, that is at least as new as rustc's.
     pub fn find() -> Result<Self> {
         let needed = Rustc::for_gpu()?.llvm_major;
         let names = (needed..=*MAJORS.end()).map(|major| format!("llvm-link-{major}"));
-        for name in names.chain(["llvm-link".to_owned()]) {
+        let cached = cache_dir()?.join(format!("llvm-{needed}/bin/llvm-link"));
+        for name in names.map(PathBuf::from).chain(["llvm-link".into(), cached]) {
             let Ok(path) = which::which(name) else {
                 continue;
             };

@@ -53,6 +53,7 @@ fn specific(name: &str) -> Option<Function> {
         "cvt_f64_f32" => op(|a: f32| f64::from(a)),
         "cvt_u32_f32" => op(|a: f32| a as u32),
         "cvt_i32_f32" => op(|a: f32| a as i32),
+        "cvt_pk_u16_f32" => op(|a: f32, b: f32| u32::from(a as u16) | u32::from(b as u16) << 16),
         "cvt_u32_f64" => op(|a: f64| a as u32),
         "cvt_i32_f64" => op(|a: f64| a as i32),
         "cvt_flr_i32_f32" | "cvt_floor_i32_f32" => op(|a: f32| a.floor() as i32),

@@ -66,7 +66,6 @@ fn names_what_is_needed(major: u32) -> Result<()> {
     let hip = ["-xhip", "-nogpulib", "-nogpuinc", "--offload-device-only"];
     for (flags, words) in [
         (on(AMDGCN, "-mcpu=gfx803"), "from gfx900"),
-        (AMDGCN.to_vec(), "-mcpu=gfx942"),
         ([&hip[..], &["--offload-arch=gfx803"]].concat(), "gfx900"),
         (on(NVPTX, "-march=sm_60"), "from sm_70"),
         (on(NVPTX, "-march=sm_70"), "--cuda-feature=+ptx63"),

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use gpuintrin_harness::{AMD_TARGETS, Arg, Launch, Target};
 use gpuintrin_package::flags::{self, CONVERGENT_CALLS};
+use gpuintrin_package::paths::llvm_23_prefix;
 use gpuintrin_released::project::{Project, silently};
 
 use crate::{kernel, probe};
@@ -39,7 +40,7 @@ fn every_standard_and_option(major: u32) -> Result<()> {
         };
         let mut options = [vec!["-O2"], vec!["-O0", "-g"]][turn & 1].clone();
         options.push(["-mcode-object-version=5", "-mcode-object-version=6"][turn >> 1 & 1]);
-        // No linker here reads clang 23's bitcode.
+        // Only `make test-full` has a linker that reads clang 23's bitcode.
         options.extend((turn & 4 != 0 && major != 23).then_some("-flto"));
         if major == 19 && turn & 2 != 0 {
             // It warns that version 6 is unfinished, under no flag of its own.
@@ -90,6 +91,26 @@ fn the_bitcode_can_be_an_input_of_lto() -> Result<()> {
         probe::check(&program, "first", wave_size).context(gpu)?;
         let assembly = program.kernel("first")?.assembly().join("\n");
         assert!(!assembly.contains("s_swappc"), "a call remains on {gpu}");
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn lto_under_clang_23() -> Result<()> {
+    let project = Project::new(23)?;
+    let linker = llvm_23_prefix()?.join("bin/ld.lld");
+    for target in AMD_TARGETS {
+        let mut clang = project.clang()?;
+        clang.args(flags::for_target(target));
+        clang.arg(format!("--ld-path={}", linker.display()));
+        clang.args(["-O2", "-flto", "-DTWO_FILES"]);
+        clang.args([kernel("first.c"), kernel("second.c")]);
+        project.build(&mut clang, "amdgcn", "out")?;
+        let program = project.load("out")?;
+        for name in ["first", "second"] {
+            probe::check(&program, name, target.wave_size).context(target)?;
+        }
     }
     Ok(())
 }

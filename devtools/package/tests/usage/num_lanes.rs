@@ -1,6 +1,7 @@
 //! `__GPU_NUM_LANES`, the wave size as a constant.
 
 use anyhow::Result;
+use cargo_gpuintrin::process::run;
 use gpuintrin_harness::{AMD_TARGETS, Target};
 use gpuintrin_package::flags::{self, BARE};
 use gpuintrin_released::project::{Project, silently};
@@ -57,8 +58,7 @@ fn is_undefined_without_a_gpu(major: u32) -> Result<()> {
     let mut clang = project.clang()?;
     clang.args(["--target=amdgcn-amd-amdhsa", "-E", "-dM"]);
     clang.arg(project.prefix.join("include/gpuintrin_rs.h"));
-    // Clang lists the macros even after an error.
-    let macros = String::from_utf8(clang.args(BARE).output()?.stdout)?;
+    let macros = run(clang.args(BARE))?;
     assert!(macros.contains("__GPU_X_DIM") && !macros.contains("__GPU_NUM_LANES"));
     Ok(())
 }

@@ -9,6 +9,8 @@ use crate::Vendor;
 
 struct Detour {
     vendor: Vendor,
+    /// The first LLVM that takes the shortcut.
+    since: u32,
     is_needed: fn(&str) -> bool,
     /// Takes the instruction apart. `OPERAND` stands for a value.
     form: &'static str,
@@ -18,11 +20,12 @@ struct Detour {
 
 const OPERAND: &str = r"(?:[^,(<]|\(.*?\)|<.*?>)+";
 
-const DETOURS: [Detour; 3] = [
+const DETOURS: [Detour; 4] = [
     // Numbers that are known to fit in 24 bits are divided as floats, which can be off by one from
     // 23 bits on, and loses the sign of the least over -1. A constant of 32 bits is never used so.
     Detour {
         vendor: Vendor::Amd,
+        since: 0,
         is_needed: |line| {
             matches!(opcode(line), Some("sdiv" | "udiv" | "srem" | "urem"))
                 && is_of(line, ["i32", "i64"])
@@ -35,6 +38,7 @@ const DETOURS: [Detour; 3] = [
     // one.
     Detour {
         vendor: Vendor::Amd,
+        since: 0,
         is_needed: |line| {
             (line.contains("@llvm.minnum") || line.contains("@llvm.maxnum"))
                 && opcode(line).is_some()
@@ -47,9 +51,25 @@ const DETOURS: [Detour; 3] = [
                       %new.y = call $type @llvm.canonicalize.$suffix($type $y)\n\
                       $result$call($type %new.x, $type %new.y)",
     },
+    // Before gfx11, this cast clamps at +32768 in place of -32768 (LLVM PR 211703).
+    Detour {
+        vendor: Vendor::Amd,
+        since: 23,
+        is_needed: |line| {
+            let is_cast = line.contains("@llvm.fptosi.sat.") && opcode(line).is_some();
+            is_cast && line.contains("i16.") && line.contains("f32(")
+        },
+        form: concat!(
+            r"(?<call>(?:tail )?call [^@]*@llvm\.fptosi\.sat\.[\w.]+)f32\(",
+            r"(?<open><\d+ x )?float(?<close>>)? (?:noundef )?(?<x>OPERAND)\)"
+        ),
+        replacement: "  %new = fpext ${open}float$close $x to ${open}double$close\n\
+                      $result${call}f64(${open}double$close %new)",
+    },
     // Widened, this shift becomes a signed multiplication by a constant that is negative.
     Detour {
         vendor: Vendor::Nvidia,
+        since: 0,
         is_needed: |line| {
             let amount = if is_of(line, ["i16"; 2]) { "15" } else { "31" };
             let last = line
@@ -66,8 +86,10 @@ const DETOURS: [Detour; 3] = [
     },
 ];
 
-pub(crate) fn avoid_shortcuts(module: &str, vendor: Vendor) -> Result<String> {
-    let detours = DETOURS.iter().filter(|detour| detour.vendor == vendor);
+pub(crate) fn avoid_shortcuts(module: &str, vendor: Vendor, llvm: u32) -> Result<String> {
+    let detours = DETOURS
+        .iter()
+        .filter(|it| it.vendor == vendor && it.since <= llvm);
     let detours = Vec::from_iter(detours.map(|detour| {
         let form = format!(r#"^(?<result>  %(?:"[^"]*"|\S+) = ){}"#, detour.form);
         (pattern(&form.replace("OPERAND", OPERAND)), detour)

@@ -137,6 +137,8 @@ define @KERNEL@ void @"r#match"(ptr dead_on_return noalias noundef align 8 captu
   %"a b" = sdiv exact i32 %n, %n
   %shifted = shl nuw nsw i32 %n, 31
   %least = tail call nsz float @llvm.minnum.f32(float %x, float 0x7FF8000000000000)
+  %v = load <2 x float>, ptr %p
+  %narrow = call <2 x i16> @llvm.fptosi.sat.v2i16.v2f32(<2 x float> %v)
   %rest = frem float %x, 0x3FB99999A0000000
   %old = atomicrmw add ptr %p, i32 1 release, align 4
   %pair = cmpxchg weak ptr %p, i32 0, i32 1 acquire monotonic, align 4
@@ -171,7 +173,7 @@ struct Pass {
 }
 
 #[rustfmt::skip]
-const PASSES: [Pass; 16] = {
+const PASSES: [Pass; 17] = {
     use Vendor::{Amd, Nvidia};
     const fn pass(name: &'static str, vendor: Vendor, run: fn(&str) -> Result<String>, mark: &'static str, unknown: [&'static str; 2]) -> Pass {
         Pass { name, vendor, run, mark, unknown }
@@ -186,8 +188,9 @@ const PASSES: [Pass; 16] = {
         pass("inline-panics", Amd, panics::inline, "alwaysinline noreturn", ["attributes #", "group #"]),
         pass("pad-traps", Amd, panics::pad_traps, "asm sideeffect", ["void @llvm.trap", "cold void @llvm.trap"]),
         pass("keep-only-source-lines", Nvidia, keep_only_source_lines, "DebugDirectivesOnly", ["FullDebug", "Full"]),
-        pass("avoid-shortcuts", Amd, |it| arithmetic::avoid_shortcuts(it, Amd), "@llvm.canonicalize.f32(float %x)", ["sdiv exact", "sdiv exact nneg"]),
-        pass("avoid-shortcuts", Nvidia, |it| arithmetic::avoid_shortcuts(it, Nvidia), "shl i32 %n, 31", ["nuw nsw", "nsw nuw"]),
+        pass("avoid-shortcuts", Amd, |it| arithmetic::avoid_shortcuts(it, Amd, 22), "@llvm.canonicalize.f32(float %x)", ["sdiv exact", "sdiv exact nneg"]),
+        pass("avoid-shortcuts", Nvidia, |it| arithmetic::avoid_shortcuts(it, Nvidia, 22), "shl i32 %n, 31", ["nuw nsw", "nsw nuw"]),
+        pass("avoid-shortcuts", Amd, |it| arithmetic::avoid_shortcuts(it, Amd, 23), "sat.v2i16.v2f64(<2 x double> %", ["(<2 x float> %v", "(<2 x real> %v"]),
         pass("call-builtins", Nvidia, call_builtins, "call float @__gpuintrin_frem", ["frem float", "frem fast(1) float"]),
         pass("guard-the-stack", Nvidia, |it| Ok(atomics::guard_the_stack(it)?.unwrap()), "@guard.1(ptr %p, i32 0, i32 1)", ["release, align", "release align"]),
         pass("order-with-fences", Nvidia, atomics::order_with_fences, "fence release\n", ["fence syncscope", "fence scope"]),
