@@ -1,6 +1,10 @@
 // The part of gpuintrin_rs.h after the functions. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
+#if defined(_OPENMP) && defined(__GPU_RS_IS_DEVICE) && !defined(__HIP__) && !defined(__CUDA__)
+#include "openmp.h"
+#endif
+
 #ifdef __cplusplus
 }
 #endif
@@ -9,5 +13,6 @@
 #undef __GPU_RS_API
 #undef __GPU_RS_FAMILY
 #undef __GPU_RS_FLAT
+#undef __GPU_RS_IS_DEVICE
 #undef __GPU_RS_SYMBOL
 #undef __GPU_RS_WAVE

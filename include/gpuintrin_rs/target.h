@@ -17,6 +17,7 @@
 #error "gpuintrin-rs needs PTX 6.3 or later: add --cuda-feature=+ptx63"
 
 #elif __is_target_arch(amdgcn) || __is_target_arch(nvptx64)
+#define __GPU_RS_IS_DEVICE
 // Later clangs fold the wave size themselves.
 #if __clang_major__ > 19 || !__is_target_arch(amdgcn)
 #define __GPU_RS_WAVE ""

@@ -1,6 +1,7 @@
 //! Writes the C exports, the headers and the reference's tables from `ffi/exports.toml`, and the
 //! header's choice of family from the table of GPUs.
 
+mod block_functions;
 mod exports;
 mod family;
 mod overloads;
@@ -13,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 /// Each generated file, with the text that it should have.
-fn generated_files() -> Result<[(PathBuf, String); 5]> {
+fn generated_files() -> Result<[(PathBuf, String); 6]> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let table = table::Table::parse(&fs::read_to_string(root.join("ffi/exports.toml"))?)
         .context("cannot read ffi/exports.toml")?;
@@ -25,6 +26,10 @@ fn generated_files() -> Result<[(PathBuf, String); 5]> {
         (root.join("ffi/src/exports.rs"), module),
         (root.join("include/gpuintrin_rs.h"), header),
         (parts.join("overloads.hpp"), overloads::header(&table)?),
+        (
+            parts.join("block_functions.h"),
+            block_functions::header(&table),
+        ),
         (parts.join("family.h"), family::header()),
         (page, reference),
     ])

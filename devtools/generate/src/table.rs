@@ -163,6 +163,10 @@ pub fn c_type(rust: &str) -> &str {
     match rust {
         "u32" => "uint32_t",
         "u64" => "uint64_t",
+        "i32" => "int32_t",
+        "i64" => "int64_t",
+        "f32" => "float",
+        "f64" => "double",
         "c_int" => "int",
         "*const c_void" => "const void *",
         "!" => "void",

@@ -22,8 +22,8 @@ pub use bundle::Bundle;
 pub use compile::{Compile, Header};
 pub use device::{Arg, Device, Program};
 pub use gpu_launcher;
-pub use gpuintrin_package::flags;
 pub use gpuintrin_package::paths::{root, target_dir};
+pub use gpuintrin_package::{flags, toolkit};
 pub use gpuintrin_targets::{
     AMD_TARGETS, Capability, FAMILIES, Family, Launch, NVIDIA_TARGETS, Target, Vendor,
 };

@@ -1,6 +1,7 @@
 //! Builds a bundle, and runs it on a GPU.
 
 mod c;
+mod offload;
 mod run;
 mod rust;
 
@@ -51,6 +52,8 @@ enum Part {
     Rust,
     /// The C examples, against the CPU
     Examples,
+    /// Whole OpenMP and CUDA programs; needs an NVIDIA GPU and LLVM 19's shared library
+    Offload,
     /// Times beside clang's header and CUB; needs an NVIDIA GPU and nvcc
     Bench,
 }
@@ -84,6 +87,7 @@ fn build(dir: &Path, targets: &[Target], options: &BuildOptions) -> Result<()> {
             Part::C => c::build(bundle, &options.c),
             Part::Rust => rust::build(bundle),
             Part::Examples => gpuintrin_demo::add_to(bundle),
+            Part::Offload => offload::build(bundle),
             Part::Bench => nvidia::add_to(bundle),
         })
     })
@@ -103,6 +107,7 @@ fn run(bundle: &Bundle, gpu: Gpu, options: &RunOptions) -> Result<()> {
                 let examples = || gpuintrin_demo::run_from(bundle, &run.device, target);
                 run.check_one(&format!("examples/{target}"), examples);
             }),
+            Part::Offload => offload::run(&run, &gpu.architecture),
             Part::Bench => {
                 run.check_one("bench", || nvidia::run_from(bundle, &gpu, &options.bench))
             }

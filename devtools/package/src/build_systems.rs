@@ -13,7 +13,7 @@ pub fn add_files(tree: &mut Tree, clang: u32) {
         let path = format!("lib/pkgconfig/gpuintrin-rs-{}.pc", usage.name);
         tree.add(path, usage.pkg_config(clang));
         if let Some(path) = usage.config {
-            tree.add(path, usage.bitcode_flags("<CFGDIR>/../..", " ") + "\n");
+            tree.add(path, usage.config_file(clang));
         }
     }
     let targets: String = USAGES.iter().map(|usage| usage.cmake(clang)).collect();
@@ -36,18 +36,29 @@ impl Usage {
         Vec::from_iter(paths.map(link)).join(" ")
     }
 
+    /// Clang 19 would give a plain `-mllvm` to a step of the device's link that warns of it.
+    fn config_file(&self, oldest: u32) -> String {
+        let remedies = self
+            .remedies(oldest)
+            .map(|it| format!("-Xarch_device {it}\n"));
+        self.bitcode_flags("<CFGDIR>/../..", " ") + "\n" + &String::from_iter(remedies)
+    }
+
     fn pkg_config(&self, oldest: u32) -> String {
         let Self { name, purpose, .. } = self;
         // No word may come twice, because CMake's imported targets drop the second.
-        let bitcode = match self.config {
-            Some(config) => format!("--config=${{prefix}}/{config}"),
-            None => self.bitcode_flags("${prefix}", "="),
+        let (compile, bitcode) = match self.config {
+            Some(config) => (
+                self.compile.to_vec(),
+                format!("--config=${{prefix}}/{config}"),
+            ),
+            None => (self.compile(oldest), self.bitcode_flags("${prefix}", "=")),
         };
         let mut libs = self.link(oldest);
         if self.host_library {
             libs.extend(["-L${prefix}/lib", "-lgpuintrin_rs"].map(String::from));
         }
-        let (compile, libs) = (self.compile(oldest).join(" "), libs.join(" "));
+        let (compile, libs) = (compile.join(" "), libs.join(" "));
         format!(
             "prefix=${{pcfiledir}}/../..\n\n\
              Name: gpuintrin-rs-{name}\n\

@@ -51,7 +51,7 @@ pub(crate) struct Usage {
     pub forward: &'static str,
     /// Where a configuration file of clang's does that, if the option has no form with `=`.
     pub config: Option<&'static str>,
-    compile: &'static [&'static str],
+    pub compile: &'static [&'static str],
     link: &'static [&'static str],
     pub host_library: bool,
     remedies: &'static [Remedy],
@@ -146,7 +146,7 @@ pub fn for_library(prefix: &Path, vendor: Vendor) -> Vec<OsString> {
 
 impl Usage {
     /// The remedies for clang `oldest` and later ones.
-    fn remedies(&self, oldest: u32) -> impl Iterator<Item = &'static str> {
+    pub fn remedies(&self, oldest: u32) -> impl Iterator<Item = &'static str> {
         let needed = self.remedies.iter().filter(move |it| it.clang >= oldest);
         needed.flat_map(|remedy| remedy.flags).copied()
     }

@@ -10,6 +10,7 @@ mod host;
 mod oldest_clang;
 pub mod paths;
 mod producer;
+pub mod toolkit;
 mod tree;
 
 use std::env::consts::{ARCH, OS};

@@ -21,13 +21,3 @@ pub fn target_dir() -> PathBuf {
 pub fn ptxas_path() -> Result<PathBuf> {
     Ok(cache_dir()?.join("ptxas-12.9/bin/ptxas"))
 }
-
-/// Where `make test-full` installs hipRTC.
-pub fn hiprtc_prefix() -> Result<PathBuf> {
-    Ok(cache_dir()?.join("hiprtc-6.3"))
-}
-
-/// Where `make test-full` installs LLVM 23's tools, and where `toolchain` looks for them.
-pub fn llvm_23_prefix() -> Result<PathBuf> {
-    Ok(cache_dir()?.join("llvm-23"))
-}

@@ -5,6 +5,7 @@
 
 pub mod ceilings;
 pub mod examples;
+pub mod offload;
 pub mod project;
 
 use std::path::{Path, PathBuf};

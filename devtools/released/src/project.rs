@@ -1,13 +1,14 @@
 //! A user's folder and compiler.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
+use gpuintrin_harness::toolkit::LLVM_23;
 use gpuintrin_harness::{Arg, Device, Launch, Program, library};
 use tempfile::TempDir;
 
@@ -48,6 +49,20 @@ impl Project {
     /// Clang with strict warnings, and no flag for the library.
     pub fn clang(&self) -> Result<Command> {
         let mut clang = self.clang.command();
+        clang.current_dir(&self.folder).args(self.base_flags()?);
+        Ok(clang)
+    }
+
+    /// As [`Self::clang`], but clang 23 gets the tools of its own version, which only the long tests have.
+    pub fn clang_with_own_linker(&self) -> Result<Command> {
+        let mut clang = self.clang.command();
+        if self.clang.major == 23 {
+            let tools = LLVM_23.installed()?.join("bin");
+            let others = env::var_os("PATH").unwrap_or_default();
+            let folders = [tools.clone(), llvm_prefix()?.join("bin")];
+            let path = env::join_paths(folders.into_iter().chain(env::split_paths(&others)))?;
+            clang.env("PATH", path).arg("-B").arg(tools);
+        }
         clang.current_dir(&self.folder).args(self.base_flags()?);
         Ok(clang)
     }
@@ -142,8 +157,9 @@ impl Project {
 
     /// The code for `gpu` inside a HIP program.
     pub fn load_bundled(&self, program: &str, gpu: &str) -> Result<Program> {
-        run(self.llvm("llvm-objdump")?.args(["--offloading", program]))?;
-        self.load(&format!("{program}.0.hipv4-amdgcn-amd-amdhsa--{gpu}"))
+        let said = run(self.llvm("llvm-objdump")?.args(["--offloading", program]))?;
+        let file = said.split_whitespace().find(|word| word.ends_with(gpu));
+        self.load(file.with_context(|| format!("no code for {gpu}: {said}"))?)
     }
 
     pub fn llvm(&self, tool: &str) -> Result<Command> {
@@ -161,14 +177,23 @@ impl Project {
 /// What Debian's HIP 5.2 needs, with or without this library.
 pub fn hip_runtime_flags(major: u32) -> Vec<&'static str> {
     let mut flags = vec!["-D__HIP_PLATFORM_AMD__", "-nogpulib"];
-    flags.extend((major >= 22).then_some("-D__AMDGCN_WAVEFRONT_SIZE=64"));
+    flags.extend(what_hip_still_expects(major, 64));
+    // The new driver takes a linker of clang's own version.
+    flags.extend((major == 23).then_some("--no-offload-new-driver"));
+    flags
+}
+
+/// What clang has dropped, and the headers of HIP 5 and 6 use.
+pub fn what_hip_still_expects(major: u32, lanes: u32) -> Vec<&'static str> {
+    let mut flags = Vec::from_iter((major >= 22).then_some(match lanes {
+        32 => "-D__AMDGCN_WAVEFRONT_SIZE=32",
+        _ => "-D__AMDGCN_WAVEFRONT_SIZE=64",
+    }));
     if major == 23 {
         flags.extend([
             "-D__ocml_floor_f64=__builtin_floor",
             "-D__ocml_rint_f64=__builtin_rint",
             "-D__ocml_ceil_f64=__builtin_ceil",
-            // The new driver takes a linker of clang's own version.
-            "--no-offload-new-driver",
         ]);
     }
     flags

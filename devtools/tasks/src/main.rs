@@ -1,6 +1,7 @@
 //! What the Makefile's targets do. Each first installs the tools that it lacks.
 
 mod command;
+mod debian;
 mod later_llvm;
 mod lint;
 mod needs;
@@ -8,6 +9,7 @@ mod setup;
 
 use anyhow::{Result, bail};
 use command::{cargo, run, run_tool};
+use gpuintrin_package::toolkit::LATER_RUST;
 use needs::Needs;
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -64,13 +66,17 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         "dist" => tool(needs::DIST, "gpuintrin-package", &["dist"]),
         "bench" => tool(needs::BENCH, "gpuintrin-bench", &["amdgpu"]),
         "bench-gpu" => {
-            setup::install(needs::ON_GPU)?;
+            setup::install(needs::BENCH_GPU)?;
             let out = gpuintrin_package::paths::target_dir().join("bench/nvidia");
             let options = [&["--out".into(), out.into()], extra].concat();
             run_tool("on-gpu", &["build-and-run", "bench"], &options)
         }
         "generate" => tool(needs::GENERATE, "gpuintrin-generate", &[]),
-        "test-gpu" => tool(needs::ON_GPU, "on-gpu", &["build-and-run"]),
+        "test-gpu" => tool(
+            needs::TEST_GPU,
+            "on-gpu",
+            &["build-and-run", "c", "rust", "examples", "offload"],
+        ),
         "lint" => setup::install(needs::LINT).and_then(|()| lint::all()),
         "test" => test(false),
         "test-full" => test(true),
@@ -102,7 +108,7 @@ fn test(is_full: bool) -> Result<()> {
         run(&mut tests)
     });
     if is_full {
-        let later_rust = vec![("GPUINTRIN_RUSTC", needs::later_rustc()?)];
+        let later_rust = vec![("GPUINTRIN_RUSTC", LATER_RUST.installed()?.join("bin/rustc"))];
         for (phase, variables) in [
             ("later Rust", later_rust),
             ("later LLVM", later_llvm::variables()?),

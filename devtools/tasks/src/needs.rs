@@ -1,7 +1,8 @@
 //! What each target needs, and how to tell that it is there.
 
 use cargo_gpuintrin::process;
-use cargo_gpuintrin::toolchain::{Clang, Llvm, Rustc, cache_dir};
+use cargo_gpuintrin::toolchain::{Clang, Llvm, Rustc};
+use gpuintrin_package::toolkit::{self, Toolkit};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -14,7 +15,14 @@ pub const GENERATE: Needs = &[&[RUSTFMT]];
 /// Clippy also checks the tests that are built on libclang.
 pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG]];
 pub const BENCH: Needs = &[BUILD, &[HIP, ROCPRIM, Need::Clang(23)]];
-pub const ON_GPU: Needs = &[BUILD, &[Need::Clang(23)]];
+pub const BENCH_GPU: Needs = &[BUILD, &[Need::Clang(23)]];
+pub const TEST_GPU: Needs = &[
+    BUILD,
+    CLANG_19,
+    &[Need::Clang(23)],
+    OFFLOAD_TOOLS,
+    NVIDIA_OFFLOAD,
+];
 pub const TEST: Needs = &[
     BUILD,
     CLANG_19,
@@ -27,34 +35,39 @@ pub const TEST: Needs = &[
         Need::Ptxas,
         Need::Clang(23),
     ],
+    OFFLOAD_TOOLS,
     &[
-        Need::Debian("clang-tools-22", Sign::LlvmTool("clang-linker-wrapper")),
-        Need::Debian("clang-tools-19", Sign::Program("clang-offload-bundler-19")),
         Need::Debian("libomp-22-dev", Sign::LlvmFile("lib/libomp.so")),
         Need::Debian("liboffload-22-dev", Sign::LlvmFile("lib/libomptarget.so")),
         Need::Debian("cmake", Sign::Program("cmake")),
-        Need::Debian("pkgconf", Sign::Program("pkg-config")),
         Need::Debian("git", Sign::Program("git")),
     ],
 ];
 /// What the long tests need beside [`TEST`].
-pub const LONG_TESTS: Needs = &[&[
-    Need::Debian("meson", Sign::Program("meson")),
-    Need::Debian("ninja-build", Sign::Program("ninja")),
-    Need::Hiprtc,
-    Need::Clang(20),
-    Need::Clang(21),
-    Need::LaterRust,
-    Need::LaterLlvm,
-]];
+pub const LONG_TESTS: Needs = &[
+    &[
+        Need::Debian("meson", Sign::Program("meson")),
+        Need::Debian("ninja-build", Sign::Program("ninja")),
+        Need::Clang(20),
+        Need::Clang(21),
+        Need::Toolkit(toolkit::HIPRTC),
+        Need::Toolkit(toolkit::LATER_RUST),
+        Need::Toolkit(toolkit::ROCM_DEVICE_LIBRARIES),
+        Need::Toolkit(toolkit::HIP_6_HEADERS),
+    ],
+    NVIDIA_OFFLOAD,
+];
 
-/// The last of the releases that GPU builds are tested with.
-pub const LATER_RUST: &str = "1.96.0";
-
-pub fn later_rustc() -> anyhow::Result<PathBuf> {
-    Ok(cache_dir()?.join(format!("rust-{LATER_RUST}/bin/rustc")))
-}
-
+const OFFLOAD_TOOLS: &[Need] = &[
+    Need::Debian("clang-tools-22", Sign::LlvmTool("clang-linker-wrapper")),
+    Need::Debian("clang-tools-19", Sign::Program("clang-offload-bundler-19")),
+    Need::Debian("pkgconf", Sign::Program("pkg-config")),
+];
+const NVIDIA_OFFLOAD: &[Need] = &[
+    Need::Toolkit(toolkit::CUDA),
+    Need::Toolkit(toolkit::OPENMP_19),
+    Need::Toolkit(toolkit::LLVM_23),
+];
 const BUILD: &[Need] = &[
     Need::OfLlvm("clang", "clang"),
     Need::OfLlvm("lld", "ld.lld"),
@@ -103,9 +116,7 @@ pub enum Need {
     Ptxas,
     /// A clang that Debian lacks.
     Clang(u32),
-    LaterLlvm,
-    LaterRust,
-    Hiprtc,
+    Toolkit(Toolkit),
 }
 
 /// How a package shows, however it was installed.
@@ -137,12 +148,7 @@ impl Need {
                 .is_ok(),
             Self::Ptxas => gpuintrin_package::paths::ptxas_path().is_ok_and(|path| path.is_file()),
             Self::Clang(major) => Sign::Clang(major).shows(),
-            Self::LaterLlvm => {
-                gpuintrin_package::paths::llvm_23_prefix().is_ok_and(|folder| folder.exists())
-            }
-            Self::LaterRust => later_rustc().is_ok_and(|rustc| rustc.exists()),
-            Self::Hiprtc => gpuintrin_package::paths::hiprtc_prefix()
-                .is_ok_and(|prefix| prefix.join("lib/libhiprtc.so").exists()),
+            Self::Toolkit(toolkit) => toolkit.installed().is_ok(),
         }
     }
 }

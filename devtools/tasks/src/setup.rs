@@ -1,21 +1,19 @@
 //! Installing what is missing, or saying how to.
 
 use crate::command::{run, spelled};
-use crate::later_llvm;
-use crate::needs::{LATER_RUST, Need, Needs, PIP};
+use crate::needs::{Need, Needs, PIP};
+use crate::{debian, later_llvm};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Rustc, cache_dir};
-use gpuintrin_package::paths::{hiprtc_prefix, llvm_23_prefix, ptxas_path};
+use gpuintrin_package::paths::ptxas_path;
+use gpuintrin_package::toolkit::{LLVM_23, Source, Toolkit};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 /// The last release that knows sm_70.
 const PTXAS_PACKAGE: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
-
-/// It brings `rocm-comgr`, whose clang is 19.
-const HIPRTC_PACKAGE: &str = "hip-runtime-amd=6.3.3";
 
 /// Installs those of `needs` that are missing. With all present, it does and says nothing.
 pub fn install(needs: Needs) -> Result<()> {
@@ -37,16 +35,7 @@ pub fn install(needs: Needs) -> Result<()> {
                 let name = format!("clang-{major}");
                 install_from_conda_forge(&name, &name)?;
             }
-            Need::LaterRust => install_from_conda_forge(
-                &format!("rust={LATER_RUST} rust-src={LATER_RUST}"),
-                format!("rust-{LATER_RUST}"),
-            )?,
-            Need::LaterLlvm => {
-                let what = format!("LLVM 23 into {}", llvm_23_prefix()?.display());
-                announce(&what, "apt-get, from Debian's unstable release");
-                later_llvm::install().context("cannot install LLVM 23")?;
-            }
-            Need::Hiprtc => install_from_conda_forge(HIPRTC_PACKAGE, hiprtc_prefix()?)?,
+            Need::Toolkit(toolkit) => install_toolkit(toolkit)?,
         }
     }
     Ok(())
@@ -124,6 +113,30 @@ fn install_rust_source(rustc: &Rustc) -> Result<()> {
         )
         .with_context(|| format!("{rustup_error}. conda-forge has it too"))
     })
+}
+
+fn install_toolkit(toolkit: Toolkit) -> Result<()> {
+    let (name, prefix) = (toolkit.name, toolkit.prefix()?);
+    match toolkit.source {
+        Source::CondaForge(packages) => install_from_conda_forge(packages, name),
+        Source::Debian {
+            release,
+            with_dependencies,
+            alone,
+        } => {
+            let how = format!("apt-get, from Debian's release {release}");
+            announce(&format!("{name} into {}", prefix.display()), &how);
+            fs::create_dir_all(cache_dir()?)?;
+            let tree = tempfile::tempdir_in(cache_dir()?)?;
+            debian::unpack(release, with_dependencies, alone, tree.path())
+                .with_context(|| format!("cannot install {name}"))?;
+            if toolkit == LLVM_23 {
+                later_llvm::add_launchers(tree.path())?;
+            }
+            _ = fs::remove_dir_all(&prefix);
+            Ok(fs::rename(tree, prefix)?)
+        }
+    }
 }
 
 /// Makes an environment in the cache folder, where the tools look for it by `folder`'s name.

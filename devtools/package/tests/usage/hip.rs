@@ -2,10 +2,13 @@
 
 use std::fs;
 
-use anyhow::{Context, Result, ensure};
-use gpuintrin_package::paths::hiprtc_prefix;
+use anyhow::{Context, Result};
+use gpuintrin_package::toolkit::{HIP_6_HEADERS, HIPRTC};
 use gpuintrin_released::examples;
-use gpuintrin_released::project::{Project, WARNINGS, hip_runtime_flags, silently};
+use gpuintrin_released::offload::rocm_device_libraries;
+use gpuintrin_released::project::{
+    Project, WARNINGS, hip_runtime_flags, silently, what_hip_still_expects,
+};
 
 use crate::{example, kernel, probe, with_own_prefix};
 
@@ -25,6 +28,34 @@ fn several_gpus_with_the_runtime_header(major: u32) -> Result<()> {
     project.build(clang.arg(kernel("first.c")), "hip", "app")?;
     probe::check(&project.load_bundled("app", "gfx90a")?, "first", 64)?;
     probe::check(&project.load_bundled("app", "gfx1100")?, "first", 32)
+}
+
+/// With ROCm's device libraries too, and under clang 23 with its default driver.
+#[test]
+#[ignore = "make test-full runs it"]
+fn with_the_headers_of_rocm_6() -> Result<()> {
+    let rocm = HIP_6_HEADERS.installed()?.join("usr");
+    for major in [19, 22, 23] {
+        for (gpu, lanes, order) in [
+            ("gfx942", 64, "-DHIP_BEFORE"),
+            ("gfx1100", 32, "-DHIP_AFTER"),
+        ] {
+            let project = Project::new(major)?;
+            let mut clang = project.clang_with_own_linker()?;
+            clang.arg(format!("--rocm-path={}", rocm.display()));
+            clang.arg("-isystem").arg(rocm.join("include"));
+            clang.arg(rocm_device_libraries()?);
+            clang.args(what_hip_still_expects(major, lanes));
+            clang.args([&format!("--offload-arch={gpu}"), order, "-O2"]);
+            // The program is never started, so the system's older runtime does for the link.
+            clang.args(["-no-hip-rt", "-lamdhip64", "-xhip"]);
+            clang.arg(kernel("first.c"));
+            project.build(&mut clang, "hip", "app")?;
+            let program = project.load_bundled("app", gpu)?;
+            probe::check(&program, "first", lanes).context(major)?;
+        }
+    }
+    Ok(())
 }
 
 #[test]
@@ -70,8 +101,7 @@ fn the_example() -> Result<()> {
 #[test]
 #[ignore = "make test-full runs it"]
 fn hiprtc_compiles_at_run_time() -> Result<()> {
-    let (project, rocm) = (with_own_prefix(22)?, hiprtc_prefix()?);
-    ensure!(rocm.is_dir(), "`make test-full` installs hipRTC");
+    let (project, rocm) = (with_own_prefix(22)?, HIPRTC.installed()?);
     let mut clang = project.clang()?;
     clang.arg("-isystem").arg(rocm.join("include"));
     clang.arg("-D__HIP_PLATFORM_AMD__").arg(kernel("hiprtc.c"));

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use gpuintrin_harness::{AMD_TARGETS, Arg, Launch, Target};
 use gpuintrin_package::flags::{self, CONVERGENT_CALLS};
-use gpuintrin_package::paths::llvm_23_prefix;
+use gpuintrin_package::toolkit::LLVM_23;
 use gpuintrin_released::project::{Project, silently};
 
 use crate::{kernel, probe};
@@ -99,7 +99,7 @@ fn the_bitcode_can_be_an_input_of_lto() -> Result<()> {
 #[ignore = "make test-full runs it"]
 fn lto_under_clang_23() -> Result<()> {
     let project = Project::new(23)?;
-    let linker = llvm_23_prefix()?.join("bin/ld.lld");
+    let linker = LLVM_23.installed()?.join("bin/ld.lld");
     for target in AMD_TARGETS {
         let mut clang = project.clang()?;
         clang.args(flags::for_target(target));

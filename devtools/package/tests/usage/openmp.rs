@@ -1,15 +1,21 @@
-//! OpenMP offload: the host fallback runs for real, and bare kernels run in the interpreter.
+//! OpenMP offload: the host fallback runs for real, and AMD's kernels run in the interpreter.
 
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process::run;
-use gpuintrin_harness::Arg;
-use gpuintrin_released::examples;
+use gpuintrin_harness::{Arg, Launch, Target};
+use gpuintrin_released::offload::{self, REGIONS};
 use gpuintrin_released::project::{Project, silently};
+use gpuintrin_released::{examples, own};
 
 use crate::probe::{self, BLOCKS, THREADS};
 use crate::{example, kernel};
 
-under_each_clang!(host_fallback, bare_kernel, ordinary_region_compiles);
+under_each_clang!(
+    host_fallback,
+    bare_kernel,
+    ordinary_region_compiles,
+    each_place_gets_its_check
+);
 
 pub fn check_one_lane(project: &Project, program: &str) -> Result<()> {
     let printed = project.run_on_host(program)?;
@@ -18,11 +24,23 @@ pub fn check_one_lane(project: &Project, program: &str) -> Result<()> {
     Ok(())
 }
 
+/// Writes the code for `gpu` in the program `app` to the file `device`.
+fn take_device_code(project: &Project, gpu: &str) -> Result<()> {
+    let image = format!("--image=file=device,arch={gpu}");
+    run(project.llvm("llvm-offload-binary")?.args(["app", &image])).map(drop)
+}
+
+/// In the order of the source, since each name ends in its line.
+fn kernels(project: &Project, code: &str) -> Result<Vec<String>> {
+    let symbols = run(project.llvm("llvm-nm")?.args(["-j", code]))?;
+    let names = symbols.lines().filter_map(|name| name.strip_suffix(".kd"));
+    let mut names = Vec::from_iter(names.map(String::from));
+    names.sort_by_key(|name| name.rsplit("_l").next()?.parse::<u32>().ok());
+    Ok(names)
+}
+
 fn check_bare_kernel(project: &Project, code: &str, lanes: u32) -> Result<()> {
-    let symbols = run(project
-        .llvm("llvm-nm")?
-        .args(["--format=just-symbols", code]))?;
-    let name = symbols.lines().find_map(|name| name.strip_suffix(".kd"));
+    let name = kernels(project, code)?.pop();
     let expected = probe::expected(BLOCKS, THREADS, lanes);
     let mut out = vec![0; expected.len()];
     // The runtime's own argument comes first, until clang 23.
@@ -30,7 +48,7 @@ fn check_bare_kernel(project: &Project, code: &str, lanes: u32) -> Result<()> {
     if project.clang.major >= 23 {
         arguments.reverse();
     }
-    (project.load(code)?).run(name.context("no kernel")?, probe::launch(), &mut arguments)?;
+    (project.load(code)?).run(&name.context("no kernel")?, probe::launch(), &mut arguments)?;
     assert_eq!(out, expected);
     Ok(())
 }
@@ -62,7 +80,7 @@ pub fn check_bare_gfx1100(project: &Project, object: &str) -> Result<()> {
     check_bare_kernel(project, "device", 32)
 }
 
-/// Linking these would take OpenMP's device runtime.
+/// Only clang 19 has a device runtime here to link these with.
 fn ordinary_region_compiles(major: u32) -> Result<()> {
     let project = Project::new(major)?;
     for (gpu, instruction) in [
@@ -82,6 +100,45 @@ fn ordinary_region_compiles(major: u32) -> Result<()> {
     Ok(())
 }
 
+/// Later clangs cannot link these, but must choose the checks that are run under clang 19.
+fn each_place_gets_its_check(major: u32) -> Result<()> {
+    let project = Project::new(major)?;
+    let checks = ["omp_get_team_size", "vote.ballot", "(i32 8)"];
+    let call = "*out = __gpu_block_scan_add_u32(1);";
+    for (check, version, directive, body) in [
+        (
+            checks[0],
+            "45",
+            "teams distribute parallel for",
+            &*format!("for (int i = 0; i < 9; i++) {call}"),
+        ),
+        (checks[1], "51", "teams", call),
+        (checks[2], "52", "parallel", "helper(out);"),
+    ] {
+        let source = format!(
+            "#include <gpuintrin_rs.h>
+             static inline __attribute__((unused)) void helper(unsigned *out) {{ {call} }}
+             void run(unsigned *out) {{
+             #pragma omp target {directive}
+             {body}
+             }}"
+        );
+        let mut clang = project.clang()?;
+        clang.args(["--offload-arch=sm_70", "--cuda-feature=+ptx63", "-nogpulib"]);
+        clang.args(["--offload-device-only", "-O1", "-S", "-emit-llvm"]);
+        clang.arg(format!("-fopenmp-version={version}"));
+        project.compile(
+            clang.arg(project.write("user.c", &source)?),
+            "openmp",
+            "out.ll",
+        )?;
+        let module = std::fs::read_to_string(project.path("out.ll"))?;
+        let found = checks.iter().filter(|it| module.contains(**it));
+        assert_eq!(Vec::from_iter(found), [&check], "{directive}");
+    }
+    Ok(())
+}
+
 #[test]
 fn one_program_holds_device_code_and_falls_back() -> Result<()> {
     let project = Project::new(22)?;
@@ -89,9 +146,65 @@ fn one_program_holds_device_code_and_falls_back() -> Result<()> {
     clang.args(["--offload-arch=gfx90a", "-nogpulib", "-O2", "-DBARE"]);
     project.build(clang.arg(kernel("openmp.c")), "openmp", "app")?;
     check_one_lane(&project, "app")?;
-    let image = "--image=file=device,arch=gfx90a";
-    run(project.llvm("llvm-offload-binary")?.args(["app", image]))?;
+    take_device_code(&project, "gfx90a")?;
     check_bare_kernel(&project, "device", 64)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn with_the_device_runtime_a_block_function_is_right_or_traps() -> Result<()> {
+    let project = Project::new(19)?;
+    // Below -O2, clang 19 crashes on this program for AMD, with or without the library.
+    for (gpu, lanes, options) in [
+        ("gfx942", 64, ["-xc", "-O2"]),
+        ("gfx1100", 32, ["-xc++", "-O3"]),
+    ] {
+        let mut clang = project.openmp(Target::new(gpu, lanes))?;
+        clang
+            .args(options)
+            .arg(own("offload/regions.c"))
+            .arg("-lstdc++");
+        project.build(&mut clang, "openmp", "app")?;
+        take_device_code(&project, gpu)?;
+        let (program, kernels) = (project.load("device")?, kernels(&project, "device")?);
+        assert_eq!(kernels.len(), REGIONS.len());
+        let sums = |kernel: &str, threads| {
+            let launch = Launch::linear(offload::BLOCKS, threads);
+            let mut sums = vec![0; (offload::BLOCKS * offload::THREADS) as usize];
+            let arguments = &mut [Arg::value(0_u64), Arg::output(&mut sums)];
+            match program.run(kernel, launch, arguments) {
+                Err(error) if error.to_string().starts_with("trap") => Ok(None),
+                ended => ended.map(|_| Some(sums)),
+            }
+        };
+        for (kernel, (region, outcome)) in kernels.iter().zip(REGIONS) {
+            let found = sums(kernel, offload::THREADS)?;
+            assert_eq!(found, outcome.sums(lanes), "{region} on {gpu}");
+        }
+        // In the first four, a last wave of one lane must not pass for the runtime's.
+        for kernel in &kernels[..4] {
+            let found = sums(kernel, 65)?.context("it traps")?[0];
+            let is_twice = kernel.contains("helper");
+            assert_eq!(found, if is_twice { 2080 * 65 / 128 } else { 2080 });
+        }
+    }
+    Ok(())
+}
+
+/// The code is generated in the link, which the option for it must reach.
+#[test]
+fn clang_22_gets_its_remedy() -> Result<()> {
+    let project = Project::new(22)?;
+    let mut clang = project.clang_with_libomp()?;
+    clang.args(["--offload-arch=gfx942", "-nogpulib", "-O2"]);
+    project.build(clang.arg(kernel("remedies.c")), "openmp", "app")?;
+    take_device_code(&project, "gfx942")?;
+    let mut out = [0_u32; 40];
+    let arguments = &mut [Arg::value(0_u64), Arg::output(&mut out)];
+    let name = &kernels(&project, "device")?[0];
+    (project.load("device")?).run(name, Launch::linear(1, 4), arguments)?;
+    assert_eq!(out[..4], [0, 1, 2, 3]);
+    Ok(())
 }
 
 #[test]

@@ -5,6 +5,9 @@
 #ifdef __HIP__
 #define KERNEL extern "C" __attribute__((global))
 #define HELPER static __attribute__((device, noinline))
+#elif defined(_OPENMP)
+#define KERNEL static __attribute__((unused))
+#define HELPER static
 #else
 #define KERNEL __gpu_kernel
 #define HELPER static __attribute__((noinline))
@@ -32,3 +35,12 @@ KERNEL void scalar_in_loop(uint32_t *out) {
   }
   out[t] = first;
 }
+
+#ifdef _OPENMP
+int main(void) {
+  static uint32_t values[40];
+  uint32_t *out = values;
+#pragma omp target teams ompx_bare num_teams(1) thread_limit(4) map(out[ : 40])
+  scalar_in_loop(out);
+}
+#endif

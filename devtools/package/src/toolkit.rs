@@ -1,0 +1,100 @@
+//! Other people's toolkits that only the long tests need. They are unpacked into the cache folder.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use cargo_gpuintrin::toolchain::cache_dir;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Toolkit {
+    pub name: &'static str,
+    /// A file that shows that it is whole.
+    sign: &'static str,
+    pub source: Source,
+}
+
+/// Lists of packages have spaces between them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    CondaForge(&'static str),
+    Debian {
+        release: &'static str,
+        with_dependencies: &'static str,
+        alone: &'static str,
+    },
+}
+
+/// The last of the releases that GPU builds are tested with.
+pub const LATER_RUST: Toolkit = Toolkit {
+    name: "rust-1.96.0",
+    sign: "bin/rustc",
+    source: Source::CondaForge("rust=1.96.0 rust-src=1.96.0"),
+};
+
+/// `toolchain` looks for it under this name. It runs on the libc that comes with it.
+pub const LLVM_23: Toolkit = Toolkit {
+    name: "llvm-23",
+    sign: "bin/clang-linker-wrapper",
+    source: Source::Debian {
+        release: "sid",
+        with_dependencies: "llvm-23 lld-23",
+        alone: "clang-tools-23",
+    },
+};
+
+/// It brings `rocm-comgr`, whose clang is 19.
+pub const HIPRTC: Toolkit = Toolkit {
+    name: "hiprtc-6.3",
+    sign: "lib/libhiprtc.so",
+    source: Source::CondaForge("hip-runtime-amd=6.3.3"),
+};
+
+pub const HIP_6_HEADERS: Toolkit = Toolkit {
+    name: "hip-6",
+    sign: "usr/include/hip/hip_runtime.h",
+    source: Source::Debian {
+        release: "sid",
+        with_dependencies: "",
+        alone: "libamdhip64-dev",
+    },
+};
+
+pub const ROCM_DEVICE_LIBRARIES: Toolkit = Toolkit {
+    name: "rocm-device-libs-6.4",
+    sign: "lib/amdgcn/bitcode/ockl.bc",
+    source: Source::CondaForge("rocm-device-libs=6.4.3"),
+};
+
+/// Debian's later versions have no device runtime, and no two versions can be installed together.
+pub const OPENMP_19: Toolkit = Toolkit {
+    name: "openmp-19",
+    sign: "usr/lib/llvm-19/lib/libomptarget.so",
+    source: Source::Debian {
+        release: "bookworm",
+        with_dependencies: "",
+        alone: "libomp-19-dev libomp5-19",
+    },
+};
+
+pub const CUDA: Toolkit = Toolkit {
+    name: "cuda-12.9",
+    sign: "bin/nvlink",
+    source: Source::CondaForge(
+        "cuda-version=12.9 cuda-cudart-dev cuda-nvcc-tools cuda-nvvm-tools cuda-nvvm-impl \
+         cuda-crt-dev_linux-64 cuda-cccl libcurand-dev",
+    ),
+};
+
+impl Toolkit {
+    pub fn prefix(self) -> Result<PathBuf> {
+        Ok(cache_dir()?.join(self.name))
+    }
+
+    /// Its prefix, if it is there.
+    pub fn installed(self) -> Result<PathBuf> {
+        let (prefix, name) = (self.prefix()?, self.name);
+        let is_whole = prefix.join(self.sign).exists();
+        ensure!(is_whole, "{name} is missing; `make test-full` installs it");
+        Ok(prefix)
+    }
+}

@@ -1,0 +1,38 @@
+// Runs the kernel that its argument names, and prints each thread's sum. Each kernel mixes the library
+// with NVIDIA's own functions.
+
+#include <cooperative_groups.h>
+#include <cstdio>
+#include <cstring>
+#include <cuda_fp16.h>
+#include <gpuintrin_rs.hpp>
+
+constexpr unsigned BLOCKS = 2, THREADS = 128, ALL = BLOCKS * THREADS;
+
+__device__ unsigned sums[ALL];
+
+__global__ void block() {
+  __shared__ __half ids[THREADS];
+  ids[threadIdx.x] = __uint2half_rn(blockIdx.x * blockDim.x + threadIdx.x);
+  cooperative_groups::this_thread_block().sync();
+  float id = __half2float(ids[THREADS - 1 - __gpu_thread_id_x()]);
+  sums[__gpu_global_id(__GPU_X_DIM)] = unsigned(gpuintrin::block_reduce_add(id));
+}
+
+__global__ void wave() {
+  unsigned id = blockIdx.x * blockDim.x + threadIdx.x;
+  unsigned odd = __ballot_sync(~0u, id & 1);
+  unsigned half = gpuintrin::lane_add(id & 1 ? odd : ~odd, id);
+  atomicAdd(&sums[id], half + __shfl_xor_sync(~0u, half, 1));
+}
+
+int main(int count, char **arguments) {
+  (count == 2 && !std::strcmp(arguments[1], "wave") ? wave : block)<<<BLOCKS, THREADS>>>();
+  static unsigned copy[ALL];
+  if (cudaError_t error = cudaMemcpyFromSymbol(copy, sums, sizeof(copy))) {
+    std::fprintf(stderr, "%s\n", cudaGetErrorString(error));
+    return 1;
+  }
+  for (unsigned sum : copy)
+    std::printf("%u\n", sum);
+}

@@ -1,0 +1,132 @@
+// Runs the OpenMP region that its argument names, and prints each thread's sum.
+
+#include <gpuintrin_rs.h>
+#ifdef __cplusplus
+#include <gpuintrin_rs.hpp>
+#endif
+#include <omp.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { TEAMS = 2, THREADS = 128, ALL = TEAMS * THREADS };
+
+#define PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define REGION(...)                                                                                \
+  PRAGMA(omp target teams __VA_ARGS__ num_teams(TEAMS) thread_limit(THREADS) map(out[ : ALL]))
+
+#pragma omp begin declare target
+static uint32_t id(void) { return __gpu_block_id_x() * THREADS + __gpu_thread_id_x(); }
+
+#ifdef __cplusplus
+static uint32_t helper(uint32_t x) { return gpuintrin::block_reduce_add(x); }
+#else
+static uint32_t helper(uint32_t x) { return __gpu_block_reduce_add_u32(x); }
+#endif
+
+// Code that only one thread may run keeps a region in generic mode. AMD's printf needs a libc.
+static void greet(void) {
+#ifdef __NVPTX__
+  printf("%s", omp_get_team_num() < 0 ? "hello" : "");
+#else
+  __asm__ volatile("" ::: "memory");
+#endif
+}
+#pragma omp end declare target
+
+static void bare(uint32_t *out) {
+  REGION(ompx_bare) { out[id()] = __gpu_block_reduce_add_u32(id()); }
+}
+
+static void bare_helper(uint32_t *out) {
+  REGION(ompx_bare) { out[id()] = helper(helper(id())) / THREADS; }
+}
+
+static void spmd(uint32_t *out) {
+  REGION()
+#pragma omp parallel
+  out[id()] = __gpu_block_reduce_add_u32(id());
+}
+
+static void spmd_helper(uint32_t *out) {
+  REGION()
+#pragma omp parallel
+  out[id()] = helper(helper(id())) / THREADS;
+}
+
+static void spmd_loop(uint32_t *out) {
+  REGION(distribute parallel for)
+  for (uint32_t i = 0; i < ALL; i++)
+    out[i] = __gpu_block_reduce_add_u32(i);
+}
+
+static void fewer_threads(uint32_t *out) {
+  REGION() {
+    // A constant would also be the size of the launch.
+    int count = omp_get_num_teams() * THREADS / 4;
+#pragma omp parallel num_threads(count)
+    out[id()] = __gpu_block_reduce_add_u32(id());
+  }
+}
+
+static void generic_wave(uint32_t *out) {
+  REGION() {
+    greet();
+    uint32_t start = omp_get_team_num() * THREADS;
+    // The runtime keeps one of the waves for itself.
+#pragma omp parallel for schedule(static, 1)
+    for (uint32_t i = start; i < start + THREADS; i++)
+      out[i] = __gpu_lane_add_u32(~0ull, i);
+  }
+}
+
+static void generic_block(uint32_t *out) {
+  REGION() {
+    greet();
+#pragma omp parallel
+    out[id()] = __gpu_block_reduce_add_u32(id());
+  }
+}
+
+static void generic_helper(uint32_t *out) {
+  REGION() {
+    greet();
+#pragma omp parallel
+    out[id()] = helper(id());
+  }
+}
+
+static void generic_main(uint32_t *out) {
+  REGION() {
+    uint32_t sum = __gpu_block_reduce_add_u32(1);
+#pragma omp parallel
+    out[id()] = sum;
+  }
+}
+
+static void generic_main_helper(uint32_t *out) {
+  REGION() {
+    uint32_t sum = helper(1);
+#pragma omp parallel
+    out[id()] = sum;
+  }
+}
+
+int main(int count, char **arguments) {
+  static uint32_t sums[ALL];
+#define CHOICE(name)                                                                               \
+  if (count == 2 && !strcmp(arguments[1], #name))                                                  \
+  name(sums)
+  CHOICE(bare);
+  CHOICE(bare_helper);
+  CHOICE(spmd);
+  CHOICE(spmd_helper);
+  CHOICE(spmd_loop);
+  CHOICE(fewer_threads);
+  CHOICE(generic_wave);
+  CHOICE(generic_block);
+  CHOICE(generic_helper);
+  CHOICE(generic_main);
+  CHOICE(generic_main_helper);
+  for (int i = 0; i < ALL; i++)
+    printf("%u\n", sums[i]);
+}

@@ -1,0 +1,117 @@
+//! Whole OpenMP and CUDA programs, built with their real runtimes. Each prints a sum for every thread.
+
+use std::os::unix::fs::symlink;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::Result;
+use cargo_gpuintrin::process::run;
+use gpuintrin_harness::Target;
+use gpuintrin_harness::toolkit::{CUDA, OPENMP_19, ROCM_DEVICE_LIBRARIES};
+
+use crate::project::Project;
+
+pub const BLOCKS: u32 = 2;
+pub const THREADS: u32 = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    BlockSums,
+    WaveSums,
+    Trap,
+}
+
+/// Those of `offload/regions.c`, in its order.
+pub const REGIONS: [(&str, Outcome); 11] = [
+    ("bare", Outcome::BlockSums),
+    ("bare_helper", Outcome::BlockSums),
+    ("spmd", Outcome::BlockSums),
+    ("spmd_helper", Outcome::BlockSums),
+    ("spmd_loop", Outcome::BlockSums),
+    ("fewer_threads", Outcome::Trap),
+    ("generic_wave", Outcome::WaveSums),
+    ("generic_block", Outcome::Trap),
+    ("generic_helper", Outcome::Trap),
+    ("generic_main", Outcome::Trap),
+    ("generic_main_helper", Outcome::Trap),
+];
+
+/// Those of `offload/kernels.cu`.
+pub const CUDA_KERNELS: [(&str, Outcome); 2] =
+    [("block", Outcome::BlockSums), ("wave", Outcome::WaveSums)];
+
+impl Outcome {
+    /// For each thread, the sum of the ids in its block or wave.
+    pub fn sums(self, lanes: u32) -> Option<Vec<u32>> {
+        let width = match self {
+            Self::BlockSums => THREADS,
+            Self::WaveSums => lanes,
+            Self::Trap => return None,
+        };
+        let sum = |id: u32| (0..width).map(|i| id / width * width + i).sum();
+        Some((0..BLOCKS * THREADS).map(sum).collect())
+    }
+}
+
+/// The folder with the host's and the devices' runtimes.
+pub fn openmp_libraries() -> Result<PathBuf> {
+    Ok(OPENMP_19.installed()?.join("usr/lib/llvm-19/lib"))
+}
+
+pub fn rocm_device_libraries() -> Result<String> {
+    let folder = ROCM_DEVICE_LIBRARIES
+        .installed()?
+        .join("lib/amdgcn/bitcode");
+    Ok(format!("--rocm-device-lib-path={}", folder.display()))
+}
+
+impl Project {
+    /// Clang 19 for an OpenMP program that offloads to `target`.
+    pub fn openmp(&self, target: Target) -> Result<Command> {
+        let libraries = openmp_libraries()?;
+        let (mut clang, arch) = match target.is_amd() {
+            true => (self.clang()?, "amdgpu"),
+            false => (self.clang_with_cuda()?, "nvptx"),
+        };
+        if target.is_amd() {
+            clang.arg(rocm_device_libraries()?);
+        }
+        let folder = libraries.display();
+        clang.arg(format!("--offload-arch={}", target.gpu));
+        clang.arg(format!("--libomptarget-{arch}-bc-path={folder}"));
+        clang.arg(format!("-isystem{folder}/clang/19/include"));
+        clang.arg(format!("-L{folder}"));
+        Ok(clang)
+    }
+
+    /// Builds `offload/kernels.cu`, with NVIDIA's headers and runtime.
+    pub fn build_cuda_kernels(&self, target: Target, output: &str) -> Result<()> {
+        let mut clang = self.clang_with_cuda()?;
+        clang.arg(format!("--offload-arch={}", target.gpu));
+        clang.arg("-O2").arg(crate::own("offload/kernels.cu"));
+        clang.args(["-Lcuda/lib", "-lcudart_static", "-lstdc++"]);
+        clang.args(self.flags("nvptx64", &["--cflags", "--libs"])?);
+        // Not `silently`: NVIDIA's packager warns of an option that clang 19 and 22 give it.
+        run(clang.args(["-o", output])).map(drop)
+    }
+
+    fn clang_with_cuda(&self) -> Result<Command> {
+        // Clang wants NVIDIA's layout, which is not conda-forge's.
+        let (cuda, folder) = (CUDA.installed()?, self.path("cuda"));
+        if !folder.exists() {
+            std::fs::create_dir(&folder)?;
+            let target = cuda.join("targets/x86_64-linux");
+            for (parent, name) in [
+                (&cuda, "bin"),
+                (&cuda, "nvvm"),
+                (&target, "include"),
+                (&target, "lib"),
+            ] {
+                symlink(parent.join(name), folder.join(name))?;
+            }
+        }
+        let mut clang = self.clang_with_own_linker()?;
+        clang.args(["--cuda-path=cuda", "-Wno-unknown-cuda-version"]);
+        Ok(clang)
+    }
+}
