@@ -7,6 +7,7 @@ use gpuintrin_released::examples::PRIMES;
 use gpuintrin_released::offload::{CUDA_KERNELS, Outcome, REGIONS, openmp_libraries};
 use gpuintrin_released::{own, project::Project};
 use rayon::prelude::*;
+use std::os::unix::fs::symlink;
 use std::process::Command;
 
 const CLANGS: [u32; 3] = [19, 22, 23];
@@ -23,6 +24,8 @@ pub fn build(bundle: &Bundle) -> Result<()> {
         let file = openmp_libraries()?.join(library);
         bundle.add(&format!("offload/{library}"), &file)?;
     }
+    // The runtime opens itself under this name, and must not find a second copy.
+    symlink("libomp.so.5", bundle.path("offload/libomp.so"))?;
     let targets = bundle.targets().par_iter().filter(|it| !it.is_amd());
     targets.try_for_each(|&target| {
         eprintln!("Compiling the OpenMP and CUDA programs for {target}");
@@ -71,7 +74,7 @@ pub fn run(run: &Run, architecture: &str) {
 /// A program that is not expected to print anything must trap.
 fn check(bundle: &Bundle, program: &str, argument: &str, expected: Option<&str>) -> Result<()> {
     let others = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    let folders = std::env::split_paths(&others).chain([bundle.path("offload")]);
+    let folders = std::iter::once(bundle.path("offload")).chain(std::env::split_paths(&others));
     let mut command = Command::new("timeout");
     command.arg("30").arg(bundle.path(program)).arg(argument);
     command.env("LD_LIBRARY_PATH", std::env::join_paths(folders)?);
