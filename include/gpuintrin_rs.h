@@ -812,6 +812,456 @@ __GPU_RS_API float __gpu_lane_scan_f32(uint64_t __lane_mask, float __x) __GPU_RS
 // `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
 __GPU_RS_API double __gpu_lane_scan_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_lane_scan_f64);
 
+// The sum of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u32);
+
+// The sum of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u64);
+
+// The sum of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f32);
+
+// The sum of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f64);
+
+// The bitwise and of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u32);
+
+// The bitwise and of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u64);
+
+// The bitwise or of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u32);
+
+// The bitwise or of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u64);
+
+// The bitwise exclusive or of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u32);
+
+// The bitwise exclusive or of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u64);
+
+// The least value of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u32);
+
+// The least value of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u64);
+
+// The least value of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i32);
+
+// The least value of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i64);
+
+// The greatest value of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u32);
+
+// The greatest value of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u64);
+
+// The greatest value of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i32);
+
+// The greatest value of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i64);
+
+// The least value, skipping quiet NaNs, of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f32);
+
+// The least value, skipping quiet NaNs, of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f64);
+
+// The greatest value, skipping quiet NaNs, of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f32);
+
+// The greatest value, skipping quiet NaNs, of `x` over the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f64);
+
+// The sum of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32);
+
+// The sum of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64);
+
+// The sum of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API float __gpu_tile_prefix_scan_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32);
+
+// The sum of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API double __gpu_tile_prefix_scan_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64);
+
+// The bitwise and of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32);
+
+// The bitwise and of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64);
+
+// The bitwise or of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32);
+
+// The bitwise or of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64);
+
+// The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32);
+
+// The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64);
+
+// The least value of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32);
+
+// The least value of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64);
+
+// The least value of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32);
+
+// The least value of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64);
+
+// The greatest value of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32);
+
+// The greatest value of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64);
+
+// The greatest value of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32);
+
+// The greatest value of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64);
+
+// The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API float __gpu_tile_prefix_scan_minnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32);
+
+// The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API double __gpu_tile_prefix_scan_minnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64);
+
+// The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API float __gpu_tile_prefix_scan_maxnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32);
+
+// The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API double __gpu_tile_prefix_scan_maxnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64);
+
+// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32);
+
+// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64);
+
+// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API float __gpu_tile_exclusive_scan_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32);
+
+// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API double __gpu_tile_exclusive_scan_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64);
+
+// The tile's lanes whose `condition` is true, with its first lane in bit 0.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_ballot(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_ballot);
+
+// Whether `condition` is true in some lane of the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_any);
+
+// Whether `condition` is true in every lane of the tile.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_all);
+
+// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmin_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_u32);
+
+// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmin_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_u64);
+
+// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmin_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_i32);
+
+// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmin_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_i64);
+
+// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmin_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_f32);
+
+// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmin_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_f64);
+
+// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmax_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_u32);
+
+// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmax_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_u64);
+
+// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmax_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_i32);
+
+// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmax_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_i64);
+
+// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmax_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_f32);
+
+// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_argmax_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_f64);
+
+// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint32_t __gpu_tile_sort_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_u32);
+
+// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API uint64_t __gpu_tile_sort_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_u64);
+
+// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i32);
+
+// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i64);
+
+// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f32);
+
+// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+//
+// # Safety
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+__GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f64);
+
+// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+//
+// # Safety
+// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_sort_by_key_u32(__GPU_RS_FLAT uint32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32);
+
+// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+//
+// # Safety
+// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_sort_by_key_u64(__GPU_RS_FLAT uint64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64);
+
+// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+//
+// # Safety
+// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_sort_by_key_i32(__GPU_RS_FLAT int32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32);
+
+// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+//
+// # Safety
+// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_sort_by_key_i64(__GPU_RS_FLAT int64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64);
+
+// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+//
+// # Safety
+// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_sort_by_key_f32(__GPU_RS_FLAT float *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32);
+
+// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+//
+// # Safety
+// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_sort_by_key_f64(__GPU_RS_FLAT double *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64);
+
 // The sum of `x` over all threads of the block.
 //
 // # Safety

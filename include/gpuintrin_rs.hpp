@@ -29,8 +29,13 @@
   __builtin_memcpy(static_cast<void *>(__builtin_addressof(__x)), __words, sizeof(_Tp));           \
   return __x
 
-// Reductions and scans promote narrower integers to int, as any other arithmetic does.
 namespace gpuintrin {
+template <unsigned _Lanes> struct __tile_width {
+  static_assert(_Lanes != 0 && (_Lanes & (_Lanes - 1)) == 0, "a tile's width is a power of two");
+  static const unsigned __value = _Lanes;
+};
+
+// Reductions and scans promote narrower integers to int, as any other arithmetic does.
 #include "gpuintrin_rs/overloads.hpp"
 } // namespace gpuintrin
 

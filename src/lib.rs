@@ -2,6 +2,7 @@
 //!
 //! A launch is a [`grid`] of [`block`]s of threads. The hardware runs a block's threads in
 //! [`wave`]s (NVIDIA's warps) of 32 or 64 *lanes*, which exchange values without touching memory.
+//! Where all lanes call together, [`tile`] does that for runs of a fixed width, and faster.
 //!
 //! ```
 //! use core::sync::atomic::Ordering::Relaxed;
@@ -58,6 +59,7 @@ pub mod memory;
 pub mod op;
 mod shared;
 pub mod thread;
+pub mod tile;
 pub mod wave;
 
 mod algorithm;

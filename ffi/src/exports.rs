@@ -3,7 +3,7 @@
 use core::ffi::{c_int, c_void};
 
 use gpuintrin::memory::{self, Scope};
-use gpuintrin::{LaneMask, Width, block, grid, op, thread, wave};
+use gpuintrin::{LaneMask, Width, block, grid, op, thread, tile, wave};
 
 use crate::{along, lanes};
 
@@ -1704,6 +1704,867 @@ pub unsafe extern "C" fn __gpu_lane_scan_f32(__lane_mask: u64, __x: f32) -> f32 
 pub unsafe extern "C" fn __gpu_lane_scan_f64(__lane_mask: u64, __x: f64) -> f64 {
     // SAFETY: the caller owes the same.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+}
+
+/// The sum of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_add_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_add_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_add_f32(__x: f32, __width: u32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_add_f64(__x: f64, __width: u32) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise and of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_and_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::And, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise and of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_and_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::And, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise or of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_or_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Or, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise or of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_or_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Or, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise exclusive or of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_xor_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Xor, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise exclusive or of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_xor_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Xor, Width::new_unchecked(__width)) }
+}
+
+/// The least value of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_min_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The least value of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_min_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The least value of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_min_i32(__x: i32, __width: u32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The least value of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_min_i64(__x: i64, __width: u32) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_max_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_max_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_max_i32(__x: i32, __width: u32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_max_i64(__x: i64, __width: u32) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_minnum_f32(__x: f32, __width: u32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_minnum_f64(__x: f64, __width: u32) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_maxnum_f32(__x: f32, __width: u32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_maxnum_f64(__x: f64, __width: u32) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f32(__x: f32, __width: u32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f64(__x: f64, __width: u32) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise and of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::And, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise and of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::And, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise or of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Or, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise or of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Or, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Xor, Width::new_unchecked(__width)) }
+}
+
+/// The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Xor, Width::new_unchecked(__width)) }
+}
+
+/// The least value of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The least value of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The least value of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i32(__x: i32, __width: u32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The least value of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i64(__x: i64, __width: u32) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i32(__x: i32, __width: u32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i64(__x: i64, __width: u32) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f32(__x: f32, __width: u32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f64(__x: f64, __width: u32) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f32(__x: f32, __width: u32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f64(__x: f64, __width: u32) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f32(__x: f32, __width: u32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
+}
+
+/// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f64(__x: f64, __width: u32) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
+}
+
+/// The tile's lanes whose `condition` is true, with its first lane in bit 0.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_ballot)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_ballot(__condition: bool, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::ballot(__condition, Width::new_unchecked(__width)) }
+}
+
+/// Whether `condition` is true in some lane of the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_any)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_any(__condition: bool, __width: u32) -> bool {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::any(__condition, Width::new_unchecked(__width)) }
+}
+
+/// Whether `condition` is true in every lane of the tile.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_all)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_all(__condition: bool, __width: u32) -> bool {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::all(__condition, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmin_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmin_u64(__x: u64, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmin_i32(__x: i32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmin_i64(__x: i64, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmin_f32(__x: f32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmin_f64(__x: f64, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmax_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmax_u64(__x: u64, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmax_i32(__x: i32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmax_i64(__x: i64, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmax_f32(__x: f32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
+}
+
+/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmax_f64(__x: f64, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
+}
+
+/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_u32(__x: u32, __width: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
+}
+
+/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_u64(__x: u64, __width: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
+}
+
+/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_i32(__x: i32, __width: u32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
+}
+
+/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_i64(__x: i64, __width: u32) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
+}
+
+/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_f32(__x: f32, __width: u32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
+}
+
+/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+///
+/// # Safety
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_f64(__x: f64, __width: u32) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
+}
+
+/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+///
+/// # Safety
+/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_by_key_u32(
+    __key: *mut u32,
+    __value: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
+    }
+}
+
+/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+///
+/// # Safety
+/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_by_key_u64(
+    __key: *mut u64,
+    __value: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
+    }
+}
+
+/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+///
+/// # Safety
+/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_by_key_i32(
+    __key: *mut i32,
+    __value: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
+    }
+}
+
+/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+///
+/// # Safety
+/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_by_key_i64(
+    __key: *mut i64,
+    __value: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
+    }
+}
+
+/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+///
+/// # Safety
+/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_by_key_f32(
+    __key: *mut f32,
+    __value: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
+    }
+}
+
+/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+///
+/// # Safety
+/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
+    __key: *mut f64,
+    __value: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
+    }
 }
 
 /// The sum of `x` over all threads of the block.

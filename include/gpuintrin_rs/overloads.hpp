@@ -9,6 +9,9 @@ template <class _Tp> __GPU_RS_INLINE _Tp shuffle_down(uint64_t __lane_mask, uint
 template <class _Tp> __GPU_RS_INLINE _Tp shuffle_xor(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_xor_u32(__lane_mask, __n, __word, __width)); }
 template <class _Tp> __GPU_RS_INLINE _Tp rotate_up(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_rotate_up_u32(__lane_mask, __n, __word, __width)); }
 template <class _Tp> __GPU_RS_INLINE _Tp rotate_down(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_rotate_down_u32(__lane_mask, __n, __word, __width)); }
+namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE uint64_t ballot(bool __condition) { return static_cast<uint64_t>(__gpu_tile_ballot(__condition, __tile_width<_Lanes>::__value)); } }
+namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE bool any(bool __condition) { return static_cast<bool>(__gpu_tile_any(__condition, __tile_width<_Lanes>::__value)); } }
+namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE bool all(bool __condition) { return static_cast<bool>(__gpu_tile_all(__condition, __tile_width<_Lanes>::__value)); } }
 
 #define __GPU_RS_FOR(_Tp, _Cp, __suffix) \
   __GPU_RS_INLINE _Tp lane_minnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_minnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
@@ -17,6 +20,10 @@ template <class _Tp> __GPU_RS_INLINE _Tp rotate_down(uint64_t __lane_mask, uint3
   __GPU_RS_INLINE _Tp prefix_scan_maxnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_maxnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp suffix_scan_minnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_minnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp suffix_scan_maxnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_maxnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_minnum(_Tp __x) { return static_cast<_Tp>(__gpu_tile_minnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_maxnum(_Tp __x) { return static_cast<_Tp>(__gpu_tile_maxnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_minnum(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_minnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_maxnum(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_maxnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   __GPU_RS_INLINE _Tp block_reduce_minnum(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_minnum_##__suffix(static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp block_reduce_maxnum(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_maxnum_##__suffix(static_cast<_Cp>(__x))); }
 __GPU_RS_FOR(float, float, f32)
@@ -33,6 +40,12 @@ __GPU_RS_FOR(double, double, f64)
   __GPU_RS_INLINE _Tp suffix_scan_and(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_and_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp suffix_scan_or(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_or_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp suffix_scan_xor(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_xor_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_and(_Tp __x) { return static_cast<_Tp>(__gpu_tile_and_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_or(_Tp __x) { return static_cast<_Tp>(__gpu_tile_or_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_xor(_Tp __x) { return static_cast<_Tp>(__gpu_tile_xor_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_and(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_and_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_or(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_or_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_xor(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_xor_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   __GPU_RS_INLINE _Tp block_reduce_and(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_and_##__suffix(static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp block_reduce_or(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_or_##__suffix(static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp block_reduce_xor(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_xor_##__suffix(static_cast<_Cp>(__x))); }
@@ -59,6 +72,9 @@ __GPU_RS_FOR(long, unsigned long long, u64)
   __GPU_RS_INLINE _Tp prefix_scan_add(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_add_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp suffix_scan_add(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_add_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp exclusive_scan_add(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_exclusive_scan_add_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_add(_Tp __x) { return static_cast<_Tp>(__gpu_tile_add_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_add(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_add_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp exclusive_scan_add(_Tp __x) { return static_cast<_Tp>(__gpu_tile_exclusive_scan_add_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   __GPU_RS_INLINE _Tp block_reduce_add(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_add_##__suffix(static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp block_scan_add(_Tp __x) { return static_cast<_Tp>(__gpu_block_scan_add_##__suffix(static_cast<_Cp>(__x))); }
 __GPU_RS_FOR(unsigned, unsigned, u32)
@@ -88,6 +104,10 @@ __GPU_RS_FOR(double, double, f64)
   __GPU_RS_INLINE _Tp prefix_scan_max(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_max_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp suffix_scan_min(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_min_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp suffix_scan_max(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_max_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_min(_Tp __x) { return static_cast<_Tp>(__gpu_tile_min_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_max(_Tp __x) { return static_cast<_Tp>(__gpu_tile_max_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_min(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_min_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_max(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_max_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   __GPU_RS_INLINE _Tp block_reduce_min(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_min_##__suffix(static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp block_reduce_max(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_max_##__suffix(static_cast<_Cp>(__x))); }
 __GPU_RS_FOR(unsigned, unsigned, u32)
@@ -106,4 +126,29 @@ __GPU_RS_FOR(long long, long long, i64)
 #if __SIZEOF_LONG__ == 8
 __GPU_RS_FOR(long, long long, i64)
 #endif
+#undef __GPU_RS_FOR
+
+#define __GPU_RS_FOR(_Tp, _Cp, __suffix) \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE uint32_t argmin(_Tp __x) { return static_cast<uint32_t>(__gpu_tile_argmin_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE uint32_t argmax(_Tp __x) { return static_cast<uint32_t>(__gpu_tile_argmax_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp sort(_Tp __x) { return static_cast<_Tp>(__gpu_tile_sort_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE void sort_by_key(_Tp &__key, uint32_t &__value) { _Cp __copy = __key; __gpu_tile_sort_by_key_##__suffix(&__copy, &__value, __tile_width<_Lanes>::__value); __key = __copy; } }
+__GPU_RS_FOR(unsigned, unsigned, u32)
+#if __SIZEOF_LONG__ == 4
+__GPU_RS_FOR(unsigned long, unsigned, u32)
+#endif
+__GPU_RS_FOR(unsigned long long, unsigned long long, u64)
+#if __SIZEOF_LONG__ == 8
+__GPU_RS_FOR(unsigned long, unsigned long long, u64)
+#endif
+__GPU_RS_FOR(int, int, i32)
+#if __SIZEOF_LONG__ == 4
+__GPU_RS_FOR(long, int, i32)
+#endif
+__GPU_RS_FOR(long long, long long, i64)
+#if __SIZEOF_LONG__ == 8
+__GPU_RS_FOR(long, long long, i64)
+#endif
+__GPU_RS_FOR(float, float, f32)
+__GPU_RS_FOR(double, double, f64)
 #undef __GPU_RS_FOR

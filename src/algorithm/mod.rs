@@ -8,5 +8,6 @@ mod slots;
 mod step;
 #[cfg(all(test, cpu))]
 mod tests;
+pub(crate) mod tile;
 mod tree;
 pub(crate) mod wave;

@@ -5,7 +5,7 @@ use bytemuck::NoUninit;
 use super::scratch::Scratch;
 use crate::types::lanes::{self, Callers, Direction, Members};
 use crate::types::words::map_words;
-use crate::types::{Dim3, Element, Kind, Route, Scope};
+use crate::types::{Dim3, Element, Kind, Pattern, Route, Scope};
 
 /// A kind of device: the primitives that it must have, and the places where it may do better than
 /// the plain way. It calls no algorithm.
@@ -195,6 +195,17 @@ pub(crate) trait Backend {
         unsafe { Self::shuffle(!0, value, route) }
     }
 
+    /// The value of lane `lane_id ^ n`, where `n` and `width`, which is above it, are constants.
+    ///
+    /// # Safety
+    /// All lanes call that have not exited, and they are absent only by whole runs of `width`.
+    #[inline(always)]
+    unsafe fn partner<T: Element>(value: T, n: u32, width: u32) -> T {
+        let pattern = Pattern::Xor;
+        // SAFETY: the caller owes the same.
+        unsafe { Self::shuffle_among_all(value, Route { pattern, n, width }) }
+    }
+
     /// [`Self::sync_threads`] that need order only shared memory.
     ///
     /// # Safety
@@ -260,6 +271,10 @@ pub(crate) trait Backend {
     /// The caller's source line makes the calls that follow.
     #[inline(always)]
     fn note_caller() {}
+
+    /// The calls that follow count on the tile contract, for tiles of `width` lanes.
+    #[inline(always)]
+    fn note_tiles(_width: u32) {}
 
     /// The caller's source line reads memory, and may be waiting for another thread's write.
     #[inline(always)]

@@ -62,6 +62,7 @@ pub(crate) trait Element: Pod {
     /// The value that leaves any other unchanged, to the bit.
     fn identity(kind: Kind) -> Self;
     fn combine(self, kind: Kind, other: Self) -> Self;
+    fn equals(self, other: Self) -> bool;
     /// The bits of the native value, zero-extended.
     fn to_raw(self) -> u64;
     /// Ignores bits beyond the native type's size.
@@ -89,6 +90,11 @@ macro_rules! elements {
             const FORMAT: Format = Format::$format;
 
             arithmetic!($class);
+
+            #[inline(always)]
+            fn equals(self, other: Self) -> bool {
+                self == other
+            }
 
             #[inline(always)]
             fn to_raw(self) -> u64 {

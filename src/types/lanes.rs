@@ -30,7 +30,8 @@ pub(crate) struct Members {
 pub(crate) enum Callers {
     /// They keep the mask contract with this mask.
     Named(u64),
-    /// All lanes of the wave call. Unless it `is_full`, it may be a block's short last one.
+    /// All lanes of the wave call. If it `is_full`, every run of the call's width is whole or absent.
+    /// Otherwise it may be a block's short last one.
     All { is_full: bool },
 }
 

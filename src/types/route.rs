@@ -1,6 +1,6 @@
 //! Which lane a shuffle reads.
 
-/// The size of the segments that a shuffle cuts the wave into: a power of two.
+/// The size of the segments that a shuffle cuts the wave into, or of a [tile](crate::tile): a power of two.
 ///
 /// Each segment of consecutive lanes shuffles as if it were a wave of its own. A width above the
 /// wave's size means the whole wave.
@@ -46,6 +46,12 @@ impl Width {
     pub const unsafe fn new_unchecked(lanes: u32) -> Self {
         Self(lanes)
     }
+
+    /// The lanes in a segment of a wave of `num_lanes`.
+    #[inline(always)]
+    pub(crate) fn within(self, num_lanes: u32) -> u32 {
+        self.0.min(num_lanes)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +77,7 @@ pub(crate) struct Route {
 impl Route {
     #[inline(always)]
     pub(crate) fn new(pattern: Pattern, n: u32, width: Width, num_lanes: u32) -> Self {
-        let width = width.0.min(num_lanes);
+        let width = width.within(num_lanes);
         Self { pattern, n, width }
     }
 

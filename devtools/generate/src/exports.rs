@@ -16,7 +16,7 @@ const PREAMBLE: &str = "\
 use core::ffi::{c_int, c_void};
 
 use gpuintrin::memory::{self, Scope};
-use gpuintrin::{LaneMask, Width, block, grid, op, thread, wave};
+use gpuintrin::{LaneMask, Width, block, grid, op, thread, tile, wave};
 
 use crate::{along, lanes};
 ";
@@ -48,8 +48,9 @@ pub fn module_and_header(table: &Table, cbindgen_toml: &Path) -> Result<(String,
         .generate()?;
     bindings.write(&mut header);
     // cbindgen cannot name an address space, which OpenCL needs.
-    let header = String::from_utf8(header)?.replace("void *", "__GPU_RS_FLAT void *");
-    Ok((fs::read_to_string(source)?, header))
+    let header = String::from_utf8(header)?;
+    let header = Regex::new(r"\w+ \*__")?.replace_all(&header, "__GPU_RS_FLAT $0");
+    Ok((fs::read_to_string(source)?, header.into_owned()))
 }
 
 fn write_export(module: &mut String, function: &Family, table: &Table) -> Result<()> {

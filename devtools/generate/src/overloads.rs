@@ -12,12 +12,16 @@ pub fn header(table: &Table) -> Result<String> {
     // The functions that take the same types share a macro.
     let mut macros = BTreeMap::<_, String>::new();
     for family in table.families() {
-        match family.cpp {
+        match &family.cpp {
             Some(Cpp::Words) => header += &template(table, family)?,
             Some(Cpp::Overloads) => {
                 let line = format!(" \\\n  {}", overload(table, &family));
                 *macros.entry(family.types).or_default() += &line;
             }
+            Some(Cpp::Tile(name)) => match for_tile(&family, name) {
+                text if family.types.is_empty() => header += &format!("{text}\n"),
+                text => *macros.entry(family.types).or_default() += &format!(" \\\n  {text}"),
+            },
             None => {}
         }
     }
@@ -55,6 +59,36 @@ fn overload(table: &Table, family: &Family) -> String {
     let result = c_type(family.parts().1.unwrap_or("!")).replace("{T}", "_Tp");
     let value = format!("static_cast<{result}>(__gpu_{name}({arguments}))");
     format!("__GPU_RS_INLINE {result} {head} {{ return {value}; }}")
+}
+
+/// A pointer becomes a reference. Its value goes through a copy, since `long` is not `long long`.
+fn for_tile(family: &Family, name: &str) -> String {
+    let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
+    let (mut before, mut after) = (String::new(), String::new());
+    for (name, rust) in family.parts().0 {
+        let (parameter, argument) = match rust {
+            _ if name == "width" => (None, "__tile_width<_Lanes>::__value".into()),
+            "{T}" => (Some("_Tp ".into()), format!("static_cast<_Cp>(__{name})")),
+            "*mut {T}" => {
+                before += &format!("_Cp __copy = __{name}; ");
+                after += &format!(" __{name} = __copy;");
+                (Some("_Tp &".into()), "&__copy".into())
+            }
+            "*mut u32" => (Some("uint32_t &".into()), format!("&__{name}")),
+            _ => (Some(format!("{} ", c_type(rust))), format!("__{name}")),
+        };
+        parameters.extend(parameter.map(|ty: String| format!("{ty}__{name}")));
+        arguments.push(argument);
+    }
+    let callee = family.filled("T", "##__suffix").name;
+    let call = format!("__gpu_{callee}({})", arguments.join(", "));
+    let result = c_type(family.parts().1.unwrap_or("!")).replace("{T}", "_Tp");
+    let body = match &*result {
+        "void" => format!("{before}{call};{after}"),
+        _ => format!("return static_cast<{result}>({call});"),
+    };
+    let head = format!("{result} {name}({})", parameters.join(", "));
+    format!("namespace tile {{ template <unsigned _Lanes> __GPU_RS_INLINE {head} {{ {body} }} }}")
 }
 
 /// The name with its parameters, and the arguments for C. Those of the type `_Tp` go through `pass`.

@@ -69,11 +69,12 @@ pub struct Family {
     pub cpp: Option<Cpp>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Cpp {
     Overloads,
     Words,
+    Tile(String),
 }
 
 impl Table {
@@ -145,6 +146,10 @@ impl Family {
             signature: fill(&self.signature),
             call: fill(&self.call),
             doc: fill(&self.doc),
+            cpp: match &self.cpp {
+                Some(Cpp::Tile(name)) => Some(Cpp::Tile(fill(name))),
+                other => other.clone(),
+            },
             ..self.clone()
         }
     }
@@ -169,6 +174,8 @@ pub fn c_type(rust: &str) -> &str {
         "f64" => "double",
         "c_int" => "int",
         "*const c_void" => "const void *",
+        "*mut u32" => "uint32_t *",
+        "*mut T" => "T *",
         "!" => "void",
         same => same,
     }

@@ -80,7 +80,7 @@ fn index(lanes: Exchange, word: u32, n: u32, width: u32) -> Option<u32> {
 }
 
 #[inline(always)]
-fn xor(lanes: Exchange, word: u32, n: u32) -> Option<u32> {
+pub(super) fn xor(lanes: Exchange, word: u32, n: u32) -> Option<u32> {
     let other_of = |(lower, upper)| if lane_id() & n == 0 { upper } else { lower };
     // Banks 0 and 2 fetch one way, and banks 1 and 3 the other.
     let swap_banks = |even_banks| match n {

@@ -79,6 +79,11 @@ impl Backend for Amdgpu {
     }
 
     #[inline(always)]
+    unsafe fn partner<T: Element>(value: T, n: u32, width: u32) -> T {
+        shuffle::partner(value, n, width)
+    }
+
+    #[inline(always)]
     unsafe fn reduce<T: Element>(
         callers: Callers,
         value: T,

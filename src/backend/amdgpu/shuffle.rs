@@ -9,8 +9,8 @@ use super::family::{HAS_PERMLANE64, IS_GENERIC, has_split_permute, num_lanes};
 use super::fixed_shuffle;
 use super::running::{lane_id, running};
 use crate::backend::gpu::is_constant;
-use crate::types::words::{join, map_words, split};
-use crate::types::{Pattern, Route};
+use crate::types::words::{join, map_words, split, zip};
+use crate::types::{Element, Pattern, Route};
 
 /// # Safety
 /// The result is a valid `T`.
@@ -61,6 +61,25 @@ fn shuffle_word(lanes: Exchange, word: u32, route: Route) -> u32 {
         _ => route.source(lane),
     };
     word_of(lanes, word, source, route.width)
+}
+
+/// [`shuffle`] by a constant xor, without the code for all other routes.
+#[inline(always)]
+pub(super) fn partner<T: Element>(value: T, n: u32, width: u32) -> T {
+    exchange(
+        #[inline(always)]
+        |lanes| {
+            zip(
+                value,
+                value,
+                #[inline(always)]
+                |word, _| match fixed_shuffle::xor(lanes, word, n) {
+                    Some(moved) => moved,
+                    None => word_of(lanes, word, lane_id() ^ n, width),
+                },
+            )
+        },
+    )
 }
 
 #[inline(always)]

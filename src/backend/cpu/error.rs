@@ -32,6 +32,8 @@ pub enum ErrorKind {
     Panic,
     /// A block ran past the [time limit](Launch::time_limit).
     TimeLimit,
+    /// A [tile](crate::tile) lacks a lane, or the lanes of a wave passed different widths.
+    BrokenTile,
 }
 
 /// The thread and the source line that an [`Error`] is about.

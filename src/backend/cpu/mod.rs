@@ -5,6 +5,7 @@ mod launch;
 mod scheduler;
 mod shared;
 mod thread;
+mod tile;
 mod watchdog;
 mod wave;
 
@@ -113,6 +114,11 @@ impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
     fn note_read() {
         let site = Location::caller();
         with_current(|thread| thread.note_read(site));
+    }
+
+    #[inline]
+    fn note_tiles(width: u32) {
+        with_current(|thread| tile::check(thread, width));
     }
 
     #[inline]

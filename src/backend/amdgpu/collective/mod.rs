@@ -1,4 +1,4 @@
-//! Reductions and scans on DPP, for a full or a short wave. They decline any other lanes.
+//! Reductions and scans on DPP, for a full or a short wave, and for tiles. They decline any other lanes.
 //!
 //! DPP passes partial results from lane to lane, so it cannot get past a lane that is not running.
 //! Whole-wave mode would lend it those lanes, but LLVM then shares their registers with the caller's
@@ -20,11 +20,19 @@ use crate::types::Format::*;
 use crate::types::lanes::{self, Callers, Direction};
 use crate::types::{Element, Kind};
 
+/// The width that stands for the whole wave, so that no test of it waits for the wave's size to fold.
+const WAVE: u32 = 64;
+
+#[inline(always)]
+fn or_wave(width: u32) -> u32 {
+    if width == num_lanes() { WAVE } else { width }
+}
+
 /// What is not listed here takes the tree.
 #[inline(always)]
-fn supports<T: Element>(kind: Kind, width: u32) -> bool {
+fn supports<T: Element>(callers: Callers, kind: Kind, width: u32) -> bool {
     use Kind::*;
-    width == num_lanes()
+    (width == num_lanes() || matches!(callers, Callers::All { is_full: true }))
         && matches!(kind, Add | Min | Max | And | Or | Xor)
         && matches!(T::FORMAT, U32 | I32 | F32 | U64 | I64 | F64)
 }
@@ -57,9 +65,9 @@ pub(super) fn reduce<T: Element>(
     width: u32,
     decline: impl FnOnce(T) -> T,
 ) -> T {
-    if supports::<T>(kind, width) {
+    if supports::<T>(callers, kind, width) {
         value = pin(value);
-        let total = reduce::of_full_wave(value, kind);
+        let total = reduce::of_whole_runs(value, kind, or_wave(width));
         if is_full(callers) {
             return total;
         }
@@ -80,11 +88,11 @@ pub(super) fn scan<T: Element>(
     width: u32,
     decline: impl FnOnce(T) -> T,
 ) -> T {
-    if supports::<T>(kind, width) {
+    if supports::<T>(callers, kind, width) && (width == num_lanes() || from == Direction::Prefix) {
         value = pin(value);
         let scanned = exchange(
             #[inline(always)]
-            |lanes| scan::inclusive(lanes, value, kind, from),
+            |lanes| scan::inclusive(lanes, value, kind, from, or_wave(width)),
         );
         if matches!(callers, Callers::All { .. }) || has_no_gaps(callers) {
             return scanned;
@@ -100,7 +108,7 @@ pub(super) fn exclusive_sum<T: Element>(
     width: u32,
     decline: impl FnOnce(T) -> T,
 ) -> T {
-    if supports::<T>(Kind::Add, width) {
+    if supports::<T>(Callers::Named(mask), Kind::Add, width) {
         value = pin(value);
         let sum = exchange(
             #[inline(always)]

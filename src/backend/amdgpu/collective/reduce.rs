@@ -1,38 +1,45 @@
 //! Reductions on DPP, of values that are pinned.
 
-use super::scan;
 use super::step::{combine, step, sums_in_parts};
+use super::{WAVE, scan};
 use crate::backend::amdgpu::dpp;
 use crate::backend::amdgpu::exchange::{Exchange, exchange};
 use crate::backend::amdgpu::family::{HAS_PERMLANE64, HAS_WAVE_DPP, IS_GENERIC, is_wave64};
+use crate::backend::amdgpu::running::lane_id;
 use crate::types::Format::*;
 use crate::types::by_words::{extreme, through_keys, wide_sum};
 use crate::types::lanes::Direction;
 use crate::types::{Element, Kind};
 
-/// Junk unless every lane is running.
+/// Junk in any run of `width` lanes of which one is not running.
 #[inline(always)]
-pub(super) fn of_full_wave<T: Element>(value: T, kind: Kind) -> T {
+pub(super) fn of_whole_runs<T: Element>(value: T, kind: Kind, width: u32) -> T {
     exchange(
         #[inline(always)]
         |lanes| match (kind, T::FORMAT) {
             // DPP fuses into the integer forms, whereas floats are canonicalised at each step.
-            (Kind::Min | Kind::Max, F32) => {
-                through_keys(value, kind, false, |key| total(lanes, key, kind))
-            }
+            (Kind::Min | Kind::Max, F32) => through_keys(
+                value,
+                kind,
+                false,
+                #[inline(always)]
+                |key| total(lanes, key, kind, width),
+            ),
             (Kind::Min | Kind::Max, U32 | I32 | U64 | I64) => extreme(
                 value,
                 kind,
                 #[inline(always)]
                 |word, is_signed| match is_signed {
-                    true => total(lanes, word as i32, kind) as u32,
-                    false => total(lanes, word, kind),
+                    true => total(lanes, word as i32, kind, width) as u32,
+                    false => total(lanes, word, kind, width),
                 },
             ),
-            _ if sums_in_parts::<T>(kind) => {
-                T::from_raw(wide_sum(value.to_raw(), |word| total(lanes, word, kind)))
-            }
-            _ => total(lanes, value, kind),
+            _ if sums_in_parts::<T>(kind) => T::from_raw(wide_sum(
+                value.to_raw(),
+                #[inline(always)]
+                |word| total(lanes, word, kind, width),
+            )),
+            _ => total(lanes, value, kind, width),
         },
     )
 }
@@ -42,20 +49,46 @@ pub(super) fn of_full_wave<T: Element>(value: T, kind: Kind) -> T {
 pub(super) fn of_short_wave<T: Element>(value: T, kind: Kind) -> T {
     exchange(
         #[inline(always)]
-        |lanes| lanes.value_of(scan::inclusive(lanes, value, kind, Direction::Suffix), 0),
+        |lanes| {
+            lanes.value_of(
+                scan::inclusive(lanes, value, kind, Direction::Suffix, WAVE),
+                0,
+            )
+        },
     )
 }
 
 /// Each step joins neighbouring runs of lanes, which makes this the pairwise tree.
 #[inline(always)]
-fn total<T: Element>(lanes: Exchange, mut total: T, kind: Kind) -> T {
-    total = step::<{ dpp::XOR_1 }, T>(lanes, total, kind);
-    total = step::<{ dpp::XOR_2 }, T>(lanes, total, kind);
-    total = step::<{ dpp::XOR_7 }, T>(lanes, total, kind);
-    total = step::<{ dpp::XOR_15 }, T>(lanes, total, kind);
+fn total<T: Element>(lanes: Exchange, mut total: T, kind: Kind, width: u32) -> T {
+    if width > 1 {
+        total = step::<{ dpp::XOR_1 }, T>(lanes, total, kind);
+    }
+    if width > 2 {
+        total = step::<{ dpp::XOR_2 }, T>(lanes, total, kind);
+    }
+    if width > 4 {
+        total = step::<{ dpp::XOR_7 }, T>(lanes, total, kind);
+    }
+    if width > 8 {
+        total = step::<{ dpp::XOR_15 }, T>(lanes, total, kind);
+    }
+    if width > 16 {
+        total = across_rows(lanes, total, kind, width == WAVE);
+    }
+    total
+}
+
+/// Joins the totals of the rows in each 32 lanes, or in the whole wave.
+#[inline(always)]
+fn across_rows<T: Element>(lanes: Exchange, mut total: T, kind: Kind, is_whole: bool) -> T {
+    let by_half = |lower, upper| if lane_id() < 32 { lower } else { upper };
     if HAS_WAVE_DPP {
         // Only the last row ends up right, and it is the one that is read.
         total = step::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, T>(lanes, total, kind);
+        if !is_whole {
+            return by_half(lanes.value_of(total, 31), lanes.value_of(total, 63));
+        }
         total = step::<{ dpp::FROM_LANE_31 }, T>(lanes, total, kind);
         return lanes.value_of(total, 63);
     }
@@ -67,14 +100,14 @@ fn total<T: Element>(lanes: Exchange, mut total: T, kind: Kind) -> T {
                 lanes.value_of(total, start + 16),
             )
         };
-        return if is_wave64() {
-            combine(half(0), kind, half(32))
-        } else {
-            half(0)
+        return match (is_wave64(), is_whole) {
+            (false, _) => half(0),
+            (true, true) => combine(half(0), kind, half(32)),
+            (true, false) => by_half(half(0), half(32)),
         };
     }
     total = combine(total, kind, lanes.other_row(total, 0));
-    match (is_wave64(), HAS_PERMLANE64) {
+    match (is_wave64() && is_whole, HAS_PERMLANE64) {
         (false, _) => total,
         (true, true) => combine(total, kind, lanes.other_half(total)),
         (true, false) => combine(lanes.value_of(total, 0), kind, lanes.value_of(total, 32)),

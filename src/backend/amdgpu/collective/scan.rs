@@ -1,8 +1,9 @@
-//! Scans of a full or a short wave on DPP: first within each row, then from row to row.
+//! Scans of a full or a short wave, or of tiles, on DPP: first within each row, then from row to row.
 //!
 //! Values must be pinned. DPP gives 0 for a lane that is absent, so most operators are first turned
 //! into one that ignores 0.
 
+use super::WAVE;
 use super::step::{combine, step, sums_in_parts};
 use crate::backend::amdgpu::dpp;
 use crate::backend::amdgpu::exchange::{Exchange, lanes_where, pin};
@@ -13,38 +14,41 @@ use crate::types::by_words::{through_keys, wide_sum};
 use crate::types::lanes::Direction;
 use crate::types::{Element, Kind};
 
+/// Only a prefix scan may have a `width` below the wave's.
 #[inline(always)]
 pub(super) fn inclusive<T: Element>(
     lanes: Exchange,
     value: T,
     kind: Kind,
     direction: Direction,
+    width: u32,
 ) -> T {
     match (T::FORMAT, kind) {
+        (F32 | F64, Kind::Add) if width != WAVE => prefix(lanes, value, kind, width).inclusive,
         (F32 | F64, Kind::Add) => {
             let positive = lanes_where(!has_sign(value));
             let all_negative = match direction {
                 Direction::Prefix => (count_below(positive) == 0) & has_sign(value),
                 Direction::Suffix => positive.wrapping_shr(lane_id()) == 0,
             };
-            with_sign_if(all_negative, scan(lanes, value, kind, direction))
+            with_sign_if(all_negative, scan(lanes, value, kind, direction, width))
         }
         (F64, Kind::Min | Kind::Max) if direction == Direction::Prefix => {
-            prefix(lanes, value, kind).inclusive
+            prefix(lanes, value, kind, width).inclusive
         }
         (F32 | F64, Kind::Min | Kind::Max) => through_keys(
             value,
             kind,
             false,
             #[inline(always)]
-            |key| scan_integers(lanes, key, kind, direction),
+            |key| scan_integers(lanes, key, kind, direction, width),
         ),
         _ if sums_in_parts::<T>(kind) => T::from_raw(wide_sum(
             value.to_raw(),
             #[inline(always)]
-            |word| scan(lanes, word, kind, direction),
+            |word| scan(lanes, word, kind, direction, width),
         )),
-        _ => scan_integers(lanes, value, kind, direction),
+        _ => scan_integers(lanes, value, kind, direction, width),
     }
 }
 
@@ -52,11 +56,14 @@ pub(super) fn inclusive<T: Element>(
 #[inline(always)]
 pub(super) fn exclusive_sum<T: Element>(lanes: Exchange, value: T) -> T {
     if HAS_WAVE_DPP {
-        let sum = inclusive(lanes, value, Kind::Add, Direction::Prefix);
+        let sum = inclusive(lanes, value, Kind::Add, Direction::Prefix, WAVE);
         return lanes.fetch::<{ dpp::WAVE_FROM_BELOW }, T>(sum);
     }
     let all_negative = (count_below(lanes_where(!has_sign(value))) == 0) & (lane_id() != 0);
-    with_sign_if(all_negative, prefix(lanes, value, Kind::Add).exclusive)
+    with_sign_if(
+        all_negative,
+        prefix(lanes, value, Kind::Add, WAVE).exclusive,
+    )
 }
 
 #[inline(always)]
@@ -77,7 +84,13 @@ fn with_sign_if<T: Element>(all_negative: bool, sum: T) -> T {
 
 /// Flipping the identity's bits gives an unsigned operator whose identity is 0.
 #[inline(always)]
-fn scan_integers<T: Element>(lanes: Exchange, value: T, kind: Kind, direction: Direction) -> T {
+fn scan_integers<T: Element>(
+    lanes: Exchange,
+    value: T,
+    kind: Kind,
+    direction: Direction,
+    width: u32,
+) -> T {
     let flip = T::identity(kind).to_raw();
     let kind = match kind {
         Kind::Min => Kind::Max,
@@ -85,13 +98,13 @@ fn scan_integers<T: Element>(lanes: Exchange, value: T, kind: Kind, direction: D
         other => other,
     };
     let flipped = T::NativeBits::from_raw(value.to_raw() ^ flip);
-    T::from_raw(scan(lanes, flipped, kind, direction).to_raw() ^ flip)
+    T::from_raw(scan(lanes, flipped, kind, direction, width).to_raw() ^ flip)
 }
 
 #[inline(always)]
-fn scan<T: Element>(lanes: Exchange, value: T, kind: Kind, direction: Direction) -> T {
+fn scan<T: Element>(lanes: Exchange, value: T, kind: Kind, direction: Direction, width: u32) -> T {
     match direction {
-        Direction::Prefix => prefix(lanes, value, kind).inclusive,
+        Direction::Prefix => prefix(lanes, value, kind, width).inclusive,
         Direction::Suffix => suffix(lanes, value, kind),
     }
 }
@@ -142,28 +155,48 @@ impl<T: Element> Prefix<T> {
     }
 }
 
-/// `Min` and `Max` of floats do not ignore 0, so at the start of a row they get their own value.
+/// One step within a row, over the distance that `CONTROL` fetches from.
 #[inline(always)]
-fn step_up<const CONTROL: u32, T: Element>(lanes: Exchange, row: T, kind: Kind) -> T {
-    match T::FORMAT.is_float() && kind != Kind::Add {
+fn step_up<const CONTROL: u32, T: Element>(lanes: Exchange, row: T, kind: Kind, width: u32) -> T {
+    let distance = CONTROL - dpp::FROM_BELOW;
+    if width <= distance {
+        return row;
+    }
+    let (is_float, is_sum) = (T::FORMAT.is_float(), kind == Kind::Add);
+    let joined = match is_float && !is_sum {
+        // These do not ignore 0, so at the start of a row they get their own value.
         true => row.combine(kind, lanes.fetch_or::<CONTROL, { dpp::ALL }, T>(row, row)),
         false => step::<CONTROL, T>(lanes, row, kind),
+    };
+    // A narrow tile must not take from its neighbour, and only a whole wave's -0.0 gets its sign back.
+    let must_choose = width < 16 || is_float && is_sum && width != WAVE;
+    let has_source = lane_id() & (width - 1) & 15 >= distance;
+    if must_choose & !has_source {
+        row
+    } else {
+        joined
     }
 }
 
 /// No lane uses a higher one, so a short wave needs no care.
 #[inline(always)]
-fn prefix<T: Element>(lanes: Exchange, mut row: T, kind: Kind) -> Prefix<T> {
-    row = step_up::<{ dpp::FROM_BELOW + 1 }, T>(lanes, row, kind);
-    row = step_up::<{ dpp::FROM_BELOW + 2 }, T>(lanes, row, kind);
-    row = step_up::<{ dpp::FROM_BELOW + 4 }, T>(lanes, row, kind);
-    row = step_up::<{ dpp::FROM_BELOW + 8 }, T>(lanes, row, kind);
+fn prefix<T: Element>(lanes: Exchange, mut row: T, kind: Kind, width: u32) -> Prefix<T> {
+    row = step_up::<{ dpp::FROM_BELOW + 1 }, T>(lanes, row, kind, width);
+    row = step_up::<{ dpp::FROM_BELOW + 2 }, T>(lanes, row, kind, width);
+    row = step_up::<{ dpp::FROM_BELOW + 4 }, T>(lanes, row, kind, width);
+    row = step_up::<{ dpp::FROM_BELOW + 8 }, T>(lanes, row, kind, width);
     let mut scan = Prefix {
         inclusive: row,
         exclusive: lanes.fetch::<{ dpp::FROM_BELOW + 1 }, T>(row),
     };
+    if width <= 16 {
+        return scan;
+    }
     if HAS_WAVE_DPP {
         scan = scan.carry::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, 0b1010>(lanes, row, kind);
+        if width != WAVE {
+            return scan;
+        }
         return scan.carry::<{ dpp::FROM_LANE_31 }, 0b1100>(lanes, scan.inclusive, kind);
     }
     if IS_GENERIC {
@@ -175,7 +208,7 @@ fn prefix<T: Element>(lanes: Exchange, mut row: T, kind: Kind) -> Prefix<T> {
         let even_row = lanes.other_row(row, dpp::everywhere(15));
         scan = scan.carry::<{ dpp::UNMOVED }, 0b1010>(lanes, even_row, kind);
     }
-    if is_wave64() {
+    if is_wave64() && width == WAVE {
         let lower_half = lanes.value_of(scan.inclusive, 31);
         scan = scan.carry::<{ dpp::UNMOVED }, 0b1100>(lanes, lower_half, kind);
     }

@@ -1,0 +1,165 @@
+//! Reductions, scans, votes and sorting within *tiles*: aligned runs of [`Width`] lanes.
+//!
+//! # The tile contract
+//! The caller promises that:
+//!
+//! - all lanes of the wave that have not exited make the same call, with the same width;
+//! - lanes are absent only by whole tiles, whether they have exited or the block ends before them.
+//!
+//! In return a call needs no mask, vote or branch, so it is faster than its counterpart in
+//! [`wave`](crate::wave), and independent calls overlap. Every lane gets its tile's result.
+//!
+//! ```
+//! use gpuintrin::{Width, cpu::Launch, grid, op::Add, tile};
+//!
+//! const ROW: Width = Width::of::<4>();
+//! Launch::new(1, 24).run(|| {
+//!     let column = grid::lane_id() as usize % 4;
+//!     let value = [5, 9, 2, 9][column];
+//!     // SAFETY: no lane has branched away, and the block ends with a whole tile.
+//!     unsafe {
+//!         assert_eq!(tile::reduce(value, Add, ROW), 25);
+//!         assert_eq!(tile::scan(value, Add, ROW), [5, 14, 16, 25][column]);
+//!         assert_eq!(tile::exclusive_sum(value, ROW), [0, 5, 14, 16][column]);
+//!         assert_eq!(tile::ballot(value == 9, ROW), 0b1010);
+//!         assert_eq!(tile::argmax(value, ROW), 1);
+//!         assert_eq!(tile::sort(value, ROW), [2, 5, 9, 9][column]);
+//!     }
+//! })?;
+//! # Ok::<(), gpuintrin::cpu::Error>(())
+//! ```
+
+use crate::algorithm::tile::{self, CALLERS};
+use crate::algorithm::wave;
+use crate::backend::{Active, Backend};
+use crate::op::Operator;
+use crate::types::lanes::Direction;
+use crate::types::{Kind, Number, Width};
+
+/// Starts a call, and gives the number of lanes in a tile.
+#[inline(always)]
+#[track_caller]
+fn lanes_in(width: Width) -> u32 {
+    Active::note_caller();
+    let lanes = width.within(Active::num_lanes());
+    Active::note_tiles(lanes);
+    lanes
+}
+
+/// The tile's lanes whose `condition` is true, with its first lane in bit 0.
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn ballot(condition: bool, width: Width) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::ballot::<Active>(condition, lanes_in(width)) }
+}
+
+/// Whether `condition` is true in some lane of the tile.
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn any(condition: bool, width: Width) -> bool {
+    // SAFETY: the caller owes the same.
+    unsafe { ballot(condition, width) != 0 }
+}
+
+/// Whether `condition` is true in every lane of the tile.
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn all(condition: bool, width: Width) -> bool {
+    // SAFETY: the caller owes the same.
+    unsafe { !any(!condition, width) }
+}
+
+/// Combines the tile's values. Floats give the bits that [`wave::reduce`](crate::wave::reduce) gives
+/// for the same lanes.
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn reduce<T: Number, O: Operator<T>>(value: T, _operator: O, width: Width) -> T {
+    let width = lanes_in(width);
+    // SAFETY: the caller owes the same.
+    T::narrow(unsafe { wave::reduce::<Active, _>(CALLERS, value.widen(), O::KIND, width) })
+}
+
+/// Combines this lane's value with those of the tile's lanes below it: an inclusive scan.
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn scan<T: Number, O: Operator<T>>(value: T, _operator: O, width: Width) -> T {
+    let (from, width) = (Direction::Prefix, lanes_in(width));
+    // SAFETY: the caller owes the same.
+    T::narrow(unsafe { wave::scan::<Active, _>(CALLERS, value.widen(), O::KIND, from, width) })
+}
+
+/// The sum of the values of the tile's lanes below this one. The first lane gets 0.
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn exclusive_sum<T: Number>(value: T, width: Width) -> T {
+    // SAFETY: the caller owes the same.
+    T::narrow(unsafe { tile::exclusive_sum::<Active, _>(value.widen(), lanes_in(width)) })
+}
+
+/// The position in the tile of the first lane with the least value. Quiet NaNs are skipped, and a tile
+/// of nothing else gives 0.
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn argmin<T: Number>(value: T, width: Width) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::position_of::<Active, _>(value.widen(), Kind::Min, lanes_in(width)) }
+}
+
+/// As [`argmin`], for the greatest value.
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn argmax<T: Number>(value: T, width: Width) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { tile::position_of::<Active, _>(value.widen(), Kind::Max, lanes_in(width)) }
+}
+
+/// Sorts the tile's keys, so that its first lane gets the least. Floats are in their
+/// [total order](f32::total_cmp).
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn sort<T: Number>(key: T, width: Width) -> T {
+    // SAFETY: the caller owes the same.
+    T::narrow(unsafe { tile::sort::<Active, _>(key.widen(), None, lanes_in(width)) }.0)
+}
+
+/// [`sort`], in which each `value` moves with its key. Equal keys are ordered by their values, so with
+/// lane ids for values the sort is stable.
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn sort_by_key<T: Number>(key: T, value: u32, width: Width) -> (T, u32) {
+    let width = lanes_in(width);
+    // SAFETY: the caller owes the same.
+    let (key, value) = unsafe { tile::sort::<Active, _>(key.widen(), Some(value), width) };
+    (T::narrow(key), value.unwrap_or_default())
+}
