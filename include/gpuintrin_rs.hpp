@@ -1,7 +1,8 @@
 // gpuintrin-rs for C++11 and later, HIP and CUDA: gpuintrin_rs.h's functions without type suffixes.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// `gpuintrin::NAME` calls `__gpu_NAME_T` and has its contract. No standard header is needed.
+// `gpuintrin::NAME` calls `__gpu_NAME_T`, and `gpuintrin::tile::NAME<WIDTH>` its `__gpu_tile_` kin, with
+// their contracts. No standard header is needed.
 
 #ifndef __GPUINTRIN_RS_HPP
 #define __GPUINTRIN_RS_HPP
@@ -19,9 +20,19 @@
 #define __GPU_RS_INLINE __attribute__((__always_inline__)) inline
 #endif
 
+// CUDA's pairs of 16-bit floats are plain bits too, but have copy constructors of their own.
+#ifdef __CUDA__
+struct __half2;
+struct __nv_bfloat162;
+#define __GPU_RS_IS_PAIR(_Tp) (__is_same(_Tp, ::__half2) || __is_same(_Tp, ::__nv_bfloat162))
+#else
+#define __GPU_RS_IS_PAIR(_Tp) false
+#endif
+
 // Moving values, of any trivially copyable type, as 32-bit words.
 #define __GPU_RS_EACH_WORD(call)                                                                   \
-  static_assert(__is_trivially_copyable(_Tp), "only a trivially copyable type can change lanes");  \
+  static_assert(__is_trivially_copyable(_Tp) || __GPU_RS_IS_PAIR(_Tp),                             \
+                "only a trivially copyable type can change lanes");                                \
   uint32_t __words[(sizeof(_Tp) + 3) / 4] = {};                                                    \
   __builtin_memcpy(__words, __builtin_addressof(__x), sizeof(_Tp));                                \
   for (uint32_t & __word : __words)                                                                \
@@ -29,7 +40,20 @@
   __builtin_memcpy(static_cast<void *>(__builtin_addressof(__x)), __words, sizeof(_Tp));           \
   return __x
 
+// CUDA's shuffles take the value before the distance. Only a float there shows the mix-up.
+#define __GPU_RS_IN_CUDAS_ORDER(__name, __index)                                                   \
+  template <class _Tp, class _Np, class = typename __only_if<__is_floating_point(_Np)>::__type>         \
+  __attribute__((__deprecated__("the order is (lane_mask, " __index ", x), unlike CUDA's")))       \
+  __GPU_RS_INLINE _Tp __name(uint64_t __lane_mask, _Np __n, _Tp __x, uint32_t __width = 64) {      \
+    return __name(__lane_mask, static_cast<uint32_t>(__n), __x, __width);                          \
+  }
+
 namespace gpuintrin {
+template <bool> struct __only_if {};
+template <> struct __only_if<true> {
+  typedef void __type;
+};
+
 template <unsigned _Lanes> struct __tile_width {
   static_assert(_Lanes != 0 && (_Lanes & (_Lanes - 1)) == 0, "a tile's width is a power of two");
   static const unsigned __value = _Lanes;
@@ -41,6 +65,8 @@ template <unsigned _Lanes> struct __tile_width {
 
 #undef __GPU_RS_EACH_WORD
 #undef __GPU_RS_INLINE
+#undef __GPU_RS_IN_CUDAS_ORDER
+#undef __GPU_RS_IS_PAIR
 
 #endif
 #endif

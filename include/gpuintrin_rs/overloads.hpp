@@ -4,28 +4,46 @@
 template <class _Tp> __GPU_RS_INLINE _Tp read_first_lane(uint64_t __lane_mask, _Tp __x) { __GPU_RS_EACH_WORD(__gpu_read_first_lane_u32(__lane_mask, __word)); }
 template <class _Tp> __GPU_RS_INLINE _Tp broadcast(uint64_t __lane_mask, _Tp __x) { __GPU_RS_EACH_WORD(__gpu_broadcast(__lane_mask, __word)); }
 template <class _Tp> __GPU_RS_INLINE _Tp shuffle_idx(uint64_t __lane_mask, uint32_t __idx, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_idx_u32(__lane_mask, __idx, __word, __width)); }
+__GPU_RS_IN_CUDAS_ORDER(shuffle_idx, "idx")
 template <class _Tp> __GPU_RS_INLINE _Tp shuffle_up(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_up_u32(__lane_mask, __n, __word, __width)); }
+__GPU_RS_IN_CUDAS_ORDER(shuffle_up, "n")
 template <class _Tp> __GPU_RS_INLINE _Tp shuffle_down(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_down_u32(__lane_mask, __n, __word, __width)); }
+__GPU_RS_IN_CUDAS_ORDER(shuffle_down, "n")
 template <class _Tp> __GPU_RS_INLINE _Tp shuffle_xor(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_xor_u32(__lane_mask, __n, __word, __width)); }
+__GPU_RS_IN_CUDAS_ORDER(shuffle_xor, "n")
 template <class _Tp> __GPU_RS_INLINE _Tp rotate_up(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_rotate_up_u32(__lane_mask, __n, __word, __width)); }
+__GPU_RS_IN_CUDAS_ORDER(rotate_up, "n")
 template <class _Tp> __GPU_RS_INLINE _Tp rotate_down(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_rotate_down_u32(__lane_mask, __n, __word, __width)); }
+__GPU_RS_IN_CUDAS_ORDER(rotate_down, "n")
 namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE uint64_t ballot(bool __condition) { return static_cast<uint64_t>(__gpu_tile_ballot(__condition, __tile_width<_Lanes>::__value)); } }
 namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE bool any(bool __condition) { return static_cast<bool>(__gpu_tile_any(__condition, __tile_width<_Lanes>::__value)); } }
 namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE bool all(bool __condition) { return static_cast<bool>(__gpu_tile_all(__condition, __tile_width<_Lanes>::__value)); } }
 
 #define __GPU_RS_FOR(_Tp, _Cp, __suffix) \
   __GPU_RS_INLINE _Tp lane_minnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_minnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp lane_min(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_minnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp lane_maxnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_maxnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp lane_max(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_lane_maxnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp prefix_scan_minnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_minnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp prefix_scan_min(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_minnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp prefix_scan_maxnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_maxnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp prefix_scan_max(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_prefix_scan_maxnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp suffix_scan_minnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_minnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp suffix_scan_min(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_minnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp suffix_scan_maxnum(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_maxnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp suffix_scan_max(uint64_t __lane_mask, _Tp __x) { return static_cast<_Tp>(__gpu_suffix_scan_maxnum_##__suffix(__lane_mask, static_cast<_Cp>(__x))); } \
   namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_minnum(_Tp __x) { return static_cast<_Tp>(__gpu_tile_minnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_min(_Tp __x) { return static_cast<_Tp>(__gpu_tile_minnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_maxnum(_Tp __x) { return static_cast<_Tp>(__gpu_tile_maxnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp reduce_max(_Tp __x) { return static_cast<_Tp>(__gpu_tile_maxnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_minnum(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_minnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_min(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_minnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_maxnum(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_maxnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_max(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_maxnum_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   __GPU_RS_INLINE _Tp block_reduce_minnum(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_minnum_##__suffix(static_cast<_Cp>(__x))); } \
-  __GPU_RS_INLINE _Tp block_reduce_maxnum(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_maxnum_##__suffix(static_cast<_Cp>(__x))); }
+  __GPU_RS_INLINE _Tp block_reduce_min(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_minnum_##__suffix(static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp block_reduce_maxnum(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_maxnum_##__suffix(static_cast<_Cp>(__x))); } \
+  __GPU_RS_INLINE _Tp block_reduce_max(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_maxnum_##__suffix(static_cast<_Cp>(__x))); }
 __GPU_RS_FOR(float, float, f32)
 __GPU_RS_FOR(double, double, f64)
 #undef __GPU_RS_FOR

@@ -2,6 +2,7 @@
 
 mod launches;
 mod mistakes;
+mod tiles;
 mod waiting;
 
 use gpuintrin::Buffer;

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use gpuintrin::cpu::{ErrorKind, Launch};
 use gpuintrin::grid::{block_id, flat_thread_id, lane_id};
 use gpuintrin::op::Add;
-use gpuintrin::{Buffer, Dim3, LaneMask, block, thread, wave};
+use gpuintrin::{Buffer, Dim3, LaneMask, Width, block, thread, tile, wave};
 
 use crate::per_thread;
 
@@ -91,6 +91,48 @@ fn a_lane_that_is_named_but_leaves_the_others_out() {
                 ALL
             };
             wave::reduce(here(mask), 1.0, Add);
+        },
+    );
+}
+
+#[test]
+fn a_tile_that_a_lane_has_left() {
+    let lacks = "its tile of 8 lanes lacks lane 13";
+    assert_finds(ErrorKind::BrokenTile, 8, lacks, || unsafe {
+        if flat_thread_id() != 13 {
+            tile::reduce(here(1), Add, Width::of::<8>());
+        }
+    });
+}
+
+#[test]
+fn a_block_that_ends_within_a_tile() {
+    let sort = || _ = unsafe { tile::sort(1, Width::of::<16>()) };
+    assert!(Launch::new(1, 48).run(sort).is_ok());
+    let error = Launch::new(1, 40).run(sort).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::BrokenTile, "{error}");
+}
+
+#[test]
+fn tiles_of_two_widths() {
+    let differs = "passed the width 8, but lane 0 passed 4";
+    assert_finds(ErrorKind::BrokenTile, 16, differs, || unsafe {
+        let width = Width::new(if lane_id() < 16 { 4 } else { 8 }).unwrap();
+        tile::any(here(true), width);
+    });
+}
+
+#[test]
+fn a_tile_that_has_branched_away() {
+    assert_finds(
+        ErrorKind::Unreached,
+        8,
+        "never makes this call",
+        || unsafe {
+            if lane_id() < 8 {
+                tile::argmax(here(1), Width::of::<8>());
+            }
+            wave::sync(ALL);
         },
     );
 }

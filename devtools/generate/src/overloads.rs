@@ -1,6 +1,7 @@
 //! C++'s names for the C functions, which have no type suffixes.
 
 use std::collections::BTreeMap;
+use std::iter;
 
 use anyhow::{Result, ensure};
 use regex_lite::Regex;
@@ -12,17 +13,24 @@ pub fn header(table: &Table) -> Result<String> {
     // The functions that take the same types share a macro.
     let mut macros = BTreeMap::<_, String>::new();
     for family in table.families() {
-        match &family.cpp {
-            Some(Cpp::Words) => header += &template(table, family)?,
-            Some(Cpp::Overloads) => {
-                let line = format!(" \\\n  {}", overload(table, &family));
-                *macros.entry(family.types).or_default() += &line;
-            }
-            Some(Cpp::Tile(name)) => match for_tile(&family, name) {
-                text if family.types.is_empty() => header += &format!("{text}\n"),
-                text => *macros.entry(family.types).or_default() += &format!(" \\\n  {text}"),
-            },
-            None => {}
+        let text = match &family.cpp {
+            Some(Cpp::Words) => template(table, family.clone())?,
+            Some(Cpp::Overloads) => overload(table, &family),
+            Some(Cpp::Tile(name)) => for_tile(&family, name),
+            None => continue,
+        };
+        if family.types.is_empty() || matches!(family.cpp, Some(Cpp::Words)) {
+            header += &format!("{text}\n");
+            continue;
+        }
+        // The function's own name is the first in the text.
+        let renamed = table.operators.iter().filter_map(|op| {
+            let also = op.cpp_also.as_ref().filter(|_| text.contains(&op.name))?;
+            Some(text.replacen(&op.name, also, 1))
+        });
+        let body = macros.entry(family.types).or_default();
+        for text in iter::once(text.clone()).chain(renamed) {
+            *body += &format!(" \\\n  {text}");
         }
     }
     for (classes, body) in macros {
@@ -48,9 +56,12 @@ fn template(table: &Table, mut family: Family) -> Result<String> {
     let (head, arguments) = declare(table, &family, |_| "__word".to_owned());
     ensure!(head.contains("_Tp __x"), "{name} has no `x` to move");
     let body = format!("__GPU_RS_EACH_WORD(__gpu_{name}({arguments}));");
-    Ok(format!(
-        "template <class _Tp> __GPU_RS_INLINE _Tp {head} {{ {body} }}\n"
-    ))
+    let mut text = format!("template <class _Tp> __GPU_RS_INLINE _Tp {head} {{ {body} }}");
+    if let [_, (index, _), _, ("width", _)] = family.parts().0[..] {
+        let name = family.name.trim_end_matches("_{T}");
+        text += &format!("\n__GPU_RS_IN_CUDAS_ORDER({name}, \"{index}\")");
+    }
+    Ok(text)
 }
 
 fn overload(table: &Table, family: &Family) -> String {

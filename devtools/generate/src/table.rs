@@ -43,6 +43,7 @@ pub struct Section {
 #[serde(deny_unknown_fields)]
 pub struct Operator {
     pub name: String,
+    pub cpp_also: Option<String>,
     rust: String,
     pub result: String,
     pub types: Vec<String>,

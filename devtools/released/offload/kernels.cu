@@ -4,6 +4,7 @@
 #include <cooperative_groups.h>
 #include <cstdio>
 #include <cstring>
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <gpuintrin_rs.hpp>
 
@@ -21,6 +22,10 @@ __global__ void block() {
 
 __global__ void wave() {
   unsigned id = blockIdx.x * blockDim.x + threadIdx.x;
+  // Two trades bring the id back.
+  __half2 pair = gpuintrin::shuffle_xor(~0u, 1, __floats2half2_rn(0, float(id)));
+  __nv_bfloat162 other = gpuintrin::shuffle_xor(~0u, 1, __floats2bfloat162_rn(__high2float(pair), 0));
+  id = unsigned(__low2float(other));
   unsigned odd = __ballot_sync(~0u, id & 1);
   unsigned half = gpuintrin::lane_add(id & 1 ? odd : ~odd, id);
   atomicAdd(&sums[id], half + __shfl_xor_sync(~0u, half, 1));

@@ -185,6 +185,14 @@ fn the_cpp_header_refuses_what_it_cannot_forward() -> Result<()> {
             "int f() { return gpuintrin::lane_xor(1, 0.5); }",
             "ambiguous",
         ),
+        (
+            "int f() { return gpuintrin::tile::sort<12>(1); }",
+            "a power of two",
+        ),
+        (
+            "float f(float x) { return gpuintrin::shuffle_xor(1, x, 16); }",
+            "(lane_mask, n, x), unlike CUDA's",
+        ),
     ] {
         let mut clang = without_compat(&project, &AMDGCN)?;
         clang.args(["-mcpu=gfx942", "-c", "-include", "gpuintrin_rs.hpp"]);

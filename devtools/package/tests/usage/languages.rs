@@ -178,6 +178,16 @@ fn c_and_cuda_for_nvidia(major: u32) -> Result<()> {
     project.compile(clang.arg(kernel("overloads.cpp")), "nvptx64", "host.o")
 }
 
+/// `make test-gpu` runs the program.
+#[test]
+#[ignore = "make test-full runs it"]
+fn cuda_with_nvidias_headers_builds() -> Result<()> {
+    for major in [19, 22, 23] {
+        Project::new(major)?.build_cuda_kernels("sm_80".parse()?, "app")?;
+    }
+    Ok(())
+}
+
 /// Without LTO, only a kernel's own file can use the block functions' shared memory.
 #[test]
 fn with_lto_another_file_may_call_a_block_function() -> Result<()> {

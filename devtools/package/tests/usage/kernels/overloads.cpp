@@ -58,6 +58,26 @@ template <class T> DEVICE bool sums(T unit) {
   return right;
 }
 
+// Each tile of four holds 3, 1, 4 and 1 units.
+template <class T> DEVICE bool tiles(T unit) {
+  const uint32_t position = __gpu_lane_id() % 4;
+  const auto pick = [=](uint32_t digits) { return digits >> 4 * (3 - position) & 15; };
+  T x = T(pick(0x3141)) * unit;
+  bool right = same(gpu::tile::reduce_add<4>(x), 9 * unit);
+  right &= same(gpu::tile::reduce_max<4>(x), 4 * unit);
+  right &= same(gpu::tile::prefix_scan_min<4>(x), T(pick(0x3111)) * unit);
+  right &= same(gpu::tile::exclusive_scan_add<4>(x), T(pick(0x0348)) * unit);
+  right &= same(gpu::tile::sort<4>(x), T(pick(0x1134)) * unit);
+  right &= gpu::tile::argmin<4>(x) == 1;
+  right &= gpu::tile::argmax<4>(x) == 2;
+  right &= gpu::tile::ballot<4>(x == unit) == 10;
+  right &= gpu::tile::any<2>(x == 4 * unit) == (position >= 2);
+  right &= gpu::tile::all<2>(x != 4 * unit) == (position < 2);
+  uint32_t origin = position;
+  gpu::tile::sort_by_key<4>(x, origin);
+  return right && same(x, T(pick(0x1134)) * unit) && origin == pick(0x1302);
+}
+
 template <class T> DEVICE bool integers() {
   const uint64_t all = __gpu_lane_mask();
   const T unit = T(1) << (8 * sizeof(T) - 16), x = value(__gpu_lane_id(), unit);
@@ -66,6 +86,8 @@ template <class T> DEVICE bool integers() {
   const T greatest = value(is_signed ? __gpu_num_lanes() - 1 : 1, unit);
   bool right = sums(unit);
   right &= same(gpu::lane_min(all, x), least);
+  if (sizeof(T) == 8 && is_signed)
+    right &= tiles(unit);
   right &= same(gpu::block_reduce_max(x), greatest);
   right &= same(gpu::lane_or(all, x), T(0) - unit);
   right &= same(gpu::lane_and(all, x | unit), unit);
@@ -77,6 +99,9 @@ template <class T> DEVICE bool floats(T unit) {
   const T x = value(__gpu_lane_id(), unit);
   bool right = sums(unit);
   right &= same(gpu::lane_minnum(__gpu_lane_mask(), x), value(0, unit));
+  right &= same(gpu::lane_min(__gpu_lane_mask(), x), value(0, unit));
+  if (sizeof(T) == 4)
+    right &= tiles(unit);
   right &= same(gpu::prefix_scan_maxnum(__gpu_lane_mask(), x), x);
   return right;
 }
