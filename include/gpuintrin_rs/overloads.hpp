@@ -67,21 +67,21 @@ __GPU_RS_FOR(double, double, f64)
   __GPU_RS_INLINE _Tp block_reduce_and(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_and_##__suffix(static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp block_reduce_or(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_or_##__suffix(static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp block_reduce_xor(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_xor_##__suffix(static_cast<_Cp>(__x))); }
-__GPU_RS_FOR(unsigned, unsigned, u32)
+__GPU_RS_FOR(unsigned, uint32_t, u32)
 #if __SIZEOF_LONG__ == 4
-__GPU_RS_FOR(unsigned long, unsigned, u32)
+__GPU_RS_FOR(unsigned long, uint32_t, u32)
 #endif
-__GPU_RS_FOR(unsigned long long, unsigned long long, u64)
+__GPU_RS_FOR(unsigned long long, uint64_t, u64)
 #if __SIZEOF_LONG__ == 8
-__GPU_RS_FOR(unsigned long, unsigned long long, u64)
+__GPU_RS_FOR(unsigned long, uint64_t, u64)
 #endif
-__GPU_RS_FOR(int, unsigned, u32)
+__GPU_RS_FOR(int, uint32_t, u32)
 #if __SIZEOF_LONG__ == 4
-__GPU_RS_FOR(long, unsigned, u32)
+__GPU_RS_FOR(long, uint32_t, u32)
 #endif
-__GPU_RS_FOR(long long, unsigned long long, u64)
+__GPU_RS_FOR(long long, uint64_t, u64)
 #if __SIZEOF_LONG__ == 8
-__GPU_RS_FOR(long, unsigned long long, u64)
+__GPU_RS_FOR(long, uint64_t, u64)
 #endif
 #undef __GPU_RS_FOR
 
@@ -95,21 +95,21 @@ __GPU_RS_FOR(long, unsigned long long, u64)
   namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp exclusive_scan_add(_Tp __x) { return static_cast<_Tp>(__gpu_tile_exclusive_scan_add_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   __GPU_RS_INLINE _Tp block_reduce_add(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_add_##__suffix(static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp block_scan_add(_Tp __x) { return static_cast<_Tp>(__gpu_block_scan_add_##__suffix(static_cast<_Cp>(__x))); }
-__GPU_RS_FOR(unsigned, unsigned, u32)
+__GPU_RS_FOR(unsigned, uint32_t, u32)
 #if __SIZEOF_LONG__ == 4
-__GPU_RS_FOR(unsigned long, unsigned, u32)
+__GPU_RS_FOR(unsigned long, uint32_t, u32)
 #endif
-__GPU_RS_FOR(unsigned long long, unsigned long long, u64)
+__GPU_RS_FOR(unsigned long long, uint64_t, u64)
 #if __SIZEOF_LONG__ == 8
-__GPU_RS_FOR(unsigned long, unsigned long long, u64)
+__GPU_RS_FOR(unsigned long, uint64_t, u64)
 #endif
-__GPU_RS_FOR(int, unsigned, u32)
+__GPU_RS_FOR(int, uint32_t, u32)
 #if __SIZEOF_LONG__ == 4
-__GPU_RS_FOR(long, unsigned, u32)
+__GPU_RS_FOR(long, uint32_t, u32)
 #endif
-__GPU_RS_FOR(long long, unsigned long long, u64)
+__GPU_RS_FOR(long long, uint64_t, u64)
 #if __SIZEOF_LONG__ == 8
-__GPU_RS_FOR(long, unsigned long long, u64)
+__GPU_RS_FOR(long, uint64_t, u64)
 #endif
 __GPU_RS_FOR(float, float, f32)
 __GPU_RS_FOR(double, double, f64)
@@ -128,21 +128,21 @@ __GPU_RS_FOR(double, double, f64)
   namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp prefix_scan_max(_Tp __x) { return static_cast<_Tp>(__gpu_tile_prefix_scan_max_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   __GPU_RS_INLINE _Tp block_reduce_min(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_min_##__suffix(static_cast<_Cp>(__x))); } \
   __GPU_RS_INLINE _Tp block_reduce_max(_Tp __x) { return static_cast<_Tp>(__gpu_block_reduce_max_##__suffix(static_cast<_Cp>(__x))); }
-__GPU_RS_FOR(unsigned, unsigned, u32)
+__GPU_RS_FOR(unsigned, uint32_t, u32)
 #if __SIZEOF_LONG__ == 4
-__GPU_RS_FOR(unsigned long, unsigned, u32)
+__GPU_RS_FOR(unsigned long, uint32_t, u32)
 #endif
-__GPU_RS_FOR(unsigned long long, unsigned long long, u64)
+__GPU_RS_FOR(unsigned long long, uint64_t, u64)
 #if __SIZEOF_LONG__ == 8
-__GPU_RS_FOR(unsigned long, unsigned long long, u64)
+__GPU_RS_FOR(unsigned long, uint64_t, u64)
 #endif
-__GPU_RS_FOR(int, int, i32)
+__GPU_RS_FOR(int, int32_t, i32)
 #if __SIZEOF_LONG__ == 4
-__GPU_RS_FOR(long, int, i32)
+__GPU_RS_FOR(long, int32_t, i32)
 #endif
-__GPU_RS_FOR(long long, long long, i64)
+__GPU_RS_FOR(long long, int64_t, i64)
 #if __SIZEOF_LONG__ == 8
-__GPU_RS_FOR(long, long long, i64)
+__GPU_RS_FOR(long, int64_t, i64)
 #endif
 #undef __GPU_RS_FOR
 
@@ -151,21 +151,21 @@ __GPU_RS_FOR(long, long long, i64)
   namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE uint32_t argmax(_Tp __x) { return static_cast<uint32_t>(__gpu_tile_argmax_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE _Tp sort(_Tp __x) { return static_cast<_Tp>(__gpu_tile_sort_##__suffix(static_cast<_Cp>(__x), __tile_width<_Lanes>::__value)); } } \
   namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE void sort_by_key(_Tp &__key, uint32_t &__value) { _Cp __copy = __key; __gpu_tile_sort_by_key_##__suffix(&__copy, &__value, __tile_width<_Lanes>::__value); __key = __copy; } }
-__GPU_RS_FOR(unsigned, unsigned, u32)
+__GPU_RS_FOR(unsigned, uint32_t, u32)
 #if __SIZEOF_LONG__ == 4
-__GPU_RS_FOR(unsigned long, unsigned, u32)
+__GPU_RS_FOR(unsigned long, uint32_t, u32)
 #endif
-__GPU_RS_FOR(unsigned long long, unsigned long long, u64)
+__GPU_RS_FOR(unsigned long long, uint64_t, u64)
 #if __SIZEOF_LONG__ == 8
-__GPU_RS_FOR(unsigned long, unsigned long long, u64)
+__GPU_RS_FOR(unsigned long, uint64_t, u64)
 #endif
-__GPU_RS_FOR(int, int, i32)
+__GPU_RS_FOR(int, int32_t, i32)
 #if __SIZEOF_LONG__ == 4
-__GPU_RS_FOR(long, int, i32)
+__GPU_RS_FOR(long, int32_t, i32)
 #endif
-__GPU_RS_FOR(long long, long long, i64)
+__GPU_RS_FOR(long long, int64_t, i64)
 #if __SIZEOF_LONG__ == 8
-__GPU_RS_FOR(long, long long, i64)
+__GPU_RS_FOR(long, int64_t, i64)
 #endif
 __GPU_RS_FOR(float, float, f32)
 __GPU_RS_FOR(double, double, f64)

@@ -38,7 +38,13 @@ pub fn header(table: &Table) -> Result<String> {
         for ty in &table.types {
             let offered = |name: &String| table.types_of(&classes).find(|it| it.name == *name);
             if let Some(callee) = offered(&ty.name).or_else(|| offered(ty.otherwise.as_ref()?)) {
-                let line = |cpp| format!("__GPU_RS_FOR({cpp}, {}, {})\n", callee.cpp, callee.name);
+                let line = |cpp| {
+                    format!(
+                        "__GPU_RS_FOR({cpp}, {}, {})\n",
+                        c_type(&callee.name),
+                        callee.name
+                    )
+                };
                 header += &line(&ty.cpp);
                 for (cpp, condition) in &ty.cpp_if {
                     header += &format!("#if {condition}\n{}#endif\n", line(cpp));
