@@ -16,7 +16,9 @@ fn gpus() -> Result<Vec<Target>> {
     let list = String::from_utf8([output.stdout, output.stderr].concat())?;
     let gpus: Vec<Target> = list
         .split_whitespace()
-        .filter_map(|gpu| gpu.parse().ok())
+        .filter_map(|gpu| gpu.parse::<Target>().ok())
+        // LLVM's name for no GPU is in the list, but the driver refuses it.
+        .filter(|target| !target.family().is_generic())
         .collect();
     ensure!(
         AMD_TARGETS
