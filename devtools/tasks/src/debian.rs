@@ -6,14 +6,18 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-/// Takes them from the mirror that this machine uses.
+/// The one that this machine uses.
+pub fn mirror() -> Result<String> {
+    let query = ["indextargets", "--format=$(REPO_URI)", "Label: Debian"];
+    let mirrors = run(Command::new("apt-get").args(query)).unwrap_or_default();
+    let mirror = mirrors.lines().next().map(String::from);
+    mirror.context("apt knows no Debian mirror; on Debian, run `apt-get update`")
+}
+
 pub fn unpack(release: &str, with_dependencies: &str, alone: &str, tree: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let scratch = scratch.path();
-    let query = ["indextargets", "--format=$(REPO_URI)", "Label: Debian"];
-    let mirrors = run(Command::new("apt-get").args(query)).unwrap_or_default();
-    let mirror = mirrors.lines().next();
-    let mirror = mirror.context("apt knows no Debian mirror; on Debian, run `apt-get update`")?;
+    let mirror = mirror()?;
     fs::write(
         scratch.join("list"),
         format!("deb {mirror} {release} main\n"),

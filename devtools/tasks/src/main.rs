@@ -66,17 +66,21 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         "dist" => tool(needs::DIST, "gpuintrin-package", &["dist"]),
         "bench" => tool(needs::BENCH, "gpuintrin-bench", &["amdgpu"]),
         "bench-gpu" => {
-            setup::install(needs::BENCH_GPU)?;
+            setup::install(needs::ON_GPU)?;
             let out = gpuintrin_package::paths::target_dir().join("bench/nvidia");
             let options = [&["--out".into(), out.into()], extra].concat();
             run_tool("on-gpu", &["build-and-run", "bench"], &options)
         }
         "generate" => tool(needs::GENERATE, "gpuintrin-generate", &[]),
-        "test-gpu" => tool(
-            needs::TEST_GPU,
-            "on-gpu",
-            &["build-and-run", "c", "rust", "examples", "offload"],
-        ),
+        "test-gpu" => {
+            setup::install(needs::ON_GPU)?;
+            let mut arguments = vec!["build-and-run", "c", "rust", "examples"];
+            match debian::mirror() {
+                Ok(_) => setup::install(needs::OFFLOAD).map(|()| arguments.push("offload"))?,
+                Err(cause) => println!("Left out: whole OpenMP and CUDA programs, as {cause}."),
+            }
+            run_tool("on-gpu", &arguments, extra)
+        }
         "lint" => setup::install(needs::LINT).and_then(|()| lint::all()),
         "test" => test(false),
         "test-full" => test(true),

@@ -15,14 +15,8 @@ pub const GENERATE: Needs = &[&[RUSTFMT]];
 /// Clippy also checks the tests that are built on libclang.
 pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG]];
 pub const BENCH: Needs = &[BUILD, &[HIP, ROCPRIM, Need::Clang(23)]];
-pub const BENCH_GPU: Needs = &[BUILD, &[Need::Clang(23)]];
-pub const TEST_GPU: Needs = &[
-    BUILD,
-    CLANG_19,
-    &[Need::Clang(23)],
-    OFFLOAD_TOOLS,
-    NVIDIA_OFFLOAD,
-];
+pub const ON_GPU: Needs = &[BUILD, &[Need::Clang(23)]];
+pub const OFFLOAD: Needs = &[CLANG_19, OFFLOAD_TOOLS, NVIDIA_OFFLOAD];
 pub const TEST: Needs = &[
     BUILD,
     CLANG_19,
