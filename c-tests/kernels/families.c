@@ -12,6 +12,8 @@ __gpu_kernel void families(u32 *out, f64 *wide, u64 mask) {
   x += __gpu_shuffle_xor_u32(mask, 5, x, 64);
   x += __gpu_shuffle_xor_u32(mask, 16, x, 64);
   x += __gpu_shuffle_xor_u32(mask, 32, x, 64);
+  x = __gpu_tile_add_u32(x, 64);
+  x = __gpu_tile_exclusive_scan_add_u32(x, 32);
   wide[t] = __gpu_lane_minnum_f64(ALL_LANES, wide[t]);
   __gpu_sync_threads_local();
   __gpu_thread_suspend();

@@ -1,8 +1,9 @@
 //! Tests of the C API, shared by the interpreter and real GPUs.
 //!
 //! [`api`], [`model`], [`values`] and [`cases`] state the contract and draw seeded cases for it, and
-//! know no device. [`suite`] turns them into C kernels and runs those. [`random`] puts the calls into
-//! random kernels. [`speed`] has the targets that the tests share with the benchmark.
+//! know no device. [`tile`] does the same for the tile functions. [`suite`] turns them into C kernels and
+//! runs those. [`random`] puts the calls into random kernels. [`speed`] has the targets that the
+//! tests share with the benchmark.
 //!
 //! `GPUINTRIN_SEED=N` draws other cases. `GPUINTRIN_TURN=N` gives each target another share of the
 //! kernels.
@@ -13,4 +14,5 @@ mod float;
 pub mod model;
 pub mod random;
 pub mod suite;
+pub mod tile;
 pub mod values;

@@ -204,7 +204,7 @@ pub fn compare(ty: Type, a: u64, b: u64) -> Option<Ordering> {
 }
 
 /// The result for each of `members`, which are (id, value) in ascending order of id.
-fn fold(span: Span, op: Op, ty: Type, members: &[(usize, u64)]) -> Vec<Expected> {
+pub(crate) fn fold(span: Span, op: Op, ty: Type, members: &[(usize, u64)]) -> Vec<Expected> {
     let values = members.iter().map(|&(_, value)| value);
     match span {
         Span::Whole if op == Op::Add && ty.is_float() => {

@@ -11,6 +11,7 @@ pub mod lane_maps;
 pub mod plan;
 pub mod probe;
 pub mod sweeps;
+pub mod tiles;
 
 use crate::model::Machine;
 use anyhow::{Context, Result, ensure};
@@ -25,7 +26,7 @@ const SEED_VARIABLE: &str = "GPUINTRIN_SEED";
 pub const TURN_VARIABLE: &str = "GPUINTRIN_TURN";
 
 /// How a module is compiled.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Toolchain {
     pub clang: u32,
     pub header: Header,

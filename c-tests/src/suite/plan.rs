@@ -7,8 +7,9 @@ use super::block::Sequence;
 use super::lane_maps::one_instruction_does;
 use super::probe::{Context, MaskSource, Probe, ValueSource};
 use super::sweeps::{self, Share};
-use super::{Module, Toolchain, assembler, basics, comparisons, computed_lanes, examples};
+use super::{Module, Toolchain, assembler, basics, comparisons, computed_lanes, examples, tiles};
 use crate::api::{BlockFunction, Export, Function, Op, Route, Type};
+use crate::tile::WIDTHS;
 use gpuintrin_harness::{AMD_TARGETS, Target};
 
 /// The compilers and optimisation levels besides the default, each of which gets a sample.
@@ -55,6 +56,7 @@ pub fn every_function(target: Target, toolchain: Toolchain) -> Vec<Module> {
     for module in &mut modules {
         module.toolchain = toolchain;
     }
+    modules.push(tiles(target, toolchain));
     modules
 }
 
@@ -178,7 +180,7 @@ fn uniform_values(target: Target) -> Vec<Probe> {
 }
 
 /// Ordinary values, and identities, which may be folded into the filler of idle lanes.
-fn constant(number: usize, ty: Type) -> u64 {
+pub(super) fn constant(number: usize, ty: Type) -> u64 {
     if ty.is_float() {
         ty.encode(in_turn(number, &[0.1, -0.0, 1.0, f64::NAN, -3.7]))
     } else {
@@ -347,6 +349,22 @@ fn mixed_sequence(turn: usize) -> Sequence {
     }
 }
 
+/// Under the default toolchain, each target has every tile function, and each vendor's targets together
+/// have it at every constant width and at a run-time one. Other toolchains each get a thinner share.
+pub fn tiles(target: Target, toolchain: Toolchain) -> Module {
+    let mut module = Module::new("tiles", target, toolchain);
+    let parts = match (toolchain == Toolchain::DEFAULT, target.is_amd()) {
+        (true, true) => 6,
+        (true, false) => 3,
+        (false, _) => 15,
+    };
+    let turn = turn(target) + super::hash(&toolchain.to_string()) as usize % parts;
+    tiles::add_run_time_widths(&mut module, parts, turn);
+    tiles::add_constant_widths(&mut module, &WIDTHS, parts, turn);
+    tiles::add_uniform_values(&mut module, parts, turn);
+    module
+}
+
 /// Whatever takes no lane mask or value, and comparisons into a ballot.
 pub fn basics(target: Target) -> Module {
     let mut module = Module::new("basics", target, Toolchain::DEFAULT);
@@ -390,10 +408,32 @@ pub fn sample(target: Target, toolchain: Toolchain) -> Module {
     for (_, function) in share(BlockFunction::all(), 2 * AMD_TARGETS.len(), turn) {
         Sequence::of(function, Vec::new()).add_to(&mut module);
     }
+    tiles::add_run_time_widths(&mut module, 50, 3 * turn);
+    tiles::add_constant_widths(&mut module, &[in_turn(turn, &WIDTHS[1..])], 20, 3 * turn);
     if turn.is_multiple_of(2) {
         basics::add_basics(&mut module);
     } else {
         basics::add_extensions(&mut module);
     }
     module
+}
+
+#[test]
+fn each_vendor_has_every_tile_function_at_every_width() {
+    use crate::tile::TileFunction;
+    use gpuintrin_harness::NVIDIA_TARGETS;
+
+    for targets in [&AMD_TARGETS[..], &NVIDIA_TARGETS[..]] {
+        let source = |&target| tiles(target, Toolchain::DEFAULT).source().to_owned();
+        let source = String::from_iter(targets.iter().map(source));
+        for name in TileFunction::all().into_iter().map(TileFunction::name) {
+            let call = format!("__gpu_{name}(");
+            let calls = Vec::from_iter(source.lines().filter(|line| line.contains(&call)));
+            let constants = WIDTHS.map(|width| format!(" {width}u)"));
+            for width in constants.iter().map(String::as_str).chain(["_width)"]) {
+                let found = calls.iter().any(|line| line.contains(width));
+                assert!(found, "no call of {name} ends in `{width}`");
+            }
+        }
+    }
 }

@@ -3,11 +3,12 @@
 use crate::support::{GFX90A, GFX1100, module_of, starting_with};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::api::{BlockFunction, Function, Op, Span, Type};
-use gpuintrin_c_tests::suite::{Toolchain, block, plan, probe};
+use gpuintrin_c_tests::suite::{Toolchain, block, plan, probe, tiles};
+use gpuintrin_c_tests::tile::TileFunction;
 use gpuintrin_harness::{Device, Target, Vendor};
 use std::fs;
 
-/// (name, call) of each sum and summing scan of `ty`, of waves and of blocks.
+/// (name, call) of each sum and summing scan of `ty`, of waves, of blocks and of tiles.
 fn sums(ty: Type, value: &str) -> Vec<(String, String)> {
     let of_waves = [Span::Whole, Span::Prefix, Span::Suffix, Span::Exclusive].map(|span| {
         let export = Function::Fold(span, Op::Add, ty).export();
@@ -19,7 +20,17 @@ fn sums(ty: Type, value: &str) -> Vec<(String, String)> {
         BlockFunction::ScanAdd(ty),
     ]
     .map(|function| (function.name(), block::call(function, value)));
-    of_waves.into_iter().chain(of_blocks).collect()
+    let of_tiles = [
+        TileFunction::Reduce(Op::Add, ty),
+        TileFunction::PrefixScan(Op::Add, ty),
+        TileFunction::ExclusiveSum(ty),
+    ]
+    .map(|function| (function.name(), tiles::call(function, value, "8")));
+    of_waves
+        .into_iter()
+        .chain(of_blocks)
+        .chain(of_tiles)
+        .collect()
 }
 
 /// A fused multiply-add would round one lane's product differently from the others', and break the

@@ -43,4 +43,5 @@ mod same_as_clang;
 mod support;
 mod surroundings;
 mod sweeps;
+mod tiles;
 mod tracker;

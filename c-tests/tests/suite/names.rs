@@ -5,7 +5,10 @@ use anyhow::{Context, Result, bail, ensure};
 use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::Clang;
+use gpuintrin_c_tests::api::Type;
+use gpuintrin_c_tests::suite::Toolchain;
 use gpuintrin_c_tests::suite::plan::{self, Part};
+use gpuintrin_c_tests::tile::TileFunction;
 use gpuintrin_harness::{Device, Target, flags, library};
 use quote::ToTokens;
 use std::collections::{BTreeMap, BTreeSet};
@@ -214,6 +217,25 @@ fn both_vendors_get_the_same_functions_but_for_m0() -> Result<()> {
     Ok(())
 }
 
+/// C would convert a value of another type without a word.
+#[test]
+fn tile_functions_have_their_signatures() -> Result<()> {
+    let name = |ty: Option<Type>| ty.map_or("bool".into(), |ty| ty.to_string());
+    let declaration = |function: TileFunction| {
+        let (value, result) = (name(function.value_type()), name(function.result_type()));
+        let signature = match function {
+            TileFunction::SortByKey(_) => format!("(*mut{value}, *mutu32, u32) -> ()"),
+            _ => format!("({value}, u32) -> {result}"),
+        };
+        (format!("__gpu_{}", function.name()), signature)
+    };
+    let expected = BTreeMap::from_iter(TileFunction::all().into_iter().map(declaration));
+    let mut declared = ours(GFX942)?.functions;
+    declared.retain(|name, _| name.starts_with("__gpu_tile_"));
+    assert_eq!(declared, expected);
+    Ok(())
+}
+
 #[test]
 fn signatures_hold_only_plain_c_types() -> Result<()> {
     macro_rules! names_of {
@@ -229,7 +251,13 @@ fn signatures_hold_only_plain_c_types() -> Result<()> {
         f32,
         f64,
         libc::c_int,
-        *const libc::c_void
+        *const libc::c_void,
+        *mut u32,
+        *mut u64,
+        *mut i32,
+        *mut i64,
+        *mut f32,
+        *mut f64
     ];
     let mut others = ours(GFX942)?.types;
     others.retain(|ty| !plain.contains(ty) && ty != "!");
@@ -247,6 +275,7 @@ fn every_export_has_an_executed_test() -> Result<()> {
         Part::RUN_TIME_MASKS.module(target),
         plan::blocks(target),
         plan::basics(target),
+        plan::tiles(target, Toolchain::DEFAULT),
     ] {
         let program = load(&module)?;
         let passed = module

@@ -28,15 +28,15 @@ on_nvidia_targets! {
     a_comparison_into_a_ballot_is_one_setp_and_one_vote: check_comparisons,
 }
 
-struct Ptx(String);
+pub struct Ptx(String);
 
 impl Ptx {
-    fn of(module: &Module) -> Result<Self> {
+    pub fn of(module: &Module) -> Result<Self> {
         Ok(Self(fs::read_to_string(module.compile()?)?))
     }
 
     /// The kernel's declarations and instructions, a line each.
-    fn kernel(&self, name: &str) -> Result<Vec<&str>> {
+    pub fn kernel(&self, name: &str) -> Result<Vec<&str>> {
         let (_, rest) = self
             .0
             .split_once(&format!(".entry {name}("))

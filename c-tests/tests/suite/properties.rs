@@ -16,6 +16,7 @@ on_amd_targets! {
     loops_branches_and_calls: |target| holds(Part::CONTROL_FLOW.module(target)),
     constant_shuffles: |target| holds(Part::CONSTANT_SHUFFLES.module(target)),
     block_collectives: |target| holds(plan::blocks(target)),
+    tile_functions: |target| holds(plan::tiles(target, Toolchain::DEFAULT)),
     basics_and_comparisons: |target| holds(plan::basics(target)),
     sample_at_o0: |target| sample_holds(target, plan::AT_O0),
     sample_at_o3: |target| sample_holds(target, plan::AT_O3),
@@ -124,11 +125,10 @@ fn check_one_compare(target: Target) -> Result<()> {
 
 /// Even where another kernel of the same file calls one.
 fn check_shared_memory(target: Target) -> Result<()> {
-    for module in Part::ALL
-        .map(|part| part.module(target))
-        .iter()
-        .chain([&plan::examples(target)])
-    {
+    for module in Part::ALL.map(|part| part.module(target)).iter().chain(&[
+        plan::examples(target),
+        plan::tiles(target, Toolchain::DEFAULT),
+    ]) {
         let program = load(module)?;
         for kernel in module.kernels() {
             let bytes = program.kernel(kernel)?.lds_bytes();

@@ -173,6 +173,12 @@ impl Consumer {
         all
     }
 
+    /// Whether AMDGPU has the operation with its operands swapped, where DPP moves the wrong one.
+    pub fn has_rev_opcode(&self) -> bool {
+        let has = |operator| self.operation.text.contains(operator);
+        has(" - ") || has("<<") || has(">>")
+    }
+
     /// A C expression that takes the result as `x`.
     pub fn text(&self) -> String {
         let ty = self.ty;

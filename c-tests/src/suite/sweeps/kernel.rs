@@ -7,6 +7,7 @@ use crate::cases::{Arrival, Cases, Masks};
 use crate::model::{Expected, Lane, Machine, Role, lanes_with};
 use crate::suite::probe::{MaskSource, ValueSource};
 use crate::suite::{Kernel, Module};
+use crate::tile;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use gpuintrin_harness::{Arg, Launch};
@@ -58,7 +59,7 @@ pub struct Site {
 pub struct Sweep {
     pub flow: Flow,
     pub mask: MaskSource,
-    /// Only one in a loop. Either all or none are block collectives.
+    /// Only one in a loop. Either all or none are block collectives, or tile calls of one width.
     pub sites: Vec<Site>,
 }
 
@@ -108,7 +109,8 @@ impl Sweep {
 
     fn verify(&self, kernel: &Kernel) -> Result<()> {
         let (machine, rng) = (kernel.machine(), &mut kernel.rng());
-        let block_size = machine.wave_size + rng.u32(1..machine.wave_size);
+        let size = self.tile_size(machine).unwrap_or(1);
+        let block_size = tile::cases::block_size(rng, machine.wave_size, size);
         let layers = self.layers(machine, rng, block_size);
         let results = launch(kernel, block_size, &layers)?;
 
@@ -145,6 +147,14 @@ impl Sweep {
         }
         ensure!(checked > 0, "no case has a specified result");
         Ok(())
+    }
+
+    /// The lanes of a tile, if these are tile calls.
+    fn tile_size(&self, machine: Machine) -> Option<u32> {
+        match self.sites[0].producer {
+            Producer::Tile(_, width) => Some(width.min(machine.wave_size)),
+            _ => None,
+        }
     }
 
     /// A layer for each site, or for each round.
@@ -207,8 +217,13 @@ impl Sweep {
     /// whole wave and a short one, and in the second block their masks have holes.
     fn rounds(&self, machine: Machine, rng: &mut Rng, block_size: u32) -> Vec<Vec<Lane>> {
         const EVERY_LANE: usize = 0;
+        let count = if self.flow.loops() { ROUNDS + 1 } else { 1 };
+        let waves = [machine.wave_size, block_size - machine.wave_size];
+        if let Some(size) = self.tile_size(machine) {
+            return super::tiles::rounds(rng, waves, size, count);
+        }
         let together = matches!(self.sites[0].producer, Producer::Block(_));
-        let mut rounds = vec![Vec::new(); if self.flow.loops() { ROUNDS + 1 } else { 1 }];
+        let mut rounds = vec![Vec::new(); count];
         for has_holes in [false, !together] {
             let masks = match self.mask {
                 MaskSource::Memory if has_holes => Masks::Any,
@@ -220,7 +235,7 @@ impl Sweep {
                 function: Function::Ballot,
                 masks,
             };
-            for launched in [machine.wave_size, block_size - machine.wave_size] {
+            for launched in waves {
                 let mut case = if has_holes {
                     rng.usize(3..14)
                 } else {

@@ -6,6 +6,7 @@
 mod consumer;
 mod kernel;
 mod producer;
+mod tiles;
 
 use super::plan::{self, in_turn, share};
 use super::probe::{MaskSource, ValueSource};
@@ -29,6 +30,9 @@ pub struct Share {
     /// This many for each of the family's targets under each clang.
     functions_into_instructions: usize,
     control_flow: usize,
+    /// Not parts, but kernels for each build.
+    tiles_into_instructions: usize,
+    tiles_into_control_flow: usize,
 }
 
 impl Share {
@@ -37,14 +41,18 @@ impl Share {
         moves_into_instructions: 59,
         functions_into_instructions: 61,
         control_flow: 43,
+        tiles_into_instructions: 1,
+        tiles_into_control_flow: 2,
     };
     /// Each family of GPUs has every call in every place of every operation, and each build has
-    /// every call in a branch and in two loops.
+    /// every call in a branch and in two loops. Tile calls are only sampled.
     pub const FULL: Self = Self {
         name: "full",
         moves_into_instructions: 2,
         functions_into_instructions: 1,
         control_flow: 2,
+        tiles_into_instructions: 12,
+        tiles_into_control_flow: 15,
     };
 }
 
@@ -66,6 +74,7 @@ pub fn modules(target: Target, toolchain: Toolchain, share: Share) -> Vec<Module
         sweeps.extend(into_instructions(target, pairs, parts, turn));
         sweeps.extend(control_flow(target, &producers, share.control_flow, turn));
     }
+    sweeps.extend(tiles::sweeps(share, turn));
 
     let mut modules = Vec::new();
     for (index, sweep) in sweeps.into_iter().enumerate() {

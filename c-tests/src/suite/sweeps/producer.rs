@@ -3,7 +3,8 @@
 use crate::api::{BlockFunction, Function, Route, Type};
 use crate::model::{self, Expected, Lane, Machine, Role, lanes_with};
 use crate::suite::lane_maps::one_instruction_does;
-use crate::suite::{block, probe};
+use crate::suite::{block, probe, tiles};
+use crate::tile::{self, TileFunction};
 use crate::values;
 use fastrand::Rng;
 use gpuintrin_harness::Target;
@@ -17,6 +18,8 @@ pub enum Producer {
     /// sees through that, and picks an instruction of its own.
     Partner(u32, Type),
     Block(BlockFunction),
+    /// At a constant width. A sort by key gives its payload, which is the lane's `n`.
+    Tile(TileFunction, u32),
     LaneMask,
     WaveId,
 }
@@ -75,6 +78,8 @@ impl Producer {
                 Some(Type::U64)
             }
             Self::Wave(function) => function.result_type(),
+            Self::Tile(TileFunction::SortByKey(_), _) => None,
+            Self::Tile(function, _) => function.result_type(),
             _ => self.value_type(),
         };
         match ty {
@@ -89,6 +94,7 @@ impl Producer {
             Self::Wave(function) => function.value_type(),
             Self::Move(.., ty) | Self::Partner(_, ty) => Some(ty),
             Self::Block(function) => function.value_type(),
+            Self::Tile(function, _) => function.value_type(),
             Self::LaneMask | Self::WaveId => None,
         }
     }
@@ -99,6 +105,9 @@ impl Producer {
             (_, Some(ty)) if ty.is_float() => (0..count).map(|_| number(rng, ty)).collect(),
             (Self::Wave(function), _) => values::for_wave(rng, function, count),
             (Self::Block(function), _) => values::for_block(rng, function, count),
+            (Self::Tile(function, width), _) => {
+                tile::cases::values(rng, function, count, width as usize)
+            }
             _ => (0..count)
                 .map(|_| number(rng, self.result_type()))
                 .collect(),
@@ -126,6 +135,15 @@ impl Producer {
                 )
             }
             Self::Block(function) => block::call(function, value),
+            Self::Tile(function, width) => {
+                let call = tiles::call(function, value, &width.to_string());
+                match function {
+                    TileFunction::SortByKey(_) => {
+                        format!("({{ u32 payload = lane.n; (void){call}; payload; }})")
+                    }
+                    _ => call,
+                }
+            }
             Self::LaneMask => "__gpu_lane_mask()".into(),
             Self::WaveId => "__gpu_wave_id()".into(),
         }
@@ -148,6 +166,10 @@ impl Producer {
                 let values = block.iter().map(|lane| lane.value);
                 model::block_results(function, &Vec::from_iter(values))
             }
+            Self::Tile(function, width) => block
+                .chunks(width.min(machine.wave_size) as usize)
+                .flat_map(|lanes| tile_results(function, lanes))
+                .collect(),
             Self::LaneMask => waves
                 .flat_map(|wave| in_every_lane(wave, lanes_with(wave, Role::Calls)))
                 .collect(),
@@ -157,6 +179,16 @@ impl Producer {
                 .collect(),
         }
     }
+}
+
+fn tile_results(function: TileFunction, lanes: &[Lane]) -> Vec<Expected> {
+    let values = Vec::from_iter(lanes.iter().map(|lane| lane.value));
+    let TileFunction::SortByKey(ty) = function else {
+        return tile::model::results(function, &values);
+    };
+    let payloads = Vec::from_iter(lanes.iter().map(|lane| lane.n.into()));
+    let sorted = tile::model::sorted_payloads(ty, &values, &payloads);
+    sorted.into_iter().map(Expected::Bits).collect()
 }
 
 /// Any integer, or a float that is not zero, and of which a block's worth adds up exactly in any
