@@ -118,10 +118,10 @@ impl<K: Element> Entry<K> {
         let other = unsafe {
             Self {
                 key: B::partner(self.key, n, width),
-                value: match self.value {
-                    Some(value) => Some(B::partner(value, n, width)),
-                    None => None,
-                },
+                value: self.value.map(
+                    #[inline(always)]
+                    |value| B::partner(value, n, width),
+                ),
             }
         };
         let (own_key, other_key) = (self.key.to_raw(), other.key.to_raw());

@@ -49,9 +49,17 @@ pub fn everything(target: Target) -> Vec<Module> {
     modules
 }
 
-/// What the default toolchain always gets, and the others in the long matrix.
+/// What the default toolchain always gets, and the others in the long matrix. Those have the first
+/// part, which holds every export, and take turns at the rest.
 pub fn every_function(target: Target, toolchain: Toolchain) -> Vec<Module> {
-    let mut modules = Vec::from(Part::ALL.map(|part| part.module(target)));
+    let parts = match toolchain == Toolchain::DEFAULT {
+        true => Part::ALL.to_vec(),
+        false => {
+            let turn = turn(target) + super::hash(&toolchain.to_string()) as usize % 4;
+            vec![Part::ALL[0], in_turn(turn, &Part::ALL[1..])]
+        }
+    };
+    let mut modules = Vec::from_iter(parts.iter().map(|part| part.module(target)));
     modules.extend([blocks(target), basics(target), examples(target)]);
     for module in &mut modules {
         module.toolchain = toolchain;

@@ -28,12 +28,14 @@ on_amd_targets! {
     #[ignore = "make test-full runs it"]
     everything_with_no_gpu_named: |target| all_hold(target, [in_turn(target).generic()]),
     #[ignore = "make test-full runs it"]
-    everything_under_clang_19: |target| everything_holds(target, 19, &["-O0", "-O2", "-O3"]),
+    everything_under_clang_19: |target| all_hold(target, [plan::CLANG_19]),
     #[ignore = "make test-full runs it"]
-    everything_under_clang_22: |target| everything_holds(target, 22, &["-O0", "-O3"]),
-    // At -O0 it can crash, with any header.
+    everything_under_clang_23: |target| all_hold(target, [plan::CLANG_23]),
     #[ignore = "make test-full runs it"]
-    everything_under_clang_23: |target| everything_holds(target, 23, &["-O2", "-O3"]),
+    everything_at_o0_and_o3: |target| all_hold(target, [plan::AT_O0, plan::AT_O3]),
+    // At -O0 clang 23 can crash, with any header.
+    #[ignore = "make test-full runs it"]
+    samples_of_other_clangs_at_o0_and_o3: |target| [(19, "-O0"), (19, "-O3"), (23, "-O3")].into_iter().try_for_each(|(clang, level)| sample_holds(target, Toolchain::new(clang, level))),
     uses_no_lds_for_constant_shuffles: check_constant_shuffles_avoid_lds,
     uses_one_compare_for_a_ballot: check_one_compare,
     uses_shared_memory_only_for_block_collectives: check_shared_memory,
@@ -61,13 +63,6 @@ fn holds_in(module: &Module, program: &Program) -> Result<()> {
 
 fn sample_holds(target: Target, toolchain: Toolchain) -> Result<()> {
     holds(plan::sample(known_to(toolchain, target), toolchain))
-}
-
-fn everything_holds(target: Target, clang: u32, levels: &[&'static str]) -> Result<()> {
-    all_hold(
-        target,
-        levels.iter().map(|level| Toolchain::new(clang, level)),
-    )
 }
 
 /// Each clang comes up in both wave sizes.

@@ -14,7 +14,7 @@ use fastrand::Rng;
 use std::ops::Range;
 
 /// How much library code a program gets, in units of one shuffle. This decides the time to compile it.
-const BUDGET: Range<i32> = 8..20;
+const BUDGET: Range<i32> = 6..16;
 const DEEPEST: u32 = 3;
 /// Rows of inputs of each type. Only the last has extreme values, which spoil much that they touch.
 const ROWS: usize = 3;

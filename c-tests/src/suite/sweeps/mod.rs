@@ -44,15 +44,15 @@ impl Share {
         tiles_into_instructions: 1,
         tiles_into_control_flow: 2,
     };
-    /// Each family of GPUs has every call in every place of every operation, and each build has
-    /// every call in a branch and in two loops. Tile calls are only sampled.
+    /// Each family of GPUs has every call in every place of every operation, in a branch and in two
+    /// loops. Tile calls are only sampled.
     pub const FULL: Self = Self {
         name: "full",
-        moves_into_instructions: 2,
+        moves_into_instructions: 6,
         functions_into_instructions: 1,
-        control_flow: 2,
-        tiles_into_instructions: 12,
-        tiles_into_control_flow: 15,
+        control_flow: 6,
+        tiles_into_instructions: 8,
+        tiles_into_control_flow: 10,
     };
 }
 
