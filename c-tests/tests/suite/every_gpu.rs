@@ -40,11 +40,13 @@ fn all_compile(toolchain: Toolchain, targets: Vec<Target>) -> Result<()> {
 }
 
 tests! {
+    #[ignore = "make test-full runs it"]
     compiles_at_o0: all_compile(plan::AT_O0, gpus()?),
     compiles_at_o2: all_compile(Toolchain::DEFAULT, gpus()?),
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn compiles_in_wave64_where_that_is_an_option() -> Result<()> {
     let mut targets = gpus()?;
     targets.retain(|it| it.wave_sizes() == [32, 64]);

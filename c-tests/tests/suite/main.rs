@@ -17,6 +17,7 @@ macro_rules! on_target {
 }
 
 // `on_amd_targets!` and `on_nvidia_targets!`, which do that for each of the vendor's targets.
+// `on_a_third_of_amd_targets!` leaves the others to `make test-full`.
 include!(concat!(env!("OUT_DIR"), "/targets.rs"));
 
 /// Makes a test for each `name: expression`.

@@ -18,7 +18,14 @@ on_amd_targets! {
     full_under_clang_22: |target| holds(target, Toolchain::DEFAULT, Share::FULL),
     #[ignore = "make test-full runs it"]
     full_under_clang_23: |target| holds(target, CLANG_23, Share::FULL),
-    every_way_to_move_lanes_is_swept: check_moves,
+}
+
+mod costly {
+    use super::*;
+
+    on_a_third_of_amd_targets! {
+        every_way_to_move_lanes_is_swept: check_moves,
+    }
 }
 
 fn holds(target: Target, toolchain: Toolchain, share: Share) -> Result<()> {

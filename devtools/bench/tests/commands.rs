@@ -53,6 +53,7 @@ fn amdgpu_rows_are_counted_and_a_wrong_peer_is_marked() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn sums_scans_and_matches_meet_their_targets_on_every_amd_gpu() -> Result<()> {
     let rows = [
         "lane_add",
@@ -69,6 +70,7 @@ fn sums_scans_and_matches_meet_their_targets_on_every_amd_gpu() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn a_bundle_has_ptx_from_clang_23_and_the_other_sides() -> Result<()> {
     let folder = tempfile::TempDir::with_prefix("a bundle ")?;
     Bundle::create(folder.path(), &NVIDIA_TARGETS, |to| nvidia::add_to(to))?;

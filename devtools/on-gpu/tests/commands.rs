@@ -51,6 +51,7 @@ fn build(folder: &Path, options: &str) -> impl Fn() -> Command {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let run = build(folder.path(), "--gpu sm_80 --random 2 --random-seed 7");
@@ -79,6 +80,7 @@ fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn the_benchmark_is_a_part_under_clang_23() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let run = build(folder.path(), "bench --gpu sm_80 --gpu gfx942");

@@ -105,12 +105,7 @@ fn test(is_full: bool) -> Result<()> {
             library.join().expect("the library's build panicked")
         })
     })?;
-    let mut outcome = timed(&mut times, "tests", || {
-        let mut tests = tests();
-        tests.args(["--no-fail-fast", "--"]);
-        tests.args(is_full.then_some("--include-ignored"));
-        run(&mut tests)
-    });
+    let mut outcome = Ok(());
     if is_full {
         let later_rust = vec![("GPUINTRIN_RUSTC", LATER_RUST.installed()?.join("bin/rustc"))];
         for (phase, variables) in [
@@ -121,6 +116,14 @@ fn test(is_full: bool) -> Result<()> {
             tests.args(["--test=suite", "--"]).args(UNDER_OTHER_TOOLS);
             outcome = outcome.and(timed(&mut times, phase, || run(tests.envs(variables))));
         }
+    }
+    outcome = outcome.and(timed(&mut times, "tests", || {
+        let mut tests = tests();
+        tests.args(["--no-fail-fast", "--"]);
+        tests.args(is_full.then_some("--include-ignored"));
+        run(&mut tests)
+    }));
+    if is_full {
         outcome = outcome.and(timed(&mut times, "random kernels", || {
             run_tool("random-programs", &["--count", RANDOM_KERNELS], &[])?;
             run_tool("random-programs", &["--generic"], &[])

@@ -56,6 +56,7 @@ fn the_pipeline_keeps_both_ballots_whole() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn rustc_splits_a_ballot_if_it_may_thread_jumps() -> Result<()> {
     let mut build = device_build(GFX90A)?;
     build
@@ -69,6 +70,7 @@ fn rustc_splits_a_ballot_if_it_may_thread_jumps() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn llvm_sinks_a_ballot_if_calls_are_not_marked() -> Result<()> {
     let build = device_build(GFX90A)?;
     let marked = link(Kernels::Api, &build, &[])?;

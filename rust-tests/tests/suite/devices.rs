@@ -39,6 +39,7 @@ fn ptx_assembles_and_holds_no_panic_message() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn a_profile_for_debugging_changes_no_result() -> Result<()> {
     for target in [GFX1100, SM_90] {
         let (code, build) = (tempfile::NamedTempFile::new()?, device_build(target)?);

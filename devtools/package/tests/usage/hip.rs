@@ -12,7 +12,7 @@ use gpuintrin_released::project::{
 
 use crate::{example, kernel, probe, with_own_prefix};
 
-under_each_clang!(several_gpus_with_the_runtime_header);
+under_each_clang!(slow several_gpus_with_the_runtime_header);
 
 fn several_gpus_with_the_runtime_header(major: u32) -> Result<()> {
     let project = Project::new(major)?;

@@ -8,12 +8,9 @@ use gpuintrin_released::project::{Project, silently};
 
 use crate::{kernel, probe};
 
-under_each_clang!(
-    every_standard_and_option,
-    opencl_pointers_keep_their_kind,
-    cpp_overloads,
-    c_and_cuda_for_nvidia
-);
+under_each_clang!(opencl_pointers_keep_their_kind, c_and_cuda_for_nvidia);
+under_each_clang!(slow every_standard_and_option);
+under_each_clang!(slow cpp_overloads);
 
 const STANDARDS: [(&str, &str); 11] = [
     ("c", "c99"),

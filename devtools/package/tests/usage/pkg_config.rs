@@ -92,7 +92,8 @@ fn check(project: &Project, object: fn(Part) -> String) -> Result<()> {
     openmp::check_one_lane(project, "build/openmp_host")?;
     openmp::check_bare_gfx1100(project, &object(OPENMP_AMD))?;
     let module = fs::read_to_string(project.path(&object(OPENMP_NVIDIA)))?;
-    assert!(module.contains("redux.sync") && !module.contains("@__gpu_"));
+    let is_unresolved = |line: &str| line.starts_with("declare") && line.contains("@__gpu_");
+    assert!(module.contains("redux.sync") && !module.lines().any(is_unresolved));
     Ok(())
 }
 

@@ -49,6 +49,7 @@ fn install(root: &Path, source: &[&str]) -> PathBuf {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn from_git_and_from_packages() {
     let scratch = tempfile::tempdir().unwrap();
     let url = format!("file://{}", repository().display()).replace(' ', "%20");
