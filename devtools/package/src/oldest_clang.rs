@@ -12,8 +12,30 @@ const BALLOT: &str = "call i64 @llvm.amdgcn.ballot";
 const SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-synchronize-as", !"local"}"#;
 const OLD_SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-as", !"local"}"#;
 
+/// The first words of intrinsics that LLVM 19 has. The vendors' own are in the back ends' hands.
+const KNOWN_INTRINSICS: &str = "abs amdgcn assume bitreverse bswap canonicalize copysign ctlz ctpop \
+    cttz expect experimental fabs fma fshl fshr is maxnum minnum nvvm ptrmask readcyclecounter \
+    readsteadycounter sadd smax smin ssub trap uadd umax umin umul usub";
+
 pub fn translate(module: &str) -> Result<String> {
-    spell_floats_in_hex(&drop_newer_hints(module)?)
+    spell_floats_in_hex(&drop_newer_hints(&use_older_intrinsics(module)?)?)
+}
+
+/// From 1.96 on, Rust's `min` and `max` of floats differ for a signalling NaN, which the library leaves
+/// unspecified. Clang 19 would take their intrinsics for functions, and only a user's link would fail.
+fn use_older_intrinsics(module: &str) -> Result<String> {
+    let newer = pattern(r"(?:nsz )?((?:noundef )?\w+ @llvm\.m(?:in|ax))imumnum\.");
+    let edited = map_lines(module, |line| match line.contains("imumnum") {
+        true => newer.replace(line, "${1}num."),
+        false => line.into(),
+    });
+    postcondition("use-older-intrinsics", edited, |line| {
+        let name = line
+            .strip_prefix("declare ")
+            .and_then(|it| it.split_once("@llvm."));
+        let stem = name.and_then(|(_, name)| name.split(['.', '(']).next());
+        stem.is_some_and(|stem| !KNOWN_INTRINSICS.split(' ').any(|known| known == stem))
+    })
 }
 
 /// Removes what LLVM has learnt to say since version 19, and what ties the module to this build.
@@ -115,7 +137,15 @@ fn clang_19_reads_what_each_later_one_prints() -> Result<()> {
         let translated = translate(&printed(major, MODULE)?)?;
         assert_eq!(printed(19, &translated)?, printed(19, MODULE)?, "{major}");
     }
+    assert_eq!(
+        translate("  %m = tail call nsz float @llvm.maximumnum.f32(float %x, float %x)")?.trim(),
+        "%m = tail call float @llvm.maxnum.f32(float %x, float %x)"
+    );
     for (line, pass) in [
+        (
+            "declare i32 @llvm.clmul.i32(i32, i32)",
+            "use-older-intrinsics",
+        ),
         (
             "  store float +snan(0x200000), ptr %p",
             "spell-floats-in-hex",

@@ -113,7 +113,9 @@ fn test(is_full: bool) -> Result<()> {
             ("later LLVM", later_llvm::variables()?),
         ] {
             let mut tests = tests();
-            tests.args(["--test=suite", "--"]).args(UNDER_OTHER_TOOLS);
+            tests
+                .args(["--test=suite", "--no-fail-fast", "--"])
+                .args(UNDER_OTHER_TOOLS);
             outcome = outcome.and(timed(&mut times, phase, || run(tests.envs(variables))));
         }
     }
