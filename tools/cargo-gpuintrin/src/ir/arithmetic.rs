@@ -35,21 +35,24 @@ const DETOURS: [Detour; 4] = [
                       $result$op $type %new, ",
     },
     // Two of these become one instruction, whose result is NaN if its last operand is a signalling
-    // one.
+    // one. Rust 1.96 has other intrinsics for them, with the same fault.
     Detour {
         vendor: Vendor::Amd,
         since: 0,
         is_needed: |line| {
-            (line.contains("@llvm.minnum") || line.contains("@llvm.maxnum"))
-                && opcode(line).is_some()
+            let names = ["minnum", "maxnum", "minimumnum", "maximumnum"];
+            let intrinsic = line
+                .split_once("@llvm.")
+                .and_then(|it| it.1.split_once('.'));
+            intrinsic.is_some_and(|it| names.contains(&it.0)) && opcode(line).is_some()
         },
         form: concat!(
-            r"(?<call>(?:tail )?call [^@]*@llvm\.(?:min|max)num\.(?<suffix>\w+))\(",
+            r"(?<call>(?:tail )?call [^@]*@llvm\.(?:min|max))(?:imum)?num\.(?<suffix>\w+)\(",
             r"(?<type>\w+|<.*?>) (?:noundef )?(?<x>OPERAND), (?:\w+|<.*?>) (?:noundef )?(?<y>OPERAND)\)"
         ),
         replacement: "  %new.x = call $type @llvm.canonicalize.$suffix($type $x)\n  \
                       %new.y = call $type @llvm.canonicalize.$suffix($type $y)\n\
-                      $result$call($type %new.x, $type %new.y)",
+                      $result${call}num.$suffix($type %new.x, $type %new.y)",
     },
     // Before gfx11, this cast clamps at +32768 in place of -32768 (LLVM PR 211703).
     Detour {
