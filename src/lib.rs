@@ -39,7 +39,8 @@
 #![cfg_attr(
     gpu,
     feature(allow_internal_unstable, asm_experimental_arch, link_llvm_intrinsics),
-    allow(internal_features)
+    // Only NVPTX has inline assembly.
+    allow(internal_features, unused_features)
 )]
 #![cfg_attr(all(gpu, not(renamed_abi)), feature(abi_unadjusted))]
 #![cfg_attr(all(gpu, feature = "panic-handler"), feature(core_intrinsics))]

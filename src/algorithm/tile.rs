@@ -5,8 +5,8 @@
 
 use super::wave;
 use crate::backend::Backend;
+use crate::types::by_words::{from_ordered, to_ordered};
 use crate::types::lanes::{self, Callers, Direction};
-use crate::types::order::{from_ordered, to_ordered};
 use crate::types::{Element, Kind, Pattern, Route};
 
 pub(crate) const CALLERS: Callers = Callers::All { is_full: true };

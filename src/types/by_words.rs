@@ -24,6 +24,30 @@ pub(crate) fn extreme<T: Element>(value: T, kind: Kind, best: impl Fn(u32, bool)
     T::from_raw(join(best(candidate, false), best_high))
 }
 
+/// What makes an unsigned integer of the same order from the bits `raw`: for a negative float all
+/// bits, and for any other signed number the sign.
+#[inline(always)]
+fn flips<T: Element>(raw: u64) -> u64 {
+    let sign: u64 = 1 << (T::FORMAT.bits() - 1);
+    match T::FORMAT {
+        Format::U32 | Format::U64 => 0,
+        Format::I32 | Format::I64 => sign,
+        Format::F32 => u64::from((raw as i32 >> 31) as u32) | sign,
+        Format::F64 => (raw as i64 >> 63) as u64 | sign,
+    }
+}
+
+/// The unsigned integer that has `value`'s place in the total order of its type.
+#[inline(always)]
+pub(crate) fn to_ordered<T: Element>(value: T) -> T::NativeBits {
+    Element::from_raw(value.to_raw() ^ flips::<T>(value.to_raw()))
+}
+
+#[inline(always)]
+pub(crate) fn from_ordered<T: Element>(ordered: T::NativeBits) -> T {
+    T::from_raw(ordered.to_raw() ^ flips::<T>(!ordered.to_raw()))
+}
+
 /// Runs `best`, a `Min` or `Max` of unsigned keys, so that it picks that of floats.
 ///
 /// Every float has its own key. In order, floats have NaNs at both ends; moving all keys by their
@@ -44,17 +68,11 @@ pub(crate) fn through_keys<T: Element>(
     } else {
         nans.wrapping_neg()
     };
-    // All bits of a negative number are flipped, and only the sign of a positive one.
-    let flips = |raw: u64| match T::FORMAT.bits() {
-        32 => u64::from((raw as i32 >> 31) as u32) | sign,
-        _ => (raw as i64 >> 63) as u64 | sign,
-    };
-    let raw = value.to_raw();
-    let key = Element::from_raw((raw ^ flips(raw)).wrapping_add(offset));
+    let key = Element::from_raw(to_ordered(value).to_raw().wrapping_add(offset));
     let ordered = best(key).to_raw().wrapping_sub(offset);
     let unflips = match T::FORMAT.bits() {
         32 if can_shift_and_add => u64::from((ordered as u32 >> 31).wrapping_sub(1)) | sign,
-        _ => flips(!ordered),
+        _ => flips::<T>(!ordered),
     };
     T::from_raw(ordered ^ unflips)
 }

@@ -5,7 +5,6 @@ mod dim3;
 mod element;
 mod kind;
 pub(crate) mod lanes;
-pub(crate) mod order;
 mod route;
 mod scope;
 pub(crate) mod words;
