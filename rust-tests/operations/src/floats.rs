@@ -26,7 +26,7 @@ macro_rules! float {
             a + b, a - b, a * b, a / b, a % b, a.recip(), a / 3.0, a / 4.0, a % 3.0, a % 1.0, 1.0 % a,
             // A fused form would round only once.
             a * b + c, a * b - c, c - a * b, a * b - a * b, a + b + c, a / b * c,
-            a + 0.0, a * 0.0, 0.0 - a, -a * b.abs(),
+            a + 0.0, a * 0.0, 0.0 - a, (0.0 - a) * b, -a * b.abs(),
             (-a).to_bits(), a.abs().to_bits(), a.copysign(b).to_bits(), a.signum(),
             stored(-stored(a)).to_bits(), stored(stored(a).abs()).to_bits(),
             stored(-stored(a).abs()).to_bits(), stored(stored(a).copysign(stored(b))).to_bits(),

@@ -20,7 +20,7 @@ struct Detour {
 
 const OPERAND: &str = r"(?:[^,(<]|\(.*?\)|<.*?>)+";
 
-const DETOURS: [Detour; 4] = [
+const DETOURS: [Detour; 5] = [
     // Numbers that are known to fit in 24 bits are divided as floats, which can be off by one from
     // 23 bits on, and loses the sign of the least over -1. A constant of 32 bits is never used so.
     Detour {
@@ -53,6 +53,22 @@ const DETOURS: [Detour; 4] = [
         replacement: "  %new.x = call $type @llvm.canonicalize.$suffix($type $x)\n  \
                       %new.y = call $type @llvm.canonicalize.$suffix($type $y)\n\
                       $result${call}num.$suffix($type %new.x, $type %new.y)",
+    },
+    // A subtraction from zero is folded into its user as a negation, which makes -0.0 of 0.0.
+    Detour {
+        vendor: Vendor::Amd,
+        since: 0,
+        is_needed: |line| {
+            let zeros = [
+                "float 0.000000e+00, ",
+                "double 0.000000e+00, ",
+                "> zeroinitializer, ",
+            ];
+            opcode(line) == Some("fsub") && zeros.iter().any(|zero| line.contains(zero))
+        },
+        form: r"(?<op>fsub(?: \w+)*?) (?<type>float|double|<.*?>) (?<x>0\.000000e\+00|zeroinitializer), ",
+        replacement: "  %new = call $type asm \"\", \"=v,0\"($type $x) memory(none) nounwind\n\
+                      $result$op $type %new, ",
     },
     // Before gfx11, this cast clamps at +32768 in place of -32768 (LLVM PR 211703).
     Detour {
