@@ -21,6 +21,8 @@ pub fn apply(operator: Operator, from: Type, to: Type, operands: &[Expected]) ->
     }
     let [a, b, c] = bits;
     let result = match operator {
+        // Where it knows the first zero, LLVM may negate instead: see docs/compiler-faults.md.
+        Subtract if to.is_float() && (a, b) == (0, 0) => return Expected::EitherZero(to),
         Less => (compare(from, a, b) == Some(Ordering::Less)).into(),
         Equal => (compare(from, a, b) == Some(Ordering::Equal)).into(),
         // By way of an f64, these two would be rounded twice.

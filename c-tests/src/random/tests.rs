@@ -156,6 +156,18 @@ fn groups_must_agree_on_their_masks() {
 }
 
 #[test]
+fn zero_less_zero_may_have_either_sign() {
+    let bits = |left, right| {
+        let [left, right] = [left, right].map(|it| Expr::constant(Type::F32, Type::F32.encode(it)));
+        let difference = left.with(Subtract, right).to(Type::U32);
+        x_after(AMD, 1, &[Assign(X, difference)])
+    };
+    assert_eq!(bits(0.0, 0.0), Ok(vec![Expected::Unspecified]));
+    assert_eq!(bits(0.0, -0.0), exactly(&[0]));
+    assert_eq!(bits(1.0, 1.0), exactly(&[0]));
+}
+
+#[test]
 fn floats_are_rounded_once() {
     let float = |value| Expr::constant(Type::F32, Type::F32.encode(value));
     let bits = |expr: Expr| x_after(AMD, 1, &[Assign(X, expr.to(Type::U32))]);
