@@ -59,6 +59,9 @@ fn drop_newer_hints(module: &str) -> Result<String> {
             // `__gpu_lane_mask()` gains this one. Unmerged, the test of that mask would not fold.
             line.replace(BALLOT, "call noundef i64 @llvm.amdgcn.ballot")
                 .into()
+        } else if line.starts_with("  ") && !line.contains("ptr") && !line.contains("samesign") {
+            // Most lines are such instructions, and the pattern is slow.
+            line.into()
         } else {
             newer.replace_all(line, "")
         }
