@@ -12,7 +12,7 @@ use command::{cargo, run, run_tool};
 use gpuintrin_package::toolkit::LATER_RUST;
 use needs::Needs;
 use std::ffi::OsString;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use std::thread;
 use std::time::Instant;
 
@@ -120,23 +120,27 @@ fn test(is_full: bool) -> Result<()> {
         }
     }
     outcome = outcome.and(timed(&mut times, "tests", || {
-        let mut tests = tests();
-        tests.args(["--no-fail-fast", "--"]);
-        tests.args(is_full.then_some("--include-ignored"));
-        run(&mut tests)
+        thread::scope(|scope| {
+            let random = is_full.then(|| scope.spawn(run_random_kernels));
+            let mut tests = tests();
+            tests.args(["--no-fail-fast", "--"]);
+            let tested = run(tests.args(is_full.then_some("--include-ignored")));
+            tested.and(random.map_or(Ok(()), |it| it.join().expect("it only starts programs")))
+        })
     }));
-    if is_full {
-        outcome = outcome.and(timed(&mut times, "random kernels", || {
-            run_tool("random-programs", &["--count", RANDOM_KERNELS], &[])?;
-            run_tool("random-programs", &["--generic"], &[])
-        }));
-    }
     println!("\nTime: {}.", times.join(", "));
     if !is_full {
         println!("Left out: the long matrix; `make test-full` runs it.");
     }
     println!("Left out: the tests on a real GPU; `make test-gpu` runs them.");
     outcome.inspect(|()| println!("All other tests passed."))
+}
+
+/// At a low priority, so that they take the cores that the other tests leave idle.
+fn run_random_kernels() -> Result<()> {
+    let program = gpuintrin_package::paths::target_dir().join("debug/random-programs");
+    let with = |options: &[&str]| run(Command::new("nice").arg(&program).args(options));
+    with(&["--count", RANDOM_KERNELS]).and(with(&["--generic"]))
 }
 
 fn timed<T>(times: &mut Vec<String>, phase: &str, work: impl FnOnce() -> T) -> T {
