@@ -1229,38 +1229,162 @@ __GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_S
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 __GPU_RS_API void __gpu_tile_sort_by_key_u32(__GPU_RS_FLAT uint32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32);
 
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 __GPU_RS_API void __gpu_tile_sort_by_key_u64(__GPU_RS_FLAT uint64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64);
 
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 __GPU_RS_API void __gpu_tile_sort_by_key_i32(__GPU_RS_FLAT int32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32);
 
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 __GPU_RS_API void __gpu_tile_sort_by_key_i64(__GPU_RS_FLAT int64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64);
 
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 __GPU_RS_API void __gpu_tile_sort_by_key_f32(__GPU_RS_FLAT float *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32);
 
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 __GPU_RS_API void __gpu_tile_sort_by_key_f64(__GPU_RS_FLAT double *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64);
+
+// Replaces each of `count` values by its sum over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_add_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_u32);
+
+// Replaces each of `count` values by its sum over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_add_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_u64);
+
+// Replaces each of `count` values by its sum over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_add_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_f32);
+
+// Replaces each of `count` values by its sum over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_add_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_f64);
+
+// Replaces each of `count` values by its least value over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_min_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_u32);
+
+// Replaces each of `count` values by its least value over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_min_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_u64);
+
+// Replaces each of `count` values by its least value over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_min_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_i32);
+
+// Replaces each of `count` values by its least value over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_min_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_i64);
+
+// Replaces each of `count` values by its greatest value over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_max_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_u32);
+
+// Replaces each of `count` values by its greatest value over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_max_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_u64);
+
+// Replaces each of `count` values by its greatest value over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_max_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_i32);
+
+// Replaces each of `count` values by its greatest value over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_max_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_i64);
+
+// Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_minnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32);
+
+// Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_minnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64);
+
+// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_maxnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32);
+
+// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API void __gpu_tile_batch_maxnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64);
+
+#if !defined(__OPENCL_C_VERSION__)
+// Replaces `*value` by the tile's values, joined by `combine` in the pairwise tree.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API
+void __gpu_tile_reduce_with(__GPU_RS_FLAT void *__value,
+                            uint32_t __size,
+                            __gpu_combine_t __combine,
+                            __GPU_RS_FLAT void *__context,
+                            uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_reduce_with); __GPU_RS_API void __gpu_tile_reduce_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context, uint32_t __width) __GPU_RS_AT_MOST(64);
+#endif
+
+#if !defined(__OPENCL_C_VERSION__)
+// Replaces `*value` by those of the tile's lanes up to this one, joined by `combine`.
+//
+// # Safety
+// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+__GPU_RS_API
+void __gpu_tile_scan_with(__GPU_RS_FLAT void *__value,
+                          uint32_t __size,
+                          __gpu_combine_t __combine,
+                          __GPU_RS_FLAT void *__context,
+                          uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_scan_with); __GPU_RS_API void __gpu_tile_scan_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context, uint32_t __width) __GPU_RS_AT_MOST(64);
+#endif
 
 // The sum of `x` over all threads of the block.
 //
@@ -1417,6 +1541,446 @@ __GPU_RS_API float __gpu_block_scan_add_f32(float __x) __GPU_RS_SYMBOL(__gpu_blo
 // # Safety
 // Every thread of the block makes this call.
 __GPU_RS_API double __gpu_block_scan_add_f64(double __x) __GPU_RS_SYMBOL(__gpu_block_scan_add_f64);
+
+// The bitwise and of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint32_t __gpu_block_scan_and_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_and_u32);
+
+// The bitwise and of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint64_t __gpu_block_scan_and_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_and_u64);
+
+// The bitwise or of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint32_t __gpu_block_scan_or_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_or_u32);
+
+// The bitwise or of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint64_t __gpu_block_scan_or_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_or_u64);
+
+// The bitwise exclusive or of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint32_t __gpu_block_scan_xor_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_xor_u32);
+
+// The bitwise exclusive or of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint64_t __gpu_block_scan_xor_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_xor_u64);
+
+// The least value of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint32_t __gpu_block_scan_min_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_min_u32);
+
+// The least value of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint64_t __gpu_block_scan_min_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_min_u64);
+
+// The least value of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API int32_t __gpu_block_scan_min_i32(int32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_min_i32);
+
+// The least value of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API int64_t __gpu_block_scan_min_i64(int64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_min_i64);
+
+// The greatest value of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint32_t __gpu_block_scan_max_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_max_u32);
+
+// The greatest value of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint64_t __gpu_block_scan_max_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_max_u64);
+
+// The greatest value of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API int32_t __gpu_block_scan_max_i32(int32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_max_i32);
+
+// The greatest value of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API int64_t __gpu_block_scan_max_i64(int64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_max_i64);
+
+// The least value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API float __gpu_block_scan_minnum_f32(float __x) __GPU_RS_SYMBOL(__gpu_block_scan_minnum_f32);
+
+// The least value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API double __gpu_block_scan_minnum_f64(double __x) __GPU_RS_SYMBOL(__gpu_block_scan_minnum_f64);
+
+// The greatest value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API float __gpu_block_scan_maxnum_f32(float __x) __GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f32);
+
+// The greatest value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API double __gpu_block_scan_maxnum_f64(double __x) __GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f64);
+
+// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API uint32_t __gpu_block_exclusive_scan_add_u32(uint32_t __x, __GPU_RS_FLAT uint32_t *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u32);
+
+// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API uint64_t __gpu_block_exclusive_scan_add_u64(uint64_t __x, __GPU_RS_FLAT uint64_t *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u64);
+
+// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API float __gpu_block_exclusive_scan_add_f32(float __x, __GPU_RS_FLAT float *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f32);
+
+// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API double __gpu_block_exclusive_scan_add_f64(double __x, __GPU_RS_FLAT double *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f64);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_add_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_add_u32);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_add_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_add_u64);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_add_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_add_f32);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_add_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_add_f64);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_and_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_and_u32);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_and_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_and_u64);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_or_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_or_u32);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_or_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_or_u64);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_xor_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u32);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_xor_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u64);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_min_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_min_u32);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_min_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_min_u64);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_min_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_min_i32);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_min_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_min_i64);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_max_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_max_u32);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_max_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_max_u64);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_max_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_max_i32);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_max_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_max_i64);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_minnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f32);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_minnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f64);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_maxnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f32);
+
+// Scans `count` values of each thread in place. They follow those of the thread before.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_scan_items_maxnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f64);
+
+// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_exclusive_scan_items_add_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, __GPU_RS_FLAT uint32_t *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_u32);
+
+// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_exclusive_scan_items_add_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, __GPU_RS_FLAT uint64_t *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_u64);
+
+// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_exclusive_scan_items_add_f32(__GPU_RS_FLAT float *__values, uint32_t __count, __GPU_RS_FLAT float *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_f32);
+
+// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_exclusive_scan_items_add_f64(__GPU_RS_FLAT double *__values, uint32_t __count, __GPU_RS_FLAT double *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_f64);
+
+// Replaces each of `count` values by its sum over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_add_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_add_u32);
+
+// Replaces each of `count` values by its sum over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_add_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_add_u64);
+
+// Replaces each of `count` values by its sum over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_add_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_add_f32);
+
+// Replaces each of `count` values by its sum over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_add_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_add_f64);
+
+// Replaces each of `count` values by its least value over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_min_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_min_u32);
+
+// Replaces each of `count` values by its least value over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_min_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_min_u64);
+
+// Replaces each of `count` values by its least value over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_min_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_min_i32);
+
+// Replaces each of `count` values by its least value over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_min_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_min_i64);
+
+// Replaces each of `count` values by its greatest value over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_max_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_max_u32);
+
+// Replaces each of `count` values by its greatest value over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_max_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_max_u64);
+
+// Replaces each of `count` values by its greatest value over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_max_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_max_i32);
+
+// Replaces each of `count` values by its greatest value over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_max_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_max_i64);
+
+// Replaces each of `count` values by its least value, skipping quiet NaNs, over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_minnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_minnum_f32);
+
+// Replaces each of `count` values by its least value, skipping quiet NaNs, over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_minnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_minnum_f64);
+
+// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_maxnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f32);
+
+// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the block.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_batch_maxnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f64);
+
+#if !defined(__OPENCL_C_VERSION__)
+// Replaces `*value` by all threads' values, joined by `combine` in the pairwise tree.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API
+void __gpu_block_reduce_with(__GPU_RS_FLAT void *__value,
+                             uint32_t __size,
+                             __gpu_combine_t __combine,
+                             __GPU_RS_FLAT void *__context)
+__GPU_RS_SYMBOL(__gpu_block_reduce_with); __GPU_RS_API void __gpu_block_reduce_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context) __GPU_RS_AT_MOST(32);
+#endif
+
+#if !defined(__OPENCL_C_VERSION__)
+// Replaces `*value` by those of the threads up to this one, joined by `combine`.
+//
+// # Safety
+// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+__GPU_RS_API
+void __gpu_block_scan_with(__GPU_RS_FLAT void *__value,
+                           uint32_t __size,
+                           __gpu_combine_t __combine,
+                           __GPU_RS_FLAT void *__context)
+__GPU_RS_SYMBOL(__gpu_block_scan_with); __GPU_RS_API void __gpu_block_scan_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context) __GPU_RS_AT_MOST(32);
+#endif
+
+// The `x` of one thread of the block, which all name.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint32_t __gpu_block_broadcast_u32(uint32_t __x, uint32_t __flat_thread_id) __GPU_RS_SYMBOL(__gpu_block_broadcast_u32);
+
+// The `x` of one thread of the block, which all name.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API uint64_t __gpu_block_broadcast_u64(uint64_t __x, uint32_t __flat_thread_id) __GPU_RS_SYMBOL(__gpu_block_broadcast_u64);
+
+// The `x` of one thread of the block, which all name.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API float __gpu_block_broadcast_f32(float __x, uint32_t __flat_thread_id) __GPU_RS_SYMBOL(__gpu_block_broadcast_f32);
+
+// The `x` of one thread of the block, which all name.
+//
+// # Safety
+// Every thread of the block makes this call.
+__GPU_RS_API double __gpu_block_broadcast_f64(double __x, uint32_t __flat_thread_id) __GPU_RS_SYMBOL(__gpu_block_broadcast_f64);
+
+// Promises the size of every block, so that later sizes, ids and block functions fold.
+//
+// # Safety
+// Every block of the launch has this size, so none is partial.
+__GPU_RS_API void __gpu_assume_block_size(uint32_t __x, uint32_t __y, uint32_t __z) __GPU_RS_SYMBOL(__gpu_assume_block_size);
 
 // Waits for the lanes, and makes their earlier memory accesses visible to each other.
 //

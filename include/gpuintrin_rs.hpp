@@ -1,8 +1,8 @@
 // gpuintrin-rs for C++11 and later, HIP and CUDA: gpuintrin_rs.h's functions without type suffixes.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// `gpuintrin::NAME` calls `__gpu_NAME_T`, and `gpuintrin::tile::NAME<WIDTH>` its `__gpu_tile_` kin, with
-// their contracts. No standard header is needed.
+// `gpuintrin::NAME` calls `__gpu_NAME_T`, and `gpuintrin::tile::NAME<WIDTH>` and `gpuintrin::block::NAME`
+// their `__gpu_tile_` and `__gpu_block_` kin, with their contracts. No standard header is needed.
 
 #ifndef __GPUINTRIN_RS_HPP
 #define __GPUINTRIN_RS_HPP
@@ -20,19 +20,11 @@
 #define __GPU_RS_INLINE __attribute__((__always_inline__)) inline
 #endif
 
-// CUDA's pairs of 16-bit floats are plain bits too, but have copy constructors of their own.
-#ifdef __CUDA__
-struct __half2;
-struct __nv_bfloat162;
-#define __GPU_RS_IS_PAIR(_Tp) (__is_same(_Tp, ::__half2) || __is_same(_Tp, ::__nv_bfloat162))
-#else
-#define __GPU_RS_IS_PAIR(_Tp) false
-#endif
+#include "gpuintrin_rs/values.hpp"
 
 // Moving values, of any trivially copyable type, as 32-bit words.
 #define __GPU_RS_EACH_WORD(call)                                                                   \
-  static_assert(__is_trivially_copyable(_Tp) || __GPU_RS_IS_PAIR(_Tp),                             \
-                "only a trivially copyable type can change lanes");                                \
+  static_assert(__is_plain<_Tp>::__value, "only a trivially copyable type can change lanes");      \
   uint32_t __words[(sizeof(_Tp) + 3) / 4] = {};                                                    \
   __builtin_memcpy(__words, __builtin_addressof(__x), sizeof(_Tp));                                \
   for (uint32_t & __word : __words)                                                                \
@@ -63,10 +55,11 @@ template <unsigned _Lanes> struct __tile_width {
 #include "gpuintrin_rs/overloads.hpp"
 } // namespace gpuintrin
 
+#include "gpuintrin_rs/own_types.hpp"
+
 #undef __GPU_RS_EACH_WORD
 #undef __GPU_RS_INLINE
 #undef __GPU_RS_IN_CUDAS_ORDER
-#undef __GPU_RS_IS_PAIR
 
 #endif
 #endif

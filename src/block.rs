@@ -6,6 +6,7 @@
 //! [`sync_shared`] alone pass without threads that have exited, but a CPU launch reports that too.
 //!
 //! A block may have any shape and size, and calls may follow each other without a barrier between.
+//! They are faster after [`assume_block_size`](crate::grid::assume_block_size).
 //!
 //! ```
 //! use gpuintrin::op::{Add, Max};
@@ -23,10 +24,12 @@
 //! # Ok::<(), gpuintrin::cpu::Error>(())
 //! ```
 
+use bytemuck::NoUninit;
+
 use crate::algorithm::block;
-use crate::backend::{Active, Backend};
+use crate::backend::{Active, Backend, MAX_VALUE};
 use crate::op::Operator;
-use crate::types::Number;
+use crate::types::{Items, Operand, Packed};
 
 /// Waits for the block's threads, and makes their earlier memory accesses visible to each other.
 ///
@@ -95,10 +98,13 @@ pub unsafe fn sync_all(condition: bool) -> bool {
 /// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn reduce<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
+pub unsafe fn reduce<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
     Active::note_caller();
-    // SAFETY: the caller owes the same.
-    T::narrow(unsafe { block::reduce::<Active, _>(value.widen(), O::KIND) })
+    value.map_parts(
+        #[inline(always)]
+        // SAFETY: the caller owes the same.
+        |part| unsafe { block::reduce::<Active, _>(part, O::KIND) },
+    )
 }
 
 /// Combines this thread's value with those of all threads before it in flat order.
@@ -110,8 +116,164 @@ pub unsafe fn reduce<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
 /// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn scan<T: Number, O: Operator<T>>(value: T, _operator: O) -> T {
+pub unsafe fn scan<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
     Active::note_caller();
-    // SAFETY: the caller owes the same.
-    T::narrow(unsafe { block::scan::<Active, _>(value.widen(), O::KIND) })
+    value.map_parts(
+        #[inline(always)]
+        // SAFETY: the caller owes the same.
+        |part| unsafe { block::scan::<Active, _>(part, O::KIND) },
+    )
+}
+
+/// The sum of the values of all threads before this one, and the sum of all. The first thread gets 0.
+///
+/// Threads holding 1, 2 and 4 get `(0, 7)`, `(1, 7)` and `(3, 7)`. Floats round as in [`scan`].
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn exclusive_sum<T: Operand>(mut value: T) -> (T, T) {
+    Active::note_caller();
+    let mut total = value;
+    T::each_index(
+        #[inline(always)]
+        |index| {
+            // SAFETY: the caller owes the same.
+            let (before, of_all) = unsafe { block::exclusive_sum::<Active, _>(value.part(index)) };
+            value.set_part(index, before);
+            total.set_part(index, of_all);
+        },
+    );
+    (value, total)
+}
+
+/// [`scan`] of several items in each thread, which follow those of the thread before.
+///
+/// ```
+/// use gpuintrin::{block, cpu::Launch, grid, op::Add};
+///
+/// Launch::new(1, 2).run(|| {
+///     let id = grid::flat_thread_id() as usize;
+///     let items = [[1, 2], [4, 8]][id];
+///     // SAFETY: every thread makes these calls.
+///     unsafe {
+///         assert_eq!(block::scan_items(items, Add), [[1, 3], [7, 15]][id]);
+///         assert_eq!(block::exclusive_sum_items(items), ([[0, 1], [3, 7]][id], 15));
+///         assert_eq!(block::batch(items, Add), [5, 10]);
+///     }
+/// })?;
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn scan_items<T: Operand, O: Operator<T>, const N: usize>(
+    items: [T; N],
+    _operator: O,
+) -> [T; N] {
+    Active::note_caller();
+    T::edit_parts(
+        items,
+        #[inline(always)]
+        // SAFETY: the caller owes the same.
+        |_, parts| unsafe { block::scan_items::<Active, _>(Items::of(parts), O::KIND) },
+    )
+}
+
+/// [`exclusive_sum`] of several items in each thread, as in [`scan_items`].
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn exclusive_sum_items<T: Operand, const N: usize>(items: [T; N]) -> ([T; N], T) {
+    Active::note_caller();
+    let mut total = T::zeroed();
+    let sums = T::edit_parts(
+        items,
+        #[inline(always)]
+        |index, parts| {
+            // SAFETY: the caller owes the same.
+            total.set_part(index, unsafe {
+                block::exclusive_sum_items::<Active, _>(Items::of(parts))
+            });
+        },
+    );
+    (sums, total)
+}
+
+/// [`reduce`] of each of `values`, with the same bits. They share their barriers.
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
+    values: [T; N],
+    _operator: O,
+) -> [T; N] {
+    Active::note_caller();
+    T::edit_parts(
+        values,
+        #[inline(always)]
+        // SAFETY: the caller owes the same.
+        |_, parts| unsafe { block::batch::<Active, _>(Items::of(parts), O::KIND) },
+    )
+}
+
+/// [`reduce`] with any associative operator, and any type of up to 32 bytes, in the same pairwise tree.
+///
+/// `combine` gets the values of two runs of threads that meet, the lower one first, so it need not
+/// commute. Any thread may call it. A larger type does not compile:
+///
+/// ```compile_fail,E0080
+/// unsafe { gpuintrin::block::reduce_with([0_u32; 9], |lower, _| lower) };
+/// ```
+///
+/// # Safety
+/// The [block contract](self#the-block-contract). `combine` must not use other threads itself.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn reduce_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) -> T {
+    Active::note_caller();
+    // SAFETY: the caller owes the same, so no thread gets junk.
+    unsafe { block::reduce_with::<Active, T>(pack(value), &combine).unpack() }
+}
+
+/// [`scan`] with any associative operator, and any type of up to 32 bytes, as in [`reduce_with`].
+///
+/// # Safety
+/// The [block contract](self#the-block-contract). `combine` must not use other threads itself.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn scan_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) -> T {
+    Active::note_caller();
+    // SAFETY: the caller owes the same, so no thread gets junk.
+    unsafe { block::scan_with::<Active, T>(pack(value), &combine).unpack() }
+}
+
+/// The `value`, of up to 32 bytes, of the thread with this [flat id](crate::grid::flat_thread_id).
+///
+/// # Safety
+/// The [block contract](self#the-block-contract). All threads name the same one, and it exists.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn broadcast<T: NoUninit>(value: T, flat_thread_id: u32) -> T {
+    Active::note_caller();
+    // SAFETY: the caller owes the same, so no thread gets junk.
+    unsafe { block::broadcast::<Active, T>(pack(value), flat_thread_id).unpack() }
+}
+
+#[inline(always)]
+fn pack<T: NoUninit>(value: T) -> Packed<T> {
+    const {
+        assert!(
+            size_of::<T>() <= MAX_VALUE,
+            "a block function takes a value of at most 32 bytes; split it, or use shared memory"
+        );
+    }
+    Packed::new(value)
 }

@@ -36,6 +36,29 @@ pub fn num_threads() -> Dim3 {
     Active::num_threads()
 }
 
+/// Promises that every block of the launch has this size. The sizes, ids and [`block`](crate::block)
+/// functions that follow in the same function, and in those inlined into it, then fold.
+///
+/// ```
+/// use gpuintrin::cpu::{ErrorKind, Launch};
+///
+/// // SAFETY: a CPU launch checks the promise.
+/// let kernel = || unsafe { gpuintrin::grid::assume_block_size([16, 8]) };
+/// Launch::new(1, [16, 8]).run(kernel)?;
+/// assert_eq!(Launch::new(1, 128).run(kernel).unwrap_err().kind(), ErrorKind::WrongBlockSize);
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
+///
+/// # Safety
+/// The promise holds, and so no block is partial.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn assume_block_size(size: impl Into<Dim3>) {
+    Active::note_caller();
+    // SAFETY: the caller owes the same.
+    unsafe { Active::assume_block_size(size.into()) }
+}
+
 /// The grid's size in blocks, a partial last block included.
 #[inline(always)]
 pub fn num_blocks() -> Dim3 {

@@ -32,6 +32,7 @@
 //!
 //! # Features
 //! - `cpu`: the module [`cpu`], which needs `std`. A build for a GPU ignores it.
+//! - `half`: reductions, scans and sorts of that crate's `f16` and `bf16`; see [`Operand`].
 //! - `panic-handler`: a panic on a GPU traps, which fails the launch. Without it, a crate that can
 //!   panic needs a `#[panic_handler]` of its own. A build for a CPU ignores it.
 #![no_std]
@@ -58,6 +59,7 @@ mod kernel;
 mod mask;
 pub mod memory;
 pub mod op;
+mod raw;
 mod shared;
 pub mod thread;
 pub mod tile;
@@ -77,11 +79,12 @@ pub use buffer::{Buffer, HasAtomic, Index};
 pub use bytemuck;
 pub use kernel::{Argument, ByValue};
 pub use mask::LaneMask;
-pub use types::{Dim3, Number, Width};
+pub use types::{Dim3, Number, Operand, Width};
 
-/// What the macros expand to. It may change in any release.
+/// What the macros expand to, and what the C exports need. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::kernel::FromParameters;
+    pub use crate::raw::*;
     pub use crate::shared::Shared;
 }

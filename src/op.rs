@@ -1,6 +1,6 @@
 //! The operators of reductions and scans.
 
-use crate::types::{Integer, Kind, Number};
+use crate::types::{Integer, Kind, Operand};
 
 /// An operator that can reduce or scan values of type `T`.
 #[diagnostic::on_unimplemented(
@@ -48,4 +48,4 @@ macro_rules! operators {
         impl<T: $operands> Operator<T> for $name {}
     )*};
 }
-operators!(Add: Number, Min: Number, Max: Number, And: Integer, Or: Integer, Xor: Integer);
+operators!(Add: Operand, Min: Operand, Max: Operand, And: Integer, Or: Integer, Xor: Integer);

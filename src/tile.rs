@@ -29,21 +29,28 @@
 //! # Ok::<(), gpuintrin::cpu::Error>(())
 //! ```
 
+use bytemuck::NoUninit;
+
 use crate::algorithm::tile::{self, CALLERS};
-use crate::algorithm::wave;
+use crate::algorithm::{batch, own, wave};
 use crate::backend::{Active, Backend};
 use crate::op::Operator;
 use crate::types::lanes::Direction;
-use crate::types::{Kind, Number, Width};
+use crate::types::{Items, Kind, Number, Operand, Packed, Width};
 
 /// Starts a call, and gives the number of lanes in a tile.
 #[inline(always)]
 #[track_caller]
-fn lanes_in(width: Width) -> u32 {
+pub(crate) fn lanes_in(width: Width) -> u32 {
     Active::note_caller();
     let lanes = width.within(Active::num_lanes());
     Active::note_tiles(lanes);
     lanes
+}
+
+#[inline(always)]
+pub(crate) fn position_in(lanes: u32) -> u32 {
+    Active::lane_id() & (lanes - 1)
 }
 
 /// The tile's lanes whose `condition` is true, with its first lane in bit 0.
@@ -86,10 +93,87 @@ pub unsafe fn all(condition: bool, width: Width) -> bool {
 /// The [tile contract](self#the-tile-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn reduce<T: Number, O: Operator<T>>(value: T, _operator: O, width: Width) -> T {
+pub unsafe fn reduce<T: Operand, O: Operator<T>>(value: T, _operator: O, width: Width) -> T {
     let width = lanes_in(width);
-    // SAFETY: the caller owes the same.
-    T::narrow(unsafe { wave::reduce::<Active, _>(CALLERS, value.widen(), O::KIND, width) })
+    value.map_parts(
+        #[inline(always)]
+        // SAFETY: the caller owes the same.
+        |part| unsafe { wave::reduce::<Active, _>(CALLERS, part, O::KIND, width) },
+    )
+}
+
+/// [`reduce`] of each of `values`, with the same bits. On NVIDIA they share their shuffles.
+///
+/// ```
+/// use gpuintrin::{Width, cpu::Launch, grid, op::Add, tile};
+///
+/// Launch::new(1, 8).run(|| {
+///     let x = grid::lane_id() as f32;
+///     // SAFETY: no lane has branched away.
+///     assert_eq!(unsafe { tile::batch([x, x * x], Add, Width::of::<8>()) }, [28.0, 140.0]);
+/// })?;
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
+    values: [T; N],
+    _operator: O,
+    width: Width,
+) -> [T; N] {
+    let width = lanes_in(width);
+    T::edit_parts(
+        values,
+        #[inline(always)]
+        // SAFETY: the caller owes the same.
+        |_, parts| unsafe { batch::reduce::<Active, _>(Items::of(parts), O::KIND, width) },
+    )
+}
+
+/// [`reduce`] with any type and any associative operator, in the same pairwise tree.
+///
+/// `combine` gets the values of two runs of lanes that meet, the lower one first, so it need not commute.
+///
+/// ```
+/// use gpuintrin::{Width, cpu::Launch, grid, tile};
+///
+/// // A number's digits, and the power of ten that they fill.
+/// let append = |[digits, power]: [u32; 2], [more, by]: [u32; 2]| [digits * by + more, power * by];
+/// Launch::new(1, 4).run(|| {
+///     let (lane, width) = (grid::lane_id(), Width::of::<4>());
+///     // SAFETY: no lane has branched away.
+///     unsafe {
+///         assert_eq!(tile::reduce_with([lane + 1, 10], append, width)[0], 1234);
+///         assert_eq!(tile::scan_with([lane + 1, 10], append, width)[0], [1, 12, 123, 1234][lane as usize]);
+///     }
+/// })?;
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract). `combine` must not use other lanes itself.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn reduce_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T, width: Width) -> T {
+    // SAFETY: the caller owes the same, so no lane gets junk.
+    unsafe { own::reduce::<Active, T>(Packed::new(value), &combine, lanes_in(width)).unpack() }
+}
+
+/// [`scan`] with any type and any associative operator, as in [`reduce_with`].
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract). `combine` must not use other lanes itself.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn scan_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T, width: Width) -> T {
+    let lanes = lanes_in(width);
+    // SAFETY: the caller owes the same, so no lane gets junk.
+    unsafe {
+        own::scan::<Active, T>(Packed::new(value), &combine, position_in(lanes), lanes).unpack()
+    }
 }
 
 /// Combines this lane's value with those of the tile's lanes below it: an inclusive scan.
@@ -98,10 +182,13 @@ pub unsafe fn reduce<T: Number, O: Operator<T>>(value: T, _operator: O, width: W
 /// The [tile contract](self#the-tile-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn scan<T: Number, O: Operator<T>>(value: T, _operator: O, width: Width) -> T {
+pub unsafe fn scan<T: Operand, O: Operator<T>>(value: T, _operator: O, width: Width) -> T {
     let (from, width) = (Direction::Prefix, lanes_in(width));
-    // SAFETY: the caller owes the same.
-    T::narrow(unsafe { wave::scan::<Active, _>(CALLERS, value.widen(), O::KIND, from, width) })
+    value.map_parts(
+        #[inline(always)]
+        // SAFETY: the caller owes the same.
+        |part| unsafe { wave::scan::<Active, _>(CALLERS, part, O::KIND, from, width) },
+    )
 }
 
 /// The sum of the values of the tile's lanes below this one. The first lane gets 0.
@@ -110,9 +197,13 @@ pub unsafe fn scan<T: Number, O: Operator<T>>(value: T, _operator: O, width: Wid
 /// The [tile contract](self#the-tile-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn exclusive_sum<T: Number>(value: T, width: Width) -> T {
-    // SAFETY: the caller owes the same.
-    T::narrow(unsafe { tile::exclusive_sum::<Active, _>(value.widen(), lanes_in(width)) })
+pub unsafe fn exclusive_sum<T: Operand>(value: T, width: Width) -> T {
+    let width = lanes_in(width);
+    value.map_parts(
+        #[inline(always)]
+        // SAFETY: the caller owes the same.
+        |part| unsafe { tile::exclusive_sum::<Active, _>(part, width) },
+    )
 }
 
 /// The position in the tile of the first lane with the least value. Quiet NaNs are skipped, and a tile
@@ -147,7 +238,7 @@ pub unsafe fn argmax<T: Number>(value: T, width: Width) -> u32 {
 #[track_caller]
 pub unsafe fn sort<T: Number>(key: T, width: Width) -> T {
     // SAFETY: the caller owes the same.
-    T::narrow(unsafe { tile::sort::<Active, _>(key.widen(), None, lanes_in(width)) }.0)
+    T::from_key(unsafe { tile::sort::<Active, _>(key.to_key(), None, lanes_in(width)) }.0)
 }
 
 /// [`sort`], in which each `value` moves with its key. Equal keys are ordered by their values, so with
@@ -160,6 +251,6 @@ pub unsafe fn sort<T: Number>(key: T, width: Width) -> T {
 pub unsafe fn sort_by_key<T: Number>(key: T, value: u32, width: Width) -> (T, u32) {
     let width = lanes_in(width);
     // SAFETY: the caller owes the same.
-    let (key, value) = unsafe { tile::sort::<Active, _>(key.widen(), Some(value), width) };
-    (T::narrow(key), value.unwrap_or_default())
+    let (key, value) = unsafe { tile::sort::<Active, _>(key.to_key(), Some(value), width) };
+    (T::from_key(key), value.unwrap_or_default())
 }

@@ -203,7 +203,7 @@ shuffles! {
 pub unsafe fn match_any<T: Number>(mask: LaneMask, value: T) -> LaneMask {
     Active::note_caller();
     // SAFETY: the caller owes the same.
-    LaneMask::from_bits(unsafe { matching::any::<Active, _>(mask.bits(), value.widen()) })
+    LaneMask::from_bits(unsafe { matching::any::<Active, _>(mask.bits(), value.to_key()) })
 }
 
 /// The lanes that take part if all their values have the same bits, else no lane.
@@ -215,7 +215,7 @@ pub unsafe fn match_any<T: Number>(mask: LaneMask, value: T) -> LaneMask {
 pub unsafe fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
     Active::note_caller();
     // SAFETY: the caller owes the same.
-    LaneMask::from_bits(unsafe { matching::all::<Active, _>(mask.bits(), value.widen()) })
+    LaneMask::from_bits(unsafe { matching::all::<Active, _>(mask.bits(), value.to_key()) })
 }
 
 /// Combines the values of all lanes of `mask`, and gives each the result.

@@ -2,10 +2,11 @@
 
 use core::ffi::{c_int, c_void};
 
+use gpuintrin::__private::{self as raw, Combine};
 use gpuintrin::memory::{self, Scope};
 use gpuintrin::{LaneMask, Width, block, grid, op, thread, tile, wave};
 
-use crate::{along, lanes};
+use crate::{along, lanes, with_total};
 
 /// The grid's size in blocks along x, a partial last block included.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks_x)
@@ -2468,7 +2469,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_f64(__x: f64, __width: u32) -> f64 {
 /// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_u32(
@@ -2485,7 +2486,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u32(
 /// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_u64(
@@ -2502,7 +2503,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u64(
 /// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_i32(
@@ -2519,7 +2520,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i32(
 /// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_i64(
@@ -2536,7 +2537,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i64(
 /// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_f32(
@@ -2553,7 +2554,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f32(
 /// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values. Otherwise as for `__gpu_tile_any`.
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
@@ -2564,6 +2565,250 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
     // SAFETY: the caller owes the same.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
+    }
+}
+
+/// Replaces each of `count` values by its sum over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_add_u32(__values: *mut u32, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its sum over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_add_u64(__values: *mut u64, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its sum over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_add_f32(__values: *mut f32, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its sum over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_add_f64(__values: *mut f64, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its least value over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_min_u32(__values: *mut u32, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its least value over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_min_u64(__values: *mut u64, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its least value over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_min_i32(__values: *mut i32, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its least value over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_min_i64(__values: *mut i64, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its greatest value over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_max_u32(__values: *mut u32, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its greatest value over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_max_u64(__values: *mut u64, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its greatest value over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_max_i32(__values: *mut i32, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its greatest value over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_max_i64(__values: *mut i64, __count: u32, __width: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_minnum_f32(
+    __values: *mut f32,
+    __count: u32,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_minnum_f64(
+    __values: *mut f64,
+    __count: u32,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f32(
+    __values: *mut f32,
+    __count: u32,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f64(
+    __values: *mut f64,
+    __count: u32,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
+}
+
+/// Replaces `*value` by the tile's values, joined by `combine` in the pairwise tree.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_reduce_with); __GPU_RS_API void __gpu_tile_reduce_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context, uint32_t __width) __GPU_RS_AT_MOST(64)
+#[cfg(not(opencl))]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_reduce_with(
+    __value: *mut c_void,
+    __size: u32,
+    __combine: Combine,
+    __context: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        raw::tile_reduce_with(
+            __value,
+            __size,
+            __combine,
+            __context,
+            Width::new_unchecked(__width),
+        )
+    }
+}
+
+/// Replaces `*value` by those of the tile's lanes up to this one, joined by `combine`.
+///
+/// # Safety
+/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_scan_with); __GPU_RS_API void __gpu_tile_scan_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context, uint32_t __width) __GPU_RS_AT_MOST(64)
+#[cfg(not(opencl))]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_scan_with(
+    __value: *mut c_void,
+    __size: u32,
+    __combine: Combine,
+    __context: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        raw::tile_scan_with(
+            __value,
+            __size,
+            __combine,
+            __context,
+            Width::new_unchecked(__width),
+        )
     }
 }
 
@@ -2851,6 +3096,815 @@ pub unsafe extern "C" fn __gpu_block_scan_add_f32(__x: f32) -> f32 {
 pub unsafe extern "C" fn __gpu_block_scan_add_f64(__x: f64) -> f64 {
     // SAFETY: the caller owes the same.
     unsafe { block::scan(__x, op::Add) }
+}
+
+/// The bitwise and of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_and_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_and_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::And) }
+}
+
+/// The bitwise and of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_and_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_and_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::And) }
+}
+
+/// The bitwise or of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_or_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_or_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Or) }
+}
+
+/// The bitwise or of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_or_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_or_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Or) }
+}
+
+/// The bitwise exclusive or of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_xor_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_xor_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Xor) }
+}
+
+/// The bitwise exclusive or of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_xor_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_xor_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Xor) }
+}
+
+/// The least value of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_min_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Min) }
+}
+
+/// The least value of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_min_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Min) }
+}
+
+/// The least value of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_min_i32(__x: i32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Min) }
+}
+
+/// The least value of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_min_i64(__x: i64) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Min) }
+}
+
+/// The greatest value of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_max_u32(__x: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Max) }
+}
+
+/// The greatest value of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_max_u64(__x: u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Max) }
+}
+
+/// The greatest value of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_max_i32(__x: i32) -> i32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Max) }
+}
+
+/// The greatest value of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_max_i64(__x: i64) -> i64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Max) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_minnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_minnum_f32(__x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Min) }
+}
+
+/// The least value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_minnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_minnum_f64(__x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Min) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_maxnum_f32(__x: f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Max) }
+}
+
+/// The greatest value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_maxnum_f64(__x: f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::scan(__x, op::Max) }
+}
+
+/// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u32(__x: u32, __total: *mut u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { with_total(block::exclusive_sum(__x), __total) }
+}
+
+/// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u64(__x: u64, __total: *mut u64) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { with_total(block::exclusive_sum(__x), __total) }
+}
+
+/// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f32(__x: f32, __total: *mut f32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { with_total(block::exclusive_sum(__x), __total) }
+}
+
+/// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f64(__x: f64, __total: *mut f64) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { with_total(block::exclusive_sum(__x), __total) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_add_u32(__values: *mut u32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Add) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_add_u64(__values: *mut u64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Add) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_add_f32(__values: *mut f32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Add) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_add_f64(__values: *mut f64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Add) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_and_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_and_u32(__values: *mut u32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::And) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_and_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_and_u64(__values: *mut u64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::And) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_or_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_or_u32(__values: *mut u32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Or) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_or_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_or_u64(__values: *mut u64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Or) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_xor_u32(__values: *mut u32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Xor) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_xor_u64(__values: *mut u64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Xor) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_min_u32(__values: *mut u32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Min) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_min_u64(__values: *mut u64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Min) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_min_i32(__values: *mut i32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Min) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_min_i64(__values: *mut i64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Min) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_max_u32(__values: *mut u32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Max) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_max_u64(__values: *mut u64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Max) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_max_i32(__values: *mut i32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Max) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_max_i64(__values: *mut i64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Max) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f32(__values: *mut f32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Min) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f64(__values: *mut f64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Min) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f32(__values: *mut f32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Max) }
+}
+
+/// Scans `count` values of each thread in place. They follow those of the thread before.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f64(__values: *mut f64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::scan_items(__values, __count, op::Max) }
+}
+
+/// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_u32(
+    __values: *mut u32,
+    __count: u32,
+    __total: *mut u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
+}
+
+/// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_u64(
+    __values: *mut u64,
+    __count: u32,
+    __total: *mut u64,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
+}
+
+/// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f32(
+    __values: *mut f32,
+    __count: u32,
+    __total: *mut f32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
+}
+
+/// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f64(
+    __values: *mut f64,
+    __count: u32,
+    __total: *mut f64,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
+}
+
+/// Replaces each of `count` values by its sum over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_add_u32(__values: *mut u32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Add) }
+}
+
+/// Replaces each of `count` values by its sum over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_add_u64(__values: *mut u64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Add) }
+}
+
+/// Replaces each of `count` values by its sum over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_add_f32(__values: *mut f32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Add) }
+}
+
+/// Replaces each of `count` values by its sum over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_add_f64(__values: *mut f64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Add) }
+}
+
+/// Replaces each of `count` values by its least value over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_min_u32(__values: *mut u32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Min) }
+}
+
+/// Replaces each of `count` values by its least value over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_min_u64(__values: *mut u64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Min) }
+}
+
+/// Replaces each of `count` values by its least value over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_min_i32(__values: *mut i32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Min) }
+}
+
+/// Replaces each of `count` values by its least value over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_min_i64(__values: *mut i64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Min) }
+}
+
+/// Replaces each of `count` values by its greatest value over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_max_u32(__values: *mut u32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Max) }
+}
+
+/// Replaces each of `count` values by its greatest value over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_max_u64(__values: *mut u64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Max) }
+}
+
+/// Replaces each of `count` values by its greatest value over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_max_i32(__values: *mut i32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Max) }
+}
+
+/// Replaces each of `count` values by its greatest value over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_max_i64(__values: *mut i64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Max) }
+}
+
+/// Replaces each of `count` values by its least value, skipping quiet NaNs, over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_minnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_minnum_f32(__values: *mut f32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Min) }
+}
+
+/// Replaces each of `count` values by its least value, skipping quiet NaNs, over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_minnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_minnum_f64(__values: *mut f64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Min) }
+}
+
+/// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_maxnum_f32(__values: *mut f32, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Max) }
+}
+
+/// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the block.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_batch_maxnum_f64(__values: *mut f64, __count: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_batch(__values, __count, op::Max) }
+}
+
+/// Replaces `*value` by all threads' values, joined by `combine` in the pairwise tree.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_with); __GPU_RS_API void __gpu_block_reduce_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context) __GPU_RS_AT_MOST(32)
+#[cfg(not(opencl))]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_with(
+    __value: *mut c_void,
+    __size: u32,
+    __combine: Combine,
+    __context: *mut c_void,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_reduce_with(__value, __size, __combine, __context) }
+}
+
+/// Replaces `*value` by those of the threads up to this one, joined by `combine`.
+///
+/// # Safety
+/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_with); __GPU_RS_API void __gpu_block_scan_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context) __GPU_RS_AT_MOST(32)
+#[cfg(not(opencl))]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scan_with(
+    __value: *mut c_void,
+    __size: u32,
+    __combine: Combine,
+    __context: *mut c_void,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe { raw::block_scan_with(__value, __size, __combine, __context) }
+}
+
+/// The `x` of one thread of the block, which all name.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_broadcast_u32(__x: u32, __flat_thread_id: u32) -> u32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::broadcast(__x, __flat_thread_id) }
+}
+
+/// The `x` of one thread of the block, which all name.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_broadcast_u64(__x: u64, __flat_thread_id: u32) -> u64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::broadcast(__x, __flat_thread_id) }
+}
+
+/// The `x` of one thread of the block, which all name.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_broadcast_f32(__x: f32, __flat_thread_id: u32) -> f32 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::broadcast(__x, __flat_thread_id) }
+}
+
+/// The `x` of one thread of the block, which all name.
+///
+/// # Safety
+/// Every thread of the block makes this call.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_broadcast_f64(__x: f64, __flat_thread_id: u32) -> f64 {
+    // SAFETY: the caller owes the same.
+    unsafe { block::broadcast(__x, __flat_thread_id) }
+}
+
+/// Promises the size of every block, so that later sizes, ids and block functions fold.
+///
+/// # Safety
+/// Every block of the launch has this size, so none is partial.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_assume_block_size)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_assume_block_size(__x: u32, __y: u32, __z: u32) {
+    // SAFETY: the caller owes the same.
+    unsafe { grid::assume_block_size([__x, __y, __z]) }
 }
 
 /// Waits for the lanes, and makes their earlier memory accesses visible to each other.

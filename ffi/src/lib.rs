@@ -12,6 +12,17 @@ fn lanes(bits: u64) -> LaneMask {
     LaneMask::from_bits(bits)
 }
 
+/// # Safety
+/// `total` is null or can be written.
+#[inline(always)]
+unsafe fn with_total<R, T>((result, of_all): (R, T), total: *mut T) -> R {
+    if !total.is_null() {
+        // SAFETY: the caller owes the same.
+        unsafe { total.write(of_all) };
+    }
+    result
+}
+
 /// The component that C's `__GPU_X_DIM`, `__GPU_Y_DIM` or `__GPU_Z_DIM` names.
 #[inline(always)]
 fn along<T>(dim: c_int, value: Dim3<T>, otherwise: T) -> T {

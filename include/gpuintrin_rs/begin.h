@@ -72,6 +72,20 @@
 #define __GPU_RS_FLAT
 #endif
 
+// The caller's operator. It joins `*upper` onto `*lower`, and may take both to be aligned to 16 bytes.
+#ifndef __OPENCL_C_VERSION__
+typedef void (*__gpu_combine_t)(void *__lower, const void *__upper, void *__context);
+#endif
+
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wgcc-compat"
+#define __GPU_RS_AT_MOST(__bytes)                                                                  \
+  __attribute__((__diagnose_if__(__size > __bytes, "the value may have at most " #__bytes " bytes", "error")))
+#else
+#define __GPU_RS_AT_MOST(__bytes)
+#endif
+
 #pragma push_macro("bool")
 #undef bool
 #ifdef __cplusplus

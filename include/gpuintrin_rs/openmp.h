@@ -56,16 +56,16 @@ __GPU_RS_INLINE void __gpu_rs_check_anywhere(void) {
     __signed_by[1] = 0;
 }
 
-#define __GPU_RS_FOR(_Tp, __name, __parameters, __arguments)                                       \
+#define __GPU_RS_FOR(__return, _Tp, __name, __parameters, __arguments)                             \
   __GPU_RS_API _Tp __name##_unchecked __parameters __GPU_RS_SYMBOL(__name);
 #include "block_functions.h"
 #undef __GPU_RS_FOR
 
 // A call takes the variant that says the most about its place.
-#define __GPU_RS_FOR(_Tp, __name, __parameters, __arguments)                                       \
+#define __GPU_RS_FOR(__return, _Tp, __name, __parameters, __arguments)                             \
   __GPU_RS_INLINE _Tp __name __parameters {                                                        \
     __GPU_RS_CHECK();                                                                              \
-    return __name##_unchecked __arguments;                                                         \
+    __return __name##_unchecked __arguments;                                                       \
   }
 
 #pragma omp begin declare variant match(device = {kind(gpu)})

@@ -7,10 +7,11 @@
 use super::step::{Fold, Goal, Join, Step};
 use crate::backend::Backend;
 use crate::types::lanes::{self, Callers, Direction, Members};
+use crate::types::words::split;
 use crate::types::{Element, Kind, Pattern, Route};
 
 impl Fold<Kind> {
-    /// Also returns the lanes of this one's group, if the callers are named.
+    /// Also returns this lane's group, if the callers are named.
     ///
     /// # Safety
     /// `callers` is true.
@@ -19,9 +20,9 @@ impl Fold<Kind> {
         self,
         callers: Callers,
         value: T,
-    ) -> (T, u64) {
+    ) -> (T, Members) {
         if self.width == 1 {
-            return (value, 1 << B::lane_id());
+            return (value, self.group::<B>(!0, B::lane_id()));
         }
         let all = lanes::first(B::num_lanes());
         let mask = callers.mask() & all;
@@ -33,20 +34,27 @@ impl Fold<Kind> {
                 if !is_full && self.goal != Goal::Scan(Direction::Prefix) {
                     self.redo::<B, T>(&mut last, B::ballot(all, true), value);
                 }
-                return (self.operator.join::<B>(last), all);
+                return (
+                    self.operator.join::<B>(last),
+                    self.group::<B>(all, B::lane_id()),
+                );
             }
-            let (members, mut last) = if mask == all {
-                (B::ballot(all, true), self.by_ladder::<B, T>(value))
+            let mut group = self.group::<B>(mask, B::lane_id());
+            let (is_right, mut last) = if mask == all {
+                (B::ballot(all, true) == all, self.by_ladder::<B, T>(value))
             } else {
-                let named = self.group::<B>(mask, B::lane_id());
-                (B::ballot(mask, true), self.among::<B, T>(named, value))
+                // Groups that shuffled under their own masks would take turns.
+                group.callers = B::running();
+                (
+                    are_whole::<B>(mask, group.callers),
+                    self.among::<B, T>(group, value),
+                )
             };
             // The branch goes here, where the wave is waiting for its last shuffle anyway.
-            if members != mask {
-                self.redo::<B, T>(&mut last, members, value);
+            if !is_right {
+                group = self.redo::<B, T>(&mut last, B::ballot(mask, true), value);
             }
-            let group = self.group::<B>(members, B::lane_id());
-            (self.operator.join::<B>(last), group.mask)
+            (self.operator.join::<B>(last), group)
         }
     }
 
@@ -55,18 +63,24 @@ impl Fold<Kind> {
     /// # Safety
     /// All of `members`, and only they, call.
     #[inline(always)]
-    unsafe fn redo<B: Backend, T: Element>(self, last: &mut Step<T>, members: u64, value: T) {
+    unsafe fn redo<B: Backend, T: Element>(
+        self,
+        last: &mut Step<T>,
+        members: u64,
+        value: T,
+    ) -> Members {
         core::hint::cold_path();
         let members = self.group::<B>(members, B::cold_lane_id());
         // SAFETY: the members are the lanes that call.
         let right = unsafe { self.among::<B, T>(members, value) };
         (last.own, last.fetched) = (self.operator.join::<B>(right), T::identity(self.operator));
+        members
     }
 
     /// The tree, up to its last step.
     ///
     /// # Safety
-    /// The mask contract, with the members' mask.
+    /// The mask contract, with the mask of the members' callers.
     #[inline(always)]
     unsafe fn among<B: Backend, T: Element>(self, members: Members, value: T) -> Step<T> {
         self.last_step::<B, T>(
@@ -116,5 +130,24 @@ impl Fold<Kind> {
             last = step(self.operator.join::<B>(last), 1 << height);
         }
         last
+    }
+}
+
+/// Whether each of the `running` lanes has all of its group here, with the same `mask`.
+///
+/// # Safety
+/// The running lanes call, and each one's `mask` names it.
+#[inline(always)]
+unsafe fn are_whole<B: Backend>(mask: u64, running: u64) -> bool {
+    // In a loop, a named lane may be here for an earlier call. Some neighbours in the group then differ.
+    let below = mask & B::lanes_below();
+    let neighbour = B::highest_lane(if below != 0 { below } else { mask });
+    // SAFETY: the running lanes call.
+    unsafe {
+        let of_neighbour = |word| B::read_lane(running, word, neighbour, 64);
+        let (low, high) = split(mask);
+        let differs =
+            (of_neighbour(low) != low) | (B::num_lanes() > 32 && of_neighbour(high) != high);
+        !B::any(running, differs | (mask & running != mask))
     }
 }

@@ -1,10 +1,11 @@
 //! The algorithms, each written once over a back end, an element, an operator and a width.
 
+pub(crate) mod batch;
 pub(crate) mod block;
 mod ladder;
 pub(crate) mod matching;
+pub(crate) mod own;
 pub(crate) mod position;
-mod slots;
 mod step;
 #[cfg(all(test, cpu))]
 mod tests;

@@ -20,6 +20,11 @@ pub(crate) fn num_waves<B: Backend>() -> u32 {
 }
 
 #[inline(always)]
+pub(super) fn has_full_waves<B: Backend>() -> bool {
+    threads_in_block::<B>().is_multiple_of(B::num_lanes())
+}
+
+#[inline(always)]
 pub(super) fn threads_in_block<B: Backend>() -> u32 {
     let size = B::this_block_size();
     size.x * size.y * size.z

@@ -33,20 +33,32 @@ pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(value: T, width: u32)
     // SAFETY: the caller owes the same.
     unsafe {
         let inclusive = wave::scan::<B, T>(CALLERS, value, Kind::Add, Direction::Prefix, width);
-        if const { !T::FORMAT.is_float() } {
-            return T::from_raw(inclusive.to_raw().wrapping_sub(value.to_raw()));
-        }
-        // Subtracting a float would round, and make NaN of an infinity.
-        let (pattern, is_first) = (Pattern::Up, B::lane_id() & (width - 1) == 0);
-        let below = B::shuffle_among_all(
-            inclusive,
-            Route {
-                pattern,
-                n: 1,
-                width,
-            },
-        );
-        if is_first { T::zeroed() } else { below }
+        without_own::<B, T>(inclusive, value, Kind::Add, width, T::zeroed())
+    }
+}
+
+/// The exclusive scan that goes with an `inclusive` one. It starts from `first`, which changes nothing.
+///
+/// # Safety
+/// All lanes call that have not exited, and no run of `width` lanes has a gap.
+#[inline(always)]
+pub(super) unsafe fn without_own<B: Backend, T: Element>(
+    inclusive: T,
+    own: T,
+    kind: Kind,
+    width: u32,
+    first: T,
+) -> T {
+    if let Some(exclusive) = inclusive.without(kind, own) {
+        return exclusive;
+    }
+    let (pattern, n) = (Pattern::Up, 1);
+    // SAFETY: the caller owes the same.
+    let below = unsafe { B::shuffle_among_all(inclusive, Route { pattern, n, width }) };
+    if B::lane_id() & (width - 1) == 0 {
+        first
+    } else {
+        below
     }
 }
 
@@ -59,7 +71,7 @@ pub(crate) unsafe fn position_of<B: Backend, T: Element>(value: T, kind: Kind, w
     // SAFETY: the caller owes the same.
     let holders = unsafe {
         let extreme = wave::reduce::<B, T>(CALLERS, value, kind, width);
-        ballot::<B>(value.equals(extreme), width)
+        ballot::<B>(value == extreme, width)
     };
     if T::FORMAT.is_float() && holders == 0 {
         return 0;

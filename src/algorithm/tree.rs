@@ -13,12 +13,12 @@ use crate::types::lanes::{self, Direction, Members};
 use crate::types::words::map_words;
 
 impl<O> Fold<O> {
-    /// Asks who takes part, and climbs the tree. Also returns the lanes of this one's group.
+    /// Asks who takes part, and climbs the tree. Also returns this lane's group.
     ///
     /// # Safety
     /// The mask contract.
     #[inline(always)]
-    pub(super) unsafe fn by_tree<B: Backend, T: NoUninit>(self, mask: u64, value: T) -> (T, u64)
+    pub(super) unsafe fn by_tree<B: Backend, T: NoUninit>(self, mask: u64, value: T) -> (T, Members)
     where
         O: Join<T>,
     {
@@ -35,7 +35,7 @@ impl<O> Fold<O> {
                 self.operator.join::<B>(step)
             },
         );
-        (result, members.mask)
+        (result, members)
     }
 
     /// Those of `mask` that lie in the same run as `lane`.
@@ -44,13 +44,18 @@ impl<O> Fold<O> {
         if self.width != B::num_lanes() {
             mask &= lanes::first(self.width).wrapping_shl(lane & self.width.wrapping_neg());
         }
-        Members { mask, lane }
+        let callers = mask;
+        Members {
+            mask,
+            lane,
+            callers,
+        }
     }
 
     /// Fetches what joins sibling runs of `size` lanes, each of which is done.
     ///
     /// # Safety
-    /// The mask contract, with the members' mask. Unless any bits are a `T`, none has exited.
+    /// The mask contract, with the mask of the members' callers. Unless any bits are a `T`, none has exited.
     #[inline(always)]
     pub(super) unsafe fn tree_step<B: Backend, T: NoUninit>(
         self,
@@ -76,7 +81,7 @@ impl<O> Fold<O> {
         // SAFETY: all members call. The words are a member's, or else any will do.
         let fetched = unsafe {
             map_words(own, |word| {
-                B::read_lane(members.mask, word, source, 2 * size)
+                B::read_lane(members.callers, word, source, 2 * size)
             })
         };
         Step {

@@ -6,7 +6,7 @@ use bytemuck::NoUninit;
 
 use super::step::{Fold, Goal};
 use crate::backend::Backend;
-use crate::types::lanes::{Callers, Direction};
+use crate::types::lanes::{Callers, Direction, Members};
 use crate::types::words::map_words;
 use crate::types::{Element, Kind};
 
@@ -78,11 +78,12 @@ pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(mask: u64, value: T, 
     let (callers, from) = (Callers::Named(mask), Direction::Prefix);
     // SAFETY: the caller owes the mask contract, and any bits are a number.
     unsafe {
-        if const { !T::FORMAT.is_float() } {
-            let inclusive = scan::<B, T>(callers, value, Kind::Add, from, width);
-            return T::from_raw(inclusive.to_raw().wrapping_sub(value.to_raw()));
+        if const { !T::FORMAT.is_float() }
+            && let Some(sum) =
+                scan::<B, T>(callers, value, Kind::Add, from, width).without(Kind::Add, value)
+        {
+            return sum;
         }
-        // Subtracting a float would round, and make NaN of an infinity.
         B::exclusive_float_sum(
             mask,
             value,
@@ -91,16 +92,18 @@ pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(mask: u64, value: T, 
             |value| {
                 let scan = Fold::new(Kind::Add, Goal::Scan(from), width);
                 let (inclusive, members) = by_shuffles::<B, T>(scan, callers, value);
-                let below = members & B::lanes_below();
+                let below = members.mask & B::lanes_below();
                 let previous = B::highest_lane(below);
-                let sum = map_words(inclusive, |word| B::read_lane(members, word, previous, 64));
+                let sum = map_words(inclusive, |word| {
+                    B::read_lane(members.callers, word, previous, 64)
+                });
                 if below != 0 { sum } else { T::zeroed() }
             },
         )
     }
 }
 
-/// Also returns the lanes of this one's group, if the callers are named.
+/// Also returns this lane's group, if the callers are named.
 ///
 /// # Safety
 /// `callers` is true.
@@ -109,7 +112,7 @@ unsafe fn by_shuffles<B: Backend, T: Element>(
     fold: Fold<Kind>,
     callers: Callers,
     value: T,
-) -> (T, u64) {
+) -> (T, Members) {
     // SAFETY: the caller owes the same.
     unsafe {
         if const { B::VOTES_ARE_SLOW } {

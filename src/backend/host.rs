@@ -3,7 +3,7 @@
 use core::sync::atomic::{self, Ordering};
 
 use super::interface::Backend;
-use super::scratch::{Scratch, SlotPair, USUAL_WAVES};
+use super::scratch::{Room, Scratch, USUAL_WAVES, Unit};
 use crate::types::{Dim3, Scope};
 
 #[doc(hidden)]
@@ -41,10 +41,15 @@ impl Backend for Host {
     }
 
     #[inline(always)]
-    fn with_scratch<R>(work: impl FnOnce(Scratch) -> R) -> R {
-        let mut slots = [SlotPair::default(); USUAL_WAVES];
-        work(Scratch::new(slots.as_mut_ptr(), slots.len()))
+    fn with_scratch<R>(room: Room, work: impl FnOnce(Scratch) -> R) -> R {
+        let mut largest = [Unit::default(); Room::Threads.units(USUAL_WAVES)];
+        let (start, waves) = (largest.as_mut_ptr(), USUAL_WAVES);
+        work(Scratch { start, room, waves })
     }
+
+    /// OpenMP runs a kernel here whatever size it was written for.
+    #[inline(always)]
+    unsafe fn assume_block_size(_: Dim3) {}
 
     #[cfg(unix)]
     #[inline]
@@ -71,6 +76,11 @@ impl Backend for Host {
     /// There is no kernel to leave, and ending the process quietly would hide that work was skipped.
     #[inline]
     unsafe fn exit() -> ! {
+        Self::trap()
+    }
+
+    #[inline]
+    fn trap() -> ! {
         unsafe extern "C" {
             safe fn abort() -> !;
         }

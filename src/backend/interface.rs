@@ -1,8 +1,10 @@
 //! What the algorithms ask of a back end.
 
+use core::hint::assert_unchecked;
+
 use bytemuck::NoUninit;
 
-use super::scratch::Scratch;
+use super::scratch::{Room, Scratch};
 use crate::types::lanes::{self, Callers, Direction, Members};
 use crate::types::words::map_words;
 use crate::types::{Dim3, Element, Kind, Pattern, Route, Scope};
@@ -29,7 +31,7 @@ pub(crate) trait Backend {
     /// # Safety
     /// The block contract of [`crate::block`].
     unsafe fn sync_threads();
-    fn with_scratch<R>(work: impl FnOnce(Scratch) -> R) -> R;
+    fn with_scratch<R>(room: Room, work: impl FnOnce(Scratch) -> R) -> R;
     fn fence(scope: Scope);
     fn is_shared(pointer: *const u8) -> bool;
     fn is_private(pointer: *const u8) -> bool;
@@ -39,6 +41,7 @@ pub(crate) trait Backend {
     /// # Safety
     /// No destructor is owed.
     unsafe fn exit() -> !;
+    fn trap() -> !;
 
     // Fast paths, which may decline. Some do so by handing their value to `decline`, perhaps at run
     // time, but alike in all lanes that call. To return that choice would cost a GPU a second branch.
@@ -107,6 +110,14 @@ pub(crate) trait Backend {
     #[inline(always)]
     fn this_block_size() -> Dim3 {
         Self::num_threads()
+    }
+
+    /// # Safety
+    /// All blocks of the launch have this size.
+    #[inline(always)]
+    unsafe fn assume_block_size(size: Dim3) {
+        // SAFETY: the caller owes the same.
+        unsafe { assume_sizes::<Self>(size) }
     }
 
     /// `mask` less the lanes that are known, without asking them, to take no part.
@@ -221,6 +232,36 @@ pub(crate) trait Backend {
     /// Whether a reduction or scan should start before the vote on who takes part is in.
     const VOTES_ARE_SLOW: bool = false;
 
+    /// Whether a batch should pay with choices between its values for fewer shuffles.
+    const SHARES_SHUFFLES: bool = false;
+
+    /// Whether a few waves should do a block's work through shared memory, once its size is known.
+    const RAKES: bool = false;
+
+    /// Whether a wave can have fewer than 32 lanes, and so a block more waves than that.
+    const HAS_NARROW_WAVES: bool = true;
+
+    /// Whether this call comes after [`Self::assume_block_size`]. Only one that [rakes](Self::RAKES) asks.
+    #[inline(always)]
+    fn has_assumed_size() -> bool {
+        false
+    }
+
+    /// Whether [`Self::reduce`] takes a whole wave in one step.
+    #[inline(always)]
+    fn reduces_at_once<T: Element>(_: Kind) -> bool {
+        false
+    }
+
+    /// Takes `step` through the indices below `count`. A constant one of up to `MOST`, which is at
+    /// most 16, should leave no loop.
+    #[inline(always)]
+    fn repeat<const MOST: u32>(count: u32, mut step: impl FnMut(u32)) {
+        for index in 0..count {
+            step(index);
+        }
+    }
+
     /// The direction in which [`Self::last_of_sibling`] is the cheaper.
     const CHEAPER_END: Direction = Direction::Prefix;
 
@@ -292,4 +333,22 @@ pub(crate) trait Backend {
     fn shared_array<T>(original: *mut T, _spoil: impl FnOnce(*mut T)) -> *mut T {
         original
     }
+}
+
+/// Tells the optimiser the sizes, and the ids' ranges.
+///
+/// # Safety
+/// All blocks of the launch have this size.
+#[inline(always)]
+pub(super) unsafe fn assume_sizes<B: Backend + ?Sized>(size: Dim3) {
+    let (nominal, own, id) = (B::num_threads(), B::this_block_size(), B::thread_id());
+    // SAFETY: the caller owes the same.
+    let along = |size: u32, nominal: u32, own: u32, id: u32| unsafe {
+        assert_unchecked(nominal == size);
+        assert_unchecked(own == size);
+        assert_unchecked(id < size);
+    };
+    along(size.x, nominal.x, own.x, id.x);
+    along(size.y, nominal.y, own.y, id.y);
+    along(size.z, nominal.z, own.z, id.z);
 }

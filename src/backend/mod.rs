@@ -23,7 +23,7 @@ mod interface;
 mod scratch;
 
 pub(crate) use interface::Backend;
-pub(crate) use scratch::Scratch;
+pub(crate) use scratch::{MAX_VALUE, Room, Scratch};
 
 #[cfg(target_arch = "amdgpu")]
 mod amdgpu;

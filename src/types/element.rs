@@ -4,7 +4,8 @@ use bytemuck::Pod;
 
 use super::kind::{Kind, arithmetic};
 
-/// An integer of up to 64 bits, `f32` or `f64`.
+/// An integer of up to 64 bits, `f32` or `f64`. The feature `half` adds that crate's `f16` and `bf16`,
+/// which are widened to `f32`, combined, and rounded once.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a number that a wave can reduce or scan",
     note = "use an integer of up to 64 bits, `f32` or `f64`, or call `wave::reduce_with`"
@@ -51,7 +52,7 @@ impl Format {
 }
 
 /// A number that a lane may hold. The layers below the public API see only [`Self::Native`] ones.
-pub(crate) trait Element: Pod {
+pub(crate) trait Element: Pod + PartialEq {
     /// The type in which it is combined.
     type Native: Element;
     /// The unsigned integer of that type's size.
@@ -62,7 +63,6 @@ pub(crate) trait Element: Pod {
     /// The value that leaves any other unchanged, to the bit.
     fn identity(kind: Kind) -> Self;
     fn combine(self, kind: Kind, other: Self) -> Self;
-    fn equals(self, other: Self) -> bool;
     /// The bits of the native value, zero-extended.
     fn to_raw(self) -> u64;
     /// Ignores bits beyond the native type's size.
@@ -77,6 +77,29 @@ pub(crate) trait Element: Pod {
     fn narrow(native: Self::Native) -> Self {
         Self::from_raw(native.to_raw())
     }
+
+    /// A native value that has this one's place in the total order, and keeps every bit.
+    #[inline(always)]
+    fn to_key(self) -> Self::Native {
+        self.widen()
+    }
+
+    #[inline(always)]
+    fn from_key(key: Self::Native) -> Self {
+        Self::narrow(key)
+    }
+
+    /// Takes `part` out again, where that is exact. Subtracting a float would round, and make NaN of
+    /// an infinity.
+    #[inline(always)]
+    fn without(self, kind: Kind, part: Self) -> Option<Self> {
+        match kind {
+            _ if Self::FORMAT.is_float() => None,
+            Kind::Add => Some(Self::from_raw(self.to_raw().wrapping_sub(part.to_raw()))),
+            Kind::Xor => Some(self.combine(kind, part)),
+            _ => None,
+        }
+    }
 }
 
 macro_rules! elements {
@@ -90,11 +113,6 @@ macro_rules! elements {
             const FORMAT: Format = Format::$format;
 
             arithmetic!($class);
-
-            #[inline(always)]
-            fn equals(self, other: Self) -> bool {
-                self == other
-            }
 
             #[inline(always)]
             fn to_raw(self) -> u64 {

@@ -23,6 +23,8 @@ pub(crate) fn each(mut mask: u64) -> impl Iterator<Item = u32> + Clone {
 pub(crate) struct Members {
     pub(crate) mask: u64,
     pub(crate) lane: u32,
+    /// The mask for their shuffles: their own, or that of several groups which run together.
+    pub(crate) callers: u64,
 }
 
 /// What is known about the lanes that make a call.

@@ -3,16 +3,25 @@
 pub(crate) mod by_words;
 mod dim3;
 mod element;
+#[cfg(feature = "half")]
+mod halves;
+mod items;
 mod kind;
 pub(crate) mod lanes;
+mod operand;
+mod packed;
 mod route;
 mod scope;
+pub(crate) mod unroll;
 pub(crate) mod words;
 
 pub use dim3::Dim3;
 pub(crate) use element::{Element, Format};
 pub use element::{Integer, Number};
+pub(crate) use items::Items;
 pub use kind::Kind;
+pub use operand::Operand;
+pub(crate) use packed::Packed;
 pub use route::Width;
 pub(crate) use route::{Pattern, Route};
 pub use scope::Scope;

@@ -4,20 +4,25 @@ use crate::table::{Family, Table, c_type};
 
 pub fn header(table: &Table) -> String {
     let families = table.families();
-    let families = families.filter(|family| family.contract.as_deref() == Some("block"));
+    let families = families.filter(|family| {
+        family
+            .contract
+            .as_ref()
+            .is_some_and(|it| it.starts_with("block"))
+    });
     let functions = families.flat_map(|family| table.functions(&family));
     crate::banner("ffi/exports.toml") + &String::from_iter(functions.map(|it| row(&it)))
 }
 
 fn row(function: &Family) -> String {
     let (parameters, result) = function.parts();
-    let both = |(name, rust)| (format!("{} __{name}", c_type(rust)), format!("__{name}"));
-    let (parameters, arguments): (Vec<_>, Vec<_>) = parameters.into_iter().map(both).unzip();
+    let arguments = Vec::from_iter(parameters.iter().map(|(name, _)| format!("__{name}")));
     format!(
-        "__GPU_RS_FOR({}, __gpu_{}, ({}), ({}))\n",
+        "__GPU_RS_FOR({}, {}, __gpu_{}, ({}), ({}))\n",
+        if result.is_some() { "return" } else { "" },
         c_type(result.unwrap_or("!")),
         function.name,
-        parameters.join(", "),
+        function.c_parameters("__"),
         arguments.join(", ")
     )
 }

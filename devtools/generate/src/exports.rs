@@ -15,10 +15,11 @@ const PREAMBLE: &str = "\
 
 use core::ffi::{c_int, c_void};
 
+use gpuintrin::__private::{self as raw, Combine};
 use gpuintrin::memory::{self, Scope};
 use gpuintrin::{LaneMask, Width, block, grid, op, thread, tile, wave};
 
-use crate::{along, lanes};
+use crate::{along, lanes, with_total};
 ";
 
 /// The texts of `exports.rs` and of the header.
@@ -72,7 +73,16 @@ fn write_export(module: &mut String, function: &Family, table: &Table) -> Result
         call = format!("// SAFETY: the caller owes the same.\nunsafe {{ {call} }}");
         safety = "unsafe";
     }
-    writeln!(module, "/// cbindgen:postfix=__GPU_RS_SYMBOL({symbol})")?;
+    // After the symbol an attribute cannot see the parameters, so it gets a declaration of its own.
+    let limit = function.limit.map(|most| {
+        let parameters = function.c_parameters("__");
+        format!("; __GPU_RS_API void {symbol}({parameters}) __GPU_RS_AT_MOST({most})")
+    });
+    let check = limit.as_deref().unwrap_or_default();
+    writeln!(
+        module,
+        "/// cbindgen:postfix=__GPU_RS_SYMBOL({symbol}){check}"
+    )?;
     let attribute = match function.parts().1 {
         // cbindgen's own `no_return` would come between the declarator and the symbol.
         Some("!") => Some("__noreturn__"),
@@ -85,6 +95,7 @@ fn write_export(module: &mut String, function: &Family, table: &Table) -> Result
     if let Some(arch) = &function.only {
         writeln!(module, "#[cfg(target_arch = {arch:?})]")?;
     }
+    module.extend(limit.map(|_| "#[cfg(not(opencl))]\n"));
     writeln!(module, "#[unsafe(no_mangle)]")?;
     writeln!(
         module,

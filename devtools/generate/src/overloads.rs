@@ -12,25 +12,29 @@ pub fn header(table: &Table) -> Result<String> {
     let mut header = crate::banner("ffi/exports.toml");
     // The functions that take the same types share a macro.
     let mut macros = BTreeMap::<_, String>::new();
+    let mut for_halves = String::new();
     for family in table.families() {
-        let text = match &family.cpp {
-            Some(Cpp::Words) => template(table, family.clone())?,
-            Some(Cpp::Overloads) => overload(table, &family),
-            Some(Cpp::Tile(name)) => for_tile(&family, name),
-            None => continue,
-        };
-        if family.types.is_empty() || matches!(family.cpp, Some(Cpp::Words)) {
-            header += &format!("{text}\n");
-            continue;
-        }
-        // The function's own name is the first in the text.
-        let renamed = table.operators.iter().filter_map(|op| {
-            let also = op.cpp_also.as_ref().filter(|_| text.contains(&op.name))?;
-            Some(text.replacen(&op.name, also, 1))
-        });
-        let body = macros.entry(family.types).or_default();
-        for text in iter::once(text.clone()).chain(renamed) {
-            *body += &format!(" \\\n  {text}");
+        for cpp in &family.cpp {
+            let scoped = |scope, name, held| {
+                let takes_floats = family.types.iter().any(|class| class == "float");
+                let halves = takes_floats.then(|| in_scope(&family, scope, name, Some(held)));
+                (in_scope(&family, scope, name, None), halves)
+            };
+            let (text, halves) = match cpp {
+                Cpp::Words => (template(table, family.clone())?, None),
+                Cpp::Overloads => (overload(table, &family), None),
+                Cpp::Tile(name) => scoped("tile", name, "__widened"),
+                Cpp::TileByBits(name) => scoped("tile", name, "__as_key"),
+                Cpp::Block(name) => scoped("block", name, "__widened"),
+            };
+            if family.types.is_empty() || matches!(cpp, Cpp::Words) {
+                header += &format!("{text}\n");
+                continue;
+            }
+            let body = macros.entry(family.types.clone()).or_default();
+            body.extend(under_each_name(table, &text).map(|text| format!(" \\\n  {text}")));
+            let halves = halves.iter().flat_map(|text| under_each_name(table, text));
+            for_halves.extend(halves.map(|text| text + "\n"));
         }
     }
     for (classes, body) in macros {
@@ -53,7 +57,16 @@ pub fn header(table: &Table) -> Result<String> {
         }
         header += "#undef __GPU_RS_FOR\n";
     }
-    Ok(header)
+    Ok(format!("{header}\n{for_halves}"))
+}
+
+fn under_each_name(table: &Table, text: &str) -> impl Iterator<Item = String> {
+    // The function's own name is the first in the text.
+    let renamed = table.operators.iter().filter_map(move |op| {
+        let also = op.cpp_also.as_ref().filter(|_| text.contains(&op.name))?;
+        Some(text.replacen(&op.name, also, 1))
+    });
+    iter::once(text.to_owned()).chain(renamed)
 }
 
 fn template(table: &Table, mut family: Family) -> Result<String> {
@@ -78,41 +91,96 @@ fn overload(table: &Table, family: &Family) -> String {
     format!("__GPU_RS_INLINE {result} {head} {{ return {value}; }}")
 }
 
-/// A pointer becomes a reference. Its value goes through a copy, since `long` is not `long long`.
-fn for_tile(family: &Family, name: &str) -> String {
-    let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
-    let (mut before, mut after) = (String::new(), String::new());
-    for (name, rust) in family.parts().0 {
-        let (parameter, argument) = match rust {
-            _ if name == "width" => (None, "__tile_width<_Lanes>::__value".into()),
-            "{T}" => (Some("_Tp ".into()), format!("static_cast<_Cp>(__{name})")),
-            "*mut {T}" => {
-                before += &format!("_Cp __copy = __{name}; ");
-                after += &format!(" __{name} = __copy;");
-                (Some("_Tp &".into()), "&__copy".into())
+/// A function of the namespace `scope`, for one type, or else for 16-bit floats that are `held` so.
+/// Pointers become references, and `x` is also the result.
+fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> String {
+    let (all, result) = family.parts();
+    let through = |values: &str, count: &str| match held {
+        Some(held) => format!("__copy<{held}<_Tp>, _Tp, {count}>({values}, __part).__c"),
+        None => format!("__copy<__converted<_Tp, _Cp>, _Tp, {count}>({values}, 0).__c"),
+    };
+    let (mut templates, mut parameters, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+    let mut body = String::new();
+    for &(name, rust) in &all {
+        let (parameter, argument) = match (name, rust) {
+            ("width", _) => {
+                templates.insert(0, "unsigned _Lanes");
+                (None, "__tile_width<_Lanes>::__value".into())
             }
-            "*mut u32" => (Some("uint32_t &".into()), format!("&__{name}")),
-            _ => (Some(format!("{} ", c_type(rust))), format!("__{name}")),
+            ("count", _) => {
+                templates.push("unsigned _Count");
+                (None, "_Count".into())
+            }
+            ("values", _) => (
+                Some("_Tp (&__values)[_Count]".into()),
+                through("__values", "_Count"),
+            ),
+            (_, "{T}") if let Some(held) = held => (
+                Some(format!("_Tp __{name}")),
+                format!("{held}<_Tp>::__get(__{name}, __part)"),
+            ),
+            (_, "{T}") => (
+                Some(format!("_Tp __{name}")),
+                format!("static_cast<_Cp>(__{name})"),
+            ),
+            (_, "*mut {T}") => (
+                Some(format!("_Tp &__{name}")),
+                through(&format!("&__{name}"), "1"),
+            ),
+            (_, "*mut u32") => (Some(format!("uint32_t &__{name}")), format!("&__{name}")),
+            _ => (
+                Some(format!("{} __{name}", c_type(rust))),
+                format!("__{name}"),
+            ),
         };
-        parameters.extend(parameter.map(|ty: String| format!("{ty}__{name}")));
+        // Its copy is made before the call sets it.
+        body.extend((name == "total").then_some("__total = __zero<_Tp>(); "));
+        parameters.extend(parameter);
         arguments.push(argument);
     }
-    let callee = family.filled("T", "##__suffix").name;
-    let call = format!("__gpu_{callee}({})", arguments.join(", "));
-    let result = c_type(family.parts().1.unwrap_or("!")).replace("{T}", "_Tp");
-    let body = match &*result {
-        "void" => format!("{before}{call};{after}"),
-        _ => format!("return static_cast<{result}>({call});"),
+    let suffix = if held.is_some() { "f32" } else { "##__suffix" };
+    let call = format!(
+        "__gpu_{}({})",
+        family.filled("T", suffix).name,
+        arguments.join(", ")
+    );
+    let result = c_type(result.unwrap_or("!")).replace("{T}", "_Tp");
+    if let Some(held) = held {
+        // A position or an order has no meaning for a pair.
+        let takes_pairs = held == "__widened" && result != "uint32_t";
+        templates.push(match takes_pairs {
+            true => "class _Tp, unsigned _Parts = __halves<_Tp>::__parts",
+            false => "class _Tp, class = typename __only_if<__halves<_Tp>::__parts == 1>::__type",
+        });
+        let each = "for (unsigned __part = 0; __part < _Parts; ++__part)";
+        body += &match (&*result, takes_pairs) {
+            ("_Tp", true) => format!("{each} {held}<_Tp>::__set(__x, __part, {call}); return __x;"),
+            ("_Tp", false) => format!("{held}<_Tp>::__set(__x, 0, {call}); return __x;"),
+            (_, true) => format!("{each} {call};"),
+            (_, false) => format!("return {call};"),
+        };
+        if !takes_pairs {
+            body = body.replace("__part)", "0)");
+        }
+    } else {
+        body += &format!("return static_cast<{result}>({call});");
+    }
+    let template = match templates[..] {
+        [] => String::new(),
+        _ => format!("template <{}> ", templates.join(", ")),
     };
-    let head = format!("{result} {name}({})", parameters.join(", "));
-    format!("namespace tile {{ template <unsigned _Lanes> __GPU_RS_INLINE {head} {{ {body} }} }}")
+    let head = format!(
+        "{template}__GPU_RS_INLINE {result} {name}({})",
+        parameters.join(", ")
+    );
+    format!("namespace {scope} {{ {head} {{ {body} }} }}")
 }
 
 /// The name with its parameters, and the arguments for C. Those of the type `_Tp` go through `pass`.
 fn declare(table: &Table, family: &Family, pass: fn(&str) -> String) -> (String, String) {
     let both = |(name, rust)| {
         let (ty, argument) = match rust {
-            "{T}" => ("_Tp", pass(name)),
+            "{T}" => ("_Tp".into(), pass(name)),
             _ => (c_type(rust), format!("__{name}")),
         };
         let default = table.cpp_defaults.get(name);

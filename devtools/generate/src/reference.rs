@@ -42,18 +42,22 @@ fn row(family: &Family, table: &Table) -> String {
     family.doc = family
         .doc
         .replace("{axis}", "that axis")
-        .replace("result of", "result for");
+        .replace("result of", "result for")
+        .replace("its [operator]", "the [operator]");
     let family = family.filled("axis", "{x,y,z}");
 
-    let (parameters, result) = family.parts();
-    let declare = |&(name, rust): &(&str, &str)| format!("{} {name}", c_type(rust));
-    let parameters: Vec<String> = parameters.iter().map(declare).collect();
-    let parameters = parameters.join(", ").replace("* ", "*");
-    let result = c_type(result.unwrap_or("!"));
+    let parameters = family.c_parameters("");
+    let result = c_type(family.parts().1.unwrap_or("!"));
 
     let mut meaning = family.doc.clone();
     if !family.types.is_empty() {
         meaning += &format!(" `T`: {}.", type_list(table, &family.types));
+    }
+    if let Some(operators) = &family.operators {
+        meaning += &format!(" `OP`: `{}`.", operators.join("`, `"));
+    }
+    if let Some(limit) = family.limit {
+        meaning += &format!(" `size` is at most {limit}.");
     }
     if let Some(also) = &family.also {
         meaning += &format!(" Also `__gpu_{also}`.");

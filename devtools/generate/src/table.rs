@@ -57,6 +57,8 @@ pub struct Family {
     pub also: Option<String>,
     #[serde(default)]
     pub types: Vec<String>,
+    pub operators: Option<Vec<String>>,
+    pub limit: Option<u32>,
     pub signature: String,
     pub call: String,
     pub doc: String,
@@ -67,15 +69,18 @@ pub struct Family {
     pub is_const: bool,
     /// The one `target_arch` that has the function.
     pub only: Option<String>,
-    pub cpp: Option<Cpp>,
+    #[serde(default)]
+    pub cpp: Vec<Cpp>,
 }
 
 #[derive(Clone, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Cpp {
     Overloads,
     Words,
     Tile(String),
+    TileByBits(String),
+    Block(String),
 }
 
 impl Table {
@@ -101,7 +106,12 @@ impl Table {
                 ..(row.filled("op", &op.name).filled("Op", &op.rust)).filled("result", &op.result)
             };
             match row.name.contains("{op}") {
-                true => self.operators.iter().map(with).collect(),
+                true => self
+                    .operators
+                    .iter()
+                    .filter(|op| row.takes(op))
+                    .map(with)
+                    .collect(),
                 false => vec![row.clone()],
             }
         })
@@ -139,6 +149,11 @@ impl Table {
 }
 
 impl Family {
+    fn takes(&self, operator: &Operator) -> bool {
+        let listed = self.operators.as_ref();
+        listed.is_none_or(|names| names.contains(&operator.name))
+    }
+
     pub fn filled(&self, placeholder: &str, value: &str) -> Self {
         let fill = |text: &String| text.replace(&format!("{{{placeholder}}}"), value);
         Self {
@@ -147,12 +162,20 @@ impl Family {
             signature: fill(&self.signature),
             call: fill(&self.call),
             doc: fill(&self.doc),
-            cpp: match &self.cpp {
-                Some(Cpp::Tile(name)) => Some(Cpp::Tile(fill(name))),
+            cpp: Vec::from_iter(self.cpp.iter().map(|cpp| match cpp {
+                Cpp::Tile(name) => Cpp::Tile(fill(name)),
+                Cpp::Block(name) => Cpp::Block(fill(name)),
                 other => other.clone(),
-            },
+            })),
             ..self.clone()
         }
+    }
+
+    /// The parameters as C declares them, with `prefix` on their names.
+    pub fn c_parameters(&self, prefix: &str) -> String {
+        let declare = |(name, rust)| format!("{} {prefix}{name}", c_type(rust));
+        let parameters = Vec::from_iter(self.parts().0.into_iter().map(declare));
+        parameters.join(", ").replace("* ", "*")
     }
 
     /// The name and Rust type of each parameter, and the Rust type of the result if there is one.
@@ -165,7 +188,10 @@ impl Family {
 }
 
 /// C's name for a type in a signature.
-pub fn c_type(rust: &str) -> &str {
+pub fn c_type(rust: &str) -> String {
+    if let Some(pointee) = rust.strip_prefix("*mut ") {
+        return c_type(pointee) + " *";
+    }
     match rust {
         "u32" => "uint32_t",
         "u64" => "uint64_t",
@@ -175,9 +201,9 @@ pub fn c_type(rust: &str) -> &str {
         "f64" => "double",
         "c_int" => "int",
         "*const c_void" => "const void *",
-        "*mut u32" => "uint32_t *",
-        "*mut T" => "T *",
-        "!" => "void",
+        "c_void" | "!" => "void",
+        "Combine" => "__gpu_combine_t",
         same => same,
     }
+    .into()
 }

@@ -90,13 +90,17 @@ fn family_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> 
     let passes = "thinlto-pre-link<O2>,strip,name-anon-globals";
     let simplified = build.optimise(&inlined, &exports, passes)?;
 
-    let mut functions = simplified.lines().filter_map(defined_function);
-    ensure!(
-        functions.all(|name| name.starts_with(EXPORT_PREFIX)) && !simplified.contains(" alloca "),
-        "an export for {} still makes a call or uses the stack; look for a panic or a closure \
-         that is not inlined",
-        family.name
-    );
+    for function in simplified.split("\ndefine ").skip(1) {
+        let head = function.lines().next().unwrap_or_default();
+        // The caller's operator takes addresses, until it is inlined too.
+        let may_use_stack = head.contains("_with(");
+        ensure!(
+            head.contains(EXPORT_PREFIX) && (may_use_stack || !function.contains(" alloca ")),
+            "an export for {} still makes a call or uses the stack; look for a panic or a closure \
+             that is not inlined: {head}",
+            family.name
+        );
+    }
     Ok(simplified)
 }
 

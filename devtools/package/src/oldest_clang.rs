@@ -14,7 +14,7 @@ const OLD_SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-as", !"local"}"#;
 
 /// The first words of intrinsics that LLVM 19 has. The vendors' own are in the back ends' hands.
 const KNOWN_INTRINSICS: &str = "abs amdgcn assume bitreverse bswap canonicalize copysign ctlz ctpop \
-    cttz expect experimental fabs fma fshl fshr is maxnum minnum nvvm ptrmask readcyclecounter \
+    cttz expect experimental fabs fma fshl fshr is maxnum memcpy memset minnum nvvm ptrmask readcyclecounter \
     readsteadycounter sadd smax smin ssub trap uadd umax umin umul usub";
 
 pub fn translate(module: &str) -> Result<String> {
@@ -48,7 +48,10 @@ fn drop_newer_hints(module: &str) -> Result<String> {
     ));
     let of_this_build = ["; ModuleID", "target datalayout", "!llvm."];
     let edited = map_lines(module, |line| -> Cow<str> {
-        if of_this_build.iter().any(|start| line.starts_with(start)) {
+        // The marks of a stack slot's life have lost a parameter.
+        if of_this_build.iter().any(|start| line.starts_with(start))
+            || line.contains("@llvm.lifetime.")
+        {
             "".into()
         } else if line.starts_with("source_filename") {
             r#"source_filename = "gpuintrin-rs""#.into()

@@ -159,6 +159,6 @@ impl Exchange {
 }
 
 #[inline(always)]
-fn each_word<T: Element>(value: T, replace: impl Fn(u32) -> u32) -> T {
+pub(super) fn each_word<T: Element>(value: T, replace: impl Fn(u32) -> u32) -> T {
     zip(value, value, |word, _| replace(word))
 }

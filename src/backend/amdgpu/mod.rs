@@ -22,7 +22,7 @@ use self::family::is_wave64;
 use self::running::running;
 use super::gpu;
 use super::interface::Backend;
-use super::scratch::Scratch;
+use super::scratch::{Room, Scratch};
 use crate::types::lanes::{Callers, Direction, Members};
 use crate::types::words::map_words;
 use crate::types::{Dim3, Element, Kind, Route, Scope};
@@ -31,6 +31,7 @@ pub(crate) struct Amdgpu;
 
 impl Backend for Amdgpu {
     const CHEAPER_END: Direction = Direction::Suffix;
+    const HAS_NARROW_WAVES: bool = false;
 
     always_inline! {
         fn thread_id() -> Dim3 {
@@ -51,6 +52,7 @@ impl Backend for Amdgpu {
         fn is_private(pointer: *const u8) -> bool { llvm::is_private(pointer) }
         fn clock() -> u64 { llvm::readcyclecounter() }
         fn steady_clock() -> u64 { llvm::readsteadycounter() }
+        fn trap() -> ! { gpu::trap() }
         fn suspend() { llvm::s_sleep(2) }
         unsafe fn ballot(mask: u64, condition: bool) -> u64 { mask & lanes_where(condition) }
         unsafe fn read_lane(_mask: u64, word: u32, lane: u32, span: u32) -> u32 {
@@ -181,8 +183,8 @@ impl Backend for Amdgpu {
     }
 
     #[inline(always)]
-    fn with_scratch<R>(work: impl FnOnce(Scratch) -> R) -> R {
-        work(gpu::scratch())
+    fn with_scratch<R>(room: Room, work: impl FnOnce(Scratch) -> R) -> R {
+        work(gpu::scratch(room))
     }
 
     #[inline(always)]

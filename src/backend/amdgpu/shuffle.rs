@@ -4,12 +4,12 @@ use core::mem::transmute_copy;
 
 use bytemuck::NoUninit;
 
-use super::exchange::{Exchange, exchange, lanes_where, pin};
+use super::exchange::{Exchange, each_word, exchange, lanes_where, pin};
 use super::family::{HAS_PERMLANE64, IS_GENERIC, has_split_permute, num_lanes};
 use super::fixed_shuffle;
 use super::running::{lane_id, running};
 use crate::backend::gpu::is_constant;
-use crate::types::words::{join, map_words, split, zip};
+use crate::types::words::{join, map_words, split};
 use crate::types::{Element, Pattern, Route};
 
 /// # Safety
@@ -69,11 +69,10 @@ pub(super) fn partner<T: Element>(value: T, n: u32, width: u32) -> T {
     exchange(
         #[inline(always)]
         |lanes| {
-            zip(
-                value,
+            each_word(
                 value,
                 #[inline(always)]
-                |word, _| match fixed_shuffle::xor(lanes, word, n) {
+                |word| match fixed_shuffle::xor(lanes, word, n) {
                     Some(moved) => moved,
                     None => word_of(lanes, word, lane_id() ^ n, width),
                 },

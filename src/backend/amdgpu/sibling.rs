@@ -35,7 +35,7 @@ pub(super) fn climb<T: NoUninit>(members: Members, mut value: T, level: impl Fn(
 /// there is one. Shifting that end of the run to the mask's own takes few instructions for any `size`.
 #[inline(always)]
 pub(super) fn last_member(members: Members, size: u32, direction: Direction) -> (u32, bool) {
-    let Members { mask, lane: own } = members;
+    let (mask, own) = (members.mask, members.lane);
     let start = (own ^ size) & size.wrapping_neg();
     // The hardware gives all ones for no bit, so these choices cost nothing.
     let count = |word: u32, zeros: fn(u32) -> u32| if word == 0 { !0 } else { zeros(word) };

@@ -34,6 +34,8 @@ pub enum ErrorKind {
     TimeLimit,
     /// A [tile](crate::tile) lacks a lane, or the lanes of a wave passed different widths.
     BrokenTile,
+    /// The block's size is not the one that the kernel [assumed](crate::grid::assume_block_size).
+    WrongBlockSize,
 }
 
 /// The thread and the source line that an [`Error`] is about.

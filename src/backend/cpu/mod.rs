@@ -10,13 +10,14 @@ mod watchdog;
 mod wave;
 
 use core::panic::Location;
+use std::format;
 
 pub use self::error::{Error, ErrorKind, Place};
 pub use self::launch::Launch;
 use self::thread::{Thread, with_current};
 use super::host::Host;
 use super::interface::Backend;
-use super::scratch::Scratch;
+use super::scratch::{Room, Scratch};
 use crate::types::{Dim3, Element, Scope, lanes};
 
 /// The algorithms' tests set `LIKE_A_GPU` to take the ways that otherwise only a GPU takes.
@@ -40,6 +41,8 @@ macro_rules! in_launch {
 
 impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
     const VOTES_ARE_SLOW: bool = LIKE_A_GPU;
+    const SHARES_SHUFFLES: bool = LIKE_A_GPU;
+    const RAKES: bool = LIKE_A_GPU;
 
     in_launch! {
         fn: thread_id(thread) -> Dim3 { thread.id }
@@ -66,21 +69,29 @@ impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
     always_inline! {
         fn running() -> u64 { Self::running_for::<()>() }
         fn fence(scope: Scope) { Host::fence(scope) }
+        fn trap() -> ! { Host::trap() }
+        fn has_assumed_size() -> bool { Self::num_lanes() == 32 }
         fn clock() -> u64 { Host::clock() }
         fn steady_clock() -> u64 { Host::steady_clock() }
     }
 
     #[inline]
-    fn with_scratch<R>(work: impl FnOnce(Scratch) -> R) -> R {
-        let of_block = |thread: &Thread| {
-            shared::count_scratch(thread);
-            let slots = thread.scratch();
-            Scratch::new(slots.as_ptr().cast_mut().cast(), slots.len())
-        };
-        match with_current(of_block) {
+    fn with_scratch<R>(room: Room, work: impl FnOnce(Scratch) -> R) -> R {
+        match with_current(|thread| shared::scratch(thread, room)) {
             Some(scratch) => work(scratch),
-            None => Host::with_scratch(work),
+            None => Host::with_scratch(room, work),
         }
+    }
+
+    #[inline]
+    unsafe fn assume_block_size(size: Dim3) {
+        with_current(|thread| {
+            let real = thread.num_threads();
+            if real != size {
+                let message = format!("assumed blocks of {size} threads, but they have {real}");
+                thread.fail(ErrorKind::WrongBlockSize, message);
+            }
+        });
     }
 
     #[inline]

@@ -1,15 +1,15 @@
 //! Each block's copies of the `shared!` arrays.
 
 use core::alloc::Layout;
-use core::mem;
 use core::panic::Location;
 use std::alloc::{alloc_zeroed, handle_alloc_error};
-use std::format;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::vec::Vec;
+use std::{format, vec};
 
 use super::error::ErrorKind;
 use super::thread::{Thread, with_current};
+use crate::backend::scratch::{Room, Scratch, Unit, max_waves};
 
 /// That of the static behind `shared!`, which also pads each array.
 const ALIGNMENT: usize = 16;
@@ -35,8 +35,8 @@ fn spares() -> MutexGuard<'static, Vec<Array>> {
 #[derive(Default)]
 pub(super) struct Arrays {
     copies: Vec<Array>,
-    /// Whether a block collective has been called. A GPU keeps their scratch in shared memory too.
-    has_scratch: bool,
+    /// Each [`Room`] that a block collective has used. A GPU keeps those in shared memory too.
+    rooms: [Vec<Unit>; 3],
 }
 
 impl Arrays {
@@ -79,18 +79,29 @@ pub(super) fn copy_for_this_block<T>(
     })
 }
 
-/// Takes the block collectives' scratch out of the block's shared memory.
-pub(super) fn count_scratch(thread: &Thread) {
-    let arrays = thread.shared_arrays();
-    if !mem::replace(&mut arrays.borrow_mut().has_scratch, true) {
+/// The block's copy of `room`, which comes out of its shared memory.
+pub(super) fn scratch(thread: &Thread, room: Room) -> Scratch {
+    let (waves, mut arrays) = (
+        max_waves(thread.num_lanes()),
+        thread.shared_arrays().borrow_mut(),
+    );
+    let units = &mut arrays.rooms[room as usize];
+    let is_new = units.is_empty();
+    if is_new {
+        *units = vec![Unit::default(); room.units(waves)];
+    }
+    let start = units.as_mut_ptr();
+    drop(arrays);
+    if is_new {
         check_room(thread, 0);
     }
+    Scratch { start, room, waves }
 }
 
 /// Ends the launch if the block cannot have `more` bytes.
 fn check_room(thread: &Thread, more: usize) {
     let arrays = thread.shared_arrays().borrow();
-    let scratch = usize::from(arrays.has_scratch) * size_of_val(thread.scratch());
+    let scratch = arrays.rooms.iter().map(Vec::len).sum::<usize>() * size_of::<Unit>();
     let sizes = arrays
         .copies
         .iter()

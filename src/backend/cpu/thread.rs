@@ -15,7 +15,6 @@ use corosensei::Yielder;
 use super::error::{ErrorKind, Mistake};
 use super::launch::{Launch, position};
 use super::shared::Arrays;
-use crate::backend::scratch::{SlotPair, max_waves};
 use crate::types::Dim3;
 use crate::types::lanes;
 
@@ -42,7 +41,6 @@ pub(super) struct Block {
     /// What a thread has found or done wrong. The scheduler looks after each turn.
     pub(super) mistake: Cell<Option<Mistake>>,
     shared: RefCell<Arrays>,
-    scratch: Box<[Cell<SlotPair>]>,
 }
 
 impl Block {
@@ -53,7 +51,6 @@ impl Block {
             words: vec![Cell::new(JUNK); launch.threads_in_block() as usize].into(),
             mistake: Cell::new(None),
             shared: RefCell::default(),
-            scratch: vec![Cell::default(); max_waves(launch.wave_size) as usize].into(),
         }
     }
 }
@@ -252,10 +249,6 @@ impl<'a> Thread<'a> {
     pub(super) fn exit(&self) -> ! {
         self.wait(Wait::Exit);
         unreachable!("a thread that has exited is not resumed")
-    }
-
-    pub(super) fn scratch(&self) -> &[Cell<SlotPair>] {
-        &self.block.scratch
     }
 
     pub(super) fn shared_arrays(&self) -> &RefCell<Arrays> {

@@ -5,23 +5,28 @@ mod combine;
 mod guards;
 mod llvm;
 mod redux;
+mod scan;
 mod shuffle;
 
 use core::arch::asm;
 
 use bytemuck::NoUninit;
 
-use self::guards::{differing_by_lane, in_use};
+use self::guards::{differing_by_lane, hidden, in_use};
 use super::gpu;
-use super::interface::Backend;
-use super::scratch::Scratch;
+use super::interface::{Backend, assume_sizes};
+use super::scratch::{Room, Scratch};
 use crate::types::lanes::{Callers, Direction, Members};
+use crate::types::unroll::for_16;
 use crate::types::{Dim3, Element, Kind, Route, Scope};
 
 pub(crate) struct Nvptx;
 
 impl Backend for Nvptx {
     const VOTES_ARE_SLOW: bool = true;
+    const SHARES_SHUFFLES: bool = true;
+    const RAKES: bool = true;
+    const HAS_NARROW_WAVES: bool = false;
 
     always_inline! {
         fn thread_id() -> Dim3 { Dim3::new(llvm::tid_x(), llvm::tid_y(), llvm::tid_z()) }
@@ -38,6 +43,7 @@ impl Backend for Nvptx {
         fn is_shared(pointer: *const u8) -> bool { llvm::isspacep_shared(pointer) }
         fn is_private(pointer: *const u8) -> bool { llvm::isspacep_local(pointer) }
         fn clock() -> u64 { llvm::clock64() }
+        fn trap() -> ! { gpu::trap() }
         fn suspend() { llvm::nanosleep(64) }
     }
 
@@ -92,14 +98,63 @@ impl Backend for Nvptx {
         width: u32,
         decline: impl FnOnce(T) -> T,
     ) -> T {
-        if cfg!(gpu_has = "Redux")
-            && width == 32
+        if Self::reduces_at_once::<T>(kind) && width == 32 {
             // SAFETY: the caller owes the mask contract.
-            && let Some(total) = unsafe { redux::reduce(callers.mask() as u32, value, kind) }
-        {
-            return total;
+            return unsafe { redux::reduce(callers.mask() as u32, value, kind) };
         }
         decline(value)
+    }
+
+    #[inline(always)]
+    fn reduces_at_once<T: Element>(kind: Kind) -> bool {
+        cfg!(gpu_has = "Redux") && redux::supports::<T>(kind)
+    }
+
+    #[inline(always)]
+    unsafe fn scan<T: Element>(
+        callers: Callers,
+        value: T,
+        kind: Kind,
+        from: Direction,
+        width: u32,
+        decline: impl FnOnce(T) -> T,
+    ) -> T {
+        match (callers, from, kind) {
+            (Callers::All { is_full: true }, Direction::Prefix, Kind::Add | Kind::Xor) => {
+                // SAFETY: all lanes call, in whole runs.
+                unsafe { scan::of_tiles(value, kind, width) }
+            }
+            _ => decline(value),
+        }
+    }
+
+    /// A size may be known for other reasons, and such a kernel must not grow in shared memory. So the
+    /// promise is marked by one about a number that LLVM cannot work out.
+    #[inline(always)]
+    unsafe fn assume_block_size(size: Dim3) {
+        // SAFETY: the caller owes the size, and `hidden` changes nothing.
+        unsafe {
+            assume_sizes::<Self>(size);
+            core::hint::assert_unchecked(hidden(0) == 0);
+        }
+    }
+
+    #[inline(always)]
+    fn has_assumed_size() -> bool {
+        let Dim3 { x, y, z } = Self::num_threads();
+        gpu::is_constant(hidden(0)) && gpu::is_constant(x * y * z)
+    }
+
+    /// LLVM unrolls far less here than for AMDGPU.
+    #[inline(always)]
+    fn repeat<const MOST: u32>(count: u32, mut step: impl FnMut(u32)) {
+        if gpu::is_constant(count) && count <= MOST {
+            for_16!(INDEX => if const { MOST > INDEX } && count > INDEX { step(INDEX) });
+            return;
+        }
+        for index in 0..count {
+            step(index);
+        }
     }
 
     #[inline(always)]
@@ -178,13 +233,13 @@ impl Backend for Nvptx {
     /// A shared address with a hidden 0 added stays in a register. A plain one is worked out again
     /// after each barrier, from a slow special register.
     #[inline(always)]
-    fn with_scratch<R>(work: impl FnOnce(Scratch) -> R) -> R {
+    fn with_scratch<R>(room: Room, work: impl FnOnce(Scratch) -> R) -> R {
         let zero: u32;
         // SAFETY: only reads a register.
         unsafe {
             asm!("mov.u32 {0}, %laneid;", "and.b32 {0}, {0}, 32;", out(reg32) zero, options(pure, nomem, nostack))
         };
-        let mut scratch = gpu::scratch();
+        let mut scratch = gpu::scratch(room);
         // Repeating the mask tells LLVM that the address keeps its alignment.
         scratch.start = scratch.start.wrapping_byte_add((zero & 32) as usize);
         work(scratch)

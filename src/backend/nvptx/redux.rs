@@ -1,5 +1,7 @@
 //! Reductions on `redux.sync`.
 
+use core::hint::unreachable_unchecked;
+
 use super::guards::in_use;
 use super::llvm;
 use crate::types::Format::*;
@@ -7,12 +9,16 @@ use crate::types::by_words::{extreme, through_keys, wide_sum};
 use crate::types::words::map_words;
 use crate::types::{Element, Kind};
 
-/// Declines what the instruction cannot do, which is chiefly a sum of floats.
-///
-/// # Safety
-/// The mask contract, on a GPU that has the instruction.
 #[inline(always)]
-pub(super) unsafe fn reduce<T: Element>(mask: u32, value: T, kind: Kind) -> Option<T> {
+pub(super) fn supports<T: Element>(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(kind, Min | Max | And | Or | Xor) || kind == Add && !T::FORMAT.is_float()
+}
+
+/// # Safety
+/// The mask contract, on a GPU that has the instruction, for what it [`supports`].
+#[inline(always)]
+pub(super) unsafe fn reduce<T: Element>(mask: u32, value: T, kind: Kind) -> T {
     // SAFETY: the caller owes the same, and any bits are a number.
     unsafe {
         let guarded = |result| in_use(mask, result);
@@ -25,7 +31,7 @@ pub(super) unsafe fn reduce<T: Element>(mask: u32, value: T, kind: Kind) -> Opti
                 (false, false) => llvm::redux_umax(word, mask),
             })
         };
-        Some(match (kind, T::FORMAT) {
+        match (kind, T::FORMAT) {
             (Kind::Add, U32 | I32) => map_words(value, sum),
             (Kind::Add, U64 | I64) => T::from_raw(wide_sum(value.to_raw(), sum)),
             (Kind::Min | Kind::Max, U32 | I32 | U64 | I64) => extreme(value, kind, best),
@@ -35,7 +41,7 @@ pub(super) unsafe fn reduce<T: Element>(mask: u32, value: T, kind: Kind) -> Opti
             (Kind::And, _) => map_words(value, |word| guarded(llvm::redux_and(word, mask))),
             (Kind::Or, _) => map_words(value, |word| guarded(llvm::redux_or(word, mask))),
             (Kind::Xor, _) => map_words(value, |word| guarded(llvm::redux_xor(word, mask))),
-            _ => return None,
-        })
+            _ => unreachable_unchecked(),
+        }
     }
 }

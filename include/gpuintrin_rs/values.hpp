@@ -1,0 +1,125 @@
+// The part of gpuintrin_rs.hpp that gives C++'s values to the C functions. Do not include it yourself.
+// SPDX-License-Identifier: MIT OR Apache-2.0
+
+// The vendors' 16-bit floats are known here only by their names and their bits.
+#if defined(__HIP__) || defined(__CUDA__)
+struct __half;
+struct __half2;
+#endif
+#if defined(__HIP__)
+struct hip_bfloat16;
+struct __hip_bfloat16;
+struct __hip_bfloat162;
+#elif defined(__CUDA__)
+struct __nv_bfloat16;
+struct __nv_bfloat162;
+#endif
+
+namespace gpuintrin {
+// For a 16-bit float or a pair of them, the built-in type with the same bits, and how many it holds.
+template <class _Tp> struct __halves {};
+
+#define __GPU_RS_HALVES(_Tp, _Builtin, _Count)                                                     \
+  template <> struct __halves<_Tp> {                                                               \
+    typedef _Builtin __half_type;                                                                  \
+    static const unsigned __parts = _Count;                                                        \
+  };
+
+// Some of OpenMP's hosts have neither.
+#ifdef __FLT16_MAX__
+typedef _Float16 __float16_pair __attribute__((__ext_vector_type__(2)));
+typedef _Float16 __float16_vector __attribute__((__vector_size__(4)));
+__GPU_RS_HALVES(_Float16, _Float16, 1)
+__GPU_RS_HALVES(__float16_pair, _Float16, 2)
+__GPU_RS_HALVES(__float16_vector, _Float16, 2)
+#endif
+#if defined(__AMDGPU__) || defined(__NVPTX__) || defined(__x86_64__) || defined(__aarch64__)
+typedef __bf16 __bfloat16_pair __attribute__((__ext_vector_type__(2)));
+typedef __bf16 __bfloat16_vector __attribute__((__vector_size__(4)));
+__GPU_RS_HALVES(__bf16, __bf16, 1)
+__GPU_RS_HALVES(__bfloat16_pair, __bf16, 2)
+__GPU_RS_HALVES(__bfloat16_vector, __bf16, 2)
+#endif
+#if defined(__HIP__) || defined(__CUDA__)
+__GPU_RS_HALVES(::__half, _Float16, 1)
+__GPU_RS_HALVES(::__half2, _Float16, 2)
+#endif
+#if defined(__HIP__)
+__GPU_RS_HALVES(::hip_bfloat16, __bf16, 1)
+__GPU_RS_HALVES(::__hip_bfloat16, __bf16, 1)
+__GPU_RS_HALVES(::__hip_bfloat162, __bf16, 2)
+#elif defined(__CUDA__)
+__GPU_RS_HALVES(::__nv_bfloat16, __bf16, 1)
+__GPU_RS_HALVES(::__nv_bfloat162, __bf16, 2)
+#endif
+#undef __GPU_RS_HALVES
+
+// Some of those pairs are plain bits too, but have copy constructors of their own.
+template <class _Tp, class = void> struct __is_plain {
+  static const bool __value = __is_trivially_copyable(_Tp);
+};
+template <class _Tp> struct __is_plain<_Tp, decltype(void(__halves<_Tp>::__parts))> {
+  static const bool __value = true;
+};
+
+template <class _Part, class _Tp> __GPU_RS_INLINE _Part __part_of(const _Tp &__whole, unsigned __index) {
+  _Part __part;
+  const char *__bytes = reinterpret_cast<const char *>(__builtin_addressof(__whole));
+  __builtin_memcpy(&__part, __bytes + __index * sizeof(_Part), sizeof(_Part));
+  return __part;
+}
+
+template <class _Part, class _Tp> __GPU_RS_INLINE void __set_part(_Tp &__whole, unsigned __index, _Part __part) {
+  char *__bytes = reinterpret_cast<char *>(__builtin_addressof(__whole));
+  __builtin_memcpy(__bytes + __index * sizeof(_Part), &__part, sizeof(_Part));
+}
+
+template <class _Tp> __GPU_RS_INLINE _Tp __zero() { return _Tp(); }
+
+// The three ways in which a value, or one part of it, becomes a type of C's and comes back.
+
+template <class _Tp, class _Cp> struct __converted {
+  typedef _Cp __c_type;
+  static __GPU_RS_INLINE _Cp __get(const _Tp &__x, unsigned) { return static_cast<_Cp>(__x); }
+  static __GPU_RS_INLINE void __set(_Tp &__x, unsigned, _Cp __c) { __x = static_cast<_Tp>(__c); }
+};
+
+template <class _Tp> struct __widened {
+  typedef float __c_type;
+  typedef typename __halves<_Tp>::__half_type _Half;
+  static __GPU_RS_INLINE float __get(const _Tp &__x, unsigned __index) {
+    return static_cast<float>(gpuintrin::__part_of<_Half>(__x, __index));
+  }
+  static __GPU_RS_INLINE void __set(_Tp &__x, unsigned __index, float __c) {
+    gpuintrin::__set_part(__x, __index, static_cast<_Half>(__c));
+  }
+};
+
+// Floats of any format are in the order of their sign and their other bits, and this keeps them all.
+template <class _Tp> struct __as_key {
+  typedef float __c_type;
+  static __GPU_RS_INLINE float __get(const _Tp &__x, unsigned) {
+    return __builtin_bit_cast(float, static_cast<uint32_t>(gpuintrin::__part_of<uint16_t>(__x, 0)) << 16);
+  }
+  static __GPU_RS_INLINE void __set(_Tp &__x, unsigned, float __c) {
+    gpuintrin::__set_part(__x, 0, static_cast<uint16_t>(__builtin_bit_cast(uint32_t, __c) >> 16));
+  }
+};
+
+// A copy for C to change, which goes back at the end of the statement.
+template <class _Way, class _Tp, unsigned _Count> struct __copy {
+  _Tp *__originals;
+  unsigned __part;
+  typename _Way::__c_type __c[_Count];
+
+  __GPU_RS_INLINE __copy(_Tp *__values, unsigned __index) : __originals(__values), __part(__index) {
+    for (unsigned __i = 0; __i < _Count; ++__i)
+      __c[__i] = _Way::__get(__originals[__i], __part);
+  }
+  __copy(const __copy &) = delete;
+  __GPU_RS_INLINE ~__copy() {
+    for (unsigned __i = 0; __i < _Count; ++__i)
+      _Way::__set(__originals[__i], __part, __c[__i]);
+  }
+};
+} // namespace gpuintrin

@@ -1,0 +1,85 @@
+//! Several reductions of the same tiles at once.
+
+use super::tile::CALLERS;
+use super::wave;
+use crate::backend::Backend;
+use crate::types::{Element, Items, Kind, Pattern, Route};
+
+/// The most values that share their shuffles. A narrower tile has too few steps to gain by that.
+const GROUP: u32 = 8;
+
+/// Replaces each of `values` by its reduction.
+///
+/// # Safety
+/// The tile contract, with the same number of values in every lane.
+#[inline(always)]
+pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, kind: Kind, width: u32) {
+    let is_one_step = B::reduces_at_once::<T>(kind) && width == B::num_lanes();
+    let (count, mut rest) = (values.count, values);
+    // SAFETY: the caller owes the same, and each group lies within the values.
+    unsafe {
+        if const { B::SHARES_SHUFFLES } && width >= GROUP && !is_one_step {
+            B::repeat::<4>(
+                count / GROUP,
+                #[inline(always)]
+                |group| together::<B, T, 8>(values.part(group * GROUP, GROUP), kind, width),
+            );
+            if count & 4 != 0 {
+                together::<B, T, 4>(values.part(count & !7, 4), kind, width);
+            }
+            if count & 2 != 0 {
+                together::<B, T, 2>(values.part(count & !3, 2), kind, width);
+            }
+            rest = values.part(count & !1, 1);
+        }
+        B::repeat::<16>(
+            rest.count,
+            #[inline(always)]
+            |index| {
+                rest.set(
+                    index,
+                    wave::reduce::<B, T>(CALLERS, rest.get(index), kind, width),
+                )
+            },
+        );
+    }
+}
+
+/// At each of the first levels of the pairwise tree, partners share out their values, and each goes on
+/// with half. Then every lane is left with one, whose index is its own id modulo `COUNT`.
+///
+/// # Safety
+/// The tile contract, with at least `COUNT` lanes and values.
+#[inline(always)]
+unsafe fn together<B: Backend, T: Element, const COUNT: usize>(
+    values: Items<T>,
+    kind: Kind,
+    width: u32,
+) {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        let fetch = |value, pattern, n| B::shuffle_among_all(value, Route { pattern, n, width });
+        let join = |kept, given, level: u32| {
+            B::combine_fetched(true, kept, kind, fetch(given, Pattern::Xor, 1 << level))
+        };
+        let mut held = [T::zeroed(); COUNT];
+        for (index, value) in (0..).zip(&mut held) {
+            *value = values.get(index);
+        }
+        for level in 0..COUNT.ilog2() {
+            let is_upper = B::lane_id() >> level & 1 != 0;
+            for pair in 0..COUNT >> (level + 1) {
+                let (even, odd) = (held[2 * pair], held[2 * pair + 1]);
+                let (kept, given) = if is_upper { (odd, even) } else { (even, odd) };
+                held[pair] = join(kept, given, level);
+            }
+        }
+        let mut total = held[0];
+        for level in COUNT.ilog2()..width.trailing_zeros() {
+            total = join(total, total, level);
+        }
+        for index in 0..COUNT as u32 {
+            values.set(index, fetch(total, Pattern::Index, index));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Block collectives of the caller's types, of at most [`MAX_VALUE`](crate::backend::MAX_VALUE) bytes.
+//!
+//! Every function here needs the block contract, and a value of such a size that is not junk.
+
+use bytemuck::NoUninit;
+
+use super::reduce::by_runs;
+use super::slots::Slots;
+use crate::algorithm::own::{self, Combine};
+use crate::algorithm::position::{
+    flat_thread_id, has_full_waves, num_waves, threads_in_block, wave_id,
+};
+use crate::backend::{Backend, Room};
+use crate::types::Packed;
+
+/// Junk if there is no such thread.
+///
+/// # Safety
+/// See the module. All threads name the same `source`.
+#[inline(always)]
+pub(crate) unsafe fn broadcast<B: Backend, T: NoUninit>(
+    value: Packed<T>,
+    source: u32,
+) -> Packed<T> {
+    // SAFETY: all threads call, and a barrier lies on both sides of the reads.
+    B::with_scratch(
+        Room::Elements,
+        #[inline(always)]
+        |scratch| unsafe {
+            let (slots, _) = Slots::of(scratch);
+            if flat_thread_id::<B>() == source {
+                slots.write_packed(0, value);
+            }
+            B::sync_threads_shared();
+            let result = slots.read_packed(0, value);
+            B::sync_threads_shared();
+            result
+        },
+    )
+}
+
+/// The pairwise tree over flat thread ids.
+///
+/// # Safety
+/// See the module.
+#[inline(always)]
+pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
+    value: Packed<T>,
+    combine: &impl Combine<T>,
+) -> Packed<T> {
+    let (lane, lanes, wave) = (B::lane_id(), B::num_lanes(), wave_id::<B>());
+    let in_wave = match has_full_waves::<B>() {
+        true => lanes,
+        false => lanes.min(threads_in_block::<B>() - wave * lanes),
+    };
+    // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
+    B::with_scratch(
+        Room::Values,
+        #[inline(always)]
+        |scratch| unsafe {
+            let (totals, results) = Slots::of(scratch);
+            let of_wave = own::reduce_first::<B, T>(value, combine, in_wave);
+            if lane == 0 {
+                totals.write_packed(wave, of_wave);
+            }
+            B::sync_threads_shared();
+            if wave == 0 {
+                let total = by_runs::<B, _>(
+                    num_waves::<B>(),
+                    #[inline(always)]
+                    |start, end| {
+                        let total = totals.read_packed((start + lane) & (scratch.waves - 1), value);
+                        own::reduce_first::<B, T>(total, combine, lanes.min(end - start))
+                    },
+                    #[inline(always)]
+                    |index, total| totals.write_packed(index, total),
+                );
+                if lane == 0 {
+                    results.write_packed(0, total);
+                }
+            }
+            B::sync_threads_shared();
+            results.read_packed(0, value)
+        },
+    )
+}
+
+/// # Safety
+/// See the module.
+#[inline(always)]
+pub(crate) unsafe fn scan_with<B: Backend, T: NoUninit>(
+    value: Packed<T>,
+    combine: &impl Combine<T>,
+) -> Packed<T> {
+    let (lane, lanes, wave) = (B::lane_id(), B::num_lanes(), wave_id::<B>());
+    // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
+    B::with_scratch(
+        Room::Values,
+        #[inline(always)]
+        |scratch| unsafe {
+            let (totals, results) = Slots::of(scratch);
+            let scanned = own::scan::<B, T>(value, combine, lane, lanes);
+            if lane == lanes - 1 {
+                totals.write_packed(wave, scanned);
+            }
+            B::sync_threads_shared();
+            // Nobody needs the last wave's total.
+            let (mut start, end) = (0, num_waves::<B>() - 1);
+            while wave == 0 && start < end {
+                let (index, count) = (start + lane, lanes.min(end - start));
+                let total = totals.read_packed(index & (scratch.waves - 1), value);
+                let position = if index < end { lane } else { 0 };
+                let mut total = own::scan::<B, T>(total, combine, position, count);
+                if index < end {
+                    if const { B::HAS_NARROW_WAVES } && start != 0 {
+                        total = combine.join(results.read_packed(start - 1, value), total);
+                    }
+                    results.write_packed(index, total);
+                }
+                if const { !B::HAS_NARROW_WAVES } {
+                    break;
+                }
+                B::sync_lanes(!0);
+                start += lanes;
+            }
+            B::sync_threads_shared();
+            match wave {
+                0 => scanned,
+                _ => combine.join(results.read_packed(wave - 1, value), scanned),
+            }
+        },
+    )
+}

@@ -1,0 +1,214 @@
+//! Block scans with the built-in operators.
+
+use super::slots::Slots;
+use super::{combine_before, rake};
+use crate::algorithm::position::{flat_thread_id, num_waves, threads_in_block, wave_id};
+use crate::algorithm::{tile, wave};
+use crate::backend::{Backend, Room};
+use crate::types::lanes::{Callers, Direction};
+use crate::types::{Element, Items, Kind};
+
+/// # Safety
+/// The block contract.
+#[inline(always)]
+pub(crate) unsafe fn scan<B: Backend, T: Element>(value: T, kind: Kind) -> T {
+    // SAFETY: the caller owes the same.
+    unsafe { either_scan::<B, T, false>(value, kind) }.0
+}
+
+/// Also returns the total.
+///
+/// # Safety
+/// The block contract.
+#[inline(always)]
+pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(value: T) -> (T, T) {
+    // SAFETY: the caller owes the same.
+    let (before, total) = unsafe { either_scan::<B, T, true>(value, Kind::Add) };
+    (zero_in_first_thread::<B, T>(before), total)
+}
+
+/// Scans in place, where each thread's items follow those of the thread before.
+///
+/// # Safety
+/// The block contract, with the same number of items in every thread.
+#[inline(always)]
+pub(crate) unsafe fn scan_items<B: Backend, T: Element>(items: Items<T>, kind: Kind) {
+    // SAFETY: the caller owes the same, and each index is below the count.
+    unsafe {
+        let (before, _) = either_scan::<B, T, true>(scan_own::<B, T>(items, kind), kind);
+        B::repeat::<16>(
+            items.count,
+            #[inline(always)]
+            |index| items.set(index, B::combine_if(true, items.get(index), kind, before)),
+        );
+    }
+}
+
+/// [`scan_items`] that leaves out each item itself, and returns the total.
+///
+/// # Safety
+/// The block contract, with the same number of items in every thread.
+#[inline(always)]
+pub(crate) unsafe fn exclusive_sum_items<B: Backend, T: Element>(items: Items<T>) -> T {
+    let kind = Kind::Add;
+    // SAFETY: the caller owes the same, and each index is below the count.
+    unsafe {
+        let (before, total) = either_scan::<B, T, true>(scan_own::<B, T>(items, kind), kind);
+        let mut sum = zero_in_first_thread::<B, T>(before);
+        B::repeat::<16>(
+            items.count,
+            #[inline(always)]
+            |index| {
+                let next = B::combine_if(true, items.get(index), kind, before);
+                items.set(index, sum);
+                sum = next;
+            },
+        );
+        total
+    }
+}
+
+/// Scans this thread's items alone, and returns their total.
+#[inline(always)]
+fn scan_own<B: Backend, T: Element>(items: Items<T>, kind: Kind) -> T {
+    let mut total = T::identity(kind);
+    B::repeat::<16>(
+        items.count,
+        #[inline(always)]
+        // SAFETY: each index is below the count.
+        |index| unsafe {
+            total = match index {
+                0 => items.get(0),
+                _ => B::combine_if(true, total, kind, items.get(index)),
+            };
+            items.set(index, total);
+        },
+    );
+    total
+}
+
+/// The identity of a sum of floats is -0.0.
+#[inline(always)]
+fn zero_in_first_thread<B: Backend, T: Element>(sum: T) -> T {
+    match T::FORMAT.is_float() && flat_thread_id::<B>() == 0 {
+        true => T::zeroed(),
+        false => sum,
+    }
+}
+
+/// Scans each wave, then adds what comes before it. An `EXCLUSIVE` scan starts from the identity, and
+/// only that has the total beside it.
+///
+/// # Safety
+/// The block contract.
+#[inline(always)]
+unsafe fn either_scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
+    value: T,
+    kind: Kind,
+) -> (T, T) {
+    // SAFETY: all threads call.
+    unsafe {
+        if const { B::RAKES } && rake::can_scan::<B, T>() {
+            return rake::scan::<B, T, EXCLUSIVE>(value, kind);
+        }
+        let mut scanned = scan_wave::<B, T>(value, kind);
+        let (before, total) = scan_totals::<B, T, EXCLUSIVE>(scanned, kind);
+        if EXCLUSIVE {
+            let first = T::identity(kind);
+            scanned = tile::without_own::<B, T>(scanned, value, kind, B::num_lanes(), first);
+        }
+        (
+            B::combine_if(wave_id::<B>() != 0, scanned, kind, before),
+            total,
+        )
+    }
+}
+
+/// # Safety
+/// All lanes of the wave call.
+#[inline(always)]
+unsafe fn scan_wave<B: Backend, T: Element>(value: T, kind: Kind) -> T {
+    let callers = Callers::All { is_full: false };
+    // SAFETY: the caller owes the same.
+    unsafe { wave::scan::<B, T>(callers, value, kind, Direction::Prefix, B::num_lanes()) }
+}
+
+/// What comes before this wave, which in the first is junk, and `WITH_TOTAL` what all have.
+///
+/// # Safety
+/// The block contract.
+#[inline(always)]
+unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
+    scanned: T,
+    kind: Kind,
+) -> (T, T) {
+    let (wave, waves) = (wave_id::<B>(), num_waves::<B>());
+    // A short wave is the last, which only the total needs.
+    let ends_wave = (B::lane_id() == B::num_lanes() - 1)
+        | (WITH_TOTAL && flat_thread_id::<B>() == threads_in_block::<B>() - 1);
+    // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
+    B::with_scratch(
+        Room::Elements,
+        #[inline(always)]
+        |scratch| unsafe {
+            let (totals, results) = Slots::of(scratch);
+            if ends_wave {
+                totals.write(wave, scanned);
+            }
+            B::sync_threads_shared();
+            if waves <= 4 {
+                let totals = totals.first::<4>();
+                B::sync_threads_shared();
+                let before = combine_before::<B, T, 4>(totals, wave % 4, kind);
+                return (before, combine_before::<B, T, 4>(totals, waves, kind));
+            }
+            if waves <= 8 {
+                let totals = totals.first::<8>();
+                B::sync_threads_shared();
+                let before = combine_before::<B, T, 8>(totals, wave % 8, kind);
+                return (
+                    before,
+                    combine_before::<B, T, 8>(totals, waves.max(5), kind),
+                );
+            }
+            if wave == 0 {
+                scan_slots::<B, T>(totals, results, waves, scratch.waves, kind);
+            }
+            B::sync_threads_shared();
+            (
+                results.read(wave.saturating_sub(1)),
+                results.read(waves - 1),
+            )
+        },
+    )
+}
+
+/// Scans the first `count` of `room` totals into the results, a wave's worth at a time. The junk
+/// beyond the last total reaches only results that nobody reads.
+///
+/// # Safety
+/// All lanes of a full wave call, and no other uses the slots meanwhile.
+#[inline(always)]
+unsafe fn scan_slots<B: Backend, T: Element>(
+    totals: Slots<T>,
+    results: Slots<T>,
+    count: u32,
+    room: u32,
+    kind: Kind,
+) {
+    let (lane, lanes) = (B::lane_id(), B::num_lanes());
+    // SAFETY: all lanes call, and a barrier lies between each write and the read of it.
+    unsafe {
+        let scanned = scan_wave::<B, T>(totals.read(lane & (room - 1)), kind);
+        if lane < room {
+            results.write(lane, scanned);
+        }
+        let mut start = lanes;
+        while const { B::HAS_NARROW_WAVES } && start < count {
+            let scanned = scan_wave::<B, T>(totals.read(start + lane), kind);
+            B::sync_lanes(!0);
+            results.write(start + lane, results.read(start - 1).combine(kind, scanned));
+            start += lanes;
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The forms that C needs, whose counts and sizes may be known only at run time.
+//!
+//! Each has the contract of its namesake. Its pointers are to the calling thread's own values.
+
+use core::ffi::c_void;
+use core::ptr::copy_nonoverlapping;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::algorithm::{batch, block, own};
+use crate::backend::{Active, Backend, MAX_VALUE};
+use crate::op::Operator;
+use crate::tile::{lanes_in, position_in};
+use crate::types::{Element, Items, Number, Packed, Width};
+
+/// Joins the second value onto the first, in place.
+pub type Combine = unsafe extern "C" fn(*mut c_void, *const c_void, *mut c_void);
+
+const MAX_TILE_VALUE: usize = 64;
+
+/// The types that are combined as they are.
+#[expect(private_bounds, reason = "it seals this trait")]
+pub trait Native: Number + Element<Native = Self> {}
+
+impl<T: Number + Element<Native = T>> Native for T {}
+
+macro_rules! raw {
+    ($(fn $name:ident$(<$T:ident $(, $O:ident)?>)? ($($parameters:tt)*) $(-> $result:ty)? $body:block)*) => {$(
+        /// # Safety
+        /// See the module.
+        #[inline(always)]
+        #[track_caller]
+        pub unsafe fn $name$(<$T: Native $(, $O: Operator<$T>)?>)? ($($parameters)*) $(-> $result)? {
+            Active::note_caller();
+            // SAFETY: the caller owes the same.
+            unsafe { $body }
+        }
+    )*};
+}
+
+raw! {
+    fn tile_batch<T, O>(values: *mut T, count: u32, _operator: O, width: Width) {
+        batch::reduce::<Active, T>(Items::at(values, count), O::KIND, lanes_in(width))
+    }
+
+    fn block_batch<T, O>(values: *mut T, count: u32, _operator: O) {
+        block::batch::<Active, T>(Items::at(values, count), O::KIND)
+    }
+
+    fn scan_items<T, O>(values: *mut T, count: u32, _operator: O) {
+        block::scan_items::<Active, T>(Items::at(values, count), O::KIND)
+    }
+
+    fn exclusive_sum_items<T>(values: *mut T, count: u32) -> T {
+        block::exclusive_sum_items::<Active, T>(Items::at(values, count))
+    }
+
+    fn tile_reduce_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void, width: Width) {
+        let (own, combine) = (Room::<MAX_TILE_VALUE>::read(value, size), closure(combine, context));
+        Room::write(value, size, own::reduce::<Active, _>(own, &combine, lanes_in(width)))
+    }
+
+    fn tile_scan_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void, width: Width) {
+        let (own, combine) = (Room::<MAX_TILE_VALUE>::read(value, size), closure(combine, context));
+        let lanes = lanes_in(width);
+        Room::write(value, size, own::scan::<Active, _>(own, &combine, position_in(lanes), lanes))
+    }
+
+    fn block_reduce_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void) {
+        let (own, combine) = (Room::<MAX_VALUE>::read(value, size), closure(combine, context));
+        Room::write(value, size, block::reduce_with::<Active, _>(own, &combine))
+    }
+
+    fn block_scan_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void) {
+        let (own, combine) = (Room::<MAX_VALUE>::read(value, size), closure(combine, context));
+        Room::write(value, size, block::scan_with::<Active, _>(own, &combine))
+    }
+}
+
+/// Room for a value of C's, with zeros after it. `BYTES` is a multiple of the alignment.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+struct Room<const BYTES: usize>([u8; BYTES]);
+
+// SAFETY: it is plain bytes.
+unsafe impl<const BYTES: usize> Zeroable for Room<BYTES> {}
+// SAFETY: it is plain bytes, and has no padding.
+unsafe impl<const BYTES: usize> Pod for Room<BYTES> {}
+
+impl<const BYTES: usize> Room<BYTES> {
+    /// # Safety
+    /// `value` has `size` bytes.
+    #[inline(always)]
+    unsafe fn read(value: *const c_void, size: u32) -> Packed<Self> {
+        if size as usize > BYTES {
+            Active::trap();
+        }
+        let mut room = Self([0; BYTES]);
+        // SAFETY: both have that size.
+        unsafe { copy_nonoverlapping(value.cast(), room.0.as_mut_ptr(), size as usize) };
+        Packed::start_of(room, size.div_ceil(4))
+    }
+
+    /// # Safety
+    /// `value` has `size` bytes, and they fit.
+    #[inline(always)]
+    unsafe fn write(value: *mut c_void, size: u32, result: Packed<Self>) {
+        // SAFETY: both have that size, and any bytes will do.
+        unsafe { copy_nonoverlapping(result.unpack().0.as_ptr(), value.cast(), size as usize) };
+    }
+}
+
+/// # Safety
+/// `combine` takes two values of the type `T`, and `context`.
+#[inline(always)]
+unsafe fn closure<T>(combine: Combine, context: *mut c_void) -> impl Fn(T, T) -> T {
+    #[inline(always)]
+    move |mut lower, upper| {
+        // SAFETY: the caller owes the same.
+        unsafe { combine((&raw mut lower).cast(), (&raw const upper).cast(), context) };
+        lower
+    }
+}

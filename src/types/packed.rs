@@ -1,0 +1,92 @@
+//! A value of the caller's type on its way between threads.
+
+use core::mem::MaybeUninit;
+use core::ptr::copy_nonoverlapping;
+
+use bytemuck::NoUninit;
+
+use super::unroll::for_16;
+
+/// The bytes of a `T`, or junk. Only the first `words` words matter, which is less than all where `T`
+/// is room for a value of C's.
+#[derive(Clone, Copy)]
+pub(crate) struct Packed<T: NoUninit> {
+    bytes: MaybeUninit<T>,
+    pub(crate) words: u32,
+}
+
+impl<T: NoUninit> Packed<T> {
+    const WORDS: u32 = size_of::<T>().div_ceil(4) as u32;
+
+    #[inline(always)]
+    pub(crate) fn new(value: T) -> Self {
+        Self::start_of(value, Self::WORDS)
+    }
+
+    #[inline(always)]
+    pub(crate) fn start_of(value: T, words: u32) -> Self {
+        let (bytes, words) = (MaybeUninit::new(value), words.min(Self::WORDS));
+        Self { bytes, words }
+    }
+
+    /// # Safety
+    /// It is not junk.
+    #[inline(always)]
+    pub(crate) unsafe fn unpack(self) -> T {
+        // SAFETY: the caller owes the same.
+        unsafe { self.bytes.assume_init() }
+    }
+
+    /// Replaces each word that matters, given its index and itself.
+    #[inline(always)]
+    pub(crate) fn map(self, replace: impl Fn(u32, u32) -> u32) -> Self {
+        self.map_first(self.words, replace)
+    }
+
+    /// `self` if `condition` holds, else `other`. A choice between whole values can become one between
+    /// their addresses, which keeps both on the stack.
+    #[inline(always)]
+    pub(crate) fn or_else(self, condition: bool, other: Self) -> Self {
+        self.map_first(
+            Self::WORDS,
+            #[inline(always)]
+            |index, word| core::hint::select_unpredictable(condition, word, other.word(index)),
+        )
+    }
+
+    #[inline(always)]
+    fn map_first(mut self, count: u32, replace: impl Fn(u32, u32) -> u32) -> Self {
+        for_16!(INDEX => if const { Self::WORDS > INDEX } && count > INDEX {
+            self.set_word(INDEX, replace(INDEX, self.word(INDEX)));
+        });
+        if const { Self::WORDS > 16 } {
+            for index in 16..count {
+                self.set_word(index, replace(index, self.word(index)));
+            }
+        }
+        self
+    }
+
+    /// The offset and the length of a word, of which the last may be short.
+    #[inline(always)]
+    fn place(index: u32) -> (usize, usize) {
+        let offset = size_of::<T>().min(4 * index as usize);
+        (offset, (size_of::<T>() - offset).min(4))
+    }
+
+    #[inline(always)]
+    fn word(&self, index: u32) -> u32 {
+        let ((offset, length), mut word) = (Self::place(index), 0);
+        let from = self.bytes.as_ptr().cast::<u8>();
+        // SAFETY: the place lies within the bytes, which are all set.
+        unsafe { copy_nonoverlapping(from.add(offset), (&raw mut word).cast(), length) };
+        word
+    }
+
+    #[inline(always)]
+    fn set_word(&mut self, index: u32, word: u32) {
+        let ((offset, length), to) = (Self::place(index), self.bytes.as_mut_ptr().cast::<u8>());
+        // SAFETY: the place lies within the bytes.
+        unsafe { copy_nonoverlapping((&raw const word).cast(), to.add(offset), length) };
+    }
+}
