@@ -4,7 +4,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use cargo_gpuintrin::toolchain::cache_dir;
+
+use crate::toolkit::PTXAS;
 
 /// The checkout that this program was built from.
 pub fn root() -> &'static Path {
@@ -19,5 +20,5 @@ pub fn target_dir() -> PathBuf {
 
 /// Where `make test` installs NVIDIA's assembler.
 pub fn ptxas_path() -> Result<PathBuf> {
-    Ok(cache_dir()?.join("ptxas-12.9/bin/ptxas"))
+    Ok(PTXAS.prefix()?.join("bin/ptxas"))
 }

@@ -15,7 +15,7 @@ pub const GENERATE: Needs = &[&[RUSTFMT]];
 /// Clippy also checks the tests that are built on libclang.
 pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG]];
 pub const BENCH: Needs = &[BUILD, &[HIP, ROCPRIM, Need::Clang(23)]];
-pub const ON_GPU: Needs = &[BUILD, &[Need::Clang(23)]];
+pub const ON_GPU: Needs = &[BUILD, &[Need::Clang(23), Need::Toolkit(toolkit::CUB)]];
 pub const OFFLOAD: Needs = &[CLANG_19, OFFLOAD_TOOLS, NVIDIA_OFFLOAD];
 pub const TEST: Needs = &[
     BUILD,
@@ -26,7 +26,7 @@ pub const TEST: Needs = &[
         LIBCLANG,
         HIP,
         ROCPRIM,
-        Need::Ptxas,
+        Need::Toolkit(toolkit::PTXAS),
         Need::Clang(23),
     ],
     OFFLOAD_TOOLS,
@@ -48,6 +48,7 @@ pub const LONG_TESTS: Needs = &[
         Need::Toolkit(toolkit::LATER_RUST),
         Need::Toolkit(toolkit::ROCM_DEVICE_LIBRARIES),
         Need::Toolkit(toolkit::HIP_6_HEADERS),
+        Need::Toolkit(toolkit::CUB),
     ],
     NVIDIA_OFFLOAD,
 ];
@@ -90,7 +91,7 @@ const ROCPRIM: Need = Need::Debian(
     Sign::File("/usr/include/rocprim/rocprim.hpp"),
 );
 
-/// Needed only to install ptxas.
+/// Needed only for the toolkits from PyPI.
 pub const PIP: Need = Need::Debian(
     "python3-pip",
     Sign::Succeeds(&["python3", "-m", "pip", "-V"]),
@@ -107,7 +108,6 @@ pub enum Need {
         subcommand: &'static str,
     },
     RustSource,
-    Ptxas,
     /// A clang that Debian lacks.
     Clang(u32),
     Toolkit(Toolkit),
@@ -140,7 +140,6 @@ impl Need {
             Self::RustSource => Rustc::for_gpu()
                 .and_then(|rustc| rustc.library_source())
                 .is_ok(),
-            Self::Ptxas => gpuintrin_package::paths::ptxas_path().is_ok_and(|path| path.is_file()),
             Self::Clang(major) => Sign::Clang(major).shows(),
             Self::Toolkit(toolkit) => toolkit.installed().is_ok(),
         }

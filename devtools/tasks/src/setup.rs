@@ -6,21 +6,19 @@ use crate::{debian, later_llvm};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Rustc, cache_dir};
-use gpuintrin_package::paths::ptxas_path;
 use gpuintrin_package::toolkit::{LLVM_23, Source, Toolkit};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-
-/// The last release that knows sm_70.
-const PTXAS_PACKAGE: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
 
 /// Installs those of `needs` that are missing. With all present, it does and says nothing.
 pub fn install(needs: Needs) -> Result<()> {
     let rustc = Rustc::for_gpu()?;
     let mut missing = needs.concat();
     missing.retain(|need| !need.is_met());
-    if missing.contains(&Need::Ptxas) && !PIP.is_met() {
+    let is_wheel =
+        |need: &Need| matches!(need, Need::Toolkit(it) if matches!(it.source, Source::PyPi { .. }));
+    if missing.iter().any(is_wheel) && !PIP.is_met() {
         missing.push(PIP);
     }
     install_debian_packages(&missing, rustc.llvm_major)?;
@@ -30,7 +28,6 @@ pub fn install(needs: Needs) -> Result<()> {
             Need::Debian(..) | Need::OfLlvm(..) => {}
             Need::Component { name, .. } => install_component(name, &Rustc::of_user()?)?,
             Need::RustSource => install_rust_source(rustc)?,
-            Need::Ptxas => install_ptxas()?,
             Need::Clang(major) => {
                 let name = format!("clang-{major}");
                 install_from_conda_forge(&name, &name)?;
@@ -136,6 +133,19 @@ fn install_toolkit(toolkit: Toolkit) -> Result<()> {
             _ = fs::remove_dir_all(&prefix);
             Ok(fs::rename(tree, prefix)?)
         }
+        Source::PyPi {
+            package,
+            folder,
+            part,
+        } => {
+            let place = prefix.join(part);
+            let what = format!("{name} ({package}) into {}", prefix.display());
+            announce(&what, "pip");
+            install_from_pypi(package, &Path::new(folder).join(part), &place).with_context(|| {
+                let place = place.display();
+                format!("cannot install {name}; copy its {part} to {place} instead")
+            })
+        }
     }
 }
 
@@ -168,37 +178,20 @@ fn install_from_conda_forge(package: &str, folder: impl AsRef<Path>) -> Result<(
     run(&mut create).inspect_err(|_| clear())
 }
 
-fn install_ptxas() -> Result<()> {
-    let path = ptxas_path()?;
-    let folder = path.parent().context("ptxas has a folder")?;
-    announce(
-        &format!("ptxas ({PTXAS_PACKAGE}) into {}", folder.display()),
-        "pip",
-    );
+/// Moves `part` of the wheel to `place`.
+fn install_from_pypi(package: &str, part: &Path, place: &Path) -> Result<()> {
+    let folder = place.parent().context("a toolkit has a folder")?;
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     let download = tempfile::tempdir_in(folder)?;
     // With --target, pip leaves the system's Python alone, so PEP 668 has no objection.
     let mut pip = Command::new("python3");
-    pip.args([
-        "-m",
-        "pip",
-        "install",
-        "--no-deps",
-        "--only-binary=:all:",
-        PTXAS_PACKAGE,
-        "--target",
-    ]);
+    pip.args(["-m", "pip", "install", "--no-deps", "--only-binary=:all:"]);
+    pip.args([package, "--target"]).arg(download.path());
     pip.env("PIP_USER", "0")
-        .env("PIP_ROOT_USER_ACTION", "ignore");
-    run(pip
-        .arg(download.path())
-        .env("PIP_DISABLE_PIP_VERSION_CHECK", "1"))
-    .with_context(|| {
-        format!(
-            "cannot install ptxas; copy CUDA 12's to {} instead",
-            path.display()
-        )
-    })?;
-    fs::rename(download.path().join("nvidia/cuda_nvcc/bin/ptxas"), &path)
-        .with_context(|| format!("{PTXAS_PACKAGE} holds no ptxas"))
+        .env("PIP_ROOT_USER_ACTION", "ignore")
+        .env("PIP_DISABLE_PIP_VERSION_CHECK", "1");
+    run(&mut pip)?;
+    _ = fs::remove_dir_all(place);
+    fs::rename(download.path().join(part), place)
+        .with_context(|| format!("{package} holds no {}", part.display()))
 }

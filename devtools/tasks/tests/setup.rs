@@ -211,6 +211,16 @@ fn only_the_long_tests_get_their_own_tools() {
 }
 
 #[test]
+fn the_benchmark_on_a_card_gets_cub_once() {
+    let machine = Machine::new(&["apt-get", "rustup", "micromamba"], &["is-root"]);
+    // Each run ends after its set-up, because the machine has no `on-gpu`.
+    let said = || machine.run(&["bench-gpu"]).said;
+    let (first, again) = (said(), said());
+    assert!(first.contains("Installing cub-3.6"), "{first}");
+    assert!(!again.contains("Installing"), "{again}");
+}
+
+#[test]
 fn no_test_runs_without_the_newest_clang() {
     let fix = ["clang-23 needs micromamba", &format!("micromamba {CREATE}")];
     let machine = Machine::new(&["apt-get", "rustup"], &["is-root"]);

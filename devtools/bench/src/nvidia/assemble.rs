@@ -2,6 +2,7 @@
 
 use super::case::{CUB, Case};
 use super::compile::{CHAINS, CUB_CHAINS, CUB_DEVICE_SUM, OUR_DEVICE_SUM};
+use super::cub;
 use crate::side::OURS;
 use crate::sources;
 use anyhow::{Context, Result};
@@ -50,6 +51,7 @@ pub fn assemble(bundle: &Bundle, cases: &[Case], architecture: &str) -> Result<A
     let nvcc = |flags: &[&str], input: &Path, output: &Path| {
         let mut command = Command::new("nvcc");
         command.args(["-O3", "-arch", architecture]).args(flags);
+        command.arg("-I").arg(cub::include_folder(bundle));
         process::run(command.arg(input).arg("-o").arg(output)).map(drop)
     };
     let cubins_of = |(side, ptx): &(String, PathBuf)| -> Result<Vec<Cubin>> {
@@ -97,7 +99,8 @@ impl Assembled {
     }
 }
 
-fn nvcc_version() -> Result<String> {
+/// Such as `13.0.88`.
+pub fn nvcc_version() -> Result<String> {
     let banner = process::run(Command::new("nvcc").arg("--version"))
         .context("the CUDA toolkit is needed: put the folder with nvcc on PATH")?;
     let version = banner

@@ -32,6 +32,7 @@ pub fn add_to(bundle: &Bundle) -> Result<()> {
     let chains = Vec::from_iter(Case::all().into_iter().flat_map(cub_chains));
     let chains = sources::generate("cub_chains.cu", "chain_cub.cuh", &chains)?;
     bundle.add(CUB_CHAINS, &chains)?;
+    super::cub::add_to(bundle)?;
     for name in ["cub_device_sum.cu", "chain_cub.cuh", "chain.h", "types.h"] {
         bundle.add(&format!("bench/{name}"), &sources::kernels().join(name))?;
     }

@@ -1,8 +1,9 @@
 //! Times on an NVIDIA GPU, beside clang's header and CUB.
 
-mod assemble;
+pub(crate) mod assemble;
 mod case;
 mod compile;
+pub(crate) mod cub;
 mod device_sum;
 mod measure;
 mod report;

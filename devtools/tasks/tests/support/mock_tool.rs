@@ -87,6 +87,9 @@ fn install(machine: &Path, words: &[&str]) -> io::Result<()> {
         [.., "--prefix", prefix, "hip-runtime-amd=6.3.3"] => {
             place(prefix.as_ref(), "lib/libhiprtc.so")
         }
+        [.., "cuda-cccl==1.2.1", "--target", target] => {
+            place(target.as_ref(), "cuda/cccl/headers/include/cub/version.cuh")
+        }
         [.., "--target", target] => place(target.as_ref(), "nvidia/cuda_nvcc/bin/ptxas"),
         _ => Ok(()),
     }
