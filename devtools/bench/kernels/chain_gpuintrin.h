@@ -3,6 +3,7 @@
 #include <gpuintrin.h>
 
 #define KERNEL __gpu_kernel
+#define NOT_INLINED static __attribute__((noinline))
 #define THREAD (__gpu_block_id_x() * __gpu_num_threads_x() + __gpu_thread_id_x())
 
 #include "chain.h"

@@ -11,9 +11,14 @@ pub fn kernels() -> PathBuf {
     root().join("devtools/bench/kernels")
 }
 
-/// Writes a source that includes `header` and then has `lines`, and gives its path.
+/// A source that includes `header` and then has `lines`.
+pub fn text(header: &str, lines: &[String]) -> String {
+    format!("#include \"{header}\"\n\n{}\n", lines.join("\n"))
+}
+
+/// Writes such a source, and gives its path.
 pub fn generate(name: &str, header: &str, lines: &[String]) -> Result<PathBuf> {
-    let text = format!("#include \"{header}\"\n\n{}\n", lines.join("\n"));
+    let text = text(header, lines);
     // Runs that ask for different rows may overlap.
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
     let path = target_dir().join(format!("bench/sources/{hash:016x}/{name}"));

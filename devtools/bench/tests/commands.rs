@@ -27,28 +27,46 @@ fn figures(output: &str, row: &str, side: &str) -> Result<Vec<u32>> {
 
 #[test]
 fn amdgpu_rows_are_counted_and_a_wrong_peer_is_marked() -> Result<()> {
-    let output = process::run(&mut bench(
-        "amdgpu --rows gfx90a/prefix_scan_add_f32 --rows gfx90a/block_scan_add_u32/256",
-    ))?;
-    let scan = |mask, side| figures(&output, &format!("gfx90a/prefix_scan_add_f32/{mask}"), side);
+    let row = |mask| format!("gfx90a/prefix_scan_add_f32/{mask}");
+    let rows = ["runtime", "groups"].map(|mask| format!("--rows={}", row(mask)));
+    let output = process::run(bench("amdgpu").args(rows))?;
+    let scan = |mask, side| figures(&output, &row(mask), side);
     // Clang 22's float scan goes through uint32_t.
-    assert!(scan("direct", "clang-22")?.is_empty(), "{output}");
-    for (mask, side) in [
-        ("direct", "ours"),
-        ("runtime", "ours"),
-        ("direct", "rocPRIM"),
-    ] {
-        assert!(matches!(scan(mask, side)?[..], [(10..), _, 0]), "{output}");
-    }
+    assert!(scan("runtime", "clang-22")?.is_empty(), "{output}");
+    assert!(matches!(scan("runtime", "ours")?[..], [(10..), _, 0]));
     assert!(matches!(scan("groups", "ours")?[..], [(10..), _, (1..)]));
-
-    let block = |size, side| figures(&output, &format!("gfx90a/block_scan_add_u32/{size}"), side);
-    assert!(block("256/fixed", "ours")?[0] < block("256", "ours")?[0]);
-    assert_eq!(
-        block("256/fixed", "rocPRIM")?[0],
-        block("256", "rocPRIM")?[0]
+    assert!(
+        output.contains("twice another: met by 1 of 1\n"),
+        "{output}"
     );
-    assert!(output.contains("with no LDS: met by 1 of 1\n"));
+    Ok(())
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn tiles_own_operators_and_blocks_are_counted_beside_rocprim() -> Result<()> {
+    let rows = [
+        "tile_add_f32/64",
+        "tile_scan_with/affine/8",
+        "block_reduce_with/welford/256",
+        "block_scan_add_u32/256",
+    ];
+    let output =
+        process::run(bench("amdgpu").args(rows.map(|row| format!("--rows=gfx90a/{row}"))))?;
+    let executed = |row: &str, side| {
+        let figures = figures(&output, &format!("gfx90a/{row}"), side)?;
+        figures
+            .first()
+            .copied()
+            .with_context(|| format!("{side} is wrong in {row}"))
+    };
+    for row in rows {
+        assert!(executed(row, "ours")? > 10 && executed(row, "rocPRIM")? > 10);
+    }
+    assert!(executed(rows[0], "builtin")? > 10);
+    let (plain, assumed) = (rows[3], &format!("{}/assumed", rows[3]));
+    assert!(executed(assumed, "ours")? < executed(plain, "ours")?);
+    assert_eq!(executed(assumed, "rocPRIM")?, executed(plain, "rocPRIM")?);
     Ok(())
 }
 
@@ -79,8 +97,11 @@ fn a_bundle_has_ptx_from_clang_23_and_the_other_sides() -> Result<()> {
     for side in ["ours", "ours-new", "clang-22", "clang-23"] {
         let ptx = fs::read_to_string(bundle.path(&format!("bench/chains/{side}.ptx")))?;
         assert!(ptx.contains(".entry lane_add_u32_full("), "{side}");
-        assert_eq!(ptx.contains("redux.sync"), side.starts_with("ours"));
+        for only_ours in ["redux.sync", "tile_add_f32_8_lone_call("] {
+            assert_eq!(ptx.contains(only_ours), side.starts_with("ours"));
+        }
     }
+    assert!(bundle.path("cub/cub/warp/warp_bitonic_sort.cuh").is_file());
     Ok(())
 }
 

@@ -87,6 +87,17 @@ pub const HIP_6_HEADERS: Toolkit = Toolkit {
     },
 };
 
+/// ROCm 6.4's, with the HIP headers that it needs.
+pub const ROCPRIM: Toolkit = Toolkit {
+    name: "rocprim-6.4",
+    sign: "usr/include/rocprim/rocprim.hpp",
+    source: Source::Debian {
+        release: "sid",
+        with_dependencies: "",
+        alone: "librocprim-dev libamdhip64-dev",
+    },
+};
+
 pub const ROCM_DEVICE_LIBRARIES: Toolkit = Toolkit {
     name: "rocm-device-libs-6.4",
     sign: "lib/amdgcn/bitcode/ockl.bc",

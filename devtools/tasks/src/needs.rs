@@ -14,7 +14,7 @@ pub const DIST: Needs = &[BUILD, CLANG_19];
 pub const GENERATE: Needs = &[&[RUSTFMT]];
 /// Clippy also checks the tests that are built on libclang.
 pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG]];
-pub const BENCH: Needs = &[BUILD, &[HIP, ROCPRIM, Need::Clang(23)]];
+pub const BENCH: Needs = &[BUILD, &[Need::Toolkit(toolkit::ROCPRIM), Need::Clang(23)]];
 pub const ON_GPU: Needs = &[BUILD, &[Need::Clang(23), Need::Toolkit(toolkit::CUB)]];
 pub const OFFLOAD: Needs = &[CLANG_19, OFFLOAD_TOOLS, NVIDIA_OFFLOAD];
 pub const TEST: Needs = &[
@@ -25,7 +25,6 @@ pub const TEST: Needs = &[
         CLIPPY,
         LIBCLANG,
         HIP,
-        ROCPRIM,
         Need::Toolkit(toolkit::PTXAS),
         Need::Clang(23),
     ],
@@ -48,6 +47,7 @@ pub const LONG_TESTS: Needs = &[
         Need::Toolkit(toolkit::LATER_RUST),
         Need::Toolkit(toolkit::ROCM_DEVICE_LIBRARIES),
         Need::Toolkit(toolkit::HIP_6_HEADERS),
+        Need::Toolkit(toolkit::ROCPRIM),
         Need::Toolkit(toolkit::CUB),
     ],
     NVIDIA_OFFLOAD,
@@ -85,10 +85,6 @@ const LIBCLANG: Need = Need::Debian("libclang-22-dev", Sign::LlvmFile("lib/libcl
 const HIP: Need = Need::Debian(
     "libamdhip64-dev",
     Sign::File("/usr/include/hip/hip_runtime.h"),
-);
-const ROCPRIM: Need = Need::Debian(
-    "librocprim-dev",
-    Sign::File("/usr/include/rocprim/rocprim.hpp"),
 );
 
 /// Needed only for the toolkits from PyPI.

@@ -5,17 +5,14 @@ use crate::side::Side;
 use crate::sources;
 use anyhow::{Context, Result};
 use cargo_gpuintrin::{process, toolchain::Clang};
-use gpuintrin_harness::{Device, Program, Target};
+use gpuintrin_harness::{Device, Program, Target, toolkit::ROCPRIM};
 
 /// Compiles `lines` of kernels and loads them into the interpreter.
 pub fn program(build: Build, target: Target, lines: &[String]) -> Result<Program> {
     let source = || sources::generate("counts.c", "count_gpuintrin.h", lines);
-    // Before OpenCL 2.0, every block of a launch has the same size. Clang 22 warns of any OpenCL
-    // kernel that has shared memory, and that warning has no flag of its own.
-    let opencl = ["-x", "cl", "-cl-std=CL1.2", "-cl-no-stdinc", "-Wno-error"];
     let compile = match build {
         Build::C(side) => side.compile(&source()?, target),
-        Build::FixedBlock => Side::Ours.compile(&source()?, target).flags(opencl),
+        Build::Builtins => Side::Clang23.compile(&source()?, target),
         Build::RocPrim => {
             return rocprim(target, lines)
                 .with_context(|| format!("cannot compile rocPRIM for {target}"));
@@ -34,9 +31,9 @@ fn rocprim(target: Target, lines: &[String]) -> Result<Program> {
     clang.args(["-nogpulib", "-D__HIP_PLATFORM_AMD__"]);
     clang.arg(format!("--offload-arch={gpu}"));
     clang.arg(format!("-D__AMDGCN_WAVEFRONT_SIZE={wave_size}"));
-    // rocPRIM 5.3 knows no GPU after gfx103x and would give one gfx9's instructions, which it
-    // lacks. This selects the code for gfx103x instead.
-    clang.args((wave_size == 32).then_some("-D__gfx1031__"));
+    clang
+        .arg("-isystem")
+        .arg(ROCPRIM.installed()?.join("usr/include"));
     clang.arg("-I").arg(sources::kernels());
     process::run(clang.arg(source).arg("-o").arg(&output))?;
     Device::Interpreter.load(output)

@@ -1,12 +1,12 @@
 //! Runs one kernel in the interpreter, checks it and counts its instructions.
 
 use super::case::{Case, DISTANCE, Mask};
-use crate::check;
 use crate::sheet::{Cell, Figures};
+use crate::{check, work_model};
 use anyhow::{Context, Result};
 use fastrand::Rng;
 use gpuintrin_c_tests::api::{Function, Route, lanes_of};
-use gpuintrin_c_tests::model::{self, Expected, Lane, Machine};
+use gpuintrin_c_tests::model::{Expected, Lane, Machine};
 use gpuintrin_harness::{Arg, Counts, Launch, Program, Vendor};
 use serde::{Deserialize, Serialize};
 
@@ -54,17 +54,16 @@ pub fn measure(program: &Program, case: Case) -> Result<Cell<Cost>> {
     Ok(Cell { figures, wrong })
 }
 
-/// What each thread passes, and what it must get.
+/// What each thread passes, and what it must get. Each field of a value has an entry.
 fn trials(case: Case, wave_size: u32) -> Vec<(Vec<Lane>, Vec<Expected>)> {
     let rng = &mut Rng::with_seed(SEED);
     let (function, mask) = match case {
         Case::Wave(function, mask) => (function, mask),
-        Case::Block {
-            function, threads, ..
-        } => {
-            let values = check::inputs(rng, case.value_type(), threads as usize);
+        Case::Work(work) => {
+            let (values, expected) =
+                work_model::sample(work, rng, work.scope().size().max(wave_size));
             let lanes = values.iter().map(|&value| check::lane(0, 1, value));
-            return vec![(lanes.collect(), model::block_results(function, &values))];
+            return vec![(lanes.collect(), expected)];
         }
     };
     let machine = Machine {
@@ -81,7 +80,7 @@ fn trials(case: Case, wave_size: u32) -> Vec<(Vec<Lane>, Vec<Expected>)> {
     for group_of in group_of {
         // How many different values a match meets.
         for distinct in [1, 2, 4] {
-            let mut values = check::inputs(rng, case.value_type(), size);
+            let mut values = check::inputs(rng, case.value().field, size);
             if matches!(function, Function::MatchAny(_) | Function::MatchAll(_)) {
                 values = (0..size).map(|_| values[0] ^ rng.u64(..distinct)).collect();
             }
@@ -111,7 +110,7 @@ fn trials(case: Case, wave_size: u32) -> Vec<(Vec<Lane>, Vec<Expected>)> {
 
 /// Runs one block of `lanes`, and gives each one's result.
 fn run(program: &Program, kernel: &str, case: Case, lanes: &[Lane]) -> Result<(Vec<u64>, Counts)> {
-    let size = case.value_type().bits() as usize / 8;
+    let size = case.value().field.bits() as usize / 8;
     let bytes = |lane: &Lane| lane.value.to_le_bytes().into_iter().take(size);
     let mut values: Vec<u8> = lanes.iter().flat_map(bytes).collect();
     let masks: Vec<_> = lanes.iter().map(|lane| lane.mask).collect();
@@ -124,7 +123,7 @@ fn run(program: &Program, kernel: &str, case: Case, lanes: &[Lane]) -> Result<(V
         Arg::input(&sources),
         Arg::output(&mut outputs),
     ];
-    let launch = Launch::linear(1, lanes.len() as u32);
+    let launch = Launch::linear(1, (lanes.len() / case.value().fields) as u32);
     let counts = program.run(kernel, launch, arguments)?;
     if !case.has_wide_result() {
         let number = |bytes: &[u8]| bytes.iter().rfold(0, |n, &byte| n << 8 | u64::from(byte));

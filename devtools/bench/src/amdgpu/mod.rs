@@ -62,7 +62,7 @@ pub fn run(filter: &Filter) -> Result<Results> {
 
 /// Those of `rows` that `build` has.
 fn measure(target: Target, build: Build, rows: &[Row]) -> Result<Vec<(Row, Cell<Cost>)>> {
-    let with_line = |&row: &Row| Some((row, row.1.source_line(build)?));
+    let with_line = |&row: &Row| Some((row, row.1.source_line(build, target.wave_size)?));
     let (rows, lines): (Vec<_>, Vec<_>) = rows.iter().filter_map(with_line).unzip();
     if lines.is_empty() {
         return Ok(Vec::new());

@@ -9,15 +9,17 @@ use serde::{Deserialize, Serialize};
 
 /// The docs show wins and losses on one GPU of each wave size.
 const SHOWN_GPUS: [&str; 2] = ["gfx942", "gfx1100"];
-const SHOWN: [&str; 8] = [
+const SHOWN: [&str; 10] = [
+    "tile_add_f32/8",
+    "tile_prefix_scan_add_f32/32",
+    "tile_reduce_with/welford/32",
+    "block_reduce_add_f32/256/assumed",
+    "block_scan_add_f32/256/assumed",
+    "block_reduce_add_f32/256",
     "lane_add_u32/direct",
     "lane_add_f64/direct",
-    "prefix_scan_add_f32/direct",
     "lane_add_u32/runtime",
     "lane_add_u32/groups",
-    "block_reduce_add_f32/256",
-    "block_reduce_add_f32/256/fixed",
-    "block_scan_add_f32/256/fixed",
 ];
 
 #[derive(Serialize, Deserialize)]

@@ -6,8 +6,10 @@ use super::count::Cost;
 use super::report::Counts;
 use crate::sheet::score;
 use crate::side::{OURS, Side};
+use crate::work::{Scope, Work};
 use gpuintrin_c_tests::api::Function::{Fold, IsFirstInLane, MatchAny, ReadFirst, Shuffle};
-use gpuintrin_c_tests::api::{Op, Route::Idx, Span};
+use gpuintrin_c_tests::api::{Op, Route::Idx, Span, Type};
+use gpuintrin_c_tests::tile::TileFunction::Reduce;
 
 /// Ours over that of clang's own header.
 const MOST_COMPILE_TIME: f64 = 1.2;
@@ -28,7 +30,10 @@ pub fn scores(counts: &Counts, rows: &[Row]) -> String {
     };
 
     target("Full waves reduce and scan with no LDS", &|row, cost| {
-        matches!(row.1, Case::Wave(Fold(..), Mask::Direct)).then_some((cost.lds, 0))
+        let is_whole_tile =
+            matches!(row.1, Case::Work(Work::Tile(_, width)) if width == row.0.wave_size);
+        (is_whole_tile || matches!(row.1, Case::Wave(Fold(..), Mask::Direct)))
+            .then_some((cost.lds, 0))
     });
     target("Sums and scans keep up with rocPRIM's", &|row, cost| {
         let Case::Wave(Fold(span, op, ty), _) = row.1 else {
@@ -66,9 +71,30 @@ pub fn scores(counts: &Counts, rows: &[Row]) -> String {
         let least = theirs.into_iter().flatten().min()?;
         matches!(row.1, Case::Wave(MatchAny(_), _)).then_some((cost.executed, least))
     });
-    target("Blocks execute no more than rocPRIM's", &|row, cost| {
-        let theirs = of(row, Build::RocPrim)?.executed;
-        matches!(row.1, Case::Block { .. }).then_some((cost.executed, theirs))
+    let as_rocprim = |row: Row, cost: &Cost, applies: fn(Work) -> bool| match row.1 {
+        Case::Work(work) if applies(work) => {
+            Some((cost.executed, of(row, Build::RocPrim)?.executed))
+        }
+        _ => None,
+    };
+    target("Tiles execute no more than rocPRIM's", &|row, cost| {
+        as_rocprim(row, cost, |work| matches!(work.scope(), Scope::Tile(_)))
+    });
+    target("Blocks of an assumed size do likewise", &|row, cost| {
+        as_rocprim(row, cost, |work| work.promise().is_some())
+    });
+    target("The tile sum of f32 is short", &|row, cost| {
+        let Case::Work(Work::Tile(Reduce(Op::Add, Type::F32), width)) = row.1 else {
+            return None;
+        };
+        let most = match (row.0.gpu, width) {
+            ("gfx942", 8) => 14,
+            ("gfx942", 64) => 23,
+            ("gfx1100", 8) => 12,
+            ("gfx1100", 32) => 17,
+            _ => return None,
+        };
+        Some((cost.compiled, most))
     });
 
     let times = counts.compile_time.0.keys().filter_map(|row| {

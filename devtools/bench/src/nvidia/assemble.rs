@@ -1,22 +1,22 @@
 //! From a bundle to cubins. Every side's PTX goes through the same ptxas.
 
-use super::case::{CUB, Case};
-use super::compile::{CHAINS, CUB_CHAINS, CUB_DEVICE_SUM, OUR_DEVICE_SUM};
-use super::cub;
+use super::case::Row;
+use super::compile::{CHAINS, CUB_DEVICE_SUM, CUDA_SOURCES, OUR_DEVICE_SUM};
+use super::{cub, peer};
 use crate::side::OURS;
 use crate::sources;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use gpuintrin_harness::Bundle;
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
-/// Few enough to keep many cores busy, and enough to pay for reading the PTX.
-const KERNELS_PER_CUBIN: usize = 16;
+/// Few enough to keep many cores busy, and enough to pay for reading the PTX or CUB's headers.
+const KERNELS_PER_CUBIN: usize = 40;
 
 pub struct Cubin {
     pub side: String,
@@ -33,13 +33,83 @@ pub struct Assembled {
     _folder: TempDir,
 }
 
-/// Builds the kernels of `cases` for `architecture`.
-pub fn assemble(bundle: &Bundle, cases: &[Case], architecture: &str) -> Result<Assembled> {
+/// Builds the kernels of `rows` for `architecture`.
+pub fn assemble(bundle: &Bundle, rows: &[Row], architecture: &str) -> Result<Assembled> {
     let folder = tempfile::tempdir()?;
-    let mut inputs = vec![
-        (CUB.to_owned(), folder.path().join("cub.ptx")),
-        (OURS.to_owned(), bundle.path(OUR_DEVICE_SUM)),
-    ];
+    let nvcc_version = nvcc_version()?;
+    let nvcc = |flags: &[&str], input: &Path, output: &Path| {
+        let mut command = Command::new("nvcc");
+        command
+            .args(["-O3", "-std=c++17", "-arch", architecture])
+            .args(flags);
+        command.arg("-I").arg(cub::include_folder(bundle));
+        command.arg("-I").arg(bundle.path(CUDA_SOURCES));
+        process::run(command.arg(input).arg("-o").arg(output)).map(drop)
+    };
+    let mut jobs = cuda_jobs(rows, folder.path())?;
+    jobs.extend(ptx_jobs(bundle, rows)?);
+    let cubin = |Job {
+                     side,
+                     entries,
+                     input,
+                 }| {
+        let path = folder.path().join(format!("{side}-{}.cubin", entries[0]));
+        nvcc(&["-cubin", "--entries", &entries.join(",")], &input, &path)?;
+        refuse_inlined_calls(&entries, &fs::read(&path)?).with_context(|| format!("for {side}"))?;
+        Ok(Cubin {
+            side,
+            entries,
+            path,
+        })
+    };
+    let cub_library = folder.path().join("libcub_device_sum.so");
+    let device_sum = bundle.path(CUDA_SOURCES).join(CUB_DEVICE_SUM);
+    let (library, cubins) = rayon::join(
+        || {
+            nvcc(
+                &["-shared", "-Xcompiler", "-fPIC"],
+                &device_sum,
+                &cub_library,
+            )
+        },
+        || jobs.into_par_iter().with_max_len(1).map(cubin).collect(),
+    );
+    Ok(Assembled {
+        cubins: library.and(cubins)?,
+        cub_library,
+        nvcc_version,
+        _folder: folder,
+    })
+}
+
+/// One run of nvcc.
+struct Job {
+    side: String,
+    entries: Vec<String>,
+    input: PathBuf,
+}
+
+/// Writes the peers' sources into `folder`.
+fn cuda_jobs(rows: &[Row], folder: &Path) -> Result<Vec<Job>> {
+    let mut jobs = Vec::new();
+    for (side, header) in peer::PEERS {
+        let kernels = Vec::from_iter(rows.iter().flat_map(|&row| peer::kernels(side, row)));
+        for kernels in kernels.chunks(KERNELS_PER_CUBIN) {
+            let (entries, lines): (_, Vec<_>) = kernels.iter().cloned().unzip();
+            let (side, input) = (side.into(), folder.join(format!("{}.cu", jobs.len())));
+            sources::write(&input, sources::text(header, &lines))?;
+            jobs.push(Job {
+                side,
+                entries,
+                input,
+            });
+        }
+    }
+    Ok(jobs)
+}
+
+fn ptx_jobs(bundle: &Bundle, rows: &[Row]) -> Result<Vec<Job>> {
+    let mut inputs = vec![(OURS.to_owned(), bundle.path(OUR_DEVICE_SUM))];
     let chains = fs::read_dir(bundle.path(CHAINS))
         .context("the bundle has no benchmark; build it with the part `bench`")?;
     for entry in chains {
@@ -47,42 +117,31 @@ pub fn assemble(bundle: &Bundle, cases: &[Case], architecture: &str) -> Result<A
         let side = path.file_stem().unwrap_or_default().display().to_string();
         inputs.push((side, path));
     }
-    let nvcc_version = nvcc_version()?;
-    let nvcc = |flags: &[&str], input: &Path, output: &Path| {
-        let mut command = Command::new("nvcc");
-        command.args(["-O3", "-arch", architecture]).args(flags);
-        command.arg("-I").arg(cub::include_folder(bundle));
-        process::run(command.arg(input).arg("-o").arg(output)).map(drop)
-    };
-    let cubins_of = |(side, ptx): &(String, PathBuf)| -> Result<Vec<Cubin>> {
-        if side == CUB {
-            nvcc(&["-ptx"], &bundle.path(CUB_CHAINS), ptx)?;
-        }
-        let cubin = |entries: &[String]| {
-            let path = folder.path().join(format!("{side}-{}.cubin", entries[0]));
-            nvcc(&["-cubin", "--entries", &entries.join(",")], ptx, &path)?;
-            let (side, entries) = (side.clone(), entries.into());
-            Ok(Cubin {
-                side,
-                entries,
-                path,
-            })
-        };
-        let entries = entries(&sources::read(ptx)?, cases);
-        entries.par_chunks(KERNELS_PER_CUBIN).map(cubin).collect()
-    };
-    let cub_library = folder.path().join("libcub_device_sum.so");
-    let shared = ["-shared", "-Xcompiler", "-fPIC"];
-    let (library, cubins): (_, Result<Vec<_>>) = rayon::join(
-        || nvcc(&shared, &bundle.path(CUB_DEVICE_SUM), &cub_library),
-        || inputs.par_iter().map(cubins_of).collect(),
-    );
-    Ok(Assembled {
-        cubins: library.and(cubins)?.into_iter().flatten().collect(),
-        cub_library,
-        nvcc_version,
-        _folder: folder,
-    })
+    let wanted = BTreeSet::from_iter(rows.iter().map(|row| row.kernel()));
+    let mut jobs = Vec::new();
+    for (side, input) in inputs {
+        let ptx = sources::read(&input)?;
+        let entries = ptx
+            .lines()
+            .filter_map(|line| line.split_once(".entry ")?.1.split('(').next());
+        let entries = Vec::from_iter(entries.filter(|&it| wanted.contains(it)).map(String::from));
+        jobs.extend(entries.chunks(KERNELS_PER_CUBIN).map(|entries| Job {
+            side: side.clone(),
+            entries: entries.into(),
+            input: input.clone(),
+        }));
+    }
+    Ok(jobs)
+}
+
+/// Where ptxas keeps a call, it names the kernel's copy of the function `$KERNEL$FUNCTION`.
+fn refuse_inlined_calls(entries: &[String], cubin: &[u8]) -> Result<()> {
+    let text = String::from_utf8_lossy(cubin);
+    for entry in entries.iter().filter(|entry| entry.contains("_lone")) {
+        let is_kept = text.contains(&format!("${entry}$"));
+        ensure!(is_kept, "ptxas inlined the lone call of {entry}");
+    }
+    Ok(())
 }
 
 impl Assembled {
@@ -107,13 +166,4 @@ pub fn nvcc_version() -> Result<String> {
         .lines()
         .find_map(|line| Some(line.split_once(", V")?.1));
     Ok(version.context("nvcc did not say its version")?.into())
-}
-
-/// The kernels in `ptx` that serve one of `cases`.
-fn entries(ptx: &str, cases: &[Case]) -> Vec<String> {
-    ptx.lines()
-        .filter_map(|line| line.split_once(".entry ")?.1.split('(').next())
-        .filter(|entry| cases.iter().any(|case| case.is_served_by(entry)))
-        .map(String::from)
-        .collect()
 }

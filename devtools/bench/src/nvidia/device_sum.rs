@@ -1,7 +1,8 @@
 //! `examples/sum.c` against `cub::DeviceReduce`, on 1 GiB.
 
-use super::case::{CUB, Case};
+use super::case::Row;
 use super::measure::Loaded;
+use super::peer::CUB;
 use crate::check::POISON;
 use crate::samples::Timing;
 use crate::sheet::{Cell, Cells};
@@ -61,6 +62,7 @@ impl CubLibrary {
 
 pub fn measure(
     loaded: &Loaded,
+    row: Row,
     cub: &CubLibrary,
     rng: &mut Rng,
     samples: u32,
@@ -71,7 +73,7 @@ pub fn measure(
     let mut total = gpu.allocate(4)?;
     let storage_size = cub.sum(None, &values, &total)?;
     let storage = gpu.allocate(storage_size)?;
-    let (_, kernel) = (loaded.kernels(Case::DeviceSum)?.pop()).context("no kernel is named sum")?;
+    let (_, kernel) = (loaded.kernels(row)?.pop()).context("no kernel is named sum")?;
 
     let ours = |total: &mut Buffer| {
         total.fill(0)?;

@@ -1,50 +1,57 @@
 //! Checks and times the chains of calls.
 
 use super::assemble::Assembled;
-use super::case::Case;
-use crate::check;
+use super::case::{Case, Row, WARP, kernel_served_by};
 use crate::samples::Timing;
 use crate::sheet::{Cell, Cells};
+use crate::work::Scope;
+use crate::{check, work_model};
 use anyhow::Result;
 use fastrand::Rng;
 use gpuintrin_c_tests::api::Function;
-use gpuintrin_c_tests::model::{self, Expected, Machine};
+use gpuintrin_c_tests::model::{Expected, Machine};
 use gpuintrin_harness::gpu_launcher::{self, Buffer, Gpu, Module};
 use gpuintrin_harness::{Launch, Vendor};
+use std::collections::BTreeMap;
 use std::fs;
 
 /// The inputs repeat after this many threads.
 const PERIOD: u32 = 2048;
 const THREADS_PER_MULTIPROCESSOR: u32 = 2048;
-const WARP: u32 = 32;
+/// A timed chain takes about this long, so that the launch itself is under 1% of it.
+const NANOSECONDS_PER_CHAIN: f64 = 500e3;
 
 /// Every side's kernels, on the GPU.
 pub struct Loaded<'a> {
     pub gpu: &'a Gpu,
-    assembled: &'a Assembled,
     modules: Vec<Module>,
+    /// For a row's kernel, each entry that serves it: its side, its name and its module's index.
+    entries: BTreeMap<&'a str, Vec<(&'a str, &'a str, usize)>>,
 }
 
 impl<'a> Loaded<'a> {
     pub fn new(gpu: &'a Gpu, assembled: &'a Assembled) -> Result<Self> {
-        let modules = assembled.cubins.iter();
-        let modules = modules.map(|cubin| gpu.load(&fs::read(&cubin.path)?));
+        let (mut modules, mut entries) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for cubin in &assembled.cubins {
+            for entry in &cubin.entries {
+                let serving = entries.entry(kernel_served_by(entry)).or_default();
+                serving.push((&*cubin.side, &**entry, modules.len()));
+            }
+            modules.push(gpu.load(&fs::read(&cubin.path)?)?);
+        }
         Ok(Self {
             gpu,
-            assembled,
-            modules: modules.collect::<Result<_>>()?,
+            modules,
+            entries,
         })
     }
 
-    /// The kernels for `case`, each with its side.
-    pub fn kernels(&self, case: Case) -> Result<Vec<(&str, gpu_launcher::Function<'_>)>> {
-        let mut kernels = Vec::new();
-        for (cubin, module) in self.assembled.cubins.iter().zip(&self.modules) {
-            for entry in cubin.entries.iter().filter(|e| case.is_served_by(e)) {
-                kernels.push((&*cubin.side, module.function(entry)?));
-            }
-        }
-        Ok(kernels)
+    /// The kernels for `row`, each with its side.
+    pub fn kernels(&self, row: Row) -> Result<Vec<(&str, gpu_launcher::Function<'_>)>> {
+        let entries = self.entries.get(&*row.kernel()).into_iter().flatten();
+        entries
+            .map(|&(side, entry, module)| Ok((side, self.modules[module].function(entry)?)))
+            .collect()
     }
 }
 
@@ -54,51 +61,53 @@ type Shape = (Launch, u32);
 /// One row's inputs and what they must give.
 pub struct Chains<'a> {
     loaded: &'a Loaded<'a>,
-    case: Case,
+    row: Row,
     mask: u64,
     /// For latency, then for throughput.
-    shapes: [Shape; 2],
+    launches: [Launch; 2],
     inputs: Buffer,
     outputs: Buffer,
     expected: Vec<Expected>,
 }
 
 impl<'a> Chains<'a> {
-    /// `None` for a case that is no chain.
-    pub fn new(loaded: &'a Loaded<'a>, case: Case, rng: &mut Rng) -> Result<Option<Self>> {
-        let (mut inputs, mut expected) = (Vec::new(), Vec::new());
-        let (mask, threads, calls) = match case {
+    /// `None` for a row that is no chain.
+    pub fn new(loaded: &'a Loaded<'a>, row: Row, rng: &mut Rng) -> Result<Option<Self>> {
+        let (mask, scope, (inputs, expected)) = match row.case {
             Case::Wave(span, op, ty, mask) => {
                 let machine = Machine {
                     vendor: Vendor::Nvidia,
                     wave_size: WARP,
                 };
-                inputs.extend((0..PERIOD / WARP).flat_map(|_| check::inputs(rng, ty, 32)));
-                let lane = |(thread, &value)| check::lane(thread % 32, mask.bits(), value);
+                let inputs =
+                    Vec::from_iter((0..PERIOD / WARP).flat_map(|_| check::inputs(rng, ty, 32)));
+                let lane = |(thread, &value)| {
+                    check::lane(
+                        thread % 32,
+                        mask.bits() << (thread & mask.group_bits()),
+                        value,
+                    )
+                };
                 let lanes: Vec<_> = inputs.iter().enumerate().map(lane).collect();
-                expected = check::expected(Function::Fold(span, op, ty), machine, &lanes);
-                (mask.bits(), [WARP, 256], [16384, 4096])
+                let expected = check::expected(Function::Fold(span, op, ty), machine, &lanes);
+                (mask.bits(), Scope::Tile(WARP), (inputs, expected))
             }
-            Case::Block(function, threads) => {
-                let ty = function.value_type().expect("only folds are timed");
-                for _ in 0..PERIOD / threads {
-                    let values = check::inputs(rng, ty, threads as usize);
-                    expected.extend(model::block_results(function, &values));
-                    inputs.extend(values);
-                }
-                (0, [threads; 2], [8192, 2048])
-            }
+            Case::Work(work) => (0, work.scope(), work_model::sample(work, rng, PERIOD)),
             Case::DeviceSum => return Ok(None),
+        };
+        let threads = match scope {
+            Scope::Tile(_) => [WARP, 256],
+            Scope::Block(threads) => [threads; 2],
         };
         let all_threads = loaded.gpu.multiprocessors * THREADS_PER_MULTIPROCESSOR;
         let blocks = [1, all_threads / threads[1]];
         Ok(Some(Self {
             loaded,
-            case,
+            row,
             mask,
-            shapes: [0, 1].map(|i| (Launch::linear(blocks[i], threads[i]), calls[i])),
+            launches: [0, 1].map(|i| Launch::linear(blocks[i], threads[i])),
             inputs: loaded.gpu.upload(&inputs)?,
-            outputs: loaded.gpu.allocate(all_threads as usize * 8)?,
+            outputs: (loaded.gpu).allocate(all_threads as usize * row.case.value().fields * 8)?,
             expected,
         }))
     }
@@ -106,16 +115,20 @@ impl<'a> Chains<'a> {
     /// One cell for each side. The sides take turns, so that a drifting clock hits all alike.
     pub fn measure(&mut self, samples: u32) -> Result<Cells<Vec<Timing>>> {
         let (mut cells, mut right) = (Cells::<Vec<Timing>>::new(), Vec::new());
-        for (side, kernel) in self.loaded.kernels(self.case)? {
+        for (side, kernel) in self.loaded.kernels(self.row)? {
             let (figures, wrong) = (Vec::new(), self.mismatch(&kernel)?);
             if wrong.is_none() {
                 right.push((side, kernel, [Vec::new(), Vec::new()]));
             }
             cells.insert(side.into(), Cell { figures, wrong });
         }
-        for (index, shape) in self.shapes.into_iter().enumerate() {
+        for (index, launch) in self.launches.into_iter().enumerate() {
+            let shapes = right
+                .iter()
+                .map(|(_, kernel, _)| self.long_enough(kernel, launch));
+            let shapes: Vec<_> = shapes.collect::<Result<_>>()?;
             for _ in 0..samples {
-                for (_, kernel, times) in &mut right {
+                for ((_, kernel, times), &shape) in right.iter_mut().zip(&shapes) {
                     times[index].push(self.nanoseconds_per_call(kernel, shape)?);
                 }
             }
@@ -135,12 +148,19 @@ impl<'a> Chains<'a> {
 
     /// Runs a short chain on the whole GPU and compares every thread's result with the model's.
     fn mismatch(&mut self, kernel: &gpu_launcher::Function) -> Result<Option<String>> {
-        let (launch, _) = self.shapes[1];
+        let launch = self.launches[1];
         self.outputs.fill(check::POISON)?;
         self.queue(kernel, (launch, 64))?;
-        let mut outputs = vec![0_u64; launch.grid[0] as usize];
+        let mut outputs = vec![0_u64; launch.grid[0] as usize * self.row.case.value().fields];
         self.outputs.read(&mut outputs)?;
         Ok(check::mismatch(&self.expected, &outputs))
+    }
+
+    fn long_enough(&self, kernel: &gpu_launcher::Function, launch: Launch) -> Result<Shape> {
+        // The trial includes the launch, and the host's delays.
+        let trial = || self.nanoseconds_per_call(kernel, (launch, 512));
+        let calls = NANOSECONDS_PER_CHAIN / trial()?.min(trial()?);
+        Ok((launch, (calls as u32).max(512).next_multiple_of(32)))
     }
 
     fn nanoseconds_per_call(&self, kernel: &gpu_launcher::Function, shape: Shape) -> Result<f64> {
@@ -160,7 +180,7 @@ impl<'a> Chains<'a> {
             &calls.to_le_bytes(),
             &0_u32.to_le_bytes(),
         ];
-        // SAFETY: these are CHAIN's parameters. It reads PERIOD inputs and writes one output for
+        // SAFETY: these are CHAIN's parameters. It reads PERIOD values and writes one for
         // each thread, and every launch is waited for while the buffers live.
         unsafe { kernel.queue(launch, &arguments) }
     }

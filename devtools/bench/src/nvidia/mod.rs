@@ -1,4 +1,4 @@
-//! Times on an NVIDIA GPU, beside clang's header and CUB.
+//! Times on an NVIDIA GPU, beside clang's header, CUB and hand-written loops.
 
 pub(crate) mod assemble;
 mod case;
@@ -6,7 +6,9 @@ mod compile;
 pub(crate) mod cub;
 mod device_sum;
 mod measure;
+mod peer;
 mod report;
+mod targets;
 
 pub use compile::{add_to, add_variant};
 pub use report::Times;
@@ -16,7 +18,7 @@ use crate::{Filter, Results};
 use anyhow::{Result, ensure};
 use assemble::assemble;
 use cargo_gpuintrin::process::with_progress;
-use case::Case;
+use case::Row;
 use device_sum::CubLibrary;
 use gpuintrin_harness::{Bundle, gpu_launcher::Gpu};
 use indicatif::ProgressIterator;
@@ -46,28 +48,27 @@ pub fn run_from(bundle: &Bundle, gpu: &Gpu, options: &Options) -> Result<Results
         gpu.can_run(target),
         "the benchmark was built for {target}, which {gpu} cannot run; build it for this GPU alone"
     );
-    let cases = options.filter.apply(Case::all())?;
+    let rows = options.filter.apply(Row::all())?;
     let assembled = with_progress("Assembling", "with nvcc", || {
-        assemble(bundle, &cases, &gpu.architecture)
+        assemble(bundle, &rows, &gpu.architecture)
     })?;
     let out = options.out.clone().unwrap_or_else(|| bundle.path("bench"));
     if options.sass {
         assembled.write_sass(&out)?;
     }
 
-    eprintln!("{:>12} {} rows on {gpu}", "Timing", cases.len());
+    eprintln!("{:>12} {} rows on {gpu}", "Timing", rows.len());
     let loaded = Loaded::new(gpu, &assembled)?;
     let cub = CubLibrary::load(&assembled.cub_library)?;
     let rng = &mut fastrand::Rng::new();
-    let mut measure = |case: Case, samples| match Chains::new(&loaded, case, rng)? {
+    let mut measure = |row: Row, samples| match Chains::new(&loaded, row, rng)? {
         Some(mut chains) => chains.measure(samples),
-        None => device_sum::measure(&loaded, &cub, rng, samples),
+        None => device_sum::measure(&loaded, row, &cub, rng, samples),
     };
     // An idle GPU takes a moment to raise its clock.
-    measure(cases[0], 20)?;
+    measure(rows[0], 200)?;
     let samples = options.samples;
-    let rows =
-        (cases.iter().progress()).map(|&case| Ok((case.to_string(), measure(case, samples)?)));
+    let rows = (rows.iter().progress()).map(|&row| Ok((row.to_string(), measure(row, samples)?)));
     let sheet = Sheet(rows.collect::<Result<_>>()?);
     let (name, multiprocessors) = (&gpu.name, gpu.multiprocessors);
     let (nvcc, cub) = (&assembled.nvcc_version, cub.version()?);
