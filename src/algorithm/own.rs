@@ -6,7 +6,7 @@
 use bytemuck::NoUninit;
 
 use crate::backend::Backend;
-use crate::types::{Packed, Pattern, Route};
+use crate::types::{Packed, Pattern};
 
 /// Shuffles by a distance are cheapest within this many lanes. Beyond, they read one lane.
 const ROW: u32 = 16;
@@ -24,22 +24,14 @@ pub(crate) trait Combine<T: NoUninit>: Fn(T, T) -> T {
 
 impl<T: NoUninit, F: Fn(T, T) -> T> Combine<T> for F {}
 
-/// Junk where the source is absent.
-///
-/// # Safety
-/// All lanes call that have not exited.
-#[inline(always)]
-unsafe fn fetch<B: Backend, T: NoUninit>(
-    value: Packed<T>,
-    pattern: Pattern,
-    n: u32,
-    width: u32,
-) -> Packed<T> {
-    value.map(
-        #[inline(always)]
-        // SAFETY: the caller owes the same.
-        |_, word| unsafe { B::shuffle_among_all(word, Route { pattern, n, width }) },
-    )
+/// A macro, so that the route is folded before it is repeated for each word.
+macro_rules! fetch {
+    ($value:expr, $pattern:ident $n:literal in $width:expr) => {
+        $value.map(
+            #[inline(always)]
+            |_, word| B::scan_source(word, Pattern::$pattern, $n, $width),
+        )
+    };
 }
 
 #[inline(always)]
@@ -75,8 +67,8 @@ pub(crate) unsafe fn reduce<B: Backend, T: NoUninit>(
         }
         levels!(1: 1, 2: 3, 4: 7, 8: 15, 16: 16);
         if width > 32 {
-            let lower = fetch::<B, T>(value, Pattern::Index, 0, 64);
-            value = combine.join(lower, fetch::<B, T>(value, Pattern::Index, 32, 64));
+            let lower = fetch!(value, Index 0 in 64);
+            value = combine.join(lower, fetch!(value, Index 32 in 64));
         }
     }
     value
@@ -97,7 +89,7 @@ pub(super) unsafe fn reduce_first<B: Backend, T: NoUninit>(
         ($pattern:ident, $($size:literal in $width:expr),*) => {$(if count > $size {
             // SAFETY: the caller owes the same, and only lanes below the count are joined.
             unsafe {
-                let upper = fetch::<B, T>(value, Pattern::$pattern, $size, $width);
+                let upper = fetch!(value, $pattern $size in $width);
                 if (lane % (2 * $size) == 0) & (lane + $size < count) {
                     value = combine.join(value, upper);
                 }
@@ -127,7 +119,7 @@ pub(crate) unsafe fn scan<B: Backend, T: NoUninit>(
             if count > $size {
                 // SAFETY: the caller owes the same, and only lanes of this one's run are joined.
                 unsafe {
-                    let lower = fetch::<B, T>(value, Pattern::$pattern, $n, $width);
+                    let lower = fetch!(value, $pattern $n in $width);
                     if $has_source {
                         value = combine.join(lower, value);
                     }

@@ -217,6 +217,17 @@ pub(crate) trait Backend {
         unsafe { Self::shuffle_among_all(value, Route { pattern, n, width }) }
     }
 
+    /// One word by a constant route of a scan: `Up` or `Down` by 1, 2, 4 or 8 within at most 16 lanes, or an
+    /// `Index` within 32 or 64. It is junk where there is no source.
+    ///
+    /// # Safety
+    /// All lanes call that have not exited.
+    #[inline(always)]
+    unsafe fn scan_source(word: u32, pattern: Pattern, n: u32, width: u32) -> u32 {
+        // SAFETY: the caller owes the same.
+        unsafe { Self::shuffle_among_all(word, Route { pattern, n, width }) }
+    }
+
     /// [`Self::sync_threads`] that need order only shared memory.
     ///
     /// # Safety

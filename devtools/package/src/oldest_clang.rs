@@ -18,7 +18,7 @@ const KNOWN_INTRINSICS: &str = "abs amdgcn assume bitreverse bswap canonicalize 
     readsteadycounter sadd smax smin ssub trap uadd umax umin umul usub";
 
 pub fn translate(module: &str) -> Result<String> {
-    spell_floats_in_hex(&drop_newer_hints(&use_older_intrinsics(module)?)?)
+    spell_floats_in_hex(&use_older_intrinsics(&drop_newer_hints(module)?)?)
 }
 
 /// From 1.96 on, Rust's `min` and `max` of floats differ for a signalling NaN, which the library leaves

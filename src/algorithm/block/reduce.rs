@@ -124,14 +124,14 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
     B::with_scratch(
         Room::Values,
         #[inline(always)]
-        |scratch| unsafe {
+        move |scratch| unsafe {
             let (totals, results) = Slots::of(scratch);
-            let row = |index: u32| totals.from(index * scratch.waves);
+            let row = move |index: u32| totals.from(index * scratch.waves);
             if lane == 0 {
                 B::repeat::<8>(
                     values.count,
                     #[inline(always)]
-                    |index| row(index).write(wave, values.get(index)),
+                    move |index| row(index).write(wave, values.get(index)),
                 );
             }
             B::sync_threads_shared();
@@ -139,7 +139,7 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
                 B::repeat::<8>(
                     values.count,
                     #[inline(always)]
-                    |index| {
+                    move |index| {
                         let total = combine_before::<B, T, 4>(row(index).first(), waves, kind);
                         values.set(index, total);
                     },
@@ -159,7 +159,7 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
             B::repeat::<8>(
                 values.count,
                 #[inline(always)]
-                |index| values.set(index, results.read(index)),
+                move |index| values.set(index, results.read(index)),
             );
         },
     )
@@ -181,9 +181,9 @@ unsafe fn reduce_many<B: Backend, T: Element>(slots: Slots<T>, count: u32, kind:
         by_runs::<B, T>(
             count,
             #[inline(always)]
-            |start, end| reduce_run::<B, T>(slots, start, end, kind),
+            move |start, end| reduce_run::<B, T>(slots, start, end, kind),
             #[inline(always)]
-            |index, total| slots.write(index, total),
+            move |index, total| slots.write(index, total),
         )
     }
 }

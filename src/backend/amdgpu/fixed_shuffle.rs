@@ -7,7 +7,7 @@
 //! A `permlane` gets a pinned word: LLVM 19 would let an equal one, run by other lanes, stand for it.
 
 use super::dpp::{self, ALL, SAME_POSITION, everywhere, quad_perm};
-use super::exchange::{Exchange, pin};
+use super::exchange::{Exchange, exchange, pin};
 use super::family::*;
 use super::running::lane_id;
 use crate::types::{Pattern, Route};
@@ -74,9 +74,36 @@ fn index(lanes: Exchange, word: u32, n: u32, width: u32) -> Option<u32> {
         (8, _) if HAS_ROW_SHARE => by_segment(from_lane_of_row(n), from_lane_of_row(n + 8)),
         (16, _) if HAS_ROW_SHARE => from_lane_of_row(n),
         (8 | 16, _) => return None,
-        _ if width == num_lanes() => lanes.value_of(word, n),
-        _ => by_segment(lanes.value_of(word, n), lanes.value_of(word, n + 32)),
+        _ => index_of_wide(lanes, word, n, width),
     })
+}
+
+/// For a `width` of 32 or 64.
+#[inline(always)]
+fn index_of_wide(lanes: Exchange, word: u32, n: u32, width: u32) -> u32 {
+    let lower = lanes.value_of(word, n);
+    if width == num_lanes() {
+        return lower;
+    }
+    let upper = lanes.value_of(word, n + 32);
+    if lane_id() & width == 0 { lower } else { upper }
+}
+
+/// Far less for the optimiser than [`shuffle`], which matters for a value of many words.
+#[inline(always)]
+pub(super) fn scan_source(word: u32, pattern: Pattern, n: u32, width: u32) -> u32 {
+    exchange(
+        #[inline(always)]
+        |lanes| match pattern {
+            Pattern::Up => {
+                with_constant!(N = n, lanes.fetch::<{ dpp::FROM_BELOW + N }, u32>(word), 1 2 4 8)
+            }
+            Pattern::Down => {
+                with_constant!(N = n, lanes.fetch::<{ dpp::FROM_ABOVE + N }, u32>(word), 1 2 4 8)
+            }
+            _ => index_of_wide(lanes, word, n, width),
+        },
+    )
 }
 
 #[inline(always)]

@@ -25,7 +25,7 @@ use super::interface::Backend;
 use super::scratch::{Room, Scratch};
 use crate::types::lanes::{Callers, Direction, Members};
 use crate::types::words::map_words;
-use crate::types::{Dim3, Element, Kind, Route, Scope};
+use crate::types::{Dim3, Element, Kind, Pattern, Route, Scope};
 
 pub(crate) struct Amdgpu;
 
@@ -83,6 +83,11 @@ impl Backend for Amdgpu {
     #[inline(always)]
     unsafe fn partner<T: Element>(value: T, n: u32, width: u32) -> T {
         shuffle::partner(value, n, width)
+    }
+
+    #[inline(always)]
+    unsafe fn scan_source(word: u32, pattern: Pattern, n: u32, width: u32) -> u32 {
+        fixed_shuffle::scan_source(word, pattern, n, width)
     }
 
     #[inline(always)]
