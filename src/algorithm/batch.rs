@@ -19,11 +19,9 @@ pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, kind: Kind
     // SAFETY: the caller owes the same, and each group lies within the values.
     unsafe {
         if const { B::SHARES_SHUFFLES } && width >= GROUP && !is_one_step {
-            B::repeat::<4>(
-                count / GROUP,
-                #[inline(always)]
-                |group| together::<B, T, 8>(values.part(group * GROUP, GROUP), kind, width),
-            );
+            for group in 0..count / GROUP {
+                together::<B, T, 8>(values.part(group * GROUP, GROUP), kind, width);
+            }
             if count & 4 != 0 {
                 together::<B, T, 4>(values.part(count & !7, 4), kind, width);
             }
@@ -32,7 +30,7 @@ pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, kind: Kind
             }
             rest = values.part(count & !1, 1);
         }
-        B::repeat::<16>(
+        B::repeat::<8>(
             rest.count,
             #[inline(always)]
             |index| {

@@ -24,6 +24,16 @@ pub(super) fn has_full_waves<B: Backend>() -> bool {
     threads_in_block::<B>().is_multiple_of(B::num_lanes())
 }
 
+/// Fewer than the wave's size in a short last one.
+#[inline(always)]
+pub(super) fn lanes_in_wave<B: Backend>() -> u32 {
+    let lanes = B::num_lanes();
+    match has_full_waves::<B>() {
+        true => lanes,
+        false => lanes.min(threads_in_block::<B>() - wave_id::<B>() * lanes),
+    }
+}
+
 #[inline(always)]
 pub(super) fn threads_in_block<B: Backend>() -> u32 {
     let size = B::this_block_size();

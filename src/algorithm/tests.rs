@@ -5,11 +5,11 @@ use std::vec::Vec;
 
 use super::step::{Fold, Goal};
 use super::wave::{exclusive_sum, reduce, scan};
-use super::{block, matching};
+use super::{batch, block, matching};
 use crate::backend::Backend;
 use crate::backend::cpu::{Cpu, Launch};
-use crate::types::Kind;
 use crate::types::lanes::{self, Callers, Direction};
+use crate::types::{Items, Kind, Packed};
 
 const WAVE_SIZES: [u32; 5] = [4, 8, 16, 32, 64];
 
@@ -28,7 +28,9 @@ both_ways!(
     folds_of_every_width,
     the_callers_operator_keeps_the_order,
     matches,
-    blocks_with_more_waves_than_lanes
+    blocks_with_more_waves_than_lanes,
+    batches_and_own_operators,
+    a_lane_that_is_a_call_behind
 );
 
 /// Calls `check` in a full wave, a short one and one with holes, with a mask and the members.
@@ -127,7 +129,7 @@ fn matches<B: Backend>() {
 }
 
 fn blocks_with_more_waves_than_lanes<B: Backend>() {
-    for threads in [1, 18, 35, 67, 261, 1024] {
+    for threads in [1, 18, 35, 67, 128, 256, 261, 384, 1024] {
         let float_sums = Mutex::new(Vec::new());
         for size in WAVE_SIZES {
             let kernel = || {
@@ -136,6 +138,12 @@ fn blocks_with_more_waves_than_lanes<B: Backend>() {
                 unsafe {
                     let before = u64::from(id * (id + 1) / 2);
                     assert_eq!(block::scan::<B, u64>(id.into(), Kind::Add), before);
+                    let total = threads * (threads - 1) / 2;
+                    assert_eq!(block::scan::<B, u32>(id, Kind::Add), before as u32);
+                    assert_eq!(
+                        block::exclusive_sum::<B, u32>(id),
+                        (before as u32 - id, total)
+                    );
                     assert_eq!(block::reduce::<B, _>(!id, Kind::Min), !(threads - 1));
                     assert_eq!(block::sync_count::<B>(id % 3 == 0), threads.div_ceil(3));
                     let sum = block::reduce::<B, f32>((id as f32).sin() * 1e3, Kind::Add);
@@ -150,4 +158,58 @@ fn blocks_with_more_waves_than_lanes<B: Backend>() {
         float_sums.dedup();
         assert_eq!(float_sums.len(), 1, "{threads} threads");
     }
+}
+
+fn batches_and_own_operators<B: Backend>() {
+    let join = |[start, end]: [u32; 2], [next, last]: [u32; 2]| {
+        assert_eq!(end, next);
+        [start, last]
+    };
+    for (size, threads) in WAVE_SIZES
+        .into_iter()
+        .flat_map(|size| [(size, 192), (size, 75)])
+    {
+        let kernel = || {
+            let id = B::thread_id().x;
+            let values = |id: u32| core::array::from_fn::<_, 15, _>(|index| id * id + index as u32);
+            let sums = |ids: core::ops::Range<u32>| {
+                core::array::from_fn(|index| ids.clone().map(|id| values(id)[index]).sum::<u32>())
+            };
+            let (mut of_block, mut of_wave, own) =
+                (values(id), values(id), Packed::new([id, id + 1]));
+            // SAFETY: every thread makes these calls.
+            unsafe {
+                block::batch::<B, _>(Items::of(&mut of_block), Kind::Add);
+                assert_eq!(of_block, sums(0..threads));
+                assert_eq!(
+                    block::reduce_with::<B, _>(own, &join).unpack(),
+                    [0, threads]
+                );
+                assert_eq!(block::scan_with::<B, _>(own, &join).unpack(), [0, id + 1]);
+                if threads % size == 0 {
+                    batch::reduce::<B, _>(Items::of(&mut of_wave), Kind::Add, size);
+                    assert_eq!(of_wave, sums(id / size * size..id / size * size + size));
+                }
+            }
+        };
+        let outcome = Launch::new(1, threads).run_in_waves_of(size, kernel);
+        outcome.unwrap_or_else(|error| panic!("{threads} in waves of {size}: {error}"));
+    }
+}
+
+/// Lane 1 is running beside lane 0, and is named by it, but must first make a call of its own.
+fn a_lane_that_is_a_call_behind<B: Backend>() {
+    let kernel = || {
+        let calls: &[(u64, u32)] =
+            [&[(0b11, 3)][..], &[(0b10, 2), (0b11, 3)]][B::lane_id() as usize];
+        for &(mask, sum) in calls {
+            let own = 1 << B::lane_id();
+            // SAFETY: each named lane makes the call in the end.
+            assert_eq!(
+                unsafe { reduce::<B, u32>(Callers::Named(mask), own, Kind::Add, 4) },
+                sum
+            );
+        }
+    };
+    Launch::new(1, 2).run_in_waves_of(4, kernel).unwrap();
 }

@@ -352,14 +352,13 @@ pub(crate) trait Backend {
 /// All blocks of the launch have this size.
 #[inline(always)]
 pub(super) unsafe fn assume_sizes<B: Backend + ?Sized>(size: Dim3) {
-    let (nominal, own, id) = (B::num_threads(), B::this_block_size(), B::thread_id());
+    let (real, id) = (B::num_threads(), B::thread_id());
     // SAFETY: the caller owes the same.
-    let along = |size: u32, nominal: u32, own: u32, id: u32| unsafe {
-        assert_unchecked(nominal == size);
-        assert_unchecked(own == size);
+    let along = |size: u32, real: u32, id: u32| unsafe {
+        assert_unchecked(real == size);
         assert_unchecked(id < size);
     };
-    along(size.x, nominal.x, own.x, id.x);
-    along(size.y, nominal.y, own.y, id.y);
-    along(size.z, nominal.z, own.z, id.z);
+    along(size.x, real.x, id.x);
+    along(size.y, real.y, id.y);
+    along(size.z, real.z, id.z);
 }

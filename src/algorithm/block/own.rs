@@ -7,9 +7,7 @@ use bytemuck::NoUninit;
 use super::reduce::by_runs;
 use super::slots::Slots;
 use crate::algorithm::own::{self, Combine};
-use crate::algorithm::position::{
-    flat_thread_id, has_full_waves, num_waves, threads_in_block, wave_id,
-};
+use crate::algorithm::position::{flat_thread_id, lanes_in_wave, num_waves, wave_id};
 use crate::backend::{Backend, Room};
 use crate::types::Packed;
 
@@ -49,17 +47,13 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
     combine: &impl Combine<T>,
 ) -> Packed<T> {
     let (lane, lanes, wave) = (B::lane_id(), B::num_lanes(), wave_id::<B>());
-    let in_wave = match has_full_waves::<B>() {
-        true => lanes,
-        false => lanes.min(threads_in_block::<B>() - wave * lanes),
-    };
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     B::with_scratch(
         Room::Values,
         #[inline(always)]
         |scratch| unsafe {
             let (totals, results) = Slots::of(scratch);
-            let of_wave = own::reduce_first::<B, T>(value, combine, in_wave);
+            let of_wave = own::reduce_first::<B, T>(value, combine, lanes_in_wave::<B>());
             if lane == 0 {
                 totals.write_packed(wave, of_wave);
             }

@@ -2,11 +2,11 @@
 
 use super::slots::Slots;
 use super::{combine_before, rake};
-use crate::algorithm::position::{has_full_waves, num_waves, wave_id};
-use crate::algorithm::{batch, wave};
+use crate::algorithm::position::{has_full_waves, lanes_in_wave, num_waves, wave_id};
+use crate::algorithm::{batch, own, wave};
 use crate::backend::{Backend, MAX_VALUE, Room};
 use crate::types::lanes::Callers;
-use crate::types::{Element, Items, Kind};
+use crate::types::{Element, Items, Kind, Packed};
 
 /// # Safety
 /// All lanes of the wave call, and it is not a short one if it `is_full`.
@@ -101,10 +101,7 @@ pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, kind: Kind)
                 B::repeat::<8>(
                     round.count,
                     #[inline(always)]
-                    |index| {
-                        let is_full = has_full_waves::<B>();
-                        round.set(index, reduce_wave::<B, T>(round.get(index), kind, is_full));
-                    },
+                    move |index| round.set(index, reduce_one::<B, T>(round.get(index), kind)),
                 );
             }
             reduce_rows::<B, T>(round, kind);
@@ -113,10 +110,27 @@ pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, kind: Kind)
     }
 }
 
+/// One value of a batch, for lane 0.
+///
+/// # Safety
+/// All lanes of the wave call.
+#[inline(always)]
+unsafe fn reduce_one<B: Backend, T: Element>(value: T, kind: Kind) -> T {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        if const { !B::SHARES_SHUFFLES } {
+            return reduce_wave::<B, T>(value, kind, has_full_waves::<B>());
+        }
+        // This is written out for each value and seldom runs, so it is the shortest way.
+        let combine = |lower, upper| B::combine_if(true, lower, kind, upper);
+        own::reduce_first::<B, T>(Packed::new(value), &combine, lanes_in_wave::<B>()).unpack()
+    }
+}
+
 /// [`reduce_totals`] of several values, each in a row of slots.
 ///
 /// # Safety
-/// The block contract, with the same values of at most [`MAX_VALUE`] bytes in all lanes of a wave.
+/// The block contract, with values of at most [`MAX_VALUE`] bytes, which only lane 0 need have.
 #[inline(always)]
 unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
     let (lane, wave, waves) = (B::lane_id(), wave_id::<B>(), num_waves::<B>());

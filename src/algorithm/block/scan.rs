@@ -111,16 +111,14 @@ unsafe fn either_scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
         if const { B::RAKES } && rake::can_scan::<B, T>() {
             return rake::scan::<B, T, EXCLUSIVE>(value, kind);
         }
+        let wave = wave_id::<B>();
         let mut scanned = scan_wave::<B, T>(value, kind);
-        let (before, total) = scan_totals::<B, T, EXCLUSIVE>(scanned, kind);
+        let (before, total) = scan_totals::<B, T, EXCLUSIVE>(scanned, kind, wave);
         if EXCLUSIVE {
             let first = T::identity(kind);
             scanned = tile::without_own::<B, T>(scanned, value, kind, B::num_lanes(), first);
         }
-        (
-            B::combine_if(wave_id::<B>() != 0, scanned, kind, before),
-            total,
-        )
+        (B::combine_if(wave != 0, scanned, kind, before), total)
     }
 }
 
@@ -133,7 +131,7 @@ unsafe fn scan_wave<B: Backend, T: Element>(value: T, kind: Kind) -> T {
     unsafe { wave::scan::<B, T>(callers, value, kind, Direction::Prefix, B::num_lanes()) }
 }
 
-/// What comes before this wave, which in the first is junk, and `WITH_TOTAL` what all have.
+/// What comes before this `wave`, which in the first is junk, and `WITH_TOTAL` what all have.
 ///
 /// # Safety
 /// The block contract.
@@ -141,8 +139,9 @@ unsafe fn scan_wave<B: Backend, T: Element>(value: T, kind: Kind) -> T {
 unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
     scanned: T,
     kind: Kind,
+    wave: u32,
 ) -> (T, T) {
-    let (wave, waves) = (wave_id::<B>(), num_waves::<B>());
+    let waves = num_waves::<B>();
     // A short wave is the last, which only the total needs.
     let ends_wave = (B::lane_id() == B::num_lanes() - 1)
         | (WITH_TOTAL && flat_thread_id::<B>() == threads_in_block::<B>() - 1);

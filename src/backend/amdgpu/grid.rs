@@ -1,5 +1,7 @@
 //! The launch's shape, which the runtime gives in threads and not in blocks.
 
+use core::hint::assert_unchecked;
+
 use super::llvm;
 use crate::types::Dim3;
 
@@ -46,6 +48,19 @@ pub(super) fn num_threads() -> Dim3 {
 #[inline(always)]
 pub(super) fn num_blocks() -> Dim3 {
     each_extent(|extent, _| extent.whole_blocks + u32::from(extent.remainder != 0))
+}
+
+/// The very comparison of [`this_block_size`], since LLVM would lose a promise about its result.
+///
+/// # Safety
+/// This block is not partial.
+#[inline(always)]
+pub(super) unsafe fn assume_whole_block() {
+    each_extent(|extent, block| {
+        // SAFETY: the caller owes the same.
+        unsafe { assert_unchecked(block < extent.whole_blocks) };
+        extent.block_size
+    });
 }
 
 #[inline(always)]

@@ -21,7 +21,7 @@ use self::exchange::{exchange, first_word, lanes_where};
 use self::family::is_wave64;
 use self::running::running;
 use super::gpu;
-use super::interface::Backend;
+use super::interface::{Backend, assume_sizes};
 use super::scratch::{Room, Scratch};
 use crate::types::lanes::{Callers, Direction, Members};
 use crate::types::words::map_words;
@@ -57,6 +57,15 @@ impl Backend for Amdgpu {
         unsafe fn ballot(mask: u64, condition: bool) -> u64 { mask & lanes_where(condition) }
         unsafe fn read_lane(_mask: u64, word: u32, lane: u32, span: u32) -> u32 {
             shuffle::read_lane(word, lane, span)
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn assume_block_size(size: Dim3) {
+        // SAFETY: the caller owes the same.
+        unsafe {
+            assume_sizes::<Self>(size);
+            grid::assume_whole_block();
         }
     }
 
