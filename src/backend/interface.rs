@@ -217,6 +217,17 @@ pub(crate) trait Backend {
         unsafe { Self::shuffle_among_all(value, Route { pattern, n, width }) }
     }
 
+    /// One word by a constant route of a scan: `Up` or `Down` by 1, 2, 4 or 8 within at most 16 lanes, or an
+    /// `Index` within 32 or 64. It is junk where there is no source.
+    ///
+    /// # Safety
+    /// All lanes call that have not exited.
+    #[inline(always)]
+    unsafe fn scan_source(word: u32, pattern: Pattern, n: u32, width: u32) -> u32 {
+        // SAFETY: the caller owes the same.
+        unsafe { Self::shuffle_among_all(word, Route { pattern, n, width }) }
+    }
+
     /// [`Self::sync_threads`] that need order only shared memory.
     ///
     /// # Safety
@@ -341,14 +352,13 @@ pub(crate) trait Backend {
 /// All blocks of the launch have this size.
 #[inline(always)]
 pub(super) unsafe fn assume_sizes<B: Backend + ?Sized>(size: Dim3) {
-    let (nominal, own, id) = (B::num_threads(), B::this_block_size(), B::thread_id());
+    let (real, id) = (B::num_threads(), B::thread_id());
     // SAFETY: the caller owes the same.
-    let along = |size: u32, nominal: u32, own: u32, id: u32| unsafe {
-        assert_unchecked(nominal == size);
-        assert_unchecked(own == size);
+    let along = |size: u32, real: u32, id: u32| unsafe {
+        assert_unchecked(real == size);
         assert_unchecked(id < size);
     };
-    along(size.x, nominal.x, own.x, id.x);
-    along(size.y, nominal.y, own.y, id.y);
-    along(size.z, nominal.z, own.z, id.z);
+    along(size.x, real.x, id.x);
+    along(size.y, real.y, id.y);
+    along(size.z, real.z, id.z);
 }

@@ -21,11 +21,11 @@ use self::exchange::{exchange, first_word, lanes_where};
 use self::family::is_wave64;
 use self::running::running;
 use super::gpu;
-use super::interface::Backend;
+use super::interface::{Backend, assume_sizes};
 use super::scratch::{Room, Scratch};
 use crate::types::lanes::{Callers, Direction, Members};
 use crate::types::words::map_words;
-use crate::types::{Dim3, Element, Kind, Route, Scope};
+use crate::types::{Dim3, Element, Kind, Pattern, Route, Scope};
 
 pub(crate) struct Amdgpu;
 
@@ -61,6 +61,15 @@ impl Backend for Amdgpu {
     }
 
     #[inline(always)]
+    unsafe fn assume_block_size(size: Dim3) {
+        // SAFETY: the caller owes the same.
+        unsafe {
+            assume_sizes::<Self>(size);
+            grid::assume_whole_block();
+        }
+    }
+
+    #[inline(always)]
     fn highest_lane(mask: u64) -> u32 {
         match is_wave64() {
             true => (mask | 1).ilog2(),
@@ -83,6 +92,11 @@ impl Backend for Amdgpu {
     #[inline(always)]
     unsafe fn partner<T: Element>(value: T, n: u32, width: u32) -> T {
         shuffle::partner(value, n, width)
+    }
+
+    #[inline(always)]
+    unsafe fn scan_source(word: u32, pattern: Pattern, n: u32, width: u32) -> u32 {
+        fixed_shuffle::scan_source(word, pattern, n, width)
     }
 
     #[inline(always)]
