@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 use std::fmt::Display;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Filter {
     /// Measure only the rows whose name has this in it, such as lane_add_u32; may be repeated
     #[arg(long, value_name = "TEXT")]
-    rows: Vec<String>,
+    pub(crate) rows: Vec<String>,
 }
 
 impl Filter {

@@ -9,7 +9,8 @@ use std::process::ExitCode;
 ///
 /// A run prints every row, and writes results.md and results.json under target/bench. NVIDIA GPUs are
 /// timed by `make bench-gpu` or, on a machine with only nvcc, from a bundle: `on-gpu build DIR bench`
-/// here, `on-gpu run DIR --out OUT` there, and `report OUT/results.json` here again.
+/// here, `on-gpu run DIR --out OUT` there, and `report OUT/results.json` here again. The whole
+/// kernels are the rows that start with `whole`, as in `--rows whole/scan`, and their results go to OUT/whole.
 #[derive(Parser)]
 struct Arguments {
     #[command(subcommand)]

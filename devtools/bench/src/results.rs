@@ -1,6 +1,6 @@
 //! What a run found, as a file that travels, as tables, and as parts of the performance page.
 
-use crate::{amdgpu, nvidia, sources};
+use crate::{amdgpu, nvidia, sources, whole};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -9,6 +9,7 @@ use std::path::Path;
 pub enum Results {
     Amdgpu(amdgpu::Counts),
     Nvidia(nvidia::Times),
+    Whole(whole::Times),
 }
 
 impl Results {
@@ -22,6 +23,7 @@ impl Results {
         let (tables, faults) = match &self {
             Self::Amdgpu(counts) => (counts.tables(), counts.sheet.our_faults()),
             Self::Nvidia(times) => (times.tables(), times.sheet.our_faults()),
+            Self::Whole(times) => (times.tables(), times.sheet.our_faults()),
         };
         print!("{tables}");
         if let Some(folder) = folder {
@@ -39,6 +41,7 @@ impl Results {
         let parts = match self {
             Self::Amdgpu(counts) => counts.parts_of_docs(),
             Self::Nvidia(times) => times.parts_of_docs(),
+            Self::Whole(times) => times.parts_of_docs(),
         };
         let parts = parts.context("the docs need a run of every row and side, with no variant")?;
         let mut text = sources::read(page)?;

@@ -5,41 +5,48 @@ pub mod reverse;
 mod softmax;
 mod sum;
 pub mod wc;
+pub mod whole;
 
 use anyhow::{Context, Result};
 use gpuintrin_harness::{Bundle, Compile, Device, Launch, Program, Target, root};
 use rayon::prelude::*;
 use std::path::Path;
 
-/// One C file of `examples/`.
+/// One source of `examples/`.
 #[derive(Clone, Copy)]
 pub struct Example {
-    pub name: &'static str,
+    file: &'static str,
     check: Check,
 }
 
 /// Runs the kernel on awkward cases and on one of about `size` values.
 type Check = fn(program: &Program, size: usize) -> Result<()>;
 
-pub const WC: Example = Example::new("wc", wc::check);
-pub const SUM: Example = Example::new("sum", sum::check);
-pub const COMPACT: Example = Example::new("compact", compact::check);
-pub const SOFTMAX: Example = Example::new("softmax", softmax::check);
-pub const REVERSE: Example = Example::new("shared/reverse", |code, _| reverse::check(code, None));
+pub const WC: Example = Example::new("wc.c", wc::check);
+pub const SUM: Example = Example::new("sum.c", sum::check);
+pub const COMPACT: Example = Example::new("compact.c", compact::check);
+pub const SOFTMAX: Example = Example::new("softmax.c", softmax::check);
+pub const REVERSE: Example = Example::new("shared/reverse.c", |code, _| reverse::check(code, None));
 pub const EXAMPLES: [Example; 5] = [WC, SUM, COMPACT, SOFTMAX, REVERSE];
 
 impl Example {
-    const fn new(name: &'static str, check: Check) -> Self {
-        Self { name, check }
+    const fn new(file: &'static str, check: Check) -> Self {
+        Self { file, check }
     }
 
-    /// Its place in the repository and in a bundle, without an extension.
-    fn stem(self) -> String {
-        format!("examples/{}", self.name)
+    /// Its file's name, without the folder and the extension.
+    pub fn name(self) -> &'static str {
+        let name = self.file.rsplit(['/', '.']).nth(1);
+        name.expect("a source has an extension")
+    }
+
+    /// Its place in the repository, and its code's name in a bundle.
+    fn path(self) -> String {
+        format!("examples/{}", self.file)
     }
 
     pub fn compile(self, target: Target) -> Compile {
-        Compile::new(&root().join(self.stem() + ".c"), target)
+        Compile::new(&root().join(self.path()), target)
     }
 
     /// Runs `code`, which is this example compiled, and compares its results with the CPU's.
@@ -53,21 +60,25 @@ impl Example {
     }
 }
 
+pub fn all() -> impl Iterator<Item = Example> {
+    EXAMPLES.into_iter().chain(whole::EXAMPLES)
+}
+
 /// Adds every example, compiled for each of the bundle's targets.
 pub fn add_to(bundle: &Bundle) -> Result<()> {
     bundle.targets().par_iter().try_for_each(|&target| {
-        EXAMPLES.iter().try_for_each(|example| {
-            bundle.add_code(&example.stem(), target, &example.compile(target).run()?)
+        all().try_for_each(|example| {
+            bundle.add_code(&example.path(), target, &example.compile(target).run()?)
         })
     })
 }
 
 /// Checks the examples that [`add_to`] compiled for `target`.
 pub fn run_from(bundle: &Bundle, device: &Device, target: Target) -> Result<()> {
-    for example in EXAMPLES {
-        let stem = example.stem();
-        example.check(device, &bundle.code(&stem, target))?;
-        println!("{stem}.c for {target} on {device} agrees with the CPU");
+    for example in all() {
+        let path = example.path();
+        example.check(device, &bundle.code(&path, target))?;
+        println!("{path} for {target} on {device} agrees with the CPU");
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use gpuintrin_demo::wc::Counter;
-use gpuintrin_demo::{EXAMPLES, REVERSE, SUM, WC, reverse};
+use gpuintrin_demo::{EXAMPLES, Example, REVERSE, SUM, WC, reverse, whole};
 use gpuintrin_harness::{AMD_TARGETS, Bundle, Device, NVIDIA_TARGETS, Target, root};
 use gpuintrin_package::flags;
 use gpuintrin_released::project::Project;
@@ -12,21 +12,43 @@ use tempfile::TempDir;
 
 const AMD: Target = Target::new("gfx942", 64);
 const NVIDIA: Target = Target::new("sm_90", 32);
+const BUNDLED: [Target; 2] = [AMD, Target::new("gfx1100", 32)];
 
 #[test]
 fn a_bundle_of_the_examples_agrees_with_the_cpu() -> Result<()> {
     let folder = TempDir::with_prefix("a bundle ")?;
-    Bundle::create(folder.path(), &AMD_TARGETS, |to| gpuintrin_demo::add_to(to))?;
+    Bundle::create(folder.path(), &BUNDLED, |to| gpuintrin_demo::add_to(to))?;
     let bundle = Bundle::open(folder.path())?;
     let run = |target| gpuintrin_demo::run_from(&bundle, &Device::Interpreter, target);
-    AMD_TARGETS.into_par_iter().try_for_each(run)
+    BUNDLED.into_par_iter().try_for_each(run)
+}
+
+fn check_on_the_other_gpus(examples: &[Example]) -> Result<()> {
+    let others = AMD_TARGETS
+        .into_par_iter()
+        .filter(|it| !BUNDLED.contains(it));
+    others.try_for_each(|target| {
+        let check = |it: &Example| it.check(&Device::Interpreter, &it.compile(target).run()?);
+        examples.iter().try_for_each(check)
+    })
+}
+
+#[test]
+fn the_first_examples_agree_on_the_other_gpus() -> Result<()> {
+    check_on_the_other_gpus(&EXAMPLES)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_whole_kernels_agree_on_the_other_gpus() -> Result<()> {
+    check_on_the_other_gpus(&whole::EXAMPLES)
 }
 
 #[test]
 fn ptxas_accepts_every_example() -> Result<()> {
     let project = Project::new(22)?;
     for target in NVIDIA_TARGETS {
-        for example in EXAMPLES {
+        for example in gpuintrin_demo::all() {
             example.compile(target).run_into(&project.path("out"))?;
             project.assemble_ptx("out", target.gpu)?;
         }

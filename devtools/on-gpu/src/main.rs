@@ -50,11 +50,11 @@ enum Part {
     C,
     /// The Rust kernels, against the CPU
     Rust,
-    /// The C examples, against the CPU
+    /// The C and C++ examples, against the CPU
     Examples,
     /// Whole OpenMP and CUDA programs; needs an NVIDIA GPU and LLVM 19's shared library
     Offload,
-    /// Times beside clang's header and CUB; needs an NVIDIA GPU and nvcc
+    /// Times calls and whole kernels beside clang's header and CUB; needs an NVIDIA GPU and nvcc
     Bench,
 }
 
@@ -88,7 +88,7 @@ fn build(dir: &Path, targets: &[Target], options: &BuildOptions) -> Result<()> {
             Part::Rust => rust::build(bundle),
             Part::Examples => gpuintrin_demo::add_to(bundle),
             Part::Offload => offload::build(bundle),
-            Part::Bench => nvidia::add_to(bundle),
+            Part::Bench => gpuintrin_bench::add_to(bundle),
         })
     })
 }
@@ -108,9 +108,9 @@ fn run(bundle: &Bundle, gpu: Gpu, options: &RunOptions) -> Result<()> {
                 run.check_one(&format!("examples/{target}"), examples);
             }),
             Part::Offload => offload::run(&run, &gpu.architecture),
-            Part::Bench => {
-                run.check_one("bench", || nvidia::run_from(bundle, &gpu, &options.bench))
-            }
+            Part::Bench => run.check_one("bench", || {
+                gpuintrin_bench::run_from(bundle, &gpu, &options.bench)
+            }),
         }
     }
     run.finish()

@@ -22,7 +22,7 @@ make test              Lint, then run every test that needs no GPU
 make test-full         Also every function under every clang, and 20,000 fresh random kernels
 make test-gpu          Run the C and Rust suites, random kernels and the examples on this machine's GPU
 make bench             Count AMDGPU instructions beside clang's header and rocPRIM
-make bench-gpu         Time this machine's NVIDIA GPU beside clang's header and CUB
+make bench-gpu         Time calls and whole kernels on this machine's NVIDIA GPU, beside clang's header and CUB
 make install [PREFIX=/usr/local] [DESTDIR=dir] [CLANG=clang-NN]
                        Install the headers, the bitcode and the pkg-config and CMake files
 make dist              Make a tarball of the same files

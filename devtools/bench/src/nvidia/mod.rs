@@ -23,20 +23,20 @@ use indicatif::ProgressIterator;
 use measure::{Chains, Loaded};
 use std::path::PathBuf;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[group(skip)]
 pub struct Options {
     #[command(flatten)]
-    filter: Filter,
+    pub(crate) filter: Filter,
     /// Write the benchmark's results to this folder, and not into the bundle
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub(crate) out: Option<PathBuf>,
     /// Write each side's SASS there too
     #[arg(long)]
-    sass: bool,
+    pub(crate) sass: bool,
     /// How often to time each kernel
     #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
-    samples: u32,
+    pub(crate) samples: u32,
 }
 
 /// Times what [`add_to`] put into `bundle`, and [publishes](Results::publish) the results.
