@@ -1,6 +1,7 @@
 //! Matching an ALU instruction's operands and modifiers to its function.
 
-use super::function::{Function, MAX_SOURCES, Type};
+use super::function::{Function, MAX_SOURCES, Type, Value};
+use super::half::{self, Half};
 use super::{Alu, DESTINATION_INDEXED, compare, float, scalar, vector};
 use crate::Fault;
 use crate::gpu::Gpu;
@@ -14,6 +15,8 @@ fn lookup(name: &str, is_scalar: bool, syntax: &mut Syntax) -> Result<Function, 
         scalar::lookup(name)
     } else if name.starts_with("bitop3") {
         vector::truth_table(name, syntax.number("bitop3", 0)? as u8)
+    } else if name.starts_with("fma_mix") {
+        half::mixed(name, &syntax.bits("op_sel_hi")?)
     } else {
         vector::saturating(name)
             .filter(|_| syntax.flag("clamp"))
@@ -22,6 +25,7 @@ fn lookup(name: &str, is_scalar: bool, syntax: &mut Syntax) -> Result<Function, 
     function
         .or_else(|| compare::lookup(name))
         .or_else(|| float::lookup(name))
+        .or_else(|| half::lookup(name))
         .ok_or_else(|| Fault::unsupported("instruction", syntax.mnemonic))
 }
 
@@ -119,6 +123,13 @@ impl Alu {
                 Type::Flag => Operand::at(implicit_flag),
                 _ => self.destination,
             };
+            // A constant such as `1.0` has been read as an `f32`.
+            if let (Type::F16, Place::Constant(bits @ 0x1_0000..=0xffff_ffff)) =
+                (kind, source.place)
+            {
+                source.place =
+                    Place::Constant(Half::round_from(f32::from_bits(bits as u32)).to_bits());
+            }
         }
         Ok(())
     }
@@ -126,14 +137,15 @@ impl Alu {
     /// Settles which half of a register each 16-bit operand is, unless `.l` or `.h` has said so.
     fn take_halves(&mut self, syntax: &mut Syntax, name: &str, gpu: Gpu) -> Result<(), Fault> {
         let kinds = self.function.sources;
-        let narrow_result = self.function.result == Some(Type::B16);
+        let is_narrow = |kind: &Type| kind.bits() == 16;
+        let narrow_result = self.function.result.as_ref().is_some_and(is_narrow);
         let names_a_half = self.sources.iter().any(|source| source.field.bits == 16);
-        if !(narrow_result || names_a_half || kinds.contains(&Type::B16)) {
+        if !(narrow_result || names_a_half || kinds.iter().any(is_narrow)) {
             return Ok(());
         }
         let high = syntax.bits("op_sel")?;
         for ((source, &kind), &high) in self.sources.iter_mut().zip(kinds).zip(&high) {
-            if high && kind == Type::B16 && source.field == Field::WHOLE {
+            if high && is_narrow(&kind) && source.field == Field::WHOLE {
                 source.field = Field::HIGH_HALF;
             }
         }
@@ -144,7 +156,10 @@ impl Alu {
             && self.destination.field == Field::WHOLE
             && !(gpu.generation == 9 && inherited)
         {
-            self.destination.field = Field::half(high.last() == Some(&true));
+            self.destination.field = Field::half(match name.strip_prefix("fma_mix") {
+                Some(half) => half == "hi_f16",
+                None => high.last() == Some(&true),
+            });
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ pub enum Type {
     B32,
     B64,
     I64,
+    F16,
     F32,
     F64,
     /// The lane's bit of a mask, or SCC.
@@ -25,7 +26,7 @@ pub enum Type {
 impl Type {
     pub fn bits(self) -> u32 {
         match self {
-            Self::B16 => 16,
+            Self::B16 | Self::F16 => 16,
             Self::B64 | Self::I64 | Self::F64 => 64,
             _ => 32,
         }

@@ -6,6 +6,7 @@ mod compare;
 mod decode;
 mod float;
 mod function;
+mod half;
 mod scalar;
 mod vector;
 
