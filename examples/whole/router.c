@@ -1,4 +1,4 @@
-// The router of a mixture of experts: for each token the best 8 of 64, and their shares of a softmax over all.
+// The router of a mixture of experts: each token's best 8 of 64, and their shares of a softmax.
 
 #include "gpuintrin_rs.h"
 

@@ -64,5 +64,6 @@ __gpu_kernel void scan(const Vector *restrict input, uint32_t count, uint32_t *n
 
   for (int v = 0; v < VECTORS; ++v)
     if (first + v < count / 4)
-      output[first + v] = before + (Vector){items[4 * v], items[4 * v + 1], items[4 * v + 2], items[4 * v + 3]};
+      output[first + v] =
+          before + (Vector){items[4 * v], items[4 * v + 1], items[4 * v + 2], items[4 * v + 3]};
 }

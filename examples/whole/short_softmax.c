@@ -1,4 +1,4 @@
-// Softmax of short rows, as in attention. A tile keeps several rows in registers, and reduces them in batches.
+// Softmax of short rows, as in attention. A tile keeps several in registers, and reduces in batches.
 
 #include "gpuintrin_rs.h"
 
