@@ -53,6 +53,16 @@ struct Lane {
   KERNEL(name, for (; lanes[t].role != EXITS; t += stride)                     \
                    SITE(t, lane.value, EARLY, LATE, CALL, , ))
 
+// The same calls, but each lane goes straight to the next of the three layers that it calls in.
+#define STAGGERED(name, EARLY, LATE, CALL)                                     \
+  KERNEL(name, {                                                               \
+    u32 due = 0;                                                               \
+    for (u32 layer = 0; layer < 3; ++layer)                                    \
+      due |= (lanes[t + layer * stride].role == CALLS) << layer;               \
+    for (; due != 0; due &= due - 1)                                           \
+      SITE(t + __builtin_ctz(due) * stride, lane.value, EARLY, LATE, CALL, , ) \
+  })
+
 #define NESTED(name, EARLY, LATE, CALL)                                        \
   KERNEL(name, SITE(t, lane.value, EARLY, LATE, CALL,                          \
                     SITE(t + stride, lane.value, EARLY, LATE, CALL, , ),       \

@@ -1,32 +1,16 @@
-// Kernels that make their tile calls, each a TILE_STEP, back to back.
+// Kernels that make their tile calls, each a STEP, back to back.
 //
-// The buffers hold one layer of `stride` threads for each call made. A thread returns once it has
-// made its `rounds` of all the steps. CALL may read `own`, its block's first item `uniform`, and
-// the width as `uniform_width` or `own_width`.
-
-struct Item {
-  u64 value, payload;
-};
+// A thread returns once it has made its `rounds` of all the steps. These may read the width as
+// `uniform_width` or `own_width`.
 
 struct Thread {
   u32 rounds, width;
 };
 
 #define TILE_PARAMETERS                                                        \
-  const struct Item *restrict items, struct Item *restrict results,            \
+  const u64 *restrict values, u64 *restrict results,                           \
       const struct Thread *restrict threads, u32 stride,                       \
       __attribute__((unused)) u32 uniform_width
-
-// CALL leaves what it makes of the payload in `payload`.
-#define TILE_STEP(CALL)                                                        \
-  {                                                                            \
-    __attribute__((unused)) struct Item own = items[first + thread];           \
-    __attribute__((unused)) struct Item uniform = items[first];                \
-    u32 payload = own.payload;                                                 \
-    results[first + thread].value = CALL;                                      \
-    results[first + thread].payload = payload;                                 \
-    first += stride;                                                           \
-  }
 
 #define TILE_BODY(ROUNDS, STEPS)                                               \
   u32 first = __gpu_block_id_x() * __gpu_num_threads_x();                      \
@@ -56,5 +40,5 @@ struct Thread {
   __gpu_kernel void name(TILE_PARAMETERS) {                                    \
     if (threads[slot_1d()].rounds == 0)                                        \
       return;                                                                  \
-    name##_callee(items, results, threads, stride, uniform_width);             \
+    name##_callee(values, results, threads, stride, uniform_width);            \
   }

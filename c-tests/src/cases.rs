@@ -152,8 +152,11 @@ impl Cases {
             Masks::Any => {
                 let labels = group_labels(rng, self.machine.wave_size);
                 let some = rng.u64(..);
-                let mut groups = [pick(rng, &[0, 0, some, u64::MAX]) & ignored; 64];
-                for id in lanes_of(callers) {
+                // Lanes that are ignored belong to every group, or each to its own.
+                let (in_all, in_one) =
+                    pick(rng, &[(0, 0), (0, u64::MAX), (some, 0), (u64::MAX, 0)]);
+                let mut groups = [in_all & ignored; 64];
+                for id in lanes_of(callers | in_one & ignored) {
                     groups[labels[id]] |= 1 << id;
                 }
                 labels.map(|label| groups[label])
@@ -232,6 +235,21 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn on_nvidia_disjoint_groups_have_members_that_exited() {
+        let is_such = |wave: &Vec<Lane>| {
+            let (callers, exited) = (lanes_with(wave, Role::Calls), lanes_with(wave, Role::Exits));
+            let masks = || lanes_of(callers).map(|id| wave[id].mask);
+            masks().any(|a| a & exited != 0 && masks().any(|b| a & b == 0))
+        };
+        assert!(
+            waves(Vendor::Nvidia, 32, Masks::Any)
+                .filter(is_such)
+                .count()
+                > 10
+        );
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::program::{self, Program, Statement};
 use super::render::{PRELUDE, render};
 use crate::api::Type;
 use crate::model::{Expected, Machine};
-use crate::suite::{self, Kernel, Module, Toolchain};
+use crate::suite::{self, Kernel, Module, Toolchain, step};
 use anyhow::{Context, Error, Result, anyhow};
 use gpuintrin_harness::{Arg, Device, Header, Launch, Target};
 use std::fmt;
@@ -125,7 +125,9 @@ impl Setup {
     pub fn module(self, programs: &[(u64, Program)]) -> Module {
         let name = kernel_name(programs.first().map_or(0, |&(seed, _)| seed));
         let mut module = Module::new(&name, self.target, self.toolchain);
-        module.add_source(PRELUDE).add_source(self.preamble);
+        for text in [step::HEADER, PRELUDE, self.preamble] {
+            module.add_source(text);
+        }
         for (seed, program) in programs {
             module.add_source(&render(program, &kernel_name(*seed)));
         }

@@ -1,6 +1,7 @@
 //! A kernel as a tree, with all that its launch needs.
 
-use crate::api::{BlockFunction, Export, Function, Type};
+use crate::api::{Export, Function, Type};
+use crate::collective::Collective;
 
 /// The length of a row of inputs: a column for each thread, then those that all threads share.
 pub const COLUMNS: usize = 256;
@@ -37,6 +38,8 @@ pub enum Statement {
     Leave(Exit, Expr),
     SyncLanes(Expr),
     SyncThreads,
+    /// Promises the size that the block has.
+    AssumeSize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +73,8 @@ pub enum Node {
     Arithmetic(Operator),
     /// Its operands are in C's order.
     Wave(Export),
-    Block(BlockFunction),
+    /// This word of the record after the call. Its operands are the record, the amount and the width.
+    Collective(Collective, usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,7 +143,7 @@ impl Statement {
         match self {
             Assign(_, expr) | Store(_, expr) | If(expr, ..) | Loop(_, expr, _) => Some(expr),
             Leave(_, expr) | SyncLanes(expr) => Some(expr),
-            Helper(..) | SyncThreads => None,
+            Helper(..) | SyncThreads | AssumeSize => None,
         }
     }
 
@@ -193,6 +197,21 @@ impl Expr {
         Node::Wave(export.clone()).of(result_type(export.function), operands)
     }
 
+    pub fn collective(
+        function: Collective,
+        word: usize,
+        mut record: Vec<Self>,
+        amount: Self,
+        width: Self,
+    ) -> Self {
+        let ty = match (function, word) {
+            (Collective::Tile(function), 0) => function.result_type().map_or(Type::U32, carrier),
+            _ => record[word].ty,
+        };
+        record.extend([amount, width]);
+        Node::Collective(function, word).of(ty, record)
+    }
+
     pub fn ballot(mask: Self, condition: Self) -> Self {
         Self::call(Function::Ballot.export(), [mask, condition])
     }
@@ -216,7 +235,10 @@ impl Expr {
 
     /// Whether it involves other lanes or takes a mask.
     pub fn is_call(&self) -> bool {
-        matches!(self.node, Node::Wave(_) | Node::Block(_) | Node::LaneMask)
+        matches!(
+            self.node,
+            Node::Wave(_) | Node::Collective(..) | Node::LaneMask
+        )
     }
 
     pub fn variable(&self) -> Option<Variable> {

@@ -4,6 +4,8 @@ use super::program::{
     self, COLUMNS, Exit, Expr, Node, Operator, Program, Statement, UNIFORM_COLUMN, Variable,
 };
 use crate::api::Type;
+use crate::collective::Collective;
+use crate::suite::step;
 use std::collections::BTreeMap;
 
 /// What goes once before any number of kernels, after `common.h`.
@@ -14,7 +16,7 @@ pub const PRELUDE: &str = r#"// A product is rounded before it is added to, unle
 
 #ifdef __NVPTX__
 // Before CUDA 13.1, ptxas converts the kernel's own double where only its low word is stored.
-#define bits_of_f64(x) ({ u64 bits; __asm__("mov.b64 %0, %1;" : "=l"(bits) : "d"(x)); bits; })
+#define bits_of_f64(...) ({ u64 bits; __asm__("mov.b64 %0, %1;" : "=l"(bits) : "d"(__VA_ARGS__)); bits; })
 #endif
 
 #define PARAMETERS const u64 *in, u64 *out, u32 a_u32, u64 a_u64, f32 a_f32, f64 a_f64
@@ -94,6 +96,7 @@ impl Writer<'_> {
             }
             Statement::SyncLanes(mask) => format!("__gpu_sync_lane({});", expr(mask)),
             Statement::SyncThreads => "__gpu_sync_threads();".into(),
+            Statement::AssumeSize => format!("__gpu_assume_block_size({}, 1, 1);", self.threads),
         }
     }
 
@@ -154,8 +157,25 @@ fn expr(value: &Expr) -> String {
         Node::LaneMask => "__gpu_lane_mask()".into(),
         Node::Arithmetic(operator) => arithmetic(*operator, value),
         Node::Wave(export) => call(&export.name),
-        Node::Block(function) => call(&function.name()),
+        Node::Collective(function, word) => collective(*function, *word, value),
     }
+}
+
+fn collective(function: Collective, word: usize, call: &Expr) -> String {
+    let [record @ .., amount, width] = &call.operands[..] else {
+        unreachable!("every call has an amount and a width")
+    };
+    let bits = |value: &Expr| format!("bits_of_{}({})", value.ty, expr(value));
+    let words = Vec::from_iter(record.iter().map(bits)).join(", ");
+    let amount = function
+        .amount()
+        .map(|_| format!("u32 n = {}; ", expr(amount)));
+    let statement = step::statement(function, record.len(), &expr(width));
+    format!(
+        "({{ u64 w[] = {{{words}}}; {}{statement}; as_{}(w[{word}]); }})",
+        amount.unwrap_or_default(),
+        call.ty
+    )
 }
 
 fn constant(ty: Type, bits: u64) -> String {

@@ -6,7 +6,9 @@ use super::program::Statement::{self, *};
 use super::program::{self, Exit, Expr, Node, Variable};
 use super::{Callers, Program, Undefined, evaluate, generate, shrink};
 use crate::api::{BlockFunction, Export, Function, Op, Span, Type};
+use crate::collective::{self, Collective, Team};
 use crate::model::{Expected, Machine, Vendor};
+use crate::tile::TileFunction;
 use std::collections::BTreeSet;
 
 const AMD: Machine = Machine {
@@ -114,10 +116,51 @@ fn a_return_ends_the_thread_or_only_its_helper() {
     assert_eq!(x_after(NVIDIA, 4, &body), Err(Undefined::AbsentLane));
 }
 
+/// Sets `X` to the first word that comes of a record in which all `words` are the thread's id.
+fn collective(function: Collective, words: usize, amount: Expr, width: Expr) -> Statement {
+    let record = vec![Expr::thread(); words];
+    Assign(X, Expr::collective(function, 0, record, amount, width))
+}
+
+#[test]
+fn a_tile_call_needs_whole_tiles_and_all_that_is_left_of_the_wave() {
+    let function = Collective::Tile(TileFunction::Reduce(Op::Add, Type::U32));
+    let sum = |width| collective(function, 1, Expr::number(0), width);
+    let pairs = || sum(Expr::number(2));
+    let after = |leaving| x_after(AMD, 4, &[Leave(Exit::Return, leaving), pairs()]);
+    assert_eq!(
+        after(thread(Less, 2)),
+        exactly(&[UNWRITTEN, UNWRITTEN, 5, 5])
+    );
+    assert_eq!(after(thread(Less, 1)), Err(Undefined::BrokenTile));
+    assert_eq!(x_after(AMD, 3, &[pairs()]), Err(Undefined::BrokenTile));
+    let branch = If(thread(Less, 2), vec![pairs()], vec![]);
+    assert_eq!(x_after(AMD, 4, &[branch]), Err(Undefined::AbsentLane));
+    for width in [Expr::number(3), thread(And, 2).with(Add, Expr::number(2))] {
+        assert_eq!(x_after(AMD, 12, &[sum(width)]), Err(Undefined::Width));
+    }
+}
+
+#[test]
+fn an_amount_is_in_range_and_the_same_in_all_threads() {
+    let call =
+        |function, amount| x_after(AMD, 3, &[collective(function, 2, amount, Expr::number(0))]);
+    let broadcast = Collective::Broadcast(Type::U32);
+    let batch = Collective::Batch(Team::Block, Op::Add, Type::U32);
+    assert_eq!(call(broadcast, Expr::number(2)), exactly(&[2; 3]));
+    assert_eq!(call(batch, Expr::number(1)), exactly(&[3; 3]));
+    for function in [broadcast, batch] {
+        assert_eq!(call(function, Expr::number(3)), Err(Undefined::Amount));
+        assert_eq!(call(function, thread(And, 1)), Err(Undefined::Amount));
+    }
+    let scan = Collective::With(Team::Block, Span::Prefix, collective::Operator::Lopsided);
+    assert_eq!(call(scan, Expr::number(0)), Err(Undefined::Operator));
+}
+
 #[test]
 fn a_block_call_needs_every_thread() {
-    let scan = Node::Block(BlockFunction::ScanAdd(Type::U32));
-    let scan = Assign(X, scan.of(Type::U32, [Expr::thread()]));
+    let scan = Collective::Block(BlockFunction::ScanAdd(Type::U32));
+    let scan = collective(scan, 1, Expr::number(0), Expr::number(0));
     let body = [Leave(Exit::Return, thread(Equal, 4)), scan];
     assert_eq!(x_after(AMD, 4, &body), exactly(&[0, 1, 3, 6]));
     assert_eq!(x_after(AMD, 5, &body), Err(Undefined::AbsentThread));
@@ -195,8 +238,8 @@ fn programs_have_every_function_and_construct() {
     let mut seen = BTreeSet::new();
     for machine in [AMD, NVIDIA] {
         let (mut folds, mut values, mut open) = (Vec::new(), 0, 0);
-        for seed in 0..500 {
-            let program = generate(seed + 500 * machine.vendor as u64, machine);
+        for seed in 0..1000 {
+            let program = generate(seed + 1000 * machine.vendor as u64, machine);
             let evaluation = evaluate(&program, machine).expect("it is defined");
             folds.extend(evaluation.folds);
             for value in evaluation.output.values().flatten() {
@@ -212,7 +255,7 @@ fn programs_have_every_function_and_construct() {
             for expr in program::expressions(&program.body) {
                 seen.insert(match &expr.node {
                     Node::Wave(export) => export.name.clone(),
-                    Node::Block(function) => function.name(),
+                    Node::Collective(function, _) => function.name(),
                     Node::Arithmetic(operator) => variant(operator),
                     node => variant(node),
                 });
@@ -231,12 +274,17 @@ fn programs_have_every_function_and_construct() {
             }
         }
     }
-    let constructs = "Assign Store If Loop Helper Break Return SyncLanes SyncThreads Constant \
+    let constructs = "Assign Store If Loop Helper Break Return SyncLanes SyncThreads AssumeSize Constant \
         Variable Input UniformInput Argument ThreadId LaneId LaneMask Add Subtract Multiply And Or \
         Xor ShiftLeft ShiftRight Less Equal MultiplyAdd Select Convert";
     let missing: Vec<_> = (constructs.split(' ').map(String::from))
         .chain(Export::all().into_iter().map(|export| export.name))
-        .chain(BlockFunction::all().into_iter().map(BlockFunction::name))
+        .chain(
+            [Team::Tile, Team::Block]
+                .into_iter()
+                .flat_map(Collective::all)
+                .map(Collective::name),
+        )
         .filter(|name| !seen.contains(name))
         .collect();
     assert!(missing.is_empty(), "no program has {missing:?}");

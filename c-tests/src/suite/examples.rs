@@ -178,7 +178,7 @@ fn block_sum() -> Sequence {
 /// The block's last wave is short.
 pub fn sum_of_180_ones(kernel: &Kernel) -> Result<()> {
     same(
-        &block_sum().launch(kernel, Launch::linear(1, 180), &[1; 180], false)?,
+        &block_sum().launch(kernel, Launch::linear(1, 180), &[1; 180], &[0])?,
         &[180; 180],
     )
 }

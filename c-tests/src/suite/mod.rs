@@ -1,6 +1,7 @@
 //! C kernels with the checks that run them, on the interpreter or on a real GPU.
 
 pub mod assembler;
+mod assumed;
 pub mod basics;
 pub mod block;
 pub mod comparisons;
@@ -10,6 +11,7 @@ mod grid;
 pub mod lane_maps;
 pub mod plan;
 pub mod probe;
+pub mod step;
 pub mod sweeps;
 pub mod tiles;
 
@@ -24,6 +26,14 @@ use std::{env, fmt, fs};
 
 const SEED_VARIABLE: &str = "GPUINTRIN_SEED";
 pub const TURN_VARIABLE: &str = "GPUINTRIN_TURN";
+
+/// Ends the name of a kernel that has an operator which is not inlined.
+const CALLING: &str = "_calling";
+
+/// Whether an optimised kernel of this name may have so many call instructions.
+pub fn may_make_calls(kernel: &str, calls: usize) -> bool {
+    kernel.ends_with(CALLING) || calls == usize::from(kernel.ends_with("outofline"))
+}
 
 /// How a module is compiled.
 #[derive(Clone, Copy, PartialEq)]

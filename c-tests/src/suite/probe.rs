@@ -34,6 +34,9 @@ pub enum ValueSource {
 pub enum Context {
     Plain,
     Loop,
+    /// A loop in which a lane spends no round on a call that it skips. So lanes that are at the call
+    /// together may be due at different ones, which only NVIDIA allows.
+    Staggered,
     Nested,
     OutOfLine,
     /// Lanes that skip the call keep this constant, whose register the compiler may share with a
@@ -140,6 +143,7 @@ impl Probe {
                 format!("{}, {bits:#x}u", call("lane.n", "lane.width")),
             ),
             Context::Loop => ("LOOP", call("lane.n", "lane.width")),
+            Context::Staggered => ("STAGGERED", call("lane.n", "lane.width")),
             Context::Nested => ("NESTED", call("lane.n", "lane.width")),
             Context::OutOfLine => ("OUT_OF_LINE", call("lane.n", "lane.width")),
             Context::UniformDistance => ("PLAIN", call("uniform_n", "uniform_width")),
@@ -332,7 +336,7 @@ impl Probe {
             lanes_with(&waves[0], Role::Exits),
         );
         match self.context {
-            Context::Loop => {
+            Context::Loop | Context::Staggered => {
                 for turn in 1..3 {
                     let exited = lanes_with(&waves[turn - 1], Role::Exits);
                     waves.push(cases.wave(rng, case + turn, Arrival { exited, ..start }));

@@ -35,6 +35,7 @@ mod barriers;
 mod cost;
 mod every_gpu;
 mod faults;
+mod footprint;
 mod isolation;
 mod names;
 mod nvptx;

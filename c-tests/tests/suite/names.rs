@@ -6,6 +6,7 @@ use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::Clang;
 use gpuintrin_c_tests::api::Type;
+use gpuintrin_c_tests::collective::{Collective, Team};
 use gpuintrin_c_tests::suite::Toolchain;
 use gpuintrin_c_tests::suite::plan::{self, Part};
 use gpuintrin_c_tests::tile::TileFunction;
@@ -36,6 +37,8 @@ pub struct Declarations {
     macros: BTreeMap<String, Option<String>>,
     /// Every type of a parameter or result.
     types: BTreeSet<String>,
+    /// What each `typedef` stands for.
+    aliases: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Default, Clone)]
@@ -114,8 +117,13 @@ fn read(header: &str, folders: &[&Path], clang: u32, target: Target) -> Result<D
                 .items
                 .into_iter()
                 .try_for_each(|item| declared.add(item))?,
+            syn::Item::Type(alias) => {
+                declared
+                    .aliases
+                    .insert(alias.ident.to_string(), compact(alias.ty));
+            }
             other => bail!(
-                "{header} declares more than functions and macros: {}",
+                "{header} declares more than functions, macros and aliases: {}",
                 compact(other)
             ),
         }
@@ -219,19 +227,46 @@ fn both_vendors_get_the_same_functions_but_for_m0() -> Result<()> {
 
 /// C would convert a value of another type without a word.
 #[test]
-fn tile_functions_have_their_signatures() -> Result<()> {
+fn tile_and_block_functions_have_their_signatures() -> Result<()> {
+    use Collective::*;
     let name = |ty: Option<Type>| ty.map_or("bool".into(), |ty| ty.to_string());
-    let declaration = |function: TileFunction| {
-        let (value, result) = (name(function.value_type()), name(function.result_type()));
-        let signature = match function {
-            TileFunction::SortByKey(_) => format!("(*mut{value}, *mutu32, u32) -> ()"),
-            _ => format!("({value}, u32) -> {result}"),
+    let declaration = |function: Collective| {
+        let (ty, nothing) = (name(function.value_type()), "()".to_owned());
+        let (parameters, result) = match function {
+            Tile(TileFunction::SortByKey(_)) => (format!("*mut{ty}, *mutu32"), nothing),
+            Tile(function) => (ty, name(function.result_type())),
+            Block(_) | Scan(..) => (ty.clone(), ty),
+            Batch(..) | ScanItems(..) => (format!("*mut{ty}, u32"), nothing),
+            ExclusiveSum(..) => (format!("{ty}, *mut{ty}"), ty),
+            ExclusiveItems(..) => (format!("*mut{ty}, u32, *mut{ty}"), nothing),
+            Broadcast(_) => (format!("{ty}, u32"), ty),
+            With(..) => (
+                "*mutlibc::c_void, u32, __gpu_combine_t, *mutlibc::c_void".into(),
+                nothing,
+            ),
         };
-        (format!("__gpu_{}", function.name()), signature)
+        let width = if function.team() == Team::Tile {
+            ", u32"
+        } else {
+            ""
+        };
+        (
+            format!("__gpu_{}", function.name()),
+            format!("({parameters}{width}) -> {result}"),
+        )
     };
-    let expected = BTreeMap::from_iter(TileFunction::all().into_iter().map(declaration));
+    let functions = [Team::Tile, Team::Block]
+        .into_iter()
+        .flat_map(Collective::all);
+    let mut expected = BTreeMap::from_iter(functions.map(declaration));
     let mut declared = ours(GFX942)?.functions;
-    declared.retain(|name, _| name.starts_with("__gpu_tile_"));
+    assert_eq!(declared["__gpu_assume_block_size"], "(u32, u32, u32) -> ()");
+    for functions in [&mut declared, &mut expected] {
+        functions.retain(|name, _| {
+            name.starts_with("__gpu_tile_")
+                || name.starts_with("__gpu_block_") && !name.starts_with("__gpu_block_id")
+        });
+    }
     assert_eq!(declared, expected);
     Ok(())
 }
@@ -252,6 +287,7 @@ fn signatures_hold_only_plain_c_types() -> Result<()> {
         f64,
         libc::c_int,
         *const libc::c_void,
+        *mut libc::c_void,
         *mut u32,
         *mut u64,
         *mut i32,
@@ -259,8 +295,15 @@ fn signatures_hold_only_plain_c_types() -> Result<()> {
         *mut f32,
         *mut f64
     ];
-    let mut others = ours(GFX942)?.types;
-    others.retain(|ty| !plain.contains(ty) && ty != "!");
+    let Declarations {
+        types: mut others,
+        aliases,
+        ..
+    } = ours(GFX942)?;
+    let combine = "::core::option::Option<unsafeextern\"C\"fn(\
+        __lower:*mutlibc::c_void,__upper:*constlibc::c_void,__context:*mutlibc::c_void)>";
+    assert_eq!(aliases, [("__gpu_combine_t".into(), combine.into())].into());
+    others.retain(|ty| !plain.contains(ty) && !aliases.contains_key(ty) && ty != "!");
     ensure!(others.is_empty(), "the header uses {others:?}");
     Ok(())
 }
@@ -276,6 +319,7 @@ fn every_export_has_an_executed_test() -> Result<()> {
         plan::blocks(target),
         plan::basics(target),
         plan::tiles(target, Toolchain::DEFAULT),
+        plan::each_further_export(target),
     ] {
         let program = load(&module)?;
         let passed = module

@@ -5,8 +5,9 @@ use crate::support::{Failures, module_of, starting_with};
 use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::api::{Function, Op, Span, Type};
 use gpuintrin_c_tests::suite::plan::{self, Part};
-use gpuintrin_c_tests::suite::{Module, Toolchain, assembler, comparisons};
+use gpuintrin_c_tests::suite::{Module, Toolchain, assembler, comparisons, may_make_calls};
 use gpuintrin_harness::{Capability::Redux, Target, check_ptx};
+use std::collections::BTreeMap;
 use std::fs;
 
 on_nvidia_targets! {
@@ -22,6 +23,8 @@ on_nvidia_targets! {
     everything_assembles_at_o3: |target| assembles(plan::every_function(target, plan::AT_O3)),
     #[ignore = "make test-full runs it"]
     samples_assemble_under_clang_20_and_21: |target| assembles(Vec::from([20, 21].map(|clang| plan::sample(target, Toolchain::new(clang, "-O2"))))),
+    #[ignore = "make test-full runs it"]
+    the_thorough_modules_assemble: |target| assembles(plan::thorough(target)),
     results_are_guarded_from_the_assembler: check_guards,
     wave_functions_use_their_instruction: check_wave_functions,
     the_rest_use_their_instruction: check_the_rest,
@@ -50,6 +53,29 @@ impl Ptx {
             .map(|line| line.trim_matches([' ', '\t', '{', '}']))
             .collect())
     }
+
+    /// The size of the shared variables that the kernel names.
+    pub fn shared_bytes(&self, name: &str) -> Result<u32> {
+        let code = self.kernel(name)?;
+        let words = Vec::from_iter(
+            code.iter()
+                .flat_map(|line| line.split([' ', '\t', ',', '[', ']', '+'])),
+        );
+        let mut variables = BTreeMap::new();
+        for line in self
+            .0
+            .lines()
+            .filter(|line| line.contains(".shared .align"))
+        {
+            let array = line
+                .split_once(" .b8 ")
+                .and_then(|(_, it)| it.split_once('['));
+            let (variable, size) = array.with_context(|| format!("no array of bytes: {line}"))?;
+            variables.insert(variable, size.trim_end_matches([']', ';']).parse::<u32>()?);
+        }
+        variables.retain(|variable, _| words.contains(variable));
+        Ok(variables.values().sum())
+    }
 }
 
 fn of_suite(target: Target, wanted: fn(u32) -> bool) -> Vec<Module> {
@@ -69,7 +95,7 @@ fn assembles(modules: Vec<Module>) -> Result<()> {
         for kernel in module.kernels().filter(|_| module.toolchain.level != "-O0") {
             let calls = starting_with(&ptx.kernel(kernel)?, &["call"]).len();
             ensure!(
-                calls == usize::from(kernel.ends_with("outofline")),
+                may_make_calls(kernel, calls),
                 "{kernel} in {module} makes {calls} calls"
             );
         }

@@ -6,13 +6,16 @@ use gpuintrin_c_tests::api::Function;
 use gpuintrin_c_tests::suite::lane_maps::one_instruction_does;
 use gpuintrin_c_tests::suite::plan::{self, Part};
 use gpuintrin_c_tests::suite::probe::Context;
-use gpuintrin_c_tests::suite::{Module, Toolchain, comparisons};
+use gpuintrin_c_tests::suite::{Module, Toolchain, comparisons, may_make_calls};
 use gpuintrin_harness::{Program, Target};
 
 on_amd_targets! {
     run_time_masks: |target| holds(Part::RUN_TIME_MASKS.module(target)),
     block_collectives: |target| holds(plan::blocks(target)),
     tile_functions: |target| holds(plan::tiles(target, Toolchain::DEFAULT)),
+    batches_own_operators_and_promises: |target| holds(plan::collectives(target, Toolchain::DEFAULT)),
+    #[ignore = "make test-full runs it"]
+    thorough: |target| each_holds(plan::thorough(target)),
     basics_and_comparisons: |target| holds(plan::basics(target)),
     sample_at_o0: |target| sample_holds(target, plan::AT_O0),
     sample_at_o3: |target| sample_holds(target, plan::AT_O3),
@@ -60,7 +63,7 @@ fn holds_in(module: &Module, program: &Program) -> Result<()> {
         for kernel in module.kernels() {
             let assembly = program.kernel(kernel)?.assembly();
             let calls = starting_with(&assembly, &["s_swappc", "s_call"]).len();
-            failures.require(calls == usize::from(kernel.ends_with("outofline")), || {
+            failures.require(may_make_calls(kernel, calls), || {
                 format!("{kernel} makes {calls} calls")
             });
         }
@@ -78,12 +81,15 @@ fn in_turn(target: Target) -> Toolchain {
 }
 
 fn all_hold(target: Target, toolchains: impl IntoIterator<Item = Toolchain>) -> Result<()> {
+    let modules = |toolchain| plan::every_function(known_to(toolchain, target), toolchain);
+    each_holds(toolchains.into_iter().flat_map(modules))
+}
+
+fn each_holds(modules: impl IntoIterator<Item = Module>) -> Result<()> {
     let mut failures = Failures::default();
-    for toolchain in toolchains {
-        for module in plan::every_function(known_to(toolchain, target), toolchain) {
-            let program = load_once(&module);
-            failures.note(program.and_then(|program| holds_in(&module, &program)));
-        }
+    for module in modules {
+        let program = load_once(&module);
+        failures.note(program.and_then(|program| holds_in(&module, &program)));
     }
     failures.finish()
 }

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 const RANDOM: &str = "random";
 const RANDOM_SEED: &str = "random-seed";
+const THOROUGH: &str = "thorough";
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -20,11 +21,17 @@ pub struct Options {
     /// The first random program's seed [default: a fresh one]
     #[arg(long, value_name = "SEED", value_parser = clap::value_parser!(u64).range(..1 << 63))]
     random_seed: Option<u64>,
+    /// Adds the long matrix of batches, own operators, promised sizes and groups in loops
+    #[arg(long)]
+    thorough: bool,
 }
 
 /// What the bundle holds for `targets`, by its manifest.
 fn contents(bundle: &Bundle, targets: &[Target]) -> Result<(Vec<Module>, Vec<Batch>)> {
-    let modules = Vec::from_iter(targets.iter().copied().flat_map(plan::everything));
+    let mut modules = Vec::from_iter(targets.iter().copied().flat_map(plan::everything));
+    if bundle.get(THOROUGH)? {
+        modules.extend(targets.iter().copied().flat_map(plan::thorough));
+    }
 
     // The seeds were shared out among all of the bundle's targets.
     let setups = Setup::all(bundle.targets());
@@ -45,6 +52,7 @@ pub fn build(bundle: &mut Bundle, options: &Options) -> Result<()> {
     );
     bundle.set(RANDOM, random);
     bundle.set(RANDOM_SEED, seed);
+    bundle.set(THOROUGH, options.thorough);
     bundle.set(TURN_VARIABLE, suite::setting(TURN_VARIABLE));
     let (modules, batches) = contents(bundle, bundle.targets())?;
     let count = modules.len();

@@ -1,7 +1,7 @@
 //! Hands each call to the scalar model, once its operands are known to keep the contract.
 
 use super::{Evaluator, Outcome, Undefined, known, require};
-use crate::api::{BlockFunction, Function, Op, Type, lanes_of, low_bits};
+use crate::api::{Function, Op, Type, lanes_of, low_bits};
 use crate::model::{self, Expected, Lane, Role, Vendor};
 
 /// Who makes a call in one wave. The library has other code for each.
@@ -19,24 +19,6 @@ impl Evaluator<'_> {
         let size = self.machine.wave_size as usize;
         let members = threads.iter().filter(|&thread| thread / size == wave);
         members.fold(0, |mask, thread| mask | 1 << (thread % size))
-    }
-
-    pub(super) fn block_call(
-        &self,
-        function: BlockFunction,
-        threads: &[usize],
-        values: &[Expected],
-    ) -> Outcome<Vec<Expected>> {
-        self.require_everyone(threads)?;
-        let folds = match function {
-            BlockFunction::Reduce(op, ty) => Some((op, ty)),
-            _ => None,
-        };
-        let bits: Option<Vec<_>> = values.iter().map(|&value| operand(folds, value)).collect();
-        Ok(match bits {
-            Some(bits) => model::block_results(function, &bits),
-            None => vec![Expected::Unspecified; values.len()],
-        })
     }
 
     pub(super) fn wave_call(
@@ -135,7 +117,7 @@ impl Evaluator<'_> {
 }
 
 /// The bits that a collective works on, unless they leave its result open.
-fn operand(folds: Option<(Op, Type)>, value: Expected) -> Option<u64> {
+pub(super) fn operand(folds: Option<(Op, Type)>, value: Expected) -> Option<u64> {
     let signals = |ty: Type, bits| ty.decode(bits).is_nan() && bits & ty.quiet_bit() == 0;
     match (folds, known(value).ok()?) {
         (Some((Op::MinNum | Op::MaxNum, ty)), bits) if signals(ty, bits) => None,

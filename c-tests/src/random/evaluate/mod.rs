@@ -4,6 +4,7 @@
 //! shrinker has to be right about that.
 
 mod calls;
+mod collectives;
 
 use super::arithmetic;
 use super::program::{COLUMNS, Exit, Expr, Node, Program, Statement, UNIFORM_COLUMN, Variable};
@@ -24,9 +25,15 @@ pub enum Undefined {
     OpenValue,
     /// A mask lacks its caller, or differs from that of a lane that it names.
     Mask,
-    /// On NVIDIA, a named lane neither calls nor has exited.
+    /// A lane neither calls nor has exited, though it is in a tile's wave or, on NVIDIA, in the mask.
     AbsentLane,
+    /// Only some lanes of a tile are there.
+    BrokenTile,
     Width,
+    /// A count, a size or a thread's id differs between threads, or is out of range.
+    Amount,
+    /// An own operator is not associative, or needs particular values.
+    Operator,
     /// Not all threads of the block are at a call that needs them.
     AbsentThread,
     /// The compiler might see that a call is followed by leaving the loop, and move it out. Lanes
@@ -158,6 +165,7 @@ impl<'a> Evaluator<'a> {
                 self.wave_call(Function::Any, &threads, &[masks])?;
             }
             Statement::SyncThreads => self.require_everyone(&threads)?,
+            Statement::AssumeSize => {}
         }
         Ok(threads)
     }
@@ -256,7 +264,9 @@ impl<'a> Evaluator<'a> {
                 (0..threads.len()).map(apply).collect()
             }
             Node::Wave(ref export) => self.wave_call(export.function, threads, &operands)?,
-            Node::Block(function) => self.block_call(function, threads, &operands[0])?,
+            Node::Collective(function, word) => {
+                self.collective_call(function, word, threads, &operands)?
+            }
         })
     }
 

@@ -1,7 +1,8 @@
 //! Values, conditions, masks and calls.
 
 use super::{Generator, ROWS, Scope, ordinary};
-use crate::api::{BlockFunction, Export, Function, Span, Type, low_bits};
+use crate::api::{Export, Function, Span, Type, low_bits};
+use crate::collective::Team;
 use crate::model::Vendor;
 use crate::random::program::Operator::{self, *};
 use crate::random::program::{Expr, Node, Variable, carrier, first_row};
@@ -181,8 +182,11 @@ impl Generator {
 
     fn call(&mut self, scope: &Scope) -> Expr {
         use Function::*;
-        if scope.is_uniform && self.one_in(16) {
-            return self.block_call(scope);
+        if scope.is_uniform && self.one_in(7) {
+            return self.collective_call(scope, Team::Block);
+        }
+        if scope.is_uniform && !self.tile_widths().is_empty() && self.one_in(3) {
+            return self.collective_call(scope, Team::Tile);
         }
         let (cost, is_wanted): (_, fn(Function) -> bool) = match self.rng.u32(..10) {
             // A scalar register holds these results, and lanes that leave a loop need a copy in time.
@@ -213,17 +217,7 @@ impl Generator {
         Expr::call(export.clone(), operands)
     }
 
-    fn block_call(&mut self, scope: &Scope) -> Expr {
-        self.budget -= 6;
-        let function = pick(&mut self.rng, &BlockFunction::all());
-        let operand = match function.value_type() {
-            Some(ty) => self.operand(scope, ty),
-            None => self.vote(scope),
-        };
-        Node::Block(function).of(operand.ty, [operand])
-    }
-
-    fn operand(&mut self, scope: &Scope, ty: Type) -> Expr {
+    pub(super) fn operand(&mut self, scope: &Scope, ty: Type) -> Expr {
         if self.budget > 0 && self.one_in(10) {
             self.call(scope).to(carrier(ty))
         } else {
@@ -231,7 +225,7 @@ impl Generator {
         }
     }
 
-    fn vote(&mut self, scope: &Scope) -> Expr {
+    pub(super) fn vote(&mut self, scope: &Scope) -> Expr {
         if self.one_in(4) {
             self.uniform_condition(scope)
         } else {

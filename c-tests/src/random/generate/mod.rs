@@ -3,6 +3,7 @@
 //! The body grows by one piece at a time. The evaluator runs each, and one that is undefined or shows
 //! little is drawn again, so the rules here need only make good pieces likely.
 
+mod collectives;
 mod expressions;
 
 use super::evaluate::Evaluator;
@@ -31,12 +32,14 @@ pub fn generate(seed: u64, machine: Machine) -> Program {
         budget: rng.i32(BUDGET),
         rng,
         machine,
+        threads: launch.threads as u32,
         values: Vec::new(),
         latest: None,
         variables: 0,
         rows: 0,
     };
-    let mut body = generator.first_values();
+    let mut body = Vec::from_iter(generator.one_in(3).then_some(Statement::AssumeSize));
+    body.extend(generator.first_values());
     let mut state = Evaluator::new(&launch, machine);
     state.run(&body).expect("there is no call or branch yet");
     while generator.budget > 0 {
@@ -61,13 +64,17 @@ pub fn generate(seed: u64, machine: Machine) -> Program {
 }
 
 fn threads(rng: &mut Rng, wave: usize) -> usize {
-    let short = rng.usize(1..wave);
-    match rng.u32(..10) {
+    // Often a number of whole tiles.
+    let tile = pick(rng, &[1, 1, 4, 8]);
+    let short = tile * rng.usize(1..wave / tile);
+    match rng.u32(..11) {
         0..=3 => wave,
         4..=5 => short,
         6..=7 => wave + short,
         8 => 2 * wave,
-        _ => 2 * wave + short,
+        9 => 2 * wave + short,
+        // From here on, a promise of the size changes the method on NVIDIA.
+        _ => pick(rng, &[128, 160, 192]),
     }
 }
 
@@ -98,6 +105,7 @@ fn ordinary(rng: &mut Rng, ty: Type) -> u64 {
 struct Generator {
     rng: Rng,
     machine: Machine,
+    threads: u32,
     budget: i32,
     /// The variables that are written out at the end, and so live throughout.
     values: Vec<Variable>,
@@ -228,7 +236,8 @@ impl Generator {
             52..55 => self.leave(scope, Exit::Return),
             55..57 => vec![Statement::SyncLanes(self.mask(scope))],
             57..59 if scope.is_uniform => vec![Statement::SyncThreads],
-            59..72 if self.budget > 0 => self.call_for_a_branch(scope),
+            59 => vec![Statement::AssumeSize],
+            60..72 if self.budget > 0 => self.call_for_a_branch(scope),
             ..90 if self.budget > 0 => {
                 let call = self.used_call(scope);
                 let mut piece = vec![self.assign(scope, call)];
@@ -352,7 +361,11 @@ impl Generator {
     }
 
     fn leave(&mut self, scope: &Scope, how: Exit) -> Vec<Statement> {
-        let condition = self.condition(scope);
+        let condition = match self.one_in(4) {
+            // Whole tiles go, so the others can still call.
+            true => Expr::thread().masked(8 << self.rng.u32(..3)),
+            false => self.condition(scope),
+        };
         // The complement of `lane < n` leaves a short wave behind.
         let condition = condition.with(Operator::Equal, Expr::number(0));
         let mut piece = Vec::from_iter(self.store_latest());

@@ -3,12 +3,18 @@
 //! Compiling takes most of the time, so only the combinations that differ by GPU family run on every
 //! target. The others take turns: each target gets a share, and the shares together cover them all.
 
+mod collectives;
+
+pub use collectives::{collectives, each_further_export, thorough};
+
 use super::block::Sequence;
 use super::lane_maps::one_instruction_does;
 use super::probe::{Context, MaskSource, Probe, ValueSource};
+use super::step::{Source, Step};
 use super::sweeps::{self, Share};
 use super::{Module, Toolchain, assembler, basics, comparisons, computed_lanes, examples, tiles};
 use crate::api::{BlockFunction, Export, Function, Op, Route, Type};
+use crate::collective::Collective;
 use crate::tile::WIDTHS;
 use gpuintrin_harness::{AMD_TARGETS, Target};
 
@@ -18,7 +24,7 @@ pub const AT_O3: Toolchain = Toolchain::new(22, "-O3");
 pub const CLANG_19: Toolchain = Toolchain::new(19, "-O2");
 pub const CLANG_23: Toolchain = Toolchain::new(23, "-O2");
 
-/// The whole suite for one target.
+/// The whole suite for one target, but for what is [`thorough`].
 pub fn everything(target: Target) -> Vec<Module> {
     let mut modules = every_function(target, Toolchain::DEFAULT);
     modules.extend(sweeps::modules(target, Toolchain::DEFAULT, Share::QUICK));
@@ -64,7 +70,7 @@ pub fn every_function(target: Target, toolchain: Toolchain) -> Vec<Module> {
     for module in &mut modules {
         module.toolchain = toolchain;
     }
-    modules.push(tiles(target, toolchain));
+    modules.extend([tiles(target, toolchain), collectives(target, toolchain)]);
     modules
 }
 
@@ -342,7 +348,7 @@ fn mixed_sequence(turn: usize) -> Sequence {
     use BlockFunction::*;
     let any = in_turn(3 * turn, &BlockFunction::all());
     let scan = ScanAdd(in_turn(turn, &Type::COMMON));
-    let functions = vec![
+    let functions = [
         Reduce(Op::Add, Type::F32),
         Reduce(Op::Min, Type::I64),
         scan,
@@ -352,8 +358,10 @@ fn mixed_sequence(turn: usize) -> Sequence {
     ];
     Sequence {
         name: "mixed_sequence".into(),
-        functions,
-        sizes: Vec::new(),
+        steps: functions
+            .map(|it| Step::new(Collective::Block(it), Source::Constant(0)))
+            .into(),
+        ..Sequence::default()
     }
 }
 
@@ -418,6 +426,7 @@ pub fn sample(target: Target, toolchain: Toolchain) -> Module {
     }
     tiles::add_run_time_widths(&mut module, 50, 3 * turn);
     tiles::add_constant_widths(&mut module, &[in_turn(turn, &WIDTHS[1..])], 20, 3 * turn);
+    collectives::add_sample(&mut module, turn);
     if turn.is_multiple_of(2) {
         basics::add_basics(&mut module);
     } else {

@@ -1,0 +1,17 @@
+// A kernel that promises its size, and writes all that may be worked out from it.
+
+#define POSITIONS(name, x, y, z)                                               \
+  __gpu_kernel void name(u32 *out) {                                           \
+    __gpu_assume_block_size(x, y, z);                                          \
+    out += 16 * slot_3d();                                                     \
+    for (int dim = 0; dim < 3; ++dim) {                                        \
+      *out++ = __gpu_num_threads(dim);                                         \
+      *out++ = __gpu_thread_id(dim);                                           \
+      *out++ = __gpu_global_id(dim);                                           \
+      *out++ = __gpu_num_blocks(dim);                                          \
+    }                                                                          \
+    *out++ = __gpu_flat_thread_id();                                           \
+    *out++ = __gpu_lane_id();                                                  \
+    *out++ = __gpu_wave_id();                                                  \
+    *out++ = __gpu_num_waves();                                                \
+  }
