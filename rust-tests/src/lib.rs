@@ -11,7 +11,7 @@ use gpuintrin::bytemuck::Pod;
 use gpuintrin::{Buffer, cpu};
 use gpuintrin_harness::{Arg, Launch, Program, Target, root, target_dir};
 use gpuintrin_test_kernels::histogram::{BINS, histogram};
-use gpuintrin_test_kernels::probes::{BLOCK, PROBES, RESULTS, THREADS};
+use gpuintrin_test_kernels::probes::{PROBES, RESULTS};
 use gpuintrin_test_kernels::{Pair, Settings};
 
 /// The pipeline for `target`, building in the workspace's target folder.
@@ -108,21 +108,23 @@ impl<I: Pod, O: Pod + PartialEq + std::fmt::Debug> Job<'_, I, O> {
 pub fn probe(name: &str) -> Job<'_, u64, u64> {
     const BLOCKS: usize = 3;
     let found = PROBES.iter().find(|probe| probe.0 == name);
+    let &(_, kernel, block) = found.expect("there is such a probe");
+    let threads = BLOCKS * block.iter().product::<u32>() as usize;
     let mut rng = fastrand::Rng::with_seed(1);
     Job {
         name,
-        kernel: found.expect("there is such a probe").1,
+        kernel,
         blocks: BLOCKS as u32,
-        block: BLOCK,
-        input: (0..BLOCKS * THREADS).map(|_| rng.u64(..)).collect(),
-        outputs: BLOCKS * THREADS * RESULTS,
+        block,
+        input: (0..threads).map(|_| rng.u64(..)).collect(),
+        outputs: threads * RESULTS,
     }
 }
 
 /// Runs the probes, the test of arguments and the example. Returns a line about each.
 pub fn check(program: &Program, wave_size: u32) -> Result<Vec<String>> {
     let mut report = Vec::new();
-    for (name, _) in PROBES {
+    for (name, ..) in PROBES {
         let results = probe(name).compare(program, wave_size)?.len();
         report.push(format!("{name}: {results} values as on the CPU"));
     }

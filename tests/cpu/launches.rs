@@ -85,6 +85,35 @@ fn the_shared_memory_of_block_collectives_counts_too() {
 }
 
 #[test]
+fn batches_and_own_operators_take_2048_bytes_once() {
+    // SAFETY: every thread makes every call.
+    let [batch, reduce_with, scan_with, scan]: [fn(); 4] = unsafe {
+        [
+            || _ = block::batch([1, 2], Add),
+            || _ = block::reduce_with(1, i32::min),
+            || _ = block::scan_with(1, i32::min),
+            || _ = block::exclusive_sum_items([1, 2]),
+        ]
+    };
+    let most: fn() = || shared![u8; 49152 - 2048].write(0, 1);
+    let one_more: fn() = || shared![u8; 1].write(0, 1);
+    let run = |steps: &[fn()]| Launch::new(2, 33).run(|| steps.iter().for_each(|step| step()));
+    run(&[most, batch, reduce_with, scan_with, batch]).unwrap();
+    run(&[most, one_more, scan]).unwrap();
+    for (steps, bytes) in [
+        ([most, one_more, batch], 49168),
+        ([reduce_with, most, one_more], 49168),
+        ([one_more, scan_with, most], 49168),
+        ([most, batch, scan], 49152 + 512),
+    ] {
+        let error = run(&steps).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Refused);
+        let total = format!("not {bytes}, of which");
+        assert!(error.to_string().contains(&total), "{error}");
+    }
+}
+
+#[test]
 fn shared_memory_belongs_to_one_block_of_one_launch() {
     let kernel = |owner: u32| {
         let (cell, other) = (shared![u32; 1], shared![u32; 1]);

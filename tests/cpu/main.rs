@@ -1,7 +1,13 @@
 //! Launches on the CPU. `rust-tests` compares their values with a model and with GPUs.
 
+mod batches;
+mod blocks;
+mod groups;
+#[cfg(feature = "half")]
+mod halves;
 mod launches;
 mod mistakes;
+mod own_operators;
 mod tiles;
 mod waiting;
 

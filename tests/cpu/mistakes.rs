@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use gpuintrin::cpu::{ErrorKind, Launch};
-use gpuintrin::grid::{block_id, flat_thread_id, lane_id};
+use gpuintrin::grid::{assume_block_size, block_id, flat_thread_id, lane_id};
 use gpuintrin::op::Add;
 use gpuintrin::{Buffer, Dim3, LaneMask, Width, block, thread, tile, wave};
 
@@ -106,6 +106,28 @@ fn a_tile_that_a_lane_has_left() {
 }
 
 #[test]
+fn a_broken_tile_in_a_batch_or_with_an_own_operator() {
+    let calls: [fn(Width); 3] = [
+        |width| _ = unsafe { tile::batch(here([1, 2]), Add, width) },
+        |width| _ = unsafe { tile::reduce_with(here(1), i32::min, width) },
+        |width| _ = unsafe { tile::scan_with(here(1), i32::min, width) },
+    ];
+    let (four, eight) = (Width::of::<4>(), Width::of::<8>());
+    for call in calls {
+        assert_finds(ErrorKind::BrokenTile, 8, "lacks lane 13", || {
+            if flat_thread_id() != 13 {
+                call(eight);
+            }
+        });
+        assert_finds(ErrorKind::BrokenTile, 16, "lane 0 passed 4", || {
+            call(if lane_id() < 16 { four } else { eight });
+        });
+        let error = Launch::new(1, 36).run(|| call(eight)).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::BrokenTile, "{error}");
+    }
+}
+
+#[test]
 fn a_block_that_ends_within_a_tile() {
     let sort = || _ = unsafe { tile::sort(1, Width::of::<16>()) };
     assert!(Launch::new(1, 48).run(sort).is_ok());
@@ -184,6 +206,39 @@ fn a_thread_that_returns_before_a_barrier() {
             block::reduce(here(1), Add);
         }
     });
+}
+
+#[test]
+fn a_thread_that_misses_any_other_block_function() {
+    let calls: [fn(); 7] = [
+        || _ = unsafe { block::exclusive_sum(here(1)) },
+        || _ = unsafe { block::scan_items(here([1, 2]), Add) },
+        || _ = unsafe { block::exclusive_sum_items(here([1, 2])) },
+        || _ = unsafe { block::batch(here([1, 2]), Add) },
+        || _ = unsafe { block::reduce_with(here(1), i32::min) },
+        || _ = unsafe { block::scan_with(here(1), i32::min) },
+        || _ = unsafe { block::broadcast(here(1), 0) },
+    ];
+    for call in calls {
+        assert_finds(ErrorKind::Unreached, 64, "it has exited", || {
+            if flat_thread_id() < 64 {
+                call();
+            }
+        });
+    }
+}
+
+#[test]
+fn a_false_promise_of_the_block_size() {
+    for size in [[64, 1, 1], [128, 2, 1], [128, 1, 2], [64, 2, 1], [0; 3]] {
+        let promised = Dim3::from(size).to_string();
+        assert_finds(ErrorKind::WrongBlockSize, 70, &promised, || unsafe {
+            assume_block_size(128);
+            if flat_thread_id() == 70 {
+                assume_block_size(here(size));
+            }
+        });
+    }
 }
 
 #[test]

@@ -1,5 +1,5 @@
-// Runs the kernel that its argument names, and prints each thread's sum. Each kernel mixes the library
-// with NVIDIA's own functions.
+// Runs the kernel that its argument names, and prints each thread's sum or report. The kernels mix the
+// library with NVIDIA's own functions and types.
 
 #include <cooperative_groups.h>
 #include <cstdio>
@@ -7,6 +7,10 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <gpuintrin_rs.hpp>
+
+#include "checks/halves.hpp"
+#include "checks/numbers.hpp"
+#include "checks/own_types.hpp"
 
 constexpr unsigned BLOCKS = 2, THREADS = 128, ALL = BLOCKS * THREADS;
 
@@ -31,8 +35,21 @@ __global__ void wave() {
   atomicAdd(&sums[id], half + __shfl_xor_sync(~0u, half, 1));
 }
 
+__global__ void numbers() { sums[__gpu_global_id(__GPU_X_DIM)] = checks::numbers(); }
+__global__ void own_types() { sums[__gpu_global_id(__GPU_X_DIM)] = checks::own_types(); }
+__global__ void halves() {
+  sums[__gpu_global_id(__GPU_X_DIM)] = checks::halves<__half, __half2, __nv_bfloat16, __nv_bfloat162>();
+}
+
 int main(int count, char **arguments) {
-  (count == 2 && !std::strcmp(arguments[1], "wave") ? wave : block)<<<BLOCKS, THREADS>>>();
+#define CHOICE(name)                                                                               \
+  if (count == 2 && !std::strcmp(arguments[1], #name))                                             \
+  name<<<BLOCKS, THREADS>>>()
+  CHOICE(block);
+  CHOICE(wave);
+  CHOICE(numbers);
+  CHOICE(own_types);
+  CHOICE(halves);
   static unsigned copy[ALL];
   if (cudaError_t error = cudaMemcpyFromSymbol(copy, sums, sizeof(copy))) {
     std::fprintf(stderr, "%s\n", cudaGetErrorString(error));

@@ -23,6 +23,11 @@ static uint32_t helper(uint32_t x) { return gpuintrin::block_reduce_add(x); }
 static uint32_t helper(uint32_t x) { return __gpu_block_reduce_add_u32(x); }
 #endif
 
+static void add(void *lower, const void *upper, void *context) {
+  (void)context;
+  *(uint32_t *)lower += *(const uint32_t *)upper;
+}
+
 // Code that only one thread may run keeps a region in generic mode. AMD's printf needs a libc.
 static void greet(void) {
 #ifdef __NVPTX__
@@ -111,6 +116,53 @@ static void generic_main_helper(uint32_t *out) {
   }
 }
 
+// As macros, these stand in the region itself. Ways 0 to 3 give all threads the sum, and 4 and 5 the last.
+#define CALL(way, x)                                                                               \
+  switch (way) {                                                                                   \
+    case 0: __gpu_block_batch_add_u32(&x, 1); break;                                               \
+    case 1: __gpu_block_reduce_with(&x, sizeof x, add, NULL); break;                               \
+    case 2: __gpu_block_exclusive_scan_add_u32(x, &x); break;                                      \
+    case 3: { uint32_t item = x; __gpu_block_exclusive_scan_items_add_u32(&item, 1, &x); } break;  \
+    case 4: __gpu_block_scan_items_add_u32(&x, 1); break;                                          \
+    case 5: __gpu_block_scan_with(&x, sizeof x, add, NULL); break;                                 \
+    default: x = __gpu_block_broadcast_u32(x, THREADS - 1);                                        \
+  }
+
+#define MEAN_OF_ALL_WAYS(mean)                                                                     \
+  uint32_t sum = 0;                                                                                \
+  for (int way = 0; way < 6; way++) {                                                              \
+    uint32_t x = id();                                                                             \
+    CALL(way, x)                                                                                   \
+    sum += way < 4 ? x : __gpu_block_broadcast_u32(x, THREADS - 1);                                \
+  }                                                                                                \
+  mean = sum / 6
+
+static void bare_in_place(uint32_t *out) {
+  REGION(ompx_bare) { MEAN_OF_ALL_WAYS(out[id()]); }
+}
+
+static void spmd_in_place(uint32_t *out) {
+  REGION()
+#pragma omp parallel
+  {
+    __gpu_assume_block_size(THREADS, 1, 1);
+    MEAN_OF_ALL_WAYS(out[id()]);
+  }
+}
+
+// What `out` holds at the start picks the way.
+static void generic_in_place(uint32_t *out) {
+  REGION() {
+    greet();
+#pragma omp parallel
+    {
+      uint32_t x = id();
+      CALL(out[x], x)
+      out[id()] = x;
+    }
+  }
+}
+
 int main(int count, char **arguments) {
   static uint32_t sums[ALL];
 #define CHOICE(name)                                                                               \
@@ -127,6 +179,9 @@ int main(int count, char **arguments) {
   CHOICE(generic_helper);
   CHOICE(generic_main);
   CHOICE(generic_main_helper);
+  CHOICE(bare_in_place);
+  CHOICE(spmd_in_place);
+  CHOICE(generic_in_place);
   for (int i = 0; i < ALL; i++)
     printf("%u\n", sums[i]);
 }

@@ -13,16 +13,19 @@ use crate::project::Project;
 
 pub const BLOCKS: u32 = 2;
 pub const THREADS: u32 = 128;
+/// What a thread reports of the checks in `offload/checks` if all pass.
+pub const NO_CHECK_FAILED: u32 = 1 << 31;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
     BlockSums,
     WaveSums,
+    NoCheckFailed,
     Trap,
 }
 
 /// Those of `offload/regions.c`, in its order.
-pub const REGIONS: [(&str, Outcome); 11] = [
+pub const REGIONS: [(&str, Outcome); 14] = [
     ("bare", Outcome::BlockSums),
     ("bare_helper", Outcome::BlockSums),
     ("spmd", Outcome::BlockSums),
@@ -34,18 +37,27 @@ pub const REGIONS: [(&str, Outcome); 11] = [
     ("generic_helper", Outcome::Trap),
     ("generic_main", Outcome::Trap),
     ("generic_main_helper", Outcome::Trap),
+    ("bare_in_place", Outcome::BlockSums),
+    ("spmd_in_place", Outcome::BlockSums),
+    ("generic_in_place", Outcome::Trap),
 ];
 
 /// Those of `offload/kernels.cu`.
-pub const CUDA_KERNELS: [(&str, Outcome); 2] =
-    [("block", Outcome::BlockSums), ("wave", Outcome::WaveSums)];
+pub const CUDA_KERNELS: [(&str, Outcome); 5] = [
+    ("block", Outcome::BlockSums),
+    ("wave", Outcome::WaveSums),
+    ("numbers", Outcome::NoCheckFailed),
+    ("own_types", Outcome::NoCheckFailed),
+    ("halves", Outcome::NoCheckFailed),
+];
 
 impl Outcome {
-    /// For each thread, the sum of the ids in its block or wave.
+    /// For each thread, the sum of the ids in its block or wave, or its report.
     pub fn sums(self, lanes: u32) -> Option<Vec<u32>> {
         let width = match self {
             Self::BlockSums => THREADS,
             Self::WaveSums => lanes,
+            Self::NoCheckFailed => return Some(vec![NO_CHECK_FAILED; (BLOCKS * THREADS) as usize]),
             Self::Trap => return None,
         };
         let sum = |id: u32| (0..width).map(|i| id / width * width + i).sum();

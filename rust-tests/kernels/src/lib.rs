@@ -1,6 +1,7 @@
 //! The kernels that test the Rust API. A GPU build also holds those of the example, a dependency.
 #![no_std]
 
+mod groups;
 pub mod probes;
 pub mod twins;
 

@@ -6,8 +6,10 @@ use core::sync::atomic::Ordering::Relaxed;
 use gpuintrin::op::{Add, And, Max, Min, Or, Xor};
 use gpuintrin::{Buffer, LaneMask, Width, block, bytemuck, grid, kernel, shared, wave};
 
+use crate::groups::*;
+
 /// The room for each thread's results.
-pub const RESULTS: usize = 12;
+pub const RESULTS: usize = 16;
 /// Two whole waves of 32 and a short one, or a whole one of 64 and a short one.
 pub const BLOCK: [u32; 3] = [6, 7, 2];
 pub const THREADS: usize = (BLOCK[0] * BLOCK[1] * BLOCK[2]) as usize;
@@ -16,36 +18,35 @@ const ALL: LaneMask = LaneMask::ALL;
 
 pub type Probe = fn(&[u64], Buffer<u64>);
 
-/// Makes a kernel of each `fn(seed: u64) -> [u64; N]`, which all threads of a block call.
+/// Makes a kernel of each `fn(seed: u64) -> [u64; N]`, which all threads of a block of that shape call.
 macro_rules! probes {
-    ($($name:ident),*) => {
-        pub const PROBES: &[(&str, Probe)] = &[$((stringify!($name), entry::$name)),*];
+    ($($block:expr => $($name:ident),+;)*) => {
+        pub const PROBES: &[(&str, Probe, [u32; 3])] = &[$($((stringify!($name), entry::$name, $block),)+)*];
 
         mod entry {
             use super::*;
 
-            kernel! {$(
+            kernel! {$($(
                 pub fn $name(seeds: &[u64], results: Buffer<u64>) {
-                    let thread = grid::block_id().x as usize * THREADS + grid::flat_thread_id() as usize;
+                    let threads = const { $block[0] * $block[1] * $block[2] } as usize;
+                    let thread = grid::block_id().x as usize * threads + grid::flat_thread_id() as usize;
                     for (index, value) in super::$name(seeds[thread]).into_iter().enumerate() {
                         results.write(thread * RESULTS + index, value);
                     }
                 }
-            )*}
+            )+)*}
         }
     };
 }
-probes!(
-    narrow_numbers,
-    odd_sizes,
-    own_operator,
-    running_lanes,
-    shared_memory,
-    language,
-    surroundings,
-    ballot_between_branches,
-    barrier_between_branches
-);
+probes! {
+    BLOCK => narrow_numbers, odd_sizes, own_operator, running_lanes, shared_memory, language, surroundings,
+        ballot_between_branches, barrier_between_branches;
+    BLOCK => block_of_any_size, block_of_84;
+    [16, 4, 2] => tiles;
+    [96, 1, 1] => halves;
+    [256, 1, 1] => block_of_256;
+    [32, 32, 1] => block_of_1024;
+}
 
 fn narrow_numbers(seed: u64) -> [u64; 11] {
     // SAFETY: every thread makes every call, and the lanes of a group pass the same mask.

@@ -1,11 +1,12 @@
 //! A Rust kernel has at most a tenth more instructions than its C twin. `--nocapture` shows them.
+//! Arrays and closures leave no stack and no call.
 
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use gpuintrin::Buffer;
-use gpuintrin_harness::{Compile, Device, Target, root};
+use gpuintrin_harness::{Compile, Device, Program, Target, root};
 use gpuintrin_rust_tests::Job;
 use gpuintrin_test_kernels::twins::*;
 
@@ -25,7 +26,8 @@ const TWINS: [(&str, Twin); 5] = [
 fn measure(target: Target, code: &Path) -> Result<Vec<usize>> {
     if !target.is_amd() {
         let ptx = fs::read_to_string(code)?;
-        return TWINS.iter().map(|twin| count_ptx(&ptx, twin.0)).collect();
+        let count = |(name, _)| Ok(ptx_of(&ptx, name)?.len());
+        return TWINS.into_iter().map(count).collect();
     }
     let program = Device::Interpreter.load(code)?;
     let count = |(name, kernel)| {
@@ -38,17 +40,25 @@ fn measure(target: Target, code: &Path) -> Result<Vec<usize>> {
             outputs: 128,
         };
         job.compare(&program, target.wave_size)?;
-        let assembly = program.kernel(name)?.assembly();
-        assert!(
-            !assembly.iter().any(|line| line.starts_with("s_swappc")),
-            "{name} calls"
-        );
-        Ok(assembly.len())
+        Ok(assembly_of(&program, name)?.len())
     };
     TWINS.into_iter().map(count).collect()
 }
 
-fn count_ptx(ptx: &str, name: &str) -> Result<usize> {
+/// The instructions of a kernel that must make no call and use no stack.
+fn assembly_of<'a>(program: &'a Program, name: &str) -> Result<Vec<&'a str>> {
+    let kernel = program.kernel(name)?;
+    let assembly = kernel.assembly();
+    assert!(
+        !assembly.iter().any(|line| line.starts_with("s_swappc")),
+        "{name} calls"
+    );
+    assert_eq!(kernel.scratch_bytes(), 0, "{name} has a stack");
+    Ok(assembly)
+}
+
+/// As [`assembly_of`].
+fn ptx_of<'a>(ptx: &'a str, name: &str) -> Result<Vec<&'a str>> {
     let start = ptx
         .find(&format!(".entry {name}("))
         .context("no such kernel")?;
@@ -59,7 +69,11 @@ fn count_ptx(ptx: &str, name: &str) -> Result<usize> {
         !instructions.iter().any(|line| line.starts_with("call")),
         "{name} calls"
     );
-    Ok(instructions.len())
+    let has_stack = instructions
+        .iter()
+        .any(|line| line.contains("__local_depot"));
+    assert!(!has_stack, "{name} has a stack");
+    Ok(instructions)
 }
 
 #[test]
@@ -80,5 +94,26 @@ fn rust_costs_what_c_does() -> Result<()> {
         println!();
     }
     assert!(too_long.is_empty(), "{too_long:#?}");
+    Ok(())
+}
+
+#[test]
+fn tile_and_block_functions_leave_no_stack_and_no_call() -> Result<()> {
+    let names = [
+        "tiles",
+        "halves",
+        "block_of_any_size",
+        "block_of_84",
+        "block_of_256",
+        "block_of_1024",
+    ];
+    for target in [GFX90A, GFX1100, GFX1100_WAVE64, GFX1201] {
+        let program = Device::Interpreter.load(code(target)?)?;
+        (names.iter()).try_for_each(|name| assembly_of(&program, name).map(drop))?;
+    }
+    for target in [SM_70, SM_90] {
+        let ptx = fs::read_to_string(code(target)?)?;
+        (names.iter()).try_for_each(|name| ptx_of(&ptx, name).map(drop))?;
+    }
     Ok(())
 }

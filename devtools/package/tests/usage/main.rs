@@ -28,8 +28,10 @@ macro_rules! under_each_clang {
 mod cmake;
 mod generic;
 mod getters;
+mod groups;
 mod header;
 mod hip;
+mod in_place;
 mod install;
 mod languages;
 mod num_lanes;

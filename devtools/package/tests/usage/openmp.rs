@@ -17,10 +17,14 @@ under_each_clang!(
     each_place_gets_its_check
 );
 
+/// The numbers that a program prints on the host.
+pub fn printed(project: &Project, program: &str) -> Result<Vec<u32>> {
+    let text = project.run_on_host(program)?;
+    text.lines().map(|line| Ok(line.parse()?)).collect()
+}
+
 pub fn check_one_lane(project: &Project, program: &str) -> Result<()> {
-    let printed = project.run_on_host(program)?;
-    let fields: Result<Vec<u32>, _> = printed.lines().map(str::parse).collect();
-    assert_eq!(fields?, probe::expected(1, 1, 1));
+    assert_eq!(printed(project, program)?, probe::expected(1, 1, 1));
     Ok(())
 }
 
@@ -39,16 +43,16 @@ fn kernels(project: &Project, code: &str) -> Result<Vec<String>> {
     Ok(names)
 }
 
-fn check_bare_kernel(project: &Project, code: &str, lanes: u32) -> Result<()> {
-    let name = kernels(project, code)?.pop();
-    let expected = probe::expected(BLOCKS, THREADS, lanes);
+/// Runs the kernel in the file `device`.
+pub fn check_bare_kernel(project: &Project, blocks: u32, expected: &[u32]) -> Result<()> {
+    let name = kernels(project, "device")?.pop().context("no kernel")?;
     let mut out = vec![0; expected.len()];
     // The runtime's own argument comes first, until clang 23.
     let mut arguments = [Arg::value(0_u64), Arg::output(&mut out)];
     if project.clang.major >= 23 {
         arguments.reverse();
     }
-    (project.load(code)?).run(&name.context("no kernel")?, probe::launch(), &mut arguments)?;
+    (project.load("device")?).run(&name, Launch::linear(blocks, THREADS), &mut arguments)?;
     assert_eq!(out, expected);
     Ok(())
 }
@@ -65,19 +69,29 @@ fn host_fallback(major: u32) -> Result<()> {
 
 fn bare_kernel(major: u32) -> Result<()> {
     let project = Project::new(major)?;
+    compile_bare_gfx1100(&project, "openmp.c")?;
+    check_bare_gfx1100(&project, "device.o")
+}
+
+/// Writes `device.o`.
+pub fn compile_bare_gfx1100(project: &Project, source: &str) -> Result<()> {
     let mut clang = project.clang()?;
     clang.args(["--offload-arch=gfx1100", "--offload-device-only", "-c"]);
     clang.args(["-nogpulib", "-O2", "-DBARE"]);
-    project.compile(clang.arg(kernel("openmp.c")), "openmp", "device.o")?;
-    check_bare_gfx1100(&project, "device.o")
+    project.compile(clang.arg(kernel(source)), "openmp", "device.o")
+}
+
+/// Writes `device`.
+pub fn link_gfx1100(project: &Project, object: &str) -> Result<()> {
+    let mut link = project.clang()?;
+    link.args(project.flags("amdgcn", &["--libs"])?);
+    silently(link.args(["-mcpu=gfx1100", "-flto", object, "-o", "device"]))
 }
 
 /// Links the device's object file, and runs its kernel.
 pub fn check_bare_gfx1100(project: &Project, object: &str) -> Result<()> {
-    let mut link = project.clang()?;
-    link.args(project.flags("amdgcn", &["--libs"])?);
-    silently(link.args(["-mcpu=gfx1100", "-flto", object, "-o", "device"]))?;
-    check_bare_kernel(project, "device", 32)
+    link_gfx1100(project, object)?;
+    check_bare_kernel(project, BLOCKS, &probe::expected(BLOCKS, THREADS, 32))
 }
 
 /// Only clang 19 has a device runtime here to link these with.
@@ -147,7 +161,7 @@ fn one_program_holds_device_code_and_falls_back() -> Result<()> {
     project.build(clang.arg(kernel("openmp.c")), "openmp", "app")?;
     check_one_lane(&project, "app")?;
     take_device_code(&project, "gfx90a")?;
-    check_bare_kernel(&project, "device", 64)
+    check_bare_kernel(&project, BLOCKS, &probe::expected(BLOCKS, THREADS, 64))
 }
 
 #[test]
@@ -168,9 +182,9 @@ fn with_the_device_runtime_a_block_function_is_right_or_traps() -> Result<()> {
         take_device_code(&project, gpu)?;
         let (program, kernels) = (project.load("device")?, kernels(&project, "device")?);
         assert_eq!(kernels.len(), REGIONS.len());
-        let sums = |kernel: &str, threads| {
+        let sums = |kernel: &str, threads, start: u32| {
             let launch = Launch::linear(offload::BLOCKS, threads);
-            let mut sums = vec![0; (offload::BLOCKS * offload::THREADS) as usize];
+            let mut sums = vec![start; (offload::BLOCKS * offload::THREADS) as usize];
             let arguments = &mut [Arg::value(0_u64), Arg::output(&mut sums)];
             match program.run(kernel, launch, arguments) {
                 Err(error) if error.to_string().starts_with("trap") => Ok(None),
@@ -178,12 +192,17 @@ fn with_the_device_runtime_a_block_function_is_right_or_traps() -> Result<()> {
             }
         };
         for (kernel, (region, outcome)) in kernels.iter().zip(REGIONS) {
-            let found = sums(kernel, offload::THREADS)?;
+            let found = sums(kernel, offload::THREADS, 0)?;
             assert_eq!(found, outcome.sums(lanes), "{region} on {gpu}");
+        }
+        let generic_in_place = kernels.last().context("no kernel")?;
+        for way in 1..=6 {
+            let found = sums(generic_in_place, offload::THREADS, way)?;
+            assert_eq!(found, None, "way {way} on {gpu}");
         }
         // In the first four, a last wave of one lane must not pass for the runtime's.
         for kernel in &kernels[..4] {
-            let found = sums(kernel, 65)?.context("it traps")?[0];
+            let found = sums(kernel, 65, 0)?.context("it traps")?[0];
             let is_twice = kernel.contains("helper");
             assert_eq!(found, if is_twice { 2080 * 65 / 128 } else { 2080 });
         }

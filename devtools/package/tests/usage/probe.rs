@@ -25,15 +25,12 @@ pub fn expected(blocks: u32, threads: u32, lanes: u32) -> Vec<u32> {
     (0..blocks * threads).flat_map(fields).collect()
 }
 
-pub fn launch() -> Launch {
-    Launch::linear(BLOCKS, THREADS)
-}
-
 /// Runs a kernel that calls `probe` on its only argument.
 pub fn check(program: &Program, kernel: &str, lanes: u32) -> Result<()> {
     let expected = expected(BLOCKS, THREADS, lanes);
     let mut out = vec![0; expected.len()];
-    program.run(kernel, launch(), &mut [Arg::output(&mut out)])?;
+    let launch = Launch::linear(BLOCKS, THREADS);
+    program.run(kernel, launch, &mut [Arg::output(&mut out)])?;
     ensure!(out == expected, "{kernel} gave {out:?}, not {expected:?}");
     Ok(())
 }

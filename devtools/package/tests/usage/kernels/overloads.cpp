@@ -100,6 +100,7 @@ template <class T> DEVICE bool floats(T unit) {
   bool right = sums(unit);
   right &= same(gpu::lane_minnum(__gpu_lane_mask(), x), value(0, unit));
   right &= same(gpu::lane_min(__gpu_lane_mask(), x), value(0, unit));
+  right &= same(gpu::lane_max(__gpu_lane_mask(), -x), -value(0, unit));
   if (sizeof(T) == 4)
     right &= tiles(unit);
   right &= same(gpu::prefix_scan_maxnum(__gpu_lane_mask(), x), x);

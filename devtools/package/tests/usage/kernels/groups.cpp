@@ -1,0 +1,23 @@
+// gpuintrin::tile and gpuintrin::block. With HIP, a header may come before this file, or as AFTER.
+
+#include "halves.hpp"
+#include "numbers.hpp"
+#include "own_types.hpp"
+#include "probe.h"
+
+#ifdef AFTER
+#include AFTER
+#endif
+
+typedef _Float16 HalfPair __attribute__((ext_vector_type(2)));
+typedef __bf16 BrainPair __attribute__((vector_size(4)));
+
+#ifdef HALVES
+KERNEL void halves(uint32_t *out) { out[checks::id()] = checks::halves<HALVES>(); }
+#else
+KERNEL void halves(uint32_t *out) {
+  out[checks::id()] = checks::halves<_Float16, HalfPair, __bf16, BrainPair>();
+}
+KERNEL void numbers(uint32_t *out) { out[checks::id()] = checks::numbers(); }
+KERNEL void own_types(uint32_t *out) { out[checks::id()] = checks::own_types(); }
+#endif
