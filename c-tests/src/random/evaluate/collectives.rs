@@ -80,7 +80,7 @@ fn columns(
         }
         _ => function.op(),
     };
-    let bits = |&value| super::calls::operand(op.zip(function.value_type()), value);
+    let bits = |&value: &_| super::calls::operand(op.zip(function.value_type()), value);
     let column = |word: &Vec<Expected>| word[threads.clone()].iter().map(bits).collect();
     record.iter().map(column).collect()
 }

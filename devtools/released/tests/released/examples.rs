@@ -26,7 +26,7 @@ fn build(project: &Project, name: &str) -> Result<PathBuf> {
 fn c() -> Result<()> {
     let project = Project::new(22)?;
     for example in [SUM, COMPACT, SOFTMAX] {
-        example.check(&Device::Interpreter, &build(&project, example.name)?)?;
+        example.check(&Device::Interpreter, &build(&project, example.name())?)?;
     }
     examples::argmax(&project, &frozen("c/argmax.c"))
 }
