@@ -16,6 +16,7 @@
 HELPER void dihedral(void *lower, const void *upper, u32 size) {
   u32 *a = lower;
   const u32 *b = upper;
+#pragma unroll 16
   for (u32 i = 0; i < size / 4; ++i)
     a[i] = a[i] % 2 ? a[i] - b[i] : a[i] + b[i];
   uint8_t *c = lower;

@@ -99,10 +99,10 @@ template <class _Tp> struct __widened {
 template <class _Tp> struct __as_key {
   typedef float __c_type;
   static __GPU_RS_INLINE float __get(const _Tp &__x, unsigned) {
-    return __builtin_bit_cast(float, static_cast<uint32_t>(gpuintrin::__part_of<uint16_t>(__x, 0)) << 16);
+    return __builtin_bit_cast(float, static_cast<uint32_t>(gpuintrin::__part_of<unsigned short>(__x, 0)) << 16);
   }
   static __GPU_RS_INLINE void __set(_Tp &__x, unsigned, float __c) {
-    gpuintrin::__set_part(__x, 0, static_cast<uint16_t>(__builtin_bit_cast(uint32_t, __c) >> 16));
+    gpuintrin::__set_part(__x, 0, static_cast<unsigned short>(__builtin_bit_cast(uint32_t, __c) >> 16));
   }
 };
 

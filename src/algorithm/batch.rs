@@ -15,9 +15,16 @@ const GROUP: u32 = 8;
 #[inline(always)]
 pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, kind: Kind, width: u32) {
     let is_one_step = B::reduces_at_once::<T>(kind) && width == B::num_lanes();
-    let (count, mut rest) = (values.count, values);
+    let count = values.count;
     // SAFETY: the caller owes the same, and each group lies within the values.
     unsafe {
+        let alone = {
+            #[inline(always)]
+            move |index| {
+                let total = wave::reduce::<B, T>(CALLERS, values.get(index), kind, width);
+                values.set(index, total);
+            }
+        };
         if const { B::SHARES_SHUFFLES } && width >= GROUP && !is_one_step {
             for group in 0..count / GROUP {
                 together::<B, T, 8>(values.part(group * GROUP, GROUP), kind, width);
@@ -28,18 +35,12 @@ pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, kind: Kind
             if count & 2 != 0 {
                 together::<B, T, 2>(values.part(count & !3, 2), kind, width);
             }
-            rest = values.part(count & !1, 1);
+            if count & 1 != 0 {
+                alone(count - 1);
+            }
+            return;
         }
-        B::repeat::<8>(
-            rest.count,
-            #[inline(always)]
-            |index| {
-                rest.set(
-                    index,
-                    wave::reduce::<B, T>(CALLERS, rest.get(index), kind, width),
-                )
-            },
-        );
+        B::repeat::<8>(count, alone);
     }
 }
 
@@ -61,8 +62,8 @@ unsafe fn together<B: Backend, T: Element, const COUNT: usize>(
             B::combine_fetched(true, kept, kind, fetch(given, Pattern::Xor, 1 << level))
         };
         let mut held = [T::zeroed(); COUNT];
-        for (index, value) in (0..).zip(&mut held) {
-            *value = values.get(index);
+        for index in 0..COUNT as u32 {
+            held[index as usize] = values.get(index);
         }
         for level in 0..COUNT.ilog2() {
             let is_upper = B::lane_id() >> level & 1 != 0;

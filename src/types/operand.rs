@@ -1,6 +1,6 @@
 //! What tiles and blocks reduce and scan: a number, or a pair that stands for two.
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 
 use super::{Element, Number};
 
@@ -49,10 +49,14 @@ pub(crate) trait Parts: Pod {
         Self::each_index(
             #[inline(always)]
             |index| {
-                let mut parts = values.map(|value| value.part(index));
+                // Iterators compare addresses with null, which would keep the arrays on the stack.
+                let mut parts = [Zeroable::zeroed(); N];
+                for place in 0..N {
+                    parts[place] = values[place].part(index);
+                }
                 edit(index, &mut parts);
-                for (value, part) in values.iter_mut().zip(parts) {
-                    value.set_part(index, part);
+                for place in 0..N {
+                    values[place].set_part(index, parts[place]);
                 }
             },
         );

@@ -238,8 +238,8 @@ fn programs_have_every_function_and_construct() {
     let mut seen = BTreeSet::new();
     for machine in [AMD, NVIDIA] {
         let (mut folds, mut values, mut open) = (Vec::new(), 0, 0);
-        for seed in 0..1000 {
-            let program = generate(seed + 1000 * machine.vendor as u64, machine);
+        for seed in 0..1500 {
+            let program = generate(seed + 1500 * machine.vendor as u64, machine);
             let evaluation = evaluate(&program, machine).expect("it is defined");
             folds.extend(evaluation.folds);
             for value in evaluation.output.values().flatten() {

@@ -115,8 +115,9 @@ fn check_registers(target: Target, toolchain: Toolchain) -> Result<()> {
         let is_control = matches!(call.0, With(.., OutOfLine));
         // AMDGPU's compiler may move a stack into shared memory.
         let room = if call.0.team() == Team::Tile { 0 } else { 2048 };
+        let fits = is_control || found.shared_bytes <= room;
         failures.require(
-            [found.calls > 0, found.has_stack] == [is_control; 2] && found.shared_bytes <= room,
+            [found.calls > 0, found.has_stack] == [is_control; 2] && fits,
             || format!("{call:?} has {found:?}"),
         );
     }

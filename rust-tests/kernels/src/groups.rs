@@ -7,13 +7,14 @@ use half::{bf16, f16};
 
 use crate::probes::{BLOCK, compose, map_of};
 
-/// Any one bit changes it. Unlike a loop over bytes, it keeps `values` in registers.
+/// Any one bit changes it. Unlike an iterator, it keeps `values` in registers.
 #[inline(always)]
+#[expect(clippy::needless_range_loop)]
 fn mix<T: Pod, const N: usize>(values: [T; N]) -> u64 {
     let mut sum = 0_u64;
-    for value in values {
+    for index in 0..N {
         let mut word = [0; 8];
-        word[..size_of::<T>()].copy_from_slice(bytes_of(&value));
+        word[..size_of::<T>()].copy_from_slice(bytes_of(&values[index]));
         sum = sum.rotate_left(23) ^ u64::from_le_bytes(word);
     }
     sum

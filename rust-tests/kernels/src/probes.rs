@@ -30,8 +30,9 @@ macro_rules! probes {
                 pub fn $name(seeds: &[u64], results: Buffer<u64>) {
                     let threads = const { $block[0] * $block[1] * $block[2] } as usize;
                     let thread = grid::block_id().x as usize * threads + grid::flat_thread_id() as usize;
-                    for (index, value) in super::$name(seeds[thread]).into_iter().enumerate() {
-                        results.write(thread * RESULTS + index, value);
+                    let values = super::$name(seeds[thread]);
+                    for index in 0..values.len() {
+                        results.write(thread * RESULTS + index, values[index]);
                     }
                 }
             )+)*}

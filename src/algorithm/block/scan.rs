@@ -68,10 +68,10 @@ pub(crate) unsafe fn exclusive_sum_items<B: Backend, T: Element>(items: Items<T>
     }
 }
 
-/// Scans this thread's items alone, and returns their total.
+/// Scans this thread's items alone, and returns their total, which is 0 if there are none.
 #[inline(always)]
 fn scan_own<B: Backend, T: Element>(items: Items<T>, kind: Kind) -> T {
-    let mut total = T::identity(kind);
+    let mut total = T::zeroed();
     B::repeat::<16>(
         items.count,
         #[inline(always)]

@@ -155,14 +155,10 @@ fn each_vendor_has_every_function_with_and_without_a_promise() {
         ] {
             for function in functions {
                 let call = statement(function, 1, "WIDTH");
-                let start = call
-                    .split(['&', '%'])
-                    .next()
-                    .and_then(|it| it.split("WIDTH").next());
-                assert!(
-                    source.contains(start.unwrap_or(&call)),
-                    "{targets:?} lack {call}"
-                );
+                // What follows has the places of the words, and the width.
+                let start = ["&", "w[", "WIDTH"].map(|mark| call.find(mark).unwrap_or(call.len()));
+                let start = &call[..start.into_iter().min().unwrap_or_default()];
+                assert!(source.contains(start), "{targets:?} lack {call}");
             }
         }
     }

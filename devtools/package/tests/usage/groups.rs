@@ -130,7 +130,8 @@ fn a_value_that_is_too_large_is_one_error(major: u32) -> Result<()> {
         let source = format!(
             "#include <gpuintrin_rs.hpp>
              struct Large {{ char bytes[{limit} + 1]; }};
-             Large f(Large x, Large op(Large, Large)) {{ return gpuintrin::{call}; }}"
+             Large op(Large, Large);
+             Large f(Large x) {{ return gpuintrin::{call}; }}"
         );
         let mut clang = project.clang()?;
         clang.args(project.flags("amdgcn", &["--cflags"])?);
