@@ -227,7 +227,8 @@ pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
 /// [`reduce`] with any associative operator, and any type of up to 32 bytes, in the same pairwise tree.
 ///
 /// `combine` gets the values of two runs of threads that meet, the lower one first, so it need not
-/// commute. Any thread may call it. A larger type does not compile:
+/// commute. Any thread may call it, and some join the same values in other orders and drop the results.
+/// A larger type does not compile:
 ///
 /// ```compile_fail,E0080
 /// unsafe { gpuintrin::block::reduce_with([0_u32; 9], |lower, _| lower) };

@@ -72,7 +72,7 @@ pub unsafe fn ballot(condition: bool, width: Width) -> u64 {
 #[track_caller]
 pub unsafe fn any(condition: bool, width: Width) -> bool {
     // SAFETY: the caller owes the same.
-    unsafe { ballot(condition, width) != 0 }
+    unsafe { tile::any::<Active>(condition, lanes_in(width)) }
 }
 
 /// Whether `condition` is true in every lane of the tile.
@@ -136,6 +136,7 @@ pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
 /// [`reduce`] with any type and any associative operator, in the same pairwise tree.
 ///
 /// `combine` gets the values of two runs of lanes that meet, the lower one first, so it need not commute.
+/// Some lanes also join the same values in other orders, and drop the results.
 ///
 /// ```
 /// use gpuintrin::{Width, cpu::Launch, grid, tile};

@@ -51,8 +51,9 @@ struct Run {
 HELPER void runs(OPERANDS) {
   struct Run *a = lower;
   const struct Run *b = upper;
-  *(u64 *)context += a->last + 1 != b->first;
-  a->last = b->last;
+  *(u64 *)context += a->last + 1 != b->first && b->last + 1 != a->first;
+  a->first = a->first < b->first ? a->first : b->first;
+  a->last = a->last > b->last ? a->last : b->last;
 }
 
 struct Best {

@@ -12,15 +12,21 @@ __gpu_kernel void matvec(const Vector *restrict matrix, const Vector *restrict v
   __gpu_assume_block_size(THREADS, 1, 1);
   const uint32_t thread = __gpu_thread_id_x(), lane = thread % LANES, width = columns / 4;
   const uint32_t first = (__gpu_block_id_x() * (THREADS / LANES) + thread / LANES) * ROWS;
+  if (first >= rows)
+    return;
+
+  // In place of a row beyond the end, the first is read again, so that no load waits for a branch.
+  const Vector *own = matrix + (uint64_t)first * width;
+  uint32_t offsets[ROWS];
+  for (uint32_t r = 0; r < ROWS; ++r)
+    offsets[r] = r < rows - first ? r * width : 0;
 
   float sums[ROWS] = {0};
 #pragma unroll 4
   for (uint32_t column = lane; column < width; column += LANES) {
     const Vector x = vector[column];
     for (uint32_t r = 0; r < ROWS; ++r) {
-      // Beyond the end, the last row is read again, so that no load waits for a branch.
-      const uint64_t row = __builtin_elementwise_min(first + r, rows - 1);
-      const Vector a = matrix[row * width + column];
+      const Vector a = own[offsets[r] + column];
       for (int i = 0; i < 4; ++i)
         sums[r] += a[i] * x[i];
     }

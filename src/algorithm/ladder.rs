@@ -146,8 +146,10 @@ unsafe fn are_whole<B: Backend>(mask: u64, running: u64) -> bool {
     unsafe {
         let of_neighbour = |word| B::read_lane(running, word, neighbour, 64);
         let (low, high) = split(mask);
-        let differs =
-            (of_neighbour(low) != low) | (B::num_lanes() > 32 && of_neighbour(high) != high);
-        !B::any(running, differs | (mask & running != mask))
+        let (low_running, high_running) = split(running);
+        let is_wrong = |word, running| (of_neighbour(word) != word) | (word & running != word);
+        let is_wrong =
+            is_wrong(low, low_running) | (B::num_lanes() > 32 && is_wrong(high, high_running));
+        !B::any(running, is_wrong)
     }
 }

@@ -1,15 +1,12 @@
 //! Reductions and scans of lanes without gaps, with the caller's type and operator.
 //!
-//! The operator gets the lower lanes' value first, and only runs of lanes that meet. No function has a
-//! loop, so that every route is a constant even where the width is not.
+//! The operator gets only runs of lanes that meet. No function has a loop, so that every route is a
+//! constant even where the width is not.
 
 use bytemuck::NoUninit;
 
-use crate::backend::Backend;
-use crate::types::{Packed, Pattern};
-
-/// Shuffles by a distance are cheapest within this many lanes. Beyond, they read one lane.
-const ROW: u32 = 16;
+use crate::backend::{Backend, ROW};
+use crate::types::Packed;
 
 /// The caller's operator.
 pub(crate) trait Combine<T: NoUninit>: Fn(T, T) -> T {
@@ -26,78 +23,71 @@ impl<T: NoUninit, F: Fn(T, T) -> T> Combine<T> for F {}
 
 /// A macro, so that the route is folded before it is repeated for each word.
 macro_rules! fetch {
-    ($value:expr, $pattern:ident $n:literal in $width:expr) => {
+    ($value:expr, $method:ident($($route:expr),*)) => {
         $value.map(
             #[inline(always)]
-            |_, word| B::scan_source(word, Pattern::$pattern, $n, $width),
+            |_, word| B::$method(word, $($route),*),
         )
     };
 }
 
-#[inline(always)]
-fn row<B: Backend>() -> u32 {
-    match B::HAS_NARROW_WAVES {
-        true => B::num_lanes().min(ROW),
-        false => ROW,
-    }
-}
-
-/// The pairwise tree, for every lane of each tile.
+/// The pairwise tree, for every lane of each tile. All lanes make its last step, so none has to be told
+/// the result.
 ///
 /// # Safety
 /// The tile contract, and `value` is not junk.
 #[inline(always)]
 pub(crate) unsafe fn reduce<B: Backend, T: NoUninit>(
-    mut value: Packed<T>,
+    value: Packed<T>,
     combine: &impl Combine<T>,
     width: u32,
 ) -> Packed<T> {
+    if width == 1 {
+        return value;
+    }
     // SAFETY: the caller owes the same, and all sources lie in this lane's tile.
     unsafe {
-        // Any lane of the sibling run will do, and within a row the mirror image is the cheapest.
-        macro_rules! levels {
-            ($($size:literal: $n:literal),*) => {$(if width > $size {
-                let other = value.map(
-                    #[inline(always)]
-                    |_, word| B::partner(word, $n, 2 * $size),
-                );
-                let is_lower = B::lane_id() & $size == 0;
-                value = combine.join(value.or_else(is_lower, other), other.or_else(is_lower, value));
+        let half = reduce_first::<B, T>(value, combine, width / 2, true);
+        let (mut lower, mut upper) = (half, half);
+        macro_rules! widths {
+            ($($width:literal)*) => {$(if width == $width {
+                lower = fetch!(half, first_of_half(false, $width));
+                upper = fetch!(half, first_of_half(true, $width));
             })*};
         }
-        levels!(1: 1, 2: 3, 4: 7, 8: 15, 16: 16);
-        if width > 32 {
-            let lower = fetch!(value, Index 0 in 64);
-            value = combine.join(lower, fetch!(value, Index 32 in 64));
-        }
+        widths!(2 4 8 16 32 64);
+        combine.join(lower, upper)
     }
-    value
 }
 
 /// The pairwise tree over the wave's first `count` lanes, for lane 0 alone.
 ///
+/// If it `is_whole`, each aligned run of that many does likewise for its first lane. The others then
+/// join the same values in other orders, since to leave them out would take a branch or a choice.
+///
 /// # Safety
-/// All lanes call that have not exited, with the same `count`. That many are there, with no junk.
+/// All lanes call that have not exited, with the same `count`. That many are there, with no junk. If it
+/// `is_whole`, the count is a power of two, and no lane has junk or is absent but with its run.
 #[inline(always)]
 pub(super) unsafe fn reduce_first<B: Backend, T: NoUninit>(
     mut value: Packed<T>,
     combine: &impl Combine<T>,
     count: u32,
+    is_whole: bool,
 ) -> Packed<T> {
     let lane = B::lane_id();
     macro_rules! levels {
-        ($pattern:ident, $($size:literal in $width:expr),*) => {$(if count > $size {
-            // SAFETY: the caller owes the same, and only lanes below the count are joined.
+        ($($size:literal)*) => {$(if count > $size {
+            // SAFETY: the caller owes the same, and only lanes that have values are joined.
             unsafe {
-                let upper = fetch!(value, $pattern $size in $width);
-                if (lane % (2 * $size) == 0) & (lane + $size < count) {
+                let upper = fetch!(value, partner($size, 2 * $size));
+                if is_whole | (lane % (2 * $size) == 0) & (lane + $size < count) {
                     value = combine.join(value, upper);
                 }
             }
         })*};
     }
-    levels!(Down, 1 in row::<B>(), 2 in row::<B>(), 4 in row::<B>(), 8 in ROW);
-    levels!(Index, 16 in 32, 32 in 64);
+    levels!(1 2 4 8 16 32);
     value
 }
 
@@ -114,26 +104,19 @@ pub(crate) unsafe fn scan<B: Backend, T: NoUninit>(
     position: u32,
     count: u32,
 ) -> Packed<T> {
+    let in_row = position % ROW;
     macro_rules! levels {
-        ($($size:literal: $pattern:ident $n:literal in $width:expr, if $has_source:expr;)*) => {$(
-            if count > $size {
-                // SAFETY: the caller owes the same, and only lanes of this one's run are joined.
-                unsafe {
-                    let lower = fetch!(value, $pattern $n in $width);
-                    if $has_source {
-                        value = combine.join(lower, value);
-                    }
+        ($($size:literal)*) => {$(if count > $size {
+            // SAFETY: the caller owes the same, and only lanes of this one's run are joined.
+            unsafe {
+                let lower = fetch!(value, scan_source($size));
+                let has_source = if $size < ROW { in_row >= $size } else { position & $size != 0 };
+                if has_source {
+                    value = combine.join(lower, value);
                 }
             }
-        )*};
+        })*};
     }
-    levels! {
-        1: Up 1 in row::<B>(), if position % ROW >= 1;
-        2: Up 2 in row::<B>(), if position % ROW >= 2;
-        4: Up 4 in row::<B>(), if position % ROW >= 4;
-        8: Up 8 in ROW, if position % ROW >= 8;
-        16: Index 15 in 32, if position & 16 != 0;
-        32: Index 31 in 64, if position & 32 != 0;
-    }
+    levels!(1 2 4 8 16 32);
     value
 }

@@ -5,7 +5,7 @@
 
 use super::wave;
 use crate::backend::Backend;
-use crate::types::by_words::{from_ordered, to_ordered};
+use crate::types::by_words::{from_ordered, rank, to_ordered};
 use crate::types::lanes::{self, Callers, Direction};
 use crate::types::{Element, Kind, Pattern, Route};
 
@@ -24,6 +24,19 @@ pub(crate) unsafe fn ballot<B: Backend>(condition: bool, width: u32) -> u64 {
         false => of_wave.wrapping_shr(start),
     };
     shifted & lanes::first(width)
+}
+
+/// # Safety
+/// The tile contract.
+#[inline(always)]
+pub(crate) unsafe fn any<B: Backend>(condition: bool, width: u32) -> bool {
+    // SAFETY: all lanes call.
+    unsafe {
+        match width == B::num_lanes() {
+            true => B::any(!0, condition),
+            false => ballot::<B>(condition, width) != 0,
+        }
+    }
 }
 
 /// # Safety
@@ -69,14 +82,21 @@ pub(super) unsafe fn without_own<B: Backend, T: Element>(
 #[inline(always)]
 pub(crate) unsafe fn position_of<B: Backend, T: Element>(value: T, kind: Kind, width: u32) -> u32 {
     // SAFETY: the caller owes the same.
-    let holders = unsafe {
+    unsafe {
+        if T::FORMAT.is_float() && B::reduces_at_once::<T>(kind) && width == B::num_lanes() {
+            // Such hardware takes only integers. A second reduction is less arithmetic than to turn the
+            // extreme back into a float and search a ballot.
+            let key = rank(value, kind);
+            let is_holder = key == wave::reduce::<B, _>(CALLERS, key, kind, width);
+            let lane = if is_holder { B::lane_id() } else { !0 };
+            return wave::reduce::<B, u32>(CALLERS, lane, Kind::Min, width);
+        }
         let extreme = wave::reduce::<B, T>(CALLERS, value, kind, width);
-        ballot::<B>(value == extreme, width)
-    };
-    if T::FORMAT.is_float() && holders == 0 {
-        return 0;
+        match ballot::<B>(value == extreme, width) {
+            0 if T::FORMAT.is_float() => 0,
+            holders => B::lowest_lane(holders),
+        }
     }
-    B::lowest_lane(holders)
 }
 
 /// A key, and perhaps a word that moves with it and decides between equal keys.
@@ -136,10 +156,16 @@ impl<K: Element> Entry<K> {
                 ),
             }
         };
+        let is_lower = B::lane_id() & (width / 2) == 0;
+        if self.value.is_none() && size_of::<K>() == 4 {
+            let least = self.key.combine(Kind::Min, other.key);
+            let greatest = self.key.combine(Kind::Max, other.key);
+            let key = if is_lower { least } else { greatest };
+            return Self { key, ..self };
+        }
         let (own_key, other_key) = (self.key.to_raw(), other.key.to_raw());
         let is_less = (other_key < own_key) | (other_key == own_key) & (other.value < self.value);
         // Equal entries may trade or not.
-        let is_lower = B::lane_id() & (width / 2) == 0;
         if is_less == is_lower { other } else { self }
     }
 }

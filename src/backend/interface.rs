@@ -9,6 +9,9 @@ use crate::types::lanes::{self, Callers, Direction, Members};
 use crate::types::words::map_words;
 use crate::types::{Dim3, Element, Kind, Pattern, Route, Scope};
 
+/// Shuffles by a distance are cheapest within this many lanes.
+pub(crate) const ROW: u32 = 16;
+
 /// A kind of device: the primitives that it must have, and the places where it may do better than
 /// the plain way. It calls no algorithm.
 ///
@@ -209,7 +212,7 @@ pub(crate) trait Backend {
     /// The value of lane `lane_id ^ n`, where `n` and `width`, which is above it, are constants.
     ///
     /// # Safety
-    /// All lanes call that have not exited, and they are absent only by whole runs of `width`.
+    /// All lanes call that have not exited. One whose source is absent gets junk, and must drop it.
     #[inline(always)]
     unsafe fn partner<T: Element>(value: T, n: u32, width: u32) -> T {
         let pattern = Pattern::Xor;
@@ -217,13 +220,29 @@ pub(crate) trait Backend {
         unsafe { Self::shuffle_among_all(value, Route { pattern, n, width }) }
     }
 
-    /// One word by a constant route of a scan: `Up` or `Down` by 1, 2, 4 or 8 within at most 16 lanes, or an
-    /// `Index` within 32 or 64. It is junk where there is no source.
+    /// The word of the first lane in the lower or the upper half of this lane's run of `width`, which
+    /// is a constant from 2 on.
+    ///
+    /// # Safety
+    /// All lanes call that have not exited, and they are absent only by whole runs of `width`.
+    #[inline(always)]
+    unsafe fn first_of_half(word: u32, is_upper: bool, width: u32) -> u32 {
+        let (pattern, n) = (Pattern::Index, if is_upper { width / 2 } else { 0 });
+        // SAFETY: the caller owes the same.
+        unsafe { Self::shuffle_among_all(word, Route { pattern, n, width }) }
+    }
+
+    /// What a scan's step of a constant `size` fetches. Within a [`ROW`] that is the word so many lanes
+    /// below. Beyond, the upper of two runs gets that of the other's last lane. All else is junk.
     ///
     /// # Safety
     /// All lanes call that have not exited.
     #[inline(always)]
-    unsafe fn scan_source(word: u32, pattern: Pattern, n: u32, width: u32) -> u32 {
+    unsafe fn scan_source(word: u32, size: u32) -> u32 {
+        let (pattern, n, width) = match size < ROW {
+            true => (Pattern::Up, size, Self::num_lanes().min(ROW)),
+            false => (Pattern::Index, size - 1, 2 * size),
+        };
         // SAFETY: the caller owes the same.
         unsafe { Self::shuffle_among_all(word, Route { pattern, n, width }) }
     }
@@ -248,6 +267,9 @@ pub(crate) trait Backend {
 
     /// Whether a few waves should do a block's work through shared memory, once its size is known.
     const RAKES: bool = false;
+
+    /// The most waves, 4 or 8, whose totals every thread of a scan should combine itself.
+    const FEW_WAVES: u32 = 8;
 
     /// Whether a wave can have fewer than 32 lanes, and so a block more waves than that.
     const HAS_NARROW_WAVES: bool = true;
@@ -305,6 +327,13 @@ pub(crate) trait Backend {
     fn combine_fetched<T: Element>(has_source: bool, own: T, kind: Kind, fetched: T) -> T {
         Self::combine_if(has_source || kind.is_idempotent(), own, kind, fetched)
     }
+
+    /// Tells the compiler that a branch has not split the wave.
+    ///
+    /// # Safety
+    /// All lanes call that have not exited.
+    #[inline(always)]
+    unsafe fn note_whole_wave() {}
 
     /// Returns `value`, which all lanes agree on, in the cheapest kind of register.
     #[inline(always)]

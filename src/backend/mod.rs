@@ -22,8 +22,8 @@ macro_rules! intrinsics {
 mod interface;
 mod scratch;
 
-pub(crate) use interface::Backend;
-pub(crate) use scratch::{MAX_VALUE, Room, Scratch};
+pub(crate) use interface::{Backend, ROW};
+pub(crate) use scratch::{MAX_THREADS, MAX_VALUE, Room, Scratch};
 
 #[cfg(target_arch = "amdgpu")]
 mod amdgpu;

@@ -1,7 +1,7 @@
 //! The shared memory that a back end lends to the block algorithms.
 
 /// The most threads in a block.
-pub(super) const MAX_THREADS: u32 = 1024;
+pub(crate) const MAX_THREADS: u32 = 1024;
 
 /// The most waves in a block, where they have at least 32 lanes.
 pub(super) const USUAL_WAVES: u32 = max_waves(32);

@@ -48,10 +48,31 @@ pub(crate) fn from_ordered<T: Element>(ordered: T::NativeBits) -> T {
     T::from_raw(ordered.to_raw() ^ flips::<T>(!ordered.to_raw()))
 }
 
-/// Runs `best`, a `Min` or `Max` of unsigned keys, so that it picks that of floats.
-///
-/// Every float has its own key. In order, floats have NaNs at both ends; moving all keys by their
-/// count wraps one end round to the other, so that every NaN loses to every number.
+/// In order, floats have NaNs at both ends. Moving all keys by this wraps one end round to the other,
+/// so that every NaN loses to every number.
+#[inline(always)]
+fn offset<T: Element>(kind: Kind) -> u64 {
+    let nans: u64 = (1 << T::FORMAT.fraction_bits()) - 1;
+    match kind {
+        Kind::Max => nans,
+        _ => nans.wrapping_neg(),
+    }
+}
+
+/// A key for the `Min` or `Max` of floats, in which both zeros tie, and so do all NaNs.
+#[inline(always)]
+pub(crate) fn rank<T: Element>(float: T, kind: Kind) -> T::NativeBits {
+    let ordered = to_ordered(float.combine(Kind::Add, T::zeroed())).to_raw();
+    let key = T::NativeBits::from_raw(ordered.wrapping_add(offset::<T>(kind)));
+    // The NaNs have the worst keys, twice as many as the offset.
+    let best_nan = match kind {
+        Kind::Max => 2 * offset::<T>(kind) - 1,
+        _ => offset::<T>(kind).wrapping_mul(2),
+    };
+    key.combine(kind, Element::from_raw(best_nan))
+}
+
+/// Runs `best`, a `Min` or `Max` of unsigned keys, so that it picks that of floats. Each has its own key.
 ///
 /// A device that `can_shift_and_add` in one instruction gets the last step in that form.
 #[inline(always)]
@@ -62,12 +83,7 @@ pub(crate) fn through_keys<T: Element>(
     best: impl Fn(T::NativeBits) -> T::NativeBits,
 ) -> T {
     let sign: u64 = 1 << (T::FORMAT.bits() - 1);
-    let nans: u64 = (1 << T::FORMAT.fraction_bits()) - 1;
-    let offset = if kind == Kind::Max {
-        nans
-    } else {
-        nans.wrapping_neg()
-    };
+    let offset = offset::<T>(kind);
     let key = Element::from_raw(to_ordered(value).to_raw().wrapping_add(offset));
     let ordered = best(key).to_raw().wrapping_sub(offset);
     let unflips = match T::FORMAT.bits() {

@@ -39,23 +39,8 @@ impl<T: NoUninit> Packed<T> {
 
     /// Replaces each word that matters, given its index and itself.
     #[inline(always)]
-    pub(crate) fn map(self, replace: impl Fn(u32, u32) -> u32) -> Self {
-        self.map_first(self.words, replace)
-    }
-
-    /// `self` if `condition` holds, else `other`. A choice between whole values can become one between
-    /// their addresses, which keeps both on the stack.
-    #[inline(always)]
-    pub(crate) fn or_else(self, condition: bool, other: Self) -> Self {
-        self.map_first(
-            Self::WORDS,
-            #[inline(always)]
-            |index, word| core::hint::select_unpredictable(condition, word, other.word(index)),
-        )
-    }
-
-    #[inline(always)]
-    fn map_first(mut self, count: u32, replace: impl Fn(u32, u32) -> u32) -> Self {
+    pub(crate) fn map(mut self, replace: impl Fn(u32, u32) -> u32) -> Self {
+        let count = self.words;
         for_16!(INDEX => if const { Self::WORDS > INDEX } && count > INDEX {
             self.set_word(INDEX, replace(INDEX, self.word(INDEX)));
         });

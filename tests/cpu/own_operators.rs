@@ -30,12 +30,22 @@ fn check<T: NoUninit + PartialEq + Debug>(
 
 /// A value is a range of threads.
 fn check_runs(group: Group) {
-    let join = |lower: [u16; 2], upper: [u16; 2]| {
+    let in_order = |lower: [u16; 2], upper: [u16; 2]| {
         assert_eq!(lower[1], upper[0], "{lower:?} does not meet {upper:?}");
         assert!(lower[0] < lower[1] && upper[0] < upper[1]);
         [lower[0], upper[1]]
     };
-    check(group, |_, id| [id as u16, id as u16 + 1], join);
+    let either_way = |one: [u16; 2], other| in_order(one.min(other), one.max(other));
+    group.check(
+        |_, id| [id as u16, id as u16 + 1],
+        |values| both(values, in_order),
+        |it| {
+            [
+                group.reduce_with(it, either_way),
+                group.scan_with(it, in_order),
+            ]
+        },
+    );
 }
 
 #[test]

@@ -81,7 +81,7 @@ impl Operator {
                 let rest = rest.map(|(&a, &b)| join(a.into(), b.into()) as u8);
                 bytes(&whole).into_iter().chain(rest).collect()
             }
-            Self::Runs => bytes(&[a[0], b[1]]),
+            Self::Runs => bytes(&[a[0].min(b[0]), a[1].max(b[1])]),
             Self::Best => {
                 let score = |bytes: &[u8]| f64::from_le_bytes(bytes.as_chunks().0[0]);
                 Vec::from([lower, upper][usize::from(score(upper) > score(lower))])

@@ -138,13 +138,14 @@ fn check_shared_memory(target: Target, toolchain: Toolchain) -> Result<()> {
     let batch = (Batch(Team::Block, Op::Add, Type::U64), 2);
     let own = (With(Team::Block, Span::Whole, Operator::Runs), 0);
     // The calls, the promised size, and the rows of the reference's table on AMDGPU and on NVIDIA.
-    let rows: [(&[_], _, [u32; 2]); 8] = [
+    let rows: [(&[_], _, [u32; 2]); 9] = [
         (&[scan, vote, others[0], others[1]], None, [512, 512]),
         (&[vote], None, [512, 0]),
         (&[batch, own], None, [2048, 2048]),
         (&[sum, scan], Some(96), [512, 512]),
         (&[wide], Some(256), [512, 512]),
         (&[sum, scan, batch], Some(256), [512 + 2048, 512 + 2048]),
+        (&[own], Some(128), [2048, 512 + 4096]),
         (&[scan], Some(512), [512, 512]),
         (&[sum], Some(1024), [512, 512 + 4096]),
     ];

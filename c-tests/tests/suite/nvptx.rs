@@ -5,6 +5,7 @@ use crate::support::{Failures, module_of, starting_with};
 use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::api::{Function, Op, Span, Type};
 use gpuintrin_c_tests::suite::plan::{self, Part};
+use gpuintrin_c_tests::suite::probe::MaskSource;
 use gpuintrin_c_tests::suite::{Module, Toolchain, assembler, comparisons, may_make_calls};
 use gpuintrin_harness::{Capability::Redux, Target, check_ptx};
 use std::collections::BTreeMap;
@@ -119,7 +120,10 @@ fn check_wave_functions(target: Target) -> Result<()> {
                 Function::Fold(Span::Whole, Op::Add, Type::F32 | Type::F64) => {
                     ("shfl.sync", "redux")
                 }
-                Function::Fold(Span::Whole, _, ty) if has_redux && ty != Type::F64 => {
+                // Small groups under a run-time mask take the tree.
+                Function::Fold(Span::Whole, _, ty)
+                    if has_redux && ty != Type::F64 && probe.mask == MaskSource::AllOnes =>
+                {
                     ("redux.sync", "shfl")
                 }
                 Function::Fold(Span::Whole, _, _) if has_redux => ("redux.sync", "match"),

@@ -1,5 +1,10 @@
 // The counted kernel on rocPRIM.
 
+// ROCm 6.4's does not know this GPU, but knows its family.
+#ifdef __gfx950__
+#define __gfx9_4_generic__ 1
+#endif
+
 #include <rocprim/block/block_reduce.hpp>
 #include <rocprim/block/block_scan.hpp>
 #include <rocprim/warp/warp_reduce.hpp>

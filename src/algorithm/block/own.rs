@@ -4,6 +4,7 @@
 
 use bytemuck::NoUninit;
 
+use super::rake;
 use super::reduce::by_runs;
 use super::slots::Slots;
 use crate::algorithm::own::{self, Combine};
@@ -46,6 +47,10 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
     value: Packed<T>,
     combine: &impl Combine<T>,
 ) -> Packed<T> {
+    if const { B::RAKES } && rake::can_reduce_with::<B>(value.words) {
+        // SAFETY: the caller owes the same.
+        return unsafe { rake::reduce_with::<B, T>(value, combine) };
+    }
     let (lane, lanes, wave) = (B::lane_id(), B::num_lanes(), wave_id::<B>());
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     B::with_scratch(
@@ -53,7 +58,8 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
         #[inline(always)]
         |scratch| unsafe {
             let (totals, results) = Slots::of(scratch);
-            let of_wave = own::reduce_first::<B, T>(value, combine, lanes_in_wave::<B>());
+            let count = lanes_in_wave::<B>();
+            let of_wave = own::reduce_first::<B, T>(value, combine, count, count == lanes);
             if lane == 0 {
                 totals.write_packed(wave, of_wave);
             }
@@ -63,8 +69,10 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
                     num_waves::<B>(),
                     #[inline(always)]
                     |start, end| {
-                        let total = totals.read_packed((start + lane) & (scratch.waves - 1), value);
-                        own::reduce_first::<B, T>(total, combine, lanes.min(end - start))
+                        let count = lanes.min(end - start);
+                        let padded = count.next_power_of_two();
+                        let total = totals.read_packed(start + (lane & (padded - 1)), value);
+                        own::reduce_first::<B, T>(total, combine, count, count == padded)
                     },
                     #[inline(always)]
                     |index, total| totals.write_packed(index, total),

@@ -3,14 +3,17 @@
 //!
 //! The block's size is a constant here, so all choices fold. They are those that were fastest on Hopper.
 
+use bytemuck::NoUninit;
+
 use super::combine_before;
 use super::slots::Slots;
+use crate::algorithm::own::{self, Combine};
 use crate::algorithm::position::{flat_thread_id, has_full_waves, threads_in_block};
 use crate::algorithm::tile::{self, CALLERS};
 use crate::algorithm::wave;
-use crate::backend::{Backend, Room};
+use crate::backend::{Backend, MAX_THREADS, Room};
 use crate::types::lanes::Direction;
-use crate::types::{Element, Kind};
+use crate::types::{Element, Kind, Packed};
 
 /// The threads whose values a wave rakes at four to a lane.
 const STRIP: u32 = 128;
@@ -26,6 +29,11 @@ pub(super) fn can_reduce<B: Backend, T: Element>() -> bool {
 #[inline(always)]
 pub(super) fn can_scan<B: Backend, T: Element>() -> bool {
     can_reduce::<B, T>() && matches!(threads_in_block::<B>(), 128 | 256)
+}
+
+#[inline(always)]
+pub(super) fn can_reduce_with<B: Backend>(words: u32) -> bool {
+    can_scan::<B, u32>() && words * threads_in_block::<B>() < MAX_THREADS
 }
 
 /// Where a block has more than one thread, its scratch outlives the call.
@@ -65,6 +73,7 @@ pub(super) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: Kind) -> T {
                 4 => combine_before::<B, T, 4>(own.first(), 4, kind),
                 _ => combine_before::<B, T, 8>(own.first(), 8, kind),
             };
+            B::note_whole_wave();
             let part = wave::reduce::<B, T>(CALLERS, of_run, kind, width);
             if id & (width - 1) == 0 {
                 parts.write(id >> width.trailing_zeros(), part);
@@ -72,6 +81,64 @@ pub(super) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: Kind) -> T {
         }
         B::sync_threads_shared();
         combine_before::<B, T, 4>(parts.first(), rakers >> width.trailing_zeros(), kind)
+    }
+}
+
+/// The pairwise tree, all of it in one wave, since the caller's operator may be dear.
+///
+/// # Safety
+/// The block contract, where it [can](can_reduce_with), and `value` is not junk.
+#[inline(always)]
+pub(super) unsafe fn reduce_with<B: Backend, T: NoUninit>(
+    value: Packed<T>,
+    combine: &impl Combine<T>,
+) -> Packed<T> {
+    let (id, threads, lanes) = (
+        flat_thread_id::<B>(),
+        threads_in_block::<B>(),
+        B::num_lanes(),
+    );
+    let (values, _) = halves::<B, u32>(Room::Threads);
+    let (_, result) = halves::<B, u32>(Room::Elements);
+    // SAFETY: all threads call, a whole wave rakes, and a barrier lies between each write and its reads.
+    unsafe {
+        // Each word has its own row, which is padded against conflicts of banks.
+        let slots_of = |thread: u32| values.from(thread + thread / lanes);
+        let row = threads + threads / lanes;
+        value.map(
+            #[inline(always)]
+            |place, word| {
+                slots_of(id).write(place * row, word);
+                word
+            },
+        );
+        B::sync_threads_shared();
+        if id < lanes {
+            let own = slots_of(id * (threads / lanes));
+            // One at a time, since to load all at once takes too many registers.
+            macro_rules! tree {
+                ($index:literal) => {
+                    value.map(
+                        #[inline(always)]
+                        |place, _| own.read(place * row + $index),
+                    )
+                };
+                (($lower:tt $upper:tt)) => {
+                    combine.join(tree!($lower), tree!($upper))
+                };
+            }
+            let mut of_run = tree!(((0 1) (2 3)));
+            if threads > STRIP {
+                of_run = combine.join(of_run, tree!(((4 5) (6 7))));
+            }
+            B::note_whole_wave();
+            let total = own::reduce_first::<B, T>(of_run, combine, lanes, true);
+            if id == 0 {
+                result.write_packed(0, total);
+            }
+        }
+        B::sync_threads_shared();
+        result.read_packed(0, value)
     }
 }
 
@@ -101,6 +168,7 @@ pub(super) unsafe fn scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
             let [first, second, third, fourth] = values.from(4 * id).first();
             let two = join(first, second);
             let (three, four) = (join(two, third), join(two, join(third, fourth)));
+            B::note_whole_wave();
             let scanned = wave::scan::<B, T>(CALLERS, four, kind, Direction::Prefix, lanes);
             let before = tile::without_own::<B, T>(scanned, four, kind, lanes, T::identity(kind));
             let (first, two, three) = (join(before, first), join(before, two), join(before, three));

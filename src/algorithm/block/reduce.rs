@@ -123,7 +123,8 @@ unsafe fn reduce_one<B: Backend, T: Element>(value: T, kind: Kind) -> T {
         }
         // This is written out for each value and seldom runs, so it is the shortest way.
         let combine = |lower, upper| B::combine_if(true, lower, kind, upper);
-        own::reduce_first::<B, T>(Packed::new(value), &combine, lanes_in_wave::<B>()).unpack()
+        own::reduce_first::<B, T>(Packed::new(value), &combine, lanes_in_wave::<B>(), false)
+            .unpack()
     }
 }
 

@@ -2,7 +2,9 @@
 
 use super::slots::Slots;
 use super::{combine_before, rake};
-use crate::algorithm::position::{flat_thread_id, num_waves, threads_in_block, wave_id};
+use crate::algorithm::position::{
+    flat_thread_id, has_full_waves, num_waves, threads_in_block, wave_id,
+};
 use crate::algorithm::{tile, wave};
 use crate::backend::{Backend, Room};
 use crate::types::lanes::{Callers, Direction};
@@ -144,7 +146,9 @@ unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
     let waves = num_waves::<B>();
     // A short wave is the last, which only the total needs.
     let ends_wave = (B::lane_id() == B::num_lanes() - 1)
-        | (WITH_TOTAL && flat_thread_id::<B>() == threads_in_block::<B>() - 1);
+        | (WITH_TOTAL
+            && !has_full_waves::<B>()
+            && flat_thread_id::<B>() == threads_in_block::<B>() - 1);
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     B::with_scratch(
         Room::Elements,
@@ -161,7 +165,7 @@ unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
                 let before = combine_before::<B, T, 4>(totals, wave % 4, kind);
                 return (before, combine_before::<B, T, 4>(totals, waves, kind));
             }
-            if waves <= 8 {
+            if const { B::FEW_WAVES == 8 } && waves <= 8 {
                 let totals = totals.first::<8>();
                 B::sync_threads_shared();
                 let before = combine_before::<B, T, 8>(totals, wave % 8, kind);
@@ -171,6 +175,7 @@ unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
                 );
             }
             if wave == 0 {
+                B::note_whole_wave();
                 scan_slots::<B, T>(totals, results, waves, scratch.waves, kind);
             }
             B::sync_threads_shared();

@@ -33,6 +33,8 @@ pub(super) const FROM_LANE_31: u32 = 0x143;
 
 /// Every row, or every bank.
 pub(super) const ALL: u32 = 0b1111;
+pub(super) const EVEN: u32 = 0b0101;
+pub(super) const ODD: u32 = 0b1010;
 
 /// `permlane16`'s selectors, a nibble for each lane of a row, with which each reads its own position.
 pub(super) const SAME_POSITION: u64 = 0xFEDC_BA98_7654_3210;

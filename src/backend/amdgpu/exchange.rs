@@ -112,10 +112,14 @@ impl Exchange {
         })
     }
 
-    /// What `CONTROL` fetches from a running lane in banks 1 and 3, and `even_banks` in those.
+    /// What `CONTROL` fetches from a running lane in `BANKS`, and `others` in those.
     #[inline(always)]
-    pub(super) fn fetch_in_odd_banks<const CONTROL: u32>(self, word: u32, even_banks: u32) -> u32 {
-        update_dpp(even_banks, word, CONTROL, ALL, 0b1010, false)
+    pub(super) fn fetch_in_banks<const CONTROL: u32, const BANKS: u32>(
+        self,
+        word: u32,
+        others: u32,
+    ) -> u32 {
+        update_dpp(others, word, CONTROL, ALL, BANKS, false)
     }
 
     /// The word at the selected position of this lane's row. From gfx10 on.

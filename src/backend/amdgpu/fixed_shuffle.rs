@@ -6,7 +6,7 @@
 //!
 //! A `permlane` gets a pinned word: LLVM 19 would let an equal one, run by other lanes, stand for it.
 
-use super::dpp::{self, ALL, SAME_POSITION, everywhere, quad_perm};
+use super::dpp::{self, ALL, EVEN, ODD, SAME_POSITION, everywhere, quad_perm};
 use super::exchange::{Exchange, exchange, pin};
 use super::family::*;
 use super::running::lane_id;
@@ -91,19 +91,40 @@ fn index_of_wide(lanes: Exchange, word: u32, n: u32, width: u32) -> u32 {
 
 /// Far less for the optimiser than [`shuffle`], which matters for a value of many words.
 #[inline(always)]
-pub(super) fn scan_source(word: u32, pattern: Pattern, n: u32, width: u32) -> u32 {
+pub(super) fn scan_source(word: u32, size: u32) -> u32 {
     exchange(
         #[inline(always)]
-        |lanes| match pattern {
-            Pattern::Up => {
-                with_constant!(N = n, lanes.fetch::<{ dpp::FROM_BELOW + N }, u32>(word), 1 2 4 8)
+        |lanes| match size {
+            ..16 => {
+                with_constant!(N = size, lanes.fetch::<{ dpp::FROM_BELOW + N }, u32>(word), 1 2 4 8)
             }
-            Pattern::Down => {
-                with_constant!(N = n, lanes.fetch::<{ dpp::FROM_ABOVE + N }, u32>(word), 1 2 4 8)
-            }
-            _ => index_of_wide(lanes, word, n, width),
+            16 if HAS_WAVE_DPP => lanes.fetch::<{ dpp::FROM_END_OF_PREVIOUS_ROW }, u32>(word),
+            16 if HAS_PERMLANE16 => lanes.other_row(pin(word), everywhere(15)),
+            16 => index_of_wide(lanes, word, 15, 32),
+            _ if HAS_WAVE_DPP => lanes.fetch::<{ dpp::FROM_LANE_31 }, u32>(word),
+            _ => lanes.value_of(word, 31),
         },
     )
+}
+
+/// Lanes are absent only by whole runs of `width`, so here one may relay the word.
+#[inline(always)]
+pub(super) fn first_of_half(lanes: Exchange, word: u32, is_upper: bool, width: u32) -> Option<u32> {
+    let of_bank = || lanes.fetch::<{ quad_perm([0; 4]) }, u32>(word);
+    Some(match (width, is_upper) {
+        (2, false) => lanes.fetch::<{ quad_perm([0, 0, 2, 2]) }, u32>(word),
+        (2, true) => lanes.fetch::<{ quad_perm([1, 1, 3, 3]) }, u32>(word),
+        (4, false) => of_bank(),
+        (4, true) => lanes.fetch::<{ quad_perm([2; 4]) }, u32>(word),
+        (8, _) => match (of_bank(), is_upper) {
+            (own, false) => lanes.fetch_in_banks::<{ dpp::FROM_BELOW + 4 }, ODD>(own, own),
+            (own, true) => lanes.fetch_in_banks::<{ dpp::FROM_ABOVE + 4 }, EVEN>(own, own),
+        },
+        (16, false) if HAS_ROW_SHARE => lanes.fetch::<{ dpp::FROM_LANE }, u32>(word),
+        (16, true) if HAS_ROW_SHARE => lanes.fetch::<{ dpp::FROM_LANE + 8 }, u32>(word),
+        _ if width == num_lanes() => lanes.value_of(word, u32::from(is_upper) * width / 2),
+        _ => return None,
+    })
 }
 
 #[inline(always)]
@@ -111,8 +132,8 @@ pub(super) fn xor(lanes: Exchange, word: u32, n: u32) -> Option<u32> {
     let other_of = |(lower, upper)| if lane_id() & n == 0 { upper } else { lower };
     // Banks 0 and 2 fetch one way, and banks 1 and 3 the other.
     let swap_banks = |even_banks| match n {
-        4 => lanes.fetch_in_odd_banks::<{ dpp::ROTATE_FROM_BELOW + 4 }>(word, even_banks),
-        _ => lanes.fetch_in_odd_banks::<{ dpp::ROTATE_FROM_BELOW + 12 }>(word, even_banks),
+        4 => lanes.fetch_in_banks::<{ dpp::ROTATE_FROM_BELOW + 4 }, ODD>(word, even_banks),
+        _ => lanes.fetch_in_banks::<{ dpp::ROTATE_FROM_BELOW + 12 }, ODD>(word, even_banks),
     };
     Some(match n {
         1..16 if HAS_ROW_XOR => {

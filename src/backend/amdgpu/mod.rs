@@ -25,12 +25,13 @@ use super::interface::{Backend, assume_sizes};
 use super::scratch::{Room, Scratch};
 use crate::types::lanes::{Callers, Direction, Members};
 use crate::types::words::map_words;
-use crate::types::{Dim3, Element, Kind, Pattern, Route, Scope};
+use crate::types::{Dim3, Element, Kind, Route, Scope};
 
 pub(crate) struct Amdgpu;
 
 impl Backend for Amdgpu {
     const CHEAPER_END: Direction = Direction::Suffix;
+    const FEW_WAVES: u32 = 4;
     const HAS_NARROW_WAVES: bool = false;
 
     always_inline! {
@@ -95,8 +96,13 @@ impl Backend for Amdgpu {
     }
 
     #[inline(always)]
-    unsafe fn scan_source(word: u32, pattern: Pattern, n: u32, width: u32) -> u32 {
-        fixed_shuffle::scan_source(word, pattern, n, width)
+    unsafe fn first_of_half(word: u32, is_upper: bool, width: u32) -> u32 {
+        shuffle::first_of_half(word, is_upper, width)
+    }
+
+    #[inline(always)]
+    unsafe fn scan_source(word: u32, size: u32) -> u32 {
+        fixed_shuffle::scan_source(word, size)
     }
 
     #[inline(always)]

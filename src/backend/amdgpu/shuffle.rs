@@ -82,6 +82,19 @@ pub(super) fn partner<T: Element>(value: T, n: u32, width: u32) -> T {
 }
 
 #[inline(always)]
+pub(super) fn first_of_half(word: u32, is_upper: bool, width: u32) -> u32 {
+    let source = lane_id() & width.wrapping_neg() | (u32::from(is_upper) * width / 2);
+    exchange(
+        #[inline(always)]
+        |lanes| match fixed_shuffle::first_of_half(lanes, word, is_upper, width) {
+            Some(moved) => moved,
+            // Such a run lies within one half of the wave.
+            None => lanes.permute(word, source),
+        },
+    )
+}
+
+#[inline(always)]
 pub(super) fn read_lane(word: u32, lane: u32, span: u32) -> u32 {
     exchange(
         #[inline(always)]

@@ -98,11 +98,11 @@ impl Backend for Nvptx {
         width: u32,
         decline: impl FnOnce(T) -> T,
     ) -> T {
-        if Self::reduces_at_once::<T>(kind) && width == 32 {
+        match Self::reduces_at_once::<T>(kind) && width == 32 {
             // SAFETY: the caller owes the mask contract.
-            return unsafe { redux::reduce(callers.mask() as u32, value, kind) };
+            true => unsafe { redux::reduce(callers.mask() as u32, value, kind, decline) },
+            false => decline(value),
         }
-        decline(value)
     }
 
     #[inline(always)]
@@ -143,6 +143,14 @@ impl Backend for Nvptx {
     fn has_assumed_size() -> bool {
         let Dim3 { x, y, z } = Self::num_threads();
         gpu::is_constant(hidden(0)) && gpu::is_constant(x * y * z)
+    }
+
+    /// Else ptxas adds a second copy of each shuffle, whose registers can cost a kernel a quarter of its
+    /// blocks.
+    #[inline(always)]
+    unsafe fn note_whole_wave() {
+        // SAFETY: the caller owes the same.
+        unsafe { Self::sync_lanes(!0) }
     }
 
     /// LLVM unrolls far less here than for AMDGPU.

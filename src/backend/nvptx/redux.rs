@@ -4,6 +4,7 @@ use core::hint::unreachable_unchecked;
 
 use super::guards::in_use;
 use super::llvm;
+use crate::backend::gpu::is_constant;
 use crate::types::Format::*;
 use crate::types::by_words::{extreme, through_keys, wide_sum};
 use crate::types::words::map_words;
@@ -15,10 +16,36 @@ pub(super) fn supports<T: Element>(kind: Kind) -> bool {
     matches!(kind, Min | Max | And | Or | Xor) || kind == Add && !T::FORMAT.is_float()
 }
 
+/// Declines small groups that call at once, since at this instruction they would take turns.
+///
 /// # Safety
 /// The mask contract, on a GPU that has the instruction, for what it [`supports`].
 #[inline(always)]
-pub(super) unsafe fn reduce<T: Element>(mask: u32, value: T, kind: Kind) -> T {
+pub(super) unsafe fn reduce<T: Element>(
+    mask: u32,
+    value: T,
+    kind: Kind,
+    decline: impl FnOnce(T) -> T,
+) -> T {
+    // SAFETY: the caller owes the same. A group's lanes all go one way: if any finds that the running
+    // lanes are just its group, they have all voted.
+    unsafe {
+        // Groups this large take at most two turns, and need no vote.
+        if is_constant(mask) || mask.count_ones() >= 16 {
+            return of_group(mask, value, kind);
+        }
+        let running = llvm::activemask();
+        match llvm::vote_any(running, mask != running) {
+            false => of_group(running, value, kind),
+            true => decline(value),
+        }
+    }
+}
+
+/// # Safety
+/// As for [`reduce`].
+#[inline(always)]
+unsafe fn of_group<T: Element>(mask: u32, value: T, kind: Kind) -> T {
     // SAFETY: the caller owes the same, and any bits are a number.
     unsafe {
         let guarded = |result| in_use(mask, result);

@@ -5,13 +5,14 @@
 
 use super::WAVE;
 use super::step::{combine, step, sums_in_parts};
-use crate::backend::amdgpu::dpp;
-use crate::backend::amdgpu::exchange::{Exchange, lanes_where, pin};
+use crate::backend::amdgpu::dpp::{self, ODD, quad_perm};
+use crate::backend::amdgpu::exchange::{Exchange, each_word, lanes_where, pin};
 use crate::backend::amdgpu::family::{HAS_ROW_SHARE, HAS_WAVE_DPP, IS_GENERIC, is_wave64};
 use crate::backend::amdgpu::running::{count_below, lane_id, running};
 use crate::types::Format::*;
 use crate::types::by_words::{through_keys, wide_sum};
 use crate::types::lanes::Direction;
+use crate::types::words::zip;
 use crate::types::{Element, Kind};
 
 /// Only a prefix scan may have a `width` below the wave's.
@@ -24,6 +25,7 @@ pub(super) fn inclusive<T: Element>(
     width: u32,
 ) -> T {
     match (T::FORMAT, kind) {
+        _ if width <= 8 && kind.is_idempotent() => of_narrow_tiles(lanes, value, kind, width),
         (F32 | F64, Kind::Add) if width != WAVE => prefix(lanes, value, kind, width).inclusive,
         (F32 | F64, Kind::Add) => {
             let positive = lanes_where(!has_sign(value));
@@ -43,7 +45,7 @@ pub(super) fn inclusive<T: Element>(
             #[inline(always)]
             |key| scan_integers(lanes, key, kind, direction, width),
         ),
-        _ if sums_in_parts::<T>(kind) => T::from_raw(wide_sum(
+        _ if sums_in_parts::<T>(kind) && width > 8 => T::from_raw(wide_sum(
             value.to_raw(),
             #[inline(always)]
             |word| scan(lanes, word, kind, direction, width),
@@ -155,36 +157,69 @@ impl<T: Element> Prefix<T> {
     }
 }
 
-/// One step within a row, over the distance that `CONTROL` fetches from.
+/// For an operator with which a lane that has no source may read itself.
 #[inline(always)]
-fn step_up<const CONTROL: u32, T: Element>(lanes: Exchange, row: T, kind: Kind, width: u32) -> T {
+fn of_narrow_tiles<T: Element>(lanes: Exchange, mut scan: T, kind: Kind, width: u32) -> T {
+    if width > 1 {
+        scan = step::<{ quad_perm([0, 0, 2, 2]) }, T>(lanes, scan, kind);
+    }
+    if width > 2 {
+        scan = step::<{ quad_perm([0, 1, 1, 1]) }, T>(lanes, scan, kind);
+    }
+    if width > 4 {
+        let last = lanes.fetch::<{ quad_perm([3; 4]) }, T>(scan);
+        let below = |last, own| lanes.fetch_in_banks::<{ dpp::FROM_BELOW + 4 }, ODD>(last, own);
+        scan = combine(scan, kind, zip(last, scan, below));
+    }
+    scan
+}
+
+/// One step over the distance that `CONTROL` fetches from, for the lane at this `position` of its
+/// row or narrow tile.
+#[inline(always)]
+fn step_up<const CONTROL: u32, T: Element>(
+    lanes: Exchange,
+    row: T,
+    kind: Kind,
+    position: u32,
+    width: u32,
+) -> T {
     let distance = CONTROL - dpp::FROM_BELOW;
     if width <= distance {
         return row;
     }
-    let (is_float, is_sum) = (T::FORMAT.is_float(), kind == Kind::Add);
-    let joined = match is_float && !is_sum {
+    if T::FORMAT.is_float() && kind != Kind::Add {
         // These do not ignore 0, so at the start of a row they get their own value.
-        true => row.combine(kind, lanes.fetch_or::<CONTROL, { dpp::ALL }, T>(row, row)),
-        false => step::<CONTROL, T>(lanes, row, kind),
-    };
-    // A narrow tile must not take from its neighbour, and only a whole wave's -0.0 gets its sign back.
-    let must_choose = width < 16 || is_float && is_sum && width != WAVE;
-    let has_source = lane_id() & (width - 1) & 15 >= distance;
-    if must_choose & !has_source {
-        row
-    } else {
-        joined
+        return row.combine(kind, lanes.fetch_or::<CONTROL, { dpp::ALL }, T>(row, row));
     }
+    let (fetched, has_source) = (lanes.fetch::<CONTROL, T>(row), position >= distance);
+    // A narrow tile must not take from its neighbour, and only a whole wave's -0.0 gets its sign back.
+    let is_taken = has_source
+        | if T::FORMAT.is_float() {
+            width == WAVE
+        } else {
+            width >= 16
+        };
+    if matches!(T::FORMAT, U64 | I64) {
+        // A choice between two such results would become a branch.
+        return combine(
+            row,
+            kind,
+            each_word(fetched, |word| if is_taken { word } else { 0 }),
+        );
+    }
+    let joined = combine(row, kind, fetched);
+    if is_taken { joined } else { row }
 }
 
 /// No lane uses a higher one, so a short wave needs no care.
 #[inline(always)]
 fn prefix<T: Element>(lanes: Exchange, mut row: T, kind: Kind, width: u32) -> Prefix<T> {
-    row = step_up::<{ dpp::FROM_BELOW + 1 }, T>(lanes, row, kind, width);
-    row = step_up::<{ dpp::FROM_BELOW + 2 }, T>(lanes, row, kind, width);
-    row = step_up::<{ dpp::FROM_BELOW + 4 }, T>(lanes, row, kind, width);
-    row = step_up::<{ dpp::FROM_BELOW + 8 }, T>(lanes, row, kind, width);
+    let position = lane_id() & (width - 1) & 15;
+    row = step_up::<{ dpp::FROM_BELOW + 1 }, T>(lanes, row, kind, position, width);
+    row = step_up::<{ dpp::FROM_BELOW + 2 }, T>(lanes, row, kind, position, width);
+    row = step_up::<{ dpp::FROM_BELOW + 4 }, T>(lanes, row, kind, position, width);
+    row = step_up::<{ dpp::FROM_BELOW + 8 }, T>(lanes, row, kind, position, width);
     let mut scan = Prefix {
         inclusive: row,
         exclusive: lanes.fetch::<{ dpp::FROM_BELOW + 1 }, T>(row),
