@@ -162,12 +162,17 @@ fn blocks_with_more_waves_than_lanes<B: Backend>() {
 
 fn batches_and_own_operators<B: Backend>() {
     let join = |[start, end]: [u32; 2], [next, last]: [u32; 2]| {
-        assert_eq!(end, next);
-        [start, last]
+        // Any gap or wrong order shows in the result.
+        if end == next {
+            [start, last]
+        } else {
+            [u32::MAX, u32::MAX - 1]
+        }
     };
     for (size, threads) in WAVE_SIZES
         .into_iter()
         .flat_map(|size| [(size, 192), (size, 75)])
+        .chain([(32, 128), (32, 256)])
     {
         let kernel = || {
             let id = B::thread_id().x;
@@ -205,10 +210,8 @@ fn a_lane_that_is_a_call_behind<B: Backend>() {
         for &(mask, sum) in calls {
             let own = 1 << B::lane_id();
             // SAFETY: each named lane makes the call in the end.
-            assert_eq!(
-                unsafe { reduce::<B, u32>(Callers::Named(mask), own, Kind::Add, 4) },
-                sum
-            );
+            let got = unsafe { reduce::<B, u32>(Callers::Named(mask), own, Kind::Add, 4) };
+            assert_eq!(got, sum);
         }
     };
     Launch::new(1, 2).run_in_waves_of(4, kernel).unwrap();

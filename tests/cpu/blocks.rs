@@ -137,8 +137,9 @@ fn any_call_may_follow_any_other() {
         [
             &move |x, _| block::reduce(x, Add) / all,
             &|x, id| block::scan(x, Add) / (id + 1),
-            &move |x, id| match block::exclusive_sum(x) {
-                (sum, total) => (sum + total) / (id + all),
+            &move |x, id| {
+                let (sum, total) = block::exclusive_sum(x);
+                (sum + total) / (id + all)
             },
             &|x, id| block::scan_items([x; 2], Add)[1] / (2 * id + 2),
             &move |x, _| block::exclusive_sum_items([x; 2]).1 / (2 * all),

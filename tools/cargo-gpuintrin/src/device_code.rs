@@ -136,7 +136,7 @@ impl DeviceBuild {
     ) -> Error {
         anyhow!(
             "`{}` has {size} bytes of shared memory, and {} allows {most}; make its `shared!` \
-             arrays smaller (block reductions and scans take 512 bytes too)",
+             arrays smaller (block functions take 512 bytes or more too)",
             names::unescape(kernel),
             self.target.gpu
         )

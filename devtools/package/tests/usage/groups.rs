@@ -15,6 +15,7 @@ use gpuintrin_released::project::{
 use crate::kernel;
 
 under_each_clang!(a_value_that_is_too_large_is_one_error);
+under_each_clang!(cudas_order_of_arguments_is_noticed);
 
 /// Each with the size of its block.
 const KERNELS: [(&str, u32); 3] = [("numbers", 128), ("own_types", 96), ("halves", 128)];
@@ -138,6 +139,23 @@ fn a_value_that_is_too_large_is_one_error(major: u32) -> Result<()> {
         clang.args(["-mcpu=gfx942", "-c"]);
         clang.arg(project.write("large.cpp", &source)?);
         assert_one_error(&mut clang, &format!("{limit} bytes"));
+    }
+    Ok(())
+}
+
+fn cudas_order_of_arguments_is_noticed(major: u32) -> Result<()> {
+    let project = Project::new(major)?;
+    for (function, ty) in [("shuffle_xor", "float"), ("shuffle_idx", "double")] {
+        let source = format!(
+            "#include <gpuintrin_rs.hpp>
+             {ty} right({ty} x) {{ return gpuintrin::{function}(~0ull, 16, x); }}
+             {ty} wrong({ty} x) {{ return gpuintrin::{function}(~0ull, x, 16); }}"
+        );
+        let mut clang = project.clang()?;
+        clang.args(project.flags("amdgcn", &["--cflags"])?);
+        clang.args(["-mcpu=gfx942", "-c"]);
+        clang.arg(project.write("order.cpp", &source)?);
+        assert_one_error(&mut clang, "x), unlike CUDA's");
     }
     Ok(())
 }
