@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use cargo_gpuintrin::ir::{
     defined_function, map_lines, opcode, postcondition, shared_memory, with_attribute,
 };
-use cargo_gpuintrin::pipeline::DeviceBuild;
+use cargo_gpuintrin::pipeline::{DeviceBuild, INLINE_SIMPLIFIED};
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
 use gpuintrin_targets::{Family, Vendor};
@@ -87,8 +87,8 @@ fn family_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> 
     })?;
     // This pipeline only simplifies. The full one would settle `llvm.is.constant` too early.
     // Rust's names hold hashes of the checkout's path, so they go.
-    let passes = "thinlto-pre-link<O2>,strip,name-anon-globals";
-    let simplified = build.optimise(&inlined, &exports, passes)?;
+    let passes = format!("{INLINE_SIMPLIFIED},thinlto-pre-link<O2>,strip,name-anon-globals");
+    let simplified = build.optimise(&inlined, &exports, &passes)?;
 
     for function in simplified.split("\ndefine ").skip(1) {
         let head = function.lines().next().unwrap_or_default();
