@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use cargo_gpuintrin::ir::{
     defined_function, map_lines, opcode, postcondition, shared_memory, with_attribute,
 };
-use cargo_gpuintrin::pipeline::{DeviceBuild, INLINE_SIMPLIFIED};
+use cargo_gpuintrin::pipeline::DeviceBuild;
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
 use gpuintrin_targets::{Family, Vendor};
@@ -17,6 +17,11 @@ use rayon::prelude::*;
 use crate::oldest_clang;
 
 const EXPORT_PREFIX: &str = "__gpu_";
+
+/// Simplifies each function before it is inlined. LLVM's own pipelines first inline all that is
+/// `#[inline(always)]` as it stands, which here takes three times as long.
+const INLINE_SIMPLIFIED: &str =
+    "cgscc(inline,function(sroa,instcombine<no-verify-fixpoint>,simplifycfg)),globaldce";
 
 /// Builds the crates of the checkout at `root` into text IR that [`assemble`] takes.
 pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<String> {

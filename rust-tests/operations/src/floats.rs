@@ -42,6 +42,7 @@ macro_rules! float {
             either_zero(a.max(0.0).min(1.0)), either_zero(a.min(1.0).max(0.0)),
             a.max(2.0).min(4.0), a.min(4.0).max(2.0),
             least(a, b), greatest(a, b), least(a, 0.0), greatest(a, -0.0), least(2.0, a),
+            stored(least(stored(a), 0.0)), stored(greatest(stored(a), -0.0)),
             greatest(least(a, 1.0), 0.0), least(greatest(a, 0.0), 1.0), least(1.0, greatest(0.0, a)),
             greatest(least(a, 4.0), 2.0), least(greatest(2.0, a), 4.0),
             either_zero(greatest(0.0, a).min(1.0)), either_zero((a * b).min(1.0).max(0.0)),

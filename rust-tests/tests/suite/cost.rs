@@ -82,7 +82,7 @@ fn rust_costs_what_c_does() -> Result<()> {
     let mut too_long = Vec::new();
     println!("Rust / C: {:?}", TWINS.map(|twin| twin.0));
     for target in [GFX90A, GFX1100, GFX1201, SM_70, SM_90] {
-        let rust = measure(target, &code(target)?)?;
+        let rust = measure(target, code(target)?)?;
         let c = measure(target, &Compile::new(&source, target).flag("-O3").run()?)?;
         print!("| {} |", target.gpu);
         for ((name, _), (rust, c)) in TWINS.iter().zip(rust.into_iter().zip(c)) {

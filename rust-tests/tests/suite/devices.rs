@@ -20,14 +20,14 @@ fn assert_works(target: Target, code: &Path) -> Result<()> {
 #[test]
 fn amdgpu_agrees_with_the_cpu() -> Result<()> {
     let mut targets = [GFX90A, GFX1100, GFX1100_WAVE64, GFX1201].into_iter();
-    targets.try_for_each(|target| assert_works(target, &code(target)?))
+    targets.try_for_each(|target| assert_works(target, code(target)?))
 }
 
 #[test]
 fn ptx_assembles_and_holds_no_panic_message() -> Result<()> {
     for target in [SM_70, SM_90] {
         let code = code(target)?;
-        assert_works(target, &code)?;
+        assert_works(target, code)?;
         let ptx = fs::read_to_string(code)?;
         assert!(ptx.contains("trap;"));
         // Constant text is written as numbers: these are "bounds".

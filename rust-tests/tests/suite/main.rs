@@ -6,11 +6,11 @@ mod devices;
 mod model;
 mod operations;
 
-use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::LazyLock;
+use std::thread;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use gpuintrin_harness::Target;
 use gpuintrin_rust_tests::{Kernels, build};
 
@@ -21,12 +21,16 @@ const GFX1201: Target = Target::new("gfx1201", 32);
 const SM_70: Target = Target::new("sm_70", 32);
 const SM_90: Target = Target::new("sm_90", 32);
 
-/// The test kernels, built in the usual way, once for each target.
-fn code(target: Target) -> Result<PathBuf> {
-    static BUILT: Mutex<BTreeMap<Target, PathBuf>> = Mutex::new(BTreeMap::new());
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    Ok(match BUILT.lock().unwrap().entry(target) {
-        Entry::Occupied(entry) => entry.get().clone(),
-        Entry::Vacant(entry) => entry.insert(build(Kernels::Api, target, folder)?).clone(),
-    })
+/// The test kernels, built in the usual way. The first call builds them for all targets, side by side.
+fn code(target: Target) -> Result<&'static Path> {
+    static BUILT: LazyLock<[(Target, Result<PathBuf>); 6]> = LazyLock::new(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let targets = [GFX90A, GFX1100, GFX1100_WAVE64, GFX1201, SM_70, SM_90];
+        thread::scope(|scope| {
+            let start = |target| scope.spawn(move || (target, build(Kernels::Api, target, folder)));
+            targets.map(start).map(|it| it.join().unwrap())
+        })
+    });
+    let (_, code) = BUILT.iter().find(|it| it.0 == target).unwrap();
+    code.as_deref().map_err(|error| anyhow!("{error:#}"))
 }

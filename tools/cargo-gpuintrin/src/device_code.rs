@@ -9,7 +9,7 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use gpuintrin_targets::Target;
 
 use crate::ir::{arguments, arithmetic, atomics, builtins, names, panics};
-use crate::pipeline::{DeviceBuild, INLINE_SIMPLIFIED};
+use crate::pipeline::DeviceBuild;
 use crate::process::run;
 use crate::ptx::shared_memory;
 use crate::{Vendor, gpu, ir, ptx};
@@ -83,14 +83,13 @@ impl DeviceBuild {
     /// Optimises `module`, and replaces or refuses what the back end would get wrong.
     fn for_back_end(&self, module: &str, kernels: &[&str], flags: &[String]) -> Result<String> {
         let vendor = self.target.vendor();
-        let optimise =
-            |module: &str, passes: &str| self.optimise_with(module, kernels, passes, flags);
+        let optimise = |module: &str, passes| self.optimise_with(module, kernels, passes, flags);
         let module = panics::inline(&match vendor {
             Vendor::Amd => arguments::pass_structs_by_value(module)?,
             Vendor::Nvidia => ir::keep_only_source_lines(module)?,
         })?;
         let module = builtins::call(&ir::shared_memory::initialise(&module)?);
-        let module = optimise(&module, &format!("{INLINE_SIMPLIFIED},default<O3>"))?;
+        let module = optimise(&module, "default<O3>")?;
         check_defined(&module, vendor)?;
         builtins::check_none_is_left(&module)?;
         let module = arithmetic::avoid_shortcuts(&module, vendor, self.llvm.major)?;

@@ -28,11 +28,6 @@ pub const RUSTC_FLAGS: &[&str] = &[
     "-Cpanic=abort",
 ];
 
-/// Passes that simplify each function before it is inlined. LLVM's own pipelines first inline all that is
-/// `#[inline(always)]` as it stands, which for this library takes three times as long.
-pub const INLINE_SIMPLIFIED: &str =
-    "cgscc(inline,function(sroa,instcombine<no-verify-fixpoint>,simplifycfg)),globaldce";
-
 /// Cargo, set up for one GPU.
 pub struct DeviceBuild {
     pub target: Target,

@@ -69,26 +69,31 @@ fn every_standard_and_option(major: u32) -> Result<()> {
 
 #[test]
 fn the_bitcode_can_be_an_input_of_lto() -> Result<()> {
-    // A plain input is first optimised whole, which takes seconds. `-Wl,` skips that.
-    for (major, gpu, wave_size, route) in [
-        (19, "gfx1100", 32, "-Wl,"),
-        (22, "gfx942", 64, "-Wl,"),
-        (22, "gfx1030", 64, ""),
-    ] {
-        let project = Project::new(major)?;
-        let mut clang = project.clang()?;
-        clang.args(flags::for_target(Target::new(gpu, wave_size)));
-        clang.args(["-O2", "-flto", "-nostdlib", "-o", "out"]);
-        clang.args(CONVERGENT_CALLS.flags);
-        clang.arg("-I").arg(project.prefix.join("include"));
-        let bitcode = project.prefix.join("lib/gpuintrin-rs/amdgcn.bc");
-        clang.arg(format!("{route}{}", bitcode.display()));
-        silently(clang.arg(kernel("first.c")))?;
-        let program = project.load("out")?;
-        probe::check(&program, "first", wave_size).context(gpu)?;
-        let assembly = program.kernel("first")?.assembly().join("\n");
-        assert!(!assembly.contains("s_swappc"), "a call remains on {gpu}");
-    }
+    check_as_input(19, Target::new("gfx1100", 32), "-Wl,")?;
+    check_as_input(22, Target::new("gfx942", 64), "-Wl,")
+}
+
+/// Without `-Wl,` it is first optimised whole, which is slow.
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_bitcode_can_be_a_plain_input_of_lto() -> Result<()> {
+    check_as_input(22, Target::new("gfx1030", 64), "")
+}
+
+fn check_as_input(major: u32, target: Target, route: &str) -> Result<()> {
+    let project = Project::new(major)?;
+    let mut clang = project.clang()?;
+    clang.args(flags::for_target(target));
+    clang.args(["-O2", "-flto", "-nostdlib", "-o", "out"]);
+    clang.args(CONVERGENT_CALLS.flags);
+    clang.arg("-I").arg(project.prefix.join("include"));
+    let bitcode = project.prefix.join("lib/gpuintrin-rs/amdgcn.bc");
+    clang.arg(format!("{route}{}", bitcode.display()));
+    silently(clang.arg(kernel("first.c")))?;
+    let program = project.load("out")?;
+    probe::check(&program, "first", target.wave_size).context(target)?;
+    let assembly = program.kernel("first")?.assembly().join("\n");
+    assert!(!assembly.contains("s_swappc"), "a call remains on {target}");
     Ok(())
 }
 

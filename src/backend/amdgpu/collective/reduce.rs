@@ -94,7 +94,7 @@ fn across_rows<T: Element>(lanes: Exchange, mut total: T, kind: Kind, is_whole: 
     }
     if IS_GENERIC {
         let half = |start| {
-            combine(
+            combine!(
                 lanes.value_of(total, start),
                 kind,
                 lanes.value_of(total, start + 16),
@@ -102,14 +102,14 @@ fn across_rows<T: Element>(lanes: Exchange, mut total: T, kind: Kind, is_whole: 
         };
         return match (is_wave64(), is_whole) {
             (false, _) => half(0),
-            (true, true) => combine(half(0), kind, half(32)),
+            (true, true) => combine!(half(0), kind, half(32)),
             (true, false) => by_half(half(0), half(32)),
         };
     }
-    total = combine(total, kind, lanes.other_row(total, 0));
+    total = combine!(total, kind, lanes.other_row(total, 0));
     match (is_wave64() && is_whole, HAS_PERMLANE64) {
         (false, _) => total,
-        (true, true) => combine(total, kind, lanes.other_half(total)),
-        (true, false) => combine(lanes.value_of(total, 0), kind, lanes.value_of(total, 32)),
+        (true, true) => combine!(total, kind, lanes.other_half(total)),
+        (true, false) => combine!(lanes.value_of(total, 0), kind, lanes.value_of(total, 32)),
     }
 }

@@ -126,13 +126,13 @@ fn carry<const CONTROL: u32, const ROWS: u32, T: Element>(
         } else {
             source
         };
-        return combine(scan, kind, lanes.fetch_in::<CONTROL, ROWS, T>(source));
+        return combine!(scan, kind, lanes.fetch_in::<CONTROL, ROWS, T>(source));
     }
     let total = match CONTROL {
         dpp::UNMOVED => source,
         _ => lanes.fetch::<CONTROL, T>(source),
     };
-    lanes.fetch_or::<{ dpp::UNMOVED }, ROWS, T>(combine(scan, kind, total), scan)
+    lanes.fetch_or::<{ dpp::UNMOVED }, ROWS, T>(combine!(scan, kind, total), scan)
 }
 
 /// Both kinds of prefix scan, of which the optimiser keeps one.
@@ -169,7 +169,7 @@ fn of_narrow_tiles<T: Element>(lanes: Exchange, mut scan: T, kind: Kind, width: 
     if width > 4 {
         let last = lanes.fetch::<{ quad_perm([3; 4]) }, T>(scan);
         let below = |last, own| lanes.fetch_in_banks::<{ dpp::FROM_BELOW + 4 }, ODD>(last, own);
-        scan = combine(scan, kind, zip(last, scan, below));
+        scan = combine!(scan, kind, zip(last, scan, below));
     }
     scan
 }
@@ -202,13 +202,13 @@ fn step_up<const CONTROL: u32, T: Element>(
         };
     if matches!(T::FORMAT, U64 | I64) {
         // A choice between two such results would become a branch.
-        return combine(
+        return combine!(
             row,
             kind,
             each_word(fetched, |word| if is_taken { word } else { 0 }),
         );
     }
-    let joined = combine(row, kind, fetched);
+    let joined = combine!(row, kind, fetched);
     if is_taken { joined } else { row }
 }
 

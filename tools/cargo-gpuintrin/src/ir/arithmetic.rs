@@ -8,7 +8,7 @@ use super::{has_word, map_lines, opcode, pattern, postcondition};
 use crate::Vendor;
 
 struct Detour {
-    vendor: Vendor,
+    vendors: &'static [Vendor],
     /// The first LLVM that takes the shortcut.
     since: u32,
     is_needed: fn(&str) -> bool,
@@ -20,11 +20,11 @@ struct Detour {
 
 const OPERAND: &str = r"(?:[^,(<]|\(.*?\)|<.*?>)+";
 
-const DETOURS: [Detour; 5] = [
+const DETOURS: [Detour; 6] = [
     // Numbers that are known to fit in 24 bits are divided as floats, which can be off by one from
     // 23 bits on, and loses the sign of the least over -1. A constant of 32 bits is never used so.
     Detour {
-        vendor: Vendor::Amd,
+        vendors: &[Vendor::Amd],
         since: 0,
         is_needed: |line| {
             matches!(opcode(line), Some("sdiv" | "udiv" | "srem" | "urem"))
@@ -37,7 +37,7 @@ const DETOURS: [Detour; 5] = [
     // Two of these become one instruction, whose result is NaN if its last operand is a signalling
     // one. Rust 1.96 has other intrinsics for them, with the same fault.
     Detour {
-        vendor: Vendor::Amd,
+        vendors: &[Vendor::Amd],
         since: 0,
         is_needed: |line| {
             let names = ["minnum", "maxnum", "minimumnum", "maximumnum"];
@@ -56,7 +56,7 @@ const DETOURS: [Detour; 5] = [
     },
     // A subtraction from zero is folded into its user as a negation, which makes -0.0 of 0.0.
     Detour {
-        vendor: Vendor::Amd,
+        vendors: &[Vendor::Amd],
         since: 0,
         is_needed: |line| {
             let zeros = [
@@ -70,9 +70,27 @@ const DETOURS: [Detour; 5] = [
         replacement: "  %new = call $type asm \"\", \"=v,0\"($type $x) memory(none) nounwind\n\
                       $result$op $type %new, ",
     },
+    // A choice by this comparison becomes a minimum or a maximum, which may be the other zero.
+    Detour {
+        vendors: &Vendor::ALL,
+        since: 0,
+        is_needed: |line| {
+            let is_strict = ["olt", "ogt", "ult", "ugt"]
+                .iter()
+                .any(|it| has_word(line, it));
+            let has_zero = line.contains("0.000000e+00") || line.contains("zeroinitializer");
+            opcode(line) == Some("fcmp") && is_strict && has_zero
+        },
+        form: concat!(
+            r"fcmp (?:\w+ )*?(?<order>[ou][lg])t ",
+            r"(?<operands>(?<open><\d+ x )?\w+(?<close>>)? OPERAND, OPERAND)"
+        ),
+        replacement: "  %new.or_equal = fcmp ${order}e $operands\n  %new.unequal = fcmp une $operands\n\
+                      ${result}and ${open}i1$close %new.or_equal, %new.unequal",
+    },
     // Before gfx11, this cast clamps at +32768 in place of -32768 (LLVM PR 211703).
     Detour {
-        vendor: Vendor::Amd,
+        vendors: &[Vendor::Amd],
         since: 23,
         is_needed: |line| {
             let is_cast = line.contains("@llvm.fptosi.sat.") && opcode(line).is_some();
@@ -87,7 +105,7 @@ const DETOURS: [Detour; 5] = [
     },
     // Widened, this shift becomes a signed multiplication by a constant that is negative.
     Detour {
-        vendor: Vendor::Nvidia,
+        vendors: &[Vendor::Nvidia],
         since: 0,
         is_needed: |line| {
             let amount = if is_of(line, ["i16"; 2]) { "15" } else { "31" };
@@ -108,7 +126,7 @@ const DETOURS: [Detour; 5] = [
 pub(crate) fn avoid_shortcuts(module: &str, vendor: Vendor, llvm: u32) -> Result<String> {
     let detours = DETOURS
         .iter()
-        .filter(|it| it.vendor == vendor && it.since <= llvm);
+        .filter(|it| it.vendors.contains(&vendor) && it.since <= llvm);
     let detours = Vec::from_iter(detours.map(|detour| {
         let form = format!(r#"^(?<result>  %(?:"[^"]*"|\S+) = ){}"#, detour.form);
         (pattern(&form.replace("OPERAND", OPERAND)), detour)

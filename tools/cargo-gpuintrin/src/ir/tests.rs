@@ -138,6 +138,7 @@ define @KERNEL@ void @"r#match"(ptr dead_on_return noalias noundef align 8 captu
   %shifted = shl nuw nsw i32 %n, 31
   %least = tail call nsz float @llvm.minnum.f32(float %x, float 0x7FF8000000000000)
   %v = load <2 x float>, ptr %p
+  %negative = fcmp olt <2 x float> %v, <float -0.000000e+00, float 1.000000e+00>
   %narrow = call <2 x i16> @llvm.fptosi.sat.v2i16.v2f32(<2 x float> %v)
   %rest = frem float %x, 0x3FB99999A0000000
   %old = atomicrmw add ptr %p, i32 1 release, align 4
@@ -173,7 +174,7 @@ struct Pass {
 }
 
 #[rustfmt::skip]
-const PASSES: [Pass; 17] = {
+const PASSES: [Pass; 18] = {
     use Vendor::{Amd, Nvidia};
     const fn pass(name: &'static str, vendor: Vendor, run: fn(&str) -> Result<String>, mark: &'static str, unknown: [&'static str; 2]) -> Pass {
         Pass { name, vendor, run, mark, unknown }
@@ -191,6 +192,7 @@ const PASSES: [Pass; 17] = {
         pass("avoid-shortcuts", Amd, |it| arithmetic::avoid_shortcuts(it, Amd, 22), "@llvm.canonicalize.f32(float %x)", ["sdiv exact", "sdiv exact nneg"]),
         pass("avoid-shortcuts", Nvidia, |it| arithmetic::avoid_shortcuts(it, Nvidia, 22), "shl i32 %n, 31", ["nuw nsw", "nsw nuw"]),
         pass("avoid-shortcuts", Amd, |it| arithmetic::avoid_shortcuts(it, Amd, 23), "sat.v2i16.v2f64(<2 x double> %", ["(<2 x float> %v", "(<2 x real> %v"]),
+        pass("avoid-shortcuts", Nvidia, |it| arithmetic::avoid_shortcuts(it, Nvidia, 22), "%negative = and <2 x i1> %", ["olt <2 x float>", "olt <vscale x 2 x float>"]),
         pass("call-builtins", Nvidia, call_builtins, "call float @__gpuintrin_frem", ["frem float", "frem fast(1) float"]),
         pass("guard-the-stack", Nvidia, |it| Ok(atomics::guard_the_stack(it)?.unwrap()), "@guard.1(ptr %p, i32 0, i32 1)", ["release, align", "release align"]),
         pass("order-with-fences", Nvidia, atomics::order_with_fences, "fence release\n", ["fence syncscope", "fence scope"]),
