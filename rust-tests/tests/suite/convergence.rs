@@ -47,7 +47,7 @@ fn ballots_of_module(build: &DeviceBuild, module: &str) -> Result<[u64; 2]> {
 
 #[test]
 fn the_pipeline_keeps_both_ballots_whole() -> Result<()> {
-    assert_eq!(ballots(&code(GFX90A)?)?, [u64::MAX; 2]);
+    assert_eq!(ballots(code(GFX90A)?)?, [u64::MAX; 2]);
     let build = device_build(GFX90A)?;
     let outlined = ballots_of_module(&build, &link(Kernels::Api, &build, &[])?)?;
     assert_eq!(outlined, [u64::MAX; 2]);
