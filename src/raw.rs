@@ -105,6 +105,10 @@ impl<const BYTES: usize> Room<BYTES> {
     /// `value` has `size` bytes, and they fit.
     #[inline(always)]
     unsafe fn write(value: *mut c_void, size: u32, result: Packed<Self>) {
+        let result = result.map(
+            #[inline(always)]
+            |_, word| Active::for_store(word),
+        );
         // SAFETY: both have that size, and any bytes will do.
         unsafe { copy_nonoverlapping(result.unpack().0.as_ptr(), value.cast(), size as usize) };
     }

@@ -15,6 +15,25 @@ LOW_BITS(low_scan_f64, f64, u32, __gpu_prefix_scan_add_f64(ALL_LANES, x))
 LOW_BITS(low_max_f32, f32, uint16_t, __gpu_prefix_scan_maxnum_f32(ALL_LANES, x))
 LOW_BITS(low_max_f64, f64, u32, __gpu_prefix_scan_maxnum_f64(ALL_LANES, x))
 
+// The library itself stores the low half of the caller's double: to shared memory, or in place.
+__gpu_kernel void low_broadcast(u64 *v) {
+  u32 t = __gpu_thread_id_x();
+  v[t] = __gpu_block_broadcast_u32((u32)bits_of_f64(as_f64(v[t]) * 32), 5);
+}
+
+HELPER void add_doubles(void *lower, const void *upper, void *context) {
+  (void)context;
+  *(f64 *)lower += *(const f64 *)upper;
+}
+
+__gpu_kernel void low_own_block(u64 *v) {
+  __gpu_block_reduce_with(&v[__gpu_thread_id_x()], sizeof(f64), add_doubles, 0);
+}
+
+__gpu_kernel void low_own_tile(u64 *v) {
+  __gpu_tile_reduce_with(&v[__gpu_thread_id_x()], sizeof(f64), add_doubles, 0, 32);
+}
+
 // Two groups make a call whose result is not used, and then shuffle as one. Lanes 29 to 31 only
 // make the warp diverge.
 #define UNUSED_RESULT(name, FUNCTION)                                          \

@@ -341,6 +341,12 @@ pub(crate) trait Backend {
         value
     }
 
+    /// Returns `value`, which may be a part of the caller's, in a form that is safe to store.
+    #[inline(always)]
+    fn for_store<T: Element>(value: T) -> T {
+        value
+    }
+
     /// [`Self::lane_id`] for a rare path, of which nothing should be moved up into the usual one.
     #[inline(always)]
     fn cold_lane_id() -> u32 {

@@ -21,6 +21,16 @@ pub fn module(target: Target, toolchain: Toolchain) -> Module {
             });
         }
     }
+    let x = 3.0 + 0.5_f64.powi(45);
+    for (name, bits) in [
+        ("broadcast", 0xFFFF_FFFF),
+        ("own_block", !0),
+        ("own_tile", !0),
+    ] {
+        module.add_check(&format!("low_{name}"), move |kernel| {
+            gives(kernel, 32, |_| x.to_bits(), |_| (32.0 * x).to_bits() & bits)
+        });
+    }
     let numbered = |lane| 100 + u64::from(lane);
     for name in ["unused_max", "unused_match_any", "unused_match_all"] {
         let expected = |lane| if lane > 28 { 0 } else { 108 };

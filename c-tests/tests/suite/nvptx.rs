@@ -219,7 +219,8 @@ fn check_guards(target: Target) -> Result<()> {
                 .nth(index);
             operand.unwrap_or_default().to_owned()
         };
-        let stored = Vec::from_iter(code.iter().filter(|line| line.contains("st.global")));
+        let is_store = |line: &&&str| line.contains("st.global") || line.contains("st.shared");
+        let stored = Vec::from_iter(code.iter().filter(is_store));
         let is_stored = |line: &&str| {
             stored
                 .iter()

@@ -6,8 +6,11 @@ use anyhow::{Context, Result, bail, ensure};
 use std::ffi::{CString, c_int, c_void};
 use std::ptr::{null_mut, without_provenance_mut};
 
-/// `CU_JIT_ERROR_LOG_BUFFER` and `_SIZE_BYTES`; `hipJitOption` numbers them alike.
-const ERROR_LOG_OPTIONS: [c_int; 2] = [5, 6];
+/// `CU_JIT_ERROR_LOG_BUFFER` and `_SIZE_BYTES`, which `hipJitOption` numbers alike, and for PTX
+/// `CU_JIT_MAX_REGISTERS`.
+const OPTIONS: [c_int; 3] = [5, 6, 0];
+/// With more, a block of 1,024 threads cannot be launched.
+const MAX_REGISTERS: usize = 64;
 
 /// Loaded code. See [`Gpu::load`](crate::Gpu::load).
 pub struct Module {
@@ -27,13 +30,18 @@ impl Module {
         // PTX is a C string.
         let image = [image, &[0]].concat();
         let mut log = vec![0u8; 16 * 1024];
-        let mut options = ERROR_LOG_OPTIONS;
-        let mut values = [log.as_mut_ptr().cast(), without_provenance_mut(log.len())];
+        let mut options = OPTIONS;
+        let mut values = [
+            log.as_mut_ptr().cast(),
+            without_provenance_mut(log.len()),
+            without_provenance_mut(MAX_REGISTERS),
+        ];
+        let count = if amd { 2 } else { 3 };
         let mut handle = Handle(null_mut());
-        // SAFETY: there are two options with a value each, and the log has the size that they give.
+        // SAFETY: each option has a value, and the log has the size that they give.
         let loaded = driver.call(|api| unsafe {
             let (options, values) = (options.as_mut_ptr(), values.as_mut_ptr());
-            (api.module_load)(&mut handle, image.as_ptr().cast(), 2, options, values)
+            (api.module_load)(&mut handle, image.as_ptr().cast(), count, options, values)
         });
         match (loaded, until_nul(&log).trim()) {
             (Ok(()), _) => Ok(Self {

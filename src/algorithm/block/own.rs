@@ -28,7 +28,7 @@ pub(crate) unsafe fn broadcast<B: Backend, T: NoUninit>(
         |scratch| unsafe {
             let (slots, _) = Slots::of(scratch);
             if flat_thread_id::<B>() == source {
-                slots.write_packed(0, value);
+                slots.write_packed::<B, _>(0, value);
             }
             B::sync_threads_shared();
             let result = slots.read_packed(0, value);
@@ -61,7 +61,7 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
             let count = lanes_in_wave::<B>();
             let of_wave = own::reduce_first::<B, T>(value, combine, count, count == lanes);
             if lane == 0 {
-                totals.write_packed(wave, of_wave);
+                totals.write_packed::<B, _>(wave, of_wave);
             }
             B::sync_threads_shared();
             if wave == 0 {
@@ -75,10 +75,10 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
                         own::reduce_first::<B, T>(total, combine, count, count == padded)
                     },
                     #[inline(always)]
-                    |index, total| totals.write_packed(index, total),
+                    |index, total| totals.write_packed::<B, _>(index, total),
                 );
                 if lane == 0 {
-                    results.write_packed(0, total);
+                    results.write_packed::<B, _>(0, total);
                 }
             }
             B::sync_threads_shared();
@@ -103,7 +103,7 @@ pub(crate) unsafe fn scan_with<B: Backend, T: NoUninit>(
             let (totals, results) = Slots::of(scratch);
             let scanned = own::scan::<B, T>(value, combine, lane, lanes);
             if lane == lanes - 1 {
-                totals.write_packed(wave, scanned);
+                totals.write_packed::<B, _>(wave, scanned);
             }
             B::sync_threads_shared();
             // Nobody needs the last wave's total.
@@ -117,7 +117,7 @@ pub(crate) unsafe fn scan_with<B: Backend, T: NoUninit>(
                     if const { B::HAS_NARROW_WAVES } && start != 0 {
                         total = combine.join(results.read_packed(start - 1, value), total);
                     }
-                    results.write_packed(index, total);
+                    results.write_packed::<B, _>(index, total);
                 }
                 if const { !B::HAS_NARROW_WAVES } {
                     break;

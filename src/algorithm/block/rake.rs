@@ -64,7 +64,7 @@ pub(super) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: Kind) -> T {
     let (_, parts) = halves::<B, T>(Room::Elements);
     // SAFETY: all threads call, whole waves rake, and a barrier lies between each write and its reads.
     unsafe {
-        values.write(id, value);
+        values.write::<B>(id, value);
         B::sync_threads_shared();
         if id < rakers {
             let own = values.from(id * run);
@@ -76,7 +76,7 @@ pub(super) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: Kind) -> T {
             B::note_whole_wave();
             let part = wave::reduce::<B, T>(CALLERS, of_run, kind, width);
             if id & (width - 1) == 0 {
-                parts.write(id >> width.trailing_zeros(), part);
+                parts.write::<B>(id >> width.trailing_zeros(), part);
             }
         }
         B::sync_threads_shared();
@@ -108,7 +108,7 @@ pub(super) unsafe fn reduce_with<B: Backend, T: NoUninit>(
         value.map(
             #[inline(always)]
             |place, word| {
-                slots_of(id).write(place * row, word);
+                slots_of(id).write::<B>(place * row, word);
                 word
             },
         );
@@ -134,7 +134,7 @@ pub(super) unsafe fn reduce_with<B: Backend, T: NoUninit>(
             B::note_whole_wave();
             let total = own::reduce_first::<B, T>(of_run, combine, lanes, true);
             if id == 0 {
-                result.write_packed(0, total);
+                result.write_packed::<B, _>(0, total);
             }
         }
         B::sync_threads_shared();
@@ -162,7 +162,7 @@ pub(super) unsafe fn scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
     let join = |left, right| B::combine_if(true, left, kind, right);
     // SAFETY: all threads call, whole waves rake, and a barrier lies between each write and its reads.
     unsafe {
-        values.write(id, value);
+        values.write::<B>(id, value);
         B::sync_threads_shared();
         if id < threads / 4 {
             let [first, second, third, fourth] = values.from(4 * id).first();
@@ -177,7 +177,7 @@ pub(super) unsafe fn scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
                 false => [first, two, three, scanned],
             });
             if (EXCLUSIVE || has_two) && id % lanes == lanes - 1 {
-                strips.write(id / lanes, scanned);
+                strips.write::<B>(id / lanes, scanned);
             }
         }
         B::sync_threads_shared();

@@ -61,7 +61,7 @@ unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, kind: Kind, orders_a
         |scratch| unsafe {
             let (totals, results) = Slots::of(scratch);
             if lane == 0 {
-                totals.write(wave, of_wave);
+                totals.write::<B>(wave, of_wave);
             }
             match orders_all {
                 true => B::sync_threads(),
@@ -75,7 +75,7 @@ unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, kind: Kind, orders_a
             if wave == 0 {
                 let result = reduce_many::<B, T>(totals, waves, kind);
                 if lane == 0 {
-                    results.write(0, result);
+                    results.write::<B>(0, result);
                 }
             }
             B::sync_threads_shared();
@@ -146,7 +146,7 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
                 B::repeat::<8>(
                     values.count,
                     #[inline(always)]
-                    move |index| row(index).write(wave, values.get(index)),
+                    move |index| row(index).write::<B>(wave, values.get(index)),
                 );
             }
             B::sync_threads_shared();
@@ -166,7 +166,7 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
             while index < values.count {
                 let result = reduce_many::<B, T>(row(index), waves, kind);
                 if lane == 0 {
-                    results.write(index, result);
+                    results.write::<B>(index, result);
                 }
                 index += 4;
             }
@@ -198,7 +198,7 @@ unsafe fn reduce_many<B: Backend, T: Element>(slots: Slots<T>, count: u32, kind:
             #[inline(always)]
             move |start, end| reduce_run::<B, T>(slots, start, end, kind),
             #[inline(always)]
-            move |index, total| slots.write(index, total),
+            move |index, total| slots.write::<B>(index, total),
         )
     }
 }

@@ -156,7 +156,7 @@ unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
         |scratch| unsafe {
             let (totals, results) = Slots::of(scratch);
             if ends_wave {
-                totals.write(wave, scanned);
+                totals.write::<B>(wave, scanned);
             }
             B::sync_threads_shared();
             if waves <= 4 {
@@ -205,13 +205,13 @@ unsafe fn scan_slots<B: Backend, T: Element>(
     unsafe {
         let scanned = scan_wave::<B, T>(totals.read(lane & (room - 1)), kind);
         if lane < room {
-            results.write(lane, scanned);
+            results.write::<B>(lane, scanned);
         }
         let mut start = lanes;
         while const { B::HAS_NARROW_WAVES } && start < count {
             let scanned = scan_wave::<B, T>(totals.read(start + lane), kind);
             B::sync_lanes(!0);
-            results.write(start + lane, results.read(start - 1).combine(kind, scanned));
+            results.write::<B>(start + lane, results.read(start - 1).combine(kind, scanned));
             start += lanes;
         }
     }

@@ -2,7 +2,7 @@
 
 use bytemuck::NoUninit;
 
-use crate::backend::Scratch;
+use crate::backend::{Backend, Scratch};
 use crate::types::{Element, Packed};
 
 /// Half of a [`Scratch`], seen as an array of `T`. Slots that nobody has written hold junk.
@@ -30,9 +30,9 @@ impl<T: Element> Slots<T> {
     /// # Safety
     /// The scratch has this slot, and no other thread uses it before the next barrier.
     #[inline(always)]
-    pub(super) unsafe fn write(self, index: u32, value: T) {
+    pub(super) unsafe fn write<B: Backend>(self, index: u32, value: T) {
         // SAFETY: the caller owes the same.
-        unsafe { self.0.add(index as usize).write(value) }
+        unsafe { self.0.add(index as usize).write(B::for_store(value)) }
     }
 
     /// # Safety
@@ -65,12 +65,12 @@ impl Slots<u32> {
     /// # Safety
     /// As for [`Self::write`].
     #[inline(always)]
-    pub(super) unsafe fn write_packed<T: NoUninit>(self, index: u32, value: Packed<T>) {
+    pub(super) unsafe fn write_packed<B: Backend, T: NoUninit>(self, index: u32, value: Packed<T>) {
         value.map(
             #[inline(always)]
             |place, word| {
                 // SAFETY: the caller owes the same.
-                unsafe { self.from(index * value.words).write(place, word) };
+                unsafe { self.from(index * value.words).write::<B>(place, word) };
                 word
             },
         );

@@ -50,9 +50,15 @@ pub(super) fn hidden(constant: u32) -> u32 {
 /// bits of one that has is assembled as a conversion to an integer.
 #[inline(always)]
 pub(super) fn as_plain_bits<T: Element>(value: T) -> T {
-    if !T::FORMAT.is_float() {
-        return value;
+    match T::FORMAT.is_float() {
+        true => copied(value),
+        false => value,
     }
+}
+
+/// [`as_plain_bits`] of any number, since a word of the caller's may be the low half of an `f64`.
+#[inline(always)]
+pub(super) fn copied<T: Element>(value: T) -> T {
     let (wide, word): (u64, u32);
     // SAFETY: only copies a register.
     T::from_raw(unsafe {

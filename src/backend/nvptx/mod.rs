@@ -12,7 +12,7 @@ use core::arch::asm;
 
 use bytemuck::NoUninit;
 
-use self::guards::{differing_by_lane, hidden, in_use};
+use self::guards::{copied, differing_by_lane, hidden, in_use};
 use super::gpu;
 use super::interface::{Backend, assume_sizes};
 use super::scratch::{Room, Scratch};
@@ -151,6 +151,14 @@ impl Backend for Nvptx {
     unsafe fn note_whole_wave() {
         // SAFETY: the caller owes the same.
         unsafe { Self::sync_lanes(!0) }
+    }
+
+    #[inline(always)]
+    fn for_store<T: Element>(value: T) -> T {
+        match const { T::FORMAT.bits() == 32 } {
+            true => copied(value),
+            false => value,
+        }
     }
 
     /// LLVM unrolls far less here than for AMDGPU.

@@ -114,7 +114,7 @@ API(cuModuleLoadDataEx, hipModuleLoadDataEx)
 (hipModule_t *module, const void *image, unsigned count, hipJitOption *options, void **values) {
   if (strstr(image, "echo"))
     return *module = (hipModule_t)strdup(image), 0;
-  if (count == 2 && (int)options[0] == LOG && (int)options[1] == LOG_SIZE)
+  if (count >= 2 && (int)options[0] == LOG && (int)options[1] == LOG_SIZE)
     snprintf(values[0], (size_t)values[1], "line 1: no such instruction");
   return BAD_IMAGE;
 }
