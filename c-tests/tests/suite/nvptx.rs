@@ -24,12 +24,16 @@ on_nvidia_targets! {
     everything_assembles_at_o3: |target| assembles(plan::every_function(target, plan::AT_O3)),
     #[ignore = "make test-full runs it"]
     samples_assemble_under_clang_20_and_21: |target| assembles(Vec::from([20, 21].map(|clang| plan::sample(target, Toolchain::new(clang, "-O2"))))),
-    #[ignore = "make test-full runs it"]
-    the_thorough_modules_assemble: |target| assembles(plan::thorough(target)),
     results_are_guarded_from_the_assembler: check_guards,
     wave_functions_use_their_instruction: check_wave_functions,
     the_rest_use_their_instruction: check_the_rest,
     a_comparison_into_a_ballot_is_one_setp_and_one_vote: check_comparisons,
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_thorough_modules_assemble() -> Result<()> {
+    assembles(plan::thorough(Target::new("sm_90", 32)))
 }
 
 pub struct Ptx(String);

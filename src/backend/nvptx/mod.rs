@@ -120,7 +120,9 @@ impl Backend for Nvptx {
         decline: impl FnOnce(T) -> T,
     ) -> T {
         match (callers, from, kind) {
-            (Callers::All { is_full: true }, Direction::Prefix, Kind::Add | Kind::Xor) => {
+            (Callers::All { is_full: true }, Direction::Prefix, Kind::Add | Kind::Xor)
+                if T::FORMAT.bits() == 32 =>
+            {
                 // SAFETY: all lanes call, in whole runs.
                 unsafe { scan::of_tiles(value, kind, width) }
             }

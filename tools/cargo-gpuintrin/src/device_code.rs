@@ -60,6 +60,8 @@ impl DeviceBuild {
                 // Else a lane that leaves a loop early may get the last round's value of a scalar
                 // register (LLVM PR 203256).
                 llc.args((self.llvm.major == 22).then_some("-disable-adv-copy-opt"));
+                // Else `(half << 16) | constant` gets the constant's low half twice (LLVM PR 220843).
+                llc.args((self.llvm.major == 23).then_some("-mattr=-real-true16"));
                 llc.args(["-filetype=obj", "-relocation-model=pic", "-o"]);
                 self.generate(llc.arg(&compiled))?;
                 let mut linker = Command::new(self.llvm.tool("ld.lld")?);
