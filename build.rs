@@ -14,7 +14,7 @@ const UNSOUND_BUILD: &str = "rustc miscompiles wave operations when it builds fo
 fn main() {
     println!("cargo::rerun-if-changed={SHIM}");
     println!("cargo::rerun-if-env-changed=GPUINTRIN_PIPELINE");
-    println!("cargo::rustc-check-cfg=cfg(gpu, cpu, renamed_abi)");
+    println!("cargo::rustc-check-cfg=cfg(gpu, cpu, optimised, renamed_abi)");
     for (name, value) in FAMILIES.iter().flat_map(cfgs) {
         println!(r#"cargo::rustc-check-cfg=cfg({name}, values("{value}"))"#);
     }
@@ -23,6 +23,9 @@ fn main() {
     if arch != "amdgpu" && arch != "nvptx64" {
         if env::var_os("CARGO_FEATURE_CPU").is_some() {
             println!("cargo::rustc-cfg=cpu");
+        }
+        if env::var("OPT_LEVEL").is_ok_and(|level| level != "0") {
+            println!("cargo::rustc-cfg=optimised");
         }
         return;
     }

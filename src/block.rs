@@ -27,7 +27,7 @@
 use bytemuck::NoUninit;
 
 use crate::algorithm::block;
-use crate::backend::{Active, Backend, MAX_VALUE};
+use crate::backend::{Active, Backend, Barrier, MAX_VALUE};
 use crate::op::Operator;
 use crate::types::{Items, Operand, Packed};
 
@@ -39,6 +39,7 @@ use crate::types::{Items, Operand, Packed};
 #[track_caller]
 pub unsafe fn sync() {
     Active::note_caller();
+    Active::note_barrier(Barrier::Block);
     // SAFETY: the caller owes the same.
     unsafe { Active::sync_threads() }
 }
@@ -51,6 +52,7 @@ pub unsafe fn sync() {
 #[track_caller]
 pub unsafe fn sync_shared() {
     Active::note_caller();
+    Active::note_barrier(Barrier::Shared);
     // SAFETY: the caller owes the same.
     unsafe { Active::sync_threads_shared() }
 }
@@ -63,6 +65,7 @@ pub unsafe fn sync_shared() {
 #[track_caller]
 pub unsafe fn sync_count(condition: bool) -> u32 {
     Active::note_caller();
+    Active::note_barrier(Barrier::Vote);
     // SAFETY: the caller owes the same.
     unsafe { block::sync_count::<Active>(condition) }
 }

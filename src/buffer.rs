@@ -8,7 +8,7 @@ use core::sync::atomic::{self, Ordering::Relaxed};
 
 use bytemuck::Pod;
 
-use crate::backend::{Active, Backend};
+use crate::backend::{Active, Backend, Use};
 
 /// A slice that any number of threads may read and write at once, with bounds checks.
 ///
@@ -113,18 +113,22 @@ impl<'a, T: Pod> Buffer<'a, T> {
     }
 
     #[inline(always)]
-    fn element(self, index: impl Index) -> Option<*mut T> {
+    #[track_caller]
+    fn element(self, index: impl Index, purpose: Use) -> Option<*mut T> {
         let index = index.position().filter(|&index| index < self.len)?;
         // SAFETY: the index is in bounds.
-        Some(unsafe { self.start.add(index) })
+        unsafe {
+            let element = self.start.add(index);
+            Active::note_use(element, purpose);
+            Some(element)
+        }
     }
 
     /// The element at `index`, if that is in bounds.
     #[inline(always)]
     #[track_caller]
     pub fn try_read(self, index: impl Index) -> Option<T> {
-        Active::note_read();
-        let element = self.element(index)?;
+        let element = self.element(index, Use::Read)?;
         let mut value = MaybeUninit::<T>::uninit();
         // SAFETY: aligned pieces cover a `T` exactly, all threads use the same ones, and any bits
         // are a `T`.
@@ -139,8 +143,9 @@ impl<'a, T: Pod> Buffer<'a, T> {
 
     /// Sets the element at `index`, if that is in bounds, and says whether it was.
     #[inline(always)]
+    #[track_caller]
     pub fn try_write(self, index: impl Index, value: T) -> bool {
-        let Some(element) = self.element(index) else {
+        let Some(element) = self.element(index, Use::Write) else {
             return false;
         };
         // SAFETY: aligned pieces cover a `T` exactly, all threads use the same ones, and a `T` has
@@ -202,8 +207,7 @@ impl<'a, T: Pod> Buffer<'a, T> {
     where
         T: HasAtomic,
     {
-        Active::note_read();
-        match self.element(index) {
+        match self.element(index, Use::Atomic) {
             // SAFETY: the atomic has the layout of a `T`, which every other access moves whole.
             Some(element) => unsafe { &*element.cast() },
             None => out_of_bounds(index, self.len),

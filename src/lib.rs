@@ -84,6 +84,8 @@ pub use types::{Dim3, Number, Operand, Width};
 /// What the macros expand to, and what the C exports need. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(cpu)]
+    pub use crate::backend::cpu::foreign;
     pub use crate::kernel::FromParameters;
     pub use crate::raw::*;
     pub use crate::shared::Shared;

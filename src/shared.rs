@@ -8,9 +8,6 @@ use bytemuck::Pod;
 use crate::backend::{Active, Backend};
 use crate::buffer::Buffer;
 
-/// Large in every type, so that a read before the first write shows.
-const JUNK: u8 = 0x5A;
-
 /// `shared![T; N]` gives a [`Buffer`] of `N` elements in the block's shared memory.
 ///
 /// Each use of the macro in the source is one array, of which every block has its own copy. It starts
@@ -71,9 +68,9 @@ impl<T: Pod, const N: usize> Shared<T, N> {
         // SAFETY: only buffers touch the array. On a GPU the pipeline marks it as initialised from
         // outside, so that it holds arbitrary bits and not undefined ones.
         let buffer = |array: *mut [T; N]| unsafe { Buffer::from_raw_parts(array.cast(), N) };
-        let spoil = |copy| {
+        let spoil = |copy, byte| {
             let mut junk = T::zeroed();
-            bytemuck::bytes_of_mut(&mut junk).fill(JUNK);
+            bytemuck::bytes_of_mut(&mut junk).fill(byte);
             (0..N).for_each(|index| buffer(copy).write(index, junk));
         };
         buffer(Active::shared_array(self.0.get().cast(), spoil))

@@ -64,7 +64,7 @@
 use bytemuck::NoUninit;
 
 use crate::algorithm::{matching, wave};
-use crate::backend::{Active, Backend};
+use crate::backend::{Active, Backend, Barrier};
 use crate::mask::LaneMask;
 use crate::op::Operator;
 use crate::types::lanes::{Callers, Direction};
@@ -130,6 +130,7 @@ pub fn is_first_lane(mask: LaneMask) -> bool {
 #[track_caller]
 pub unsafe fn sync(mask: LaneMask) {
     Active::note_caller();
+    Active::note_barrier(Barrier::Lanes);
     // SAFETY: the caller owes the same.
     unsafe { Active::sync_lanes(mask.bits()) }
 }

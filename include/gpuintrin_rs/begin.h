@@ -36,12 +36,16 @@
 #define __GPU_Y_DIM 1
 #define __GPU_Z_DIM 2
 
+#ifdef __GPU_RS_ON_CPU
+#include "cpu_memory.h"
+#else
 // The same in a host pass, so that both passes mangle a C++ name alike.
 #define __gpu_generic __attribute__((__address_space__(0)))
 #define __gpu_global __attribute__((__address_space__(1)))
 #define __gpu_local __attribute__((__address_space__(3)))
 #define __gpu_constant __attribute__((__address_space__(4)))
 #define __gpu_private __attribute__((__address_space__(5)))
+#endif
 
 // The host has no kernels, and its symbols have no suffix. After an error this prevents others.
 #ifndef __GPU_RS_FAMILY

@@ -17,6 +17,18 @@
 #elif defined(__HIP__)
 #define __GPU_NUM_LANES 64
 
+// On the CPU each launch chooses, unless the build has.
+#elif defined(__GPU_RS_ON_CPU)
+#ifdef GPUINTRIN_CPU_WAVE_SIZE
+#if GPUINTRIN_CPU_WAVE_SIZE == 32
+#define __GPU_NUM_LANES 32
+#elif GPUINTRIN_CPU_WAVE_SIZE == 64
+#define __GPU_NUM_LANES 64
+#else
+#error "GPUINTRIN_CPU_WAVE_SIZE must be 32 or 64"
+#endif
+#endif
+
 // OpenMP's host runs the code, with one lane.
 #else
 #define __GPU_NUM_LANES 1

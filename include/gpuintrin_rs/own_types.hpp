@@ -4,7 +4,10 @@
 namespace gpuintrin {
 // C's operator, whose context is C++'s. A call of that would put the values on the stack.
 template <class _Tp, class _Op>
-__attribute__((__flatten__)) __GPU_RS_INLINE void __combine(void *__lower, const void *__upper, void *__context) {
+#ifndef __GPU_RS_ON_CPU
+__attribute__((__flatten__)) __GPU_RS_INLINE
+#endif
+void __combine(void *__lower, const void *__upper, void *__context) {
   static_assert(__is_plain<_Tp>::__value, "only a trivially copyable type can change lanes");
   // C's copies may be aligned less strictly.
   alignas(_Tp) char __operands[2][sizeof(_Tp)];

@@ -31,9 +31,12 @@
 #include "family.h"
 
 #elif __is_target_arch(nvptx) || __is_target_arch(spirv64) || __is_target_arch(spirv32) ||         \
-    !(defined(__HIP__) || defined(__CUDA__) || defined(_OPENMP))
+    !(defined(__HIP__) || defined(__CUDA__) || defined(_OPENMP) || defined(GPUINTRIN_RS_CPU))
 // Without this, a forgotten --target would quietly give the host's single lane.
-#error "gpuintrin-rs needs --target=amdgcn-amd-amdhsa or --target=nvptx64-nvidia-cuda, or HIP, CUDA or -fopenmp for one of those GPUs"
+#error "gpuintrin-rs needs --target=amdgcn-amd-amdhsa or --target=nvptx64-nvidia-cuda, or HIP, CUDA or -fopenmp for one of those GPUs, or the flags of gpuintrin-rs-cpu"
+
+#elif defined(GPUINTRIN_RS_CPU) && !defined(__HIP__) && !defined(__CUDA__)
+#define __GPU_RS_ON_CPU
 #endif
 
 // Clang 19 takes a C or C++ function for one that involves no other lane, and moves its calls into

@@ -12,6 +12,26 @@ use crate::types::{Dim3, Element, Kind, Pattern, Route, Scope};
 /// Shuffles by a distance are cheapest within this many lanes.
 pub(crate) const ROW: u32 = 16;
 
+/// A barrier that a kernel asks for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Barrier {
+    Lanes,
+    /// Of the block, for its shared memory.
+    Shared,
+    Block,
+    /// Of the block, with a count.
+    Vote,
+}
+
+/// What a kernel does with an element of a buffer.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Use {
+    Read,
+    Write,
+    /// It takes it as an atomic.
+    Atomic,
+}
+
 /// A kind of device: the primitives that it must have, and the places where it may do better than
 /// the plain way. It calls no algorithm.
 ///
@@ -363,9 +383,16 @@ pub(crate) trait Backend {
     #[inline(always)]
     fn note_tiles(_width: u32) {}
 
-    /// The caller's source line reads memory, and may be waiting for another thread's write.
+    /// The next barrier is the kernel's own. Those within an algorithm promise it no order.
     #[inline(always)]
-    fn note_read() {}
+    fn note_barrier(_: Barrier) {}
+
+    /// The caller's source line is about to use `element`.
+    ///
+    /// # Safety
+    /// That is an element of a buffer.
+    #[inline(always)]
+    unsafe fn note_use<T>(_element: *const T, _: Use) {}
 
     /// [`Self::running`], among the lanes that go on to make a `Call`. One source line of a generic
     /// function can be several different calls.
@@ -374,9 +401,9 @@ pub(crate) trait Backend {
         Self::running()
     }
 
-    /// This block's copy of a `static` in shared memory. If that is made now, `spoil` fills it.
+    /// This block's copy of a `static` in shared memory. If that is made now, `spoil` fills it with a byte.
     #[inline(always)]
-    fn shared_array<T>(original: *mut T, _spoil: impl FnOnce(*mut T)) -> *mut T {
+    fn shared_array<T>(original: *mut T, _spoil: impl FnOnce(*mut T, u8)) -> *mut T {
         original
     }
 }

@@ -22,7 +22,7 @@ macro_rules! intrinsics {
 mod interface;
 mod scratch;
 
-pub(crate) use interface::{Backend, ROW};
+pub(crate) use interface::{Backend, Barrier, ROW, Use};
 pub(crate) use scratch::{MAX_THREADS, MAX_VALUE, Room, Scratch};
 
 #[cfg(target_arch = "amdgpu")]

@@ -20,8 +20,8 @@ type LoadResult<T> = Result<T, Box<dyn std::error::Error>>;
 
 const ABI_VERSION_V5: u8 = 3;
 const NT_AMDGPU_METADATA: u32 = 32;
-const R_AMDGPU_ABS64: u32 = 3;
-const R_AMDGPU_RELATIVE64: u32 = 13;
+const R_AMDGPU_ABS64: elf::RelocationType = elf::RelocationType(3);
+const R_AMDGPU_RELATIVE64: elf::RelocationType = elf::RelocationType(13);
 
 /// A linked AMDHSA code object with its disassembly.
 pub struct CodeObject {
@@ -57,7 +57,7 @@ impl CodeObject {
         {
             return Err("not a linked AMDHSA code object of version 5 or later".into());
         }
-        let flags = header.e_flags(LittleEndian);
+        let flags = header.e_flags(LittleEndian).0;
         let gpu = Gpu::from_elf_flags(flags)
             .ok_or_else(|| format!("unsupported GPU (ELF flags {flags:#x})"))?;
         let mut segments = load_segments(&file)?;
@@ -108,7 +108,7 @@ fn load_segments(file: &Elf) -> LoadResult<Vec<Segment>> {
             bytes.resize(header.p_memsz(LittleEndian) as usize, 0);
             Ok(Segment {
                 address: IMAGE_BASE + header.p_vaddr(LittleEndian),
-                writable: header.p_flags(LittleEndian) & elf::PF_W != 0,
+                writable: header.p_flags(LittleEndian) & elf::PF_W == elf::PF_W,
                 bytes,
             })
         })
@@ -160,7 +160,7 @@ fn read_metadata(file: &Elf) -> LoadResult<Vec<Metadata>> {
             .flatten()
         {
             let note = note?;
-            if note.name() == b"AMDGPU" && note.n_type(LittleEndian) == NT_AMDGPU_METADATA {
+            if note.name() == b"AMDGPU" && note.n_type(LittleEndian).0 == NT_AMDGPU_METADATA {
                 kernels.extend(Metadata::parse_note(note.desc()).ok_or("malformed metadata")?);
             }
         }

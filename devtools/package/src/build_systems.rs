@@ -3,7 +3,7 @@
 //! Both find the prefix from their own place, so the tree can be moved.
 
 use crate::VERSION;
-use crate::contents::{HOST_LIBRARY, bitcode_path};
+use crate::contents::bitcode_path;
 use crate::flags::{INCLUDE, USAGES, Usage};
 use crate::tree::Tree;
 
@@ -54,30 +54,35 @@ impl Usage {
             ),
             None => (self.compile(oldest), self.bitcode_flags("${prefix}", "=")),
         };
-        let mut libs = self.link(oldest);
-        if self.host_library {
-            libs.extend(["-L${prefix}/lib", "-lgpuintrin_rs"].map(String::from));
-        }
+        let mut libs = Vec::from_iter(self.library.map(|it| format!("-L${{prefix}}/lib -l{it}")));
+        libs.extend(self.link(oldest));
+        libs.extend(self.response_file.map(|it| format!("@${{prefix}}/{it}")));
+        let include = [INCLUDE].into_iter().chain(self.include);
+        let include = String::from_iter(include.map(|it| format!("-I${{prefix}}/{it} ")));
         let (compile, libs) = (compile.join(" "), libs.join(" "));
         format!(
             "prefix=${{pcfiledir}}/../..\n\n\
              Name: gpuintrin-rs-{name}\n\
              Description: Portable GPU intrinsics for {purpose}\n\
              Version: {VERSION}\n\
-             Cflags: -I${{prefix}}/{INCLUDE} {compile} {bitcode}\n\
+             Cflags: {include}{compile} {bitcode}\n\
              Libs: {libs}\n"
         )
     }
 
     fn cmake(&self, oldest: u32) -> String {
         let bitcode: Vec<&str> = self.bitcode.iter().copied().map(bitcode_path).collect();
-        let library = if self.host_library { HOST_LIBRARY } else { "" };
         let arguments = [
             ("BITCODE", bitcode.join(" ")),
             ("FORWARD", self.forward.into()),
             ("COMPILE", self.compile(oldest).join(" ")),
             ("LINK", self.link(oldest).join(" ")),
-            ("LIBRARY", library.into()),
+            ("LIBRARY", self.library_path().unwrap_or_default()),
+            ("INCLUDE", self.include.unwrap_or_default().into()),
+            (
+                "RESPONSE_FILE",
+                self.response_file.unwrap_or_default().into(),
+            ),
         ];
         let arguments: String = (arguments.iter())
             .filter(|(_, values)| !values.is_empty())

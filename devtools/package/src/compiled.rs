@@ -10,14 +10,16 @@ use cargo_gpuintrin::toolchain::Clang;
 use gpuintrin_targets::Vendor;
 
 use crate::tree::read;
-use crate::{Checkout, bitcode, fingerprint, host};
+use crate::{Checkout, bitcode, cpu, fingerprint, host};
 
 /// Enough to go back and forth between branches.
 const BUILDS_KEPT: usize = 4;
 
-const HOST_LIBRARY: &str = "host.a";
+pub const HOST_LIBRARY: &str = "host.a";
+pub const CPU_LIBRARY: &str = "cpu.a";
+pub const CPU_WRAPS: &str = "cpu.rsp";
 
-/// A folder with each vendor's portable IR, the bitcode made of it so far, and the host library.
+/// A folder with each vendor's portable IR, the bitcode made of it so far, and the host's libraries.
 pub struct Compiled(PathBuf);
 
 impl Compiled {
@@ -54,8 +56,8 @@ impl Compiled {
         read(&path)
     }
 
-    pub fn host_library(&self) -> Result<Vec<u8>> {
-        read(&self.0.join(HOST_LIBRARY))
+    pub fn file(&self, name: &str) -> Result<Vec<u8>> {
+        read(&self.0.join(name))
     }
 }
 
@@ -66,7 +68,9 @@ fn ir_path(folder: &Path, vendor: Vendor) -> PathBuf {
 fn build(Checkout { root, target, .. }: &Checkout, folder: &Path) -> Result<()> {
     fs::create_dir(folder)?;
     with_progress("Compiling", "gpuintrin-rs for the host", || {
-        host::write_library(root, target, &folder.join(HOST_LIBRARY))
+        host::write_library(root, target, &folder.join(HOST_LIBRARY))?;
+        let wraps = cpu::write_library(root, target, &folder.join(CPU_LIBRARY))?;
+        anyhow::Ok(fs::write(folder.join(CPU_WRAPS), wraps)?)
     })?;
     for vendor in Vendor::ALL {
         let families = vendor.families().map(|family| family.name);

@@ -6,11 +6,11 @@ use anyhow::Result;
 use cargo_gpuintrin::toolchain::{Clang, OLDEST_CLANG};
 use gpuintrin_targets::Vendor;
 
-use crate::compiled::Compiled;
+use crate::compiled::{CPU_LIBRARY, CPU_WRAPS, Compiled, HOST_LIBRARY};
+use crate::flags::{CPU, OPENMP};
 use crate::tree::{Tree, files_at, read};
 use crate::{Checkout, build_systems, producer};
 
-pub const HOST_LIBRARY: &str = "lib/libgpuintrin_rs.a";
 const OLDEST_CLANG_HEADER: &str = "include/gpuintrin_rs/oldest_clang.h";
 
 pub fn bitcode_path(vendor: Vendor) -> &'static str {
@@ -29,7 +29,13 @@ pub fn of(checkout: &Checkout, clang: &Clang) -> Result<Tree> {
         producer::name_oldest_clang(&mut bitcode, clang.major);
         tree.add(bitcode_path(vendor), bitcode);
     }
-    tree.add(HOST_LIBRARY, compiled.host_library()?);
+    for (path, name) in [
+        (OPENMP.library_path(), HOST_LIBRARY),
+        (CPU.library_path(), CPU_LIBRARY),
+        (CPU.response_file.map(String::from), CPU_WRAPS),
+    ] {
+        tree.add(path.expect("that usage has one"), compiled.file(name)?);
+    }
     for header in files_at(&root.join("include"))? {
         tree.add(header.strip_prefix(root)?, read(&header)?);
     }

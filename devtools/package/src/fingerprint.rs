@@ -12,9 +12,10 @@ use gpuintrin_targets::Vendor;
 use crate::tree::{files_at, read};
 
 /// The code that does the compiling, as it was when this program was built.
-const RECIPE: [&str; 11] = [
+const RECIPE: [&str; 12] = [
     include_str!("bitcode.rs"),
     include_str!("compiled.rs"),
+    include_str!("cpu.rs"),
     include_str!("host.rs"),
     include_str!("oldest_clang.rs"),
     include_str!("../../../tools/cargo-gpuintrin/src/gpu.rs"),
@@ -62,14 +63,14 @@ pub fn of_program(path: &Path) -> Result<u64> {
     Ok(hasher.finish())
 }
 
-/// The exports' crate, and all that building it takes.
+/// The CPU launch's crate, which holds the exports too, and all that building it takes.
 fn library_packages(root: &Path) -> Result<Vec<Package>> {
     let platforms = Vendor::ALL
         .map(Vendor::triple)
         .into_iter()
         .chain(["host-tuple"]);
     let metadata = MetadataCommand::new()
-        .current_dir(root.join("ffi"))
+        .current_dir(root.join("ffi/cpu"))
         .other_options(Vec::from_iter(
             platforms.map(|it| format!("--filter-platform={it}")),
         ))
@@ -92,16 +93,17 @@ fn library_packages(root: &Path) -> Result<Vec<Package>> {
 
 #[test]
 fn follows_what_goes_into_the_library_and_nothing_else() -> Result<()> {
-    const LIBRARY: &str = "workspace.members = ['ffi']
+    const LIBRARY: &str = "workspace.members = ['ffi/cpu']
         build-dependencies.table.path = 'table'
         dependencies.needed = '0'";
-    const FFI: &str = "dependencies.library.path = '..'\ndev-dependencies.tool.path = '../tool'";
+    const FFI: &str =
+        "dependencies.library.path = '../..'\ndev-dependencies.tool.path = '../../tool'";
     const REGISTRY: &str =
         "source = { crates-io.replace-with = 'own', own.directory = 'registry' }";
     // Each call makes a checkout in another folder.
     let with = |path: &str, content: &str| {
         let mut tree = crate::tree::Tree::default();
-        let folders = ["", "ffi/", "table/", "tool/", "registry/needed/"];
+        let folders = ["", "ffi/cpu/", "table/", "tool/", "registry/needed/"];
         let names = ["library", "ffi", "table", "tool", "needed"];
         for ((folder, name), rest) in folders.iter().zip(names).zip([LIBRARY, FFI, "", "", ""]) {
             let manifest = format!("package.name = '{name}'\n{rest}");
@@ -119,7 +121,12 @@ fn follows_what_goes_into_the_library_and_nothing_else() -> Result<()> {
     assert_eq!(with("tool/src/lib.rs", "edited")?, plain);
     let newer = "package = { name = 'needed', version = '0.0.1' }";
     assert_ne!(with("registry/needed/Cargo.toml", newer)?, plain);
-    for path in ["src/shim.c", "ffi/src/lib.rs", "build.rs", "table/src/a.rs"] {
+    for path in [
+        "src/shim.c",
+        "ffi/cpu/src/lib.rs",
+        "build.rs",
+        "table/src/a.rs",
+    ] {
         assert_ne!(with(path, "edited")?, plain, "{path}");
     }
     Ok(())

@@ -53,7 +53,12 @@ pub(crate) struct Usage {
     pub config: Option<&'static str>,
     pub compile: &'static [&'static str],
     link: &'static [&'static str],
-    pub host_library: bool,
+    /// The static library, as `-l` names it.
+    pub library: Option<&'static str>,
+    /// A folder of headers beside [`INCLUDE`].
+    pub include: Option<&'static str>,
+    /// A file of more arguments for the link.
+    pub response_file: Option<&'static str>,
     remedies: &'static [Remedy],
     /// Whether lld always links. Under `-flto` it generates the code, and needs LLVM's options too.
     links_with_lld: bool,
@@ -67,7 +72,9 @@ const AMDGCN: Usage = Usage {
     config: None,
     compile: &[AMD_TRIPLE, BARE[0], BARE[1]],
     link: &[AMD_TRIPLE, "-nostdlib"],
-    host_library: false,
+    library: None,
+    include: None,
+    response_file: None,
     remedies: &[CONVERGENT_CALLS, SCALARS_IN_LOOPS],
     links_with_lld: true,
 };
@@ -81,7 +88,9 @@ const NVPTX64: Usage = Usage {
     config: None,
     compile: &[NO_LINKER_WARNINGS],
     link: &[],
-    host_library: false,
+    library: None,
+    include: None,
+    response_file: None,
     remedies: &[CONVERGENT_CALLS],
     links_with_lld: false,
 };
@@ -94,7 +103,7 @@ const HIP: Usage = Usage {
     ..NVPTX64
 };
 
-const OPENMP: Usage = Usage {
+pub(crate) const OPENMP: Usage = Usage {
     name: "openmp",
     purpose: "OpenMP offload, with its host fallback",
     bitcode: &[Vendor::Amd, Vendor::Nvidia],
@@ -104,12 +113,37 @@ const OPENMP: Usage = Usage {
     config: Some("lib/gpuintrin-rs/openmp.cfg"),
     compile: &["-fopenmp", NO_LINKER_WARNINGS],
     link: &["-fopenmp"],
-    host_library: true,
+    library: Some("gpuintrin_rs"),
     remedies: &[SCALARS_IN_LOOPS],
-    links_with_lld: false,
+    ..NVPTX64
 };
 
-pub(crate) const USAGES: [Usage; 4] = [AMDGCN, NVPTX64, HIP, OPENMP];
+pub(crate) const CPU: Usage = Usage {
+    name: "cpu",
+    purpose: "running and checking kernels on the CPU",
+    bitcode: &[],
+    compile: &[
+        "-DGPUINTRIN_RS_CPU",
+        "-g",
+        // The launch tells calls apart by their return addresses, so none may be copied, merged or
+        // made a jump.
+        "-fconvergent-functions",
+        "-fno-optimize-sibling-calls",
+        "-mllvm=-enable-tail-merge=false",
+        "-mllvm=-disable-tail-duplicate",
+        "-mllvm=-tail-dup-placement=false",
+        // Otherwise `x += 1` would not show that it reads unwritten memory.
+        "-mllvm=-tsan-instrument-read-before-write",
+    ],
+    link: &["-pthread", "-ldl", "-lm"],
+    library: Some("gpuintrin_rs_cpu"),
+    include: Some("include/gpuintrin_rs/cpu/vendor"),
+    response_file: Some("lib/gpuintrin-rs/cpu.rsp"),
+    remedies: &[],
+    ..NVPTX64
+};
+
+pub(crate) const USAGES: [Usage; 5] = [AMDGCN, NVPTX64, HIP, OPENMP, CPU];
 
 /// Compiles C, C++ or OpenCL C for `target`, with nothing of this library.
 pub fn for_target(target: Target) -> Vec<String> {
@@ -145,6 +179,10 @@ pub fn for_library(prefix: &Path, vendor: Vendor) -> Vec<OsString> {
 }
 
 impl Usage {
+    pub fn library_path(&self) -> Option<String> {
+        self.library.map(|name| format!("lib/lib{name}.a"))
+    }
+
     /// The remedies for clang `oldest` and later ones.
     pub fn remedies(&self, oldest: u32) -> impl Iterator<Item = &'static str> {
         let needed = self.remedies.iter().filter(move |it| it.clang >= oldest);

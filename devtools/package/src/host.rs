@@ -20,18 +20,33 @@ const RUSTC_FLAGS: [&str; 4] = [
 
 const OBJECT: &str = "gpuintrin_rs.o";
 
-/// Builds the checkout at `root`, and writes the archive to the absolute path `output`.
-pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<()> {
+/// Cargo's `subcommand`, for a package that goes into a C program.
+pub fn cargo_for(
+    subcommand: &str,
+    package: &str,
+    root: &Path,
+    target_dir: &Path,
+) -> Result<Command> {
+    // Panics name their source files, which must not show where the library was built.
+    let home = home::cargo_home()?;
+    let hide = [root, &home].map(|path| format!("--remap-path-prefix={}=", path.display()));
+    let flags = [RUSTC_FLAGS.join("\x1f"), hide.join("\x1f")].join("\x1f");
     let mut cargo = cargo();
     cargo
-        .args(["build", "--quiet", "--release", "--package=gpuintrin-ffi"])
+        .args([subcommand, "--quiet", "--release", "--package", package])
         .arg("--manifest-path")
         .arg(root.join("Cargo.toml"))
         .arg("--target-dir")
         .arg(target_dir.join("gpuintrin/host"))
-        .env("CARGO_ENCODED_RUSTFLAGS", RUSTC_FLAGS.join("\x1f"))
+        .env("CARGO_ENCODED_RUSTFLAGS", flags)
         .env("CARGO_PROFILE_RELEASE_LTO", "off")
         .env("CARGO_INCREMENTAL", "0");
+    Ok(cargo)
+}
+
+/// Builds the checkout at `root`, and writes the archive to the absolute path `output`.
+pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<()> {
+    let mut cargo = cargo_for("build", "gpuintrin-ffi", root, target_dir)?;
     let rlibs = built_rlibs(&mut cargo)?;
     let rlib = (rlibs.iter())
         .find(|rlib| rlib.ends_with("libgpuintrin_ffi.rlib"))

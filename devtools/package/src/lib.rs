@@ -4,6 +4,7 @@ mod bitcode;
 mod build_systems;
 mod compiled;
 mod contents;
+mod cpu;
 mod fingerprint;
 pub mod flags;
 mod host;

@@ -1,11 +1,12 @@
 //! What a failed launch reports.
 
 use core::fmt;
-use core::panic::Location;
 use std::boxed::Box;
 use std::string::String;
+use std::{format, vec};
 
 use super::launch::{Launch, position};
+use super::site::{Line, Site};
 use crate::types::Dim3;
 
 /// Why a launch ended early. `Debug` prints the same sentence as `Display`, so `unwrap` reads well.
@@ -36,6 +37,10 @@ pub enum ErrorKind {
     BrokenTile,
     /// The block's size is not the one that the kernel [assumed](crate::grid::assume_block_size).
     WrongBlockSize,
+    /// Nothing orders two threads' accesses to an element, and one is a write. See [`Launch::check_races`].
+    Race,
+    /// A thread read shared memory that nobody had written. See [`Launch::check_races`].
+    Unwritten,
 }
 
 /// The thread and the source line that an [`Error`] is about.
@@ -56,41 +61,66 @@ pub struct Place {
     pub line: u32,
 }
 
-/// An [`Error`] within one block.
+/// An [`Error`] within one block. Its lines are looked up later, on a stack that has room for that.
 pub(super) struct Mistake {
     pub(super) kind: ErrorKind,
     /// The flat thread id.
     pub(super) thread: u32,
-    file: String,
-    line: u32,
+    site: Site,
+    /// Where it is, if that is no call of this crate.
+    pub(super) line: Option<Line>,
     message: String,
+    /// The other thread of a race, by its number in the grid, and what that does.
+    pub(super) rival: Option<(u32, Site, &'static str)>,
 }
 
 impl Mistake {
-    pub(super) fn new(kind: ErrorKind, thread: u32, site: &Location, message: String) -> Self {
+    pub(super) fn new(kind: ErrorKind, thread: u32, site: Site, message: String) -> Self {
         Self {
             kind,
             thread,
-            file: site.file().into(),
-            line: site.line(),
+            site,
+            line: None,
             message,
+            rival: None,
         }
     }
 
     /// Places the mistake in the block with this flat number.
     pub(super) fn in_block(self, block: u64, launch: &Launch) -> Error {
-        let place = Place {
-            block: position(block, launch.num_blocks),
-            thread: position(self.thread.into(), launch.num_threads),
-            wave: self.thread / launch.wave_size,
-            lane: self.thread % launch.wave_size,
-            file: self.file,
-            line: self.line,
-        };
+        let mut lines = self
+            .line
+            .map_or_else(|| self.site.lines(), |line| vec![line]);
+        let place = Place::new(lines.remove(0), block, self.thread, launch);
+        let mut message = self.message;
+        for caller in lines {
+            message += &format!("\n    called from {caller}");
+        }
+        if let Some((number, site, verb)) = self.rival {
+            let (count, line) = (launch.threads_in_block(), site.lines().remove(0));
+            let place = Place::new(line, (number / count).into(), number % count, launch);
+            message += &format!("\n{place}: {verb} it");
+        }
+        if launch.seed != 0 {
+            message += &format!("\nthe threads ran in the order of seed {}", launch.seed);
+        }
         Error {
             kind: self.kind,
             place: Some(Box::new(place)),
-            message: self.message,
+            message,
+        }
+    }
+}
+
+impl Place {
+    fn new(line: Line, block: u64, thread: u32, launch: &Launch) -> Self {
+        Self {
+            block: position(block, launch.num_blocks),
+            thread: position(thread.into(), launch.num_threads),
+            wave: thread / launch.wave_size,
+            lane: thread % launch.wave_size,
+            file: line.file,
+            line: line.number,
         }
     }
 }

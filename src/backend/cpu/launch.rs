@@ -1,10 +1,12 @@
 //! The shape of a launch, and its limits.
 
+use core::panic::Location;
 use core::time::Duration;
 use std::format;
 
 use super::error::Error;
 use super::scheduler;
+use super::site::Site;
 use crate::backend::scratch::MAX_THREADS;
 use crate::types::Dim3;
 
@@ -20,6 +22,8 @@ pub struct Launch {
     pub(super) wave_size: u32,
     pub(super) time_limit: Duration,
     pub(super) stack_size: usize,
+    pub(super) seed: u64,
+    pub(super) checks_races: bool,
 }
 
 impl Launch {
@@ -33,6 +37,8 @@ impl Launch {
             wave_size: 32,
             time_limit: Duration::from_secs(10),
             stack_size: 512 << 10,
+            seed: 0,
+            checks_races: false,
         }
     }
 
@@ -55,6 +61,33 @@ impl Launch {
         Self { stack_size, ..self }
     }
 
+    /// Shuffles the order in which blocks, waves and lanes run, in the same way on every run with this
+    /// `seed`. An error prints it. The default is 0, with which they run in ascending order.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Also reports [races](crate::cpu#races) on any [`Buffer`](crate::Buffer), reads of shared memory
+    /// that nobody wrote, and a function with a barrier or a wave operation that threads call from
+    /// different places.
+    ///
+    /// ```
+    /// use gpuintrin::Buffer;
+    /// use gpuintrin::cpu::{ErrorKind, Launch};
+    ///
+    /// let mut counts = [0];
+    /// let count = Buffer::new(&mut counts);
+    /// let outcome = Launch::new(4, 256).check_races().run(|| count.write(0, count.read(0) + 1));
+    /// assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Race);
+    /// ```
+    pub fn check_races(self) -> Self {
+        let checks_races = true;
+        Self {
+            checks_races,
+            ..self
+        }
+    }
+
     /// Calls `kernel` once for each thread, and returns when all have ended.
     ///
     /// # Errors
@@ -64,22 +97,19 @@ impl Launch {
     #[track_caller]
     pub fn run(self, kernel: impl Fn()) -> Result<(), Error> {
         self.check_limits()?;
-        scheduler::run(self, &kernel, core::panic::Location::caller())
+        scheduler::run(self, None, &kernel, Site::in_rust(Location::caller()))
     }
 
     /// [`Self::run`] in waves of any size that a back end may have.
     #[cfg(test)]
     #[track_caller]
     pub(crate) fn run_in_waves_of(self, lanes: u32, kernel: impl Fn()) -> Result<(), Error> {
-        scheduler::run(
-            self.wave_size(lanes),
-            &kernel,
-            core::panic::Location::caller(),
-        )
+        let site = Site::in_rust(Location::caller());
+        scheduler::run(self.wave_size(lanes), None, &kernel, site)
     }
 
     /// Accepts the shapes that every supported GPU does.
-    fn check_limits(&self) -> Result<(), Error> {
+    pub(super) fn check_limits(&self) -> Result<(), Error> {
         let refuse = |reason| Err(Error::refused(reason));
         if !matches!(self.wave_size, 32 | 64) {
             return refuse(format!("a wave has 32 or 64 lanes, not {}", self.wave_size));
@@ -105,11 +135,26 @@ impl Launch {
             }
         }
         match self.threads_in_block() {
+            ..=MAX_THREADS if self.checks_races && self.threads_in_grid().is_none() => {
+                refuse("races are checked in a grid of fewer than 2^32 threads".into())
+            }
             ..=MAX_THREADS => Ok(()),
             threads => refuse(format!(
                 "a block has at most {MAX_THREADS} threads, not {threads}"
             )),
         }
+    }
+
+    pub(super) fn blocks_in_grid(&self) -> u64 {
+        <[u32; 3]>::from(self.num_blocks)
+            .map(u64::from)
+            .iter()
+            .product()
+    }
+
+    pub(super) fn threads_in_grid(&self) -> Option<u32> {
+        let blocks = u32::try_from(self.blocks_in_grid()).ok()?;
+        blocks.checked_mul(self.threads_in_block())
     }
 
     pub(super) fn threads_in_block(&self) -> u32 {

@@ -1,9 +1,14 @@
 //! The CPU with the feature `cpu`: a thread of a launch inside one, and the host outside.
 
+mod access;
 mod error;
+pub mod foreign;
 mod launch;
+mod order;
+mod race;
 mod scheduler;
 mod shared;
+mod site;
 mod thread;
 mod tile;
 mod watchdog;
@@ -14,9 +19,10 @@ use std::format;
 
 pub use self::error::{Error, ErrorKind, Place};
 pub use self::launch::Launch;
+use self::race::Atomicity;
 use self::thread::{Thread, with_current};
 use super::host::Host;
-use super::interface::Backend;
+use super::interface::{Backend, Barrier, Use};
 use super::scratch::{Room, Scratch};
 use crate::types::{Dim3, Element, Scope, lanes};
 
@@ -68,11 +74,20 @@ impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
 
     always_inline! {
         fn running() -> u64 { Self::running_for::<()>() }
-        fn fence(scope: Scope) { Host::fence(scope) }
         fn trap() -> ! { Host::trap() }
         fn has_assumed_size() -> bool { Self::num_lanes() == 32 }
         fn clock() -> u64 { Host::clock() }
         fn steady_clock() -> u64 { Host::steady_clock() }
+    }
+
+    #[inline]
+    fn fence(scope: Scope) {
+        let among = match scope {
+            Scope::Block => Atomicity::Block,
+            Scope::Device | Scope::System => Atomicity::Device,
+        };
+        foreign::fence(among, true, true);
+        Host::fence(scope);
     }
 
     #[inline]
@@ -116,15 +131,21 @@ impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
     #[inline]
     #[track_caller]
     fn note_caller() {
-        let site = Location::caller();
-        with_current(|thread| thread.site.set(site));
+        let location = Location::caller();
+        with_current(|thread| thread.note_call(location));
+    }
+
+    #[inline]
+    fn note_barrier(barrier: Barrier) {
+        with_current(|thread| thread.next_barrier.set(Some(barrier)));
     }
 
     #[inline]
     #[track_caller]
-    fn note_read() {
-        let site = Location::caller();
-        with_current(|thread| thread.note_read(site));
+    unsafe fn note_use<T>(element: *const T, purpose: Use) {
+        let (element, location) = ((element.cast(), size_of::<T>()), Location::caller());
+        // SAFETY: the caller owes the same.
+        with_current(|thread| unsafe { thread.use_element(element, purpose, location) });
     }
 
     #[inline]
@@ -140,7 +161,7 @@ impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
 
     #[inline]
     #[track_caller]
-    fn shared_array<T>(original: *mut T, spoil: impl FnOnce(*mut T)) -> *mut T {
+    fn shared_array<T>(original: *mut T, spoil: impl FnOnce(*mut T, u8)) -> *mut T {
         shared::copy_for_this_block(original, spoil).unwrap_or(original)
     }
 }

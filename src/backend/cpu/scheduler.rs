@@ -1,6 +1,8 @@
 //! Running the threads of each block in turn.
 
+use core::cell::RefCell;
 use core::mem;
+use core::ops::Range;
 use core::panic::AssertUnwindSafe;
 use std::panic::catch_unwind;
 use std::vec::Vec;
@@ -10,10 +12,16 @@ use corosensei::stack::{DefaultStack, Stack};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
 use super::error::{Error, ErrorKind, Mistake};
-use super::launch::Launch;
-use super::thread::{self, Block, Group, Hidden, Site, Thread, Wait};
+use super::foreign::{Foreign, Turn};
+use super::launch::{Launch, position};
+use super::order::Order;
+use super::race::Races;
+use super::shared::Arrays;
+use super::site::Site;
+use super::thread::{self, Block, Grid, Group, Hidden, Thread, Wait};
 use super::watchdog::Watchdog;
 use super::wave::{Lane, State, Wave};
+use crate::backend::Barrier;
 
 /// A wave runs this many calls ahead of the next, which exposes a missing barrier, and no more, in
 /// case it is waiting for that one.
@@ -21,66 +29,120 @@ const CALLS_IN_A_TURN: u32 = 256;
 
 const CAN_UNWIND: bool = cfg!(panic = "unwind");
 
-pub(super) fn run(launch: Launch, kernel: &dyn Fn(), site: Site) -> Result<(), Error> {
+pub(super) fn run(
+    launch: Launch,
+    foreign: Option<&dyn Foreign>,
+    kernel: &dyn Fn(),
+    site: Site,
+) -> Result<(), Error> {
     let _enclosing_thread = Hidden::new();
     thread::watch_panics();
+    let checked_threads = launch.threads_in_grid().filter(|_| launch.checks_races);
+    let grid = Grid {
+        launch,
+        site,
+        kernel,
+        foreign,
+        races: checked_threads.map(|count| RefCell::new(Races::new(count))),
+    };
+    if let Some(foreign) = foreign {
+        let outcome = Arrays::default().check_room(foreign.shared_bytes(), launch.wave_size);
+        outcome.map_err(Error::refused)?;
+    }
     let stacks = (0..launch.threads_in_block()).map(|_| DefaultStack::new(launch.stack_size));
     let mut stacks = stacks
         .collect::<Result<Vec<_>, _>>()
         .map_err(|error| Error::refused(format!("cannot allocate the stacks: {error}")))?;
-    let blocks = <[u32; 3]>::from(launch.num_blocks).map(u64::from);
-    let outcome = Watchdog::guard(launch, site, |watchdog| {
-        (0..blocks.into_iter().product()).try_for_each(|number| {
-            watchdog.start_block(number);
-            let block = Block::new(launch, number);
-            let mut scheduler = Scheduler::new(&block, &mut stacks, kernel, site, watchdog);
-            let outcome = scheduler.run(launch.wave_size as usize);
-            outcome.map_err(|mistake| scheduler.give_up(mistake.in_block(number, &launch)))
-        })
+    let mut order = Order::new(launch.seed);
+    let outcome = Watchdog::guard(launch, |watchdog| {
+        order
+            .blocks(launch.blocks_in_grid())
+            .try_for_each(|number| {
+                watchdog.start_block(number);
+                run_block(&grid, number, &mut stacks, &mut order, watchdog)
+            })
     });
-    if outcome.is_err() && !CAN_UNWIND {
+    if outcome.is_err() && !CAN_UNWIND && foreign.is_none() {
         // Other code may still point into the frames of the threads that were under way.
         mem::forget(stacks);
     }
     outcome
 }
 
+fn run_block(
+    grid: &Grid,
+    number: u64,
+    stacks: &mut [DefaultStack],
+    order: &mut Order,
+    watchdog: &Watchdog,
+) -> Result<(), Error> {
+    if let Some(races) = &grid.races {
+        let (first, count) = (number as u32 * stacks.len() as u32, stacks.len() as u32);
+        races.borrow_mut().start_block(first..first + count);
+    }
+    grid.foreign.inspect(|foreign| foreign.start_block());
+    let block = Block::new(grid, number);
+    let mut scheduler = Scheduler::new(&block, stacks, order, watchdog);
+    let outcome = scheduler.run();
+    outcome.map_err(|mistake| scheduler.give_up(mistake.in_block(number, &grid.launch)))?;
+    let Some(foreign) = grid.foreign else {
+        return Ok(());
+    };
+    // Only now is it known which of the program's arrays this kernel uses.
+    let lanes = grid.launch.wave_size;
+    let has_room = || {
+        block
+            .shared
+            .borrow()
+            .check_room(foreign.shared_bytes(), lanes)
+    };
+    (foreign.end_block().and_then(|()| has_room())).map_err(Error::refused)
+}
+
 struct Scheduler<'a> {
-    block: &'a Block,
+    block: &'a Block<'a>,
+    order: &'a mut Order,
     watchdog: &'a Watchdog,
     coroutines: Vec<Coroutine<Group, (Wait, Site), (), &'a mut DefaultStack>>,
+    stacks: Vec<Range<usize>>,
     threads: Vec<Lane>,
 }
 
 impl<'a> Scheduler<'a> {
     fn new(
-        block: &'a Block,
+        block: &'a Block<'a>,
         stacks: &'a mut [DefaultStack],
-        kernel: &'a dyn Fn(),
-        site: Site,
+        order: &'a mut Order,
         watchdog: &'a Watchdog,
     ) -> Self {
-        let threads = stacks.iter().map(|_| Lane::new(site)).collect();
+        let bounds = |stack: &DefaultStack| stack.limit().get()..stack.base().get();
         let start = |(stack, flat_id): (&'a mut DefaultStack, u32)| {
-            let bounds = stack.limit().get()..stack.base().get();
+            let bounds = bounds(stack);
             let body = move |yielder: &Yielder<_, _>, _| {
-                Thread::new(block, yielder, flat_id, bounds, site).run(kernel);
+                Thread::new(block, yielder, flat_id, bounds).run();
             };
             // SAFETY: the coroutine lives in the scheduler, which borrows all that `body` does.
             unsafe { Coroutine::with_stack_unchecked(stack, body) }
         };
         Self {
             block,
+            order,
             watchdog,
+            threads: stacks.iter().map(|_| Lane::new(block.grid.site)).collect(),
+            stacks: stacks.iter().map(bounds).collect(),
             coroutines: stacks.iter_mut().zip(0..).map(start).collect(),
-            threads,
         }
     }
 
-    fn run(&mut self, wave_size: usize) -> Result<(), Mistake> {
-        let count = self.threads.len();
+    fn run(&mut self) -> Result<(), Mistake> {
+        let (count, wave_size) = (
+            self.threads.len(),
+            self.block.grid.launch.wave_size as usize,
+        );
+        let mut waves = Vec::from_iter((0..count).step_by(wave_size));
         while self.coroutines.iter().any(|coroutine| !coroutine.done()) {
-            for first in (0..count).step_by(wave_size) {
+            self.order.shuffle(&mut waves);
+            for &first in &waves {
                 self.run_wave(first, count.min(first + wave_size))?;
             }
             self.release_barrier()?;
@@ -91,6 +153,14 @@ impl<'a> Scheduler<'a> {
     /// Dropping the scheduler unwinds the threads that are under way. Where it cannot, they are
     /// forgotten, though they may have lent out what the kernel borrows. Safe code must then not go on.
     fn give_up(&mut self, error: Error) -> Error {
+        if let Some(foreign) = self.block.grid.foreign {
+            for (coroutine, stack) in self.coroutines.iter_mut().zip(&self.stacks) {
+                foreign.drop_frames(stack.clone());
+                // SAFETY: a foreign kernel counts on no destructor.
+                unsafe { coroutine.force_reset() };
+            }
+            return error;
+        }
         if CAN_UNWIND {
             return error;
         }
@@ -117,12 +187,17 @@ impl<'a> Scheduler<'a> {
                 lane.state = State::Ready(Group::default());
             }
         }
+        let mut turns = Vec::from_iter(first..end);
         for _ in 0..CALLS_IN_A_TURN {
-            (first..end).try_for_each(|thread| self.resume_if_ready(thread))?;
+            self.order.shuffle(&mut turns);
+            for &thread in &turns {
+                self.resume_if_ready(thread)?;
+            }
             let mut wave = Wave {
                 first_thread: first as u32,
                 lanes: &mut self.threads[first..end],
                 words: &self.block.words[first..end],
+                races: self.block.grid.races.as_ref(),
             };
             if !wave.release()? {
                 return wave.check_for_deadlock();
@@ -137,7 +212,20 @@ impl<'a> Scheduler<'a> {
             return Ok(());
         };
         self.watchdog.start_turn(index as u32, lane.site);
+        let Grid {
+            launch, foreign, ..
+        } = self.block.grid;
+        if let Some(foreign) = foreign {
+            foreign.start_turn(Turn {
+                block: self.block.id,
+                thread: position(index as u64, launch.num_threads),
+                stack: self.stacks[index].clone(),
+            });
+        }
         let outcome = catch_unwind(AssertUnwindSafe(|| coroutine.resume(answer)));
+        if let Some(foreign) = foreign {
+            foreign.end_turn();
+        }
         if let Some(mistake) = self.block.mistake.take() {
             return Err(mistake);
         }
@@ -159,22 +247,48 @@ impl<'a> Scheduler<'a> {
 
     /// Lets the threads past a barrier if all are at it, and fails if one never can be.
     fn release_barrier(&mut self) -> Result<(), Mistake> {
-        let waits = |lane: &Lane| matches!(lane.state, State::Waiting(Wait::Barrier));
-        let Some(site) = self.threads.iter().find(|it| waits(it)).map(|it| it.site) else {
+        let barrier_of = |lane: &Lane| match lane.state {
+            State::Waiting(Wait::Barrier(barrier)) => Some((barrier, lane.site)),
+            _ => None,
+        };
+        let Some((barrier, site)) = self.threads.iter().find_map(barrier_of) else {
             return Ok(());
         };
+        let is_plain = matches!(barrier, Some(Barrier::Block | Barrier::Shared));
+        let foreign = self.block.grid.foreign.filter(|_| is_plain);
+        let mut has_all = true;
         for (lane, thread) in self.threads.iter().zip(0..) {
-            let reason = match lane.state {
-                State::Exited => "it has exited".into(),
-                _ if waits(lane) && !lane.is_at(site) => format!("it waits at {}", lane.site),
-                _ => continue,
+            let reason = match (lane.state, foreign.map(Foreign::allows_early_exits)) {
+                (State::Exited, Some(true)) => continue,
+                (State::Exited, Some(false)) => {
+                    "it has exited; if that is meant, set `allow_early_exits`".into()
+                }
+                (State::Exited, None) => "it has exited".into(),
+                (State::Waiting(Wait::Barrier(_)), _) if lane.is_at(site) => continue,
+                (State::Waiting(Wait::Barrier(_)), _) => {
+                    format!("it waits at {}", lane.site.beside(site))
+                }
+                _ => {
+                    has_all = false;
+                    continue;
+                }
             };
             let message = format!("never reaches this barrier: {reason}");
             return Err(Mistake::new(ErrorKind::Unreached, thread, site, message));
         }
-        if self.threads.iter().all(waits) {
-            for lane in &mut self.threads {
+        if !has_all {
+            return Ok(());
+        }
+        for lane in &mut self.threads {
+            if !matches!(lane.state, State::Exited) {
                 lane.state = State::Ready(Group::default());
+            }
+        }
+        if let (Some(barrier), Some(races)) = (barrier, &self.block.grid.races) {
+            let mut races = races.borrow_mut();
+            races.order_shared_memory();
+            if barrier != Barrier::Shared {
+                races.barrier(0..self.threads.len());
             }
         }
         Ok(())

@@ -3,13 +3,18 @@
 use core::alloc::Layout;
 use core::panic::Location;
 use std::alloc::{alloc_zeroed, handle_alloc_error};
+use std::string::String;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::vec::Vec;
 use std::{format, vec};
 
 use super::error::ErrorKind;
-use super::thread::{Thread, with_current};
+use super::site::Site;
+use super::thread::{Hidden, Thread, with_current};
 use crate::backend::scratch::{Room, Scratch, Unit, max_waves};
+
+/// Large in every type, so that a read before the first write shows.
+pub const JUNK: u8 = 0x5A;
 
 /// That of the static behind `shared!`, which also pads each array.
 const ALIGNMENT: usize = 16;
@@ -45,6 +50,24 @@ impl Arrays {
         self.copies.iter().any(holds)
     }
 
+    /// Says why a block that has these and `more` bytes is refused, if it is.
+    pub(super) fn check_room(&self, more: usize, lanes: u32) -> Result<(), String> {
+        let scratch = self.rooms.iter().map(Vec::len).sum::<usize>() * size_of::<Unit>();
+        let sizes = self.copies.iter().map(|it| it.size).chain([scratch, more]);
+        let total: usize = sizes.map(|size| size.next_multiple_of(ALIGNMENT)).sum();
+        // Only AMD has waves of 64, and it allows more than NVIDIA does.
+        let limit = if lanes == 64 { 64 } else { 48 } << 10;
+        if total <= limit {
+            return Ok(());
+        }
+        let mut message =
+            format!("a block has at most {limit} bytes of shared memory, not {total}");
+        if scratch > 0 {
+            message += &format!(", of which block reductions and scans take {scratch}");
+        }
+        Err(message)
+    }
+
     fn find(&self, original: usize) -> Option<*mut u8> {
         let array = self
             .copies
@@ -64,16 +87,17 @@ impl Drop for Arrays {
 #[track_caller]
 pub(super) fn copy_for_this_block<T>(
     original: *mut T,
-    spoil: impl FnOnce(*mut T),
+    spoil: impl FnOnce(*mut T, u8),
 ) -> Option<*mut T> {
-    let site = Location::caller();
+    let site = Site::in_rust(Location::caller());
     with_current(|thread| {
         let known = thread.shared_arrays().borrow().find(original.addr());
         known.map(<*mut u8>::cast).unwrap_or_else(|| {
             let interrupted = thread.site.replace(site);
             let copy = add_copy(thread, original.addr(), Layout::new::<T>()).cast();
             thread.site.set(interrupted);
-            spoil(copy);
+            let _not_the_kernels_writes = Hidden::new();
+            spoil(copy, JUNK);
             copy
         })
     })
@@ -100,23 +124,8 @@ pub(super) fn scratch(thread: &Thread, room: Room) -> Scratch {
 
 /// Ends the launch if the block cannot have `more` bytes.
 fn check_room(thread: &Thread, more: usize) {
-    let arrays = thread.shared_arrays().borrow();
-    let scratch = arrays.rooms.iter().map(Vec::len).sum::<usize>() * size_of::<Unit>();
-    let sizes = arrays
-        .copies
-        .iter()
-        .map(|array| array.size)
-        .chain([scratch, more]);
-    let total: usize = sizes.map(|size| size.next_multiple_of(ALIGNMENT)).sum();
-    drop(arrays);
-    // Only AMD has waves of 64, and it allows more than NVIDIA does.
-    let limit = if thread.num_lanes() == 64 { 64 } else { 48 } << 10;
-    if total > limit {
-        let mut message =
-            format!("a block has at most {limit} bytes of shared memory, not {total}");
-        if scratch > 0 {
-            message += &format!(", of which block reductions and scans take {scratch}");
-        }
+    let outcome = (thread.shared_arrays().borrow()).check_room(more, thread.num_lanes());
+    if let Err(message) = outcome {
         thread.fail(ErrorKind::Refused, message);
     }
 }

@@ -4,7 +4,7 @@ use core::any::{Any, TypeId};
 use core::cell::{Cell, RefCell};
 use core::ops::Range;
 use core::panic::Location;
-use core::ptr;
+use core::{hint, ptr};
 use std::boxed::Box;
 use std::string::String;
 use std::sync::Once;
@@ -13,40 +13,49 @@ use std::{format, panic, thread_local, vec};
 use corosensei::Yielder;
 
 use super::error::{ErrorKind, Mistake};
+use super::foreign::{Foreign, Memory};
 use super::launch::{Launch, position};
+use super::race::Races;
 use super::shared::Arrays;
+use super::site::{Site, Stack};
+use crate::backend::Barrier;
 use crate::types::Dim3;
 use crate::types::lanes;
 
-/// After this many reads of a buffer, a thread may be waiting for another one's write.
-const READS_IN_A_TURN: u32 = 16_384;
-
 /// What a lane reads from one that takes no part.
 const JUNK: u64 = 0xBAAD_F00D_BAAD_F00D;
-
-/// A call in the kernel's source.
-pub(super) type Site = &'static Location<'static>;
 
 thread_local! {
     /// The thread whose code is running, or null.
     static CURRENT: Cell<*const Thread<'static>> = const { Cell::new(ptr::null()) };
 }
 
+/// What all threads of a launch have in common.
+pub(super) struct Grid<'a> {
+    pub(super) launch: Launch,
+    /// The call that started it.
+    pub(super) site: Site,
+    pub(super) kernel: &'a dyn Fn(),
+    pub(super) foreign: Option<&'a dyn Foreign>,
+    pub(super) races: Option<RefCell<Races>>,
+}
+
 /// What the threads of a block have in common.
-pub(super) struct Block {
-    launch: Launch,
-    id: Dim3,
+pub(super) struct Block<'a> {
+    pub(super) grid: &'a Grid<'a>,
+    pub(super) id: Dim3,
     /// Each thread's word in its latest finished exchange.
     pub(super) words: Box<[Cell<u64>]>,
     /// What a thread has found or done wrong. The scheduler looks after each turn.
     pub(super) mistake: Cell<Option<Mistake>>,
-    shared: RefCell<Arrays>,
+    pub(super) shared: RefCell<Arrays>,
 }
 
-impl Block {
-    pub(super) fn new(launch: Launch, number: u64) -> Self {
+impl<'a> Block<'a> {
+    pub(super) fn new(grid: &'a Grid<'a>, number: u64) -> Self {
+        let launch = &grid.launch;
         Self {
-            launch,
+            grid,
             id: position(number, launch.num_blocks),
             words: vec![Cell::new(JUNK); launch.threads_in_block() as usize].into(),
             mistake: Cell::new(None),
@@ -62,12 +71,12 @@ pub(super) enum Wait {
     Exchange {
         mask: u64,
         word: u64,
+        orders_memory: bool,
     },
     /// To learn which lanes are at the same site for the same purpose.
-    Running {
-        purpose: TypeId,
-    },
-    Barrier,
+    Running { purpose: TypeId },
+    /// For the block, at the kernel's barrier or else at an algorithm's.
+    Barrier(Option<Barrier>),
     /// To let the others run.
     Turn,
     /// For ever, and without unwinding.
@@ -83,15 +92,19 @@ pub(super) struct Group {
 }
 
 pub(super) struct Thread<'a> {
-    block: &'a Block,
+    pub(super) block: &'a Block<'a>,
     yielder: &'a Yielder<Group, (Wait, Site)>,
-    flat_id: u32,
+    pub(super) flat_id: u32,
     pub(super) id: Dim3,
     pub(super) lane: u32,
     stack: Range<usize>,
+    /// Where in that the kernel's frames end.
+    kernel_base: Cell<usize>,
     /// The latest call that named itself.
     pub(super) site: Cell<Site>,
-    reads: Cell<u32>,
+    pub(super) next_barrier: Cell<Option<Barrier>>,
+    /// Since it last waited.
+    pub(super) reads: Cell<u32>,
 }
 
 /// Calls `work` with the running thread, if this is inside a launch.
@@ -126,8 +139,8 @@ pub(super) fn watch_panics() {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             with_current(|thread| {
-                let site = info.location().unwrap_or(thread.site.get());
-                let mistake = panicked(thread.flat_id, site, info.payload());
+                let mut mistake = panicked(thread.flat_id, thread.site.get(), info.payload());
+                mistake.line = info.location().map(Into::into);
                 thread.block.mistake.set(Some(mistake));
             });
             // Destructors must not wait for other threads now.
@@ -137,7 +150,7 @@ pub(super) fn watch_panics() {
     });
 }
 
-pub(super) fn panicked(thread: u32, site: &Location, payload: &dyn Any) -> Mistake {
+pub(super) fn panicked(thread: u32, site: Site, payload: &dyn Any) -> Mistake {
     let formatted = payload.downcast_ref::<String>().map(String::as_str);
     let text = formatted.or(payload.downcast_ref::<&str>().copied());
     let message = format!("panicked: {}", text.unwrap_or("(no message)"));
@@ -146,33 +159,59 @@ pub(super) fn panicked(thread: u32, site: &Location, payload: &dyn Any) -> Mista
 
 impl<'a> Thread<'a> {
     pub(super) fn new(
-        block: &'a Block,
+        block: &'a Block<'a>,
         yielder: &'a Yielder<Group, (Wait, Site)>,
         flat_id: u32,
         stack: Range<usize>,
-        launch_site: Site,
     ) -> Self {
         Self {
             block,
             yielder,
             flat_id,
-            id: position(flat_id.into(), block.launch.num_threads),
-            lane: flat_id % block.launch.wave_size,
+            id: position(flat_id.into(), block.grid.launch.num_threads),
+            lane: flat_id % block.grid.launch.wave_size,
             stack,
-            site: Cell::new(launch_site),
+            kernel_base: Cell::new(0),
+            site: Cell::new(block.grid.site),
+            next_barrier: Cell::new(None),
             reads: Cell::new(0),
         }
     }
 
-    pub(super) fn run(&self, kernel: &dyn Fn()) {
-        let _outside = Hidden::new();
+    pub(super) fn run(&self) {
+        let outside = Hidden::new();
+        self.kernel_base
+            .set(hint::black_box(&raw const outside).addr());
         CURRENT.set(ptr::from_ref(self).cast());
-        kernel();
+        (self.block.grid.kernel)();
+        self.settle_atomics();
+    }
+
+    /// The calls that have led here.
+    pub(super) fn call_stack(&self) -> &'static Stack {
+        Stack::capture(self.kernel_base.get()..self.stack.end)
+    }
+
+    pub(super) fn note_call(&self, location: &'static Location) {
+        let grid = self.block.grid;
+        self.site.set(Site {
+            location: grid.foreign.is_none().then_some(location),
+            stack: (grid.foreign.is_some() || grid.races.is_some()).then(|| self.call_stack()),
+        });
+    }
+
+    fn wait(&self, wait: Wait) -> Group {
+        self.reads.set(0);
+        self.settle_atomics();
+        let answer = self.hand_over(wait);
+        if let Some(races) = &self.block.grid.races {
+            races.borrow_mut().resume(self.flat_id);
+        }
+        answer
     }
 
     /// If the launch fails meanwhile, this unwinds, and destructors run as if outside a launch.
-    fn wait(&self, wait: Wait) -> Group {
-        self.reads.set(0);
+    fn hand_over(&self, wait: Wait) -> Group {
         let this = CURRENT.replace(ptr::null());
         let answer = self.yielder.suspend((wait, self.site.get()));
         CURRENT.set(this);
@@ -181,9 +220,12 @@ impl<'a> Thread<'a> {
 
     /// Ends the launch.
     pub(super) fn fail(&self, kind: ErrorKind, message: String) -> ! {
-        let mistake = Mistake::new(kind, self.flat_id, self.site.get(), message);
+        self.fail_with(Mistake::new(kind, self.flat_id, self.site.get(), message))
+    }
+
+    pub(super) fn fail_with(&self, mistake: Mistake) -> ! {
         self.block.mistake.set(Some(mistake));
-        self.wait(Wait::Turn);
+        self.hand_over(Wait::Turn);
         unreachable!("no thread is resumed after a mistake")
     }
 
@@ -192,15 +234,15 @@ impl<'a> Thread<'a> {
     }
 
     pub(super) fn num_blocks(&self) -> Dim3 {
-        self.block.launch.num_blocks
+        self.block.grid.launch.num_blocks
     }
 
     pub(super) fn num_threads(&self) -> Dim3 {
-        self.block.launch.num_threads
+        self.block.grid.launch.num_threads
     }
 
     pub(super) fn num_lanes(&self) -> u32 {
-        self.block.launch.wave_size
+        self.block.grid.launch.wave_size
     }
 
     /// `mask` less the bits beyond the wave size.
@@ -212,10 +254,18 @@ impl<'a> Thread<'a> {
     pub(super) fn exchange(&self, mask: u64, word: u64) -> Group {
         let mask = self.in_wave(mask);
         if mask >> self.lane & 1 == 0 {
-            let message = format!("its mask, {mask:#x}, does not name it");
+            let mut message = format!("its mask, {mask:#x}, does not name it");
+            if mask == u32::MAX.into() {
+                message += ": this wave has 64 lanes, so all of them are 64 ones";
+            }
             self.fail(ErrorKind::OutsideMask, message);
         }
-        self.wait(Wait::Exchange { mask, word })
+        let is_for_lanes = self.next_barrier.get() == Some(Barrier::Lanes);
+        self.wait(Wait::Exchange {
+            mask,
+            word,
+            orders_memory: is_for_lanes && self.next_barrier.take().is_some(),
+        })
     }
 
     pub(super) fn word_of(&self, group: Group, lane: u32) -> u64 {
@@ -230,20 +280,11 @@ impl<'a> Thread<'a> {
     }
 
     pub(super) fn barrier(&self) {
-        self.wait(Wait::Barrier);
+        self.wait(Wait::Barrier(self.next_barrier.take()));
     }
 
     pub(super) fn pause(&self) {
         self.wait(Wait::Turn);
-    }
-
-    pub(super) fn note_read(&self, site: Site) {
-        if self.reads.replace(self.reads.get() + 1) == READS_IN_A_TURN {
-            // The read may be in the operator of a collective that is still under way.
-            let interrupted = self.site.replace(site);
-            self.pause();
-            self.site.set(interrupted);
-        }
     }
 
     pub(super) fn exit(&self) -> ! {
@@ -256,7 +297,16 @@ impl<'a> Thread<'a> {
     }
 
     pub(super) fn is_shared(&self, address: usize) -> bool {
-        self.block.shared.borrow().contains(address)
+        self.memory_at(address) == Memory::Shared
+    }
+
+    pub(super) fn memory_at(&self, address: usize) -> Memory {
+        match self.block.grid.foreign {
+            _ if self.is_private(address) => Memory::Private,
+            Some(foreign) => foreign.memory_at(address),
+            None if self.block.shared.borrow().contains(address) => Memory::Shared,
+            None => Memory::Global,
+        }
     }
 
     pub(super) fn is_private(&self, address: usize) -> bool {

@@ -3,15 +3,14 @@
 use core::panic::Location;
 use core::ptr;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64};
+use core::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64};
 use core::time::Duration;
 use std::io::{self, Write};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::{format, process, thread};
 
 use super::error::{Error, ErrorKind, Mistake};
 use super::launch::Launch;
-use super::thread::Site;
+use super::site::{Site, Stack};
 
 /// Time is counted in ticks, so that a stop in a debugger counts for little.
 const TICK: Duration = Duration::from_millis(20);
@@ -22,31 +21,48 @@ pub(super) struct Watchdog {
     /// The running block and thread, and where that thread was last seen.
     block: AtomicU64,
     thread: AtomicU32,
-    site: AtomicPtr<Location<'static>>,
+    location: AtomicPtr<Location<'static>>,
+    stack: AtomicPtr<Stack>,
     /// The block that has passed the limit.
     late_block: AtomicU64,
+    has_ended: AtomicBool,
+}
+
+/// Calls the watching thread off, even on a panic.
+struct Ending<'a>(&'a Watchdog, thread::Thread);
+
+impl Drop for Ending<'_> {
+    fn drop(&mut self) {
+        self.0.has_ended.store(true, Release);
+        self.1.unpark();
+    }
 }
 
 impl Watchdog {
     /// Runs `work` under watch.
     pub(super) fn guard(
         launch: Launch,
-        site: Site,
         work: impl FnOnce(&Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let watchdog = &Self {
             launch,
             block: AtomicU64::new(0),
             thread: AtomicU32::new(0),
-            site: AtomicPtr::new(ptr::from_ref(site).cast_mut()),
+            location: AtomicPtr::default(),
+            stack: AtomicPtr::default(),
             late_block: AtomicU64::new(u64::MAX),
+            has_ended: AtomicBool::new(false),
         };
         thread::scope(|scope| {
-            let (_until_dropped, launch_ended) = mpsc::channel();
-            thread::Builder::new()
-                .spawn_scoped(scope, move || watchdog.watch(&launch_ended))
+            let watcher = thread::Builder::new()
+                .spawn_scoped(scope, || watchdog.watch())
                 .map_err(|error| Error::refused(format!("cannot start a thread: {error}")))?;
-            work(watchdog)
+            let ending = Ending(watchdog, watcher.thread().clone());
+            let outcome = work(watchdog);
+            drop(ending);
+            // A C program's ThreadSanitizer sees this join, but neither the scope's nor a channel.
+            watcher.join().expect("watching does not panic");
+            outcome
         })
     }
 
@@ -56,7 +72,10 @@ impl Watchdog {
 
     pub(super) fn start_turn(&self, thread: u32, site: Site) {
         self.thread.store(thread, Relaxed);
-        self.site.store(ptr::from_ref(site).cast_mut(), Release);
+        let location = site.location.map_or(ptr::null(), ptr::from_ref);
+        self.location.store(location.cast_mut(), Release);
+        let stack = site.stack.map_or(ptr::null(), ptr::from_ref);
+        self.stack.store(stack.cast_mut(), Release);
     }
 
     /// Fails if the block has passed the limit.
@@ -69,16 +88,22 @@ impl Watchdog {
 
     fn too_late(&self, thread: u32, site: Site, state: &str) -> Mistake {
         let limit = self.launch.time_limit;
-        let message = format!(
-            "{state}, and its block has run for more than {limit:?} (`Launch::time_limit`)"
-        );
+        let setting = site
+            .location
+            .map_or("time_limit_ms", |_| "Launch::time_limit");
+        let message =
+            format!("{state}, and its block has run for more than {limit:?} (`{setting}`)");
         Mistake::new(ErrorKind::TimeLimit, thread, site, message)
     }
 
-    fn watch(&self, launch_ended: &Receiver<()>) {
+    fn watch(&self) {
         let limit = self.launch.time_limit;
         let (mut watched, mut elapsed) = (0, Duration::ZERO);
-        while launch_ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+        loop {
+            thread::park_timeout(TICK);
+            if self.has_ended.load(Acquire) {
+                return;
+            }
             let block = self.block.load(Relaxed);
             if block != watched {
                 (watched, elapsed) = (block, Duration::ZERO);
@@ -95,14 +120,22 @@ impl Watchdog {
 
     /// The kernel borrows from the caller of the launch, which therefore cannot go on without it.
     fn abort(&self, block: u64) -> ! {
-        // SAFETY: the pointer came from a `&'static`.
-        let site = unsafe { &*self.site.load(Acquire) };
+        // SAFETY: each pointer is null or came from a `&'static`.
+        let site = unsafe {
+            Site {
+                location: self.location.load(Acquire).as_ref(),
+                stack: self.stack.load(Acquire).as_ref(),
+            }
+        };
+        let suspend = site
+            .location
+            .map_or("__gpu_thread_suspend", |_| "thread::suspend");
         let state = "has not let other threads run since this line";
         let mistake = self.too_late(self.thread.load(Relaxed), site, state);
         // Unlike `eprintln!`, this is not captured by a test, whose output the abort would lose.
         let _ = writeln!(
             io::stderr(),
-            "error: {}\nhelp: call `thread::suspend()` in a loop that waits for another thread",
+            "error: {}\nhelp: call `{suspend}()` in a loop that waits for another thread",
             mistake.in_block(block, &self.launch)
         );
         process::abort()

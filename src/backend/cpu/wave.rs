@@ -1,12 +1,13 @@
 //! Matching up the calls that the lanes of one wave wait at.
 
-use core::cell::Cell;
-use core::ptr;
+use core::cell::{Cell, RefCell};
 use std::format;
 use std::vec::Vec;
 
 use super::error::{ErrorKind, Mistake};
-use super::thread::{Group, Site, Wait};
+use super::race::Races;
+use super::site::Site;
+use super::thread::{Group, Wait};
 use crate::types::lanes;
 
 #[derive(Clone, Copy)]
@@ -36,7 +37,7 @@ impl Lane {
     }
 
     pub(super) fn is_at(&self, site: Site) -> bool {
-        ptr::eq(self.site, site) || self.site == site
+        self.site == site
     }
 
     fn mask(&self) -> Option<u64> {
@@ -52,9 +53,10 @@ pub(super) struct Wave<'a> {
     pub(super) first_thread: u32,
     pub(super) lanes: &'a mut [Lane],
     pub(super) words: &'a [Cell<u64>],
+    pub(super) races: Option<&'a RefCell<Races>>,
 }
 
-fn lanes_of(mask: u64) -> impl Iterator<Item = usize> {
+fn lanes_of(mask: u64) -> impl Iterator<Item = usize> + Clone {
     lanes::each(mask).map(|lane| lane as usize)
 }
 
@@ -96,7 +98,7 @@ impl Wave<'_> {
     }
 
     fn finish_exchange(&mut self, members: u64) -> Result<(), Mistake> {
-        let mut votes = 0;
+        let (mut votes, mut is_barrier) = (0, false);
         for member in lanes_of(members) {
             match self.lanes[member].rival.take() {
                 Some(rival) if members >> rival.0 & 1 == 0 => {
@@ -104,10 +106,20 @@ impl Wave<'_> {
                 }
                 _ => {}
             }
-            if let State::Waiting(Wait::Exchange { word, .. }) = self.lanes[member].state {
+            if let State::Waiting(Wait::Exchange {
+                word,
+                orders_memory,
+                ..
+            }) = self.lanes[member].state
+            {
+                is_barrier = orders_memory;
                 self.words[member].set(word);
                 votes |= u64::from(word != 0) << member;
             }
+        }
+        if let (true, Some(races)) = (is_barrier, self.races) {
+            let threads = lanes_of(members).map(|lane| self.first_thread as usize + lane);
+            races.borrow_mut().barrier(threads);
         }
         self.wake(Group { members, votes });
         Ok(())
@@ -120,7 +132,7 @@ impl Wave<'_> {
             _ => None,
         };
         let questions = self.lanes.iter().filter_map(question);
-        let Some(earliest) = questions.min_by_key(|&(site, _)| site) else {
+        let Some(earliest) = questions.min_by(|one, other| one.0.compare(other.0)) else {
             return false;
         };
         let members = self.lanes_where(|lane| question(lane) == Some(earliest));
@@ -151,7 +163,7 @@ impl Wave<'_> {
         let absent = (elsewhere & mask.unwrap_or_default()).trailing_zeros();
         let message = format!(
             "never makes this call, at which lane {waiter} waits for it: it waits at {}",
-            self.lanes[absent as usize].site
+            self.lanes[absent as usize].site.beside(site)
         );
         let thread = self.first_thread + absent;
         Err(Mistake::new(ErrorKind::Unreached, thread, site, message))

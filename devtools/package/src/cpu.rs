@@ -1,0 +1,95 @@
+//! The static library of the CPU launch.
+//!
+//! It needs Rust's `std`. All of that is linked into one object in which only the C names are global,
+//! so that it cannot clash with another Rust library in the program.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+use cargo_gpuintrin::process::run;
+use cargo_gpuintrin::toolchain::Llvm;
+
+use crate::host::cargo_for;
+
+const LAUNCH: &str = "gpuintrin_rs_cpu.o";
+/// A member of its own, which only a program with ThreadSanitizer can link.
+const HOOKS: &str = "gpuintrin_rs_tsan.o";
+
+/// A launch spends its time in the scheduler, and optimising the rest as hard would only slow the build.
+const LEVELS: [&str; 3] = [
+    "--config=profile.release.opt-level=1",
+    "--config=profile.release.package.gpuintrin.opt-level=3",
+    "--config=profile.release.package.object.opt-level=0",
+];
+
+/// Under AddressSanitizer `__shared__` arrays have this alignment. With smaller pages, GNU ld would leave
+/// holes among them that the loader refuses.
+const PAGES: &str = "-Wl,-z,max-page-size=65536\n";
+
+/// Writes the archive to the absolute path `output`, and returns the arguments that its link needs.
+pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<String> {
+    let (llvm, scratch) = (Llvm::find()?, tempfile::tempdir()?);
+    let tool = |name| -> Result<Command> {
+        let mut command = Command::new(llvm.tool(name)?);
+        command.current_dir(&scratch);
+        Ok(command)
+    };
+    let symbols = |file: &Path, prefixes: &[&str]| -> Result<Vec<String>> {
+        let options = [
+            "--defined-only",
+            "--extern-only",
+            "--just-symbol-name",
+            "--no-llvm-bc",
+            "--quiet",
+        ];
+        let names = run(tool("llvm-nm")?.args(options).arg(file))?;
+        let is_wanted = |name: &&str| prefixes.iter().any(|it| name.starts_with(it));
+        Ok(names.lines().filter(is_wanted).map(String::from).collect())
+    };
+
+    let mut cargo = cargo_for("rustc", "gpuintrin-ffi-cpu", root, target_dir)?;
+    run(cargo.arg("--crate-type=staticlib").args(LEVELS))?;
+    let archive = target_dir.join("gpuintrin/host/release/libgpuintrin_ffi_cpu.a");
+    let names = symbols(&archive, &["__gpu_", "gpuintrin_cpu_"])?;
+    let each = |option: &'static str| names.iter().map(move |name| format!("{option}={name}"));
+    run(tool("ld.lld")?
+        .args([
+            "--relocatable",
+            "--force-group-allocation",
+            "-o",
+            LAUNCH,
+        ])
+        .args(each("--undefined"))
+        .arg(&archive))?;
+    // The launch takes every frame that has lines for the kernel's.
+    run(tool("llvm-objcopy")?
+        .args([
+            "--strip-debug",
+            "--remove-section=.llvmbc",
+            "--remove-section=.llvmcmd",
+            LAUNCH,
+        ])
+        .args(each("--keep-global-symbol")))?;
+
+    run(tool("clang")?
+        .args([
+            "--no-default-config",
+            "-O2",
+            "-fPIC",
+            "-Wall",
+            "-Wextra",
+            "-Werror",
+            "-c",
+            "-o",
+            HOOKS,
+        ])
+        .arg(root.join("ffi/cpu/src/tsan.c")))?;
+    run(tool("llvm-ar")?
+        .arg("rcsD")
+        .arg(output)
+        .args([LAUNCH, HOOKS]))?;
+    let wrappers = symbols(Path::new(HOOKS), &["__wrap_"])?;
+    let wraps = wrappers.iter().map(|it| it.replace("__wrap_", "-Wl,--wrap=") + "\n");
+    Ok(String::from_iter(wraps) + PAGES)
+}

@@ -1,0 +1,92 @@
+//! What AddressSanitizer must be told. Without it, these do nothing.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::ops::Range;
+use std::sync::LazyLock;
+use std::{mem, ptr};
+
+use gpuintrin::__private::foreign;
+use gpuintrin::grid;
+
+/// The lowest address and the size.
+pub type Stack = (usize, usize);
+
+struct Runtime {
+    start_switch: unsafe extern "C" fn(*mut *mut c_void, usize, usize),
+    finish_switch: unsafe extern "C" fn(*mut c_void, *mut usize, *mut usize),
+    poison: unsafe extern "C" fn(usize, usize),
+    unpoison: unsafe extern "C" fn(usize, usize),
+    first_poisoned: unsafe extern "C" fn(usize, usize) -> usize,
+}
+
+// SAFETY: these are the functions' types in <sanitizer/asan_interface.h>.
+static RUNTIME: LazyLock<Option<Runtime>> = LazyLock::new(|| unsafe {
+    let on_report: extern "C" fn(extern "C" fn(*const c_char)) =
+        function(c"__asan_set_error_report_callback")?;
+    on_report(name_the_thread);
+    Some(Runtime {
+        start_switch: function(c"__sanitizer_start_switch_fiber")?,
+        finish_switch: function(c"__sanitizer_finish_switch_fiber")?,
+        poison: function(c"__asan_poison_memory_region")?,
+        unpoison: function(c"__asan_unpoison_memory_region")?,
+        first_poisoned: function(c"__asan_region_is_poisoned")?,
+    })
+});
+
+/// # Safety
+/// `F` is a pointer to a function, and the type of the one called `name`.
+unsafe fn function<F>(name: &CStr) -> Option<F> {
+    let address = crate::symbol(name);
+    // SAFETY: the caller owes the same.
+    (!address.is_null()).then(|| unsafe { mem::transmute_copy(&address) })
+}
+
+extern "C" fn name_the_thread(_report: *const c_char) {
+    if foreign::is_in_launch() {
+        let (block, thread) = (grid::block_id(), grid::thread_id());
+        let (lane, wave) = (grid::lane_id(), grid::wave_id());
+        crate::print_error(&format!(
+            "that was block {block}, thread {thread}, lane {lane} of wave {wave}"
+        ));
+    }
+}
+
+pub fn is_present() -> bool {
+    RUNTIME.is_some()
+}
+
+/// Says which stack the instrumented code is on from now, and returns the one before.
+pub fn switch_to((bottom, size): Stack) -> Stack {
+    let mut before = Stack::default();
+    if let Some(runtime) = &*RUNTIME {
+        // All threads share the launcher's stack of fake frames, since one each takes megabytes.
+        let mut fake_stack = ptr::null_mut();
+        // SAFETY: no instrumented code runs before the switch itself.
+        unsafe {
+            (runtime.start_switch)(&mut fake_stack, bottom, size);
+            (runtime.finish_switch)(fake_stack, &mut before.0, &mut before.1);
+        }
+    }
+    before
+}
+
+pub fn forbid(bytes: Range<usize>) {
+    // SAFETY: it changes only what is reported.
+    RUNTIME
+        .iter()
+        .for_each(|it| unsafe { (it.poison)(bytes.start, bytes.len()) });
+}
+
+pub fn allow(bytes: Range<usize>) {
+    // SAFETY: it changes only what is reported.
+    RUNTIME
+        .iter()
+        .for_each(|it| unsafe { (it.unpoison)(bytes.start, bytes.len()) });
+}
+
+/// A variable's symbol also covers the gap after it.
+pub fn without_gap(bytes: Range<usize>) -> Range<usize> {
+    // SAFETY: it only asks.
+    let gap = (RUNTIME.as_ref()).map(|it| unsafe { (it.first_poisoned)(bytes.start, bytes.len()) });
+    bytes.start..gap.filter(|&gap| gap != 0).unwrap_or(bytes.end)
+}

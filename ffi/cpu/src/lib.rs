@@ -1,0 +1,212 @@
+//! `gpuintrin_cpu_run`, and with it all `__gpu_*` functions, on the crate's CPU launch.
+
+mod asan;
+mod crash;
+mod program;
+mod shared;
+mod tsan;
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_int, c_void};
+use std::io::{self, Write};
+use std::time::Duration;
+
+use gpuintrin::__private::foreign::{self, Foreign, Memory, Turn};
+use gpuintrin::cpu::Launch;
+use gpuintrin_ffi as _;
+
+use crate::shared::SharedMemory;
+
+/// `gpuintrin_cpu_launch`, which the header describes.
+#[repr(C)]
+pub struct Settings {
+    blocks: [u32; 3],
+    threads: [u32; 3],
+    wave_size: u32,
+    dynamic_shared: usize,
+    seed: u64,
+    time_limit_ms: u32,
+    stack_size: usize,
+    allow_early_exits: c_int,
+}
+
+type Body = Option<unsafe extern "C" fn(*mut c_void)>;
+
+/// `threadIdx` and its kin.
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct Position {
+    thread: [u32; 3],
+    block: [u32; 3],
+    threads: [u32; 3],
+    blocks: [u32; 3],
+    lanes: u32,
+}
+
+const OUTSIDE: Position = Position {
+    thread: [0; 3],
+    block: [0; 3],
+    threads: [1; 3],
+    blocks: [1; 3],
+    lanes: 1,
+};
+
+/// Only the holder of [`OneAtATime`] writes it.
+#[unsafe(export_name = "__gpu_rs_cpu_position")]
+static mut POSITION: Position = OUTSIDE;
+
+macro_rules! entry_points {
+    ($($name:ident: $fixed_lanes:expr),*) => {$(
+        /// # Safety
+        /// `body` takes `context`, and counts on no destructor.
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $name(settings: Option<&Settings>, body: Body, context: *mut c_void) -> c_int {
+            // SAFETY: the caller owes the same.
+            let outcome = unsafe { run(settings, $fixed_lanes, body, context) };
+            outcome.inspect_err(|error| print_error(error)).is_err().into()
+        }
+    )*};
+}
+entry_points!(gpuintrin_cpu_run: None, __gpu_rs_cpu_run_wave32: Some(32), __gpu_rs_cpu_run_wave64: Some(64));
+
+fn print_error(message: &str) {
+    // What the kernel has printed comes first.
+    // SAFETY: null means all streams.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+    let _ = writeln!(io::stderr(), "error: {message}");
+}
+
+/// # Safety
+/// `body` takes `context`, and counts on no destructor.
+unsafe fn run(
+    settings: Option<&Settings>,
+    fixed_lanes: Option<u32>,
+    body: Body,
+    context: *mut c_void,
+) -> Result<(), String> {
+    let refuse = |reason: &str| Err(format!("the launch is refused: {reason}"));
+    let (Some(settings), Some(body)) = (settings, body) else {
+        return refuse("it or its body is a null pointer");
+    };
+    if foreign::is_in_launch() {
+        return refuse("a kernel cannot launch another");
+    }
+    let lanes = match (settings.wave_size, fixed_lanes) {
+        (0, _) => fixed_lanes.unwrap_or(32),
+        (asked, Some(fixed)) if asked != fixed => {
+            return refuse(&format!(
+                "it has waves of {asked}, but GPUINTRIN_CPU_WAVE_SIZE is {fixed}"
+            ));
+        }
+        (asked, _) => asked,
+    };
+    let mut launch = Launch::new(settings.blocks, settings.threads)
+        .wave_size(lanes)
+        .seed(settings.seed);
+    if settings.time_limit_ms != 0 {
+        launch = launch.time_limit(Duration::from_millis(settings.time_limit_ms.into()));
+    }
+    if settings.stack_size != 0 {
+        launch = launch.stack_size(settings.stack_size);
+    }
+    if tsan::is_hooked() {
+        launch = launch.check_races();
+    } else if !symbol(c"__tsan_init").is_null() {
+        return refuse(
+            "-fsanitize=thread would find no race: compile with it, and link with `pkg-config --libs gpuintrin-rs-cpu`",
+        );
+    }
+
+    let _turn = OneAtATime::wait();
+    let _crashes = crash::Catcher::new();
+    let kernel = Kernel {
+        settings,
+        lanes,
+        shared: SharedMemory::new(settings.dynamic_shared),
+        home: Cell::default(),
+    };
+    // SAFETY: the caller owes the same.
+    let outcome = unsafe { foreign::run(launch, &kernel, &|| body(context)) };
+    outcome.map_err(|error| error.to_string())
+}
+
+/// Null unless the program has it.
+fn symbol(name: &CStr) -> *mut c_void {
+    // SAFETY: it only looks the name up.
+    unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) }
+}
+
+/// Launches share the program's static arrays. ThreadSanitizer would not see Rust's own lock.
+struct OneAtATime;
+
+static mut LOCK: libc::pthread_mutex_t = libc::PTHREAD_MUTEX_INITIALIZER;
+
+impl OneAtATime {
+    fn wait() -> Self {
+        // SAFETY: it is a mutex.
+        unsafe { libc::pthread_mutex_lock(&raw mut LOCK) };
+        Self
+    }
+}
+
+impl Drop for OneAtATime {
+    fn drop(&mut self) {
+        // SAFETY: this thread holds the mutex.
+        unsafe {
+            POSITION = OUTSIDE;
+            libc::pthread_mutex_unlock(&raw mut LOCK);
+        }
+    }
+}
+
+struct Kernel<'a> {
+    settings: &'a Settings,
+    lanes: u32,
+    shared: SharedMemory,
+    /// The launcher's stack, while a thread runs.
+    home: Cell<asan::Stack>,
+}
+
+impl Foreign for Kernel<'_> {
+    fn memory_at(&self, address: usize) -> Memory {
+        self.shared.memory_at(address)
+    }
+
+    fn shared_bytes(&self) -> usize {
+        self.shared.bytes_used()
+    }
+
+    fn allows_early_exits(&self) -> bool {
+        self.settings.allow_early_exits != 0
+    }
+
+    fn start_block(&self) {
+        self.shared.spoil();
+    }
+
+    fn end_block(&self) -> Result<(), String> {
+        self.shared.note_use()
+    }
+
+    fn start_turn(&self, turn: Turn) {
+        let position = Position {
+            thread: turn.thread.into(),
+            block: turn.block.into(),
+            threads: self.settings.threads,
+            blocks: self.settings.blocks,
+            lanes: self.lanes,
+        };
+        // SAFETY: the launch holds the lock.
+        unsafe { POSITION = position };
+        self.home
+            .set(asan::switch_to((turn.stack.start, turn.stack.len())));
+    }
+
+    fn end_turn(&self) {
+        asan::switch_to(self.home.get());
+    }
+
+    fn drop_frames(&self, stack: std::ops::Range<usize>) {
+        asan::allow(stack);
+    }
+}

@@ -1,0 +1,136 @@
+// Takes the calls that -fsanitize=thread puts before each access, through the linker's --wrap. Those of a
+// kernel go to the launch's own check, which knows scopes, fences and barriers for shared memory, and any
+// number of threads. ThreadSanitizer keeps the rest. This is C because Rust has no return address.
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+void __gpu_rs_cpu_hook(void);
+bool __gpu_rs_cpu_is_in_launch(void);
+void __gpu_rs_cpu_count_read(void);
+void __gpu_rs_cpu_access(const void *at, size_t size, bool writes, void *caller);
+void __gpu_rs_cpu_atomic(const volatile void *at, size_t size, bool reads, bool writes, int order, int scope,
+                         void *caller);
+void __gpu_rs_cpu_fence(int order, int scope);
+
+#define CALLER __builtin_return_address(0)
+
+// Declares ThreadSanitizer's function, and starts the definition of its wrapper.
+#define WRAP(Result, name, ...)                                                                    \
+  Result __real___tsan_##name(__VA_ARGS__);                                                        \
+  Result __wrap___tsan_##name(__VA_ARGS__)
+
+// Only a program with the instrumentation links this file.
+__attribute__((constructor(101))) static void announce(void) { __gpu_rs_cpu_hook(); }
+
+// Its one call stack cannot follow the launch's many.
+WRAP(void, func_entry, void *caller) {
+  if (!__gpu_rs_cpu_is_in_launch())
+    __attribute__((musttail)) return __real___tsan_func_entry(caller);
+}
+
+WRAP(void, func_exit, void) {
+  if (!__gpu_rs_cpu_is_in_launch())
+    __real___tsan_func_exit();
+}
+
+// After a tail call, ThreadSanitizer still sees who made the access.
+#define ACCESS(name, size, writes)                                                                 \
+  WRAP(void, name##size, void *at) {                                                               \
+    if (!__gpu_rs_cpu_is_in_launch())                                                              \
+      __attribute__((musttail)) return __real___tsan_##name##size(at);                             \
+    __gpu_rs_cpu_access(at, size, writes, CALLER);                                                 \
+  }
+#define ACCESSES(size)                                                                             \
+  ACCESS(read, size, false)                                                                        \
+  ACCESS(write, size, true)                                                                        \
+  ACCESS(unaligned_read, size, false)                                                              \
+  ACCESS(unaligned_write, size, true)
+ACCESS(read, 1, false)
+ACCESS(write, 1, true)
+ACCESSES(2)
+ACCESSES(4)
+ACCESSES(8)
+ACCESSES(16)
+
+#define COPY(name)                                                                                 \
+  WRAP(void *, name, void *to, const void *from, size_t size) {                                    \
+    if (__gpu_rs_cpu_is_in_launch()) {                                                             \
+      __gpu_rs_cpu_access(from, size, false, CALLER);                                              \
+      __gpu_rs_cpu_access(to, size, true, CALLER);                                                 \
+    }                                                                                              \
+    __attribute__((musttail)) return __real___tsan_##name(to, from, size);                         \
+  }
+COPY(memcpy)
+COPY(memmove)
+
+WRAP(void *, memset, void *to, int byte, size_t size) {
+  __gpu_rs_cpu_access(to, size, true, CALLER);
+  __attribute__((musttail)) return __real___tsan_memset(to, byte, size);
+}
+
+// What the header has said of the next atomic at an address. A fence has none.
+static _Thread_local struct {
+  const volatile void *at;
+  int scope;
+} next;
+
+void __gpu_rs_cpu_scope(const volatile void *at, int scope) {
+  next.at = at;
+  next.scope = scope;
+}
+
+static int take_scope(const volatile void *at) {
+  const int scope = next.at == at ? next.scope : __MEMORY_SCOPE_SYSTEM;
+  next.scope = __MEMORY_SCOPE_SYSTEM;
+  return scope;
+}
+
+// Other threads may run before the access is noted, but not between that and the access.
+#define NOTE(reads, writes, order)                                                                 \
+  const int scope = take_scope(at);                                                                \
+  __gpu_rs_cpu_count_read();                                                                       \
+  __gpu_rs_cpu_atomic(at, sizeof *at, reads, writes, order, scope, CALLER)
+
+void __gpu_rs_cpu_update(const volatile void *at, size_t size, int order, int scope) {
+  __gpu_rs_cpu_count_read();
+  __gpu_rs_cpu_atomic(at, size, true, true, order, scope, CALLER);
+}
+
+#define UPDATE(bits, name)                                                                         \
+  WRAP(uint##bits##_t, atomic##bits##_##name, volatile uint##bits##_t *at, uint##bits##_t value, int order) { \
+    NOTE(true, true, order);                                                                       \
+    __attribute__((musttail)) return __real___tsan_atomic##bits##_##name(at, value, order);        \
+  }
+#define ATOMICS(bits)                                                                              \
+  WRAP(uint##bits##_t, atomic##bits##_load, const volatile uint##bits##_t *at, int order) {        \
+    NOTE(true, false, order);                                                                      \
+    __attribute__((musttail)) return __real___tsan_atomic##bits##_load(at, order);                 \
+  }                                                                                                \
+  WRAP(void, atomic##bits##_store, volatile uint##bits##_t *at, uint##bits##_t value, int order) { \
+    NOTE(false, true, order);                                                                      \
+    __attribute__((musttail)) return __real___tsan_atomic##bits##_store(at, value, order);         \
+  }                                                                                                \
+  WRAP(uint##bits##_t, atomic##bits##_compare_exchange_val, volatile uint##bits##_t *at,           \
+       uint##bits##_t expected, uint##bits##_t value, int order, int otherwise) {                  \
+    NOTE(true, *at == expected, *at == expected ? order : otherwise);                              \
+    __attribute__((musttail)) return __real___tsan_atomic##bits##_compare_exchange_val(            \
+        at, expected, value, order, otherwise);                                                    \
+  }                                                                                                \
+  UPDATE(bits, exchange)                                                                           \
+  UPDATE(bits, fetch_add)                                                                          \
+  UPDATE(bits, fetch_sub)                                                                          \
+  UPDATE(bits, fetch_and)                                                                          \
+  UPDATE(bits, fetch_or)                                                                           \
+  UPDATE(bits, fetch_xor)                                                                          \
+  UPDATE(bits, fetch_nand)
+ATOMICS(8)
+ATOMICS(16)
+ATOMICS(32)
+ATOMICS(64)
+
+WRAP(void, atomic_thread_fence, int order) {
+  __gpu_rs_cpu_fence(order, take_scope(NULL));
+  __real___tsan_atomic_thread_fence(order);
+}
