@@ -67,6 +67,13 @@ int gpuintrin_cpu_run(const gpuintrin_cpu_launch *__launch, void (*__body)(void 
 #endif
         ;
 
+// For a debugger: `__gpu_here->thread[0]` and `->block[0]` are the running thread's x, and so on.
+struct __gpu_rs_here {
+  uint32_t thread[3], block[3];
+};
+extern const struct __gpu_rs_here __gpu_rs_cpu_here __asm__("__gpu_rs_cpu_position");
+__attribute__((__used__)) static const struct __gpu_rs_here *const __gpu_here = &__gpu_rs_cpu_here;
+
 #ifdef __cplusplus
 }
 #endif

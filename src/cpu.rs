@@ -28,6 +28,22 @@
 //! earliest in the source goes on first, so that lanes meet again after a branch or a loop.
 //! A GPU may group them otherwise.
 //!
+//! # Races
+//! Threads run in ascending order, which gives much racy code the right answer. [`Launch::seed`]
+//! shuffles them, and [`Launch::check_races`] reports two accesses to an element of a
+//! [`Buffer`](crate::Buffer) by different threads, if one writes and nothing orders them:
+//!
+//! | What | Orders |
+//! |---|---|
+//! | [`block::sync`](crate::block::sync), and the barriers with a vote | All memory, among the block |
+//! | [`block::sync_shared`](crate::block::sync_shared) | Shared memory, among the block |
+//! | [`wave::sync`](crate::wave::sync) | All memory, among the lanes of its mask |
+//! | [`Buffer::atomic`](crate::Buffer::atomic) | All memory, from a thread that changes it to those that use it later |
+//! | Shuffles, votes, reductions and scans | Nothing |
+//!
+//! The orderings that are passed to `core`'s atomics cannot be seen, so `Relaxed` counts as `AcqRel`.
+//! Raw pointers are not seen either.
+//!
 //! # Waiting for another thread
 //! A thread is paused, and the others of its block get a turn, when it calls
 //! [`thread::suspend`](crate::thread::suspend) or has made 16,384 reads of a

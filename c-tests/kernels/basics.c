@@ -46,13 +46,13 @@ __gpu_kernel void exits(const u32 *leaves, volatile u32 *progress) {
 }
 
 // The first thread waits for a word from the last, which is in another wave.
-__gpu_kernel void suspends(volatile u32 *words, u32 word) {
+__gpu_kernel void suspends(u32 *words, u32 word) {
   if (__gpu_thread_id_x() == __gpu_num_threads_x() - 1) {
-    words[0] = word;
+    __atomic_store_n(words, word, __ATOMIC_RELAXED);
   } else if (__gpu_thread_id_x() == 0) {
-    while (words[0] == 0)
+    while (__atomic_load_n(words, __ATOMIC_RELAXED) == 0)
       __gpu_thread_suspend();
-    words[1] = words[0];
+    words[1] = __atomic_load_n(words, __ATOMIC_RELAXED);
   }
 }
 
@@ -77,6 +77,7 @@ __gpu_kernel void lane_barrier(const u64 *masks, const u32 *sources, u32 *values
   }
 }
 
+#ifndef GPUINTRIN_RS_CPU
 #define IS_SPACE(qualifier, number)                                            \
   _Static_assert(__builtin_types_compatible_p(                                 \
                      qualifier int *,                                          \
@@ -87,3 +88,4 @@ IS_SPACE(__gpu_global, 1);
 IS_SPACE(__gpu_local, 3);
 IS_SPACE(__gpu_constant, 4);
 IS_SPACE(__gpu_private, 5);
+#endif

@@ -26,6 +26,8 @@ extern "C" __global__ void find_range(const int *values, unsigned count, Range *
   }
 }
 
+// The CPU launch takes only the kernel.
+#ifdef __HIP__
 static void check(hipError_t status) {
   if (status != hipSuccess) {
     std::fprintf(stderr, "HIP failed: %s\n", hipGetErrorString(status));
@@ -48,3 +50,4 @@ int main() {
   check(hipDeviceSynchronize());
   std::printf("from %d to %d\n", range->least, range->greatest);
 }
+#endif

@@ -72,7 +72,10 @@ impl<I: Pod, O: Pod + PartialEq + std::fmt::Debug> Job<'_, I, O> {
         let mut output = vec![O::zeroed(); self.outputs];
         let buffer = Buffer::new(&mut output);
         let launch = cpu::Launch::new(self.blocks, self.block).wave_size(wave_size);
-        launch.run(|| (self.kernel)(&self.input, buffer))?;
+        launch
+            .check_races()
+            .seed(1)
+            .run(|| (self.kernel)(&self.input, buffer))?;
         Ok(output)
     }
 

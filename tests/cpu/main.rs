@@ -8,6 +8,7 @@ mod halves;
 mod launches;
 mod mistakes;
 mod own_operators;
+mod races;
 mod tiles;
 mod waiting;
 
@@ -20,7 +21,7 @@ use gpuintrin::grid::flat_thread_id;
 fn per_thread(threads: u32, wave_size: u32, kernel: impl Fn() -> u64) -> Vec<u64> {
     let mut results = vec![0; threads as usize];
     let buffer = Buffer::new(&mut results);
-    let launch = Launch::new(1, threads).wave_size(wave_size);
+    let launch = Launch::new(1, threads).wave_size(wave_size).check_races();
     launch
         .run(|| buffer.write(flat_thread_id(), kernel()))
         .unwrap();

@@ -271,8 +271,10 @@ fn check(program: &Program, kernel: &Kernel) -> Result<()> {
     let threads = program.threads;
     let mut output = vec![UNWRITTEN; (last_row.unwrap_or(0) + 1) * threads];
     let mut arguments = vec![Arg::input(&program.inputs), Arg::output(&mut output)];
-    arguments.extend(Type::COMMON.map(|ty| match ty.bits() {
-        32 => Arg::value(program.argument(ty) as u32),
+    arguments.extend(Type::COMMON.map(|ty| match ty {
+        Type::F32 => Arg::value(f32::from_bits(program.argument(ty) as u32)),
+        Type::F64 => Arg::value(f64::from_bits(program.argument(ty))),
+        Type::U32 => Arg::value(program.argument(ty) as u32),
         _ => Arg::value(program.argument(ty)),
     }));
     kernel.run(Launch::linear(1, threads as u32), &mut arguments)?;

@@ -33,6 +33,7 @@ macro_rules! tests {
 
 mod barriers;
 mod cost;
+mod cpu;
 mod every_gpu;
 mod faults;
 mod footprint;

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use gpuintrin_harness::{Arg, Launch, Program};
 
 /// Runs both kernels. In OpenCL C the dynamic one also takes its array's address in shared memory.
-pub fn check(program: &Program, dynamic_address: Option<u32>) -> Result<()> {
+pub fn check(program: &Program, dynamic_address: Option<Arg>) -> Result<()> {
     for (kernel, threads, dynamic_shared, address) in [
         ("reverse_static", 200, 0, None),
         ("reverse_dynamic", 200, 200 * 4, dynamic_address),
@@ -17,7 +17,7 @@ pub fn check(program: &Program, dynamic_address: Option<u32>) -> Result<()> {
             ..Launch::linear(3, threads as u32)
         };
         let mut arguments = vec![Arg::output(&mut values)];
-        arguments.extend(address.map(Arg::value));
+        arguments.extend(address);
         program.run(kernel, launch, &mut arguments)?;
         ensure!(values == expected, "{kernel} does not reverse each block");
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use gpuintrin_demo::wc::Counter;
 use gpuintrin_demo::{EXAMPLES, Example, REVERSE, SUM, WC, reverse, whole};
-use gpuintrin_harness::{AMD_TARGETS, Bundle, Device, NVIDIA_TARGETS, Target, root};
+use gpuintrin_harness::{AMD_TARGETS, Arg, Bundle, Device, NVIDIA_TARGETS, Target, root};
 use gpuintrin_package::flags;
 use gpuintrin_released::project::Project;
 use rayon::prelude::*;
@@ -110,7 +110,8 @@ fn shared_memory(major: u32) -> Result<()> {
             if target.is_amd() {
                 let usage = if language == "hip" { "hip" } else { "amdgcn" };
                 project.build(&mut clang, usage, "out")?;
-                reverse::check(&project.load("out")?, (language == "cl").then_some(0))?;
+                let address = (language == "cl").then(|| Arg::value(0_u32));
+                reverse::check(&project.load("out")?, address)?;
             } else {
                 clang.args(["-S", flags::ptx_version(target.gpu)]);
                 project.compile(&mut clang, "nvptx64", "out")?;

@@ -86,6 +86,19 @@ impl Compile {
         self.make(command, output)
     }
 
+    /// Writes a program for [`Device::Cpu`](crate::Device::Cpu). Of the target, only the wave size counts.
+    pub fn run_for_cpu(&self, output: &Path) -> Result<()> {
+        let mut command = clang(self.clang)?;
+        command.arg(format!(
+            "-DGPUINTRIN_CPU_WAVE_SIZE={}",
+            self.target.wave_size
+        ));
+        command.args(&self.flags).arg(&self.source);
+        command.arg(root().join("devtools/harness/src/cpu_server.c"));
+        command.args(flags::for_cpu(library()?));
+        process::run(command.args(["-rdynamic", "-lstdc++", "-o"]).arg(output)).map(drop)
+    }
+
     fn make(&self, mut command: Command, output: &Path) -> Result<()> {
         if self.header == Header::Generic {
             let bitcode = output.with_extension("bc");

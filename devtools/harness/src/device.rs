@@ -1,16 +1,20 @@
-//! One way to run a kernel, whether in the interpreter or on a GPU.
+//! One way to run a kernel, whether in the interpreter, on the CPU or on a GPU.
 
+use crate::cpu::Server;
 use crate::{Launch, objdump};
 use amdgpu_interpreter::{CodeObject, Counts, Kernel, Memory};
 use anyhow::{Context, Result, bail};
 use bytemuck::Pod;
 use gpu_launcher::{Buffer, Gpu, Module};
+use std::any::TypeId;
 use std::{fmt, fs, path::Path};
 
 /// Where kernels run.
 #[derive(Clone, Debug)]
 pub enum Device {
     Interpreter,
+    /// It loads what [`Compile::run_for_cpu`](crate::Compile::run_for_cpu) made.
+    Cpu,
     Gpu(Gpu),
 }
 
@@ -20,6 +24,7 @@ impl Device {
         let path = path.as_ref();
         Ok(Program(match self {
             Self::Interpreter => Code::Interpreted(Box::new(CodeObject::load(path, objdump()?)?)),
+            Self::Cpu => Code::OnCpu(Server::new(path)),
             Self::Gpu(gpu) => {
                 let load = || gpu.load(&fs::read(path)?);
                 let module = load().with_context(|| format!("cannot load {}", path.display()))?;
@@ -33,18 +38,23 @@ impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Interpreter => f.write_str("the AMDGPU interpreter"),
+            Self::Cpu => f.write_str("the CPU launch"),
             Self::Gpu(gpu) => gpu.fmt(f),
         }
     }
 }
 
 /// One argument of a kernel.
-pub struct Arg<'a>(Kind<'a>);
+pub struct Arg<'a>(pub(crate) Kind<'a>);
 
-enum Kind<'a> {
+pub(crate) enum Kind<'a> {
     Input(&'a [u8]),
     Output(&'a mut [u8]),
-    Value { bytes: Vec<u8>, alignment: usize },
+    Value {
+        bytes: Vec<u8>,
+        alignment: usize,
+        is_float: bool,
+    },
 }
 
 impl<'a> Arg<'a> {
@@ -64,6 +74,7 @@ impl<'a> Arg<'a> {
         Self(Kind::Value {
             bytes,
             alignment: align_of::<T>(),
+            is_float: [TypeId::of::<f32>(), TypeId::of::<f64>()].contains(&TypeId::of::<T>()),
         })
     }
 
@@ -72,7 +83,9 @@ impl<'a> Arg<'a> {
         let address = match &self.0 {
             Kind::Input(bytes) => upload(bytes)?,
             Kind::Output(bytes) => upload(bytes)?,
-            Kind::Value { bytes, alignment } => return Ok((bytes.clone(), *alignment)),
+            Kind::Value {
+                bytes, alignment, ..
+            } => return Ok((bytes.clone(), *alignment)),
         };
         Ok((address.to_le_bytes().to_vec(), 8))
     }
@@ -97,6 +110,7 @@ pub struct Program(Code);
 
 enum Code {
     Interpreted(Box<CodeObject>),
+    OnCpu(Server),
     OnGpu(Gpu, Module),
 }
 
@@ -105,6 +119,7 @@ impl Program {
     pub fn run(&self, kernel: &str, launch: Launch, args: &mut [Arg]) -> Result<Option<Counts>> {
         match &self.0 {
             Code::Interpreted(code) => interpret(code.kernel(kernel)?, launch, args).map(Some),
+            Code::OnCpu(server) => server.run(kernel, launch, args).map(|()| None),
             Code::OnGpu(gpu, module) => execute(gpu, module, kernel, launch, args).map(|()| None),
         }
     }
@@ -113,7 +128,7 @@ impl Program {
     pub fn kernel(&self, name: &str) -> Result<Kernel<'_>> {
         match &self.0 {
             Code::Interpreted(code) => Ok(code.kernel(name)?),
-            Code::OnGpu(..) => bail!("only the interpreter can show the code of `{name}`"),
+            _ => bail!("only the interpreter can show the code of `{name}`"),
         }
     }
 }

@@ -1,5 +1,5 @@
 //! Compiles C kernels against this library or clang's header, and runs them in the AMDGPU
-//! interpreter or on a real GPU.
+//! interpreter, on the CPU launch or on a real GPU.
 //!
 //! ```no_run
 //! use gpuintrin_harness::{AMD_TARGETS, Arg, Compile, Device, Launch};
@@ -15,6 +15,7 @@
 mod bundle;
 mod cache;
 mod compile;
+mod cpu;
 mod device;
 
 pub use amdgpu_interpreter::{Counts, Kernel};

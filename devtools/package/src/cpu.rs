@@ -54,12 +54,7 @@ pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<St
     let names = symbols(&archive, &["__gpu_", "gpuintrin_cpu_"])?;
     let each = |option: &'static str| names.iter().map(move |name| format!("{option}={name}"));
     run(tool("ld.lld")?
-        .args([
-            "--relocatable",
-            "--force-group-allocation",
-            "-o",
-            LAUNCH,
-        ])
+        .args(["--relocatable", "--force-group-allocation", "-o", LAUNCH])
         .args(each("--undefined"))
         .arg(&archive))?;
     // The launch takes every frame that has lines for the kernel's.
@@ -90,6 +85,8 @@ pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<St
         .arg(output)
         .args([LAUNCH, HOOKS]))?;
     let wrappers = symbols(Path::new(HOOKS), &["__wrap_"])?;
-    let wraps = wrappers.iter().map(|it| it.replace("__wrap_", "-Wl,--wrap=") + "\n");
+    let wraps = wrappers
+        .iter()
+        .map(|it| it.replace("__wrap_", "-Wl,--wrap=") + "\n");
     Ok(String::from_iter(wraps) + PAGES)
 }

@@ -178,6 +178,23 @@ pub fn for_library(prefix: &Path, vendor: Vendor) -> Vec<OsString> {
     }
 }
 
+/// Compiles and links for the CPU launch under `prefix`. It goes after the sources.
+pub fn for_cpu(prefix: &Path) -> Vec<OsString> {
+    let mut flags = CPU.cflags(prefix, OLDEST_CLANG);
+    flags.extend(CPU.library.map(|name| format!("-l{name}").into()));
+    flags.extend(CPU.link.iter().map(OsString::from));
+    for (option, path) in [
+        ("-I", CPU.include),
+        ("-L", Some("lib")),
+        ("@", CPU.response_file),
+    ] {
+        flags.extend(
+            path.map(|path| OsString::from_iter([option.as_ref(), prefix.join(path).as_os_str()])),
+        );
+    }
+    flags
+}
+
 impl Usage {
     pub fn library_path(&self) -> Option<String> {
         self.library.map(|name| format!("lib/lib{name}.a"))

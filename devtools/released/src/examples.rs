@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use gpuintrin_harness::{Arg, Launch};
+use gpuintrin_harness::{Arg, Launch, Program};
 
 use crate::project::Project;
 
@@ -13,7 +13,10 @@ pub fn argmax(project: &Project, source: &Path) -> Result<()> {
     let mut clang = project.clang()?;
     clang.args(["-mcpu=gfx942", "-O2"]).arg(source);
     project.build(&mut clang, "amdgcn", "argmax.hsaco")?;
+    run_argmax(&project.load("argmax.hsaco")?)
+}
 
+pub fn run_argmax(program: &Program) -> Result<()> {
     const COLUMNS: u32 = 300;
     // Every value comes several times in a row, and some have the top bit.
     let matrix: Vec<u32> = (0..3 * COLUMNS).map(|i| (i * 37 % 101) << 25).collect();
@@ -24,7 +27,7 @@ pub fn argmax(project: &Project, source: &Path) -> Result<()> {
         Arg::output(&mut places),
     ];
     let launch = Launch::linear(3, 100);
-    (project.load("argmax.hsaco")?).run("argmax", launch, arguments)?;
+    program.run("argmax", launch, arguments)?;
     for (row, place) in matrix.chunks(COLUMNS as usize).zip(places) {
         let first_greatest = row.iter().position(|x| Some(x) == row.iter().max());
         assert_eq!(Some(place as usize), first_greatest);
@@ -36,7 +39,10 @@ pub fn range(project: &Project, source: &Path) -> Result<()> {
     let mut clang = project.hip()?;
     clang.args(["--offload-arch=gfx942", "-O2"]);
     project.build(clang.arg(source), "hip", "range")?;
+    run_range(&project.load_bundled("range", "gfx942")?)
+}
 
+pub fn run_range(program: &Program) -> Result<()> {
     let values: Vec<i32> = (0..700).map(|i| i * 7919 % 1009 - 400).collect();
     let mut range = [i32::MAX, i32::MIN];
     let arguments = &mut [
@@ -45,7 +51,7 @@ pub fn range(project: &Project, source: &Path) -> Result<()> {
         Arg::output(&mut range),
     ];
     let launch = Launch::linear(3, 256);
-    (project.load_bundled("range", "gfx942")?).run("find_range", launch, arguments)?;
+    program.run("find_range", launch, arguments)?;
     let expected = [values.iter().min(), values.iter().max()];
     assert_eq!(range.each_ref().map(Some), expected);
     Ok(())
@@ -60,6 +66,10 @@ pub fn primes(project: &Project, source: &Path) -> Result<()> {
 /// Builds and runs the CMake example, which `project` has configured.
 pub fn offsets(project: &Project) -> Result<()> {
     project.cmake_build()?;
+    run_offsets(&project.load("build/offsets.hsaco")?)
+}
+
+pub fn run_offsets(program: &Program) -> Result<()> {
     let sizes: Vec<u32> = (0..500).map(|i| i * 7 % 13).collect();
     let mut starts = vec![0_u32; sizes.len()];
     let arguments = &mut [
@@ -68,7 +78,7 @@ pub fn offsets(project: &Project) -> Result<()> {
         Arg::output(&mut starts),
     ];
     let launch = Launch::linear(1, 192);
-    (project.load("build/offsets.hsaco")?).run("offsets", launch, arguments)?;
+    program.run("offsets", launch, arguments)?;
     let expected: Vec<u32> = (0..500).map(|i| sizes[..i].iter().sum()).collect();
     assert_eq!(starts, expected);
     Ok(())

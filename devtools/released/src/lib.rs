@@ -11,16 +11,21 @@ pub mod project;
 use std::path::{Path, PathBuf};
 
 /// Under the prefix. Users' builds depend on these.
-pub const INSTALLED_FILES: [&str; 14] = [
+pub const INSTALLED_FILES: [&str; 19] = [
     "include/gpuintrin_rs.h",
     "include/gpuintrin_rs.hpp",
+    "include/gpuintrin_rs_cpu.h",
+    "include/gpuintrin_rs_cpu.hpp",
     "include/gpuintrin_rs/compat/gpuintrin.h",
     "lib/cmake/gpuintrin-rs/gpuintrin-rs-config-version.cmake",
     "lib/cmake/gpuintrin-rs/gpuintrin-rs-config.cmake",
     "lib/gpuintrin-rs/amdgcn.bc",
+    "lib/gpuintrin-rs/cpu.rsp",
     "lib/gpuintrin-rs/nvptx64.bc",
     "lib/libgpuintrin_rs.a",
+    "lib/libgpuintrin_rs_cpu.a",
     "lib/pkgconfig/gpuintrin-rs-amdgcn.pc",
+    "lib/pkgconfig/gpuintrin-rs-cpu.pc",
     "lib/pkgconfig/gpuintrin-rs-hip.pc",
     "lib/pkgconfig/gpuintrin-rs-nvptx64.pc",
     "lib/pkgconfig/gpuintrin-rs-openmp.pc",

@@ -33,6 +33,9 @@ pub const TEST: Needs = &[
         Need::Debian("libomp-22-dev", Sign::LlvmFile("lib/libomp.so")),
         Need::Debian("liboffload-22-dev", Sign::LlvmFile("lib/libomptarget.so")),
         Need::Debian("cmake", Sign::Program("cmake")),
+        Need::Debian("libclang-rt-22-dev", Sign::Sanitizers(22)),
+        Need::Debian("libclang-rt-19-dev", Sign::Sanitizers(19)),
+        Need::Debian("gdb", Sign::Program("gdb")),
         Need::Debian("git", Sign::Program("git")),
     ],
 ];
@@ -113,6 +116,8 @@ pub enum Need {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sign {
     Clang(u32),
+    /// The sanitizers' runtime of that clang.
+    Sanitizers(u32),
     LlvmTool(&'static str),
     /// A path under LLVM's prefix.
     LlvmFile(&'static str),
@@ -146,6 +151,10 @@ impl Sign {
     fn shows(self) -> bool {
         match self {
             Self::Clang(major) => Clang::find(major).is_ok(),
+            Self::Sanitizers(major) => Clang::find(major).is_ok_and(|clang| {
+                let folder = process::run(clang.command().arg("-print-resource-dir"));
+                folder.is_ok_and(|it| Path::new(it.trim_end()).join("include/sanitizer").exists())
+            }),
             Self::LlvmTool(name) => llvm_tool(name).is_some(),
             Self::LlvmFile(path) => {
                 let tool = llvm_tool("llvm-link");

@@ -17,6 +17,8 @@ struct Runtime {
     poison: unsafe extern "C" fn(usize, usize),
     unpoison: unsafe extern "C" fn(usize, usize),
     first_poisoned: unsafe extern "C" fn(usize, usize) -> usize,
+    fake_stack: unsafe extern "C" fn() -> *mut c_void,
+    real_frame: unsafe extern "C" fn(*mut c_void, usize, *mut usize, *mut usize) -> usize,
 }
 
 // SAFETY: these are the functions' types in <sanitizer/asan_interface.h>.
@@ -30,6 +32,8 @@ static RUNTIME: LazyLock<Option<Runtime>> = LazyLock::new(|| unsafe {
         poison: function(c"__asan_poison_memory_region")?,
         unpoison: function(c"__asan_unpoison_memory_region")?,
         first_poisoned: function(c"__asan_region_is_poisoned")?,
+        fake_stack: function(c"__asan_get_current_fake_stack")?,
+        real_frame: function(c"__asan_addr_is_in_fake_stack")?,
     })
 });
 
@@ -68,6 +72,14 @@ pub fn switch_to((bottom, size): Stack) -> Stack {
         }
     }
     before
+}
+
+/// Local variables may live in fake frames on the heap, each of which stands for a real one.
+pub fn real_frame(address: usize) -> Option<usize> {
+    let runtime = RUNTIME.as_ref()?;
+    // SAFETY: it only asks.
+    let frame = unsafe { (runtime.real_frame)((runtime.fake_stack)(), address, &mut 0, &mut 0) };
+    (frame != 0).then_some(frame)
 }
 
 pub fn forbid(bytes: Range<usize>) {

@@ -172,6 +172,10 @@ impl Foreign for Kernel<'_> {
         self.shared.memory_at(address)
     }
 
+    fn on_stack(&self, address: usize) -> usize {
+        asan::real_frame(address).unwrap_or(address)
+    }
+
     fn shared_bytes(&self) -> usize {
         self.shared.bytes_used()
     }

@@ -18,11 +18,8 @@ void __gpu_rs_cpu_fence(int order, int scope);
 
 // Declares ThreadSanitizer's function, and starts the definition of its wrapper.
 #define WRAP(Result, name, ...)                                                                    \
-  Result __real___tsan_##name(__VA_ARGS__);                                                        \
+  __attribute__((weak)) Result __real___tsan_##name(__VA_ARGS__);                                  \
   Result __wrap___tsan_##name(__VA_ARGS__)
-
-// Only a program with the instrumentation links this file.
-__attribute__((constructor(101))) static void announce(void) { __gpu_rs_cpu_hook(); }
 
 // Its one call stack cannot follow the launch's many.
 WRAP(void, func_entry, void *caller) {
@@ -33,6 +30,12 @@ WRAP(void, func_entry, void *caller) {
 WRAP(void, func_exit, void) {
   if (!__gpu_rs_cpu_is_in_launch())
     __real___tsan_func_exit();
+}
+
+// Only a program with the instrumentation links this file, but it may lack the linker's flags.
+__attribute__((constructor(101))) static void announce(void) {
+  if (__real___tsan_func_exit)
+    __gpu_rs_cpu_hook();
 }
 
 // After a tail call, ThreadSanitizer still sees who made the access.

@@ -103,12 +103,13 @@ __GPU_RS_INLINE double __longlong_as_double(long long __x) { return __builtin_bi
 #define __logf(__x) logf(__x)
 
 // They take mixed types and skip NaNs, unlike the standard library's, which win where both fit.
-#define __GPU_RS_EXTREME(__name)                                                                   \
+#define __GPU_RS_EXTREME(__name, __beats)                                                          \
   template <class _Tp, class _Up> __GPU_RS_INLINE auto __name(_Tp __a, _Up __b)->decltype(__a + __b) { \
-    return __builtin_elementwise_##__name(static_cast<decltype(__a + __b)>(__a), static_cast<decltype(__a + __b)>(__b)); \
+    const auto __x = static_cast<decltype(__a + __b)>(__a), __y = static_cast<decltype(__a + __b)>(__b); \
+    return __builtin_isnan(static_cast<double>(__x)) || __y __beats __x ? __y : __x;               \
   }
-__GPU_RS_EXTREME(min)
-__GPU_RS_EXTREME(max)
+__GPU_RS_EXTREME(min, <)
+__GPU_RS_EXTREME(max, >)
 #undef __GPU_RS_EXTREME
 
 #undef __GPU_RS_INLINE

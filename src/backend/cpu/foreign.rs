@@ -35,6 +35,8 @@ pub struct Turn {
 pub trait Foreign {
     /// Whose `address` is, which lies outside the running thread's stack.
     fn memory_at(&self, address: usize) -> Memory;
+    /// The place on a stack that `address` stands for, or else itself.
+    fn on_stack(&self, address: usize) -> usize;
     /// The shared memory that the kernel is known to take so far.
     fn shared_bytes(&self) -> usize;
     /// Whether a barrier without a vote passes without the threads that have exited.

@@ -310,6 +310,8 @@ impl<'a> Thread<'a> {
     }
 
     pub(super) fn is_private(&self, address: usize) -> bool {
-        self.stack.contains(&address)
+        let foreign = self.block.grid.foreign;
+        self.stack
+            .contains(&foreign.map_or(address, |it| it.on_stack(address)))
     }
 }

@@ -101,7 +101,7 @@ fn stride(scratch: &[u32]) -> usize {
 impl<'a> OnGpu<'a> {
     fn new(gpu: &Gpu, problem: &'a Problem, launches: usize) -> Result<Self> {
         let buffers = problem.arguments.iter().map(|argument| match argument {
-            Argument::Value(_) => gpu.allocate(0),
+            Argument::Value(_) | Argument::Float(_) => gpu.allocate(0),
             Argument::Input(words) => gpu.upload(words),
             Argument::Scratch(words) => gpu.allocate(4 * stride(words) * launches),
             Argument::Output(expected) => gpu.allocate(4 * expected.words),
@@ -153,6 +153,7 @@ impl<'a> OnGpu<'a> {
             let address = |offset: usize| (buffer.address() + offset as u64).to_le_bytes().to_vec();
             match argument {
                 Argument::Value(word) => word.to_le_bytes().to_vec(),
+                Argument::Float(number) => number.to_le_bytes().to_vec(),
                 Argument::Scratch(words) => address(4 * stride(words) * index),
                 Argument::Input(_) | Argument::Output(_) => address(0),
             }

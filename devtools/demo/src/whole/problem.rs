@@ -16,6 +16,7 @@ pub struct Problem {
 /// All data is in 32-bit words.
 pub enum Argument {
     Value(u32),
+    Float(f32),
     Input(Vec<u32>),
     /// What the kernel changes, and must find like this at each launch.
     Scratch(Vec<u32>),
@@ -80,6 +81,7 @@ impl Problem {
         let mut unused = outputs.iter_mut();
         let mut arguments = Vec::from_iter(self.arguments.iter().map(|argument| match argument {
             Argument::Value(word) => Arg::value(*word),
+            Argument::Float(number) => Arg::value(*number),
             Argument::Input(words) | Argument::Scratch(words) => Arg::input(words),
             Argument::Output(_) => Arg::output(unused.next().expect("each output has a buffer")),
         }));

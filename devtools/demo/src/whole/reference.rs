@@ -126,7 +126,7 @@ pub fn rms_norm(shape: Shape) -> Problem {
             shape.input(packed(&input)),
             Input(packed(&weights)),
             count(shape.columns),
-            Value(EPSILON.to_bits()),
+            Argument::Float(EPSILON),
             // A little more than one rounding.
             shape.output(Format::F16(|value| value.abs() / 2000.0 + 1e-7), normed),
         ],
@@ -155,7 +155,7 @@ pub fn layer_norm(shape: Shape) -> Problem {
             Input(bits(&weights)),
             Input(bits(&biases)),
             count(shape.columns),
-            Value(EPSILON.to_bits()),
+            Argument::Float(EPSILON),
             shape.output(Format::F32(|_| 3e-4), normed),
         ],
     }

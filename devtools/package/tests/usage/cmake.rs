@@ -9,7 +9,7 @@ use gpuintrin_harness::{library, root};
 use gpuintrin_released::examples;
 use gpuintrin_released::project::{Project, hip_runtime_flags, llvm_prefix};
 
-use crate::{example, kernel, probe, with_own_prefix};
+use crate::{cpu, example, kernel, probe, with_own_prefix};
 
 under_each_clang!(slow hip_as_a_language);
 
@@ -21,11 +21,11 @@ fn the_example_finds_the_package() -> Result<()> {
 }
 
 #[test]
-fn the_other_three_targets() -> Result<()> {
+fn the_other_targets() -> Result<()> {
     let project = with_own_prefix(22)?;
     let lists = format!(
         r#"cmake_minimum_required(VERSION 3.21)
-        project(three C)
+        project(others C)
         find_package(gpuintrin-rs 99 QUIET)
         if(gpuintrin-rs_FOUND)
           message(FATAL_ERROR "a later version than the installed one was found")
@@ -37,6 +37,11 @@ fn the_other_three_targets() -> Result<()> {
         target_link_libraries(primes gpuintrin-rs::openmp)
         target_link_directories(primes PRIVATE "{llvm}/lib")
 
+        add_executable(total "{total}")
+        target_link_libraries(total gpuintrin-rs::cpu)
+        target_compile_options(total PRIVATE -fsanitize=thread)
+        target_link_options(total PRIVATE -fsanitize=thread)
+
         add_library(nvidia OBJECT first.c)
         target_link_libraries(nvidia gpuintrin-rs::nvptx64)
         target_compile_options(nvidia PRIVATE {sm_80} -O2 -S -Wno-unused-command-line-argument)
@@ -45,6 +50,7 @@ fn the_other_three_targets() -> Result<()> {
         target_link_libraries(app gpuintrin-rs-hip amdhip64)
         target_compile_options(app PRIVATE -xhip --offload-arch=gfx90a -O2 -DHIP_BEFORE {hip})"#,
         primes = example("openmp/primes.c").display(),
+        total = example("cpu/total.c").display(),
         llvm = llvm_prefix()?.display(),
         sm_80 = gpuintrin_package::flags::for_target("sm_80".parse()?).join(" "),
         hip = hip_runtime_flags(22).join(" "),
@@ -56,6 +62,7 @@ fn the_other_three_targets() -> Result<()> {
     run(&mut project.cmake(&project.path("")))?;
     project.cmake_build()?;
 
+    cpu::check_total(&project, "build/total")?;
     let printed = project.run_on_host("build/primes")?;
     assert_eq!(printed, examples::PRIMES);
     let ptx = project.assemble_ptx("build/CMakeFiles/nvidia.dir/first.c.o", "sm_80")?;

@@ -12,7 +12,7 @@ use gpuintrin_harness::root;
 use gpuintrin_released::project::{Project, assert_one_error};
 use gpuintrin_released::{INSTALLED_FILES, examples};
 
-use crate::{example, kernel};
+use crate::{cpu, example, kernel};
 
 fn package(project: &Project, arguments: &[&str]) -> Command {
     let mut command = project.command(env!("CARGO_BIN_EXE_gpuintrin-package"));
@@ -120,5 +120,7 @@ fn the_tarball_is_reproducible_and_enough() -> Result<()> {
     let mut tar = project.command("tar");
     run(tar.args(["--strip-components=1", "-xf"]).arg(&tarball))?;
     project.prefix = project.path("");
+    project.build(project.clang()?.arg(example("cpu/total.c")), "cpu", "total")?;
+    cpu::check_total(&project, "total")?;
     examples::argmax(&project, &example("c/argmax.c"))
 }

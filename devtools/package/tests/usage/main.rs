@@ -26,6 +26,7 @@ macro_rules! under_each_clang {
 }
 
 mod cmake;
+mod cpu;
 mod generic;
 mod getters;
 mod groups;

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use cargo_gpuintrin::process::run;
 use gpuintrin_released::project::{Project, llvm_prefix};
 
-use crate::{kernel, openmp, probe, with_own_prefix};
+use crate::{cpu, example, kernel, openmp, probe, with_own_prefix};
 
 under_each_clang!(slow cmake_imports_them);
 
@@ -62,13 +62,29 @@ const OPENMP_NVIDIA: Part = Part {
         -S -emit-llvm -Qunused-arguments",
     ..OPENMP_AMD
 };
-const PARTS: [Part; 6] = [AMDGCN, NVPTX64, HIP, OPENMP_HOST, OPENMP_AMD, OPENMP_NVIDIA];
+const CPU: Part = Part {
+    name: "cpu",
+    usage: "cpu",
+    source: "total.c",
+    options: "-fsanitize=thread",
+    is_program: true,
+};
+const PARTS: [Part; 7] = [
+    AMDGCN,
+    NVPTX64,
+    HIP,
+    OPENMP_HOST,
+    OPENMP_AMD,
+    OPENMP_NVIDIA,
+    CPU,
+];
 
 fn with_sources(clang: u32) -> Result<Project> {
     let project = with_own_prefix(clang)?;
     for file in ["first.c", "openmp.c", "probe.h"] {
         fs::copy(kernel(file), project.path(file))?;
     }
+    fs::copy(example("cpu/total.c"), project.path("total.c"))?;
     Ok(project)
 }
 
@@ -89,6 +105,7 @@ fn check(project: &Project, object: fn(Part) -> String) -> Result<()> {
     probe::check(&project.load(&object(HIP))?, "first", 32)?;
     let ptx = project.assemble_ptx(&object(NVPTX64), "sm_80")?;
     assert!(ptx.contains("redux.sync"));
+    cpu::check_total(project, "build/cpu")?;
     openmp::check_one_lane(project, "build/openmp_host")?;
     openmp::check_bare_gfx1100(project, &object(OPENMP_AMD))?;
     let module = fs::read_to_string(project.path(&object(OPENMP_NVIDIA)))?;

@@ -190,11 +190,16 @@ impl Races {
         access: Access,
         is_shared: bool,
     ) -> Result<(), Finding> {
+        // An access comes after what it acquires, and before what it releases.
+        let time = self.threads[id as usize].time + 1;
+        if access.atomicity != Atomicity::Plain {
+            self.synchronise(id, access, is_shared);
+        }
         let (number, thread) = (self.block.start + id, &self.threads[id as usize]);
         let record = Record {
             origin: access.origin,
             thread: number,
-            time: thread.time + 1,
+            time,
             writes: access.writes,
             // No other block reaches shared memory.
             atomicity: match access.atomicity {
@@ -223,9 +228,6 @@ impl Races {
         };
         let outcome = space.history.add(bytes, record, &witness);
         let was_written = outcome.map_err(|earlier| finding(Some(earlier)))?;
-        if access.atomicity != Atomicity::Plain {
-            self.synchronise(id, access, is_shared);
-        }
         match is_shared && access.reads && !was_written {
             true => Err(finding(None)),
             false => Ok(()),

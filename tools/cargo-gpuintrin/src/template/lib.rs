@@ -28,11 +28,12 @@ mod tests {
     #[test]
     fn adds_every_value() -> Result<(), Error> {
         let values: Vec<u32> = (1..=1000).collect();
-        for wave_size in [32, 64] {
+        for (wave_size, seed) in [(32, 1), (64, 2)] {
             let mut result = [0];
             let total = Buffer::new(&mut result);
             let launch = Launch::new(4, 256).wave_size(wave_size);
-            launch.run(|| sum(&values, total))?;
+            // The seed shuffles the order of the threads.
+            launch.check_races().seed(seed).run(|| sum(&values, total))?;
             assert_eq!(result, [500_500]);
         }
         Ok(())

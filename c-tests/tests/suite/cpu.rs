@@ -1,0 +1,82 @@
+//! The suite's kernels on the CPU launch: they get the model's values, and no report.
+
+use crate::support::Failures;
+use anyhow::{Result, ensure};
+use gpuintrin_c_tests::races;
+use gpuintrin_c_tests::random::{Batch, Setup};
+use gpuintrin_c_tests::suite::sweeps::{self, Share};
+use gpuintrin_c_tests::suite::{Module, Toolchain, plan, setting};
+use gpuintrin_harness::{Device, Target, root};
+use gpuintrin_released::project::Project;
+use rayon::prelude::*;
+
+/// The launch has NVIDIA's rules in both wave sizes.
+const WAVE32: Target = Target::new("sm_90", 32);
+const WAVE64: Target = Target::new("sm_90", 64);
+
+tests! {
+    basics_in_waves_of_32: pass([plan::basics(WAVE32)]),
+    a_sample_in_waves_of_64: pass([plan::sample(WAVE64, Toolchain::DEFAULT)]),
+    a_sample_under_clang_19: pass([plan::sample(WAVE32, Toolchain::new(19, "-O0"))]),
+    random_programs: pass(random(WAVE64, Toolchain::new(23, "-O3"), 0..20)),
+    races_are_those_of_the_model: races_as_modelled(22, 600),
+    #[ignore = "make test-full runs it"]
+    races_under_clang_19: races_as_modelled(19, 1_000),
+    #[ignore = "make test-full runs it"]
+    races_under_clang_23: races_as_modelled(23, 5_000),
+    #[ignore = "make test-full runs it"]
+    everything_in_waves_of_32: everything(WAVE32, Toolchain::new(23, "-O2")),
+    #[ignore = "make test-full runs it"]
+    everything_in_waves_of_64: everything(WAVE64, Toolchain::DEFAULT),
+}
+
+fn races_as_modelled(clang: u32, count: usize) -> Result<()> {
+    let project = Project::new(clang)?;
+    let mut command = project.clang()?;
+    command.args(["-O1", "-fsanitize=thread"]);
+    command.arg(root().join("c-tests/kernels/races.c"));
+    project.build(&mut command, "cpu", "races")?;
+    let seed = u64::from(setting("GPUINTRIN_SEED")) << 32 | u64::from(clang) << 24;
+    let tally = races::check(&project.path("races"), seed, count)?;
+    let rarest = [tally.races, tally.unwritten, tally.ordered_by_atomics];
+    ensure!(!rarest.contains(&0), "an outcome never came up: {tally:?}");
+    Ok(())
+}
+
+fn everything(target: Target, toolchain: Toolchain) -> Result<()> {
+    let mut modules = plan::every_function(target, toolchain);
+    modules.extend(sweeps::modules(target, toolchain, Share::QUICK));
+    for (clang, level, seeds) in [
+        (19, "-O2", 100..180),
+        (22, "-O3", 180..260),
+        (23, "-O1", 260..340),
+    ] {
+        modules.extend(random(target, Toolchain::new(clang, level), seeds));
+    }
+    pass(modules)
+}
+
+fn random(target: Target, toolchain: Toolchain, seeds: std::ops::Range<u64>) -> Vec<Module> {
+    let setup = Setup::new(target, toolchain.clang, toolchain.level);
+    Vec::from_iter(Batch::plan(seeds, &[setup]).iter().map(Batch::module))
+}
+
+fn pass(modules: impl IntoIterator<Item = Module>) -> Result<()> {
+    let run = |module: Module| -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let path = folder.path().join("kernels");
+        module
+            .compiler()?
+            .flag("-fsanitize=thread")
+            .run_for_cpu(&path)?;
+        let (program, mut failures) = (Device::Cpu.load(path)?, Failures::default());
+        (module.run(&Device::Cpu, &program)).for_each(|(_, outcome)| failures.note(outcome));
+        failures.finish()
+    };
+    let outcomes: Vec<_> = Vec::from_iter(modules).into_par_iter().map(run).collect();
+    let mut failures = Failures::default();
+    outcomes
+        .into_iter()
+        .for_each(|outcome| failures.note(outcome));
+    failures.finish()
+}

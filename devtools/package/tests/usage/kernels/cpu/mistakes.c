@@ -1,0 +1,193 @@
+// Runs the kernel that its argument names, and then a right one. The tests find lines by their comments.
+
+#define _GNU_SOURCE
+#include <assert.h>
+#include <dlfcn.h>
+#include <gpuintrin_rs_cpu.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define T __gpu_flat_thread_id()
+#define SHARED static __gpu_local __attribute__((loader_uninitialized))
+
+GPUINTRIN_CPU_EXTERN_LOCAL(words);
+GPUINTRIN_CPU_EXTERN_LOCAL(floats);
+extern __gpu_local uint32_t words[];
+extern __gpu_local float floats[];
+
+static uint32_t global_counter;
+
+// The mistake is made in the third of four blocks of 128 threads, in waves of 64.
+#define KERNEL(name)                                                                               \
+  static void name##_in_block(uint32_t *out);                                                      \
+  void name(void *out) {                                                                           \
+    if (__gpu_block_id_x() == 2)                                                                   \
+      name##_in_block(out);                                                                        \
+  }                                                                                                \
+  static void name##_in_block(__attribute__((unused)) uint32_t *out)
+
+KERNEL(cuda_mask) {
+  __gpu_lane_add_u32(0xffffffff, 1); // cuda_mask
+}
+
+KERNEL(two_masks) {
+  __gpu_ballot(T == 67 ? 0xff : ~0ull, 1); // two_masks
+}
+
+KERNEL(early_return) {
+  if (T != 100)
+    __gpu_block_reduce_add_f32(1); // early_return
+}
+
+KERNEL(early_exit) {
+  if (T == 70)
+    __gpu_exit();
+  __gpu_sync_threads(); // early_exit
+}
+
+__attribute__((noinline)) static void called(void) {
+  __gpu_sync_threads(); // both_arms
+}
+
+KERNEL(both_arms) {
+  if (T < 64)
+    called(); // first_arm
+  else
+    called(); // second_arm
+}
+
+static inline __attribute__((always_inline)) uint32_t inlined(uint32_t x) {
+  return __gpu_lane_add_u32(~0ull, x); // inlined_arms
+}
+
+KERNEL(inlined_arms) { out[T] = T < 9 ? inlined(1) : inlined(2); }
+
+KERNEL(broken_tile) {
+  if (T != 13)
+    __gpu_tile_add_u32(1, 8); // broken_tile
+}
+
+KERNEL(false_size) {
+  __gpu_assume_block_size(64, 1, 1); // false_size
+}
+
+KERNEL(asserts) {
+  assert(T != 77); // asserts
+}
+
+KERNEL(traps) {
+  if (T == 5)
+    __builtin_trap(); // traps
+}
+
+KERNEL(null_pointer) {
+  uint32_t *volatile nowhere = NULL;
+  if (T == 6)
+    *nowhere = 1; // null_pointer
+}
+
+KERNEL(endless) {
+  while (T == 3)
+    __gpu_thread_suspend(); // endless
+}
+
+KERNEL(spins) {
+  __gpu_sync_threads(); // spins
+  while (T == 4 && !__atomic_load_n(out, __ATOMIC_RELAXED))
+    ;
+}
+
+KERNEL(too_much_shared) {
+  SHARED volatile char first[40000], second[30000];
+  first[T] = second[T] = 1;
+}
+
+KERNEL(past_dynamic) {
+  words[T + 1] = 1; // past_dynamic
+}
+
+KERNEL(past_static) {
+  SHARED volatile uint32_t tile[127];
+  tile[T] = 1; // past_static
+}
+
+KERNEL(past_private) {
+  volatile uint32_t own[127];
+  own[T] = 1; // past_private
+  __gpu_sync_threads();
+}
+
+KERNEL(past_heap) {
+  out[4 * T + 4] = 1; // past_heap
+}
+
+KERNEL(missing_barrier) {
+  SHARED uint32_t value;
+  if (T == 0)
+    value = out[511]; // missing_barrier_first
+  out[T] = *(volatile uint32_t *)&value; // missing_barrier
+}
+
+KERNEL(local_barrier) {
+  out[T] = 1; // local_barrier_first
+  __gpu_sync_threads_local();
+  out[128 + T] = out[T ^ 1]; // local_barrier
+}
+
+KERNEL(unwritten) {
+  SHARED volatile uint32_t counts[128];
+  counts[T] += 1; // unwritten
+}
+
+void between_blocks(void *unused) {
+  (void)unused;
+  if (T == 0 && __gpu_block_id_x() > 0)
+    ++*(volatile uint32_t *)&global_counter; // between_blocks
+}
+
+// Each block has its own arrays, of which the dynamic ones are one.
+static void right(void *context) {
+  SHARED uint32_t tile[128];
+  uint32_t *out = context, own = 0;
+  tile[T] = __gpu_block_id_x();
+  floats[T] = 1;
+  __gpu_sync_threads();
+  if (words[T ^ 64] != 0x3f800000 || !__gpu_is_ptr_local(tile) || !__gpu_is_ptr_local(&words[127]) ||
+      __gpu_is_ptr_local(&global_counter) || !__gpu_is_ptr_private(&own))
+    abort();
+  out[__gpu_global_id(__GPU_X_DIM)] = __gpu_block_reduce_add_u32(tile[T ^ 64]);
+}
+
+static gpuintrin_cpu_launch launch = {
+    .blocks = {4, 1, 1}, .threads = {128, 1, 1}, .wave_size = 64, .dynamic_shared = 512};
+
+static void *run_right(void *unused) {
+  uint32_t out[512];
+  if (gpuintrin_cpu_run(&launch, right, out) || out[0] != 0 || out[511] != 3 * 128)
+    exit(2);
+  return unused;
+}
+
+KERNEL(nested) { printf("%s", T == 0 && gpuintrin_cpu_run(&launch, right, out) ? "refused inside\n" : ""); }
+
+int main(int count, char **arguments) {
+  gpuintrin_cpu_launch own = launch;
+  for (int index = 2; index + 1 < count; index += 2) {
+    const char *field = arguments[index];
+    const uint64_t value = strtoull(arguments[index + 1], NULL, 10);
+#define SET(name) (strcmp(field, #name) ? 0 : (own.name = value, 1))
+    if (!(SET(blocks[1]) || SET(threads[0]) || SET(wave_size) || SET(dynamic_shared) || SET(seed) ||
+          SET(time_limit_ms) || SET(stack_size) || SET(allow_early_exits)))
+      return 3;
+  }
+  uint32_t *out = calloc(512, sizeof *out);
+  printf("returned %d\n", gpuintrin_cpu_run(&own, (void (*)(void *))dlsym(RTLD_DEFAULT, arguments[1]), out));
+  free(out);
+
+  pthread_t other;
+  pthread_create(&other, NULL, run_right, NULL);
+  run_right(NULL);
+  return pthread_join(other, NULL);
+}

@@ -1,0 +1,315 @@
+//! `check_races` and seeds.
+#![expect(clippy::undocumented_unsafe_blocks)]
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+
+use gpuintrin::cpu::{Error, ErrorKind, Launch};
+use gpuintrin::grid::{block_id, flat_thread_id as id, global_id, lane_id, num_blocks};
+use gpuintrin::op::{Add, Min};
+use gpuintrin::{Buffer, LaneMask, Width, block, shared, thread, wave};
+
+const ALL: LaneMask = LaneMask::ALL;
+
+/// The outcomes on 2,048 zeros, in both wave sizes and several orders.
+fn outcomes(blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) -> [Result<(), Error>; 4] {
+    [(32, 0), (64, 1), (32, 2), (64, 3)].map(|(lanes, seed)| {
+        let mut words = [0; 2048];
+        let words = Buffer::new(&mut words);
+        let launch = Launch::new(blocks, threads).wave_size(lanes).seed(seed);
+        launch.check_races().run(|| kernel(words))
+    })
+}
+
+#[track_caller]
+fn assert_clean(blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) {
+    outcomes(blocks, threads, kernel)
+        .into_iter()
+        .for_each(Result::unwrap);
+}
+
+#[track_caller]
+fn assert_finds(kind: ErrorKind, blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) {
+    for outcome in outcomes(blocks, threads, kernel) {
+        let error = outcome.unwrap_err();
+        assert_eq!(error.kind(), kind, "{error}");
+    }
+}
+
+#[track_caller]
+fn assert_races(blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) {
+    assert_finds(ErrorKind::Race, blocks, threads, kernel);
+}
+
+#[test]
+fn a_race_names_both_lines_and_threads_and_only_when_asked() {
+    let mut words = [0];
+    let (word, line) = (Buffer::new(&mut words), line!());
+    let kernel = || match global_id().x {
+        35 => word.write(0, 1),
+        70 => _ = word.read(0),
+        _ => {}
+    };
+    Launch::new(2, 64).run(kernel).unwrap();
+    let error = Launch::new(2, 64).check_races().run(kernel).unwrap_err();
+    let (file, write, read) = (file!(), line + 2, line + 3);
+    assert_eq!(
+        error.to_string(),
+        format!(
+            "{file}:{read}: block (1, 0, 0), thread (6, 0, 0), lane 6 of wave 0: \
+             data race: reads global memory, in no order with the thread below\n\
+             {file}:{write}: block (0, 0, 0), thread (35, 0, 0), lane 3 of wave 1: writes it"
+        )
+    );
+}
+
+#[test]
+fn all_threads_count_in_one_word() {
+    assert_races(4, 256, |words| words.write(0, words.read(0) + 1));
+    assert_clean(4, 256, |words| _ = words.atomic(0).fetch_add(1, Relaxed));
+}
+
+#[test]
+fn a_block_reads_the_one_before() {
+    assert_races(4, 32, |words| {
+        let before = words.try_read(global_id().x.checked_sub(32));
+        words.write(global_id().x, before.unwrap_or(0) + 1);
+        unsafe { block::sync() };
+    });
+}
+
+#[test]
+fn each_call_orders_what_it_promises() {
+    // The call, and whether it orders global and shared memory, each within a wave and between waves.
+    let calls: [(fn(), [bool; 4]); 8] = [
+        (|| {}, [false; 4]),
+        (|| unsafe { block::sync() }, [true; 4]),
+        (|| _ = unsafe { block::sync_any(true) }, [true; 4]),
+        (
+            || unsafe { block::sync_shared() },
+            [false, false, true, true],
+        ),
+        (|| unsafe { wave::sync(ALL) }, [true, false, true, false]),
+        (
+            || unsafe { wave::sync(LaneMask::from_bits(0xF << (lane_id() & !3))) },
+            [false; 4],
+        ),
+        (
+            || _ = unsafe { wave::shuffle(ALL, 1, 0, Width::WAVE) },
+            [false; 4],
+        ),
+        (|| _ = unsafe { block::scan(1, Add) }, [false; 4]),
+    ];
+    for (number, (call, orders)) in calls.into_iter().enumerate() {
+        for (case, is_ordered) in orders.into_iter().enumerate() {
+            let kernel = |global: Buffer<u32>| {
+                let words = if case < 2 { global } else { shared![u32; 128] };
+                words.write(id(), 1);
+                call();
+                words.write(id() ^ [4, 64][case % 2], 2);
+            };
+            for outcome in outcomes(1, 128, kernel) {
+                assert_eq!(
+                    outcome.is_ok(),
+                    is_ordered,
+                    "call {number}, case {case}: {outcome:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_write_must_come_after_every_read() {
+    for unordered in [1, 17, 31] {
+        assert_races(1, 32, |words| {
+            words.read(0);
+            if id() != unordered {
+                unsafe { wave::sync(LaneMask::from_bits(!(1 << unordered))) };
+            }
+            if id() == 0 {
+                words.write(0, 1);
+            }
+        });
+    }
+}
+
+#[test]
+fn one_thread_writes_and_all_read() {
+    assert_races(1, 64, |words| {
+        if id() == 0 {
+            words.write(0, 7);
+        }
+        words.read(0);
+    });
+}
+
+#[test]
+fn neighbouring_bytes_do_not_race_but_one_element_does() {
+    let (mut bytes, mut triples) = ([0_u8; 64], [[0_u16; 3]; 64]);
+    let (bytes, triples) = (Buffer::new(&mut bytes), Buffer::new(&mut triples));
+    let launch = Launch::new(1, 64).check_races();
+    let own = || {
+        bytes.write(id(), 1);
+        triples.write(id(), [1; 3]);
+    };
+    launch.run(own).unwrap();
+    let error = launch
+        .run(|| triples.write(id().min(62), [1; 3]))
+        .unwrap_err();
+    assert_eq!(error.place().unwrap().thread.x, 63);
+}
+
+#[test]
+fn unwritten_shared_memory() {
+    let least = |writers: u32, blocks_that_write: u32| {
+        move |_: Buffer<u32>| {
+            let values = shared![u32; 64];
+            if id() < writers && block_id().x < blocks_that_write {
+                values.write(id(), 0x5A5A_5A5A);
+            }
+            unsafe { block::sync() };
+            unsafe { block::reduce(values.read(63 - id()), Min) };
+        }
+    };
+    assert_clean(2, 64, least(64, 2));
+    assert_finds(ErrorKind::Unwritten, 2, 64, least(63, 2));
+    assert_finds(ErrorKind::Unwritten, 2, 64, least(64, 1));
+    assert_clean(2, 1, |_| {
+        let values = shared![u32; 2];
+        unsafe { values.as_ptr().write(1) };
+        values.atomic(1).store(1, Relaxed);
+        assert_eq!(values.read(0), values.read(1));
+    });
+}
+
+#[test]
+fn an_atomic_races_with_a_plain_access() {
+    assert_races(1, 64, |words| {
+        words.atomic(0).fetch_add(1, Relaxed);
+        if id() == 0 {
+            words.read(0);
+        }
+        // The reader acquires what came before it, so it must not come last.
+        thread::suspend();
+        words.atomic(0).fetch_add(1, Relaxed);
+    });
+    assert_races(1, 64, |words| {
+        if id() == 0 {
+            words.write(0, 0);
+        }
+        words.atomic(0).fetch_add(1, Relaxed);
+    });
+    assert_clean(2, 64, |words| {
+        _ = words.atomic(0).load(Relaxed) + words.read(0)
+    });
+}
+
+#[test]
+fn a_ticket_does_not_order_what_follows_it() {
+    assert_races(2, 2, |words| {
+        words.atomic(0).fetch_add(1, AcqRel);
+        words.write(1, 1);
+    });
+}
+
+#[test]
+fn a_lock_that_is_taken_long_before_it_is_released() {
+    assert_clean(3, 8, |words| {
+        let lock = words.atomic(0);
+        while lock.swap(1, Acquire) == 1 {
+            thread::suspend();
+        }
+        thread::suspend();
+        (2..9).for_each(|bin| _ = words.atomic(bin).fetch_add(1, Relaxed));
+        words.write(1, words.read(1) + 1);
+        lock.store(0, Release);
+    });
+}
+
+#[test]
+fn the_last_block_reads_what_the_others_have_released() {
+    let kernel = |has_barrier: bool| {
+        move |words: Buffer<u32>| {
+            words.write(1 + global_id().x, 1);
+            if has_barrier {
+                unsafe { block::sync() };
+            }
+            let is_last = id() == 0 && words.atomic(0).fetch_add(1, AcqRel) == num_blocks().x - 1;
+            if unsafe { block::sync_any(is_last) } {
+                (0..20).for_each(|block| _ = words.read(1 + 100 * block + id()));
+            }
+        }
+    };
+    assert_clean(20, 100, kernel(true));
+    assert_races(20, 100, kernel(false));
+}
+
+#[test]
+fn an_atomic_in_memory_that_the_kernel_frees() {
+    assert_clean(1, 1, |words| {
+        let mut own = vec![0_u32; 64 << 20];
+        Buffer::new(&mut own).atomic(0).store(1, Relaxed);
+        drop(own);
+        words.write(0, 1);
+    });
+}
+
+#[test]
+fn a_helper_in_both_arms_of_a_branch() {
+    let helpers: [fn(); 2] = [
+        || unsafe { block::sync() },
+        || _ = unsafe { wave::any(ALL, true) },
+    ];
+    for helper in helpers {
+        #[expect(clippy::if_same_then_else)]
+        let kernel = || if id() < 9 { helper() } else { helper() };
+        Launch::new(1, 64).run(kernel).unwrap();
+        assert_clean(1, 64, |_| (0..3).for_each(|_| helper()));
+        // An optimiser may merge the calls.
+        if cfg!(debug_assertions) {
+            assert_finds(ErrorKind::Unreached, 1, 64, |_| kernel());
+        }
+    }
+}
+
+#[test]
+fn a_seed_shuffles_blocks_waves_and_lanes_in_the_same_way_each_time() {
+    let order = |seed| {
+        let order = RefCell::new(Vec::new());
+        let launch = Launch::new(5, 128).seed(seed);
+        launch
+            .run(|| order.borrow_mut().push(global_id().x))
+            .unwrap();
+        order.into_inner()
+    };
+    assert!(order(0).into_iter().eq(0..640));
+    assert_eq!(order(7), order(7));
+    let orders = Vec::from_iter((1..=40).map(order));
+    for order in &orders {
+        assert!(order.len() == 640 && BTreeSet::from_iter(order).into_iter().copied().eq(0..640));
+    }
+    let firsts =
+        |part: fn(u64) -> u64| BTreeSet::from_iter(orders.iter().map(|it| part(it[0]))).len();
+    assert_eq!((firsts(|id| id / 128), firsts(|id| id / 32 % 4)), (5, 4));
+    assert!(firsts(|id| id % 32) > 16);
+
+    let error = Launch::new(1, 2)
+        .seed(7)
+        .run(|| assert_eq!(id(), 0))
+        .unwrap_err();
+    assert!(error.to_string().ends_with("seed 7"), "{error}");
+}
+
+#[test]
+fn a_grid_too_large_to_check_is_refused() {
+    let error = Launch::new([65_536, 64], 1024)
+        .check_races()
+        .run(|| {})
+        .unwrap_err();
+    assert!(
+        error.to_string().contains("fewer than 2^32 threads"),
+        "{error}"
+    );
+}
