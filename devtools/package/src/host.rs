@@ -9,7 +9,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::pipeline::built_rlibs;
 use cargo_gpuintrin::process::{cargo, run};
-use cargo_gpuintrin::toolchain::Llvm;
+use cargo_gpuintrin::toolchain::{Llvm, Rustc};
 
 const RUSTC_FLAGS: [&str; 4] = [
     "-Ccodegen-units=1",
@@ -28,8 +28,9 @@ pub fn cargo_for(
     target_dir: &Path,
 ) -> Result<Command> {
     // Panics name their source files, which must not show where the library was built.
-    let home = home::cargo_home()?;
-    let hide = [root, &home].map(|path| format!("--remap-path-prefix={}=", path.display()));
+    let (home, sysroot) = (home::cargo_home()?, Rustc::of_user()?.sysroot);
+    let hide =
+        [root, &home, &sysroot].map(|path| format!("--remap-path-prefix={}=", path.display()));
     let flags = [RUSTC_FLAGS.join("\x1f"), hide.join("\x1f")].join("\x1f");
     let mut cargo = cargo();
     cargo

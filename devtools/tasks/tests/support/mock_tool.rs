@@ -25,6 +25,7 @@ fn main() -> io::Result<ExitCode> {
         ["cargo", "clippy", "--version"] if has("clippy") => Some(String::new()),
         ["python3", "-m", "pip", "-V"] if has("python3-pip") => Some(String::new()),
         ["cargo", _, "--version"] | ["python3", "-m", "pip", "-V"] => return Ok(ExitCode::FAILURE),
+        [clang, .., "-print-resource-dir"] => Some(machine.join(clang).display().to_string()),
         [name, "--version"] => {
             let major = &name[name.len() - 2..];
             Some(format!(
@@ -70,6 +71,8 @@ fn install(machine: &Path, words: &[&str]) -> io::Result<()> {
                     "clang-tools-19" => vec!["bin/clang-offload-bundler-19".into()],
                     "libomp-22-dev" => vec!["lib/libomp.so".into()],
                     "liboffload-22-dev" => vec!["lib/libomptarget.so".into()],
+                    "libclang-rt-19-dev" => vec!["clang-19/include/sanitizer".into()],
+                    "libclang-rt-22-dev" => vec!["clang-22/include/sanitizer".into()],
                     "ninja-build" => vec!["bin/ninja".into()],
                     "pkgconf" => vec!["bin/pkg-config".into()],
                     "python3-pip" => vec!["bin/python3".into(), package.into()],

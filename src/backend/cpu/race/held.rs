@@ -112,7 +112,13 @@ impl Races {
             held.remove(oldest);
         }
         held.push(new);
-        self.access(id, new.access(false), is_shared)
+        // It may be relaxed, so what it acquires does not excuse the access itself. Else a counter that
+        // one thread clears with no barrier would pass.
+        let access = new.access(false);
+        let acquires = false;
+        self.access(id, Access { acquires, ..access }, is_shared)?;
+        self.synchronise(id, access, is_shared);
+        Ok(())
     }
 
     /// Accounts for what the running thread has done since it was last heard of.

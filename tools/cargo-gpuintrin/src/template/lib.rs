@@ -31,9 +31,9 @@ mod tests {
         for (wave_size, seed) in [(32, 1), (64, 2)] {
             let mut result = [0];
             let total = Buffer::new(&mut result);
-            let launch = Launch::new(4, 256).wave_size(wave_size);
             // The seed shuffles the order of the threads.
-            launch.check_races().seed(seed).run(|| sum(&values, total))?;
+            let launch = Launch::new(4, 256).wave_size(wave_size).seed(seed);
+            launch.check_races().run(|| sum(&values, total))?;
             assert_eq!(result, [500_500]);
         }
         Ok(())
