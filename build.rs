@@ -11,6 +11,9 @@ const UNSOUND_BUILD: &str = "rustc miscompiles wave operations when it builds fo
     itself: it copies ballots and barriers into branches. Build with `cargo gpuintrin build --gpu \
     <GPU>` instead (`check` and `clippy` work likewise), from the crate `cargo-gpuintrin`";
 
+const OLD_TOOL: &str = "this `cargo gpuintrin` is older than the crate `gpuintrin`; install the one \
+    that belongs with it";
+
 fn main() {
     println!("cargo::rerun-if-changed={SHIM}");
     println!("cargo::rerun-if-env-changed=GPUINTRIN_PIPELINE");
@@ -29,8 +32,10 @@ fn main() {
         }
         return;
     }
-    if env::var_os("GPUINTRIN_PIPELINE").is_none() {
-        return println!("cargo::error={UNSOUND_BUILD}");
+    match env::var("GPUINTRIN_PIPELINE").as_deref() {
+        Err(_) => return println!("cargo::error={UNSOUND_BUILD}"),
+        Ok("1") => return println!("cargo::error={OLD_TOOL}"),
+        Ok(_) => {}
     }
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     let (_, rest) = flags.rsplit_once("target-cpu=").unwrap_or_default();

@@ -8,15 +8,21 @@ use core::sync::atomic::{self, Ordering::Relaxed};
 
 use bytemuck::Pod;
 
+use crate::atomic::{HasAtomic, HasScopedAtomic, ScopedAtomic};
 use crate::backend::{Active, Backend, Use};
+use crate::types::Scope;
 
 /// A slice that any number of threads may read and write at once, with bounds checks.
 ///
 /// Each access is a relaxed atomic one, so a race gives some thread's value and never undefined
-/// behaviour. An element larger than its alignment moves in several pieces, which may tear. To
-/// be sure of seeing another thread's write, put a barrier such as [`block::sync`] between.
+/// behaviour. An element larger than its alignment, or than 8 bytes, may tear. To be sure of seeing
+/// another thread's write, put a barrier such as [`block::sync`] between.
 ///
-/// Data that a kernel only reads is better passed as `&[T]`, whose loads may be cached and merged.
+/// On a GPU, an element of 16 bytes or a multiple moves 16 at a time if the buffer starts at a multiple
+/// of 16, as shared memory and allocations do. [`Aligned`](crate::Aligned) saves the test for that.
+///
+/// Data that a kernel only reads is better passed as `&[T]`, whose loads take the path for
+/// read-only memory and may be merged.
 ///
 /// ```
 /// use gpuintrin::{Buffer, cpu::Launch, grid};
@@ -124,12 +130,28 @@ impl<'a, T: Pod> Buffer<'a, T> {
         }
     }
 
+    #[inline(always)]
+    fn moves_16_bytes(self) -> bool {
+        (const { Active::MOVES_16_BYTES && size_of::<T>().is_multiple_of(16) })
+            && (align_of::<T>() >= 16 || self.start.addr().is_multiple_of(16))
+    }
+
     /// The element at `index`, if that is in bounds.
     #[inline(always)]
     #[track_caller]
     pub fn try_read(self, index: impl Index) -> Option<T> {
         let element = self.element(index, Use::Read)?;
         let mut value = MaybeUninit::<T>::uninit();
+        if self.moves_16_bytes() {
+            let (from, to) = (element.cast::<u8>(), value.as_mut_ptr().cast::<u8>());
+            // SAFETY: as below.
+            return Some(unsafe {
+                for piece in 0..size_of::<T>() / 16 {
+                    Active::load_16(from.add(16 * piece), to.add(16 * piece));
+                }
+                value.assume_init()
+            });
+        }
         // SAFETY: aligned pieces cover a `T` exactly, all threads use the same ones, and any bits
         // are a `T`.
         with_piece!(T, Piece => unsafe {
@@ -148,6 +170,14 @@ impl<'a, T: Pod> Buffer<'a, T> {
         let Some(element) = self.element(index, Use::Write) else {
             return false;
         };
+        if self.moves_16_bytes() {
+            let (from, to) = ((&raw const value).cast::<u8>(), element.cast::<u8>());
+            for piece in 0..size_of::<T>() / 16 {
+                // SAFETY: as below.
+                unsafe { Active::store_16(to.add(16 * piece), from.add(16 * piece)) };
+            }
+            return true;
+        }
         // SAFETY: aligned pieces cover a `T` exactly, all threads use the same ones, and a `T` has
         // no padding.
         with_piece!(T, Piece => unsafe {
@@ -184,7 +214,8 @@ impl<'a, T: Pod> Buffer<'a, T> {
         }
     }
 
-    /// The element at `index` as one of `core`'s atomics, for updates and for stronger orderings.
+    /// The element at `index` as one of `core`'s atomics, for updates and for stronger orderings. Those
+    /// hold for the whole system; [`scoped`](Self::scoped) is faster where less will do.
     ///
     /// ```
     /// use core::sync::atomic::Ordering::Relaxed;
@@ -213,6 +244,45 @@ impl<'a, T: Pod> Buffer<'a, T> {
             None => out_of_bounds(index, self.len),
         }
     }
+
+    /// The element at `index` as an atomic among the threads of `scope`.
+    ///
+    /// # Panics
+    /// If `index` is out of bounds.
+    #[inline(always)]
+    #[track_caller]
+    pub fn scoped(self, index: impl Index, scope: Scope) -> ScopedAtomic<'a, T>
+    where
+        T: HasScopedAtomic,
+    {
+        match index.position().filter(|&index| index < self.len) {
+            // SAFETY: the index is in bounds.
+            Some(index) => unsafe { ScopedAtomic::new(self.start.add(index), scope) },
+            None => out_of_bounds(index, self.len),
+        }
+    }
+
+    /// Adds `value` to a float or an integer, and returns what was there. As CUDA's `atomicAdd`, it is a
+    /// relaxed [`fetch_add`](ScopedAtomic::fetch_add) among the threads of this GPU.
+    ///
+    /// ```
+    /// let mut sums = [0.0_f32];
+    /// let sum = gpuintrin::Buffer::new(&mut sums);
+    /// gpuintrin::cpu::Launch::new(2, 50).run(|| _ = sum.atomic_add(0, 0.5))?;
+    /// assert_eq!(sums, [50.0]);
+    /// # Ok::<(), gpuintrin::cpu::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If `index` is out of bounds.
+    #[inline(always)]
+    #[track_caller]
+    pub fn atomic_add(self, index: impl Index, value: T) -> T
+    where
+        T: HasScopedAtomic,
+    {
+        self.scoped(index, Scope::Device).fetch_add(value, Relaxed)
+    }
 }
 
 #[cold]
@@ -234,16 +304,10 @@ impl<T: Pod> fmt::Debug for Buffer<'_, T> {
     }
 }
 
-/// What selects an element of a [`Buffer`]: an integer of 32 or 64 bits, so that every id of
+/// What selects an element of a [`Buffer`]: a `u8`, a `u16` or an integer of 32 or 64 bits, so that every id of
 /// [`grid`](crate::grid) fits as it is, or an `Option` of one. `None` and negative numbers are out of
 /// bounds.
 pub trait Index: sealed::Index {}
-
-/// An element type that [`Buffer::atomic`] supports: an integer of 32 or 64 bits.
-pub trait HasAtomic: Pod + sealed::Index {
-    /// The type in [`core::sync::atomic`].
-    type Atomic;
-}
 
 mod sealed {
     pub trait Index: Copy + core::fmt::Debug {
@@ -252,7 +316,7 @@ mod sealed {
 }
 
 macro_rules! integers {
-    ($($(#[$condition:meta])? $integer:ty: $atomic:ident),*) => {$(
+    ($($integer:ty),*) => {$(
         impl Index for $integer {}
         impl sealed::Index for $integer {
             #[inline(always)]
@@ -260,17 +324,9 @@ macro_rules! integers {
                 self.try_into().ok()
             }
         }
-        $(#[$condition])?
-        impl HasAtomic for $integer {
-            type Atomic = atomic::$atomic;
-        }
     )*};
 }
-integers!(
-    u32: AtomicU32, i32: AtomicI32, usize: AtomicUsize, isize: AtomicIsize,
-    #[cfg(target_pointer_width = "64")] u64: AtomicU64,
-    #[cfg(target_pointer_width = "64")] i64: AtomicI64
-);
+integers!(u8, u16, u32, i32, u64, i64, usize, isize);
 
 impl<I: Index> Index for Option<I> {}
 impl<I: Index> sealed::Index for Option<I> {

@@ -39,6 +39,7 @@
 //! | [`block::sync_shared`](crate::block::sync_shared) | Shared memory, among the block |
 //! | [`wave::sync`](crate::wave::sync) | All memory, among the lanes of its mask |
 //! | [`Buffer::atomic`](crate::Buffer::atomic) | All memory, from a thread that changes it to those that use it later |
+//! | A [`ScopedAtomic`](crate::ScopedAtomic) that releases, and one that acquires its value | All memory, if both scopes hold both threads |
 //! | Shuffles, votes, reductions and scans | Nothing |
 //!
 //! The orderings that are passed to `core`'s atomics cannot be seen, so `Relaxed` counts as `AcqRel`.

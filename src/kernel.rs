@@ -1,22 +1,18 @@
-//! Entry points and their arguments.
+//! `kernel!`: entry points, with their bounds and their signatures.
 
-use core::slice;
+use crate::grid;
 
-use bytemuck::Pod;
-
-use crate::buffer::Buffer;
-
-/// Declares kernels: functions that a host can launch by name, on either vendor's GPU.
+/// Declares kernels: functions that a host can launch, on either vendor's GPU.
 ///
 /// Each also stays an ordinary function, which a [CPU launch](crate::cpu) or another kernel calls.
-/// It may be `unsafe`; it takes [`Argument`]s, has no generic parameters and returns nothing. To
+/// It may be `unsafe`; it takes [`Argument`](crate::Argument)s, has no generic parameters and returns nothing. To
 /// make a kernel conditional, put `#[cfg]` on the macro and not on the function.
 ///
 /// ```
 /// use gpuintrin::{Buffer, cpu::Launch, grid};
 ///
 /// gpuintrin::kernel! {
-///     /// To a host, this is `saxpy(float a, const float *x, size_t, float *y, size_t)`.
+///     /// To a host in C, this is `saxpy(float a, const float *x, size_t, float *y, size_t)`.
 ///     pub fn saxpy(a: f32, x: &[f32], y: Buffer<f32>) {
 ///         let index = grid::global_id().x as usize;
 ///         if let Some(x) = x.get(index) {
@@ -39,18 +35,101 @@ use crate::buffer::Buffer;
 ///     fn fill(every_thread_would_own_this: &mut [u32]) {}
 /// }
 /// ```
+///
+/// # Launch bounds
+/// `#[launch_bounds(256)]` or `#[launch_bounds([16, 16])]` says that every block has exactly that size,
+/// which may be any constant. The kernel then gets the registers that such a block can have, and all that
+/// [`assume_block_size`](crate::grid::assume_block_size) gives. Without it, AMD kernels are built for
+/// blocks of 1,024 threads. `#[launch_bounds(256, min_blocks = 2)]` leaves room for so many blocks on
+/// each multiprocessor.
+///
+/// The host owes the size. A CPU launch and `gpuintrin-host` check it.
+///
+/// ```
+/// use gpuintrin::cpu::{ErrorKind, Launch};
+///
+/// gpuintrin::kernel! {
+///     #[launch_bounds([16, 16])]
+///     fn tiled() {}
+/// }
+///
+/// Launch::new(1, [16, 16]).run(tiled)?;
+/// assert_eq!(Launch::new(1, 256).run(tiled).unwrap_err().kind(), ErrorKind::WrongBlockSize);
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
 #[macro_export]
 macro_rules! kernel {
     ($(
-        $(#[$attribute:meta])*
+        $(#[$($attribute:tt)*])*
         $visibility:vis $($word:ident)+ ($($parameters:tt)*) $body:block
     )*) => {$(
-        $(#[$attribute])*
+        $crate::__kernel!(
+            [$([$($attribute)*])*] [] [] [$visibility] [$($word)+] ($($parameters)*) $body
+        );
+    )*};
+    ($($other:tt)*) => {
+        ::core::compile_error!(
+            "a kernel is `fn name(parameters) { ... }`, with no generic parameters and no result. \
+             Put generic code in an ordinary function, and call that from one kernel for each \
+             type; write results to a `Buffer`"
+        );
+    };
+}
+
+/// Takes `launch_bounds` out of the attributes, and then writes the function.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __kernel {
+    // Long docs must not reach the limit on recursion.
+    (
+        [[doc = $a:tt] [doc = $b:tt] [doc = $c:tt] [doc = $d:tt] [doc = $e:tt] [doc = $f:tt] $($rest:tt)*]
+        [$($kept:tt)*] $($function:tt)*
+    ) => {
+        $crate::__kernel!(
+            [$($rest)*]
+            [$($kept)* #[doc = $a] #[doc = $b] #[doc = $c] #[doc = $d] #[doc = $e] #[doc = $f]]
+            $($function)*
+        );
+    };
+    (
+        [[launch_bounds($size:expr $(, min_blocks = $min_blocks:expr)? $(,)?)] $($rest:tt)*]
+        $kept:tt [] $($function:tt)*
+    ) => {
+        $crate::__kernel!(
+            [$($rest)*] $kept
+            [$crate::__private::BlockSize($size).bounds()$(.with_min_blocks($min_blocks))?]
+            $($function)*
+        );
+    };
+    ([[launch_bounds $($wrong:tt)*] $($rest:tt)*] $($function:tt)*) => {
+        ::core::compile_error!(
+            "write one `#[launch_bounds(256)]`, `#[launch_bounds([16, 16])]` or \
+             `#[launch_bounds(256, min_blocks = 2)]`"
+        );
+    };
+    ([$attribute:tt $($rest:tt)*] [$($kept:tt)*] $($function:tt)*) => {
+        $crate::__kernel!([$($rest)*] [$($kept)* #$attribute] $($function)*);
+    };
+    ([] [$($kept:tt)*] [] [$visibility:vis] [$($word:ident)+] ($($parameters:tt)*) $body:block) => {
+        $($kept)*
         #[inline]
         $visibility $($word)+ ($($parameters)*) $body
 
-        $crate::__entry_point!([$($word)+] [] $($parameters)*);
-    )*};
+        $crate::__entry_point!([$($word)+; $crate::__private::Bounds::NONE] [] $($parameters)*);
+    };
+    (
+        [] [$($kept:tt)*] [$bounds:expr] [$visibility:vis] [$($word:ident)+] ($($parameters:tt)*)
+        $body:block
+    ) => {
+        $($kept)*
+        #[inline]
+        $visibility $($word)+ ($($parameters)*) {
+            const { $bounds }.check_on_cpu();
+            $body
+        }
+
+        $crate::__entry_point!([$($word)+; $bounds] [] $($parameters)*);
+    };
 }
 
 /// Takes one parameter at a time, since only a new expansion can make new names for its two parts.
@@ -64,12 +143,19 @@ macro_rules! __entry_point {
     ($name:tt [$($done:tt)*] $parameter:tt: $type:ty $(, $($rest:tt)*)?) => {
         $crate::__entry_point!($name [$($done)* (first, second, $type)] $($($rest)*)?);
     };
-    ([unsafe fn $name:ident] $done:tt) => {
-        $crate::__entry_point!([fn $name] $done);
+    ([unsafe fn $($rest:tt)*] $done:tt) => {
+        $crate::__entry_point!([fn $($rest)*] $done);
     };
-    ([fn $name:ident] [$(($first:ident, $second:ident, $type:ty))*]) => {
+    ([fn $name:ident; $bounds:expr] [$(($first:ident, $second:ident, $type:ty))*]) => {
         const _: () = {
-            $(let _ = <$type as $crate::__private::FromParameters>::from_parameters;)*
+            const __BOUNDS: $crate::__private::Bounds = $bounds;
+            const __SIGNATURE: u64 = __BOUNDS.signature(
+                ::core::concat!(::core::module_path!(), "::", ::core::stringify!($name)),
+                &[$(<$type as $crate::__private::FromParameters>::LAYOUT),*],
+            );
+            let _ = __SIGNATURE;
+
+            $crate::__register!($name, __SIGNATURE, __BOUNDS);
 
             $crate::__on_gpu! {
                 #[unsafe(export_name = ::core::stringify!($name))]
@@ -78,8 +164,16 @@ macro_rules! __entry_point {
                     $first: <$type as $crate::__private::FromParameters>::First,
                     $second: <$type as $crate::__private::FromParameters>::Second,
                 )*) {
-                    // SAFETY: the host owes what `Argument` and the kernel ask for.
+                    $crate::__private::describe_kernel(
+                        __SIGNATURE,
+                        const { __BOUNDS.size[0] },
+                        const { __BOUNDS.size[1] },
+                        const { __BOUNDS.size[2] },
+                        const { __BOUNDS.min_blocks },
+                    );
+                    // SAFETY: the host owes the bounds, and what `Argument` and the kernel ask for.
                     unsafe {
+                        __BOUNDS.assume();
                         $name($(
                             <$type as $crate::__private::FromParameters>::from_parameters($first, $second)
                         ),*)
@@ -90,117 +184,97 @@ macro_rules! __entry_point {
     };
 }
 
-/// A type that a host can pass to a [`kernel!`].
-///
-/// | Rust | The parameters that the host fills |
-/// |---|---|
-/// | an integer of up to 64 bits, `f32`, `f64`, `*const T`, `*mut T` | the same C type |
-/// | a [`ByValue`] type | the same C struct |
-/// | `&[T]` | two: `const T *` and a `size_t` count of elements |
-/// | [`Buffer<T>`] | two: `T *` and a `size_t` count of elements |
-///
-/// The host promises that the memory is aligned and stays valid, that nothing writes to a slice
-/// during the launch (but through the slice's own atomics), and that buffers overlap only if they
-/// have the same element type. Where the count is 0, the pointer may be null.
-pub trait Argument: FromParameters {}
-impl<T: FromParameters> Argument for T {}
+/// A size as `launch_bounds` takes it. No trait can convert in a constant.
+pub struct BlockSize<T>(pub T);
 
-/// Lets a `#[repr(C)]` struct be a kernel's [`Argument`].
-///
-/// ```
-/// use gpuintrin::bytemuck::{Pod, Zeroable};
-///
-/// #[derive(Clone, Copy)]
-/// #[repr(C)]
-/// struct Line {
-///     slope: f32,
-///     offset: f32,
-/// }
-/// // SAFETY: two floats, with no padding. bytemuck's `derive` feature can check that.
-/// unsafe impl Zeroable for Line {}
-/// unsafe impl Pod for Line {}
-/// impl gpuintrin::ByValue for Line {}
-///
-/// gpuintrin::kernel! {
-///     fn apply(line: Line, values: gpuintrin::Buffer<f32>) {
-///         let index = gpuintrin::grid::global_id().x;
-///         values.write(index, line.slope * values.read(index) + line.offset);
-///     }
-/// }
-/// ```
-pub trait ByValue: Pod {}
-
-/// How an [`Argument`] is put together from one or two parameters. `()` takes no place among them.
-#[diagnostic::on_unimplemented(
-    message = "a kernel cannot take `{Self}`",
-    note = "use a number, a pointer, `&[T]`, `Buffer<T>` or a struct that implements `ByValue`"
-)]
-pub trait FromParameters {
-    /// The value or the pointer.
-    type First;
-    /// The count, or `()`.
-    type Second;
-
-    /// # Safety
-    /// What [`Argument`] asks of the host.
-    unsafe fn from_parameters(first: Self::First, second: Self::Second) -> Self;
-}
-
-macro_rules! unchanged {
-    ($([$($generics:tt)*] $type:ty),*) => {$(
-        impl<$($generics)*> FromParameters for $type {
-            type First = Self;
-            type Second = ();
-
-            #[inline(always)]
-            unsafe fn from_parameters(value: Self, (): ()) -> Self {
-                value
+macro_rules! sizes {
+    ($($size:pat => $all:expr, $type:ty;)*) => {$(
+        impl BlockSize<$type> {
+            /// Fails the build on a size that some GPU would refuse.
+            pub const fn bounds(self) -> Bounds {
+                let $size = self.0;
+                let size @ [x, y, z] = $all;
+                assert!(
+                    z <= 64 && matches!(x.saturating_mul(y).saturating_mul(z), 1..=1024),
+                    "a block has 1 to 1024 threads, and at most 64 along z"
+                );
+                Bounds { size, ..Bounds::NONE }
             }
         }
     )*};
 }
-unchanged!([] u8, [] u16, [] u32, [] u64, [] usize, [] f32, [] f64);
-unchanged!([] i8, [] i16, [] i32, [] i64, [] isize);
-unchanged!([T] *const T, [T] *mut T);
-
-/// On AMDGPU rustc would make two parameters of a struct with two fields, but not of an array.
-#[repr(C)]
-pub struct Whole<T>([T; 1]);
-
-impl<T: ByValue> FromParameters for T {
-    type First = Whole<T>;
-    type Second = ();
-
-    #[inline(always)]
-    unsafe fn from_parameters(Whole([value]): Whole<T>, (): ()) -> Self {
-        value
-    }
+sizes! {
+    x => [x, 1, 1], u32;
+    [x, y] => [x, y, 1], [u32; 2];
+    size => size, [u32; 3];
 }
 
-impl<T: Sync> FromParameters for &[T] {
-    type First = *const T;
-    type Second = usize;
+/// What `launch_bounds` says. Zeros say nothing.
+#[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "the names say it")]
+pub struct Bounds {
+    pub size: [u32; 3],
+    pub min_blocks: u32,
+}
 
+#[expect(missing_docs, reason = "the names say it")]
+impl Bounds {
+    pub const NONE: Self = Self {
+        size: [0; 3],
+        min_blocks: 0,
+    };
+
+    pub const fn with_min_blocks(self, min_blocks: u32) -> Self {
+        let [x, y, z] = self.size;
+        assert!(
+            matches!(min_blocks, 1..=32) && min_blocks * x * y * z <= 2048,
+            "a multiprocessor has 1 to 32 blocks, and at most 2048 threads"
+        );
+        Self { min_blocks, ..self }
+    }
+
+    /// # Safety
+    /// The launch keeps to them.
     #[inline(always)]
-    unsafe fn from_parameters(start: *const T, len: usize) -> Self {
-        // Allocators give null for no elements, and a reference cannot be that.
-        if len == 0 {
-            return &[];
+    #[track_caller]
+    pub unsafe fn assume(self) {
+        if self.size[0] != 0 {
+            // SAFETY: the caller owes the same.
+            unsafe { grid::assume_block_size(self.size) }
         }
-        // SAFETY: the host vouches for the elements.
-        unsafe { slice::from_raw_parts(start, len) }
+    }
+
+    /// On a GPU only the entry point may count on them, since any kernel can call the function.
+    #[inline(always)]
+    #[track_caller]
+    pub fn check_on_cpu(self) {
+        if cfg!(cpu) {
+            // SAFETY: a CPU launch checks the promise.
+            unsafe { self.assume() }
+        }
+    }
+
+    /// Tells whether a GPU's code was built from the kernel that the host knows. It is FNV-1a's.
+    pub const fn signature(self, path: &str, mut layouts: &[[usize; 3]]) -> u64 {
+        const fn mix(hash: u64, value: usize) -> u64 {
+            (hash ^ value as u64).wrapping_mul(0x100_0000_01b3)
+        }
+        let (mut hash, mut path, [x, y, z]) = (0xcbf2_9ce4_8422_2325, path.as_bytes(), self.size);
+        while let [byte, rest @ ..] = path {
+            (hash, path) = (mix(hash, *byte as usize), rest);
+        }
+        while let [[kind, size, alignment], rest @ ..] = layouts {
+            (hash, layouts) = (mix(mix(mix(hash, *kind), *size), *alignment), rest);
+        }
+        mix(mix(mix(hash, x as usize), y as usize), z as usize)
     }
 }
 
-impl<T: Pod> FromParameters for Buffer<'_, T> {
-    type First = *mut T;
-    type Second = usize;
-
-    #[inline(always)]
-    unsafe fn from_parameters(start: *mut T, len: usize) -> Self {
-        // SAFETY: the host vouches for the elements.
-        unsafe { Self::from_raw_parts(start, len) }
-    }
+#[cfg(not(all(cpu, feature = "registry")))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __register {
+    ($($anything:tt)*) => {};
 }
 
 /// Stops the launch, which the host then sees as failed.

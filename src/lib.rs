@@ -39,7 +39,7 @@
 #![warn(missing_docs)]
 #![cfg_attr(
     gpu,
-    feature(allow_internal_unstable, asm_experimental_arch, link_llvm_intrinsics),
+    feature(allow_internal_unstable, asm_experimental_arch, link_llvm_intrinsics, rustc_attrs),
     // Only NVPTX has inline assembly.
     allow(internal_features, unused_features)
 )]
@@ -49,7 +49,18 @@
 #[cfg(cpu)]
 extern crate std;
 
+/// Keeps a list of one-line methods a list.
+macro_rules! always_inline {
+    ($($(unsafe $(@$unsafe:tt)?)? fn $name:ident $parameters:tt $(-> $result:ty)? $body:block)*) => {$(
+        #[inline(always)]
+        $(unsafe $($unsafe)?)? fn $name $parameters $(-> $result)? $body
+    )*};
+}
+
 // Four layers, each of which imports only from those after it. First, the public API.
+mod aligned;
+mod argument;
+mod atomic;
 pub mod block;
 mod buffer;
 #[cfg(cpu)]
@@ -57,12 +68,16 @@ pub mod cpu;
 pub mod grid;
 mod kernel;
 mod mask;
+pub mod math;
 pub mod memory;
 pub mod op;
 mod raw;
+#[cfg(all(cpu, feature = "registry"))]
+mod registry;
 mod shared;
 pub mod thread;
 pub mod tile;
+mod unroll;
 pub mod wave;
 
 mod algorithm;
@@ -72,21 +87,32 @@ mod backend;
 #[allow(dead_code, reason = "each back end takes another part")]
 mod types;
 
+pub use aligned::Aligned;
+pub use argument::{Argument, ByValue};
+pub use atomic::{HasAtomic, HasScopedAtomic, ScopedAtomic};
 #[allow(unused_imports, reason = "most back ends have none")]
 pub use backend::extensions::*;
-pub use buffer::{Buffer, HasAtomic, Index};
+pub use buffer::{Buffer, Index};
 /// The traits that say which types can move between lanes and live in a [`Buffer`].
 pub use bytemuck;
-pub use kernel::{Argument, ByValue};
 pub use mask::LaneMask;
+pub use shared::dynamic_shared;
 pub use types::{Dim3, Number, Operand, Width};
+pub use unroll::{unroll, unroll_by};
 
 /// What the macros expand to, and what the C exports need. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::argument::FromParameters;
     #[cfg(cpu)]
     pub use crate::backend::cpu::foreign;
-    pub use crate::kernel::FromParameters;
+    #[cfg(gpu)]
+    pub use crate::backend::describe_kernel;
+    pub use crate::kernel::{BlockSize, Bounds};
+    #[cfg(all(cpu, feature = "registry"))]
+    pub mod registry {
+        pub use crate::registry::*;
+    }
     pub use crate::raw::*;
     pub use crate::shared::Shared;
 }

@@ -1,6 +1,7 @@
 //! A block's shared memory.
 
 use core::cell::UnsafeCell;
+use core::hint::assert_unchecked;
 use core::mem::MaybeUninit;
 
 use bytemuck::Pod;
@@ -43,6 +44,41 @@ macro_rules! shared {
     }};
 }
 
+/// The block's dynamic shared memory, with as many elements as fit in the bytes that the launch asked for.
+///
+/// All calls give the same memory, whatever their types: share it out with [`Buffer::slice`]. It starts as
+/// that of [`shared!`] does, and outside a launch it is empty.
+///
+/// ```
+/// use gpuintrin::{cpu::Launch, dynamic_shared};
+///
+/// Launch::new(1, 64).dynamic_shared(1000).run(|| assert_eq!(dynamic_shared::<f64>().len(), 125))?;
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
+#[inline(always)]
+pub fn dynamic_shared<T: Pod>() -> Buffer<'static, T> {
+    const {
+        assert!(
+            size_of::<T>() > 0 && align_of::<T>() <= 16,
+            "an element of dynamic shared memory has a size, and is aligned to at most 16 bytes"
+        );
+    }
+    let (start, size) = Active::dynamic_shared();
+    // SAFETY: as for a static array.
+    unsafe { aligned_buffer(start.cast(), size / size_of::<T>()) }
+}
+
+/// # Safety
+/// As for [`Buffer::from_raw_parts`], and `start` is aligned to 16.
+#[inline(always)]
+unsafe fn aligned_buffer<T: Pod>(start: *mut T, len: usize) -> Buffer<'static, T> {
+    // SAFETY: the caller owes the same. LLVM forgets an alignment where it changes the address space.
+    unsafe {
+        assert_unchecked(!size_of::<T>().is_multiple_of(16) || start.addr().is_multiple_of(16));
+        Buffer::from_raw_parts(start, len)
+    }
+}
+
 /// The storage behind [`shared!`], aligned for the widest load.
 #[repr(C, align(16))]
 pub struct Shared<T, const N: usize>(UnsafeCell<MaybeUninit<[T; N]>>);
@@ -67,7 +103,7 @@ impl<T: Pod, const N: usize> Shared<T, N> {
     pub fn buffer(&'static self) -> Buffer<'static, T> {
         // SAFETY: only buffers touch the array. On a GPU the pipeline marks it as initialised from
         // outside, so that it holds arbitrary bits and not undefined ones.
-        let buffer = |array: *mut [T; N]| unsafe { Buffer::from_raw_parts(array.cast(), N) };
+        let buffer = |array: *mut [T; N]| unsafe { aligned_buffer(array.cast(), N) };
         let spoil = |copy, byte| {
             let mut junk = T::zeroed();
             bytemuck::bytes_of_mut(&mut junk).fill(byte);

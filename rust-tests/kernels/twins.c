@@ -5,8 +5,9 @@
 
 #define ALL (~0ull)
 #define TWIN(name)                                                             \
-  __gpu_kernel void twin_##name(const uint32_t *input, size_t inputs,          \
-                                uint32_t *output, size_t outputs)
+  __gpu_kernel void twin_##name(const uint32_t *restrict input,               \
+                                size_t inputs, uint32_t *output,               \
+                                size_t outputs)
 
 static size_t checked(size_t index, size_t count) {
   if (index >= count)

@@ -1,5 +1,6 @@
 //! Builds the Rust test kernels and the example, and checks that a device gives what the CPU does.
 
+pub mod floats;
 pub mod operations;
 
 use std::path::{Path, PathBuf};
@@ -28,6 +29,8 @@ pub enum Kernels {
     Operations,
     /// The same, with one case for each wave.
     UniformOperations,
+    /// Float math and the rest of what only Rust has, with its example.
+    Floats,
 }
 
 /// The kernels as one module, compiled with these environment variables.
@@ -39,6 +42,7 @@ pub fn link(kernels: Kernels, build: &DeviceBuild, variables: &[(&str, &str)]) -
         Kernels::Api => ("kernels", ""),
         Kernels::Operations => ("operations", ""),
         Kernels::UniformOperations => ("operations", "uniform"),
+        Kernels::Floats => ("floats", ""),
     };
     let manifest = root().join("rust-tests").join(folder).join("Cargo.toml");
     build.linked_ir(|cargo| {

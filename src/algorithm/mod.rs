@@ -4,6 +4,7 @@ pub(crate) mod batch;
 pub(crate) mod block;
 mod ladder;
 pub(crate) mod matching;
+pub(crate) mod math;
 pub(crate) mod own;
 pub(crate) mod position;
 mod step;

@@ -1,13 +1,16 @@
 //! What the algorithms ask of a back end.
 
 use core::hint::assert_unchecked;
+use core::ptr;
+use core::sync::atomic::{self, AtomicU32, AtomicUsize, Ordering};
 
 use bytemuck::NoUninit;
 
 use super::scratch::{Room, Scratch};
+use crate::types::atomic::{Atom, Operation};
 use crate::types::lanes::{self, Callers, Direction, Members};
 use crate::types::words::map_words;
-use crate::types::{Dim3, Element, Kind, Pattern, Route, Scope};
+use crate::types::{Dim3, Element, Kind, Pattern, Real, Route, Scope};
 
 /// Shuffles by a distance are cheapest within this many lanes.
 pub(crate) const ROW: u32 = 16;
@@ -126,6 +129,84 @@ pub(crate) trait Backend {
     unsafe fn sync_threads_count(_condition: bool) -> Option<u32> {
         None
     }
+
+    /// `2^x` within 2 ulp, but 0 in place of a denormal.
+    #[inline(always)]
+    fn normal_exp2<F: Real>(_x: F) -> Option<F> {
+        None
+    }
+
+    /// Within 1 ulp.
+    #[inline(always)]
+    fn log2<F: Real>(_x: F) -> Option<F> {
+        None
+    }
+
+    /// Within 2 ulp.
+    #[inline(always)]
+    fn rsqrt<F: Real>(_x: F) -> Option<F> {
+        None
+    }
+
+    // What only kernels in Rust use.
+
+    /// Its start, aligned to 16, and its size in bytes.
+    #[inline(always)]
+    fn dynamic_shared() -> (*mut u8, usize) {
+        (ptr::dangling_mut::<u128>().cast(), 0)
+    }
+
+    /// A relaxed operation. It gives the value from before, unless it is a store.
+    ///
+    /// # Safety
+    /// `at` is valid and aligned, has 4 bytes or a pointer's, and is accessed only atomically.
+    #[inline(always)]
+    #[track_caller]
+    unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, _: Scope) -> T {
+        macro_rules! update {
+            ($atomic:ty) => {{
+                let result = |old| Some(operation.result(T::from_word(old as u64))?.to_word() as _);
+                // SAFETY: the caller owes the same.
+                let atomic = unsafe { <$atomic>::from_ptr(at.cast()) };
+                let (Ok(old) | Err(old)) =
+                    atomic.try_update(Ordering::Relaxed, Ordering::Relaxed, result);
+                T::from_word(old as u64)
+            }};
+        }
+        match size_of::<T>() {
+            4 => update!(AtomicU32),
+            _ => update!(AtomicUsize),
+        }
+    }
+
+    /// `Acquire`, `Release` or `SeqCst`.
+    #[inline(always)]
+    fn atomic_fence(ordering: Ordering, _: Scope) {
+        atomic::fence(ordering);
+    }
+
+    /// Whether it has the next two.
+    const MOVES_16_BYTES: bool = false;
+
+    /// Copies 16 bytes in one access, which is like a relaxed atomic one for each word.
+    ///
+    /// # Safety
+    /// Both are valid, `from` is aligned to 16, and `to` is this thread's own.
+    #[inline(always)]
+    unsafe fn load_16(_from: *const u8, _to: *mut u8) {
+        unreachable!()
+    }
+
+    /// # Safety
+    /// As for [`Self::load_16`], the other way round.
+    #[inline(always)]
+    unsafe fn store_16(_to: *mut u8, _from: *const u8) {
+        unreachable!()
+    }
+
+    /// Asks for the loop in whose header it stands to be unrolled, and with 0 in full.
+    #[inline(always)]
+    fn unroll<const FACTOR: u32>() {}
 
     // Primitives that follow from the others, but that a device may have an instruction for.
 

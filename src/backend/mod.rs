@@ -1,13 +1,5 @@
 //! The back ends, each an implementation of [`Backend`]. Only here does code ask for the vendor.
 
-/// Keeps a list of one-line methods a list.
-macro_rules! always_inline {
-    ($($(unsafe $(@$unsafe:tt)?)? fn $name:ident $parameters:tt $(-> $result:ty)? $body:block)*) => {$(
-        #[inline(always)]
-        $(unsafe $($unsafe)?)? fn $name $parameters $(-> $result)? $body
-    )*};
-}
-
 /// Declares LLVM's intrinsics, under whichever name this rustc has for their ABI.
 #[cfg(gpu)]
 macro_rules! intrinsics {
@@ -19,9 +11,13 @@ macro_rules! intrinsics {
     };
 }
 
+mod exact;
 mod interface;
 mod scratch;
 
+pub(crate) use exact::Exact;
+#[cfg(gpu)]
+pub use gpu::marked::describe_kernel;
 pub(crate) use interface::{Backend, Barrier, ROW, Use};
 pub(crate) use scratch::{MAX_THREADS, MAX_VALUE, Room, Scratch};
 

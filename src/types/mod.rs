@@ -1,5 +1,6 @@
 //! The lowest layer: elements, operators and the other plain values. Nothing here reaches a lane.
 
+pub(crate) mod atomic;
 pub(crate) mod by_words;
 mod dim3;
 mod element;
@@ -10,6 +11,7 @@ mod kind;
 pub(crate) mod lanes;
 mod operand;
 mod packed;
+mod real;
 mod route;
 mod scope;
 pub(crate) mod unroll;
@@ -22,6 +24,7 @@ pub(crate) use items::Items;
 pub use kind::Kind;
 pub use operand::Operand;
 pub(crate) use packed::Packed;
+pub(crate) use real::Real;
 pub use route::Width;
 pub(crate) use route::{Pattern, Route};
 pub use scope::Scope;

@@ -1,4 +1,4 @@
-/// The threads that a [`fence`](crate::memory::fence) orders memory for.
+/// The threads that a [`fence`](crate::memory::fence) or a [`ScopedAtomic`](crate::ScopedAtomic) orders memory for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Scope {

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use gpuintrin::cpu::{Error, ErrorKind, Launch};
 use gpuintrin::grid::{block_id, flat_thread_id as id, global_id, lane_id, num_blocks};
+use gpuintrin::memory::Scope;
 use gpuintrin::op::{Add, Min};
 use gpuintrin::{Buffer, LaneMask, Width, block, shared, thread, wave};
 
@@ -68,6 +69,48 @@ fn a_race_names_both_lines_and_threads_and_only_when_asked() {
 fn all_threads_count_in_one_word() {
     assert_races(4, 256, |words| words.write(0, words.read(0) + 1));
     assert_clean(4, 256, |words| _ = words.atomic(0).fetch_add(1, Relaxed));
+}
+
+#[test]
+fn a_scope_must_hold_all_who_share_an_atomic() {
+    let count = |scope| move |words: Buffer<u32>| _ = words.scoped(0, scope).fetch_add(1, Relaxed);
+    assert_clean(1, 256, count(Scope::Block));
+    assert_races(2, 64, count(Scope::Block));
+    assert_clean(2, 64, count(Scope::Device));
+}
+
+#[test]
+fn a_scoped_flag_orders_only_from_a_release_to_an_acquire() {
+    let pass = |raise, look| {
+        move |words: Buffer<u32>| {
+            let flag = words.scoped(0, Scope::Device);
+            if id() == 0 {
+                words.write(1, 7);
+                flag.store(1, raise);
+            } else if id() == 100 {
+                while flag.load(look) == 0 {}
+                assert_eq!(words.read(1), 7);
+            }
+        }
+    };
+    assert_clean(1, 128, pass(Release, Acquire));
+    assert_races(1, 128, pass(Relaxed, Acquire));
+    assert_races(1, 128, pass(Release, Relaxed));
+}
+
+#[test]
+fn dynamic_shared_memory_is_checked_as_the_rest_is() {
+    let launch = Launch::new(2, 2).dynamic_shared(8).check_races();
+    let words = gpuintrin::dynamic_shared::<u32>;
+    launch.run(|| words().write(id(), 1)).unwrap();
+    let kind = |kernel: &dyn Fn()| launch.run(kernel).unwrap_err().kind();
+    assert_eq!(kind(&|| words().write(0, id())), ErrorKind::Race);
+    assert_eq!(kind(&|| _ = words().read(id())), ErrorKind::Unwritten);
+    assert_eq!(
+        kind(&|| shared![u8; 48 << 10].write(id(), 0)),
+        ErrorKind::Refused
+    );
+    assert!(words().is_empty());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use gpuintrin_c_tests::random::{Batch, Setup, fresh_seed, generate, report};
 use gpuintrin_c_tests::suite::Toolchain;
-use gpuintrin_harness::gpu_launcher::Gpu;
+use gpuintrin_harness::gpu::Gpu;
 use gpuintrin_harness::{AMD_TARGETS, Device, Target, target_dir};
 use indicatif::ProgressBar;
 use rayon::prelude::*;

@@ -7,6 +7,6 @@ extern "C" int cub_version() { return CUB_VERSION; }
 
 // As CUB's own call: a null `storage` asks only for its size.
 extern "C" int cub_device_sum(void *storage, size_t *storage_size, const unsigned *values,
-                              unsigned *total, int count) {
-  return cub::DeviceReduce::Sum(storage, *storage_size, values, total, count);
+                              unsigned *total, int count, cudaStream_t stream) {
+  return cub::DeviceReduce::Sum(storage, *storage_size, values, total, count, stream);
 }

@@ -17,7 +17,7 @@ pub use filter::Filter;
 pub use results::Results;
 
 use anyhow::Result;
-use gpuintrin_harness::{Bundle, gpu_launcher::Gpu};
+use gpuintrin_harness::{Bundle, gpu::Gpu};
 
 /// Adds both benchmarks that need an NVIDIA GPU: of single calls, and of whole kernels.
 pub fn add_to(bundle: &Bundle) -> Result<()> {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use gpuintrin_demo::WC;
 use gpuintrin_demo::wc::{CHUNK_BYTES, Counter, RULE};
-use gpuintrin_harness::gpu_launcher::Gpu;
+use gpuintrin_harness::gpu::Gpu;
 use gpuintrin_harness::{Device, Target, root};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fs::File;

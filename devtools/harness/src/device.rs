@@ -1,11 +1,11 @@
 //! One way to run a kernel, whether in the interpreter, on the CPU or on a GPU.
 
 use crate::cpu::Server;
+use crate::gpu::{Gpu, Module};
 use crate::{Launch, objdump};
 use amdgpu_interpreter::{CodeObject, Counts, Kernel, Memory};
 use anyhow::{Context, Result, bail};
 use bytemuck::Pod;
-use gpu_launcher::{Buffer, Gpu, Module};
 use std::any::TypeId;
 use std::{fmt, fs, path::Path};
 
@@ -157,7 +157,7 @@ fn execute(
     launch: Launch,
     arguments: &mut [Arg],
 ) -> Result<()> {
-    let mut buffers: Vec<Option<Buffer>> = arguments.iter().map(|_| None).collect();
+    let mut buffers = Vec::from_iter(arguments.iter().map(|_| None));
     let mut parameters = Vec::new();
     for (argument, buffer) in arguments.iter().zip(&mut buffers) {
         let (bytes, _) = argument.lower(|bytes| Ok(buffer.insert(gpu.upload(bytes)?).address()))?;
@@ -167,7 +167,6 @@ fn execute(
     // SAFETY: the buffers outlive the wait below. The kernels are this project's own, and the
     // interpreter checks the arguments and the accesses of the same launches.
     unsafe { module.function(kernel)?.queue(launch, &parameters)? };
-    gpu.synchronize()
-        .with_context(|| format!("while running `{kernel}`"))?;
-    outputs(arguments, buffers).try_for_each(|(output, buffer)| buffer.read(output))
+    gpu.synchronize()?;
+    outputs(arguments, buffers).try_for_each(|(output, buffer)| Ok(buffer.read(0, output)?))
 }

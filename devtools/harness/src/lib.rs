@@ -17,12 +17,12 @@ mod cache;
 mod compile;
 mod cpu;
 mod device;
+pub mod gpu;
 
 pub use amdgpu_interpreter::{Counts, Kernel};
 pub use bundle::Bundle;
 pub use compile::{Compile, Header};
 pub use device::{Arg, Device, Program};
-pub use gpu_launcher;
 pub use gpuintrin_package::paths::{root, target_dir};
 pub use gpuintrin_package::{flags, toolkit};
 pub use gpuintrin_targets::{

@@ -1,17 +1,17 @@
-//! The path to a real GPU, through the launcher's mock driver.
+//! The path to a real GPU, through the host crate's mock driver.
 
-#[path = "../../gpu-launcher/tests/mock/mod.rs"]
+#[path = "../../../tools/host/tests/mock/mod.rs"]
 mod mock;
 
-use gpu_launcher::Vendor;
-use gpuintrin_harness::{Arg, Device, Launch, Target};
+use gpuintrin_harness::{Arg, Device, Launch, Target, Vendor, gpu::Gpu};
+use gpuintrin_host::Kernels;
 use mock::{IMAGE, open_mock};
 
 #[test]
 fn a_launch_copies_in_and_back_and_reports_faults() {
     let image = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&image, IMAGE).unwrap();
-    let gpu = open_mock(Vendor::Nvidia, &[]).unwrap();
+    let gpu = Gpu(open_mock(Vendor::Nvidia, &[], Kernels::NONE).unwrap());
     let program = Device::Gpu(gpu).load(&image).unwrap();
 
     let mut out = [100u32; 7];
@@ -26,9 +26,9 @@ fn a_launch_copies_in_and_back_and_reports_faults() {
         (None, [101, 102, 103, 104, 105, 106, 107])
     );
 
-    let error = |launch| format!("{:#}", program.run("fault", launch, &mut []).unwrap_err());
+    let error = |launch| format!("{:#}", program.run("stray", launch, &mut []).unwrap_err());
     assert!(error(Launch::work_items([70, 1, 1], [64, 1, 1])).contains("only whole blocks"));
-    assert!(error(launch).contains("while running `fault`"));
+    assert!(error(launch).contains("the kernel `stray` failed"));
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn a_gpu_gets_the_targets_that_it_can_run() {
         (Vendor::Nvidia, &["sm_70", "sm_80"][..]),
         (Vendor::Amd, &["gfx90a"]),
     ] {
-        let gpu = open_mock(vendor, &[]).unwrap();
+        let gpu = Gpu(open_mock(vendor, &[], Kernels::NONE).unwrap());
         let expected = Vec::from_iter(expected.iter().map(|name| name.parse::<Target>().unwrap()));
         let runnable = Target::tested().filter(|&target| gpu.can_run(target));
         assert_eq!(Vec::from_iter(runnable), expected);

@@ -8,7 +8,7 @@ mod rust;
 use anyhow::{Result, anyhow};
 use clap::{Args, Parser, ValueEnum};
 use gpuintrin_bench::nvidia;
-use gpuintrin_harness::gpu_launcher::Gpu;
+use gpuintrin_harness::gpu::Gpu;
 use gpuintrin_harness::{Bundle, NVIDIA_TARGETS, Target};
 use run::Run;
 use std::path::{Path, PathBuf};
@@ -107,7 +107,7 @@ fn run(bundle: &Bundle, gpu: Gpu, options: &RunOptions) -> Result<()> {
                 let examples = || gpuintrin_demo::run_from(bundle, &run.device, target);
                 run.check_one(&format!("examples/{target}"), examples);
             }),
-            Part::Offload => offload::run(&run, &gpu.architecture),
+            Part::Offload => offload::run(&run, gpu.architecture()),
             Part::Bench => run.check_one("bench", || {
                 gpuintrin_bench::run_from(bundle, &gpu, &options.bench)
             }),

@@ -1,7 +1,7 @@
 //! Choosing, making and counting the checks of a run.
 
 use anyhow::{Result, ensure};
-use gpuintrin_harness::gpu_launcher::Gpu;
+use gpuintrin_harness::gpu::Gpu;
 use gpuintrin_harness::{Bundle, Device, Program, Target};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -2,18 +2,29 @@
 
 use crate::run::Run;
 use anyhow::Result;
-use gpuintrin_harness::Bundle;
+use cargo_gpuintrin::process;
+use gpuintrin_demo::whole::in_rust;
+use gpuintrin_harness::{Bundle, root, target_dir};
+use gpuintrin_rust_tests::floats::{self, math::Tables};
 use gpuintrin_rust_tests::operations::{self, Cases};
 use gpuintrin_rust_tests::{self as tests, Kernels};
+use std::process::Command;
+use std::sync::LazyLock;
 
 const API: &str = "rust/api";
 const OPERATIONS: &str = "rust/operations";
+const FLOATS: &str = "rust/floats";
+const PROGRAM: &str = "rust/typed-launches";
 
 pub fn build(bundle: &Bundle) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     for &target in bundle.targets() {
         eprintln!("Compiling the Rust kernels for {target}");
-        for (name, kernels) in [(API, Kernels::Api), (OPERATIONS, Kernels::Operations)] {
+        for (name, kernels) in [
+            (API, Kernels::Api),
+            (OPERATIONS, Kernels::Operations),
+            (FLOATS, Kernels::Floats),
+        ] {
             bundle.add_code(
                 name,
                 target,
@@ -21,10 +32,27 @@ pub fn build(bundle: &Bundle) -> Result<()> {
             )?;
         }
     }
-    Ok(())
+    let gpus = Vec::from_iter(bundle.targets().iter().map(|target| target.gpu));
+    let mut cargo = process::cargo();
+    cargo.args([
+        "build",
+        "--workspace",
+        "--all-features",
+        "--bin",
+        "typed-launches",
+        "--target-dir",
+    ]);
+    process::run(
+        cargo
+            .arg(target_dir())
+            .current_dir(root())
+            .env("GPUINTRIN_GPUS", gpus.join(",")),
+    )?;
+    bundle.add(PROGRAM, &target_dir().join("debug/typed-launches"))
 }
 
 pub fn run(run: &Run) {
+    let tables = LazyLock::new(|| Tables::new(3, 20_000));
     for &target in &run.targets {
         run.check_code(&run.bundle.code(API, target), |program| {
             vec![tests::check(program, target.wave_size).map(|lines| lines.join("\n"))]
@@ -40,5 +68,16 @@ pub fn run(run: &Run) {
                 operations::check(program, cases),
             ]
         });
+        run.check_code(&run.bundle.code(FLOATS, target), |program| {
+            vec![
+                tables.check(Some(program)),
+                floats::check(program, target.wave_size, 100),
+                in_rust::check(program).map(|()| "examples/floats: as by plain arithmetic".into()),
+            ]
+        });
     }
+    run.check_one(PROGRAM, || {
+        let mut program = Command::new(run.bundle.path(PROGRAM));
+        process::run(program.env("GPUINTRIN_DEVICE", "0")).map(|said| print!("{said}"))
+    });
 }

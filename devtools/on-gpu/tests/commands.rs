@@ -24,7 +24,7 @@ fn assert_says(text: &str, phrases: &[&str]) {
     }
 }
 
-/// Builds a bundle in `folder`, and gives a way to run it with no tools but the launcher's mock
+/// Builds a bundle in `folder`, and gives a way to run it with no tools but the host crate's mock
 /// driver. That has an sm_86, which refuses every module.
 fn build(folder: &Path, options: &str) -> impl Fn() -> Command {
     let bundle = folder.join("a bundle");
@@ -38,10 +38,7 @@ fn build(folder: &Path, options: &str) -> impl Fn() -> Command {
     let mut cc = Command::new("cc");
     cc.args(["-std=gnu2x", "-shared", "-fPIC", "-o"]);
     cc.arg(folder.join("libcuda.so.1"));
-    said(
-        cc.arg(root().join("devtools/gpu-launcher/tests/mock/driver.c")),
-        true,
-    );
+    said(cc.arg(root().join("tools/host/tests/mock/driver.c")), true);
     move || {
         let mut run = Command::new(bundle.join("on-gpu"));
         run.env_clear().env("LD_LIBRARY_PATH", folder);
@@ -56,7 +53,7 @@ fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let run = build(folder.path(), "--gpu sm_80 --random 2 --random-seed 7");
     let planned = plan::everything(Target::new("sm_80", 32)).len();
-    let (random, rust, examples) = (1, 2, 1);
+    let (random, rust, examples) = (1, 4, 1);
     let files = planned + random + rust + examples;
 
     let report = said(&mut run(), false);
@@ -71,7 +68,7 @@ fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
     let only = |text| said(run().args(["--only", text]), false);
     assert_says(
         &only("rust/"),
-        &["rust/api-sm_80", "\n0 passed, 2 failed\n"],
+        &["rust/api-sm_80", "\n0 passed, 4 failed\n"],
     );
     assert_says(&only("gfx"), &["nothing has `gfx` in its name"]);
     let other_turn = said(run().env("GPUINTRIN_TURN", "1000"), false);

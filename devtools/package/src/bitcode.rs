@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use cargo_gpuintrin::ir::{
     defined_function, map_lines, opcode, postcondition, shared_memory, with_attribute,
 };
-use cargo_gpuintrin::pipeline::DeviceBuild;
+use cargo_gpuintrin::pipeline::{DeviceBuild, INLINE_SIMPLIFIED, KEEP_CALLS};
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
 use gpuintrin_targets::{Family, Vendor};
@@ -17,11 +17,6 @@ use rayon::prelude::*;
 use crate::oldest_clang;
 
 const EXPORT_PREFIX: &str = "__gpu_";
-
-/// Simplifies each function before it is inlined. LLVM's own pipelines first inline all that is
-/// `#[inline(always)]` as it stands, which here takes three times as long.
-const INLINE_SIMPLIFIED: &str =
-    "cgscc(inline,function(sroa,instcombine<no-verify-fixpoint>,simplifycfg)),globaldce";
 
 /// Builds the crates of the checkout at `root` into text IR that [`assemble`] takes.
 pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<String> {
@@ -74,7 +69,8 @@ pub fn assemble(module: &str, vendor: Vendor, clang: &Clang, output: &Path) -> R
 
 /// The exports for one family, each a single function.
 fn family_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> {
-    let build = DeviceBuild::new(family.compiled_for().parse()?, target_dir)?;
+    let mut build = DeviceBuild::new(family.compiled_for().parse()?, target_dir)?;
+    build.rustc_flags.retain(|flag| flag != KEEP_CALLS);
     let module = build.linked_ir(|cargo| {
         cargo.args(["--quiet", "--package", "gpuintrin-ffi", "--manifest-path"]);
         cargo.arg(root.join("Cargo.toml"));

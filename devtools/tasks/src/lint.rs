@@ -15,7 +15,7 @@ pub fn all() -> Result<()> {
         let gpu = family.compiled_for();
         eprintln!("{:>12} for {gpu}", "Linting");
         let mut clippy = DeviceBuild::new(gpu.parse()?, &target_dir())?.cargo("clippy")?;
-        let packages = ["gpuintrin", "gpuintrin-ffi", "histogram"];
+        let packages = ["gpuintrin", "gpuintrin-ffi", "histogram", "float-kernels"];
         clippy.args(packages.map(|name| format!("--package={name}")));
         deny_warnings(clippy.current_dir(root()))?;
     }

@@ -35,9 +35,10 @@ before it does.";
 const RANDOM_KERNELS: &str = "20000";
 
 /// The tests that run again where another Rust or LLVM builds the library and the Rust kernels.
-const UNDER_OTHER_TOOLS: [&str; 5] = [
+const UNDER_OTHER_TOOLS: [&str; 6] = [
     "devices::",
     "operations::",
+    "floats::",
     "convergence::",
     "sample_under_clang_19",
     "sm_90::everything_assembles",

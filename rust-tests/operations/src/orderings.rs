@@ -3,7 +3,7 @@
 use core::sync::atomic::Ordering::{self, AcqRel, Acquire, Relaxed, Release, SeqCst};
 use core::sync::atomic::*;
 
-use gpuintrin::{Buffer, grid, kernel};
+use gpuintrin::{Buffer, ScopedAtomic, grid, kernel, memory::Scope};
 
 /// The read-modify-writes in each of the kernels that are named after an ordering.
 pub const UPDATES: usize = 4 * 14;
@@ -90,6 +90,14 @@ protocols! {
     AtomicU64: flag.compare_exchange(u64::wrapping_sub(round, 1), round, Release, Relaxed), flag.load(Acquire);
     AtomicU16: flag.swap(round, Release), flag.load(Acquire);
     AtomicU8: flag.fetch_xor(round ^ u8::wrapping_sub(round, 1), Release), flag.fetch_or(0, Acquire);
+    AtomicU32: of_device(flag).store(round, Release), of_device(flag).load(Acquire);
+    AtomicU32: of_device(flag).fetch_max(round, AcqRel), of_device(flag).fetch_add(0, Acquire);
+}
+
+#[inline(always)]
+fn of_device(flag: &AtomicU32) -> ScopedAtomic<'_, u32> {
+    // SAFETY: every access to the word is atomic.
+    unsafe { Buffer::from_raw_parts(flag.as_ptr(), 1) }.scoped(0, Scope::Device)
 }
 
 /// Neither side waits for the other, so the blocks need not run at once.

@@ -46,7 +46,7 @@ fn measure(target: Target, code: &Path) -> Result<Vec<usize>> {
 }
 
 /// The instructions of a kernel that must make no call and use no stack.
-fn assembly_of<'a>(program: &'a Program, name: &str) -> Result<Vec<&'a str>> {
+pub fn assembly_of<'a>(program: &'a Program, name: &str) -> Result<Vec<&'a str>> {
     let kernel = program.kernel(name)?;
     let assembly = kernel.assembly();
     assert!(
@@ -58,7 +58,7 @@ fn assembly_of<'a>(program: &'a Program, name: &str) -> Result<Vec<&'a str>> {
 }
 
 /// As [`assembly_of`].
-fn ptx_of<'a>(ptx: &'a str, name: &str) -> Result<Vec<&'a str>> {
+pub fn ptx_of<'a>(ptx: &'a str, name: &str) -> Result<Vec<&'a str>> {
     let start = ptx
         .find(&format!(".entry {name}("))
         .context("no such kernel")?;

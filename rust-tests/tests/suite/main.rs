@@ -3,6 +3,7 @@
 mod convergence;
 mod cost;
 mod devices;
+mod floats;
 mod model;
 mod operations;
 

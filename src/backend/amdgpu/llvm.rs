@@ -22,6 +22,14 @@ intrinsics! {
     #[link_name = "llvm.amdgcn.mbcnt.hi"]
     pub(super) safe fn mbcnt_hi(mask: u32, addend: u32) -> u32;
 
+    // These three take a denormal for zero.
+    #[link_name = "llvm.amdgcn.exp2.f32"]
+    pub(super) safe fn exp2(x: f32) -> f32;
+    #[link_name = "llvm.amdgcn.log.f32"]
+    pub(super) safe fn log2(x: f32) -> f32;
+    #[link_name = "llvm.amdgcn.rsq.f32"]
+    pub(super) safe fn rsqrt(x: f32) -> f32;
+
     #[link_name = "llvm.amdgcn.s.barrier"]
     pub(super) fn s_barrier();
     #[link_name = "llvm.amdgcn.wave.barrier"]
@@ -46,6 +54,7 @@ unsafe extern "C" {
     pub(super) fn gpuintrin_whole_blocks(dim: u32) -> u32;
     pub(super) fn gpuintrin_block_size(dim: u32) -> u32;
     pub(super) fn gpuintrin_remainder(dim: u32) -> u32;
+    pub(super) safe fn gpuintrin_shared_bytes_from(start: *const u8) -> u32;
     pub(super) safe fn gpuintrin_release_wave();
     pub(super) safe fn gpuintrin_acquire_wave();
     pub(super) safe fn gpuintrin_release_block();

@@ -23,9 +23,10 @@ use self::running::running;
 use super::gpu;
 use super::interface::{Backend, assume_sizes};
 use super::scratch::{Room, Scratch};
+use crate::types::atomic::{Atom, Operation};
 use crate::types::lanes::{Callers, Direction, Members};
 use crate::types::words::map_words;
-use crate::types::{Dim3, Element, Kind, Route, Scope};
+use crate::types::{Dim3, Element, Kind, Real, Route, Scope};
 
 pub(crate) struct Amdgpu;
 
@@ -59,6 +60,39 @@ impl Backend for Amdgpu {
         unsafe fn read_lane(_mask: u64, word: u32, lane: u32, span: u32) -> u32 {
             shuffle::read_lane(word, lane, span)
         }
+    }
+
+    gpu::marked::methods!();
+
+    #[inline(always)]
+    fn dynamic_shared() -> (*mut u8, usize) {
+        let start = gpu::marked::dynamic_shared();
+        (start, llvm::gpuintrin_shared_bytes_from(start) as usize)
+    }
+
+    #[inline(always)]
+    fn normal_exp2<F: Real>(x: F) -> Option<F> {
+        x.if_single(|x| llvm::exp2(x))
+    }
+
+    #[inline(always)]
+    fn log2<F: Real>(x: F) -> Option<F> {
+        x.if_single(|x| {
+            let (scale, shift) = if x < f32::MIN_POSITIVE {
+                (f32::power_of_two(32), 32.0)
+            } else {
+                (1.0, 0.0)
+            };
+            llvm::log2(x * scale) - shift
+        })
+    }
+
+    #[inline(always)]
+    fn rsqrt<F: Real>(x: F) -> Option<F> {
+        x.if_single(|x| {
+            let scale = if x < f32::MIN_POSITIVE { 4096.0 } else { 1.0 };
+            llvm::rsqrt(x * scale * scale) * scale
+        })
     }
 
     #[inline(always)]

@@ -17,6 +17,12 @@ uint32_t gpuintrin_whole_blocks(uint32_t dim) { return IMPLICIT->whole_blocks[di
 uint32_t gpuintrin_block_size(uint32_t dim) { return IMPLICIT->block_size[dim]; }
 uint32_t gpuintrin_remainder(uint32_t dim) { return IMPLICIT->remainder[dim]; }
 
+// The dispatch packet has the size of all shared memory. Not every runtime fills in the dynamic part's.
+uint32_t gpuintrin_shared_bytes_from(const char *start) {
+  const uint32_t all = ((const __attribute__((address_space(4))) uint32_t *)__builtin_amdgcn_dispatch_ptr())[7];
+  return __builtin_elementwise_sub_sat(all, (uint32_t)(uintptr_t)start);
+}
+
 #define FENCE(name, ...)                                                       \
   void gpuintrin_##name(void) { __builtin_amdgcn_fence(__VA_ARGS__); }
 

@@ -45,6 +45,16 @@ impl Thread<'_> {
         });
     }
 
+    pub(super) fn use_atomic(&self, access: Access, location: &'static Location) {
+        if !access.writes {
+            self.count_read(|| Site::in_rust(location));
+        }
+        self.settle_atomics();
+        self.check(access.address, |races, is_shared| {
+            races.access(self.flat_id, access, is_shared)
+        });
+    }
+
     /// Lets the other threads run now and then.
     #[inline]
     pub(super) fn count_read(&self, site: impl FnOnce() -> Site) {

@@ -19,6 +19,7 @@ const MAX_GRID: Dim3 = Dim3::new(i32::MAX as u32, 65_535, 65_535);
 pub struct Launch {
     pub(super) num_blocks: Dim3,
     pub(super) num_threads: Dim3,
+    pub(super) dynamic_shared: usize,
     pub(super) wave_size: u32,
     pub(super) time_limit: Duration,
     pub(super) stack_size: usize,
@@ -34,11 +35,20 @@ impl Launch {
         Self {
             num_blocks: num_blocks.into(),
             num_threads: num_threads.into(),
+            dynamic_shared: 0,
             wave_size: 32,
             time_limit: Duration::from_secs(10),
             stack_size: 512 << 10,
             seed: 0,
             checks_races: false,
+        }
+    }
+
+    /// Gives each block so many bytes of [dynamic shared memory](crate::dynamic_shared).
+    pub fn dynamic_shared(self, bytes: usize) -> Self {
+        Self {
+            dynamic_shared: bytes,
+            ..self
         }
     }
 
@@ -106,6 +116,13 @@ impl Launch {
     pub(crate) fn run_in_waves_of(self, lanes: u32, kernel: impl Fn()) -> Result<(), Error> {
         let site = Site::in_rust(Location::caller());
         scheduler::run(self.wave_size(lanes), None, &kernel, site)
+    }
+
+    /// For `gpuintrin-host`: the grid, the block and the dynamic shared memory, if a GPU could have them.
+    #[doc(hidden)]
+    pub fn __shape(self) -> Result<(Dim3, Dim3, usize), Error> {
+        self.check_limits()?;
+        Ok((self.num_blocks, self.num_threads, self.dynamic_shared))
     }
 
     /// Accepts the shapes that every supported GPU does.

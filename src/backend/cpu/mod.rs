@@ -15,19 +15,28 @@ mod watchdog;
 mod wave;
 
 use core::panic::Location;
+use core::sync::atomic::Ordering;
 use std::format;
 
 pub use self::error::{Error, ErrorKind, Place};
 pub use self::launch::Launch;
-use self::race::Atomicity;
+use self::race::{Access, Atomicity, Origin};
 use self::thread::{Thread, with_current};
 use super::host::Host;
 use super::interface::{Backend, Barrier, Use};
 use super::scratch::{Room, Scratch};
+use crate::types::atomic::{Atom, Operation};
 use crate::types::{Dim3, Element, Scope, lanes};
 
 /// The algorithms' tests set `LIKE_A_GPU` to take the ways that otherwise only a GPU takes.
 pub(crate) struct Cpu<const LIKE_A_GPU: bool>;
+
+fn atomicity(scope: Scope) -> Atomicity {
+    match scope {
+        Scope::Block => Atomicity::Block,
+        Scope::Device | Scope::System => Atomicity::Device,
+    }
+}
 
 /// Defines methods that evaluate their body for the running thread, or else call the host's.
 macro_rules! in_launch {
@@ -82,12 +91,58 @@ impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
 
     #[inline]
     fn fence(scope: Scope) {
-        let among = match scope {
-            Scope::Block => Atomicity::Block,
-            Scope::Device | Scope::System => Atomicity::Device,
+        Self::atomic_fence(Ordering::SeqCst, scope);
+    }
+
+    #[inline]
+    fn atomic_fence(ordering: Ordering, scope: Scope) {
+        let (acquires, releases) = (ordering != Ordering::Release, ordering != Ordering::Acquire);
+        foreign::fence(atomicity(scope), acquires, releases);
+        Host::atomic_fence(ordering, scope);
+    }
+
+    /// Whether it writes is known only afterwards.
+    #[inline]
+    #[track_caller]
+    unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, scope: Scope) -> T {
+        let (location, reads) = (
+            Location::caller(),
+            !matches!(operation, Operation::Store(_)),
+        );
+        let note = |writes| {
+            let plain = Access::plain(
+                at.expose_provenance(),
+                size_of::<T>(),
+                writes,
+                Origin::Rust(location),
+            );
+            let atomicity = atomicity(scope);
+            with_current(|thread| {
+                thread.use_atomic(
+                    Access {
+                        reads,
+                        atomicity,
+                        ..plain
+                    },
+                    location,
+                )
+            });
         };
-        foreign::fence(among, true, true);
-        Host::fence(scope);
+        if reads {
+            note(false);
+        }
+        // SAFETY: the caller owes the same.
+        let old = unsafe { Host::atomic(at, operation, scope) };
+        if operation.result(old).is_some() {
+            note(true);
+        }
+        old
+    }
+
+    #[inline]
+    fn dynamic_shared() -> (*mut u8, usize) {
+        let of_block = with_current(|thread| thread.shared_arrays().borrow().dynamic());
+        of_block.flatten().unwrap_or_else(Host::dynamic_shared)
     }
 
     #[inline]

@@ -45,10 +45,8 @@ pub(super) fn run(
         foreign,
         races: checked_threads.map(|count| RefCell::new(Races::new(count))),
     };
-    if let Some(foreign) = foreign {
-        let outcome = Arrays::default().check_room(foreign.shared_bytes(), launch.wave_size);
-        outcome.map_err(Error::refused)?;
-    }
+    let shared_bytes = foreign.map_or(launch.dynamic_shared, Foreign::shared_bytes);
+    (Arrays::default().check_room(shared_bytes, launch.wave_size)).map_err(Error::refused)?;
     let stacks = (0..launch.threads_in_block()).map(|_| DefaultStack::new(launch.stack_size));
     let mut stacks = stacks
         .collect::<Result<Vec<_>, _>>()

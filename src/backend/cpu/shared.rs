@@ -2,6 +2,8 @@
 
 use core::alloc::Layout;
 use core::panic::Location;
+use core::slice;
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::alloc::{alloc_zeroed, handle_alloc_error};
 use std::string::String;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -18,6 +20,11 @@ pub const JUNK: u8 = 0x5A;
 
 /// That of the static behind `shared!`, which also pads each array.
 const ALIGNMENT: usize = 16;
+
+const MOST_BYTES: usize = 64 << 10;
+
+/// Stands for the address of a `static`, which dynamic shared memory lacks.
+const DYNAMIC: usize = 0;
 
 /// The memory of one copy. It is never freed, because a kernel can hand its buffer out.
 struct Array {
@@ -36,6 +43,26 @@ fn spares() -> MutexGuard<'static, Vec<Array>> {
     SPARES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+impl Array {
+    fn spare(original: usize, layout: Layout) -> Self {
+        let mut spares = spares();
+        if let Some(index) = spares.iter().position(|spare| spare.original == original) {
+            return spares.swap_remove(index);
+        }
+        let layout = (layout.align_to(ALIGNMENT)).expect("a static has this layout");
+        // SAFETY: a shared array is never empty.
+        let start = unsafe { alloc_zeroed(layout) };
+        if start.is_null() {
+            handle_alloc_error(layout);
+        }
+        Self {
+            original,
+            start,
+            size: layout.size(),
+        }
+    }
+}
+
 /// The copies that one block is using.
 #[derive(Default)]
 pub(super) struct Arrays {
@@ -45,6 +72,25 @@ pub(super) struct Arrays {
 }
 
 impl Arrays {
+    /// `size` is within the limit.
+    pub(super) fn with_dynamic(size: usize) -> Self {
+        let mut arrays = Self::default();
+        if size > 0 {
+            let mut array = Array::spare(DYNAMIC, Layout::new::<[u8; MOST_BYTES]>());
+            array.size = size;
+            // SAFETY: it has that many bytes, for ever.
+            let bytes = unsafe { slice::from_raw_parts(array.start.cast::<AtomicU8>(), size) };
+            bytes.iter().for_each(|byte| byte.store(JUNK, Relaxed));
+            arrays.copies.push(array);
+        }
+        arrays
+    }
+
+    pub(super) fn dynamic(&self) -> Option<(*mut u8, usize)> {
+        let array = self.copies.first().filter(|it| it.original == DYNAMIC)?;
+        Some((array.start, array.size))
+    }
+
     pub(super) fn contains(&self, address: usize) -> bool {
         let holds = |array: &Array| address.wrapping_sub(array.start.addr()) < array.size;
         self.copies.iter().any(holds)
@@ -54,9 +100,10 @@ impl Arrays {
     pub(super) fn check_room(&self, more: usize, lanes: u32) -> Result<(), String> {
         let scratch = self.rooms.iter().map(Vec::len).sum::<usize>() * size_of::<Unit>();
         let sizes = self.copies.iter().map(|it| it.size).chain([scratch, more]);
-        let total: usize = sizes.map(|size| size.next_multiple_of(ALIGNMENT)).sum();
+        let padded = sizes.map(|size| size.checked_next_multiple_of(ALIGNMENT).unwrap_or(size));
+        let total = padded.fold(0, usize::saturating_add);
         // Only AMD has waves of 64, and it allows more than NVIDIA does.
-        let limit = if lanes == 64 { 64 } else { 48 } << 10;
+        let limit = if lanes == 64 { MOST_BYTES } else { 48 << 10 };
         if total <= limit {
             return Ok(());
         }
@@ -131,30 +178,9 @@ fn check_room(thread: &Thread, more: usize) {
 }
 
 fn add_copy(thread: &Thread, original: usize, layout: Layout) -> *mut u8 {
-    let size = layout.size();
-    let arrays = thread.shared_arrays();
-    check_room(thread, size);
-
-    let mut spares = spares();
-    let array = match spares.iter().position(|spare| spare.original == original) {
-        Some(index) => spares.swap_remove(index),
-        None => {
-            let layout = layout
-                .align_to(ALIGNMENT)
-                .expect("a static has this layout");
-            // SAFETY: a shared array is never empty.
-            let start = unsafe { alloc_zeroed(layout) };
-            if start.is_null() {
-                handle_alloc_error(layout);
-            }
-            Array {
-                original,
-                start,
-                size,
-            }
-        }
-    };
+    check_room(thread, layout.size());
+    let array = Array::spare(original, layout);
     let start = array.start;
-    arrays.borrow_mut().copies.push(array);
+    thread.shared_arrays().borrow_mut().copies.push(array);
     start
 }

@@ -59,7 +59,7 @@ impl<'a> Block<'a> {
             id: position(number, launch.num_blocks),
             words: vec![Cell::new(JUNK); launch.threads_in_block() as usize].into(),
             mistake: Cell::new(None),
-            shared: RefCell::default(),
+            shared: RefCell::new(Arrays::with_dynamic(grid.launch.dynamic_shared)),
         }
     }
 }

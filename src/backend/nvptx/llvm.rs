@@ -72,6 +72,14 @@ intrinsics! {
     #[link_name = "llvm.nvvm.redux.sync.xor"]
     pub(super) fn redux_xor(word: u32, mask: u32) -> u32;
 
+    // Only kernels in Rust have these.
+    #[link_name = "llvm.nvvm.ex2.approx.ftz.f32"]
+    pub(super) safe fn ex2_flushing(x: f32) -> f32;
+    #[link_name = "llvm.nvvm.rsqrt.approx.f"]
+    pub(super) safe fn rsqrt_f32(x: f32) -> f32;
+    #[link_name = "llvm.nvvm.rsqrt.approx.d"]
+    pub(super) safe fn rsqrt_f64(x: f64) -> f64;
+
     #[link_name = "llvm.nvvm.bar.warp.sync"]
     pub(super) fn bar_warp_sync(mask: u32);
     #[link_name = "llvm.nvvm.membar.cta"]

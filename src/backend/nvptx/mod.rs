@@ -16,9 +16,10 @@ use self::guards::{copied, differing_by_lane, hidden, in_use};
 use super::gpu;
 use super::interface::{Backend, assume_sizes};
 use super::scratch::{Room, Scratch};
+use crate::types::atomic::{Atom, Operation};
 use crate::types::lanes::{Callers, Direction, Members};
 use crate::types::unroll::for_16;
-use crate::types::{Dim3, Element, Kind, Route, Scope};
+use crate::types::{Dim3, Element, Kind, Real, Route, Scope};
 
 pub(crate) struct Nvptx;
 
@@ -45,6 +46,29 @@ impl Backend for Nvptx {
         fn clock() -> u64 { llvm::clock64() }
         fn trap() -> ! { gpu::trap() }
         fn suspend() { llvm::nanosleep(64) }
+    }
+
+    gpu::marked::methods!();
+
+    #[inline(always)]
+    fn dynamic_shared() -> (*mut u8, usize) {
+        let size: u32;
+        // SAFETY: only reads a register.
+        unsafe {
+            asm!("mov.u32 {}, %dynamic_smem_size;", out(reg32) size, options(pure, nomem, nostack))
+        };
+        (gpu::marked::dynamic_shared(), size as usize)
+    }
+
+    #[inline(always)]
+    fn normal_exp2<F: Real>(x: F) -> Option<F> {
+        x.if_single(|x| llvm::ex2_flushing(x))
+    }
+
+    #[inline(always)]
+    fn rsqrt<F: Real>(x: F) -> Option<F> {
+        let single = x.if_single(|x| llvm::rsqrt_f32(x));
+        single.or_else(|| Some(F::of(llvm::rsqrt_f64(x.wide()))))
     }
 
     #[inline(always)]

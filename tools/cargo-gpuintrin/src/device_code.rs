@@ -8,8 +8,10 @@ use std::process::Command;
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use gpuintrin_targets::Target;
 
-use crate::ir::{arguments, arithmetic, atomics, builtins, names, panics};
-use crate::pipeline::DeviceBuild;
+use crate::ir::{
+    arguments, arithmetic, atomics, builtins, entry, halves, marked, names, panics, unroll,
+};
+use crate::pipeline::{DeviceBuild, INLINE_SIMPLIFIED};
 use crate::process::run;
 use crate::ptx::shared_memory;
 use crate::{Vendor, gpu, ir, ptx};
@@ -37,8 +39,9 @@ impl DeviceBuild {
         wave_size: Option<u32>,
         output: &Path,
     ) -> Result<Vec<String>> {
-        let flags = machine_flags(gpu::with_wave_size(self.target, wave_size)?);
-        let module = names::drop_raw_prefixes(module)?;
+        let target = gpu::with_wave_size(self.target, wave_size)?;
+        let flags = machine_flags(target);
+        let module = entry::apply_bounds(&names::drop_raw_prefixes(module)?, target)?;
         let kernels = Vec::from_iter(ir::kernels(&module).into_iter().map(names::unescape));
         ensure!(
             !kernels.is_empty(),
@@ -85,26 +88,32 @@ impl DeviceBuild {
     /// Optimises `module`, and replaces or refuses what the back end would get wrong.
     fn for_back_end(&self, module: &str, kernels: &[&str], flags: &[String]) -> Result<String> {
         let vendor = self.target.vendor();
-        let optimise = |module: &str, passes| self.optimise_with(module, kernels, passes, flags);
+        let optimise =
+            |module: &str, passes: &str| self.optimise_with(module, kernels, passes, flags);
         let module = panics::inline(&match vendor {
             Vendor::Amd => arguments::pass_structs_by_value(module)?,
             Vendor::Nvidia => ir::keep_only_source_lines(module)?,
         })?;
         let module = builtins::call(&ir::shared_memory::initialise(&module)?);
-        let module = optimise(&module, "default<O3>")?;
+        let module = unroll::hint(&halves::convert_in_hardware(&module))?;
+        let module = marked::define(&module, vendor);
+        let mut module = optimise(&module, &format!("{INLINE_SIMPLIFIED},default<O3>"))?;
+        if vendor == Vendor::Nvidia {
+            module = atomics::guard_the_stack(&module)?.unwrap_or(module);
+        }
+        module = optimise(&module, "always-inline,function(infer-address-spaces)")?;
+        if let Some(widened) = marked::widen(&module)? {
+            module = optimise(&widened, "function(instcombine<no-verify-fixpoint>)")?;
+        }
+        let module = marked::narrow_in_shared_memory(&module, vendor);
         check_defined(&module, vendor)?;
         builtins::check_none_is_left(&module)?;
         let module = arithmetic::avoid_shortcuts(&module, vendor, self.llvm.major)?;
         match vendor {
             Vendor::Amd if self.target.family().name == "gfx11" => panics::pad_traps(&module),
             Vendor::Amd => Ok(module),
-            Vendor::Nvidia => {
-                let module = match atomics::guard_the_stack(&module)? {
-                    Some(guarded) => optimise(&guarded, "always-inline")?,
-                    None => module,
-                };
-                atomics::order_with_fences(&names::fit_for_ptx(&module)?)
-            }
+            Vendor::Nvidia => atomics::order_with_fences(&names::fit_for_ptx(&module)?)
+                .map(|it| atomics::note_scopes(&it)),
         }
     }
 
@@ -158,6 +167,10 @@ fn check_defined(module: &str, vendor: Vendor) -> Result<()> {
              `panic-handler`, or write a `#[panic_handler]`"
         );
     }
+    ensure!(
+        !missing.iter().any(|name| name.starts_with("gpuintrin.")),
+        "this `cargo gpuintrin` is older than the crate `gpuintrin`; install the one that belongs with it"
+    );
     ensure!(
         missing.is_empty(),
         "no crate defines `{}`, which a kernel uses; a GPU has no C library, so define it or use \

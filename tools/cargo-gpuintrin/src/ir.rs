@@ -8,9 +8,13 @@ pub(crate) mod arithmetic;
 pub(crate) mod atomics;
 pub(crate) mod builtins;
 mod convergence;
+pub mod entry;
+pub(crate) mod halves;
+pub(crate) mod marked;
 pub(crate) mod names;
 pub(crate) mod panics;
 pub mod shared_memory;
+pub(crate) mod unroll;
 
 use std::borrow::Cow;
 

@@ -24,18 +24,8 @@ enum Cargo {
 
 #[derive(Subcommand)]
 enum Task {
-    /// Make a kernel crate with a test that runs on the CPU
-    New {
-        /// The new crate's folder
-        #[arg(value_name = "NAME")]
-        folder: PathBuf,
-        /// The package's name [default: the folder's]
-        #[arg(long, value_name = "PACKAGE")]
-        name: Option<String>,
-        /// The git repository to get gpuintrin from [default: where this tool came from]
-        #[arg(long, value_name = "URL")]
-        git: Option<String>,
-    },
+    /// Make a kernel crate with a test that runs on the CPU, or a program around one
+    New(new::Options),
     /// Build a crate's kernels into a code object (AMD) or PTX (NVIDIA), and print its path
     Build {
         #[command(flatten)]
@@ -135,7 +125,7 @@ fn main() -> ExitCode {
     }
     let Cargo::Gpuintrin(task) = Cargo::parse_from(arguments);
     let outcome = match task {
-        Task::New { folder, name, git } => new::create(&folder, name.as_deref(), git.as_deref()),
+        Task::New(options) => new::create(&options),
         Task::Build {
             selection,
             wave_size,

@@ -1,52 +1,131 @@
 //! `cargo gpuintrin new`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process::cargo;
+use cargo_metadata::MetadataCommand;
+use clap::Args;
 use serde_json::Value;
 
-const LIBRARY: &str = include_str!("template/lib.rs");
+#[derive(Args)]
+pub struct Options {
+    /// The new crate's folder
+    #[arg(value_name = "NAME")]
+    folder: PathBuf,
+    /// Make a program that builds and launches the kernels, which go into its folder `kernels`
+    #[arg(long)]
+    bin: bool,
+    /// The package's name [default: the folder's]
+    #[arg(long, value_name = "PACKAGE")]
+    name: Option<String>,
+    /// The git repository to get gpuintrin from [default: where this tool came from]
+    #[arg(long, value_name = "URL")]
+    git: Option<String>,
+}
+
+/// Where the crates that belong with this tool are.
+enum Source {
+    /// The keys of a dependency on any of them.
+    Keys(String),
+    Checkout(&'static str),
+}
+
+impl Source {
+    /// The keys of a dependency on the crate that a checkout has in `folder`.
+    fn of(&self, folder: &str) -> String {
+        match self {
+            Self::Keys(keys) => keys.clone(),
+            Self::Checkout(root) => format!("path = {}", quoted(&format!("{root}{folder}"))),
+        }
+    }
+}
+
+pub fn create(options: &Options) -> Result<()> {
+    let (folder, name) = (&options.folder, options.name.as_deref());
+    let from_git = |url: &str| Source::Keys(format!("git = {}", quoted(url)));
+    let source = options.git.as_deref().map_or_else(own_source, from_git);
+    cargo_new(folder, if options.bin { "--bin" } else { "--lib" }, name)?;
+    let (outcome, commands) = match options.bin {
+        true => (fill_program(folder, &source), "`cargo run` or `cargo test`"),
+        false => (
+            fill_kernels(folder, &source),
+            "`cargo test` or `cargo gpuintrin build --gpu gfx942`",
+        ),
+    };
+    outcome.with_context(|| format!("cannot write in {}", folder.display()))?;
+    eprintln!(
+        "{:>12} {}; run {commands} there",
+        "Created",
+        folder.display()
+    );
+    Ok(())
+}
 
 /// Cargo checks the name, and sets up git or joins the enclosing workspace.
-pub fn create(folder: &Path, package: Option<&str>, git: Option<&str>) -> Result<()> {
-    let source = match git {
-        Some(url) => format!("git = {}", quoted(url)),
-        None => own_source(),
-    };
+fn cargo_new(folder: &Path, kind: &str, name: Option<&str>) -> Result<()> {
     let mut new = cargo();
-    new.args(["new", "--quiet", "--lib", "--edition=2024"]);
-    new.args(package.iter().flat_map(|&name| ["--name", name]));
+    new.args(["new", "--quiet", kind, "--edition=2024"]);
+    new.args(name.iter().flat_map(|&name| ["--name", name]));
     let status = new.arg("--").arg(folder).status();
     ensure!(
         status.context("cannot run cargo")?.success(),
         "cannot make a crate in {}",
         folder.display()
     );
-
-    let dependencies = format!(
-        "[dependencies]\n\
-         gpuintrin = {{ {source}, features = [\"panic-handler\"] }}\n\n\
-         [dev-dependencies]\n\
-         gpuintrin = {{ {source}, features = [\"cpu\"] }}\n"
-    );
-    let manifest = folder.join("Cargo.toml");
-    let fill = || {
-        let empty = fs::read_to_string(&manifest)?;
-        fs::write(
-            &manifest,
-            empty.replacen("[dependencies]\n", &dependencies, 1),
-        )?;
-        fs::write(folder.join("src/lib.rs"), LIBRARY)
-    };
-    fill().with_context(|| format!("cannot write in {}", folder.display()))?;
-    eprintln!(
-        "{:>12} {}; run `cargo test` or `cargo gpuintrin build --gpu gfx942` there",
-        "Created",
-        folder.display()
-    );
     Ok(())
+}
+
+fn add_dependencies(folder: &Path, lines: &str) -> Result<()> {
+    const HEADING: &str = "[dependencies]\n";
+    let manifest = folder.join("Cargo.toml");
+    let filled = fs::read_to_string(&manifest)?.replacen(HEADING, &format!("{HEADING}{lines}"), 1);
+    Ok(fs::write(manifest, filled)?)
+}
+
+fn fill_kernels(folder: &Path, source: &Source) -> Result<()> {
+    let library = source.of("");
+    let line = format!("gpuintrin = {{ {library}, features = [\"cpu\", \"panic-handler\"] }}\n");
+    add_dependencies(folder, &line)?;
+    Ok(fs::write(
+        folder.join("src/lib.rs"),
+        include_str!("template/lib.rs"),
+    )?)
+}
+
+fn fill_program(folder: &Path, source: &Source) -> Result<()> {
+    let manifest = fs::canonicalize(folder.join("Cargo.toml"))?;
+    let workspace = MetadataCommand::new()
+        .manifest_path(&manifest)
+        .no_deps()
+        .exec()?;
+    let package = workspace
+        .packages
+        .iter()
+        .find(|it| it.manifest_path == manifest);
+    let kernels = format!("{}-kernels", package.context("cargo made no package")?.name);
+    // In one workspace, both sides of a launch get the same versions of all crates.
+    let own_workspace = match workspace.root_package() == package {
+        true => "\n[workspace]\ndefault-members = [\".\", \"kernels\"]\n",
+        false => "",
+    };
+    cargo_new(&folder.join("kernels"), "--lib", Some(&kernels))?;
+    fill_kernels(&folder.join("kernels"), source)?;
+
+    let (host, build) = (source.of("/tools/host"), source.of("/tools/build"));
+    let lines = format!(
+        "gpuintrin-host = {{ {host} }}\n\
+         kernels = {{ package = \"{kernels}\", path = \"kernels\" }}\n\n\
+         [build-dependencies]\n\
+         gpuintrin-build = {{ {build} }}\n{own_workspace}"
+    );
+    add_dependencies(folder, &lines)?;
+    fs::write(folder.join("build.rs"), include_str!("template/build.rs"))?;
+    Ok(fs::write(
+        folder.join("src/main.rs"),
+        include_str!("template/main.rs"),
+    )?)
 }
 
 /// A JSON string is a TOML one too.
@@ -54,20 +133,18 @@ fn quoted(text: &str) -> String {
     Value::from(text).to_string()
 }
 
-/// The keys of a dependency on the `gpuintrin` that belongs with this tool.
-fn own_source() -> String {
+fn own_source() -> Source {
     let from_git = || {
         let root = env::current_exe().ok()?.parent()?.parent()?.to_owned();
-        git_source(&fs::read_to_string(root.join(".crates2.json")).ok()?)
+        git_source(&fs::read_to_string(root.join(".crates2.json")).ok()?).map(Source::Keys)
     };
     let from_checkout = || {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent()?.parent()?;
         let manifest = fs::read_to_string(root.join("Cargo.toml")).ok()?;
-        let path = quoted(root.to_str()?);
         let is_ours = manifest.lines().any(|line| line == r#"name = "gpuintrin""#);
-        is_ours.then(|| format!("path = {path}"))
+        is_ours.then_some(Source::Checkout(root.to_str()?))
     };
-    let by_version = || format!("version = {}", quoted(env!("CARGO_PKG_VERSION")));
+    let by_version = || Source::Keys(format!("version = {}", quoted(env!("CARGO_PKG_VERSION"))));
     from_git().or_else(from_checkout).unwrap_or_else(by_version)
 }
 

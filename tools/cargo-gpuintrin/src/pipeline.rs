@@ -28,11 +28,19 @@ pub const RUSTC_FLAGS: &[&str] = &[
     "-Cpanic=abort",
 ];
 
+/// The conversions of `half` must still be functions when they get their new bodies.
+pub const KEEP_CALLS: &str = "-Zinline-mir=no";
+
+/// Simplifies each function before it is inlined. LLVM's own pipelines first inline all that is
+/// `#[inline(always)]` as it stands, which here takes three times as long.
+pub const INLINE_SIMPLIFIED: &str =
+    "cgscc(inline,function(sroa,instcombine<no-verify-fixpoint>,simplifycfg)),globaldce";
+
 /// Cargo, set up for one GPU.
 pub struct DeviceBuild {
     pub target: Target,
     pub llvm: Llvm,
-    /// Starts as [`RUSTC_FLAGS`].
+    /// Starts as [`RUSTC_FLAGS`] and [`KEEP_CALLS`].
     pub rustc_flags: Vec<String>,
     /// Shared by all GPUs, so that build scripts compile once. Cargo keeps their crates apart.
     build_dir: PathBuf,
@@ -44,6 +52,8 @@ pub struct DeviceBuild {
 /// A crate and all its dependencies.
 pub struct Linked {
     pub crate_name: String,
+    /// The crate's own rlib.
+    pub library: PathBuf,
     /// Text IR: not yet optimised, and tied to no GPU.
     pub module: String,
 }
@@ -59,7 +69,11 @@ impl DeviceBuild {
             sysroot: Sysroot::get(target)?,
             target_dir: build_dir.join(target.gpu),
             build_dir,
-            rustc_flags: RUSTC_FLAGS.iter().map(|&flag| flag.to_owned()).collect(),
+            rustc_flags: RUSTC_FLAGS
+                .iter()
+                .chain([&KEEP_CALLS])
+                .map(|&flag| flag.to_owned())
+                .collect(),
             target,
             llvm,
         })
@@ -89,8 +103,8 @@ impl DeviceBuild {
             // With LTO or incremental builds rustc would run LLVM's passes after all.
             .env("CARGO_PROFILE_RELEASE_LTO", "off")
             .env("CARGO_INCREMENTAL", "0")
-            // Tells the `gpuintrin` crate that its IR will go through `ir::prepare`.
-            .env("GPUINTRIN_PIPELINE", "1")
+            // Tells the `gpuintrin` crate that its IR will go through this version of `ir`'s passes.
+            .env("GPUINTRIN_PIPELINE", "2")
             .env(format!("CC_{triple}"), self.llvm.tool("clang")?)
             .env(format!("AR_{triple}"), self.llvm.tool("llvm-ar")?);
         Ok(cargo)
@@ -111,9 +125,9 @@ impl DeviceBuild {
         let mut libraries = built_rlibs(&mut cargo)?;
         libraries.retain(|rlib| device_dirs.iter().any(|dir| rlib.starts_with(dir)));
         // The package itself comes after its dependencies.
-        let own = libraries.last().and_then(|rlib| rlib.file_stem()?.to_str());
-        let crate_name = own.and_then(|stem| stem.strip_prefix("lib"));
-        let crate_name = crate_name.context("cargo built no library")?.to_owned();
+        let library = libraries.last().context("cargo built no library")?.clone();
+        let stem = library.file_stem().unwrap_or_default().to_string_lossy();
+        let crate_name = stem.replacen("lib", "", 1);
 
         let linked = run(Command::new(self.llvm.tool("llvm-link")?)
             .args(["--ignore-non-bitcode", "-S", "-o", "-"])
@@ -127,7 +141,11 @@ impl DeviceBuild {
                 false => error,
             })?;
         let module = ir::prepare(&linked, self.target.vendor())?;
-        Ok(Linked { crate_name, module })
+        Ok(Linked {
+            crate_name,
+            library,
+            module,
+        })
     }
 
     /// Runs `passes` over `module`, after dropping everything that `roots` do not need.

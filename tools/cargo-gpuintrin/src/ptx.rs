@@ -5,15 +5,16 @@ pub(crate) mod shared_memory;
 
 use anyhow::Result;
 
+use crate::ir::atomics::SCOPE_NOTE;
 use crate::ir::{map_lines, pattern, postcondition};
 
 /// The start of an instruction that cannot stay, its whole form, and what stands in for it.
 const REPLACEMENTS: [(&str, &str, &str); 11] = [
-    // With no scope, an atomic holds for one GPU. Rust's also hold for the host and for other GPUs.
+    // With no scope, an atomic holds for one GPU. Those of `core` also hold for the host and for other GPUs.
     (
         r"atom\.(global\.)?(add|and|or|xor|min|max|exch|cas)\.",
         r"atom\.(.*)",
-        "atom.sys.$1",
+        "atom.SCOPE.$1",
     ),
     // The assembler forgets that these wrap: it takes -(-32768) for 32768, and an absolute value for
     // never negative.
@@ -76,15 +77,21 @@ pub(crate) fn correct(ptx: &str) -> Result<String> {
         let [start, form] = [start, form].map(|source| pattern(&format!("^\t{source}")));
         (start, form, format!("\t{replacement}"))
     });
-    let (mut is_inline_assembly, mut left) = (false, None);
+    let (mut is_inline_assembly, mut left, mut scope) = (false, None, "sys");
     let corrected = map_lines(ptx, |line| {
         if line.ends_with(" inline asm") {
             is_inline_assembly = line.contains("// begin");
         }
+        match line.trim_start().strip_prefix(SCOPE_NOTE) {
+            Some(noted) => scope = noted,
+            // Another path may join at a label.
+            None if line.starts_with('$') => scope = "sys",
+            None => {}
+        }
         match replacements.iter().find(|(start, ..)| start.is_match(line)) {
             Some((_, form, replacement)) if !is_inline_assembly => {
                 left = left.or((!form.is_match(line)).then_some(line));
-                form.replace(line, replacement)
+                form.replace(line, replacement.replace("SCOPE", scope))
             }
             _ => line.into(),
         }

@@ -70,7 +70,17 @@ impl Target {
     /// Whether the GPU of that name can run code for this target.
     pub fn suits(self, gpu: &str) -> bool {
         let version = |name: &str| name.strip_prefix("sm_")?.parse::<u32>().ok();
-        self.gpu == gpu || version(self.gpu).is_some_and(|oldest| Some(oldest) <= version(gpu))
+        // Such as gfx10-3-generic, whose GPUs start with gfx103.
+        let stem = self
+            .gpu
+            .strip_suffix("-generic")
+            .map(|it| it.replace('-', ""));
+        let is_member =
+            |stem: String| gpu.starts_with(&stem) && Family::of(gpu) == Family::of(self.gpu);
+        self.gpu == gpu
+            || gpu.starts_with("sm_") && self.gpu.strip_suffix(['a', 'f']) == Some(gpu)
+            || stem.is_some_and(is_member)
+            || version(self.gpu).is_some_and(|oldest| Some(oldest) <= version(gpu))
     }
 }
 
@@ -182,5 +192,8 @@ mod tests {
         };
         assert_eq!(suited(Target::new("sm_80", 32)), [0, 1, 1, 0, 0]);
         assert_eq!(suited(Target::new("gfx90a", 64)), [0, 0, 0, 1, 0]);
+        assert_eq!(suited(Target::new("sm_120a", 32)), [0, 0, 1, 0, 0]);
+        assert_eq!(suited(Target::new("gfx9-4-generic", 64)), [0, 0, 0, 0, 1]);
+        assert_eq!(suited(Target::new("gfx9-generic", 64)), [0; 5]);
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::float::class;
 use super::function::{Function, Value, op};
+use super::half::Half;
 
 const LESS: u8 = 1;
 const EQUAL: u8 = 2;
@@ -52,6 +53,10 @@ pub fn lookup(name: &str) -> Option<Function> {
         }
         ("cmp" | "cmpx", "class", "f64") => {
             op(|a: u64, mask: u32| mask >> class(f64::from_bits(a)) & 1 != 0)
+        }
+        ("cmp" | "cmpx", _, "f16") => {
+            let outcomes = outcomes(predicate)?;
+            op(move |a: Half, b: Half| holds(outcomes, a.widen(), b.widen()))
         }
         ("cmp" | "cmpx", ..) => (match kind {
             "u16" => comparison::<u16>,

@@ -35,7 +35,7 @@ impl Half {
         Self((bits >> 16) as u16 & 0x8000 | magnitude)
     }
 
-    fn widen(self) -> f32 {
+    pub fn widen(self) -> f32 {
         let fraction = self.0 & FRACTION;
         let magnitude = match i32::from(self.0 >> 10 & 31) {
             0 => libm::ldexpf(fraction.into(), -24),

@@ -260,9 +260,8 @@ template <class Peer> struct LookBack {
 };
 
 template <class Peer>
-__global__ __launch_bounds__(256) void scan(const Words *__restrict__ input, uint32_t count,
-                                            uint32_t *next_chunk, uint64_t *states,
-                                            Words *__restrict__ output) {
+__device__ __forceinline__ void scan_chunk(const Words *__restrict__ input, uint32_t count, uint32_t *next_chunk,
+                                           uint64_t *states, Words *__restrict__ output) {
   const uint32_t chunk = from_first_thread(threadIdx.x == 0 ? atomicAdd(next_chunk, 1) : 0);
   const uint32_t first = (chunk * 256 + threadIdx.x) * (ITEMS / 4);
   uint32_t items[ITEMS];
@@ -277,4 +276,11 @@ __global__ __launch_bounds__(256) void scan(const Words *__restrict__ input, uin
   for (int v = 0; v < ITEMS / 4; ++v)
     if (first + v < count / 4)
       output[first + v] = {items[4 * v], items[4 * v + 1], items[4 * v + 2], items[4 * v + 3]};
+}
+
+template <class Peer>
+__global__ __launch_bounds__(256) void scan(const Words *__restrict__ input, uint32_t count,
+                                            uint32_t *next_chunk, uint64_t *states,
+                                            Words *__restrict__ output) {
+  scan_chunk<Peer>(input, count, next_chunk, states, output);
 }

@@ -9,9 +9,12 @@ use crate::sheet::{Cell, Cells};
 use crate::side::OURS;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use gpuintrin_harness::{Launch, gpu_launcher::Buffer};
+use gpuintrin_harness::{
+    Launch,
+    gpu::{Buffer, Gpu},
+};
 use libloading::Library;
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 use std::path::Path;
 
 pub const BYTES: usize = 1 << 30;
@@ -44,16 +47,24 @@ impl CubLibrary {
     /// Queues the sum of `values`. Without `storage` it only gives the size that it needs.
     fn sum(
         &self,
+        gpu: &Gpu,
         storage: Option<(&Buffer, usize)>,
         values: &Buffer,
         to: &Buffer,
     ) -> Result<usize> {
-        type Sum = unsafe extern "C" fn(u64, &mut usize, u64, u64, c_int) -> c_int;
+        type Sum = unsafe extern "C" fn(u64, &mut usize, u64, u64, c_int, *mut c_void) -> c_int;
         let (storage, mut size) = storage.map_or((0, 0), |(buffer, size)| (buffer.address(), size));
         let (values, to) = (values.address(), to.address());
         // SAFETY: this is the function's signature, and `measure` gives the buffers their sizes.
         let status = unsafe {
-            self.0.get::<Sum>(b"cub_device_sum")?(storage, &mut size, values, to, COUNT as c_int)
+            self.0.get::<Sum>(b"cub_device_sum")?(
+                storage,
+                &mut size,
+                values,
+                to,
+                COUNT as c_int,
+                gpu.as_ref().as_raw(),
+            )
         };
         ensure!(status == 0, "cub::DeviceReduce gave CUDA error {status}");
         Ok(size)
@@ -70,20 +81,21 @@ pub fn measure(
     let gpu = loaded.gpu;
     let (values, expected) = random_values(rng);
     let values = gpu.upload(&values)?;
-    let mut total = gpu.allocate(4)?;
-    let storage_size = cub.sum(None, &values, &total)?;
-    let storage = gpu.allocate(storage_size)?;
+    let mut total = gpu.zeros(1)?;
+    let storage_size = cub.sum(gpu, None, &values, &total)?;
+    let storage = gpu.zeros(storage_size.div_ceil(4))?;
     let (_, kernel) = (loaded.kernels(row)?.pop()).context("no kernel is named sum")?;
 
     let ours = |total: &mut Buffer| {
         total.fill(0)?;
         let arguments = [values.address(), COUNT as u64, total.address()].map(u64::to_le_bytes);
-        let launch = Launch::linear(gpu.multiprocessors * BLOCKS_PER_MULTIPROCESSOR, 256);
+        let launch = Launch::linear(gpu.multiprocessors() * BLOCKS_PER_MULTIPROCESSOR, 256);
         // SAFETY: these are the kernel's parameters, and the buffers outlive the waits below.
         unsafe { kernel.queue(launch, &arguments.each_ref().map(|a| &a[..])) }
     };
-    let theirs =
-        |total: &mut Buffer| (cub.sum(Some((&storage, storage_size)), &values, total)).map(drop);
+    let theirs = |total: &mut Buffer| {
+        (cub.sum(gpu, Some((&storage, storage_size)), &values, total)).map(drop)
+    };
     let sums: [(_, QueueSum); 2] = [(OURS, &ours), (CUB, &theirs)];
     let mut sides = sums.map(|(side, sum)| (side, sum, Vec::new(), None));
     for _ in 0..samples {
@@ -93,7 +105,7 @@ pub fn measure(
             let time = gpu.time(|| (0..SUMS_PER_SAMPLE).try_for_each(|_| sum(&mut total)))?;
             times.push(time.as_secs_f64() * 1e9 / f64::from(SUMS_PER_SAMPLE));
             let mut got = [0_u32];
-            total.read(&mut got)?;
+            total.read(0, &mut got)?;
             if got != [expected] {
                 *wrong = Some(format!("the sum is {expected}, not {}", got[0]));
             }

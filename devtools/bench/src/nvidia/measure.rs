@@ -10,7 +10,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use gpuintrin_c_tests::api::Function;
 use gpuintrin_c_tests::model::{Expected, Machine};
-use gpuintrin_harness::gpu_launcher::{self, Buffer, Gpu, Module};
+use gpuintrin_harness::gpu::{self, Buffer, Gpu, Module};
 use gpuintrin_harness::{Launch, Vendor};
 use std::collections::BTreeMap;
 use std::fs;
@@ -47,7 +47,7 @@ impl<'a> Loaded<'a> {
     }
 
     /// The kernels for `row`, each with its side.
-    pub fn kernels(&self, row: Row) -> Result<Vec<(&str, gpu_launcher::Function<'_>)>> {
+    pub fn kernels(&self, row: Row) -> Result<Vec<(&str, gpu::Function<'_>)>> {
         let entries = self.entries.get(&*row.kernel()).into_iter().flatten();
         entries
             .map(|&(side, entry, module)| Ok((side, self.modules[module].function(entry)?)))
@@ -99,15 +99,15 @@ impl<'a> Chains<'a> {
             Scope::Tile(_) => [WARP, 256],
             Scope::Block(threads) => [threads; 2],
         };
-        let all_threads = loaded.gpu.multiprocessors * THREADS_PER_MULTIPROCESSOR;
+        let all_threads = loaded.gpu.multiprocessors() * THREADS_PER_MULTIPROCESSOR;
         let blocks = [1, all_threads / threads[1]];
         Ok(Some(Self {
             loaded,
             row,
             mask,
             launches: [0, 1].map(|i| Launch::linear(blocks[i], threads[i])),
-            inputs: loaded.gpu.upload(&inputs)?,
-            outputs: (loaded.gpu).allocate(all_threads as usize * row.case.value().fields * 8)?,
+            inputs: loaded.gpu.upload(bytemuck::cast_slice(&inputs))?,
+            outputs: (loaded.gpu).zeros(all_threads as usize * row.case.value().fields * 2)?,
             expected,
         }))
     }
@@ -147,23 +147,24 @@ impl<'a> Chains<'a> {
     }
 
     /// Runs a short chain on the whole GPU and compares every thread's result with the model's.
-    fn mismatch(&mut self, kernel: &gpu_launcher::Function) -> Result<Option<String>> {
+    fn mismatch(&mut self, kernel: &gpu::Function) -> Result<Option<String>> {
         let launch = self.launches[1];
         self.outputs.fill(check::POISON)?;
         self.queue(kernel, (launch, 64))?;
         let mut outputs = vec![0_u64; launch.grid[0] as usize * self.row.case.value().fields];
-        self.outputs.read(&mut outputs)?;
+        self.outputs
+            .read(0, bytemuck::cast_slice_mut(&mut outputs))?;
         Ok(check::mismatch(&self.expected, &outputs))
     }
 
-    fn long_enough(&self, kernel: &gpu_launcher::Function, launch: Launch) -> Result<Shape> {
+    fn long_enough(&self, kernel: &gpu::Function, launch: Launch) -> Result<Shape> {
         // The trial includes the launch, and the host's delays.
         let trial = || self.nanoseconds_per_call(kernel, (launch, 512));
         let calls = NANOSECONDS_PER_CHAIN / trial()?.min(trial()?);
         Ok((launch, (calls as u32).max(512).next_multiple_of(32)))
     }
 
-    fn nanoseconds_per_call(&self, kernel: &gpu_launcher::Function, shape: Shape) -> Result<f64> {
+    fn nanoseconds_per_call(&self, kernel: &gpu::Function, shape: Shape) -> Result<f64> {
         let (launch, calls) = shape;
         // This keeps the GPU busy while the host queues the launch that counts.
         self.queue(kernel, (launch, calls / 8))?;
@@ -171,7 +172,7 @@ impl<'a> Chains<'a> {
         Ok(time.as_secs_f64() * 1e9 / f64::from(calls))
     }
 
-    fn queue(&self, kernel: &gpu_launcher::Function, (launch, calls): Shape) -> Result<()> {
+    fn queue(&self, kernel: &gpu::Function, (launch, calls): Shape) -> Result<()> {
         let arguments: [&[u8]; 6] = [
             &self.inputs.address().to_le_bytes(),
             &self.outputs.address().to_le_bytes(),

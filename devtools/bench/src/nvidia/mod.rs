@@ -20,7 +20,7 @@ use assemble::assemble;
 use cargo_gpuintrin::process::with_progress;
 use case::Row;
 use device_sum::CubLibrary;
-use gpuintrin_harness::{Bundle, gpu_launcher::Gpu};
+use gpuintrin_harness::{Bundle, gpu::Gpu};
 use indicatif::ProgressIterator;
 use measure::{Chains, Loaded};
 use std::path::PathBuf;
@@ -50,7 +50,7 @@ pub fn run_from(bundle: &Bundle, gpu: &Gpu, options: &Options) -> Result<Results
     );
     let rows = options.filter.apply(Row::all())?;
     let assembled = with_progress("Assembling", "with nvcc", || {
-        assemble(bundle, &rows, &gpu.architecture)
+        assemble(bundle, &rows, gpu.architecture())
     })?;
     let out = options.out.clone().unwrap_or_else(|| bundle.path("bench"));
     if options.sass {
@@ -70,7 +70,7 @@ pub fn run_from(bundle: &Bundle, gpu: &Gpu, options: &Options) -> Result<Results
     let samples = options.samples;
     let rows = (rows.iter().progress()).map(|&row| Ok((row.to_string(), measure(row, samples)?)));
     let sheet = Sheet(rows.collect::<Result<_>>()?);
-    let (name, multiprocessors) = (&gpu.name, gpu.multiprocessors);
+    let (name, multiprocessors) = (gpu.name(), gpu.multiprocessors());
     let (nvcc, cub) = (&assembled.nvcc_version, cub.version()?);
     let setting = format!(
         "{name}, {multiprocessors} multiprocessors; nvcc {nvcc}, CUB {cub}. Medians of {samples} samples"

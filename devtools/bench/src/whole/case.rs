@@ -1,6 +1,6 @@
 //! The rows of the benchmark.
 
-use gpuintrin_demo::whole::{self, Pose, Problem, Shape};
+use gpuintrin_demo::whole::{self, Pose, Problem, Shape, in_rust};
 use std::fmt;
 
 /// Every row's name starts with this.
@@ -18,6 +18,21 @@ const KERNELS: [(&str, Pose, usize, usize); 8] = [
     ("scan", whole::scan, 2048, 1024),
 ];
 
+/// The same for the kernels in Rust that are bound by memory.
+const IN_RUST: [(&str, Pose, usize, usize); 5] = [
+    ("saxpy", in_rust::saxpy, 2048, 1024),
+    ("softmax", in_rust::softmax, 2048, 1024),
+    ("half_norm", in_rust::half_norm, 1024, 4096),
+    ("float_sum", in_rust::float_sum, 1024, 1024),
+    ("prefix_sums", in_rust::prefix_sums, 2048, 1024),
+];
+
+/// And for those that are bound by arithmetic, which have one size.
+const BUSY_IN_RUST: [(&str, Pose, usize, usize); 2] = [
+    ("n_body", in_rust::n_body, 65536, 4),
+    ("gemm", in_rust::gemm, 2048, 2048),
+];
+
 /// Where the data is, the factor on the rows that puts it there, and the launches in a sample.
 const PLACES: [(&str, usize, usize); 2] = [("L2", 1, 200), ("memory", 32, 10)];
 
@@ -25,6 +40,7 @@ const PLACES: [(&str, usize, usize); 2] = [("L2", 1, 200), ("memory", 32, 10)];
 pub struct Case {
     pub kernel: &'static str,
     pub launches: usize,
+    pub is_rust: bool,
     place: &'static str,
     pose: Pose,
     shape: Shape,
@@ -32,19 +48,36 @@ pub struct Case {
 
 impl Case {
     pub fn all() -> Vec<Self> {
-        let in_place = |(place, factor, launches)| {
-            KERNELS.map(|(kernel, pose, rows, columns)| Self {
-                kernel,
-                launches,
-                place,
-                pose,
-                shape: Shape {
-                    rows: rows * factor,
-                    columns,
-                },
-            })
+        let cases = |is_rust, kernels: &'static [(_, _, usize, _)], (place, factor, launches)| {
+            kernels
+                .iter()
+                .map(move |&(kernel, pose, rows, columns)| Self {
+                    kernel,
+                    launches,
+                    is_rust,
+                    place,
+                    pose,
+                    shape: Shape {
+                        rows: rows * factor,
+                        columns,
+                    },
+                })
         };
-        PLACES.map(in_place).concat()
+        let in_c = PLACES.map(|place| cases(false, &KERNELS, place));
+        let in_rust = PLACES.map(|place| cases(true, &IN_RUST, place));
+        let busy = cases(true, &BUSY_IN_RUST, ("arithmetic", 1, 5));
+        in_c.into_iter()
+            .chain(in_rust)
+            .flatten()
+            .chain(busy)
+            .collect()
+    }
+
+    pub fn in_language(is_rust: bool) -> Vec<Self> {
+        Self::all()
+            .into_iter()
+            .filter(|case| case.is_rust == is_rust)
+            .collect()
     }
 
     pub fn problem(self) -> Problem {
@@ -54,6 +87,7 @@ impl Case {
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{PREFIX}/{}/{}", self.kernel, self.place)
+        let language = if self.is_rust { "/rust" } else { "" };
+        write!(f, "{PREFIX}{language}/{}/{}", self.kernel, self.place)
     }
 }

@@ -4,16 +4,18 @@ use crate::nvidia::cub;
 use crate::side::OURS;
 use crate::sources;
 use anyhow::{Context, Result};
-use cargo_gpuintrin::process;
+use cargo_gpuintrin::{pipeline::DeviceBuild, process};
 use gpuintrin_demo::whole::EXAMPLES;
-use gpuintrin_harness::Bundle;
-use gpuintrin_harness::gpu_launcher::{Function, Gpu, Module};
+use gpuintrin_harness::gpu::{Function, Gpu, Module};
+use gpuintrin_harness::{Bundle, root, target_dir};
 use rayon::prelude::*;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub const PEERS: [(&str, &str); 2] = [("CUB", "cub.cu"), ("shuffles", "shuffles.cu")];
+pub const TWINS: (&str, &str) = ("nvcc", "twins.cu");
+const IN_RUST: &str = "floats.ptx";
 const WAIT: &str = "wait.cu";
 
 fn in_bundle(file: &str) -> String {
@@ -24,10 +26,28 @@ pub fn add_to(bundle: &Bundle) -> Result<()> {
     let newest = bundle.targets().iter().rfind(|target| !target.is_amd());
     let &target = newest.context("the benchmark needs an NVIDIA GPU; build for one")?;
     cub::add_to(bundle)?;
-    for file in [PEERS[0].1, PEERS[1].1, WAIT, "kernels.cuh"] {
+    for file in [
+        PEERS[0].1,
+        PEERS[1].1,
+        TWINS.1,
+        WAIT,
+        "kernels.cuh",
+        "shuffles.cuh",
+    ] {
         let source = sources::kernels().join("whole").join(file);
         bundle.add(&in_bundle(file), &source)?;
     }
+    let (build, ptx) = (
+        DeviceBuild::new(target, &target_dir())?,
+        tempfile::NamedTempFile::new()?,
+    );
+    let module = build.linked_ir(|cargo| {
+        cargo
+            .args(["--quiet", "--package=float-kernels"])
+            .current_dir(root());
+    })?;
+    build.write_device_code(&module, None, ptx.path())?;
+    bundle.add(&in_bundle(IN_RUST), ptx.path())?;
     EXAMPLES.par_iter().try_for_each(|example| {
         let name = in_bundle(&format!("{}.ptx", example.name()));
         bundle.add(&name, &example.compile(target).run()?)
@@ -72,7 +92,13 @@ impl Loaded {
             let name = input.file_name().context("a source has a name")?;
             let output = folder.path().join(name).with_extension(kind);
             let mut command = Command::new("nvcc");
-            command.args(["-O3", "-arch", &gpu.architecture, &format!("-{kind}"), "-I"]);
+            command.args([
+                "-O3",
+                "-arch",
+                gpu.architecture(),
+                &format!("-{kind}"),
+                "-I",
+            ]);
             command.arg(cub::include_folder(bundle)).arg(input);
             process::run(command.arg("-o").arg(&output)).map(|_| output)
         };
@@ -96,7 +122,8 @@ impl Loaded {
             })
         };
         let ours = EXAMPLES.map(|example| (OURS, format!("{}.ptx", example.name())));
-        let files = [&PEERS.map(|(side, file)| (side, file.into()))[..], &ours].concat();
+        let others = [PEERS[0], PEERS[1], TWINS, (OURS, IN_RUST)];
+        let files = [&others.map(|(side, file)| (side, file.into()))[..], &ours].concat();
         let wait = nvcc("cubin", bundle.path(&in_bundle(WAIT)))?;
         Ok(Self {
             units: files.into_par_iter().map(unit).collect::<Result<_>>()?,

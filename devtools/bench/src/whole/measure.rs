@@ -8,7 +8,7 @@ use crate::sheet::{Cell, Cells};
 use anyhow::Result;
 use gpuintrin_demo::whole::{Argument, POISON, Problem};
 use gpuintrin_harness::Launch;
-use gpuintrin_harness::gpu_launcher::{Buffer, Function, Gpu};
+use gpuintrin_harness::gpu::{Buffer, Function, Gpu};
 
 /// About 20 µs, which is several times what the host takes to queue a launch.
 const CYCLES_TO_QUEUE: usize = 40_000;
@@ -34,8 +34,9 @@ impl Timer<'_> {
         };
         let mut cells = Cells::<Algorithms>::new();
         for contender in &contenders {
-            data.poison_outputs()?;
-            sample(&mut data, &contender.function)?;
+            data.reset_outputs()?;
+            data.reset_scratch()?;
+            data.queue(&contender.function, 0)?;
             let (figures, wrong) = Default::default();
             let cell = (cells.entry(contender.side.into())).or_insert(Cell { figures, wrong });
             if let Some(why) = data.mismatch()? {
@@ -101,15 +102,15 @@ fn stride(scratch: &[u32]) -> usize {
 impl<'a> OnGpu<'a> {
     fn new(gpu: &Gpu, problem: &'a Problem, launches: usize) -> Result<Self> {
         let buffers = problem.arguments.iter().map(|argument| match argument {
-            Argument::Value(_) | Argument::Float(_) => gpu.allocate(0),
+            Argument::Value(_) | Argument::Float(_) | Argument::Length(_) => gpu.zeros(0),
             Argument::Input(words) => gpu.upload(words),
-            Argument::Scratch(words) => gpu.allocate(4 * stride(words) * launches),
-            Argument::Output(expected) => gpu.allocate(4 * expected.words),
+            Argument::Scratch(words) => gpu.zeros(stride(words) * launches),
+            Argument::Output(expected) | Argument::Update(_, expected) => gpu.zeros(expected.words),
         });
         Ok(Self {
             problem,
             launches,
-            buffers: buffers.collect::<Result<_>>()?,
+            buffers: buffers.collect::<Result<_, _>>()?,
             copy: Vec::new(),
         })
     }
@@ -119,25 +120,30 @@ impl<'a> OnGpu<'a> {
             if let Argument::Scratch(words) = argument {
                 let mut padded = words.clone();
                 padded.resize(stride(words), 0);
-                buffer.write(&padded.repeat(self.launches))?;
+                buffer.write(0, &padded.repeat(self.launches))?;
             }
         }
         Ok(())
     }
 
-    fn poison_outputs(&mut self) -> Result<()> {
-        (self.problem.arguments.iter().zip(&mut self.buffers))
-            .filter(|(argument, _)| matches!(argument, Argument::Output(_)))
-            .try_for_each(|(_, buffer)| buffer.fill(POISON))
+    fn reset_outputs(&mut self) -> Result<()> {
+        for (argument, buffer) in self.problem.arguments.iter().zip(&mut self.buffers) {
+            match argument {
+                Argument::Output(_) => buffer.fill(POISON)?,
+                Argument::Update(start, _) => buffer.write(0, start)?,
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     fn mismatch(&mut self) -> Result<Option<String>> {
         for (argument, buffer) in self.problem.arguments.iter().zip(&self.buffers) {
-            if let Argument::Output(expected) = argument {
+            if let Argument::Output(expected) | Argument::Update(_, expected) = argument {
                 if self.copy.len() != expected.words {
                     self.copy = vec![0; expected.words];
                 }
-                buffer.read(&mut self.copy)?;
+                buffer.read(0, &mut self.copy)?;
                 if let Err(error) = expected.check(&self.copy) {
                     return Ok(Some(error.to_string()));
                 }
@@ -155,7 +161,8 @@ impl<'a> OnGpu<'a> {
                 Argument::Value(word) => word.to_le_bytes().to_vec(),
                 Argument::Float(number) => number.to_le_bytes().to_vec(),
                 Argument::Scratch(words) => address(4 * stride(words) * index),
-                Argument::Input(_) | Argument::Output(_) => address(0),
+                Argument::Length(length) => length.to_le_bytes().to_vec(),
+                Argument::Input(_) | Argument::Output(_) | Argument::Update(..) => address(0),
             }
         }));
         let parameters = Vec::from_iter(parameters.iter().map(Vec::as_slice));

@@ -1,4 +1,5 @@
-//! Times the kernels of `examples/whole` on an NVIDIA GPU, beside CUB and hand-written shuffles.
+//! Times the kernels of `examples/whole` on an NVIDIA GPU, beside CUB and hand-written shuffles, and
+//! those of `examples/floats` beside their twins in CUDA.
 
 mod case;
 mod compile;
@@ -16,7 +17,7 @@ use anyhow::Result;
 use cargo_gpuintrin::process::with_progress;
 use case::Case;
 use compile::{Loaded, cub_version};
-use gpuintrin_harness::{Bundle, gpu_launcher::Gpu};
+use gpuintrin_harness::{Bundle, gpu::Gpu};
 use indicatif::ProgressIterator;
 use measure::Timer;
 
@@ -40,7 +41,7 @@ pub(crate) fn run_from(bundle: &Bundle, gpu: &Gpu, options: &Options) -> Result<
     let times = Times {
         setting: format!(
             "{}; nvcc {nvcc}, CUB {cub}. Medians of {samples} samples",
-            gpu.name
+            gpu.name()
         ),
         sheet: Sheet(rows.collect::<Result<_>>()?),
         empty_launch: timer.empty_launch()?,

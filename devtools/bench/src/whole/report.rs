@@ -1,7 +1,7 @@
 //! The times as Markdown, and the speed targets.
 
 use super::case::Case;
-use super::compile::PEERS;
+use super::compile::{PEERS, TWINS};
 use crate::samples::{Timing, spread};
 use crate::sheet::{Figures, Sheet, score};
 use crate::side::OURS;
@@ -57,35 +57,63 @@ impl Times {
         )
     }
 
-    /// `None` unless everything was measured.
+    /// The table of each language of which everything was measured, if there is one.
     pub(crate) fn parts_of_docs(&self) -> Option<Vec<(&'static str, String)>> {
-        let cases = Case::all();
-        let cells = self.sheet.0.values().flat_map(|cells| cells.values());
-        let text = format!(
-            "{}, with a spread of at most {:.1}%.\n{}\n\n{}",
-            self.setting,
-            spread(cells.map(|cell| fastest(&cell.figures))),
-            self.key(),
-            (self.sheet).table(&cases, |algorithms| microseconds(fastest(algorithms)))
+        let part = |(name, is_rust)| {
+            let cases = Case::in_language(is_rust);
+            let rows = cases.iter().map(|case| self.sheet.0.get(&case.to_string()));
+            let cells = rows
+                .collect::<Option<Vec<_>>>()?
+                .into_iter()
+                .flat_map(|cells| cells.values());
+            let text = format!(
+                "{}, with a spread of at most {:.1}%.\n{}\n\n{}",
+                self.setting,
+                spread(cells.map(|cell| fastest(&cell.figures))),
+                self.key(),
+                (self.sheet).table(&cases, |algorithms| microseconds(fastest(algorithms)))
+            );
+            Some((name, text))
+        };
+        let parts = Vec::from_iter(
+            [("whole", false), ("rust", true)]
+                .into_iter()
+                .filter_map(part),
         );
-        (cases.iter().all(|case| self.sheet.has(case))).then(|| vec![("whole", text)])
+        (!parts.is_empty()).then_some(parts)
     }
 
     fn score(&self) -> String {
         let times = |case: Case| {
             let time = |side| Some(fastest(self.sheet.right(case, side)?).median);
-            let peers = PEERS.into_iter().filter_map(|(side, _)| time(side));
+            let peers = PEERS
+                .into_iter()
+                .chain([TWINS])
+                .filter_map(|(side, _)| time(side));
             Some((case, time(OURS)?, peers.reduce(f64::min)?))
         };
-        let times = Vec::from_iter(Case::all().into_iter().filter_map(times));
+        let in_rust = Case::in_language(true).into_iter().filter_map(times);
+        let in_rust = in_rust.map(|(case, ours, twin)| {
+            let is_harder = matches!(case.kernel, "gemm" | "prefix_sums");
+            (
+                case.to_string(),
+                ours,
+                twin * if is_harder { 1.15 } else { 1.05 },
+            )
+        });
+        let times = Vec::from_iter(Case::in_language(false).into_iter().filter_map(times));
         let limits =
             (times.iter()).map(|&(case, ours, peer)| (case.to_string(), ours, peer * 1.02));
         let far_ahead = times.iter().filter(|(_, ours, peer)| ours * 1.2 <= *peer);
         let far_ahead = BTreeSet::from_iter(far_ahead.map(|(case, ..)| case.kernel));
         format!(
-            "{}- Three kernels 1.2 times as fast as the better peer, in L2 or from memory: met by {} {far_ahead:?}\n",
+            "{}- Three kernels 1.2 times as fast as the better peer, in L2 or from memory: met by {} {far_ahead:?}\n{}",
             score("At most 2% slower than the better peer, in ns", limits),
-            far_ahead.len()
+            far_ahead.len(),
+            score(
+                "Rust within 5% of its twin, or 15% for the product and the scan, in ns",
+                in_rust
+            )
         )
     }
 }
@@ -124,7 +152,7 @@ fn the_fastest_algorithm_of_a_peer_that_is_right_counts() -> anyhow::Result<()> 
     std::fs::copy(gpuintrin_harness::root().join("docs/performance.md"), &page)?;
     results(&Case::all()).publish(Some(folder.path()))?;
     Results::read(&json)?.update(&page)?;
-    assert!(results(&Case::all()[1..]).update(&page).is_err());
+    assert!(results(&Case::all()[1..20]).update(&page).is_err());
 
     let (tables, page) = (
         sources::read(&tables)?,

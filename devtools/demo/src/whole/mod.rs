@@ -1,5 +1,6 @@
 //! Drives the kernels in `examples/whole`.
 
+pub mod in_rust;
 mod problem;
 mod reference;
 

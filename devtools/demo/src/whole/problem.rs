@@ -21,6 +21,21 @@ pub enum Argument {
     /// What the kernel changes, and must find like this at each launch.
     Scratch(Vec<u32>),
     Output(Expected),
+    /// An output that starts like this. It is checked after the first launch, and not reset.
+    Update(Vec<u32>, Expected),
+    /// The number of elements, which follows each buffer in Rust.
+    Length(usize),
+}
+
+impl Argument {
+    /// For an output, what it starts as and what it must become.
+    pub fn output(&self) -> Option<(Vec<u32>, &Expected)> {
+        match self {
+            Self::Output(expected) => Some((vec![POISON; expected.words], expected)),
+            Self::Update(start, expected) => Some((start.clone(), expected)),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -77,23 +92,17 @@ impl Expected {
 impl Problem {
     /// Runs the kernel, and checks every output.
     pub fn check(&self, program: &Program) -> Result<()> {
-        let mut outputs = Vec::from_iter(self.outputs().map(|it| vec![POISON; it.words]));
+        let mut outputs = Vec::from_iter(self.arguments.iter().filter_map(Argument::output));
         let mut unused = outputs.iter_mut();
         let mut arguments = Vec::from_iter(self.arguments.iter().map(|argument| match argument {
             Argument::Value(word) => Arg::value(*word),
             Argument::Float(number) => Arg::value(*number),
+            Argument::Length(length) => Arg::value(*length),
             Argument::Input(words) | Argument::Scratch(words) => Arg::input(words),
-            Argument::Output(_) => Arg::output(unused.next().expect("each output has a buffer")),
+            _ => Arg::output(&mut unused.next().expect("each output has a buffer").0),
         }));
         program.run(self.kernel, self.launch, &mut arguments)?;
-        (self.outputs().zip(&outputs)).try_for_each(|(expected, output)| expected.check(output))
-    }
-
-    fn outputs(&self) -> impl Iterator<Item = &Expected> {
-        self.arguments.iter().filter_map(|argument| match argument {
-            Argument::Output(expected) => Some(expected),
-            _ => None,
-        })
+        (outputs.iter()).try_for_each(|(output, expected)| expected.check(output))
     }
 }
 

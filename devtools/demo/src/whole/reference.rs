@@ -8,7 +8,7 @@ use gpuintrin_harness::Launch;
 use half::f16;
 
 /// Rows repeat after this many, so that a large problem is quick to pose. No block's share divides it.
-const PERIOD: usize = 509;
+pub(super) const PERIOD: usize = 509;
 const EPSILON: f32 = 1e-5;
 /// Covers the rounding in a sum of a thousand products of magnitude 1.
 const SUMS: Format = Format::F32(|_| 1e-4);
@@ -23,12 +23,12 @@ pub struct Shape {
 
 impl Shape {
     /// The rows of the first period.
-    fn random<T>(self, value: impl FnMut(&mut Rng) -> T) -> Vec<T> {
+    pub(super) fn random<T>(self, value: impl FnMut(&mut Rng) -> T) -> Vec<T> {
         random(self.rows.min(PERIOD) * self.columns, value)
     }
 
     /// All rows, from the words of the first period.
-    fn input(self, period: impl IntoIterator<Item = u32>) -> Argument {
+    pub(super) fn input(self, period: impl IntoIterator<Item = u32>) -> Argument {
         let period = Vec::from_iter(period);
         let mut words = period.repeat(self.rows.div_ceil(PERIOD));
         words.truncate(period.len() / self.rows.min(PERIOD) * self.rows);
@@ -36,7 +36,7 @@ impl Shape {
     }
 
     /// Likewise.
-    fn output(self, format: Format, period: impl IntoIterator<Item = f64>) -> Argument {
+    pub(super) fn output(self, format: Format, period: impl IntoIterator<Item = f64>) -> Argument {
         let period = Vec::from_iter(period);
         let values = period.len() / self.rows.min(PERIOD) * self.rows;
         let words = values / format.values_per_word();
@@ -47,20 +47,20 @@ impl Shape {
         })
     }
 
-    fn launch(self, rows_per_block: usize, threads: u32) -> Launch {
+    pub(super) fn launch(self, rows_per_block: usize, threads: u32) -> Launch {
         Launch::linear(self.rows.div_ceil(rows_per_block) as u32, threads)
     }
 }
 
-fn count(number: usize) -> Argument {
+pub(super) fn count(number: usize) -> Argument {
     Value(number as u32)
 }
 
-fn within_one(rng: &mut Rng) -> f32 {
+pub(super) fn within_one(rng: &mut Rng) -> f32 {
     rng.f32() * 2.0 - 1.0
 }
 
-fn bits(values: &[f32]) -> Vec<u32> {
+pub(super) fn bits(values: &[f32]) -> Vec<u32> {
     values.iter().map(|value| value.to_bits()).collect()
 }
 

@@ -7,6 +7,8 @@ use anyhow::Result;
 
 use super::{has_word, map_lines, opcode, pattern, postcondition};
 
+pub(crate) const SCOPE_NOTE: &str = "// scope ";
+
 /// Sends each read-modify-write through a function that makes plain accesses if the address is on
 /// the stack. Those functions are yet to be inlined. Gives nothing if the module needs none.
 pub(crate) fn guard_the_stack(module: &str) -> Result<Option<String>> {
@@ -125,5 +127,22 @@ pub(crate) fn order_with_fences(module: &str) -> Result<String> {
     });
     postcondition("order-with-fences", edited, |line| {
         is_ordered(line) || opcode(line) == Some("fence") && line.contains("singlethread")
+    })
+}
+
+/// LLVM 22 drops the scope of an `atomicrmw`, so comments around it tell [`crate::ptx`].
+pub(crate) fn note_scopes(module: &str) -> String {
+    let note = |scope| format!(r#"  call void asm sideeffect "{SCOPE_NOTE}{scope}", ""()"#);
+    map_lines(module, |line| {
+        let scopes = [
+            (r#"syncscope("block")"#, "cta"),
+            (r#"syncscope("device")"#, "gpu"),
+        ];
+        match scopes.iter().find(|(words, _)| line.contains(words)) {
+            Some(&(_, scope)) if opcode(line) == Some("atomicrmw") => {
+                format!("{}\n{line}\n{}", note(scope), note("sys")).into()
+            }
+            _ => line.into(),
+        }
     })
 }

@@ -144,6 +144,14 @@ define @KERNEL@ void @"r#match"(ptr dead_on_return noalias noundef align 8 captu
   %old = atomicrmw add ptr %p, i32 1 release, align 4
   %pair = cmpxchg weak ptr %p, i32 0, i32 1 acquire monotonic, align 4
   fence syncscope("singlethread") seq_cst
+  call void @gpuintrin.kernel(i64 -5, i32 16, i32 8, i32 1, i32 2)
+  br label %loop
+loop:
+  call void @gpuintrin.unroll(i32 4)
+  %wide = load atomic i128, ptr %p monotonic, align 16
+  %done = icmp eq i128 %wide, 0
+  br i1 %done, label %end, label %loop
+end:
   call void @panic(ptr %s)
   unreachable
 }
@@ -153,6 +161,8 @@ define void @panic(ptr %s) #1 {
   unreachable
 }
 declare ptr @stack()
+declare void @gpuintrin.kernel(i64, i32, i32, i32, i32)
+declare void @gpuintrin.unroll(i32)
 declare float @__gpuintrin_frem_float_float(float, float)
 attributes #0 = { "target-cpu"="gfx900" "target-features"="+dpp" }
 attributes #1 = { cold noinline noreturn }
@@ -174,7 +184,7 @@ struct Pass {
 }
 
 #[rustfmt::skip]
-const PASSES: [Pass; 18] = {
+const PASSES: [Pass; 22] = {
     use Vendor::{Amd, Nvidia};
     const fn pass(name: &'static str, vendor: Vendor, run: fn(&str) -> Result<String>, mark: &'static str, unknown: [&'static str; 2]) -> Pass {
         Pass { name, vendor, run, mark, unknown }
@@ -196,6 +206,10 @@ const PASSES: [Pass; 18] = {
         pass("call-builtins", Nvidia, call_builtins, "call float @__gpuintrin_frem", ["frem float", "frem fast(1) float"]),
         pass("guard-the-stack", Nvidia, |it| Ok(atomics::guard_the_stack(it)?.unwrap()), "@guard.1(ptr %p, i32 0, i32 1)", ["release, align", "release align"]),
         pass("order-with-fences", Nvidia, atomics::order_with_fences, "fence release\n", ["fence syncscope", "fence scope"]),
+        pass("apply-bounds", Amd, |it| entry::apply_bounds(it, "gfx1100".parse()?), r#"="128,128" "amdgpu-waves-per-eu"="2""#, ["i32 16,", "i32 u0x10,"]),
+        pass("apply-bounds", Nvidia, |it| entry::apply_bounds(it, "sm_90".parse()?), r#"="16,8,1" "nvvm.minctasm"="2""#, ["i32 16,", "i32 u0x10,"]),
+        pass("hint-unrolling", Amd, unroll::hint, "label %loop, !llvm.loop", ["(i32 4)", "(i32 signext 4)"]),
+        pass("widen", Nvidia, |it| Ok(marked::widen(it)?.unwrap()), "load volatile <4 x i32>, ptr %p, align 16", ["monotonic, align 16", "unordered, align 16"]),
         pass("drop-raw-prefixes", Amd, names::drop_raw_prefixes, "@\"match\"(", ["@\"r#", "@\"k#"]),
         pass("fit-names-for-ptx", Nvidia, |it| names::fit_for_ptx(&names::drop_raw_prefixes(it)?), "@\"$0_gr", ["@\"gr", "@gr"]),
     ]

@@ -1,7 +1,5 @@
 //! `cargo test` runs this kernel on the CPU. `cargo gpuintrin build --gpu GPU` builds it for a GPU.
-#![cfg_attr(not(test), no_std)]
-
-use core::sync::atomic::Ordering::Relaxed;
+#![no_std]
 
 use gpuintrin::{Buffer, block, grid, op::Add};
 
@@ -14,13 +12,17 @@ gpuintrin::kernel! {
         // SAFETY: every thread of the block gets here, even one that has no value.
         let of_block = unsafe { block::reduce(value.unwrap_or(0), Add) };
         if grid::flat_thread_id() == 0 {
-            total.atomic(0).fetch_add(of_block, Relaxed);
+            total.atomic_add(0, of_block);
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    extern crate std;
+
+    use std::vec::Vec;
+
     use gpuintrin::cpu::{Error, Launch};
 
     use super::*;

@@ -55,17 +55,23 @@ fn from_git_and_from_packages() {
     let url = format!("file://{}", repository().display()).replace(' ', "%20");
     let source = ["--git", &url, "cargo-gpuintrin"];
     let tool = install(&scratch.path().join("git"), &source);
-    let project = Project::new(tool, "from-git", &[]);
+    let project = Project::new(tool, "from-git", &["--bin"]);
     let manifest = project.read("Cargo.toml");
     assert!(manifest.contains(&format!("git = \"{url}\", rev = ")));
-    project.assert_works(&["sm_90"]);
+    project.assert_runs("sm_90");
 
     let mut package = cargo();
-    let crates = ["gpuintrin", "gpuintrin-targets", "cargo-gpuintrin"];
+    let crates = [
+        "gpuintrin",
+        "gpuintrin-targets",
+        "gpuintrin-host",
+        "gpuintrin-build",
+        "cargo-gpuintrin",
+    ];
     package.args(["package", "--no-verify", "--allow-dirty", "--target-dir"]);
     package.arg(scratch.path()).current_dir(checkout());
     succeeds(package.args(crates.map(|name| format!("--package={name}"))));
-    let [library, targets, tool] = crates.map(|name| {
+    let folders @ [_, targets, .., tool] = &crates.map(|name| {
         let mut tar = Command::new("tar");
         tar.args(["-xf", &format!("package/{name}-{VERSION}.crate")]);
         succeeds(tar.current_dir(&scratch));
@@ -73,15 +79,15 @@ fn from_git_and_from_packages() {
     });
     // The registry has none of them.
     let patch = format!("patch.crates-io.gpuintrin-targets.path = {targets:?}");
-    let source = ["--path", &tool, "--config", &patch];
+    let source = ["--path", tool, "--config", &patch];
     let tool = install(&scratch.path().join("packaged"), &source);
-    let project = Project::new(tool, "from-packages", &[]);
+    let project = Project::new(tool, "from-packages", &["--bin"]);
     let manifest = project.read("Cargo.toml");
     assert!(manifest.contains(&format!("{{ version = \"{VERSION}\"")));
-    project.append(
-        "Cargo.toml",
-        &format!("\n[patch.crates-io]\ngpuintrin.path = {library:?}\ngpuintrin-targets.path = {targets:?}\n"),
-    );
+    project.append("Cargo.toml", "\n[patch.crates-io]\n");
+    for (name, folder) in crates.iter().zip(folders) {
+        project.append("Cargo.toml", &format!("{name}.path = {folder:?}\n"));
+    }
     // Only AMDGPU needs the C shim to be in the package.
-    project.assert_works(&["gfx942"]);
+    project.assert_runs("gfx942");
 }

@@ -86,6 +86,36 @@ fn shared_memory_has_a_limit_for_each_kernel() {
     }
 }
 
+/// The library's own tests import `Float`.
+#[test]
+fn the_float_methods_of_std_need_no_import() {
+    let source = "kernel! { fn k(x: f32, y: f64, out: Buffer<f64>) {
+        out.write(0, f64::from(x.exp().mul_add(x, x.sqrt())) + y.sin_cos().1.powi(3) + f64::ln(y).floor())
+    } }";
+    let project = project("methods", source);
+    succeeds(&mut project.cargo(&["check"]));
+    assert!(project.code("sm_90").contains("ex2.approx"));
+}
+
+#[test]
+fn a_signature_that_no_host_can_launch_is_told_what_to_be() {
+    let project = project("signatures", "");
+    for (kernel, advice) in [
+        ("fn k(out: &mut [f32]) {}", "write `Buffer<T>`"),
+        ("fn k(flag: bool) {}", "write `u32`"),
+        (
+            "fn k<T>(value: T) {}",
+            "call that from one kernel for each type",
+        ),
+        ("fn k() -> u32 { 0 }", "write results to a `Buffer`"),
+        ("#[launch_bounds(2048)] fn k() {}", "1 to 1024 threads"),
+        ("#[launch_bounds(256, 2)] fn k() {}", "min_blocks = 2"),
+    ] {
+        project.replace_source(&format!("kernel! {{ {kernel} }}"));
+        fails_with(&mut project.cargo(&["check"]), &[advice]);
+    }
+}
+
 #[test]
 fn what_llvm_cannot_compile() {
     let project = project(
@@ -125,11 +155,6 @@ fn what_llvm_cannot_compile() {
 #[test]
 fn threads_that_cannot_be_unwound_leave_nothing_dangling() {
     let project = project("no-unwinding", "");
-    let manifest = project.read("Cargo.toml");
-    project.write(
-        "Cargo.toml",
-        &manifest.replace("\"panic-handler\"", "\"cpu\""),
-    );
     project.write(
         "src/main.rs",
         r#"use gpuintrin::{block, cpu::Launch, grid, shared};

@@ -3,6 +3,7 @@
 mod errors;
 mod installed;
 mod language;
+mod program;
 mod toolchain;
 
 use std::fs;
@@ -124,11 +125,8 @@ impl Project {
 }
 
 #[test]
-fn a_new_crate_works_even_with_lto_and_the_cpu_feature() {
+fn a_new_crate_works_even_with_lto() {
     let project = Project::new(TOOL, "first-kernel", &[]);
-    let manifest = project.read("Cargo.toml");
-    let manifest = manifest.replace(r#"["panic-handler"]"#, r#"["panic-handler", "cpu"]"#);
-    project.write("Cargo.toml", &manifest);
     project.append(
         "Cargo.toml",
         "\n[profile.release]\nlto = \"fat\"\nincremental = true\n",

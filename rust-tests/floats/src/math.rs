@@ -1,0 +1,65 @@
+//! Every method of `Float`, and the conversions of `half`.
+
+use gpuintrin::{Buffer, grid, kernel, math::Float};
+use half::{bf16, f16};
+
+macro_rules! functions {
+    (|$operands:pat_param| $($name:ident $arguments:tt),* $(,)?) => {
+        pub const FUNCTIONS: &[&str] = &[$(stringify!($name)),*];
+
+        #[inline(always)]
+        pub fn evaluate<F: Float>(function: u32, $operands: [F; 3]) -> F {
+            let mut numbers = 0..;
+            $(if numbers.next() == Some(function) {
+                return F::$name $arguments;
+            })*
+            unreachable!()
+        }
+    };
+}
+functions! {
+    |[x, y, z]|
+    floor(x), ceil(x), trunc(x), fract(x), round(x), round_ties_even(x), div_euclid(x, y), rem_euclid(x, y),
+    mul_add(x, y, z), sqrt(x), rsqrt(x), cbrt(x), hypot(x, y), powf(x, y),
+    exp(x), exp2(x), exp_m1(x), ln(x), log2(x), log10(x), log(x, y), ln_1p(x),
+    sin(x), cos(x), tan(x), asin(x), acos(x), atan(x), atan2(x, y),
+    sinh(x), cosh(x), tanh(x), asinh(x), acosh(x), atanh(x),
+}
+
+kernel! {
+    pub fn math_f32(function: u32, cases: &[[f32; 3]], results: Buffer<f32>) {
+        let index = grid::global_id().x as usize;
+        if let Some(&case) = cases.get(index) {
+            results.write(index, evaluate(function, case));
+        }
+    }
+
+    pub fn math_f64(function: u32, cases: &[[f64; 3]], results: Buffer<f64>) {
+        let index = grid::global_id().x as usize;
+        if let Some(&case) = cases.get(index) {
+            results.write(index, evaluate(function, case));
+        }
+    }
+
+    /// The two methods that are no function from floats to a float.
+    pub fn powers_and_pairs(values: &[f64], results: Buffer<[u64; 3]>) {
+        let index = grid::global_id().x as usize;
+        let (x, n) = (values[index], index as i32 % 41 - 20);
+        let is_pair = Float::sin_cos(x) == (Float::sin(x), Float::cos(x));
+        let powers = (Float::powi(x, n), Float::powi(x as f32, n));
+        results.write(index, [powers.0.to_bits(), powers.1.to_bits().into(), is_pair.into()]);
+    }
+
+    /// Narrows each word as an `f32`, and widens its upper half.
+    pub fn conversions(words: &[u32], results: Buffer<[u32; 4]>) {
+        let index = grid::global_id().x as usize;
+        let (wide, narrow) = (f32::from_bits(words[index]), (words[index] >> 16) as u16);
+        // The hardware's NaNs have bits of their own.
+        let narrowed = [f16::from_f32(wide).to_bits(), bf16::from_f32(wide).to_bits()];
+        let are_nan = [f16::from_bits(narrowed[0]).is_nan(), bf16::from_bits(narrowed[1]).is_nan()];
+        let [a, b] = [0, 1].map(|i| if are_nan[i] { u32::MAX } else { narrowed[i].into() });
+        let widened = [f16::from_bits(narrow).to_f32(), bf16::from_bits(narrow).to_f32()];
+        let [c, d] = widened.map(|it| if it.is_nan() { u32::MAX } else { it.to_bits() });
+        results.write(index, [a, b, c, d]);
+    }
+}

@@ -1,0 +1,57 @@
+//! Wide elements and dynamic shared memory.
+
+use gpuintrin::bytemuck::Pod;
+use gpuintrin::{Aligned, Buffer, block, dynamic_shared, grid, kernel, shared};
+
+pub const THREADS: usize = 64;
+
+/// From `offset` words into `words`, which need not leave the elements aligned to 16.
+#[inline(always)]
+fn groups<const N: usize>(words: Buffer<u32>, offset: usize) -> Buffer<[u32; N]>
+where
+    [u32; N]: Pod,
+{
+    let rest = words.slice(offset..words.len()).unwrap();
+    // SAFETY: the groups are made of those words.
+    unsafe { Buffer::from_raw_parts(rest.as_ptr().cast(), rest.len() / N) }
+}
+
+kernel! {
+    /// Each block reverses its elements through shared memory and its output, at an offset of its own.
+    /// It has `16 * THREADS` words of output.
+    pub fn wide_elements(input: &[[u32; 8]], output: Buffer<u32>) {
+        let (thread, block) = (grid::thread_id().x as u8, grid::block_id().x as usize);
+        let (other, tile) = (THREADS as u16 - 1 - u16::from(thread), shared![[u32; 8]; THREADS]);
+        let output = output.slice(16 * THREADS * block..16 * THREADS * (block + 1)).unwrap();
+        tile.write(thread, input[grid::global_id().x as usize]);
+        // SAFETY: every thread gets here.
+        unsafe { block::sync() };
+        groups(output, block).write(thread, tile.read(other));
+        // SAFETY: as above.
+        unsafe { block::sync() };
+        let [a, b, c, d] = groups(output, block).read(other);
+        groups(output, 9 * THREADS + block).write(thread, [d, c, b, a]);
+    }
+
+    /// For reading the code of.
+    pub fn copy_aligned(from: Buffer<Aligned<[f64; 2]>>, to: Buffer<Aligned<[f64; 2]>>) {
+        to.write(grid::thread_id().x, from.read(grid::thread_id().x));
+    }
+
+    /// Fills static and dynamic shared memory. Each thread then gives the dynamic length in words, and
+    /// an element of each that another has written.
+    pub fn both_kinds_of_shared(results: Buffer<[u32; 3]>) {
+        let (fixed, words) = (shared![u8; 70], dynamic_shared::<u32>());
+        let (thread, block) = (grid::thread_id().x, grid::block_id().x);
+        fixed.write(thread, thread as u8);
+        for index in (thread..words.len() as u32).step_by(THREADS) {
+            words.write(index, index + block);
+        }
+        // SAFETY: every thread gets here.
+        unsafe { block::sync_shared() };
+        let vectors = dynamic_shared::<[u32; 4]>();
+        let vector = vectors.try_read(vectors.len().checked_sub(1 + thread as usize));
+        let result = [words.len() as u32, fixed.read(63 - thread).into(), vector.map_or(0, |it| it[3])];
+        results.write(grid::global_id().x, result);
+    }
+}

@@ -1,0 +1,108 @@
+//! Checks the kernels of `rust-tests/floats` on a device.
+
+pub mod math;
+
+use anyhow::{Result, ensure};
+use gpuintrin::{Buffer, cpu};
+use gpuintrin_harness::{Arg, Launch, Program};
+use gpuintrin_test_floats::atomics::{RESULTS, float_tickets, scoped_updates};
+use gpuintrin_test_floats::loops::{by_fours, rolled, written_out};
+use gpuintrin_test_floats::math::{conversions, powers_and_pairs};
+use gpuintrin_test_floats::memory::{THREADS, both_kinds_of_shared, wide_elements};
+
+use crate::Job;
+
+/// A job with a thread for each input.
+macro_rules! job {
+    ($kernel:ident, $input:expr, $outputs_each:expr) => {{
+        let input = Vec::from_iter($input);
+        Job {
+            name: stringify!($kernel),
+            kernel: $kernel,
+            blocks: (input.len() / THREADS) as u32,
+            block: [THREADS as u32, 1, 1],
+            outputs: input.len() * $outputs_each,
+            input,
+        }
+    }};
+}
+
+/// All but [`math`]. A `scale` above 1 is for a card.
+pub fn check(program: &Program, wave_size: u32, scale: usize) -> Result<String> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let threads = |blocks: usize| 0..blocks * THREADS;
+
+    let operands = threads(scale).map(|index| match index % 8 {
+        0 => [rng.u64(..); 2],
+        _ => [rng.u64(..), rng.u64(..)],
+    });
+    job!(scoped_updates, operands, RESULTS).compare(program, wave_size)?;
+    let tickets = threads(3 * scale).len();
+    let counts = job!(float_tickets, vec![0; tickets], 2).compare(program, wave_size)?;
+    let expected = |ticket| {
+        if ticket < THREADS {
+            2 + 6 * scale as u64
+        } else {
+            2
+        }
+    };
+    ensure!(
+        (0..tickets).all(|it| counts[2 + it] == expected(it)),
+        "a ticket was drawn twice"
+    );
+
+    let elements = threads(5).map(|_| [(); 8].map(|()| rng.u32(..)));
+    job!(wide_elements, elements, 16).compare(program, wave_size)?;
+    check_dynamic_shared(program, wave_size)?;
+
+    let seeds = Vec::from_iter(threads(2 * scale).map(|_| rng.u32(..)));
+    for job in [
+        job!(written_out, seeds.clone(), 1),
+        job!(by_fours, seeds.clone(), 1),
+        job!(rolled, seeds, 1),
+    ] {
+        job.compare(program, wave_size)?;
+    }
+
+    let values = Vec::from_iter(threads(2).map(|_| 8.0 * rng.f64() - 4.0));
+    let results = job!(powers_and_pairs, values.clone(), 1).compare(program, wave_size)?;
+    for ((x, result), n) in values.into_iter().zip(results).zip((-20..=20).cycle()) {
+        let expected = [x.powi(n).to_bits(), (x as f32).powi(n).to_bits().into(), 1];
+        ensure!(
+            result == expected,
+            "the powers of {x} to {n}, or its sine and cosine, are wrong"
+        );
+    }
+
+    // Each tie of either format, and its neighbours.
+    let ends = [
+        0, 1, 0xFFF, 0x1000, 0x1001, 0x3000, 0x7FFF, 0x8000, 0x8001, 0xF000, 0xFFFF,
+    ];
+    let uppers = (0..1 << 16).filter(|upper| scale > 1 || upper % 128 % 127 == 0);
+    let words = uppers.flat_map(|upper: u32| ends.map(|end| upper << 16 | end));
+    job!(conversions, words, 1).compare(program, wave_size)?;
+    Ok(
+        "scoped atomics, wide elements, dynamic shared memory, loops and halves: as on the CPU"
+            .into(),
+    )
+}
+
+fn check_dynamic_shared(program: &Program, wave_size: u32) -> Result<()> {
+    for bytes in [0, 4, 1003, 40_000] {
+        let [mut on_cpu, mut on_device] = [[[0; 3]; 2 * THREADS]; 2];
+        let results = Buffer::new(&mut on_cpu);
+        let shape = cpu::Launch::new(2, THREADS as u32).dynamic_shared(bytes as usize);
+        (shape.wave_size(wave_size).check_races()).run(|| both_kinds_of_shared(results))?;
+        let launch = Launch {
+            dynamic_shared: bytes,
+            ..Launch::linear(2, THREADS as u32)
+        };
+        let arguments = &mut [Arg::output(&mut on_device), Arg::value(2 * THREADS)];
+        program.run("both_kinds_of_shared", launch, arguments)?;
+        ensure!(
+            on_device == on_cpu && on_cpu[0][0] == bytes / 4,
+            "with {bytes} bytes of dynamic shared memory: {on_device:?}"
+        );
+    }
+    Ok(())
+}

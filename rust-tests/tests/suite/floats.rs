@@ -1,0 +1,166 @@
+//! Float math, scoped atomics, wide accesses, launch bounds and unrolling.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+use gpuintrin_demo::whole::in_rust;
+use gpuintrin_harness::{AMD_TARGETS, Device, Program, Target, check_ptx};
+use gpuintrin_rust_tests::floats::{check, math::Tables};
+use gpuintrin_rust_tests::{Kernels, build};
+
+use crate::cost::{assembly_of, ptx_of};
+use crate::{SM_70, SM_90};
+
+const GFX942: Target = Target::new("gfx942", 64);
+
+fn code(target: Target) -> Result<PathBuf> {
+    build(
+        Kernels::Floats,
+        target,
+        Path::new(env!("CARGO_TARGET_TMPDIR")),
+    )
+}
+
+static AMD: LazyLock<PathBuf> = LazyLock::new(|| code(GFX942).unwrap());
+static PTX: LazyLock<String> = LazyLock::new(|| fs::read_to_string(code(SM_90).unwrap()).unwrap());
+static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables::new(1, 60));
+
+fn interpret(program: &Program, target: Target) -> Result<()> {
+    TABLES.check(Some(program))?;
+    check(program, target.wave_size, 1)?;
+    in_rust::check(program)
+}
+
+fn count(lines: &[&str], part: &str) -> usize {
+    lines.iter().filter(|line| line.contains(part)).count()
+}
+
+#[test]
+fn the_cpu_keeps_the_stated_errors() -> Result<()> {
+    TABLES.check(None).map(drop)
+}
+
+#[test]
+fn amdgpu_keeps_them_and_agrees_with_the_cpu() -> Result<()> {
+    interpret(&Device::Interpreter.load(&*AMD)?, GFX942)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn so_do_the_other_amd_gpus() -> Result<()> {
+    for target in AMD_TARGETS.into_iter().filter(|&target| target != GFX942) {
+        let program = Device::Interpreter.load(code(target)?)?;
+        interpret(&program, target).with_context(|| format!("on {target}"))?;
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn so_do_many_more_arguments() -> Result<()> {
+    let tables = Tables::new(2, 3000);
+    println!("{}", tables.check(None)?);
+    tables
+        .check(Some(&Device::Interpreter.load(&*AMD)?))
+        .map(drop)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_ptx_assembles() -> Result<()> {
+    let newest = tempfile::NamedTempFile::new()?;
+    fs::write(&newest, &*PTX)?;
+    check_ptx(newest.path(), SM_90, "-O1")?;
+    check_ptx(&code(SM_70)?, SM_70, "-O1")
+}
+
+#[test]
+fn amdgpu_has_the_instructions() -> Result<()> {
+    let program = Device::Interpreter.load(&*AMD)?;
+    for (kernel, part, expected) in [
+        ("gemm", "ds_read_b128", 32),
+        ("copy_aligned", "global_load_dwordx4", 1),
+        ("copy_aligned", "global_store_dwordx4", 1),
+        ("float_sum", "global_atomic_add_f32", 1),
+        ("n_body", "v_rsq_f32", 16),
+        ("in_device", "global_atomic_umax_x2", 1),
+        // Those of `compare_exchange`, and no loop.
+        ("in_device", "cmpswap", 2),
+        ("in_block", "buffer_wbl2", 0),
+        ("core_in_shared_memory", "ds_max_rtn_u32", 1),
+        ("core_in_shared_memory", "buffer_", 0),
+        ("written_out", "global_store", 1),
+        ("by_fours", "global_store", 5),
+        ("rolled", "global_store", 1),
+    ] {
+        assert_eq!(
+            count(&assembly_of(&program, kernel)?, part),
+            expected,
+            "`{part}` in `{kernel}`"
+        );
+    }
+    assert!(count(&assembly_of(&program, "half_norm")?, "v_cvt_f32_f16") > 0);
+    assert!(count(&assembly_of(&program, "softmax")?, "v_exp_f32") > 0);
+    Ok(())
+}
+
+#[test]
+fn ptx_has_the_instructions() -> Result<()> {
+    for (kernel, part, expected) in [
+        ("gemm", "ld.volatile.shared.v", 32),
+        ("gemm", "ld.global.nc.v", 2),
+        ("saxpy", "ld.global.nc.", 1),
+        ("saxpy", "fma.rn.f32", 1),
+        ("copy_aligned", "volatile.global.v", 2),
+        ("float_sum", "atom.gpu.global.add.f32", 1),
+        ("n_body", "rsqrt.approx.f32", 16),
+        ("conversions", "cvt.rn.f16.f32", 1),
+        ("conversions", "cvt.f32.f16", 1),
+        ("conversions", "cvt.rn.bf16.f32", 1),
+        ("core_in_shared_memory", "atom.shared.max.u32", 1),
+        ("core_in_shared_memory", "fence.acq_rel.cta", 2),
+        ("written_out", "st.", 1),
+        ("by_fours", "st.", 5),
+        ("rolled", "st.", 1),
+    ] {
+        assert_eq!(
+            count(&ptx_of(&PTX, kernel)?, part),
+            expected,
+            "`{part}` in `{kernel}`"
+        );
+    }
+    assert!(PTX.contains(".reqntid 256, 1, 1\n.minnctapersm 2"));
+    Ok(())
+}
+
+#[test]
+fn ptx_keeps_each_scope_and_ordering() -> Result<()> {
+    for (kernel, scope) in [
+        ("in_block", ".cta"),
+        ("in_device", ".gpu"),
+        ("in_system", ".sys"),
+    ] {
+        let mut steps = String::new();
+        for line in ptx_of(&PTX, kernel)? {
+            let kinds = [
+                ("fence.sc", 'S'),
+                ("fence", 'f'),
+                ("atom", 'a'),
+                ("ld.relaxed", 'l'),
+                ("st.", 's'),
+            ];
+            if let Some((_, letter)) = kinds.iter().find(|it| line.starts_with(it.0)) {
+                assert!(line.contains(scope), "`{line}` in `{kernel}`");
+                steps.push(*letter);
+            }
+        }
+        // The orderings in `of_integers`, one operation after another.
+        let expected = "fs a faf Saf faf faf lf a l a fa af a a Slf a".replace(' ', "");
+        // LLVM may drop a fence that a stronger one follows.
+        let [steps, expected] = [steps, expected].map(|it| it.replace("fS", "S"));
+        assert_eq!(steps, expected, "in `{kernel}`");
+    }
+    Ok(())
+}

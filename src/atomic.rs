@@ -1,0 +1,191 @@
+//! Atomics that hold among the threads of a scope.
+
+use core::marker::PhantomData;
+use core::sync::atomic::Ordering::{self, AcqRel, Acquire, Relaxed, Release, SeqCst};
+
+use crate::backend::{Active, Backend};
+use crate::types::Scope;
+use crate::types::atomic::{Atom, Operation};
+
+/// An element type that [`ScopedAtomic`] supports: an integer or a float of 32 or 64 bits.
+pub trait HasScopedAtomic: Atom {}
+
+/// An element type that [`Buffer::atomic`](crate::Buffer::atomic) supports: an integer of 32 or 64 bits.
+pub trait HasAtomic: HasScopedAtomic {
+    /// The type in [`core::sync::atomic`].
+    type Atomic;
+}
+
+macro_rules! elements {
+    ($($(#[$condition:meta])? $type:ty $(: $atomic:ident)?),*) => {$(
+        $(#[$condition])?
+        const _: () = {
+            impl HasScopedAtomic for $type {}
+            $(impl HasAtomic for $type {
+                type Atomic = core::sync::atomic::$atomic;
+            })?
+        };
+    )*};
+}
+elements!(
+    u32: AtomicU32, i32: AtomicI32, usize: AtomicUsize, isize: AtomicIsize, f32,
+    #[cfg(target_pointer_width = "64")] u64: AtomicU64,
+    #[cfg(target_pointer_width = "64")] i64: AtomicI64,
+    #[cfg(target_pointer_width = "64")] f64
+);
+
+/// An element of a [`Buffer`](crate::Buffer), as an atomic among the threads of a [`Scope`].
+/// [`Buffer::scoped`](crate::Buffer::scoped) makes one.
+///
+/// The methods are those of `core`'s atomics, and updates return the value from before. The narrower
+/// the scope, the less an ordering costs. If threads outside each other's scope use the element at once,
+/// they may see stale values and lose updates; [`check_races`](crate::cpu::Launch::check_races) finds that.
+///
+/// On AMD, a scope below [`System`](Scope::System) needs the GPU's ordinary memory, and not the host's or
+/// managed memory.
+///
+/// ```
+/// use core::sync::atomic::Ordering::Relaxed;
+/// use gpuintrin::{Buffer, cpu::Launch, grid, memory::Scope};
+///
+/// let mut peaks = [0; 2];
+/// let of_blocks = Buffer::new(&mut peaks);
+/// Launch::new(2, 50).check_races().run(|| {
+///     let own = of_blocks.scoped(grid::block_id().x, Scope::Block);
+///     own.fetch_max(grid::global_id().x, Relaxed);
+/// })?;
+/// assert_eq!(peaks, [49, 99]);
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct ScopedAtomic<'a, T> {
+    element: *mut T,
+    scope: Scope,
+    borrow: PhantomData<&'a mut T>,
+}
+
+macro_rules! updates {
+    ($($(#[$doc:meta])* $name:ident: $operation:expr;)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        #[track_caller]
+        pub fn $name(self, value: T, ordering: Ordering) -> T {
+            self.apply($operation(value), ordering, |_| ordering)
+        }
+    )*};
+}
+
+impl<T: HasScopedAtomic> ScopedAtomic<'_, T> {
+    /// # Safety
+    /// `element` is one of a buffer that outlives the result.
+    #[inline(always)]
+    pub(crate) unsafe fn new(element: *mut T, scope: Scope) -> Self {
+        let borrow = PhantomData;
+        Self {
+            element,
+            scope,
+            borrow,
+        }
+    }
+
+    /// Both vendors make an ordered atomic of a relaxed one and fences.
+    #[inline(always)]
+    #[track_caller]
+    fn apply(self, operation: Operation<T>, before: Ordering, after: impl Fn(T) -> Ordering) -> T {
+        match before {
+            Relaxed | Acquire => {}
+            SeqCst => Active::atomic_fence(SeqCst, self.scope),
+            _ => Active::atomic_fence(Release, self.scope),
+        }
+        // SAFETY: all other accesses to the element are atomic too.
+        let old = unsafe { Active::atomic(self.element, operation, self.scope) };
+        if !matches!(after(old), Relaxed | Release) {
+            Active::atomic_fence(Acquire, self.scope);
+        }
+        old
+    }
+
+    /// The value.
+    ///
+    /// # Panics
+    /// If `ordering` is `Release` or `AcqRel`.
+    #[inline(always)]
+    #[track_caller]
+    pub fn load(self, ordering: Ordering) -> T {
+        assert!(
+            !matches!(ordering, Release | AcqRel),
+            "a load cannot release"
+        );
+        self.apply(Operation::Load, ordering, |_| ordering)
+    }
+
+    /// Sets the value.
+    ///
+    /// # Panics
+    /// If `ordering` is `Acquire` or `AcqRel`.
+    #[inline(always)]
+    #[track_caller]
+    pub fn store(self, value: T, ordering: Ordering) {
+        assert!(
+            !matches!(ordering, Acquire | AcqRel),
+            "a store cannot acquire"
+        );
+        self.apply(Operation::Store(value), ordering, |_| Relaxed);
+    }
+
+    /// Sets the value to `new` if it has the bits of `current`.
+    ///
+    /// # Errors
+    /// The value, if it has others.
+    ///
+    /// # Panics
+    /// If `failure` is `Release` or `AcqRel`.
+    #[inline(always)]
+    #[track_caller]
+    pub fn compare_exchange(
+        self,
+        current: T,
+        new: T,
+        success: Ordering,
+        failure: Ordering,
+    ) -> Result<T, T> {
+        assert!(
+            !matches!(failure, Release | AcqRel),
+            "a failure cannot release"
+        );
+        let is_current = |old: T| old.to_word() == current.to_word();
+        let old = self.apply(
+            Operation::CompareExchange {
+                expected: current,
+                new,
+            },
+            if failure == SeqCst { SeqCst } else { success },
+            |old| if is_current(old) { success } else { failure },
+        );
+        if is_current(old) { Ok(old) } else { Err(old) }
+    }
+
+    updates! {
+        /// Replaces the value.
+        swap: Operation::Swap;
+        /// Adds to the value. Integers wrap. A GPU may take a denormal `f32` for zero.
+        fetch_add: Operation::Add;
+        /// Subtracts from the value, as [`fetch_add`](Self::fetch_add) adds.
+        fetch_sub: |value: T| Operation::Add(value.negated());
+    }
+}
+
+impl<T: HasAtomic> ScopedAtomic<'_, T> {
+    updates! {
+        /// Keeps the lesser of the two.
+        fetch_min: Operation::Min;
+        /// Keeps the greater of the two.
+        fetch_max: Operation::Max;
+        /// Keeps the bits that both have.
+        fetch_and: Operation::And;
+        /// Keeps the bits that either has.
+        fetch_or: Operation::Or;
+        /// Keeps the bits that just one has.
+        fetch_xor: Operation::Xor;
+    }
+}

@@ -1,0 +1,114 @@
+//! What Rust cannot say. Each is a call that `cargo gpuintrin` turns into LLVM's own form.
+
+use core::sync::atomic::Ordering;
+
+use crate::types::Scope;
+use crate::types::atomic::{Atom, Operation};
+
+unsafe extern "C" {
+    /// Its arguments are constants, and it stands in the entry point itself.
+    #[link_name = "gpuintrin.kernel"]
+    pub safe fn describe_kernel(signature: u64, x: u32, y: u32, z: u32, min_blocks: u32);
+    /// It stands in a loop's header. A constant 0 asks for all rounds.
+    #[link_name = "gpuintrin.unroll"]
+    pub(crate) safe fn unroll(factor: u32);
+    #[link_name = "gpuintrin.dynamic_shared"]
+    pub(crate) safe fn dynamic_shared() -> *mut u8;
+    #[link_name = "gpuintrin.load_16"]
+    pub(crate) fn load_16(shared_with_others: *const u8, own: *mut u8);
+    #[link_name = "gpuintrin.store_16"]
+    pub(crate) fn store_16(shared_with_others: *mut u8, own: *const u8);
+}
+
+/// Calls `gpuintrin.NAME.SCOPE`.
+macro_rules! call_in {
+    ($scope:expr, $name:expr, $signature:tt -> $result:ty, $arguments:tt) => {
+        match $scope {
+            Scope::Block => call_in!(@"block", $name, $signature -> $result, $arguments),
+            Scope::Device => call_in!(@"device", $name, $signature -> $result, $arguments),
+            Scope::System => call_in!(@"system", $name, $signature -> $result, $arguments),
+        }
+    };
+    (@$scope:literal, $name:expr, $signature:tt -> $result:ty, $arguments:tt) => {{
+        unsafe extern "C" {
+            #[link_name = concat!("gpuintrin.", $name, ".", $scope)]
+            fn marked $signature -> $result;
+        }
+        // SAFETY: an address is that of an atomic, as the caller has promised.
+        unsafe { marked $arguments }
+    }};
+}
+
+/// # Safety
+/// As for [`Backend::atomic`](crate::backend::Backend::atomic).
+#[inline(always)]
+pub(crate) unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, scope: Scope) -> T {
+    macro_rules! call {
+        ($name:literal, $value:expr, $expected:expr) => {{
+            let (at, value, expected) = (at.cast(), $value.to_word(), $expected.to_word());
+            T::from_word(match const { size_of::<T>() } {
+                4 => call_in!(
+                    scope, concat!($name, ".i32"),
+                    (_: *mut u8, _: u32, _: u32) -> u32, (at, value as u32, expected as u32)
+                ).into(),
+                _ => call_in!(
+                    scope, concat!($name, ".i64"),
+                    (_: *mut u8, _: u64, _: u64) -> u64, (at, value, expected)
+                ),
+            })
+        }};
+        ($name:literal, $value:expr) => { call!($name, $value, $value) };
+    }
+    match operation {
+        Operation::Load => call!("load", T::from_word(0)),
+        Operation::Store(value) => call!("store", value),
+        Operation::Swap(value) => call!("xchg", value),
+        Operation::CompareExchange { expected, new } => call!("cmpxchg", new, expected),
+        Operation::Add(value) if const { T::IS_FLOAT } => call!("fadd", value),
+        Operation::Add(value) => call!("add", value),
+        Operation::Min(value) if const { T::IS_SIGNED } => call!("min", value),
+        Operation::Min(value) => call!("umin", value),
+        Operation::Max(value) if const { T::IS_SIGNED } => call!("max", value),
+        Operation::Max(value) => call!("umax", value),
+        Operation::And(value) => call!("and", value),
+        Operation::Or(value) => call!("or", value),
+        Operation::Xor(value) => call!("xor", value),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn fence(ordering: Ordering, scope: Scope) {
+    match ordering {
+        Ordering::Acquire => call_in!(scope, "fence.acquire", () -> (), ()),
+        Ordering::Release => call_in!(scope, "fence.release", () -> (), ()),
+        _ => call_in!(scope, "fence.seq_cst", () -> (), ()),
+    }
+}
+
+/// The methods of a back end that are these calls.
+macro_rules! methods {
+    () => {
+        const MOVES_16_BYTES: bool = true;
+
+        always_inline! {
+            fn atomic_fence(ordering: core::sync::atomic::Ordering, scope: Scope) {
+                gpu::marked::fence(ordering, scope)
+            }
+            // SAFETY: the caller owes the same, here and below.
+            unsafe fn load_16(from: *const u8, to: *mut u8) { unsafe { gpu::marked::load_16(from, to) } }
+            unsafe fn store_16(to: *mut u8, from: *const u8) { unsafe { gpu::marked::store_16(to, from) } }
+        }
+
+        #[inline(always)]
+        fn unroll<const FACTOR: u32>() {
+            gpu::marked::unroll(FACTOR);
+        }
+
+        #[inline(always)]
+        unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, scope: Scope) -> T {
+            // SAFETY: the caller owes the same.
+            unsafe { gpu::marked::atomic(at, operation, scope) }
+        }
+    };
+}
+pub(crate) use methods;

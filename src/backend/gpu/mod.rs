@@ -1,0 +1,54 @@
+//! What is the same on all GPUs.
+
+pub(super) mod marked;
+
+use core::mem::MaybeUninit;
+
+use super::scratch::{Room, Scratch, USUAL_WAVES, Unit};
+
+intrinsics! {
+    /// Whether the optimiser knows `value` once it has inlined this into the kernel.
+    #[link_name = "llvm.is.constant.i32"]
+    pub(super) safe fn is_constant(value: u32) -> bool;
+    #[link_name = "llvm.trap"]
+    pub(super) safe fn trap() -> !;
+}
+
+/// Puts a `static` in the section that `cargo gpuintrin` moves to shared memory.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __in_shared_memory {
+    ($($static:tt)*) => {
+        #[unsafe(link_section = ".gpuintrin.shared")]
+        $($static)*
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __on_gpu {
+    ($($item:tt)*) => { $($item)* };
+}
+
+/// For waves of 32 lanes or more. A kernel that never gets here pays no shared memory.
+#[inline(always)]
+pub(super) fn scratch(room: Room) -> Scratch {
+    macro_rules! own_static {
+        ($room:expr) => {{
+            __in_shared_memory! {
+                static mut SCRATCH: MaybeUninit<[Unit; $room.units(USUAL_WAVES)]> = MaybeUninit::uninit();
+            }
+            (&raw mut SCRATCH).cast()
+        }};
+    }
+    let start = match room {
+        Room::Elements => own_static!(Room::Elements),
+        Room::Values => own_static!(Room::Values),
+        Room::Threads => own_static!(Room::Threads),
+    };
+    Scratch {
+        start,
+        room,
+        waves: USUAL_WAVES,
+    }
+}

@@ -1,0 +1,72 @@
+//! What `kernel!` says about each entry point: its launch bounds, and its signature.
+
+use anyhow::Result;
+use gpuintrin_targets::Target;
+
+use super::{map_lines, opcode, pattern, postcondition, with_attribute};
+use crate::Vendor;
+
+const MARK: &str = "@gpuintrin.kernel(";
+
+/// The signature, the block's three sizes and the blocks for a multiprocessor.
+fn description(line: &str) -> Option<[u64; 5]> {
+    let (_, arguments) = line.split_once(MARK).filter(|_| opcode(line).is_some())?;
+    let number = pattern(r" (-?\d+)[,)]");
+    let numbers = number.captures_iter(arguments).take(5);
+    let numbers = numbers.map(|found| found[1].parse().ok().map(i64::cast_unsigned));
+    numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// Of every kernel. A host compares them with its own.
+pub fn signatures(module: &str) -> Vec<u64> {
+    let descriptions = module.lines().filter_map(description);
+    descriptions.map(|[signature, ..]| signature).collect()
+}
+
+fn attributes([_, x, y, z, min_blocks]: [u64; 5], target: Target) -> String {
+    let threads = x * y * z;
+    let (size, occupancy) = match target.vendor() {
+        Vendor::Amd => {
+            // A block's waves are spread over four SIMDs.
+            let waves = (min_blocks * threads.div_ceil(target.wave_size.into())).div_ceil(4);
+            (
+                format!(r#""amdgpu-flat-work-group-size"="{threads},{threads}""#),
+                format!(r#" "amdgpu-waves-per-eu"="{waves}""#),
+            )
+        }
+        Vendor::Nvidia => (
+            format!(r#""nvvm.reqntid"="{x},{y},{z}""#),
+            format!(r#" "nvvm.minctasm"="{min_blocks}""#),
+        ),
+    };
+    size + if min_blocks > 0 { &occupancy } else { "" }
+}
+
+/// Turns the descriptions into attributes of their kernels.
+pub(crate) fn apply_bounds(module: &str, target: Target) -> Result<String> {
+    let (mut function, mut bounded) = ("", Vec::new());
+    for line in module.lines() {
+        if line.starts_with("define ") {
+            function = line;
+        }
+        bounded.extend(
+            description(line)
+                .filter(|it| it[1] > 0)
+                .map(|it| (function, it)),
+        );
+    }
+    let edited = map_lines(module, |line| {
+        match bounded.iter().find(|it| it.0 == line) {
+            Some(&(_, description @ [_, x, y, z, _])) => {
+                let line = with_attribute(line, &attributes(description, target));
+                let size = format!("!reqd_work_group_size !{{i32 {x}, i32 {y}, i32 {z}}}");
+                format!("{} {size} {{", line.trim_end_matches(" {")).into()
+            }
+            None if description(line).is_some() => "".into(),
+            None => line.into(),
+        }
+    });
+    postcondition("apply-bounds", edited, |line| {
+        line.contains(MARK) && opcode(line).is_some()
+    })
+}

@@ -1,0 +1,160 @@
+//! Definitions of the calls by which `gpuintrin` asks for scopes, wide accesses and dynamic shared memory.
+
+use anyhow::Result;
+
+use super::{has_word, map_lines, pattern, postcondition};
+use crate::Vendor;
+
+/// LLVM's words for the scope of that name.
+fn syncscope(scope: &str, vendor: Vendor) -> Option<&'static str> {
+    Some(match (scope, vendor) {
+        ("block", Vendor::Amd) => r#" syncscope("workgroup")"#,
+        ("device", Vendor::Amd) => r#" syncscope("agent")"#,
+        ("block", Vendor::Nvidia) => r#" syncscope("block")"#,
+        ("device", Vendor::Nvidia) => r#" syncscope("device")"#,
+        ("system", _) => "",
+        _ => return None,
+    })
+}
+
+/// The result's type, the parameters and the body of `gpuintrin.NAME`.
+fn definition(name: &str, vendor: Vendor) -> Option<[String; 3]> {
+    let plain = |parts: [&str; 3]| Some(parts.map(String::from));
+    match *name.split('.').collect::<Vec<_>>() {
+        ["dynamic_shared"] => plain([
+            "ptr",
+            "",
+            "ret ptr addrspacecast (ptr addrspace(3) @__gpuintrin_dynamic_shared to ptr)",
+        ]),
+        // It has left its hints by now.
+        ["unroll"] => plain(["void", "i32 %factor", "ret void"]),
+        // The optimiser treats these as the atomics that they stand for. `widen` makes them real.
+        ["load_16"] => plain([
+            "void",
+            "ptr %at, ptr %own",
+            "%all = load atomic i128, ptr %at monotonic, align 16
+             %words = bitcast i128 %all to <4 x i32>
+             store <4 x i32> %words, ptr %own, align 1
+             ret void",
+        ]),
+        ["store_16"] => plain([
+            "void",
+            "ptr %at, ptr %own",
+            "%words = load <4 x i32>, ptr %own, align 1
+             %all = bitcast <4 x i32> %words to i128
+             store atomic i128 %all, ptr %at monotonic, align 16
+             ret void",
+        ]),
+        ["fence", ordering, scope] => {
+            let scope = syncscope(scope, vendor)?;
+            plain(["void", "", &format!("fence{scope} {ordering}\n  ret void")])
+        }
+        [operation, ty, scope] => plain([
+            ty,
+            &format!("ptr %at, {ty} %new, {ty} %expected"),
+            &atomic(operation, ty, syncscope(scope, vendor)?, vendor),
+        ]),
+        _ => None,
+    }
+}
+
+fn atomic(operation: &str, ty: &str, scope: &str, vendor: Vendor) -> String {
+    let (float, align) = if ty == "i32" {
+        ("float", 4)
+    } else {
+        ("double", 8)
+    };
+    let relaxed = format!("{scope} monotonic, align {align}");
+    // As in HIP. Without these, most of AMD's GPUs get a loop of compare-and-swaps.
+    let promises = match vendor == Vendor::Amd && !scope.is_empty() {
+        true => {
+            ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.no.remote.memory !{}, \
+             !amdgpu.ignore.denormal.mode !{}"
+        }
+        false => "",
+    };
+    let work = match operation {
+        "load" => format!("%old = load atomic {ty}, ptr %at{relaxed}"),
+        "store" => format!("store atomic {ty} %new, ptr %at{relaxed}\n  %old = add {ty} 0, 0"),
+        "cmpxchg" => format!(
+            "%pair = cmpxchg ptr %at, {ty} %expected, {ty} %new{scope} monotonic monotonic
+             %old = extractvalue {{ {ty}, i1 }} %pair, 0"
+        ),
+        "fadd" => format!(
+            "%addend = bitcast {ty} %new to {float}
+             %before = atomicrmw fadd ptr %at, {float} %addend{relaxed}{promises}
+             %old = bitcast {float} %before to {ty}"
+        ),
+        _ => format!("%old = atomicrmw {operation} ptr %at, {ty} %new{relaxed}{promises}"),
+    };
+    format!("{work}\n  ret {ty} %old")
+}
+
+/// One that this tool does not know stays undefined, which is an error if a kernel uses it.
+pub(crate) fn define(module: &str, vendor: Vendor) -> String {
+    let declaration = pattern(r"^declare .*@gpuintrin\.([\w.]+)\(");
+    let defined = map_lines(module, |line| {
+        let is_ours = line.starts_with("declare ") && line.contains("@gpuintrin.");
+        let found = is_ours.then(|| declaration.captures(line)).flatten();
+        let define = |name: &str| {
+            let [result, parameters, body] = definition(name, vendor)?;
+            Some(format!(
+                "define internal {result} @gpuintrin.{name}({parameters}) alwaysinline {{\n  {body}\n}}"
+            ))
+        };
+        (found.and_then(|found| define(&found[1]))).map_or(line.into(), Into::into)
+    });
+    defined + "@__gpuintrin_dynamic_shared = external addrspace(3) global [0 x i8], align 16\n"
+}
+
+/// Neither back end has atomics of 16 bytes for every GPU. Both give a volatile vector one instruction,
+/// with the caching of a relaxed atomic. This follows the optimiser, which would leave its address generic.
+pub(crate) fn widen(module: &str) -> Result<Option<String>> {
+    let is_wide = |line: &str| line.contains(" atomic i128");
+    if !is_wide(module) {
+        return Ok(None);
+    }
+    let load =
+        pattern(r"^(  .+ = )load atomic i128, (ptr .*) monotonic(, align \d+)(, !dbg !\d+)?.*");
+    let store =
+        pattern(r"^  store atomic i128 (.*?), (ptr .*) monotonic(, align \d+)(, !dbg !\d+)?.*");
+    let mut count = 0;
+    let edited = map_lines(module, |line| {
+        if !is_wide(line) {
+            return line.into();
+        }
+        count += 1;
+        let (form, replacement) = match has_word(line, "load") {
+            true => (
+                &load,
+                "  %new = load volatile <4 x i32>, $2$3$4\n${1}bitcast <4 x i32> %new to i128",
+            ),
+            false => (
+                &store,
+                "  %new = bitcast i128 $1 to <4 x i32>\n  store volatile <4 x i32> %new, $2$3$4",
+            ),
+        };
+        form.replace(line, replacement.replace("%new", &format!("%wide.{count}")))
+    });
+    postcondition("widen", edited, is_wide).map(Some)
+}
+
+/// Only its own block reaches shared memory, so an atomic there needs no wider scope, nor the fences of
+/// one. `SeqCst` keeps its place in the order that all blocks agree on.
+pub(crate) fn narrow_in_shared_memory(module: &str, vendor: Vendor) -> String {
+    let access = pattern(concat!(
+        r"^(  (?:\S+ = (?:load atomic \w+,|atomicrmw \w+|cmpxchg(?: weak)?)|store atomic \w+ \S+,) ",
+        r"ptr addrspace\(3\) .*?) (monotonic|acquire|release|acq_rel)\b"
+    ));
+    let narrowed = format!(
+        "${{1}}{} $2",
+        syncscope("block", vendor).unwrap_or_default()
+    );
+    map_lines(module, |line| {
+        let is_atomic = line.contains("atomic") || line.contains("cmpxchg");
+        match is_atomic && !line.contains("syncscope") && !line.contains("seq_cst") {
+            true => access.replace(line, &narrowed),
+            false => line.into(),
+        }
+    })
+}

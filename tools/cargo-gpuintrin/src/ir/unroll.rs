@@ -1,0 +1,123 @@
+//! Turns the calls that `gpuintrin::unroll` leaves in loops into LLVM's hints.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+
+use super::{defined_function, map_lines, opcode, pattern};
+
+const MARK: &str = "gpuintrin.unroll(";
+
+/// Above the number of any other metadata.
+const FIRST_HINT: usize = 1 << 30;
+
+#[derive(Default)]
+struct Block<'a> {
+    label: &'a str,
+    successors: Vec<&'a str>,
+    /// Of the module's lines.
+    terminator: usize,
+}
+
+/// Those of the function whose first line is `lines[head]`.
+fn blocks<'a>(lines: &[&'a str], head: usize) -> Vec<Block<'a>> {
+    let target = pattern(r#"label %("[^"]*"|[-\w$.]+)"#);
+    let mut blocks = vec![Block::default()];
+    for (index, line) in (head + 1..).zip(lines[head + 1..].iter().take_while(|&&it| it != "}")) {
+        if line.starts_with("  ") {
+            let block = blocks.last_mut().expect("there is a first");
+            block.terminator = index;
+            if line.contains("label %") {
+                let targets = target.captures_iter(line).filter_map(|found| found.get(1));
+                block.successors.extend(targets.map(|it| it.as_str()));
+            }
+        } else if let Some((label, _)) = line.split_once(':').filter(|_| !line.starts_with(';')) {
+            // The first block need not have a label.
+            blocks.retain(|it| it.terminator != 0);
+            blocks.push(Block {
+                label,
+                ..Block::default()
+            });
+        }
+    }
+    blocks
+}
+
+/// The blocks that branch back to the header of the loop whose first call is in `start`.
+fn latches(blocks: &[Block], start: usize) -> Vec<usize> {
+    let leads_to = |from: usize, to: usize| blocks[from].successors.contains(&blocks[to].label);
+    let before = |to| Vec::from_iter((0..blocks.len()).filter(|&from| leads_to(from, to)));
+    let mut header = start;
+    while let [only] = before(header)[..]
+        && blocks[only].successors.len() == 1
+        && only != start
+    {
+        header = only;
+    }
+    // All else can be reached without passing the header.
+    let (mut outside, mut next) = (vec![0], 0);
+    while let Some(&from) = outside.get(next).filter(|_| header != 0) {
+        let new = |to: &usize| *to != header && leads_to(from, *to) && !outside.contains(to);
+        outside.extend(Vec::from_iter((0..blocks.len()).filter(new)));
+        next += 1;
+    }
+    let back = before(header)
+        .into_iter()
+        .filter(|it| !outside.contains(it));
+    back.map(|latch| blocks[latch].terminator).collect()
+}
+
+/// A function that makes the call outside a loop, as an iterator's `next` does, stands for that call.
+pub(crate) fn hint(module: &str) -> Result<String> {
+    let lines = Vec::from_iter(module.lines());
+    // Each such function has the word in its mangled name.
+    let is_candidate =
+        |&at: &usize| lines[at].contains("nroll") && opcode(lines[at]) == Some("call");
+    let calls = Vec::from_iter((0..lines.len()).filter(is_candidate));
+    let (mut callees, mut next, mut factors) = (vec![(MARK, None)], 0, BTreeMap::new());
+    while let Some(&(callee, factor)) = callees.get(next) {
+        for &call in calls.iter().filter(|&&at| lines[at].contains(callee)) {
+            let factor = factor.map_or_else(|| argument(lines[call]), Ok)?;
+            let function = |at: usize| Some((at, defined_function(lines[at])?));
+            let (head, name) = (0..call)
+                .rev()
+                .find_map(function)
+                .context("a call has no function")?;
+            let blocks = blocks(&lines, head);
+            let latches = latches(&blocks, blocks.partition_point(|it| it.terminator < call));
+            if latches.is_empty() && callees.iter().all(|it| it.0 != name) {
+                callees.push((name, Some(factor)));
+            }
+            let first = latches.first().copied().unwrap_or_default();
+            factors.extend(
+                latches
+                    .into_iter()
+                    .map(|latch| (latch, (FIRST_HINT + first, factor))),
+            );
+        }
+        next += 1;
+    }
+    let mut numbers = 0..;
+    let mut edited = map_lines(module, |line| {
+        match numbers.next().and_then(|at| factors.get(&at)) {
+            Some((number, _)) => format!("{line}, !llvm.loop !{number}").into(),
+            None => line.into(),
+        }
+    });
+    for (number, factor) in BTreeMap::from_iter(factors.into_values()) {
+        let wish = match factor {
+            0 => r#"enable""#.into(),
+            1 => r#"disable""#.into(),
+            _ => format!(r#"count", i32 {factor}"#),
+        };
+        edited +=
+            &format!("!{number} = distinct !{{!{number}, !{{!\"llvm.loop.unroll.{wish}}}}}\n");
+    }
+    Ok(edited)
+}
+
+fn argument(call: &str) -> Result<u32> {
+    let found = pattern(r"\(i32 (?:noundef )?(\d+)\)").captures(call);
+    let number = found.and_then(|found| found[1].parse().ok());
+    number.with_context(|| format!("the pass `hint-unrolling` cannot handle `{}`", call.trim()))
+}

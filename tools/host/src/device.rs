@@ -1,0 +1,205 @@
+//! Choosing where kernels run.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{env, fmt};
+
+use bytemuck::Pod;
+use gpuintrin_targets::Vendor;
+
+use crate::api::Api;
+use crate::buffer::DeviceBuffer;
+use crate::driver::Driver;
+use crate::error::{Error, Result};
+use crate::kernels::{Kernels, Loaded};
+use crate::module::Module;
+use crate::stream::{OnGpu, Queue, Stream};
+
+const CHOICE: &str = "GPUINTRIN_DEVICE";
+
+/// A GPU, or the CPU launch. It is also a [`Stream`], the one that copies its buffers. A clone is the same device.
+#[derive(Clone)]
+pub struct Device(Stream);
+
+impl Device {
+    /// The first GPU or, if there is none, the CPU, which it says on standard error.
+    ///
+    /// The environment variable `GPUINTRIN_DEVICE` chooses instead, with `cpu` or the number of a GPU.
+    ///
+    /// # Errors
+    /// If the chosen GPU is missing, or a driver is there and does not work.
+    pub fn open(kernels: Kernels) -> Result<Self> {
+        let choice = env::var_os(CHOICE).unwrap_or_default();
+        match &*choice.to_string_lossy() {
+            "" => match Self::gpu(0, kernels) {
+                Err(absence @ (Error::NoDriver { .. } | Error::NoGpu { .. })) => {
+                    eprintln!("note: kernels run on the CPU, since {absence}");
+                    Ok(Self::cpu())
+                }
+                outcome => outcome,
+            },
+            "cpu" => Ok(Self::cpu()),
+            number => match number.parse() {
+                Ok(number) => Self::gpu(number, kernels),
+                Err(_) => Err(Error::NoGpu {
+                    wanted: format!("`{number}` ({CHOICE} takes `cpu` or a number)"),
+                    count: Self::gpu_count()?,
+                }),
+            },
+        }
+    }
+
+    /// The [CPU launch](gpuintrin::cpu), which is slow, but names a kernel's mistakes.
+    pub fn cpu() -> Self {
+        Self(Stream(None))
+    }
+
+    /// How many GPUs there are, of both vendors.
+    pub fn gpu_count() -> Result<usize> {
+        Api::installed().map(|api| api?.start()).sum()
+    }
+
+    /// The GPU of that `number`, from 0. NVIDIA's come first.
+    ///
+    /// # Errors
+    /// [`Error::NoDriver`] or [`Error::NoGpu`], among others.
+    pub fn gpu(number: usize, kernels: Kernels) -> Result<Self> {
+        Self::among(Api::installed(), number, kernels)
+    }
+
+    /// [`Self::gpu`] with the driver at `library`, for tests.
+    #[doc(hidden)]
+    pub fn __of_driver(
+        vendor: Vendor,
+        library: &Path,
+        number: usize,
+        kernels: Kernels,
+    ) -> Result<Self> {
+        Self::among([Api::load(vendor, library)], number, kernels)
+    }
+
+    fn among(
+        apis: impl IntoIterator<Item = Result<Api>>,
+        number: usize,
+        kernels: Kernels,
+    ) -> Result<Self> {
+        let mut seen = None;
+        for api in apis {
+            let (api, before) = (api?, seen.unwrap_or(0));
+            if number < *seen.insert(before + api.start()?) {
+                let driver = Arc::new(Driver::open(api, number - before)?);
+                let (queue, kernels) = (Queue::new(&driver)?, Arc::new(Loaded::new(kernels)));
+                return Ok(Self(Stream(Some(OnGpu { queue, kernels }))));
+            }
+        }
+        Err(match seen {
+            Some(count) => Error::NoGpu {
+                wanted: number.to_string(),
+                count,
+            },
+            None => Error::NoDriver {
+                reason: "neither NVIDIA's libcuda.so.1 nor ROCm's libamdhip64.so can be loaded; \
+                         install one, or add its folder to LD_LIBRARY_PATH"
+                    .into(),
+            },
+        })
+    }
+
+    pub(crate) fn queue(&self) -> Option<&Arc<Queue>> {
+        Some(&self.0.0.as_ref()?.queue)
+    }
+
+    fn driver(&self) -> Option<&Arc<Driver>> {
+        Some(&self.queue()?.driver)
+    }
+
+    /// The product's name, such as `NVIDIA H200`, or `the CPU`.
+    pub fn name(&self) -> &str {
+        self.driver().map_or("the CPU", |it| &it.name)
+    }
+
+    /// A GPU's name in a build, such as `sm_90` or `gfx942`. The CPU has none.
+    pub fn architecture(&self) -> Option<&str> {
+        Some(&self.driver()?.architecture)
+    }
+
+    /// The lanes in a wave. On the CPU, that is unless a [`Launch`](crate::Launch) has its own.
+    pub fn wave_size(&self) -> u32 {
+        self.driver().map_or(32, |it| it.wave_size)
+    }
+
+    /// NVIDIA's multiprocessors or AMD's compute units. The CPU has one.
+    pub fn multiprocessors(&self) -> u32 {
+        self.driver().map_or(1, |it| it.multiprocessors)
+    }
+
+    /// A buffer of `len` zeros.
+    pub fn zeros<T: Pod>(&self, len: usize) -> Result<DeviceBuffer<T>> {
+        let mut buffer = DeviceBuffer::allocate(self, len)?;
+        buffer.fill(T::zeroed()).map(|()| buffer)
+    }
+
+    /// A buffer with a copy of `values`.
+    pub fn upload<T: Pod>(&self, values: &[T]) -> Result<DeviceBuffer<T>> {
+        let mut buffer = DeviceBuffer::allocate(self, values.len())?;
+        buffer.write(0, values).map(|()| buffer)
+    }
+
+    /// Another stream, whose launches may run beside those of the others.
+    pub fn new_stream(&self) -> Result<Stream> {
+        let mut stream = self.0.clone();
+        if let Some(OnGpu { queue, .. }) = &mut stream.0 {
+            *queue = Queue::new(&queue.driver)?;
+        }
+        Ok(stream)
+    }
+
+    /// Waits for all streams.
+    ///
+    /// # Errors
+    /// [`Error::Failed`] if a kernel has.
+    pub fn synchronize(&self) -> Result<()> {
+        self.driver().map_or(Ok(()), |it| it.synchronize(None))
+    }
+
+    /// [`Stream::time`] of its own stream.
+    pub fn time<E: From<Error>>(
+        &self,
+        work: impl FnOnce() -> std::result::Result<(), E>,
+    ) -> std::result::Result<std::time::Duration, E> {
+        self.0.time(work)
+    }
+
+    /// Loads kernels in any language: PTX or a cubin on NVIDIA, a linked code object on AMD.
+    pub fn load(&self, code: &[u8]) -> Result<Module> {
+        self.__load(code, None)
+    }
+
+    /// [`Self::load`] with a limit on the registers that PTX gets, for tests.
+    #[doc(hidden)]
+    pub fn __load(&self, code: &[u8], max_registers: Option<usize>) -> Result<Module> {
+        let on_cpu = || Error::driver("load a GPU's code", "this device is the CPU");
+        Module::load(self.driver().ok_or_else(on_cpu)?, code, max_registers)
+    }
+}
+
+impl AsRef<Stream> for Device {
+    fn as_ref(&self) -> &Stream {
+        &self.0
+    }
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.driver() {
+            Some(driver) => driver.fmt(formatter),
+            None => formatter.write_str(self.name()),
+        }
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

@@ -1,0 +1,156 @@
+//! One GPU of a driver: selecting it for each call, and telling whose fault a failure is.
+
+use std::ffi::c_int;
+use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::api::{Api, Handle, Particular, SUCCESS, Status, is_fault, until_nul};
+use crate::error::{Error, Result};
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub struct Driver {
+    pub api: Api,
+    device: c_int,
+    /// CUDA's primary one, which is never released.
+    context: Handle,
+    pub name: String,
+    pub architecture: String,
+    pub wave_size: u32,
+    pub multiprocessors: u32,
+    /// The kernels that each stream has started since it was last waited for.
+    under_way: Mutex<Vec<(Handle, String)>>,
+}
+
+impl Driver {
+    /// `api` has been started, and has a GPU of that `number`.
+    pub fn open(api: Api, number: usize) -> Result<Self> {
+        let check = |status| match status {
+            SUCCESS => Ok(()),
+            _ => Err(Error::driver("open the GPU", api.describe(status))),
+        };
+        let (mut device, mut context, mut name) = (0, Handle::NULL, [0_u8; 256]);
+        // SAFETY: the results go to locals, of which the name has more than the length given.
+        unsafe {
+            check((api.device_get)(&mut device, number as c_int))?;
+            check((api.device_name)(name.as_mut_ptr().cast(), 255, device))?;
+        }
+        let attribute = |attribute| {
+            let mut value = 0;
+            // SAFETY: the result goes to a local.
+            check(unsafe { (api.attribute)(&mut value, attribute, device) }).map(|()| value as u32)
+        };
+        let (architecture, [wave_size, multiprocessors]) = match api.particular {
+            Particular::Cuda { retain_context, .. } => {
+                // SAFETY: the result goes to a local.
+                check(unsafe { retain_context(&mut context, device) })?;
+                // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR and _MINOR, _WARP_SIZE, _MULTIPROCESSOR_COUNT
+                (format!("sm_{}{}", attribute(75)?, attribute(76)?), [10, 16])
+            }
+            Particular::Hip {
+                properties,
+                architecture_offset,
+                ..
+            } => {
+                let mut words = [0_u64; 512];
+                // SAFETY: `words` is aligned for hipDeviceProp_t and larger than its 792 or 1,472 bytes.
+                check(unsafe { properties(words.as_mut_ptr().cast(), device) })?;
+                let mut name = until_nul(&bytemuck::bytes_of(&words)[architecture_offset..]);
+                // Features follow the processor: "gfx90a:sramecc+:xnack-".
+                name.truncate(name.find(':').unwrap_or(name.len()));
+                // hipDeviceAttributeWarpSize, hipDeviceAttributeMultiprocessorCount
+                (name, [87, 63])
+            }
+        };
+        Ok(Self {
+            api,
+            device,
+            context,
+            name: until_nul(&name),
+            architecture,
+            wave_size: attribute(wave_size)?,
+            multiprocessors: attribute(multiprocessors)?,
+            under_way: Mutex::default(),
+        })
+    }
+
+    pub fn is_same_gpu(&self, other: &Self) -> bool {
+        (self.api.is_amd(), self.device) == (other.api.is_amd(), other.device)
+    }
+
+    /// Calls the driver with this GPU selected. A failure that is no kernel's goes to `explain`, with its words.
+    pub fn call_or(
+        &self,
+        call: impl FnOnce(&Api) -> Status,
+        explain: impl FnOnce(Status, String) -> Error,
+    ) -> Result<()> {
+        // SAFETY: the context and the device are the driver's own.
+        let selected = unsafe {
+            match self.api.particular {
+                Particular::Cuda { set_context, .. } => set_context(self.context),
+                Particular::Hip { set_device, .. } => set_device(self.device),
+            }
+        };
+        let status = match selected {
+            SUCCESS => call(&self.api),
+            failure => failure,
+        };
+        if status == SUCCESS {
+            return Ok(());
+        }
+        let mut kernels = Vec::from_iter(lock(&self.under_way).iter().map(|it| it.1.clone()));
+        kernels.sort();
+        kernels.dedup();
+        let mut cause = self.api.describe(status);
+        if kernels.is_empty() || !is_fault(status) {
+            return Err(explain(status, cause));
+        }
+        // Those are an illegal instruction, and a failure of no stated kind.
+        if matches!(status, 715 | 719) {
+            cause = format!("it trapped, as a panic does: {cause}");
+        }
+        cause += "; with GPUINTRIN_DEVICE=cpu, a kernel in Rust gives its line";
+        Err(Error::Failed { kernels, cause })
+    }
+
+    pub fn call(&self, action: &str, call: impl FnOnce(&Api) -> Status) -> Result<()> {
+        self.call_or(call, |_, cause| Error::driver(action, cause))
+    }
+
+    /// Counts `kernel` as under way, unless `launch` is refused. A driver may report a fault at once.
+    pub fn start(
+        &self,
+        stream: Handle,
+        kernel: &str,
+        launch: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let is_it = |it: &(Handle, String)| it.0 == stream && it.1 == kernel;
+        let is_new = !lock(&self.under_way).iter().any(is_it);
+        if is_new {
+            lock(&self.under_way).push((stream, kernel.into()));
+        }
+        launch().inspect_err(|error| {
+            if is_new && matches!(error, Error::Refused { .. }) {
+                lock(&self.under_way).retain(|it| !is_it(it));
+            }
+        })
+    }
+
+    /// Waits for one stream, or for all.
+    pub fn synchronize(&self, stream: Option<Handle>) -> Result<()> {
+        // SAFETY: the stream is alive.
+        self.call("wait for the GPU", |api| unsafe {
+            stream.map_or_else(|| (api.synchronize)(), |it| (api.stream_synchronize)(it))
+        })?;
+        lock(&self.under_way).retain(|it| stream.is_some_and(|stream| stream != it.0));
+        Ok(())
+    }
+}
+
+impl fmt::Display for Driver {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} ({})", self.name, self.architecture)
+    }
+}

@@ -1,0 +1,57 @@
+//! Launches the kernels of [`gpuintrin`] on an NVIDIA or AMD GPU, or on the CPU where there is none.
+//!
+//! `gpuintrin-build` compiles them in `build.rs`, and [`include_kernels!`] embeds them. `cargo gpuintrin new
+//! --bin NAME` writes such a program. The vendor's driver is loaded at run time, so building needs neither
+//! CUDA nor ROCm.
+//!
+//! ```
+//! use gpuintrin_host::{Device, Launch, launch};
+//! # mod kernels {
+//! #     use gpuintrin::{Buffer, grid};
+//! #     gpuintrin::kernel! {
+//! #         pub fn saxpy(a: f32, x: &[f32], y: Buffer<f32>) {
+//! #             let index = grid::global_id().x as usize;
+//! #             y.write(index, a * x[index] + y.read(index));
+//! #         }
+//! #     }
+//! # }
+//!
+//! # let device = Device::cpu();
+//! # #[cfg(false)]
+//! let device = Device::open(gpuintrin_host::include_kernels!())?;
+//! let (x, mut y) = (device.upload(&[1.0, 2.0, 3.0])?, device.zeros(3)?);
+//! launch!(device, Launch::new(1, 3), kernels::saxpy(2.0, &x, &mut y))?;
+//! assert_eq!(y.to_vec()?, [2.0, 4.0, 6.0]);
+//! # Ok::<(), gpuintrin_host::Error>(())
+//! ```
+//!
+//! On NVIDIA it uses the GPU's primary context, as CUDA's runtime and `cudarc` do, so libraries such as
+//! cuBLAS can work on a buffer's [address](DeviceBuffer::address).
+#![warn(missing_docs)]
+
+mod api;
+mod buffer;
+mod device;
+mod driver;
+mod error;
+mod kernels;
+mod module;
+mod stream;
+mod typed;
+
+pub use buffer::DeviceBuffer;
+pub use device::Device;
+pub use error::{Error, Result};
+/// The shape of a launch. What else it has, such as a seed, counts only on the CPU.
+pub use gpuintrin::cpu::Launch;
+pub use kernels::Kernels;
+pub use module::{Function, Module};
+pub use stream::Stream;
+pub use typed::Pass;
+
+/// What the macros expand to. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::kernels::Code;
+    pub use crate::typed::{Passed, launch};
+}

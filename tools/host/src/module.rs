@@ -1,0 +1,184 @@
+//! Code on a GPU, and launching it with bytes for arguments.
+
+use std::ffi::{CString, c_int, c_void};
+use std::ptr::{null_mut, without_provenance_mut};
+use std::sync::{Arc, Mutex};
+
+use gpuintrin::cpu::Launch;
+
+use crate::api::{Api, Handle, OUT_OF_RESOURCES, Particular, until_nul};
+use crate::driver::{Driver, lock};
+use crate::error::{Error, Result};
+use crate::stream::Stream;
+
+/// `CU_JIT_ERROR_LOG_BUFFER` and `_SIZE_BYTES`, which `hipJitOption` numbers alike, and for PTX
+/// `CU_JIT_MAX_REGISTERS`.
+const OPTIONS: [c_int; 3] = [5, 6, 0];
+/// `CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES`.
+const MAX_DYNAMIC_SHARED: c_int = 8;
+
+/// Code that [`Device::load`](crate::Device::load) has loaded.
+#[derive(Clone)]
+pub struct Module(Arc<Code>);
+
+struct Code {
+    driver: Arc<Driver>,
+    handle: Handle,
+    /// HIP may go on reading it after loading it.
+    _image: Vec<u8>,
+    /// CUDA keeps this limit with the kernel, which several [`Function`]s may stand for.
+    allowed_shared: Mutex<Vec<(Handle, c_int)>>,
+}
+
+impl Module {
+    pub(crate) fn load(
+        driver: &Arc<Driver>,
+        image: &[u8],
+        max_registers: Option<usize>,
+    ) -> Result<Self> {
+        let failure = |cause| Error::driver(format!("load this code on {driver}"), cause);
+        let is_amd = driver.api.is_amd();
+        if is_amd
+            && !image.starts_with(b"\x7fELF")
+            && !image.starts_with(b"__CLANG_OFFLOAD_BUNDLE__")
+        {
+            return Err(failure("it is not an AMDGPU code object".into()));
+        }
+        // PTX is a C string.
+        let (image, mut log, mut handle) =
+            ([image, &[0]].concat(), vec![0_u8; 16 << 10], Handle::NULL);
+        let mut options = OPTIONS;
+        let mut values = [
+            log.as_mut_ptr().cast(),
+            without_provenance_mut(log.len()),
+            without_provenance_mut(max_registers.unwrap_or(0)),
+        ];
+        let count = 2 + u32::from(!is_amd && max_registers.is_some());
+        driver.call_or(
+            // SAFETY: each option has a value, and the log has the size that they give.
+            |api| unsafe {
+                let (options, values) = (options.as_mut_ptr(), values.as_mut_ptr());
+                (api.module_load)(&mut handle, image.as_ptr().cast(), count, options, values)
+            },
+            |_, cause| match until_nul(&log).trim() {
+                "" if is_amd => failure(format!(
+                    "{cause}; it must be built for this GPU, in a code object version that this ROCm reads"
+                )),
+                "" => failure(cause),
+                log => failure(format!("{cause}\n{log}")),
+            },
+        )?;
+        Ok(Self(Arc::new(Code {
+            driver: driver.clone(),
+            handle,
+            _image: image,
+            allowed_shared: Mutex::default(),
+        })))
+    }
+
+    /// The kernel of that `name`.
+    pub fn function(&self, name: &str) -> Result<Function> {
+        let action = format!("find the kernel `{name}`");
+        let symbol = CString::new(name).map_err(|error| Error::driver(&action, error))?;
+        let mut handle = Handle::NULL;
+        // SAFETY: the module is loaded, the name is a C string, and the result goes to a local.
+        self.0.driver.call(&action, |api| unsafe {
+            (api.function_get)(&mut handle, self.0.handle, symbol.as_ptr())
+        })?;
+        Ok(Function {
+            code: self.0.clone(),
+            handle,
+            name: name.into(),
+        })
+    }
+}
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        let _ = self.driver.synchronize(None);
+        // SAFETY: none of its kernels is running, or can be launched.
+        let _ = (self.driver).call("", |api| unsafe { (api.module_unload)(self.handle) });
+    }
+}
+
+/// A kernel of a [`Module`].
+#[derive(Clone)]
+pub struct Function {
+    code: Arc<Code>,
+    handle: Handle,
+    name: Arc<str>,
+}
+
+impl Function {
+    /// Queues the kernel on `stream`, and returns without waiting for it.
+    ///
+    /// # Safety
+    /// `arguments` are the bytes of each of the kernel's parameters, in order. The kernel touches only
+    /// memory that stays allocated until it ends, and that nothing else uses in conflict with it.
+    pub unsafe fn launch(
+        &self,
+        stream: impl AsRef<Stream>,
+        launch: Launch,
+        arguments: &[&[u8]],
+    ) -> Result<()> {
+        let (driver, refuse) = (&self.code.driver, |reason| {
+            Error::refused(&self.name, reason)
+        });
+        let queue = stream.as_ref().0.as_ref().map(|it| &it.queue);
+        let queue = queue.filter(|it| it.driver.is_same_gpu(driver));
+        let queue = queue.ok_or_else(|| refuse("its code is on another device".into()))?;
+        let (grid, block, shared) = launch.__shape().map_err(|it| refuse(reason_of(&it)))?;
+        let explain = |status, cause| {
+            let advice = match status {
+                OUT_OF_RESOURCES => "; launch fewer threads in a block, or give it launch bounds",
+                _ => "",
+            };
+            refuse(format!(
+                "{cause}, with {grid} blocks of {block} threads and {shared} bytes of dynamic shared memory{advice}"
+            ))
+        };
+        let bytes = c_int::try_from(shared).unwrap_or(c_int::MAX);
+        // CUDA allows more than 48 KiB only on request.
+        if let (
+            Particular::Cuda {
+                set_function_attribute,
+                ..
+            },
+            1..,
+        ) = (driver.api.particular, bytes)
+        {
+            let mut allowed = lock(&self.code.allowed_shared);
+            if !allowed
+                .iter()
+                .any(|it| it.0 == self.handle && it.1 >= bytes)
+            {
+                // SAFETY: the function is loaded.
+                let allow = |_: &_| unsafe {
+                    set_function_attribute(self.handle, MAX_DYNAMIC_SHARED, bytes)
+                };
+                driver.call_or(allow, explain)?;
+                allowed.retain(|it| it.0 != self.handle);
+                allowed.push((self.handle, bytes));
+            }
+        }
+        let pointers = arguments
+            .iter()
+            .map(|it| it.as_ptr().cast_mut().cast::<c_void>());
+        let mut pointers = Vec::from_iter(pointers);
+        let (stream, arguments) = (queue.handle, pointers.as_mut_ptr());
+        // SAFETY: the caller vouches for the arguments, which the driver only copies.
+        #[rustfmt::skip]
+        let launch = |api: &Api| unsafe {
+            (api.launch)(
+                self.handle, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                bytes.cast_unsigned(), stream, arguments, null_mut(),
+            )
+        };
+        (queue.driver).start(stream, &self.name, || queue.driver.call_or(launch, explain))
+    }
+}
+
+/// Why the CPU launch would refuse.
+pub(crate) fn reason_of(error: &gpuintrin::cpu::Error) -> String {
+    error.to_string().replacen("the launch is refused: ", "", 1)
+}

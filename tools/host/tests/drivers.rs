@@ -1,0 +1,311 @@
+//! Mock drivers of both vendors, the real HIP runtime, and the CPU in their place.
+
+mod mock;
+
+use std::any::Any;
+use std::time::Duration;
+
+use gpuintrin::__private::registry;
+use gpuintrin::{Buffer, grid};
+use gpuintrin_host::__private::Code;
+use gpuintrin_host::{Device, Error, Kernels, Launch, Result, launch};
+use gpuintrin_targets::Vendor::{self, Amd, Nvidia};
+use mock::{IMAGE, mock_driver, open_mock};
+
+// The mock driver has the first three.
+gpuintrin::kernel! {
+    #[launch_bounds(2)]
+    fn add(from: &[u32], times: u16, to: Buffer<u32>) {
+        let index = grid::global_id().x as usize;
+        to.write(index, to.read(index) + u32::from(times) * from[index]);
+    }
+
+    /// # Safety
+    /// `out` is valid for seven words.
+    unsafe fn echo(_out: *mut u32, _x: u32) {}
+
+    fn panic() {
+        panic!("on purpose");
+    }
+
+    fn not_embedded() {}
+}
+
+fn pair() -> Launch {
+    Launch::new(1, 2)
+}
+
+/// As a build would embed them.
+fn embedded(images: &[(&'static str, &'static [u8])]) -> Kernels {
+    fn signature<F: Any>(_: F) -> u64 {
+        registry::find::<F>().unwrap().signature
+    }
+    let signatures = &*vec![signature(add), signature(echo), signature(panic)].leak();
+    let code = |&(gpu, image)| Code {
+        gpu,
+        image,
+        signatures,
+    };
+    // SAFETY: the mock's kernels take the same parameters.
+    unsafe { Kernels::__new(Vec::from_iter(images.iter().map(code)).leak()) }
+}
+
+fn kernels() -> Kernels {
+    embedded(&[("sm_80", IMAGE), ("gfx90a", IMAGE)])
+}
+
+fn gpus() -> [Device; 2] {
+    [Nvidia, Amd].map(|vendor| open_mock(vendor, &[], kernels()).unwrap())
+}
+
+fn devices() -> impl Iterator<Item = Device> {
+    gpus().into_iter().chain([Device::cpu()])
+}
+
+#[track_caller]
+fn fails_with<T>(result: Result<T>, words: &[&str]) -> Error {
+    let error = result.err().expect("an error");
+    for word in words {
+        assert!(
+            error.to_string().contains(word),
+            "{word:?} is not in: {error}"
+        );
+    }
+    error
+}
+
+#[test]
+fn describes_the_gpu() -> Result<()> {
+    for (vendor, defines, architecture, sizes) in [
+        (Nvidia, &[][..], "sm_86", (32, 132)),
+        (Amd, &[], "gfx90a", (64, 104)),
+        (Amd, &["-DMOCK_ROCM6"], "gfx942", (64, 104)),
+    ] {
+        let gpu = open_mock(vendor, defines, Kernels::NONE)?;
+        assert_eq!(gpu.to_string(), format!("Mock GPU ({architecture})"));
+        assert_eq!((gpu.wave_size(), gpu.multiprocessors()), sizes);
+    }
+    Ok(())
+}
+
+#[test]
+fn buffers_are_filled_and_copied_in_part() -> Result<()> {
+    for device in devices() {
+        let mut buffer = device.zeros::<u32>(4)?;
+        assert_eq!(buffer.to_vec()?, [0; 4]);
+        buffer.fill(u32::MAX)?;
+        assert_eq!(buffer.to_vec()?, [u32::MAX; 4]);
+        buffer.fill(7)?;
+        buffer.write(1, &[1, 2])?;
+        let mut last = [0; 2];
+        buffer.read(2, &mut last)?;
+        assert_eq!((buffer.to_vec()?, last), (vec![7, 1, 2, 7], [2, 7]));
+        fails_with(buffer.write(3, &last), &["2 elements at 3", "has 4"]);
+        fails_with(buffer.read(usize::MAX, &mut last), &["has 4"]);
+
+        let worker = std::thread::spawn(move || device.upload::<u32>(&[])?.to_vec());
+        assert_eq!(worker.join().unwrap()?, []);
+    }
+    Ok(())
+}
+
+#[test]
+fn streams_wait_for_each_others_use_of_a_buffer() -> Result<()> {
+    for device in devices() {
+        let (first, second) = (device.new_stream()?, device.new_stream()?);
+        let (mut a, mut b, mut c) = (device.upload(&[1, 2])?, device.zeros(2)?, device.zeros(2)?);
+        launch!(first, pair(), add(&a, 10, &mut b))?;
+        // A read after a write, and a write after a read.
+        launch!(second, pair(), add(&b, 1, &mut a))?;
+        launch!(first, pair(), add(&a, 100, &mut c))?;
+        assert_eq!(c.to_vec()?, [1100, 2200], "on {device}");
+
+        launch!(second, pair(), add(&a, 1, &mut b))?;
+        a.write(0, &[5, 6])?;
+        launch!(first, pair(), add(&a, 1, &mut c))?;
+        drop(a);
+        assert_eq!(
+            [b.to_vec()?, c.to_vec()?],
+            [[21, 42], [1105, 2206]],
+            "on {device}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn the_shape_reaches_the_driver_and_launches_are_timed() -> Result<()> {
+    for gpu in gpus() {
+        let mut out = gpu.upload(&[100_u32; 8])?;
+        let shape = Launch::new([1, 2, 3], [4, 5, 6]);
+        // SAFETY: `out` has eight words.
+        let mut run =
+            |bytes| unsafe { launch!(gpu, shape.dynamic_shared(bytes), echo(&mut out, 7)) };
+        run(0)?;
+        assert_eq!(
+            gpu.time(|| run(60_000).and(run(1000)))?,
+            Duration::from_millis(4)
+        );
+        fails_with(
+            run(70_000),
+            &["cannot launch `echo`", "70000 bytes of dynamic shared"],
+        );
+        assert_eq!(out.to_vec()?, [103, 106, 109, 112, 115, 118, 61_121, 100]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_wrong_launch_is_refused_alike_on_every_device() -> Result<()> {
+    fn plain() {}
+    for device in devices() {
+        let (a, mut b) = (device.zeros(2)?, device.zeros(2)?);
+        for (shape, reason) in [
+            (Launch::new(1, 4), "its launch bounds are"),
+            (Launch::new(1, 2048), "1024"),
+            (Launch::new(0, 2), "block"),
+        ] {
+            let outcome = launch!(device, shape, add(&a, 1, &mut b));
+            let error = fails_with(outcome, &["cannot launch `add`", reason]);
+            assert!(matches!(error, Error::Refused { .. }));
+        }
+        fails_with(
+            launch!(device, pair(), plain()),
+            &["plain", "not declared in"],
+        );
+        let error = fails_with(
+            device.zeros::<u64>(1 << 61),
+            &["18446744073709551616 bytes"],
+        );
+        assert!(matches!(error, Error::OutOfMemory { .. }));
+        device.synchronize()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_failure_names_its_kernel() -> Result<()> {
+    for device in devices() {
+        let (a, mut b) = (device.zeros(2)?, device.zeros(2)?);
+        launch!(device, pair(), add(&a, 1, &mut b))?;
+        device.synchronize()?;
+        let outcome = launch!(device, pair(), panic()).and_then(|()| device.synchronize());
+        let cause = device.architecture().map_or("on purpose", |_| "trapped");
+        let error = fails_with(outcome, &["the kernel `panic` failed", cause]);
+        assert!(matches!(error, Error::Failed { .. }));
+    }
+    Ok(())
+}
+
+#[test]
+fn code_is_chosen_for_the_gpu() -> Result<()> {
+    const JUNK: &[u8] = b"\x7fELF junk";
+    let run = |vendor, images: &[_]| {
+        let gpu = open_mock(vendor, &[], embedded(images))?;
+        launch!(gpu, pair(), add(&gpu.zeros(2)?, 1, &mut gpu.zeros(2)?))
+    };
+    run(
+        Nvidia,
+        &[("sm_70", JUNK), ("sm_80", IMAGE), ("sm_100", JUNK)],
+    )?;
+    let error = run(Nvidia, &[("sm_90", IMAGE), ("gfx90a", IMAGE)]);
+    fails_with(
+        error,
+        &["`add` was not built", "[sm_90, gfx90a]", "add \"sm_86\""],
+    );
+    let error = fails_with(run(Amd, &[("gfx908", IMAGE)]), &["add \"gfx90a\""]);
+    assert!(matches!(error, Error::NotBuilt { .. }));
+    fails_with(
+        run(Amd, &[("gfx90a", JUNK)]),
+        &["`add`", "line 1: no such instruction"],
+    );
+
+    let [gpu, _] = gpus();
+    fails_with(
+        launch!(gpu, pair(), not_embedded()),
+        &["`not_embedded`", "build.rs"],
+    );
+    Ok(())
+}
+
+#[test]
+fn gpus_are_kept_apart() -> Result<()> {
+    for vendor in [Nvidia, Amd] {
+        let open = mock_driver(vendor, &[]);
+        let [first, second] = [open(0, kernels())?, open(1, kernels())?];
+        assert_eq!([first.name(), second.name()], ["Mock GPU", "Other GPU"]);
+        fails_with(open(2, kernels()), &["no GPU 2", "sees 2"]);
+
+        let (here, mut there) = (first.upload(&[1, 2])?, second.zeros(2)?);
+        launch!(
+            second,
+            pair(),
+            add(&second.upload(&here.to_vec()?)?, 3, &mut there)
+        )?;
+        assert_eq!(there.to_vec()?, [3, 6]);
+        for (device, number) in [(second, 1), (first, 3), (Device::cpu(), 1)] {
+            let words = format!("argument {number} is on another device");
+            fails_with(
+                launch!(device, pair(), add(&here, 1, &mut there)),
+                &[&words],
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn other_code_is_launched_with_bytes() -> Result<()> {
+    for gpu in gpus() {
+        fails_with(
+            gpu.zeros::<u8>(1 << 30),
+            &["1073741824 bytes on Mock GPU", "out of memory"],
+        );
+        let module = gpu.load(IMAGE)?;
+        fails_with(
+            module.function("absent"),
+            &["cannot find the kernel `absent`"],
+        );
+        // SAFETY: `stray` has no parameters.
+        unsafe { module.function("stray")?.launch(&gpu, pair(), &[])? };
+        fails_with(
+            gpu.synchronize(),
+            &["`stray` failed", "illegal address", "error 700"],
+        );
+    }
+    let [_, amd] = gpus();
+    fails_with(amd.load(b".entry echo"), &["not an AMDGPU code object"]);
+    fails_with(Device::cpu().load(IMAGE), &["this device is the CPU"]);
+    Ok(())
+}
+
+fn open(vendor: Vendor, library: &str) -> Result<Device> {
+    Device::__of_driver(vendor, library.as_ref(), 0, Kernels::NONE)
+}
+
+#[test]
+fn a_missing_or_broken_driver_is_explained() {
+    let start = |answer| open_mock(Nvidia, &[answer], Kernels::NONE);
+    assert!(matches!(
+        start("-DMOCK_INIT=100"),
+        Err(Error::NoGpu { count: 0, .. })
+    ));
+    fails_with(
+        start("-DMOCK_INIT=803"),
+        &["cannot start the GPU's driver", "803"],
+    );
+    fails_with(
+        open(Nvidia, "libabsent.so"),
+        &["no GPU driver", "libabsent.so"],
+    );
+    fails_with(open(Nvidia, "libm.so.6"), &["no function cuInit"]);
+}
+
+/// Either answer is given only once every function of the table has been found.
+#[test]
+fn the_real_hip_runtime_has_every_function() {
+    match open(Amd, "libamdhip64.so") {
+        Ok(gpu) => assert!([32, 64].contains(&gpu.wave_size()), "{gpu}"),
+        Err(error) => assert!(matches!(error, Error::NoGpu { count: 0, .. }), "{error}"),
+    }
+}
