@@ -136,7 +136,7 @@ functions! {
     fn exp(x) -> Self = math::exp::<Active, _>(x);
     /// 2 to the `self`, within 3 ulp.
     fn exp2(x) -> Self = math::exp2::<Active, _>(x);
-    /// `exp(self) - 1`, within 2 ulp.
+    /// `exp(self) - 1`, within 3 ulp.
     fn exp_m1(x) -> Self = math::exp_m1(x);
     /// The natural logarithm, within 3 ulp.
     fn ln(x) -> Self = math::ln::<Active, _>(x);

@@ -52,7 +52,7 @@ pub fn build(bundle: &Bundle) -> Result<()> {
 }
 
 pub fn run(run: &Run) {
-    let tables = LazyLock::new(|| Tables::new(3, 20_000));
+    let tables = LazyLock::new(|| Tables::new(3, 5_000));
     for &target in &run.targets {
         run.check_code(&run.bundle.code(API, target), |program| {
             vec![tests::check(program, target.wave_size).map(|lines| lines.join("\n"))]
@@ -71,6 +71,7 @@ pub fn run(run: &Run) {
         run.check_code(&run.bundle.code(FLOATS, target), |program| {
             vec![
                 tables.check(Some(program)),
+                floats::math::check_every_f32(program, 1),
                 floats::check(program, target.wave_size, 100),
                 in_rust::check(program).map(|()| "examples/floats: as by plain arithmetic".into()),
             ]

@@ -36,7 +36,7 @@ gpuintrin::kernel! {
     }
 
     /// The pull of all bodies on each. A body is its position and its mass, and they fill whole blocks.
-    #[launch_bounds(256)]
+    #[launch_bounds(256, min_blocks = 2)]
     pub fn n_body(bodies: &[Float4], softening: f32, pulls: Buffer<Float4>) {
         let (index, thread) = (grid::global_id().x as usize, grid::thread_id().x as usize);
         let (own, tile, mut pull) = (bodies[index], shared![Float4; 256], [0.0; 4]);

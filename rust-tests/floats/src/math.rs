@@ -1,5 +1,7 @@
 //! Every method of `Float`, and the conversions of `half`.
 
+use core::sync::atomic::Ordering::Relaxed;
+
 use gpuintrin::{Buffer, grid, kernel, math::Float};
 use half::{bf16, f16};
 
@@ -7,7 +9,7 @@ macro_rules! functions {
     (|$operands:pat_param| $($name:ident $arguments:tt),* $(,)?) => {
         pub const FUNCTIONS: &[&str] = &[$(stringify!($name)),*];
 
-        #[inline(always)]
+        #[inline(never)]
         pub fn evaluate<F: Float>(function: u32, $operands: [F; 3]) -> F {
             let mut numbers = 0..;
             $(if numbers.next() == Some(function) {
@@ -26,7 +28,32 @@ functions! {
     sinh(x), cosh(x), tanh(x), asinh(x), acosh(x), atanh(x),
 }
 
+/// In units in the last place of an `f32`.
+fn error(got: f32, exact: f64) -> f32 {
+    if got.to_bits() == (exact as f32).to_bits() || got.is_nan() && exact.is_nan() {
+        return 0.0;
+    }
+    let past_greatest = f64::from_bits((1023 + 128) << 52);
+    let [got, exact] = [got.into(), exact].map(|it| it.clamp(-past_greatest, past_greatest));
+    let exponent = (exact.abs().to_bits() >> 52).clamp(1023 - 126, 1023 + 127);
+    ((got - exact) / f64::from_bits((exponent - 23) << 52)).abs() as f32
+}
+
 kernel! {
+    /// Compares the two types at every `stride`th `f32`. It leaves the greatest error above its argument.
+    pub fn every_f32(function: u32, stride: u64, worst: Buffer<u64>) {
+        let step = u64::from(grid::num_blocks().x * grid::num_threads().x) * stride;
+        let mut own = 0;
+        for bits in (grid::global_id().x * stride..1 << 32).step_by(step as usize) {
+            // A second operand lies between 2⁻⁸ and 2⁸, and has either sign.
+            let other = ((bits as u32).wrapping_mul(0x9E37_79B9) & 0x87FF_FFFF) + (119 << 23);
+            let case = [bits as u32, other, 0].map(f32::from_bits);
+            let error = error(evaluate(function, case), evaluate(function, case.map(f64::from)));
+            own = own.max(u64::from(error.to_bits()) << 32 | bits);
+        }
+        worst.atomic(0).fetch_max(own, Relaxed);
+    }
+
     pub fn math_f32(function: u32, cases: &[[f32; 3]], results: Buffer<f32>) {
         let index = grid::global_id().x as usize;
         if let Some(&case) = cases.get(index) {

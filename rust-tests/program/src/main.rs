@@ -54,6 +54,8 @@ fn dynamic_shared(device: &Device, bytes: u32) -> Result<()> {
 
 /// After the trap, a GPU is of no more use.
 fn failures(device: &Device) -> Result<()> {
+    // Else the error would also name what another stream might still be running.
+    device.synchronize()?;
     let too_much = device.zeros::<u8>(1 << 50).unwrap_err();
     assert!(matches!(too_much, Error::OutOfMemory { .. }), "{too_much}");
     let (bodies, mut pulls) = (

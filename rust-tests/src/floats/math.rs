@@ -66,6 +66,27 @@ impl Tables {
     }
 }
 
+/// Holds each `f32` function that rounds more than once to its `f64` form, at every `stride`th number.
+pub fn check_every_f32(program: &Program, stride: u64) -> Result<String> {
+    let (mut report, mut faults) = (format!("one f32 in {stride}, greatest errors:"), Vec::new());
+    let launch = Launch::linear(((1 << 20) / stride).clamp(1, 4096) as u32, 256);
+    for (name, function) in FUNCTIONS.iter().zip(0_u32..) {
+        let (bound, mut worst) = (stated_bound(name)?, [0_u64]);
+        if bound > 0.5 {
+            let (output, len) = (Arg::output(&mut worst), Arg::value(1_usize));
+            let arguments = &mut [Arg::value(function), Arg::value(stride), output, len];
+            program.run("every_f32", launch, arguments)?;
+            let [error, x] = [worst[0] >> 32, worst[0]].map(|it| f32::from_bits(it as u32));
+            report += &format!(" {name} {error:.2}");
+            if error.is_nan() || f64::from(error) > bound {
+                faults.push(format!("f32::{name} of {x:?} is off by {error} ulp"));
+            }
+        }
+    }
+    ensure!(faults.is_empty(), "{}\n{report}", faults.join("\n"));
+    Ok(report)
+}
+
 fn compute<F: gpuintrin::math::Float + Pod + Into<f64>>(
     program: Option<&Program>,
     kernel: &str,

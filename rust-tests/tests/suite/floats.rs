@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result};
 use gpuintrin_demo::whole::in_rust;
 use gpuintrin_harness::{AMD_TARGETS, Device, Program, Target, check_ptx};
-use gpuintrin_rust_tests::floats::{check, math::Tables};
+use gpuintrin_rust_tests::floats::check;
+use gpuintrin_rust_tests::floats::math::{Tables, check_every_f32};
 use gpuintrin_rust_tests::{Kernels, build};
 
 use crate::cost::{assembly_of, ptx_of};
@@ -62,9 +63,9 @@ fn so_do_the_other_amd_gpus() -> Result<()> {
 fn so_do_many_more_arguments() -> Result<()> {
     let tables = Tables::new(2, 3000);
     println!("{}", tables.check(None)?);
-    tables
-        .check(Some(&Device::Interpreter.load(&*AMD)?))
-        .map(drop)
+    let program = Device::Interpreter.load(&*AMD)?;
+    tables.check(Some(&program))?;
+    check_every_f32(&program, 200_003).map(drop)
 }
 
 #[test]
@@ -116,6 +117,8 @@ fn ptx_has_the_instructions() -> Result<()> {
         ("copy_aligned", "volatile.global.v", 2),
         ("float_sum", "atom.gpu.global.add.f32", 1),
         ("n_body", "rsqrt.approx.f32", 16),
+        // Its loops step by constants.
+        ("n_body", "selp.b32", 0),
         ("conversions", "cvt.rn.f16.f32", 1),
         ("conversions", "cvt.f32.f16", 1),
         ("conversions", "cvt.rn.bf16.f32", 1),

@@ -19,6 +19,11 @@ use crate::{Vendor, gpu, ir, ptx};
 /// NVIDIA's driver supplies these.
 const CUDA_SYSTEM_CALLS: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
 
+/// LLVM threads no jumps for a GPU, which leaves the step of a `for` loop as `i + (i < end)`. These make
+/// it `i + 1`, so that the rounds can be counted.
+const COUNT_LOOPS: &str = "function(lower-expect,correlated-propagation,instcombine<no-verify-fixpoint>,\
+    simplifycfg,instcombine<no-verify-fixpoint>,sink,gvn)";
+
 /// The flags that tell `opt` and `llc` the GPU.
 fn machine_flags(target: Target) -> Vec<String> {
     let mut flags = vec![format!("-mcpu={}", target.gpu)];
@@ -97,7 +102,10 @@ impl DeviceBuild {
         let module = builtins::call(&ir::shared_memory::initialise(&module)?);
         let module = unroll::hint(&halves::convert_in_hardware(&module))?;
         let module = marked::define(&module, vendor);
-        let mut module = optimise(&module, &format!("{INLINE_SIMPLIFIED},default<O3>"))?;
+        let mut module = optimise(
+            &module,
+            &format!("{INLINE_SIMPLIFIED},{COUNT_LOOPS},default<O3>"),
+        )?;
         if vendor == Vendor::Nvidia {
             module = atomics::guard_the_stack(&module)?.unwrap_or(module);
         }

@@ -18,7 +18,8 @@ KERNEL float_sum(const float *__restrict__ values, size_t count, float *total, s
     atomicAdd(total, of_warp);
 }
 
-KERNEL n_body(const float4 *__restrict__ bodies, size_t count, float softening, float4 *__restrict__ pulls, size_t) {
+__device__ __forceinline__ void pull_of_all(const float4 *__restrict__ bodies, size_t count, float softening,
+                                            float4 *__restrict__ pulls) {
   __shared__ float4 tile[256];
   const uint32_t index = blockIdx.x * 256 + threadIdx.x;
   const float4 own = bodies[index];
@@ -38,6 +39,18 @@ KERNEL n_body(const float4 *__restrict__ bodies, size_t count, float softening, 
   }
   pulls[index] = pull;
 }
+
+// The assembler's order depends on the registers that it may use, so the twin gets the better of two bounds.
+KERNEL n_body(const float4 *__restrict__ bodies, size_t count, float softening, float4 *__restrict__ pulls, size_t) {
+  pull_of_all(bodies, count, softening, pulls);
+}
+
+template <class>
+__global__ __launch_bounds__(256, 2) void n_body(const float4 *__restrict__ bodies, size_t count, float softening,
+                                                 float4 *__restrict__ pulls, size_t) {
+  pull_of_all(bodies, count, softening, pulls);
+}
+template __global__ void n_body<struct TwoBlocks>(const float4 *, size_t, float, float4 *, size_t);
 
 KERNEL softmax(const float *__restrict__ input, size_t, uint32_t columns, float *__restrict__ output, size_t) {
   input += size_t(blockIdx.x) * columns, output += size_t(blockIdx.x) * columns;

@@ -64,7 +64,7 @@ fn cargo_run_builds_embeds_and_launches() {
 
     let main = project.read("src/main.rs");
     for (right, wrong, message) in [
-        ("&mut total)", "&total)", "the kernel takes `Buffer<"),
+        ("&mut total)", "&total)", "Buffer<'_, u32>` here"),
         ("&values, &mut total", "&values", "takes 2 arguments"),
         (
             "&values, &mut total",
