@@ -94,8 +94,9 @@ macro_rules! methods {
             fn atomic_fence(ordering: core::sync::atomic::Ordering, scope: Scope) {
                 gpu::marked::fence(ordering, scope)
             }
-            // SAFETY: the caller owes the same, here and below.
+            // SAFETY: the caller owes the same.
             unsafe fn load_16(from: *const u8, to: *mut u8) { unsafe { gpu::marked::load_16(from, to) } }
+            // SAFETY: as above.
             unsafe fn store_16(to: *mut u8, from: *const u8) { unsafe { gpu::marked::store_16(to, from) } }
         }
 
