@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::suite::{Module, Toolchain};
 use gpuintrin_harness::{Capability::SplitBlock, Target};
 
-on_amd_targets! {
+always_on_amd_targets! {
     a_barrier_waits_for_stores_first: check_barriers_wait,
     a_barrier_flushes_nothing_beyond_the_block: check_barriers_stay_in_the_block,
     the_local_barrier_orders_only_shared_memory: check_local_barrier,

@@ -17,6 +17,7 @@ const WAVE64: Target = Target::new("sm_90", 64);
 tests! {
     basics_in_waves_of_32: pass([plan::basics(WAVE32)]),
     a_sample_in_waves_of_64: pass([plan::sample(WAVE64, Toolchain::DEFAULT)]),
+    #[ignore = "make test-full runs it"]
     a_sample_under_clang_19: pass([plan::sample(WAVE32, Toolchain::new(19, "-O0"))]),
     random_programs: pass(random(WAVE64, Toolchain::new(23, "-O3"), 0..20)),
     races_are_those_of_the_model: races_as_modelled(22, 600),

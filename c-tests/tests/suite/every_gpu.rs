@@ -42,6 +42,7 @@ fn all_compile(toolchain: Toolchain, targets: Vec<Target>) -> Result<()> {
 tests! {
     #[ignore = "make test-full runs it"]
     compiles_at_o0: all_compile(plan::AT_O0, gpus()?),
+    #[ignore = "make test-full runs it"]
     compiles_at_o2: all_compile(Toolchain::DEFAULT, gpus()?),
 }
 

@@ -5,6 +5,7 @@
 /// Makes a module of tests for one target, a test for each `name: function of a target`.
 macro_rules! on_target {
     ($module:ident, $gpu:literal, $wave_size:literal, $($(#[$attribute:meta])* $name:ident: $test:expr),* $(,)?) => {
+        #[allow(unused_attributes, reason = "a test may be left out for two reasons")]
         mod $module {
             use super::*;
             $(#[test]
@@ -17,7 +18,7 @@ macro_rules! on_target {
 }
 
 // `on_amd_targets!` and `on_nvidia_targets!`, which do that for each of the vendor's targets.
-// `on_a_third_of_amd_targets!` leaves the others to `make test-full`.
+// They leave most targets to `make test-full`, and `always_on_amd_targets!` leaves none.
 include!(concat!(env!("OUT_DIR"), "/targets.rs"));
 
 /// Makes a test for each `name: expression`.

@@ -9,14 +9,21 @@ use gpuintrin_c_tests::suite::probe::Context;
 use gpuintrin_c_tests::suite::{Module, Toolchain, comparisons, may_make_calls};
 use gpuintrin_harness::{Program, Target};
 
+mod every_export {
+    use super::*;
+
+    always_on_amd_targets! {
+        run_time_masks: |target| holds(Part::RUN_TIME_MASKS.module(target)),
+        basics_and_comparisons: |target| holds(plan::basics(target)),
+    }
+}
+
 on_amd_targets! {
-    run_time_masks: |target| holds(Part::RUN_TIME_MASKS.module(target)),
     block_collectives: |target| holds(plan::blocks(target)),
     tile_functions: |target| holds(plan::tiles(target, Toolchain::DEFAULT)),
     batches_own_operators_and_promises: |target| holds(plan::collectives(target, Toolchain::DEFAULT)),
     #[ignore = "make test-full runs it"]
     thorough: |target| each_holds(plan::thorough(target)),
-    basics_and_comparisons: |target| holds(plan::basics(target)),
     sample_at_o0: |target| sample_holds(target, plan::AT_O0),
     sample_at_o3: |target| sample_holds(target, plan::AT_O3),
     sample_under_clang_19: |target| sample_holds(target, plan::CLANG_19),
@@ -36,19 +43,12 @@ on_amd_targets! {
     #[ignore = "make test-full runs it"]
     samples_of_other_clangs_at_o0_and_o3: |target| [(19, "-O0"), (19, "-O3"), (23, "-O3")].into_iter().try_for_each(|(clang, level)| sample_holds(target, Toolchain::new(clang, level))),
     uses_one_compare_for_a_ballot: check_one_compare,
-}
-
-mod costly {
-    use super::*;
-
-    on_a_third_of_amd_targets! {
-        direct_masks: |target| holds(Part::DIRECT_MASKS.module(target)),
-        uniform_and_constant_values: |target| holds(Part::UNIFORM_VALUES.module(target)),
-        loops_branches_and_calls: |target| holds(Part::CONTROL_FLOW.module(target)),
-        constant_shuffles: |target| holds(Part::CONSTANT_SHUFFLES.module(target)),
-        uses_no_lds_for_constant_shuffles: check_constant_shuffles_avoid_lds,
-        uses_shared_memory_only_for_block_collectives: check_shared_memory,
-    }
+    direct_masks: |target| holds(Part::DIRECT_MASKS.module(target)),
+    uniform_and_constant_values: |target| holds(Part::UNIFORM_VALUES.module(target)),
+    loops_branches_and_calls: |target| holds(Part::CONTROL_FLOW.module(target)),
+    constant_shuffles: |target| holds(Part::CONSTANT_SHUFFLES.module(target)),
+    uses_no_lds_for_constant_shuffles: check_constant_shuffles_avoid_lds,
+    uses_shared_memory_only_for_block_collectives: check_shared_memory,
 }
 
 /// The module's checks pass. Once optimised, it calls nothing but its own out-of-line functions.

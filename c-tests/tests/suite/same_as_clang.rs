@@ -13,15 +13,8 @@ use gpuintrin_harness::{Device, Target};
 on_amd_targets! {
     basics_agree_with_clang_22: |target| basics_agree(target, 22),
     basics_agree_with_clang_23: |target| basics_agree(target, 23),
-}
-
-mod costly {
-    use super::*;
-
-    on_a_third_of_amd_targets! {
-        wave_functions_agree_with_clang_22: |target| wave_functions_agree(target, 22, 2),
-        wave_functions_agree_with_clang_23: |target| wave_functions_agree(target, 23, 5),
-    }
+    wave_functions_agree_with_clang_22: |target| wave_functions_agree(target, 22, 2),
+    wave_functions_agree_with_clang_23: |target| wave_functions_agree(target, 23, 5),
 }
 
 /// These checks allow one result only, so headers that pass them agree.

@@ -18,14 +18,7 @@ on_amd_targets! {
     full_under_clang_22: |target| holds(target, Toolchain::DEFAULT, Share::FULL),
     #[ignore = "make test-full runs it"]
     full_under_clang_23: |target| holds(target, CLANG_23, Share::FULL),
-}
-
-mod costly {
-    use super::*;
-
-    on_a_third_of_amd_targets! {
-        every_way_to_move_lanes_is_swept: check_moves,
-    }
+    every_way_to_move_lanes_is_swept: check_moves,
 }
 
 fn holds(target: Target, toolchain: Toolchain, share: Share) -> Result<()> {

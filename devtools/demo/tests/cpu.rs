@@ -17,17 +17,27 @@ fn with_program(compile: Compile, check: impl Fn(&Path) -> Result<()>) -> Result
     check(&program)
 }
 
+/// The examples take turns at the wave sizes.
+fn check_the_demos_kernels(turn: usize) -> Result<()> {
+    let examples = Vec::from_iter(gpuintrin_demo::all().zip(turn..));
+    examples.par_iter().try_for_each(|(example, turn)| {
+        let target = TARGETS[turn % 2];
+        with_program(example.compile(target).flag(CHECK_RACES), |it| {
+            example.check(&Device::Cpu, it)
+        })
+        .with_context(|| format!("{} in waves of {}", example.name(), target.wave_size))
+    })
+}
+
 #[test]
 fn the_demos_kernels() -> Result<()> {
-    let examples = Vec::from_iter(gpuintrin_demo::all());
-    (examples.par_iter()).try_for_each(|example| {
-        TARGETS.into_iter().try_for_each(|target| {
-            with_program(example.compile(target).flag(CHECK_RACES), |it| {
-                example.check(&Device::Cpu, it)
-            })
-            .with_context(|| format!("{} in waves of {}", example.name(), target.wave_size))
-        })
-    })
+    check_the_demos_kernels(0)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_demos_kernels_in_the_other_wave_size() -> Result<()> {
+    check_the_demos_kernels(1)
 }
 
 #[test]

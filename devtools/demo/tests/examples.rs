@@ -34,6 +34,7 @@ fn check_on_the_other_gpus(examples: &[Example]) -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn the_first_examples_agree_on_the_other_gpus() -> Result<()> {
     check_on_the_other_gpus(&EXAMPLES)
 }
@@ -46,8 +47,18 @@ fn the_whole_kernels_agree_on_the_other_gpus() -> Result<()> {
 
 #[test]
 fn ptxas_accepts_every_example() -> Result<()> {
+    assemble(&[NVIDIA])
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn so_it_does_for_the_older_gpus() -> Result<()> {
+    assemble(&NVIDIA_TARGETS[..2])
+}
+
+fn assemble(targets: &[Target]) -> Result<()> {
     let project = Project::new(22)?;
-    for target in NVIDIA_TARGETS {
+    for &target in targets {
         for example in gpuintrin_demo::all() {
             example.compile(target).run_into(&project.path("out"))?;
             project.assemble_ptx("out", target.gpu)?;

@@ -76,12 +76,11 @@ pub fn ptx_of<'a>(ptx: &'a str, name: &str) -> Result<Vec<&'a str>> {
     Ok(instructions)
 }
 
-#[test]
-fn rust_costs_what_c_does() -> Result<()> {
+fn rust_costs_what_c_does(targets: &[Target]) -> Result<()> {
     let source = root().join("rust-tests/kernels/twins.c");
     let mut too_long = Vec::new();
     println!("Rust / C: {:?}", TWINS.map(|twin| twin.0));
-    for target in [GFX90A, GFX1100, GFX1201, SM_70, SM_90] {
+    for &target in targets {
         let rust = measure(target, code(target)?)?;
         let c = measure(target, &Compile::new(&source, target).flag("-O3").run()?)?;
         print!("| {} |", target.gpu);
@@ -97,8 +96,7 @@ fn rust_costs_what_c_does() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn tile_and_block_functions_leave_no_stack_and_no_call() -> Result<()> {
+fn tile_and_block_functions_leave_no_stack_and_no_call(targets: &[Target]) -> Result<()> {
     let names = [
         "tiles",
         "halves",
@@ -107,13 +105,26 @@ fn tile_and_block_functions_leave_no_stack_and_no_call() -> Result<()> {
         "block_of_256",
         "block_of_1024",
     ];
-    for target in [GFX90A, GFX1100, GFX1100_WAVE64, GFX1201] {
+    for &target in targets.iter().filter(|it| it.is_amd()) {
         let program = Device::Interpreter.load(code(target)?)?;
         (names.iter()).try_for_each(|name| assembly_of(&program, name).map(drop))?;
     }
-    for target in [SM_70, SM_90] {
+    for &target in targets.iter().filter(|it| !it.is_amd()) {
         let ptx = fs::read_to_string(code(target)?)?;
         (names.iter()).try_for_each(|name| ptx_of(&ptx, name).map(drop))?;
     }
     Ok(())
+}
+
+#[test]
+fn both_hold() -> Result<()> {
+    rust_costs_what_c_does(&QUICK)?;
+    tile_and_block_functions_leave_no_stack_and_no_call(&QUICK)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn both_hold_on_the_other_gpus() -> Result<()> {
+    rust_costs_what_c_does(&[GFX1100, GFX1201, SM_70])?;
+    tile_and_block_functions_leave_no_stack_and_no_call(&OTHERS)
 }

@@ -17,25 +17,31 @@ fn assert_works(target: Target, code: &Path) -> Result<()> {
     }
 }
 
-#[test]
-fn amdgpu_agrees_with_the_cpu() -> Result<()> {
-    let mut targets = [GFX90A, GFX1100, GFX1100_WAVE64, GFX1201].into_iter();
-    targets.try_for_each(|target| assert_works(target, code(target)?))
-}
-
-#[test]
-fn ptx_assembles_and_holds_no_panic_message() -> Result<()> {
-    for target in [SM_70, SM_90] {
+fn each_works(targets: &[Target]) -> Result<()> {
+    for &target in targets {
         let code = code(target)?;
         assert_works(target, code)?;
-        let ptx = fs::read_to_string(code)?;
-        assert!(ptx.contains("trap;"));
-        // Constant text is written as numbers: these are "bounds".
-        for leftover in ["panic", "fmt", "98, 111, 117, 110, 100, 115"] {
-            assert!(!ptx.contains(leftover), "{target} has `{leftover}`");
+        if !target.is_amd() {
+            let ptx = fs::read_to_string(code)?;
+            assert!(ptx.contains("trap;"));
+            // Constant text is written as numbers: these are "bounds".
+            for leftover in ["panic", "fmt", "98, 111, 117, 110, 100, 115"] {
+                assert!(!ptx.contains(leftover), "{target} has `{leftover}`");
+            }
         }
     }
     Ok(())
+}
+
+#[test]
+fn amdgpu_agrees_with_the_cpu_and_ptx_assembles_with_no_panic_message() -> Result<()> {
+    each_works(&QUICK)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn so_it_is_on_the_other_gpus() -> Result<()> {
+    each_works(&OTHERS)
 }
 
 #[test]
@@ -63,7 +69,7 @@ fn a_profile_for_debugging_changes_no_result() -> Result<()> {
 fn a_panic_traps() -> Result<()> {
     let mut job = probe("own_operator");
     job.input.pop();
-    let error = job.on_device(&Device::Interpreter.load(code(GFX1100)?)?);
+    let error = job.on_device(&Device::Interpreter.load(code(GFX90A)?)?);
     assert!(format!("{:#}", error.unwrap_err()).contains("s_trap"));
     Ok(())
 }

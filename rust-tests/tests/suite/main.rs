@@ -8,8 +8,7 @@ mod model;
 mod operations;
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-use std::thread;
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 use gpuintrin_harness::Target;
@@ -22,16 +21,14 @@ const GFX1201: Target = Target::new("gfx1201", 32);
 const SM_70: Target = Target::new("sm_70", 32);
 const SM_90: Target = Target::new("sm_90", 32);
 
-/// The test kernels, built in the usual way. The first call builds them for all targets, side by side.
+const QUICK: [Target; 2] = [GFX90A, SM_90];
+const OTHERS: [Target; 4] = [GFX1100, GFX1100_WAVE64, GFX1201, SM_70];
+
+/// The test kernels, built in the usual way, once for each target.
 fn code(target: Target) -> Result<&'static Path> {
-    static BUILT: LazyLock<[(Target, Result<PathBuf>); 6]> = LazyLock::new(|| {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        let targets = [GFX90A, GFX1100, GFX1100_WAVE64, GFX1201, SM_70, SM_90];
-        thread::scope(|scope| {
-            let start = |target| scope.spawn(move || (target, build(Kernels::Api, target, folder)));
-            targets.map(start).map(|it| it.join().unwrap())
-        })
-    });
-    let (_, code) = BUILT.iter().find(|it| it.0 == target).unwrap();
+    static BUILT: [OnceLock<Result<PathBuf>>; 6] = [const { OnceLock::new() }; 6];
+    let index = QUICK.iter().chain(&OTHERS).position(|&it| it == target);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let code = BUILT[index.unwrap()].get_or_init(|| build(Kernels::Api, target, folder));
     code.as_deref().map_err(|error| anyhow!("{error:#}"))
 }

@@ -131,6 +131,7 @@ fn optimised_code_matches_the_host() {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn unoptimised_code_matches_the_host() {
     for target in AMD_TARGETS {
         check(target, &["-O0", "-g"]);

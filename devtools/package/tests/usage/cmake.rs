@@ -11,7 +11,7 @@ use gpuintrin_released::project::{Project, hip_runtime_flags, llvm_prefix};
 
 use crate::{cpu, example, kernel, probe, with_own_prefix};
 
-under_each_clang!(slow hip_as_a_language);
+under_each_clang!(long hip_as_a_language);
 
 #[test]
 fn the_example_finds_the_package() -> Result<()> {
@@ -130,6 +130,7 @@ fn publish(project: &Project) -> Result<String> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn the_example_fetches_the_package_from_git() -> Result<()> {
     let project = Project::new(22)?;
     let url = publish(&project)?;

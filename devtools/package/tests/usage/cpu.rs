@@ -11,9 +11,10 @@ use gpuintrin_released::project::{Project, assert_one_error};
 
 use crate::{example, kernel};
 
-under_each_clang!(mistakes_are_named, races_are_named);
+under_each_clang!(races_are_named);
+under_each_clang!(slow mistakes_are_named);
 under_each_clang!(slow addresses_are_checked);
-under_each_clang!(slow vendors_kernels_compile_as_cpp);
+under_each_clang!(long vendors_kernels_compile_as_cpp);
 
 pub fn check_total(project: &Project, program: &str) -> Result<()> {
     assert_eq!(

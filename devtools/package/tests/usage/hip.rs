@@ -59,6 +59,7 @@ fn with_the_headers_of_rocm_6() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn relocatable_device_code() -> Result<()> {
     for (major, gpu, wave_size) in [(19, "gfx942", 64), (22, "gfx1201", 32)] {
         let project = Project::new(major)?;
@@ -83,6 +84,7 @@ fn relocatable_device_code() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn cpp_overloads() -> Result<()> {
     let project = Project::new(22)?;
     let mut clang = project.clang()?;

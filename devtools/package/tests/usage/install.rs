@@ -69,6 +69,7 @@ fn replaces_only_the_files_that_differ() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn a_failure_leaves_nothing_behind() -> Result<()> {
     let project = Project::new(22)?;
     fs::create_dir(project.path("tree"))?;
@@ -86,6 +87,7 @@ fn a_failure_leaves_nothing_behind() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn a_clang_older_than_the_one_named_is_told_so() -> Result<()> {
     let mut project = Project::new(22)?;
     let mut install = package(&project, &["install", "--prefix=tree", "--clang"]);
@@ -105,6 +107,7 @@ fn a_clang_older_than_the_one_named_is_told_so() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn the_tarball_is_reproducible_and_enough() -> Result<()> {
     let mut project = Project::new(22)?;
     let tarball = PathBuf::from(run(&mut package(&project, &["dist"]))?.trim_end());

@@ -68,6 +68,7 @@ fn every_standard_and_option(major: u32) -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn the_bitcode_can_be_an_input_of_lto() -> Result<()> {
     check_as_input(19, Target::new("gfx1100", 32), "-Wl,")?;
     check_as_input(22, Target::new("gfx942", 64), "-Wl,")

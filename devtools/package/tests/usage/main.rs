@@ -1,11 +1,19 @@
 //! The installed library, used as its users use it. Device code runs in the interpreter.
 
-/// Makes three tests of a function that takes clang's version. Of a `slow` one, `make test` runs one.
+/// Makes three tests of a function that takes clang's version. Of a `slow` one, `make test` runs one,
+/// and of a `long` one none.
 macro_rules! under_each_clang {
     (slow $test:ident) => {
         mod $test {
             under_each_clang!(@one $test clang_19 19 #[ignore = "make test-full runs it"]);
             under_each_clang!(@one $test clang_22 22);
+            under_each_clang!(@one $test clang_23 23 #[ignore = "make test-full runs it"]);
+        }
+    };
+    (long $test:ident) => {
+        mod $test {
+            under_each_clang!(@one $test clang_19 19 #[ignore = "make test-full runs it"]);
+            under_each_clang!(@one $test clang_22 22 #[ignore = "make test-full runs it"]);
             under_each_clang!(@one $test clang_23 23 #[ignore = "make test-full runs it"]);
         }
     };

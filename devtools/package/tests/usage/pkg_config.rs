@@ -9,7 +9,7 @@ use gpuintrin_released::project::{Project, llvm_prefix};
 
 use crate::{cpu, example, kernel, openmp, probe, with_own_prefix};
 
-under_each_clang!(slow cmake_imports_them);
+under_each_clang!(long cmake_imports_them);
 
 /// A target of the build. Its options are for compiling and, if it is a program, for linking.
 struct Part {

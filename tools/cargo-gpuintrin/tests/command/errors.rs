@@ -59,6 +59,7 @@ fn a_missing_tool() {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn bad_crates_leave_the_output_alone() {
     let project = Project::new(TOOL, "mistakes", &[]);
     let good = project.read("src/lib.rs");

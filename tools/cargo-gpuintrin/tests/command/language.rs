@@ -24,6 +24,7 @@ impl Project {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn names() {
     let project = project(
         "names",
@@ -61,6 +62,7 @@ fn names() {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn shared_memory_has_a_limit_for_each_kernel() {
     // With the 512 bytes of the reduction, `large` has `bytes` and one more array of 16.
     let source = |bytes: u32| {
@@ -117,6 +119,7 @@ fn a_signature_that_no_host_can_launch_is_told_what_to_be() {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn what_llvm_cannot_compile() {
     let project = project(
         "beyond-llvm",
@@ -153,6 +156,7 @@ fn what_llvm_cannot_compile() {
 
 /// A thread that cannot be unwound may have lent out its stack, or what the caller would go on to free.
 #[test]
+#[ignore = "make test-full runs it"]
 fn threads_that_cannot_be_unwound_leave_nothing_dangling() {
     let project = project("no-unwinding", "");
     project.write(

@@ -107,6 +107,7 @@ fn the_command_is_printed_where_it_cannot_be_run() {
 
 /// The mock lists the ABI's new name, which the real rustc then refuses.
 #[test]
+#[ignore = "make test-full runs it"]
 fn the_setting_overrides_the_choice_and_the_crate_follows_the_renamed_abi() {
     let machine = Machine::new("own-choice");
     let mut tool = machine.tool("check", "1.120.0");
