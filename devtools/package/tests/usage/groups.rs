@@ -94,9 +94,10 @@ fn with_headers(project: &Project, headers: [&str; 3], come_first: bool) -> Resu
 #[test]
 #[ignore = "make test-full runs it"]
 fn the_16_bit_floats_of_hip_5() -> Result<()> {
-    let project = Project::new(22)?;
+    // No later clang can read its header.
+    let project = Project::new(19)?;
     let mut clang = with_headers(&project, ["runtime", "fp16", "bfloat16"], false)?;
-    clang.args(hip_runtime_flags(22));
+    clang.args(hip_runtime_flags(19));
     let types = "__half,__half2,hip_bfloat16,BrainPair";
     check_hip(&project, &mut clang, "gfx90a", types)
 }
@@ -105,7 +106,8 @@ fn the_16_bit_floats_of_hip_5() -> Result<()> {
 #[ignore = "make test-full runs it"]
 fn the_16_bit_floats_of_hip_6() -> Result<()> {
     let rocm = HIP_6_HEADERS.installed()?.join("usr");
-    for (major, gpu, lanes, come_first) in [(19, "gfx942", 64, true), (23, "gfx1100", 32, false)] {
+    // Clang 23 cannot read these headers.
+    for (major, gpu, lanes, come_first) in [(19, "gfx942", 64, true), (22, "gfx1100", 32, false)] {
         let project = Project::new(major)?;
         let mut clang = with_headers(&project, ["runtime", "fp16", "bf16"], come_first)?;
         clang.arg(format!("--rocm-path={}", rocm.display()));
