@@ -57,9 +57,10 @@ fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
     let files = planned + random + rust + examples;
 
     let report = said(&mut run(), false);
+    // The typed program fails before it loads its code.
     assert_eq!(
         report.matches("no such instruction").count(),
-        files,
+        files - 1,
         "{report}"
     );
     let tally = format!("\n0 passed, {files} failed\n");
