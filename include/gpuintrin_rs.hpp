@@ -14,14 +14,13 @@
 #else
 
 // A call left standing would hide constant distances and widths from the library.
-// If one could throw, unoptimised code would need the C++ runtime.
 #if defined(__HIP__) || defined(__CUDA__)
-#define __GPU_RS_INLINE __attribute__((device, __always_inline__, __nothrow__)) inline
+#define __GPU_RS_INLINE __attribute__((device, __always_inline__)) inline
 #elif defined(__GPU_RS_ON_CPU)
 // A mistake's line is then the caller's.
-#define __GPU_RS_INLINE __attribute__((__always_inline__, __nothrow__, __nodebug__)) inline
+#define __GPU_RS_INLINE __attribute__((__always_inline__, __nodebug__)) inline
 #else
-#define __GPU_RS_INLINE __attribute__((__always_inline__, __nothrow__)) inline
+#define __GPU_RS_INLINE __attribute__((__always_inline__)) inline
 #endif
 
 #include "gpuintrin_rs/values.hpp"

@@ -62,14 +62,15 @@ template <class _Tp> struct __is_plain<_Tp, decltype(void(__halves<_Tp>::__parts
   static const bool __value = true;
 };
 
-template <class _Part, class _Tp> __GPU_RS_INLINE _Part __part_of(const _Tp &__whole, unsigned __index) {
+// If anything from here on could throw, unoptimised code would need the C++ runtime.
+template <class _Part, class _Tp> __GPU_RS_INLINE _Part __part_of(const _Tp &__whole, unsigned __index) noexcept {
   _Part __part;
   const char *__bytes = reinterpret_cast<const char *>(__builtin_addressof(__whole));
   __builtin_memcpy(&__part, __bytes + __index * sizeof(_Part), sizeof(_Part));
   return __part;
 }
 
-template <class _Part, class _Tp> __GPU_RS_INLINE void __set_part(_Tp &__whole, unsigned __index, _Part __part) {
+template <class _Part, class _Tp> __GPU_RS_INLINE void __set_part(_Tp &__whole, unsigned __index, _Part __part) noexcept {
   char *__bytes = reinterpret_cast<char *>(__builtin_addressof(__whole));
   __builtin_memcpy(__bytes + __index * sizeof(_Part), &__part, sizeof(_Part));
 }
@@ -80,17 +81,17 @@ template <class _Tp> __GPU_RS_INLINE _Tp __zero() { return _Tp(); }
 
 template <class _Tp, class _Cp> struct __converted {
   typedef _Cp __c_type;
-  static __GPU_RS_INLINE _Cp __get(const _Tp &__x, unsigned) { return static_cast<_Cp>(__x); }
-  static __GPU_RS_INLINE void __set(_Tp &__x, unsigned, _Cp __c) { __x = static_cast<_Tp>(__c); }
+  static __GPU_RS_INLINE _Cp __get(const _Tp &__x, unsigned) noexcept { return static_cast<_Cp>(__x); }
+  static __GPU_RS_INLINE void __set(_Tp &__x, unsigned, _Cp __c) noexcept { __x = static_cast<_Tp>(__c); }
 };
 
 template <class _Tp> struct __widened {
   typedef float __c_type;
   typedef typename __halves<_Tp>::__half_type _Half;
-  static __GPU_RS_INLINE float __get(const _Tp &__x, unsigned __index) {
+  static __GPU_RS_INLINE float __get(const _Tp &__x, unsigned __index) noexcept {
     return static_cast<float>(gpuintrin::__part_of<_Half>(__x, __index));
   }
-  static __GPU_RS_INLINE void __set(_Tp &__x, unsigned __index, float __c) {
+  static __GPU_RS_INLINE void __set(_Tp &__x, unsigned __index, float __c) noexcept {
     gpuintrin::__set_part(__x, __index, static_cast<_Half>(__c));
   }
 };
@@ -98,10 +99,10 @@ template <class _Tp> struct __widened {
 // Floats of any format are in the order of their sign and their other bits, and this keeps them all.
 template <class _Tp> struct __as_key {
   typedef float __c_type;
-  static __GPU_RS_INLINE float __get(const _Tp &__x, unsigned) {
+  static __GPU_RS_INLINE float __get(const _Tp &__x, unsigned) noexcept {
     return __builtin_bit_cast(float, static_cast<uint32_t>(gpuintrin::__part_of<unsigned short>(__x, 0)) << 16);
   }
-  static __GPU_RS_INLINE void __set(_Tp &__x, unsigned, float __c) {
+  static __GPU_RS_INLINE void __set(_Tp &__x, unsigned, float __c) noexcept {
     gpuintrin::__set_part(__x, 0, static_cast<unsigned short>(__builtin_bit_cast(uint32_t, __c) >> 16));
   }
 };
@@ -112,7 +113,7 @@ template <class _Way, class _Tp, unsigned _Count> struct __copy {
   unsigned __part;
   typename _Way::__c_type __c[_Count];
 
-  __GPU_RS_INLINE __copy(_Tp *__values, unsigned __index) : __originals(__values), __part(__index) {
+  __GPU_RS_INLINE __copy(_Tp *__values, unsigned __index) noexcept : __originals(__values), __part(__index) {
     for (unsigned __i = 0; __i < _Count; ++__i)
       __c[__i] = _Way::__get(__originals[__i], __part);
   }
