@@ -3,6 +3,7 @@
 
 pub mod atomics;
 mod bits;
+mod carries;
 mod floats;
 mod integers;
 pub mod orderings;
@@ -32,9 +33,14 @@ pub struct Table {
 }
 
 pub fn tables() -> impl Iterator<Item = &'static Table> {
-    [integers::TABLES, floats::TABLES, atomics::TABLES]
-        .into_iter()
-        .flatten()
+    [
+        integers::TABLES,
+        carries::TABLES,
+        floats::TABLES,
+        atomics::TABLES,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// The operation and the case of this thread. AMDGPU has other instructions for what is the same in

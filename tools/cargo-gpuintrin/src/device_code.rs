@@ -9,7 +9,7 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use gpuintrin_targets::Target;
 
 use crate::ir::{
-    arguments, arithmetic, atomics, builtins, entry, halves, marked, names, panics, unroll,
+    arguments, arithmetic, atomics, builtins, carries, entry, halves, marked, names, panics, unroll,
 };
 use crate::pipeline::{DeviceBuild, INLINE_SIMPLIFIED};
 use crate::process::run;
@@ -116,7 +116,10 @@ impl DeviceBuild {
         let module = marked::narrow_in_shared_memory(&module, vendor);
         check_defined(&module, vendor)?;
         builtins::check_none_is_left(&module)?;
-        let module = arithmetic::avoid_shortcuts(&module, vendor, self.llvm.major)?;
+        let mut module = arithmetic::avoid_shortcuts(&module, vendor, self.llvm.major)?;
+        if vendor == Vendor::Amd && self.llvm.major < 23 {
+            module = carries::hide_operands(&module)?;
+        }
         match vendor {
             Vendor::Amd if self.target.family().name == "gfx11" => panics::pad_traps(&module),
             Vendor::Amd => Ok(module),

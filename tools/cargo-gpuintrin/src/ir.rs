@@ -7,6 +7,7 @@ pub(crate) mod arguments;
 pub(crate) mod arithmetic;
 pub(crate) mod atomics;
 pub(crate) mod builtins;
+pub(crate) mod carries;
 mod convergence;
 pub mod entry;
 pub(crate) mod halves;

@@ -14,11 +14,12 @@ struct Detour {
     is_needed: fn(&str) -> bool,
     /// Takes the instruction apart. `OPERAND` stands for a value.
     form: &'static str,
-    /// `$result` is what comes before the `form`, and `%new` makes a name unique.
+    /// `$result` is what comes before the `form`, and `%new` makes a name unique. `HIDDEN` gives
+    /// that name to `$x`, [`hidden`].
     replacement: &'static str,
 }
 
-const OPERAND: &str = r"(?:[^,(<]|\(.*?\)|<.*?>)+";
+pub(super) const OPERAND: &str = r"(?:[^,(<]|\(.*?\)|<.*?>)+";
 
 const DETOURS: [Detour; 6] = [
     // Numbers that are known to fit in 24 bits are divided as floats, which can be off by one from
@@ -31,8 +32,7 @@ const DETOURS: [Detour; 6] = [
                 && is_of(line, ["i32", "i64"])
         },
         form: r"(?<op>[su](?:div|rem)(?: exact)?) (?<type>i32|i64|<\d+ x i(?:32|64)>) (?<x>OPERAND), ",
-        replacement: "  %new = call $type asm \"\", \"=v,0\"($type $x) memory(none) nounwind\n\
-                      $result$op $type %new, ",
+        replacement: "HIDDEN$result$op $type %new, ",
     },
     // Two of these become one instruction, whose result is NaN if its last operand is a signalling
     // one. Rust 1.96 has other intrinsics for them, with the same fault.
@@ -67,8 +67,7 @@ const DETOURS: [Detour; 6] = [
             opcode(line) == Some("fsub") && zeros.iter().any(|zero| line.contains(zero))
         },
         form: r"(?<op>fsub(?: \w+)*?) (?<type>float|double|<.*?>) (?<x>0\.000000e\+00|zeroinitializer), ",
-        replacement: "  %new = call $type asm \"\", \"=v,0\"($type $x) memory(none) nounwind\n\
-                      $result$op $type %new, ",
+        replacement: "HIDDEN$result$op $type %new, ",
     },
     // A choice by this comparison becomes a minimum or a maximum, which may be the other zero.
     Detour {
@@ -143,11 +142,19 @@ pub(crate) fn avoid_shortcuts(module: &str, vendor: Vendor, llvm: u32) -> Result
         };
         count += 1;
         let name = format!("%detour.{count}");
-        form.replace(line, detour.replacement.replace("%new", &name))
+        let replacement = detour
+            .replacement
+            .replace("HIDDEN", &hidden("%new", "$type", "$x"));
+        form.replace(line, replacement.replace("%new", &name))
     });
     postcondition("avoid-shortcuts", edited, |line| {
         needed(line).is_some() && !line.contains("%detour.")
     })
+}
+
+/// The line that gives AMDGPU's back end `value` under a `name` of which it knows nothing.
+pub(super) fn hidden(name: &str, ty: &str, value: &str) -> String {
+    format!("  {name} = call {ty} asm \"\", \"=v,0\"({ty} {value}) memory(none) nounwind\n")
 }
 
 /// Whether the instruction's type is one of `types`, or a vector of one.

@@ -140,6 +140,9 @@ define @KERNEL@ void @"r#match"(ptr dead_on_return noalias noundef align 8 captu
   %v = load <2 x float>, ptr %p
   %negative = fcmp olt <2 x float> %v, <float -0.000000e+00, float 1.000000e+00>
   %narrow = call <2 x i16> @llvm.fptosi.sat.v2i16.v2f32(<2 x float> %v)
+  %pairs = load <2 x i64>, ptr %p
+  %sums = add <2 x i64> %pairs, splat (i64 5)
+  %wrapped = icmp ult <2 x i64> %sums, %pairs
   %rest = frem float %x, 0x3FB99999A0000000
   %old = atomicrmw add ptr %p, i32 1 release, align 4
   %pair = cmpxchg weak ptr %p, i32 0, i32 1 acquire monotonic, align 4
@@ -184,7 +187,7 @@ struct Pass {
 }
 
 #[rustfmt::skip]
-const PASSES: [Pass; 22] = {
+const PASSES: [Pass; 23] = {
     use Vendor::{Amd, Nvidia};
     const fn pass(name: &'static str, vendor: Vendor, run: fn(&str) -> Result<String>, mark: &'static str, unknown: [&'static str; 2]) -> Pass {
         Pass { name, vendor, run, mark, unknown }
@@ -203,6 +206,7 @@ const PASSES: [Pass; 22] = {
         pass("avoid-shortcuts", Nvidia, |it| arithmetic::avoid_shortcuts(it, Nvidia, 22), "shl i32 %n, 31", ["nuw nsw", "nsw nuw"]),
         pass("avoid-shortcuts", Amd, |it| arithmetic::avoid_shortcuts(it, Amd, 23), "sat.v2i16.v2f64(<2 x double> %", ["(<2 x float> %v", "(<2 x real> %v"]),
         pass("avoid-shortcuts", Nvidia, |it| arithmetic::avoid_shortcuts(it, Nvidia, 22), "%negative = and <2 x i1> %", ["olt <2 x float>", "olt <vscale x 2 x float>"]),
+        pass("hide-carries", Amd, carries::hide_operands, "icmp ult <2 x i64> %carry.1, %pairs", ["add <2 x i64>", "add <vscale x 2 x i64>"]),
         pass("call-builtins", Nvidia, call_builtins, "call float @__gpuintrin_frem", ["frem float", "frem fast(1) float"]),
         pass("guard-the-stack", Nvidia, |it| Ok(atomics::guard_the_stack(it)?.unwrap()), "@guard.1(ptr %p, i32 0, i32 1)", ["release, align", "release align"]),
         pass("order-with-fences", Nvidia, atomics::order_with_fences, "fence release\n", ["fence syncscope", "fence scope"]),

@@ -1,0 +1,131 @@
+//! Before LLVM 23, AMDGPU merges `(x + y) + 0 + carry` into one addition, whose own carry is then that of
+//! `x + y` (LLVM PR 204362). Subtractions do the same. The words of a wide sum often have that form.
+//!
+//! It takes both operands to show the form, so one is hidden wherever the back end may use the carry.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use regex_lite::Regex;
+
+use super::arithmetic::{OPERAND, hidden};
+use super::{defined_function, has_word, instructions, map_lines, opcode, pattern, postcondition};
+
+/// An addition, a subtraction or a comparison of integers of a word or more.
+struct Binary<'a> {
+    /// The line up to the first operand, and after it.
+    around: [&'a str; 2],
+    result: &'a str,
+    ty: &'a str,
+    bits: &'a str,
+    operands: [&'a str; 2],
+}
+
+fn is_checked(line: &str) -> bool {
+    line.contains("@llvm.uadd.") || line.contains("@llvm.usub.")
+}
+
+fn is_candidate(line: &str) -> bool {
+    let has_words = || ["i32", "i64", "i128"].iter().any(|it| line.contains(it));
+    match opcode(line) {
+        Some("add" | "sub" | "icmp") => has_words() && !has_word(line, "ptr"),
+        Some("call") => is_checked(line) && has_words(),
+        _ => false,
+    }
+}
+
+fn parse<'a>(form: &Regex, line: &'a str) -> Option<Binary<'a>> {
+    let found = is_candidate(line).then(|| form.captures(line))??;
+    let text = |name| Some(found.name(name)?.as_str());
+    let first = found.name("x")?;
+    Some(Binary {
+        around: [&line[..first.start()], &line[first.end()..]],
+        result: text("result")?,
+        ty: text("type")?,
+        bits: text("bits")?,
+        operands: [first.as_str(), text("y")?],
+    })
+}
+
+fn is_constant(operand: &str, value: &str) -> bool {
+    let splat = operand
+        .strip_prefix("splat (")
+        .and_then(|it| it.strip_suffix(')'));
+    let scalar = splat.and_then(|it| it.split(' ').nth(1)).unwrap_or(operand);
+    scalar == value || value == "0" && operand == "zeroinitializer"
+}
+
+/// What a function computes that a later instruction may take a carry from.
+#[derive(Default)]
+struct Known<'a> {
+    /// The operands of its sums and differences.
+    sums: HashMap<&'a str, [&'a str; 2]>,
+    /// Booleans as numbers, each of which may be an earlier carry.
+    flags: HashSet<&'a str>,
+}
+
+impl Known<'_> {
+    fn may_use_carry(&self, line: &str, binary: &Binary) -> bool {
+        let [x, y] = binary.operands;
+        // In one word, the form takes an earlier carry.
+        let may_have_form = |operands: &[&str; 2]| {
+            binary.bits != "32" || operands.iter().any(|it| self.flags.contains(it))
+        };
+        let shows_wrap = |sum, other| {
+            let operands = self.sums.get(sum).filter(|it| may_have_form(it));
+            operands.is_some_and(|it| {
+                it.contains(&other) || is_constant(it[1], "1") && is_constant(other, "0")
+            })
+        };
+        let steps_up = |it: &[&str; 2]| it[0] == x && is_constant(it[1], "1") && may_have_form(it);
+        match opcode(line) {
+            Some("icmp") if is_constant(y, "-1") => self.sums.values().any(steps_up),
+            Some("icmp") => shows_wrap(x, y) || shows_wrap(y, x),
+            Some("call") => may_have_form(&binary.operands),
+            _ => binary.bits == "128",
+        }
+    }
+}
+
+pub(crate) fn hide_operands(module: &str) -> Result<String> {
+    let form = concat!(
+        r#"^  (?<result>%(?:"[^"]*"|\S+)) = (?:(?:add|sub|icmp)(?: [a-z]+)*? |[^@]*@[\w.]+\()"#,
+        r"(?<type>(?:<\d+ x )?i(?<bits>32|64|128)>?) (?:noundef )?(?<x>OPERAND), ",
+        r"(?:(?:i\d+|<\d+ x i\d+>) (?:noundef )?)?(?<y>OPERAND?)(?:\)(?: #\d+)?)?(?:, !.*)?$"
+    );
+    let form = pattern(&form.replace("OPERAND", OPERAND));
+    let mut functions = HashMap::<_, Known>::new();
+    for (function, line) in instructions(module) {
+        let known = functions.entry(function).or_default();
+        match opcode(line) {
+            Some("add" | "sub") => {
+                (known.sums).extend(parse(&form, line).map(|it| (it.result, it.operands)));
+            }
+            Some("zext" | "sext") if has_word(line, "i1") || line.contains("i1>") => {
+                (known.flags).extend(line.rsplit_once(" = ").map(|it| it.0.trim_start()));
+            }
+            _ => {}
+        }
+    }
+    let (mut function, mut count) = ("", 0);
+    let edited = map_lines(module, |line| {
+        function = defined_function(line).unwrap_or(function);
+        match parse(&form, line).filter(|it| functions[function].may_use_carry(line, it)) {
+            Some(Binary {
+                around: [before, after],
+                ty,
+                operands: [x, _],
+                ..
+            }) => {
+                count += 1;
+                let name = format!("%carry.{count}");
+                format!("{}{before}{name}{after}", hidden(&name, ty, x)).into()
+            }
+            None => line.into(),
+        }
+    });
+    postcondition("hide-carries", edited, |line| {
+        let is_narrow = ["i1", "i8", "i16"].iter().any(|it| has_word(line, it));
+        is_candidate(line) && !is_narrow && parse(&form, line).is_none()
+    })
+}
