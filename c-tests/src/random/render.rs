@@ -19,6 +19,13 @@ pub const PRELUDE: &str = r#"// A product is rounded before it is added to, unle
 #define bits_of_f64(...) ({ u64 bits; __asm__("mov.b64 %0, %1;" : "=l"(bits) : "d"(__VA_ARGS__)); bits; })
 #endif
 
+#if defined(__AMDGPU__) && __clang_major__ == 22
+// It makes some comparisons of the kernel's own sum a carry, and gets that wrong: see docs/compiler-faults.md.
+#define compared(...) ({ u64 hidden = (__VA_ARGS__); __asm__("" : "+v"(hidden)); hidden; })
+#else
+#define compared(...) (__VA_ARGS__)
+#endif
+
 #define PARAMETERS const u64 *in, u64 *out, u32 a_u32, u64 a_u64, f32 a_f32, f64 a_f64
 #define ARGUMENTS in, out, a_u32, a_u64, a_f32, a_f64"#;
 
@@ -127,7 +134,11 @@ fn truth(condition: &Expr) -> String {
 fn comparison(value: &Expr) -> String {
     let is_less = matches!(value.node, Node::Arithmetic(Operator::Less));
     let [a, b] = [0, 1].map(|index| operand(&value.operands[index]));
-    format!("{a} {} {b}", if is_less { "<" } else { "==" })
+    let sign = if is_less { "<" } else { "==" };
+    match value.operands[0].ty {
+        Type::U64 => format!("compared({a}) {sign} {b}"),
+        _ => format!("{a} {sign} {b}"),
+    }
 }
 
 /// The expression, in brackets if an operator beside it could bind more tightly.
