@@ -143,6 +143,12 @@ impl Error {
     pub fn place(&self) -> Option<&Place> {
         self.place.as_deref()
     }
+
+    /// For `gpuintrin-host`, which names the kernel before it.
+    #[doc(hidden)]
+    pub fn __into_reason(self) -> String {
+        self.message
+    }
 }
 
 impl fmt::Display for Error {

@@ -3,6 +3,7 @@
 use core::panic::Location;
 use core::time::Duration;
 use std::format;
+use std::string::String;
 
 use super::error::Error;
 use super::scheduler;
@@ -118,10 +119,10 @@ impl Launch {
         scheduler::run(self.wave_size(lanes), None, &kernel, site)
     }
 
-    /// For `gpuintrin-host`: the grid, the block and the dynamic shared memory, if a GPU could have them.
+    /// For `gpuintrin-host`: the grid, the block and the dynamic shared memory, or why no GPU could have them.
     #[doc(hidden)]
-    pub fn __shape(self) -> Result<(Dim3, Dim3, usize), Error> {
-        self.check_limits()?;
+    pub fn __shape(self) -> Result<(Dim3, Dim3, usize), String> {
+        self.check_limits().map_err(Error::__into_reason)?;
         Ok((self.num_blocks, self.num_threads, self.dynamic_shared))
     }
 

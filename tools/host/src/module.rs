@@ -127,7 +127,7 @@ impl Function {
         let queue = stream.as_ref().0.as_ref().map(|it| &it.queue);
         let queue = queue.filter(|it| it.driver.is_same_gpu(driver));
         let queue = queue.ok_or_else(|| refuse("its code is on another device".into()))?;
-        let (grid, block, shared) = launch.__shape().map_err(|it| refuse(reason_of(&it)))?;
+        let (grid, block, shared) = launch.__shape().map_err(refuse)?;
         let explain = |status, cause| {
             let advice = match status {
                 OUT_OF_RESOURCES => "; launch fewer threads in a block, or give it launch bounds",
@@ -176,9 +176,4 @@ impl Function {
         };
         (queue.driver).start(stream, &self.name, || queue.driver.call_or(launch, explain))
     }
-}
-
-/// Why the CPU launch would refuse.
-pub(crate) fn reason_of(error: &gpuintrin::cpu::Error) -> String {
-    error.to_string().replacen("the launch is refused: ", "", 1)
 }

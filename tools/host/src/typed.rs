@@ -10,7 +10,6 @@ use gpuintrin::{Buffer, Dim3};
 
 use crate::buffer::{Allocation, DeviceBuffer};
 use crate::error::{Error, Result};
-use crate::module::reason_of;
 use crate::stream::{OnGpu, Stream};
 
 /// `launch!(device, shape, kernel(arguments))` queues a [`gpuintrin::kernel!`] on a [`Device`](crate::Device)
@@ -167,9 +166,7 @@ pub unsafe fn launch<F: Any>(
     };
     let kernel = registry::find::<F>().ok_or_else(no_kernel)?;
     let refuse = |reason| Error::refused(kernel.name(), reason);
-    let (_, block, _) = launch
-        .__shape()
-        .map_err(|error| refuse(reason_of(&error)))?;
+    let (_, block, _) = launch.__shape().map_err(refuse)?;
     let bounds = Dim3::from(kernel.block_size);
     if bounds.x != 0 && bounds != block {
         return Err(refuse(format!(
@@ -207,7 +204,7 @@ pub unsafe fn launch<F: Any>(
         return launch
             .run(on_cpu)
             .map_err(|error| match (error.kind(), error.place()) {
-                (ErrorKind::Refused, None) => refuse(reason_of(&error)),
+                (ErrorKind::Refused, None) => refuse(error.__into_reason()),
                 _ => Error::Failed {
                     kernels: vec![kernel.name().into()],
                     cause: error.to_string(),

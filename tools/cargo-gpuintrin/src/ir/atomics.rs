@@ -5,7 +5,9 @@
 
 use anyhow::Result;
 
+use super::marked::syncscope;
 use super::{has_word, map_lines, opcode, pattern, postcondition};
+use crate::Vendor;
 
 pub(crate) const SCOPE_NOTE: &str = "// scope ";
 
@@ -133,12 +135,10 @@ pub(crate) fn order_with_fences(module: &str) -> Result<String> {
 /// LLVM 22 drops the scope of an `atomicrmw`, so comments around it tell [`crate::ptx`].
 pub(crate) fn note_scopes(module: &str) -> String {
     let note = |scope| format!(r#"  call void asm sideeffect "{SCOPE_NOTE}{scope}", ""()"#);
+    let scopes = [("block", "cta"), ("device", "gpu")];
     map_lines(module, |line| {
-        let scopes = [
-            (r#"syncscope("block")"#, "cta"),
-            (r#"syncscope("device")"#, "gpu"),
-        ];
-        match scopes.iter().find(|(words, _)| line.contains(words)) {
+        let has = |scope| syncscope(scope, Vendor::Nvidia).is_some_and(|it| line.contains(it));
+        match scopes.iter().find(|(scope, _)| has(scope)) {
             Some(&(_, scope)) if opcode(line) == Some("atomicrmw") => {
                 format!("{}\n{line}\n{}", note(scope), note("sys")).into()
             }

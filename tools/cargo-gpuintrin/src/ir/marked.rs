@@ -6,7 +6,7 @@ use super::{has_word, map_lines, pattern, postcondition};
 use crate::Vendor;
 
 /// LLVM's words for the scope of that name.
-fn syncscope(scope: &str, vendor: Vendor) -> Option<&'static str> {
+pub(super) fn syncscope(scope: &str, vendor: Vendor) -> Option<&'static str> {
     Some(match (scope, vendor) {
         ("block", Vendor::Amd) => r#" syncscope("workgroup")"#,
         ("device", Vendor::Amd) => r#" syncscope("agent")"#,
