@@ -124,6 +124,8 @@ struct Scope {
     /// No thread has branched away.
     is_uniform: bool,
     can_break: bool,
+    /// How many loops a `return` would leave.
+    loops: u32,
     counter: Option<Variable>,
     /// What the enclosing helper returns, which is all that its assignments can show in.
     result: Option<Variable>,
@@ -136,6 +138,7 @@ impl Scope {
             depth: 0,
             is_uniform: true,
             can_break: false,
+            loops: 0,
             counter: None,
             result: None,
         }
@@ -233,7 +236,10 @@ impl Generator {
                 self.helper(scope, result)
             }
             42..52 if scope.can_break => self.leave(scope, Exit::Break),
-            52..55 => self.leave(scope, Exit::Return),
+            // Clang 19 can lose a return from two loops at once: see docs/compiler-faults.md.
+            52..55 if scope.loops < 2 || self.machine.vendor != Vendor::Amd => {
+                self.leave(scope, Exit::Return)
+            }
             55..57 => vec![Statement::SyncLanes(self.mask(scope))],
             57..59 if scope.is_uniform => vec![Statement::SyncThreads],
             59 => vec![Statement::AssumeSize],
@@ -341,6 +347,7 @@ impl Generator {
             }
         }
         (inner.can_break, inner.counter) = (lanes_leave, Some(counter));
+        inner.loops += 1;
         body.extend(self.block(&inner));
         piece.push(Statement::Loop(counter, limit, body));
         piece
@@ -350,6 +357,7 @@ impl Generator {
         let mut piece = Vec::new();
         let mut inner = Scope {
             can_break: false,
+            loops: 0,
             result: Some(result),
             ..scope.inner()
         };
