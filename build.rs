@@ -1,11 +1,9 @@
-//! Turns the target GPU into `cfg`s, and compiles the C shim for AMDGPU.
+//! Turns the target GPU into `cfg`s, and compiles the C shim for AMDGPU or SPIR-V.
 
 use std::env;
 use std::process::Command;
 
 use gpuintrin_targets::{FAMILIES, Family};
-
-const SHIM: &str = "src/backend/amdgpu/shim.c";
 
 const UNSOUND_BUILD: &str = "rustc miscompiles wave operations when it builds for a GPU by \
     itself: it copies ballots and barriers into branches. Build with `cargo gpuintrin build --gpu \
@@ -15,7 +13,6 @@ const OLD_TOOL: &str = "this `cargo gpuintrin` is older than the crate `gpuintri
     that belongs with it";
 
 fn main() {
-    println!("cargo::rerun-if-changed={SHIM}");
     println!("cargo::rerun-if-env-changed=GPUINTRIN_PIPELINE");
     println!("cargo::rustc-check-cfg=cfg(gpu, cpu, optimised, renamed_abi)");
     for (name, value) in FAMILIES.iter().flat_map(cfgs) {
@@ -40,7 +37,8 @@ fn main() {
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     let (_, rest) = flags.rsplit_once("target-cpu=").unwrap_or_default();
     let gpu = rest.split('\x1f').next().unwrap_or_default();
-    let Some(family) = Family::of(gpu) else {
+    let is_spirv = env::var_os("CARGO_CFG_GPUINTRIN_SPIRV").is_some();
+    let Some(family) = Family::of(if is_spirv { "spirv64" } else { gpu }) else {
         return println!("cargo::error=unsupported GPU `{gpu}`: use gfx900 to gfx12, or sm_70 on");
     };
     println!("cargo::rustc-cfg=gpu");
@@ -51,7 +49,7 @@ fn main() {
         println!(r#"cargo::rustc-cfg={name}="{value}""#);
     }
     if arch == "amdgpu" {
-        compile_shim(family);
+        compile_shim(if is_spirv { "spirv" } else { "amdgpu" }, family);
     }
 }
 
@@ -70,10 +68,12 @@ fn cfgs(family: &Family) -> impl Iterator<Item = (&str, String)> {
 }
 
 /// The result is bitcode that, like rustc's, is not optimised and is tied to no GPU.
-fn compile_shim(family: &Family) {
+fn compile_shim(back_end: &str, family: &Family) {
+    let shim = format!("src/backend/{back_end}/shim.c");
+    println!("cargo::rerun-if-changed={shim}");
     let capabilities = family.capabilities.iter();
     cc::Build::new()
-        .file(SHIM)
+        .file(shim)
         .flags(capabilities.map(|capability| format!("-DHAS_{capability:?}")))
         .no_default_flags(true)
         .inherit_rustflags(false)

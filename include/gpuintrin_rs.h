@@ -68,7 +68,7 @@ __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_wave_id(void) __GPU_RS_SY
 // How many waves this block has, a short last one included.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_waves(void) __GPU_RS_SYMBOL(__gpu_num_waves);
 
-// The wave size: 32 or 64 on a GPU.
+// The wave size: 32 or 64 on AMD and NVIDIA, and 4 to 64 in SPIR-V.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_lanes(void) __GPU_RS_SYMBOL(__gpu_num_lanes);
 
 // This thread's lane in its wave.
@@ -2036,19 +2036,25 @@ __GPU_RS_API __attribute__((__const__)) bool __gpu_is_ptr_private(const __GPU_RS
 // The shader clock in cycles. On gfx11 it has only 20 bits.
 __GPU_RS_API uint64_t __gpu_clock(void) __GPU_RS_SYMBOL(__gpu_clock);
 
+#if !defined(__GPU_RS_IS_SPIRV)
 // A 64-bit clock with a fixed rate.
 __GPU_RS_API uint64_t __gpu_steady_clock(void) __GPU_RS_SYMBOL(__gpu_steady_clock);
+#endif
 
+#if !defined(__GPU_RS_IS_SPIRV)
 // Pauses briefly so that other waves can run.
 __GPU_RS_API void __gpu_thread_suspend(void) __GPU_RS_SYMBOL(__gpu_thread_suspend);
+#endif
 
+#if !defined(__GPU_RS_IS_SPIRV)
 // Ends this thread, and on AMDGPU its whole wave, as clang's does. On the host it aborts.
 //
 // # Safety
 // No destructor runs. On AMDGPU the wave's other lanes stop wherever they are, unless all of them call.
 __GPU_RS_API __attribute__((__noreturn__)) void __gpu_exit(void) __GPU_RS_SYMBOL(__gpu_exit);
+#endif
 
-#if defined(__AMDGPU__)
+#if (defined(__AMDGPU__) && !defined(__GPU_RS_IS_SPIRV))
 // Sets AMDGPU's `m0` register to the first running lane's `value`.
 //
 // # Safety
@@ -2056,7 +2062,7 @@ __GPU_RS_API __attribute__((__noreturn__)) void __gpu_exit(void) __GPU_RS_SYMBOL
 __GPU_RS_API void __gpu_amdgcn_m0_set(uint32_t __value) __GPU_RS_SYMBOL(__gpu_amdgcn_m0_set);
 #endif
 
-#if defined(__AMDGPU__)
+#if (defined(__AMDGPU__) && !defined(__GPU_RS_IS_SPIRV))
 // Adds the first running lane's `value` to AMDGPU's `m0` register.
 //
 // # Safety

@@ -3,7 +3,6 @@
 //! Each has the contract of its namesake. Its pointers are to the calling thread's own values.
 
 use core::ffi::c_void;
-use core::ptr::copy_nonoverlapping;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -97,7 +96,7 @@ impl<const BYTES: usize> Room<BYTES> {
         }
         let mut room = Self([0; BYTES]);
         // SAFETY: both have that size.
-        unsafe { copy_nonoverlapping(value.cast(), room.0.as_mut_ptr(), size as usize) };
+        unsafe { Active::copy(value.cast(), room.0.as_mut_ptr(), size) };
         Packed::start_of(room, size.div_ceil(4))
     }
 
@@ -110,7 +109,7 @@ impl<const BYTES: usize> Room<BYTES> {
             |_, word| Active::for_store(word),
         );
         // SAFETY: both have that size, and any bytes will do.
-        unsafe { copy_nonoverlapping(result.unpack().0.as_ptr(), value.cast(), size as usize) };
+        unsafe { Active::copy(result.unpack().0.as_ptr(), value.cast(), size) };
     }
 }
 

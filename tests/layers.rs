@@ -56,7 +56,7 @@ fn imports_point_one_way() {
 
 #[test]
 fn only_the_back_ends_know_the_vendors() {
-    let vendor = Regex::new(r"(?i)target_arch|gpu_has|gpu_wave|amdgpu|nvptx").unwrap();
+    let vendor = Regex::new(r"(?i)target_arch|gpu_has|gpu_wave|amdgpu|nvptx|spirv").unwrap();
     let mut modules = modules();
     modules.retain(|_, code| vendor.is_match(code));
     assert_eq!(Vec::from_iter(modules.keys()), ["backend"]);

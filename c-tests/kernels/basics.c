@@ -20,6 +20,8 @@ __gpu_kernel void ids(u64 *out, u32 words, int bad_dim) {
 }
 
 SHARED u32 board[1024];
+
+#ifndef __SPIRV__
 static const __gpu_constant u32 table[2] = {1, 2};
 
 HELPER u32 classify(void *pointer) {
@@ -55,6 +57,7 @@ __gpu_kernel void suspends(u32 *words, u32 word) {
     words[1] = __atomic_load_n(words, __ATOMIC_RELAXED);
   }
 }
+#endif
 
 __gpu_kernel void barrier_orders_shared(u32 *values, u32 rounds) {
   EXCHANGE(board, __gpu_sync_threads())
@@ -83,9 +86,15 @@ __gpu_kernel void lane_barrier(const u64 *masks, const u32 *sources, u32 *values
                      qualifier int *,                                          \
                      __attribute__((address_space(number))) int *),            \
                  #qualifier " is another address space")
-IS_SPACE(__gpu_generic, 0);
 IS_SPACE(__gpu_global, 1);
 IS_SPACE(__gpu_local, 3);
+#ifdef __SPIRV__
+IS_SPACE(__gpu_generic, 4);
+IS_SPACE(__gpu_constant, 2);
+IS_SPACE(__gpu_private, 0);
+#else
+IS_SPACE(__gpu_generic, 0);
 IS_SPACE(__gpu_constant, 4);
 IS_SPACE(__gpu_private, 5);
+#endif
 #endif

@@ -16,6 +16,15 @@ __gpu_kernel void positions(u64 *out, u32 words, int bad_dim) {
   *out++ = __gpu_lanemask_gt();
 }
 
+#ifdef __SPIRV__
+// It has one clock. One wave cannot wait for another, so they take turns at a barrier.
+#define __gpu_steady_clock __gpu_clock
+#define __gpu_thread_suspend()
+#define TURN __gpu_sync_threads_local()
+#else
+#define TURN
+#endif
+
 __gpu_kernel void clocks(u64 *out) {
   u64 cycles = __gpu_clock(), time = __gpu_steady_clock();
   // The steady clock may tick as seldom as once a microsecond.
@@ -34,7 +43,9 @@ __gpu_kernel void clocks(u64 *out) {
     words[1] = words[0];                                                       \
     FENCE;                                                                     \
     __atomic_store_n(&words[3], 1, __ATOMIC_RELAXED);                          \
-  } else if (__gpu_thread_id_x() == 0) {                                       \
+  }                                                                            \
+  TURN;                                                                        \
+  if (__gpu_thread_id_x() == 0) {                                              \
     while (!__atomic_load_n(&words[3], __ATOMIC_RELAXED))                      \
       __gpu_thread_suspend();                                                  \
     FENCE;                                                                     \

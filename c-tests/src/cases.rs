@@ -65,7 +65,7 @@ impl Cases {
         };
         let exited = arrival.exited | present & !callers & leaving;
         let ignored = match self.machine.vendor {
-            Vendor::Amd => !callers,
+            Vendor::Amd | Vendor::Spirv => !callers,
             Vendor::Nvidia => exited | !launched,
         };
 

@@ -136,18 +136,19 @@ fn lane_result(
             .filter(|&other| test(wave[other].value))
             .fold(0, |mask, other| mask | 1 << other)
     };
-    let first = |amd: u64, nvidia: u64| match machine.vendor {
-        Vendor::Amd => lanes_of(amd).next(),
-        Vendor::Nvidia => lanes_of(nvidia).next(),
+    let first = |lanes: u64| lanes_of(lanes).next();
+    let first_named = || match machine.vendor {
+        Vendor::Amd | Vendor::Spirv => first(group),
+        Vendor::Nvidia => first(lane.mask & low_bits(machine.wave_size)),
     };
-    let first_named = || first(group, lane.mask & low_bits(machine.wave_size));
     Some(match function {
         Function::Fold(..) => unreachable!("folds are worked out a group at a time"),
         Function::Shuffle(route, _) => {
             let source = source_lane(route, id as u32, lane.n, lane.width.min(machine.wave_size));
             (group >> source & 1 == 1).then(|| wave[source as usize].value)?
         }
-        Function::ReadFirst(_) => wave[first(callers, group)?].value,
+        Function::ReadFirst(_) if machine.vendor == Vendor::Amd => wave[first(callers)?].value,
+        Function::ReadFirst(_) => wave[first(group)?].value,
         Function::MatchAny(_) => those(&|value| value == lane.value),
         Function::MatchAll(_) if those(&|value| value == lane.value) == group => group,
         Function::MatchAll(_) => 0,

@@ -4,6 +4,7 @@
 
 typedef float Vector __attribute__((vector_size(16)));
 
+// A wave must hold a tile, which only in SPIR-V it may not.
 enum { THREADS = 128, LANES = 32, ROWS = 4 };
 
 // Launch a block of 128 threads for every 16 rows. `columns` is a multiple of 4.

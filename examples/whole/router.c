@@ -4,6 +4,7 @@
 
 typedef float Pair __attribute__((vector_size(8)));
 
+// A wave must hold a tile, which only in SPIR-V it may not.
 enum { THREADS = 256, LANES = 32, EXPERTS = 2 * LANES, CHOSEN = 8 };
 
 // Both vendors have an instruction for 2^x, so no maths library is needed.

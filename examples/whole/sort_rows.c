@@ -2,7 +2,7 @@
 
 #include "gpuintrin_rs.h"
 
-// A tile takes several rows, to keep more loads in flight.
+// A tile takes several rows, to keep more loads in flight. A wave must hold it, which only in SPIR-V it may not.
 enum { THREADS = 256, LANES = 32, ROWS = 4 };
 
 // Launch a block of 256 threads for every 32 rows. `columns` is at most 32.

@@ -168,7 +168,7 @@ pub extern "C" fn __gpu_num_waves() -> u32 {
     grid::num_waves()
 }
 
-/// The wave size: 32 or 64 on a GPU.
+/// The wave size: 32 or 64 on AMD and NVIDIA, and 4 to 64 in SPIR-V.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_lanes)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -4019,6 +4019,7 @@ pub extern "C" fn __gpu_clock() -> u64 {
 
 /// A 64-bit clock with a fixed rate.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_steady_clock)
+#[cfg(not(gpuintrin_spirv))]
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_steady_clock() -> u64 {
     thread::steady_clock()
@@ -4026,6 +4027,7 @@ pub extern "C" fn __gpu_steady_clock() -> u64 {
 
 /// Pauses briefly so that other waves can run.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_thread_suspend)
+#[cfg(not(gpuintrin_spirv))]
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_thread_suspend() {
     thread::suspend()
@@ -4037,6 +4039,7 @@ pub extern "C" fn __gpu_thread_suspend() {
 /// No destructor runs. On AMDGPU the wave's other lanes stop wherever they are, unless all of them call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exit)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__noreturn__))
+#[cfg(not(gpuintrin_spirv))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exit() -> ! {
     // SAFETY: the caller owes the same.
@@ -4049,6 +4052,7 @@ pub unsafe extern "C" fn __gpu_exit() -> ! {
 /// The compiler does not know of the change, so no code nearby may make it use `m0` itself.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_amdgcn_m0_set)
 #[cfg(target_arch = "amdgpu")]
+#[cfg(not(gpuintrin_spirv))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_amdgcn_m0_set(__value: u32) {
     // SAFETY: the caller owes the same.
@@ -4061,6 +4065,7 @@ pub unsafe extern "C" fn __gpu_amdgcn_m0_set(__value: u32) {
 /// The compiler does not know of the change, so no code nearby may make it use `m0` itself.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_amdgcn_m0_add)
 #[cfg(target_arch = "amdgpu")]
+#[cfg(not(gpuintrin_spirv))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_amdgcn_m0_add(__value: u32) {
     // SAFETY: the caller owes the same.

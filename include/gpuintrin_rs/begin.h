@@ -13,6 +13,8 @@
 #define __AMDGPUINTRIN_H
 #elif defined(__NVPTX__)
 #define __NVPTXINTRIN_H
+#elif defined(__SPIRV__)
+#define __SPIRVINTRIN_H
 #endif
 
 #include "target.h"
@@ -28,7 +30,7 @@
 // Clang warns when the bitcode's triple or data layout is not its own. A host pass links the bitcode
 // too, and takes nothing from it; NVPTX's layout has only grown since clang 19. The warning has no
 // place in the source, so this cannot be popped.
-#if defined(__clang__) && (defined(__NVPTX__) || defined(__HIP__) || defined(_OPENMP))
+#if defined(__clang__) && (defined(__NVPTX__) || defined(__SPIRV__) || defined(__HIP__) || defined(_OPENMP))
 #pragma clang diagnostic ignored "-Wlinker-warnings"
 #endif
 
@@ -38,6 +40,12 @@
 
 #ifdef __GPU_RS_ON_CPU
 #include "cpu_memory.h"
+#elif defined(__GPU_RS_IS_SPIRV)
+#define __gpu_private __attribute__((__address_space__(0)))
+#define __gpu_global __attribute__((__address_space__(1)))
+#define __gpu_constant __attribute__((__address_space__(2)))
+#define __gpu_local __attribute__((__address_space__(3)))
+#define __gpu_generic __attribute__((__address_space__(4)))
 #else
 // The same in a host pass, so that both passes mangle a C++ name alike.
 #define __gpu_generic __attribute__((__address_space__(0)))

@@ -9,6 +9,10 @@
 #include "openmp.h"
 #endif
 
+#ifdef __GPU_RS_IS_SPIRV
+#include "spirv.h"
+#endif
+
 #ifdef __cplusplus
 }
 #endif
@@ -19,5 +23,6 @@
 #undef __GPU_RS_FAMILY
 #undef __GPU_RS_FLAT
 #undef __GPU_RS_IS_DEVICE
+#undef __GPU_RS_IS_SPIRV
 #undef __GPU_RS_SYMBOL
-#undef __GPU_RS_WAVE
+#undef __GPU_RS_VARIANT

@@ -1,16 +1,18 @@
 // Generated from tools/targets/src/family.rs by `make generate`. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
-#if __is_target_arch(nvptx64) && ((defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800))
+#if __is_target_arch(spirv64) && (defined(__GPU_RS_IS_SPIRV))
+#define __GPU_RS_FAMILY "_spirv" __GPU_RS_VARIANT
+#elif __is_target_arch(nvptx64) && ((defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800))
 #define __GPU_RS_FAMILY "_sm80"
 #elif __is_target_arch(nvptx64) && (!defined(__CUDA_ARCH__) || (defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700))
 #define __GPU_RS_FAMILY "_sm70"
 #elif __is_target_arch(amdgcn) && (defined(__GFX12__))
-#define __GPU_RS_FAMILY "_gfx12" __GPU_RS_WAVE
+#define __GPU_RS_FAMILY "_gfx12" __GPU_RS_VARIANT
 #elif __is_target_arch(amdgcn) && (defined(__GFX11__))
-#define __GPU_RS_FAMILY "_gfx11" __GPU_RS_WAVE
+#define __GPU_RS_FAMILY "_gfx11" __GPU_RS_VARIANT
 #elif __is_target_arch(amdgcn) && (defined(__GFX10__))
-#define __GPU_RS_FAMILY "_gfx10" __GPU_RS_WAVE
+#define __GPU_RS_FAMILY "_gfx10" __GPU_RS_VARIANT
 #elif __is_target_arch(amdgcn) && (defined(__gfx950__))
 #define __GPU_RS_FAMILY "_gfx950"
 #elif __is_target_arch(amdgcn) && (defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || defined(__gfx9_4_generic__))

@@ -9,6 +9,9 @@
 #define __GPU_NUM_LANES 64
 #endif
 
+// The driver chooses.
+#elif __is_target_arch(spirv64)
+
 // This is CUDA's host pass too.
 #elif defined(__NVPTX__)
 #define __GPU_NUM_LANES 32

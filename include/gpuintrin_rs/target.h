@@ -20,20 +20,44 @@
 #define __GPU_RS_IS_DEVICE
 // Later clangs fold the wave size themselves.
 #if __clang_major__ > 19 || !__is_target_arch(amdgcn)
-#define __GPU_RS_WAVE ""
+#define __GPU_RS_VARIANT ""
 #elif __AMDGCN_WAVEFRONT_SIZE__ == 64
-#define __GPU_RS_WAVE "_wave64"
+#define __GPU_RS_VARIANT "_wave64"
 #else
-#define __GPU_RS_WAVE "_wave32"
+#define __GPU_RS_VARIANT "_wave32"
 #endif
 // An instruction that a GPU lacks is an error even where it never runs, so the bitcode has each
 // function once for each family of GPUs, and the declarations name the right one.
 #include "family.h"
 
-#elif __is_target_arch(nvptx) || __is_target_arch(spirv64) || __is_target_arch(spirv32) ||         \
+// HIP's amdgcnspirv, whose GPU is named when the program runs.
+#elif __is_target_arch(spirv64) && defined(__AMDGPU__) && !defined(GPUINTRIN_RS_AMDGCNSPIRV)
+#error "amdgcnspirv has bitcode of its own: use the flags of gpuintrin-rs-amdgcnspirv in place of gpuintrin-rs-hip's"
+#elif __is_target_arch(spirv64) && defined(__AMDGPU__)
+#define __GPU_RS_IS_DEVICE
+#define __GPU_RS_FAMILY "_generic_spirv"
+
+#elif __is_target_arch(spirv64) && __clang_major__ < 22
+#error "gpuintrin-rs needs clang 22 or later for SPIR-V"
+#elif __is_target_arch(spirv64) && (defined(__HIP__) || defined(__CUDA__) || defined(_OPENMP) || defined(__SYCL_DEVICE_ONLY__))
+#error "for this SPIR-V, gpuintrin-rs has only C, C++ and OpenCL C; HIP can use --offload-arch=amdgcnspirv"
+#elif __is_target_arch(spirv64)
+#define __GPU_RS_IS_DEVICE
+#define __GPU_RS_IS_SPIRV
+// OpenCL 1 cannot ask for the size of a whole block, and has no others. In C, a plain pointer is a private one.
+#if defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ < 200 && !__is_target_vendor(intel)
+#define __GPU_RS_VARIANT "_whole"
+#elif defined(__OPENCL_C_VERSION__) || defined(__OPENCL_CPP_VERSION__) || __is_target_vendor(intel)
+#define __GPU_RS_VARIANT ""
+#else
+#define __GPU_RS_VARIANT "_private"
+#endif
+#include "family.h"
+
+#elif __is_target_arch(nvptx) || __is_target_arch(spirv32) ||                                      \
     !(defined(__HIP__) || defined(__CUDA__) || defined(_OPENMP) || defined(GPUINTRIN_RS_CPU))
 // Without this, a forgotten --target would quietly give the host's single lane.
-#error "gpuintrin-rs needs --target=amdgcn-amd-amdhsa or --target=nvptx64-nvidia-cuda, or HIP, CUDA or -fopenmp for one of those GPUs, or the flags of gpuintrin-rs-cpu"
+#error "gpuintrin-rs needs --target=amdgcn-amd-amdhsa or --target=nvptx64-nvidia-cuda, or HIP, CUDA or -fopenmp for one of those GPUs, or --target=spirv64, or the flags of gpuintrin-rs-cpu"
 
 #elif defined(GPUINTRIN_RS_CPU) && !defined(__HIP__) && !defined(__CUDA__)
 #define __GPU_RS_ON_CPU
@@ -50,6 +74,12 @@
 #pragma clang diagnostic warning "-W#warnings"
 #warning "under clang 19, a function that uses other lanes gives wrong results unless it is inlined: add -fconvergent-functions -DGPUINTRIN_RS_CONVERGENT"
 #pragma clang diagnostic pop
+#endif
+
+// For SPIR-V, later clangs do the same.
+#if defined(__GPU_RS_IS_SPIRV) && defined(__OPTIMIZE__) && !defined(GPUINTRIN_RS_CONVERGENT) &&    \
+    !defined(__OPENCL_C_VERSION__) && !defined(__OPENCL_CPP_VERSION__)
+#error "for SPIR-V, a function that uses other lanes gives wrong results unless it is inlined: add -fconvergent-functions -DGPUINTRIN_RS_CONVERGENT"
 #endif
 
 #undef __GPU_RS_OLDEST_CLANG

@@ -10,13 +10,19 @@ pub(crate) fn flat_thread_id<B: Backend>() -> u32 {
 
 #[inline(always)]
 pub(crate) fn wave_id<B: Backend>() -> u32 {
-    B::same_in_wave(flat_thread_id::<B>() / B::num_lanes())
+    match B::wave_and_waves() {
+        Some((wave, _)) => wave,
+        None => B::same_in_wave(flat_thread_id::<B>() / B::num_lanes()),
+    }
 }
 
 #[inline(always)]
 pub(crate) fn num_waves<B: Backend>() -> u32 {
-    // A block has a thread, which `div_ceil` would have to check for.
-    (threads_in_block::<B>() - 1) / B::num_lanes() + 1
+    match B::wave_and_waves() {
+        Some((_, waves)) => waves,
+        // A block has a thread, which `div_ceil` would have to check for.
+        None => (threads_in_block::<B>() - 1) / B::num_lanes() + 1,
+    }
 }
 
 #[inline(always)]

@@ -115,7 +115,9 @@ unsafe fn by_shuffles<B: Backend, T: Element>(
 ) -> (T, Members) {
     // SAFETY: the caller owes the same.
     unsafe {
-        if const { B::VOTES_ARE_SLOW } {
+        if const { B::VOTES_ARE_SLOW }
+            || const { B::TILES_TAKE_LADDER } && matches!(callers, Callers::All { is_full: true })
+        {
             fold.eagerly::<B, T>(callers, value)
         } else {
             fold.by_tree::<B, T>(callers.mask(), value)

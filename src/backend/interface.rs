@@ -130,6 +130,15 @@ pub(crate) trait Backend {
         None
     }
 
+    /// The number of true conditions, with no promise about memory.
+    ///
+    /// # Safety
+    /// The block contract.
+    #[inline(always)]
+    unsafe fn count_in_block(_condition: bool) -> Option<u32> {
+        None
+    }
+
     /// `2^x` within 2 ulp, but 0 in place of a denormal.
     #[inline(always)]
     fn normal_exp2<F: Real>(_x: F) -> Option<F> {
@@ -145,6 +154,17 @@ pub(crate) trait Backend {
     /// Within 2 ulp.
     #[inline(always)]
     fn rsqrt<F: Real>(_x: F) -> Option<F> {
+        None
+    }
+
+    // For a device that need not fill its waves in order where a block has several rows.
+
+    /// It then has the next function too, and a scratch with room for waves of 4 lanes.
+    const CHOOSES_ITS_WAVES: bool = false;
+
+    /// This wave's number, and how many the block has.
+    #[inline(always)]
+    fn wave_and_waves() -> Option<(u32, u32)> {
         None
     }
 
@@ -363,6 +383,9 @@ pub(crate) trait Backend {
     /// Whether a reduction or scan should start before the vote on who takes part is in.
     const VOTES_ARE_SLOW: bool = false;
 
+    /// Whether a tile should do without that vote, even where it is fast.
+    const TILES_TAKE_LADDER: bool = false;
+
     /// Whether a batch should pay with choices between its values for fewer shuffles.
     const SHARES_SHUFFLES: bool = false;
 
@@ -446,6 +469,16 @@ pub(crate) trait Backend {
     #[inline(always)]
     fn for_store<T: Element>(value: T) -> T {
         value
+    }
+
+    /// Copies a value of C's, of at most 64 bytes.
+    ///
+    /// # Safety
+    /// Both have that `size`, and do not overlap.
+    #[inline(always)]
+    unsafe fn copy(from: *const u8, to: *mut u8, size: u32) {
+        // SAFETY: the caller owes the same.
+        unsafe { ptr::copy_nonoverlapping(from, to, size as usize) }
     }
 
     /// [`Self::lane_id`] for a rare path, of which nothing should be moved up into the usual one.

@@ -21,7 +21,7 @@ pub use gpu::marked::describe_kernel;
 pub(crate) use interface::{Backend, Barrier, ROW, Use};
 pub(crate) use scratch::{MAX_THREADS, MAX_VALUE, Room, Scratch};
 
-#[cfg(target_arch = "amdgpu")]
+#[cfg(all(target_arch = "amdgpu", not(gpuintrin_spirv)))]
 mod amdgpu;
 #[cfg(cpu)]
 pub(crate) mod cpu;
@@ -31,8 +31,10 @@ mod gpu;
 mod host;
 #[cfg(target_arch = "nvptx64")]
 mod nvptx;
+#[cfg(gpuintrin_spirv)]
+mod spirv;
 
-#[cfg(target_arch = "amdgpu")]
+#[cfg(all(target_arch = "amdgpu", not(gpuintrin_spirv)))]
 pub(crate) use amdgpu::Amdgpu as Active;
 #[cfg(cpu)]
 pub(crate) type Active = cpu::Cpu<false>;
@@ -40,9 +42,11 @@ pub(crate) type Active = cpu::Cpu<false>;
 pub(crate) use host::Host as Active;
 #[cfg(target_arch = "nvptx64")]
 pub(crate) use nvptx::Nvptx as Active;
+#[cfg(gpuintrin_spirv)]
+pub(crate) use spirv::Spirv as Active;
 
 /// Public items that only one vendor has. They appear at the crate's root.
 pub(crate) mod extensions {
-    #[cfg(target_arch = "amdgpu")]
+    #[cfg(all(target_arch = "amdgpu", not(gpuintrin_spirv)))]
     pub use super::amdgpu::m0;
 }

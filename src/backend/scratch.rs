@@ -4,6 +4,7 @@
 pub(crate) const MAX_THREADS: u32 = 1024;
 
 /// The most waves in a block, where they have at least 32 lanes.
+#[cfg(not(gpu))]
 pub(super) const USUAL_WAVES: u32 = max_waves(32);
 
 /// The most bytes in a value that a block function moves.

@@ -5,7 +5,7 @@ use clap::Parser;
 use gpuintrin_c_tests::random::{Batch, Setup, fresh_seed, generate, report};
 use gpuintrin_c_tests::suite::Toolchain;
 use gpuintrin_harness::gpu::Gpu;
-use gpuintrin_harness::{AMD_TARGETS, Device, Target, target_dir};
+use gpuintrin_harness::{AMD_TARGETS, Device, OpenCl, SPIRV_TARGETS, Target, target_dir};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use std::process::ExitCode;
@@ -19,7 +19,8 @@ struct Options {
     /// The first program's seed; the others count up from it [default: a fresh one]
     #[arg(long, value_parser = clap::value_parser!(u64).range(..1 << 63))]
     seed: Option<u64>,
-    /// Only this target, such as gfx942, gfx1100-wave64 or sm_80
+    /// Only this target, such as gfx942, gfx1100-wave64 or sm_80. One like spirv64-intel-wave16
+    /// runs on Intel's OpenCL runtime
     #[arg(long)]
     gpu: Option<String>,
     /// Only this clang: 19, 22 or 23
@@ -68,8 +69,11 @@ impl Options {
 
 fn execute(options: &Options) -> Result<()> {
     let seed = options.seed.unwrap_or_else(fresh_seed);
+    let spirv = SPIRV_TARGETS
+        .into_iter()
+        .find(|it| options.gpu == Some(it.to_string()));
     if options.print {
-        for batch in options.plan(&Vec::from_iter(Target::tested()), seed)? {
+        for batch in options.plan(&Vec::from_iter(Target::tested().chain(spirv)), seed)? {
             let module = batch.module();
             println!("// {module}\n{}", module.source());
         }
@@ -79,6 +83,8 @@ fn execute(options: &Options) -> Result<()> {
         let gpu = Gpu::open()?;
         let targets = gpu.targets()?;
         (Device::Gpu(gpu), targets)
+    } else if let Some(target) = spirv {
+        (Device::OpenCl(OpenCl::new(target.wave_size)), vec![target])
     } else {
         (Device::Interpreter, AMD_TARGETS.into())
     };

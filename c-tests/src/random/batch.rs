@@ -8,7 +8,7 @@ use crate::api::Type;
 use crate::model::{Expected, Machine};
 use crate::suite::{self, Kernel, Module, Toolchain, step};
 use anyhow::{Context, Error, Result, anyhow};
-use gpuintrin_harness::{Arg, Device, Header, Launch, Target};
+use gpuintrin_harness::{Arg, Device, Header, Launch, Target, Vendor};
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -215,11 +215,12 @@ impl Batch {
         self.seeds.clone().map(program).collect()
     }
 
-    /// A module for a real GPU. Its name is unique within a plan, and a failure says how to repeat it.
+    /// A module that runs elsewhere. Its name is unique within a plan, and a failure says how to repeat it.
     pub fn module(&self) -> Module {
         let mut module = self.setup.module(&self.programs());
+        let is_for_card = self.setup.target.vendor() != Vendor::Spirv;
         for seed in self.seeds.clone() {
-            let command = self.setup.command(seed..seed + 1, true);
+            let command = self.setup.command(seed..seed + 1, is_for_card);
             module.add_check(&kernel_name(seed), move |kernel| {
                 let advice = |error| anyhow!("{error:#}\n  to shrink it, or --print it: {command}");
                 check(&generate(seed, kernel.machine()), kernel).map_err(advice)

@@ -12,9 +12,12 @@ use gpuintrin_harness::{Arg, Capability, Launch};
 pub fn add_basics(module: &mut Module) {
     module.add_source(include_str!("../../kernels/basics.c"));
     module.add_check("ids", ids);
-    module.add_check("pointers", pointers);
-    module.add_check("exits", exits);
-    module.add_check("suspends", suspends);
+    // SPIR-V lacks the last two, and Intel's runtime for CPUs cannot tell one memory from another.
+    if module.target.vendor() != Vendor::Spirv {
+        module.add_check("pointers", pointers);
+        module.add_check("exits", exits);
+        module.add_check("suspends", suspends);
+    }
     module.add_check("barrier_orders_shared", exchange);
     module.add_check("barrier_orders_global", exchange);
     module.add_check("lane_barrier", lane_barrier);
@@ -50,7 +53,7 @@ fn on_every_grid(
         Launch::blocks([1, 1, 2], [1, 2, 64]),
     ];
     // Clang's header miscounts partial blocks.
-    if kernel.interpreted && kernel.module.toolchain.is_ours() {
+    if kernel.has_partial_blocks && kernel.module.toolchain.is_ours() {
         grids.extend(grid::PARTIAL);
     }
     for (grid, bad_dim) in grids

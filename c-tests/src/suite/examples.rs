@@ -102,9 +102,9 @@ examples! {
 }
 
 impl Example {
-    /// Whether a wave of this size has the lane that is looked at.
+    /// Whether a wave of this size has the lane that is looked at. All assume at least 32.
     pub fn fits(&self, wave_size: u32) -> bool {
-        self.lane < wave_size as usize
+        wave_size >= 32 && self.lane < wave_size as usize
     }
 
     pub fn probe(&self) -> Probe {

@@ -9,7 +9,7 @@ pub struct Block {
     pub threads: Vec<(usize, [u32; 3])>,
 }
 
-/// Launches whose last blocks are partial, which only the interpreter can make.
+/// Launches whose last blocks are partial, which only the interpreter and OpenCL can make.
 pub const PARTIAL: [Launch; 5] = [
     Launch::work_items([70, 1, 1], [64, 1, 1]),
     Launch::work_items([436, 1, 1], [256, 1, 1]),

@@ -198,6 +198,7 @@ impl Module {
             program,
             name,
             interpreted,
+            has_partial_blocks: interpreted || matches!(device, Device::OpenCl(it) if it.by_rows),
             launched: Cell::new(false),
         }
     }
@@ -232,6 +233,7 @@ pub struct Kernel<'a> {
     program: &'a Program,
     name: &'a str,
     interpreted: bool,
+    has_partial_blocks: bool,
     launched: Cell<bool>,
 }
 

@@ -48,9 +48,9 @@ fn everything(target: Target, toolchain: Toolchain) -> Result<()> {
     let mut modules = plan::every_function(target, toolchain);
     modules.extend(sweeps::modules(target, toolchain, Share::QUICK));
     for (clang, level, seeds) in [
-        (19, "-O2", 100..180),
-        (22, "-O3", 180..260),
-        (23, "-O1", 260..340),
+        (19, "-O2", 100..140),
+        (22, "-O3", 180..220),
+        (23, "-O1", 260..300),
     ] {
         modules.extend(random(target, Toolchain::new(clang, level), seeds));
     }

@@ -44,6 +44,7 @@ mod nvptx;
 mod properties;
 mod random;
 mod same_as_clang;
+mod spirv;
 mod support;
 mod surroundings;
 mod sweeps;

@@ -1,5 +1,6 @@
 //! Names and signatures: bindgen reads clang's headers and ours.
 
+use crate::spirv;
 use crate::support::{Failures, GFX942, ir_functions, llvm_ir, load};
 use anyhow::{Context, Result, bail, ensure};
 use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
@@ -88,6 +89,8 @@ fn read(header: &str, folders: &[&Path], clang: u32, target: Target) -> Result<D
             "-Dinline=",
             "-fvisibility=default",
         ])
+        // It does not know the calling convention of SPIR-V.
+        .override_abi(bindgen::Abi::C, ".*")
         .detect_include_paths(false)
         .allowlist_item("__(gpu|GPU)_.*")
         .use_core()
@@ -159,13 +162,13 @@ pub fn clangs(clang: u32) -> Result<Declarations> {
     read("gpuintrin.h", &[], clang, GFX942)
 }
 
-fn ours(target: Target) -> Result<Declarations> {
+pub fn ours(target: Target) -> Result<Declarations> {
     read("gpuintrin_rs.h", &[&library()?.join("include")], 22, target)
 }
 
 fn has_everything_of(clang: u32) -> Result<()> {
     let mut failures = Failures::default();
-    for target in [GFX942, SM_80] {
+    for target in [GFX942, SM_80, spirv::PLAIN] {
         let (ours, theirs) = (ours(target)?, read("gpuintrin.h", &[], clang, target)?);
         ensure!(
             theirs.functions.len() >= 48 && theirs.macros.len() == 9,
@@ -215,13 +218,20 @@ fn we_have_all_of_clang_23() -> Result<()> {
 }
 
 #[test]
-fn both_vendors_get_the_same_functions_but_for_m0() -> Result<()> {
+fn all_vendors_get_the_same_functions_but_for_a_few() -> Result<()> {
     let mut amd = ours(GFX942)?.functions;
     for m0 in ["__gpu_amdgcn_m0_set", "__gpu_amdgcn_m0_add"] {
         assert_eq!(amd.remove(m0).as_deref(), Some("(u32) -> ()"));
     }
     assert_eq!(amd, ours(SM_80)?.functions);
     assert_eq!(amd["__gpu_broadcast"], "(u64, u32) -> u32");
+    let mut in_spirv = ours(spirv::PLAIN)?.functions;
+    for functions in [&mut amd, &mut in_spirv] {
+        functions.retain(|name, _| {
+            !spirv::LACKING.contains(&name.as_str()) && !name.starts_with("__gpu_rs_")
+        });
+    }
+    assert_eq!(amd, in_spirv);
     Ok(())
 }
 

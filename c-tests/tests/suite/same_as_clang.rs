@@ -1,14 +1,14 @@
 //! The same kernels and cases on clang's own header, compared wherever its answer is right.
 
 use crate::names;
-use crate::support::{Failures, has_split_permute, load, passes};
+use crate::support::{Failures, device, has_split_permute, load, passes};
 use anyhow::{Context as _, Result, ensure};
 use gpuintrin_c_tests::api::{Function, Op, Span, Type, lanes_of, low_bits};
 use gpuintrin_c_tests::model::{self, Expected, Lane, Role, lanes_with};
 use gpuintrin_c_tests::suite::plan::{self, Part};
 use gpuintrin_c_tests::suite::probe::{MaskSource, Probe, ValueSource};
 use gpuintrin_c_tests::suite::{self, Kernel, Module, Toolchain, basics, comparisons};
-use gpuintrin_harness::{Device, Target};
+use gpuintrin_harness::{Target, Vendor};
 
 on_amd_targets! {
     basics_agree_with_clang_22: |target| basics_agree(target, 22),
@@ -28,7 +28,7 @@ fn basics_agree(target: Target, clang: u32) -> Result<()> {
 }
 
 /// Each target takes one in `parts` of the kernels that clang's header can compile.
-fn wave_functions_agree(target: Target, clang: u32, parts: usize) -> Result<()> {
+pub fn wave_functions_agree(target: Target, clang: u32, parts: usize) -> Result<()> {
     let peer = Peer { clang, target };
     let known = names::clangs(clang)?.functions;
     let mut theirs = Module::new("parity", target, Toolchain::clangs_own(clang));
@@ -53,8 +53,8 @@ fn wave_functions_agree(target: Target, clang: u32, parts: usize) -> Result<()> 
         let our_program = load(ours)?;
         for probe in probes {
             let name = probe.kernel_name();
-            let ours = ours.kernel(&Device::Interpreter, &our_program, &name);
-            let theirs = theirs.kernel(&Device::Interpreter, &their_program, &name);
+            let ours = ours.kernel(&device(target), &our_program, &name);
+            let theirs = theirs.kernel(&device(target), &their_program, &name);
             let lanes = peer
                 .compare(probe, &ours, &theirs)
                 .with_context(|| theirs.to_string());
@@ -139,6 +139,10 @@ impl Peer {
         let Some(first) = lanes_of(callers).next() else {
             return 0;
         };
+        // For SPIR-V it takes a short wave's lanes for the wave size.
+        if self.target.vendor() == Vendor::Spirv && wave.len() < wave_size as usize {
+            return 0;
+        }
         let exact_mask = wave[first].mask == callers;
         let full = callers == low_bits(wave_size);
         let contiguous = (callers >> first).trailing_ones() == callers.count_ones();

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::suite::{Module, Toolchain};
-use gpuintrin_harness::{Capability, Device, Program, Target};
+use gpuintrin_harness::{Capability, Device, OpenCl, Program, Target, Vendor};
 use std::collections::BTreeMap;
 use std::fs;
 use std::sync::{Arc, Mutex};
@@ -44,7 +44,15 @@ impl Failures {
     }
 }
 
-/// The module on the interpreter. Several tests use the same module, and it is loaded once.
+/// What runs code for `target`.
+pub fn device(target: Target) -> Device {
+    match target.vendor() {
+        Vendor::Spirv => Device::OpenCl(OpenCl::new(target.wave_size)),
+        _ => Device::Interpreter,
+    }
+}
+
+/// The module on its [`device`]. Several tests use the same module, and it is loaded once.
 pub fn load(module: &Module) -> Result<Arc<Program>> {
     type Slot = Arc<Mutex<Option<Arc<Program>>>>;
     static LOADED: Mutex<BTreeMap<(String, u64), Slot>> = Mutex::new(BTreeMap::new());
@@ -64,10 +72,10 @@ pub fn load(module: &Module) -> Result<Arc<Program>> {
 
 /// [`load`] for a module that no other test needs, and which should not stay in memory.
 pub fn load_once(module: &Module) -> Result<Program> {
-    Device::Interpreter.load(module.compile()?)
+    device(module.target).load(module.compile()?)
 }
 
-/// Runs the module's checks on the interpreter.
+/// Runs the module's checks on its [`device`].
 pub fn passes(module: &Module) -> Result<()> {
     passes_in(module, &*load(module)?)
 }
@@ -75,7 +83,7 @@ pub fn passes(module: &Module) -> Result<()> {
 pub fn passes_in(module: &Module, program: &Program) -> Result<()> {
     let mut failures = Failures::default();
     module
-        .run(&Device::Interpreter, program)
+        .run(&device(module.target), program)
         .for_each(|(_, outcome)| failures.note(outcome));
     failures.finish()
 }

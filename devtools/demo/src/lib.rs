@@ -52,7 +52,7 @@ impl Example {
     /// Runs `code`, which is this example compiled, and compares its results with the CPU's.
     pub fn check(self, device: &Device, code: &Path) -> Result<()> {
         let size = match device {
-            Device::Interpreter | Device::Cpu => 20_003,
+            Device::Interpreter | Device::Cpu | Device::OpenCl(_) => 20_003,
             Device::Gpu(_) => 4_000_003,
         };
         (self.check)(&device.load(code)?, size)

@@ -3,7 +3,9 @@
 use anyhow::Result;
 use gpuintrin_demo::wc::Counter;
 use gpuintrin_demo::{EXAMPLES, Example, REVERSE, SUM, WC, reverse, whole};
-use gpuintrin_harness::{AMD_TARGETS, Arg, Bundle, Device, NVIDIA_TARGETS, Target, root};
+use gpuintrin_harness::{
+    AMD_TARGETS, Arg, Bundle, Compile, Device, NVIDIA_TARGETS, OpenCl, Target, root,
+};
 use gpuintrin_package::flags;
 use gpuintrin_released::project::Project;
 use rayon::prelude::*;
@@ -43,6 +45,29 @@ fn the_first_examples_agree_on_the_other_gpus() -> Result<()> {
 #[ignore = "make test-full runs it"]
 fn the_whole_kernels_agree_on_the_other_gpus() -> Result<()> {
     check_on_the_other_gpus(&whole::EXAMPLES)
+}
+
+/// OpenCL has no arrays whose size comes from the launch, but parameters in their place.
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_examples_agree_as_spirv() -> Result<()> {
+    const WITH_TILES_OF_32: [&str; 4] = ["matvec", "short_softmax", "router", "sort_rows"];
+    let examples = gpuintrin_demo::all().filter(|it| it.name() != REVERSE.name());
+    let cases = examples.flat_map(|it| [8, 16, 32].map(|lanes| (it, lanes)));
+    let cases = cases.filter(|(it, lanes)| *lanes == 32 || !WITH_TILES_OF_32.contains(&it.name()));
+    Vec::from_iter(cases)
+        .par_iter()
+        .try_for_each(|&(example, lanes)| {
+            let code = example
+                .compile(Target::new("spirv64-intel", lanes))
+                .clang(23)
+                .run()?;
+            example.check(&Device::OpenCl(OpenCl::new(lanes)), &code)
+        })?;
+
+    let source = root().join("examples/shared/reverse.cl");
+    let code = Compile::new(&source, Target::new("spirv64", 8)).run()?;
+    reverse::check(&Device::OpenCl(OpenCl::new(8)).load(code)?, None)
 }
 
 #[test]

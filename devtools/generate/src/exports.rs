@@ -95,6 +95,11 @@ fn write_export(module: &mut String, function: &Family, table: &Table) -> Result
     if let Some(arch) = &function.only {
         writeln!(module, "#[cfg(target_arch = {arch:?})]")?;
     }
+    module.extend(
+        function
+            .not_in_spirv
+            .then_some("#[cfg(not(gpuintrin_spirv))]\n"),
+    );
     module.extend(limit.map(|_| "#[cfg(not(opencl))]\n"));
     writeln!(module, "#[unsafe(no_mangle)]")?;
     writeln!(

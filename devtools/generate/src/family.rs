@@ -19,16 +19,16 @@ pub fn header() -> String {
         let directive = if index == 0 { "if" } else { "elif" };
         let members = Vec::from_iter(family.members.iter().map(condition)).join(" || ");
         let has_sizes = family.wave_sizes.len() > 1 && !family.is_generic();
-        let wave = if has_sizes { " __GPU_RS_WAVE" } else { "" };
+        let variant = if has_sizes { " __GPU_RS_VARIANT" } else { "" };
         header += &format!("#{directive} {} && ({members})\n", is_for(family.vendor));
-        header += &format!("#define __GPU_RS_FAMILY \"_{}\"{wave}\n", family.name);
+        header += &format!("#define __GPU_RS_FAMILY \"_{}\"{variant}\n", family.name);
         header.extend(family.is_generic().then_some(NEWER_GPU));
     }
-    for vendor in Vendor::ALL {
+    for vendor in Vendor::OF_RUSTC {
         let oldest = vendor.families().flat_map(|family| family.tested).next();
         let (option, gpu) = match vendor {
-            Vendor::Amd => ("-mcpu", "gfx942"),
             Vendor::Nvidia => ("-march", "sm_90"),
+            _ => ("-mcpu", "gfx942"),
         };
         header += &format!(
             "#elif {}\n#error \"gpuintrin-rs needs an {vendor} GPU from {} on: \
@@ -41,7 +41,7 @@ pub fn header() -> String {
 }
 
 fn is_for(vendor: Vendor) -> String {
-    let (arch, _) = vendor.triple().split_once('-').unwrap_or_default();
+    let arch = vendor.triple().split('-').next().unwrap_or_default();
     format!("__is_target_arch({arch})")
 }
 
@@ -52,5 +52,6 @@ fn condition(member: &Member) -> String {
         Member::SmFrom(oldest) => format!("(defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= {oldest}0)"),
         Member::AnyAmd => "!defined(__GFX6__) && !defined(__GFX7__) && !defined(__GFX8__)".into(),
         Member::AnyNvidia => "!defined(__CUDA_ARCH__)".into(),
+        Member::AnySpirv => "defined(__GPU_RS_IS_SPIRV)".into(),
     }
 }

@@ -70,6 +70,8 @@ pub struct Family {
     /// The one `target_arch` that has the function.
     pub only: Option<String>,
     #[serde(default)]
+    pub not_in_spirv: bool,
+    #[serde(default)]
     pub cpp: Vec<Cpp>,
 }
 

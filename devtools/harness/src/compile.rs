@@ -1,6 +1,6 @@
 //! From a C source to code for one GPU.
 
-use crate::{Once, Target, cache, library, once, root};
+use crate::{Once, Target, Vendor, cache, library, once, opencl, root};
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
@@ -67,7 +67,7 @@ impl Compile {
         self
     }
 
-    /// Gives the path of a linked code object for AMD, or of PTX for NVIDIA. With the flag `-S`
+    /// Gives the path of a linked code object for AMD, of PTX for NVIDIA, or of valid SPIR-V. With the flag `-S`
     /// or `-c`, it is that of what clang wrote.
     pub fn run(&self) -> Result<PathBuf> {
         let (source, target, clang) = (&self.source, self.target, self.clang);
@@ -100,6 +100,9 @@ impl Compile {
     }
 
     fn make(&self, mut command: Command, output: &Path) -> Result<()> {
+        if self.is_spirv() && !self.stops_early() {
+            return self.make_spirv(command, output);
+        }
         if self.header == Header::Generic {
             let bitcode = output.with_extension("bc");
             process::run(command.args(["-emit-llvm", "-o"]).arg(&bitcode))?;
@@ -116,7 +119,43 @@ impl Compile {
     }
 
     fn links(&self) -> bool {
-        self.target.is_amd() && !self.flags.iter().any(|flag| flag == "-S" || flag == "-c")
+        self.target.is_amd() && !self.stops_early()
+    }
+
+    fn stops_early(&self) -> bool {
+        self.flags.iter().any(|flag| flag == "-S" || flag == "-c")
+    }
+
+    fn is_spirv(&self) -> bool {
+        self.target.vendor() == Vendor::Spirv
+    }
+
+    fn make_spirv(&self, mut command: Command, output: &Path) -> Result<()> {
+        if self.clang == 22 {
+            let module = output.with_extension("ll");
+            process::run(
+                command
+                    .args(["-S", "-emit-llvm", "-fno-discard-value-names", "-o"])
+                    .arg(&module),
+            )?;
+            fs::write(
+                &module,
+                opencl::with_global_parameters(&fs::read_to_string(&module)?),
+            )?;
+            command = self.clang_for_target()?;
+            command.args(["-Qunused-arguments", "-Xclang=-disable-llvm-optzns"]);
+            command.args(flags::NARROW_COUNTERS.flags);
+            command
+                .args(
+                    self.flags
+                        .iter()
+                        .filter(|it| it.as_encoded_bytes().starts_with(b"-O")),
+                )
+                .arg(module);
+        }
+        command.arg("-mllvm=-spirv-ext=+SPV_KHR_shader_clock");
+        process::run(command.args(["-c", "-o"]).arg(output))?;
+        opencl::check_spirv(output)
     }
 
     /// Turns the assembly at `path` into a code object. Left to itself, clang would encode operands
@@ -159,14 +198,14 @@ impl Compile {
             command.arg(format!("--target={}", self.target.vendor().triple()));
         } else {
             command.args(flags::for_target(self.target));
-            if self.links() || !self.target.is_amd() {
+            if self.links() || self.target.vendor() == Vendor::Nvidia {
                 // The flags may hold some for the linker.
                 command.args(["-S", "-Qunused-arguments"]);
             }
         }
         match self.header {
             Header::Ours | Header::Generic => {
-                command.args(flags::for_library(library()?, self.target.vendor()))
+                command.args(flags::for_library(library()?, self.target))
             }
             Header::Clang => {
                 command.arg(joined("-I", &root().join("devtools/harness/clang-header")))
@@ -177,7 +216,7 @@ impl Compile {
     }
 }
 
-fn clang(major: u32) -> Result<Command> {
+pub(crate) fn clang(major: u32) -> Result<Command> {
     static FOUND: Mutex<BTreeMap<u32, Clang>> = Mutex::new(BTreeMap::new());
     let mut found = FOUND.lock().expect("finding clang does not panic");
     Ok(match found.entry(major) {
@@ -212,6 +251,6 @@ fn refuse_dpp_on_rev_opcodes(assembly: &str) -> Result<()> {
     Ok(())
 }
 
-fn joined(flag: &str, path: &Path) -> OsString {
+pub(crate) fn joined(flag: &str, path: &Path) -> OsString {
     [flag.as_ref(), path.as_os_str()].into_iter().collect()
 }

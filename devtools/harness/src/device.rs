@@ -1,13 +1,14 @@
 //! One way to run a kernel, whether in the interpreter, on the CPU or on a GPU.
 
-use crate::cpu::Server;
 use crate::gpu::{Gpu, Module};
+use crate::opencl::OpenCl;
+use crate::server::Server;
 use crate::{Launch, objdump};
 use amdgpu_interpreter::{CodeObject, Counts, Kernel, Memory};
 use anyhow::{Context, Result, bail};
 use bytemuck::Pod;
 use std::any::TypeId;
-use std::{fmt, fs, path::Path};
+use std::{fmt, fs, path::Path, process::Command};
 
 /// Where kernels run.
 #[derive(Clone, Debug)]
@@ -16,6 +17,7 @@ pub enum Device {
     /// It loads what [`Compile::run_for_cpu`](crate::Compile::run_for_cpu) made.
     Cpu,
     Gpu(Gpu),
+    OpenCl(OpenCl),
 }
 
 impl Device {
@@ -24,7 +26,13 @@ impl Device {
         let path = path.as_ref();
         Ok(Program(match self {
             Self::Interpreter => Code::Interpreted(Box::new(CodeObject::load(path, objdump()?)?)),
-            Self::Cpu => Code::OnCpu(Server::new(path)),
+            Self::Cpu => {
+                let mut program = Command::new(path);
+                // ThreadSanitizer would report a race of the launch's own, and go on.
+                program.env("TSAN_OPTIONS", "halt_on_error=1");
+                Code::Served(Box::new(Server::new(program)?))
+            }
+            Self::OpenCl(runtime) => Code::Served(Box::new(Server::new(runtime.serving(path)?)?)),
             Self::Gpu(gpu) => {
                 let load = || gpu.load(&fs::read(path)?);
                 let module = load().with_context(|| format!("cannot load {}", path.display()))?;
@@ -40,6 +48,9 @@ impl fmt::Display for Device {
             Self::Interpreter => f.write_str("the AMDGPU interpreter"),
             Self::Cpu => f.write_str("the CPU launch"),
             Self::Gpu(gpu) => gpu.fmt(f),
+            Self::OpenCl(runtime) => {
+                write!(f, "Intel's OpenCL runtime, with {} lanes", runtime.lanes)
+            }
         }
     }
 }
@@ -110,7 +121,7 @@ pub struct Program(Code);
 
 enum Code {
     Interpreted(Box<CodeObject>),
-    OnCpu(Server),
+    Served(Box<Server>),
     OnGpu(Gpu, Module),
 }
 
@@ -119,7 +130,7 @@ impl Program {
     pub fn run(&self, kernel: &str, launch: Launch, args: &mut [Arg]) -> Result<Option<Counts>> {
         match &self.0 {
             Code::Interpreted(code) => interpret(code.kernel(kernel)?, launch, args).map(Some),
-            Code::OnCpu(server) => server.run(kernel, launch, args).map(|()| None),
+            Code::Served(server) => server.run(kernel, launch, args).map(|()| None),
             Code::OnGpu(gpu, module) => execute(gpu, module, kernel, launch, args).map(|()| None),
         }
     }

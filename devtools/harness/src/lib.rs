@@ -1,5 +1,5 @@
 //! Compiles C kernels against this library or clang's header, and runs them in the AMDGPU
-//! interpreter, on the CPU launch or on a real GPU.
+//! interpreter, on the CPU launch, on an OpenCL runtime or on a real GPU.
 //!
 //! ```no_run
 //! use gpuintrin_harness::{AMD_TARGETS, Arg, Compile, Device, Launch};
@@ -15,9 +15,10 @@
 mod bundle;
 mod cache;
 mod compile;
-mod cpu;
 mod device;
 pub mod gpu;
+mod opencl;
+mod server;
 
 pub use amdgpu_interpreter::{Counts, Kernel};
 pub use bundle::Bundle;
@@ -26,8 +27,10 @@ pub use device::{Arg, Device, Program};
 pub use gpuintrin_package::paths::{root, target_dir};
 pub use gpuintrin_package::{flags, toolkit};
 pub use gpuintrin_targets::{
-    AMD_TARGETS, Capability, FAMILIES, Family, Launch, NVIDIA_TARGETS, Target, Vendor,
+    AMD_TARGETS, Capability, FAMILIES, Family, Launch, NVIDIA_TARGETS, SPIRV_TARGETS, Target,
+    Vendor,
 };
+pub use opencl::{OpenCl, check_spirv};
 
 use anyhow::{Result, anyhow, ensure};
 use cargo_gpuintrin::{process, toolchain::Llvm};

@@ -1,4 +1,4 @@
-//! One bitcode file for all of a vendor's GPUs, which every supported clang can read.
+//! One bitcode file for each of clang's targets, which every supported clang can read.
 
 use std::fs;
 use std::path::Path;
@@ -8,60 +8,140 @@ use anyhow::{Result, ensure};
 use cargo_gpuintrin::ir::{
     defined_function, map_lines, opcode, postcondition, shared_memory, with_attribute,
 };
-use cargo_gpuintrin::pipeline::{DeviceBuild, INLINE_SIMPLIFIED, KEEP_CALLS};
+use cargo_gpuintrin::pipeline::{DeviceBuild, INLINE_SIMPLIFIED};
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
-use gpuintrin_targets::{Family, Vendor};
+use gpuintrin_targets::{FAMILIES, Family, Vendor};
 use rayon::prelude::*;
 
 use crate::oldest_clang;
+use crate::spirv::{self, Pointers};
 
 const EXPORT_PREFIX: &str = "__gpu_";
 
-/// Builds the crates of the checkout at `root` into text IR that [`assemble`] takes.
-pub fn portable_ir(root: &Path, target_dir: &Path, vendor: Vendor) -> Result<String> {
-    let scratch = tempfile::tempdir()?;
-    let build = |family: &Family| {
-        let module = family_ir(root, target_dir, family)?;
-        let write = |(suffix, module): (String, String)| {
-            let path = scratch.path().join(format!("{suffix}.ll"));
-            let named = map_exports(
-                "name-by-family",
-                &module,
-                &format!("_{suffix}("),
-                |line, name| line.replacen(name, &format!("{name}_{suffix}"), 1),
-            )?;
-            fs::write(&path, named)?;
-            Ok(path)
+/// One of the installed files.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bitcode {
+    Amdgcn,
+    Nvptx64,
+    Spirv64,
+    /// This and the next keep functions in other address spaces, so no two can share a declaration.
+    Spirv64Intel,
+    AmdgcnSpirv,
+}
+
+impl Bitcode {
+    pub const ALL: [Self; 5] = [
+        Self::Amdgcn,
+        Self::Nvptx64,
+        Self::Spirv64,
+        Self::Spirv64Intel,
+        Self::AmdgcnSpirv,
+    ];
+
+    pub fn triple(self) -> &'static str {
+        match self {
+            Self::Amdgcn => Vendor::Amd.triple(),
+            Self::Nvptx64 => Vendor::Nvidia.triple(),
+            Self::Spirv64 => Vendor::Spirv.triple(),
+            Self::Spirv64Intel => "spirv64-intel",
+            Self::AmdgcnSpirv => "spirv64-amd-amdhsa",
+        }
+    }
+
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::Amdgcn => "lib/gpuintrin-rs/amdgcn.bc",
+            Self::Nvptx64 => "lib/gpuintrin-rs/nvptx64.bc",
+            Self::Spirv64 => "lib/gpuintrin-rs/spirv64.bc",
+            Self::Spirv64Intel => "lib/gpuintrin-rs/spirv64-intel.bc",
+            Self::AmdgcnSpirv => "lib/gpuintrin-rs/amdgcnspirv.bc",
+        }
+    }
+
+    /// The copies of a family's `module` that this file has, each under the suffix of its symbols.
+    fn variants(self, family: &Family, module: &str) -> Result<Vec<(String, String)>> {
+        let converted = |suffix: &str, module: &str, pointers| {
+            let module = spirv::convert(module, self.triple(), pointers)?;
+            anyhow::Ok((format!("{}{suffix}", family.name), module))
         };
-        by_wave_size(family, module)?
-            .into_iter()
-            .map(write)
-            .collect()
-    };
-    let families = Vec::from_iter(vendor.families()).into_par_iter();
-    let modules: Vec<Vec<_>> = families.map(build).collect::<Result<_>>()?;
+        Ok(match (self, family.vendor) {
+            (Self::Amdgcn, Vendor::Amd) | (Self::Nvptx64, Vendor::Nvidia) => {
+                by_wave_size(family, module)?
+            }
+            (Self::Spirv64, Vendor::Spirv) => {
+                // OpenCL C has no operators of the caller's, and only a generic pointer can be tested.
+                let [generic, private] =
+                    ["_with(", "_is_ptr_"].map(|it| spirv::without(module, it));
+                vec![
+                    converted("", &generic, Pointers::Generic)?,
+                    converted(
+                        "_whole",
+                        &spirv::with_whole_blocks(&generic),
+                        Pointers::Generic,
+                    )?,
+                    converted("_private", &private, Pointers::Private)?,
+                ]
+            }
+            (Self::Spirv64Intel, Vendor::Spirv) => vec![converted("", module, Pointers::Generic)?],
+            (Self::AmdgcnSpirv, _) if family.is_generic() => {
+                vec![converted("_spirv", module, Pointers::Generic)?]
+            }
+            _ => Vec::new(),
+        })
+    }
+}
+
+/// Builds the crates of the checkout at `root` into text IR that [`assemble`] takes, for each of [`Bitcode::ALL`].
+pub fn portable_ir(root: &Path, target_dir: &Path) -> Result<Vec<String>> {
+    let build = |family| Ok((family, family_ir(root, target_dir, family)?));
+    let families: Vec<_> = FAMILIES
+        .par_iter()
+        .with_max_len(1)
+        .map(build)
+        .collect::<Result<_>>()?;
+    let files = Bitcode::ALL.into_par_iter().with_max_len(1);
+    files.map(|bitcode| link(bitcode, &families)).collect()
+}
+
+fn link(bitcode: Bitcode, families: &[(&Family, String)]) -> Result<String> {
+    let (scratch, mut modules) = (tempfile::tempdir()?, Vec::new());
+    for (family, module) in families {
+        for (suffix, module) in bitcode.variants(family, module)? {
+            let path = scratch.path().join(format!("{suffix}.ll"));
+            let rename =
+                |line: &str, name: &str| line.replacen(name, &format!("{name}_{suffix}"), 1);
+            fs::write(
+                &path,
+                map_exports("name-by-family", &module, &format!("_{suffix}("), rename)?,
+            )?;
+            modules.push(path);
+        }
+    }
     let linker = Llvm::find()?.tool("llvm-link")?;
-    let linked = run(Command::new(linker)
-        .args(["-S", "-o", "-"])
-        .args(modules.concat()))?;
+    let linked = run(Command::new(linker).args(["-S", "-o", "-"]).args(modules))?;
     // Under LTO the other families' functions must be dropped before they reach the back end,
     // but all must survive being compiled as a plain input.
     let droppable = map_exports("make-droppable", &linked, "weak_odr hidden", |line, _| {
         let line = line.replacen("dso_local ", "", 1);
         line.replacen("define ", "define weak_odr hidden ", 1)
     })?;
-    oldest_clang::translate(&droppable)
+    let translated = oldest_clang::translate(&droppable)?;
+    match bitcode {
+        Bitcode::Spirv64Intel => spirv::place_functions(&translated, 9),
+        Bitcode::AmdgcnSpirv => spirv::place_functions(&translated, 4),
+        _ => Ok(translated),
+    }
 }
 
 /// Writes bitcode that `clang` and every later one can read.
-pub fn assemble(module: &str, vendor: Vendor, clang: &Clang, output: &Path) -> Result<()> {
+pub fn assemble(module: &str, bitcode: Bitcode, clang: &Clang, output: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let source = scratch.path().join("library.ll");
     fs::write(&source, module)?;
     // The driver would add its own ideas of a GPU and of a CUDA installation.
     run(Command::new(&clang.path)
-        .args(["-cc1", "-triple", vendor.triple()])
+        .args(["-cc1", "-triple", bitcode.triple()])
         .args(["-emit-llvm-bc", "-disable-llvm-passes", "-Werror", "-o"])
         .args([output, &source]))?;
     Ok(())
@@ -69,8 +149,7 @@ pub fn assemble(module: &str, vendor: Vendor, clang: &Clang, output: &Path) -> R
 
 /// The exports for one family, each a single function.
 fn family_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> {
-    let mut build = DeviceBuild::new(family.compiled_for().parse()?, target_dir)?;
-    build.rustc_flags.retain(|flag| flag != KEEP_CALLS);
+    let build = DeviceBuild::for_family(family, target_dir)?;
     let module = build.linked_ir(|cargo| {
         cargo.args(["--quiet", "--package", "gpuintrin-ffi", "--manifest-path"]);
         cargo.arg(root.join("Cargo.toml"));
@@ -107,7 +186,7 @@ fn family_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> 
 
 /// The module under its suffix and, if the family has several wave sizes, a copy for each. The copies
 /// are for clang 19, which does not fold the read of it but, unlike later ones, tells the header the size.
-fn by_wave_size(family: &Family, module: String) -> Result<Vec<(String, String)>> {
+fn by_wave_size(family: &Family, module: &str) -> Result<Vec<(String, String)>> {
     const READ: &str = "@llvm.amdgcn.wavefrontsize()";
     let suffix = family.name;
     let sizes = family
@@ -115,7 +194,7 @@ fn by_wave_size(family: &Family, module: String) -> Result<Vec<(String, String)>
         .iter()
         .filter(|_| family.wave_sizes.len() > 1 && !family.is_generic());
     let copy = |size| {
-        let copy = map_lines(&module, |line| match line.split_once(" = ") {
+        let copy = map_lines(module, |line| match line.split_once(" = ") {
             Some((result, call)) if call.contains(READ) => {
                 format!("{result} = add i32 0, {size}").into()
             }
@@ -126,7 +205,7 @@ fn by_wave_size(family: &Family, module: String) -> Result<Vec<(String, String)>
         Ok((format!("{suffix}_wave{size}"), copy))
     };
     let mut variants: Vec<_> = sizes.map(copy).collect::<Result<_>>()?;
-    variants.push((suffix.to_owned(), module));
+    variants.push((suffix.into(), module.into()));
     Ok(variants)
 }
 

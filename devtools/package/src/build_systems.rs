@@ -3,7 +3,7 @@
 //! Both find the prefix from their own place, so the tree can be moved.
 
 use crate::VERSION;
-use crate::contents::bitcode_path;
+use crate::bitcode::Bitcode;
 use crate::flags::{INCLUDE, USAGES, Usage};
 use crate::tree::Tree;
 
@@ -31,7 +31,7 @@ impl Usage {
     /// `joint` stands between the forwarding option and its value.
     fn bitcode_flags(&self, prefix: &str, joint: &str) -> String {
         let forward = format!("{}{joint}", self.forward);
-        let paths = self.bitcode.iter().copied().map(bitcode_path);
+        let paths = self.bitcode.iter().copied().map(Bitcode::path);
         let link = |path| format!("{forward}-mlink-builtin-bitcode {forward}{prefix}/{path}");
         Vec::from_iter(paths.map(link)).join(" ")
     }
@@ -71,7 +71,7 @@ impl Usage {
     }
 
     fn cmake(&self, oldest: u32) -> String {
-        let bitcode: Vec<&str> = self.bitcode.iter().copied().map(bitcode_path).collect();
+        let bitcode: Vec<&str> = self.bitcode.iter().copied().map(Bitcode::path).collect();
         let arguments = [
             ("BITCODE", bitcode.join(" ")),
             ("FORWARD", self.forward.into()),

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use cargo_gpuintrin::process::with_progress;
 use cargo_gpuintrin::toolchain::Clang;
-use gpuintrin_targets::Vendor;
 
+use crate::bitcode::Bitcode;
 use crate::tree::read;
 use crate::{Checkout, bitcode, cpu, fingerprint, host};
 
@@ -19,7 +19,7 @@ pub const HOST_LIBRARY: &str = "host.a";
 pub const CPU_LIBRARY: &str = "cpu.a";
 pub const CPU_WRAPS: &str = "cpu.rsp";
 
-/// A folder with each vendor's portable IR, the bitcode made of it so far, and the host's libraries.
+/// A folder with each file's portable IR, the bitcode made of it so far, and the host's libraries.
 pub struct Compiled(PathBuf);
 
 impl Compiled {
@@ -44,13 +44,13 @@ impl Compiled {
         }
     }
 
-    pub fn bitcode(&self, vendor: Vendor, clang: &Clang) -> Result<Vec<u8>> {
+    pub fn bitcode(&self, file: Bitcode, clang: &Clang) -> Result<Vec<u8>> {
         let writer = fingerprint::of_program(&clang.path)?;
-        let path = self.0.join(format!("{}-{writer:016x}.bc", vendor.triple()));
+        let path = self.0.join(format!("{}-{writer:016x}.bc", file.triple()));
         if !path.exists() {
-            let module = fs::read_to_string(ir_path(&self.0, vendor))?;
+            let module = fs::read_to_string(ir_path(&self.0, file))?;
             let unfinished = path.with_extension("part");
-            bitcode::assemble(&module, vendor, clang, &unfinished)?;
+            bitcode::assemble(&module, file, clang, &unfinished)?;
             fs::rename(unfinished, &path)?;
         }
         read(&path)
@@ -61,8 +61,8 @@ impl Compiled {
     }
 }
 
-fn ir_path(folder: &Path, vendor: Vendor) -> PathBuf {
-    folder.join(format!("{}.ll", vendor.triple()))
+fn ir_path(folder: &Path, file: Bitcode) -> PathBuf {
+    folder.join(format!("{}.ll", file.triple()))
 }
 
 fn build(Checkout { root, target, .. }: &Checkout, folder: &Path) -> Result<()> {
@@ -72,13 +72,11 @@ fn build(Checkout { root, target, .. }: &Checkout, folder: &Path) -> Result<()> 
         let wraps = cpu::write_library(root, target, &folder.join(CPU_LIBRARY))?;
         anyhow::Ok(fs::write(folder.join(CPU_WRAPS), wraps)?)
     })?;
-    for vendor in Vendor::ALL {
-        let families = vendor.families().map(|family| family.name);
-        let subject = format!("gpuintrin-rs for {}", Vec::from_iter(families).join(", "));
-        let module = with_progress("Compiling", &subject, || {
-            bitcode::portable_ir(root, target, vendor)
-        })?;
-        fs::write(ir_path(folder, vendor), module)?;
+    let modules = with_progress("Compiling", "gpuintrin-rs for each family of GPUs", || {
+        bitcode::portable_ir(root, target)
+    })?;
+    for (file, module) in Bitcode::ALL.into_iter().zip(modules) {
+        fs::write(ir_path(folder, file), module)?;
     }
     Ok(())
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use cargo_gpuintrin::toolchain::{Clang, OLDEST_CLANG};
-use gpuintrin_targets::Vendor;
 
+use crate::bitcode::Bitcode;
 use crate::compiled::{CPU_LIBRARY, CPU_WRAPS, Compiled, HOST_LIBRARY};
 use crate::flags::{CPU, OPENMP};
 use crate::tree::{Tree, files_at, read};
@@ -13,21 +13,14 @@ use crate::{Checkout, build_systems, producer};
 
 const OLDEST_CLANG_HEADER: &str = "include/gpuintrin_rs/oldest_clang.h";
 
-pub fn bitcode_path(vendor: Vendor) -> &'static str {
-    match vendor {
-        Vendor::Amd => "lib/gpuintrin-rs/amdgcn.bc",
-        Vendor::Nvidia => "lib/gpuintrin-rs/nvptx64.bc",
-    }
-}
-
 /// The install tree, with bitcode that `clang` wrote.
 pub fn of(checkout: &Checkout, clang: &Clang) -> Result<Tree> {
     let (root, mut tree) = (checkout.root, Tree::default());
     let compiled = Compiled::get(checkout)?;
-    for vendor in Vendor::ALL {
-        let mut bitcode = compiled.bitcode(vendor, clang)?;
+    for file in Bitcode::ALL {
+        let mut bitcode = compiled.bitcode(file, clang)?;
         producer::name_oldest_clang(&mut bitcode, clang.major);
-        tree.add(bitcode_path(vendor), bitcode);
+        tree.add(file.path(), bitcode);
     }
     for (path, name) in [
         (OPENMP.library_path(), HOST_LIBRARY),

@@ -12,12 +12,13 @@ use gpuintrin_targets::Vendor;
 use crate::tree::{files_at, read};
 
 /// The code that does the compiling, as it was when this program was built.
-const RECIPE: [&str; 12] = [
+const RECIPE: [&str; 13] = [
     include_str!("bitcode.rs"),
     include_str!("compiled.rs"),
     include_str!("cpu.rs"),
     include_str!("host.rs"),
     include_str!("oldest_clang.rs"),
+    include_str!("spirv.rs"),
     include_str!("../../../tools/cargo-gpuintrin/src/gpu.rs"),
     include_str!("../../../tools/cargo-gpuintrin/src/ir.rs"),
     include_str!("../../../tools/cargo-gpuintrin/src/ir/convergence.rs"),
@@ -65,7 +66,7 @@ pub fn of_program(path: &Path) -> Result<u64> {
 
 /// The CPU launch's crate, which holds the exports too, and all that building it takes.
 fn library_packages(root: &Path) -> Result<Vec<Package>> {
-    let platforms = Vendor::ALL
+    let platforms = Vendor::OF_RUSTC
         .map(Vendor::triple)
         .into_iter()
         .chain(["host-tuple"]);

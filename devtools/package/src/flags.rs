@@ -6,7 +6,7 @@ use std::path::Path;
 use cargo_gpuintrin::toolchain::OLDEST_CLANG;
 use gpuintrin_targets::{Target, Vendor};
 
-use crate::contents::bitcode_path;
+use crate::bitcode::Bitcode;
 
 /// Flags for the faults of one clang that lie in the user's own code, where no library can reach.
 pub struct Remedy {
@@ -29,6 +29,13 @@ pub const SCALARS_IN_LOOPS: Remedy = Remedy {
     flags: &["-mllvm=-disable-adv-copy-opt"],
 };
 
+/// For SPIR-V, a loop of `n & 3` rounds would be counted in 2 bits, and those then widened without a mask.
+/// That may be a loop of the library's, over a batch.
+pub const NARROW_COUNTERS: Remedy = Remedy {
+    clang: 22,
+    flags: &["-mllvm=-disable-lsr"],
+};
+
 /// Has every header and nothing else. `/usr/include` would show the host's libc to a GPU, and both
 /// build systems drop `/usr/local/include`, which `-nostdlibinc` then hides.
 pub(crate) const INCLUDE: &str = "include/gpuintrin_rs/compat";
@@ -46,10 +53,10 @@ const AMD_TRIPLE: &str = "--target=amdgcn-amd-amdhsa";
 pub(crate) struct Usage {
     pub name: &'static str,
     pub purpose: &'static str,
-    pub bitcode: &'static [Vendor],
+    pub bitcode: &'static [Bitcode],
     /// The driver's option that hands the bitcode to the compiler proper.
     pub forward: &'static str,
-    /// Where a configuration file of clang's does that, if the option has no form with `=`.
+    /// Where a configuration file of clang's does that, if the option would come twice.
     pub config: Option<&'static str>,
     pub compile: &'static [&'static str],
     link: &'static [&'static str],
@@ -67,7 +74,7 @@ pub(crate) struct Usage {
 const AMDGCN: Usage = Usage {
     name: "amdgcn",
     purpose: "C, C++ and OpenCL C on AMD GPUs",
-    bitcode: &[Vendor::Amd],
+    bitcode: &[Bitcode::Amdgcn],
     forward: "-Xclang",
     config: None,
     compile: &[AMD_TRIPLE, BARE[0], BARE[1]],
@@ -83,7 +90,7 @@ const AMDGCN: Usage = Usage {
 const NVPTX64: Usage = Usage {
     name: "nvptx64",
     purpose: "C, C++ and CUDA on NVIDIA GPUs",
-    bitcode: &[Vendor::Nvidia],
+    bitcode: &[Bitcode::Nvptx64],
     forward: "-Xclang",
     config: None,
     compile: &[NO_LINKER_WARNINGS],
@@ -98,15 +105,50 @@ const NVPTX64: Usage = Usage {
 const HIP: Usage = Usage {
     name: "hip",
     purpose: "HIP on AMD GPUs",
-    bitcode: &[Vendor::Amd],
+    bitcode: &[Bitcode::Amdgcn],
     remedies: &[SCALARS_IN_LOOPS],
     ..NVPTX64
+};
+
+/// Without its bitcode a program would link, and fail only when it runs. So the header asks for the macro.
+const AMDGCNSPIRV: Usage = Usage {
+    name: "amdgcnspirv",
+    purpose: "HIP on AMD GPUs and for amdgcnspirv",
+    bitcode: &[Bitcode::Amdgcn, Bitcode::AmdgcnSpirv],
+    config: Some("lib/gpuintrin-rs/amdgcnspirv.cfg"),
+    compile: &[NO_LINKER_WARNINGS, "-DGPUINTRIN_RS_AMDGCNSPIRV"],
+    ..HIP
+};
+
+/// No clang takes a C function for convergent on these targets.
+const fn for_spirv(target: &'static str) -> [&'static str; 5] {
+    let remedy = CONVERGENT_CALLS.flags;
+    [target, BARE[1], NO_LINKER_WARNINGS, remedy[0], remedy[1]]
+}
+
+const SPIRV64: Usage = Usage {
+    name: "spirv64",
+    purpose: "C, C++ and OpenCL C as SPIR-V",
+    bitcode: &[Bitcode::Spirv64],
+    compile: &for_spirv("--target=spirv64"),
+    link: &["--target=spirv64"],
+    remedies: &[NARROW_COUNTERS],
+    ..NVPTX64
+};
+
+const SPIRV64_INTEL: Usage = Usage {
+    name: "spirv64-intel",
+    purpose: "C and C++ as SPIR-V, with generic pointers",
+    bitcode: &[Bitcode::Spirv64Intel],
+    compile: &for_spirv("--target=spirv64-intel"),
+    link: &["--target=spirv64-intel"],
+    ..SPIRV64
 };
 
 pub(crate) const OPENMP: Usage = Usage {
     name: "openmp",
     purpose: "OpenMP offload, with its host fallback",
-    bitcode: &[Vendor::Amd, Vendor::Nvidia],
+    bitcode: &[Bitcode::Amdgcn, Bitcode::Nvptx64],
     // `-Xclang` would also reach the host's back-end step, whose warnings no flag silences.
     forward: "-Xpreprocessor",
     // `-Wp,` would be one word too, but pkgconf does not quote the spaces in it.
@@ -143,11 +185,23 @@ pub(crate) const CPU: Usage = Usage {
     ..NVPTX64
 };
 
-pub(crate) const USAGES: [Usage; 5] = [AMDGCN, NVPTX64, HIP, OPENMP, CPU];
+pub(crate) const USAGES: [Usage; 8] = [
+    AMDGCN,
+    NVPTX64,
+    HIP,
+    OPENMP,
+    CPU,
+    SPIRV64,
+    SPIRV64_INTEL,
+    AMDGCNSPIRV,
+];
 
 /// Compiles C, C++ or OpenCL C for `target`, with nothing of this library.
 pub fn for_target(target: Target) -> Vec<String> {
     let Target { gpu, wave_size } = target;
+    if target.vendor() == Vendor::Spirv {
+        return vec![format!("--target={gpu}"), BARE[1].into()];
+    }
     let mut flags = vec![format!("--target={}", target.vendor().triple())];
     flags.extend(BARE.map(String::from));
     if target.is_amd() {
@@ -171,11 +225,14 @@ pub fn ptx_version(gpu: &str) -> &'static str {
 /// Adds the library under `prefix` to [`for_target`]: what `pkg-config --cflags` means.
 ///
 /// The bitcode's path is a word of its own, so that a cache can see when that file changes.
-pub fn for_library(prefix: &Path, vendor: Vendor) -> Vec<OsString> {
-    match vendor {
-        Vendor::Amd => AMDGCN.cflags(prefix, OLDEST_CLANG),
-        Vendor::Nvidia => NVPTX64.cflags(prefix, OLDEST_CLANG),
-    }
+pub fn for_library(prefix: &Path, target: Target) -> Vec<OsString> {
+    let usage = match target.vendor() {
+        Vendor::Amd => AMDGCN,
+        Vendor::Nvidia => NVPTX64,
+        Vendor::Spirv if target.gpu == SPIRV64.name => SPIRV64,
+        Vendor::Spirv => SPIRV64_INTEL,
+    };
+    usage.cflags(prefix, OLDEST_CLANG)
 }
 
 /// Compiles and links for the CPU launch under `prefix`. It goes after the sources.
@@ -215,9 +272,9 @@ impl Usage {
         let mut flags = vec![OsString::from("-I")];
         flags[0].push(prefix.join(INCLUDE));
         flags.extend(self.compile(oldest).into_iter().map(OsString::from));
-        for &vendor in self.bitcode {
+        for bitcode in self.bitcode {
             flags.extend([self.forward, "-mlink-builtin-bitcode", self.forward].map(Into::into));
-            flags.push(prefix.join(bitcode_path(vendor)).into());
+            flags.push(prefix.join(bitcode.path()).into());
         }
         flags
     }

@@ -22,7 +22,7 @@ pub enum Source {
         with_dependencies: &'static str,
         alone: &'static str,
     },
-    /// Of the wheel's `folder`, only the file or folder `part` is kept.
+    /// Of the wheels' `folder`, only the file or folder `part` is kept.
     PyPi {
         package: &'static str,
         folder: &'static str,
@@ -124,7 +124,39 @@ pub const CUDA: Toolkit = Toolkit {
     ),
 };
 
+/// Debian 12's refuses a block's size that is not a constant.
+pub const SPIRV_TOOLS: Toolkit = Toolkit {
+    name: "spirv-tools-2026",
+    sign: "bin/spirv-val",
+    source: Source::CondaForge("spirv-tools=2026.4"),
+};
+
+pub const INTEL_OPENCL: Toolkit = Toolkit {
+    name: "intel-opencl-2026.2",
+    sign: "lib/libintelocl.so",
+    source: Source::PyPi {
+        package: "intel-opencl-rt==2026.2.1 intel-cmplr-lib-rt==2026.2.1 tbb==2023.2.0",
+        folder: "",
+        part: "lib",
+    },
+};
+
+/// Before 23, clang makes `amdgcnspirv` with it.
+pub const SPIRV_TRANSLATOR: Toolkit = Toolkit {
+    name: "llvm-spirv-19",
+    sign: "bin/llvm-spirv-19",
+    source: Source::CondaForge("llvm-spirv-19"),
+};
+
 impl Toolkit {
+    /// What a user should know before it is installed.
+    pub fn notice(self) -> Option<&'static str> {
+        (self == INTEL_OPENCL).then_some(
+            "Intel's OpenCL runtime for CPUs is a download of 280 MB, and takes 800 MB. It is not open \
+             source: its licence is the Intel End User License Agreement for Developer Tools",
+        )
+    }
+
     pub fn prefix(self) -> Result<PathBuf> {
         Ok(cache_dir()?.join(self.name))
     }

@@ -12,9 +12,8 @@ pub fn all() -> Result<()> {
     deny_warnings(cargo(&["clippy", "--workspace", "--all-targets"]).arg("--all-features"))?;
     deny_warnings(cargo(&["clippy", "--package", "gpuintrin"]).arg("--no-default-features"))?;
     for family in FAMILIES {
-        let gpu = family.compiled_for();
-        eprintln!("{:>12} for {gpu}", "Linting");
-        let mut clippy = DeviceBuild::new(gpu.parse()?, &target_dir())?.cargo("clippy")?;
+        eprintln!("{:>12} for {}", "Linting", family.name);
+        let mut clippy = DeviceBuild::for_family(family, &target_dir())?.cargo("clippy")?;
         let packages = ["gpuintrin", "gpuintrin-ffi", "histogram", "float-kernels"];
         clippy.args(packages.map(|name| format!("--package={name}")));
         deny_warnings(clippy.current_dir(root()))?;

@@ -37,6 +37,7 @@ pub const TEST: Needs = &[
         Need::Debian("libclang-rt-19-dev", Sign::Sanitizers(19)),
         Need::Debian("gdb", Sign::Program("gdb")),
         Need::Debian("git", Sign::Program("git")),
+        Need::Toolkit(toolkit::SPIRV_TOOLS),
     ],
 ];
 /// What the long tests need beside [`TEST`].
@@ -44,6 +45,9 @@ pub const LONG_TESTS: Needs = &[
     &[
         Need::Debian("meson", Sign::Program("meson")),
         Need::Debian("ninja-build", Sign::Program("ninja")),
+        Need::Debian("opencl-c-headers", Sign::File("/usr/include/CL/cl.h")),
+        Need::Toolkit(toolkit::INTEL_OPENCL),
+        Need::Toolkit(toolkit::SPIRV_TRANSLATOR),
         Need::Clang(20),
         Need::Clang(21),
         Need::Toolkit(toolkit::HIPRTC),

@@ -21,6 +21,13 @@ pub fn install(needs: Needs) -> Result<()> {
     if missing.iter().any(is_wheel) && !PIP.is_met() {
         missing.push(PIP);
     }
+    for need in &missing {
+        if let Need::Toolkit(toolkit) = need
+            && let Some(notice) = toolkit.notice()
+        {
+            eprintln!("{:>12} {notice}.", "Note");
+        }
+    }
     install_debian_packages(&missing, rustc.llvm_major)?;
 
     for need in missing {
@@ -186,7 +193,9 @@ fn install_from_pypi(package: &str, part: &Path, place: &Path) -> Result<()> {
     // With --target, pip leaves the system's Python alone, so PEP 668 has no objection.
     let mut pip = Command::new("python3");
     pip.args(["-m", "pip", "install", "--no-deps", "--only-binary=:all:"]);
-    pip.args([package, "--target"]).arg(download.path());
+    pip.args(package.split(' '))
+        .arg("--target")
+        .arg(download.path());
     pip.env("PIP_USER", "0")
         .env("PIP_ROOT_USER_ACTION", "ignore")
         .env("PIP_DISABLE_PIP_VERSION_CHECK", "1");

@@ -211,6 +211,16 @@ fn only_the_long_tests_get_their_own_tools() {
 }
 
 #[test]
+fn intels_runtime_is_announced_with_its_size_and_licence() {
+    let machine = Machine::new(&["apt-get", "rustup", "micromamba"], &["is-root"]);
+    assert!(!machine.run(&["test"]).said.contains("Intel"));
+    let said = machine.run(&["test-full"]).said;
+    let (before, _) = said.split_once("mock installer").unwrap();
+    let has_both = before.contains("280 MB") && before.contains("License Agreement");
+    assert!(has_both, "{said}");
+}
+
+#[test]
 fn the_benchmark_on_a_card_gets_cub_once() {
     let machine = Machine::new(&["apt-get", "rustup", "micromamba"], &["is-root"]);
     // Each run ends after its set-up, because the machine has no `on-gpu`.

@@ -4,6 +4,7 @@
 //! wave, which is then a full one, does it for everybody. Either way a call has two barriers, and
 //! nothing that it reads after the second is written by the next call before its first.
 
+mod by_barriers;
 mod own;
 mod rake;
 mod reduce;

@@ -4,9 +4,9 @@
 
 use bytemuck::NoUninit;
 
-use super::rake;
 use super::reduce::by_runs;
 use super::slots::Slots;
+use super::{by_barriers, rake};
 use crate::algorithm::own::{self, Combine};
 use crate::algorithm::position::{flat_thread_id, lanes_in_wave, num_waves, wave_id};
 use crate::backend::{Backend, Room};
@@ -51,6 +51,13 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
         // SAFETY: the caller owes the same.
         return unsafe { rake::reduce_with::<B, T>(value, combine) };
     }
+    // SAFETY: the caller owes the same.
+    unsafe {
+        if by_barriers::are_needed::<B>() {
+            let scanned = by_barriers::scan_with::<B, T>(Room::Values, value, combine, drop);
+            return by_barriers::of_last::<B, T>(scanned);
+        }
+    }
     let (lane, lanes, wave) = (B::lane_id(), B::num_lanes(), wave_id::<B>());
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     B::with_scratch(
@@ -94,6 +101,12 @@ pub(crate) unsafe fn scan_with<B: Backend, T: NoUninit>(
     value: Packed<T>,
     combine: &impl Combine<T>,
 ) -> Packed<T> {
+    // SAFETY: the caller owes the same.
+    unsafe {
+        if by_barriers::are_needed::<B>() {
+            return by_barriers::scan_with::<B, T>(Room::Values, value, combine, drop);
+        }
+    }
     let (lane, lanes, wave) = (B::lane_id(), B::num_lanes(), wave_id::<B>());
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     B::with_scratch(

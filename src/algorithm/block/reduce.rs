@@ -1,7 +1,7 @@
 //! Block reductions with the built-in operators.
 
 use super::slots::Slots;
-use super::{combine_before, rake};
+use super::{by_barriers, combine_before, rake};
 use crate::algorithm::position::{has_full_waves, lanes_in_wave, num_waves, wave_id};
 use crate::algorithm::{batch, own, wave};
 use crate::backend::{Backend, MAX_VALUE, Room};
@@ -27,6 +27,10 @@ pub(crate) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: Kind) -> T {
         if const { B::RAKES } && rake::can_reduce::<B, T>() {
             return rake::reduce::<B, T>(value, kind);
         }
+        if by_barriers::are_needed::<B>() {
+            let [.., total] = by_barriers::scan::<B, T>(value, kind);
+            return total;
+        }
         let of_wave = reduce_wave::<B, T>(value, kind, has_full_waves::<B>());
         reduce_totals::<B, T>(of_wave, kind, false)
     }
@@ -41,6 +45,10 @@ pub(crate) unsafe fn sync_count<B: Backend>(condition: bool) -> u32 {
     // SAFETY: all threads call, so all lanes of each wave do.
     unsafe {
         if let Some(count) = B::sync_threads_count(condition) {
+            return count;
+        }
+        if let Some(count) = B::count_in_block(condition) {
+            B::sync_threads();
             return count;
         }
         reduce_totals::<B, u32>(B::ballot(!0, condition).count_ones(), Kind::Add, true)
@@ -90,6 +98,18 @@ unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, kind: Kind, orders_a
 /// The block contract, with the same number of values in every thread.
 #[inline(always)]
 pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
+    // SAFETY: the caller owes the same, and each index is below the count.
+    unsafe {
+        if by_barriers::are_needed::<B>() {
+            return B::repeat::<8>(
+                values.count,
+                #[inline(always)]
+                move |index| {
+                    values.set(index, by_barriers::scan::<B, T>(values.get(index), kind)[2])
+                },
+            );
+        }
+    }
     let (most, mut done) = ((MAX_VALUE / size_of::<T>()) as u32, 0);
     while done < values.count {
         let round = values.part(done, most);

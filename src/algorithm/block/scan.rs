@@ -1,7 +1,7 @@
 //! Block scans with the built-in operators.
 
 use super::slots::Slots;
-use super::{combine_before, rake};
+use super::{by_barriers, combine_before, rake};
 use crate::algorithm::position::{
     flat_thread_id, has_full_waves, num_waves, threads_in_block, wave_id,
 };
@@ -112,6 +112,10 @@ unsafe fn either_scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
     unsafe {
         if const { B::RAKES } && rake::can_scan::<B, T>() {
             return rake::scan::<B, T, EXCLUSIVE>(value, kind);
+        }
+        if by_barriers::are_needed::<B>() {
+            let [inclusive, exclusive, total] = by_barriers::scan::<B, T>(value, kind);
+            return (if EXCLUSIVE { exclusive } else { inclusive }, total);
         }
         let wave = wave_id::<B>();
         let mut scanned = scan_wave::<B, T>(value, kind);

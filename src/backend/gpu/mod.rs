@@ -1,13 +1,23 @@
 //! What is the same on all GPUs.
 
+#[cfg_attr(
+    gpuintrin_spirv,
+    expect(
+        dead_code,
+        unused_macros,
+        unused_imports,
+        reason = "it has no kernels in Rust"
+    )
+)]
 pub(super) mod marked;
 
 use core::mem::MaybeUninit;
 
-use super::scratch::{Room, Scratch, USUAL_WAVES, Unit};
+use super::scratch::{Room, Scratch, Unit, max_waves};
 
 intrinsics! {
     /// Whether the optimiser knows `value` once it has inlined this into the kernel.
+    #[cfg(not(gpuintrin_spirv))]
     #[link_name = "llvm.is.constant.i32"]
     pub(super) safe fn is_constant(value: u32) -> bool;
     #[link_name = "llvm.trap"]
@@ -30,13 +40,15 @@ macro_rules! __on_gpu {
     ($($item:tt)*) => { $($item)* };
 }
 
-/// For waves of 32 lanes or more. A kernel that never gets here pays no shared memory.
+const WAVES: u32 = max_waves(if cfg!(gpu_wave = "4") { 4 } else { 32 });
+
+/// A kernel that never gets here pays no shared memory.
 #[inline(always)]
 pub(super) fn scratch(room: Room) -> Scratch {
     macro_rules! own_static {
         ($room:expr) => {{
             __in_shared_memory! {
-                static mut SCRATCH: MaybeUninit<[Unit; $room.units(USUAL_WAVES)]> = MaybeUninit::uninit();
+                static mut SCRATCH: MaybeUninit<[Unit; $room.units(WAVES)]> = MaybeUninit::uninit();
             }
             (&raw mut SCRATCH).cast()
         }};
@@ -49,6 +61,6 @@ pub(super) fn scratch(room: Room) -> Scratch {
     Scratch {
         start,
         room,
-        waves: USUAL_WAVES,
+        waves: WAVES,
     }
 }

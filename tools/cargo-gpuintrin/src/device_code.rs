@@ -28,7 +28,7 @@ const COUNT_LOOPS: &str = "function(lower-expect,correlated-propagation,instcomb
 fn machine_flags(target: Target) -> Vec<String> {
     let mut flags = vec![format!("-mcpu={}", target.gpu)];
     flags.extend(match target.vendor() {
-        Vendor::Amd => Some(format!("-mattr=+wavefrontsize{}", target.wave_size)),
+        Vendor::Amd | Vendor::Spirv => Some(format!("-mattr=+wavefrontsize{}", target.wave_size)),
         // LLVM picks the oldest PTX that knows the GPU, which for these lacks `nanosleep`.
         Vendor::Nvidia => matches!(target.gpu, "sm_70" | "sm_72").then(|| "-mattr=+ptx63".into()),
     });
@@ -64,7 +64,7 @@ impl DeviceBuild {
         let mut llc = Command::new(self.llvm.tool("llc")?);
         llc.arg("-O3").args(flags).arg(input);
         match self.target.vendor() {
-            Vendor::Amd => {
+            Vendor::Amd | Vendor::Spirv => {
                 // Else a lane that leaves a loop early may get the last round's value of a scalar
                 // register (LLVM PR 203256).
                 llc.args((self.llvm.major == 22).then_some("-disable-adv-copy-opt"));
@@ -96,7 +96,7 @@ impl DeviceBuild {
         let optimise =
             |module: &str, passes: &str| self.optimise_with(module, kernels, passes, flags);
         let module = panics::inline(&match vendor {
-            Vendor::Amd => arguments::pass_structs_by_value(module)?,
+            Vendor::Amd | Vendor::Spirv => arguments::pass_structs_by_value(module)?,
             Vendor::Nvidia => ir::keep_only_source_lines(module)?,
         })?;
         let module = builtins::call(&ir::shared_memory::initialise(&module)?);
@@ -122,7 +122,7 @@ impl DeviceBuild {
         }
         match vendor {
             Vendor::Amd if self.target.family().name == "gfx11" => panics::pad_traps(&module),
-            Vendor::Amd => Ok(module),
+            Vendor::Amd | Vendor::Spirv => Ok(module),
             Vendor::Nvidia => atomics::order_with_fences(&names::fit_for_ptx(&module)?)
                 .map(|it| atomics::note_scopes(&it)),
         }

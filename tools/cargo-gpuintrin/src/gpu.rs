@@ -9,7 +9,7 @@ use crate::toolchain::Rustc;
 /// The GPU of that name, if both rustc and the library support it.
 pub fn named(name: &str) -> Result<Target> {
     let mut supported = Vec::new();
-    for vendor in Vendor::ALL {
+    for vendor in Vendor::OF_RUSTC {
         let query = ["--print", "target-cpus", "--target", vendor.triple()];
         let listing = run(Rustc::for_gpu()?.command().args(query))?;
         let names = listing.lines().flat_map(|it| it.split_whitespace().next());
@@ -19,7 +19,7 @@ pub fn named(name: &str) -> Result<Target> {
                 .map(String::from),
         );
     }
-    let [amd, nvidia] = Vendor::ALL.map(oldest);
+    let [amd, nvidia] = Vendor::OF_RUSTC.map(oldest);
     ensure!(
         supported.iter().any(|it| it == name),
         "unsupported GPU `{name}`; name an AMD GPU from {amd} on (such as gfx942) or an NVIDIA GPU \

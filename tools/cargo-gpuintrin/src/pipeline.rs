@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Message;
-use gpuintrin_targets::Target;
+use gpuintrin_targets::{Family, Target, Vendor};
 
 use crate::ir;
 use crate::process::run;
@@ -29,7 +29,7 @@ pub const RUSTC_FLAGS: &[&str] = &[
 ];
 
 /// The conversions of `half` must still be functions when they get their new bodies.
-pub const KEEP_CALLS: &str = "-Zinline-mir=no";
+const KEEP_CALLS: &str = "-Zinline-mir=no";
 
 /// Simplifies each function before it is inlined. LLVM's own pipelines first inline all that is
 /// `#[inline(always)]` as it stands, which here takes three times as long.
@@ -77,6 +77,17 @@ impl DeviceBuild {
             target,
             llvm,
         })
+    }
+
+    /// For the C library, which needs no call kept.
+    pub fn for_family(family: &Family, target_dir: &Path) -> Result<Self> {
+        let mut build = Self::new(family.compiled_for().parse()?, target_dir)?;
+        build.rustc_flags.retain(|flag| flag != KEEP_CALLS);
+        if family.vendor == Vendor::Spirv {
+            build.rustc_flags.push("--cfg=gpuintrin_spirv".into());
+            build.target_dir.set_file_name(family.name);
+        }
+        Ok(build)
     }
 
     /// `cargo SUBCOMMAND` for this GPU, such as `check` or `clippy`. The caller adds the package.

@@ -125,6 +125,15 @@ pub const FAMILIES: &[Family] = &[
         tested: &["sm_80", "sm_90"],
         newer_than_clang_19: &[],
     },
+    Family {
+        name: "spirv",
+        vendor: Vendor::Spirv,
+        members: &[AnySpirv],
+        wave_sizes: &[16, 8, 32, 4, 64],
+        capabilities: &[],
+        tested: &["spirv64-intel"],
+        newer_than_clang_19: &[],
+    },
 ];
 
 /// These run their family's build of the library, but have lost its wave64.
@@ -142,6 +151,8 @@ pub enum Member {
     AnyAmd,
     /// A GPU that is named only when the code is linked.
     AnyNvidia,
+    /// These go by clang's targets, since only a driver knows the GPU.
+    AnySpirv,
 }
 
 /// LLVM's name for an AMD GPU of which nothing is known.
@@ -186,7 +197,8 @@ impl Family {
 
     /// The GPU that its build of the library is compiled for.
     pub fn compiled_for(&self) -> &'static str {
-        self.tested.first().unwrap_or(&NO_AMD_GPU)
+        let own = self.tested.first().filter(|_| self.vendor != Vendor::Spirv);
+        own.unwrap_or(&NO_AMD_GPU)
     }
 
     pub fn is_generic(&self) -> bool {
@@ -204,6 +216,7 @@ impl Member {
             Named(name) => gpu == name,
             AnyAmd => gpu == NO_AMD_GPU,
             AnyNvidia => false,
+            AnySpirv => matches!(gpu, "spirv64" | "spirv64-intel"),
             Generation(major) => gpu
                 .strip_prefix(&format!("gfx{major}"))
                 .is_some_and(|rest| rest.len() == 2 || rest.ends_with("-generic")),

@@ -9,5 +9,5 @@ mod vendor;
 
 pub use family::{Capability, FAMILIES, Family, Member};
 pub use launch::Launch;
-pub use target::{AMD_TARGETS, NVIDIA_TARGETS, Target, UnknownTarget};
+pub use target::{AMD_TARGETS, NVIDIA_TARGETS, SPIRV_TARGETS, Target, UnknownTarget};
 pub use vendor::Vendor;

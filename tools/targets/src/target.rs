@@ -18,6 +18,9 @@ pub const AMD_TARGETS: [Target; tested(Vendor::Amd, &mut [])] = list(Vendor::Amd
 /// The tested NVIDIA GPUs, oldest first. PTX for one of these also runs on every later GPU.
 pub const NVIDIA_TARGETS: [Target; tested(Vendor::Nvidia, &mut [])] = list(Vendor::Nvidia);
 
+/// SPIR-V in each of its wave sizes, which the runtime picks.
+pub const SPIRV_TARGETS: [Target; tested(Vendor::Spirv, &mut [])] = list(Vendor::Spirv);
+
 impl Target {
     pub const fn new(gpu: &'static str, wave_size: u32) -> Self {
         Self { gpu, wave_size }
@@ -55,6 +58,9 @@ impl Target {
     }
 
     pub fn is_known_to_clang(self, major: u32) -> bool {
+        if self.vendor() == Vendor::Spirv {
+            return major >= 22;
+        }
         let newer = self.family().newer_than_clang_19;
         major > 19 || !newer.iter().any(|member| member.includes(self.gpu))
     }
@@ -64,6 +70,7 @@ impl Target {
         match self.vendor() {
             Vendor::Amd => "hsaco",
             Vendor::Nvidia => "ptx",
+            Vendor::Spirv => "spv",
         }
     }
 
@@ -87,7 +94,7 @@ impl Target {
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.vendor() {
-            Vendor::Amd => f.pad(&format!("{}-wave{}", self.gpu, self.wave_size)),
+            Vendor::Amd | Vendor::Spirv => f.pad(&format!("{}-wave{}", self.gpu, self.wave_size)),
             Vendor::Nvidia => f.pad(self.gpu),
         }
     }
@@ -161,7 +168,7 @@ mod tests {
 
     #[test]
     fn every_tested_gpu_is_listed_in_each_of_its_wave_sizes() {
-        let families = Vendor::ALL.into_iter().flat_map(Vendor::families);
+        let families = Vendor::OF_RUSTC.into_iter().flat_map(Vendor::families);
         let expected = families.flat_map(|family| {
             let in_each_size = |&gpu| family.wave_sizes.iter().map(move |&n| Target::new(gpu, n));
             family.tested.iter().flat_map(in_each_size)

@@ -6,16 +6,20 @@ use crate::{FAMILIES, Family};
 pub enum Vendor {
     Amd,
     Nvidia,
+    /// Whoever runs SPIR-V, such as Intel. Its code is compiled as for AMD, and then converted.
+    Spirv,
 }
 
 impl Vendor {
-    pub const ALL: [Self; 2] = [Self::Amd, Self::Nvidia];
+    /// Those that rustc has a target for.
+    pub const OF_RUSTC: [Self; 2] = [Self::Amd, Self::Nvidia];
 
-    /// The target's name for rustc and for clang.
+    /// The target's name for clang, and for rustc.
     pub fn triple(self) -> &'static str {
         match self {
             Self::Amd => "amdgcn-amd-amdhsa",
             Self::Nvidia => "nvptx64-nvidia-cuda",
+            Self::Spirv => "spirv64",
         }
     }
 
@@ -30,6 +34,7 @@ impl fmt::Display for Vendor {
         f.pad(match self {
             Self::Amd => "AMD",
             Self::Nvidia => "NVIDIA",
+            Self::Spirv => "SPIR-V",
         })
     }
 }

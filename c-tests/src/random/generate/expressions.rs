@@ -144,10 +144,10 @@ impl Generator {
     }
 
     pub(super) fn mask(&mut self, scope: &Scope) -> Expr {
-        let is_amd = self.machine.vendor == Vendor::Amd;
+        let is_lockstep = self.machine.vendor != Vendor::Nvidia;
         let everyone = match self.rng.u32(..8) {
-            0..2 if is_amd => Node::LaneMask.of(Type::U64, []),
-            2 if is_amd => Expr::all_ones(),
+            0..2 if is_lockstep => Node::LaneMask.of(Type::U64, []),
+            2 if is_lockstep => Expr::all_ones(),
             3 => Expr::ballot(scope.mask.clone(), Expr::number(1)),
             _ => scope.mask.clone(),
         };

@@ -65,7 +65,7 @@ pub fn generate(seed: u64, machine: Machine) -> Program {
 
 fn threads(rng: &mut Rng, wave: usize) -> usize {
     // Often a number of whole tiles.
-    let tile = pick(rng, &[1, 1, 4, 8]);
+    let tile = pick(rng, &[1, 1, 4, 8]).min(wave / 2);
     let short = tile * rng.usize(1..wave / tile);
     match rng.u32(..11) {
         0..=3 => wave,

@@ -188,7 +188,7 @@ fn shapes(kernel: &Kernel, rng: &mut Rng) -> Vec<Launch> {
             values::pick(rng, &[[1024, 1, 1], [32, 32, 1], [4, 4, 64], [1, 1024, 1]]),
         ),
     ];
-    if kernel.interpreted {
+    if kernel.has_partial_blocks {
         shapes.push(values::pick(rng, &grid::PARTIAL[..3]));
         shapes.push(values::pick(rng, &grid::PARTIAL[3..]));
     }

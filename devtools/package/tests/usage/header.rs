@@ -82,12 +82,20 @@ fn the_vendors_headers(major: u32) -> Result<()> {
     let (amd, nvidia) = ("amdgpuintrin.h", "nvptxintrin.h");
     let hip = ["-xhip", "--offload-arch=gfx90a", "-nogpuinc", "-nogpulib"];
     let cuda = ["-xcuda", "--offload-arch=sm_80", "-nogpuinc", "-nogpulib"];
-    for (own, other, flags) in [
+    let spirv = (major >= 22).then(|| {
+        (
+            "spirvintrin.h",
+            amd,
+            vec!["--target=spirv64", "-nostdlibinc"],
+        )
+    });
+    let others = [
         (amd, nvidia, [&AMDGCN[..], &["-mcpu=gfx942"]].concat()),
         (nvidia, amd, [&NVPTX[..], &["-march=sm_80"]].concat()),
         (amd, nvidia, [&hip[..], &["--offload-host-only"]].concat()),
         (nvidia, amd, [&cuda[..], &["--offload-host-only"]].concat()),
-    ] {
+    ];
+    for (own, other, flags) in others.into_iter().chain(spirv) {
         let with = |folder: &str, headers: &[&str]| -> Result<Command> {
             let includes = headers.iter().map(|it| format!("#include <{it}>\n"));
             let source = String::from_iter(includes) + "int dim = __GPU_X_DIM;";

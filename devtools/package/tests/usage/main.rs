@@ -48,6 +48,7 @@ mod openmp;
 mod pkg_config;
 mod probe;
 mod remedies;
+mod spirv;
 
 use std::path::{Path, PathBuf};
 

@@ -105,11 +105,12 @@ template <class T, int Digits> struct Halves {
 };
 
 // For a block of 128.
-template <class Half, class HalfPair, class Brain, class BrainPair> INLINE uint32_t halves() {
+template <class Half, class HalfPair, class Brain, class BrainPair, int BrainDigits = 8>
+INLINE uint32_t halves() {
   __gpu_assume_block_size(128, 1, 1);
   return report(Halves<Half, 11>::combine(), Halves<Half, 11>::order(),
                 Halves<HalfPair, 11>::combine(), Halves<HalfPair, 11>::other_functions(),
-                Halves<Brain, 8>::combine(), Halves<Brain, 8>::order(),
-                Halves<BrainPair, 8>::combine());
+                Halves<Brain, BrainDigits>::combine(), Halves<Brain, BrainDigits>::order(),
+                Halves<BrainPair, BrainDigits>::combine());
 }
 } // namespace checks

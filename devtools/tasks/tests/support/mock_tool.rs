@@ -90,6 +90,8 @@ fn install(machine: &Path, words: &[&str]) -> io::Result<()> {
         [.., "--prefix", prefix, "hip-runtime-amd=6.3.3"] => {
             place(prefix.as_ref(), "lib/libhiprtc.so")
         }
+        [.., "--prefix", prefix, "spirv-tools=2026.4"] => place(prefix.as_ref(), "bin/spirv-val"),
+        [.., "tbb==2023.2.0", "--target", target] => place(target.as_ref(), "lib/libintelocl.so"),
         [.., "cuda-cccl==1.2.1", "--target", target] => {
             place(target.as_ref(), "cuda/cccl/headers/include/cub/version.cuh")
         }

@@ -71,7 +71,7 @@ const DETOURS: [Detour; 6] = [
     },
     // A choice by this comparison becomes a minimum or a maximum, which may be the other zero.
     Detour {
-        vendors: &Vendor::ALL,
+        vendors: &Vendor::OF_RUSTC,
         since: 0,
         is_needed: |line| {
             let is_strict = ["olt", "ogt", "ult", "ugt"]

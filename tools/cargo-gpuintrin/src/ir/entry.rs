@@ -26,7 +26,7 @@ pub fn signatures(module: &str) -> Vec<u64> {
 fn attributes([_, x, y, z, min_blocks]: [u64; 5], target: Target) -> String {
     let threads = x * y * z;
     let (size, occupancy) = match target.vendor() {
-        Vendor::Amd => {
+        Vendor::Amd | Vendor::Spirv => {
             // A block's waves are spread over four SIMDs.
             let waves = (min_blocks * threads.div_ceil(target.wave_size.into())).div_ceil(4);
             (

@@ -31,7 +31,7 @@ pub(super) fn place(module: &str, vendor: Vendor) -> Result<String> {
         operand.replace_all(line, |found: &Captures| match (&found[2], vendor) {
             (name, _) if !shared.contains(&name) => found[0].to_owned(),
             // On AMDGPU rustc already casts each use of a static to a flat pointer.
-            (name, Vendor::Amd) => format!("ptr addrspace(3) {name}"),
+            (name, Vendor::Amd | Vendor::Spirv) => format!("ptr addrspace(3) {name}"),
             (name, Vendor::Nvidia) => format!("addrspacecast (ptr addrspace(3) {name} to ptr)"),
         })
     });

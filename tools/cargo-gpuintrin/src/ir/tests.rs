@@ -241,7 +241,7 @@ fn each_pass_does_its_work_or_fails_on_the_text_of_llvm_22_and_23() -> Result<()
     {
         let Pass { name, vendor, .. } = pass;
         let (space, kernel) = match vendor {
-            Vendor::Amd => ("addrspace(1)", "amdgpu_kernel"),
+            Vendor::Amd | Vendor::Spirv => ("addrspace(1)", "amdgpu_kernel"),
             Vendor::Nvidia => ("", "ptx_kernel"),
         };
         let module = MODULE.replace("@SPACE@", space).replace("@KERNEL@", kernel);

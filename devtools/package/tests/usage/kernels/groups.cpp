@@ -10,14 +10,18 @@
 #endif
 
 typedef _Float16 HalfPair __attribute__((ext_vector_type(2)));
+#ifdef __SPIRV__
+// It has no __bf16.
+#define BUILT_IN _Float16, HalfPair, _Float16, HalfPair, 11
+#else
 typedef __bf16 BrainPair __attribute__((vector_size(4)));
+#define BUILT_IN _Float16, HalfPair, __bf16, BrainPair
+#endif
 
 #ifdef HALVES
 KERNEL void halves(uint32_t *out) { out[checks::id()] = checks::halves<HALVES>(); }
 #else
-KERNEL void halves(uint32_t *out) {
-  out[checks::id()] = checks::halves<_Float16, HalfPair, __bf16, BrainPair>();
-}
+KERNEL void halves(uint32_t *out) { out[checks::id()] = checks::halves<BUILT_IN>(); }
 KERNEL void numbers(uint32_t *out) { out[checks::id()] = checks::numbers(); }
 KERNEL void own_types(uint32_t *out) { out[checks::id()] = checks::own_types(); }
 #endif

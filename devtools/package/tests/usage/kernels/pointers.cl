@@ -4,7 +4,7 @@
 
 __kernel void kinds(__global uint32_t *out) {
   __local int in_block;
-  int in_thread = 0;
+  int in_thread = in_block = 0;
   out[0] = KIND(out);
   out[1] = KIND(&in_block);
   out[2] = KIND(&in_thread);

@@ -16,10 +16,14 @@
 #elif defined(__cplusplus)
 #define DEVICE
 #define KERNEL extern "C" __gpu_kernel
-#define GLOBAL
 #else
 #define DEVICE
 #define KERNEL __gpu_kernel
+#endif
+
+#if defined(__SPIRV__) && !defined(GLOBAL)
+#define GLOBAL __gpu_global
+#elif !defined(GLOBAL)
 #define GLOBAL
 #endif
 

@@ -1,0 +1,300 @@
+//! SPIR-V: every export is valid, and the suite passes on Intel's OpenCL runtime for CPUs.
+
+use crate::names;
+use crate::same_as_clang::wave_functions_agree;
+use crate::support::{Failures, load, load_once, module_of, passes, passes_in};
+use anyhow::{Result, ensure};
+use cargo_gpuintrin::process;
+use gpuintrin_c_tests::collective::{Collective, Team};
+use gpuintrin_c_tests::random::{Batch, Setup};
+use gpuintrin_c_tests::suite::examples::*;
+use gpuintrin_c_tests::suite::plan::{self, CLANG_23};
+use gpuintrin_c_tests::suite::{Module, Toolchain, block, setting};
+use gpuintrin_harness::toolkit::SPIRV_TOOLS;
+use gpuintrin_harness::{Arg, Device, Launch, OpenCl, Target};
+use std::process::Command;
+
+pub const PLAIN: Target = Target::new("spirv64", 16);
+
+const fn intel(lanes: u32) -> Target {
+    Target::new("spirv64-intel", lanes)
+}
+
+tests! {
+    every_export_is_valid_under_clang_22: every_export_is_valid(PLAIN, Toolchain::DEFAULT, "c"),
+    #[ignore = "make test-full runs it"]
+    every_export_is_valid_under_clang_23: every_export_is_valid(PLAIN, CLANG_23, "c"),
+    #[ignore = "make test-full runs it"]
+    every_export_is_valid_unoptimised: every_export_is_valid(intel(16), plan::AT_O0, "c"),
+    #[ignore = "make test-full runs it"]
+    every_export_is_valid_in_opencl: every_export_is_valid(PLAIN, CLANG_23, "cl"),
+    #[ignore = "make test-full runs it"]
+    the_suite_passes_at_8_lanes: pass(everything(intel(8), Toolchain::DEFAULT)),
+    #[ignore = "make test-full runs it"]
+    the_suite_passes_at_16_lanes: pass(everything(intel(16), CLANG_23)),
+    #[ignore = "make test-full runs it"]
+    the_suite_passes_at_32_lanes: pass(everything(intel(32), plan::AT_O3)),
+    #[ignore = "make test-full runs it"]
+    samples_pass_at_4_lanes: pass(samples(intel(4), CLANG_23)),
+    #[ignore = "make test-full runs it"]
+    a_sample_passes_at_64_lanes: passes(&plan::sample(intel(64), CLANG_23)),
+    #[ignore = "make test-full runs it"]
+    samples_pass_with_private_pointers: pass(samples(PLAIN, CLANG_23)),
+    #[ignore = "make test-full runs it"]
+    blocks_pass_where_each_row_starts_a_wave: blocks_pass_by_rows(),
+    #[ignore = "make test-full runs it"]
+    clang_22_agrees_where_it_is_right: wave_functions_agree(intel(32), 22, 24),
+    #[ignore = "make test-full runs it"]
+    clang_23_agrees_where_it_is_right: wave_functions_agree(intel(32), 23, 40),
+    #[ignore = "make test-full runs it"]
+    clang_22_errs: errs(22, &[
+        (SCAN_F32, 0), (SUM_OF_ODD_LANES, 272_f32.to_bits().into()), (SUM_OF_TWO_GROUPS, 528),
+        (MATCH_OF_TWO_GROUPS, 0), (INDEX_BEYOND_WIDTH, 9),
+    ]),
+    #[ignore = "make test-full runs it"]
+    clang_23_errs: errs(23, &[
+        (Example { export: "lane_add_u32", ..SUM_OF_TWO_GROUPS }, 136), (INDEX_BEYOND_WIDTH, 9),
+        (SUM_OF_NEGATIVE_ZEROS, 0), (MINNUM_OF_NANS, f32::INFINITY.to_bits().into()),
+    ]),
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn clangs_wave_size_shrinks_in_a_short_wave() -> Result<()> {
+    let source = "__gpu_kernel void lanes(__gpu_global u32 *out) { *out = __gpu_num_lanes(); }";
+    for (toolchain, expected) in [
+        (CLANG_23, 16),
+        (Toolchain::clangs_own(22), 3),
+        (Toolchain::clangs_own(23), 3),
+    ] {
+        let (program, mut lanes) = (
+            load(&module_of("lanes", PLAIN, toolchain, source))?,
+            [0_u32],
+        );
+        program.run(
+            "lanes",
+            Launch::linear(1, 3),
+            &mut [Arg::output(&mut lanes)],
+        )?;
+        assert_eq!(lanes, [expected], "{toolchain}");
+    }
+    Ok(())
+}
+
+/// Two faults of LLVM's, which a caller would meet in these calls.
+#[test]
+#[ignore = "make test-full runs it"]
+fn a_masked_count_and_a_part_of_a_word_are_right() -> Result<()> {
+    let source = "HELPER void add(void *a, const void *b, void *c) { (void)c, *(uint8_t *)a += *(uint8_t *)b; }
+        __gpu_kernel void both(u64 *words) {
+          u64 t = __gpu_thread_id_x(), word = words[t];
+          u32 items[5] = {1, 1, 1, 1, 1};
+          __gpu_block_scan_items_add_u32(items, (u32)(words[4] & 3) + 1);
+          __gpu_tile_scan_with(&word, 1, add, 0, 2);
+          words[t] = word;
+          words[t + 2] = items[2];
+        }";
+    for toolchain in [Toolchain::DEFAULT, CLANG_23] {
+        let mut words = [0x1101_u64, 0x2202, 0, 0, 0x6A];
+        let program = load_once(&module_of("both", intel(8), toolchain, source))?;
+        program.run("both", Launch::linear(1, 2), &mut [Arg::output(&mut words)])?;
+        assert_eq!(words, [0x1101, 0x2203, 3, 6, 0x6A], "{toolchain}");
+    }
+    Ok(())
+}
+
+/// The suite has the same examples on our header.
+fn errs(clang: u32, faults: &[(Example, u64)]) -> Result<()> {
+    let mut module = Module::new("fault", intel(32), Toolchain::clangs_own(clang));
+    (faults.iter()).for_each(|&(example, wrong)| example.add_fault_to(&mut module, wrong));
+    passes(&module)
+}
+
+fn samples(target: Target, toolchain: Toolchain) -> Vec<Module> {
+    vec![
+        plan::sample(target, toolchain),
+        plan::collectives(target, toolchain),
+    ]
+}
+
+/// There a block may be partial too.
+fn blocks_pass_by_rows() -> Result<()> {
+    let mut failures = Failures::default();
+    for (turn, toolchain) in [Toolchain::DEFAULT, CLANG_23].into_iter().enumerate() {
+        let lanes = 8 << turn;
+        let mut module = Module::new("rows", intel(lanes), toolchain);
+        block::add_share(&mut module, &Collective::all(Team::Block), None, 6, turn);
+        block::add_every_kind(&mut module, (turn == 0).then_some([7, 11, 3]), turn);
+        let device = Device::OpenCl(OpenCl {
+            lanes,
+            by_rows: true,
+        });
+        let program = device.load(module.compile()?)?;
+        (module.run(&device, &program)).for_each(|(_, outcome)| failures.note(outcome));
+    }
+    failures.finish()
+}
+
+/// A function for each, that passes its parameters on.
+fn every_export_is_valid(target: Target, toolchain: Toolchain, language: &str) -> Result<()> {
+    let mut source = String::from(
+        "HELPER void join(void *a, const void *b, void *c) { (void)c, *(u32 *)a ^= *(u32 *)b; }\n",
+    );
+    let functions = names::ours(target)?.functions;
+    ensure!(functions.len() > 300, "bindgen missed part of our header");
+    for (name, signature) in functions {
+        let (parameters, result) = signature[1..].split_once(") -> ").unwrap_or_default();
+        let is_private = name.starts_with("__gpu_rs_");
+        if is_private
+            || LACKING.contains(&name.as_str())
+            || language == "cl" && name.ends_with("_with")
+        {
+            continue;
+        }
+        let (mut declared, mut passed) = (
+            vec!["int unused __attribute__((unused))".into()],
+            Vec::new(),
+        );
+        for (index, ty) in parameters.split_terminator(", ").enumerate() {
+            passed.push(match ty {
+                "__gpu_combine_t" => "join".into(),
+                _ => {
+                    declared.push(format!("{} p{index}", in_c(ty)));
+                    format!("p{index}")
+                }
+            });
+        }
+        let (declared, passed, result) = (declared.join(", "), passed.join(", "), in_c(result));
+        source += &format!("{result} call{name}({declared}) {{ return {name}({passed}); }}\n");
+    }
+    let module = module_of("exports", target, toolchain, &source);
+    let flags = (language == "cl").then_some(["-xcl", "-cl-std=CL2.0"]);
+    module
+        .compiler()?
+        .flags(flags.into_iter().flatten())
+        .run()
+        .map(drop)
+}
+
+pub const LACKING: [&str; 3] = ["__gpu_exit", "__gpu_steady_clock", "__gpu_thread_suspend"];
+
+fn in_c(rust: &str) -> String {
+    match (rust, rust.strip_prefix("*mut"), rust.strip_prefix("*const")) {
+        (_, Some(pointee), _) => format!("{} *", in_c(pointee)),
+        (.., Some(pointee)) => format!("const {} *", in_c(pointee)),
+        ("()" | "libc::c_void", ..) => "void".into(),
+        ("libc::c_int" | "bool", ..) => "int".into(),
+        _ => rust.into(),
+    }
+}
+
+/// The instructions of a kernel that makes this `call` on `x`.
+fn instructions(toolchain: Toolchain, call: &str) -> Result<String> {
+    let source = format!(
+        "__gpu_kernel void one(__gpu_global u32 *words) {{ u32 x = words[slot_1d()]; {call}; words[slot_1d()] = x; }}"
+    );
+    let module = module_of("one", PLAIN, toolchain, &source).compile()?;
+    process::run(Command::new(SPIRV_TOOLS.installed()?.join("bin/spirv-dis")).arg(module))
+}
+
+#[test]
+fn calls_become_the_instructions_that_keep_the_contract() -> Result<()> {
+    let mut failures = Failures::default();
+    for (call, present, absent) in [
+        (
+            "x = __gpu_lane_add_u32(ALL_LANES, x)",
+            "IAdd %uint %uint_3 Reduce",
+            "Shuffle %",
+        ),
+        (
+            "x = __gpu_prefix_scan_max_i32(ALL_LANES, x)",
+            "UMax %uint %uint_3 InclusiveScan",
+            "Shuffle %",
+        ),
+        (
+            "x = __gpu_tile_minnum_f32(x, 4)",
+            "UMin %uint %uint_3 ClusteredReduce",
+            "Ballot %",
+        ),
+        (
+            "x = __gpu_tile_add_f32(x, 4)",
+            "OpGroupNonUniformShuffle %",
+            "Ballot %",
+        ),
+        (
+            "x = __gpu_lane_add_f32(ALL_LANES, x)",
+            "OpGroupNonUniformShuffle %",
+            "UniformFAdd",
+        ),
+        (
+            "__gpu_sync_threads()",
+            "OpControlBarrier %uint_2 %uint_2 %uint_776",
+            "OpMemoryBarrier",
+        ),
+        (
+            "__gpu_sync_lane(x)",
+            "OpMemoryBarrier %uint_3 %uint_776",
+            "OpControlBarrier",
+        ),
+        (
+            "x = __gpu_is_ptr_local(words)",
+            "OpGenericCastToPtrExplicit",
+            "OpFunctionCall",
+        ),
+        (
+            "__gpu_assume_block_size(64, 1, 1); x = __gpu_block_reduce_add_u32(x)",
+            "OpControlBarrier",
+            "OpGroupIAdd",
+        ),
+    ] {
+        let code = instructions(Toolchain::DEFAULT, call)?;
+        let holds = code.contains(present) && !code.contains(absent);
+        failures.require(holds, || {
+            format!("`{call}` needs `{present}` and no `{absent}`:\n{code}")
+        });
+    }
+    failures.finish()
+}
+
+/// 0x300 would be both kinds of memory.
+#[test]
+fn clangs_barriers_do_not_order_global_memory() -> Result<()> {
+    for (clang, semantics) in [(22, 0x10), (23, 0x108)] {
+        let code = instructions(
+            Toolchain::clangs_own(clang),
+            "__gpu_sync_threads(); __gpu_sync_lane(x)",
+        )?;
+        let barriers = Vec::from_iter(
+            code.lines()
+                .map(str::trim)
+                .filter(|it| it.contains("Barrier")),
+        );
+        assert_eq!(
+            barriers,
+            [format!(
+                "OpControlBarrier %uint_2 %uint_2 %uint_{semantics}"
+            )]
+        );
+    }
+    Ok(())
+}
+
+fn everything(target: Target, toolchain: Toolchain) -> Vec<Module> {
+    let mut modules = plan::every_function(target, toolchain);
+    let first = u64::from(setting("GPUINTRIN_SEED")) * 10_000 + 100 * u64::from(target.wave_size);
+    let setup = Setup::new(target, toolchain.clang, toolchain.level);
+    modules.extend(
+        Batch::plan(first..first + 80, &[setup])
+            .iter()
+            .map(Batch::module),
+    );
+    modules
+}
+
+fn pass(modules: Vec<Module>) -> Result<()> {
+    let mut failures = Failures::default();
+    for module in modules {
+        failures.note(load_once(&module).and_then(|program| passes_in(&module, &program)));
+    }
+    failures.finish()
+}

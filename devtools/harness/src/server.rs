@@ -1,0 +1,106 @@
+//! Kernels that a process of their own serves: on the CPU launch, or on an OpenCL runtime.
+//!
+//! The server writes a byte once it has its code. A request is 64-bit words: the kernel's name, the launch,
+//! and each argument after its kind. The name and an argument are a size and bytes. The answer is one byte,
+//! and then all buffers. After a mistake the server ends instead, and the next launch starts another.
+
+use crate::Launch;
+use crate::device::{Arg, Kind};
+use anyhow::{Result, bail};
+use std::io::{self, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+
+const INTEGER: u64 = 0;
+const FLOAT: u64 = 1;
+const BUFFER: u64 = 2;
+
+/// The program, and its process if it has one.
+pub struct Server(Mutex<(Command, Option<Child>)>);
+
+impl Server {
+    pub fn new(mut program: Command) -> Result<Self> {
+        program
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let server = start(&mut program)?;
+        Ok(Self(Mutex::new((program, Some(server)))))
+    }
+
+    pub fn run(&self, kernel: &str, launch: Launch, arguments: &mut [Arg]) -> Result<()> {
+        let (program, running) = &mut *self.0.lock().expect("a launch does not panic");
+        let server = running.take().map_or_else(|| start(program), Ok)?;
+        *running = Some(talk(server, |it| exchange(it, kernel, launch, arguments))?);
+        Ok(())
+    }
+}
+
+fn start(program: &mut Command) -> Result<Child> {
+    talk(program.spawn()?, |server| {
+        let answer = server.stdout.as_mut().expect("it is piped");
+        answer.read_exact(&mut [0])
+    })
+}
+
+/// Gives the server back, or says why it has ended.
+fn talk(mut server: Child, words: impl FnOnce(&mut Child) -> io::Result<()>) -> Result<Child> {
+    if words(&mut server).is_ok() {
+        return Ok(server);
+    }
+    let output = server.wait_with_output()?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    bail!("{} ({})", said.trim_end(), output.status)
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it.
+        if let Ok((_, Some(server))) = self.0.get_mut() {
+            let _ = server.wait();
+        }
+    }
+}
+
+fn exchange(
+    server: &mut Child,
+    kernel: &str,
+    launch: Launch,
+    arguments: &mut [Arg],
+) -> io::Result<()> {
+    let mut request = Vec::new();
+    let mut add =
+        |words: &[u64], bytes: &[u8]| request.extend([bytemuck::cast_slice(words), bytes].concat());
+    add(&[kernel.len() as u64 + 1], format!("{kernel}\0").as_bytes());
+    for (all, threads) in launch.grid.into_iter().zip(launch.block) {
+        add(&[all.into(), threads.into()], &[]);
+    }
+    add(&[launch.dynamic_shared.into(), arguments.len() as u64], &[]);
+    for Arg(argument) in &*arguments {
+        match argument {
+            Kind::Input(bytes) => add(&[BUFFER, bytes.len() as u64], bytes),
+            Kind::Output(bytes) => add(&[BUFFER, bytes.len() as u64], bytes),
+            Kind::Value {
+                bytes, is_float, ..
+            } => add(
+                &[if *is_float { FLOAT } else { INTEGER }, bytes.len() as u64],
+                bytes,
+            ),
+        }
+    }
+    server
+        .stdin
+        .as_mut()
+        .expect("it is piped")
+        .write_all(&request)?;
+
+    let answer = server.stdout.as_mut().expect("it is piped");
+    answer.read_exact(&mut [0])?;
+    arguments
+        .iter_mut()
+        .try_for_each(|Arg(argument)| match argument {
+            Kind::Input(bytes) => answer.read_exact(&mut vec![0; bytes.len()]),
+            Kind::Output(bytes) => answer.read_exact(bytes),
+            Kind::Value { .. } => Ok(()),
+        })
+}

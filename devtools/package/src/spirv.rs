@@ -1,0 +1,137 @@
+//! From IR for AMDGPU to IR for SPIR-V. They differ in the numbers of their address spaces, and in little else.
+
+use anyhow::{Context, Result};
+use cargo_gpuintrin::ir::{defined_function, map_lines, opcode, pattern, postcondition};
+use regex_lite::Captures;
+
+const PRIVATE: &str = "";
+const GENERIC: &str = " addrspace(4)";
+
+/// What a plain pointer is to the caller.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pointers {
+    Generic,
+    Private,
+}
+
+pub fn convert(module: &str, triple: &str, pointers: Pointers) -> Result<String> {
+    let pointer = pattern(r"([ (<{])ptr\b( addrspace\(\d\))?");
+    let renumber = |found: &Captures| {
+        let space = match found.get(2).map(|it| it.as_str()) {
+            None if pointers == Pointers::Generic => GENERIC,
+            None | Some(" addrspace(5)") => PRIVATE,
+            Some(other) => other,
+        };
+        format!("{}ptr{space}", &found[1])
+    };
+    let idle_cast = pattern(r"addrspacecast (ptr %\S+ to ptr)$");
+    // These two keep AMDGPU's flat pointer in their signature.
+    let test = pattern(r"^  %(\w+)( = .*@llvm\.amdgcn\.is\.\w+\(ptr) addrspace\(4\)[^%]*(%\w+)");
+    // LLVM 23 crashes on a `select` that takes its operand straight from inline assembly.
+    let pin = pattern(r"^  %(\w+)( = .* (i\d+) asm .*)");
+    let edited = map_lines(module, |line| {
+        if line.starts_with("target triple") {
+            return format!(r#"target triple = "{triple}""#).into();
+        }
+        if line.starts_with("target datalayout") {
+            return "".into();
+        }
+        let mut line = line.to_owned();
+        if line.contains("ptr") && !line.starts_with(['!', ';', 'a']) {
+            line = pointer.replace_all(&line, renumber).into_owned();
+            line = idle_cast.replace(&line, "bitcast $1").into_owned();
+        }
+        if line.contains("@llvm.amdgcn.is.") {
+            let cast = "  %flat.$1 = addrspacecast ptr addrspace(4) $3 to ptr\n  %$1$2 %flat.$1";
+            line = match opcode(&line) {
+                Some(_) => test.replace(&line, cast).into_owned(),
+                None => line.replace(GENERIC, ""),
+            };
+        }
+        if line.contains(" asm ") {
+            line = pin
+                .replace(&line, "  %pin.$1$2\n  %$1 = add $3 %pin.$1, 0")
+                .into_owned();
+        }
+        for (amd, spirv) in [
+            (", addrspace(5)", ""),
+            (r#"syncscope("wavefront")"#, r#"syncscope("subgroup")"#),
+            (r#"syncscope("agent")"#, r#"syncscope("device")"#),
+        ] {
+            line = line.replace(amd, spirv);
+        }
+        with_calling_convention(line).into()
+    });
+    postcondition("convert-to-spirv", place_operators(&edited, 0)?, |line| {
+        let leaves_shared = line.contains("addrspacecast") && line.contains("addrspace(3)");
+        line.contains("addrspace(5)") || pointers == Pointers::Private && leaves_shared
+    })
+}
+
+fn with_calling_convention(line: String) -> String {
+    let word = match opcode(&line) {
+        _ if line.contains("@llvm.") || line.contains(" asm ") => return line,
+        Some("call") => "call ",
+        _ if line.starts_with("declare ") => "declare ",
+        _ if line.starts_with("define ") => "define ",
+        _ => return line,
+    };
+    let line = line
+        .replacen("dso_local ", "", 1)
+        .replacen("hidden ", "", 1);
+    line.replacen(word, &format!("{word}spir_func "), 1)
+}
+
+/// Leaves out the exports whose first line has `part`, and the declarations that only they need.
+pub fn without(module: &str, part: &str) -> String {
+    let mut is_dropped = false;
+    let kept = map_lines(module, |line| {
+        let starts = line.starts_with("define ") && line.contains(part);
+        let drops = is_dropped || starts;
+        is_dropped = drops && line != "}";
+        if drops { "" } else { line }.into()
+    });
+    let is_unused = |line: &str| {
+        let name = line
+            .strip_prefix("declare ")
+            .and_then(|it| it.split(['@', '(']).find(|it| it.starts_with("_Z")));
+        name.is_some_and(|name| kept.matches(name).nth(1).is_none())
+    };
+    map_lines(&kept, |line| if is_unused(line) { "" } else { line }.into())
+}
+
+/// For OpenCL 1, where no block is partial.
+pub fn with_whole_blocks(module: &str) -> String {
+    map_lines(module, |line| match opcode(line) {
+        Some("call") => line
+            .replace("36__spirv_BuiltInEnqueued", "28__spirv_BuiltIn")
+            .into(),
+        _ => line.into(),
+    })
+}
+
+/// Puts all functions in an address space of their own.
+pub fn place_functions(module: &str, space: u32) -> Result<String> {
+    Ok(format!("target datalayout = \"P{space}\"\n") + &place_operators(module, space)?)
+}
+
+/// The caller's operator is the one parameter that points to a function.
+fn place_operators(module: &str, space: u32) -> Result<String> {
+    let operator = pattern(r"call spir_func void (%\w+)\(");
+    let mut placed = String::new();
+    for function in module.split_inclusive("\n}\n") {
+        let calls_operator =
+            |line: &&str| defined_function(line).is_some_and(|it| it.contains("_with"));
+        let Some(head) = function.lines().find(calls_operator) else {
+            placed += function;
+            continue;
+        };
+        let found = operator
+            .captures(function)
+            .with_context(|| format!("no call in `{head}`"))?;
+        let parameter = pattern(&format!(r"ptr(?: addrspace\(4\))?( [^,%]*{}\b)", &found[1]));
+        let moved = parameter.replace(head, format!("ptr addrspace({space})$1"));
+        placed += &function.replacen(head, &moved, 1);
+    }
+    Ok(placed)
+}
