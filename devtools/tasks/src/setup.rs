@@ -190,13 +190,21 @@ fn install_from_pypi(package: &str, part: &Path, place: &Path) -> Result<()> {
     let folder = place.parent().context("a toolkit has a folder")?;
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     let download = tempfile::tempdir_in(folder)?;
-    // With --target, pip leaves the system's Python alone, so PEP 668 has no objection.
+    // With either, pip leaves the system's Python alone, so PEP 668 has no objection.
+    // `--target` would drop a `lib` that lies outside the wheel's packages.
+    let into = if part == Path::new("lib") {
+        "--prefix"
+    } else {
+        "--target"
+    };
     let mut pip = Command::new("python3");
     pip.args(["-m", "pip", "install", "--no-deps", "--only-binary=:all:"]);
     pip.args(package.split(' '))
-        .arg("--target")
+        .args(["--ignore-installed", into])
         .arg(download.path());
     pip.env("PIP_USER", "0")
+        // Debian's would add `local` to the prefix.
+        .env("DEB_PYTHON_INSTALL_LAYOUT", "deb")
         .env("PIP_ROOT_USER_ACTION", "ignore")
         .env("PIP_DISABLE_PIP_VERSION_CHECK", "1");
     run(&mut pip)?;

@@ -91,8 +91,8 @@ fn install(machine: &Path, words: &[&str]) -> io::Result<()> {
             place(prefix.as_ref(), "lib/libhiprtc.so")
         }
         [.., "--prefix", prefix, "spirv-tools=2026.4"] => place(prefix.as_ref(), "bin/spirv-val"),
-        [.., "tbb==2023.2.0", "--target", target] => place(target.as_ref(), "lib/libintelocl.so"),
-        [.., "cuda-cccl==1.2.1", "--target", target] => {
+        ["python3", .., "--prefix", target] => place(target.as_ref(), "lib/libintelocl.so"),
+        [.., "cuda-cccl==1.2.1", _, "--target", target] => {
             place(target.as_ref(), "cuda/cccl/headers/include/cub/version.cuh")
         }
         [.., "--target", target] => place(target.as_ref(), "nvidia/cuda_nvcc/bin/ptxas"),
