@@ -29,7 +29,7 @@ const DETOURS: [Detour; 6] = [
         since: 0,
         is_needed: |line| {
             matches!(opcode(line), Some("sdiv" | "udiv" | "srem" | "urem"))
-                && is_of(line, ["i32", "i64"])
+                && is_of(line, &["i32", "i64"])
         },
         form: r"(?<op>[su](?:div|rem)(?: exact)?) (?<type>i32|i64|<\d+ x i(?:32|64)>) (?<x>OPERAND), ",
         replacement: "HIDDEN$result$op $type %new, ",
@@ -107,14 +107,14 @@ const DETOURS: [Detour; 6] = [
         vendors: &[Vendor::Nvidia],
         since: 0,
         is_needed: |line| {
-            let amount = if is_of(line, ["i16"; 2]) { "15" } else { "31" };
+            let amount = if is_of(line, &["i16"]) { "15" } else { "31" };
             let last = line
                 .split(", !")
                 .next()
                 .and_then(|it| it.rsplit(' ').next());
             opcode(line) == Some("shl")
                 && has_word(line, "nsw")
-                && is_of(line, ["i16", "i32"])
+                && is_of(line, &["i16", "i32"])
                 && last == Some(amount)
         },
         form: r"shl (?:nuw )?nsw (?<shift>i32 [^,]+, 31|i16 [^,]+, 15)\b",
@@ -158,12 +158,12 @@ pub(super) fn hidden(name: &str, ty: &str, value: &str) -> String {
 }
 
 /// Whether the instruction's type is one of `types`, or a vector of one.
-fn is_of(line: &str, types: [&str; 2]) -> bool {
+pub(super) fn is_of(line: &str, types: &[&str]) -> bool {
     let operation = line.rsplit_once(" = ").unwrap_or_default().1;
     let is_integer = |word: &&str| {
         word.strip_prefix('i')
             .is_some_and(|it| it.parse::<u32>().is_ok())
     };
-    let first = operation.split([' ', '>']).find(is_integer);
+    let first = operation.split([' ', '>', ',']).find(is_integer);
     first.is_some_and(|it| types.contains(&it))
 }

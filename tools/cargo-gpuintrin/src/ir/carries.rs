@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 use regex_lite::Regex;
 
-use super::arithmetic::{OPERAND, hidden};
+use super::arithmetic::{OPERAND, hidden, is_of};
 use super::{defined_function, has_word, instructions, map_lines, opcode, pattern, postcondition};
 
 /// An addition, a subtraction or a comparison of integers of a word or more.
@@ -26,7 +26,7 @@ fn is_checked(line: &str) -> bool {
 }
 
 fn is_candidate(line: &str) -> bool {
-    let has_words = || ["i32", "i64", "i128"].iter().any(|it| line.contains(it));
+    let has_words = || is_of(line, &["i32", "i64", "i128"]);
     match opcode(line) {
         Some("add" | "sub" | "icmp") => has_words() && !has_word(line, "ptr"),
         Some("call") => is_checked(line) && has_words(),
@@ -90,9 +90,10 @@ impl Known<'_> {
 pub(crate) fn hide_operands(module: &str) -> Result<String> {
     let form = concat!(
         r#"^  (?<result>%(?:"[^"]*"|\S+)) = (?:(?:add|sub|icmp)(?: [a-z]+)*? |[^@]*@[\w.]+\()"#,
-        r"(?<type>(?:<\d+ x )?i(?<bits>32|64|128)>?) (?:noundef )?(?<x>OPERAND), ",
-        r"(?:(?:i\d+|<\d+ x i\d+>) (?:noundef )?)?(?<y>OPERAND?)(?:\)(?: #\d+)?)?(?:, !.*)?$"
+        r"(?<type>(?:<\d+ x )?i(?<bits>32|64|128)>?) HINTS(?<x>OPERAND), ",
+        r"(?:(?:i\d+|<\d+ x i\d+>) HINTS)?(?<y>OPERAND?)(?:\)(?: #\d+)?)?(?:, !.*)?$"
     );
+    let form = form.replace("HINTS", r"(?:noundef |range\(.*?\) )*");
     let form = pattern(&form.replace("OPERAND", OPERAND));
     let mut functions = HashMap::<_, Known>::new();
     for (function, line) in instructions(module) {
@@ -125,7 +126,6 @@ pub(crate) fn hide_operands(module: &str) -> Result<String> {
         }
     });
     postcondition("hide-carries", edited, |line| {
-        let is_narrow = ["i1", "i8", "i16"].iter().any(|it| has_word(line, it));
-        is_candidate(line) && !is_narrow && parse(&form, line).is_none()
+        is_candidate(line) && parse(&form, line).is_none()
     })
 }

@@ -119,6 +119,26 @@ fn only_a_kernels_struct_is_copied_from_the_arguments() {
 }
 
 #[test]
+fn only_an_operand_beside_a_carry_is_hidden() {
+    let module = "define void @f() {
+  %flag = zext i1 %c to i32
+  %plain = call { i32, i1 } @llvm.uadd.with.overflow.i32(i32 %a, i32 %b)
+  %chained = call { i32, i1 } @llvm.uadd.with.overflow.i32(i32 noundef %a, i32 range(i32 0, 2) %flag)
+  %sum = add i64 %x, %y
+  %bounded = icmp ult i64 %sum, %len
+  %wrapped = icmp ult i64 %sum, %y
+  %odd = icmp eq i24 %three.i32, 0
+  %bytes = add <4 x i8> %four.i64, %four.i64
+}";
+    let edited = carries::hide_operands(module).unwrap();
+    let users = edited
+        .lines()
+        .filter(|it| it.contains("%carry.") && !it.contains(" asm "));
+    let results = Vec::from_iter(users.filter_map(|it| it.split_whitespace().next()));
+    assert_eq!(results, ["%chained", "%wrapped"]);
+}
+
+#[test]
 fn only_functions_that_never_return_lose_noinline() {
     let groups = "attributes #0 = { cold noinline noreturn }\nattributes #1 = { noinline }\n";
     assert_eq!(
