@@ -1,6 +1,7 @@
 use std::any::type_name;
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
+use std::hint::black_box;
 
 use gpuintrin::bytemuck::NoUninit;
 use gpuintrin::cpu::{ErrorKind, Launch};
@@ -26,6 +27,25 @@ fn every_thread_of_a_three_dimensional_grid_runs_once() {
     };
     Launch::new([2, 3, 4], [3, 5, 7]).run(kernel).unwrap();
     assert_eq!(visits, [1; 6 * 15 * 28]);
+}
+
+#[test]
+fn stacks_are_kept_only_for_launches_that_they_fit_and_that_come_later() {
+    let on_the_stack = || std::ptr::from_ref(black_box(&grid::lane_id())).addr() as u64;
+    let first = HashSet::<u64>::from_iter(per_thread(8, 32, on_the_stack));
+    // A large frame would overflow a kept stack.
+    let large = || _ = black_box(&[black_box(1_u8); 1 << 20]);
+    Launch::new(1, 8).stack_size(4 << 20).run(large).unwrap();
+    assert_eq!(first, HashSet::from_iter(per_thread(8, 32, on_the_stack)));
+
+    let nested = per_thread(2, 32, || {
+        let own = black_box([grid::lane_id(); 64]);
+        Launch::new(1, 8)
+            .run(|| _ = black_box([!0_u64; 512]))
+            .unwrap();
+        black_box(&own).iter().sum::<u32>().into()
+    });
+    assert_eq!(nested, [0, 64]);
 }
 
 #[test]

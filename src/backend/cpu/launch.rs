@@ -6,8 +6,8 @@ use std::format;
 use std::string::String;
 
 use super::error::Error;
-use super::scheduler;
 use super::site::Site;
+use super::{scheduler, stacks};
 use crate::backend::scratch::MAX_THREADS;
 use crate::types::Dim3;
 
@@ -39,7 +39,7 @@ impl Launch {
             dynamic_shared: 0,
             wave_size: 32,
             time_limit: Duration::from_secs(10),
-            stack_size: 512 << 10,
+            stack_size: stacks::DEFAULT_SIZE,
             seed: 0,
             checks_races: false,
         }
@@ -67,7 +67,8 @@ impl Launch {
         Self { time_limit, ..self }
     }
 
-    /// Sets the bytes of stack for each thread, in place of 512 KiB.
+    /// Sets the bytes of stack for each thread, in place of 512 KiB. Only stacks of that size stay
+    /// mapped for the host thread's next launch.
     pub fn stack_size(self, stack_size: usize) -> Self {
         Self { stack_size, ..self }
     }

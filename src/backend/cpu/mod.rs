@@ -9,6 +9,7 @@ mod race;
 mod scheduler;
 mod shared;
 mod site;
+mod stacks;
 mod thread;
 mod tile;
 mod watchdog;

@@ -18,6 +18,7 @@ use super::order::Order;
 use super::race::Races;
 use super::shared::Arrays;
 use super::site::Site;
+use super::stacks::Stacks;
 use super::thread::{self, Block, Grid, Group, Hidden, Thread, Wait};
 use super::watchdog::Watchdog;
 use super::wave::{Lane, State, Wave};
@@ -47,9 +48,7 @@ pub(super) fn run(
     };
     let shared_bytes = foreign.map_or(launch.dynamic_shared, Foreign::shared_bytes);
     (Arrays::default().check_room(shared_bytes, launch.wave_size)).map_err(Error::refused)?;
-    let stacks = (0..launch.threads_in_block()).map(|_| DefaultStack::new(launch.stack_size));
-    let mut stacks = stacks
-        .collect::<Result<Vec<_>, _>>()
+    let mut stacks = Stacks::new(launch.threads_in_block() as usize, launch.stack_size)
         .map_err(|error| Error::refused(format!("cannot allocate the stacks: {error}")))?;
     let mut order = Order::new(launch.seed);
     let outcome = Watchdog::guard(launch, |watchdog| {
@@ -57,10 +56,12 @@ pub(super) fn run(
             .blocks(launch.blocks_in_grid())
             .try_for_each(|number| {
                 watchdog.start_block(number);
-                run_block(&grid, number, &mut stacks, &mut order, watchdog)
+                run_block(&grid, number, &mut stacks.all, &mut order, watchdog)
             })
     });
-    if outcome.is_err() && !CAN_UNWIND && foreign.is_none() {
+    if outcome.is_ok() {
+        stacks.keep();
+    } else if !CAN_UNWIND && foreign.is_none() {
         // Other code may still point into the frames of the threads that were under way.
         mem::forget(stacks);
     }
