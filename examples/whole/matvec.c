@@ -4,15 +4,16 @@
 
 typedef float Vector __attribute__((vector_size(16)));
 
-// A wave must hold a tile, which only in SPIR-V it may not.
-enum { THREADS = 128, LANES = 32, ROWS = 4 };
+enum { THREADS = 128, ROWS = 4 };
 
 // Launch a block of 128 threads for every 16 rows. `columns` is a multiple of 4.
 __gpu_kernel void matvec(const Vector *restrict matrix, const Vector *restrict vector, uint32_t rows,
                          uint32_t columns, float *restrict product) {
   __gpu_assume_block_size(THREADS, 1, 1);
-  const uint32_t thread = __gpu_thread_id_x(), lane = thread % LANES, width = columns / 4;
-  const uint32_t first = (__gpu_block_id_x() * (THREADS / LANES) + thread / LANES) * ROWS;
+  // A constant, but in SPIR-V, whose waves may be narrower.
+  const uint32_t lanes = __builtin_elementwise_min(__gpu_num_lanes(), 32u);
+  const uint32_t thread = __gpu_thread_id_x(), lane = thread % lanes, width = columns / 4;
+  const uint32_t first = (__gpu_block_id_x() * (THREADS / lanes) + thread / lanes) * ROWS;
   if (first >= rows)
     return;
 
@@ -24,7 +25,7 @@ __gpu_kernel void matvec(const Vector *restrict matrix, const Vector *restrict v
 
   float sums[ROWS] = {0};
 #pragma unroll 4
-  for (uint32_t column = lane; column < width; column += LANES) {
+  for (uint32_t column = lane; column < width; column += lanes) {
     const Vector x = vector[column];
     for (uint32_t r = 0; r < ROWS; ++r) {
       const Vector a = own[offsets[r] + column];
@@ -32,7 +33,7 @@ __gpu_kernel void matvec(const Vector *restrict matrix, const Vector *restrict v
         sums[r] += a[i] * x[i];
     }
   }
-  __gpu_tile_batch_add_f32(sums, ROWS, LANES);
+  __gpu_tile_batch_add_f32(sums, ROWS, lanes);
 
   float sum = sums[0];
   for (uint32_t r = 1; r < ROWS; ++r)

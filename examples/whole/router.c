@@ -4,8 +4,7 @@
 
 typedef float Pair __attribute__((vector_size(8)));
 
-// A wave must hold a tile, which only in SPIR-V it may not.
-enum { THREADS = 256, LANES = 32, EXPERTS = 2 * LANES, CHOSEN = 8 };
+enum { THREADS = 256, PAIRS = 32, EXPERTS = 2 * PAIRS, CHOSEN = 8 };
 
 // Both vendors have an instruction for 2^x, so no maths library is needed.
 static float exponential(float x) { return __builtin_elementwise_exp2(x * 1.44269504f); }
@@ -15,31 +14,42 @@ static float exponential(float x) { return __builtin_elementwise_exp2(x * 1.4426
 __gpu_kernel void router(const Pair *restrict scores, uint32_t tokens, uint32_t *restrict experts,
                          float *restrict weights) {
   __gpu_assume_block_size(THREADS, 1, 1);
-  const uint32_t thread = __gpu_thread_id_x(), lane = thread % LANES;
-  const uint32_t token = __gpu_block_id_x() * (THREADS / LANES) + thread / LANES;
+  // Constants, but in SPIR-V. In a wave of 16 or 8 lanes, each has two or four pairs of experts.
+  const uint32_t lanes = __builtin_elementwise_min(__gpu_num_lanes(), 32u), pairs = PAIRS / lanes;
+  const uint32_t thread = __gpu_thread_id_x(), lane = thread % lanes;
+  const uint32_t token = __gpu_block_id_x() * (THREADS / lanes) + thread / lanes;
   if (token >= tokens)
     return;
 
-  // Each lane has two experts, and offers the better one first.
-  const Pair pair = scores[(uint64_t)token * LANES + lane];
-  uint32_t expert = 2 * lane + (pair[1] > pair[0]);
-  float offer = __builtin_fmaxf(pair[0], pair[1]), reserve = __builtin_fminf(pair[0], pair[1]);
-
-  const float max = __gpu_tile_maxnum_f32(offer, LANES);
-  const float sum = __gpu_tile_add_f32(exponential(offer - max) + exponential(reserve - max), LANES);
+  // A pair offers its better expert first.
+  uint32_t expert[4];
+  float offer[4], reserve[4], max = 0, sum = -0.0f;
+  for (uint32_t p = 0; p < pairs; ++p) {
+    const Pair pair = scores[(uint64_t)token * PAIRS + (lane * pairs + p)];
+    expert[p] = 2 * (lane * pairs + p) + (pair[1] > pair[0]);
+    offer[p] = __builtin_fmaxf(pair[0], pair[1]), reserve[p] = __builtin_fminf(pair[0], pair[1]);
+    max = p ? __builtin_fmaxf(max, offer[p]) : offer[p];
+  }
+  max = __gpu_tile_maxnum_f32(max, lanes);
+  for (uint32_t p = 0; p < pairs; ++p)
+    sum += exponential(offer[p] - max) + exponential(reserve[p] - max);
+  sum = __gpu_tile_add_f32(sum, lanes);
 
   // Each of the first 8 lanes keeps the winner of one round.
   uint32_t kept = 0;
 #pragma unroll
   for (uint32_t rank = 0; rank < CHOSEN; ++rank) {
-    const uint32_t winner = __gpu_tile_argmax_f32(offer, LANES);
-    const uint32_t best = __gpu_shuffle_idx_u32(~0ull, winner, expert, LANES);
+    uint32_t own = 0;
+    for (uint32_t p = 1; p < pairs; ++p)
+      own = offer[p] > offer[own] ? p : own;
+    const uint32_t winner = __gpu_tile_argmax_f32(offer[own], lanes);
+    const uint32_t best = __gpu_shuffle_idx_u32(~0ull, winner, expert[own], lanes);
     if (lane == rank)
       kept = best;
     if (lane == winner) {
-      expert ^= 1;
-      offer = reserve;
-      reserve = -__builtin_inff();
+      expert[own] ^= 1;
+      offer[own] = reserve[own];
+      reserve[own] = -__builtin_inff();
     }
   }
   if (lane < CHOSEN) {

@@ -4,8 +4,7 @@
 
 typedef float Vector __attribute__((vector_size(16)));
 
-// A wave must hold a tile, which only in SPIR-V it may not.
-enum { THREADS = 256, LANES = 32, ROWS = 4 };
+enum { THREADS = 256, SLOTS = 4 };
 
 // Both vendors have an instruction for 2^x, so no maths library is needed.
 static float exponential(float x) { return __builtin_elementwise_exp2(x * 1.44269504f); }
@@ -15,30 +14,41 @@ static float exponential(float x) { return __builtin_elementwise_exp2(x * 1.4426
 __gpu_kernel void short_softmax(const Vector *restrict input, uint32_t rows, uint32_t columns,
                                 Vector *restrict output) {
   __gpu_assume_block_size(THREADS, 1, 1);
-  const uint32_t thread = __gpu_thread_id_x(), lane = thread % LANES, width = columns / 4;
-  const uint32_t first = (__gpu_block_id_x() * (THREADS / LANES) + thread / LANES) * ROWS;
+  // Constants, but in SPIR-V. In a wave of 16 or 8 lanes, a row takes two or four of each lane's slots.
+  const uint32_t lanes = __builtin_elementwise_min(__gpu_num_lanes(), 32u), parts = 32 / lanes;
+  const uint32_t thread = __gpu_thread_id_x(), lane = thread % lanes, width = columns / 4;
+  const uint32_t first = (__gpu_block_id_x() * (THREADS / lanes) + thread / lanes) * (SLOTS / parts);
   const uint64_t start = (uint64_t)first * width + lane;
 
-  Vector x[ROWS];
-  for (uint32_t r = 0; r < ROWS; ++r) {
-    x[r] = (Vector){0} - __builtin_inff();
-    if (lane < width && first + r < rows)
-      x[r] = input[start + r * width];
+  Vector x[SLOTS];
+  for (uint32_t s = 0; s < SLOTS; ++s) {
+    const uint32_t row = s / parts, column = s % parts * lanes;
+    x[s] = (Vector){0} - __builtin_inff();
+    if (column + lane < width && first + row < rows)
+      x[s] = input[start + (row * width + column)];
   }
 
-  float maxima[ROWS], sums[ROWS];
-  for (int r = 0; r < ROWS; ++r)
-    maxima[r] = __builtin_fmaxf(__builtin_fmaxf(x[r][0], x[r][1]), __builtin_fmaxf(x[r][2], x[r][3]));
-  __gpu_tile_batch_maxnum_f32(maxima, ROWS, LANES);
+  float maxima[SLOTS], sums[SLOTS];
+  for (int s = 0; s < SLOTS; ++s)
+    maxima[s] = __builtin_fmaxf(__builtin_fmaxf(x[s][0], x[s][1]), __builtin_fmaxf(x[s][2], x[s][3]));
+  __gpu_tile_batch_maxnum_f32(maxima, SLOTS, lanes);
 
-  for (int r = 0; r < ROWS; ++r) {
+  for (uint32_t s = 0; s < SLOTS; ++s) {
+    float max = maxima[s];
+    for (uint32_t part = 1; part < parts; ++part)
+      max = __builtin_fmaxf(max, maxima[s ^ part]);
     for (int i = 0; i < 4; ++i)
-      x[r][i] = exponential(x[r][i] - maxima[r]);
-    sums[r] = (x[r][0] + x[r][1]) + (x[r][2] + x[r][3]);
+      x[s][i] = exponential(x[s][i] - max);
+    sums[s] = (x[s][0] + x[s][1]) + (x[s][2] + x[s][3]);
   }
-  __gpu_tile_batch_add_f32(sums, ROWS, LANES);
+  __gpu_tile_batch_add_f32(sums, SLOTS, lanes);
 
-  for (uint32_t r = 0; r < ROWS; ++r)
-    if (lane < width && first + r < rows)
-      output[start + r * width] = x[r] * (1 / sums[r]);
+  for (uint32_t s = 0; s < SLOTS; ++s) {
+    const uint32_t row = s / parts, column = s % parts * lanes;
+    float sum = sums[s];
+    for (uint32_t part = 1; part < parts; ++part)
+      sum += sums[s ^ part];
+    if (column + lane < width && first + row < rows)
+      output[start + (row * width + column)] = x[s] * (1 / sum);
+  }
 }

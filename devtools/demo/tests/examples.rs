@@ -51,10 +51,9 @@ fn the_whole_kernels_agree_on_the_other_gpus() -> Result<()> {
 #[test]
 #[ignore = "make test-full runs it"]
 fn the_examples_agree_as_spirv() -> Result<()> {
-    const WITH_TILES_OF_32: [&str; 4] = ["matvec", "short_softmax", "router", "sort_rows"];
+    const LANES: [u32; 3] = [8, 16, 32];
     let examples = gpuintrin_demo::all().filter(|it| it.name() != REVERSE.name());
-    let cases = examples.flat_map(|it| [8, 16, 32].map(|lanes| (it, lanes)));
-    let cases = cases.filter(|(it, lanes)| *lanes == 32 || !WITH_TILES_OF_32.contains(&it.name()));
+    let cases = examples.flat_map(|it| LANES.map(|lanes| (it, lanes)));
     Vec::from_iter(cases)
         .par_iter()
         .try_for_each(|&(example, lanes)| {
@@ -66,8 +65,10 @@ fn the_examples_agree_as_spirv() -> Result<()> {
         })?;
 
     let source = root().join("examples/shared/reverse.cl");
-    let code = Compile::new(&source, Target::new("spirv64", 8)).run()?;
-    reverse::check(&Device::OpenCl(OpenCl::new(8)).load(code)?, None)
+    LANES.into_iter().try_for_each(|lanes| {
+        let code = Compile::new(&source, Target::new("spirv64", lanes)).run()?;
+        reverse::check(&Device::OpenCl(OpenCl::new(lanes)).load(code)?, None)
+    })
 }
 
 #[test]
