@@ -59,8 +59,9 @@ impl Bitcode {
         }
     }
 
-    /// The copies of a family's `module` that this file has, each under the suffix of its symbols.
-    fn variants(self, family: &Family, module: &str) -> Result<Vec<(String, String)>> {
+    /// The copies of a family's exports that this file has, each under the suffix of its symbols.
+    fn variants(self, exports: &Exports) -> Result<Vec<(String, String)>> {
+        let Exports { family, module, .. } = exports;
         let converted = |suffix: &str, module: &str, pointers| {
             let module = spirv::convert(module, self.triple(), pointers)?;
             anyhow::Ok((format!("{}{suffix}", family.name), module))
@@ -71,8 +72,7 @@ impl Bitcode {
             }
             (Self::Spirv64, Vendor::Spirv) => {
                 // OpenCL C has no operators of the caller's, and only a generic pointer can be tested.
-                let [generic, private] =
-                    ["_with(", "_is_ptr_"].map(|it| spirv::without(module, it));
+                let (generic, private) = (exports.without("_with")?, exports.without("_is_ptr_")?);
                 vec![
                     converted("", &generic, Pointers::Generic)?,
                     converted(
@@ -92,22 +92,37 @@ impl Bitcode {
     }
 }
 
+/// Those of one family, each a single function.
+struct Exports {
+    family: &'static Family,
+    build: DeviceBuild,
+    module: String,
+}
+
+impl Exports {
+    /// The module without the exports that have `part` in their names, or what only they need.
+    fn without(&self, part: &str) -> Result<String> {
+        let names = self.module.lines().filter_map(defined_function);
+        let kept = Vec::from_iter(names.filter(|name| !name.contains(part)));
+        self.build.optimise(&self.module, &kept, "verify")
+    }
+}
+
 /// Builds the crates of the checkout at `root` into text IR that [`assemble`] takes, for each of [`Bitcode::ALL`].
 pub fn portable_ir(root: &Path, target_dir: &Path) -> Result<Vec<String>> {
-    let build = |family| Ok((family, family_ir(root, target_dir, family)?));
     let families: Vec<_> = FAMILIES
         .par_iter()
         .with_max_len(1)
-        .map(build)
+        .map(|family| compile(root, target_dir, family))
         .collect::<Result<_>>()?;
     let files = Bitcode::ALL.into_par_iter().with_max_len(1);
     files.map(|bitcode| link(bitcode, &families)).collect()
 }
 
-fn link(bitcode: Bitcode, families: &[(&Family, String)]) -> Result<String> {
+fn link(bitcode: Bitcode, families: &[Exports]) -> Result<String> {
     let (scratch, mut modules) = (tempfile::tempdir()?, Vec::new());
-    for (family, module) in families {
-        for (suffix, module) in bitcode.variants(family, module)? {
+    for exports in families {
+        for (suffix, module) in bitcode.variants(exports)? {
             let path = scratch.path().join(format!("{suffix}.ll"));
             let rename =
                 |line: &str, name: &str| line.replacen(name, &format!("{name}_{suffix}"), 1);
@@ -147,8 +162,7 @@ pub fn assemble(module: &str, bitcode: Bitcode, clang: &Clang, output: &Path) ->
     Ok(())
 }
 
-/// The exports for one family, each a single function.
-fn family_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> {
+fn compile(root: &Path, target_dir: &Path, family: &'static Family) -> Result<Exports> {
     let build = DeviceBuild::for_family(family, target_dir)?;
     let module = build.linked_ir(|cargo| {
         cargo.args(["--quiet", "--package", "gpuintrin-ffi", "--manifest-path"]);
@@ -181,7 +195,11 @@ fn family_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> 
             family.name
         );
     }
-    Ok(simplified)
+    Ok(Exports {
+        family,
+        build,
+        module: simplified,
+    })
 }
 
 /// The module under its suffix and, if the family has several wave sizes, a copy for each. The copies

@@ -82,24 +82,6 @@ fn with_calling_convention(line: String) -> String {
     line.replacen(word, &format!("{word}spir_func "), 1)
 }
 
-/// Leaves out the exports whose first line has `part`, and the declarations that only they need.
-pub fn without(module: &str, part: &str) -> String {
-    let mut is_dropped = false;
-    let kept = map_lines(module, |line| {
-        let starts = line.starts_with("define ") && line.contains(part);
-        let drops = is_dropped || starts;
-        is_dropped = drops && line != "}";
-        if drops { "" } else { line }.into()
-    });
-    let is_unused = |line: &str| {
-        let name = line
-            .strip_prefix("declare ")
-            .and_then(|it| it.split(['@', '(']).find(|it| it.starts_with("_Z")));
-        name.is_some_and(|name| kept.matches(name).nth(1).is_none())
-    };
-    map_lines(&kept, |line| if is_unused(line) { "" } else { line }.into())
-}
-
 /// For OpenCL 1, where no block is partial.
 pub fn with_whole_blocks(module: &str) -> String {
     map_lines(module, |line| match opcode(line) {
