@@ -22,10 +22,11 @@ pub enum Source {
         with_dependencies: &'static str,
         alone: &'static str,
     },
-    /// Of the wheels' `folder`, only the file or folder `part` is kept.
+    /// Of the wheels' `folder`, only the file or folder `part` is kept. With no folder, it lies
+    /// outside their Python packages.
     PyPi {
         package: &'static str,
-        folder: &'static str,
+        folder: Option<&'static str>,
         part: &'static str,
     },
 }
@@ -36,7 +37,7 @@ pub const PTXAS: Toolkit = Toolkit {
     sign: "bin/ptxas",
     source: Source::PyPi {
         package: "nvidia-cuda-nvcc-cu12==12.9.86",
-        folder: "nvidia/cuda_nvcc",
+        folder: Some("nvidia/cuda_nvcc"),
         part: "bin/ptxas",
     },
 };
@@ -47,7 +48,7 @@ pub const CUB: Toolkit = Toolkit {
     sign: "include/cub/version.cuh",
     source: Source::PyPi {
         package: "cuda-cccl==1.2.1",
-        folder: "cuda/cccl/headers",
+        folder: Some("cuda/cccl/headers"),
         part: "include",
     },
 };
@@ -136,7 +137,7 @@ pub const INTEL_OPENCL: Toolkit = Toolkit {
     sign: "lib/libintelocl.so",
     source: Source::PyPi {
         package: "intel-opencl-rt==2026.2.1 intel-cmplr-lib-rt==2026.2.1 tbb==2023.2.0",
-        folder: "",
+        folder: None,
         part: "lib",
     },
 };

@@ -148,7 +148,7 @@ fn install_toolkit(toolkit: Toolkit) -> Result<()> {
             let place = prefix.join(part);
             let what = format!("{name} ({package}) into {}", prefix.display());
             announce(&what, "pip");
-            install_from_pypi(package, &Path::new(folder).join(part), &place).with_context(|| {
+            install_from_pypi(package, folder, part, &place).with_context(|| {
                 let place = place.display();
                 format!("cannot install {name}; copy its {part} to {place} instead")
             })
@@ -186,16 +186,15 @@ fn install_from_conda_forge(package: &str, folder: impl AsRef<Path>) -> Result<(
 }
 
 /// Moves `part` of the wheel to `place`.
-fn install_from_pypi(package: &str, part: &Path, place: &Path) -> Result<()> {
-    let folder = place.parent().context("a toolkit has a folder")?;
-    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    let download = tempfile::tempdir_in(folder)?;
+fn install_from_pypi(package: &str, folder: Option<&str>, part: &str, place: &Path) -> Result<()> {
+    let parent = place.parent().context("a toolkit has a folder")?;
+    fs::create_dir_all(parent).with_context(|| format!("cannot create {}", parent.display()))?;
+    let download = tempfile::tempdir_in(parent)?;
     // With either, pip leaves the system's Python alone, so PEP 668 has no objection.
-    // `--target` would drop a `lib` that lies outside the wheel's packages.
-    let into = if part == Path::new("lib") {
-        "--prefix"
-    } else {
-        "--target"
+    // `--target` drops what lies outside the wheels' packages.
+    let (into, part) = match folder {
+        Some(folder) => ("--target", Path::new(folder).join(part)),
+        None => ("--prefix", part.into()),
     };
     let mut pip = Command::new("python3");
     pip.args(["-m", "pip", "install", "--no-deps", "--only-binary=:all:"]);
@@ -209,6 +208,6 @@ fn install_from_pypi(package: &str, part: &Path, place: &Path) -> Result<()> {
         .env("PIP_DISABLE_PIP_VERSION_CHECK", "1");
     run(&mut pip)?;
     _ = fs::remove_dir_all(place);
-    fs::rename(download.path().join(part), place)
+    fs::rename(download.path().join(&part), place)
         .with_context(|| format!("{package} holds no {}", part.display()))
 }
