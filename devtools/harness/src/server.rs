@@ -7,56 +7,69 @@
 use crate::Launch;
 use crate::device::{Arg, Kind};
 use anyhow::{Result, bail};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
+use tempfile::NamedTempFile;
 
 const INTEGER: u64 = 0;
 const FLOAT: u64 = 1;
 const BUFFER: u64 = 2;
 
-/// The program, and its process if it has one.
-pub struct Server(Mutex<(Command, Option<Child>)>);
+pub struct Server(Mutex<State>);
+
+struct State {
+    program: Command,
+    running: Option<Child>,
+    /// Its standard error. A pipe would fill up while nobody reads it.
+    said: NamedTempFile,
+}
 
 impl Server {
     pub fn new(mut program: Command) -> Result<Self> {
-        program
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let server = start(&mut program)?;
-        Ok(Self(Mutex::new((program, Some(server)))))
+        program.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut state = State {
+            program,
+            running: None,
+            said: NamedTempFile::new()?,
+        };
+        state.talk(|_| Ok(()))?;
+        Ok(Self(Mutex::new(state)))
     }
 
     pub fn run(&self, kernel: &str, launch: Launch, arguments: &mut [Arg]) -> Result<()> {
-        let (program, running) = &mut *self.0.lock().expect("a launch does not panic");
-        let server = running.take().map_or_else(|| start(program), Ok)?;
-        *running = Some(talk(server, |it| exchange(it, kernel, launch, arguments))?);
-        Ok(())
+        let mut state = self.0.lock().expect("a launch does not panic");
+        state.talk(|server| exchange(server, kernel, launch, arguments))
     }
 }
 
-fn start(program: &mut Command) -> Result<Child> {
-    talk(program.spawn()?, |server| {
-        let answer = server.stdout.as_mut().expect("it is piped");
-        answer.read_exact(&mut [0])
-    })
-}
-
-/// Gives the server back, or says why it has ended.
-fn talk(mut server: Child, words: impl FnOnce(&mut Child) -> io::Result<()>) -> Result<Child> {
-    if words(&mut server).is_ok() {
-        return Ok(server);
+impl State {
+    /// Starts the server if need be. An error says why it has ended.
+    fn talk(&mut self, words: impl FnOnce(&mut Child) -> io::Result<()>) -> Result<()> {
+        let (mut server, greeting) = match self.running.take() {
+            Some(server) => (server, Ok(())),
+            None => {
+                let mut server = self.program.stderr(File::create(&self.said)?).spawn()?;
+                let answer = server.stdout.as_mut().expect("it is piped");
+                let greeting = answer.read_exact(&mut [0]);
+                (server, greeting)
+            }
+        };
+        if greeting.and_then(|()| words(&mut server)).is_ok() {
+            self.running = Some(server);
+            return Ok(());
+        }
+        let status = server.wait_with_output()?.status;
+        let said = fs::read(&self.said)?;
+        bail!("{} ({status})", String::from_utf8_lossy(&said).trim_end())
     }
-    let output = server.wait_with_output()?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    bail!("{} ({})", said.trim_end(), output.status)
 }
 
-impl Drop for Server {
+impl Drop for State {
     fn drop(&mut self) {
         // Waiting closes its input, which ends it.
-        if let Ok((_, Some(server))) = self.0.get_mut() {
+        if let Some(server) = &mut self.running {
             let _ = server.wait();
         }
     }
