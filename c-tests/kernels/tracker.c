@@ -97,6 +97,18 @@ CASE(earlier_condition) {
   return __gpu_ballot(ALL_LANES, !large);
 }
 
+// 137277: where both arms have branches of their own, a constant from each counts as uniform.
+CASE(constant_from_each_arm) {
+  if (t % 2) {
+    LOG(__gpu_lane_add_u32(__gpu_lane_mask(), x));
+    u = 1;
+  } else {
+    LOG(__gpu_prefix_scan_max_u64(__gpu_lane_mask(), x));
+    u = 2;
+  }
+  return u * 3 + __gpu_shuffle_xor_u32(ALL_LANES, 1, u, 64);
+}
+
 // 89332, 211493: a ballot of another width than the wave's cannot be selected.
 CASE(ballot_in_later_block) {
   u64 ballot = __gpu_ballot(ALL_LANES, t % 32 > 4);

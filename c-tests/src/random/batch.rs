@@ -104,6 +104,8 @@ impl Setup {
 
     /// The command that runs these seeds alone, and shrinks a failure.
     pub fn command(self, seeds: Range<u64>, on_gpu: bool) -> String {
+        // SPIR-V has only the one runtime.
+        let on_gpu = on_gpu && self.target.vendor() != Vendor::Spirv;
         format!(
             "cargo run -p gpuintrin-c-tests --bin random-programs -- \
              {}{}--gpu {} --clang {} {} --seed {} --count {}",
@@ -218,9 +220,8 @@ impl Batch {
     /// A module that runs elsewhere. Its name is unique within a plan, and a failure says how to repeat it.
     pub fn module(&self) -> Module {
         let mut module = self.setup.module(&self.programs());
-        let is_for_card = self.setup.target.vendor() != Vendor::Spirv;
         for seed in self.seeds.clone() {
-            let command = self.setup.command(seed..seed + 1, is_for_card);
+            let command = self.setup.command(seed..seed + 1, true);
             module.add_check(&kernel_name(seed), move |kernel| {
                 let advice = |error| anyhow!("{error:#}\n  to shrink it, or --print it: {command}");
                 check(&generate(seed, kernel.machine()), kernel).map_err(advice)

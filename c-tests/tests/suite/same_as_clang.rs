@@ -1,7 +1,7 @@
 //! The same kernels and cases on clang's own header, compared wherever its answer is right.
 
 use crate::names;
-use crate::support::{Failures, device, has_split_permute, load, passes};
+use crate::support::{Failures, device, has_split_permute, load, load_once, passes};
 use anyhow::{Context as _, Result, ensure};
 use gpuintrin_c_tests::api::{Function, Op, Span, Type, lanes_of, low_bits};
 use gpuintrin_c_tests::model::{self, Expected, Lane, Role, lanes_with};
@@ -43,14 +43,24 @@ pub fn wave_functions_agree(target: Target, clang: u32, parts: usize) -> Result<
         probes
             .iter()
             .for_each(|probe| probe.add_kernel(&mut theirs));
-        (part.module(target), probes)
+        (part, probes)
     });
 
-    let their_program = load(&theirs)?;
+    let their_program = load_once(&theirs)?;
     let mut failures = Failures::default();
     let (mut kernels, mut compared) = (0, 0);
-    for (ours, probes) in chosen.iter().filter(|(_, probes)| !probes.is_empty()) {
-        let our_program = load(ours)?;
+    for (part, probes) in chosen.iter().filter(|(_, probes)| !probes.is_empty()) {
+        // Other tests have loaded the whole part into the interpreter. Intel's runtime would take a minute.
+        let (ours, our_program) = if target.is_amd() {
+            let ours = part.module(target);
+            let program = load(&ours)?;
+            (ours, program)
+        } else {
+            let mut ours = Module::new("parity", target, Toolchain::DEFAULT);
+            probes.iter().for_each(|probe| probe.add_kernel(&mut ours));
+            let program = load_once(&ours)?;
+            (ours, program.into())
+        };
         for probe in probes {
             let name = probe.kernel_name();
             let ours = ours.kernel(&device(target), &our_program, &name);

@@ -2,16 +2,18 @@
 
 use crate::names;
 use crate::same_as_clang::wave_functions_agree;
-use crate::support::{Failures, load, load_once, module_of, passes, passes_in};
+use crate::support::{Failures, device, load, load_once, module_of, passes, passes_in};
 use anyhow::{Result, ensure};
 use cargo_gpuintrin::process;
 use gpuintrin_c_tests::collective::{Collective, Team};
 use gpuintrin_c_tests::random::{Batch, Setup};
 use gpuintrin_c_tests::suite::examples::*;
 use gpuintrin_c_tests::suite::plan::{self, CLANG_23};
+use gpuintrin_c_tests::suite::sweeps::{self, Share};
 use gpuintrin_c_tests::suite::{Module, Toolchain, block, setting};
 use gpuintrin_harness::toolkit::SPIRV_TOOLS;
-use gpuintrin_harness::{Arg, Device, Launch, OpenCl, Target};
+use gpuintrin_harness::{Arg, Compile, Device, Header, Launch, OpenCl, Target, root};
+use std::array;
 use std::process::Command;
 
 pub const PLAIN: Target = Target::new("spirv64", 16);
@@ -35,6 +37,8 @@ tests! {
     #[ignore = "make test-full runs it"]
     the_suite_passes_at_32_lanes: pass(everything(intel(32), plan::AT_O3)),
     #[ignore = "make test-full runs it"]
+    sweeps_pass: pass(sweeps::modules(intel(8), CLANG_23, Share::QUICK)),
+    #[ignore = "make test-full runs it"]
     samples_pass_at_4_lanes: pass(samples(intel(4), CLANG_23)),
     #[ignore = "make test-full runs it"]
     a_sample_passes_at_64_lanes: passes(&plan::sample(intel(64), CLANG_23)),
@@ -43,9 +47,9 @@ tests! {
     #[ignore = "make test-full runs it"]
     blocks_pass_where_each_row_starts_a_wave: blocks_pass_by_rows(),
     #[ignore = "make test-full runs it"]
-    clang_22_agrees_where_it_is_right: wave_functions_agree(intel(32), 22, 24),
+    clang_22_agrees_where_it_is_right: agree(22, 24),
     #[ignore = "make test-full runs it"]
-    clang_23_agrees_where_it_is_right: wave_functions_agree(intel(32), 23, 40),
+    clang_23_agrees_where_it_is_right: agree(23, 40),
     #[ignore = "make test-full runs it"]
     clang_22_errs: errs(22, &[
         (SCAN_F32, 0), (SUM_OF_ODD_LANES, 272_f32.to_bits().into()), (SUM_OF_TWO_GROUPS, 528),
@@ -101,6 +105,36 @@ fn a_masked_count_and_a_part_of_a_word_are_right() -> Result<()> {
         assert_eq!(words, [0x1101, 0x2203, 3, 6, 0x6A], "{toolchain}");
     }
     Ok(())
+}
+
+/// Once the runtime is mended, the random programs can have fresh seeds there.
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_runtimes_own_faults_go_with_volatile() -> Result<()> {
+    let (source, target) = (
+        root().join("c-tests/kernels/intel_runtime.cl"),
+        Target::new("spirv64", 8),
+    );
+    let negated: [u32; 16] = array::from_fn(|t| (-(t as f32)).to_bits());
+    let arms = array::from_fn(|t| [2, 1][t % 2]);
+    for (kept, is_right) in [("-DKEPT=", false), ("-DKEPT=volatile", true)] {
+        let compile = Compile::new(&source, target).header(Header::Clang);
+        let program = device(target).load(compile.flag(kept).run()?)?;
+        for (name, right) in [
+            ("negated_across_barrier", negated),
+            ("constant_from_each_arm", arms),
+        ] {
+            let mut out = [0; 16];
+            program.run(name, Launch::linear(1, 16), &mut [Arg::output(&mut out)])?;
+            assert_eq!(out == right, is_right, "{name} with {kept} gives {out:x?}");
+        }
+    }
+    Ok(())
+}
+
+fn agree(clang: u32, parts: usize) -> Result<()> {
+    let at = |lanes| wave_functions_agree(intel(lanes), clang, parts);
+    [8, 16, 32].into_iter().try_for_each(at)
 }
 
 /// The suite has the same examples on our header.

@@ -63,6 +63,7 @@ const CASES: &[(&str, Expect)] = &[
     ("comparison_after_loop", |it| it.ballot(|_, x| x > it.u)),
     ("waterfall", |it| it.ballot(|_, x| x % 5 == it.x % 5)),
     ("earlier_condition", |it| it.if_even(it.ballot(|lane, x| lane % 2 == 0 && x <= it.u))),
+    ("constant_from_each_arm", |it| [7, 5][it.t % 2]),
     ("ballot_in_later_block", |it| it.ballot(|lane, _| lane % 32 > 4).trailing_zeros().into()),
     ("rank_of_32", |it| if it.lane > 31 { 3 } else { 0 }),
     ("across_sync_threads", |it| it.wave[7].into()),

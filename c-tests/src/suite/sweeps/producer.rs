@@ -161,7 +161,10 @@ impl Producer {
                 let lanes = block.iter().map(|&lane| Lane { n, width, ..lane });
                 Self::Wave(Function::Shuffle(route, ty)).results(machine, &Vec::from_iter(lanes))
             }
-            Self::Partner(flip, ty) => Self::Move(Route::Xor, flip, 64, ty).results(machine, block),
+            // An index wraps around a narrow wave.
+            Self::Partner(flip, ty) => {
+                Self::Move(Route::Xor, flip % machine.wave_size, 64, ty).results(machine, block)
+            }
             Self::Block(function) => {
                 let values = block.iter().map(|lane| lane.value);
                 model::block_results(function, &Vec::from_iter(values))

@@ -18,7 +18,7 @@ under_each_clang!(a_value_that_is_too_large_is_one_error);
 under_each_clang!(cudas_order_of_arguments_is_noticed);
 
 /// Each with the size of its block.
-const KERNELS: [(&str, u32); 3] = [("numbers", 128), ("own_types", 96), ("halves", 128)];
+pub const KERNELS: [(&str, u32); 3] = [("numbers", 128), ("own_types", 96), ("halves", 128)];
 
 fn add_source(clang: &mut Command) -> &mut Command {
     clang.arg("-I").arg(own("offload/checks"));

@@ -35,10 +35,12 @@ pub fn check(program: &Program, kernel: &str, lanes: u32) -> Result<()> {
     Ok(())
 }
 
+/// The bit above those of the 14 checks.
+pub const NO_OVERLOAD_FAILED: u32 = 1 << 14;
+
 /// Runs the kernel of `overloads.cpp`, built as `out`.
 pub fn check_overloads(project: &Project) -> Result<()> {
-    const NONE_OF_14_FAILED: u32 = 1 << 14;
     let out = project.output("out", "overloads", THREADS)?;
-    assert_eq!(out, [NONE_OF_14_FAILED; THREADS as usize]);
+    assert_eq!(out, [NO_OVERLOAD_FAILED; THREADS as usize]);
     Ok(())
 }

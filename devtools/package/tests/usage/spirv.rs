@@ -11,7 +11,7 @@ use gpuintrin_released::offload::NO_CHECK_FAILED;
 use gpuintrin_released::own;
 use gpuintrin_released::project::{Project, assert_one_error, hip_runtime_flags};
 
-use crate::{in_place, kernel, probe, with_own_prefix};
+use crate::{groups, in_place, kernel, probe, with_own_prefix};
 
 const LANES: u32 = 16;
 const FOR_AMDGCNSPIRV: &str = "lib/gpuintrin-rs/amdgcnspirv.bc";
@@ -86,19 +86,31 @@ fn each_language_runs() -> Result<()> {
     Ok(())
 }
 
-/// The runtime would take minutes to compile all of these kernels, so only one runs. It checks itself.
+/// The kernels check themselves. The runtime compiles them soonest for narrow waves.
 #[test]
 #[ignore = "make test-full runs it"]
-fn the_cpp_api_is_valid_and_its_halves_run() -> Result<()> {
+fn the_cpp_api_runs() -> Result<()> {
     let checks = format!("-I{}", own("offload/checks").display());
     let project = Project::new(23)?;
-    for source in ["overloads.cpp", "groups.cpp"] {
+    let load = |source| {
         compile(&project, "spirv64-intel", &["-O2", &checks], source)?;
+        Device::OpenCl(OpenCl::new(8)).load(project.path("out"))
+    };
+    let threads = probe::THREADS;
+    let out = output(
+        &load("overloads.cpp")?,
+        "overloads",
+        threads,
+        threads as usize,
+    )?;
+    assert_eq!(out, [probe::NO_OVERLOAD_FAILED; probe::THREADS as usize]);
+
+    let program = load("groups.cpp")?;
+    for (name, threads) in groups::KERNELS {
+        let out = output(&program, name, threads, threads as usize)?;
+        let is_right = out.iter().all(|&report| report == NO_CHECK_FAILED);
+        ensure!(is_right, "{name} reports {out:x?}");
     }
-    let options = ["-O2", &checks, "-DHALVES=BUILT_IN"];
-    compile(&project, "spirv64-intel", &options, "groups.cpp")?;
-    let out = output(&load(&project)?, "halves", 128, 128)?;
-    ensure!(out == [NO_CHECK_FAILED; 128], "it reports {out:x?}");
     Ok(())
 }
 

@@ -1,0 +1,24 @@
+// Two faults of Intel's runtime for CPUs, which need no call of the library. KEPT is `volatile` or nothing.
+
+// The value counts as the same in all threads.
+kernel void negated_across_barrier(global uint *out) {
+  uint t = get_local_id(0);
+  KEPT float negated = -(float)t;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  out[t] = as_uint(negated);
+}
+
+// LLVM issue 137277: every thread gets one arm's value.
+kernel void constant_from_each_arm(global uint *out) {
+  uint t = get_local_id(0);
+  KEPT uint arm = 2;
+  if (t % 2) {
+    t & 2 ? atomic_inc(&out[t]) : atomic_dec(&out[t]);
+    atomic_xor(&out[t], 0);
+    arm = 1;
+  } else {
+    t & 4 ? atomic_or(&out[t], 1) : atomic_and(&out[t], 7);
+    atomic_add(&out[t], 0);
+  }
+  out[t] = arm;
+}
