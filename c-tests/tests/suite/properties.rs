@@ -32,13 +32,13 @@ on_amd_targets! {
     samples_under_clang_20_and_21: |target| [20, 21].into_iter().try_for_each(|clang| sample_holds(target, Toolchain::new(clang, "-O2"))),
     sample_with_no_gpu_named: |target| sample_holds(target, in_turn(target).generic()),
     #[ignore = "make test-full runs it"]
-    everything_with_no_gpu_named: |target| all_hold(target, [in_turn(target).generic()]),
+    everything_with_no_gpu_named: |target| all_hold(target, in_turn(target).generic()),
     #[ignore = "make test-full runs it"]
-    everything_under_clang_19: |target| all_hold(target, [plan::CLANG_19]),
+    everything_under_clang_19: |target| all_hold(target, plan::CLANG_19),
     #[ignore = "make test-full runs it"]
-    everything_under_clang_23: |target| all_hold(target, [plan::CLANG_23]),
+    everything_under_clang_23: |target| all_hold(target, plan::CLANG_23),
     #[ignore = "make test-full runs it"]
-    everything_at_o0_and_o3: |target| all_hold(target, [plan::AT_O0, plan::AT_O3]),
+    everything_at_o0_or_o3: |target| all_hold(target, level_in_turn(target)),
     // At -O0 clang 23 can crash, with any header.
     #[ignore = "make test-full runs it"]
     samples_of_other_clangs_at_o0_and_o3: |target| [(19, "-O0"), (19, "-O3"), (23, "-O3")].into_iter().try_for_each(|(clang, level)| sample_holds(target, Toolchain::new(clang, level))),
@@ -80,9 +80,13 @@ fn in_turn(target: Target) -> Toolchain {
     [plan::CLANG_19, Toolchain::DEFAULT, plan::CLANG_23][plan::turn(target) % 3]
 }
 
-fn all_hold(target: Target, toolchains: impl IntoIterator<Item = Toolchain>) -> Result<()> {
-    let modules = |toolchain| plan::every_function(known_to(toolchain, target), toolchain);
-    each_holds(toolchains.into_iter().flat_map(modules))
+/// Each level comes up in every generation, in both wave sizes and with each part of the suite.
+fn level_in_turn(target: Target) -> Toolchain {
+    [plan::AT_O3, plan::AT_O0][plan::turn(target).count_ones() as usize % 2]
+}
+
+fn all_hold(target: Target, toolchain: Toolchain) -> Result<()> {
+    each_holds(plan::every_function(known_to(toolchain, target), toolchain))
 }
 
 fn each_holds(modules: impl IntoIterator<Item = Module>) -> Result<()> {

@@ -39,9 +39,11 @@ impl Listing {
             // Otherwise the high half of v0 can be printed as v128.
             command.arg("--mattr=+real-true16");
         }
-        let output = command
-            .arg(path)
-            .output()
+        // It writes each line apart, and on a pipe each would wake this thread.
+        let printed = tempfile::NamedTempFile::new().map_err(|error| error.to_string())?;
+        let output = printed
+            .reopen()
+            .and_then(|file| command.arg(path).stdout(file).output())
             .map_err(|error| format!("cannot run {}: {error}", objdump.display()))?;
         if !output.status.success() {
             let message = String::from_utf8_lossy(&output.stderr);
@@ -52,7 +54,8 @@ impl Listing {
             text: String::new(),
             lines: Vec::new(),
         };
-        for line in String::from_utf8_lossy(&output.stdout).lines() {
+        let printed = std::fs::read(&printed).map_err(|error| error.to_string())?;
+        for line in String::from_utf8_lossy(&printed).lines() {
             listing.push(line);
         }
         listing.lines.sort_by_key(|line| line.address);
