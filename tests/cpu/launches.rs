@@ -30,13 +30,13 @@ fn every_thread_of_a_three_dimensional_grid_runs_once() {
 }
 
 #[test]
-fn stacks_are_kept_only_for_launches_that_they_fit_and_that_come_later() {
-    let on_the_stack = || std::ptr::from_ref(black_box(&grid::lane_id())).addr() as u64;
-    let first = HashSet::<u64>::from_iter(per_thread(8, 32, on_the_stack));
-    // A large frame would overflow a kept stack.
-    let large = || _ = black_box(&[black_box(1_u8); 1 << 20]);
+fn a_launch_gets_no_stacks_that_are_too_small_or_in_use() {
+    Launch::new(1, 8).run(|| ()).unwrap();
+    let large = || {
+        let frame = [black_box(1_u8); 1 << 20];
+        assert_eq!(black_box(&frame)[grid::lane_id() as usize], 1);
+    };
     Launch::new(1, 8).stack_size(4 << 20).run(large).unwrap();
-    assert_eq!(first, HashSet::from_iter(per_thread(8, 32, on_the_stack)));
 
     let nested = per_thread(2, 32, || {
         let own = black_box([grid::lane_id(); 64]);

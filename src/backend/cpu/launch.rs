@@ -67,8 +67,8 @@ impl Launch {
         Self { time_limit, ..self }
     }
 
-    /// Sets the bytes of stack for each thread, in place of 512 KiB. Only stacks of that size stay
-    /// mapped for the host thread's next launch.
+    /// Sets the bytes of stack for each thread, in place of 512 KiB. At that size, the latest
+    /// launch's stacks stay mapped for the next.
     pub fn stack_size(self, stack_size: usize) -> Self {
         Self { stack_size, ..self }
     }

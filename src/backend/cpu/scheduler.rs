@@ -48,7 +48,8 @@ pub(super) fn run(
     };
     let shared_bytes = foreign.map_or(launch.dynamic_shared, Foreign::shared_bytes);
     (Arrays::default().check_room(shared_bytes, launch.wave_size)).map_err(Error::refused)?;
-    let mut stacks = Stacks::new(launch.threads_in_block() as usize, launch.stack_size)
+    let threads = launch.threads_in_block() as usize;
+    let mut stacks = Stacks::new(threads, launch.stack_size)
         .map_err(|error| Error::refused(format!("cannot allocate the stacks: {error}")))?;
     let mut order = Order::new(launch.seed);
     let outcome = Watchdog::guard(launch, |watchdog| {
@@ -56,7 +57,8 @@ pub(super) fn run(
             .blocks(launch.blocks_in_grid())
             .try_for_each(|number| {
                 watchdog.start_block(number);
-                run_block(&grid, number, &mut stacks.all, &mut order, watchdog)
+                let stacks = &mut stacks.all[..threads];
+                run_block(&grid, number, stacks, &mut order, watchdog)
             })
     });
     if outcome.is_ok() {
