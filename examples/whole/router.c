@@ -14,7 +14,8 @@ static float exponential(float x) { return __builtin_elementwise_exp2(x * 1.4426
 __gpu_kernel void router(const Pair *restrict scores, uint32_t tokens, uint32_t *restrict experts,
                          float *restrict weights) {
   __gpu_assume_block_size(THREADS, 1, 1);
-  // Constants, but in SPIR-V. In a wave of 16 or 8 lanes, each has two or four pairs of experts.
+  // Constants, but in SPIR-V, where it needs at least 8 lanes.
+  // In a wave of 16 or 8, each has two or four pairs of experts.
   const uint32_t lanes = __builtin_elementwise_min(__gpu_num_lanes(), 32u), pairs = PAIRS / lanes;
   const uint32_t thread = __gpu_thread_id_x(), lane = thread % lanes;
   const uint32_t token = __gpu_block_id_x() * (THREADS / lanes) + thread / lanes;
@@ -22,8 +23,9 @@ __gpu_kernel void router(const Pair *restrict scores, uint32_t tokens, uint32_t 
     return;
 
   // A pair offers its better expert first.
-  uint32_t expert[4];
-  float offer[4], reserve[4], max = 0, sum = -0.0f;
+  enum { MOST = PAIRS / 8 };
+  uint32_t expert[MOST];
+  float offer[MOST], reserve[MOST], max = 0, sum = -0.0f;
   for (uint32_t p = 0; p < pairs; ++p) {
     const Pair pair = scores[(uint64_t)token * PAIRS + (lane * pairs + p)];
     expert[p] = 2 * (lane * pairs + p) + (pair[1] > pair[0]);

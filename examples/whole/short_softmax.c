@@ -14,7 +14,8 @@ static float exponential(float x) { return __builtin_elementwise_exp2(x * 1.4426
 __gpu_kernel void short_softmax(const Vector *restrict input, uint32_t rows, uint32_t columns,
                                 Vector *restrict output) {
   __gpu_assume_block_size(THREADS, 1, 1);
-  // Constants, but in SPIR-V. In a wave of 16 or 8 lanes, a row takes two or four of each lane's slots.
+  // Constants, but in SPIR-V, where it needs at least 8 lanes.
+  // In a wave of 16 or 8, a row takes two or four of each lane's slots.
   const uint32_t lanes = __builtin_elementwise_min(__gpu_num_lanes(), 32u), parts = 32 / lanes;
   const uint32_t thread = __gpu_thread_id_x(), lane = thread % lanes, width = columns / 4;
   const uint32_t first = (__gpu_block_id_x() * (THREADS / lanes) + thread / lanes) * (SLOTS / parts);

@@ -9,7 +9,8 @@ enum { THREADS = 256, SLOTS = 4 };
 __gpu_kernel void sort_rows(const uint32_t *restrict input, uint32_t rows, uint32_t columns,
                             uint32_t *restrict output) {
   __gpu_assume_block_size(THREADS, 1, 1);
-  // Constants, but in SPIR-V. In a wave of 16 or 8 lanes, a row takes two or four of each lane's slots.
+  // Constants, but in SPIR-V, where it needs at least 8 lanes.
+  // In a wave of 16 or 8, a row takes two or four of each lane's slots.
   const uint32_t lanes = __builtin_elementwise_min(__gpu_num_lanes(), 32u), parts = 32 / lanes;
   const uint32_t thread = __gpu_thread_id_x(), lane = thread % lanes;
   const uint32_t first = (__gpu_block_id_x() * (THREADS / lanes) + thread / lanes) * (SLOTS / parts);
