@@ -74,6 +74,29 @@ CASE(comparison_after_loop) {
   return __gpu_ballot(ALL_LANES, x > u);
 }
 
+// 207047: an exit that no round changes is moved before the loop, and so before the call.
+#define BEFORE_EXIT(name, call)                                                \
+  CASE(name##_before_exit) {                                                   \
+    u64 last;                                                                  \
+    u32 i = 0;                                                                 \
+    do {                                                                       \
+      last = call;                                                             \
+      if (t % 2 == 0)                                                          \
+        return 0;                                                              \
+      u = u * 3 + (u32)last;                                                   \
+    } while (++i < __gpu_num_blocks_x());                                      \
+    return LOG(u), last;                                                       \
+  }
+BEFORE_EXIT(broadcast, __gpu_read_first_lane_u32(ALL_LANES, x + i))
+BEFORE_EXIT(wide_broadcast, __gpu_read_first_lane_u64(ALL_LANES, x + i))
+BEFORE_EXIT(ballot, __gpu_ballot(ALL_LANES, t % 4 < 2 + i))
+BEFORE_EXIT(lane_mask, __gpu_lane_mask())
+BEFORE_EXIT(vote, __gpu_any(ALL_LANES, t % 2 == i))
+BEFORE_EXIT(tile_ballot, __gpu_tile_ballot(t % 4 < 2 + i, 4))
+BEFORE_EXIT(match, __gpu_match_all_u32(ALL_LANES, t % 2 + i))
+BEFORE_EXIT(shuffle, __gpu_shuffle_xor_u32(ALL_LANES, 1, x + i, 64))
+BEFORE_EXIT(sum, __gpu_lane_add_u32(ALL_LANES, t % 2 + 1 + i))
+
 // 62477: a ballot moves out of a loop that serves one value in each round.
 CASE(waterfall) {
   u64 peers = 0;

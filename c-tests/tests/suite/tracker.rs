@@ -37,6 +37,10 @@ impl Thread<'_> {
         if self.t % 2 == 1 { 0 } else { value.into() }
     }
 
+    fn if_odd(&self, value: impl Into<u64>) -> u64 {
+        if self.t % 2 == 1 { value.into() } else { 0 }
+    }
+
     fn position(&self, width: usize) -> u64 {
         let row = (self.t - self.lane + 31) / width;
         (row << 16 | (self.t / self.size) << 8 | self.lane) as u64
@@ -61,6 +65,15 @@ const CASES: &[(&str, Expect)] = &[
     ("shuffle_after_loop", |it| it.wave[2].into()),
     ("vote_after_loop", |it| it.wave[..4].iter().any(|&x| x != it.u).into()),
     ("comparison_after_loop", |it| it.ballot(|_, x| x > it.u)),
+    ("broadcast_before_exit", |it| it.if_odd(it.wave[0])),
+    ("wide_broadcast_before_exit", |it| it.if_odd(it.wave[0])),
+    ("ballot_before_exit", |it| it.if_odd(it.ballot(|lane, _| lane % 4 < 2))),
+    ("lane_mask_before_exit", |it| it.if_odd(it.ballot(|_, _| true))),
+    ("vote_before_exit", |it| it.if_odd(true)),
+    ("tile_ballot_before_exit", |it| it.if_odd(3_u32)),
+    ("match_before_exit", |_| 0),
+    ("shuffle_before_exit", |it| it.if_odd(it.across(1))),
+    ("sum_before_exit", |it| it.if_odd(it.size as u64 * 3 / 2)),
     ("waterfall", |it| it.ballot(|_, x| x % 5 == it.x % 5)),
     ("earlier_condition", |it| it.if_even(it.ballot(|lane, x| lane % 2 == 0 && x <= it.u))),
     ("constant_from_each_arm", |it| [7, 5][it.t % 2]),

@@ -15,7 +15,7 @@ const OLD_SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-as", !"local"}"#;
 /// The first words of intrinsics that LLVM 19 has. The vendors' own are in the back ends' hands.
 const KNOWN_INTRINSICS: &str = "abs amdgcn assume bitreverse bswap canonicalize copysign ctlz ctpop \
     cttz expect experimental fabs fma fshl fshr is maxnum memcpy memset minnum nvvm ptrmask readcyclecounter \
-    readsteadycounter sadd smax smin ssub trap uadd umax umin umul usub";
+    readsteadycounter sadd sideeffect smax smin ssub trap uadd umax umin umul usub";
 
 pub fn translate(module: &str) -> Result<String> {
     spell_floats_in_hex(&use_older_intrinsics(&drop_newer_hints(module)?)?)

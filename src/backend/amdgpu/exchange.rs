@@ -18,6 +18,8 @@ use crate::types::words::{map_words, split, zip};
 // Clang 19 must know each of these, or like `permlane32.swap` have no idea of it. It would mistake
 // `permlane16.swap` for `permlane16`, and in inline assembly that would have to wait out any MFMA.
 intrinsics! {
+    #[link_name = "llvm.sideeffect"]
+    safe fn side_effect();
     #[link_name = "llvm.amdgcn.ballot.i64"]
     safe fn ballot(condition: bool) -> u64;
     #[link_name = "llvm.amdgcn.readfirstlane.i32"]
@@ -68,10 +70,14 @@ pub(super) fn exchange<T: Element>(work: impl FnOnce(Exchange) -> T) -> T {
 // Only these two results are not pinned, because callers count on a scalar register, as for an "s"
 // operand. Nothing fuses with them or moves them. At a loop's exit LLVM 22 can lose them as it can any
 // scalar of the caller's, and the flag that the build passes cures both.
+//
+// Before LLVM 23, a lane whose exit from a loop is decided beforehand leaves ahead of them, unless
+// something with a side effect comes first (LLVM PR 207047). That takes no instruction.
 
 /// The running lanes whose `condition` is true.
 #[inline(always)]
 pub(super) fn lanes_where(condition: bool) -> u64 {
+    side_effect();
     // Without the optimiser, a wave32 would get junk in the upper half.
     ballot(condition) & if is_wave64() { !0 } else { 0xFFFF_FFFF }
 }
@@ -79,6 +85,13 @@ pub(super) fn lanes_where(condition: bool) -> u64 {
 /// The first running lane's `word`.
 #[inline(always)]
 pub(super) fn first_word(word: u32) -> u32 {
+    side_effect();
+    readfirstlane(word)
+}
+
+/// A `word` that all lanes agree on, so that it does not matter which are running.
+#[inline(always)]
+pub(super) fn as_scalar(word: u32) -> u32 {
     readfirstlane(word)
 }
 

@@ -17,7 +17,7 @@ mod sibling;
 
 use bytemuck::NoUninit;
 
-use self::exchange::{exchange, first_word, lanes_where};
+use self::exchange::{as_scalar, exchange, first_word, lanes_where};
 use self::family::is_wave64;
 use self::running::running;
 use super::gpu;
@@ -49,7 +49,7 @@ impl Backend for Amdgpu {
         fn running() -> u64 { running() }
         fn eligible(mask: u64) -> u64 { mask & running() }
         fn broadcast_obeys(mask: u64) -> bool { running::is_one_group(mask) }
-        fn same_in_wave(value: u32) -> u32 { first_word(value) }
+        fn same_in_wave(value: u32) -> u32 { as_scalar(value) }
         fn is_shared(pointer: *const u8) -> bool { llvm::is_shared(pointer) }
         fn is_private(pointer: *const u8) -> bool { llvm::is_private(pointer) }
         fn clock() -> u64 { llvm::readcyclecounter() }
