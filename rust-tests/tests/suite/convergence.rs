@@ -73,7 +73,15 @@ fn rustc_splits_a_ballot_if_it_may_thread_jumps() -> Result<()> {
 #[ignore = "make test-full runs it"]
 fn llvm_sinks_a_ballot_if_calls_are_not_marked() -> Result<()> {
     let build = device_build(GFX90A)?;
-    let marked = link(Kernels::Api, &build, &[])?;
+    // The back end's side effect would keep this ballot in place too, but stops no copy of a call.
+    let linked = link(Kernels::Api, &build, &[])?;
+    let marked = map_lines(&linked, |line| {
+        match line.contains("call void @llvm.sideeffect") {
+            true => "".into(),
+            false => line.into(),
+        }
+    });
+    assert_eq!(ballots_of_module(&build, &marked)?, [u64::MAX; 2]);
     let unmarked = map_lines(&marked, |line| match line.starts_with("attributes #") {
         true => line.into(),
         false => line.replace(" convergent", "").into(),

@@ -12,7 +12,7 @@ use crate::kernel;
 under_each_clang!(pkg_config_has_them, cmake_has_them);
 
 const OPTIONS: [&str; 2] = ["-mcpu=gfx942", "-O2"];
-const RIGHT: [[u32; 4]; 2] = [[4, 4, 0, 0], [0, 1, 2, 3]];
+const RIGHT: [[u32; 4]; 2] = [[4; 4], [0, 1, 2, 3]];
 
 /// What four threads get from each kernel.
 fn results(project: &Project, code: &str) -> Result<[[u32; 4]; 2]> {
@@ -49,7 +49,7 @@ fn pkg_config_has_them(major: u32) -> Result<()> {
     project.compile(clang.arg(kernel("remedies.c")), "nvptx64", "out.ptx")?;
     let ptx = project.assemble_ptx("out.ptx", "sm_80")?;
     let (_, helper) = ptx.split_once(".entry helper(").expect("it is there");
-    assert!(helper.find("call.uni").expect("it calls") < helper.find("bra").expect("it branches"));
+    assert_eq!(helper.matches("call.uni").count(), 1, "{helper}");
     Ok(())
 }
 
@@ -93,7 +93,7 @@ fn plainly(major: u32, flags: &[&str]) -> Result<([[u32; 4]; 2], String)> {
 #[test]
 fn clang_19_warns_without_its_flags() -> Result<()> {
     let (wrong, messages) = plainly(19, &[])?;
-    assert_eq!(wrong[0], [2, 2, 0, 0]);
+    assert_eq!(wrong[0], [2; 4]);
     assert!(messages.contains(&CONVERGENT_CALLS.flags.join(" ")));
     assert_eq!(plainly(19, CONVERGENT_CALLS.flags)?, (RIGHT, String::new()));
     Ok(())

@@ -17,11 +17,14 @@ HELPER uint32_t count_below(uint32_t t, uint32_t limit) {
   return (uint32_t)__builtin_popcountll(__gpu_ballot(~0ull, t < limit));
 }
 
-// Only a branch uses the call's result.
+// The call lies between two branches on one condition.
 KERNEL void helper(uint32_t *out) {
-  uint32_t t = __gpu_thread_id_x(), count = count_below(t, 9);
+  uint32_t t = __gpu_thread_id_x();
   if (t < 2)
-    out[t] = count;
+    out[8 + t] = 1;
+  out[t] = count_below(t, 9);
+  if (t < 2)
+    out[12 + t] = 1;
 }
 
 // Lane t makes t rounds, and keeps the lowest lane of its last one.
