@@ -126,6 +126,32 @@ fn clang_23_divides_by_the_size_of_a_partial_block() -> Result<()> {
     Ok(())
 }
 
+/// Lane 1's ballot of four lanes, two of which return right after it.
+fn ballot_before_an_exit(toolchain: Toolchain) -> Result<u64> {
+    let source = "__gpu_kernel void vote(u64 *out) {
+        u32 t = __gpu_thread_id_x(), round = 0;
+        do {
+            u64 lanes = __gpu_ballot(~0ull, t + round < 4);
+            if (t % 2 == 0) return;
+            out[t] = lanes;
+        } while (++round < __gpu_num_blocks_x());
+    }";
+    let mut ballots = [0; 4];
+    load(&module_of("vote", GFX90A, toolchain, source))?.run(
+        "vote",
+        Launch::blocks([1, 1, 1], [4, 1, 1]),
+        &mut [Arg::output(&mut ballots)],
+    )?;
+    Ok(ballots[1])
+}
+
+#[test]
+fn clang_22_lets_lanes_leave_a_loop_ahead_of_a_ballot() -> Result<()> {
+    assert_eq!(ballot_before_an_exit(Toolchain::DEFAULT)?, 0b1111);
+    assert_eq!(ballot_before_an_exit(Toolchain::clangs_own(22))?, 0b1010);
+    Ok(())
+}
+
 tests! {
     clang_23_has_the_wrong_float_identities: only_clang_errs(23, GFX90A, &[
         (SUM_OF_NEGATIVE_ZEROS, bits(0.0)),

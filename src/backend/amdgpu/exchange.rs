@@ -72,7 +72,8 @@ pub(super) fn exchange<T: Element>(work: impl FnOnce(Exchange) -> T) -> T {
 // scalar of the caller's, and the flag that the build passes cures both.
 //
 // Before LLVM 23, a lane whose exit from a loop is decided beforehand leaves ahead of them, unless
-// something with a side effect comes first (LLVM PR 207047). That takes no instruction.
+// something with a side effect comes first (LLVM PR 207047). That takes no instruction. A pin does
+// the same for the other results, since LLVM cannot tell that inline assembly returns.
 
 /// The running lanes whose `condition` is true.
 #[inline(always)]
