@@ -25,11 +25,16 @@ fn add_source(clang: &mut Command) -> &mut Command {
     clang.arg(kernel("groups.cpp"))
 }
 
+/// Each thread of the kernel `name` gives one.
+pub fn check_reports(name: &str, reports: &[u32]) -> Result<()> {
+    let is_right = reports.iter().all(|&report| report == NO_CHECK_FAILED);
+    ensure!(is_right, "{name} reports {reports:x?}");
+    Ok(())
+}
+
 fn check(project: &Project, (name, threads): (&str, u32), is_optimised: bool) -> Result<()> {
     let out: [u32; 128] = project.output("out", name, threads)?;
-    let out = &out[..threads as usize];
-    let is_right = out.iter().all(|&report| report == NO_CHECK_FAILED);
-    ensure!(is_right, "{name} reports {out:x?}");
+    check_reports(name, &out[..threads as usize])?;
     if is_optimised {
         let program = project.load("out")?;
         let kernel = program.kernel(name)?;

@@ -7,7 +7,6 @@ use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::Clang;
 use gpuintrin_harness::{Arg, Device, Launch, OpenCl, Program, check_spirv};
 use gpuintrin_package::toolkit::SPIRV_TRANSLATOR;
-use gpuintrin_released::offload::NO_CHECK_FAILED;
 use gpuintrin_released::own;
 use gpuintrin_released::project::{Project, assert_one_error, hip_runtime_flags};
 
@@ -107,9 +106,7 @@ fn the_cpp_api_runs() -> Result<()> {
 
     let program = load("groups.cpp")?;
     for (name, threads) in groups::KERNELS {
-        let out = output(&program, name, threads, threads as usize)?;
-        let is_right = out.iter().all(|&report| report == NO_CHECK_FAILED);
-        ensure!(is_right, "{name} reports {out:x?}");
+        groups::check_reports(name, &output(&program, name, threads, threads as usize)?)?;
     }
     Ok(())
 }
