@@ -32,7 +32,7 @@ impl Device {
                 program.env("TSAN_OPTIONS", "halt_on_error=1");
                 Code::Served(Box::new(Server::new(program)?))
             }
-            Self::OpenCl(runtime) => Code::Served(Box::new(Server::new(runtime.serving(path)?)?)),
+            Self::OpenCl(runtime) => Code::Served(Box::new(runtime.serve(path)?)),
             Self::Gpu(gpu) => {
                 let load = || gpu.load(&fs::read(path)?);
                 let module = load().with_context(|| format!("cannot load {}", path.display()))?;

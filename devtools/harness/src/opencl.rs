@@ -1,13 +1,17 @@
 //! SPIR-V: getting it from clang, validating it, and running it on Intel's OpenCL runtime for CPUs.
 
 use crate::compile::{clang, joined};
+use crate::server::Server;
 use crate::toolkit::{INTEL_OPENCL, SPIRV_TOOLS};
 use crate::{Once, once, root, target_dir};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cargo_gpuintrin::ir::{map_lines, pattern};
 use cargo_gpuintrin::process;
+use std::fs;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use tempfile::TempDir;
 
 #[derive(Clone, Copy, Debug)]
 pub struct OpenCl {
@@ -26,12 +30,14 @@ impl OpenCl {
         }
     }
 
-    pub(crate) fn serving(self, module: &Path) -> Result<Command> {
+    pub(crate) fn serve(self, module: &Path) -> Result<Server> {
+        self.serve_from(&INTEL_OPENCL.installed()?.join("lib"), module)
+    }
+
+    fn serve_from(self, libraries: &Path, module: &Path) -> Result<Server> {
         static SERVER: Once<PathBuf> = Once::new();
         let mut server = Command::new(once(&SERVER, build_server)?);
-        server
-            .arg(module)
-            .env("LD_LIBRARY_PATH", INTEL_OPENCL.installed()?.join("lib"));
+        server.arg(module);
         server.env("CL_CONFIG_CPU_VECTORIZER_MODE", self.lanes.to_string());
         server.env(
             "CL_CONFIG_CPU_SUB_GROUP_CONSTRUCTION",
@@ -46,8 +52,36 @@ impl OpenCl {
         };
         server.env("CL_CONFIG_CPU_TARGET_ARCH", cpu);
         server.env("CL_CONFIG_CPU_FORCE_LOCAL_MEM_SIZE", "64KB");
-        Ok(server)
+        let libraries = libraries.canonicalize()?;
+        Server::prepared(server, Box::new(move |it| use_runtime(it, &libraries)))
     }
+}
+
+/// The runtime looks for its files beside its own library, but cuts that real path at the first space.
+fn use_runtime(server: &mut Command, libraries: &Path) -> Result<Option<TempDir>> {
+    let has_space = |path: &Path| path.to_string_lossy().contains(' ');
+    let stand_in = (has_space(libraries).then(|| mirror(libraries, ".tmp"))).transpose()?;
+    let folder = stand_in.as_ref().map_or(libraries, TempDir::path);
+    ensure!(
+        !has_space(folder),
+        "Intel's OpenCL runtime needs a path without spaces; set XDG_CACHE_HOME or TMPDIR to one"
+    );
+    server.env("LD_LIBRARY_PATH", folder);
+    Ok(stand_in)
+}
+
+/// A temporary folder with a copy of the runtime's own library, and links to the rest.
+fn mirror(libraries: &Path, prefix: &str) -> Result<TempDir> {
+    let folder = TempDir::with_prefix(prefix)?;
+    for file in fs::read_dir(libraries)? {
+        let name = file?.file_name();
+        let (from, to) = (libraries.join(&name), folder.path().join(&name));
+        match name.to_string_lossy().starts_with("libintelocl.so.") {
+            true => fs::copy(from, to).map(drop)?,
+            false => symlink(from, to)?,
+        }
+    }
+    Ok(folder)
 }
 
 fn build_server() -> Result<PathBuf> {
@@ -94,4 +128,27 @@ pub(crate) fn with_global_parameters(module: &str) -> String {
             false => line.into(),
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Arg, Compile, Header, Launch};
+
+    #[test]
+    #[ignore = "make test-full runs it"]
+    fn the_runtime_may_lie_in_a_path_with_a_space() -> Result<()> {
+        let libraries = mirror(&INTEL_OPENCL.installed()?.join("lib"), "a space")?;
+        let source = libraries.path().join("seven.c");
+        let kernel = "#include <gpuintrin.h>\n__gpu_kernel void seven(int *out) { *out = 7; }";
+        fs::write(&source, kernel)?;
+        let compile = Compile::new(&source, "spirv64-intel-wave8".parse()?);
+        let module = compile.clang(23).header(Header::Clang).run()?;
+        let mut out = [0];
+        let server = OpenCl::new(8).serve_from(libraries.path(), &module)?;
+        let launch = Launch::blocks([1; 3], [1; 3]);
+        server.run("seven", launch, &mut [Arg::output(&mut out)])?;
+        assert_eq!(out, [7]);
+        Ok(())
+    }
 }

@@ -11,26 +11,35 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 const INTEGER: u64 = 0;
 const FLOAT: u64 = 1;
 const BUFFER: u64 = 2;
 
+/// Gives the program a folder that it needs only until it has its code.
+pub type Prepare = Box<dyn Fn(&mut Command) -> Result<Option<TempDir>> + Send>;
+
 pub struct Server(Mutex<State>);
 
 struct State {
     program: Command,
+    prepare: Prepare,
     running: Option<Child>,
     /// Its standard error. A pipe would fill up while nobody reads it.
     said: NamedTempFile,
 }
 
 impl Server {
-    pub fn new(mut program: Command) -> Result<Self> {
+    pub fn new(program: Command) -> Result<Self> {
+        Self::prepared(program, Box::new(|_| Ok(None)))
+    }
+
+    pub fn prepared(mut program: Command, prepare: Prepare) -> Result<Self> {
         program.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut state = State {
             program,
+            prepare,
             running: None,
             said: NamedTempFile::new()?,
         };
@@ -50,6 +59,7 @@ impl State {
         let (mut server, greeting) = match self.running.take() {
             Some(server) => (server, Ok(())),
             None => {
+                let _folder = (self.prepare)(&mut self.program)?;
                 let mut server = self.program.stderr(File::create(&self.said)?).spawn()?;
                 let answer = server.stdout.as_mut().expect("it is piped");
                 let greeting = answer.read_exact(&mut [0]);
