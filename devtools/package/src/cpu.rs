@@ -12,6 +12,21 @@ use cargo_gpuintrin::toolchain::Llvm;
 
 use crate::host::cargo_for;
 
+/// What a kernel is compiled with.
+pub const COMPILE_FLAGS: &[&str] = &[
+    "-DGPUINTRIN_RS_CPU",
+    "-g",
+    // The launch tells calls apart by their return addresses, so none may be copied, merged or
+    // made a jump.
+    "-fconvergent-functions",
+    "-fno-optimize-sibling-calls",
+    "-mllvm=-enable-tail-merge=false",
+    "-mllvm=-disable-tail-duplicate",
+    "-mllvm=-tail-dup-placement=false",
+    // Otherwise `x += 1` would not show that it reads unwritten memory.
+    "-mllvm=-tsan-instrument-read-before-write",
+];
+
 const LAUNCH: &str = "gpuintrin_rs_cpu.o";
 /// A member of its own, which only a program with ThreadSanitizer can link.
 const HOOKS: &str = "gpuintrin_rs_tsan.o";

@@ -7,6 +7,7 @@ use cargo_gpuintrin::toolchain::OLDEST_CLANG;
 use gpuintrin_targets::{Target, Vendor};
 
 use crate::bitcode::Bitcode;
+use crate::cpu;
 
 /// Flags for the faults of one clang that lie in the user's own code, where no library can reach.
 pub struct Remedy {
@@ -164,19 +165,7 @@ pub(crate) const CPU: Usage = Usage {
     name: "cpu",
     purpose: "running and checking kernels on the CPU",
     bitcode: &[],
-    compile: &[
-        "-DGPUINTRIN_RS_CPU",
-        "-g",
-        // The launch tells calls apart by their return addresses, so none may be copied, merged or
-        // made a jump.
-        "-fconvergent-functions",
-        "-fno-optimize-sibling-calls",
-        "-mllvm=-enable-tail-merge=false",
-        "-mllvm=-disable-tail-duplicate",
-        "-mllvm=-tail-dup-placement=false",
-        // Otherwise `x += 1` would not show that it reads unwritten memory.
-        "-mllvm=-tsan-instrument-read-before-write",
-    ],
+    compile: cpu::COMPILE_FLAGS,
     link: &["-pthread", "-ldl", "-lm"],
     library: Some("gpuintrin_rs_cpu"),
     include: Some("include/gpuintrin_rs/cpu/vendor"),
