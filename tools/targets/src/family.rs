@@ -28,7 +28,7 @@ pub const FAMILIES: &[Family] = &[
         vendor: Vendor::Amd,
         members: &[AnyAmd],
         wave_sizes: &[32, 64],
-        capabilities: &[SplitPermute, WaitAfterM0, WaitBeforeM0],
+        capabilities: &[SplitPermute, WaitAfterM0, WaitBeforeM0, WaitForScalarWrite],
         tested: &[],
         newer_than_clang_19: &[],
     },
@@ -73,6 +73,7 @@ pub const FAMILIES: &[Family] = &[
         capabilities: &[
             RowShare,
             RowXor,
+            ZeroFromIdleLanes,
             Permlane16,
             SplitPermute,
             WaitBeforeM0,
@@ -89,6 +90,7 @@ pub const FAMILIES: &[Family] = &[
         capabilities: &[
             RowShare,
             RowXor,
+            ZeroFromIdleLanes,
             Permlane16,
             Permlane64,
             SplitPermute,
@@ -103,7 +105,15 @@ pub const FAMILIES: &[Family] = &[
         vendor: Vendor::Amd,
         members: &[Generation(12)],
         wave_sizes: &[32, 64],
-        capabilities: &[RowShare, RowXor, Permlane16, Permlane64, SplitBlock],
+        capabilities: &[
+            RowShare,
+            RowXor,
+            ZeroFromIdleLanes,
+            Permlane16,
+            Permlane64,
+            WaitForScalarWrite,
+            SplitBlock,
+        ],
         tested: &["gfx1201"],
         newer_than_clang_19: &[Named("gfx1250"), Named("gfx1251")],
     },
@@ -137,7 +147,25 @@ pub const FAMILIES: &[Family] = &[
 ];
 
 /// These run their family's build of the library, but have lost its wave64.
-pub(crate) const WAVE32_ONLY: [&str; 2] = ["gfx1250", "gfx1251"];
+pub(crate) const WAVE32_ONLY: [&str; 3] = ["gfx1250", "gfx1251", "gfx12-5-generic"];
+
+/// LLVM's generic processors, and the GPUs that load their code. Their names do not tell which those are.
+pub(crate) const GENERIC_PROCESSORS: [(&str, &str); 8] = [
+    ("gfx9-generic", "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c"),
+    ("gfx9-4-generic", "gfx942 gfx950"),
+    ("gfx10-1-generic", "gfx1010 gfx1011 gfx1012 gfx1013"),
+    (
+        "gfx10-3-generic",
+        "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036",
+    ),
+    (
+        "gfx11-generic",
+        "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx1154",
+    ),
+    ("gfx11-7-generic", "gfx1170 gfx1171 gfx1172"),
+    ("gfx12-generic", "gfx1200 gfx1201"),
+    ("gfx12-5-generic", "gfx1250 gfx1251"),
+];
 
 /// Some of a family's GPUs, by the names that LLVM gives them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -169,6 +197,8 @@ pub enum Capability {
     RowShare,
     /// DPP reads any lane of the row by xor.
     RowXor,
+    /// DPP gives 0 for a lane that is not running. For CDNA, AMD's manuals say so but its emulator does not.
+    ZeroFromIdleLanes,
     /// `v_permlane16` and `v_permlanex16`.
     Permlane16,
     Permlane64,
@@ -179,6 +209,8 @@ pub enum Capability {
     WaitAfterM0,
     /// An earlier memory instruction may not have read `m0` yet.
     WaitBeforeM0,
+    /// Once a vector instruction has read a scalar register, a scalar write to it must be waited for.
+    WaitForScalarWrite,
     /// A block's waves may sit on two compute units with a cache each, and stores have a counter of
     /// their own to wait for.
     SplitBlock,

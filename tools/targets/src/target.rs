@@ -2,7 +2,7 @@
 
 use std::{error, fmt, str::FromStr};
 
-use crate::family::WAVE32_ONLY;
+use crate::family::{GENERIC_PROCESSORS, WAVE32_ONLY};
 use crate::{Capability, FAMILIES, Family, Vendor};
 
 /// A GPU in one of its wave sizes. It prints as `gfx1100-wave64` or `sm_90`.
@@ -77,16 +77,12 @@ impl Target {
     /// Whether the GPU of that name can run code for this target.
     pub fn suits(self, gpu: &str) -> bool {
         let version = |name: &str| name.strip_prefix("sm_")?.parse::<u32>().ok();
-        // Such as gfx10-3-generic, whose GPUs start with gfx103.
-        let stem = self
-            .gpu
-            .strip_suffix("-generic")
-            .map(|it| it.replace('-', ""));
-        let is_member =
-            |stem: String| gpu.starts_with(&stem) && Family::of(gpu) == Family::of(self.gpu);
+        let is_member = |&(generic, members): &(&str, &str)| {
+            generic == self.gpu && members.split(' ').any(|member| member == gpu)
+        };
         self.gpu == gpu
             || gpu.starts_with("sm_") && self.gpu.strip_suffix(['a', 'f']) == Some(gpu)
-            || stem.is_some_and(is_member)
+            || GENERIC_PROCESSORS.iter().any(is_member)
             || version(self.gpu).is_some_and(|oldest| Some(oldest) <= version(gpu))
     }
 }
@@ -200,7 +196,19 @@ mod tests {
         assert_eq!(suited(Target::new("sm_80", 32)), [0, 1, 1, 0, 0]);
         assert_eq!(suited(Target::new("gfx90a", 64)), [0, 0, 0, 1, 0]);
         assert_eq!(suited(Target::new("sm_120a", 32)), [0, 0, 1, 0, 0]);
-        assert_eq!(suited(Target::new("gfx9-4-generic", 64)), [0, 0, 0, 0, 1]);
-        assert_eq!(suited(Target::new("gfx9-generic", 64)), [0; 5]);
+    }
+
+    #[test]
+    fn a_generic_processor_suits_the_gpus_of_llvms_table() {
+        for (generic, member, other) in [
+            ("gfx9-generic", "gfx90c", "gfx908"),
+            ("gfx9-4-generic", "gfx950", "gfx90a"),
+            ("gfx10-3-generic", "gfx1036", "gfx1010"),
+            ("gfx11-generic", "gfx1151", "gfx1170"),
+            ("gfx12-generic", "gfx1201", "gfx1250"),
+        ] {
+            let suits = |gpu| Target::new(generic, 64).suits(gpu);
+            assert!(suits(member) && !suits(other), "{generic}");
+        }
     }
 }
