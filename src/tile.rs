@@ -3,7 +3,8 @@
 //! # The tile contract
 //! The caller promises that:
 //!
-//! - all lanes of the wave that have not exited make the same call, with the same width;
+//! - all lanes of the wave that have not exited make the same call, with the same width. For a
+//!   width of up to 32, either half of a wave of 64 may also call alone;
 //! - lanes are absent only by whole tiles, whether they have exited or the block ends before them.
 //!
 //! In return a call needs no mask, vote or branch, so it is faster than its counterpart in

@@ -135,10 +135,10 @@ pub unsafe fn sync(mask: LaneMask) {
     unsafe { Active::sync_lanes(mask.bits()) }
 }
 
-/// Gives every lane the `value` of the lowest one, bit for bit.
+/// Gives every lane of `mask` the `value` of the lowest one, bit for bit.
 ///
-/// AMDGPU reads the lowest *running* lane, whatever the mask, which puts the result in a scalar
-/// register. Disjoint groups should therefore [`shuffle`] from their [`first_lane`] instead.
+/// On AMDGPU disjoint groups take a round each. Many small groups are faster with a [`shuffle`]
+/// from their [`first_lane`].
 ///
 /// # Safety
 /// The [mask contract](self#the-mask-contract).

@@ -80,3 +80,27 @@ __gpu_kernel void scalar_results(uint32_t *v) {
   __asm__("s_add_u32 %0, %1, %2" : "=s"(sum) : "s"(first), "s"(odd) : "scc");
   v[t] = sum;
 }
+
+// So must a broadcast whose mask is the same in all lanes, but is not all of them.
+__gpu_kernel void scalar_in_branch(uint32_t *v) {
+  uint32_t t = __gpu_thread_id_x(), x = v[t];
+  uint64_t even = __gpu_ballot(~0ull, x % 2 == 0);
+  if (x % 2 == 0)
+    __asm__("s_add_u32 %0, %1, 10" : "=s"(x) : "s"(__gpu_read_first_lane_u32(even, x)) : "scc");
+  v[t] = x;
+}
+
+// The library joins a 16-bit value in the upper half of a word to a constant: the sign of a sort key,
+// and the next item of a scan.
+#define UPPER_HALF ((uint32_t)(((const uint16_t *)v)[2 * t] & 0x7fff) << 16)
+
+__gpu_kernel void sorted_halves(uint32_t *v) {
+  uint32_t t = __gpu_thread_id_x();
+  v[t] = bits_of_f32(__gpu_tile_sort_f32(as_f32(UPPER_HALF), 4));
+}
+
+__gpu_kernel void scanned_halves(uint32_t *v) {
+  uint32_t t = __gpu_thread_id_x(), items[2] = {UPPER_HALF, 0x3c00};
+  __gpu_block_scan_items_or_u32(items, 2);
+  v[t] = items[1];
+}

@@ -32,6 +32,14 @@ struct Thread {
     TILE_BODY(threads[slot_1d()].rounds, STEPS)                                \
   }
 
+#define TILE_BRANCH(name, STEPS)                                               \
+  __gpu_kernel void name(TILE_PARAMETERS) {                                    \
+    if (threads[slot_1d()].rounds != 0) {                                      \
+      TILE_BODY(1, STEPS)                                                      \
+    }                                                                          \
+    __gpu_sync_threads();                                                      \
+  }
+
 // The callee knows nothing of the running lanes.
 #define TILE_OUTOFLINE(name, STEPS)                                            \
   __attribute__((noinline)) static void name##_callee(TILE_PARAMETERS) {       \

@@ -147,7 +147,6 @@ fn lane_result(
             let source = source_lane(route, id as u32, lane.n, lane.width.min(machine.wave_size));
             (group >> source & 1 == 1).then(|| wave[source as usize].value)?
         }
-        Function::ReadFirst(_) if machine.vendor == Vendor::Amd => wave[first(callers)?].value,
         Function::ReadFirst(_) => wave[first(group)?].value,
         Function::MatchAny(_) => those(&|value| value == lane.value),
         Function::MatchAll(_) if those(&|value| value == lane.value) == group => group,

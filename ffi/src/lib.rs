@@ -2,6 +2,7 @@
 #![no_std]
 
 use core::ffi::c_int;
+use core::hint::select_unpredictable;
 
 use gpuintrin::{Dim3, LaneMask};
 
@@ -24,12 +25,12 @@ unsafe fn with_total<R, T>((result, of_all): (R, T), total: *mut T) -> R {
 }
 
 /// The component that C's `__GPU_X_DIM`, `__GPU_Y_DIM` or `__GPU_Z_DIM` names.
+///
+/// Of branches, LLVM would make one read of AMDGPU's implicit arguments at a run-time offset. The kernel
+/// would then ask for all of them, among them a hostcall buffer, which needs PCIe atomics.
 #[inline(always)]
 fn along<T>(dim: c_int, value: Dim3<T>, otherwise: T) -> T {
-    match dim {
-        0 => value.x,
-        1 => value.y,
-        2 => value.z,
-        _ => otherwise,
-    }
+    let beyond_y = select_unpredictable(dim == 2, value.z, otherwise);
+    let beyond_x = select_unpredictable(dim == 1, value.y, beyond_y);
+    select_unpredictable(dim == 0, value.x, beyond_x)
 }

@@ -36,11 +36,7 @@ pub(crate) unsafe fn all<B: Backend, T: Element>(mask: u64, value: T) -> u64 {
             return matches;
         }
         let members = B::ballot(mask, true);
-        let first = if B::broadcast_obeys(mask) {
-            B::broadcast(mask, value)
-        } else {
-            of_first::<B, T>(mask, value, members)
-        };
+        let first = of_first::<B, T>(mask, value, members);
         let differs = B::any(mask, first.to_raw() != value.to_raw());
         if differs { 0 } else { members }
     }

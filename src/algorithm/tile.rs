@@ -116,7 +116,7 @@ pub(crate) unsafe fn sort<B: Backend, T: Element>(
     value: Option<u32>,
     width: u32,
 ) -> (T, Option<u32>) {
-    let key = to_ordered(key);
+    let key = to_ordered(B::opaque(key));
     let mut entry = Entry { key, value };
     // No loop, so that every distance is a constant even where the width is not.
     macro_rules! merge {

@@ -291,7 +291,7 @@ pub(crate) trait Backend {
         unsafe { Self::ballot(mask, condition) != 0 }
     }
 
-    /// The lowest member's value. Unless [`Self::broadcast_obeys`], it may be another group's.
+    /// The lowest member's value.
     #[inline(always)]
     unsafe fn broadcast<T: NoUninit>(mask: u64, value: T) -> T {
         // SAFETY: the caller owes the mask contract, and all words come from one valid value.
@@ -300,11 +300,6 @@ pub(crate) trait Backend {
             let first = Self::lowest_lane(Self::ballot(mask, true));
             map_words(value, |word| Self::read_lane(mask, word, first, 64))
         }
-    }
-
-    #[inline(always)]
-    fn broadcast_obeys(_mask: u64) -> bool {
-        true
     }
 
     /// # Safety
@@ -462,6 +457,13 @@ pub(crate) trait Backend {
     /// Returns `value`, which all lanes agree on, in the cheapest kind of register.
     #[inline(always)]
     fn same_in_wave(value: u32) -> u32 {
+        value
+    }
+
+    /// Returns the caller's `value` such that the compiler cannot merge the library's bit operations with
+    /// those that made it. LLVM 23 miscompiles `half << 16 | constant` for AMDGPU (LLVM PR 220843).
+    #[inline(always)]
+    fn opaque<T: Element>(value: T) -> T {
         value
     }
 

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 const BATCH_SIZE: u64 = 40;
 
-/// The clangs and levels that batches take in turn. Clang 23 gets no -O0, where it crashes on plain C.
+/// The clangs and levels that batches take in turn.
 const TOOLCHAINS: [(u32, &str); 23] = [
     (22, "-O2"),
     (19, "-O2"),
@@ -37,7 +37,7 @@ const TOOLCHAINS: [(u32, &str); 23] = [
     (19, "-O3"),
     (22, "-O2"),
     (19, "-O2"),
-    (23, "-O2"),
+    (23, "-O0"),
     (23, "-O1"),
     (19, "-O0"),
 ];

@@ -65,6 +65,7 @@ examples! {
     SUM_OF_FAR_LANES =
         Example { groups: &[1 << 40 | 1], value: |id| id as u64 + 1, ..example("lane_sum_u32", 40, 42) };
     SUM_OF_TWO_GROUPS = Example { groups: HALVES, value: |id| id as u64 + 1, ..example("lane_sum_u32", 31, 392) };
+    BROADCAST_IN_TWO_GROUPS = Example { groups: HALVES, ..example("read_first_lane_u32", 31, 16) };
     MATCH_OF_TWO_GROUPS = Example { groups: HALVES, value: |_| 7, ..example("match_all_u32", 31, 0xFFFF_0000) };
     INDEX_BEYOND_WIDTH = Example { n: |_| 9, width: Some(8), ..example("shuffle_idx_u32", 0, 1) };
     SHUFFLE_ACROSS_HALVES = Example { n: |id| id ^ 32, ..example("shuffle_idx_u32", 40, 8) };

@@ -166,13 +166,10 @@ impl Module {
             header,
             level,
         } = self.toolchain;
-        // It can lose a scalar register that it has spilled to a vector register.
-        let loses_spills = self.target.is_amd() && (clang, level) == (22, "-O0");
         Ok(Compile::new(&self.write_source(folder)?, self.target)
             .clang(clang)
             .header(header)
-            .flag(level)
-            .flags(loses_spills.then_some("-mllvm=-amdgpu-spill-sgpr-to-vgpr=0")))
+            .flag(level))
     }
 
     /// Gives the linked code object or the PTX.

@@ -27,6 +27,13 @@ pub fn staying(rng: &mut Rng, launched: u32, size: u32) -> Vec<bool> {
     (0..launched).map(|lane| stays(lane / size)).collect()
 }
 
+/// Which of a wave's `launched` lanes enter a branch. The two halves of a wave64 part where its tiles allow.
+pub fn entering(rng: &mut Rng, launched: u32, size: u32) -> Vec<bool> {
+    let entering_run = rng.u32(..2);
+    let enters = |lane: u32| lane / size.max(32) == entering_run;
+    (0..launched).map(enters).collect()
+}
+
 /// Values for `count` lanes, which are whole tiles.
 pub fn values(rng: &mut Rng, function: TileFunction, count: usize, size: usize) -> Vec<u64> {
     // Narrow tiles give room for several distributions in one wave.

@@ -1,7 +1,7 @@
 //! The tile functions as data, their [`model`] and seeded [`cases`].
 //!
-//! A tile is an aligned run of `width` lanes. All lanes of a wave that have not exited call together
-//! with one width, and lanes are absent only by whole tiles.
+//! A tile is an aligned run of `width` lanes. All lanes that have not exited call together with one
+//! width, in the wave or, up to a width of 32, in an aligned 32 of it. Lanes are absent only by whole tiles.
 
 pub mod cases;
 pub mod model;

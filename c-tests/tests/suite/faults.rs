@@ -57,6 +57,8 @@ tests! {
         only_clang_errs(23, GFX1100, &[(SUM_OF_TWO_GROUPS, 136)]),
     clang_22_never_matches_all_of_a_group:
         only_clang_errs(22, GFX1100, &[(MATCH_OF_TWO_GROUPS, 0)]),
+    clang_22_broadcasts_across_groups: only_clang_errs(22, GFX1100, &[(BROADCAST_IN_TWO_GROUPS, 0)]),
+    clang_23_broadcasts_across_groups: only_clang_errs(23, GFX1100, &[(BROADCAST_IN_TWO_GROUPS, 0)]),
     clang_22_does_not_wrap_an_index: only_clang_errs(22, GFX90A, &[(INDEX_BEYOND_WIDTH, 9)]),
     clang_23_does_not_wrap_an_index: only_clang_errs(23, GFX90A, &[(INDEX_BEYOND_WIDTH, 9)]),
 }

@@ -1,12 +1,13 @@
 //! Calls inside kernels that once went wrong, and what the library's own code must not contain.
 
-use crate::support::{Failures, known_to, llvm_ir, module_of};
+use crate::support::{Failures, GFX942, known_to, llvm_ir, load, module_of, starting_with};
 use anyhow::{Context, Result, ensure};
 use bytemuck::Pod;
 use gpuintrin_c_tests::suite::{Toolchain, plan};
-use gpuintrin_harness::Capability::{WaitAfterM0, WaitBeforeM0};
+use gpuintrin_harness::Capability::{WaitAfterM0, WaitBeforeM0, WaitForScalarWrite};
 use gpuintrin_harness::{Arg, Device, Launch, NVIDIA_TARGETS, Program, Target};
 use std::fmt::Debug;
+use std::fs;
 
 on_amd_targets! {
     under_clang_19: |target| check(target, plan::CLANG_19),
@@ -14,6 +15,7 @@ on_amd_targets! {
     under_clang_23: |target| check(target, plan::CLANG_23),
     inline_assembly_carries_its_hazards: check_inline_assembly,
     unwritten_slots_have_a_value: check_slots,
+    sizes_take_only_scalar_loads: check_implicit_arguments,
 }
 
 /// Runs `kernel` on `values` and `uniform`, with a thread for each value.
@@ -38,8 +40,11 @@ fn check(target: Target, toolchain: Toolchain) -> Result<()> {
         known_to(toolchain, target),
         include_str!("../../kernels/surroundings.c"),
     );
-    // These must be right without the flag against clang 22's fault at a loop's exit.
+    // The library guards these in its own code, so the flags against their faults are taken back.
     let compiler = module_of("surroundings", target, toolchain, source).compiler()?;
+    let has_halves = toolchain.clang == 23 && matches!(target.family().name, "gfx11" | "gfx12");
+    let halves = ["-Xclang=-target-feature", "-Xclang=+real-true16"];
+    let compiler = compiler.flags(halves.iter().filter(|_| has_halves));
     let code = compiler.flag("-mllvm=-disable-adv-copy-opt=false").run()?;
     let program = &Device::Interpreter.load(code)?;
 
@@ -57,6 +62,19 @@ fn check(target: Target, toolchain: Toolchain) -> Result<()> {
         gives(program, "loop_exit", words(None), &[0, 6, 5, 3]),
         gives(program, "m0_of_a_float", m0, &[15]),
         gives(program, "scalar_results", words(None), &[6; 4]),
+        gives(program, "scalar_in_branch", words(None), &[1, 12, 3, 12]),
+        gives(
+            program,
+            "sorted_halves",
+            (vec![3_u32, 1, 4, 2], None),
+            &[1 << 16, 2 << 16, 3 << 16, 4 << 16],
+        ),
+        gives(
+            program,
+            "scanned_halves",
+            words(None),
+            &[0x1_3c00, 0x3_3c00, 0x3_3c00, 0x7_3c00],
+        ),
         check_idle_lanes(program, target.wave_size),
     ] {
         failures.note(outcome);
@@ -92,12 +110,89 @@ fn check_inline_assembly(target: Target) -> Result<()> {
     let expected = ["s_add_u32 m0, $0, m0", "s_mov_b32 m0, $0"].map(|write| {
         let before = target
             .has(WaitBeforeM0)
-            .then_some("s_waitcnt_depctr 0xffe3");
+            .then_some("s_waitcnt_depctr 0xffe3")
+            .or(target
+                .has(WaitForScalarWrite)
+                .then_some("s_wait_alu 0xfffe"));
         let after = target.has(WaitAfterM0).then_some("s_nop 0");
         Vec::from_iter([before, Some(write), after].into_iter().flatten()).join(r"\0A\09")
     });
     ensure!(found == expected, "the library has {found:?}");
     Ok(())
+}
+
+/// Once a vector instruction has read a scalar register, gfx12 needs a wait between a scalar write and a read.
+#[test]
+fn gfx12_waits_for_the_operand_of_a_write_of_m0() -> Result<()> {
+    let source =
+        "__gpu_kernel void set(u32 x) { __gpu_amdgcn_m0_set(x); __gpu_amdgcn_m0_add(256); }";
+    for toolchain in [Toolchain::DEFAULT, Toolchain::DEFAULT.generic()] {
+        let program = load(&module_of(
+            "m0",
+            Target::new("gfx1201", 32),
+            toolchain,
+            source,
+        ))?;
+        let mut assembly = program.kernel("set")?.assembly();
+        assembly.retain(|line| *line != "v_nop");
+        let writes = assembly.windows(2).filter(|pair| pair[1].contains(" m0, "));
+        let before = Vec::from_iter(writes.map(|pair| pair[0]));
+        ensure!(before == ["s_wait_alu 0xfffe"; 2], "{assembly:#?}");
+    }
+    Ok(())
+}
+
+/// A vector load of the implicit arguments is slow. One at a run-time offset makes the kernel ask for a
+/// hostcall buffer, which needs PCIe atomics.
+fn check_implicit_arguments(target: Target) -> Result<()> {
+    let values = [
+        "__gpu_num_threads(dim)",
+        "__gpu_num_blocks(dim)",
+        "__gpu_global_id(dim)",
+        "({ u32 n = 1; for (int d = 0; d < 3; d++) n *= __gpu_num_threads(d) + __gpu_num_blocks(d); n; })",
+        "dim ? __gpu_num_threads_x() : __gpu_num_blocks_y()",
+        "__gpu_num_waves()",
+        "__gpu_num_blocks_x() * __gpu_num_blocks_y()",
+        "__gpu_flat_thread_id()",
+        "__gpu_wave_id()",
+    ];
+    let kernel = |(index, value)| {
+        format!("__gpu_kernel void k{index}(u32 *out, int dim) {{ out[dim] = {value}; }}\n")
+    };
+    let source = String::from_iter(values.iter().enumerate().map(kernel));
+    for (clang, level) in [(19, "-O2"), (22, "-O1"), (22, "-O2"), (23, "-O2")] {
+        let toolchain = Toolchain::new(clang, level);
+        let module = module_of("sizes", known_to(toolchain, target), toolchain, &source);
+        let code = fs::read(module.compile()?)?;
+        let asks = String::from_utf8_lossy(&code).contains("hidden_hostcall_buffer");
+        ensure!(!asks, "{module} asks for a hostcall buffer");
+        let program = load(&module)?;
+        for (index, value) in values.iter().enumerate() {
+            let assembly = program.kernel(&format!("k{index}"))?.assembly();
+            let loads = starting_with(&assembly, &["global_load", "flat_load"]);
+            ensure!(loads.is_empty(), "`{value}` in {module} has {loads:?}");
+        }
+    }
+    Ok(())
+}
+
+/// What the reference says of a kernel that flushes denormals, for AMDGPU.
+#[test]
+fn a_sum_flushes_denormals_with_its_kernel_and_a_maximum_does_not() -> Result<()> {
+    let source = "__gpu_kernel void flushed(f32 *v) {
+        u32 t = __gpu_thread_id_x();
+        f32 sum = __gpu_tile_add_f32(v[t], 4), greatest = __gpu_tile_maxnum_f32(v[t], 4);
+        v[t] = t % 2 ? sum : greatest;
+    }";
+    let compiler = module_of("flushed", GFX942, Toolchain::DEFAULT, source).compiler()?;
+    let code = compiler.flag("-Xclang=-fdenormal-fp-math-f32=preserve-sign");
+    let program = Device::Interpreter.load(code.run()?)?;
+    gives(
+        &program,
+        "flushed",
+        (vec![1_u32, 2, 3, 4], None),
+        &[4, 0, 4, 0],
+    )
 }
 
 /// The block collectives read slots that no wave wrote, which must not be undefined values.

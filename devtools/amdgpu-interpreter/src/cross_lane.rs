@@ -2,7 +2,7 @@
 
 use crate::Fault;
 use crate::gpu::Gpu;
-use crate::lane_pattern::{Fetch, pattern, swizzle};
+use crate::lane_pattern::{Fetch, Inactive, pattern, swizzle};
 use crate::operand::{Field, Operand};
 use crate::syntax::Syntax;
 use crate::wave::{Wave, lanes_of};
@@ -25,13 +25,13 @@ enum Kind {
     BackwardPermute {
         offset: u64,
         reach: usize,
-        fetch_inactive: bool,
+        inactive: Inactive,
     },
     /// `other_row` is 16 or 0. Selectors are nibbles of two scalars, or one VGPR.
     Permlane16 {
         other_row: usize,
         variable: bool,
-        fetch_inactive: bool,
+        inactive: Inactive,
         bound_control: bool,
     },
     Permlane64,
@@ -61,12 +61,15 @@ impl CrossLane {
             ),
             "ds_bpermute_b32" | "ds_bpermute_fi_b32" => {
                 let offset = syntax.number("offset", 0)? as u64;
-                let fetch_inactive = mnemonic.contains("_fi_");
+                let inactive = match mnemonic.contains("_fi_") {
+                    true => Inactive::Read,
+                    false => Inactive::Missing,
+                };
                 (
                     Kind::BackwardPermute {
                         offset,
                         reach,
-                        fetch_inactive,
+                        inactive,
                     },
                     3,
                 )
@@ -76,12 +79,14 @@ impl CrossLane {
             | "v_permlane16_var_b32"
             | "v_permlanex16_var_b32" => {
                 let bits = syntax.bits("op_sel")?;
+                let [fetch_inactive, bound_control] =
+                    [0, 1].map(|bit| bits.get(bit) == Some(&true));
                 let variable = mnemonic.contains("_var_");
                 let kind = Kind::Permlane16 {
                     other_row: if mnemonic.contains("x16") { 16 } else { 0 },
                     variable,
-                    fetch_inactive: bits.first() == Some(&true),
-                    bound_control: bits.get(1) == Some(&true),
+                    inactive: Inactive::on(gpu, fetch_inactive, bound_control),
+                    bound_control,
                 };
                 (kind, if variable { 3 } else { 4 })
             }
@@ -139,12 +144,12 @@ impl CrossLane {
             Kind::BackwardPermute {
                 offset,
                 reach,
-                fetch_inactive,
+                inactive,
             } => {
                 let sources = pattern(|lane| Some(addressed(lane, offset, reach)));
                 fetch(
                     &Fetch {
-                        fetch_inactive,
+                        inactive,
                         ..Fetch::or_zero(sources)
                     },
                     second,
@@ -153,7 +158,7 @@ impl CrossLane {
             Kind::Permlane16 {
                 other_row,
                 variable,
-                fetch_inactive,
+                inactive,
                 bound_control,
             } => {
                 let nibbles = scalar(second) | scalar(third) << 32;
@@ -170,7 +175,7 @@ impl CrossLane {
                         sources,
                         enabled: u64::MAX,
                         bound_control,
-                        fetch_inactive,
+                        inactive,
                     },
                     first,
                 )
@@ -180,7 +185,7 @@ impl CrossLane {
                 let sources = pattern(|lane| Some(lane ^ 32));
                 fetch(
                     &Fetch {
-                        fetch_inactive: true,
+                        inactive: Inactive::Read,
                         ..Fetch::or_zero(sources)
                     },
                     first,

@@ -34,6 +34,9 @@ pub enum Fault {
     ReadOnly(u64),
     #[error("no instruction at {0:#x} to continue with")]
     NoInstruction(u64),
+    /// LLVM PR 220348.
+    #[error("a dual-issue pair that can read a stale register on gfx11")]
+    DualIssueHazard,
     #[error("trap")]
     Trap,
     #[error("barrier deadlock")]

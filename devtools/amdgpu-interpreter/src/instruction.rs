@@ -72,6 +72,9 @@ impl Instruction {
         ];
         first.finish()?;
         second.finish()?;
+        if gpu.generation == 11 && pair[0].shares_a_parity_with(&pair[1]) {
+            return Err(Fault::DualIssueHazard);
+        }
         Ok(Self {
             operation: Operation::Pair(Box::new(pair)),
             vector_end: first.vector_end.max(second.vector_end),

@@ -1,8 +1,9 @@
 //! The fixed lane patterns of DPP and `ds_swizzle_b32`.
 
 use crate::Fault;
+use crate::gpu::Gpu;
 use crate::syntax::{Syntax, call_argument, integer, list};
-use crate::wave::{Lanes, has_lane, lanes_of};
+use crate::wave::{Lanes, has_lane, junk, lanes_of};
 
 /// The lane that each lane reads, or [`OUT_OF_RANGE`].
 pub type Pattern = [u8; 64];
@@ -45,7 +46,28 @@ pub struct Fetch {
     pub enabled: u64,
     /// Whether a missing source reads as zero rather than suppressing the write.
     pub bound_control: bool,
-    pub fetch_inactive: bool,
+    pub inactive: Inactive,
+}
+
+/// What a source lane that is not running counts as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Inactive {
+    Read,
+    Missing,
+    /// It gives a value that none of the possible rules would.
+    Undefined,
+}
+
+impl Inactive {
+    /// For DPP and `v_permlane16`. AMD's manuals, shader compiler and emulator disagree about gfx9, and
+    /// about gfx10 without `bound_ctrl`.
+    pub fn on(gpu: Gpu, fetch_inactive: bool, bound_control: bool) -> Self {
+        match (gpu.generation, bound_control) {
+            _ if fetch_inactive => Self::Read,
+            (9, _) | (10, false) => Self::Undefined,
+            _ => Self::Missing,
+        }
+    }
 }
 
 impl Fetch {
@@ -55,15 +77,15 @@ impl Fetch {
             sources,
             enabled: u64::MAX,
             bound_control: true,
-            fetch_inactive: false,
+            inactive: Inactive::Missing,
         }
     }
 
-    pub fn decode_dpp(syntax: &mut Syntax) -> Result<Option<Self>, Fault> {
+    pub fn decode_dpp(syntax: &mut Syntax, gpu: Gpu) -> Result<Option<Self>, Fault> {
         if let Some(selectors) = syntax.parsed("dpp8", list)? {
             let fetch_inactive = syntax.number("fi", 0)? != 0;
             return Ok(Some(Self {
-                fetch_inactive,
+                inactive: Inactive::on(gpu, fetch_inactive, true),
                 ..Self::or_zero(grouped(&selectors))
             }));
         }
@@ -89,29 +111,35 @@ impl Fetch {
         let banks = syntax.number("bank_mask", 15)? as u64;
         let enabled =
             (0..64).filter(|lane| has_lane(rows, lane / 16) && has_lane(banks, lane % 16 / 4));
+        // The disassembler prints this modifier only when the bit is set.
+        let bound_control = syntax.flag("bound_ctrl");
         Ok(Some(Self {
             sources,
             enabled: enabled.map(|lane| 1u64 << lane).sum(),
-            // The disassembler prints this modifier only when the bit is set.
-            bound_control: syntax.flag("bound_ctrl"),
-            fetch_inactive: syntax.number("fi", 0)? != 0,
+            bound_control,
+            inactive: Inactive::on(gpu, syntax.number("fi", 0)? != 0, bound_control),
         }))
     }
 
     /// Replaces `values` with the fetched ones, and returns the lanes to write.
     pub fn apply(&self, exec: u64, values: &mut Lanes) -> u64 {
         let original = *values;
-        let readable = if self.fetch_inactive { u64::MAX } else { exec };
+        let readable = if self.inactive == Inactive::Read {
+            u64::MAX
+        } else {
+            exec
+        };
         let mut written = exec & self.enabled;
         for lane in lanes_of(written) {
             let source = self.sources[lane];
             if source != OUT_OF_RANGE && has_lane(readable, source.into()) {
                 values[lane] = original[usize::from(source)];
+            } else if source != OUT_OF_RANGE && self.inactive == Inactive::Undefined {
+                let register = original[usize::from(source)];
+                values[lane] = (register ^ u64::from(junk(lane))).max(1);
             } else if self.bound_control {
                 values[lane] = 0;
             } else {
-                // For an inactive source this is documented from gfx11 on. Earlier GPUs are taken
-                // to agree, as AMD's shader compiler assumes; that is unconfirmed on hardware.
                 written &= !(1 << lane);
             }
         }

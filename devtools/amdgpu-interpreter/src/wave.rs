@@ -38,7 +38,7 @@ pub fn low_bits(count: u32) -> u64 {
     !u64::MAX.unbounded_shl(count)
 }
 
-fn junk(seed: usize) -> u32 {
+pub fn junk(seed: usize) -> u32 {
     (seed as u32).wrapping_add(1).wrapping_mul(0x9e37_79b1) | 0x4000_0001
 }
 

@@ -79,9 +79,13 @@ fn scan_own<B: Backend, T: Element>(items: Items<T>, kind: Kind) -> T {
         #[inline(always)]
         // SAFETY: each index is below the count.
         |index| unsafe {
+            let item = match T::FORMAT.is_float() {
+                true => items.get(index),
+                false => B::opaque(items.get(index)),
+            };
             total = match index {
-                0 => items.get(0),
-                _ => B::combine_if(true, total, kind, items.get(index)),
+                0 => item,
+                _ => B::combine_if(true, total, kind, item),
             };
             items.set(index, total);
         },

@@ -67,7 +67,7 @@ pub(super) fn exchange<T: Element>(work: impl FnOnce(Exchange) -> T) -> T {
     pin(work(Exchange(())))
 }
 
-// Only these two results are not pinned, because callers count on a scalar register, as for an "s"
+// Only the next three results are not pinned, because callers count on a scalar register, as for an "s"
 // operand. Nothing fuses with them or moves them. At a loop's exit LLVM 22 can lose them as it can any
 // scalar of the caller's, and the flag that the build passes cures both.
 //
@@ -90,6 +90,12 @@ pub(super) fn first_word(word: u32) -> u32 {
     readfirstlane(word)
 }
 
+/// The `word` of a running `lane`, which is the same in all lanes.
+#[inline(always)]
+pub(super) fn word_of_lane(word: u32, lane: u32) -> u32 {
+    readlane(word, lane)
+}
+
 /// A `word` that all lanes agree on, so that it does not matter which are running.
 #[inline(always)]
 pub(super) fn as_scalar(word: u32) -> u32 {
@@ -102,7 +108,8 @@ pub(super) fn as_scalar(word: u32) -> u32 {
 pub(super) struct Exchange(());
 
 impl Exchange {
-    /// What the DPP `CONTROL` fetches, or 0 where there is no source or it is not running.
+    /// What the DPP `CONTROL` fetches, or 0 where there is no source. A source that is not running
+    /// gives 0 only with [`ZERO_FROM_IDLE_LANES`](super::family::ZERO_FROM_IDLE_LANES).
     #[inline(always)]
     pub(super) fn fetch<const CONTROL: u32, T: Element>(self, value: T) -> T {
         self.fetch_in::<CONTROL, ALL, T>(value)

@@ -4,6 +4,7 @@ use super::llvm;
 
 pub(super) const HAS_WAVE_DPP: bool = cfg!(gpu_has = "WaveDpp");
 pub(super) const DPP_WAITS: bool = cfg!(gpu_has = "DppWaits");
+pub(super) const ZERO_FROM_IDLE_LANES: bool = cfg!(gpu_has = "ZeroFromIdleLanes");
 pub(super) const HAS_ROW_SHARE: bool = cfg!(gpu_has = "RowShare");
 pub(super) const HAS_ROW_XOR: bool = cfg!(gpu_has = "RowXor");
 pub(super) const HAS_PERMLANE16: bool = cfg!(gpu_has = "Permlane16");

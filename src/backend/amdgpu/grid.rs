@@ -17,8 +17,8 @@ pub(super) fn block_id() -> Dim3 {
 /// The grid along one dimension. It is given in threads, so a smaller block may follow the whole ones.
 struct Extent {
     whole_blocks: u32,
-    block_size: u32,
-    remainder: u32,
+    block_size: u16,
+    remainder: u16,
 }
 
 /// Applies `measure` to each dimension's extent and this block's position in it.
@@ -42,7 +42,7 @@ fn each_extent(measure: impl Fn(Extent, u32) -> u32) -> Dim3 {
 
 #[inline(always)]
 pub(super) fn num_threads() -> Dim3 {
-    each_extent(|extent, _| extent.block_size)
+    each_extent(|extent, _| extent.block_size.into())
 }
 
 #[inline(always)]
@@ -59,15 +59,17 @@ pub(super) unsafe fn assume_whole_block() {
     each_extent(|extent, block| {
         // SAFETY: the caller owes the same.
         unsafe { assert_unchecked(block < extent.whole_blocks) };
-        extent.block_size
+        extent.block_size.into()
     });
 }
 
 #[inline(always)]
 pub(super) fn this_block_size() -> Dim3 {
     // LLVM folds exactly this comparison in a kernel whose blocks are known to be uniform.
-    each_extent(|extent, block| match block < extent.whole_blocks {
-        true => extent.block_size,
-        false => extent.remainder,
+    each_extent(|extent, block| {
+        u32::from(match block < extent.whole_blocks {
+            true => extent.block_size,
+            false => extent.remainder,
+        })
     })
 }

@@ -52,8 +52,8 @@ intrinsics! {
 unsafe extern "C" {
     /// `dim` must be below 3, here and in the next two.
     pub(super) fn gpuintrin_whole_blocks(dim: u32) -> u32;
-    pub(super) fn gpuintrin_block_size(dim: u32) -> u32;
-    pub(super) fn gpuintrin_remainder(dim: u32) -> u32;
+    pub(super) fn gpuintrin_block_size(dim: u32) -> u16;
+    pub(super) fn gpuintrin_remainder(dim: u32) -> u16;
     pub(super) safe fn gpuintrin_shared_bytes_from(start: *const u8) -> u32;
     pub(super) safe fn gpuintrin_release_wave();
     pub(super) safe fn gpuintrin_acquire_wave();

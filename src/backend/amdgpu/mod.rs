@@ -3,6 +3,7 @@
 //! One build serves a family of GPUs in both wave sizes. The wave size is a value that the user's
 //! compiler folds, so the code for either size must compile for the other too.
 
+mod broadcast;
 mod collective;
 mod dpp;
 mod exchange;
@@ -17,7 +18,7 @@ mod sibling;
 
 use bytemuck::NoUninit;
 
-use self::exchange::{as_scalar, exchange, first_word, lanes_where};
+use self::exchange::{as_scalar, exchange, lanes_where, pin};
 use self::family::is_wave64;
 use self::running::running;
 use super::gpu;
@@ -25,7 +26,6 @@ use super::interface::{Backend, assume_sizes};
 use super::scratch::{Room, Scratch};
 use crate::types::atomic::{Atom, Operation};
 use crate::types::lanes::{Callers, Direction, Members};
-use crate::types::words::map_words;
 use crate::types::{Dim3, Element, Kind, Real, Route, Scope};
 
 pub(crate) struct Amdgpu;
@@ -48,7 +48,6 @@ impl Backend for Amdgpu {
         fn count_below(mask: u64) -> u32 { running::count_below(mask) }
         fn running() -> u64 { running() }
         fn eligible(mask: u64) -> u64 { mask & running() }
-        fn broadcast_obeys(mask: u64) -> bool { running::is_one_group(mask) }
         fn same_in_wave(value: u32) -> u32 { as_scalar(value) }
         fn is_shared(pointer: *const u8) -> bool { llvm::is_shared(pointer) }
         fn is_private(pointer: *const u8) -> bool { llvm::is_private(pointer) }
@@ -105,6 +104,11 @@ impl Backend for Amdgpu {
     }
 
     #[inline(always)]
+    fn opaque<T: Element>(value: T) -> T {
+        pin(value)
+    }
+
+    #[inline(always)]
     fn highest_lane(mask: u64) -> u32 {
         match is_wave64() {
             true => (mask | 1).ilog2(),
@@ -113,9 +117,8 @@ impl Backend for Amdgpu {
     }
 
     #[inline(always)]
-    unsafe fn broadcast<T: NoUninit>(_mask: u64, value: T) -> T {
-        // SAFETY: all words come from one lane's valid value.
-        unsafe { map_words(value, first_word) }
+    unsafe fn broadcast<T: NoUninit>(mask: u64, value: T) -> T {
+        broadcast::of_group(mask, value)
     }
 
     #[inline(always)]
@@ -211,6 +214,19 @@ impl Backend for Amdgpu {
                 }
             },
         ))
+    }
+
+    /// One group compares with a scalar register. Several take a shuffle, which serves all at once.
+    #[inline(always)]
+    unsafe fn match_all<T: Element>(mask: u64, value: T) -> Option<u64> {
+        let members = running();
+        running::is_one_group(mask).then(
+            #[inline(always)]
+            || match lanes_where(broadcast::of_wave(value).to_raw() != value.to_raw()) {
+                0 => members,
+                _ => 0,
+            },
+        )
     }
 
     #[inline(always)]

@@ -21,13 +21,16 @@ pub(super) fn running() -> u64 {
     lanes_where(true)
 }
 
+#[inline(always)]
+pub(super) fn omits_a_running_lane(mask: u64) -> bool {
+    match is_wave64() {
+        true => running() & !mask != 0,
+        false => running() as u32 & !(mask as u32) != 0,
+    }
+}
+
 /// Whether the running lanes are one group. It folds to `true` for all ones.
 #[inline(always)]
 pub(super) fn is_one_group(mask: u64) -> bool {
-    let misses_a_lane = if is_wave64() {
-        running() & !mask != 0
-    } else {
-        running() as u32 & !(mask as u32) != 0
-    };
-    lanes_where(misses_a_lane) == 0
+    lanes_where(omits_a_running_lane(mask)) == 0
 }

@@ -14,8 +14,14 @@ struct implicit_arguments {
        __builtin_amdgcn_implicitarg_ptr())
 
 uint32_t gpuintrin_whole_blocks(uint32_t dim) { return IMPLICIT->whole_blocks[dim]; }
-uint32_t gpuintrin_block_size(uint32_t dim) { return IMPLICIT->block_size[dim]; }
-uint32_t gpuintrin_remainder(uint32_t dim) { return IMPLICIT->remainder[dim]; }
+uint16_t gpuintrin_block_size(uint32_t dim) { return IMPLICIT->block_size[dim]; }
+
+// LLVM folds these fields only as 16-bit reads. But it would merge those of x and y, which lie in
+// different words, into a misaligned vector load. So y is read as its word.
+uint16_t gpuintrin_remainder(uint32_t dim) {
+  typedef const __attribute__((address_space(4), may_alias)) uint32_t word;
+  return dim == 1 ? (uint16_t)*(word *)&IMPLICIT->remainder[1] : IMPLICIT->remainder[dim];
+}
 
 // The dispatch packet has the size of all shared memory. Not every runtime fills in the dynamic part's.
 uint32_t gpuintrin_shared_bytes_from(const char *start) {
@@ -49,14 +55,19 @@ uint64_t gpuintrin_pin_pair(uint64_t words) {
 
 // The compiler sees no hazards in inline assembly, so a write of m0 carries its worst case.
 #if defined(HAS_WaitAfterM0) && defined(HAS_WaitBeforeM0)
-// Both of the below. Any vector instruction does for the second, and gfx9 has no such wait.
-#define WRITE_M0(instruction) "v_nop\n\t" instruction "\n\ts_nop 0"
+// All of the below. Any vector instruction does for the second, and only the assembler knows the GPU.
+#define WRITE_M0(instruction)                                                  \
+  ".if .amdgcn.gfx_generation_number >= 12\n\ts_wait_alu 0xfffe\n\t.endif\n\t" \
+  "v_nop\n\t" instruction "\n\ts_nop 0"
 #elif defined(HAS_WaitAfterM0)
 // A direct-to-LDS load, a message or an indexed move may not come next.
 #define WRITE_M0(instruction) instruction "\n\ts_nop 0"
 #elif defined(HAS_WaitBeforeM0)
 // On gfx101x, an earlier memory instruction may not have read m0 yet.
 #define WRITE_M0(instruction) "s_waitcnt_depctr 0xffe3\n\t" instruction
+#elif defined(HAS_WaitForScalarWrite)
+// A scalar instruction may not have finished writing the operand.
+#define WRITE_M0(instruction) "s_wait_alu 0xfffe\n\t" instruction
 #else
 #define WRITE_M0(instruction) instruction
 #endif

@@ -15,6 +15,8 @@ pub enum Flow {
     /// Tiles return after different numbers of rounds.
     Loop,
     OutOfLine,
+    /// Aligned runs of 32 lanes branch round the calls, and wait for the others at a barrier.
+    Branch,
 }
 
 /// A kernel that makes these calls back to back. They share a width, so that any tile may be absent.
@@ -88,7 +90,10 @@ impl Batch {
         for launched in [wave_size, block_size - wave_size] {
             let mut wave = vec![0; launched as usize];
             for _ in 0..most_rounds {
-                let staying = cases::staying(rng, launched, size);
+                let staying = match self.flow {
+                    Flow::Branch => cases::entering(rng, launched, size),
+                    _ => cases::staying(rng, launched, size),
+                };
                 (wave.iter_mut().zip(staying)).for_each(|(made, stays)| *made += u32::from(stays));
             }
             rounds.extend(wave);

@@ -82,7 +82,7 @@ fn step_of(function: TileFunction) -> Step {
 pub(super) fn add_batches(module: &mut Module, widths: &[Source], steps: &[Step], turn: usize) {
     use Flow::*;
     for (steps, number) in steps.chunks(STEPS_IN_A_KERNEL).zip(turn..) {
-        let flows = [Straight, Loop, Straight, OutOfLine, Straight];
+        let flows = [Straight, Loop, Branch, OutOfLine, Straight];
         Batch {
             width: in_turn(number, widths),
             flow: in_turn(number + module.kernels().count(), &flows),

@@ -88,7 +88,7 @@ impl Alu {
         if !is_scalar {
             alu.take_halves(syntax, name, gpu)?;
             alu.take_sdwa(syntax)?;
-            if let Some(fetch) = Fetch::decode_dpp(syntax)? {
+            if let Some(fetch) = Fetch::decode_dpp(syntax, gpu)? {
                 let moved = moved_source(name, gpu)
                     .ok_or_else(|| Fault::unsupported("DPP on", syntax.mnemonic))?;
                 alu.dpp = Some((moved, Box::new(fetch)));

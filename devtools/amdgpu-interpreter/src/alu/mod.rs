@@ -84,6 +84,15 @@ impl Alu {
         second.commit(wave, second_computed, &results[1]);
     }
 
+    /// Whether both read an even VGPR, or both an odd one, as their first or as their second source.
+    pub fn shares_a_parity_with(&self, other: &Self) -> bool {
+        let mut pairs = self.sources.iter().zip(&other.sources).take(2);
+        pairs.any(|(own, other)| match (own.place, other.place) {
+            (Place::Vector(own), Place::Vector(other)) => own % 2 == other % 2,
+            _ => false,
+        })
+    }
+
     /// This operation with M0 added to the numbers of some registers.
     fn indexed(&self, operands: u8, wave: &mut Wave) -> Result<Self, Fault> {
         let mut alu = self.clone();

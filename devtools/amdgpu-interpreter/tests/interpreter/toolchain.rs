@@ -44,6 +44,11 @@ pub fn build(source: &str, Target { gpu, wave_size }: Target, flags: &[&str]) ->
         "-nostdlibinc",
         "-nostdlib",
     ];
+    // Before version 24, clang pairs instructions in ways that gfx11 cannot run.
+    all.extend(
+        gpu.starts_with("gfx11")
+            .then_some("-mllvm=-amdgpu-enable-vopd=0"),
+    );
     all.extend((wave_size == 64).then_some("-mwavefrontsize64"));
     all.extend(flags);
     compile(source, &all, &path);

@@ -193,6 +193,36 @@ fn lane_patterns() {
 }
 
 #[test]
+fn dpp_from_an_idle_lane_is_undefined_where_sources_disagree() {
+    for (target, code) in &*BUILDS {
+        let [output] = run(code, "idle_source", 1, &[], [8]);
+        let got = words::<u32>(&output);
+        let is_by_the_manual = match target.family().name {
+            "gfx11" | "gfx12" => [true, true],
+            "gfx10" => [false, true],
+            _ => [false, false],
+        };
+        assert_eq!([got[0] == 99, got[1] == 0], is_by_the_manual, "{target}");
+    }
+}
+
+#[test]
+fn gfx11_refuses_a_pair_that_can_read_a_stale_register() {
+    for (target, code) in &*BUILDS {
+        let mut memory = Memory::new();
+        let arguments = bytes_of(&[zeroed(&mut memory, 4)]);
+        let kernel = code.kernel("dual_issue").unwrap();
+        let ended = kernel.run(Launch::linear(1, 1), &arguments, &mut memory);
+        let is_refused = ended.is_err_and(|error| error.to_string().contains("stale register"));
+        assert_eq!(
+            is_refused,
+            *target == Target::new("gfx1100", 32),
+            "{target}"
+        );
+    }
+}
+
+#[test]
 fn dpp_moves_the_second_source_of_a_rev_opcode() {
     let input = values(32);
     for (target, code) in &*BUILDS {

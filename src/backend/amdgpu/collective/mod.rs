@@ -13,8 +13,9 @@ mod step;
 
 use core::hint::cold_path;
 
+use self::scan::Span;
 use super::exchange::{exchange, pin};
-use super::family::num_lanes;
+use super::family::{ZERO_FROM_IDLE_LANES, num_lanes};
 use super::running::{is_one_group, running};
 use crate::types::Format::*;
 use crate::types::lanes::{self, Callers, Direction};
@@ -90,11 +91,28 @@ pub(super) fn scan<T: Element>(
 ) -> T {
     if supports::<T>(callers, kind, width) && (width == num_lanes() || from == Direction::Prefix) {
         value = pin(value);
-        let scanned = exchange(
+        let over = {
             #[inline(always)]
-            |lanes| scan::inclusive(lanes, value, kind, from, or_wave(width)),
-        );
-        if matches!(callers, Callers::All { .. }) || has_no_gaps(callers) {
+            move |span| {
+                exchange(
+                    #[inline(always)]
+                    |lanes| scan::inclusive(lanes, value, kind, span),
+                )
+            }
+        };
+        let scanned = over(match from {
+            Direction::Prefix => Span::Prefix(or_wave(width)),
+            Direction::Suffix => Span::Suffix,
+        });
+        if from == Direction::Suffix && !ZERO_FROM_IDLE_LANES {
+            if is_full(callers) {
+                return scanned;
+            }
+            cold_path();
+            if is_short(callers) {
+                return over(Span::ShortSuffix);
+            }
+        } else if matches!(callers, Callers::All { .. }) || has_no_gaps(callers) {
             return scanned;
         }
     }

@@ -1,14 +1,16 @@
 //! Reductions on DPP, of values that are pinned.
 
+use super::WAVE;
+use super::scan::{self, Span};
 use super::step::{combine, step, sums_in_parts};
-use super::{WAVE, scan};
 use crate::backend::amdgpu::dpp;
 use crate::backend::amdgpu::exchange::{Exchange, exchange};
-use crate::backend::amdgpu::family::{HAS_PERMLANE64, HAS_WAVE_DPP, IS_GENERIC, is_wave64};
-use crate::backend::amdgpu::running::lane_id;
+use crate::backend::amdgpu::family::{
+    HAS_PERMLANE64, HAS_WAVE_DPP, IS_GENERIC, ZERO_FROM_IDLE_LANES, is_wave64,
+};
+use crate::backend::amdgpu::running::{lane_id, running};
 use crate::types::Format::*;
 use crate::types::by_words::{extreme, through_keys, wide_sum};
-use crate::types::lanes::Direction;
 use crate::types::{Element, Kind};
 
 /// Junk in any run of `width` lanes of which one is not running.
@@ -44,17 +46,17 @@ pub(super) fn of_whole_runs<T: Element>(value: T, kind: Kind, width: u32) -> T {
     )
 }
 
-/// In lane 0 a suffix scan is the pairwise tree too, and it reads only the first lane of each run.
+/// The end of a scan. A suffix scan is the pairwise tree, which a sum of floats must be. A prefix scan
+/// is the shorter where each step of the other would have to check that its source is running.
 #[inline(always)]
 pub(super) fn of_short_wave<T: Element>(value: T, kind: Kind) -> T {
+    let (span, end) = match ZERO_FROM_IDLE_LANES || T::FORMAT.is_float() && kind == Kind::Add {
+        true => (Span::ShortSuffix, 0),
+        false => (Span::Prefix(WAVE), running().count_ones() - 1),
+    };
     exchange(
         #[inline(always)]
-        |lanes| {
-            lanes.value_of(
-                scan::inclusive(lanes, value, kind, Direction::Suffix, WAVE),
-                0,
-            )
-        },
+        |lanes| lanes.value_of(scan::inclusive(lanes, value, kind, span), end),
     )
 }
 

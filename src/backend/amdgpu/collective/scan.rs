@@ -1,56 +1,63 @@
 //! Scans of a full or a short wave, or of tiles, on DPP: first within each row, then from row to row.
 //!
-//! Values must be pinned. DPP gives 0 for a lane that is absent, so most operators are first turned
+//! Values must be pinned. DPP gives 0 beyond the end of a row, so most operators are first turned
 //! into one that ignores 0.
 
 use super::WAVE;
 use super::step::{combine, step, sums_in_parts};
 use crate::backend::amdgpu::dpp::{self, ODD, quad_perm};
 use crate::backend::amdgpu::exchange::{Exchange, each_word, lanes_where, pin};
-use crate::backend::amdgpu::family::{HAS_ROW_SHARE, HAS_WAVE_DPP, IS_GENERIC, is_wave64};
+use crate::backend::amdgpu::family::{
+    HAS_ROW_SHARE, HAS_WAVE_DPP, IS_GENERIC, ZERO_FROM_IDLE_LANES, is_wave64,
+};
 use crate::backend::amdgpu::running::{count_below, lane_id, running};
 use crate::types::Format::*;
 use crate::types::by_words::{through_keys, wide_sum};
-use crate::types::lanes::Direction;
 use crate::types::words::zip;
 use crate::types::{Element, Kind};
 
-/// Only a prefix scan may have a `width` below the wave's.
+/// The lanes that each result covers.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Span {
+    /// Those up to this one, in tiles of that width.
+    Prefix(u32),
+    /// Those from this one on. Without [`ZERO_FROM_IDLE_LANES`], the wave must be full.
+    Suffix,
+    /// The same in a short wave, on every GPU.
+    ShortSuffix,
+}
+
 #[inline(always)]
-pub(super) fn inclusive<T: Element>(
-    lanes: Exchange,
-    value: T,
-    kind: Kind,
-    direction: Direction,
-    width: u32,
-) -> T {
+pub(super) fn inclusive<T: Element>(lanes: Exchange, value: T, kind: Kind, span: Span) -> T {
+    let (is_prefix, width) = match span {
+        Span::Prefix(width) => (true, width),
+        _ => (false, WAVE),
+    };
     match (T::FORMAT, kind) {
         _ if width <= 8 && kind.is_idempotent() => of_narrow_tiles(lanes, value, kind, width),
         (F32 | F64, Kind::Add) if width != WAVE => prefix(lanes, value, kind, width).inclusive,
         (F32 | F64, Kind::Add) => {
             let positive = lanes_where(!has_sign(value));
-            let all_negative = match direction {
-                Direction::Prefix => (count_below(positive) == 0) & has_sign(value),
-                Direction::Suffix => positive.wrapping_shr(lane_id()) == 0,
+            let all_negative = match is_prefix {
+                true => (count_below(positive) == 0) & has_sign(value),
+                false => positive.wrapping_shr(lane_id()) == 0,
             };
-            with_sign_if(all_negative, scan(lanes, value, kind, direction, width))
+            with_sign_if(all_negative, scan(lanes, value, kind, span))
         }
-        (F64, Kind::Min | Kind::Max) if direction == Direction::Prefix => {
-            prefix(lanes, value, kind, width).inclusive
-        }
+        (F64, Kind::Min | Kind::Max) if is_prefix => prefix(lanes, value, kind, width).inclusive,
         (F32 | F64, Kind::Min | Kind::Max) => through_keys(
             value,
             kind,
             false,
             #[inline(always)]
-            |key| scan_integers(lanes, key, kind, direction, width),
+            |key| scan_integers(lanes, key, kind, span),
         ),
         _ if sums_in_parts::<T>(kind) && width > 8 => T::from_raw(wide_sum(
             value.to_raw(),
             #[inline(always)]
-            |word| scan(lanes, word, kind, direction, width),
+            |word| scan(lanes, word, kind, span),
         )),
-        _ => scan_integers(lanes, value, kind, direction, width),
+        _ => scan_integers(lanes, value, kind, span),
     }
 }
 
@@ -58,7 +65,7 @@ pub(super) fn inclusive<T: Element>(
 #[inline(always)]
 pub(super) fn exclusive_sum<T: Element>(lanes: Exchange, value: T) -> T {
     if HAS_WAVE_DPP {
-        let sum = inclusive(lanes, value, Kind::Add, Direction::Prefix, WAVE);
+        let sum = inclusive(lanes, value, Kind::Add, Span::Prefix(WAVE));
         return lanes.fetch::<{ dpp::WAVE_FROM_BELOW }, T>(sum);
     }
     let all_negative = (count_below(lanes_where(!has_sign(value))) == 0) & (lane_id() != 0);
@@ -86,13 +93,7 @@ fn with_sign_if<T: Element>(all_negative: bool, sum: T) -> T {
 
 /// Flipping the identity's bits gives an unsigned operator whose identity is 0.
 #[inline(always)]
-fn scan_integers<T: Element>(
-    lanes: Exchange,
-    value: T,
-    kind: Kind,
-    direction: Direction,
-    width: u32,
-) -> T {
+fn scan_integers<T: Element>(lanes: Exchange, value: T, kind: Kind, span: Span) -> T {
     let flip = T::identity(kind).to_raw();
     let kind = match kind {
         Kind::Min => Kind::Max,
@@ -100,14 +101,15 @@ fn scan_integers<T: Element>(
         other => other,
     };
     let flipped = T::NativeBits::from_raw(value.to_raw() ^ flip);
-    T::from_raw(scan(lanes, flipped, kind, direction, width).to_raw() ^ flip)
+    T::from_raw(scan(lanes, flipped, kind, span).to_raw() ^ flip)
 }
 
 #[inline(always)]
-fn scan<T: Element>(lanes: Exchange, value: T, kind: Kind, direction: Direction, width: u32) -> T {
-    match direction {
-        Direction::Prefix => prefix(lanes, value, kind, width).inclusive,
-        Direction::Suffix => suffix(lanes, value, kind),
+fn scan<T: Element>(lanes: Exchange, value: T, kind: Kind, span: Span) -> T {
+    match span {
+        Span::Prefix(width) => prefix(lanes, value, kind, width).inclusive,
+        Span::Suffix => suffix(lanes, value, kind, false),
+        Span::ShortSuffix => suffix(lanes, value, kind, !ZERO_FROM_IDLE_LANES),
     }
 }
 
@@ -250,8 +252,27 @@ fn prefix<T: Element>(lanes: Exchange, mut row: T, kind: Kind, width: u32) -> Pr
     scan
 }
 
+/// One step over the distance that `CONTROL` fetches from. Given how many running lanes are
+/// `remaining` from this one on, it takes 0 in place of any lane beyond them.
 #[inline(always)]
-fn suffix<T: Element>(lanes: Exchange, mut scan: T, kind: Kind) -> T {
+fn step_down<const CONTROL: u32, T: Element>(
+    lanes: Exchange,
+    row: T,
+    kind: Kind,
+    remaining: Option<u32>,
+) -> T {
+    let is_taken = remaining.is_none_or(|remaining| CONTROL - dpp::FROM_ABOVE < remaining);
+    let fetched = lanes.fetch::<CONTROL, T>(row);
+    combine!(
+        row,
+        kind,
+        each_word(fetched, |word| if is_taken { word } else { 0 }),
+    )
+}
+
+#[inline(always)]
+fn suffix<T: Element>(lanes: Exchange, mut scan: T, kind: Kind, checks_sources: bool) -> T {
+    let remaining = checks_sources.then(|| running().count_ones() - lane_id());
     let value_or_zero = |scan, lane: u32| {
         let value = lanes.value_of(scan, lane);
         if running() >> lane & 1 != 0 {
@@ -260,11 +281,11 @@ fn suffix<T: Element>(lanes: Exchange, mut scan: T, kind: Kind) -> T {
             T::zeroed()
         }
     };
-    scan = step::<{ dpp::FROM_ABOVE + 1 }, T>(lanes, scan, kind);
-    scan = step::<{ dpp::FROM_ABOVE + 2 }, T>(lanes, scan, kind);
-    scan = step::<{ dpp::FROM_ABOVE + 4 }, T>(lanes, scan, kind);
-    scan = step::<{ dpp::FROM_ABOVE + 8 }, T>(lanes, scan, kind);
-    if HAS_WAVE_DPP && HAS_ROW_SHARE {
+    scan = step_down::<{ dpp::FROM_ABOVE + 1 }, T>(lanes, scan, kind, remaining);
+    scan = step_down::<{ dpp::FROM_ABOVE + 2 }, T>(lanes, scan, kind, remaining);
+    scan = step_down::<{ dpp::FROM_ABOVE + 4 }, T>(lanes, scan, kind, remaining);
+    scan = step_down::<{ dpp::FROM_ABOVE + 8 }, T>(lanes, scan, kind, remaining);
+    if HAS_WAVE_DPP && HAS_ROW_SHARE && !checks_sources {
         let next_lane = lanes.fetch::<{ dpp::WAVE_FROM_ABOVE }, T>(scan);
         scan = carry::<{ dpp::FROM_LANE + 15 }, 0b0101, T>(lanes, scan, next_lane, kind);
     } else if HAS_WAVE_DPP || IS_GENERIC {

@@ -65,6 +65,23 @@ __gpu_kernel void other_atomics(const u32 *in, u32 *out) {
 #define DPP(control, rows, banks, bound)                                                           \
   (u32) __builtin_amdgcn_update_dpp(99, x, control, rows, banks, bound)
 
+// Lane 0 reads lane 1, which does not run.
+__gpu_kernel void idle_source(u32 *out) {
+  int x = THREAD + 100;
+  out[0] = DPP(0x101, 15, 15, 0);
+  out[1] = DPP(0x101, 15, 15, 1);
+}
+
+// The sources v1 and v3 are both odd.
+__gpu_kernel void dual_issue(u32 *out) {
+#if defined(__GFX11__) || defined(__GFX12__)
+#if __has_builtin(__builtin_amdgcn_ballot_w32)
+  __asm__ volatile("v_dual_mov_b32 v4, v1 :: v_dual_add_f32 v5, v3, v2" : : : "v4", "v5");
+#endif
+#endif
+  *out = 1;
+}
+
 __gpu_kernel void lane_patterns(u32 *out) {
   int x = THREAD + 100;
   out += 16 * THREAD;
