@@ -170,25 +170,25 @@ __GPU_RS_API uint64_t __gpu_match_all_u64(uint64_t __lane_mask, uint64_t __x) __
 // `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
 __GPU_RS_API uint64_t __gpu_match_all_u64_impl(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_match_all_u64_impl);
 
-// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+// The `x` of the lowest lane.
 //
 // # Safety
 // `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
 __GPU_RS_API uint32_t __gpu_read_first_lane_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_read_first_lane_u32);
 
-// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+// The `x` of the lowest lane.
 //
 // # Safety
 // `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
 __GPU_RS_API uint64_t __gpu_read_first_lane_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_read_first_lane_u64);
 
-// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+// The `x` of the lowest lane.
 //
 // # Safety
 // `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
 __GPU_RS_API float __gpu_read_first_lane_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_read_first_lane_f32);
 
-// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+// The `x` of the lowest lane.
 //
 // # Safety
 // `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
@@ -204,145 +204,265 @@ __GPU_RS_API uint32_t __gpu_broadcast(uint64_t __lane_mask, uint32_t __x) __GPU_
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask, uint32_t __idx, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_idx_u32);
+__GPU_RS_API
+uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask,
+                               uint32_t __idx,
+                               uint32_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_idx_u32); __GPU_RS_API uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask, uint32_t __idx, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of lane `idx`, modulo `width`, of this lane's segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask, uint32_t __idx, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_idx_u64);
+__GPU_RS_API
+uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask,
+                               uint32_t __idx,
+                               uint64_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_idx_u64); __GPU_RS_API uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask, uint32_t __idx, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of lane `idx`, modulo `width`, of this lane's segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API float __gpu_shuffle_idx_f32(uint64_t __lane_mask, uint32_t __idx, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_idx_f32);
+__GPU_RS_API
+float __gpu_shuffle_idx_f32(uint64_t __lane_mask,
+                            uint32_t __idx,
+                            float __x,
+                            uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_idx_f32); __GPU_RS_API float __gpu_shuffle_idx_f32(uint64_t __lane_mask, uint32_t __idx, float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of lane `idx`, modulo `width`, of this lane's segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API double __gpu_shuffle_idx_f64(uint64_t __lane_mask, uint32_t __idx, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_idx_f64);
+__GPU_RS_API
+double __gpu_shuffle_idx_f64(uint64_t __lane_mask,
+                             uint32_t __idx,
+                             double __x,
+                             uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_idx_f64); __GPU_RS_API double __gpu_shuffle_idx_f64(uint64_t __lane_mask, uint32_t __idx, double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` below, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_up_u32);
+__GPU_RS_API
+uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask,
+                              uint32_t __n,
+                              uint32_t __x,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_up_u32); __GPU_RS_API uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` below, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_up_u64);
+__GPU_RS_API
+uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask,
+                              uint32_t __n,
+                              uint64_t __x,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_up_u64); __GPU_RS_API uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` below, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API float __gpu_shuffle_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_up_f32);
+__GPU_RS_API
+float __gpu_shuffle_up_f32(uint64_t __lane_mask,
+                           uint32_t __n,
+                           float __x,
+                           uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_up_f32); __GPU_RS_API float __gpu_shuffle_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` below, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API double __gpu_shuffle_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_up_f64);
+__GPU_RS_API
+double __gpu_shuffle_up_f64(uint64_t __lane_mask,
+                            uint32_t __n,
+                            double __x,
+                            uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_up_f64); __GPU_RS_API double __gpu_shuffle_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` above, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_down_u32);
+__GPU_RS_API
+uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask,
+                                uint32_t __n,
+                                uint32_t __x,
+                                uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_down_u32); __GPU_RS_API uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` above, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_down_u64);
+__GPU_RS_API
+uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask,
+                                uint32_t __n,
+                                uint64_t __x,
+                                uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_down_u64); __GPU_RS_API uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` above, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API float __gpu_shuffle_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_down_f32);
+__GPU_RS_API
+float __gpu_shuffle_down_f32(uint64_t __lane_mask,
+                             uint32_t __n,
+                             float __x,
+                             uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_down_f32); __GPU_RS_API float __gpu_shuffle_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` above, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API double __gpu_shuffle_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_down_f64);
+__GPU_RS_API
+double __gpu_shuffle_down_f64(uint64_t __lane_mask,
+                              uint32_t __n,
+                              double __x,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_down_f64); __GPU_RS_API double __gpu_shuffle_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_xor_u32);
+__GPU_RS_API
+uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask,
+                               uint32_t __n,
+                               uint32_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_xor_u32); __GPU_RS_API uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_xor_u64);
+__GPU_RS_API
+uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask,
+                               uint32_t __n,
+                               uint64_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_xor_u64); __GPU_RS_API uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API float __gpu_shuffle_xor_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_xor_f32);
+__GPU_RS_API
+float __gpu_shuffle_xor_f32(uint64_t __lane_mask,
+                            uint32_t __n,
+                            float __x,
+                            uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_xor_f32); __GPU_RS_API float __gpu_shuffle_xor_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API double __gpu_shuffle_xor_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_xor_f64);
+__GPU_RS_API
+double __gpu_shuffle_xor_f64(uint64_t __lane_mask,
+                             uint32_t __n,
+                             double __x,
+                             uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_shuffle_xor_f64); __GPU_RS_API double __gpu_shuffle_xor_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint32_t __gpu_rotate_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_up_u32);
+__GPU_RS_API
+uint32_t __gpu_rotate_up_u32(uint64_t __lane_mask,
+                             uint32_t __n,
+                             uint32_t __x,
+                             uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_rotate_up_u32); __GPU_RS_API uint32_t __gpu_rotate_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint64_t __gpu_rotate_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_up_u64);
+__GPU_RS_API
+uint64_t __gpu_rotate_up_u64(uint64_t __lane_mask,
+                             uint32_t __n,
+                             uint64_t __x,
+                             uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_rotate_up_u64); __GPU_RS_API uint64_t __gpu_rotate_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API float __gpu_rotate_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_up_f32);
+__GPU_RS_API
+float __gpu_rotate_up_f32(uint64_t __lane_mask,
+                          uint32_t __n,
+                          float __x,
+                          uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_rotate_up_f32); __GPU_RS_API float __gpu_rotate_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API double __gpu_rotate_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_up_f64);
+__GPU_RS_API
+double __gpu_rotate_up_f64(uint64_t __lane_mask,
+                           uint32_t __n,
+                           double __x,
+                           uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_rotate_up_f64); __GPU_RS_API double __gpu_rotate_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint32_t __gpu_rotate_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_down_u32);
+__GPU_RS_API
+uint32_t __gpu_rotate_down_u32(uint64_t __lane_mask,
+                               uint32_t __n,
+                               uint32_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_rotate_down_u32); __GPU_RS_API uint32_t __gpu_rotate_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API uint64_t __gpu_rotate_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_down_u64);
+__GPU_RS_API
+uint64_t __gpu_rotate_down_u64(uint64_t __lane_mask,
+                               uint32_t __n,
+                               uint64_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_rotate_down_u64); __GPU_RS_API uint64_t __gpu_rotate_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API float __gpu_rotate_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_down_f32);
+__GPU_RS_API
+float __gpu_rotate_down_f32(uint64_t __lane_mask,
+                            uint32_t __n,
+                            float __x,
+                            uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_rotate_down_f32); __GPU_RS_API float __gpu_rotate_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
 // `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-__GPU_RS_API double __gpu_rotate_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_down_f64);
+__GPU_RS_API
+double __gpu_rotate_down_f64(uint64_t __lane_mask,
+                             uint32_t __n,
+                             double __x,
+                             uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_rotate_down_f64); __GPU_RS_API double __gpu_rotate_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over all lanes.
 //
@@ -815,548 +935,759 @@ __GPU_RS_API double __gpu_lane_scan_f64(uint64_t __lane_mask, double __x) __GPU_
 // The sum of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u32); __GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u64); __GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f32); __GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f64); __GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise and of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u32); __GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise and of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u64); __GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise or of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u32); __GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise or of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u64); __GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise exclusive or of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u32); __GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise exclusive or of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u64); __GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u32); __GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u64); __GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i32); __GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i64); __GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u32); __GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u64); __GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i32); __GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i64); __GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f32); __GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f64); __GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f32); __GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f64); __GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API float __gpu_tile_prefix_scan_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+float __gpu_tile_prefix_scan_add_f32(float __x,
+                                     uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32); __GPU_RS_API float __gpu_tile_prefix_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API double __gpu_tile_prefix_scan_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+double __gpu_tile_prefix_scan_add_f64(double __x,
+                                      uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64); __GPU_RS_API double __gpu_tile_prefix_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise and of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise and of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x,
+                                       uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x,
+                                       uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x,
+                                       uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x,
+                                       uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x,
+                                       uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x,
+                                       uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API float __gpu_tile_prefix_scan_minnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+float __gpu_tile_prefix_scan_minnum_f32(float __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API double __gpu_tile_prefix_scan_minnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+double __gpu_tile_prefix_scan_minnum_f64(double __x,
+                                         uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API float __gpu_tile_prefix_scan_maxnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+float __gpu_tile_prefix_scan_maxnum_f32(float __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API double __gpu_tile_prefix_scan_maxnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+double __gpu_tile_prefix_scan_maxnum_f64(double __x,
+                                         uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x,
+                                           uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x,
+                                           uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API float __gpu_tile_exclusive_scan_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+float __gpu_tile_exclusive_scan_add_f32(float __x,
+                                        uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32); __GPU_RS_API float __gpu_tile_exclusive_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API double __gpu_tile_exclusive_scan_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+double __gpu_tile_exclusive_scan_add_f64(double __x,
+                                         uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64); __GPU_RS_API double __gpu_tile_exclusive_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The tile's lanes whose `condition` is true, with its first lane in bit 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_ballot(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_ballot);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint64_t __gpu_tile_ballot(bool __condition,
+                           uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_ballot); __GPU_RS_API uint64_t __gpu_tile_ballot(bool __condition, uint32_t __width) __GPU_RS_WIDTH;
 
 // Whether `condition` is true in some lane of the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_any);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_any); __GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_WIDTH;
 
 // Whether `condition` is true in every lane of the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_all);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_all); __GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmin_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmin_u32(uint32_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmin_u32); __GPU_RS_API uint32_t __gpu_tile_argmin_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmin_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmin_u64(uint64_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmin_u64); __GPU_RS_API uint32_t __gpu_tile_argmin_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmin_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_i32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmin_i32(int32_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmin_i32); __GPU_RS_API uint32_t __gpu_tile_argmin_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmin_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_i64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmin_i64(int64_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmin_i64); __GPU_RS_API uint32_t __gpu_tile_argmin_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmin_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_f32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmin_f32(float __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmin_f32); __GPU_RS_API uint32_t __gpu_tile_argmin_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmin_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_f64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmin_f64(double __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmin_f64); __GPU_RS_API uint32_t __gpu_tile_argmin_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmax_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmax_u32(uint32_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmax_u32); __GPU_RS_API uint32_t __gpu_tile_argmax_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmax_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmax_u64(uint64_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmax_u64); __GPU_RS_API uint32_t __gpu_tile_argmax_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmax_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_i32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmax_i32(int32_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmax_i32); __GPU_RS_API uint32_t __gpu_tile_argmax_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmax_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_i64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmax_i64(int64_t __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmax_i64); __GPU_RS_API uint32_t __gpu_tile_argmax_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmax_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_f32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmax_f32(float __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmax_f32); __GPU_RS_API uint32_t __gpu_tile_argmax_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_argmax_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_f64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_argmax_f64(double __x,
+                               uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_argmax_f64); __GPU_RS_API uint32_t __gpu_tile_argmax_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint32_t __gpu_tile_sort_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_u32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint32_t __gpu_tile_sort_u32(uint32_t __x,
+                             uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_sort_u32); __GPU_RS_API uint32_t __gpu_tile_sort_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API uint64_t __gpu_tile_sort_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_u64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API
+uint64_t __gpu_tile_sort_u64(uint64_t __x,
+                             uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_sort_u64); __GPU_RS_API uint64_t __gpu_tile_sort_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i32); __GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i64); __GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f32);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f32); __GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-__GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f64);
+// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+__GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f64); __GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_sort_by_key_u32(__GPU_RS_FLAT uint32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32);
+__GPU_RS_API
+void __gpu_tile_sort_by_key_u32(__GPU_RS_FLAT uint32_t *__key,
+                                __GPU_RS_FLAT uint32_t *__value,
+                                uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32); __GPU_RS_API void __gpu_tile_sort_by_key_u32(__GPU_RS_FLAT uint32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_sort_by_key_u64(__GPU_RS_FLAT uint64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64);
+__GPU_RS_API
+void __gpu_tile_sort_by_key_u64(__GPU_RS_FLAT uint64_t *__key,
+                                __GPU_RS_FLAT uint32_t *__value,
+                                uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64); __GPU_RS_API void __gpu_tile_sort_by_key_u64(__GPU_RS_FLAT uint64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_sort_by_key_i32(__GPU_RS_FLAT int32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32);
+__GPU_RS_API
+void __gpu_tile_sort_by_key_i32(__GPU_RS_FLAT int32_t *__key,
+                                __GPU_RS_FLAT uint32_t *__value,
+                                uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32); __GPU_RS_API void __gpu_tile_sort_by_key_i32(__GPU_RS_FLAT int32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_sort_by_key_i64(__GPU_RS_FLAT int64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64);
+__GPU_RS_API
+void __gpu_tile_sort_by_key_i64(__GPU_RS_FLAT int64_t *__key,
+                                __GPU_RS_FLAT uint32_t *__value,
+                                uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64); __GPU_RS_API void __gpu_tile_sort_by_key_i64(__GPU_RS_FLAT int64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_sort_by_key_f32(__GPU_RS_FLAT float *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32);
+__GPU_RS_API
+void __gpu_tile_sort_by_key_f32(__GPU_RS_FLAT float *__key,
+                                __GPU_RS_FLAT uint32_t *__value,
+                                uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32); __GPU_RS_API void __gpu_tile_sort_by_key_f32(__GPU_RS_FLAT float *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
 
 // Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_sort_by_key_f64(__GPU_RS_FLAT double *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64);
+__GPU_RS_API
+void __gpu_tile_sort_by_key_f64(__GPU_RS_FLAT double *__key,
+                                __GPU_RS_FLAT uint32_t *__value,
+                                uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64); __GPU_RS_API void __gpu_tile_sort_by_key_f64(__GPU_RS_FLAT double *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_add_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_u32);
+__GPU_RS_API
+void __gpu_tile_batch_add_u32(__GPU_RS_FLAT uint32_t *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_add_u32); __GPU_RS_API void __gpu_tile_batch_add_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_add_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_u64);
+__GPU_RS_API
+void __gpu_tile_batch_add_u64(__GPU_RS_FLAT uint64_t *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_add_u64); __GPU_RS_API void __gpu_tile_batch_add_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_add_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_f32);
+__GPU_RS_API
+void __gpu_tile_batch_add_f32(__GPU_RS_FLAT float *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_add_f32); __GPU_RS_API void __gpu_tile_batch_add_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_add_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_f64);
+__GPU_RS_API
+void __gpu_tile_batch_add_f64(__GPU_RS_FLAT double *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_add_f64); __GPU_RS_API void __gpu_tile_batch_add_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_min_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_u32);
+__GPU_RS_API
+void __gpu_tile_batch_min_u32(__GPU_RS_FLAT uint32_t *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_min_u32); __GPU_RS_API void __gpu_tile_batch_min_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_min_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_u64);
+__GPU_RS_API
+void __gpu_tile_batch_min_u64(__GPU_RS_FLAT uint64_t *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_min_u64); __GPU_RS_API void __gpu_tile_batch_min_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_min_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_i32);
+__GPU_RS_API
+void __gpu_tile_batch_min_i32(__GPU_RS_FLAT int32_t *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_min_i32); __GPU_RS_API void __gpu_tile_batch_min_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_min_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_i64);
+__GPU_RS_API
+void __gpu_tile_batch_min_i64(__GPU_RS_FLAT int64_t *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_min_i64); __GPU_RS_API void __gpu_tile_batch_min_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_max_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_u32);
+__GPU_RS_API
+void __gpu_tile_batch_max_u32(__GPU_RS_FLAT uint32_t *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_max_u32); __GPU_RS_API void __gpu_tile_batch_max_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_max_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_u64);
+__GPU_RS_API
+void __gpu_tile_batch_max_u64(__GPU_RS_FLAT uint64_t *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_max_u64); __GPU_RS_API void __gpu_tile_batch_max_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_max_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_i32);
+__GPU_RS_API
+void __gpu_tile_batch_max_i32(__GPU_RS_FLAT int32_t *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_max_i32); __GPU_RS_API void __gpu_tile_batch_max_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_max_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_i64);
+__GPU_RS_API
+void __gpu_tile_batch_max_i64(__GPU_RS_FLAT int64_t *__values,
+                              uint32_t __count,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_max_i64); __GPU_RS_API void __gpu_tile_batch_max_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_minnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32);
+__GPU_RS_API
+void __gpu_tile_batch_minnum_f32(__GPU_RS_FLAT float *__values,
+                                 uint32_t __count,
+                                 uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32); __GPU_RS_API void __gpu_tile_batch_minnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_minnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64);
+__GPU_RS_API
+void __gpu_tile_batch_minnum_f64(__GPU_RS_FLAT double *__values,
+                                 uint32_t __count,
+                                 uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64); __GPU_RS_API void __gpu_tile_batch_minnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_maxnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32);
+__GPU_RS_API
+void __gpu_tile_batch_maxnum_f32(__GPU_RS_FLAT float *__values,
+                                 uint32_t __count,
+                                 uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32); __GPU_RS_API void __gpu_tile_batch_maxnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 // Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
 //
 // # Safety
 // The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-__GPU_RS_API void __gpu_tile_batch_maxnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64);
+__GPU_RS_API
+void __gpu_tile_batch_maxnum_f64(__GPU_RS_FLAT double *__values,
+                                 uint32_t __count,
+                                 uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64); __GPU_RS_API void __gpu_tile_batch_maxnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 #if !defined(__OPENCL_C_VERSION__)
 // Replaces `*value` by the tile's values, joined by `combine` in the pairwise tree.
@@ -1369,7 +1700,7 @@ void __gpu_tile_reduce_with(__GPU_RS_FLAT void *__value,
                             __gpu_combine_t __combine,
                             __GPU_RS_FLAT void *__context,
                             uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_reduce_with); __GPU_RS_API void __gpu_tile_reduce_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context, uint32_t __width) __GPU_RS_AT_MOST(64);
+__GPU_RS_SYMBOL(__gpu_tile_reduce_with); __GPU_RS_API void __gpu_tile_reduce_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context, uint32_t __width) __GPU_RS_AT_MOST(64) __GPU_RS_WIDTH;
 #endif
 
 #if !defined(__OPENCL_C_VERSION__)
@@ -1383,7 +1714,7 @@ void __gpu_tile_scan_with(__GPU_RS_FLAT void *__value,
                           __gpu_combine_t __combine,
                           __GPU_RS_FLAT void *__context,
                           uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_scan_with); __GPU_RS_API void __gpu_tile_scan_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context, uint32_t __width) __GPU_RS_AT_MOST(64);
+__GPU_RS_SYMBOL(__gpu_tile_scan_with); __GPU_RS_API void __gpu_tile_scan_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context, uint32_t __width) __GPU_RS_AT_MOST(64) __GPU_RS_WIDTH;
 #endif
 
 // The sum of `x` over all threads of the block.

@@ -24,15 +24,16 @@
 #endif
 
 #include "gpuintrin_rs/values.hpp"
+#include "gpuintrin_rs/width.h"
 
 // Moving values, of any trivially copyable type, as 32-bit words.
 #define __GPU_RS_EACH_WORD(call)                                                                   \
   static_assert(__is_plain<_Tp>::__value, "only a trivially copyable type can change lanes");      \
   uint32_t __words[(sizeof(_Tp) + 3) / 4] = {};                                                    \
-  __builtin_memcpy(__words, __builtin_addressof(__x), sizeof(_Tp));                                \
+  gpuintrin::__copy_bytes<sizeof(_Tp)>(__words, __builtin_addressof(__x));                         \
   for (uint32_t & __word : __words)                                                                \
     __word = call;                                                                                 \
-  __builtin_memcpy(static_cast<void *>(__builtin_addressof(__x)), __words, sizeof(_Tp));           \
+  gpuintrin::__copy_bytes<sizeof(_Tp)>(__builtin_addressof(__x), __words);                         \
   return __x
 
 // CUDA's shuffles take the value before the distance. Only a float there shows the mix-up.
@@ -55,7 +56,10 @@ template <unsigned _Lanes> struct __tile_width {
 };
 
 // Reductions and scans promote narrower integers to int, as any other arithmetic does.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wgcc-compat"
 #include "gpuintrin_rs/overloads.hpp"
+#pragma clang diagnostic pop
 } // namespace gpuintrin
 
 #include "gpuintrin_rs/own_types.hpp"
@@ -63,6 +67,7 @@ template <unsigned _Lanes> struct __tile_width {
 #undef __GPU_RS_EACH_WORD
 #undef __GPU_RS_INLINE
 #undef __GPU_RS_IN_CUDAS_ORDER
+#undef __GPU_RS_WIDTH
 
 #endif
 #endif

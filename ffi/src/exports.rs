@@ -382,7 +382,7 @@ pub unsafe extern "C" fn __gpu_match_all_u64_impl(__lane_mask: u64, __x: u64) ->
     unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
 }
 
-/// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+/// The `x` of the lowest lane.
 ///
 /// # Safety
 /// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
@@ -393,7 +393,7 @@ pub unsafe extern "C" fn __gpu_read_first_lane_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
-/// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+/// The `x` of the lowest lane.
 ///
 /// # Safety
 /// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
@@ -404,7 +404,7 @@ pub unsafe extern "C" fn __gpu_read_first_lane_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
-/// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+/// The `x` of the lowest lane.
 ///
 /// # Safety
 /// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
@@ -415,7 +415,7 @@ pub unsafe extern "C" fn __gpu_read_first_lane_f32(__lane_mask: u64, __x: f32) -
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
-/// The `x` of the lowest lane. AMDGPU reads the lowest running lane, whatever the mask.
+/// The `x` of the lowest lane.
 ///
 /// # Safety
 /// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
@@ -441,7 +441,7 @@ pub unsafe extern "C" fn __gpu_broadcast(__lane_mask: u64, __x: u32) -> u32 {
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u32); __GPU_RS_API uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask, uint32_t __idx, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_u32(
     __lane_mask: u64,
@@ -464,7 +464,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_u32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u64); __GPU_RS_API uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask, uint32_t __idx, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_u64(
     __lane_mask: u64,
@@ -487,7 +487,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_u64(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f32); __GPU_RS_API float __gpu_shuffle_idx_f32(uint64_t __lane_mask, uint32_t __idx, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_f32(
     __lane_mask: u64,
@@ -510,7 +510,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_f32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f64); __GPU_RS_API double __gpu_shuffle_idx_f64(uint64_t __lane_mask, uint32_t __idx, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_f64(
     __lane_mask: u64,
@@ -533,7 +533,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_f64(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u32); __GPU_RS_API uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_u32(
     __lane_mask: u64,
@@ -549,7 +549,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_u32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u64); __GPU_RS_API uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_u64(
     __lane_mask: u64,
@@ -565,7 +565,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_u64(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f32); __GPU_RS_API float __gpu_shuffle_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_f32(
     __lane_mask: u64,
@@ -581,7 +581,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_f32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f64); __GPU_RS_API double __gpu_shuffle_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_f64(
     __lane_mask: u64,
@@ -597,7 +597,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_f64(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u32); __GPU_RS_API uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_u32(
     __lane_mask: u64,
@@ -613,7 +613,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_u32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u64); __GPU_RS_API uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_u64(
     __lane_mask: u64,
@@ -629,7 +629,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_u64(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f32); __GPU_RS_API float __gpu_shuffle_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_f32(
     __lane_mask: u64,
@@ -645,7 +645,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_f32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f64); __GPU_RS_API double __gpu_shuffle_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_f64(
     __lane_mask: u64,
@@ -661,7 +661,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_f64(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u32); __GPU_RS_API uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_u32(
     __lane_mask: u64,
@@ -677,7 +677,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_u32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u64); __GPU_RS_API uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_u64(
     __lane_mask: u64,
@@ -693,7 +693,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_u64(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f32); __GPU_RS_API float __gpu_shuffle_xor_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_f32(
     __lane_mask: u64,
@@ -709,7 +709,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_f32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f64); __GPU_RS_API double __gpu_shuffle_xor_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_f64(
     __lane_mask: u64,
@@ -725,7 +725,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_f64(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u32); __GPU_RS_API uint32_t __gpu_rotate_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_u32(
     __lane_mask: u64,
@@ -741,7 +741,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_u32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u64); __GPU_RS_API uint64_t __gpu_rotate_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_u64(
     __lane_mask: u64,
@@ -757,7 +757,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_u64(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f32); __GPU_RS_API float __gpu_rotate_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_f32(
     __lane_mask: u64,
@@ -773,7 +773,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_f32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f64); __GPU_RS_API double __gpu_rotate_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_f64(
     __lane_mask: u64,
@@ -789,7 +789,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_f64(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u32); __GPU_RS_API uint32_t __gpu_rotate_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_u32(
     __lane_mask: u64,
@@ -805,7 +805,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_u32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u64); __GPU_RS_API uint64_t __gpu_rotate_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_u64(
     __lane_mask: u64,
@@ -821,7 +821,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_u64(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f32); __GPU_RS_API float __gpu_rotate_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_f32(
     __lane_mask: u64,
@@ -837,7 +837,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_f32(
 ///
 /// # Safety
 /// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f64); __GPU_RS_API double __gpu_rotate_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_f64(
     __lane_mask: u64,
@@ -1710,8 +1710,8 @@ pub unsafe extern "C" fn __gpu_lane_scan_f64(__lane_mask: u64, __x: f64) -> f64 
 /// The sum of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u32); __GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -1721,8 +1721,8 @@ pub unsafe extern "C" fn __gpu_tile_add_u32(__x: u32, __width: u32) -> u32 {
 /// The sum of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u64); __GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -1732,8 +1732,8 @@ pub unsafe extern "C" fn __gpu_tile_add_u64(__x: u64, __width: u32) -> u64 {
 /// The sum of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f32); __GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the caller owes the same.
@@ -1743,8 +1743,8 @@ pub unsafe extern "C" fn __gpu_tile_add_f32(__x: f32, __width: u32) -> f32 {
 /// The sum of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f64); __GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the caller owes the same.
@@ -1754,8 +1754,8 @@ pub unsafe extern "C" fn __gpu_tile_add_f64(__x: f64, __width: u32) -> f64 {
 /// The bitwise and of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u32); __GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_and_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -1765,8 +1765,8 @@ pub unsafe extern "C" fn __gpu_tile_and_u32(__x: u32, __width: u32) -> u32 {
 /// The bitwise and of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u64); __GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_and_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -1776,8 +1776,8 @@ pub unsafe extern "C" fn __gpu_tile_and_u64(__x: u64, __width: u32) -> u64 {
 /// The bitwise or of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u32); __GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_or_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -1787,8 +1787,8 @@ pub unsafe extern "C" fn __gpu_tile_or_u32(__x: u32, __width: u32) -> u32 {
 /// The bitwise or of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u64); __GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_or_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -1798,8 +1798,8 @@ pub unsafe extern "C" fn __gpu_tile_or_u64(__x: u64, __width: u32) -> u64 {
 /// The bitwise exclusive or of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u32); __GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_xor_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -1809,8 +1809,8 @@ pub unsafe extern "C" fn __gpu_tile_xor_u32(__x: u32, __width: u32) -> u32 {
 /// The bitwise exclusive or of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u64); __GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_xor_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -1820,8 +1820,8 @@ pub unsafe extern "C" fn __gpu_tile_xor_u64(__x: u64, __width: u32) -> u64 {
 /// The least value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u32); __GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -1831,8 +1831,8 @@ pub unsafe extern "C" fn __gpu_tile_min_u32(__x: u32, __width: u32) -> u32 {
 /// The least value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u64); __GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -1842,8 +1842,8 @@ pub unsafe extern "C" fn __gpu_tile_min_u64(__x: u64, __width: u32) -> u64 {
 /// The least value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i32); __GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_i32(__x: i32, __width: u32) -> i32 {
     // SAFETY: the caller owes the same.
@@ -1853,8 +1853,8 @@ pub unsafe extern "C" fn __gpu_tile_min_i32(__x: i32, __width: u32) -> i32 {
 /// The least value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i64); __GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_i64(__x: i64, __width: u32) -> i64 {
     // SAFETY: the caller owes the same.
@@ -1864,8 +1864,8 @@ pub unsafe extern "C" fn __gpu_tile_min_i64(__x: i64, __width: u32) -> i64 {
 /// The greatest value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u32); __GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -1875,8 +1875,8 @@ pub unsafe extern "C" fn __gpu_tile_max_u32(__x: u32, __width: u32) -> u32 {
 /// The greatest value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u64); __GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -1886,8 +1886,8 @@ pub unsafe extern "C" fn __gpu_tile_max_u64(__x: u64, __width: u32) -> u64 {
 /// The greatest value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i32); __GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_i32(__x: i32, __width: u32) -> i32 {
     // SAFETY: the caller owes the same.
@@ -1897,8 +1897,8 @@ pub unsafe extern "C" fn __gpu_tile_max_i32(__x: i32, __width: u32) -> i32 {
 /// The greatest value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i64); __GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_i64(__x: i64, __width: u32) -> i64 {
     // SAFETY: the caller owes the same.
@@ -1908,8 +1908,8 @@ pub unsafe extern "C" fn __gpu_tile_max_i64(__x: i64, __width: u32) -> i64 {
 /// The least value, skipping quiet NaNs, of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f32); __GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_minnum_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the caller owes the same.
@@ -1919,8 +1919,8 @@ pub unsafe extern "C" fn __gpu_tile_minnum_f32(__x: f32, __width: u32) -> f32 {
 /// The least value, skipping quiet NaNs, of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f64); __GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_minnum_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the caller owes the same.
@@ -1930,8 +1930,8 @@ pub unsafe extern "C" fn __gpu_tile_minnum_f64(__x: f64, __width: u32) -> f64 {
 /// The greatest value, skipping quiet NaNs, of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f32); __GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_maxnum_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the caller owes the same.
@@ -1941,8 +1941,8 @@ pub unsafe extern "C" fn __gpu_tile_maxnum_f32(__x: f32, __width: u32) -> f32 {
 /// The greatest value, skipping quiet NaNs, of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f64); __GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_maxnum_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the caller owes the same.
@@ -1952,8 +1952,8 @@ pub unsafe extern "C" fn __gpu_tile_maxnum_f64(__x: f64, __width: u32) -> f64 {
 /// The sum of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -1963,8 +1963,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u32(__x: u32, __width: u32) 
 /// The sum of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -1974,8 +1974,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u64(__x: u64, __width: u32) 
 /// The sum of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32); __GPU_RS_API float __gpu_tile_prefix_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the caller owes the same.
@@ -1985,8 +1985,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f32(__x: f32, __width: u32) 
 /// The sum of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64); __GPU_RS_API double __gpu_tile_prefix_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the caller owes the same.
@@ -1996,8 +1996,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f64(__x: f64, __width: u32) 
 /// The bitwise and of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2007,8 +2007,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u32(__x: u32, __width: u32) 
 /// The bitwise and of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -2018,8 +2018,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u64(__x: u64, __width: u32) 
 /// The bitwise or of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2029,8 +2029,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u32(__x: u32, __width: u32) -
 /// The bitwise or of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -2040,8 +2040,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u64(__x: u64, __width: u32) -
 /// The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2051,8 +2051,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u32(__x: u32, __width: u32) 
 /// The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -2062,8 +2062,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u64(__x: u64, __width: u32) 
 /// The least value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2073,8 +2073,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u32(__x: u32, __width: u32) 
 /// The least value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -2084,8 +2084,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u64(__x: u64, __width: u32) 
 /// The least value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i32(__x: i32, __width: u32) -> i32 {
     // SAFETY: the caller owes the same.
@@ -2095,8 +2095,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i32(__x: i32, __width: u32) 
 /// The least value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i64(__x: i64, __width: u32) -> i64 {
     // SAFETY: the caller owes the same.
@@ -2106,8 +2106,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i64(__x: i64, __width: u32) 
 /// The greatest value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2117,8 +2117,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u32(__x: u32, __width: u32) 
 /// The greatest value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -2128,8 +2128,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u64(__x: u64, __width: u32) 
 /// The greatest value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i32(__x: i32, __width: u32) -> i32 {
     // SAFETY: the caller owes the same.
@@ -2139,8 +2139,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i32(__x: i32, __width: u32) 
 /// The greatest value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i64(__x: i64, __width: u32) -> i64 {
     // SAFETY: the caller owes the same.
@@ -2150,8 +2150,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i64(__x: i64, __width: u32) 
 /// The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the caller owes the same.
@@ -2161,8 +2161,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f32(__x: f32, __width: u3
 /// The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the caller owes the same.
@@ -2172,8 +2172,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f64(__x: f64, __width: u3
 /// The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the caller owes the same.
@@ -2183,8 +2183,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f32(__x: f32, __width: u3
 /// The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the caller owes the same.
@@ -2194,8 +2194,8 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f64(__x: f64, __width: u3
 /// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2205,8 +2205,8 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u32(__x: u32, __width: u3
 /// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -2216,8 +2216,8 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u64(__x: u64, __width: u3
 /// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32); __GPU_RS_API float __gpu_tile_exclusive_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the caller owes the same.
@@ -2227,8 +2227,8 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f32(__x: f32, __width: u3
 /// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64); __GPU_RS_API double __gpu_tile_exclusive_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the caller owes the same.
@@ -2238,8 +2238,8 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f64(__x: f64, __width: u3
 /// The tile's lanes whose `condition` is true, with its first lane in bit 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_ballot)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_ballot); __GPU_RS_API uint64_t __gpu_tile_ballot(bool __condition, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_ballot(__condition: bool, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -2249,8 +2249,8 @@ pub unsafe extern "C" fn __gpu_tile_ballot(__condition: bool, __width: u32) -> u
 /// Whether `condition` is true in some lane of the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_any)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_any); __GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_any(__condition: bool, __width: u32) -> bool {
     // SAFETY: the caller owes the same.
@@ -2260,8 +2260,8 @@ pub unsafe extern "C" fn __gpu_tile_any(__condition: bool, __width: u32) -> bool
 /// Whether `condition` is true in every lane of the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_all)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_all); __GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_all(__condition: bool, __width: u32) -> bool {
     // SAFETY: the caller owes the same.
@@ -2271,8 +2271,8 @@ pub unsafe extern "C" fn __gpu_tile_all(__condition: bool, __width: u32) -> bool
 /// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u32); __GPU_RS_API uint32_t __gpu_tile_argmin_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2282,8 +2282,8 @@ pub unsafe extern "C" fn __gpu_tile_argmin_u32(__x: u32, __width: u32) -> u32 {
 /// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u64); __GPU_RS_API uint32_t __gpu_tile_argmin_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_u64(__x: u64, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2293,8 +2293,8 @@ pub unsafe extern "C" fn __gpu_tile_argmin_u64(__x: u64, __width: u32) -> u32 {
 /// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i32); __GPU_RS_API uint32_t __gpu_tile_argmin_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_i32(__x: i32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2304,8 +2304,8 @@ pub unsafe extern "C" fn __gpu_tile_argmin_i32(__x: i32, __width: u32) -> u32 {
 /// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i64); __GPU_RS_API uint32_t __gpu_tile_argmin_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_i64(__x: i64, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2315,8 +2315,8 @@ pub unsafe extern "C" fn __gpu_tile_argmin_i64(__x: i64, __width: u32) -> u32 {
 /// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f32); __GPU_RS_API uint32_t __gpu_tile_argmin_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_f32(__x: f32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2326,8 +2326,8 @@ pub unsafe extern "C" fn __gpu_tile_argmin_f32(__x: f32, __width: u32) -> u32 {
 /// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f64); __GPU_RS_API uint32_t __gpu_tile_argmin_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_f64(__x: f64, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2337,8 +2337,8 @@ pub unsafe extern "C" fn __gpu_tile_argmin_f64(__x: f64, __width: u32) -> u32 {
 /// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u32); __GPU_RS_API uint32_t __gpu_tile_argmax_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2348,8 +2348,8 @@ pub unsafe extern "C" fn __gpu_tile_argmax_u32(__x: u32, __width: u32) -> u32 {
 /// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u64); __GPU_RS_API uint32_t __gpu_tile_argmax_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_u64(__x: u64, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2359,8 +2359,8 @@ pub unsafe extern "C" fn __gpu_tile_argmax_u64(__x: u64, __width: u32) -> u32 {
 /// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i32); __GPU_RS_API uint32_t __gpu_tile_argmax_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_i32(__x: i32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2370,8 +2370,8 @@ pub unsafe extern "C" fn __gpu_tile_argmax_i32(__x: i32, __width: u32) -> u32 {
 /// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i64); __GPU_RS_API uint32_t __gpu_tile_argmax_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_i64(__x: i64, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2381,8 +2381,8 @@ pub unsafe extern "C" fn __gpu_tile_argmax_i64(__x: i64, __width: u32) -> u32 {
 /// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f32); __GPU_RS_API uint32_t __gpu_tile_argmax_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_f32(__x: f32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2392,8 +2392,8 @@ pub unsafe extern "C" fn __gpu_tile_argmax_f32(__x: f32, __width: u32) -> u32 {
 /// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f64); __GPU_RS_API uint32_t __gpu_tile_argmax_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_f64(__x: f64, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2403,8 +2403,8 @@ pub unsafe extern "C" fn __gpu_tile_argmax_f64(__x: f64, __width: u32) -> u32 {
 /// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u32); __GPU_RS_API uint32_t __gpu_tile_sort_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the caller owes the same.
@@ -2414,8 +2414,8 @@ pub unsafe extern "C" fn __gpu_tile_sort_u32(__x: u32, __width: u32) -> u32 {
 /// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u64); __GPU_RS_API uint64_t __gpu_tile_sort_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the caller owes the same.
@@ -2425,8 +2425,8 @@ pub unsafe extern "C" fn __gpu_tile_sort_u64(__x: u64, __width: u32) -> u64 {
 /// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i32); __GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_i32(__x: i32, __width: u32) -> i32 {
     // SAFETY: the caller owes the same.
@@ -2436,8 +2436,8 @@ pub unsafe extern "C" fn __gpu_tile_sort_i32(__x: i32, __width: u32) -> i32 {
 /// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i64); __GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_i64(__x: i64, __width: u32) -> i64 {
     // SAFETY: the caller owes the same.
@@ -2447,8 +2447,8 @@ pub unsafe extern "C" fn __gpu_tile_sort_i64(__x: i64, __width: u32) -> i64 {
 /// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f32)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f32); __GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the caller owes the same.
@@ -2458,8 +2458,8 @@ pub unsafe extern "C" fn __gpu_tile_sort_f32(__x: f32, __width: u32) -> f32 {
 /// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f64)
+/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f64); __GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the caller owes the same.
@@ -2470,7 +2470,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_f64(__x: f64, __width: u32) -> f64 {
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32); __GPU_RS_API void __gpu_tile_sort_by_key_u32(uint32_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_u32(
     __key: *mut u32,
@@ -2487,7 +2487,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u32(
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64); __GPU_RS_API void __gpu_tile_sort_by_key_u64(uint64_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_u64(
     __key: *mut u64,
@@ -2504,7 +2504,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u64(
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32); __GPU_RS_API void __gpu_tile_sort_by_key_i32(int32_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_i32(
     __key: *mut i32,
@@ -2521,7 +2521,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i32(
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64); __GPU_RS_API void __gpu_tile_sort_by_key_i64(int64_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_i64(
     __key: *mut i64,
@@ -2538,7 +2538,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i64(
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32); __GPU_RS_API void __gpu_tile_sort_by_key_f32(float *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_f32(
     __key: *mut f32,
@@ -2555,7 +2555,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f32(
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64); __GPU_RS_API void __gpu_tile_sort_by_key_f64(double *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
     __key: *mut f64,
@@ -2572,7 +2572,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u32); __GPU_RS_API void __gpu_tile_batch_add_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_u32(__values: *mut u32, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2583,7 +2583,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_u32(__values: *mut u32, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u64); __GPU_RS_API void __gpu_tile_batch_add_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_u64(__values: *mut u64, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2594,7 +2594,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_u64(__values: *mut u64, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f32); __GPU_RS_API void __gpu_tile_batch_add_f32(float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_f32(__values: *mut f32, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2605,7 +2605,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_f32(__values: *mut f32, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f64); __GPU_RS_API void __gpu_tile_batch_add_f64(double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_f64(__values: *mut f64, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2616,7 +2616,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_f64(__values: *mut f64, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u32); __GPU_RS_API void __gpu_tile_batch_min_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_u32(__values: *mut u32, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2627,7 +2627,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_u32(__values: *mut u32, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u64); __GPU_RS_API void __gpu_tile_batch_min_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_u64(__values: *mut u64, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2638,7 +2638,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_u64(__values: *mut u64, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i32); __GPU_RS_API void __gpu_tile_batch_min_i32(int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_i32(__values: *mut i32, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2649,7 +2649,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_i32(__values: *mut i32, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i64); __GPU_RS_API void __gpu_tile_batch_min_i64(int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_i64(__values: *mut i64, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2660,7 +2660,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_i64(__values: *mut i64, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u32); __GPU_RS_API void __gpu_tile_batch_max_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_u32(__values: *mut u32, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2671,7 +2671,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_u32(__values: *mut u32, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u64); __GPU_RS_API void __gpu_tile_batch_max_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_u64(__values: *mut u64, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2682,7 +2682,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_u64(__values: *mut u64, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i32); __GPU_RS_API void __gpu_tile_batch_max_i32(int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_i32(__values: *mut i32, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2693,7 +2693,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_i32(__values: *mut i32, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i64); __GPU_RS_API void __gpu_tile_batch_max_i64(int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_i64(__values: *mut i64, __count: u32, __width: u32) {
     // SAFETY: the caller owes the same.
@@ -2704,7 +2704,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_i64(__values: *mut i64, __count: u
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32); __GPU_RS_API void __gpu_tile_batch_minnum_f32(float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_minnum_f32(
     __values: *mut f32,
@@ -2719,7 +2719,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_minnum_f32(
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64); __GPU_RS_API void __gpu_tile_batch_minnum_f64(double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_minnum_f64(
     __values: *mut f64,
@@ -2734,7 +2734,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_minnum_f64(
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32); __GPU_RS_API void __gpu_tile_batch_maxnum_f32(float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f32(
     __values: *mut f32,
@@ -2749,7 +2749,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f32(
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64); __GPU_RS_API void __gpu_tile_batch_maxnum_f64(double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f64(
     __values: *mut f64,
@@ -2764,7 +2764,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f64(
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_reduce_with); __GPU_RS_API void __gpu_tile_reduce_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context, uint32_t __width) __GPU_RS_AT_MOST(64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_reduce_with); __GPU_RS_API void __gpu_tile_reduce_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context, uint32_t __width) __GPU_RS_AT_MOST(64) __GPU_RS_WIDTH
 #[cfg(not(opencl))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_reduce_with(
@@ -2790,7 +2790,7 @@ pub unsafe extern "C" fn __gpu_tile_reduce_with(
 ///
 /// # Safety
 /// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_scan_with); __GPU_RS_API void __gpu_tile_scan_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context, uint32_t __width) __GPU_RS_AT_MOST(64)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_scan_with); __GPU_RS_API void __gpu_tile_scan_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context, uint32_t __width) __GPU_RS_AT_MOST(64) __GPU_RS_WIDTH
 #[cfg(not(opencl))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_scan_with(

@@ -98,6 +98,8 @@ typedef void (*__gpu_combine_t)(void *__lower, const void *__upper, void *__cont
 #define __GPU_RS_AT_MOST(__bytes)
 #endif
 
+#include "width.h"
+
 #pragma push_macro("bool")
 #undef bool
 #ifdef __cplusplus

@@ -26,3 +26,4 @@
 #undef __GPU_RS_IS_SPIRV
 #undef __GPU_RS_SYMBOL
 #undef __GPU_RS_VARIANT
+#undef __GPU_RS_WIDTH

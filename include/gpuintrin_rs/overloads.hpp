@@ -3,17 +3,17 @@
 
 template <class _Tp> __GPU_RS_INLINE _Tp read_first_lane(uint64_t __lane_mask, _Tp __x) { __GPU_RS_EACH_WORD(__gpu_read_first_lane_u32(__lane_mask, __word)); }
 template <class _Tp> __GPU_RS_INLINE _Tp broadcast(uint64_t __lane_mask, _Tp __x) { __GPU_RS_EACH_WORD(__gpu_broadcast(__lane_mask, __word)); }
-template <class _Tp> __GPU_RS_INLINE _Tp shuffle_idx(uint64_t __lane_mask, uint32_t __idx, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_idx_u32(__lane_mask, __idx, __word, __width)); }
+template <class _Tp> __GPU_RS_INLINE _Tp shuffle_idx(uint64_t __lane_mask, uint32_t __idx, _Tp __x, uint32_t __width = 64) __GPU_RS_WIDTH { __GPU_RS_EACH_WORD(__gpu_shuffle_idx_u32(__lane_mask, __idx, __word, __width)); }
 __GPU_RS_IN_CUDAS_ORDER(shuffle_idx, "idx")
-template <class _Tp> __GPU_RS_INLINE _Tp shuffle_up(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_up_u32(__lane_mask, __n, __word, __width)); }
+template <class _Tp> __GPU_RS_INLINE _Tp shuffle_up(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) __GPU_RS_WIDTH { __GPU_RS_EACH_WORD(__gpu_shuffle_up_u32(__lane_mask, __n, __word, __width)); }
 __GPU_RS_IN_CUDAS_ORDER(shuffle_up, "n")
-template <class _Tp> __GPU_RS_INLINE _Tp shuffle_down(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_down_u32(__lane_mask, __n, __word, __width)); }
+template <class _Tp> __GPU_RS_INLINE _Tp shuffle_down(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) __GPU_RS_WIDTH { __GPU_RS_EACH_WORD(__gpu_shuffle_down_u32(__lane_mask, __n, __word, __width)); }
 __GPU_RS_IN_CUDAS_ORDER(shuffle_down, "n")
-template <class _Tp> __GPU_RS_INLINE _Tp shuffle_xor(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_shuffle_xor_u32(__lane_mask, __n, __word, __width)); }
+template <class _Tp> __GPU_RS_INLINE _Tp shuffle_xor(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) __GPU_RS_WIDTH { __GPU_RS_EACH_WORD(__gpu_shuffle_xor_u32(__lane_mask, __n, __word, __width)); }
 __GPU_RS_IN_CUDAS_ORDER(shuffle_xor, "n")
-template <class _Tp> __GPU_RS_INLINE _Tp rotate_up(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_rotate_up_u32(__lane_mask, __n, __word, __width)); }
+template <class _Tp> __GPU_RS_INLINE _Tp rotate_up(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) __GPU_RS_WIDTH { __GPU_RS_EACH_WORD(__gpu_rotate_up_u32(__lane_mask, __n, __word, __width)); }
 __GPU_RS_IN_CUDAS_ORDER(rotate_up, "n")
-template <class _Tp> __GPU_RS_INLINE _Tp rotate_down(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) { __GPU_RS_EACH_WORD(__gpu_rotate_down_u32(__lane_mask, __n, __word, __width)); }
+template <class _Tp> __GPU_RS_INLINE _Tp rotate_down(uint64_t __lane_mask, uint32_t __n, _Tp __x, uint32_t __width = 64) __GPU_RS_WIDTH { __GPU_RS_EACH_WORD(__gpu_rotate_down_u32(__lane_mask, __n, __word, __width)); }
 __GPU_RS_IN_CUDAS_ORDER(rotate_down, "n")
 namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE uint64_t ballot(bool __condition) { return static_cast<uint64_t>(__gpu_tile_ballot(__condition, __tile_width<_Lanes>::__value)); } }
 namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE bool any(bool __condition) { return static_cast<bool>(__gpu_tile_any(__condition, __tile_width<_Lanes>::__value)); } }

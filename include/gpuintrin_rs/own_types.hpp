@@ -41,10 +41,10 @@ template <class _Tp> __GPU_RS_INLINE _Tp broadcast(_Tp __x, uint32_t __flat_thre
   static_assert(__is_plain<_Tp>::__value, "only a trivially copyable type can change lanes");
   static_assert(sizeof(_Tp) <= 32, "a block function takes a value of at most 32 bytes");
   uint64_t __words[(sizeof(_Tp) + 7) / 8] = {};
-  __builtin_memcpy(__words, __builtin_addressof(__x), sizeof(_Tp));
+  gpuintrin::__copy_bytes<sizeof(_Tp)>(__words, __builtin_addressof(__x));
   for (uint64_t &__word : __words)
     __word = __gpu_block_broadcast_u64(__word, __flat_thread_id);
-  __builtin_memcpy(static_cast<void *>(__builtin_addressof(__x)), __words, sizeof(_Tp));
+  gpuintrin::__copy_bytes<sizeof(_Tp)>(__builtin_addressof(__x), __words);
   return __x;
 }
 } // namespace block

@@ -63,23 +63,8 @@
 #define __GPU_RS_ON_CPU
 #endif
 
-// Clang 19 takes a C or C++ function for one that involves no other lane, and moves its calls into
-// branches. No macro shows the flag against that. This stays a warning under -Werror, because a
-// kernel whose helpers are all inlined is right without it.
-#if defined(__GPU_RS_FAMILY) && __clang_major__ == 19 && defined(__OPTIMIZE__) &&                  \
-    !(defined(GPUINTRIN_RS_CONVERGENT) || defined(__HIP__) || defined(__CUDA__) ||                 \
-      defined(__OPENCL_C_VERSION__) || defined(_OPENMP))
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wpedantic"
-#pragma clang diagnostic warning "-W#warnings"
-#warning "under clang 19, a function that uses other lanes gives wrong results unless it is inlined: add -fconvergent-functions -DGPUINTRIN_RS_CONVERGENT"
-#pragma clang diagnostic pop
-#endif
-
-// For SPIR-V, later clangs do the same.
-#if defined(__GPU_RS_IS_SPIRV) && defined(__OPTIMIZE__) && !defined(GPUINTRIN_RS_CONVERGENT) &&    \
-    !defined(__OPENCL_C_VERSION__) && !defined(__OPENCL_CPP_VERSION__)
-#error "for SPIR-V, a function that uses other lanes gives wrong results unless it is inlined: add -fconvergent-functions -DGPUINTRIN_RS_CONVERGENT"
+#if defined(__GPU_RS_FAMILY)
+#include "remedies.h"
 #endif
 
 #undef __GPU_RS_OLDEST_CLANG

@@ -75,6 +75,25 @@ template <class _Part, class _Tp> __GPU_RS_INLINE void __set_part(_Tp &__whole, 
   __builtin_memcpy(__bytes + __index * sizeof(_Part), &__part, sizeof(_Part));
 }
 
+// Copies a value to or from the words that carry it between threads.
+template <unsigned _Bytes> __GPU_RS_INLINE void __copy_bytes(void *__to, const void *__from) noexcept {
+#if __is_target_arch(spirv64) && !defined(__AMDGPU__)
+  // Of a plain copy, or of a loop, LLVM would make integers of 3, 5, 6 or 7 bytes, and store those as 4 or 8.
+  const unsigned __whole = _Bytes / 4 * 4;
+  char *__rest = static_cast<char *>(__to) + __whole;
+  const char *__source = static_cast<const char *>(__from) + __whole;
+  __builtin_memcpy(__to, __from, __whole);
+  if (_Bytes % 4 > 0)
+    __rest[0] = __source[0];
+  if (_Bytes % 4 > 1)
+    __rest[1] = __source[1];
+  if (_Bytes % 4 > 2)
+    __rest[2] = __source[2];
+#else
+  __builtin_memcpy(__to, __from, _Bytes);
+#endif
+}
+
 template <class _Tp> __GPU_RS_INLINE _Tp __zero() { return _Tp(); }
 
 // The three ways in which a value, or one part of it, becomes a type of C's and comes back.

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Error, Result, ensure};
 use regex_lite::Regex;
 
-use crate::table::{Family, Table};
+use crate::table::{Family, Table, c_type};
 
 const PREAMBLE: &str = "\
 // Generated from ffi/exports.toml. Edit that, and run `make generate`.
@@ -74,11 +74,16 @@ fn write_export(module: &mut String, function: &Family, table: &Table) -> Result
         safety = "unsafe";
     }
     // After the symbol an attribute cannot see the parameters, so it gets a declaration of its own.
-    let limit = function.limit.map(|most| {
-        let parameters = function.c_parameters("__");
-        format!("; __GPU_RS_API void {symbol}({parameters}) __GPU_RS_AT_MOST({most})")
-    });
-    let check = limit.as_deref().unwrap_or_default();
+    let mut checks = String::from_iter(function.limit.map(|it| format!(" __GPU_RS_AT_MOST({it})")));
+    checks.extend(function.has_width().then_some(" __GPU_RS_WIDTH"));
+    let check = match checks.is_empty() {
+        true => checks,
+        false => {
+            let result = c_type(function.parts().1.unwrap_or("!"));
+            let parameters = function.c_parameters("__");
+            format!("; __GPU_RS_API {result} {symbol}({parameters}){checks}")
+        }
+    };
     writeln!(
         module,
         "/// cbindgen:postfix=__GPU_RS_SYMBOL({symbol}){check}"
@@ -100,7 +105,7 @@ fn write_export(module: &mut String, function: &Family, table: &Table) -> Result
             .not_in_spirv
             .then_some("#[cfg(not(gpuintrin_spirv))]\n"),
     );
-    module.extend(limit.map(|_| "#[cfg(not(opencl))]\n"));
+    module.extend(function.limit.map(|_| "#[cfg(not(opencl))]\n"));
     writeln!(module, "#[unsafe(no_mangle)]")?;
     writeln!(
         module,

@@ -75,7 +75,12 @@ fn template(table: &Table, mut family: Family) -> Result<String> {
     let (head, arguments) = declare(table, &family, |_| "__word".to_owned());
     ensure!(head.contains("_Tp __x"), "{name} has no `x` to move");
     let body = format!("__GPU_RS_EACH_WORD(__gpu_{name}({arguments}));");
-    let mut text = format!("template <class _Tp> __GPU_RS_INLINE _Tp {head} {{ {body} }}");
+    let check = if family.has_width() {
+        " __GPU_RS_WIDTH"
+    } else {
+        ""
+    };
+    let mut text = format!("template <class _Tp> __GPU_RS_INLINE _Tp {head}{check} {{ {body} }}");
     if let [_, (index, _), _, ("width", _)] = family.parts().0[..] {
         let name = family.name.trim_end_matches("_{T}");
         text += &format!("\n__GPU_RS_IN_CUDAS_ORDER({name}, \"{index}\")");

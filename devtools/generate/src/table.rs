@@ -151,6 +151,10 @@ impl Table {
 }
 
 impl Family {
+    pub fn has_width(&self) -> bool {
+        self.parts().0.iter().any(|&(name, _)| name == "width")
+    }
+
     fn takes(&self, operator: &Operator) -> bool {
         let listed = self.operators.as_ref();
         listed.is_none_or(|names| names.contains(&operator.name))

@@ -5,6 +5,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
 use gpuintrin_package::flags;
+use gpuintrin_package::remedies::DUAL_ISSUE;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -109,7 +110,7 @@ impl Compile {
             command = self.clang_for_target()?;
             command.args(["-S", "-Qunused-arguments"]).args(&self.flags);
             // The flags for faults of the back end belong to this run.
-            command.args(flags::SCALARS_IN_LOOPS.flags).arg(bitcode);
+            command.args(flags::for_back_end(self.target)).arg(bitcode);
         }
         process::run(command.arg("-o").arg(output))?;
         if self.links() {
@@ -144,7 +145,7 @@ impl Compile {
             )?;
             command = self.clang_for_target()?;
             command.args(["-Qunused-arguments", "-Xclang=-disable-llvm-optzns"]);
-            command.args(flags::NARROW_COUNTERS.flags);
+            command.args(flags::for_back_end(self.target));
             command
                 .args(
                     self.flags
@@ -196,6 +197,9 @@ impl Compile {
         if self.header == Header::Generic {
             command.args(flags::BARE).args(["-c", "-Qunused-arguments"]);
             command.arg(format!("--target={}", self.target.vendor().triple()));
+            if self.target.wave_size > self.target.wave_sizes()[0] {
+                command.args(["-mwavefrontsize64", "-DGPUINTRIN_WAVE_SIZE=64"]);
+            }
         } else {
             command.args(flags::for_target(self.target));
             if self.links() || self.target.vendor() == Vendor::Nvidia {
@@ -207,9 +211,10 @@ impl Compile {
             Header::Ours | Header::Generic => {
                 command.args(flags::for_library(library()?, self.target))
             }
-            Header::Clang => {
-                command.arg(joined("-I", &root().join("devtools/harness/clang-header")))
-            }
+            // The hazard does not depend on the header, so neither may the cost of avoiding it.
+            Header::Clang => command
+                .args(DUAL_ISSUE.flags)
+                .arg(joined("-I", &root().join("devtools/harness/clang-header"))),
         };
         command.args(&self.flags).arg(path::absolute(&self.source)?);
         Ok(command)

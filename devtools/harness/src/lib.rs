@@ -25,7 +25,7 @@ pub use bundle::Bundle;
 pub use compile::{Compile, Header};
 pub use device::{Arg, Device, Program};
 pub use gpuintrin_package::paths::{root, target_dir};
-pub use gpuintrin_package::{flags, toolkit};
+pub use gpuintrin_package::{flags, remedies, toolkit};
 pub use gpuintrin_targets::{
     AMD_TARGETS, Capability, FAMILIES, Family, Launch, NVIDIA_TARGETS, SPIRV_TARGETS, Target,
     Vendor,

@@ -13,7 +13,13 @@ pub fn add_files(tree: &mut Tree, clang: u32) {
         let path = format!("lib/pkgconfig/gpuintrin-rs-{}.pc", usage.name);
         tree.add(path, usage.pkg_config(clang));
         if let Some(path) = usage.config {
-            tree.add(path, usage.config_file(clang));
+            tree.add(path, usage.bitcode_flags("<CFGDIR>/../..", " ") + "\n");
+        }
+        if let Some(offloading) = usage.offloading {
+            tree.add(
+                offloading.config_path(),
+                offloading.config(usage.remedies(clang)),
+            );
         }
     }
     let targets: String = USAGES.iter().map(|usage| usage.cmake(clang)).collect();
@@ -36,26 +42,18 @@ impl Usage {
         Vec::from_iter(paths.map(link)).join(" ")
     }
 
-    /// Clang 19 would give a plain `-mllvm` to a step of the device's link that warns of it.
-    fn config_file(&self, oldest: u32) -> String {
-        let remedies = self
-            .remedies(oldest)
-            .map(|it| format!("-Xarch_device {it}\n"));
-        self.bitcode_flags("<CFGDIR>/../..", " ") + "\n" + &String::from_iter(remedies)
-    }
-
     fn pkg_config(&self, oldest: u32) -> String {
         let Self { name, purpose, .. } = self;
         // No word may come twice, because CMake's imported targets drop the second.
-        let (compile, bitcode) = match self.config {
-            Some(config) => (
-                self.compile.to_vec(),
-                format!("--config=${{prefix}}/{config}"),
-            ),
-            None => (self.compile(oldest), self.bitcode_flags("${prefix}", "=")),
+        let bitcode = match self.config {
+            Some(config) => format!("--config=${{prefix}}/{config}"),
+            None => self.bitcode_flags("${prefix}", "="),
         };
+        let [for_compiling, for_linking] = self.remedy_words(oldest, "${prefix}");
+        let mut compile = Vec::from_iter(self.compile.iter().map(ToString::to_string));
+        compile.extend(for_compiling);
         let mut libs = Vec::from_iter(self.library.map(|it| format!("-L${{prefix}}/lib -l{it}")));
-        libs.extend(self.link(oldest));
+        libs.extend(self.link.iter().map(ToString::to_string).chain(for_linking));
         libs.extend(self.response_file.map(|it| format!("@${{prefix}}/{it}")));
         let include = [INCLUDE].into_iter().chain(self.include);
         let include = String::from_iter(include.map(|it| format!("-I${{prefix}}/{it} ")));
@@ -72,11 +70,16 @@ impl Usage {
 
     fn cmake(&self, oldest: u32) -> String {
         let bitcode: Vec<&str> = self.bitcode.iter().copied().map(Bitcode::path).collect();
+        let [for_compiling, for_linking] = self.remedy_words(oldest, "<PREFIX>");
+        let sound_clang = self.last_faulty_clang().map(|last| (last + 1).to_string());
         let arguments = [
             ("BITCODE", bitcode.join(" ")),
             ("FORWARD", self.forward.into()),
-            ("COMPILE", self.compile(oldest).join(" ")),
-            ("LINK", self.link(oldest).join(" ")),
+            ("COMPILE", self.compile.join(" ")),
+            ("LINK", self.link.join(" ")),
+            ("COMPILE_REMEDIES", for_compiling.join(" ")),
+            ("LINK_REMEDIES", for_linking.join(" ")),
+            ("REMEDIES_BEFORE", sound_clang.unwrap_or_default()),
             ("LIBRARY", self.library_path().unwrap_or_default()),
             ("INCLUDE", self.include.unwrap_or_default().into()),
             (

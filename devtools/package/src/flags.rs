@@ -8,34 +8,7 @@ use gpuintrin_targets::{Target, Vendor};
 
 use crate::bitcode::Bitcode;
 use crate::cpu;
-
-/// Flags for the faults of one clang that lie in the user's own code, where no library can reach.
-pub struct Remedy {
-    /// The version that needs it. Others ignore it or do the same anyway.
-    pub clang: u32,
-    pub flags: &'static [&'static str],
-}
-
-/// In C and C++, a call of the user's own function would be moved into branches, where the votes and
-/// shuffles in it see other lanes. The header cannot see the flag, and warns without the macro.
-pub const CONVERGENT_CALLS: Remedy = Remedy {
-    clang: 19,
-    flags: &["-fconvergent-functions", "-DGPUINTRIN_RS_CONVERGENT"],
-};
-
-/// On gfx90a to gfx950, a lane that leaves a loop early would get the last round's value of a scalar
-/// register (LLVM PR 203256). That may be a ballot, a broadcast, or a counter of the user's own.
-pub const SCALARS_IN_LOOPS: Remedy = Remedy {
-    clang: 22,
-    flags: &["-mllvm=-disable-adv-copy-opt"],
-};
-
-/// For SPIR-V, a loop of `n & 3` rounds would be counted in 2 bits, and those then widened without a mask.
-/// That may be a loop of the library's, over a batch.
-pub const NARROW_COUNTERS: Remedy = Remedy {
-    clang: 22,
-    flags: &["-mllvm=-disable-lsr"],
-};
+use crate::remedies::{self, CONVERGENT_CALLS, NARROW_COUNTERS, Offloading, Remedy};
 
 /// Has every header and nothing else. `/usr/include` would show the host's libc to a GPU, and both
 /// build systems drop `/usr/local/include`, which `-nostdlibinc` then hides.
@@ -60,14 +33,16 @@ pub(crate) struct Usage {
     /// Where a configuration file of clang's does that, if the option would come twice.
     pub config: Option<&'static str>,
     pub compile: &'static [&'static str],
-    link: &'static [&'static str],
+    pub link: &'static [&'static str],
     /// The static library, as `-l` names it.
     pub library: Option<&'static str>,
     /// A folder of headers beside [`INCLUDE`].
     pub include: Option<&'static str>,
     /// A file of more arguments for the link.
     pub response_file: Option<&'static str>,
-    remedies: &'static [Remedy],
+    remedies: &'static [&'static [Remedy]],
+    /// Puts the remedies in a configuration file, which the link gets too.
+    pub offloading: Option<Offloading>,
     /// Whether lld always links. Under `-flto` it generates the code, and needs LLVM's options too.
     links_with_lld: bool,
 }
@@ -83,7 +58,8 @@ const AMDGCN: Usage = Usage {
     library: None,
     include: None,
     response_file: None,
-    remedies: &[CONVERGENT_CALLS, SCALARS_IN_LOOPS],
+    remedies: &[&[CONVERGENT_CALLS], &remedies::AMDGPU],
+    offloading: None,
     links_with_lld: true,
 };
 
@@ -99,7 +75,8 @@ const NVPTX64: Usage = Usage {
     library: None,
     include: None,
     response_file: None,
-    remedies: &[CONVERGENT_CALLS],
+    remedies: &[&[CONVERGENT_CALLS]],
+    offloading: None,
     links_with_lld: false,
 };
 
@@ -107,7 +84,8 @@ const HIP: Usage = Usage {
     name: "hip",
     purpose: "HIP on AMD GPUs",
     bitcode: &[Bitcode::Amdgcn],
-    remedies: &[SCALARS_IN_LOOPS],
+    remedies: &[&remedies::AMDGPU],
+    offloading: Some(Offloading::Hip),
     ..NVPTX64
 };
 
@@ -133,7 +111,7 @@ const SPIRV64: Usage = Usage {
     bitcode: &[Bitcode::Spirv64],
     compile: &for_spirv("--target=spirv64"),
     link: &["--target=spirv64"],
-    remedies: &[NARROW_COUNTERS],
+    remedies: &[&[NARROW_COUNTERS]],
     ..NVPTX64
 };
 
@@ -157,7 +135,8 @@ pub(crate) const OPENMP: Usage = Usage {
     compile: &["-fopenmp", NO_LINKER_WARNINGS],
     link: &["-fopenmp"],
     library: Some("gpuintrin_rs"),
-    remedies: &[SCALARS_IN_LOOPS],
+    remedies: &[&remedies::AMDGPU],
+    offloading: Some(Offloading::OpenMp),
     ..NVPTX64
 };
 
@@ -211,22 +190,30 @@ pub fn ptx_version(gpu: &str) -> &'static str {
     }
 }
 
-/// Adds the library under `prefix` to [`for_target`]: what `pkg-config --cflags` means.
-///
-/// The bitcode's path is a word of its own, so that a cache can see when that file changes.
-pub fn for_library(prefix: &Path, target: Target) -> Vec<OsString> {
-    let usage = match target.vendor() {
+fn usage_of(target: Target) -> Usage {
+    match target.vendor() {
         Vendor::Amd => AMDGCN,
         Vendor::Nvidia => NVPTX64,
         Vendor::Spirv if target.gpu == SPIRV64.name => SPIRV64,
         Vendor::Spirv => SPIRV64_INTEL,
-    };
-    usage.cflags(prefix, OLDEST_CLANG)
+    }
+}
+
+/// Adds the library under `prefix` to [`for_target`]: what `pkg-config --cflags` means.
+///
+/// The bitcode's path is a word of its own, so that a cache can see when that file changes.
+pub fn for_library(prefix: &Path, target: Target) -> Vec<OsString> {
+    usage_of(target).cflags(prefix)
+}
+
+/// Those of [`for_library`] that a later run of clang needs, if that generates the code.
+pub fn for_back_end(target: Target) -> Vec<&'static str> {
+    usage_of(target).back_end_remedies(OLDEST_CLANG).collect()
 }
 
 /// Compiles and links for the CPU launch under `prefix`. It goes after the sources.
 pub fn for_cpu(prefix: &Path) -> Vec<OsString> {
-    let mut flags = CPU.cflags(prefix, OLDEST_CLANG);
+    let mut flags = CPU.cflags(prefix);
     flags.extend(CPU.library.map(|name| format!("-l{name}").into()));
     flags.extend(CPU.link.iter().map(OsString::from));
     for (option, path) in [
@@ -247,31 +234,48 @@ impl Usage {
     }
 
     /// The remedies for clang `oldest` and later ones.
-    pub fn remedies(&self, oldest: u32) -> impl Iterator<Item = &'static str> {
-        let needed = self.remedies.iter().filter(move |it| it.clang >= oldest);
+    pub fn remedies(&self, oldest: u32) -> impl Iterator<Item = &'static str> + use<> {
+        let all = self.remedies.iter().copied().flatten();
+        let needed = all.filter(move |it| it.clang >= oldest);
         needed.flat_map(|remedy| remedy.flags).copied()
     }
 
-    /// The flags for compiling that name no file.
-    pub fn compile(&self, oldest: u32) -> Vec<&'static str> {
-        Vec::from_iter(self.compile.iter().copied().chain(self.remedies(oldest)))
+    fn back_end_remedies(&self, oldest: u32) -> impl Iterator<Item = &'static str> + use<> {
+        (self.remedies(oldest)).filter(|flag| remedies::is_for_back_end(flag))
     }
 
-    fn cflags(&self, prefix: &Path, oldest: u32) -> Vec<OsString> {
+    /// The last clang that needs any remedy.
+    pub fn last_faulty_clang(&self) -> Option<u32> {
+        self.remedies
+            .iter()
+            .copied()
+            .flatten()
+            .map(|it| it.clang)
+            .max()
+    }
+
+    /// The remedies as the words of a compile command and of a link command. `prefix` starts a path.
+    pub fn remedy_words(&self, oldest: u32, prefix: &str) -> [Vec<String>; 2] {
+        if let Some(offloading) = self.offloading {
+            let config = format!("--config={prefix}/{}", offloading.config_path());
+            return [vec![config.clone()], vec![config]];
+        }
+        let for_lto = (self.back_end_remedies(oldest)).filter(|_| self.links_with_lld);
+        [
+            self.remedies(oldest).map(String::from).collect(),
+            for_lto.map(|flag| format!("-Wl,{flag}")).collect(),
+        ]
+    }
+
+    fn cflags(&self, prefix: &Path) -> Vec<OsString> {
         let mut flags = vec![OsString::from("-I")];
         flags[0].push(prefix.join(INCLUDE));
-        flags.extend(self.compile(oldest).into_iter().map(OsString::from));
+        flags.extend(self.compile.iter().map(OsString::from));
+        flags.extend(self.remedies(OLDEST_CLANG).map(OsString::from));
         for bitcode in self.bitcode {
             flags.extend([self.forward, "-mlink-builtin-bitcode", self.forward].map(Into::into));
             flags.push(prefix.join(bitcode.path()).into());
         }
         flags
-    }
-
-    pub fn link(&self, oldest: u32) -> Vec<String> {
-        let is_for_lto = |flag: &&str| self.links_with_lld && flag.starts_with("-mllvm");
-        let for_lto = self.remedies(oldest).filter(is_for_lto);
-        let link = self.link.iter().map(ToString::to_string);
-        Vec::from_iter(link.chain(for_lto.map(|flag| format!("-Wl,{flag}"))))
     }
 }

@@ -11,6 +11,7 @@ mod host;
 mod oldest_clang;
 pub mod paths;
 mod producer;
+pub mod remedies;
 mod spirv;
 pub mod toolkit;
 mod tree;

@@ -5,7 +5,7 @@ use crate::side::Side;
 use crate::sources;
 use anyhow::{Context, Result};
 use cargo_gpuintrin::{process, toolchain::Clang};
-use gpuintrin_harness::{Device, Program, Target, toolkit::ROCPRIM};
+use gpuintrin_harness::{Device, Program, Target, remedies::DUAL_ISSUE, toolkit::ROCPRIM};
 
 /// Compiles `lines` of kernels and loads them into the interpreter.
 pub fn program(build: Build, target: Target, lines: &[String]) -> Result<Program> {
@@ -29,6 +29,7 @@ fn rocprim(target: Target, lines: &[String]) -> Result<Program> {
     let mut clang = Clang::find(22)?.command();
     clang.args(["-O2", "--cuda-device-only", "--no-gpu-bundle-output"]);
     clang.args(["-nogpulib", "-D__HIP_PLATFORM_AMD__"]);
+    clang.args(DUAL_ISSUE.flags);
     clang.arg(format!("--offload-arch={gpu}"));
     clang.arg(format!("-D__AMDGCN_WAVEFRONT_SIZE={wave_size}"));
     clang

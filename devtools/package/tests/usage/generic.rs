@@ -1,32 +1,42 @@
 //! Code that names no GPU until it is linked, and a GPU that is newer than the library.
 
 use anyhow::{Context, Result};
-use gpuintrin_harness::Target;
+use cargo_gpuintrin::process::run;
 use gpuintrin_package::flags::{self, BARE};
 use gpuintrin_released::project::{Project, silently};
 
 use crate::{kernel, probe};
 
+const WAVE64: [&str; 2] = ["-mwavefrontsize64", "-DGPUINTRIN_WAVE_SIZE=64"];
+
 #[test]
 fn one_object_file_links_for_every_amd_gpu() -> Result<()> {
     for major in [19, 22] {
         let project = Project::new(major)?;
-        let mut clang = project.clang()?;
-        clang.args(["-O2", "-flto", "-c"]).arg(kernel("first.c"));
-        project.compile(&mut clang, "amdgcn", "generic.o")?;
-        for name in ["gfx942", "gfx1030-wave64", "gfx1100"] {
-            let target: Target = name.parse()?;
+        for (object, options) in [("any.o", &[][..]), ("wave64.o", &WAVE64)] {
+            let mut clang = project.clang()?;
+            clang.args(["-O2", "-flto", "-c"]).args(options);
+            project.compile(clang.arg(kernel("first.c")), "amdgcn", object)?;
+        }
+        let link = |object: &str, gpu: &str| -> Result<_> {
             let mut link = project.clang()?;
             link.args(project.flags("amdgcn", &["--libs"])?);
-            link.arg(format!("-mcpu={}", target.gpu));
-            // The driver does not pass `-mwavefrontsize64` on to the linker.
-            let wave64 = name
-                .ends_with("wave64")
-                .then_some("-Wl,-mllvm=-mattr=+wavefrontsize64");
-            link.args(wave64);
-            silently(link.args(["-flto", "generic.o", "-o", "out"]))?;
-            probe::check(&project.load("out")?, "first", target.wave_size).context(name)?;
+            link.args([&format!("-mcpu={gpu}"), "-flto", object, "-o", "out"]);
+            Ok(link)
+        };
+        for (object, gpu, lanes) in [
+            ("any.o", "gfx942", 64),
+            ("any.o", "gfx1100", 32),
+            ("wave64.o", "gfx1030", 64),
+        ] {
+            silently(&mut link(object, gpu)?)?;
+            probe::check(&project.load("out")?, "first", lanes).context(gpu)?;
         }
+
+        // The functions' own target features would win over this.
+        let mut too_late = link("any.o", "gfx1030")?;
+        let refusal = run(too_late.arg("-Wl,-mllvm=-mattr=+wavefrontsize64")).unwrap_err();
+        assert!(format!("{refusal:#}").contains(&WAVE64.join(" ")));
     }
     Ok(())
 }

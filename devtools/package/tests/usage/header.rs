@@ -54,7 +54,7 @@ fn leaks_nothing(major: u32) -> Result<()> {
     };
     let added = &macros("gpuintrin_rs.hpp")? - &macros("stdint.h")?;
     let expected = "__AMDGPUINTRIN_H __GPUINTRIN_H __GPUINTRIN_RS_H __GPUINTRIN_RS_HPP \
-        __GPU_NUM_LANES __GPU_X_DIM __GPU_Y_DIM __GPU_Z_DIM __gpu_constant __gpu_generic \
+        __GPU_DEVICE_NUM_LANES __GPU_NUM_LANES __GPU_X_DIM __GPU_Y_DIM __GPU_Z_DIM __gpu_constant __gpu_generic \
         __gpu_global __gpu_kernel __gpu_local __gpu_private";
     assert_eq!(Vec::from_iter(added).join(" "), expected);
     Ok(())
@@ -198,6 +198,10 @@ fn the_cpp_header_refuses_what_it_cannot_forward() -> Result<()> {
             "a power of two",
         ),
         (
+            "int f() { return gpuintrin::rotate_up(1, 1, 5, 12); }",
+            "a power of two",
+        ),
+        (
             "float f(float x) { return gpuintrin::shuffle_xor(1, x, 16); }",
             "(lane_mask, n, x), unlike CUDA's",
         ),
@@ -205,6 +209,25 @@ fn the_cpp_header_refuses_what_it_cannot_forward() -> Result<()> {
         let mut clang = without_compat(&project, &AMDGCN)?;
         clang.args(["-mcpu=gfx942", "-c", "-include", "gpuintrin_rs.hpp"]);
         assert_one_error(clang.arg(project.write("bad.cpp", code)?), words);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_constant_width_must_be_a_power_of_two() -> Result<()> {
+    let project = Project::new(22)?;
+    for (language, call) in [
+        ("-xc", "__gpu_tile_add_u32(1, 7)"),
+        ("-xc", "__gpu_shuffle_idx_f64(1, 0, 1, 0)"),
+        ("-xcl", "__gpu_tile_batch_add_u32(values, 2, 48)"),
+        ("-xc++", "__gpu_tile_reduce_with(values, 8, 0, 0, 3)"),
+    ] {
+        let source =
+            format!("void f(void) {{ uint32_t values[2] = {{0}}; (void)values, {call}; }}");
+        let mut clang = without_compat(&project, &AMDGCN)?;
+        clang.args([language, "-mcpu=gfx942", "-c", "-include", "gpuintrin_rs.h"]);
+        clang.arg(project.write("bad", &source)?);
+        assert_one_error(&mut clang, "the width must be a power of two");
     }
     Ok(())
 }

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result};
 use gpuintrin_harness::{AMD_TARGETS, Arg, Launch, Target};
-use gpuintrin_package::flags::{self, CONVERGENT_CALLS};
+use gpuintrin_package::flags;
+use gpuintrin_package::remedies::{self, CONVERGENT_CALLS};
 use gpuintrin_package::toolkit::LLVM_23;
 use gpuintrin_released::project::{Project, silently};
 
@@ -87,6 +88,12 @@ fn check_as_input(major: u32, target: Target, route: &str) -> Result<()> {
     clang.args(flags::for_target(target));
     clang.args(["-O2", "-flto", "-nostdlib", "-o", "out"]);
     clang.args(CONVERGENT_CALLS.flags);
+    clang.args(remedies::AMDGPU.iter().flat_map(|it| it.flags));
+    clang.args(
+        flags::for_back_end(target)
+            .iter()
+            .map(|it| format!("-Wl,{it}")),
+    );
     clang.arg("-I").arg(project.prefix.join("include"));
     let bitcode = project.prefix.join("lib/gpuintrin-rs/amdgcn.bc");
     clang.arg(format!("{route}{}", bitcode.display()));

@@ -1,5 +1,7 @@
 //! OpenMP offload: the host fallback runs for real, and AMD's kernels run in the interpreter.
 
+use std::process::Command;
+
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process::run;
 use gpuintrin_harness::{Arg, Launch, Target};
@@ -8,7 +10,7 @@ use gpuintrin_released::project::{Project, silently};
 use gpuintrin_released::{examples, own};
 
 use crate::probe::{self, BLOCKS, THREADS};
-use crate::{example, kernel};
+use crate::{example, kernel, remedies};
 
 under_each_clang!(
     host_fallback,
@@ -77,7 +79,8 @@ fn bare_kernel(major: u32) -> Result<()> {
 pub fn compile_bare_gfx1100(project: &Project, source: &str) -> Result<()> {
     let mut clang = project.clang()?;
     clang.args(["--offload-arch=gfx1100", "--offload-device-only", "-c"]);
-    clang.args(["-nogpulib", "-O2", "-DBARE"]);
+    // The flags of `link_gfx1100` stand in for the option that this macro promises.
+    clang.args(["-nogpulib", "-O2", "-DBARE", OFFLOAD_OPT[0]]);
     project.compile(clang.arg(kernel(source)), "openmp", "device.o")
 }
 
@@ -174,6 +177,7 @@ fn with_the_device_runtime_a_block_function_is_right_or_traps() -> Result<()> {
         ("gfx1100", 32, ["-xc++", "-O3"]),
     ] {
         let mut clang = project.openmp(Target::new(gpu, lanes))?;
+        clang.args(OFFLOAD_OPT);
         clang
             .args(options)
             .arg(own("offload/regions.c"))
@@ -210,19 +214,55 @@ fn with_the_device_runtime_a_block_function_is_right_or_traps() -> Result<()> {
     Ok(())
 }
 
-/// The code is generated in the link, which the option for it must reach.
+/// What clang 19 needs for gfx11, beside pkg-config's flags. The second is for the link.
+const OFFLOAD_OPT: [&str; 2] = [
+    "-DGPUINTRIN_RS_OFFLOAD_OPT",
+    "-Wl,--offload-opt=-amdgpu-enable-vopd=0,--offload-opt=-amdgpu-prealloc-sgpr-spill-vgprs",
+];
+
+/// Compiles `body` of `kernels/remedies.c`, and gives the command that links it. The code is generated there.
+fn separate_link(project: &Project, gpu: &str, body: &str, options: &[&str]) -> Result<Command> {
+    let for_gpu = [&format!("--offload-arch={gpu}"), "-nogpulib", "-O2"];
+    let mut clang = project.clang()?;
+    clang.args(for_gpu).args(["-c", &format!("-DBODY={body}")]);
+    clang.args(options.first()).arg(kernel("remedies.c"));
+    project.compile(&mut clang, "openmp", "app.o")?;
+    let mut link = project.clang_with_libomp()?;
+    link.args(for_gpu).args(["app.o", "-o", "app"]);
+    link.args(project.flags("openmp", &["--libs"])?)
+        .args(options.last());
+    Ok(link)
+}
+
 #[test]
-fn clang_22_gets_its_remedy() -> Result<()> {
-    let project = Project::new(22)?;
-    let mut clang = project.clang_with_libomp()?;
-    clang.args(["--offload-arch=gfx942", "-nogpulib", "-O2"]);
-    project.build(clang.arg(kernel("remedies.c")), "openmp", "app")?;
-    take_device_code(&project, "gfx942")?;
-    let mut out = [0_u32; 40];
-    let arguments = &mut [Arg::value(0_u64), Arg::output(&mut out)];
-    let name = &kernels(&project, "device")?[0];
-    (project.load("device")?).run(name, Launch::linear(1, 4), arguments)?;
-    assert_eq!(out[..4], [0, 1, 2, 3]);
+fn a_separate_link_gets_the_remedies() -> Result<()> {
+    for (major, gpu, body, options, expected) in [
+        (22, "gfx942", "scalar_in_loop", &[][..], [0, 1, 2, 3]),
+        (22, "gfx1100", "dual_issue", &[], [4; 4]),
+        (19, "gfx1100", "dual_issue", &OFFLOAD_OPT, [4; 4]),
+    ] {
+        let project = Project::new(major)?;
+        silently(&mut separate_link(&project, gpu, body, options)?)?;
+        take_device_code(&project, gpu)?;
+        let (program, name) = (project.load("device")?, &kernels(&project, "device")?[0]);
+        let mut out = [0_u32; 40];
+        let arguments = &mut [Arg::value(0_u64), Arg::output(&mut out)];
+        program.run(name, Launch::linear(1, 4), arguments)?;
+        assert_eq!(out[..4], expected, "{body} under clang {major}");
+        assert!(!remedies::has_dual_issue(&program, name)?);
+    }
+    Ok(())
+}
+
+#[test]
+fn clang_19_names_what_its_link_needs_for_gfx11() -> Result<()> {
+    let project = Project::new(19)?;
+    let refusal = run(&mut separate_link(&project, "gfx1100", "dual_issue", &[])?).unwrap_err();
+    let message = format!("{refusal:#}");
+    assert!(
+        OFFLOAD_OPT.iter().all(|it| message.contains(it)),
+        "{message}"
+    );
     Ok(())
 }
 

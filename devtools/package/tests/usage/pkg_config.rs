@@ -52,7 +52,7 @@ const OPENMP_HOST: Part = Part {
 };
 const OPENMP_AMD: Part = Part {
     name: "openmp_amd",
-    options: "--offload-arch=gfx1100 --offload-device-only -nogpulib -DBARE",
+    options: "--offload-arch=gfx1100 --offload-device-only -nogpulib -DBARE -DGPUINTRIN_RS_OFFLOAD_OPT",
     is_program: false,
     ..OPENMP_HOST
 };

@@ -104,9 +104,36 @@ fn the_cpp_api_runs() -> Result<()> {
     )?;
     assert_eq!(out, [probe::NO_OVERLOAD_FAILED; probe::THREADS as usize]);
 
+    let mut pixels: [u8; 13] = std::array::from_fn(|index| index as u8);
+    let arguments = &mut [Arg::output(&mut pixels)];
+    load("odd_sizes.cpp")?.run("shuffle_3", Launch::linear(1, 4), arguments)?;
+    assert_eq!(pixels, [3, 4, 5, 0, 1, 2, 9, 10, 11, 6, 7, 8, 12]);
+
     let program = load("groups.cpp")?;
     for (name, threads) in groups::KERNELS {
         groups::check_reports(name, &output(&program, name, threads, threads as usize)?)?;
+    }
+    Ok(())
+}
+
+/// The back end would store an integer of 3, 5, 6 or 7 bytes as 4 or 8, over the next thread's value.
+#[test]
+fn a_type_of_any_size_changes_lanes_without_odd_integers() -> Result<()> {
+    for (major, level) in [(22, "-O2"), (23, "-O3")] {
+        let project = Project::new(major)?;
+        let mut clang = project.clang()?;
+        clang
+            .args([level, "-S", "-emit-llvm"])
+            .arg(kernel("odd_sizes.cpp"));
+        project.compile(&mut clang, "spirv64", "out.ll")?;
+        let module = fs::read_to_string(project.path("out.ll"))?;
+        let is_odd = |line: &&str| {
+            [24, 40, 48, 56]
+                .iter()
+                .any(|it| line.contains(&format!(" i{it} ")))
+        };
+        assert!(module.contains("store i8 "), "{module}");
+        assert_eq!(module.lines().find(is_odd), None, "clang {major}");
     }
     Ok(())
 }

@@ -39,11 +39,48 @@ KERNEL void scalar_in_loop(uint32_t *out) {
   out[t] = first;
 }
 
+// Lanes leave three loops at different times, so unoptimised code spills the masks of those that are left.
+KERNEL void spill_in_loop(uint32_t *out) {
+  uint32_t t = __gpu_thread_id_x();
+  for (uint32_t i = 0; i < 3; i++)
+    for (uint32_t j = 0; j < t % 3 + 1; j++) {
+      if ((t + i) % 3 == 0)
+        break;
+      for (uint32_t k = 0; k < t % 2 + 1; k++) {
+        if ((t + i) % 8 == 0)
+          break;
+        if ((t + i) % 3 == 0)
+          out[t] = out[t] * 3 + 9;
+        else if ((t + k) % 3 == 2)
+          return;
+      }
+      if ((t + j) % 8 == 2)
+        return;
+    }
+  out[t]++;
+}
+
+KERNEL void packed_halves(uint32_t *out) {
+  uint32_t t = __gpu_thread_id_x();
+  out[t] = (uint32_t)(((const uint16_t *)out)[2 * t] & 0x7fff) << 16 | 0x3c00;
+}
+
+// Independent sums, which the compiler issues in pairs.
+KERNEL void dual_issue(uint32_t *out) {
+  uint32_t t = __gpu_thread_id_x();
+  float sums[8];
+  for (uint32_t i = 0; i < 8; i++)
+    sums[i] = ((const float *)out)[8 * t + i] + 1;
+  __gpu_block_batch_add_f32(sums, 8);
+  for (uint32_t i = 0; i < 8; i++)
+    out[8 * t + i] = (uint32_t)sums[i];
+}
+
 #ifdef _OPENMP
 int main(void) {
   static uint32_t values[40];
   uint32_t *out = values;
 #pragma omp target teams ompx_bare num_teams(1) thread_limit(4) map(out[ : 40])
-  scalar_in_loop(out);
+  BODY(out);
 }
 #endif
