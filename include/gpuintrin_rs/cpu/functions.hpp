@@ -6,6 +6,8 @@
 // A mistake's line is then the caller's.
 #define __GPU_RS_INLINE __attribute__((__always_inline__, __nodebug__)) inline
 
+#include "masks.hpp"
+
 __GPU_RS_INLINE void __syncthreads() { __gpu_sync_threads(); }
 __GPU_RS_INLINE int __syncthreads_count(int __p) { return static_cast<int>(__gpu_sync_threads_count(__p)); }
 __GPU_RS_INLINE int __syncthreads_and(int __p) { return __gpu_sync_threads_and(__p); }
@@ -16,14 +18,19 @@ __GPU_RS_INLINE void __threadfence() { __gpu_fence_device(); }
 __GPU_RS_INLINE void __threadfence_system() { __gpu_fence_system(); }
 __GPU_RS_INLINE void __nanosleep(unsigned) { __gpu_thread_suspend(); }
 
-// HIP's forms without a mask are among the running lanes.
-__GPU_RS_INLINE unsigned long long __activemask() { return __gpu_lane_mask(); }
-__GPU_RS_INLINE unsigned long long __ballot_sync(uint64_t __mask, int __p) { return __gpu_ballot(__mask, __p); }
+// <hip/hip_runtime.h> replaces the first with the second.
+__GPU_RS_INLINE __gpu_rs_lanes __activemask() { return __gpu_rs_to_lanes(__gpu_lane_mask()); }
+__GPU_RS_INLINE unsigned long long __gpu_rs_hip_activemask() { return __gpu_lane_mask(); }
+template <class _Mask> __GPU_RS_INLINE typename __gpu_rs_ballot<_Mask>::__type __ballot_sync(_Mask __mask, int __p) {
+  return static_cast<typename __gpu_rs_ballot<_Mask>::__type>(__gpu_ballot(static_cast<uint64_t>(__mask), __p));
+}
 __GPU_RS_INLINE int __any_sync(uint64_t __mask, int __p) { return __gpu_any(__mask, __p); }
 __GPU_RS_INLINE int __all_sync(uint64_t __mask, int __p) { return __gpu_all(__mask, __p); }
-__GPU_RS_INLINE unsigned long long __ballot(int __p) { return __ballot_sync(__activemask(), __p); }
-__GPU_RS_INLINE int __any(int __p) { return __any_sync(__activemask(), __p); }
-__GPU_RS_INLINE int __all(int __p) { return __all_sync(__activemask(), __p); }
+
+// HIP's forms without a mask are among the running lanes.
+__GPU_RS_INLINE unsigned long long __ballot(int __p) { return __gpu_ballot(__gpu_lane_mask(), __p); }
+__GPU_RS_INLINE int __any(int __p) { return __gpu_any(__gpu_lane_mask(), __p); }
+__GPU_RS_INLINE int __all(int __p) { return __gpu_all(__gpu_lane_mask(), __p); }
 
 #define __GPU_RS_SHUFFLE(__theirs, __ours)                                                         \
   template <class _Tp>                                                                             \
@@ -31,7 +38,7 @@ __GPU_RS_INLINE int __all(int __p) { return __all_sync(__activemask(), __p); }
     return gpuintrin::__ours(__mask, __n, __x, __width);                                           \
   }                                                                                                \
   template <class _Tp> __GPU_RS_INLINE _Tp __theirs(_Tp __x, unsigned __n, unsigned __width = 64) { \
-    return __theirs##_sync(__activemask(), __x, __n, __width);                                     \
+    return __theirs##_sync(__gpu_lane_mask(), __x, __n, __width);                                  \
   }
 __GPU_RS_SHUFFLE(__shfl, shuffle_idx)
 __GPU_RS_SHUFFLE(__shfl_up, shuffle_up)
@@ -97,10 +104,12 @@ __GPU_RS_INLINE float __int_as_float(int __x) { return __builtin_bit_cast(float,
 __GPU_RS_INLINE float __uint_as_float(unsigned __x) { return __builtin_bit_cast(float, __x); }
 __GPU_RS_INLINE long long __double_as_longlong(double __x) { return __builtin_bit_cast(long long, __x); }
 __GPU_RS_INLINE double __longlong_as_double(long long __x) { return __builtin_bit_cast(double, __x); }
-// The C library may declare these names without defining them.
-#define rsqrtf(__x) (1 / sqrtf(__x))
-#define __expf(__x) expf(__x)
-#define __logf(__x) logf(__x)
+// The C library may declare these names without defining them, so they have its linkage.
+extern "C" {
+__GPU_RS_INLINE float rsqrtf(float __x) noexcept { return 1 / sqrtf(__x); }
+__GPU_RS_INLINE float __expf(float __x) noexcept { return expf(__x); }
+__GPU_RS_INLINE float __logf(float __x) noexcept { return logf(__x); }
+}
 
 // They take mixed types and skip NaNs, unlike the standard library's, which win where both fit.
 #define __GPU_RS_EXTREME(__name, __beats)                                                          \

@@ -44,7 +44,8 @@ __global__ void waves() {
   assert(__syncthreads_count(lane == 0) == 128 / warpSize && __syncthreads_or(lane == 0) && !__syncthreads_and(lane == 0));
   assert(gpuintrin::block::reduce_with(lane, [](unsigned a, unsigned b) { return max(a, b); }) == lanes - 1);
   assert(__clz(0) == 32 && __clzll(1) == 63 && __brev(1) == 1u << 31 && __popc(7) == 3 && __ffs(8) == 4);
-  assert(__float_as_uint(rsqrtf(4)) == 0x3f000000 && min(NAN, 2) == 2 && __logf(__expf(0)) == 0);
+  assert(__float_as_uint(::rsqrtf(4)) == 0x3f000000 && min(NAN, 2) == 2 && ::__logf(::__expf(0)) == 0);
+  static_assert(__is_same(decltype(::__activemask()), unsigned long long), "HIP's header is included");
 }
 
 struct Totals {
