@@ -87,7 +87,7 @@ __attribute__((__used__)) static const struct __gpu_rs_here *const __gpu_here = 
   __asm__(".ifndef __gpu_rs_" __kind "\n"                                                          \
           ".pushsection .gpuintrin." __kind ", \"" __flags "\", %progbits\n"                       \
           ".balign 256\n"                                                                          \
-          "__gpu_rs_" __kind ": .zero 65536 + 256\n"                                               \
+          "__gpu_rs_" __kind ": .zero 227 * 1024 + 256\n"                                          \
           ".popsection\n"                                                                          \
           ".endif\n"                                                                               \
           ".globl " __name "\n"                                                                    \

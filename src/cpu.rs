@@ -23,10 +23,19 @@
 //! names, until that lane makes the same call, on the same source line, or exits.
 //!
 //! [`LaneMask::running`](crate::LaneMask::running) and [`wave::running`](crate::wave::running) wait
-//! until each other lane of the wave has exited, is paused or waits too. The lanes that are then at
-//! the same call in the source are the running ones. Where lanes are at several such calls, the
-//! earliest in the source goes on first, so that lanes meet again after a branch or a loop.
-//! A GPU may group them otherwise.
+//! until each other lane of the wave has exited or waits too. The lanes that are then at the same
+//! call are the running ones. Where lanes are at several such calls, the earliest in the source goes
+//! on first, so that lanes meet again after a branch or a loop.
+//!
+//! The launch sees only a kernel's calls, and not its loops. So it cannot tell a lane that has left
+//! a loop from one that is still in it, at a call which the others have skipped. If that lane later
+//! comes back round, the launch fails with [`ErrorKind::UnknownOrder`]. There are two cures:
+//!
+//! - call [`wave::sync`](crate::wave::sync) where the lanes meet again, such as at the end of each round;
+//! - if the kernel is right for any grouping, as NVIDIA requires, use [`Launch::allow_any_grouping`].
+//!
+//! Lanes that skip whole rounds of a loop, making no call in them, leave no sign of it. They are
+//! grouped with the lanes of another round, unless each round ends with `wave::sync`.
 //!
 //! # Races
 //! Threads run in ascending order, which gives much racy code the right answer. [`Launch::seed`]
@@ -49,6 +58,7 @@
 //! A thread is paused, and the others of its block get a turn, when it calls
 //! [`thread::suspend`](crate::thread::suspend) or has made 16,384 reads of a
 //! [`Buffer`](crate::Buffer) in a row. Waiting for a later block fails at the
-//! [time limit](Launch::time_limit).
+//! [time limit](Launch::time_limit). So does waiting for a lane of the same wave that is asking which
+//! lanes are running, unless the launch [allows any grouping](Launch::allow_any_grouping).
 
 pub use crate::backend::cpu::{Error, ErrorKind, Launch, Place};

@@ -44,9 +44,8 @@ use crate::types::{Items, Kind, Number, Operand, Packed, Width};
 #[track_caller]
 pub(crate) fn lanes_in(width: Width) -> u32 {
     Active::note_caller();
-    let lanes = width.within(Active::num_lanes());
-    Active::note_tiles(lanes);
-    lanes
+    Active::note_tiles(width);
+    width.within(Active::num_lanes())
 }
 
 #[inline(always)]

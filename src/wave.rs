@@ -160,6 +160,7 @@ macro_rules! shuffles {
         #[track_caller]
         pub unsafe fn $name<T: NoUninit>(mask: LaneMask, value: T, $n: u32, width: Width) -> T {
             Active::note_caller();
+            Active::note_shuffle(width);
             let route = Route::new(Pattern::$pattern, $n, width, Active::num_lanes());
             // SAFETY: the caller owes the mask contract and a valid result.
             unsafe { Active::shuffle(mask.bits(), value, route) }

@@ -18,6 +18,8 @@ extern "C" {
 #endif
 void __gpu_rs_cpu_scope(const volatile void *__atomic, int __scope);
 void __gpu_rs_cpu_update(const volatile void *__atomic, __SIZE_TYPE__ __size, int __order, int __scope);
+void __gpu_rs_cpu_loadN(const void *__at, __SIZE_TYPE__ __size);
+void __gpu_rs_cpu_storeN(const void *__at, __SIZE_TYPE__ __size);
 #ifdef __cplusplus
 }
 #endif
@@ -80,4 +82,32 @@ void __gpu_rs_cpu_update(const volatile void *__atomic, __SIZE_TYPE__ __size, in
 #define __scoped_atomic_compare_exchange_n(__p, __e, __d, __w, __o, __f, __s)                      \
   __scoped_atomic_compare_exchange_n(__GPU_RS_AT(__p, __s), __e, __d, __w, __o, __f, __s)
 #define __scoped_atomic_thread_fence(__o, __s) (__gpu_rs_cpu_scope(0, __s), __scoped_atomic_thread_fence(__o, __s))
+
+// No instrumentation sees a masked access, so these macros tell the launch of each element.
+#if __has_builtin(__builtin_masked_gather)
+#define __GPU_RS_MASKED(__kind, __mask, __indices, __pointer, __offset, ...)                       \
+  __extension__({                                                                                  \
+    __auto_type __gpu_rs_m = (__mask);                                                             \
+    __attribute__((__unused__)) __auto_type __gpu_rs_x = (__indices);                              \
+    __auto_type __gpu_rs_p = (__pointer);                                                          \
+    for (unsigned __gpu_rs_i = 0, __gpu_rs_n = 0; __gpu_rs_i < __builtin_vectorelements(__gpu_rs_m); ++__gpu_rs_i) \
+      if (__gpu_rs_m[__gpu_rs_i])                                                                  \
+        __gpu_rs_cpu_##__kind##N(__gpu_rs_p + (__offset), sizeof *__gpu_rs_p), ++__gpu_rs_n;       \
+    __VA_ARGS__;                                                                                   \
+  })
+
+#define __builtin_masked_load(__m, __p, ...)                                                       \
+  __GPU_RS_MASKED(load, __m, 0, __p, __gpu_rs_i, __builtin_masked_load(__gpu_rs_m, __gpu_rs_p __VA_OPT__(, ) __VA_ARGS__))
+#define __builtin_masked_expand_load(__m, __p, ...)                                                \
+  __GPU_RS_MASKED(load, __m, 0, __p, __gpu_rs_n, __builtin_masked_expand_load(__gpu_rs_m, __gpu_rs_p __VA_OPT__(, ) __VA_ARGS__))
+#define __builtin_masked_gather(__m, __x, __p, ...)                                                \
+  __GPU_RS_MASKED(load, __m, __x, __p, __gpu_rs_x[__gpu_rs_i],                                     \
+                  __builtin_masked_gather(__gpu_rs_m, __gpu_rs_x, __gpu_rs_p __VA_OPT__(, ) __VA_ARGS__))
+#define __builtin_masked_store(__m, __v, __p)                                                      \
+  __GPU_RS_MASKED(store, __m, 0, __p, __gpu_rs_i, __builtin_masked_store(__gpu_rs_m, __v, __gpu_rs_p))
+#define __builtin_masked_compress_store(__m, __v, __p)                                             \
+  __GPU_RS_MASKED(store, __m, 0, __p, __gpu_rs_n, __builtin_masked_compress_store(__gpu_rs_m, __v, __gpu_rs_p))
+#define __builtin_masked_scatter(__m, __x, __v, __p)                                               \
+  __GPU_RS_MASKED(store, __m, __x, __p, __gpu_rs_x[__gpu_rs_i], __builtin_masked_scatter(__gpu_rs_m, __gpu_rs_x, __v, __gpu_rs_p))
+#endif
 #endif

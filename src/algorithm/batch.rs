@@ -2,7 +2,7 @@
 
 use super::tile::CALLERS;
 use super::wave;
-use crate::backend::Backend;
+use crate::backend::{Amount, Backend};
 use crate::types::{Element, Items, Kind, Pattern, Route};
 
 /// The most values that share their shuffles. A narrower tile has too few steps to gain by that.
@@ -14,6 +14,7 @@ const GROUP: u32 = 8;
 /// The tile contract, with the same number of values in every lane.
 #[inline(always)]
 pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, kind: Kind, width: u32) {
+    B::note_amount(Amount::Count(values.count));
     let is_one_step = B::reduces_at_once::<T>(kind) && width == B::num_lanes();
     let count = values.count;
     // SAFETY: the caller owes the same, and each group lies within the values.

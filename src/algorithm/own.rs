@@ -5,7 +5,7 @@
 
 use bytemuck::NoUninit;
 
-use crate::backend::{Backend, ROW};
+use crate::backend::{Amount, Backend, ROW};
 use crate::types::Packed;
 
 /// The caller's operator.
@@ -42,6 +42,7 @@ pub(crate) unsafe fn reduce<B: Backend, T: NoUninit>(
     combine: &impl Combine<T>,
     width: u32,
 ) -> Packed<T> {
+    B::note_amount(Amount::Words(value.words));
     if width == 1 {
         return value;
     }
@@ -104,6 +105,7 @@ pub(crate) unsafe fn scan<B: Backend, T: NoUninit>(
     position: u32,
     count: u32,
 ) -> Packed<T> {
+    B::note_amount(Amount::Words(value.words));
     let in_row = position % ROW;
     macro_rules! levels {
         ($($size:literal)*) => {$(if count > $size {

@@ -10,7 +10,7 @@ use super::scratch::{Room, Scratch};
 use crate::types::atomic::{Atom, Operation};
 use crate::types::lanes::{self, Callers, Direction, Members};
 use crate::types::words::map_words;
-use crate::types::{Dim3, Element, Kind, Pattern, Real, Route, Scope};
+use crate::types::{Dim3, Element, Kind, Pattern, Real, Route, Scope, Width};
 
 /// Shuffles by a distance are cheapest within this many lanes.
 pub(crate) const ROW: u32 = 16;
@@ -24,6 +24,17 @@ pub(crate) enum Barrier {
     Block,
     /// Of the block, with a count.
     Vote,
+}
+
+/// An argument of a tile or block function that all its callers must agree on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Amount {
+    /// How many values each thread has.
+    Count(u32),
+    /// The size of a value, in 32-bit words.
+    Words(u32),
+    /// The flat id of the thread that is read.
+    Source(u32),
 }
 
 /// What a kernel does with an element of a buffer.
@@ -495,9 +506,17 @@ pub(crate) trait Backend {
     #[inline(always)]
     fn note_caller() {}
 
-    /// The calls that follow count on the tile contract, for tiles of `width` lanes.
+    /// The calls that follow count on the tile contract, for tiles of this width.
     #[inline(always)]
-    fn note_tiles(_width: u32) {}
+    fn note_tiles(_: Width) {}
+
+    /// The calls that follow are a shuffle of the kernel's own, in segments of this width.
+    #[inline(always)]
+    fn note_shuffle(_: Width) {}
+
+    /// The tile or block function that is starting has this argument.
+    #[inline(always)]
+    fn note_amount(_: Amount) {}
 
     /// The next barrier is the kernel's own. Those within an algorithm promise it no order.
     #[inline(always)]

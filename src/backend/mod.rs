@@ -18,7 +18,7 @@ mod scratch;
 pub(crate) use exact::Exact;
 #[cfg(gpu)]
 pub use gpu::marked::describe_kernel;
-pub(crate) use interface::{Backend, Barrier, ROW, Use};
+pub(crate) use interface::{Amount, Backend, Barrier, ROW, Use};
 pub(crate) use scratch::{MAX_THREADS, MAX_VALUE, Room, Scratch};
 
 #[cfg(all(target_arch = "amdgpu", not(gpuintrin_spirv)))]

@@ -1,14 +1,16 @@
-use std::any::type_name;
-use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
+use std::cell::Cell;
 use std::hint::black_box;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
-use gpuintrin::bytemuck::NoUninit;
 use gpuintrin::cpu::{ErrorKind, Launch};
 use gpuintrin::op::Add;
-use gpuintrin::{Buffer, Dim3, LaneMask, Number, block, grid, memory, shared, thread, wave};
+use gpuintrin::{Buffer, Dim3, LaneMask, block, grid, memory, shared, thread, wave};
 
 use crate::per_thread;
+
+/// In waves of 32.
+const MOST_SHARED: usize = 227 << 10;
 
 #[test]
 fn every_thread_of_a_three_dimensional_grid_runs_once() {
@@ -70,26 +72,45 @@ fn a_launch_past_a_limit_is_refused_before_any_thread_runs() {
 }
 
 #[test]
-fn too_much_shared_memory_is_refused() {
+fn a_block_has_as_much_shared_memory_as_any_gpu_offers() {
+    for (wave_size, limit) in [(32, MOST_SHARED), (64, 160 << 10)] {
+        let launch = Launch::new(1, 1).wave_size(wave_size).dynamic_shared(limit);
+        let fill = || gpuintrin::dynamic_shared::<u8>().write(limit - 1, 1);
+        launch.run(fill).unwrap();
+        let error = launch.run(|| shared![u8; 1].write(0, 1)).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Refused);
+        let reason = format!("{limit} bytes of shared memory, not {}", limit + 16);
+        assert!(error.to_string().contains(&reason), "{error}");
+    }
+}
+
+#[test]
+fn many_host_threads_launch_large_blocks_at_once() {
+    const HOSTS: u32 = 40;
+    let (started, first_start) = (AtomicU32::new(0), Instant::now());
     let kernel = || {
-        shared![u32; 8192].write(0, 1);
-        shared![u32; 8192].write(0, 1);
+        if grid::thread_id().x == 0 {
+            started.fetch_add(1, Relaxed);
+            // It holds its stacks until all have theirs, or some seem to be waiting for these.
+            while started.load(Relaxed) < HOSTS && first_start.elapsed().as_secs() < 1 {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            Launch::new(1, 32).run(|| ()).unwrap();
+        }
     };
-    let error = Launch::new(1, 1).run(kernel).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Refused);
-    assert!(
-        error
-            .to_string()
-            .contains("49152 bytes of shared memory, not 65536")
-    );
-    Launch::new(1, 1).wave_size(64).run(kernel).unwrap();
+    std::thread::scope(|scope| {
+        for _ in 0..HOSTS {
+            scope.spawn(|| Launch::new(1, 1024).run(kernel).unwrap());
+        }
+    });
+    assert_eq!(started.into_inner(), HOSTS);
 }
 
 #[test]
 fn the_shared_memory_of_block_collectives_counts_too() {
     // SAFETY: there is only one thread.
     let reduce = || assert_eq!(unsafe { block::reduce(1, Add) }, 1);
-    let most = || shared![u8; 49152 - 512].write(0, 1);
+    let most = || shared![u8; MOST_SHARED - 512].write(0, 1);
     let one_more = || shared![u8; 1].write(0, 1);
     let run = |steps: &[&dyn Fn()]| Launch::new(2, 1).run(|| steps.iter().for_each(|step| step()));
     run(&[&most, &reduce, &reduce]).unwrap();
@@ -100,7 +121,10 @@ fn the_shared_memory_of_block_collectives_counts_too() {
     ] {
         let error = outcome.unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Refused);
-        assert!(error.to_string().contains("not 49168, of which"), "{error}");
+        assert!(
+            error.to_string().contains("not 232464, of which"),
+            "{error}"
+        );
     }
 }
 
@@ -115,16 +139,16 @@ fn batches_and_own_operators_take_2048_bytes_once() {
             || _ = block::exclusive_sum_items([1, 2]),
         ]
     };
-    let most: fn() = || shared![u8; 49152 - 2048].write(0, 1);
+    let most: fn() = || shared![u8; MOST_SHARED - 2048].write(0, 1);
     let one_more: fn() = || shared![u8; 1].write(0, 1);
     let run = |steps: &[fn()]| Launch::new(2, 33).run(|| steps.iter().for_each(|step| step()));
     run(&[most, batch, reduce_with, scan_with, batch]).unwrap();
     run(&[most, one_more, scan]).unwrap();
     for (steps, bytes) in [
-        ([most, one_more, batch], 49168),
-        ([reduce_with, most, one_more], 49168),
-        ([one_more, scan_with, most], 49168),
-        ([most, batch, scan], 49152 + 512),
+        ([most, one_more, batch], MOST_SHARED + 16),
+        ([reduce_with, most, one_more], MOST_SHARED + 16),
+        ([one_more, scan_with, most], MOST_SHARED + 16),
+        ([most, batch, scan], MOST_SHARED + 512),
     ] {
         let error = run(&steps).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Refused);
@@ -226,72 +250,4 @@ fn exit_ends_one_thread_without_its_destructors() {
     };
     Launch::new(2, 32).run(kernel).unwrap();
     assert_eq!(drops.get(), 6);
-}
-
-#[test]
-#[expect(clippy::if_same_then_else, reason = "the lines tell the calls apart")]
-fn running_lanes_split_at_a_branch_and_meet_after_it() {
-    let seen = RefCell::new(Vec::new());
-    let note = |lanes: LaneMask| {
-        if wave::is_first_lane(lanes) {
-            seen.borrow_mut().push(lanes.bits());
-        }
-    };
-    let kernel = || {
-        if grid::lane_id() % 2 == 1 {
-            note(LaneMask::running());
-        } else if grid::lane_id() < 4 {
-            note(LaneMask::running());
-        }
-        note(LaneMask::running());
-        for _ in 0..grid::lane_id() / 3 {
-            note(LaneMask::running());
-        }
-        note(LaneMask::running());
-    };
-    Launch::new(1, 8).run(kernel).unwrap();
-    assert_eq!(seen.into_inner(), [0xAA, 0x05, 0xFF, 0xF8, 0xC0, 0xFF]);
-}
-
-#[test]
-fn one_generic_line_with_two_types_is_two_calls() {
-    fn sum<T: Number>(value: T) -> T {
-        wave::running::reduce(value, Add).value
-    }
-    let sums = per_thread(5, 32, || match grid::lane_id() % 2 {
-        0 => sum(1_u64),
-        _ => sum(10.0_f32) as u64,
-    });
-    assert_eq!(sums, [3, 20, 3, 20, 3]);
-}
-
-#[test]
-fn two_types_with_one_name_are_two_calls() {
-    fn lanes<T: NoUninit>(value: T) -> (u64, &'static str) {
-        (
-            wave::running::broadcast(value).lanes.bits(),
-            type_name::<T>(),
-        )
-    }
-    macro_rules! with_a_new_type {
-        () => {{
-            #[derive(Clone, Copy)]
-            #[repr(transparent)]
-            struct Twin(u32);
-            // SAFETY: it is only an integer.
-            unsafe impl NoUninit for Twin {}
-            lanes(Twin(1))
-        }};
-    }
-    let names = RefCell::new(HashSet::new());
-    let masks = per_thread(4, 32, || {
-        let (mask, name) = match grid::lane_id() % 2 {
-            0 => with_a_new_type!(),
-            _ => with_a_new_type!(),
-        };
-        names.borrow_mut().insert(name);
-        mask
-    });
-    assert_eq!(names.into_inner().len(), 1);
-    assert_eq!(masks, [0b0101, 0b1010, 0b0101, 0b1010]);
 }

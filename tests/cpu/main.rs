@@ -9,6 +9,7 @@ mod launches;
 mod mistakes;
 mod own_operators;
 mod races;
+mod running;
 mod tiles;
 mod waiting;
 

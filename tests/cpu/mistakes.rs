@@ -2,6 +2,8 @@
 #![expect(clippy::undocumented_unsafe_blocks)]
 
 use std::cell::Cell;
+use std::env;
+use std::process::Command;
 use std::rc::Rc;
 
 use gpuintrin::cpu::{ErrorKind, Launch};
@@ -142,6 +144,121 @@ fn tiles_of_two_widths() {
         let width = Width::new(if lane_id() < 16 { 4 } else { 8 }).unwrap();
         tile::any(here(true), width);
     });
+}
+
+#[test]
+fn the_halves_of_a_wave_that_call_together_with_two_widths() {
+    for upper in [8, 64] {
+        let outcome = Launch::new(1, 64).wave_size(64).run(|| {
+            if lane_id() == 40 {
+                thread::suspend();
+            }
+            let width = Width::new(if lane_id() < 32 { 4 } else { upper }).unwrap();
+            unsafe { tile::any(true, width) };
+        });
+        let error = outcome.unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::BrokenTile, "{error}");
+        assert!(error.to_string().contains("but lane 0 passed 4"), "{error}");
+    }
+}
+
+#[test]
+fn a_width_that_is_no_power_of_two() {
+    let calls: [fn(Width); 4] = [
+        |width| _ = unsafe { tile::sort(here(1), width) },
+        |width| _ = unsafe { tile::batch(here([1, 2]), Add, width) },
+        |width| _ = unsafe { wave::shuffle(here(ALL), 1, 0, width) },
+        |width| _ = unsafe { wave::rotate_up(here(ALL), 1, 1, width) },
+    ];
+    for (call, lanes) in calls.into_iter().zip([0, 3, 48, 100]) {
+        let text = format!("the width {lanes}, which is not a power of two");
+        assert_finds(ErrorKind::BadArgument, 0, &text, || {
+            call(unsafe { Width::new_unchecked(lanes) });
+        });
+    }
+}
+
+#[test]
+fn callers_that_pass_different_counts_or_sizes() {
+    fn call<const N: usize>(function: u32)
+    where
+        [u32; N]: gpuintrin::bytemuck::NoUninit,
+    {
+        let (values, first, width) = ([1_u32; N], |lower, _| lower, Width::of::<4>());
+        unsafe {
+            match function {
+                0 => _ = tile::batch(here(values), Add, width),
+                1 => _ = tile::reduce_with(here(values), first, width),
+                2 => _ = tile::scan_with(here(values), first, width),
+                3 => _ = block::batch(here(values), Add),
+                4 => _ = block::scan_items(here(values), Add),
+                5 => _ = block::exclusive_sum_items(here(values)),
+                6 => _ = block::reduce_with(here(values), first),
+                _ => _ = block::scan_with(here(values), first),
+            }
+        }
+    }
+    for function in 0..8 {
+        // A block function's waves agree among themselves.
+        let odd = if function < 3 { 70..71 } else { 64..128 };
+        assert_finds(
+            ErrorKind::BadArgument,
+            odd.start,
+            "passed 2: all must",
+            || match odd.contains(&flat_thread_id()) {
+                true => call::<3>(function),
+                false => call::<2>(function),
+            },
+        );
+    }
+}
+
+#[test]
+fn a_broadcast_without_one_source() {
+    let broadcast = |source| _ = unsafe { block::broadcast(here(1), source) };
+    assert_finds(ErrorKind::BadArgument, 0, "has only 128", || broadcast(128));
+    assert_finds(ErrorKind::BadArgument, 100, "thread 0 passed 0", || {
+        broadcast(flat_thread_id() / 100);
+    });
+}
+
+#[test]
+fn only_some_lanes_of_a_wave_of_64_exit() {
+    let exit_from = |first| {
+        Launch::new(1, 100).wave_size(64).run(|| {
+            if flat_thread_id() >= first {
+                unsafe { thread::exit() };
+            }
+        })
+    };
+    exit_from(64).unwrap();
+    let error = exit_from(70).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::PartialExit, "{error}");
+    assert_eq!(error.place().unwrap().thread.x, 70);
+}
+
+#[test]
+fn a_shuffle_from_an_absent_lane_gets_one_warning_with_the_check() {
+    const IS_CHILD: &str = "GPUINTRIN_TEST_WARNING";
+    let line = line!() + 3;
+    let kernel = || unsafe {
+        wave::reduce(ALL, 1.0, Add);
+        wave::shuffle_down(ALL, 1_u64, 2, Width::WAVE);
+    };
+    if env::var_os(IS_CHILD).is_some() {
+        Launch::new(2, 5).run(kernel).unwrap();
+        return Launch::new(2, 5).check_races().run(kernel).unwrap();
+    }
+    let mut child = Command::new(env::current_exe().unwrap());
+    child.arg("from_an_absent_lane").env(IS_CHILD, "1");
+    let output = child.output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{said}");
+    assert!(
+        said.starts_with(&format!("warning: {}:{line}:", file!())),
+        "{said}"
+    );
+    assert_eq!(said.matches("warning").count(), 1, "{said}");
 }
 
 #[test]

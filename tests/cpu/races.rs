@@ -107,7 +107,7 @@ fn dynamic_shared_memory_is_checked_as_the_rest_is() {
     assert_eq!(kind(&|| words().write(0, id())), ErrorKind::Race);
     assert_eq!(kind(&|| _ = words().read(id())), ErrorKind::Unwritten);
     assert_eq!(
-        kind(&|| shared![u8; 48 << 10].write(id(), 0)),
+        kind(&|| shared![u8; 227 << 10].write(id(), 0)),
         ErrorKind::Refused
     );
     assert!(words().is_empty());

@@ -1,10 +1,10 @@
-//! Tiles of the types that only Rust has. The C suite has the others.
+//! Tiles of the types that only Rust has, and in half of a wave. The C suite has the rest.
 #![expect(clippy::undocumented_unsafe_blocks)]
 
 use gpuintrin::cpu::Launch;
 use gpuintrin::grid::flat_thread_id;
 use gpuintrin::op::{Add, Min};
-use gpuintrin::{Width, tile};
+use gpuintrin::{Width, block, tile};
 
 #[test]
 fn narrow_integers_keep_their_sign_and_wrap() {
@@ -37,4 +37,51 @@ fn narrow_integers_keep_their_sign_and_wrap() {
             .run(kernel)
             .unwrap();
     }
+}
+
+/// Calls every tile function with this width, which is at most 32.
+fn call_every_function(lanes: u32) {
+    let (width, position) = (Width::new(lanes).unwrap(), flat_thread_id() % lanes);
+    let (add, last) = (|lower: u32, upper| lower + upper, lanes - 1);
+    unsafe {
+        assert_eq!(tile::reduce(1, Add, width), lanes);
+        assert_eq!(tile::scan(1, Add, width), position + 1);
+        assert_eq!(tile::exclusive_sum(1.0, width), f64::from(position));
+        assert_eq!(tile::ballot(position == last, width), 1 << last);
+        assert!(tile::any(position == 0, width) && tile::all(true, width));
+        assert_eq!(tile::argmax(position, width), last);
+        assert_eq!(tile::argmin(!position, width), last);
+        assert_eq!(tile::sort(last - position, width), position);
+        assert_eq!(
+            tile::sort_by_key(!position, position, width).1,
+            last - position
+        );
+        assert_eq!(tile::batch([1, 2], Add, width), [lanes, 2 * lanes]);
+        assert_eq!(tile::reduce_with(1, add, width), lanes);
+        assert_eq!(tile::scan_with(1, add, width), position + 1);
+    }
+}
+
+#[test]
+fn either_half_of_a_wave_may_call_alone() {
+    for (half, lanes) in [(0, 32), (1, 32), (1, 4)] {
+        let kernel = || {
+            if flat_thread_id() / 32 == half {
+                call_every_function(lanes);
+            }
+            unsafe { block::sync() };
+        };
+        Launch::new(1, 64).wave_size(64).run(kernel).unwrap();
+    }
+}
+
+#[test]
+fn the_halves_of_a_wave_may_pass_different_widths_in_different_calls() {
+    let kernel = || unsafe {
+        match flat_thread_id() / 32 {
+            0 => assert_eq!(tile::reduce(1, Add, Width::of::<8>()), 8),
+            _ => assert_eq!(tile::reduce(1, Add, Width::of::<16>()), 16),
+        }
+    };
+    Launch::new(1, 64).wave_size(64).run(kernel).unwrap();
 }

@@ -70,6 +70,13 @@ fn waiting_for_what_never_comes_ends_at_the_time_limit() {
 }
 
 #[test]
+fn the_longest_time_limit_is_none() {
+    let launch = Launch::new(2, 1).time_limit(Duration::MAX);
+    // The watchdog looks several times meanwhile.
+    launch.run(|| std::thread::sleep(SHORT)).unwrap();
+}
+
+#[test]
 fn a_loop_that_never_yields_aborts_the_process_with_its_place() {
     const IS_CHILD: &str = "GPUINTRIN_TEST_SPIN";
     if env::var_os(IS_CHILD).is_some() {

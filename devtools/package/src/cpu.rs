@@ -20,16 +20,41 @@ pub const COMPILE_FLAGS: &[&str] = &[
     // made a jump.
     "-fconvergent-functions",
     "-fno-optimize-sibling-calls",
-    "-mllvm=-enable-tail-merge=false",
     "-mllvm=-disable-tail-duplicate",
-    "-mllvm=-tail-dup-placement=false",
+    // Those addresses also order the calls of a basic block, even one that the back end splits.
+    "-mllvm=-disable-block-placement",
+    "-mllvm=-disable-branch-fold",
     // Otherwise `x += 1` would not show that it reads unwritten memory.
     "-mllvm=-tsan-instrument-read-before-write",
+    // Calls at each function and basic block, and a table of the branches, show which round of a
+    // loop a lane is in. The driver's form of these options would link a sanitizer's runtime.
+    "-finstrument-functions-after-inlining",
+    "-Xclang=-fsanitize-coverage-type=2",
+    "-Xclang=-fsanitize-coverage-trace-pc-guard",
+    "-Xclang=-fsanitize-coverage-no-prune",
+    "-Xclang=-fsanitize-coverage-pc-table",
+    "-Xclang=-fsanitize-coverage-control-flow",
+    // Instrument before the vectoriser, whose masked accesses and gathers no hook would see.
+    "-mllvm=-sanitizer-early-opt-ep",
+    // Instrumented loops cannot be unrolled, so `#pragma unroll` would warn.
+    "-Wno-pass-failed",
+    // ThreadSanitizer skips all sizes but 1, 2, 4, 8 and 16 bytes. This pass has a hook for the
+    // others, and with these options needs no runtime.
+    "-Xclang=-fsanitize=kernel-hwaddress",
+    "-mllvm=-hwasan-instrument-with-calls",
+    "-mllvm=-hwasan-memory-access-callback-prefix=__gpu_rs_cpu_",
+    "-mllvm=-hwasan-instrument-stack=0",
+    "-mllvm=-hwasan-instrument-atomics=0",
+    "-mllvm=-hwasan-instrument-mem-intrinsics=0",
+    "-mllvm=-hwasan-mapping-offset=0",
 ];
 
 const LAUNCH: &str = "gpuintrin_rs_cpu.o";
-/// A member of its own, which only a program with ThreadSanitizer can link.
-const HOOKS: &str = "gpuintrin_rs_tsan.o";
+/// The C files and their members. Only a program with ThreadSanitizer can link the first.
+const HOOKS: [(&str, &str); 2] = [
+    ("ffi/cpu/src/tsan.c", "gpuintrin_rs_tsan.o"),
+    ("ffi/cpu/src/hooks.c", "gpuintrin_rs_hooks.o"),
+];
 
 /// A launch spends its time in the scheduler, and optimising the rest as hard would only slow the build.
 const LEVELS: [&str; 3] = [
@@ -66,7 +91,7 @@ pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<St
     let mut cargo = cargo_for("rustc", "gpuintrin-ffi-cpu", root, target_dir)?;
     run(cargo.arg("--crate-type=staticlib").args(LEVELS))?;
     let archive = target_dir.join("gpuintrin/host/release/libgpuintrin_ffi_cpu.a");
-    let names = symbols(&archive, &["__gpu_", "gpuintrin_cpu_"])?;
+    let names = symbols(&archive, &["__gpu_", "gpuintrin_cpu_", "__wrap_"])?;
     let each = |option: &'static str| names.iter().map(move |name| format!("{option}={name}"));
     run(tool("ld.lld")?
         .args(["--relocatable", "--force-group-allocation", "-o", LAUNCH])
@@ -82,24 +107,18 @@ pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<St
         ])
         .args(each("--keep-global-symbol")))?;
 
-    run(tool("clang")?
-        .args([
-            "--no-default-config",
-            "-O2",
-            "-fPIC",
-            "-Wall",
-            "-Wextra",
-            "-Werror",
-            "-c",
-            "-o",
-            HOOKS,
-        ])
-        .arg(root.join("ffi/cpu/src/tsan.c")))?;
+    for (source, member) in HOOKS {
+        run(tool("clang")?
+            .args(["--no-default-config", "-O2", "-fPIC"])
+            .args(["-Wall", "-Wextra", "-Werror", "-c", "-o", member])
+            .arg(root.join(source)))?;
+    }
     run(tool("llvm-ar")?
         .arg("rcsD")
         .arg(output)
-        .args([LAUNCH, HOOKS]))?;
-    let wrappers = symbols(Path::new(HOOKS), &["__wrap_"])?;
+        .arg(LAUNCH)
+        .args(HOOKS.map(|(_, member)| member)))?;
+    let wrappers = symbols(output, &["__wrap_"])?;
     let wraps = wrappers
         .iter()
         .map(|it| it.replace("__wrap_", "-Wl,--wrap=") + "\n");

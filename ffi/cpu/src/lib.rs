@@ -2,6 +2,7 @@
 
 mod asan;
 mod crash;
+mod flow;
 mod program;
 mod shared;
 mod tsan;

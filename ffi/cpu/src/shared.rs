@@ -10,7 +10,7 @@ use crate::asan;
 use crate::program::Program;
 
 /// What `__GPU_RS_DYNAMIC` reserves in each file.
-const DYNAMIC_ROOM: usize = 65_536 + 256;
+const DYNAMIC_ROOM: usize = (227 << 10) + 256;
 
 // The library is linked last, so this is a gap after the last `__shared__` array.
 std::arch::global_asm!(
@@ -144,6 +144,8 @@ fn is_junk(bytes: &Range<usize>) -> bool {
     let bytes = unsafe {
         slice::from_raw_parts(ptr::with_exposed_provenance::<u8>(bytes.start), bytes.len())
     };
-    // Without an early exit, the compiler takes many bytes at once.
-    bytes.iter().fold(0, |changed, byte| changed | byte ^ JUNK) == 0
+    // Each block checks the unused dynamic memory, so this takes many bytes at once.
+    let (chunks, rest) = bytes.as_chunks();
+    let junk = u128::from_ne_bytes([JUNK; 16]);
+    chunks.iter().all(|&it| u128::from_ne_bytes(it) == junk) && rest.iter().all(|&it| it == JUNK)
 }

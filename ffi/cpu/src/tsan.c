@@ -13,6 +13,10 @@ void __gpu_rs_cpu_access(const void *at, size_t size, bool writes, void *caller)
 void __gpu_rs_cpu_atomic(const volatile void *at, size_t size, bool reads, bool writes, int order, int scope,
                          void *caller);
 void __gpu_rs_cpu_fence(int order, int scope);
+void __gpu_rs_cpu_free(const volatile void *at, size_t size);
+
+size_t __sanitizer_get_allocated_size(const volatile void *at);
+int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t), void (*)(const volatile void *));
 
 #define CALLER __builtin_return_address(0)
 
@@ -32,10 +36,21 @@ WRAP(void, func_exit, void) {
     __real___tsan_func_exit();
 }
 
+// The hooks come only as a pair. ThreadSanitizer calls this one for no aligned allocation, so the other does the work.
+static void on_malloc(const volatile void *at, size_t size) { (void)at, (void)size; }
+
+// It gets `realloc` and `delete` too.
+static void on_free(const volatile void *at) {
+  if (at && __gpu_rs_cpu_is_in_launch())
+    __gpu_rs_cpu_free(at, __sanitizer_get_allocated_size(at));
+}
+
 // Only a program with the instrumentation links this file, but it may lack the linker's flags.
 __attribute__((constructor(101))) static void announce(void) {
-  if (__real___tsan_func_exit)
+  if (__real___tsan_func_exit) {
     __gpu_rs_cpu_hook();
+    __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
+  }
 }
 
 // After a tail call, ThreadSanitizer still sees who made the access.

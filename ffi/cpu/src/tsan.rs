@@ -1,4 +1,4 @@
-//! What `tsan.c` calls with the accesses of a program that has `-fsanitize=thread`.
+//! What `tsan.c` and `hooks.c` call with the accesses of a program that has `-fsanitize=thread`.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -47,6 +47,11 @@ extern "C" fn __gpu_rs_cpu_access(address: usize, size: usize, writes: bool, cal
     if size != 0 {
         foreign::access(Access::plain(address, size, writes, Origin::C(caller)));
     }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_cpu_free(address: usize, size: usize) {
+    foreign::free(address..address + size);
 }
 
 #[unsafe(no_mangle)]

@@ -9,7 +9,7 @@ use super::slots::Slots;
 use super::{by_barriers, rake};
 use crate::algorithm::own::{self, Combine};
 use crate::algorithm::position::{flat_thread_id, lanes_in_wave, num_waves, wave_id};
-use crate::backend::{Backend, Room};
+use crate::backend::{Amount, Backend, Room};
 use crate::types::Packed;
 
 /// Junk if there is no such thread.
@@ -21,6 +21,7 @@ pub(crate) unsafe fn broadcast<B: Backend, T: NoUninit>(
     value: Packed<T>,
     source: u32,
 ) -> Packed<T> {
+    B::note_amount(Amount::Source(source));
     // SAFETY: all threads call, and a barrier lies on both sides of the reads.
     B::with_scratch(
         Room::Elements,
@@ -47,6 +48,7 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
     value: Packed<T>,
     combine: &impl Combine<T>,
 ) -> Packed<T> {
+    B::note_amount(Amount::Words(value.words));
     if const { B::RAKES } && rake::can_reduce_with::<B>(value.words) {
         // SAFETY: the caller owes the same.
         return unsafe { rake::reduce_with::<B, T>(value, combine) };

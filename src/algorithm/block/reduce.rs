@@ -4,7 +4,7 @@ use super::slots::Slots;
 use super::{by_barriers, combine_before, rake};
 use crate::algorithm::position::{has_full_waves, lanes_in_wave, num_waves, wave_id};
 use crate::algorithm::{batch, own, wave};
-use crate::backend::{Backend, MAX_VALUE, Room};
+use crate::backend::{Amount, Backend, MAX_VALUE, Room};
 use crate::types::lanes::Callers;
 use crate::types::{Element, Items, Kind, Packed};
 
@@ -98,6 +98,7 @@ unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, kind: Kind, orders_a
 /// The block contract, with the same number of values in every thread.
 #[inline(always)]
 pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
+    B::note_amount(Amount::Count(values.count));
     // SAFETY: the caller owes the same, and each index is below the count.
     unsafe {
         if by_barriers::are_needed::<B>() {

@@ -6,7 +6,7 @@ use crate::algorithm::position::{
     flat_thread_id, has_full_waves, num_waves, threads_in_block, wave_id,
 };
 use crate::algorithm::{tile, wave};
-use crate::backend::{Backend, Room};
+use crate::backend::{Amount, Backend, Room};
 use crate::types::lanes::{Callers, Direction};
 use crate::types::{Element, Items, Kind};
 
@@ -35,6 +35,7 @@ pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(value: T) -> (T, T) {
 /// The block contract, with the same number of items in every thread.
 #[inline(always)]
 pub(crate) unsafe fn scan_items<B: Backend, T: Element>(items: Items<T>, kind: Kind) {
+    B::note_amount(Amount::Count(items.count));
     // SAFETY: the caller owes the same, and each index is below the count.
     unsafe {
         let (before, _) = either_scan::<B, T, true>(scan_own::<B, T>(items, kind), kind);
@@ -52,6 +53,7 @@ pub(crate) unsafe fn scan_items<B: Backend, T: Element>(items: Items<T>, kind: K
 /// The block contract, with the same number of items in every thread.
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum_items<B: Backend, T: Element>(items: Items<T>) -> T {
+    B::note_amount(Amount::Count(items.count));
     let kind = Kind::Add;
     // SAFETY: the caller owes the same, and each index is below the count.
     unsafe {

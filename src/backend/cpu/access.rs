@@ -79,8 +79,11 @@ impl Thread<'_> {
         address: usize,
         add: impl FnOnce(&mut Races, bool) -> Result<(), Finding>,
     ) {
+        let Some(races) = &self.block.grid.races else {
+            return;
+        };
         let memory = self.memory_at(address);
-        if let (Some(races), true) = (&self.block.grid.races, memory != Memory::Private) {
+        if memory != Memory::Private {
             let outcome = add(&mut races.borrow_mut(), memory == Memory::Shared);
             outcome.unwrap_or_else(|finding| self.report(finding));
         }

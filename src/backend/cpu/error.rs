@@ -33,7 +33,7 @@ pub enum ErrorKind {
     Panic,
     /// A block ran past the [time limit](Launch::time_limit).
     TimeLimit,
-    /// A [tile](crate::tile) lacks a lane, or the lanes of a wave passed different widths.
+    /// A [tile](crate::tile) lacks a lane, or lanes that call together passed different widths.
     BrokenTile,
     /// The block's size is not the one that the kernel [assumed](crate::grid::assume_block_size).
     WrongBlockSize,
@@ -41,6 +41,13 @@ pub enum ErrorKind {
     Race,
     /// A thread read shared memory that nobody had written. See [`Launch::check_races`].
     Unwritten,
+    /// A width is not a power of two, a source thread does not exist, or the callers of a tile or
+    /// block function passed different counts, sizes or source threads.
+    BadArgument,
+    /// Only some lanes of a wave of 64 called [`exit`](crate::thread::exit), which on AMDGPU ends them all.
+    PartialExit,
+    /// The launch cannot tell [which lanes are running](crate::cpu#which-lanes-are-running) a call together.
+    UnknownOrder,
 }
 
 /// The thread and the source line that an [`Error`] is about.
@@ -66,10 +73,10 @@ pub(super) struct Mistake {
     pub(super) kind: ErrorKind,
     /// The flat thread id.
     pub(super) thread: u32,
-    site: Site,
+    pub(super) site: Site,
     /// Where it is, if that is no call of this crate.
     pub(super) line: Option<Line>,
-    message: String,
+    pub(super) message: String,
     /// The other thread of a race, by its number in the grid, and what that does.
     pub(super) rival: Option<(u32, Site, &'static str)>,
 }

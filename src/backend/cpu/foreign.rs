@@ -1,10 +1,13 @@
 //! Launching a kernel that is not written in Rust: what that needs of the launch, and must tell it.
 
+use core::cell::RefCell;
 use core::ops::Range;
 use std::string::String;
 
 use super::error::{Error, ErrorKind};
 use super::launch::Launch;
+pub use super::progress::BasicBlock;
+use super::progress::Progress;
 pub use super::race::{Access, Atomicity, Origin};
 use super::scheduler;
 pub use super::shared::JUNK;
@@ -83,6 +86,42 @@ pub fn access(access: Access) {
         thread.check(access.address, |races, is_shared| {
             races.access(thread.flat_id, access, is_shared)
         });
+    });
+}
+
+/// The running thread is in the entry block of `function`.
+pub fn enter_function(function: usize, return_address: usize) {
+    advance(|progress| progress.enter_function(function, return_address));
+}
+
+/// The running thread is about to return from `function`.
+pub fn leave_function(function: usize) {
+    advance(|progress| progress.leave_function(function));
+}
+
+/// The running thread has branched to `block`, within its innermost function.
+pub fn enter_block(block: BasicBlock) {
+    advance(|progress| progress.enter_block(block));
+}
+
+#[inline]
+fn advance(update: impl FnOnce(&mut Progress)) {
+    with_current(|thread| {
+        // An update may allocate, and the program's own allocator reports its progress too.
+        if let Ok(mut progress) = thread.block.progress[thread.flat_id as usize].try_borrow_mut() {
+            update(&mut progress);
+        }
+    });
+}
+
+/// The kernel has freed these bytes, so their next owner does not race with the last.
+pub fn free(bytes: Range<usize>) {
+    with_current(|thread| {
+        // While it is borrowed, the check is freeing memory of its own.
+        if let Some(Ok(mut races)) = (thread.block.grid.races.as_ref()).map(RefCell::try_borrow_mut)
+        {
+            races.forget(bytes);
+        }
     });
 }
 

@@ -26,6 +26,7 @@ pub struct Launch {
     pub(super) stack_size: usize,
     pub(super) seed: u64,
     pub(super) checks_races: bool,
+    pub(super) allows_any_grouping: bool,
 }
 
 impl Launch {
@@ -42,6 +43,7 @@ impl Launch {
             stack_size: stacks::DEFAULT_SIZE,
             seed: 0,
             checks_races: false,
+            allows_any_grouping: false,
         }
     }
 
@@ -58,7 +60,7 @@ impl Launch {
         Self { wave_size, ..self }
     }
 
-    /// Sets how long one block may take, in place of 10 seconds.
+    /// Sets how long one block may take, in place of 10 seconds. [`Duration::MAX`] is no limit.
     ///
     /// The launch then ends with [`TimeLimit`](super::ErrorKind::TimeLimit) as soon as a thread waits
     /// or is paused. A loop that never does either cannot be stopped: after the limit has passed once more, and
@@ -81,7 +83,7 @@ impl Launch {
 
     /// Also reports [races](crate::cpu#races) on any [`Buffer`](crate::Buffer), reads of shared memory
     /// that nobody wrote, and a function with a barrier or a wave operation that threads call from
-    /// different places.
+    /// different places. A shuffle from a lane that takes no part gets a warning on stderr.
     ///
     /// ```
     /// use gpuintrin::Buffer;
@@ -96,6 +98,19 @@ impl Launch {
         let checks_races = true;
         Self {
             checks_races,
+            ..self
+        }
+    }
+
+    /// Says that the kernel is right whichever [lanes are running](crate::cpu#which-lanes-are-running)
+    /// a call together, as it must be on NVIDIA.
+    ///
+    /// The launch then never fails with [`UnknownOrder`](super::ErrorKind::UnknownOrder), and lanes go
+    /// on without one that stays paused for long.
+    pub fn allow_any_grouping(self) -> Self {
+        let allows_any_grouping = true;
+        Self {
+            allows_any_grouping,
             ..self
         }
     }

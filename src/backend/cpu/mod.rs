@@ -1,17 +1,19 @@
 //! The CPU with the feature `cpu`: a thread of a launch inside one, and the host outside.
 
 mod access;
+mod contract;
 mod error;
 pub mod foreign;
 mod launch;
 mod order;
+mod progress;
 mod race;
+mod running;
 mod scheduler;
 mod shared;
 mod site;
 mod stacks;
 mod thread;
-mod tile;
 mod watchdog;
 mod wave;
 
@@ -22,12 +24,12 @@ use std::format;
 pub use self::error::{Error, ErrorKind, Place};
 pub use self::launch::Launch;
 use self::race::{Access, Atomicity, Origin};
-use self::thread::{Thread, with_current};
+use self::thread::{Question, Thread, with_current};
 use super::host::Host;
-use super::interface::{Backend, Barrier, Use};
+use super::interface::{Amount, Backend, Barrier, Use};
 use super::scratch::{Room, Scratch};
 use crate::types::atomic::{Atom, Operation};
-use crate::types::{Dim3, Element, Scope, lanes};
+use crate::types::{Dim3, Element, Scope, Width, lanes};
 
 /// The algorithms' tests set `LIKE_A_GPU` to take the ways that otherwise only a GPU takes.
 pub(crate) struct Cpu<const LIKE_A_GPU: bool>;
@@ -78,7 +80,9 @@ impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
         }
 
         unsafe fn: read_lane(thread, mask: u64, word: u32, lane: u32, span: u32) -> u32 {
-            thread.word_of(thread.exchange(mask, word.into()), lane) as u32
+            let group = thread.exchange(mask, word.into());
+            thread.check_source(group, lane);
+            thread.word_of(group, lane) as u32
         }
     }
 
@@ -205,14 +209,25 @@ impl<const LIKE_A_GPU: bool> Backend for Cpu<LIKE_A_GPU> {
     }
 
     #[inline]
-    fn note_tiles(width: u32) {
-        with_current(|thread| tile::check(thread, width));
+    fn note_tiles(width: Width) {
+        with_current(|thread| thread.start_tiles(width));
+    }
+
+    #[inline]
+    fn note_shuffle(width: Width) {
+        with_current(|thread| thread.start_shuffle(width));
+    }
+
+    #[inline]
+    fn note_amount(amount: Amount) {
+        with_current(|thread| thread.check_amount(amount));
     }
 
     #[inline]
     fn running_for<Call>() -> u64 {
-        let purpose = typeid::of::<Call>();
-        with_current(|thread| thread.running(purpose)).unwrap_or_else(Host::running)
+        let question = Question::Kernel(typeid::of::<Call>());
+        with_current(|thread| thread.ask(question, thread.site_with_stack()).members)
+            .unwrap_or_else(Host::running)
     }
 
     #[inline]

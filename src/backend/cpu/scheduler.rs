@@ -4,6 +4,7 @@ use core::cell::RefCell;
 use core::mem;
 use core::ops::Range;
 use core::panic::AssertUnwindSafe;
+use std::io::{self, Write};
 use std::panic::catch_unwind;
 use std::vec::Vec;
 use std::{eprintln, format, process};
@@ -16,9 +17,10 @@ use super::foreign::{Foreign, Turn};
 use super::launch::{Launch, position};
 use super::order::Order;
 use super::race::Races;
+use super::running;
 use super::shared::Arrays;
 use super::site::Site;
-use super::stacks::Stacks;
+use super::stacks::{Permit, Stacks};
 use super::thread::{self, Block, Grid, Group, Hidden, Thread, Wait};
 use super::watchdog::Watchdog;
 use super::wave::{Lane, State, Wave};
@@ -45,10 +47,12 @@ pub(super) fn run(
         kernel,
         foreign,
         races: checked_threads.map(|count| RefCell::new(Races::new(count))),
+        warnings: RefCell::default(),
     };
     let shared_bytes = foreign.map_or(launch.dynamic_shared, Foreign::shared_bytes);
     (Arrays::default().check_room(shared_bytes, launch.wave_size)).map_err(Error::refused)?;
     let threads = launch.threads_in_block() as usize;
+    let _permit = Permit::wait_for(threads);
     let mut stacks = Stacks::new(threads, launch.stack_size)
         .map_err(|error| Error::refused(format!("cannot allocate the stacks: {error}")))?;
     let mut order = Order::new(launch.seed);
@@ -61,6 +65,7 @@ pub(super) fn run(
                 run_block(&grid, number, stacks, &mut order, watchdog)
             })
     });
+    print_warnings(&grid);
     if outcome.is_ok() {
         stacks.keep();
     } else if !CAN_UNWIND && foreign.is_none() {
@@ -68,6 +73,20 @@ pub(super) fn run(
         mem::forget(stacks);
     }
     outcome
+}
+
+/// Names each source line once, however many callers it has.
+fn print_warnings(grid: &Grid) {
+    let mut named = Vec::new();
+    for (block, warning) in grid.warnings.take() {
+        let warning = warning.in_block(block, &grid.launch);
+        let line = warning.place().map(|it| (it.file.clone(), it.line));
+        if !named.contains(&line) {
+            named.push(line);
+            // Unlike `eprintln!`, this shows even in a test that passes.
+            let _ = writeln!(io::stderr(), "warning: {warning}");
+        }
+    }
 }
 
 fn run_block(
@@ -144,11 +163,19 @@ impl<'a> Scheduler<'a> {
         while self.coroutines.iter().any(|coroutine| !coroutine.done()) {
             self.order.shuffle(&mut waves);
             for &first in &waves {
-                self.run_wave(first, count.min(first + wave_size))?;
+                let outcome = self.run_wave(first, count.min(first + wave_size));
+                outcome.map_err(|mistake| self.explain(mistake))?;
             }
             self.release_barrier()?;
         }
         Ok(())
+    }
+
+    fn explain(&self, mut mistake: Mistake) -> Mistake {
+        if mistake.kind == ErrorKind::TimeLimit {
+            mistake.message.extend(running::explain_wait(&self.threads));
+        }
+        mistake
     }
 
     /// Dropping the scheduler unwinds the threads that are under way. Where it cannot, they are
@@ -167,7 +194,11 @@ impl<'a> Scheduler<'a> {
         }
         let broke_a_contract = matches!(
             error.kind(),
-            ErrorKind::OutsideMask | ErrorKind::MaskMismatch | ErrorKind::Unreached
+            ErrorKind::OutsideMask
+                | ErrorKind::MaskMismatch
+                | ErrorKind::Unreached
+                | ErrorKind::BadArgument
+                | ErrorKind::PartialExit
         );
         for coroutine in self.coroutines.drain(..).filter(|it| !it.done()) {
             if coroutine.started() && !broke_a_contract {
@@ -184,10 +215,13 @@ impl<'a> Scheduler<'a> {
     /// Gives the threads from `first` to `end` one turn.
     fn run_wave(&mut self, first: usize, end: usize) -> Result<(), Mistake> {
         for lane in &mut self.threads[first..end] {
-            if let State::Waiting(Wait::Turn) = lane.state {
-                lane.state = State::Ready(Group::default());
+            match lane.state {
+                State::Waiting(Wait::Turn) => lane.state = State::Ready(Group::default()),
+                State::Waiting(Wait::Running(_)) => lane.trail.note_turn(),
+                _ => {}
             }
         }
+        let launch = &self.block.grid.launch;
         let mut turns = Vec::from_iter(first..end);
         for _ in 0..CALLS_IN_A_TURN {
             self.order.shuffle(&mut turns);
@@ -198,9 +232,15 @@ impl<'a> Scheduler<'a> {
                 first_thread: first as u32,
                 lanes: &mut self.threads[first..end],
                 words: &self.block.words[first..end],
+                progress: &self.block.progress[first..end],
                 races: self.block.grid.races.as_ref(),
+                allows_any_grouping: launch.allows_any_grouping,
             };
             if !wave.release()? {
+                // Only AMD has waves of 64.
+                if launch.wave_size == 64 {
+                    wave.check_exits()?;
+                }
                 return wave.check_for_deadlock();
             }
         }
@@ -232,12 +272,13 @@ impl<'a> Scheduler<'a> {
         }
         match outcome {
             Ok(CoroutineResult::Return(())) => lane.state = State::Exited,
-            Ok(CoroutineResult::Yield((Wait::Exit, _))) => {
+            Ok(CoroutineResult::Yield((Wait::Exit, site))) => {
                 // SAFETY: the caller of `thread::exit` needs no destructor to run.
                 unsafe { coroutine.force_reset() };
-                lane.state = State::Exited;
+                (lane.state, lane.site, lane.has_called_exit) = (State::Exited, site, true);
             }
             Ok(CoroutineResult::Yield((wait, site))) => {
+                lane.trail.note_wait();
                 (lane.state, lane.site) = (State::Waiting(wait), site);
             }
             // The panic went past our hook, so the thread's latest call must stand for its line.
@@ -246,10 +287,29 @@ impl<'a> Scheduler<'a> {
         self.watchdog.check(index as u32, lane.site)
     }
 
+    /// Fails if the threads at a barrier disagree on an argument of their block function.
+    fn check_amounts(&self) -> Result<(), Mistake> {
+        let amount_of = |(lane, thread): (&Lane, u32)| match lane.state {
+            State::Waiting(Wait::Barrier(_, amount)) => Some((amount?, thread, lane.site)),
+            _ => None,
+        };
+        let mut amounts = self.threads.iter().zip(0..).filter_map(amount_of);
+        let Some((agreed, first, _)) = amounts.next() else {
+            return Ok(());
+        };
+        match amounts.find(|it| it.0 != agreed) {
+            Some((amount, thread, site)) => {
+                let message = amount.mismatch(&format!("thread {first}"), agreed.value());
+                Err(Mistake::new(ErrorKind::BadArgument, thread, site, message))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Lets the threads past a barrier if all are at it, and fails if one never can be.
     fn release_barrier(&mut self) -> Result<(), Mistake> {
         let barrier_of = |lane: &Lane| match lane.state {
-            State::Waiting(Wait::Barrier(barrier)) => Some((barrier, lane.site)),
+            State::Waiting(Wait::Barrier(barrier, _)) => Some((barrier, lane.site)),
             _ => None,
         };
         let Some((barrier, site)) = self.threads.iter().find_map(barrier_of) else {
@@ -265,8 +325,8 @@ impl<'a> Scheduler<'a> {
                     "it has exited; if that is meant, set `allow_early_exits`".into()
                 }
                 (State::Exited, None) => "it has exited".into(),
-                (State::Waiting(Wait::Barrier(_)), _) if lane.is_at(site) => continue,
-                (State::Waiting(Wait::Barrier(_)), _) => {
+                (State::Waiting(Wait::Barrier(..)), _) if lane.is_at(site) => continue,
+                (State::Waiting(Wait::Barrier(..)), _) => {
                     format!("it waits at {}", lane.site.beside(site))
                 }
                 _ => {
@@ -280,8 +340,10 @@ impl<'a> Scheduler<'a> {
         if !has_all {
             return Ok(());
         }
+        self.check_amounts()?;
         for lane in &mut self.threads {
             if !matches!(lane.state, State::Exited) {
+                lane.trail.synchronise(!0);
                 lane.state = State::Ready(Group::default());
             }
         }

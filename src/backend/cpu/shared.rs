@@ -21,7 +21,9 @@ pub const JUNK: u8 = 0x5A;
 /// That of the static behind `shared!`, which also pads each array.
 const ALIGNMENT: usize = 16;
 
-const MOST_BYTES: usize = 64 << 10;
+/// The most that a GPU gives a block: Hopper in waves of 32, and gfx950 in waves of 64.
+const MOST_BYTES: usize = 227 << 10;
+const MOST_BYTES_IN_WAVES_OF_64: usize = 160 << 10;
 
 /// Stands for the address of a `static`, which dynamic shared memory lacks.
 const DYNAMIC: usize = 0;
@@ -102,8 +104,10 @@ impl Arrays {
         let sizes = self.copies.iter().map(|it| it.size).chain([scratch, more]);
         let padded = sizes.map(|size| size.checked_next_multiple_of(ALIGNMENT).unwrap_or(size));
         let total = padded.fold(0, usize::saturating_add);
-        // Only AMD has waves of 64, and it allows more than NVIDIA does.
-        let limit = if lanes == 64 { MOST_BYTES } else { 48 << 10 };
+        let limit = match lanes {
+            64 => MOST_BYTES_IN_WAVES_OF_64,
+            _ => MOST_BYTES,
+        };
         if total <= limit {
             return Ok(());
         }

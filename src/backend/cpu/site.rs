@@ -25,8 +25,8 @@ pub(super) struct Site {
 /// Return addresses from the innermost on. Equal ones are the same object.
 pub(super) struct Stack {
     addresses: &'static [usize],
-    /// For each address, its line and those into which that was inlined. Reading them is slow.
-    lines: OnceLock<Vec<Vec<Line>>>,
+    /// Each address's line, and those into which that was inlined. Reading them is slow.
+    lines: OnceLock<Vec<Line>>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,28 +63,28 @@ impl Stack {
         })
     }
 
-    fn lines(&self) -> &[Vec<Line>] {
-        let each = || self.addresses.iter().map(|&it| lines_at(it)).collect();
-        self.lines.get_or_init(each)
-    }
-
     /// From the innermost on, without those of standard libraries.
-    fn users_lines(&self) -> impl DoubleEndedIterator<Item = &Line> {
-        let is_users = |line: &&Line| {
+    fn users_lines(&self) -> &[Line] {
+        let is_users = |line: &Line| {
             let standard = ["/rustc/", "/rustlib/", "/include/c++/"];
             !standard.iter().any(|it| line.file.contains(it))
         };
-        self.lines().iter().flatten().filter(is_users)
+        self.lines.get_or_init(|| {
+            let lines = self.addresses.iter().flat_map(|&it| lines_at(it));
+            lines.filter(is_users).collect()
+        })
+    }
+
+    /// The lines of both, if there is debug information for both.
+    fn lines_beside<'a>(&'a self, other: &'a Self) -> Option<(&'a [Line], &'a [Line])> {
+        let (own, others) = (self.users_lines(), other.users_lines());
+        (!own.is_empty() && !others.is_empty()).then_some((own, others))
     }
 
     /// rustc's optimiser copies calls, so there only debug information can show that two differ.
     fn may_be_a_copy_of(&self, other: &Self) -> bool {
-        let is_optimised = cfg!(optimised);
-        let is_unknown = |stack: &Self| stack.users_lines().next().is_none();
-        match is_unknown(self) || is_unknown(other) {
-            true => is_optimised,
-            false => self.users_lines().eq(other.users_lines()),
-        }
+        let lines = self.lines_beside(other);
+        lines.map_or(cfg!(optimised), |(own, others)| own == others)
     }
 }
 
@@ -156,16 +156,27 @@ impl Site {
         }
     }
 
-    /// Which of two different calls a wave is likely to make first.
+    /// Which of two calls comes first: in C's machine code, and in Rust's source.
     pub(super) fn compare(self, other: Self) -> Ordering {
-        match (self.location, self.stack, other.stack) {
-            (None, Some(own), Some(other)) if !ptr::eq(own, other) => {
-                let by_lines = own.users_lines().rev().cmp(other.users_lines().rev());
-                by_lines
-                    .then_with(|| (own.addresses.iter().rev()).cmp(other.addresses.iter().rev()))
-            }
+        let by_callers = match (self.stack, other.stack) {
+            (Some(own), Some(others)) if !ptr::eq(own, others) => match self.location {
+                None => Some((own.addresses.iter().rev()).cmp(others.addresses.iter().rev())),
+                Some(_) => (own.lines_beside(others))
+                    .map(|(own, others)| own.iter().rev().cmp(others.iter().rev())),
+            },
+            _ => None,
+        };
+        match by_callers {
+            Some(order) if order.is_ne() => order,
+            _ if self.is_identical(other) => Ordering::Equal,
             _ => self.location.cmp(&other.location),
         }
+    }
+
+    /// Unlike `==`, this reads no debug information, so it is cheap and needs little stack.
+    pub(super) fn is_identical(self, other: Self) -> bool {
+        let addresses = |it: Self| (it.location.map(ptr::from_ref), it.stack.map(ptr::from_ref));
+        addresses(self) == addresses(other)
     }
 }
 

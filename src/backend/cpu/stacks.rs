@@ -1,15 +1,51 @@
 //! The stacks of a block's threads. Mapping them takes longer than a small launch, and under ThreadSanitizer
 //! so does unmapping them, so those of the latest launch are kept.
 
+use core::cell::Cell;
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
+use std::thread_local;
 use std::vec::Vec;
 
 use corosensei::stack::DefaultStack;
 
 /// Only stacks of this size are kept, which bounds the memory that stays in use.
 pub(super) const DEFAULT_SIZE: usize = 512 << 10;
+
+/// Each stack takes two of the 65,530 mappings that Linux allows a process by default.
+const MOST_IN_USE: usize = 16_384;
+
+static IN_USE: Mutex<usize> = Mutex::new(0);
+static RETURNED: Condvar = Condvar::new();
+
+thread_local! {
+    /// This host thread's part of [`IN_USE`].
+    static OWN: Cell<usize> = const { Cell::new(0) };
+}
+
+/// A launch's right to so many stacks.
+pub(super) struct Permit(usize);
+
+impl Permit {
+    /// Waits until other host threads' launches leave room. A launch within a kernel does not, since
+    /// those may all be waiting too.
+    pub(super) fn wait_for(count: usize) -> Self {
+        let is_nested = OWN.replace(OWN.get() + count) > 0;
+        let in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_full = |in_use: &mut usize| !is_nested && *in_use + count > MOST_IN_USE;
+        *(RETURNED.wait_while(in_use, is_full)).unwrap_or_else(PoisonError::into_inner) += count;
+        Self(count)
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        OWN.set(OWN.get() - self.0);
+        *IN_USE.lock().unwrap_or_else(PoisonError::into_inner) -= self.0;
+        RETURNED.notify_all();
+    }
+}
 
 pub(super) struct Stacks {
     pub(super) all: Vec<DefaultStack>,

@@ -8,17 +8,20 @@ use core::{hint, ptr};
 use std::boxed::Box;
 use std::string::String;
 use std::sync::Once;
+use std::vec::Vec;
 use std::{format, panic, thread_local, vec};
 
 use corosensei::Yielder;
 
+use super::contract::Call;
 use super::error::{ErrorKind, Mistake};
 use super::foreign::{Foreign, Memory};
 use super::launch::{Launch, position};
+use super::progress::Progress;
 use super::race::Races;
 use super::shared::Arrays;
 use super::site::{Site, Stack};
-use crate::backend::Barrier;
+use crate::backend::{Amount, Barrier};
 use crate::types::Dim3;
 use crate::types::lanes;
 
@@ -38,14 +41,18 @@ pub(super) struct Grid<'a> {
     pub(super) kernel: &'a dyn Fn(),
     pub(super) foreign: Option<&'a dyn Foreign>,
     pub(super) races: Option<RefCell<Races>>,
+    /// What may be a mistake, each with the number of its block.
+    pub(super) warnings: RefCell<Vec<(u64, Mistake)>>,
 }
 
 /// What the threads of a block have in common.
 pub(super) struct Block<'a> {
     pub(super) grid: &'a Grid<'a>,
+    pub(super) number: u64,
     pub(super) id: Dim3,
     /// Each thread's word in its latest finished exchange.
     pub(super) words: Box<[Cell<u64>]>,
+    pub(super) progress: Box<[RefCell<Progress>]>,
     /// What a thread has found or done wrong. The scheduler looks after each turn.
     pub(super) mistake: Cell<Option<Mistake>>,
     pub(super) shared: RefCell<Arrays>,
@@ -53,11 +60,13 @@ pub(super) struct Block<'a> {
 
 impl<'a> Block<'a> {
     pub(super) fn new(grid: &'a Grid<'a>, number: u64) -> Self {
-        let launch = &grid.launch;
+        let (launch, threads) = (&grid.launch, grid.launch.threads_in_block());
         Self {
             grid,
+            number,
             id: position(number, launch.num_blocks),
-            words: vec![Cell::new(JUNK); launch.threads_in_block() as usize].into(),
+            words: vec![Cell::new(JUNK); threads as usize].into(),
+            progress: (0..threads).map(|_| RefCell::default()).collect(),
             mistake: Cell::new(None),
             shared: RefCell::new(Arrays::with_dynamic(grid.launch.dynamic_shared)),
         }
@@ -71,16 +80,36 @@ pub(super) enum Wait {
     Exchange {
         mask: u64,
         word: u64,
-        orders_memory: bool,
+        purpose: Purpose,
     },
-    /// To learn which lanes are at the same site for the same purpose.
-    Running { purpose: TypeId },
-    /// For the block, at the kernel's barrier or else at an algorithm's.
-    Barrier(Option<Barrier>),
+    /// To learn which lanes are at the same call with the same question.
+    Running(Question),
+    /// For the block, at the kernel's barrier or else at an algorithm's. The threads may have an
+    /// argument to agree on.
+    Barrier(Option<Barrier>, Option<Amount>),
     /// To let the others run.
     Turn,
     /// For ever, and without unwinding.
     Exit,
+}
+
+/// What an exchange is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Words,
+    /// The kernel's barrier among lanes, which orders memory.
+    Barrier,
+    /// The start of a tile function, whose lanes must be in the same round of every loop.
+    Tiles,
+}
+
+/// Why a lane asks which lanes are running.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Question {
+    /// The kernel gets the answer. The type tells apart the calls on one line of a generic function.
+    Kernel(TypeId),
+    /// To compare the widths of a tile function, which become the lanes' words.
+    Tiles { width: u32 },
 }
 
 /// The answer to a [`Wait`] among lanes.
@@ -102,6 +131,7 @@ pub(super) struct Thread<'a> {
     kernel_base: Cell<usize>,
     /// The latest call that named itself.
     pub(super) site: Cell<Site>,
+    pub(super) call: Cell<Call>,
     pub(super) next_barrier: Cell<Option<Barrier>>,
     /// Since it last waited.
     pub(super) reads: Cell<u32>,
@@ -173,6 +203,7 @@ impl<'a> Thread<'a> {
             stack,
             kernel_base: Cell::new(0),
             site: Cell::new(block.grid.site),
+            call: Cell::default(),
             next_barrier: Cell::new(None),
             reads: Cell::new(0),
         }
@@ -194,10 +225,18 @@ impl<'a> Thread<'a> {
 
     pub(super) fn note_call(&self, location: &'static Location) {
         let grid = self.block.grid;
+        self.call.take();
         self.site.set(Site {
             location: grid.foreign.is_none().then_some(location),
             stack: (grid.foreign.is_some() || grid.races.is_some()).then(|| self.call_stack()),
         });
+    }
+
+    /// The latest call, told apart from those of other callers whether or not races are checked.
+    pub(super) fn site_with_stack(&self) -> Site {
+        let site = self.site.get();
+        let stack = site.stack.or_else(|| Some(self.call_stack()));
+        Site { stack, ..site }
     }
 
     fn wait(&self, wait: Wait) -> Group {
@@ -252,7 +291,21 @@ impl<'a> Thread<'a> {
 
     /// Waits for the lanes of `mask`. Until the next wait, [`Self::word_of`] gives their words.
     pub(super) fn exchange(&self, mask: u64, word: u64) -> Group {
-        let mask = self.in_wave(mask);
+        let purpose = match self.next_barrier.get() {
+            Some(Barrier::Lanes) => {
+                self.next_barrier.take();
+                Purpose::Barrier
+            }
+            _ => Purpose::Words,
+        };
+        self.exchange_for(purpose, mask, word)
+    }
+
+    pub(super) fn exchange_for(&self, purpose: Purpose, mask: u64, word: u64) -> Group {
+        let mask = match self.call.get() {
+            Call::Tiles(needed) => mask & needed,
+            _ => self.in_wave(mask),
+        };
         if mask >> self.lane & 1 == 0 {
             let mut message = format!("its mask, {mask:#x}, does not name it");
             if mask == u32::MAX.into() {
@@ -260,11 +313,10 @@ impl<'a> Thread<'a> {
             }
             self.fail(ErrorKind::OutsideMask, message);
         }
-        let is_for_lanes = self.next_barrier.get() == Some(Barrier::Lanes);
         self.wait(Wait::Exchange {
             mask,
             word,
-            orders_memory: is_for_lanes && self.next_barrier.take().is_some(),
+            purpose,
         })
     }
 
@@ -275,12 +327,20 @@ impl<'a> Thread<'a> {
         }
     }
 
-    pub(super) fn running(&self, purpose: TypeId) -> u64 {
-        self.wait(Wait::Running { purpose }).members
+    /// The lanes that are running the call at `site` with this one.
+    pub(super) fn ask(&self, question: Question, site: Site) -> Group {
+        let own = self.site.replace(site);
+        let group = self.wait(Wait::Running(question));
+        self.site.set(own);
+        group
     }
 
     pub(super) fn barrier(&self) {
-        self.wait(Wait::Barrier(self.next_barrier.take()));
+        let amount = match self.call.take() {
+            Call::Block(amount) => Some(amount),
+            _ => None,
+        };
+        self.wait(Wait::Barrier(self.next_barrier.take(), amount));
     }
 
     pub(super) fn pause(&self) {

@@ -2,12 +2,15 @@
 
 use core::cell::{Cell, RefCell};
 use std::format;
+use std::string::String;
 use std::vec::Vec;
 
 use super::error::{ErrorKind, Mistake};
+use super::progress::Progress;
 use super::race::Races;
+use super::running::Trail;
 use super::site::Site;
-use super::thread::{Group, Wait};
+use super::thread::{Group, Purpose, Wait};
 use crate::types::lanes;
 
 #[derive(Clone, Copy)]
@@ -25,6 +28,9 @@ pub(super) struct Lane {
     /// A lane that its mask names, and the other mask that this one passed to the same call. That
     /// is no mistake yet: in a loop, the lane may come round again with the right one.
     rival: Option<(u32, u64)>,
+    /// Whether it ended by calling `exit`, and not by returning.
+    pub(super) has_called_exit: bool,
+    pub(super) trail: Trail,
 }
 
 impl Lane {
@@ -33,6 +39,8 @@ impl Lane {
             state: State::Ready(Group::default()),
             site,
             rival: None,
+            has_called_exit: false,
+            trail: Trail::default(),
         }
     }
 
@@ -40,7 +48,7 @@ impl Lane {
         self.site == site
     }
 
-    fn mask(&self) -> Option<u64> {
+    pub(super) fn mask(&self) -> Option<u64> {
         match self.state {
             State::Waiting(Wait::Exchange { mask, .. }) => Some(mask),
             _ => None,
@@ -53,22 +61,30 @@ pub(super) struct Wave<'a> {
     pub(super) first_thread: u32,
     pub(super) lanes: &'a mut [Lane],
     pub(super) words: &'a [Cell<u64>],
+    pub(super) progress: &'a [RefCell<Progress>],
     pub(super) races: Option<&'a RefCell<Races>>,
+    pub(super) allows_any_grouping: bool,
 }
 
-fn lanes_of(mask: u64) -> impl Iterator<Item = usize> + Clone {
+pub(super) fn lanes_of(mask: u64) -> impl Iterator<Item = usize> + Clone {
     lanes::each(mask).map(|lane| lane as usize)
 }
 
 impl Wave<'_> {
-    fn lanes_where(&self, test: impl Fn(&Lane) -> bool) -> u64 {
+    pub(super) fn lanes_where(&self, test: impl Fn(&Lane) -> bool) -> u64 {
         let bit = |mask, lane| mask << 1 | u64::from(test(lane));
         self.lanes.iter().rev().fold(0, bit)
     }
 
+    /// Whether two lanes at one call are in the same round of every loop, as far as that is known.
+    pub(super) fn is_level(&self, one: usize, other: usize) -> bool {
+        let (own, others) = (self.progress[one].borrow(), self.progress[other].borrow());
+        own.steps().iter().eq(others.steps())
+    }
+
     /// Answers the calls that have all their lanes, once no lane is ready. Says if there were any.
     pub(super) fn release(&mut self) -> Result<bool, Mistake> {
-        Ok(self.release_exchanges()? || self.release_running())
+        Ok(self.release_exchanges()? | self.release_running()?)
     }
 
     fn release_exchanges(&mut self) -> Result<bool, Mistake> {
@@ -92,27 +108,39 @@ impl Wave<'_> {
 
     fn note_rival(&mut self, waiter: usize, missing: u64) {
         let site = self.lanes[waiter].site;
-        let mut at_site = lanes_of(missing).filter(|&other| self.lanes[other].is_at(site));
+        let is_here =
+            |&other: &usize| self.lanes[other].is_at(site) && self.is_level(other, waiter);
+        let mut at_site = lanes_of(missing).filter(is_here);
         let rival = at_site.find_map(|other| Some((other as u32, self.lanes[other].mask()?)));
         self.lanes[waiter].rival = rival.or(self.lanes[waiter].rival);
     }
 
     fn finish_exchange(&mut self, members: u64) -> Result<(), Mistake> {
-        let (mut votes, mut is_barrier) = (0, false);
+        let (first, mut votes, mut is_barrier) = (members.trailing_zeros() as usize, 0, false);
         for member in lanes_of(members) {
             match self.lanes[member].rival.take() {
                 Some(rival) if members >> rival.0 & 1 == 0 => {
-                    return Err(self.mismatch(member, rival));
+                    let mut mistake = self.mismatch(member, rival);
+                    if self.lanes[member].site.location.is_some() {
+                        mistake.message += "\nhelp: if it was in an earlier round of a loop, end \
+                                            each round with `wave::sync`";
+                    }
+                    return Err(mistake);
                 }
                 _ => {}
             }
-            if let State::Waiting(Wait::Exchange {
-                word,
-                orders_memory,
-                ..
-            }) = self.lanes[member].state
-            {
-                is_barrier = orders_memory;
+            if let State::Waiting(Wait::Exchange { word, purpose, .. }) = self.lanes[member].state {
+                if purpose == Purpose::Tiles && !self.is_level(member, first) {
+                    let message = format!(
+                        "makes this call in another round of a loop than lane {first}, \
+                         but a tile's lanes must call together"
+                    );
+                    return Err(self.mistake(ErrorKind::BrokenTile, member, message));
+                }
+                is_barrier = purpose == Purpose::Barrier;
+                if is_barrier {
+                    self.lanes[member].trail.synchronise(members);
+                }
                 self.words[member].set(word);
                 votes |= u64::from(word != 0) << member;
             }
@@ -125,25 +153,29 @@ impl Wave<'_> {
         Ok(())
     }
 
-    /// Answers only the earliest call in the source, whose lanes may yet join the others.
-    fn release_running(&mut self) -> bool {
-        let question = |lane: &Lane| match lane.state {
-            State::Waiting(Wait::Running { purpose }) => Some((lane.site, purpose)),
-            _ => None,
-        };
-        let questions = self.lanes.iter().filter_map(question);
-        let Some(earliest) = questions.min_by(|one, other| one.0.compare(other.0)) else {
-            return false;
-        };
-        let members = self.lanes_where(|lane| question(lane) == Some(earliest));
-        self.wake(Group { members, votes: 0 });
-        true
-    }
-
-    fn wake(&mut self, group: Group) {
+    pub(super) fn wake(&mut self, group: Group) {
         for member in lanes_of(group.members) {
             self.lanes[member].state = State::Ready(group);
         }
+    }
+
+    /// Fails if all lanes have ended, and only some of them by the same call of `exit`.
+    pub(super) fn check_exits(&self) -> Result<(), Mistake> {
+        let has_ended = |lane: &Lane| matches!(lane.state, State::Exited);
+        let first = self.lanes.iter().position(|lane| lane.has_called_exit);
+        let (true, Some(first)) = (self.lanes.iter().all(has_ended), first) else {
+            return Ok(());
+        };
+        let is_elsewhere =
+            |lane: &Lane| !lane.has_called_exit || !lane.is_at(self.lanes[first].site);
+        let Some(other) = self.lanes.iter().position(is_elsewhere) else {
+            return Ok(());
+        };
+        let message = format!(
+            "exits without lane {other}, but on an AMD GPU that ends the whole wave: \
+             return from the kernel instead"
+        );
+        Err(self.mistake(ErrorKind::PartialExit, first, message))
     }
 
     /// Fails if some lane waits for one that waits elsewhere, when there is nothing left to release.
@@ -167,6 +199,12 @@ impl Wave<'_> {
         );
         let thread = self.first_thread + absent;
         Err(Mistake::new(ErrorKind::Unreached, thread, site, message))
+    }
+
+    /// A mistake of this lane's, at the call that it waits at.
+    fn mistake(&self, kind: ErrorKind, lane: usize, message: String) -> Mistake {
+        let thread = self.first_thread + lane as u32;
+        Mistake::new(kind, thread, self.lanes[lane].site, message)
     }
 
     fn mismatch(&self, waiter: usize, (rival, other_mask): (u32, u64)) -> Mistake {

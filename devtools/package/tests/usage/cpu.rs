@@ -12,6 +12,8 @@ use gpuintrin_released::project::{Project, assert_one_error};
 use crate::{example, kernel};
 
 under_each_clang!(races_are_named);
+under_each_clang!(lanes_run_in_step);
+under_each_clang!(long lanes_run_in_step_in_every_build);
 under_each_clang!(slow mistakes_are_named);
 under_each_clang!(slow addresses_are_checked);
 under_each_clang!(long vendors_kernels_compile_as_cpp);
@@ -114,7 +116,7 @@ fn mistakes_are_named(clang: u32) -> Result<()> {
                 100,
                 &["it has exited\n"],
             ),
-            ("early_exit", 70, &["it has exited", "allow_early_exits"]),
+            ("early_exit", 64, &["it has exited", "allow_early_exits"]),
             (
                 "both_arms",
                 64,
@@ -126,6 +128,29 @@ fn mistakes_are_named(clang: u32) -> Result<()> {
                 &["never makes this call", "another call"],
             ),
             ("broken_tile", 8, &["lacks lane 13"]),
+            ("half_of_a_wide_tile", 0, &["never makes this call"]),
+            ("two_widths", 32, &["the width 16, but lane 0 passed 8"]),
+            ("tile_in_two_rounds", 1, &["another round of a loop"]),
+            ("tile_width", 0, &["width 3, which is not a power of two"]),
+            (
+                "shuffle_width",
+                9,
+                &["width 0, which is not a power of two"],
+            ),
+            ("no_such_source", 0, &["thread 128, but the block has only"]),
+            (
+                "two_sources",
+                100,
+                &["source thread 1, but thread 0 passed 0"],
+            ),
+            ("two_counts", 64, &["the count 3, but thread 0 passed 0"]),
+            ("two_sizes", 40, &["a size of 1 ", "lane 32 passed 2"]),
+            ("partial_exit", 65, &["exits without lane 0"]),
+            (
+                "waits_in_own_wave time_limit_ms 300",
+                0,
+                &["more than 300ms", "@waits_in_own_wave_mask", "pass a mask"],
+            ),
             ("false_size", 0, &["assumed blocks of (64, 1, 1)"]),
             ("asserts", 77, &["aborted"]),
             ("traps", 5, &["trapped"]),
@@ -148,22 +173,22 @@ fn mistakes_are_named(clang: u32) -> Result<()> {
             ),
             ("traps wave_size 16", "32 or 64 lanes, not 16"),
             (
-                "traps dynamic_shared 65537",
-                "at most 65536 bytes of shared memory",
+                "traps dynamic_shared 163841",
+                "at most 163840 bytes of shared memory",
             ),
             (
                 "traps dynamic_shared 18446744073709551615",
-                "at most 65536 bytes",
+                "at most 163840 bytes",
             ),
             (
-                "traps dynamic_shared 50000 wave_size 32",
-                "at most 49152 bytes",
+                "traps dynamic_shared 232449 wave_size 32",
+                "at most 232448 bytes",
             ),
             (
                 "traps stack_size 1000000000000000",
                 "cannot allocate the stacks",
             ),
-            ("too_much_shared", "shared memory, not 70512"),
+            ("too_much_shared", "shared memory, not 170512"),
             (
                 "past_dynamic",
                 "past its 512 bytes of dynamic shared memory",
@@ -175,7 +200,14 @@ fn mistakes_are_named(clang: u32) -> Result<()> {
                 &["the launch is refused: ", cause, "returned 1"],
             )?;
         }
-        built.says("early_exit allow_early_exits 1", true, &["returned 0"])?;
+        for arguments in [
+            "early_exit allow_early_exits 1",
+            "partial_exit wave_size 32",
+            "whole_exit",
+            "absent_lane",
+        ] {
+            assert_eq!(built.run(arguments)?, (true, "returned 0\n".into()));
+        }
         built.says(
             "nested",
             true,
@@ -189,8 +221,29 @@ fn mistakes_are_named(clang: u32) -> Result<()> {
     Ok(())
 }
 
+fn check_lockstep(clang: u32, flags: &[&str]) -> Result<()> {
+    let built = Built::new(clang, "lockstep.cpp", flags)?;
+    assert_eq!(built.run("")?, (true, String::new()), "{flags:?}");
+    Ok(())
+}
+
+fn lanes_run_in_step(clang: u32) -> Result<()> {
+    let level = if clang == 19 { "-O0" } else { "-O2" };
+    check_lockstep(clang, &[level, "-fsanitize=thread"])
+}
+
+fn lanes_run_in_step_in_every_build(clang: u32) -> Result<()> {
+    for level in ["-O0", "-O1", "-O2", "-O3", "-Os"] {
+        for sanitizer in ["-std=c++11", "-fsanitize=thread", "-fsanitize=address"] {
+            check_lockstep(clang, &[level, sanitizer])?;
+        }
+    }
+    Ok(())
+}
+
 fn races_are_named(clang: u32) -> Result<()> {
-    let built = Built::new(clang, "mistakes.c", &["-O2", "-fsanitize=thread"])?;
+    let flags = ["-O2", "-fsanitize=thread", "-march=native"];
+    let built = Built::new(clang, "mistakes.c", &flags)?;
     let writer = ["thread (0, 0, 0)", "writes it"];
     let shared = ["data race: reads shared memory", "@missing_barrier_first"];
     built.reports("missing_barrier", 1, &[shared, writer].concat())?;
@@ -201,6 +254,18 @@ fn races_are_named(clang: u32) -> Result<()> {
     )?;
     built.reports("between_blocks", 0, &["@between_blocks", "block (1, 0, 0)"])?;
     built.reports("unwritten", 0, &["nobody has written"])?;
+    let mut overlaps =
+        "wide_load wide_store odd_size by_value copied moved filled vectorised".to_owned();
+    if clang >= 22 {
+        overlaps += " masked_load masked_store expanded compressed gathered scattered";
+        assert_eq!(built.run("masked_off")?, (true, "returned 0\n".into()));
+    }
+    for name in overlaps.split(' ') {
+        built.reports(name, 1, &[&["data race"][..], &writer].concat())?;
+    }
+    let warning = ["warning: ", "@absent_lane", "from lane 4", "returned 0"];
+    built.says("absent_lane", true, &warning)?;
+    assert_eq!(built.run("absent_lane")?.1.matches("warning").count(), 1);
     built.reports("asserts", 77, &["aborted"])
 }
 
@@ -216,9 +281,9 @@ fn addresses_are_checked(clang: u32) -> Result<()> {
         built.says(name, false, &[kind, &format!("@{name}"), thread])?;
     }
     // Threads that never return leave nothing that a later launch trips over, and leak nothing.
-    built.reports("early_exit", 70, &[])?;
+    built.reports("early_exit", 64, &[])?;
     built.reports("asserts", 77, &[])?;
-    built.says("too_much_shared", true, &["not 70512"])
+    built.says("too_much_shared", true, &["not 170512"])
 }
 
 fn vendors_kernels_compile_as_cpp(clang: u32) -> Result<()> {

@@ -76,9 +76,27 @@ pub(super) struct History {
     era: u32,
 }
 
+/// A bit for each of `bytes` that lies in the word with this `index`.
+fn part_of_word(index: usize, bytes: &Range<usize>) -> u8 {
+    let below = |end: usize| (1_u32 << end.saturating_sub(index * WORD).min(WORD)) - 1;
+    (below(bytes.end) & !below(bytes.start)) as u8
+}
+
 impl History {
     pub(super) fn order_all(&mut self) {
         self.era += 1;
+    }
+
+    pub(super) fn forget(&mut self, bytes: Range<usize>) {
+        let words = bytes.start / WORD..bytes.end.div_ceil(WORD);
+        let pages = words.start / WORDS_IN_PAGE..words.end.div_ceil(WORDS_IN_PAGE);
+        for (number, page) in self.pages.range_mut(pages) {
+            for (word, index) in page.iter_mut().zip(number * WORDS_IN_PAGE..) {
+                if words.contains(&index) {
+                    word.forget(part_of_word(index, &bytes));
+                }
+            }
+        }
     }
 
     /// Gives an earlier access that it races with, or else whether any of `bytes` had been written.
@@ -90,8 +108,7 @@ impl History {
     ) -> Result<bool, Record> {
         let mut was_written = false;
         for index in bytes.start / WORD..bytes.end.div_ceil(WORD) {
-            let below = |end: usize| (1_u32 << end.saturating_sub(index * WORD).min(WORD)) - 1;
-            access.bytes = (below(bytes.end) & !below(bytes.start)) as u8;
+            access.bytes = part_of_word(index, &bytes);
             let new_page = || Box::new(core::array::from_fn(|_| Word::default()));
             let page = self.pages.entry(index / WORDS_IN_PAGE);
             let word = &mut page.or_insert_with(new_page)[index % WORDS_IN_PAGE];

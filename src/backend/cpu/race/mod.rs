@@ -173,6 +173,12 @@ impl Races {
         self.shared.history.order_all();
     }
 
+    /// Drops all that is known of these bytes of global memory.
+    pub(super) fn forget(&mut self, bytes: Range<usize>) {
+        self.global.history.forget(bytes.clone());
+        (self.global.signals.extract_if(bytes, |_, _| true)).for_each(drop);
+    }
+
     pub(super) fn fence(&mut self, id: u32, scope: Atomicity, acquires: bool, releases: bool) {
         let thread = &mut self.threads[id as usize];
         if acquires {

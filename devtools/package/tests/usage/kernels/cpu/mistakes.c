@@ -42,7 +42,7 @@ KERNEL(early_return) {
 }
 
 KERNEL(early_exit) {
-  if (T == 70)
+  if (T >= 64)
     __gpu_exit();
   __gpu_sync_threads(); // early_exit
 }
@@ -67,6 +67,74 @@ KERNEL(inlined_arms) { out[T] = T < 9 ? inlined(1) : inlined(2); }
 KERNEL(broken_tile) {
   if (T != 13)
     __gpu_tile_add_u32(1, 8); // broken_tile
+}
+
+KERNEL(half_of_a_wide_tile) {
+  if (T >= 32)
+    __gpu_tile_add_u32(1, 64); // half_of_a_wide_tile
+  __gpu_sync_threads();
+}
+
+KERNEL(two_widths) {
+  __gpu_tile_sort_u32(1, T < 32 ? 8 : 16); // two_widths
+}
+
+// `out` holds zeros, which the optimiser does not know.
+KERNEL(tile_in_two_rounds) {
+  for (uint32_t round = 0; round < out[0] + 2; ++round)
+    if ((T + round) % 2)
+      __gpu_tile_any(1, 2); // tile_in_two_rounds
+}
+
+KERNEL(tile_width) {
+  __gpu_tile_add_u32(1, 3); // tile_width
+}
+
+KERNEL(shuffle_width) {
+  __gpu_shuffle_idx_u32(~0ull, 1, T, T == 9 ? 0 : 8); // shuffle_width
+}
+
+KERNEL(no_such_source) {
+  __gpu_block_broadcast_u32(T, 128); // no_such_source
+}
+
+KERNEL(two_sources) {
+  __gpu_block_broadcast_u32(T, T / 100); // two_sources
+}
+
+KERNEL(two_counts) {
+  uint32_t values[3] = {1, 1, 1};
+  __gpu_block_batch_add_u32(values, T < 64 ? 0 : 3); // two_counts
+}
+
+static void keep_lower(void *lower, const void *upper, void *context) { (void)lower, (void)upper, (void)context; }
+
+KERNEL(two_sizes) {
+  uint64_t value = 0;
+  __gpu_tile_scan_with(&value, T == 40 ? 4 : 8, keep_lower, NULL, 4); // two_sizes
+}
+
+KERNEL(partial_exit) {
+  if (T > 64)
+    __gpu_exit(); // partial_exit
+}
+
+KERNEL(whole_exit) {
+  if (T >= 64)
+    __gpu_exit();
+}
+
+// NVIDIA may run this, but AMD does not let lane 1 go on before lane 0 has left its loop.
+KERNEL(waits_in_own_wave) {
+  while (T == 0 && !__atomic_load_n(out, __ATOMIC_RELAXED))
+    __gpu_thread_suspend(); // waits_in_own_wave
+  if (__gpu_lane_mask() && T == 1) // waits_in_own_wave_mask
+    __atomic_store_n(out, 1, __ATOMIC_RELAXED);
+}
+
+KERNEL(absent_lane) {
+  for (uint32_t distance = 1; distance < 4 && T < 4; ++distance)
+    __gpu_shuffle_down_u32(0xf, distance, T, 64); // absent_lane
 }
 
 KERNEL(false_size) {
@@ -100,7 +168,7 @@ KERNEL(spins) {
 }
 
 KERNEL(too_much_shared) {
-  SHARED volatile char first[40000], second[30000];
+  SHARED volatile char first[100000], second[70000];
   first[T] = second[T] = 1;
 }
 
@@ -140,6 +208,52 @@ KERNEL(unwritten) {
   SHARED volatile uint32_t counts[128];
   counts[T] += 1; // unwritten
 }
+
+typedef uint32_t Wide __attribute__((vector_size(64), aligned(4)));
+struct Large {
+  uint32_t words[10];
+};
+void take_large(struct Large value);
+__attribute__((weak)) void take_large(struct Large value) { (void)value; }
+
+// Thread 0 writes one word, and thread 1 reaches it with the end of a larger access.
+#define OVERLAP(name, word, ...)                                                                   \
+  KERNEL(name) {                                                                                   \
+    if (T == 0)                                                                                    \
+      out[word] = 1;                                                                               \
+    if (T == 1) {                                                                                  \
+      __VA_ARGS__;                                                                                 \
+    }                                                                                              \
+  }
+OVERLAP(wide_load, 15, *(Wide *)&out[16] = *(Wide *)out) // wide_load
+OVERLAP(wide_store, 15, *(Wide *)out = (Wide){2}) // wide_store
+OVERLAP(odd_size, 2, *(volatile long double *)out = 2) // odd_size
+OVERLAP(by_value, 9, take_large(*(struct Large *)out)) // by_value
+OVERLAP(copied, 24, memcpy(&out[32], out, 97)) // copied
+OVERLAP(moved, 24, memmove(&out[1], &out[30], 93)) // moved
+OVERLAP(filled, 24, memset(out, 2, 97)) // filled
+
+// An optimiser would make these masked stores and gathers.
+static void scatter(uint32_t *restrict to, const uint32_t *restrict in) {
+  for (uint32_t i = 0; i < 64; ++i)
+    if (!in[i])
+      to[i] = in[in[64 + i]]; // vectorised
+}
+OVERLAP(vectorised, 63, scatter(out, &out[128]))
+
+#if __has_builtin(__builtin_masked_gather)
+typedef _Bool Mask __attribute__((ext_vector_type(4)));
+typedef uint32_t Four __attribute__((ext_vector_type(4)));
+static const Mask ENDS = {1, 0, 0, 1};
+static const Four STRIDED = {0, 10, 20, 30};
+OVERLAP(masked_load, 3, out[40] = __builtin_masked_load(ENDS, out).w) // masked_load
+OVERLAP(masked_store, 3, __builtin_masked_store(ENDS, STRIDED, out)) // masked_store
+OVERLAP(expanded, 1, out[40] = __builtin_masked_expand_load(ENDS, out, STRIDED).w) // expanded
+OVERLAP(compressed, 1, __builtin_masked_compress_store(ENDS, STRIDED, out)) // compressed
+OVERLAP(gathered, 30, out[40] = __builtin_masked_gather(ENDS, STRIDED, out).w) // gathered
+OVERLAP(scattered, 30, __builtin_masked_scatter(ENDS, STRIDED, STRIDED, out)) // scattered
+OVERLAP(masked_off, 2, __builtin_masked_store(ENDS, STRIDED, out); __builtin_masked_compress_store(ENDS, STRIDED, out))
+#endif
 
 void between_blocks(void *unused) {
   (void)unused;
