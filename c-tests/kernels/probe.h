@@ -48,16 +48,9 @@ struct Lane {
 #define DEFAULTED(name, EARLY, LATE, CALL, IDLE)                               \
   KERNEL(name, SITE(t, IDLE, EARLY, LATE, CALL, , ))
 
-// The CPU launch cannot tell one round from the next, where a GPU's compiler joins the lanes again.
-#ifdef GPUINTRIN_RS_CPU
-#define END_ROUND __gpu_sync_lane(ALL_LANES)
-#else
-#define END_ROUND (void)0
-#endif
-
 // Lanes leave the loop at different times, all of them by the last layer.
 #define LOOP(name, EARLY, LATE, CALL)                                          \
-  KERNEL(name, for (; lanes[t].role != EXITS; t += stride, END_ROUND)          \
+  KERNEL(name, for (; lanes[t].role != EXITS; t += stride)                     \
                    SITE(t, lane.value, EARLY, LATE, CALL, , ))
 
 // The same calls, but each lane goes straight to the next of the three layers that it calls in.

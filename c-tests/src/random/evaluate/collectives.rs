@@ -1,7 +1,7 @@
 //! Hands a tile's or a block's call to the scalar model, once it is known to keep the contract.
 
 use super::{Evaluator, Outcome, Undefined, known, require};
-use crate::api::Op;
+use crate::api::{Op, low_bits};
 use crate::collective::{Amount, Collective, Team, model};
 use crate::model::Expected;
 use crate::tile::TileFunction;
@@ -51,9 +51,12 @@ impl Evaluator<'_> {
         require(width.is_power_of_two(), Undefined::Width)?;
         let wave_size = self.machine.wave_size as usize;
         let size = wave_size.min(width as usize);
-        for wave in threads.chunk_by(|a, b| a / wave_size == b / wave_size) {
-            let alive = self.lanes(&self.alive, wave[0] / wave_size).count_ones();
-            require(wave.len() == alive as usize, Undefined::AbsentLane)?;
+        let together = wave_size.min(size.max(32));
+        for run in threads.chunk_by(|a, b| a / together == b / together) {
+            let alive = self.lanes(&self.alive, run[0] / wave_size);
+            let first = run[0] % wave_size / together * together;
+            let alive = (alive >> first & low_bits(together as u32)).count_ones();
+            require(run.len() == alive as usize, Undefined::AbsentLane)?;
         }
         let mut tiles = threads.chunk_by(|a, b| a / size == b / size);
         require(tiles.all(|tile| tile.len() == size), Undefined::BrokenTile)?;

@@ -13,12 +13,18 @@ const LONGEST_RECORD: usize = 3;
 
 impl Generator {
     /// The widths that cut the block into whole tiles of more than one lane.
-    pub(super) fn tile_widths(&self) -> Vec<u32> {
+    pub(super) fn tile_widths(&self, scope: &Scope) -> Vec<u32> {
         let divides = |width: &u32| {
             self.threads
                 .is_multiple_of(self.machine.wave_size.min(*width))
         };
-        WIDTHS[1..].iter().copied().filter(divides).collect()
+        let is_allowed = |width: &u32| scope.is_uniform || *width <= 32;
+        (WIDTHS[1..]
+            .iter()
+            .copied()
+            .filter(divides)
+            .filter(is_allowed))
+        .collect()
     }
 
     pub(super) fn collective_call(&mut self, scope: &Scope, team: Team) -> Expr {
@@ -38,7 +44,7 @@ impl Generator {
         };
         let operands = Vec::from_iter(record.iter().enumerate().map(operand));
         let width = match team {
-            Team::Tile => self.tile_width(),
+            Team::Tile => self.tile_width(scope),
             Team::Block => Expr::number(0),
         };
         let word = self.rng.usize(..record.len()) * self.rng.usize(..3).min(1);
@@ -63,8 +69,8 @@ impl Generator {
         }
     }
 
-    fn tile_width(&mut self) -> Expr {
-        let widths = self.tile_widths();
+    fn tile_width(&mut self, scope: &Scope) -> Expr {
+        let widths = self.tile_widths(scope);
         let width = pick(&mut self.rng, &widths);
         if self.one_in(6) {
             Expr::number(width / 2).with(ShiftLeft, self.uniform(Type::U32).masked(1))

@@ -185,7 +185,7 @@ impl Generator {
         if scope.is_uniform && self.one_in(7) {
             return self.collective_call(scope, Team::Block);
         }
-        if scope.is_uniform && !self.tile_widths().is_empty() && self.one_in(3) {
+        if scope.keeps_runs_of_32 && !self.tile_widths(scope).is_empty() && self.one_in(3) {
             return self.collective_call(scope, Team::Tile);
         }
         let (cost, is_wanted): (_, fn(Function) -> bool) = match self.rng.u32(..10) {

@@ -123,6 +123,8 @@ struct Scope {
     depth: u32,
     /// No thread has branched away.
     is_uniform: bool,
+    /// Threads have branched away only by aligned runs of 32, which narrower tiles allow.
+    keeps_runs_of_32: bool,
     can_break: bool,
     /// How many loops a `return` would leave.
     loops: u32,
@@ -137,6 +139,7 @@ impl Scope {
             mask: Expr::all_ones(),
             depth: 0,
             is_uniform: true,
+            keeps_runs_of_32: true,
             can_break: false,
             loops: 0,
             counter: None,
@@ -155,6 +158,7 @@ impl Scope {
         Self {
             mask,
             is_uniform: false,
+            keeps_runs_of_32: false,
             ..self.inner()
         }
     }
@@ -291,17 +295,25 @@ impl Generator {
 
     fn branch(&mut self, scope: &Scope) -> Vec<Statement> {
         let mut piece = Vec::new();
+        let by_runs = scope.is_uniform && self.one_in(6);
         let (condition, [then, otherwise]) = if self.one_in(4) {
             let condition = self.uniform_condition(scope);
             (condition, [scope.inner(), scope.inner()])
-        } else if self.tracks_lanes() {
-            let condition = self.condition(scope);
+        } else if by_runs || self.tracks_lanes() {
+            let condition = match by_runs {
+                true => Expr::thread().masked(32),
+                false => self.condition(scope),
+            };
             let condition = self.keep(&mut piece, condition);
             let taking = Expr::ballot(scope.mask.clone(), condition.clone());
             let taking = self.keep(&mut piece, taking);
             let others = scope.mask.clone().with(Operator::Xor, taking.clone());
             let others = self.keep(&mut piece, others);
-            (condition, [taking, others].map(|m| scope.divergent(m)))
+            let arm = |mask| Scope {
+                keeps_runs_of_32: by_runs,
+                ..scope.divergent(mask)
+            };
+            (condition, [taking, others].map(arm))
         } else {
             let inner = scope.divergent(Expr::all_ones());
             (self.condition(scope), [inner.clone(), inner])
