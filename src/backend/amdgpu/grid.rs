@@ -1,6 +1,6 @@
 //! The launch's shape, which the runtime gives in threads and not in blocks.
 
-use core::hint::assert_unchecked;
+use core::hint::{assert_unchecked, select_unpredictable};
 
 use super::llvm;
 use crate::types::Dim3;
@@ -15,6 +15,8 @@ pub(super) fn block_id() -> Dim3 {
 }
 
 /// The grid along one dimension. It is given in threads, so a smaller block may follow the whole ones.
+/// Aligned so that rustc does not pass it as one integer, whose fields LLVM would not take apart again.
+#[repr(align(16))]
 struct Extent {
     whole_blocks: u32,
     block_size: u16,
@@ -66,10 +68,9 @@ pub(super) unsafe fn assume_whole_block() {
 #[inline(always)]
 pub(super) fn this_block_size() -> Dim3 {
     // LLVM folds exactly this comparison in a kernel whose blocks are known to be uniform.
+    // Of a branch, it would make a load at a run-time offset.
     each_extent(|extent, block| {
-        u32::from(match block < extent.whole_blocks {
-            true => extent.block_size,
-            false => extent.remainder,
-        })
+        let is_whole = block < extent.whole_blocks;
+        select_unpredictable(is_whole, extent.block_size, extent.remainder).into()
     })
 }
