@@ -1,6 +1,6 @@
 //! What a kernel may take, and how that is made of a host's parameters.
 
-use core::{mem, slice};
+use core::{hint, mem, slice};
 
 use bytemuck::Pod;
 
@@ -11,7 +11,7 @@ use crate::buffer::Buffer;
 /// | Rust | The parameters that the host fills |
 /// |---|---|
 /// | an integer of up to 64 bits, `f32`, `f64`, `*const T`, `*mut T` | the same C type |
-/// | a [`ByValue`] type | the same C struct |
+/// | a [`ByValue`] type | the same C struct, which on NVIDIA is aligned to at most 16 bytes |
 /// | `&[T]` | two: `const T *` and a `size_t` count of elements |
 /// | [`Buffer<T>`] | two: `T *` and a `size_t` count of elements |
 ///
@@ -90,8 +90,14 @@ unchanged!([] u8, [] u16, [] u32, [] u64, [] usize, [] f32, [] f64);
 unchanged!([] i8, [] i16, [] i32, [] i64, [] isize);
 unchanged!([T] *const T, [T] *mut T);
 
-/// On AMDGPU rustc would make two parameters of a struct with two fields, but not of an array.
-#[repr(C)]
+#[cfg(gpu)]
+super::__parameter! {
+    /// On AMDGPU rustc would make two parameters of a struct with two fields, but not of an array.
+    #[repr(C)]
+    pub struct Whole<T>([T; 1]);
+}
+/// The CPU has no entry points.
+#[cfg(not(gpu))]
 pub struct Whole<T>([T; 1]);
 
 #[diagnostic::do_not_recommend]
@@ -106,6 +112,16 @@ impl<T: ByValue> FromParameters for T {
     }
 }
 
+/// Lets LLVM prove that an index which steps towards `len` does not wrap, so that its loop ends.
+///
+/// # Safety
+/// `len` elements exist.
+#[inline(always)]
+unsafe fn assume_fits<T>(len: usize) {
+    // SAFETY: no allocation is larger.
+    unsafe { hint::assert_unchecked(size_of::<T>() == 0 || len <= isize::MAX as usize) }
+}
+
 impl<'a, T: Sync> FromParameters for &'a [T] {
     /// Of a reference, rustc tells LLVM that nothing writes through it or beside it, unless a `T` has
     /// atomics. Only then are its loads those for read-only memory.
@@ -118,6 +134,7 @@ impl<'a, T: Sync> FromParameters for &'a [T] {
         // SAFETY: these have one layout. The host vouches for the elements, and this runs only on a
         // GPU, where LLVM's rules hold: a pointer reaches all of its allocation.
         unsafe {
+            assume_fits::<T>(len);
             let start = mem::transmute::<Self::First, *const T>(start);
             // Allocators give null for no elements. A choice of two pointers would hide whose this is.
             let offset = usize::from(len == 0) * align_of::<T>();
@@ -134,6 +151,9 @@ impl<T: Pod> FromParameters for Buffer<'_, T> {
     #[inline(always)]
     unsafe fn from_parameters(start: *mut T, len: usize) -> Self {
         // SAFETY: the host vouches for the elements.
-        unsafe { Self::from_raw_parts(start, len) }
+        unsafe {
+            assume_fits::<T>(len);
+            Self::from_raw_parts(start, len)
+        }
     }
 }

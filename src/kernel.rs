@@ -57,6 +57,29 @@ use crate::grid;
 /// assert_eq!(Launch::new(1, 256).run(tiled).unwrap_err().kind(), ErrorKind::WrongBlockSize);
 /// # Ok::<(), gpuintrin::cpu::Error>(())
 /// ```
+///
+/// # Stack size
+/// The build sizes each thread's stack, unless the kernel can recurse, as `sort_unstable` does. Such a
+/// kernel gets room for about 32 nested calls, or the bytes that `#[stack_size(..)]` states, up to 120 KiB.
+/// A thread that runs out of stack fails the launch. A GPU sets that much memory aside for every thread
+/// that it can hold: on an H100, each KiB takes 264 MiB.
+///
+/// ```
+/// fn steps(n: u64) -> u64 {
+///     match n {
+///         ..=1 => 0,
+///         _ => 1 + steps(if n % 2 == 0 { n / 2 } else { 3 * n + 1 }),
+///     }
+/// }
+///
+/// gpuintrin::kernel! {
+///     #[stack_size(32 << 10)]
+///     fn collatz(values: gpuintrin::Buffer<u64>) {
+///         let index = gpuintrin::grid::global_id().x;
+///         values.write(index, steps(values.read(index)));
+///     }
+/// }
+/// ```
 #[macro_export]
 macro_rules! kernel {
     ($(
@@ -64,7 +87,7 @@ macro_rules! kernel {
         $visibility:vis $($word:ident)+ ($($parameters:tt)*) $body:block
     )*) => {$(
         $crate::__kernel!(
-            [$([$($attribute)*])*] [] [] [$visibility] [$($word)+] ($($parameters)*) $body
+            [$([$($attribute)*])*] [] [] [] [$visibility] [$($word)+] ($($parameters)*) $body
         );
     )*};
     ($($other:tt)*) => {
@@ -76,7 +99,7 @@ macro_rules! kernel {
     };
 }
 
-/// Takes `launch_bounds` out of the attributes, and then writes the function.
+/// Takes `launch_bounds` and `stack_size` out of the attributes, and then writes the function.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __kernel {
@@ -107,19 +130,31 @@ macro_rules! __kernel {
              `#[launch_bounds(256, min_blocks = 2)]`"
         );
     };
+    ([[stack_size($bytes:expr)] $($rest:tt)*] $kept:tt $bounds:tt [] $($function:tt)*) => {
+        $crate::__kernel!([$($rest)*] $kept $bounds [$bytes] $($function)*);
+    };
+    ([[stack_size $($wrong:tt)*] $($rest:tt)*] $($function:tt)*) => {
+        ::core::compile_error!("write one `#[stack_size(16 << 10)]`, in bytes for each thread");
+    };
     ([$attribute:tt $($rest:tt)*] [$($kept:tt)*] $($function:tt)*) => {
         $crate::__kernel!([$($rest)*] [$($kept)* #$attribute] $($function)*);
     };
-    ([] [$($kept:tt)*] [] [$visibility:vis] [$($word:ident)+] ($($parameters:tt)*) $body:block) => {
+    (
+        [] [$($kept:tt)*] [] [$($stack:expr)?] [$visibility:vis] [$($word:ident)+]
+        ($($parameters:tt)*) $body:block
+    ) => {
         $($kept)*
         #[inline]
         $visibility $($word)+ ($($parameters)*) $body
 
-        $crate::__entry_point!([$($word)+; $crate::__private::Bounds::NONE] [] $($parameters)*);
+        $crate::__entry_point!(
+            [$($word)+; $crate::__private::Bounds::NONE$(.with_stack_size($stack))?] []
+            $($parameters)*
+        );
     };
     (
-        [] [$($kept:tt)*] [$bounds:expr] [$visibility:vis] [$($word:ident)+] ($($parameters:tt)*)
-        $body:block
+        [] [$($kept:tt)*] [$bounds:expr] [$($stack:expr)?] [$visibility:vis] [$($word:ident)+]
+        ($($parameters:tt)*) $body:block
     ) => {
         $($kept)*
         #[inline]
@@ -128,7 +163,7 @@ macro_rules! __kernel {
             $body
         }
 
-        $crate::__entry_point!([$($word)+; $bounds] [] $($parameters)*);
+        $crate::__entry_point!([$($word)+; $bounds$(.with_stack_size($stack))?] [] $($parameters)*);
     };
 }
 
@@ -170,6 +205,7 @@ macro_rules! __entry_point {
                         const { __BOUNDS.size[1] },
                         const { __BOUNDS.size[2] },
                         const { __BOUNDS.min_blocks },
+                        const { __BOUNDS.stack_size },
                     );
                     // SAFETY: the host owes the bounds, and what `Argument` and the kernel ask for.
                     unsafe {
@@ -209,12 +245,13 @@ sizes! {
     size => size, [u32; 3];
 }
 
-/// What `launch_bounds` says. Zeros say nothing.
+/// What `launch_bounds` and `stack_size` say. Zeros say nothing.
 #[derive(Clone, Copy)]
 #[expect(missing_docs, reason = "the names say it")]
 pub struct Bounds {
     pub size: [u32; 3],
     pub min_blocks: u32,
+    pub stack_size: u32,
 }
 
 #[expect(missing_docs, reason = "the names say it")]
@@ -222,6 +259,7 @@ impl Bounds {
     pub const NONE: Self = Self {
         size: [0; 3],
         min_blocks: 0,
+        stack_size: 0,
     };
 
     pub const fn with_min_blocks(self, min_blocks: u32) -> Self {
@@ -231,6 +269,15 @@ impl Bounds {
             "a multiprocessor has 1 to 32 blocks, and at most 2048 threads"
         );
         Self { min_blocks, ..self }
+    }
+
+    pub const fn with_stack_size(self, bytes: usize) -> Self {
+        assert!(
+            bytes > 0 && bytes <= 120 << 10,
+            "a thread's stack has 1 byte to 120 KiB"
+        );
+        let stack_size = bytes as u32;
+        Self { stack_size, ..self }
     }
 
     /// # Safety

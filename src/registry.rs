@@ -13,6 +13,8 @@ pub struct Registered {
     pub signature: u64,
     /// Zeros, unless it has launch bounds.
     pub block_size: [u32; 3],
+    /// Zero, unless it states one.
+    pub stack_size: u32,
 }
 
 impl Registered {
@@ -40,6 +42,7 @@ macro_rules! __register {
                 name: ::core::stringify!($name),
                 signature: $signature,
                 block_size: $bounds.size,
+                stack_size: $bounds.stack_size,
             }
         }
     };

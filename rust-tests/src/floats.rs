@@ -6,9 +6,14 @@ use anyhow::{Result, ensure};
 use gpuintrin::{Buffer, cpu};
 use gpuintrin_harness::{Arg, Launch, Program};
 use gpuintrin_test_floats::atomics::{RESULTS, float_tickets, scoped_updates};
+use gpuintrin_test_floats::compiler_bugs::miscompiled;
+use gpuintrin_test_floats::endless::finite_loops;
 use gpuintrin_test_floats::loops::{by_fours, rolled, written_out};
 use gpuintrin_test_floats::math::{conversions, powers_and_pairs};
-use gpuintrin_test_floats::memory::{THREADS, both_kinds_of_shared, wide_elements};
+use gpuintrin_test_floats::memory::{Matrix, THREADS, both_kinds_of_shared, wide_elements};
+use gpuintrin_test_floats::stack::{
+    median, through_pointers, with_default_stack, with_stated_stack,
+};
 
 use crate::Job;
 
@@ -54,12 +59,16 @@ pub fn check(program: &Program, wave_size: u32, scale: usize) -> Result<String> 
     let elements = threads(5).map(|_| [(); 8].map(|()| rng.u32(..)));
     job!(wide_elements, elements, 16).compare(program, wave_size)?;
     check_dynamic_shared(program, wave_size)?;
+    check_aligned_argument(program)?;
+    check_stacks(program, wave_size, scale)?;
+    check_compiler_bugs(program, wave_size)?;
 
     let seeds = Vec::from_iter(threads(2 * scale).map(|_| rng.u32(..)));
     for job in [
         job!(written_out, seeds.clone(), 1),
         job!(by_fours, seeds.clone(), 1),
-        job!(rolled, seeds, 1),
+        job!(rolled, seeds.clone(), 1),
+        job!(finite_loops, seeds[..2 * THREADS].to_vec(), 1),
     ] {
         job.compare(program, wave_size)?;
     }
@@ -82,9 +91,61 @@ pub fn check(program: &Program, wave_size: u32, scale: usize) -> Result<String> 
     let words = uppers.flat_map(|upper: u32| ends.map(|end| upper << 16 | end));
     job!(conversions, words, 1).compare(program, wave_size)?;
     Ok(
-        "scoped atomics, wide elements, dynamic shared memory, loops and halves: as on the CPU"
+        "scoped atomics, wide elements, dynamic shared memory, stacks, loops and halves: as on the CPU"
             .into(),
     )
+}
+
+fn check_aligned_argument(program: &Program) -> Result<()> {
+    let (matrix, mut results) = (
+        Matrix(std::array::from_fn(|it| 100 + it as u32)),
+        [1_u32; 3],
+    );
+    let arguments = &mut [
+        Arg::value(5_u8),
+        Arg::value(matrix),
+        Arg::value(9_u32),
+        Arg::output(&mut results),
+        Arg::value(3_usize),
+    ];
+    program.run("aligned_argument", Launch::linear(1, 1), arguments)?;
+    ensure!(
+        results == [105, 0, 9],
+        "an argument that is aligned to 64 gave {results:?}"
+    );
+    Ok(())
+}
+
+/// On a card the stack only grows, so the kernels that need least come first.
+fn check_stacks(program: &Program, wave_size: u32, scale: usize) -> Result<()> {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let threads = || 0..(scale * THREADS) as u32;
+    let windows = threads().map(|_| [[(); 9]; 9].map(|row| row.map(|()| rng.u32(..))));
+    job!(median, windows, 1).compare(program, wave_size)?;
+    for job in [
+        job!(with_default_stack, threads().map(|it| it % 30), 1),
+        job!(through_pointers, threads(), 1),
+        job!(with_stated_stack, threads().map(|it| 150 + it % 30), 1),
+    ] {
+        job.compare(program, wave_size)?;
+    }
+    Ok(())
+}
+
+fn check_compiler_bugs(program: &Program, wave_size: u32) -> Result<()> {
+    let pairs = [
+        [0xE3_170D, 0xC32],
+        [f32::NAN.to_bits(), 0x1234_C001],
+        [0.5_f32.to_bits(), 0x4002],
+        [2.0_f32.to_bits(), 0xFFFF_C000],
+    ];
+    let results = job!(miscompiled, pairs.repeat(THREADS / 4), 1).compare(program, wave_size)?;
+    let [quotient, remainder, ..] = results[0];
+    ensure!(
+        [quotient, remainder, results[1][2]] == [4766, 0, 1.0_f32.to_bits()],
+        "the CPU miscompiles too: {results:x?}"
+    );
+    Ok(())
 }
 
 fn check_dynamic_shared(program: &Program, wave_size: u32) -> Result<()> {

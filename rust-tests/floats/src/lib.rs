@@ -2,8 +2,11 @@
 #![no_std]
 
 pub mod atomics;
+pub mod compiler_bugs;
+pub mod endless;
 pub mod loops;
 pub mod math;
 pub mod memory;
+pub mod stack;
 
 pub use float_kernels as example;

@@ -1,9 +1,19 @@
-//! Wide elements and dynamic shared memory.
+//! Wide elements, wide arguments and dynamic shared memory.
 
-use gpuintrin::bytemuck::Pod;
-use gpuintrin::{Aligned, Buffer, block, dynamic_shared, grid, kernel, shared};
+use gpuintrin::bytemuck::{Pod, Zeroable};
+use gpuintrin::{Aligned, Buffer, ByValue, block, dynamic_shared, grid, kernel, shared};
 
 pub const THREADS: usize = 64;
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Matrix(pub [u32; 16]);
+
+// SAFETY: integers, which fill it.
+unsafe impl Zeroable for Matrix {}
+// SAFETY: as above.
+unsafe impl Pod for Matrix {}
+impl ByValue for Matrix {}
 
 /// From `offset` words into `words`, which need not leave the elements aligned to 16.
 #[inline(always)]
@@ -31,6 +41,20 @@ kernel! {
         unsafe { block::sync() };
         let [a, b, c, d] = groups(output, block).read(other);
         groups(output, 9 * THREADS + block).write(thread, [d, c, b, a]);
+    }
+
+    /// Writes an element, how far the matrix is from being aligned, and `last`.
+    pub fn aligned_argument(index: u8, matrix: Matrix, last: u32, out: Buffer<u32>) {
+        let offset = core::hint::black_box(&raw const matrix).addr() % align_of::<Matrix>();
+        out.write(0, matrix.0[usize::from(index)]);
+        out.write(1, offset as u32);
+        out.write(2, last);
+    }
+
+    /// Adds `times` each element of `from` to that of `to`.
+    pub fn add_multiples(from: &[u32], times: u16, to: Buffer<u32>) {
+        let index = grid::global_id().x as usize;
+        to.write(index, to.read(index).wrapping_add(from[index].wrapping_mul(times.into())));
     }
 
     /// For reading the code of.

@@ -2,9 +2,11 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
-use gpuintrin_harness::{Device, Target, check_ptx};
+use cargo_gpuintrin::process::run;
+use gpuintrin_harness::{Device, Target, check_ptx, objdump};
 use gpuintrin_rust_tests::{Kernels, check, device_build, link, probe};
 use gpuintrin_test_kernels::probes::{RESULTS, THREADS, compose, map_of};
 
@@ -61,6 +63,17 @@ fn a_profile_for_debugging_changes_no_result() -> Result<()> {
         let bytes = fs::read(code.path())?;
         let names_the_source = bytes.windows(9).any(|text| text == b"probes.rs");
         assert!(names_the_source, "{target} has no source lines");
+    }
+    Ok(())
+}
+
+/// Before LLVM 24, a pair on gfx11 may read a stale register.
+#[test]
+#[ignore = "make test-full runs it"]
+fn only_gfx12_has_dual_issue() -> Result<()> {
+    for (target, is_expected) in [(GFX1100, false), (GFX1201, true)] {
+        let assembly = run(Command::new(objdump()?).arg("-d").arg(code(target)?))?;
+        assert_eq!(assembly.contains("v_dual_"), is_expected, "on {target}");
     }
     Ok(())
 }

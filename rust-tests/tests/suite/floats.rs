@@ -1,4 +1,4 @@
-//! Float math, scoped atomics, wide accesses, launch bounds and unrolling.
+//! Float math, scoped atomics, wide accesses, launch bounds, loops and stacks.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
 use gpuintrin_demo::whole::in_rust;
-use gpuintrin_harness::{AMD_TARGETS, Device, Program, Target, check_ptx};
+use gpuintrin_harness::{AMD_TARGETS, Arg, Device, Launch, Program, Target, check_ptx};
 use gpuintrin_rust_tests::floats::check;
 use gpuintrin_rust_tests::floats::math::{Tables, check_every_f32};
 use gpuintrin_rust_tests::{Kernels, build};
@@ -135,6 +135,99 @@ fn ptx_has_the_instructions() -> Result<()> {
         );
     }
     assert!(PTX.contains(".reqntid 256, 1, 1\n.minnctapersm 2"));
+    Ok(())
+}
+
+#[test]
+fn ptx_has_a_side_effect_only_in_loops_that_may_not_end() -> Result<()> {
+    let added = |kernel| Ok::<_, anyhow::Error>(count(&ptx_of(&PTX, kernel)?, "pmevent"));
+    // The last waits for other blocks.
+    for kernel in [
+        "halve",
+        "halve_and_read",
+        "halve_and_write",
+        "halve_nested",
+        "spin",
+        "prefix_sums",
+    ] {
+        assert_eq!(added(kernel)?, 1, "in `{kernel}`");
+    }
+    for kernel in [
+        "finite_loops",
+        "by_fours",
+        "gemm",
+        "n_body",
+        "softmax",
+        "half_norm",
+        "float_sum",
+    ] {
+        assert_eq!(added(kernel)?, 0, "in `{kernel}`");
+    }
+    // Its definition follows its declaration.
+    let is_it = |function: &&str| function.lines().next().unwrap().contains("halve_and_third");
+    let recursive = PTX.split("\n.func ").filter(is_it).last().unwrap();
+    assert!(recursive.split("\n}").next().unwrap().contains("pmevent"));
+    Ok(())
+}
+
+/// Runs a kernel of `endless` in the interpreter, for a buffer of four elements.
+fn run_endless(program: &Program, kernel: &str, index: usize) -> Result<[u32; 4]> {
+    let mut out = [0; 4];
+    let arguments = &mut [
+        Arg::value(index),
+        Arg::value(999_usize),
+        Arg::output(&mut out),
+        Arg::value(4_usize),
+    ];
+    program.run(kernel, Launch::linear(1, 1), arguments)?;
+    Ok(out)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn amdgpu_keeps_loops_that_never_end() -> Result<()> {
+    let program = Device::Interpreter.load(&*AMD)?;
+    for kernel in [
+        "halve",
+        "halve_and_read",
+        "halve_and_write",
+        "halve_nested",
+        "spin",
+    ] {
+        assert_eq!(run_endless(&program, kernel, 2)?, [0, 0, 7, 0]);
+        let error = run_endless(&program, kernel, 130).unwrap_err();
+        assert!(format!("{error:#}").contains("step limit"), "{error:#}");
+    }
+    Ok(())
+}
+
+/// The interpreter would report an access beyond the stack as another error.
+#[test]
+fn amdgpu_reserves_the_stack_and_traps_at_its_end() -> Result<()> {
+    let program = Device::Interpreter.load(&*AMD)?;
+    for (kernel, bytes) in [
+        ("median", 4 << 10..16 << 10),
+        ("with_default_stack", 32 * 128..16 << 10),
+        ("through_pointers", 24_000..25_000),
+        ("with_stated_stack", 48 << 10..49 << 10),
+    ] {
+        let reserved = program.kernel(kernel)?.scratch_bytes();
+        assert!(bytes.contains(&reserved), "`{kernel}` has {reserved}");
+    }
+    assert_eq!(run_endless(&program, "halve_recursively", 2)?, [0, 0, 7, 0]);
+    let error = run_endless(&program, "halve_recursively", 130).unwrap_err();
+    assert!(format!("{error:#}").contains("s_trap"), "{error:#}");
+    Ok(())
+}
+
+/// The host crate's tests show what it does with these notes.
+#[test]
+fn the_code_notes_the_stack_of_each_kernel_that_recurses() -> Result<()> {
+    for code in [&String::from_utf8_lossy(&fs::read(&*AMD)?), PTX.as_str()] {
+        assert!(code.contains("gpuintrin-stack with_stated_stack: 49152;"));
+        assert!(code.contains("gpuintrin-stack median: "));
+        assert_eq!(code.matches("gpuintrin-stack ").count(), 4);
+    }
     Ok(())
 }
 

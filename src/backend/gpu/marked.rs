@@ -8,7 +8,14 @@ use crate::types::atomic::{Atom, Operation};
 unsafe extern "C" {
     /// Its arguments are constants, and it stands in the entry point itself.
     #[link_name = "gpuintrin.kernel"]
-    pub safe fn describe_kernel(signature: u64, x: u32, y: u32, z: u32, min_blocks: u32);
+    pub safe fn describe_kernel(
+        signature: u64,
+        x: u32,
+        y: u32,
+        z: u32,
+        min_blocks: u32,
+        stack_size: u32,
+    );
     /// It stands in a loop's header. A constant 0 asks for all rounds.
     #[link_name = "gpuintrin.unroll"]
     pub(crate) safe fn unroll(factor: u32);
@@ -18,6 +25,17 @@ unsafe extern "C" {
     pub(crate) fn load_16(shared_with_others: *const u8, own: *mut u8);
     #[link_name = "gpuintrin.store_16"]
     pub(crate) fn store_16(shared_with_others: *mut u8, own: *const u8);
+}
+
+/// Declares the struct in which an entry point takes a value. For NVPTX, rustc cannot pass one that is
+/// aligned to more than 16 bytes.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __parameter {
+    ($struct:item) => {
+        #[cfg_attr(target_arch = "nvptx64", repr(packed(16)))]
+        $struct
+    };
 }
 
 /// Calls `gpuintrin.NAME.SCOPE`.

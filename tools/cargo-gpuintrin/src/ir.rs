@@ -6,18 +6,24 @@
 pub(crate) mod arguments;
 pub(crate) mod arithmetic;
 pub(crate) mod atomics;
+mod blocks;
 pub(crate) mod builtins;
 pub(crate) mod carries;
 mod convergence;
+pub(crate) mod endless;
 pub mod entry;
 pub(crate) mod halves;
 pub(crate) mod marked;
 pub(crate) mod names;
 pub(crate) mod panics;
+mod references;
 pub mod shared_memory;
+pub(crate) mod stack;
+pub mod statics;
 pub(crate) mod unroll;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 use regex_lite::Regex;
@@ -66,6 +72,29 @@ pub fn map_lines<'a>(module: &'a str, mut edit: impl FnMut(&'a str) -> Cow<'a, s
         edited.push('\n');
     }
     edited
+}
+
+/// Puts the text that `addition` has for a line's index, if any, before that line.
+fn insert_before<T: AsRef<str>>(module: &str, addition: impl Fn(usize) -> Option<T>) -> String {
+    let mut indices = 0..;
+    map_lines(module, |line| match indices.next().and_then(&addition) {
+        Some(text) => format!("{}\n{line}", text.as_ref()).into(),
+        None => line.into(),
+    })
+}
+
+/// The nodes of a graph that are among `starts`, or that a path leads to from one.
+pub(crate) fn reachable<T: Copy + Ord, I: IntoIterator<Item = T>>(
+    starts: impl IntoIterator<Item = T>,
+    successors: impl Fn(T) -> I,
+) -> BTreeSet<T> {
+    let (mut reached, mut pending) = (BTreeSet::new(), Vec::from_iter(starts));
+    while let Some(node) = pending.pop() {
+        if reached.insert(node) {
+            pending.extend(successors(node));
+        }
+    }
+    reached
 }
 
 /// The name, without `@`, of the function that a line defines.

@@ -151,10 +151,17 @@ fn build(selection: &Selection, wave_size: Option<u32>, output: Option<&Path>) -
         let usual = build.target_dir.join(file);
         let output = output.unwrap_or(&usual);
         let subject = format!("{} for {}", linked.crate_name, target.gpu);
-        let kernels = with_progress("Optimising", &subject, || {
+        let written = with_progress("Optimising", &subject, || {
             build.write_device_code(&linked.module, wave_size, output)
         })?;
-        eprintln!("{:>12} {}", "Kernels", kernels.join(", "));
+        eprintln!("{:>12} {}", "Kernels", written.kernels.join(", "));
+        for (kernel, bytes) in written.host_stacks {
+            eprintln!(
+                "{:>12} `{kernel}` recurses: a host other than gpuintrin-host must first call \
+                 cuCtxSetLimit(CU_LIMIT_STACK_SIZE, {bytes})",
+                "Note"
+            );
+        }
         println!("{}", output.display());
     }
     Ok(())

@@ -54,6 +54,8 @@ pub struct Linked {
     pub crate_name: String,
     /// The crate's own rlib.
     pub library: PathBuf,
+    /// What cargo has reported on each crate and build script.
+    pub messages: Vec<Message>,
     /// Text IR: not yet optimised, and tied to no GPU.
     pub module: String,
 }
@@ -133,7 +135,8 @@ impl DeviceBuild {
         select(&mut cargo);
         let triple = self.target.vendor().triple();
         let device_dirs = [self.build_dir.join(triple), self.target_dir.join(triple)];
-        let mut libraries = built_rlibs(&mut cargo)?;
+        let messages = build(&mut cargo)?;
+        let mut libraries = rlibs(&messages);
         libraries.retain(|rlib| device_dirs.iter().any(|dir| rlib.starts_with(dir)));
         // The package itself comes after its dependencies.
         let library = libraries.last().context("cargo built no library")?.clone();
@@ -155,6 +158,7 @@ impl DeviceBuild {
         Ok(Linked {
             crate_name,
             library,
+            messages,
             module,
         })
     }
@@ -187,6 +191,10 @@ impl DeviceBuild {
 
 /// Runs a cargo build, with its messages going to the user, and returns the rlibs that it covers.
 pub fn built_rlibs(cargo: &mut Command) -> Result<Vec<PathBuf>> {
+    Ok(rlibs(&build(cargo)?))
+}
+
+fn build(cargo: &mut Command) -> Result<Vec<Message>> {
     let output = cargo
         .arg("--message-format=json-render-diagnostics")
         .stderr(Stdio::inherit())
@@ -196,11 +204,15 @@ pub fn built_rlibs(cargo: &mut Command) -> Result<Vec<PathBuf>> {
         output.status.success(),
         "the build failed; see cargo's errors above"
     );
-    let files = Message::parse_stream(&*output.stdout).flat_map(|message| match message {
-        Ok(Message::CompilerArtifact(artifact)) => artifact.filenames,
+    Ok(Message::parse_stream(&*output.stdout).flatten().collect())
+}
+
+fn rlibs(messages: &[Message]) -> Vec<PathBuf> {
+    let files = messages.iter().flat_map(|message| match message {
+        Message::CompilerArtifact(artifact) => &artifact.filenames[..],
         // Procedural macros may print to standard output too.
-        _ => Vec::new(),
+        _ => &[],
     });
     let rlibs = files.filter(|file| file.extension() == Some("rlib"));
-    Ok(rlibs.map(PathBuf::from).collect())
+    rlibs.map(PathBuf::from).collect()
 }

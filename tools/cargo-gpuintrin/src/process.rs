@@ -1,7 +1,7 @@
 //! Running other programs.
 
 use std::env;
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, Output};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -14,6 +14,15 @@ pub fn cargo() -> Command {
 
 /// Runs `command` and returns its standard output. A failure carries its standard error.
 pub fn run(command: &mut Command) -> Result<String> {
+    Ok(String::from_utf8_lossy(&succeed(command)?.stdout).into_owned())
+}
+
+/// Runs `command` and returns its standard error, where LLVM's tools print their analyses.
+pub(crate) fn report(command: &mut Command) -> Result<String> {
+    Ok(String::from_utf8_lossy(&succeed(command)?.stderr).into_owned())
+}
+
+fn succeed(command: &mut Command) -> Result<Output> {
     let program = command.get_program().display().to_string();
     let output = command
         .output()
@@ -24,7 +33,7 @@ pub fn run(command: &mut Command) -> Result<String> {
         output.status,
         String::from_utf8_lossy(&output.stderr).trim_end()
     );
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    Ok(output)
 }
 
 /// Announces a slow step in cargo's style and shows a spinner on a terminal while it runs.

@@ -6,7 +6,28 @@ pub(crate) mod shared_memory;
 use anyhow::Result;
 
 use crate::ir::atomics::SCOPE_NOTE;
+use crate::ir::stack::Frames;
 use crate::ir::{map_lines, pattern, postcondition};
+
+/// The first line of a function: its kind and its name.
+const FUNCTION: &str = r"^[.\w ]*\.(entry|func)\s+(?:\(.*?\)\s*)?([\w$]+)";
+
+/// The frames, as far as PTX tells them.
+pub(crate) fn frames(ptx: &str) -> Frames {
+    // Only NVIDIA's assembler knows how many registers a function saves. This is room for 32.
+    let mut frames = Frames::with_margin(128);
+    let (function, variables) = (pattern(FUNCTION), pattern(r"__local_depot\d+\[(\d+)\];"));
+    let mut name = String::new();
+    let is_relevant = |line: &&str| line.starts_with('.') || line.contains(".local ");
+    for line in ptx.lines().filter(is_relevant) {
+        if let Some(found) = function.captures(line) {
+            name = found[2].into();
+        } else if let Some(bytes) = variables.captures(line).and_then(|it| it[1].parse().ok()) {
+            frames.sizes.insert(name.clone(), bytes);
+        }
+    }
+    frames
+}
 
 /// The start of an instruction that cannot stay, its whole form, and what stands in for it.
 const REPLACEMENTS: [(&str, &str, &str); 11] = [

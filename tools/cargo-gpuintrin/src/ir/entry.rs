@@ -1,20 +1,25 @@
-//! What `kernel!` says about each entry point: its launch bounds, and its signature.
+//! What `kernel!` says about each entry point: its launch bounds, its stack and its signature.
+
+use std::collections::HashMap;
 
 use anyhow::Result;
 use gpuintrin_targets::Target;
 
-use super::{map_lines, opcode, pattern, postcondition, with_attribute};
+use super::{instructions, map_lines, opcode, pattern, postcondition, with_attribute};
 use crate::Vendor;
 
 const MARK: &str = "@gpuintrin.kernel(";
 
-/// The signature, the block's three sizes and the blocks for a multiprocessor.
-fn description(line: &str) -> Option<[u64; 5]> {
+/// The signature, the block's three sizes, the blocks for a multiprocessor and the bytes of stack.
+fn description(line: &str) -> Option<[u64; 6]> {
     let (_, arguments) = line.split_once(MARK).filter(|_| opcode(line).is_some())?;
     let number = pattern(r" (-?\d+)[,)]");
-    let numbers = number.captures_iter(arguments).take(5);
+    let numbers = number.captures_iter(arguments).take(6);
     let numbers = numbers.map(|found| found[1].parse().ok().map(i64::cast_unsigned));
-    numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
+    let mut numbers = numbers.collect::<Option<Vec<_>>>()?;
+    // An older `gpuintrin` states no stack.
+    numbers.extend((numbers.len() == 5).then_some(0));
+    numbers.try_into().ok()
 }
 
 /// Of every kernel. A host compares them with its own.
@@ -23,7 +28,16 @@ pub fn signatures(module: &str) -> Vec<u64> {
     descriptions.map(|[signature, ..]| signature).collect()
 }
 
-fn attributes([_, x, y, z, min_blocks]: [u64; 5], target: Target) -> String {
+/// The kernels that have a `#[stack_size]`, with its bytes.
+pub(crate) fn stated_stacks(module: &str) -> HashMap<String, u64> {
+    let stated = instructions(module).filter_map(|(kernel, line)| {
+        let [.., bytes] = description(line)?;
+        (bytes > 0).then(|| (kernel.into(), bytes))
+    });
+    stated.collect()
+}
+
+fn attributes([_, x, y, z, min_blocks, _]: [u64; 6], target: Target) -> String {
     let threads = x * y * z;
     let (size, occupancy) = match target.vendor() {
         Vendor::Amd | Vendor::Spirv => {
@@ -57,7 +71,7 @@ pub(crate) fn apply_bounds(module: &str, target: Target) -> Result<String> {
     }
     let edited = map_lines(module, |line| {
         match bounded.iter().find(|it| it.0 == line) {
-            Some(&(_, description @ [_, x, y, z, _])) => {
+            Some(&(_, description @ [_, x, y, z, ..])) => {
                 let line = with_attribute(line, &attributes(description, target));
                 let size = format!("!reqd_work_group_size !{{i32 {x}, i32 {y}, i32 {z}}}");
                 format!("{} {size} {{", line.trim_end_matches(" {")).into()

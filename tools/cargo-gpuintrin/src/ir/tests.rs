@@ -3,8 +3,8 @@ use std::process::Command;
 use anyhow::Context;
 
 use super::*;
-use crate::process::run;
-use crate::toolchain::Clang;
+use crate::process::{report, run};
+use crate::toolchain::{Clang, Llvm};
 
 /// Each line has `^` where the attribute belongs.
 #[test]
@@ -147,6 +147,95 @@ fn only_functions_that_never_return_lose_noinline() {
     );
 }
 
+/// `MARK` stands where a side effect belongs.
+#[test]
+fn each_cycle_that_may_not_end_gets_one_side_effect() -> Result<()> {
+    let expected = r#"
+define ptx_kernel void @irreducible(i1 %a, i1 %b) {
+  br i1 %a, label %"le:ft", label %right
+"le:ft":
+MARK
+  br i1 %b, label %right, label %end
+right:
+  br i1 %a, label %"le:ft", label %end
+end:
+  ret void
+}
+define ptx_kernel void @nested(i32 %n, i1 %again) {
+  br label %1
+1:
+  %round = phi i32 [ 0, %0 ], [ %next, %latch ]
+MARK
+  br label %counted
+counted:
+  %i = phi i32 [ 0, %1 ], [ %next, %counted ]
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %counted, label %latch
+latch:
+  switch i32 %n, label %end [
+    i32 3, label %1
+  ]
+end:
+  ret void
+}
+define void @stores(ptr addrspace(1) %global, ptr %perhaps_the_stack, i1 %again) {
+  br label %kept
+kept:
+  store atomic i32 0, ptr addrspace(1) %global monotonic, align 4
+  br i1 %again, label %kept, label %risky
+risky:
+MARK
+  store atomic i32 0, ptr %perhaps_the_stack monotonic, align 4
+  br label %risky
+}
+@table = constant ptr @through_a_pointer
+define void @through_a_pointer(ptr %function) {
+MARK
+  call void %function(ptr %function)
+  ret void
+}
+"#;
+    let (module, file) = (
+        expected.replace("MARK\n", ""),
+        tempfile::NamedTempFile::new()?,
+    );
+    std::fs::write(&file, &module)?;
+    let mut opt = Command::new(Llvm::find()?.tool("opt")?);
+    let report = report(opt.args(endless::ANALYSIS).arg(file.path()))?;
+    let side_effect = r#"  call void asm sideeffect "pmevent 0;", ""()"#;
+    assert_eq!(
+        endless::keep(&module, &report)?,
+        expected.replace("MARK", side_effect)
+    );
+    Ok(())
+}
+
+#[test]
+fn a_mutable_static_counts_only_if_a_kernel_reaches_it() {
+    let module = r#"
+@"größe" = internal addrspace(1) global i32 0
+@shared = internal addrspace(3) global i32 undef
+@text = private constant [18 x i8] c" global @\22unused\22"
+@unused = global i32 0
+@table = addrspace(1) constant ptr @count
+define void @count() {
+  store i32 1, ptr addrspace(1) @"größe"
+}
+define void @for_the_host() {
+  store i32 1, ptr @unused
+}
+define amdgpu_kernel void @innocent() {
+  store ptr @text, ptr addrspace(3) @shared
+}
+"#;
+    assert_eq!(statics::find_mutable(module), None);
+    let guilty =
+        "define amdgpu_kernel void @guilty() {\n  %f = load ptr, ptr addrspace(1) @table\n}";
+    let found = statics::find_mutable(&format!("{module}{guilty}"));
+    assert_eq!(found, Some(("guilty".into(), "größe".into())));
+}
+
 /// As rustc writes it, with something for each pass. `@SPACE@` and `@KERNEL@` depend on the vendor.
 const MODULE: &str = r#"
 @shared = internal @SPACE@ global [4 x i32] undef, section ".gpuintrin.shared", align 4
@@ -207,7 +296,7 @@ struct Pass {
 }
 
 #[rustfmt::skip]
-const PASSES: [Pass; 23] = {
+const PASSES: [Pass; 24] = {
     use Vendor::{Amd, Nvidia};
     const fn pass(name: &'static str, vendor: Vendor, run: fn(&str) -> Result<String>, mark: &'static str, unknown: [&'static str; 2]) -> Pass {
         Pass { name, vendor, run, mark, unknown }
@@ -233,6 +322,7 @@ const PASSES: [Pass; 23] = {
         pass("apply-bounds", Amd, |it| entry::apply_bounds(it, "gfx1100".parse()?), r#"="128,128" "amdgpu-waves-per-eu"="2""#, ["i32 16,", "i32 u0x10,"]),
         pass("apply-bounds", Nvidia, |it| entry::apply_bounds(it, "sm_90".parse()?), r#"="16,8,1" "nvvm.minctasm"="2""#, ["i32 16,", "i32 u0x10,"]),
         pass("hint-unrolling", Amd, unroll::hint, "label %loop, !llvm.loop", ["(i32 4)", "(i32 signext 4)"]),
+        pass("keep-endless-loops", Nvidia, |it| endless::keep(it, ""), "pmevent", ["label %", "block %"]),
         pass("widen", Nvidia, |it| Ok(marked::widen(it)?.unwrap()), "load volatile <4 x i32>, ptr %p, align 16", ["monotonic, align 16", "unordered, align 16"]),
         pass("drop-raw-prefixes", Amd, names::drop_raw_prefixes, "@\"match\"(", ["@\"r#", "@\"k#"]),
         pass("fit-names-for-ptx", Nvidia, |it| names::fit_for_ptx(&names::drop_raw_prefixes(it)?), "@\"$0_gr", ["@\"gr", "@gr"]),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
+use super::blocks::{Block, back_edges, blocks};
 use super::{defined_function, map_lines, opcode, pattern};
 
 const MARK: &str = "gpuintrin.unroll(";
@@ -11,41 +12,9 @@ const MARK: &str = "gpuintrin.unroll(";
 /// Above the number of any other metadata.
 const FIRST_HINT: usize = 1 << 30;
 
-#[derive(Default)]
-struct Block<'a> {
-    label: &'a str,
-    successors: Vec<&'a str>,
-    /// Of the module's lines.
-    terminator: usize,
-}
-
-/// Those of the function whose first line is `lines[head]`.
-fn blocks<'a>(lines: &[&'a str], head: usize) -> Vec<Block<'a>> {
-    let target = pattern(r#"label %("[^"]*"|[-\w$.]+)"#);
-    let mut blocks = vec![Block::default()];
-    for (index, line) in (head + 1..).zip(lines[head + 1..].iter().take_while(|&&it| it != "}")) {
-        if line.starts_with("  ") {
-            let block = blocks.last_mut().expect("there is a first");
-            block.terminator = index;
-            if line.contains("label %") {
-                let targets = target.captures_iter(line).filter_map(|found| found.get(1));
-                block.successors.extend(targets.map(|it| it.as_str()));
-            }
-        } else if let Some((label, _)) = line.split_once(':').filter(|_| !line.starts_with(';')) {
-            // The first block need not have a label.
-            blocks.retain(|it| it.terminator != 0);
-            blocks.push(Block {
-                label,
-                ..Block::default()
-            });
-        }
-    }
-    blocks
-}
-
 /// The blocks that branch back to the header of the loop whose first call is in `start`.
 fn latches(blocks: &[Block], start: usize) -> Vec<usize> {
-    let leads_to = |from: usize, to: usize| blocks[from].successors.contains(&blocks[to].label);
+    let leads_to = |from: usize, to: usize| blocks[from].successors.contains(&to);
     let before = |to| Vec::from_iter((0..blocks.len()).filter(|&from| leads_to(from, to)));
     let mut header = start;
     while let [only] = before(header)[..]
@@ -54,17 +23,8 @@ fn latches(blocks: &[Block], start: usize) -> Vec<usize> {
     {
         header = only;
     }
-    // All else can be reached without passing the header.
-    let (mut outside, mut next) = (vec![0], 0);
-    while let Some(&from) = outside.get(next).filter(|_| header != 0) {
-        let new = |to: &usize| *to != header && leads_to(from, *to) && !outside.contains(to);
-        outside.extend(Vec::from_iter((0..blocks.len()).filter(new)));
-        next += 1;
-    }
-    let back = before(header)
-        .into_iter()
-        .filter(|it| !outside.contains(it));
-    back.map(|latch| blocks[latch].terminator).collect()
+    let back = back_edges(blocks, header).into_iter();
+    back.map(|latch| blocks[latch].lines.end - 1).collect()
 }
 
 /// A function that makes the call outside a loop, as an iterator's `next` does, stands for that call.
@@ -84,7 +44,7 @@ pub(crate) fn hint(module: &str) -> Result<String> {
                 .find_map(function)
                 .context("a call has no function")?;
             let blocks = blocks(&lines, head);
-            let latches = latches(&blocks, blocks.partition_point(|it| it.terminator < call));
+            let latches = latches(&blocks, blocks.partition_point(|it| it.lines.end <= call));
             if latches.is_empty() && callees.iter().all(|it| it.0 != name) {
                 callees.push((name, Some(factor)));
             }

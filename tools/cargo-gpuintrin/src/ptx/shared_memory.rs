@@ -2,14 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::ir::pattern;
+use super::FUNCTION;
+use crate::ir::{pattern, reachable};
 
 /// The bytes that every NVIDIA GPU allows.
 pub(crate) const LIMIT: u64 = 48 << 10;
 
 /// Each kernel, with the bytes of all the arrays that it can reach.
 pub(crate) fn by_kernel(ptx: &str) -> Vec<(&str, u64)> {
-    let function = pattern(r"^[.\w ]*\.(entry|func)\s+(?:\(.*?\)\s*)?([\w$]+)");
+    let function = pattern(FUNCTION);
     let variable = pattern(r"\.(\w+) \.align (\d+) \.[a-z](\d+) ([\w$]+)(?:\[(\d*)\])?");
     let (mut kernels, mut arrays, mut user) = (Vec::new(), Vec::new(), "");
     let mut uses: HashMap<_, HashSet<_>> = HashMap::new();
@@ -43,13 +44,11 @@ pub(crate) fn by_kernel(ptx: &str) -> Vec<(&str, u64)> {
             .extend(words.filter(|word| !word.is_empty()));
     }
     let total = |kernel| {
-        let (mut reached, mut pending) = (HashSet::new(), vec![kernel]);
-        while let Some(name) = pending.pop() {
+        let reached = reachable([kernel], |name| {
+            let used = uses.get(name).into_iter().flatten().copied();
             // Nothing calls a kernel, though one may have the name of an instruction.
-            if (name == kernel || !kernels.contains(&name)) && reached.insert(name) {
-                pending.extend(uses.get(name).into_iter().flatten());
-            }
-        }
+            used.filter(|name| !kernels.contains(name))
+        });
         let own = arrays.iter().filter(|(name, ..)| reached.contains(name));
         let place = |end: u64, &(_, alignment, size)| end.next_multiple_of(alignment) + size;
         (kernel, own.fold(0, place))

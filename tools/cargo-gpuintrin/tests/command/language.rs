@@ -112,6 +112,7 @@ fn a_signature_that_no_host_can_launch_is_told_what_to_be() {
         ("fn k() -> u32 { 0 }", "write results to a `Buffer`"),
         ("#[launch_bounds(2048)] fn k() {}", "1 to 1024 threads"),
         ("#[launch_bounds(256, 2)] fn k() {}", "min_blocks = 2"),
+        ("#[stack_size(1 << 20)] fn k() {}", "1 byte to 120 KiB"),
     ] {
         project.replace_source(&format!("kernel! {{ {kernel} }}"));
         fails_with(&mut project.cargo(&["check"]), &[advice]);

@@ -1,0 +1,91 @@
+//! Loops that may never end, and loops that must not be taken for such.
+
+use gpuintrin::{Buffer, grid, kernel};
+
+#[inline(never)]
+fn halve_and_third(index: usize, step: usize, len: usize) {
+    if index.saturating_add(step) >= len {
+        halve_and_third(index, step / 2, len);
+        halve_and_third(index, step / 3, len);
+    }
+}
+
+// Each writes 7 to `out[index]`. If that is out of bounds, it never gets so far, which lets LLVM drop
+// the check.
+kernel! {
+    pub fn halve(index: usize, mut step: usize, out: Buffer<u32>) {
+        while index.saturating_add(step) >= out.len() {
+            step /= 2;
+        }
+        out.write(index, 7);
+    }
+
+    /// A load whose result is unused does not keep a loop.
+    pub fn halve_and_read(index: usize, mut step: usize, out: Buffer<u32>) {
+        while index.saturating_add(step) >= out.len() {
+            step /= 2;
+            let _ = out.try_read(0);
+        }
+        out.write(index, 7);
+    }
+
+    /// Nor does a store that only some rounds make.
+    pub fn halve_and_write(index: usize, mut step: usize, out: Buffer<u32>) {
+        while index.saturating_add(step) >= out.len() {
+            if step == 1000 {
+                out.try_write(0, 1);
+            }
+            step /= 2;
+        }
+        out.write(index, 7);
+    }
+
+    /// The inner loop always ends.
+    pub fn halve_nested(index: usize, mut step: usize, out: Buffer<u32>) {
+        while index.saturating_add(step) >= out.len() {
+            step = (0..step % 50).fold(step, |step, round| (step / 2) & !round);
+        }
+        out.write(index, 7);
+    }
+
+    pub fn spin(index: usize, _step: usize, out: Buffer<u32>) {
+        if index >= out.len() {
+            #[expect(clippy::empty_loop)]
+            loop {}
+        }
+        out.write(index, 7);
+    }
+
+    /// It runs out of stack instead.
+    pub fn halve_recursively(index: usize, step: usize, out: Buffer<u32>) {
+        halve_and_third(index, step, out.len());
+        out.try_write(index, 7);
+    }
+}
+
+kernel! {
+    /// The usual forms of counted and grid-stride loops. Thread `i` writes a hash to `out[i]`.
+    pub fn finite_loops(values: &[u32], out: Buffer<u32>) {
+        let first = grid::global_id().x as usize;
+        let stride = grid::num_blocks().x as usize * grid::num_threads().x as usize;
+        let mix = |hash: u32, value: u32| hash.rotate_left(5) ^ value;
+        let mut hash = values.iter().copied().fold(0, mix);
+        for round in (0..values[first] % 9).rev() {
+            hash = (0..round).fold(hash, mix);
+        }
+        for index in (first..values.len()).step_by(stride) {
+            hash = mix(hash, values[index]);
+        }
+        let mut index = first;
+        while index < values.len() {
+            hash = mix(hash, values[index]);
+            index += stride;
+        }
+        // This index could wrap, but the store keeps the loop.
+        let mut index = first as u32;
+        while index < out.len() as u32 {
+            out.write(index, hash);
+            index += stride as u32;
+        }
+    }
+}

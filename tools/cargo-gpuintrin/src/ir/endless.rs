@@ -1,0 +1,126 @@
+//! Keeps loops and recursion that may never end.
+//!
+//! Rust allows them, so LLVM may drop a bounds check that a loop's exit implies. NVIDIA's assembler
+//! assumes that code without side effects ends, and may then drop the loop as well.
+
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::Result;
+
+use super::blocks::{Block, back_edges, blocks};
+use super::references::References;
+use super::{defined_function, has_word, insert_before, kernels, opcode, pattern, postcondition};
+
+/// The cheapest side effect: one instruction, which only a profiler notices.
+const SIDE_EFFECT: &str = r#"  call void asm sideeffect "pmevent 0;", ""()"#;
+
+/// The flags with which `opt` reports how often each loop repeats.
+pub(crate) const ANALYSIS: [&str; 3] = [
+    "-passes=print<scalar-evolution>",
+    "-scalar-evolution-classify-expressions=false",
+    "-disable-output",
+];
+
+/// The function and the header of each loop that LLVM has proved to end. A line of the report that
+/// this misses costs speed only.
+fn finite_loops(report: &str) -> HashSet<(&str, &str)> {
+    let bounded = pattern(r"^Loop %(.*): (?:<multiple exits> )?\w+ max backedge-taken count is ");
+    let (mut function, mut finite) = ("", HashSet::new());
+    for line in report.lines() {
+        if let Some(name) = line.strip_prefix("Determining loop execution counts for: @") {
+            function = name.trim_matches('"');
+        } else if let Some(header) = bounded.captures(line).and_then(|it| it.get(1)) {
+            finite.insert((function, header.as_str()));
+        }
+    }
+    finite
+}
+
+/// Whether the assembler must keep the instruction. It drops loads whose result is unused, even atomic
+/// ones, and any access to the stack.
+fn has_side_effect(line: &str, may_be_on_the_stack: bool) -> bool {
+    match opcode(line) {
+        Some("store" | "atomicrmw" | "cmpxchg") => {
+            let is_store = opcode(line) == Some("store");
+            let is_plain = is_store && !has_word(line, "atomic") && !has_word(line, "volatile");
+            let space = |number| line.contains(&format!(", ptr addrspace({number}) "));
+            !is_plain && (!may_be_on_the_stack || is_store && (space(1) || space(3)))
+        }
+        Some("call") => line.contains("@llvm.nvvm.barrier"),
+        _ => false,
+    }
+}
+
+/// Blocks such that each cycle of the graph passes through one.
+fn cut_cycles(successors: &[Vec<usize>]) -> BTreeSet<usize> {
+    let (mut cuts, mut is_on_path) = (BTreeSet::new(), vec![false; successors.len()]);
+    let mut unexplored = Vec::from_iter(successors.iter().map(|it| Some(it.iter())));
+    for start in 0..successors.len() {
+        let mut path = Vec::from_iter(unexplored[start].take().map(|edges| (start, edges)));
+        while let Some((block, edges)) = path.last_mut() {
+            is_on_path[*block] = true;
+            match edges.next() {
+                Some(&to) if is_on_path[to] => _ = cuts.insert(to),
+                Some(&to) => path.extend(unexplored[to].take().map(|edges| (to, edges))),
+                None => {
+                    is_on_path[*block] = false;
+                    path.pop();
+                }
+            }
+        }
+    }
+    cuts
+}
+
+/// The edges along which a function might go round for ever without a side effect.
+fn risky_edges(
+    blocks: &[Block],
+    is_finite: impl Fn(&Block) -> bool,
+    is_kept: impl Fn(&Block) -> bool,
+) -> Vec<Vec<usize>> {
+    let edges = |block| match is_kept(block) {
+        true => Vec::new(),
+        false => Vec::clone(&block.successors),
+    };
+    let mut edges = Vec::from_iter(blocks.iter().map(edges));
+    for header in (0..blocks.len()).filter(|&it| is_finite(&blocks[it])) {
+        for latch in back_edges(blocks, header) {
+            edges[latch].retain(|&to| to != header);
+        }
+    }
+    edges
+}
+
+/// Adds a side effect to each recursive function, and to each cycle of blocks that has none and may not
+/// end. `report` is what [`ANALYSIS`] says of `module`.
+pub(crate) fn keep(module: &str, report: &str) -> Result<String> {
+    let (finite, recursive) = (finite_loops(report), References::of(module).recursive());
+    let (lines, mut places) = (Vec::from_iter(module.lines()), BTreeSet::new());
+    for (head, line) in lines.iter().enumerate() {
+        let Some(function) = defined_function(line) else {
+            continue;
+        };
+        let blocks = blocks(&lines, head);
+        let code = |block: &Block| lines[block.lines.clone()].iter();
+        // A function may be handed its caller's stack. A struct that is passed by value goes there too.
+        let has_stack = kernels(line).is_empty()
+            || line.contains("byval")
+            || (blocks.iter().flat_map(code)).any(|it| opcode(it) == Some("alloca"));
+        let mut cuts = cut_cycles(&risky_edges(
+            &blocks,
+            |block| finite.contains(&(function, block.label)),
+            |block| code(block).any(|it| has_side_effect(it, has_stack)),
+        ));
+        cuts.extend(recursive.contains(function).then_some(0));
+        let after_phis = |cut: usize| {
+            let mut all = blocks[cut].lines.clone();
+            all.find(|&at| opcode(lines[at]) != Some("phi"))
+        };
+        places.extend(cuts.into_iter().filter_map(after_phis));
+    }
+    let edited = insert_before(module, |at| places.contains(&at).then_some(SIDE_EFFECT));
+    // The graph would lack the edges of a branch in another spelling.
+    postcondition("keep-endless-loops", edited, |line| {
+        matches!(opcode(line), Some("br" | "switch")) && !line.contains("label %")
+    })
+}

@@ -1,0 +1,113 @@
+//! Which functions and statics refer to which.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{defined_function, opcode, reachable};
+
+/// What a function's body or a static's value names. Names have neither `@` nor quotes.
+#[derive(Default)]
+struct Uses<'a> {
+    called: BTreeSet<&'a str>,
+    /// Those whose address it takes.
+    others: BTreeSet<&'a str>,
+    calls_a_pointer: bool,
+}
+
+pub(crate) struct References<'a> {
+    uses: BTreeMap<&'a str, Uses<'a>>,
+    functions: BTreeSet<&'a str>,
+    /// The functions that a pointer may hold.
+    pointed_to: BTreeSet<&'a str>,
+}
+
+/// Each global that `line` names, and whether a list of arguments follows it.
+pub(super) fn globals(line: &str) -> impl Iterator<Item = (&str, bool)> {
+    let mut rest = line;
+    std::iter::from_fn(move || {
+        loop {
+            let (mark, after) = rest[rest.find(['@', '"'])?..].split_at(1);
+            let name;
+            (name, rest) = match (mark, after.strip_prefix('"')) {
+                // A string may hold an `@`.
+                ("\"", _) => {
+                    rest = after.split_once('"')?.1;
+                    continue;
+                }
+                (_, Some(quoted)) => quoted.split_once('"')?,
+                (_, None) => {
+                    let is_end = |it: char| !it.is_ascii_alphanumeric() && !"-_$.".contains(it);
+                    after.split_at(after.find(is_end).unwrap_or(after.len()))
+                }
+            };
+            return Some((name, rest.starts_with('(')));
+        }
+    })
+}
+
+impl<'a> References<'a> {
+    pub(crate) fn of(module: &'a str) -> Self {
+        let (mut uses, mut functions) = (BTreeMap::<_, Uses>::new(), BTreeSet::new());
+        let mut user = "";
+        for line in module.lines() {
+            let mut names = globals(line);
+            if let Some(name) = defined_function(line) {
+                functions.insert(name);
+                user = name;
+                continue;
+            } else if line.starts_with('@') {
+                user = names.next().map_or("", |it| it.0);
+            } else if !line.starts_with("  ") {
+                continue;
+            }
+            let uses = uses.entry(user).or_default();
+            let mut is_indirect = opcode(line) == Some("call") && !line.contains(" asm ");
+            for (name, is_called) in names {
+                is_indirect &= !is_called;
+                match is_called {
+                    true => uses.called.insert(name),
+                    false => uses.others.insert(name),
+                };
+            }
+            uses.calls_a_pointer |= is_indirect;
+        }
+        let named = uses.values().flat_map(|it| &it.others).copied();
+        let pointed_to = named.filter(|it| functions.contains(it)).collect();
+        Self {
+            uses,
+            functions,
+            pointed_to,
+        }
+    }
+
+    /// The functions and statics that `user` needs, directly or not.
+    pub(super) fn needed_by(&self, user: &'a str) -> BTreeSet<&'a str> {
+        reachable([user], |name| {
+            let uses = self.uses.get(name).into_iter();
+            uses.flat_map(|it| it.called.union(&it.others)).copied()
+        })
+    }
+
+    pub(super) fn calls_a_pointer(&self, function: &str) -> bool {
+        self.uses.get(function).is_some_and(|it| it.calls_a_pointer)
+    }
+
+    /// The functions that `caller` may call directly. A pointer may hold any whose address is taken.
+    pub(super) fn callees(&self, caller: &str) -> Vec<&'a str> {
+        let named = self.uses.get(caller).into_iter().flat_map(|it| &it.called);
+        let pointed_to = self.calls_a_pointer(caller).then_some(&self.pointed_to);
+        let all = named.chain(pointed_to.into_iter().flatten()).copied();
+        all.filter(|it| self.functions.contains(it)).collect()
+    }
+
+    /// The functions that may run during a call of `caller`. It is among them only if it recurses.
+    pub(super) fn called_during(&self, caller: &str) -> BTreeSet<&'a str> {
+        reachable(self.callees(caller), |it| self.callees(it))
+    }
+
+    /// The functions that may call themselves, directly or not.
+    pub(super) fn recursive(&self) -> BTreeSet<&'a str> {
+        let all = self.functions.iter().copied();
+        all.filter(|it| self.called_during(it).contains(it))
+            .collect()
+    }
+}

@@ -1,0 +1,99 @@
+//! On AMDGPU the code object reserves the stack. Nothing in the hardware keeps a thread within it, so
+//! recursive functions check for themselves.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, ensure};
+
+use super::{Calls, Frames};
+use crate::ir::blocks::blocks;
+use crate::ir::{defined_function, insert_before, names, opcode, pattern};
+
+/// LLVM gives a kernel the stack of its largest direct callee.
+const RESERVE: &str = r#"
+define internal void NAME() noinline nounwind {
+  %room = alloca [BYTES x i8], addrspace(5)
+  call void asm sideeffect "", "v"(ptr addrspace(5) %room)
+  ret void
+}
+"#;
+
+/// The dispatch packet has a thread's bytes of stack at offset 24.
+const GUARD: &str = r#"
+define internal void @gpuintrin.guard(ptr addrspace(5) %here, i32 %needed) alwaysinline nounwind {
+  %packet = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
+  %field = getelementptr i8, ptr addrspace(4) %packet, i64 24
+  %size = load i32, ptr addrspace(4) %field, align 4, !invariant.load !{}
+  %used = ptrtoint ptr addrspace(5) %here to i32
+  %end = add i32 %used, %needed
+  %fits = icmp ule i32 %end, %size
+  br i1 %fits, label %done, label %overflow
+overflow:
+  call void @llvm.trap()
+  unreachable
+done:
+  ret void
+}
+"#;
+
+/// The frames of the functions in `module`, from what `llc` remarks on them.
+pub(crate) fn frames(module: &str, remarks: &str) -> Result<Frames> {
+    // The sizes leave out the padding that aligns a frame.
+    let alignment = pattern(r", align (\d+)");
+    let variables = module.lines().filter(|it| opcode(it) == Some("alloca"));
+    let alignments = variables.filter_map(|it| alignment.captures(it)?[1].parse().ok());
+    let mut frames = Frames::with_margin(alignments.fold(16, u64::max));
+
+    let remark = pattern(r"(\d+) stack bytes in function '(.*)'");
+    let sizes = remark.captures_iter(remarks);
+    let sizes = HashMap::<_, _>::from_iter(sizes.map(|it| (it[2].to_owned(), it[1].parse())));
+    for function in module.lines().filter_map(defined_function) {
+        let size = sizes.get(&names::unescape(function)).cloned().transpose()?;
+        frames.sizes.extend(size.map(|it| (function.into(), it)));
+    }
+    ensure!(
+        !frames.sizes.is_empty(),
+        "`llc` did not report the sizes of the stack frames; update gpuintrin-rs"
+    );
+    Ok(frames)
+}
+
+/// The module, in which each kernel reserves its stack and recursion traps at the end of it. The checks
+/// are yet to be inlined.
+pub(crate) fn reserve_and_guard(calls: &Calls, frames: &Frames) -> String {
+    let (stacks, depths) = (calls.stacks(frames), calls.depths(frames));
+    let lines = Vec::from_iter(calls.module.lines());
+    let (mut additions, mut definitions) = (HashMap::new(), String::from(GUARD));
+    for (head, line) in lines.iter().enumerate() {
+        let Some(function) = defined_function(line).filter(|it| depths.contains_key(it)) else {
+            continue;
+        };
+        let addition = if let Some(stack) = stacks.iter().find(|it| it.kernel == function) {
+            let name = format!("@gpuintrin.reserve.{head}");
+            let bytes = stack.bytes - frames.of(function) + frames.margin;
+            definitions += &RESERVE
+                .replace("NAME", &name)
+                .replace("BYTES", &bytes.to_string());
+            if stack.recurses {
+                definitions += &format!("module asm \".ident \\22{}\\22\"\n", stack.note());
+            }
+            format!("  call void {name}()")
+        } else if calls.recursive.contains(function) {
+            // There must be room for this frame, and for all that runs before the next check.
+            let needed = frames.of(function) + depths[function];
+            format!(
+                "  %gpuintrin.here = alloca i32, addrspace(5)\n  \
+                 call void @gpuintrin.guard(ptr addrspace(5) %gpuintrin.here, i32 {needed})"
+            )
+        } else {
+            continue;
+        };
+        // The check splits the entry block, and only that block's variables are part of the frame.
+        let mut entry = blocks(&lines, head).swap_remove(0).lines;
+        let start = entry.start;
+        let last_variable = entry.rfind(|&at| opcode(lines[at]) == Some("alloca"));
+        additions.insert(last_variable.map_or(start, |at| at + 1), addition);
+    }
+    let edited = insert_before(calls.module, |at| additions.get(&at));
+    edited.replace(r#" "amdgpu-no-dispatch-ptr""#, "") + &definitions
+}

@@ -1,0 +1,25 @@
+//! Statics that can change.
+
+use super::references::{References, globals};
+use super::{kernels, names};
+
+/// A kernel and the symbol of a mutable static that it can reach, if there is such a pair. The statics
+/// of shared memory do not count.
+pub fn find_mutable(module: &str) -> Option<(String, String)> {
+    let is_mutable = |line: &&str| {
+        let words = line.split_once(" = ").unwrap_or_default().1.split(' ');
+        let mut words = words.take_while(|&it| it != "constant" && it != "addrspace(3)");
+        words.any(|it| it == "global")
+    };
+    let statics = module.lines().filter(|line| line.starts_with('@'));
+    let mutable = statics
+        .filter(is_mutable)
+        .filter_map(|it| globals(it).next());
+    let mutable = Vec::from_iter(mutable.map(|it| it.0));
+    let references = References::of(module);
+    kernels(module).into_iter().find_map(|kernel| {
+        let needed = references.needed_by(kernel);
+        let found = mutable.iter().find(|&it| needed.contains(it))?;
+        Some((names::unescape(kernel), names::unescape(found)))
+    })
+}
