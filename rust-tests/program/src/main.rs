@@ -1,16 +1,32 @@
 //! Launches kernels as a user's program does, and fails if one gives a wrong result.
 
+mod endless;
+#[path = "../../../tools/host/tests/model/mod.rs"]
+mod model;
+
 use gpuintrin::Aligned;
 use gpuintrin_host::{Device, Error, Launch, Result, include_kernels, launch};
 use gpuintrin_test_floats::example::{float_sum, n_body, saxpy};
-use gpuintrin_test_floats::memory::both_kinds_of_shared;
+use gpuintrin_test_floats::memory::{
+    Matrix, add_multiples, aligned_argument, both_kinds_of_shared,
+};
+use gpuintrin_test_floats::stack::median;
 
 fn main() -> Result<()> {
     let device = Device::open(include_kernels!())?;
+    if let Some(case) = std::env::args().nth(1) {
+        return endless::run(&device, &case);
+    }
     let is_gpu = device.architecture().is_some();
     streams(&device, if is_gpu { 1 << 14 } else { 4 })?;
+    if is_gpu {
+        threads(&device)?;
+        endless::check_in_children(&device);
+    }
     // NVIDIA gives more than 48 KiB only on request.
     dynamic_shared(&device, if is_gpu { 60_000 } else { 40_000 })?;
+    medians(&device, if is_gpu { 1 << 10 } else { 1 })?;
+    alignment(&device)?;
     failures(&device)?;
     println!("Typed launches work on {device}");
     Ok(())
@@ -35,6 +51,48 @@ fn streams(device: &Device, blocks: u32) -> Result<()> {
     assert_eq!(y.to_vec()?, vec![987.0; len]);
     assert_eq!(total.to_vec()?, [256.0 * 1597.0]);
     launch!(device, shape, float_sum(&device.zeros(0)?, &mut total))
+}
+
+/// On the CPU a launch has ended when it returns, so there is nothing to order.
+fn threads(gpu: &Device) -> Result<()> {
+    let add: model::Add = |stream, from, times, to| {
+        let shape = Launch::new(from.len() as u32 / 256, 256);
+        launch!(stream, shape, add_multiples(from, times, to))
+    };
+    for (len, steps, seed) in [(1 << 10, 10_000, 1), (1 << 16, 3000, 2), (1 << 21, 300, 3)] {
+        let wrong = model::wrong_results(gpu, add, len, steps, seed)?;
+        assert_eq!(wrong, 0, "wrong results, with {len} elements");
+    }
+    println!("Threads that share buffers and streams get the results of the model");
+    Ok(())
+}
+
+/// The sort recurses, and needs more stack than a driver gives unasked.
+fn medians(device: &Device, blocks: u32) -> Result<()> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut windows =
+        Vec::from_iter((0..64 * blocks).map(|_| [[(); 9]; 9].map(|row| row.map(|()| rng.u32(..)))));
+    let (input, mut out) = (device.upload(&windows)?, device.zeros(windows.len())?);
+    launch!(device, Launch::new(blocks, 64), median(&input, &mut out))?;
+    let expected = windows
+        .iter_mut()
+        .map(|it| *it.as_flattened_mut().select_nth_unstable(40).1);
+    assert!(expected.eq(out.to_vec()?), "a median is wrong");
+    Ok(())
+}
+
+fn alignment(device: &Device) -> Result<()> {
+    let (matrix, mut out) = (
+        Matrix(std::array::from_fn(|it| it as u32 * 10)),
+        device.zeros(3)?,
+    );
+    launch!(
+        device,
+        Launch::new(1, 1),
+        aligned_argument(5, matrix, 9, &mut out)
+    )?;
+    assert_eq!(out.to_vec()?, [50, 0, 9]);
+    Ok(())
 }
 
 fn dynamic_shared(device: &Device, bytes: u32) -> Result<()> {

@@ -94,6 +94,7 @@ api! {
         (*mut Handle, *const c_void, c_uint, *mut c_int, *mut *mut c_void);
     module_unload: cuModuleUnload | hipModuleUnload (Handle);
     function_get: cuModuleGetFunction | hipModuleGetFunction (*mut Handle, Handle, *const c_char);
+    function_attribute: cuFuncGetAttribute | hipFuncGetAttribute (*mut c_int, c_int, Handle);
     launch: cuLaunchKernel | hipModuleLaunchKernel
         (Handle, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, Handle,
          *mut *mut c_void, *mut *mut c_void);
@@ -120,6 +121,8 @@ pub enum Particular {
         retain_context: unsafe extern "C" fn(*mut Handle, c_int) -> Status,
         set_context: unsafe extern "C" fn(Handle) -> Status,
         set_function_attribute: unsafe extern "C" fn(Handle, c_int, c_int) -> Status,
+        get_limit: unsafe extern "C" fn(*mut usize, c_int) -> Status,
+        set_limit: unsafe extern "C" fn(c_int, usize) -> Status,
     },
     Hip {
         error_string: unsafe extern "C" fn(Status) -> *const c_char,
@@ -140,6 +143,8 @@ impl Particular {
                     retain_context: symbol(library, "cuDevicePrimaryCtxRetain")?,
                     set_context: symbol(library, "cuCtxSetCurrent")?,
                     set_function_attribute: symbol(library, "cuFuncSetAttribute")?,
+                    get_limit: symbol(library, "cuCtxGetLimit")?,
+                    set_limit: symbol(library, "cuCtxSetLimit")?,
                 });
             }
             // ROCm 6 laid hipDeviceProp_t out afresh, and gave the function a new name with it.

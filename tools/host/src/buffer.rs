@@ -56,12 +56,16 @@ impl Allocation {
 
     /// Queues `copy`, and waits for it.
     fn transfer(&self, writes: bool, copy: impl FnOnce(&Api, Handle) -> Status) -> Result<()> {
-        self.acquire(&self.queue, writes)?;
+        if writes {
+            self.acquire(&self.queue, true)?;
+        } else if let Some(writer) = &lock(&self.users).writer {
+            // The copy ends before the buffer can be borrowed for writing, so it need not count as a reader.
+            self.queue.follow(writer)?;
+        }
         (self.queue.driver).call("copy a buffer", |api| copy(api, self.queue.handle))?;
         self.queue.synchronize()?;
-        let Users { writer, readers } = &mut *lock(&self.users);
-        *writer = None;
-        readers.retain(|reader| !writes && !Arc::ptr_eq(reader, &self.queue));
+        // The writer has ended. The readers stay, since another thread may have queued one meanwhile.
+        lock(&self.users).writer = None;
         Ok(())
     }
 }

@@ -170,7 +170,12 @@ impl Device {
         self.0.time(work)
     }
 
-    /// Loads kernels in any language: PTX or a cubin on NVIDIA, a linked code object on AMD.
+    /// Loads kernels in any language: PTX, a cubin or a fatbin on NVIDIA; on AMD a linked code object, or
+    /// an offload bundle of them, which may be compressed.
+    ///
+    /// # Errors
+    /// Among others, if the file is truncated or its tables are damaged. Only the driver reads the
+    /// instructions and what the tables say about each kernel.
     pub fn load(&self, code: &[u8]) -> Result<Module> {
         self.__load(code, None)
     }

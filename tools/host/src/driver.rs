@@ -2,10 +2,11 @@
 
 use std::ffi::c_int;
 use std::fmt;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::api::{Api, Handle, Particular, SUCCESS, Status, is_fault, until_nul};
 use crate::error::{Error, Result};
+use crate::under_way::{Kernel, UnderWay};
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -20,8 +21,7 @@ pub struct Driver {
     pub architecture: String,
     pub wave_size: u32,
     pub multiprocessors: u32,
-    /// The kernels that each stream has started since it was last waited for.
-    under_way: Mutex<Vec<(Handle, String)>>,
+    under_way: Mutex<UnderWay>,
 }
 
 impl Driver {
@@ -100,51 +100,36 @@ impl Driver {
         if status == SUCCESS {
             return Ok(());
         }
-        let mut kernels = Vec::from_iter(lock(&self.under_way).iter().map(|it| it.1.clone()));
-        kernels.sort();
-        kernels.dedup();
-        let mut cause = self.api.describe(status);
-        if kernels.is_empty() || !is_fault(status) {
-            return Err(explain(status, cause));
-        }
-        // Those are an illegal instruction, and a failure of no stated kind.
-        if matches!(status, 715 | 719) {
-            cause = format!("it trapped, as a panic does: {cause}");
-        }
-        cause += "; with GPUINTRIN_DEVICE=cpu, a kernel in Rust gives its line";
-        Err(Error::Failed { kernels, cause })
+        let cause = self.api.describe(status);
+        let fault = is_fault(status).then(|| lock(&self.under_way).blame(status, &cause));
+        Err(fault.flatten().unwrap_or_else(|| explain(status, cause)))
     }
 
     pub fn call(&self, action: &str, call: impl FnOnce(&Api) -> Status) -> Result<()> {
         self.call_or(call, |_, cause| Error::driver(action, cause))
     }
 
-    /// Counts `kernel` as under way, unless `launch` is refused. A driver may report a fault at once.
+    /// Counts `kernel` as under way, unless `launch` is refused.
     pub fn start(
         &self,
         stream: Handle,
-        kernel: &str,
+        kernel: &Arc<Kernel>,
         launch: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
-        let is_it = |it: &(Handle, String)| it.0 == stream && it.1 == kernel;
-        let is_new = !lock(&self.under_way).iter().any(is_it);
-        if is_new {
-            lock(&self.under_way).push((stream, kernel.into()));
-        }
-        launch().inspect_err(|error| {
-            if is_new && matches!(error, Error::Refused { .. }) {
-                lock(&self.under_way).retain(|it| !is_it(it));
-            }
-        })
+        let began = lock(&self.under_way).begin(stream, kernel);
+        let outcome = launch();
+        lock(&self.under_way).answer(began, matches!(outcome, Err(Error::Refused { .. })));
+        outcome
     }
 
     /// Waits for one stream, or for all.
     pub fn synchronize(&self, stream: Option<Handle>) -> Result<()> {
+        let began = lock(&self.under_way).now();
         // SAFETY: the stream is alive.
         self.call("wait for the GPU", |api| unsafe {
             stream.map_or_else(|| (api.synchronize)(), |it| (api.stream_synchronize)(it))
         })?;
-        lock(&self.under_way).retain(|it| stream.is_some_and(|stream| stream != it.0));
+        lock(&self.under_way).end(began, stream);
         Ok(())
     }
 }

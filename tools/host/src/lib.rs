@@ -34,15 +34,19 @@ mod buffer;
 mod device;
 mod driver;
 mod error;
+mod fallback;
+mod image;
 mod kernels;
 mod module;
 mod stream;
 mod typed;
+mod under_way;
 
 pub use buffer::DeviceBuffer;
 pub use device::Device;
 pub use error::{Error, Result};
-/// The shape of a launch. What else it has, such as a seed, counts only on the CPU.
+/// The shape of a launch. What else it has, such as a seed, counts only on the CPU. There, as on a
+/// GPU, a kernel may run for as long as it likes, unless you set a [time limit](Launch::time_limit).
 pub use gpuintrin::cpu::Launch;
 pub use kernels::Kernels;
 pub use module::{Function, Module};

@@ -1,21 +1,28 @@
 //! Code on a GPU, and launching it with bytes for arguments.
 
+use std::collections::HashMap;
 use std::ffi::{CString, c_int, c_void};
 use std::ptr::{null_mut, without_provenance_mut};
 use std::sync::{Arc, Mutex};
 
 use gpuintrin::cpu::Launch;
 
-use crate::api::{Api, Handle, OUT_OF_RESOURCES, Particular, until_nul};
+use crate::api::{Api, Handle, OUT_OF_RESOURCES, Particular, SUCCESS, until_nul};
 use crate::driver::{Driver, lock};
 use crate::error::{Error, Result};
+use crate::image;
 use crate::stream::Stream;
+use crate::under_way::Kernel;
 
 /// `CU_JIT_ERROR_LOG_BUFFER` and `_SIZE_BYTES`, which `hipJitOption` numbers alike, and for PTX
 /// `CU_JIT_MAX_REGISTERS`.
 const OPTIONS: [c_int; 3] = [5, 6, 0];
 /// `CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES`.
 const MAX_DYNAMIC_SHARED: c_int = 8;
+/// `CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK`, `HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK`.
+const MAX_THREADS: c_int = 0;
+/// `CU_LIMIT_STACK_SIZE`.
+const STACK_SIZE: c_int = 0;
 
 /// Code that [`Device::load`](crate::Device::load) has loaded.
 #[derive(Clone)]
@@ -26,6 +33,8 @@ struct Code {
     handle: Handle,
     /// HIP may go on reading it after loading it.
     _image: Vec<u8>,
+    /// Of the kernels that recurse.
+    stack_sizes: HashMap<String, usize>,
     /// CUDA keeps this limit with the kernel, which several [`Function`]s may stand for.
     allowed_shared: Mutex<Vec<(Handle, c_int)>>,
 }
@@ -38,15 +47,10 @@ impl Module {
     ) -> Result<Self> {
         let failure = |cause| Error::driver(format!("load this code on {driver}"), cause);
         let is_amd = driver.api.is_amd();
-        if is_amd
-            && !image.starts_with(b"\x7fELF")
-            && !image.starts_with(b"__CLANG_OFFLOAD_BUNDLE__")
-        {
-            return Err(failure("it is not an AMDGPU code object".into()));
-        }
+        let image = image::check(image, is_amd).map_err(failure)?;
         // PTX is a C string.
         let (image, mut log, mut handle) =
-            ([image, &[0]].concat(), vec![0_u8; 16 << 10], Handle::NULL);
+            ([&*image, &[0]].concat(), vec![0_u8; 16 << 10], Handle::NULL);
         let mut options = OPTIONS;
         let mut values = [
             log.as_mut_ptr().cast(),
@@ -71,6 +75,7 @@ impl Module {
         Ok(Self(Arc::new(Code {
             driver: driver.clone(),
             handle,
+            stack_sizes: image::stack_sizes(&image),
             _image: image,
             allowed_shared: Mutex::default(),
         })))
@@ -85,10 +90,19 @@ impl Module {
         self.0.driver.call(&action, |api| unsafe {
             (api.function_get)(&mut handle, self.0.handle, symbol.as_ptr())
         })?;
+        let mut max_threads = 0;
+        // SAFETY: the function is loaded, and the result goes to a local.
+        self.0.driver.call(&action, |api| unsafe {
+            (api.function_attribute)(&mut max_threads, MAX_THREADS, handle)
+        })?;
         Ok(Function {
             code: self.0.clone(),
             handle,
-            name: name.into(),
+            max_threads: max_threads.cast_unsigned(),
+            kernel: Arc::new(Kernel {
+                name: name.into(),
+                stack_size: self.0.stack_sizes.get(name).copied(),
+            }),
         })
     }
 }
@@ -106,7 +120,9 @@ impl Drop for Code {
 pub struct Function {
     code: Arc<Code>,
     handle: Handle,
-    name: Arc<str>,
+    /// In a block.
+    max_threads: u32,
+    kernel: Arc<Kernel>,
 }
 
 impl Function {
@@ -122,12 +138,21 @@ impl Function {
         arguments: &[&[u8]],
     ) -> Result<()> {
         let (driver, refuse) = (&self.code.driver, |reason| {
-            Error::refused(&self.name, reason)
+            Error::refused(&self.kernel.name, reason)
         });
         let queue = stream.as_ref().0.as_ref().map(|it| &it.queue);
         let queue = queue.filter(|it| it.driver.is_same_gpu(driver));
         let queue = queue.ok_or_else(|| refuse("its code is on another device".into()))?;
         let (grid, block, shared) = launch.__shape().map_err(refuse)?;
+        // HIP would answer with the status of a kernel that has trapped.
+        if block.x * block.y * block.z > self.max_threads {
+            return Err(refuse(format!(
+                "it allows at most {} threads in a block, not {block}; launch fewer, or give it \
+                 launch bounds of that size",
+                self.max_threads
+            )));
+        }
+        self.reserve_stack()?;
         let explain = |status, cause| {
             let advice = match status {
                 OUT_OF_RESOURCES => "; launch fewer threads in a block, or give it launch bounds",
@@ -174,6 +199,43 @@ impl Function {
                 bytes.cast_unsigned(), stream, arguments, null_mut(),
             )
         };
-        (queue.driver).start(stream, &self.name, || queue.driver.call_or(launch, explain))
+        (queue.driver).start(stream, &self.kernel, || {
+            queue.driver.call_or(launch, explain)
+        })
+    }
+
+    /// CUDA cannot size the stack of a kernel that recurses. An AMDGPU code object reserves its own.
+    fn reserve_stack(&self) -> Result<()> {
+        // The limit is the context's, which every `Device` of a GPU shares. It must never shrink.
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+        let (driver, Kernel { name, stack_size }) = (&self.code.driver, &*self.kernel);
+        let (
+            Particular::Cuda {
+                get_limit,
+                set_limit,
+                ..
+            },
+            &Some(bytes),
+        ) = (driver.api.particular, stack_size)
+        else {
+            return Ok(());
+        };
+        let (_turn, mut limit) = (lock(&ONE_AT_A_TIME), 0);
+        driver.call_or(
+            // SAFETY: the result goes to a local.
+            |_| unsafe {
+                match get_limit(&mut limit, STACK_SIZE) {
+                    SUCCESS if limit < bytes => set_limit(STACK_SIZE, bytes),
+                    status => status,
+                }
+            },
+            |_, cause| {
+                let advice =
+                    "free some of the GPU's memory, or give it a smaller `#[stack_size(..)]`";
+                let reason =
+                    format!("{cause}, with {bytes} bytes of stack for each thread; {advice}");
+                Error::refused(name, reason)
+            },
+        )
     }
 }

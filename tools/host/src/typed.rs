@@ -10,6 +10,7 @@ use gpuintrin::{Buffer, Dim3};
 
 use crate::buffer::{Allocation, DeviceBuffer};
 use crate::error::{Error, Result};
+use crate::fallback;
 use crate::stream::{OnGpu, Stream};
 
 /// `launch!(device, shape, kernel(arguments))` queues a [`gpuintrin::kernel!`] on a [`Device`](crate::Device)
@@ -201,7 +202,7 @@ pub unsafe fn launch<F: Any>(
     }
 
     let Some(OnGpu { queue, kernels }) = &stream.0 else {
-        return launch
+        return fallback::as_on_a_gpu(launch, kernel)
             .run(on_cpu)
             .map_err(|error| match (error.kind(), error.place()) {
                 (ErrorKind::Refused, None) => refuse(error.__into_reason()),

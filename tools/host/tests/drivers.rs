@@ -1,23 +1,27 @@
 //! Mock drivers of both vendors, the real HIP runtime, and the CPU in their place.
 
+mod images;
 mod mock;
+mod model;
 
 use std::any::Any;
+use std::sync::Barrier;
+use std::thread;
 use std::time::Duration;
 
 use gpuintrin::__private::registry;
-use gpuintrin::{Buffer, grid};
+use gpuintrin::{Buffer, block, dynamic_shared, grid};
 use gpuintrin_host::__private::Code;
 use gpuintrin_host::{Device, Error, Kernels, Launch, Result, launch};
 use gpuintrin_targets::Vendor::{self, Amd, Nvidia};
-use mock::{IMAGE, mock_driver, open_mock};
+use mock::{ALL, image, mock_driver, open_mock};
 
 // The mock driver has the first three.
 gpuintrin::kernel! {
     #[launch_bounds(2)]
     fn add(from: &[u32], times: u16, to: Buffer<u32>) {
         let index = grid::global_id().x as usize;
-        to.write(index, to.read(index) + u32::from(times) * from[index]);
+        to.write(index, to.read(index).wrapping_add(from[index].wrapping_mul(times.into())));
     }
 
     /// # Safety
@@ -29,6 +33,36 @@ gpuintrin::kernel! {
     }
 
     fn not_embedded() {}
+
+    fn sleep(milliseconds: u64) {
+        thread::sleep(Duration::from_millis(milliseconds));
+        // The time limit is checked here.
+        gpuintrin::thread::suspend();
+    }
+
+    fn last_shared_word(out: Buffer<u32>) {
+        let words = dynamic_shared::<u32>();
+        words.write(words.len() - 1, words.len() as u32);
+        out.write(0, words.read(words.len() - 1));
+    }
+
+    /// Its block lasts long enough to overlap with those of other launches.
+    fn meet(count: Buffer<u32>) {
+        // SAFETY: every thread gets here.
+        unsafe { block::sync() };
+        if count.atomic_add(0, 1) == 0 {
+            thread::sleep(Duration::from_millis(200));
+        }
+    }
+
+    #[stack_size(100 << 10)]
+    fn nest(depth: u32, out: Buffer<u32>) {
+        fn count(depth: u32) -> u32 {
+            let frame = std::hint::black_box([depth; 64]);
+            if depth == 0 { 0 } else { count(frame[0] - 1) + 1 }
+        }
+        out.write(0, count(depth));
+    }
 }
 
 fn pair() -> Launch {
@@ -51,7 +85,7 @@ fn embedded(images: &[(&'static str, &'static [u8])]) -> Kernels {
 }
 
 fn kernels() -> Kernels {
-    embedded(&[("sm_80", IMAGE), ("gfx90a", IMAGE)])
+    embedded(&[("sm_80", image(Nvidia, ALL)), ("gfx90a", image(Amd, ALL))])
 }
 
 fn gpus() -> [Device; 2] {
@@ -103,8 +137,8 @@ fn buffers_are_filled_and_copied_in_part() -> Result<()> {
         fails_with(buffer.write(3, &last), &["2 elements at 3", "has 4"]);
         fails_with(buffer.read(usize::MAX, &mut last), &["has 4"]);
 
-        let worker = std::thread::spawn(move || device.upload::<u32>(&[])?.to_vec());
-        assert_eq!(worker.join().unwrap()?, []);
+        let worker = thread::spawn(move || device.upload::<u32>(&[])?.to_vec());
+        assert_eq!(worker.join().unwrap()?, [0; 0]);
     }
     Ok(())
 }
@@ -199,24 +233,21 @@ fn a_failure_names_its_kernel() -> Result<()> {
 
 #[test]
 fn code_is_chosen_for_the_gpu() -> Result<()> {
-    const JUNK: &[u8] = b"\x7fELF junk";
+    let ([ptx, junk], amd) = ([ALL, "junk"].map(|it| image(Nvidia, it)), image(Amd, ALL));
     let run = |vendor, images: &[_]| {
         let gpu = open_mock(vendor, &[], embedded(images))?;
         launch!(gpu, pair(), add(&gpu.zeros(2)?, 1, &mut gpu.zeros(2)?))
     };
-    run(
-        Nvidia,
-        &[("sm_70", JUNK), ("sm_80", IMAGE), ("sm_100", JUNK)],
-    )?;
-    let error = run(Nvidia, &[("sm_90", IMAGE), ("gfx90a", IMAGE)]);
+    run(Nvidia, &[("sm_70", junk), ("sm_80", ptx), ("sm_100", junk)])?;
+    let error = run(Nvidia, &[("sm_90", ptx), ("gfx90a", amd)]);
     fails_with(
         error,
         &["`add` was not built", "[sm_90, gfx90a]", "add \"sm_86\""],
     );
-    let error = fails_with(run(Amd, &[("gfx908", IMAGE)]), &["add \"gfx90a\""]);
+    let error = fails_with(run(Amd, &[("gfx908", amd)]), &["add \"gfx90a\""]);
     assert!(matches!(error, Error::NotBuilt { .. }));
     fails_with(
-        run(Amd, &[("gfx90a", JUNK)]),
+        run(Amd, &[("gfx90a", image(Amd, "junk"))]),
         &["`add`", "line 1: no such instruction"],
     );
 
@@ -256,12 +287,12 @@ fn gpus_are_kept_apart() -> Result<()> {
 
 #[test]
 fn other_code_is_launched_with_bytes() -> Result<()> {
-    for gpu in gpus() {
+    for (gpu, vendor) in gpus().into_iter().zip([Nvidia, Amd]) {
         fails_with(
             gpu.zeros::<u8>(1 << 30),
             &["1073741824 bytes on Mock GPU", "out of memory"],
         );
-        let module = gpu.load(IMAGE)?;
+        let module = gpu.load(image(vendor, ALL))?;
         fails_with(
             module.function("absent"),
             &["cannot find the kernel `absent`"],
@@ -275,7 +306,109 @@ fn other_code_is_launched_with_bytes() -> Result<()> {
     }
     let [_, amd] = gpus();
     fails_with(amd.load(b".entry echo"), &["not an AMDGPU code object"]);
-    fails_with(Device::cpu().load(IMAGE), &["this device is the CPU"]);
+    fails_with(
+        Device::cpu().load(image(Amd, ALL)),
+        &["this device is the CPU"],
+    );
+    Ok(())
+}
+
+#[test]
+fn threads_that_share_buffers_and_streams_get_the_results_of_the_model() -> Result<()> {
+    let add: model::Add = |stream, from, times, to| launch!(stream, pair(), add(from, times, to));
+    for (gpu, seed) in gpus().into_iter().zip(1..) {
+        assert_eq!(
+            model::wrong_results(&gpu, add, 2, 600, seed)?,
+            0,
+            "on {gpu}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_block_above_the_kernels_limit_is_refused() -> Result<()> {
+    for gpu in gpus() {
+        let mut out = gpu.zeros::<u32>(7)?;
+        // SAFETY: `out` has seven words.
+        let mut run = |block| unsafe { launch!(gpu, Launch::new(1, block), echo(&mut out, 0)) };
+        let error = fails_with(run([32, 17]), &["`echo`", "at most 512 threads"]);
+        assert!(matches!(error, Error::Refused { .. }));
+        run([32, 16])?;
+        assert_eq!(out.to_vec()?, [1, 1, 1, 32, 16, 1, 0]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_kernel_that_recurses_gets_its_stack_and_a_failure_names_the_setting() -> Result<()> {
+    let run = |gpu: &Device, vendor, noted: usize, used: usize| {
+        let code = image(vendor, &format!("{ALL} gpuintrin-stack recurse: {noted};"));
+        let function = gpu.load(code)?.function("recurse")?;
+        // SAFETY: that is its parameter.
+        unsafe { function.launch(gpu, pair(), &[&used.to_ne_bytes()])? };
+        gpu.synchronize()
+    };
+    for (gpu, vendor) in gpus().iter().zip([Nvidia, Amd]) {
+        run(gpu, vendor, 8192, 8192)?;
+        // Another kernel may still need the larger stack.
+        run(gpu, vendor, 2048, 8192)?;
+        if vendor == Nvidia {
+            let words = ["cannot launch", "out of memory", "smaller `#[stack_size"];
+            fails_with(run(gpu, vendor, 100_000, 0), &words);
+        }
+        let words = ["`recurse` failed", "`#[stack_size(..)]` above its 8192"];
+        fails_with(run(gpu, vendor, 8192, 8193), &words);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_cpu_gives_a_kernel_the_stack_that_it_states() -> Result<()> {
+    let cpu = Device::cpu();
+    let mut out = cpu.zeros(1)?;
+    launch!(cpu, Launch::new(1, 1), nest(2500, &mut out))?;
+    assert_eq!(out.to_vec()?, [2500]);
+    Ok(())
+}
+
+#[test]
+fn the_cpu_keeps_a_time_limit_that_is_set() {
+    let shape = Launch::new(1, 1).time_limit(Duration::from_millis(1));
+    let cpu = Device::cpu();
+    fails_with(launch!(cpu, shape, sleep(500)), &["more than 1ms"]);
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_cpu_has_no_time_limit_of_its_own() -> Result<()> {
+    let cpu = Device::cpu();
+    launch!(cpu, Launch::new(1, 1), sleep(12_000))
+}
+
+#[test]
+fn the_cpu_has_as_much_shared_memory_as_a_gpu() -> Result<()> {
+    let cpu = Device::cpu();
+    let mut out = cpu.zeros(1)?;
+    let shape = Launch::new(1, 1).dynamic_shared(100 << 10);
+    launch!(cpu, shape, last_shared_word(&mut out))?;
+    assert_eq!(out.to_vec()?, [25 << 10]);
+    Ok(())
+}
+
+#[test]
+fn forty_threads_launch_full_blocks_on_the_cpu_at_once() -> Result<()> {
+    let (cpu, start) = (Device::cpu(), Barrier::new(40));
+    let run = || {
+        let mut count = cpu.zeros(1)?;
+        start.wait();
+        launch!(cpu, Launch::new(1, 1024), meet(&mut count))?;
+        count.to_vec()
+    };
+    let counts = thread::scope(|scope| [(); 40].map(|()| scope.spawn(run)).map(|it| it.join()));
+    for count in counts {
+        assert_eq!(count.unwrap()?, [1024]);
+    }
     Ok(())
 }
 

@@ -1,14 +1,16 @@
 // A driver with two imaginary GPUs, whose memory is the host's and whose kernels are C functions.
-// A stream does its work only when something waits for it, so a missing wait shows.
+// A stream does its work only when something waits for it, so a missing wait shows. Any thread may call.
 //
 // With MOCK_HIP it implements the declarations of the real hip_runtime_api.h, so the crate is
 // held to that header's signatures, constants and layout. Otherwise it has CUDA's names.
 // MOCK_ROCM6 adds ROCm 6's device properties, and MOCK_INIT is what starting the driver answers.
 
+#include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifndef MOCK_INIT
 #define MOCK_INIT 0
@@ -16,7 +18,7 @@
 
 static const int INVALID = 1, NO_MEMORY = 2, BAD_IMAGE = 200, NO_CONTEXT = 201, NOT_FOUND = 500,
                  FAULT = 700, TRAP = 715;
-static const unsigned MOST_SHARED = 64 << 10;
+static const unsigned MOST_SHARED = 64 << 10, MOST_THREADS = 512;
 
 static _Thread_local int current = -1;
 
@@ -31,9 +33,13 @@ static const char *describe(int status) {
 enum { LOG = hipJitOptionErrorLogBuffer, LOG_SIZE = hipJitOptionErrorLogBufferSizeBytes };
 _Static_assert(hipErrorNoDevice == 100 && hipErrorInvalidDevice == 101 &&
                    hipErrorOutOfMemory == 2 && hipErrorIllegalAddress == 700 &&
-                   hipErrorLaunchOutOfResources == 701 && hipStreamNonBlocking == 1,
+                   hipErrorLaunchOutOfResources == 701 && hipStreamNonBlocking == 1 &&
+                   HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK == 0,
                "the crate's values");
 static const unsigned allowed_shared = MOST_SHARED;
+static const int TOO_MANY_THREADS = hipErrorLaunchFailure;
+// A code object reserves its own.
+static const size_t stack_size = 8192;
 
 const char *hipGetErrorString(hipError_t status) { return describe(status); }
 hipError_t hipSetDevice(int device) { return current = device, 0; }
@@ -61,9 +67,16 @@ hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int
 #else
 #define API(cuda, hip) int cuda
 typedef void *hipModule_t, *hipFunction_t, *hipStream_t, *hipEvent_t, *hipDeviceptr_t;
-typedef int hipJitOption;
+typedef int hipJitOption, hipFunction_attribute;
 enum { LOG = 5, LOG_SIZE = 6 };
 static unsigned allowed_shared = 48 << 10;
+static const int TOO_MANY_THREADS = 701;
+static size_t stack_size = 1024;
+
+int cuCtxGetLimit(size_t *bytes, int limit) { return limit ? INVALID : (*bytes = stack_size, 0); }
+int cuCtxSetLimit(int limit, size_t bytes) {
+  return limit ? INVALID : bytes > 64 << 10 ? NO_MEMORY : (stack_size = bytes, 0);
+}
 
 int cuGetErrorString(int status, const char **text) { return *text = describe(status), 0; }
 int cuDevicePrimaryCtxRetain(const char **context, int device) { return *context = &"01"[device], 0; }
@@ -99,7 +112,7 @@ API(cuMemAlloc_v2, hipMalloc)(void **address, size_t size) {
 API(cuMemFree_v2, hipFree)(void *address) { return memset(address, 0xDD, ((size_t *)address)[-2]), 0; }
 
 // A kernel's kind is the first letter of its name.
-enum Kind { COPY, FILL, MARK, WAIT, ADD = 'a', ECHO = 'e', STRAY = 's', PANIC = 'p' };
+enum Kind { COPY, FILL, MARK, WAIT, ADD = 'a', ECHO = 'e', STRAY = 's', PANIC = 'p', RECURSE = 'r' };
 
 typedef struct Work {
   enum Kind kind;
@@ -110,12 +123,16 @@ typedef struct Work {
   struct Stream *stream;
 } Work;
 
+enum { MOST_WORK = 4096 };
+
 static struct Stream {
   int device, queued, done;
-  Work work[256];
+  Work work[MOST_WORK];
 } streams[16];
-static int stream_count, fault;
+static _Atomic int stream_count;
+static int fault;
 static float now_ms;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static int finish(struct Stream *stream, const Work *last) {
   while (!fault && stream->done < stream->queued && (!last || &stream->work[stream->done] <= last)) {
@@ -140,6 +157,9 @@ static int finish(struct Stream *stream, const Work *last) {
         to[i] += work->kind == ADD ? work->words[6] * from[i] : work->words[i];
       now_ms += 2;
       break;
+    case RECURSE:
+      fault = work->size > stack_size ? FAULT : 0;
+      break;
     case STRAY:
     case PANIC:
       fault = work->kind == STRAY ? FAULT : TRAP;
@@ -148,24 +168,41 @@ static int finish(struct Stream *stream, const Work *last) {
   return fault;
 }
 
-static int queue(void *handle, Work work) {
+// Also gives the work's place in the stream.
+static int queue_at(void *handle, Work work, Work **place) {
   struct Stream *stream = work.stream = handle;
-  if (!stream || stream->device != current || stream->queued == 256)
-    return INVALID;
-  return stream->work[stream->queued++] = work, fault;
+  pthread_mutex_lock(&mutex);
+  int status = INVALID;
+  if (stream && stream->device == current && stream->queued < MOST_WORK) {
+    *place = &stream->work[stream->queued++];
+    **place = work;
+    status = fault;
+  }
+  pthread_mutex_unlock(&mutex);
+  return status;
+}
+
+static int queue(void *handle, Work work) { return queue_at(handle, work, &(Work *){NULL}); }
+
+static int wait_for(struct Stream *first, int count) {
+  pthread_mutex_lock(&mutex);
+  while (count--)
+    finish(&first[count], NULL);
+  int status = fault;
+  pthread_mutex_unlock(&mutex);
+  // As with a real driver, other threads can queue more work before this one wakes up.
+  usleep(100);
+  return status;
 }
 
 API(cuStreamCreate, hipStreamCreateWithFlags)(hipStream_t *stream, unsigned) {
-  streams[stream_count].device = current;
-  return *stream = (hipStream_t)&streams[stream_count++], 0;
+  struct Stream *new = &streams[stream_count++];
+  new->device = current;
+  return *stream = (hipStream_t) new, 0;
 }
 API(cuStreamDestroy_v2, hipStreamDestroy)(hipStream_t) { return 0; }
-API(cuStreamSynchronize, hipStreamSynchronize)(hipStream_t stream) { return finish((void *)stream, NULL); }
-API(cuCtxSynchronize, hipDeviceSynchronize)(void) {
-  for (int i = stream_count; i--;)
-    finish(&streams[i], NULL);
-  return fault;
-}
+API(cuStreamSynchronize, hipStreamSynchronize)(hipStream_t stream) { return wait_for((void *)stream, 1); }
+API(cuCtxSynchronize, hipDeviceSynchronize)(void) { return wait_for(streams, stream_count); }
 
 API(cuMemcpyHtoDAsync_v2, hipMemcpyHtoDAsync)(hipDeviceptr_t to, void *from, size_t size, hipStream_t stream) {
   return queue(stream, (Work){.kind = COPY, .to = to, .from = from, .size = size});
@@ -182,10 +219,8 @@ API(cuEventCreate, hipEventCreateWithFlags)(hipEvent_t *event, unsigned) {
   return *event = malloc(sizeof(Work *)), 0;
 }
 API(cuEventDestroy_v2, hipEventDestroy)(hipEvent_t event) { return free(event), 0; }
-API(cuEventRecord, hipEventRecord)(hipEvent_t event, hipStream_t handle) {
-  struct Stream *stream = (void *)handle;
-  *(Work **)event = &stream->work[stream->queued];
-  return queue(stream, (Work){.kind = MARK});
+API(cuEventRecord, hipEventRecord)(hipEvent_t event, hipStream_t stream) {
+  return queue_at(stream, (Work){.kind = MARK}, (Work **)event);
 }
 API(cuStreamWaitEvent, hipStreamWaitEvent)(hipStream_t stream, hipEvent_t event, unsigned) {
   return queue(stream, (Work){.kind = WAIT, .from = *(Work **)event});
@@ -194,9 +229,18 @@ API(cuEventElapsedTime, hipEventElapsedTime)(float *ms, hipEvent_t start, hipEve
   return *ms = (*(Work **)end)->time_ms - (*(Work **)start)->time_ms, 0;
 }
 
-// An image is any text that names its kernels, of which `echo` must be one.
+// An image is any text that names its kernels, of which `echo` must be one. It may follow an ELF header,
+// and be the second entry of a bundle whose first has a name of 30 bytes.
 API(cuModuleLoadDataEx, hipModuleLoadDataEx)
-(hipModule_t *module, const void *image, unsigned count, hipJitOption *options, void **values) {
+(hipModule_t *module, const void *file, unsigned count, hipJitOption *options, void **values) {
+  const char *image = file;
+  if (!strncmp(image, "__CLANG_OFFLOAD_BUNDLE__", 24)) {
+    uint64_t offset;
+    memcpy(&offset, image + 32 + 24 + 30, sizeof offset);
+    image += offset;
+  }
+  if (!strncmp(image, "\177ELF", 4))
+    image += 64;
   if (strstr(image, " echo"))
     return *module = (hipModule_t)strdup(image), 0;
   if (count >= 2 && (int)options[0] == LOG && (int)options[1] == LOG_SIZE)
@@ -209,20 +253,27 @@ API(cuModuleGetFunction, hipModuleGetFunction)
   *function = (hipFunction_t)strstr((char *)module, name);
   return *function ? 0 : NOT_FOUND;
 }
+API(cuFuncGetAttribute, hipFuncGetAttribute)(int *value, hipFunction_attribute attribute, hipFunction_t) {
+  return attribute ? INVALID : (*value = MOST_THREADS, 0);
+}
 
 // `echo(uint32_t *out, uint32_t x)` adds to out[0..7] its launch's shape, and x plus its dynamic shared memory.
 // `add(const uint32_t *from, size_t, uint16_t times, uint32_t *to, size_t)` adds multiples. Each takes 2 ms.
-// `stray()` and `panic()` fail.
+// `stray()` and `panic()` fail. `recurse(size_t bytes)` fails unless it has that much stack.
 API(cuLaunchKernel, hipModuleLaunchKernel)
 (hipFunction_t function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
  unsigned bz, unsigned shared_bytes, hipStream_t stream, void **arguments, void **extra) {
   if (shared_bytes > allowed_shared || extra)
     return INVALID;
+  if (bx * by * bz > MOST_THREADS)
+    return TOO_MANY_THREADS;
   Work work = {.kind = *(char *)function, .size = 7, .words = {gx, gy, gz, bx, by, bz}};
   if (work.kind == ECHO) {
     memcpy(&work.to, arguments[0], sizeof work.to);
     memcpy(&work.words[6], arguments[1], sizeof(uint32_t));
     work.words[6] += shared_bytes;
+  } else if (work.kind == RECURSE) {
+    memcpy(&work.size, arguments[0], sizeof work.size);
   } else if (work.kind == ADD) {
     memcpy(&work.from, arguments[0], sizeof work.from);
     memcpy(&work.size, arguments[1], sizeof work.size);

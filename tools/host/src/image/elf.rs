@@ -1,0 +1,119 @@
+//! Cubins and AMDGPU code objects.
+
+use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, SectionTable};
+use object::{LittleEndian as LE, SectionIndex, SymbolIndex, elf};
+
+use super::{Damage, number, part, require};
+
+type Header = elf::FileHeader64<LE>;
+type Section = elf::SectionHeader64<LE>;
+
+/// A cubin may give these a size, but no bytes in the file.
+const UNINITIALISED: [&str; 3] = [".shared", ".global", ".local"];
+
+pub(super) fn is_for_another_processor(file: &[u8], is_amd: bool) -> bool {
+    let own = if is_amd { elf::EM_AMDGPU } else { elf::EM_CUDA };
+    Header::parse(file).is_ok_and(|header| header.e_machine(LE) != own)
+}
+
+/// Checks that each table lies within the file, and each index within its table.
+pub(super) fn check(file: &[u8]) -> Result<(), Damage> {
+    let header = Header::parse(file)?;
+    header.endian()?;
+    for segment in header.program_headers(LE, file)? {
+        part(file, segment.p_offset(LE), segment.p_filesz(LE))?;
+        if let Some(mut notes) = segment.notes(LE, file)? {
+            while notes.next()?.is_some() {}
+        }
+    }
+    let sections = header.sections(LE, file)?;
+    require(!sections.is_empty(), "it has no sections")?;
+    let mut all = sections.enumerate();
+    all.try_for_each(|(index, section)| check_section(file, &sections, index, section))
+}
+
+fn check_section(
+    file: &[u8],
+    sections: &SectionTable<Header>,
+    index: SectionIndex,
+    section: &Section,
+) -> Result<(), Damage> {
+    let name = String::from_utf8_lossy(sections.section_name(LE, section)?);
+    let is_section = |index: SectionIndex| index.0 < sections.len();
+    let has_links = is_section(section.link(LE));
+    require(has_links, "a section refers to a missing one")?;
+    let kind = name.strip_prefix(".nv").filter(|it| !it.contains(".init"));
+    let kind = kind.map(|it| it.trim_start_matches(".merc.nv"));
+    if kind.is_some_and(|kind| UNINITIALISED.iter().any(|it| kind.starts_with(it))) {
+        return Ok(());
+    }
+    let bytes = section.data(LE, file)?;
+    if name.starts_with(".nv.info") {
+        check_attributes(bytes)?;
+    }
+    if let Some(symbols) = section.symbols(LE, file, sections, index)? {
+        let has_usual_entries = section.sh_entsize(LE) == size_of::<elf::Sym64<LE>>() as u64;
+        require(has_usual_entries, "its symbols have the wrong size")?;
+        for (index, symbol) in symbols.enumerate() {
+            symbols.symbol_name(LE, symbol)?;
+            let home = symbols.symbol_section(LE, symbol, index)?;
+            require(
+                home.is_none_or(is_section),
+                "a symbol is in a missing section",
+            )?;
+        }
+    }
+    let mut relocations = Vec::new();
+    if let Some((all, _)) = section.rel(LE, file)? {
+        relocations.extend(all.iter().map(|it| (it.r_sym(LE), it.r_offset.get(LE))));
+    } else if let Some((all, _)) = section.rela(LE, file)? {
+        relocations.extend(
+            all.iter()
+                .map(|it| (it.r_sym(LE, false), it.r_offset.get(LE))),
+        );
+    }
+    check_relocations(file, sections, section, &relocations)
+}
+
+/// Each has the index of a symbol, and the address that it changes.
+fn check_relocations(
+    file: &[u8],
+    sections: &SectionTable<Header>,
+    section: &Section,
+    relocations: &[(u32, u64)],
+) -> Result<(), Damage> {
+    if relocations.is_empty() {
+        return Ok(());
+    }
+    let symbols = sections.symbol_table_by_index(LE, file, section.link(LE))?;
+    // Dynamic relocations name no section.
+    let target = Some(section.info_link(LE)).filter(|it| it.0 != 0);
+    let target = target.map(|it| sections.section(it)).transpose()?;
+    let holds = |it: &Section, address: u64| address.wrapping_sub(it.sh_addr(LE)) < it.sh_size(LE);
+    for &(symbol, address) in relocations {
+        if symbol != 0 {
+            symbols.symbol(SymbolIndex(symbol as usize))?;
+        }
+        let is_inside = match target {
+            Some(target) => holds(target, address),
+            None => sections.iter().any(|it| holds(it, address)),
+        };
+        require(is_inside, "a relocation lies outside its section")?;
+    }
+    Ok(())
+}
+
+/// A cubin's attributes have four bytes each. In one format the last two count the bytes that follow.
+fn check_attributes(bytes: &[u8]) -> Result<(), Damage> {
+    const SIZED: u64 = 4;
+    let mut at = 0;
+    while at < bytes.len() as u64 {
+        let size = match number(bytes, at, 1)? {
+            SIZED => 4 + number(bytes, at + 2, 2)?,
+            _ => 4,
+        };
+        part(bytes, at, size)?;
+        at += size;
+    }
+    Ok(())
+}

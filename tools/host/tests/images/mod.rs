@@ -1,0 +1,174 @@
+//! Files of device code as the vendors' tools write them, whole and damaged.
+
+use std::fs;
+use std::process::Command;
+
+use cargo_gpuintrin::process::run;
+use cargo_gpuintrin::toolchain::Llvm;
+use gpuintrin_host::Device;
+use gpuintrin_targets::Vendor::Amd;
+
+use crate::mock::{ALL, image};
+use crate::{fails_with, gpus};
+
+/// What `tool` writes to the file `out`, given the file `in`.
+fn made(mut tool: Command, arguments: &str, input: &[u8]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("in"), input).unwrap();
+    run(tool.args(arguments.split_whitespace()).current_dir(&folder)).unwrap();
+    fs::read(folder.path().join("out")).unwrap()
+}
+
+fn llvm(tool: &str) -> Command {
+    Command::new(Llvm::find().unwrap().tool(tool).unwrap())
+}
+
+/// It has relocations, and each kind of variable.
+const KERNEL: &[u8] = b"
+    int counts[100000], *volatile next = counts;
+    __attribute__((address_space(3), loader_uninitialized)) static volatile int tile[10000];
+    __attribute__((KERNEL)) void kernel(int at) { tile[at] = *next; }";
+
+fn cubin() -> Vec<u8> {
+    let flags = "--target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx70 \
+        -DKERNEL=nvptx_kernel -S -xc in -o out";
+    let ptxas = Command::new(gpuintrin_harness::ptxas().unwrap());
+    made(
+        ptxas,
+        "-arch sm_80 in -o out",
+        &made(llvm("clang"), flags, KERNEL),
+    )
+}
+
+fn code_object() -> Vec<u8> {
+    let flags =
+        "--target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -DKERNEL=amdgpu_kernel -c -xc in -o out";
+    made(
+        llvm("ld.lld"),
+        "-shared in -o out",
+        &made(llvm("clang"), flags, KERNEL),
+    )
+}
+
+/// Version 0 is not compressed.
+fn bundle(code: &[u8], version: u32) -> Vec<u8> {
+    let mut bundler = Command::new("clang-offload-bundler-22");
+    if version > 0 {
+        bundler.env("COMPRESSED_BUNDLE_FORMAT_VERSION", version.to_string());
+        bundler.arg("-compress");
+    }
+    let flags = "-type=o -input=/dev/null -input=in -output=out \
+        -targets=host-x86_64-unknown-linux-gnu-,hipv4-amdgcn-amd-amdhsa--gfx90a";
+    made(bundler, flags, code)
+}
+
+/// Only NVIDIA's toolkit has the program that writes these.
+fn fatbin(cubin: &[u8]) -> Vec<u8> {
+    let size = cubin.len() as u64;
+    let headers = [
+        0x0010_0001_BA55_ED50,
+        64 + size,
+        64 << 32 | 0x0101_0002,
+        size,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+    ];
+    [bytemuck::cast_slice(&headers), cubin].concat()
+}
+
+/// The mock driver knows none of these files, so its refusal shows that it was given one.
+fn reaches_the_driver(gpu: &Device, file: &[u8]) -> bool {
+    let error = gpu.load(file).err().expect("an error");
+    error.to_string().contains("no such instruction")
+}
+
+fn set(file: &[u8], at: usize, value: u32) -> Vec<u8> {
+    [&file[..at], &value.to_le_bytes(), &file[at + 4..]].concat()
+}
+
+fn word(file: &[u8], at: usize) -> usize {
+    u32::from_le_bytes(*file[at..].first_chunk().unwrap()) as usize
+}
+
+/// Copies of an ELF file, each with one offset, size or index that is far out of range.
+fn damaged(file: &[u8]) -> Vec<Vec<u8>> {
+    const SYMBOLS: usize = 2;
+    const RELOCATIONS: [usize; 2] = [4, 9];
+    let first_of_kind = |kinds: &[usize]| {
+        let mut headers = (word(file, 40)..).step_by(64);
+        headers
+            .find(|at| kinds.contains(&word(file, at + 4)))
+            .unwrap()
+    };
+    let symbols = first_of_kind(&[SYMBOLS]);
+    let [symbol, relocation] = [symbols, first_of_kind(&RELOCATIONS)].map(|it| word(file, it + 24));
+    let places = [
+        // The tables of segments and of sections, their counts, and the first segment's offset.
+        [32, 40, 54, 58, word(file, 32) + 8].as_slice(),
+        // A section's name, offset, size and link.
+        &[0, 24, 32, 40].map(|field| symbols + field),
+        // A symbol's name and section, and a relocation's address and symbol.
+        &[symbol + 24, symbol + 28, relocation, relocation + 12],
+    ]
+    .concat();
+    Vec::from_iter(places.into_iter().map(|at| set(file, at, 0x7654_0038)))
+}
+
+#[test]
+fn a_truncated_or_damaged_file_does_not_reach_the_driver() {
+    let ([nvidia, amd], cubin, object) = (gpus(), cubin(), code_object());
+    let files = [
+        (&nvidia, fatbin(&cubin)),
+        (&nvidia, cubin.clone()),
+        (&amd, bundle(&object, 0)),
+        (&amd, bundle(&object, 3)),
+        (&amd, object.clone()),
+    ];
+    const DAMAGED: [&str; 2] = ["truncated or damaged", "build or copy it again"];
+    for (gpu, file) in files {
+        assert!(
+            reaches_the_driver(gpu, &file),
+            "{:?}",
+            gpu.load(&file).err()
+        );
+        for len in 0..file.len() {
+            assert!(
+                !reaches_the_driver(gpu, &file[..len]),
+                "{len} bytes on {gpu}"
+            );
+        }
+        fails_with(gpu.load(&file[..file.len() / 2]), &DAMAGED);
+    }
+    for file in damaged(&cubin) {
+        fails_with(nvidia.load(&file), &DAMAGED);
+        fails_with(nvidia.load(&fatbin(&file)), &DAMAGED);
+    }
+    for file in damaged(&object) {
+        fails_with(amd.load(&file), &DAMAGED);
+    }
+    for version in [0, 3] {
+        fails_with(amd.load(&bundle(&object[..1000], version)), &DAMAGED);
+    }
+    fails_with(nvidia.load(&object), &["another kind of processor"]);
+    fails_with(amd.load(&cubin), &["another kind of processor"]);
+    // The driver would follow the pointer in this wrapper of a fatbin.
+    let wrapper = set(&[1; 24], 0, 0x4662_43B1);
+    fails_with(nvidia.load(&wrapper), &["not PTX, a cubin or a fatbin"]);
+}
+
+#[test]
+fn compressed_bundles_load() {
+    let ([_, amd], plain) = (gpus(), bundle(image(Amd, ALL), 0));
+    // An LLVM without zstd uses zlib, and the first version of the header has no total size.
+    let size = (plain.len() as u32).to_le_bytes();
+    let packed = miniz_oxide::deflate::compress_to_vec_zlib(&plain, 6);
+    let oldest = [b"CCOB\x01\0\0\0".as_slice(), &size, &[0; 8], &packed].concat();
+    let [second, third] = [2, 3].map(|version| bundle(image(Amd, ALL), version));
+    for file in [plain, oldest, second, third] {
+        amd.load(&file).unwrap().function("echo").unwrap();
+    }
+}
