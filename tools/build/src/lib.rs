@@ -10,14 +10,21 @@
 //! It needs the tools that `cargo gpuintrin build` does, but not that command.
 #![warn(missing_docs)]
 
+mod features;
+mod host_build;
+mod watch;
+
 use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use cargo_gpuintrin::{gpu, ir};
-use cargo_metadata::MetadataCommand;
+
+use crate::features::{Features, Stated};
+use crate::watch::Watch;
 
 const GPUS: &str = "GPUINTRIN_GPUS";
 
@@ -27,18 +34,18 @@ const GPUS: &str = "GPUINTRIN_GPUS";
 pub struct Build {
     folder: PathBuf,
     gpus: Vec<String>,
-    features: Vec<String>,
-    has_default_features: bool,
+    features: Stated,
 }
 
 impl Build {
     /// The crate in `folder`, which may be relative to this package. The kernels of its dependencies come too.
+    ///
+    /// It is built with the features that the program's own copy of the crate has.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self {
             folder: folder.into(),
             gpus: Vec::new(),
-            features: Vec::new(),
-            has_default_features: true,
+            features: Stated::default(),
         }
     }
 
@@ -51,15 +58,31 @@ impl Build {
         self
     }
 
-    /// Turns on features of the crate. They should be those that this package turns on.
-    pub fn features(mut self, features: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.features.extend(features.into_iter().map(Into::into));
+    /// Names features that the program's copy of the crate may have and the GPU's code lacks, such as
+    /// `serde`, or `helper/log` of the crate `helper`. They must not change what a kernel computes.
+    ///
+    /// `std` and `alloc` always count as such.
+    pub fn host_only_features(
+        mut self,
+        features: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.features
+            .host_only
+            .extend(features.into_iter().map(Into::into));
         self
     }
 
-    /// Turns off the crate's default features.
+    /// States the crate's features beyond its default ones. The build fails if the program's copy has others.
+    pub fn features(mut self, features: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.features
+            .on
+            .extend(features.into_iter().map(Into::into));
+        self
+    }
+
+    /// States that the crate's default features are off. The build fails if the program's copy has one.
     pub fn no_default_features(mut self) -> Self {
-        self.has_default_features = false;
+        self.features.has_no_defaults = true;
         self
     }
 
@@ -72,12 +95,12 @@ impl Build {
     }
 
     fn try_compile(mut self) -> Result<()> {
+        println!("cargo::rerun-if-env-changed={GPUS}");
         // The crate may be this very package.
         if env::var_os("GPUINTRIN_PIPELINE").is_some() {
             return Ok(());
         }
         let out = PathBuf::from(env::var_os("OUT_DIR").context("call `Build` in build.rs")?);
-        println!("cargo::rerun-if-env-changed={GPUS}\ncargo::rerun-if-env-changed=GPUINTRIN_RUSTC");
         if let Some(list) = env::var_os(GPUS) {
             let list = list.to_string_lossy().replace(',', " ");
             self.gpus = list.split_whitespace().map(String::from).collect();
@@ -91,52 +114,83 @@ impl Build {
             manifest.display()
         );
 
-        let mut table = String::new();
+        let table = match self.gpus.is_empty() {
+            true => String::new(),
+            false => self.compile_for_each_gpu(&manifest, &out)?,
+        };
+        let list = out.join("kernels.rs");
+        fs::write(&list, format!("[\n{table}]\n"))?;
+        println!("cargo::rustc-env=GPUINTRIN_KERNELS={}", list.display());
+        Ok(())
+    }
+
+    /// Returns the rows of the table that `include_kernels!` reads.
+    fn compile_for_each_gpu(&self, manifest: &Path, out: &Path) -> Result<String> {
         let targets = self.gpus.iter().map(|name| gpu::named(name));
-        for target in targets.collect::<Result<Vec<_>>>()? {
-            let (gpu, image) = (
-                target.gpu,
-                out.join(format!("{}.{}", target.gpu, target.extension())),
-            );
-            let build = DeviceBuild::new(target, &out).with_context(|| {
+        let targets = targets.collect::<Result<Vec<_>>>()?;
+        let (mut table, mut watch) = (String::new(), Watch::new(out));
+        let features = Features::find(&self.features, manifest, &mut watch)?;
+        for target in targets {
+            let gpu = target.gpu;
+            let build = DeviceBuild::new(target, out).with_context(|| {
                 format!("cannot build for {gpu} (with an empty {GPUS}, the program runs on the CPU alone)")
             })?;
             let linked = build.link(|cargo| {
-                cargo.arg("--manifest-path").arg(&manifest);
-                cargo.args(self.features.iter().flat_map(|it| ["--features", it]));
-                cargo.args((!self.has_default_features).then_some("--no-default-features"));
+                cargo.arg("--manifest-path").arg(manifest);
+                cargo.args(features.arguments());
                 // Under clippy, the outer build has already linted the crate.
                 cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");
-            })?;
-            build.write_device_code(&linked.module, None, &image)?;
-            watch_sources(&linked.library.with_extension("d"))?;
+                // Other build scripts would take these for their own package's.
+                let names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+                for name in names
+                    .filter(|it| it.starts_with("CARGO_FEATURE_") || it.starts_with("CARGO_CFG_"))
+                {
+                    cargo.env_remove(name);
+                }
+            });
+            let linked = linked.map_err(|error| features.explain(error))?;
+            features.check(&linked.messages, &mut watch)?;
+            refuse_mutable_statics(&linked.module)?;
+            watch.inputs_of(&linked)?;
+
+            let image = out.join(format!("{gpu}.{}", target.extension()));
+            write_unless_fresh(&build, &linked.module, &image)?;
             let signatures = ir::entry::signatures(&linked.module);
             writeln!(
                 table,
                 "Code {{ gpu: {gpu:?}, image: ::core::include_bytes!({image:?}), signatures: &{signatures:?} }},"
             )?;
         }
-        let workspace = MetadataCommand::new()
-            .manifest_path(&manifest)
-            .no_deps()
-            .exec()?;
-        let lock = workspace.workspace_root.join("Cargo.lock").into();
-        for path in [manifest, lock].iter().filter(|path| path.exists()) {
-            println!("cargo::rerun-if-changed={}", path.display());
-        }
-        let list = out.join("kernels.rs");
-        fs::write(&list, format!("[\n{table}]\n"))?;
-        println!("cargo::rustc-env=GPUINTRIN_KERNELS={}", list.display());
-        Ok(())
+        watch.tell_cargo()?;
+        Ok(table)
     }
 }
 
-/// Passes on the files that cargo has listed as a library's sources, in make's syntax.
-fn watch_sources(list: &Path) -> Result<()> {
-    let rule =
-        fs::read_to_string(list).with_context(|| format!("cannot read {}", list.display()))?;
-    for path in rule.replace("\\ ", "\0").split_whitespace().skip(1) {
-        println!("cargo::rerun-if-changed={}", path.replace('\0', " "));
+/// On the CPU a kernel shares such a static with the program, whereas each GPU has a copy of its own.
+fn refuse_mutable_statics(module: &str) -> Result<()> {
+    if let Some((kernel, symbol)) = ir::statics::find_mutable(module) {
+        bail!(
+            "the kernel `{kernel}` uses the mutable static `{:#}`, of which a GPU would have its own \
+             copy and the program another; pass the kernel a `Buffer` instead, or use `shared!`",
+            rustc_demangle::demangle(&symbol)
+        );
+    }
+    Ok(())
+}
+
+/// Generating code takes longest, and a build script often runs again with nothing changed for the GPU.
+fn write_unless_fresh(build: &DeviceBuild, module: &str, image: &Path) -> Result<()> {
+    let mut hasher = DefaultHasher::new();
+    module.hash(&mut hasher);
+    for program in [env::current_exe()?, build.llvm.tool("llc")?] {
+        fs::metadata(program)?.modified()?.hash(&mut hasher);
+    }
+    let (stamp, hash) = (image.with_extension("hash"), hasher.finish().to_string());
+    if !image.exists() || fs::read_to_string(&stamp).ok().as_ref() != Some(&hash) {
+        // An interrupted build must not leave the old hash beside new code.
+        fs::write(&stamp, "")?;
+        build.write_device_code(module, None, image)?;
+        fs::write(&stamp, hash)?;
     }
     Ok(())
 }

@@ -76,3 +76,241 @@ fn cargo_run_builds_embeds_and_launches() {
         fails_with(&mut project.run(""), &[message]);
     }
 }
+
+/// A kernel whose constants show what it was built from, as decimal digits in its PTX.
+const PROBE: &str = r#"
+gpuintrin::kernel! { pub fn probe(out: Buffer<u32>) { out.write(0, DIGITS) } }
+
+const fn digit(text: Option<&str>) -> u32 {
+    match text { Some(text) => (text.as_bytes()[0] - b'0') as u32, None => 0 }
+}
+pub const DIGITS: u32 = 900_000_000
+    + 10_000_000 * digit(option_env!("KERNELS_DIGIT"))
+    + 1_000_000 * digit(Some(include_str!("digit")))
+    + 100_000 * cfg!(debug_assertions) as u32
+    + 10_000 * cfg!(feature = "fast") as u32
+    + 1_000 * cfg!(feature = "usual") as u32
+    + 100 * helper::IS_WIDE as u32
+    + 10 * digit(helper::FROM_SCRIPT)
+    + digit(Some(helper::PATCH));
+"#;
+
+const HELPER: &str = r#"#![no_std]
+pub const IS_WIDE: bool = cfg!(feature = "wide");
+pub const FROM_SCRIPT: Option<&str> = option_env!("FROM_SCRIPT");
+pub const PATCH: &str = env!("CARGO_PKG_VERSION_PATCH");
+"#;
+
+impl Project {
+    /// A program that prints the digits of its own copy of [`PROBE`].
+    fn with_probe(name: &str) -> Self {
+        let project = Self::new(TOOL, name, &["--bin"]);
+        fs::create_dir_all(project.folder.join("helper/src")).unwrap();
+        let manifest =
+            format!("[package]\nname = '{name}-helper'\nedition = '2024'\nversion = '0.1.0'\n");
+        project.write("helper/Cargo.toml", &manifest);
+        project.write("helper/src/lib.rs", HELPER);
+        let helper = format!("helper = {{ package = '{name}-helper', path = '../helper' }}\n");
+        project.append("kernels/Cargo.toml", &helper);
+        project.append("kernels/src/lib.rs", PROBE);
+        project.write("kernels/src/digit", "0");
+        project.edit(
+            "src/main.rs",
+            "    Ok(())",
+            "    println!(\"{}\", kernels::DIGITS);\n    Ok(())",
+        );
+        project
+    }
+
+    #[track_caller]
+    fn edit(&self, file: &str, old: &str, new: &str) {
+        assert!(self.read(file).contains(old), "{file} lacks `{old}`");
+        self.write(file, &self.read(file).replacen(old, new, 1));
+    }
+
+    /// Returns all that was printed.
+    #[track_caller]
+    fn assert_builds(&self, run: &mut Command, digits: &str) -> String {
+        let said = text(&succeeds(run));
+        assert!(
+            self.embeds(&format!(" {digits};")),
+            "the GPU's code lacks {digits}:\n{said}"
+        );
+        said
+    }
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_embedded_code_follows_every_input() {
+    let project = Project::with_probe("inputs");
+    let follows = |variables: &[(&str, &str)], digits| {
+        let mut run = project.run("sm_80");
+        project.assert_builds(run.envs(variables.iter().copied()), digits);
+        let again = project.assert_builds(&mut run, digits);
+        assert!(!again.contains("Compiling"), "{again}");
+    };
+    follows(&[], "900000000");
+    follows(&[("KERNELS_DIGIT", "3")], "930000000");
+    follows(
+        &[("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "true")],
+        "900100000",
+    );
+    follows(&[], "900000000");
+    project.write("kernels/src/digit", "4");
+    follows(&[], "904000000");
+
+    // Neither change of a manifest reaches Cargo.lock.
+    project.edit(
+        "helper/Cargo.toml",
+        "'0.1.0'",
+        "'0.1.0'\nbuild = 'other.rs'",
+    );
+    project.write(
+        "helper/other.rs",
+        r#"fn main() { println!("cargo::rustc-env=FROM_SCRIPT=1") }"#,
+    );
+    follows(&[], "904000010");
+    project.edit("helper/Cargo.toml", "build = 'other.rs'", "");
+    follows(&[], "904000000");
+    project.edit("helper/Cargo.toml", "0.1.0", "0.1.5");
+    follows(&[], "904000005");
+
+    // At first the script names no input.
+    project.write("helper/digit", "6");
+    let script = r#"fn main() {
+        let digit = std::env::var("SCRIPT_DIGIT").or(std::fs::read_to_string("digit")).unwrap();
+        println!("cargo::rustc-env=FROM_SCRIPT={}", option_env!("BUILT_IN").unwrap_or(&digit));
+    }"#;
+    project.write("helper/build.rs", script);
+    follows(&[], "904000065");
+    project.write("helper/digit", "7");
+    follows(&[], "904000075");
+    let inputs =
+        r#"{ println!("cargo:rerun-if-env-changed=SCRIPT_DIGIT\ncargo::rerun-if-changed=digit");"#;
+    project.edit("helper/build.rs", "{", inputs);
+    follows(&[], "904000075");
+    project.write("helper/digit", "8");
+    follows(&[], "904000085");
+    follows(&[("SCRIPT_DIGIT", "2")], "904000025");
+    follows(&[("SCRIPT_DIGIT", "2"), ("BUILT_IN", "1")], "904000015");
+    follows(&[], "904000085");
+
+    project.append("Cargo.toml", "[profile.release]\ndebug-assertions = true\n");
+    follows(&[], "904100085");
+    fs::create_dir(project.folder.join(".cargo")).unwrap();
+    project.write(
+        ".cargo/config.toml",
+        "profile.release.debug-assertions = false\n",
+    );
+    follows(&[], "904000085");
+    project.append(".cargo/config.toml", "env.KERNELS_DIGIT = '2'\n");
+    follows(&[], "924000085");
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_gpu_gets_the_features_of_the_program_or_the_build_fails() {
+    let project = Project::with_probe("features");
+    let features =
+        "[features]\ndefault = ['usual', 'std']\nusual = []\nfast = []\nstd = []\nfiles = []\n";
+    project.append("kernels/Cargo.toml", features);
+    project.append(
+        "kernels/src/lib.rs",
+        "#[cfg(any(feature = \"std\", feature = \"files\"))] extern crate std;",
+    );
+    project.append("helper/Cargo.toml", "[features]\nwide = []\n");
+    project.append("Cargo.toml", "[features]\nquick = ['kernels/fast']\n");
+    fs::create_dir(project.folder.join(".cargo")).unwrap();
+    project.write(".cargo/config.toml", "alias.hurry = 'r -Ffast'\n");
+    let cargo = |arguments: &str| {
+        let mut cargo = project.cargo(&Vec::from_iter(arguments.split(' ')));
+        cargo.envs([("GPUINTRIN_GPUS", "sm_80"), ("GPUINTRIN_DEVICE", "cpu")]);
+        cargo
+    };
+    // The program is built with debug assertions, and the GPU's code without.
+    let agree = |arguments, digits: &str| {
+        let said = project.assert_builds(&mut cargo(arguments), &format!("9000{digits}"));
+        assert!(said.contains(&format!("9001{digits}\n")), "{said}");
+    };
+    agree("run", "01000");
+    agree("run --features kernels/fast", "11000");
+    agree("run", "01000");
+    agree("hurry", "11000");
+    agree("run --features=quick", "11000");
+
+    project.edit(
+        "Cargo.toml",
+        "path = \"kernels\"",
+        "path = \"kernels\", default-features = false",
+    );
+    agree("run -p features", "00000");
+    // The kernels' crate is a default member too, and so gets its default features.
+    agree("run", "01000");
+    project.edit(
+        "Cargo.toml",
+        "default-features = false",
+        "features = ['fast']",
+    );
+    agree("run", "11000");
+
+    let advice = "`Build::host_only_features`";
+    fails_with(
+        &mut cargo("run --features files"),
+        &["features `fast,files,usual`", advice],
+    );
+    project.edit(
+        "build.rs",
+        ".compile()",
+        ".host_only_features([\"files\"]).compile()",
+    );
+    agree("run --features files", "11000");
+
+    let wide = "helper = { package = 'features-helper', path = 'helper', features = ['wide'] }\n";
+    project.append("Cargo.toml", &format!("[dev-dependencies]\n{wide}"));
+    agree("run", "11000");
+    fails_with(&mut cargo("test"), &["\"features-helper/wide\"", advice]);
+    project.edit(
+        "kernels/Cargo.toml",
+        "'../helper'",
+        "'../helper', features = ['wide']",
+    );
+    agree("run", "11100");
+
+    project.edit(
+        "build.rs",
+        ".compile()",
+        ".no_default_features().features([\"fast\"]).compile()",
+    );
+    fails_with(
+        &mut cargo("run"),
+        &["`usual` in this program but not in the GPU's code"],
+    );
+    project.edit("build.rs", "\"fast\"", "\"fast\", \"usual\"");
+    agree("run", "11100");
+    project.edit("Cargo.toml", ", features = ['fast']", "");
+    fails_with(
+        &mut cargo("run"),
+        &["`fast` in the GPU's code but not in this program"],
+    );
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn a_kernel_that_uses_a_mutable_static_is_refused() {
+    let project = Project::new(TOOL, "statics", &["--bin"]);
+    let source = "use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+        pub static SCALE: AtomicU32 = AtomicU32::new(1);
+        pub fn scale() -> u32 { SCALE.load(Relaxed) }";
+    project.append("kernels/src/lib.rs", source);
+    succeeds(&mut project.run(""));
+    let kernel = "gpuintrin::kernel! { pub fn scaled(out: Buffer<u32>) { out.write(0, scale()) } }";
+    project.append("kernels/src/lib.rs", kernel);
+    for gpu in ["sm_80", "gfx942"] {
+        let words = [
+            "`scaled` uses the mutable static `statics_kernels::SCALE`",
+            "`Buffer`",
+        ];
+        fails_with(&mut project.run(gpu), &words);
+    }
+}

@@ -1,0 +1,176 @@
+//! Gives the GPU's code the features of the program's copy, which runs when there is no GPU.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, bail};
+use cargo_gpuintrin::Vendor;
+use cargo_metadata::{Message, MetadataCommand, Package};
+
+use crate::host_build::{self, Resolved};
+use crate::watch::{Watch, artifacts, local_folder};
+
+/// A GPU has neither `std` nor `alloc`. `default` may turn them on, and its members count by themselves.
+const NEVER_COMPARED: [&str; 3] = ["default", "std", "alloc"];
+
+/// What build.rs says.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stated {
+    pub on: Vec<String>,
+    pub has_no_defaults: bool,
+    pub host_only: Vec<String>,
+}
+
+pub(crate) struct Features<'a> {
+    stated: &'a Stated,
+    /// The folder of the kernels' crate, and the package there.
+    folder: PathBuf,
+    package: Package,
+    /// What the program's crates have in this build, and what they have in every build.
+    actual: Resolved,
+    least: Resolved,
+}
+
+fn package_in(folder: &Path) -> Result<Package> {
+    let manifest = folder.join("Cargo.toml");
+    let workspace = MetadataCommand::new()
+        .manifest_path(&manifest)
+        .no_deps()
+        .exec()?;
+    let mut all = workspace.packages.into_iter();
+    let found = all.find(|it| fs::canonicalize(&it.manifest_path).is_ok_and(|it| it == manifest));
+    found.with_context(|| {
+        format!(
+            "{} has no package; give `Build::new` the folder of one",
+            manifest.display()
+        )
+    })
+}
+
+impl<'a> Features<'a> {
+    pub(crate) fn find(stated: &'a Stated, manifest: &Path, watch: &mut Watch) -> Result<Self> {
+        let folder = fs::canonicalize(manifest.with_file_name(""))?;
+        let least =
+            host_build::least().context("cannot find the features of this program's crates")?;
+        least.keys().for_each(|package| watch.manifests_of(package));
+        Ok(Self {
+            stated,
+            package: package_in(&folder)?,
+            folder,
+            actual: host_build::actual().unwrap_or_else(|| least.clone()),
+            least,
+        })
+    }
+
+    /// How `Build::host_only_features` spells a feature.
+    fn spelling(&self, package: &Package, feature: &str) -> String {
+        match package.id == self.package.id {
+            true => feature.into(),
+            false => format!("{}/{feature}", package.name),
+        }
+    }
+
+    /// Those of `features` that both sides must agree on.
+    fn compared<'f>(
+        &self,
+        package: &Package,
+        features: impl IntoIterator<Item = &'f String>,
+    ) -> BTreeSet<&'f str> {
+        let is_host_only = |it: &str| self.stated.host_only.contains(&self.spelling(package, it));
+        let all = features.into_iter().map(String::as_str);
+        all.filter(|it| !NEVER_COMPARED.contains(it) && !is_host_only(it))
+            .collect()
+    }
+
+    /// The features that the kernels' crate takes from the program's copy, unless build.rs states them.
+    fn inherited(&self) -> Option<String> {
+        let is_stated = self.stated.has_no_defaults || !self.stated.on.is_empty();
+        let on_host = self.actual.get(&self.folder).filter(|_| !is_stated)?;
+        Some(Vec::from_iter(self.compared(&self.package, on_host)).join(","))
+    }
+
+    /// Cargo's arguments for the GPU build.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        let inherited = self.inherited();
+        let has_no_defaults = self.stated.has_no_defaults || inherited.is_some();
+        let list = inherited.unwrap_or_else(|| self.stated.on.join(","));
+        let mut arguments = vec![format!("--features={list}")];
+        arguments.extend(has_no_defaults.then(|| "--no-default-features".into()));
+        arguments
+    }
+
+    /// Adds a likely cause to a failure of the GPU build.
+    pub(crate) fn explain(&self, error: Error) -> Error {
+        match self.inherited().filter(|list| !list.is_empty()) {
+            Some(list) => error.context(format!(
+                "cannot build the kernels with this program's features `{list}` (name any that a \
+                 GPU cannot have in `Build::host_only_features`)"
+            )),
+            None => error,
+        }
+    }
+
+    /// Fails if a local crate has other features in the GPU build, of which these are cargo's `messages`.
+    /// A published crate's features only add to it, by cargo's rules.
+    pub(crate) fn check(&self, messages: &[Message], watch: &mut Watch) -> Result<()> {
+        // Cargo builds what runs at build time in a folder that names no target.
+        let is_for_gpu = |file: &str| Vendor::OF_RUSTC.iter().any(|it| file.contains(it.triple()));
+        for artifact in artifacts(messages) {
+            let is_library = artifact.filenames.iter().any(|it| is_for_gpu(it.as_str()));
+            // The features of `gpuintrin` are made to differ.
+            let is_compared = is_library && artifact.target.name != "gpuintrin";
+            let Some(folder) = local_folder(artifact).filter(|_| is_compared) else {
+                continue;
+            };
+            let folder = fs::canonicalize(folder)?;
+            let Some(on_host) = self.actual.get(&folder) else {
+                continue;
+            };
+            let package = package_in(&folder)?;
+            self.compare(&package, on_host, &artifact.features)?;
+            // Cargo does not run a build script again when the command line changes another package.
+            let certain = self.compared(&package, self.least.get(&folder).into_iter().flatten());
+            if folder != host_build::own_folder()?
+                && certain != self.compared(&package, package.features.keys())
+            {
+                watch.every_build();
+            }
+        }
+        Ok(())
+    }
+
+    fn compare(
+        &self,
+        package: &Package,
+        on_host: &BTreeSet<String>,
+        on_gpu: &[String],
+    ) -> Result<()> {
+        let (name, is_root) = (&package.name, package.id == self.package.id);
+        let (on_host, on_gpu) = (
+            self.compared(package, on_host),
+            self.compared(package, on_gpu),
+        );
+        const INHERIT: &str = "remove `features` and `no_default_features` from build.rs";
+        if let Some(feature) = on_host.difference(&on_gpu).next() {
+            let fix = match is_root {
+                true => INHERIT.into(),
+                false => format!("have the crate `{}` turn it on", self.package.name),
+            };
+            bail!(
+                "`{name}` has the feature `{feature}` in this program but not in the GPU's code, so \
+                 the CPU and a GPU could disagree; {fix} or, if no kernel depends on it, pass \
+                 \"{}\" to `Build::host_only_features`",
+                self.spelling(package, feature)
+            );
+        }
+        // A dependency's further features come from a manifest's section for GPUs, on purpose.
+        if let Some(feature) = on_gpu.difference(&on_host).next().filter(|_| is_root) {
+            bail!(
+                "`{name}` has the feature `{feature}` in the GPU's code but not in this program, so \
+                 the CPU and a GPU could disagree; turn it on in Cargo.toml, or {INHERIT}"
+            );
+        }
+        Ok(())
+    }
+}

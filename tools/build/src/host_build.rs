@@ -1,0 +1,174 @@
+//! The features that crates have in the build that runs this build script.
+//!
+//! Cargo tells a build script only those of its own package. So this asks `cargo tree` to resolve them
+//! again, for the packages and features that the running cargo has on its command line.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::Result;
+use cargo_gpuintrin::process::{cargo, run};
+
+/// The features of each crate that is given by path, by its folder.
+pub(crate) type Resolved = BTreeMap<PathBuf, BTreeSet<String>>;
+
+/// The options that `cargo tree` shares with the commands that build, and that change features.
+const SWITCHES: [&str; 4] = [
+    "--workspace",
+    "--all",
+    "--all-features",
+    "--no-default-features",
+];
+const WITH_A_VALUE: [&str; 7] = [
+    "-p",
+    "-F",
+    "--package",
+    "--features",
+    "--exclude",
+    "--manifest-path",
+    "--config",
+];
+
+/// With one of these, development dependencies turn on features too.
+const FOR_TESTS: [&str; 7] = [
+    "--test",
+    "--tests",
+    "--bench",
+    "--benches",
+    "--example",
+    "--examples",
+    "--all-targets",
+];
+
+pub(crate) fn own_folder() -> Result<PathBuf> {
+    Ok(fs::canonicalize(env::var("CARGO_MANIFEST_DIR")?)?)
+}
+
+fn names(list: &str) -> BTreeSet<String> {
+    list.split_terminator(',').map(String::from).collect()
+}
+
+fn resolve(folder: &Path, selection: &[String]) -> Result<Resolved> {
+    let mut tree = cargo();
+    tree.args([
+        "tree",
+        "--offline",
+        "--color=never",
+        "--prefix=none",
+        "--format={f} {p}",
+    ]);
+    tree.args([
+        "--edges=normal,no-proc-macro",
+        "--target",
+        &env::var("TARGET")?,
+    ]);
+    let mut resolved = Resolved::new();
+    // A line is like `fast,std kernels v0.1.0 (/path) (*)`.
+    for line in run(tree.args(selection).current_dir(folder))?.lines() {
+        let read = || {
+            let (features, package) = line.trim_end_matches(" (*)").split_once(' ')?;
+            let folder = package.split_once(" (")?.1.strip_suffix(')')?;
+            Some((fs::canonicalize(folder).ok()?, names(features)))
+        };
+        if let Some((folder, features)) = read() {
+            resolved.entry(folder).or_default().extend(features);
+        }
+    }
+    Ok(resolved)
+}
+
+/// What this package turns on. Other packages and the command line can only add to it.
+pub(crate) fn least() -> Result<Resolved> {
+    let (folder, own) = (own_folder()?, env::var("CARGO_CFG_FEATURE")?);
+    let selection = [
+        format!(
+            "--package={}@{}",
+            env::var("CARGO_PKG_NAME")?,
+            env::var("CARGO_PKG_VERSION")?
+        ),
+        format!("--features={own}"),
+        "--no-default-features".into(),
+    ];
+    resolve(&folder, &selection)
+}
+
+/// What the running cargo turns on, unless it builds a package that it has fetched or unpacked itself.
+pub(crate) fn actual() -> Option<Resolved> {
+    #[cfg(not(unix))]
+    let process = Path::new("");
+    #[cfg(unix)]
+    let process = Path::new("/proc").join(std::os::unix::process::parent_id().to_string());
+    let folder = fs::read_link(process.join("cwd")).ok()?;
+    let line = fs::read_to_string(process.join("cmdline")).ok()?;
+    let aliases = run(cargo()
+        .args(["--list", "--color=never"])
+        .current_dir(&folder))
+    .ok()?;
+    let arguments = expand_aliases(line.split_terminator('\0').skip(1).collect(), &aliases);
+    let resolved = resolve(&folder, &selection(&arguments)).ok()?;
+    let own = names(&env::var("CARGO_CFG_FEATURE").ok()?);
+    (resolved.get(&own_folder().ok()?) == Some(&own)).then_some(resolved)
+}
+
+/// The index of the command, which may follow cargo's own options.
+fn command(arguments: &[&str]) -> Option<usize> {
+    let takes_a_value = |at: usize| matches!(arguments[at], "--color" | "--config" | "-C" | "-Z");
+    let is_value = |at: usize| at.checked_sub(1).is_some_and(takes_a_value);
+    (0..arguments.len()).find(|&at| !arguments[at].starts_with('-') && !is_value(at))
+}
+
+/// `list` is what `cargo --list` prints, with lines such as `b    alias: build`.
+fn expand_aliases<'a>(mut arguments: Vec<&'a str>, list: &'a str) -> Vec<&'a str> {
+    let aliases = list.lines().filter_map(|line| line.split_once(" alias: "));
+    let mut aliases = BTreeMap::from_iter(aliases.map(|(name, words)| (name.trim(), words)));
+    while let Some(at) = command(&arguments)
+        && let Some(words) = aliases.remove(arguments[at])
+    {
+        arguments.splice(at..=at, words.split_whitespace());
+    }
+    arguments
+}
+
+/// The arguments with which `cargo tree` selects the packages and features that a build with these does.
+fn selection(arguments: &[&str]) -> Vec<String> {
+    let command = command(arguments).map(|at| arguments[at]);
+    let mut has_tests = matches!(command, Some("test" | "bench"));
+    let mut rest = arguments.iter().copied().take_while(|&it| it != "--");
+    let mut selection = Vec::new();
+    while let Some(argument) = rest.next() {
+        let (option, value) = split_option(argument);
+        let mut value = || value.or_else(|| rest.next()).unwrap_or_default();
+        match &*option {
+            _ if SWITCHES.contains(&&*option) => selection.push(option),
+            _ if WITH_A_VALUE.contains(&&*option) => selection.extend([option, value().into()]),
+            // `cargo install` builds one package, whatever the workspace's default members are.
+            "--path" => selection.extend([
+                format!("--manifest-path={}/Cargo.toml", value()),
+                format!(
+                    "--package={}",
+                    env::var("CARGO_PKG_NAME").unwrap_or_default()
+                ),
+            ]),
+            other => has_tests |= FOR_TESTS.contains(&other),
+        }
+    }
+    selection.extend(has_tests.then(|| "--edges=dev".into()));
+    selection
+}
+
+/// An option and the value that is joined to it, as in `--features=fast` or `-rFfast`.
+fn split_option(argument: &str) -> (String, Option<&str>) {
+    match argument.strip_prefix('-').filter(|it| !it.starts_with('-')) {
+        Some(letters) => {
+            let letters = letters.trim_start_matches(['q', 'r', 'v']);
+            let (letter, value) = letters.split_at_checked(1).unwrap_or_default();
+            let value = Some(value.trim_start_matches('=')).filter(|it| !it.is_empty());
+            (format!("-{letter}"), value)
+        }
+        None => match argument.split_once('=') {
+            Some((option, value)) => (option.into(), Some(value)),
+            None => (argument.into(), None),
+        },
+    }
+}
