@@ -1,6 +1,6 @@
 //! Cubins and AMDGPU code objects.
 
-use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, SectionTable};
+use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
 use object::{LittleEndian as LE, SectionIndex, SymbolIndex, elf};
 
 use super::{Damage, number, part, require};
@@ -8,8 +8,9 @@ use super::{Damage, number, part, require};
 type Header = elf::FileHeader64<LE>;
 type Section = elf::SectionHeader64<LE>;
 
-/// A cubin may give these a size, but no bytes in the file.
-const UNINITIALISED: [&str; 3] = [".shared", ".global", ".local"];
+/// The types of a cubin's sections for global, local, shared and reserved shared memory, which have no
+/// bytes in the file.
+const UNINITIALISED: [u32; 4] = [0x7000_0007, 0x7000_0009, 0x7000_000A, 0x7000_0015];
 
 pub(super) fn is_for_another_processor(file: &[u8], is_amd: bool) -> bool {
     let own = if is_amd { elf::EM_AMDGPU } else { elf::EM_CUDA };
@@ -28,8 +29,22 @@ pub(super) fn check(file: &[u8]) -> Result<(), Damage> {
     }
     let sections = header.sections(LE, file)?;
     require(!sections.is_empty(), "it has no sections")?;
+    let names = sections.section(header.section_strings_index(LE, file)?)?;
+    require(
+        names.sh_type(LE) == elf::SHT_STRTAB,
+        "its sections have no names",
+    )?;
     let mut all = sections.enumerate();
     all.try_for_each(|(index, section)| check_section(file, &sections, index, section))
+}
+
+/// A section's bytes, unless it has only a size.
+fn contents<'a>(file: &'a [u8], section: &Section) -> Result<Option<&'a [u8]>, Damage> {
+    let (start, kind) = (section.sh_offset(LE), section.sh_type(LE));
+    match kind == elf::SHT_NOBITS || UNINITIALISED.contains(&kind.0) {
+        true => Ok(None),
+        false => part(file, start, section.sh_size(LE)).map(Some),
+    }
 }
 
 fn check_section(
@@ -40,14 +55,17 @@ fn check_section(
 ) -> Result<(), Damage> {
     let name = String::from_utf8_lossy(sections.section_name(LE, section)?);
     let is_section = |index: SectionIndex| index.0 < sections.len();
-    let has_links = is_section(section.link(LE));
+    let has_links = is_section(section.link(LE))
+        && (!section.has_info_link(LE) || is_section(section.info_link(LE)));
     require(has_links, "a section refers to a missing one")?;
-    let kind = name.strip_prefix(".nv").filter(|it| !it.contains(".init"));
-    let kind = kind.map(|it| it.trim_start_matches(".merc.nv"));
-    if kind.is_some_and(|kind| UNINITIALISED.iter().any(|it| kind.starts_with(it))) {
-        return Ok(());
+    let bytes = contents(file, section)?.unwrap_or_default();
+    if let Some(mut notes) = section.notes(LE, file)? {
+        while let Some(note) = notes.next()? {
+            if name == ".note.nv.tkinfo" {
+                check_toolkit_note(note.desc())?;
+            }
+        }
     }
-    let bytes = section.data(LE, file)?;
     if name.starts_with(".nv.info") {
         check_attributes(bytes)?;
     }
@@ -57,10 +75,13 @@ fn check_section(
         for (index, symbol) in symbols.enumerate() {
             symbols.symbol_name(LE, symbol)?;
             let home = symbols.symbol_section(LE, symbol, index)?;
-            require(
-                home.is_none_or(is_section),
-                "a symbol is in a missing section",
-            )?;
+            let home = home.map(|it| sections.section(it)).transpose()?;
+            if let Some(home) = home.filter(|_| symbol.st_size(LE) > 0)
+                && let Some(bytes) = contents(file, home)?
+            {
+                let start = symbol.st_value(LE).wrapping_sub(home.sh_addr(LE));
+                part(bytes, start, symbol.st_size(LE))?;
+            }
         }
     }
     let mut relocations = Vec::new();
@@ -114,6 +135,16 @@ fn check_attributes(bytes: &[u8]) -> Result<(), Damage> {
         };
         part(bytes, at, size)?;
         at += size;
+    }
+    Ok(())
+}
+
+/// In version 2, five offsets follow the version. They point into the text after them.
+fn check_toolkit_note(note: &[u8]) -> Result<(), Damage> {
+    if number(note, 0, 4)? == 2 {
+        for at in (4..24).step_by(4) {
+            part(note, 24 + number(note, at, 4)?, 1)?;
+        }
     }
     Ok(())
 }

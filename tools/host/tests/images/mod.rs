@@ -97,6 +97,7 @@ fn word(file: &[u8], at: usize) -> usize {
 /// Copies of an ELF file, each with one offset, size or index that is far out of range.
 fn damaged(file: &[u8]) -> Vec<Vec<u8>> {
     const SYMBOLS: usize = 2;
+    const FUNCTION: u8 = 2;
     const RELOCATIONS: [usize; 2] = [4, 9];
     let first_of_kind = |kinds: &[usize]| {
         let mut headers = (word(file, 40)..).step_by(64);
@@ -106,13 +107,19 @@ fn damaged(file: &[u8]) -> Vec<Vec<u8>> {
     };
     let symbols = first_of_kind(&[SYMBOLS]);
     let [symbol, relocation] = [symbols, first_of_kind(&RELOCATIONS)].map(|it| word(file, it + 24));
+    let mut all_symbols = (symbol..symbol + word(file, symbols + 32)).step_by(24);
+    let kernel = all_symbols
+        .find(|at| file[at + 4] & 15 == FUNCTION)
+        .unwrap();
     let places = [
         // The tables of segments and of sections, their counts, and the first segment's offset.
         [32, 40, 54, 58, word(file, 32) + 8].as_slice(),
         // A section's name, offset, size and link.
         &[0, 24, 32, 40].map(|field| symbols + field),
-        // A symbol's name and section, and a relocation's address and symbol.
-        &[symbol + 24, symbol + 28, relocation, relocation + 12],
+        // A symbol's name, section, address and size.
+        &[0, 4, 8, 16].map(|field| kernel + field),
+        // A relocation's address and symbol.
+        &[relocation, relocation + 12],
     ]
     .concat();
     Vec::from_iter(places.into_iter().map(|at| set(file, at, 0x7654_0038)))
