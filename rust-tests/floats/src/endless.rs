@@ -81,6 +81,15 @@ kernel! {
             hash = mix(hash, values[index]);
             index += stride;
         }
+        // The optimised code no longer shows the count of these.
+        for round in 1..=values[2] % 7 {
+            hash = mix(hash, round);
+        }
+        hash = (values[0] % 5..values[1] % 50).fold(hash, mix);
+        hash = (first as u32..200).step_by(stride).fold(hash, mix);
+        for pair in values.chunks_exact(2) {
+            hash = mix(hash, pair[0] & pair[1]);
+        }
         // This index could wrap, but the store keeps the loop.
         let mut index = first as u32;
         while index < out.len() as u32 {

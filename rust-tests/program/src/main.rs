@@ -20,6 +20,7 @@ fn main() -> Result<()> {
     let is_gpu = device.architecture().is_some();
     streams(&device, if is_gpu { 1 << 14 } else { 4 })?;
     if is_gpu {
+        truncated_cubin(&device);
         threads(&device)?;
         endless::check_in_children(&device);
     }
@@ -51,6 +52,24 @@ fn streams(device: &Device, blocks: u32) -> Result<()> {
     assert_eq!(y.to_vec()?, vec![987.0; len]);
     assert_eq!(total.to_vec()?, [256.0 * 1597.0]);
     launch!(device, shape, float_sum(&device.zeros(0)?, &mut total))
+}
+
+/// NVIDIA's driver would follow the offsets in this header, and crash.
+fn truncated_cubin(gpu: &Device) {
+    let header: [u64; 8] = [
+        0x33010102464C457F,
+        0x7,
+        0x8100BE0002,
+        0x0,
+        0x17518,
+        0x16158,
+        0x380040005A055A,
+        0x1004F00400006,
+    ];
+    let error = gpu.load(gpuintrin::bytemuck::bytes_of(&header)).err();
+    let error = error.expect("a header alone is refused").to_string();
+    let is_named = error.contains("truncated") || error.contains("another kind of processor");
+    assert!(is_named, "{error}");
 }
 
 /// On the CPU a launch has ended when it returns, so there is nothing to order.

@@ -167,11 +167,9 @@ impl DeviceBuild {
         })?;
         let module = builtins::call(&ir::shared_memory::initialise(&module)?);
         let module = unroll::hint(&halves::convert_in_hardware(&module))?;
-        let module = marked::define(&module, vendor);
-        let mut module = optimise(
-            &module,
-            &format!("{INLINE_SIMPLIFIED},{COUNT_LOOPS},default<O3>"),
-        )?;
+        let source = marked::define(&module, vendor);
+        let passes = format!("{INLINE_SIMPLIFIED},{COUNT_LOOPS},default<O3>");
+        let mut module = optimise(&source, &passes)?;
         if vendor == Vendor::Nvidia {
             module = atomics::guard_the_stack(&module)?.unwrap_or(module);
         }
@@ -185,10 +183,19 @@ impl DeviceBuild {
         let module = match vendor {
             Vendor::Amd | Vendor::Spirv => module,
             Vendor::Nvidia => {
-                fs::write(scratch_file, &module)?;
-                let mut opt = Command::new(self.llvm.tool("opt")?);
-                opt.args(endless::ANALYSIS).args(flags).arg(scratch_file);
-                endless::keep(&module, &report(&mut opt)?)?
+                let analyse = |module: &str| {
+                    fs::write(scratch_file, module)?;
+                    let mut opt = Command::new(self.llvm.tool("opt")?);
+                    report(opt.args(endless::ANALYSIS).arg(scratch_file))
+                };
+                endless::keep(&module, analyse, |kernels| {
+                    self.optimise_with(
+                        &source,
+                        kernels,
+                        &passes,
+                        &endless::PLAIN_FORM.map(String::from),
+                    )
+                })?
             }
         };
         let mut module = arithmetic::avoid_shortcuts(&module, vendor, self.llvm.major)?;

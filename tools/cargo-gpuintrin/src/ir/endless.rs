@@ -3,7 +3,7 @@
 //! Rust allows them, so LLVM may drop a bounds check that a loop's exit implies. NVIDIA's assembler
 //! assumes that code without side effects ends, and may then drop the loop as well.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::Result;
 
@@ -19,6 +19,16 @@ pub(crate) const ANALYSIS: [&str; 3] = [
     "-passes=print<scalar-evolution>",
     "-scalar-evolution-classify-expressions=false",
     "-disable-output",
+];
+
+/// The flags with which `opt` leaves loops easiest to count. With no target it threads jumps, and unrolls
+/// only by constant counts. Threading needs room to copy code, and branches that have not become selects.
+pub(crate) const PLAIN_FORM: [&str; 5] = [
+    "-mtriple=unknown",
+    "-jump-threading-threshold=200",
+    "-max-speculation-depth=0",
+    "-phi-node-folding-threshold=0",
+    "-two-entry-phi-node-folding-threshold=0",
 ];
 
 /// The function and the header of each loop that LLVM has proved to end. A line of the report that
@@ -91,11 +101,11 @@ fn risky_edges(
     edges
 }
 
-/// Adds a side effect to each recursive function, and to each cycle of blocks that has none and may not
-/// end. `report` is what [`ANALYSIS`] says of `module`.
-pub(crate) fn keep(module: &str, report: &str) -> Result<String> {
+/// The lines before which a side effect belongs, each with its function: the start of each recursive
+/// function, and one in each cycle of blocks that has none and may not end.
+fn places<'a>(module: &'a str, report: &str) -> BTreeMap<usize, &'a str> {
     let (finite, recursive) = (finite_loops(report), References::of(module).recursive());
-    let (lines, mut places) = (Vec::from_iter(module.lines()), BTreeSet::new());
+    let (lines, mut places) = (Vec::from_iter(module.lines()), BTreeMap::new());
     for (head, line) in lines.iter().enumerate() {
         let Some(function) = defined_function(line) else {
             continue;
@@ -116,9 +126,34 @@ pub(crate) fn keep(module: &str, report: &str) -> Result<String> {
             let mut all = blocks[cut].lines.clone();
             all.find(|&at| opcode(lines[at]) != Some("phi"))
         };
-        places.extend(cuts.into_iter().filter_map(after_phis));
+        let found = cuts.into_iter().filter_map(after_phis);
+        places.extend(found.map(|at| (at, function)));
     }
-    let edited = insert_before(module, |at| places.contains(&at).then_some(SIDE_EFFECT));
+    places
+}
+
+/// Adds the side effects. `analyse` returns what [`ANALYSIS`] says of a module.
+///
+/// The optimiser hides the count of some loops when it unrolls them, and leaves that of others unclear
+/// for want of jump threading. So a kernel gets a second look, in the module that `plain_form` makes of it.
+pub(crate) fn keep(
+    module: &str,
+    analyse: impl Fn(&str) -> Result<String>,
+    plain_form: impl FnOnce(&[&str]) -> Result<String>,
+) -> Result<String> {
+    let (mut needed, mut suspects) = (places(module, &analyse(module)?), kernels(module));
+    suspects.retain(|kernel| needed.values().any(|it| it == kernel));
+    if !suspects.is_empty() {
+        let plain = plain_form(&suspects)?;
+        let risky = BTreeSet::from_iter(places(&plain, &analyse(&plain)?).into_values());
+        let references = References::of(&plain);
+        for kernel in suspects {
+            if !risky.contains(kernel) && references.called_during(kernel).is_disjoint(&risky) {
+                needed.retain(|_, function| *function != kernel);
+            }
+        }
+    }
+    let edited = insert_before(module, |at| needed.contains_key(&at).then_some(SIDE_EFFECT));
     // The graph would lack the edges of a branch in another spelling.
     postcondition("keep-endless-loops", edited, |line| {
         matches!(opcode(line), Some("br" | "switch")) && !line.contains("label %")

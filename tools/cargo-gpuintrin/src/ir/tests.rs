@@ -205,7 +205,7 @@ MARK
     let report = report(opt.args(endless::ANALYSIS).arg(file.path()))?;
     let side_effect = r#"  call void asm sideeffect "pmevent 0;", ""()"#;
     assert_eq!(
-        endless::keep(&module, &report)?,
+        endless::keep(&module, |_| Ok(report.clone()), |_| Ok(module.clone()))?,
         expected.replace("MARK", side_effect)
     );
     Ok(())
@@ -322,7 +322,7 @@ const PASSES: [Pass; 24] = {
         pass("apply-bounds", Amd, |it| entry::apply_bounds(it, "gfx1100".parse()?), r#"="128,128" "amdgpu-waves-per-eu"="2""#, ["i32 16,", "i32 u0x10,"]),
         pass("apply-bounds", Nvidia, |it| entry::apply_bounds(it, "sm_90".parse()?), r#"="16,8,1" "nvvm.minctasm"="2""#, ["i32 16,", "i32 u0x10,"]),
         pass("hint-unrolling", Amd, unroll::hint, "label %loop, !llvm.loop", ["(i32 4)", "(i32 signext 4)"]),
-        pass("keep-endless-loops", Nvidia, |it| endless::keep(it, ""), "pmevent", ["label %", "block %"]),
+        pass("keep-endless-loops", Nvidia, |it| endless::keep(it, |_| Ok(String::new()), |_| Ok(it.into())), "pmevent", ["label %", "block %"]),
         pass("widen", Nvidia, |it| Ok(marked::widen(it)?.unwrap()), "load volatile <4 x i32>, ptr %p, align 16", ["monotonic, align 16", "unordered, align 16"]),
         pass("drop-raw-prefixes", Amd, names::drop_raw_prefixes, "@\"match\"(", ["@\"r#", "@\"k#"]),
         pass("fit-names-for-ptx", Nvidia, |it| names::fit_for_ptx(&names::drop_raw_prefixes(it)?), "@\"$0_gr", ["@\"gr", "@gr"]),
