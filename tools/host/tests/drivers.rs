@@ -316,11 +316,16 @@ fn other_code_is_launched_with_bytes() -> Result<()> {
 #[test]
 fn threads_that_share_buffers_and_streams_get_the_results_of_the_model() -> Result<()> {
     let add: model::Add = |stream, from, times, to| launch!(stream, pair(), add(from, times, to));
-    for (gpu, seed) in gpus().into_iter().zip(1..) {
+    for (vendor, defines, seed) in [
+        (Nvidia, &["-DMOCK_SEED=1"][..], 1),
+        (Amd, &["-DMOCK_SEED=2"], 2),
+        (Nvidia, &[], 3),
+    ] {
+        let gpu = open_mock(vendor, defines, kernels())?;
         assert_eq!(
             model::wrong_results(&gpu, add, 2, 600, seed)?,
             0,
-            "on {gpu}"
+            "with seed {seed}"
         );
     }
     Ok(())

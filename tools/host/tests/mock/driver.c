@@ -4,6 +4,7 @@
 // With MOCK_HIP it implements the declarations of the real hip_runtime_api.h, so the crate is
 // held to that header's signatures, constants and layout. Otherwise it has CUDA's names.
 // MOCK_ROCM6 adds ROCm 6's device properties, and MOCK_INIT is what starting the driver answers.
+// With MOCK_SEED, all streams but the first also run at random moments, and so overtake others.
 
 #include <pthread.h>
 #include <stdint.h>
@@ -176,6 +177,11 @@ static int queue_at(void *handle, Work work, Work **place) {
   if (stream && stream->device == current && stream->queued < MOST_WORK) {
     *place = &stream->work[stream->queued++];
     **place = work;
+#ifdef MOCK_SEED
+    static unsigned seed = MOCK_SEED;
+    if (stream != streams && rand_r(&seed) % 2)
+      finish(stream, NULL);
+#endif
     status = fault;
   }
   pthread_mutex_unlock(&mutex);
