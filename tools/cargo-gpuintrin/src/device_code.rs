@@ -30,7 +30,8 @@ const COUNT_LOOPS: &str = "function(lower-expect,correlated-propagation,instcomb
 const CODE_OBJECT: [&str; 3] = [
     "-filetype=obj",
     "-relocation-model=pic",
-    "-pass-remarks-analysis=prologepilog",
+    // The pass has had a hyphen since LLVM 23.
+    "-pass-remarks-analysis=prolog-?epilog",
 ];
 
 /// The flags that tell `opt` and `llc` the GPU.
