@@ -53,8 +53,10 @@ kernel! {
 
     /// Adds `times` each element of `from` to that of `to`.
     pub fn add_multiples(from: &[u32], times: u16, to: Buffer<u32>) {
-        let index = grid::global_id().x as usize;
-        to.write(index, to.read(index).wrapping_add(from[index].wrapping_mul(times.into())));
+        let stride = grid::num_blocks().x as usize * grid::num_threads().x as usize;
+        for index in (grid::global_id().x as usize..to.len()).step_by(stride) {
+            to.write(index, to.read(index).wrapping_add(from[index].wrapping_mul(times.into())));
+        }
     }
 
     /// For reading the code of.

@@ -1,15 +1,12 @@
 //! Launches kernels as a user's program does, and fails if one gives a wrong result.
 
 mod endless;
-#[path = "../../../tools/host/tests/model/mod.rs"]
-mod model;
+mod threads;
 
 use gpuintrin::Aligned;
 use gpuintrin_host::{Device, Error, Launch, Result, include_kernels, launch};
 use gpuintrin_test_floats::example::{float_sum, n_body, saxpy};
-use gpuintrin_test_floats::memory::{
-    Matrix, add_multiples, aligned_argument, both_kinds_of_shared,
-};
+use gpuintrin_test_floats::memory::{Matrix, aligned_argument, both_kinds_of_shared};
 use gpuintrin_test_floats::stack::median;
 
 fn main() -> Result<()> {
@@ -21,7 +18,7 @@ fn main() -> Result<()> {
     streams(&device, if is_gpu { 1 << 14 } else { 4 })?;
     if is_gpu {
         truncated_cubin(&device);
-        threads(&device)?;
+        threads::check(&device)?;
         endless::check_in_children(&device);
     }
     // NVIDIA gives more than 48 KiB only on request.
@@ -70,20 +67,6 @@ fn truncated_cubin(gpu: &Device) {
     let error = error.expect("a header alone is refused").to_string();
     let is_named = error.contains("truncated") || error.contains("another kind of processor");
     assert!(is_named, "{error}");
-}
-
-/// On the CPU a launch has ended when it returns, so there is nothing to order.
-fn threads(gpu: &Device) -> Result<()> {
-    let add: model::Add = |stream, from, times, to| {
-        let shape = Launch::new(from.len() as u32 / 256, 256);
-        launch!(stream, shape, add_multiples(from, times, to))
-    };
-    for (len, steps, seed) in [(1 << 10, 10_000, 1), (1 << 16, 3000, 2), (1 << 21, 300, 3)] {
-        let wrong = model::wrong_results(gpu, add, len, steps, seed)?;
-        assert_eq!(wrong, 0, "wrong results, with {len} elements");
-    }
-    println!("Threads that share buffers and streams get the results of the model");
-    Ok(())
 }
 
 /// The sort recurses, and needs more stack than a driver gives unasked.

@@ -227,7 +227,7 @@ impl DeviceBuild {
             }
             let advice = match find("Cannot select.* = Atomic|(unsupported library call)") {
                 Some(found) if found.get(1).is_some() => "compute in `f32` or `f64`",
-                Some(_) => "keep atomics in a `Buffer` or a `static`, and not on the stack",
+                Some(_) => "keep atomics in a `Buffer`, and not on the stack",
                 None => return error,
             };
             let function = find("on function '@(.*)'");

@@ -332,6 +332,22 @@ fn threads_that_share_buffers_and_streams_get_the_results_of_the_model() -> Resu
 }
 
 #[test]
+fn a_copy_forgets_no_reader_that_is_queued_while_it_waits() -> Result<()> {
+    let gpu = open_mock(Nvidia, &["-DMOCK_WAKE_US=100000"], kernels())?;
+    let (mut shared, mut sums) = (gpu.upload(&[1, 2])?, gpu.zeros(2)?);
+    let (tens, other_stream) = (gpu.upload(&[10, 10])?, gpu.new_stream()?);
+    thread::scope(|scope| {
+        scope.spawn(|| shared.to_vec());
+        thread::sleep(Duration::from_millis(30));
+        launch!(gpu, pair(), add(&shared, 1, &mut sums))
+    })?;
+    launch!(other_stream, pair(), add(&tens, 1, &mut shared))?;
+    other_stream.synchronize()?;
+    assert_eq!(sums.to_vec()?, [1, 2]);
+    Ok(())
+}
+
+#[test]
 fn a_block_above_the_kernels_limit_is_refused() -> Result<()> {
     for gpu in gpus() {
         let mut out = gpu.zeros::<u32>(7)?;

@@ -9,7 +9,10 @@ use super::{Damage, ELF, elf, number, part, require};
 pub(super) const BUNDLE: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
 pub(super) const COMPRESSED_BUNDLE: &[u8] = b"CCOB";
 pub(super) const FATBIN: &[u8] = &0xBA55_ED50_u32.to_le_bytes();
-const ZSTD: &[u8] = &0xFD2F_B528_u32.to_le_bytes();
+
+/// The flags of a fatbin's entry that say how it is compressed.
+const LZ4: u64 = 0x2000;
+const ZSTD: u64 = 0x8000;
 
 /// An entry may also be empty, or in a format that the driver compiles first.
 fn check_entry(entry: &[u8]) -> Result<(), Damage> {
@@ -61,6 +64,15 @@ fn unpack_zstd(packed: &[u8], size: u64) -> Result<Vec<u8>, Damage> {
     Ok(bytes)
 }
 
+/// At most `size` bytes.
+fn unpack_lz4(packed: &[u8], size: u64) -> Result<Vec<u8>, Damage> {
+    // No byte unpacks to more than 255, which keeps a damaged size from exhausting memory.
+    let mut bytes = vec![0; usize::try_from(size)?.min(255 * packed.len())];
+    let len = lz4_flex::block::decompress_into(packed, &mut bytes).map_err(|it| it.to_string())?;
+    bytes.truncate(len);
+    Ok(bytes)
+}
+
 /// The file's header and each entry's header state their own size, and the size of what follows.
 pub(super) fn check_fatbin(file: &[u8]) -> Result<(), Damage> {
     let (header_size, size) = (number(file, 6, 2)?, number(file, 8, 8)?);
@@ -74,9 +86,10 @@ pub(super) fn check_fatbin(file: &[u8]) -> Result<(), Damage> {
             part(code, 0, number(header, 16, 4)?)?,
             number(header, 56, 8)?,
         );
-        match packed.starts_with(ZSTD) {
-            true => check_entry(&unpack_zstd(packed, unpacked_size)?)?,
-            false => check_entry(code)?,
+        match number(header, 40, 8)? & (LZ4 | ZSTD) {
+            0 => check_entry(code)?,
+            LZ4 => check_entry(&unpack_lz4(packed, unpacked_size)?)?,
+            _ => check_entry(&unpack_zstd(packed, unpacked_size)?)?,
         }
         entries = &entries[header.len() + code.len()..];
     }

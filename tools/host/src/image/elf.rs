@@ -55,8 +55,13 @@ fn check_section(
 ) -> Result<(), Damage> {
     let name = String::from_utf8_lossy(sections.section_name(LE, section)?);
     let is_section = |index: SectionIndex| index.0 < sections.len();
-    let has_links = is_section(section.link(LE))
-        && (!section.has_info_link(LE) || is_section(section.info_link(LE)));
+    // These belong to a kernel's section, if to any, even without the flag that says so.
+    let is_a_kernels = [".nv.info", ".nv.constant", ".nv.shared"]
+        .iter()
+        .any(|it| name.starts_with(it));
+    let has_info_link = section.has_info_link(LE) || is_a_kernels;
+    let has_links =
+        is_section(section.link(LE)) && (!has_info_link || is_section(section.info_link(LE)));
     require(has_links, "a section refers to a missing one")?;
     let bytes = contents(file, section)?.unwrap_or_default();
     if let Some(mut notes) = section.notes(LE, file)? {

@@ -63,21 +63,33 @@ fn bundle(code: &[u8], version: u32) -> Vec<u8> {
 }
 
 /// Only NVIDIA's toolkit has the program that writes these.
-fn fatbin(cubin: &[u8]) -> Vec<u8> {
-    let size = cubin.len() as u64;
-    let headers = [
-        0x0010_0001_BA55_ED50,
-        64 + size,
+fn fatbin(cubin: &[u8], is_compressed: bool) -> Vec<u8> {
+    let mut code = cubin.to_vec();
+    let [mut packed, mut flags, mut unpacked] = [0; 3];
+    if is_compressed {
+        code.resize(lz4_flex::block::get_maximum_output_size(cubin.len()), 0);
+        let len = lz4_flex::block::compress_into(cubin, &mut code).unwrap();
+        code.truncate(len);
+        [packed, flags, unpacked] = [len as u64, 0x2000, cubin.len() as u64];
+    }
+    let size = code.len() as u64;
+    let header = [0x0010_0001_BA55_ED50, 64 + size];
+    let entry = [
         64 << 32 | 0x0101_0002,
         size,
+        packed,
         0,
         0,
+        flags,
         0,
-        0,
-        0,
-        0,
+        unpacked,
     ];
-    [bytemuck::cast_slice(&headers), cubin].concat()
+    [
+        bytemuck::bytes_of(&header),
+        bytemuck::bytes_of(&entry),
+        &code,
+    ]
+    .concat()
 }
 
 /// The mock driver knows none of these files, so its refusal shows that it was given one.
@@ -129,7 +141,8 @@ fn damaged(file: &[u8]) -> Vec<Vec<u8>> {
 fn a_truncated_or_damaged_file_does_not_reach_the_driver() {
     let ([nvidia, amd], cubin, object) = (gpus(), cubin(), code_object());
     let files = [
-        (&nvidia, fatbin(&cubin)),
+        (&nvidia, fatbin(&cubin, false)),
+        (&nvidia, fatbin(&cubin, true)),
         (&nvidia, cubin.clone()),
         (&amd, bundle(&object, 0)),
         (&amd, bundle(&object, 3)),
@@ -152,7 +165,8 @@ fn a_truncated_or_damaged_file_does_not_reach_the_driver() {
     }
     for file in damaged(&cubin) {
         fails_with(nvidia.load(&file), &DAMAGED);
-        fails_with(nvidia.load(&fatbin(&file)), &DAMAGED);
+        fails_with(nvidia.load(&fatbin(&file, false)), &DAMAGED);
+        fails_with(nvidia.load(&fatbin(&file, true)), &DAMAGED);
     }
     for file in damaged(&object) {
         fails_with(amd.load(&file), &DAMAGED);

@@ -5,6 +5,7 @@
 // held to that header's signatures, constants and layout. Otherwise it has CUDA's names.
 // MOCK_ROCM6 adds ROCm 6's device properties, and MOCK_INIT is what starting the driver answers.
 // With MOCK_SEED, all streams but the first also run at random moments, and so overtake others.
+// MOCK_WAKE_US is how long a wait takes to return once its work is done.
 
 #include <pthread.h>
 #include <stdint.h>
@@ -13,6 +14,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifndef MOCK_WAKE_US
+#define MOCK_WAKE_US 100
+#endif
 #ifndef MOCK_INIT
 #define MOCK_INIT 0
 #endif
@@ -197,7 +201,7 @@ static int wait_for(struct Stream *first, int count) {
   int status = fault;
   pthread_mutex_unlock(&mutex);
   // As with a real driver, other threads can queue more work before this one wakes up.
-  usleep(100);
+  usleep(MOCK_WAKE_US);
   return status;
 }
 
