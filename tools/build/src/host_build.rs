@@ -30,6 +30,20 @@ const WITH_A_VALUE: [&str; 7] = [
     "--config",
 ];
 
+/// The other options of `cargo run` that take a value. Its first plain word starts the program's arguments.
+const OF_RUN: [&str; 10] = [
+    "-j",
+    "-Z",
+    "--bin",
+    "--color",
+    "--example",
+    "--jobs",
+    "--message-format",
+    "--profile",
+    "--target",
+    "--target-dir",
+];
+
 /// With one of these, development dependencies turn on features too.
 const FOR_TESTS: [&str; 7] = [
     "--test",
@@ -51,13 +65,7 @@ fn names(list: &str) -> BTreeSet<String> {
 
 fn resolve(folder: &Path, selection: &[String]) -> Result<Resolved> {
     let mut tree = cargo();
-    tree.args([
-        "tree",
-        "--offline",
-        "--color=never",
-        "--prefix=none",
-        "--format={f} {p}",
-    ]);
+    tree.args(["tree", "--color=never", "--prefix=none", "--format={f} {p}"]);
     tree.args([
         "--edges=normal,no-proc-macro",
         "--target",
@@ -93,14 +101,14 @@ pub(crate) fn least() -> Result<Resolved> {
     resolve(&folder, &selection)
 }
 
-/// What the running cargo turns on, unless it builds a package that it has fetched or unpacked itself.
+/// What the running cargo turns on. There is no answer without Linux's `/proc`, or if cargo has fetched or
+/// unpacked the package that it builds.
 pub(crate) fn actual() -> Option<Resolved> {
-    #[cfg(not(unix))]
-    let process = Path::new("");
-    #[cfg(unix)]
-    let process = Path::new("/proc").join(std::os::unix::process::parent_id().to_string());
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let parent = status.lines().find_map(|it| it.strip_prefix("PPid:"))?;
+    let process = Path::new("/proc").join(parent.trim());
     let folder = fs::read_link(process.join("cwd")).ok()?;
-    let line = fs::read_to_string(process.join("cmdline")).ok()?;
+    let line = String::from_utf8_lossy(&fs::read(process.join("cmdline")).ok()?).into_owned();
     let aliases = run(cargo()
         .args(["--list", "--color=never"])
         .current_dir(&folder))
@@ -135,10 +143,12 @@ fn selection(arguments: &[&str]) -> Vec<String> {
     let command = command(arguments).map(|at| arguments[at]);
     let mut has_tests = matches!(command, Some("test" | "bench"));
     let mut rest = arguments.iter().copied().take_while(|&it| it != "--");
-    let mut selection = Vec::new();
+    // The running cargo has resolved and fetched all that it builds.
+    let mut selection = vec!["--frozen".into()];
     while let Some(argument) = rest.next() {
         let (option, value) = split_option(argument);
         let mut value = || value.or_else(|| rest.next()).unwrap_or_default();
+        has_tests |= FOR_TESTS.contains(&&*option);
         match &*option {
             _ if SWITCHES.contains(&&*option) => selection.push(option),
             _ if WITH_A_VALUE.contains(&&*option) => selection.extend([option, value().into()]),
@@ -150,7 +160,9 @@ fn selection(arguments: &[&str]) -> Vec<String> {
                     env::var("CARGO_PKG_NAME").unwrap_or_default()
                 ),
             ]),
-            other => has_tests |= FOR_TESTS.contains(&other),
+            _ if command == Some("run") && OF_RUN.contains(&&*option) => _ = value(),
+            _ if command == Some("run") && !argument.starts_with('-') && argument != "run" => break,
+            _ => {}
         }
     }
     selection.extend(has_tests.then(|| "--edges=dev".into()));

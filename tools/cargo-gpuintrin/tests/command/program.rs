@@ -237,6 +237,7 @@ fn the_gpu_gets_the_features_of_the_program_or_the_build_fails() {
     agree("run --features kernels/fast", "11000");
     agree("run", "01000");
     agree("hurry", "11000");
+    agree("run --bin features -vF fast serve -p 80", "11000");
     agree("run --features=quick", "11000");
 
     project.edit(
