@@ -138,18 +138,19 @@ fn ptx_has_the_instructions() -> Result<()> {
     Ok(())
 }
 
+const ENDLESS: [&str; 5] = [
+    "halve",
+    "halve_and_read",
+    "halve_and_write",
+    "halve_nested",
+    "spin",
+];
+
 #[test]
 fn ptx_has_a_side_effect_only_in_loops_that_may_not_end() -> Result<()> {
     let added = |kernel| Ok::<_, anyhow::Error>(count(&ptx_of(&PTX, kernel)?, "pmevent"));
     // The last waits for other blocks.
-    for kernel in [
-        "halve",
-        "halve_and_read",
-        "halve_and_write",
-        "halve_nested",
-        "spin",
-        "prefix_sums",
-    ] {
+    for kernel in ENDLESS.into_iter().chain(["prefix_sums"]) {
         assert_eq!(added(kernel)?, 1, "in `{kernel}`");
     }
     for kernel in [
@@ -187,13 +188,7 @@ fn run_endless(program: &Program, kernel: &str, index: usize) -> Result<[u32; 4]
 #[ignore = "make test-full runs it"]
 fn amdgpu_keeps_loops_that_never_end() -> Result<()> {
     let program = Device::Interpreter.load(&*AMD)?;
-    for kernel in [
-        "halve",
-        "halve_and_read",
-        "halve_and_write",
-        "halve_nested",
-        "spin",
-    ] {
+    for kernel in ENDLESS {
         assert_eq!(run_endless(&program, kernel, 2)?, [0, 0, 7, 0]);
         let error = run_endless(&program, kernel, 130).unwrap_err();
         assert!(format!("{error:#}").contains("step limit"), "{error:#}");

@@ -14,7 +14,8 @@ use gpuintrin::{Buffer, block, dynamic_shared, grid};
 use gpuintrin_host::__private::Code;
 use gpuintrin_host::{Device, Error, Kernels, Launch, Result, launch};
 use gpuintrin_targets::Vendor::{self, Amd, Nvidia};
-use mock::{ALL, image, mock_driver, open_mock};
+use images::image;
+use mock::{IMAGE, mock_driver, open_mock};
 
 // The mock driver has the first three.
 gpuintrin::kernel! {
@@ -85,7 +86,7 @@ fn embedded(images: &[(&'static str, &'static [u8])]) -> Kernels {
 }
 
 fn kernels() -> Kernels {
-    embedded(&[("sm_80", image(Nvidia, ALL)), ("gfx90a", image(Amd, ALL))])
+    embedded(&[("sm_80", IMAGE), ("gfx90a", image(Amd, IMAGE))])
 }
 
 fn gpus() -> [Device; 2] {
@@ -233,7 +234,7 @@ fn a_failure_names_its_kernel() -> Result<()> {
 
 #[test]
 fn code_is_chosen_for_the_gpu() -> Result<()> {
-    let ([ptx, junk], amd) = ([ALL, "junk"].map(|it| image(Nvidia, it)), image(Amd, ALL));
+    let ([ptx, junk], amd) = ([IMAGE, b"// junk"], image(Amd, IMAGE));
     let run = |vendor, images: &[_]| {
         let gpu = open_mock(vendor, &[], embedded(images))?;
         launch!(gpu, pair(), add(&gpu.zeros(2)?, 1, &mut gpu.zeros(2)?))
@@ -247,7 +248,7 @@ fn code_is_chosen_for_the_gpu() -> Result<()> {
     let error = fails_with(run(Amd, &[("gfx908", amd)]), &["add \"gfx90a\""]);
     assert!(matches!(error, Error::NotBuilt { .. }));
     fails_with(
-        run(Amd, &[("gfx90a", image(Amd, "junk"))]),
+        run(Amd, &[("gfx90a", image(Amd, junk))]),
         &["`add`", "line 1: no such instruction"],
     );
 
@@ -292,7 +293,7 @@ fn other_code_is_launched_with_bytes() -> Result<()> {
             gpu.zeros::<u8>(1 << 30),
             &["1073741824 bytes on Mock GPU", "out of memory"],
         );
-        let module = gpu.load(image(vendor, ALL))?;
+        let module = gpu.load(image(vendor, IMAGE))?;
         fails_with(
             module.function("absent"),
             &["cannot find the kernel `absent`"],
@@ -307,7 +308,7 @@ fn other_code_is_launched_with_bytes() -> Result<()> {
     let [_, amd] = gpus();
     fails_with(amd.load(b".entry echo"), &["not an AMDGPU code object"]);
     fails_with(
-        Device::cpu().load(image(Amd, ALL)),
+        Device::cpu().load(image(Amd, IMAGE)),
         &["this device is the CPU"],
     );
     Ok(())
@@ -364,7 +365,8 @@ fn a_block_above_the_kernels_limit_is_refused() -> Result<()> {
 #[test]
 fn a_kernel_that_recurses_gets_its_stack_and_a_failure_names_the_setting() -> Result<()> {
     let run = |gpu: &Device, vendor, noted: usize, used: usize| {
-        let code = image(vendor, &format!("{ALL} gpuintrin-stack recurse: {noted};"));
+        let note = format!("// gpuintrin-stack recurse: {noted};");
+        let code = image(vendor, &[IMAGE, note.as_bytes()].concat());
         let function = gpu.load(code)?.function("recurse")?;
         // SAFETY: that is its parameter.
         unsafe { function.launch(gpu, pair(), &[&used.to_ne_bytes()])? };

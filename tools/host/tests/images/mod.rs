@@ -6,10 +6,29 @@ use std::process::Command;
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::Llvm;
 use gpuintrin_host::Device;
-use gpuintrin_targets::Vendor::Amd;
+use gpuintrin_targets::Vendor::{self, Amd};
 
-use crate::mock::{ALL, image};
+use crate::mock::IMAGE;
 use crate::{fails_with, gpus};
+
+/// What the mock driver takes for code that has this text: PTX, or an ELF file whose only section is its
+/// table of names.
+pub fn image(vendor: Vendor, text: &[u8]) -> &'static [u8] {
+    let text = [text, &[0]].concat();
+    if vendor == Vendor::Nvidia {
+        return text.leak();
+    }
+    let mut file = [&[0; 64], &*text, &[0; 2 * 64]].concat();
+    let sections = 64 + text.len();
+    file[..7].copy_from_slice(b"\x7fELF\x02\x01\x01");
+    // The machine; the sections' offset, size and count, and which has the names; its kind and place.
+    let header = [(18, 224), (40, sections), (58, 64), (60, 2), (62, 1)];
+    let names = [(4, 3), (24, 64), (32, text.len())].map(|(at, value)| (sections + 64 + at, value));
+    for (at, value) in header.into_iter().chain(names) {
+        file[at..at + 2].copy_from_slice(&(value as u16).to_le_bytes());
+    }
+    file.leak()
+}
 
 /// What `tool` writes to the file `out`, given the file `in`.
 fn made(mut tool: Command, arguments: &str, input: &[u8]) -> Vec<u8> {
@@ -183,12 +202,12 @@ fn a_truncated_or_damaged_file_does_not_reach_the_driver() {
 
 #[test]
 fn compressed_bundles_load() {
-    let ([_, amd], plain) = (gpus(), bundle(image(Amd, ALL), 0));
+    let ([_, amd], plain) = (gpus(), bundle(image(Amd, IMAGE), 0));
     // An LLVM without zstd uses zlib, and the first version of the header has no total size.
     let size = (plain.len() as u32).to_le_bytes();
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&plain, 6);
     let oldest = [b"CCOB\x01\0\0\0".as_slice(), &size, &[0; 8], &packed].concat();
-    let [second, third] = [2, 3].map(|version| bundle(image(Amd, ALL), version));
+    let [second, third] = [2, 3].map(|version| bundle(image(Amd, IMAGE), version));
     for file in [plain, oldest, second, third] {
         amd.load(&file).unwrap().function("echo").unwrap();
     }
