@@ -16,7 +16,7 @@ kernel! {
             #[expect(clippy::manual_clamp)]
             (f32::from_bits(a).min(1.0).max(0.0) + 0.0).to_bits(),
             // LLVM 23 packs the halves of these two wrongly.
-            u32::from(high) << 16 | 0x1234,
+            u32::from(high.wrapping_add(3)) << 16 | 0x1234,
             // SAFETY: every lane gets here.
             unsafe { tile::sort(from_bf16(low).abs(), Width::new(4).unwrap()).to_bits() },
         ]);

@@ -119,6 +119,9 @@ impl Project {
             "    Ok(())",
             "    println!(\"{}\", kernels::DIGITS);\n    Ok(())",
         );
+        // Cargo would mistake the build scripts of an earlier run for those of this one.
+        let packages = ["", "-kernels", "-helper"].map(|it| format!("--package={name}{it}"));
+        succeeds(project.cargo(&["clean"]).args(packages));
         project
     }
 
