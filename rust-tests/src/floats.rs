@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use gpuintrin::{Buffer, cpu};
 use gpuintrin_harness::{Arg, Launch, Program};
 use gpuintrin_test_floats::atomics::{RESULTS, float_tickets, scoped_updates};
-use gpuintrin_test_floats::compiler_bugs::miscompiled;
+use gpuintrin_test_floats::compiler_bugs::{miscompiled, packed_halves};
 use gpuintrin_test_floats::endless::finite_loops;
 use gpuintrin_test_floats::loops::{by_fours, rolled, written_out};
 use gpuintrin_test_floats::math::{conversions, powers_and_pairs};
@@ -133,11 +133,12 @@ fn check_stacks(program: &Program, wave_size: u32, scale: usize) -> Result<()> {
 }
 
 fn check_compiler_bugs(program: &Program, wave_size: u32) -> Result<()> {
+    job!(packed_halves, 0..THREADS as u16, 1).compare(program, wave_size)?;
     let pairs = [
         [0xE3_170D, 0xC32],
-        [f32::NAN.to_bits(), 0x1234_C001],
-        [0.5_f32.to_bits(), 0x4002],
-        [2.0_f32.to_bits(), 0xFFFF_C000],
+        [f32::NAN.to_bits(), 1],
+        [0.5_f32.to_bits(), 2],
+        [2.0_f32.to_bits(), 3],
     ];
     let results = job!(miscompiled, pairs.repeat(THREADS / 4), 1).compare(program, wave_size)?;
     let [quotient, remainder, ..] = results[0];
