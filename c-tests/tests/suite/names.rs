@@ -76,6 +76,8 @@ fn read(header: &str, folders: &[&Path], clang: u32, target: Target) -> Result<D
         .header_contents("names.h", &format!("#include <{header}>"))
         .clang_args(flags::for_target(target))
         .clang_args(["-nostdinc", "-ffreestanding"])
+        // Without it, the header adds the functions that stop a build for lack of flags.
+        .clang_arg("-DGPUINTRIN_RS_AMDGPU_FLAGS")
         .clang_args(
             folders
                 .iter()

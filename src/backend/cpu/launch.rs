@@ -13,6 +13,7 @@ use crate::types::Dim3;
 
 const MAX_BLOCK: Dim3 = Dim3::new(MAX_THREADS, MAX_THREADS, 64);
 const MAX_GRID: Dim3 = Dim3::new(i32::MAX as u32, 65_535, 65_535);
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// The shape of a launch on the CPU.
 #[derive(Clone, Copy, Debug)]
@@ -22,8 +23,8 @@ pub struct Launch {
     pub(super) num_threads: Dim3,
     pub(super) dynamic_shared: usize,
     pub(super) wave_size: u32,
-    pub(super) time_limit: Duration,
-    pub(super) stack_size: usize,
+    time_limit: Option<Duration>,
+    stack_size: Option<usize>,
     pub(super) seed: u64,
     pub(super) checks_races: bool,
     pub(super) allows_any_grouping: bool,
@@ -39,8 +40,8 @@ impl Launch {
             num_threads: num_threads.into(),
             dynamic_shared: 0,
             wave_size: 32,
-            time_limit: Duration::from_secs(10),
-            stack_size: stacks::DEFAULT_SIZE,
+            time_limit: None,
+            stack_size: None,
             seed: 0,
             checks_races: false,
             allows_any_grouping: false,
@@ -66,12 +67,14 @@ impl Launch {
     /// or is paused. A loop that never does either cannot be stopped: after the limit has passed once more, and
     /// at least a second, the error is printed and the process aborts.
     pub fn time_limit(self, time_limit: Duration) -> Self {
+        let time_limit = Some(time_limit);
         Self { time_limit, ..self }
     }
 
     /// Sets the bytes of stack for each thread, in place of 512 KiB. At that size, the latest
     /// launch's stacks stay mapped for the next.
     pub fn stack_size(self, stack_size: usize) -> Self {
+        let stack_size = Some(stack_size);
         Self { stack_size, ..self }
     }
 
@@ -142,6 +145,28 @@ impl Launch {
         Ok((self.num_blocks, self.num_threads, self.dynamic_shared))
     }
 
+    /// For `gpuintrin-host`: lifts the defaults that suit a test but would stop a kernel that a GPU runs.
+    /// `gpu_stack` is the kernel's `#[stack_size]`, or 0.
+    #[doc(hidden)]
+    pub fn __in_place_of_a_gpu(self, gpu_stack: u32) -> Self {
+        // Frames are many times larger in a debug build. Pages that are not used cost nothing.
+        let stack_size = stacks::DEFAULT_SIZE + 32 * gpu_stack as usize;
+        Self {
+            time_limit: self.time_limit.or(Some(Duration::MAX)),
+            stack_size: self.stack_size.or(Some(stack_size)),
+            allows_any_grouping: self.allows_any_grouping || !self.checks_races,
+            ..self
+        }
+    }
+
+    pub(super) fn time_for_a_block(&self) -> Duration {
+        self.time_limit.unwrap_or(DEFAULT_TIME_LIMIT)
+    }
+
+    pub(super) fn stack_for_a_thread(&self) -> usize {
+        self.stack_size.unwrap_or(stacks::DEFAULT_SIZE)
+    }
+
     /// Accepts the shapes that every supported GPU does.
     pub(super) fn check_limits(&self) -> Result<(), Error> {
         let refuse = |reason| Err(Error::refused(reason));
@@ -201,4 +226,20 @@ pub(super) fn position(index: u64, size: Dim3) -> Dim3 {
     let (width, height) = (u64::from(size.x), u64::from(size.y));
     let (row, x) = (index / width, index % width);
     Dim3::new(x as u32, (row % height) as u32, (row / height) as u32)
+}
+
+#[test]
+fn only_default_limits_are_lifted_in_place_of_a_gpu() {
+    let limits = |launch: Launch| {
+        let it = launch.__in_place_of_a_gpu(16 << 10);
+        (
+            it.time_for_a_block(),
+            it.stack_for_a_thread(),
+            it.allows_any_grouping,
+        )
+    };
+    let plain = Launch::new(2, 64);
+    assert_eq!(limits(plain), (Duration::MAX, 1 << 20, true));
+    let own = plain.time_limit(DEFAULT_TIME_LIMIT).stack_size(4096);
+    assert_eq!(limits(own.check_races()), (DEFAULT_TIME_LIMIT, 4096, false));
 }

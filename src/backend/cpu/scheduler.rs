@@ -53,7 +53,7 @@ pub(super) fn run(
     (Arrays::default().check_room(shared_bytes, launch.wave_size)).map_err(Error::refused)?;
     let threads = launch.threads_in_block() as usize;
     let _permit = Permit::wait_for(threads);
-    let mut stacks = Stacks::new(threads, launch.stack_size)
+    let mut stacks = Stacks::new(threads, launch.stack_for_a_thread())
         .map_err(|error| Error::refused(format!("cannot allocate the stacks: {error}")))?;
     let mut order = Order::new(launch.seed);
     let outcome = Watchdog::guard(launch, |watchdog| {

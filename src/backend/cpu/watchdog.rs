@@ -87,7 +87,7 @@ impl Watchdog {
     }
 
     fn too_late(&self, thread: u32, site: Site, state: &str) -> Mistake {
-        let limit = self.launch.time_limit;
+        let limit = self.launch.time_for_a_block();
         let setting = site
             .location
             .map_or("time_limit_ms", |_| "Launch::time_limit");
@@ -97,7 +97,7 @@ impl Watchdog {
     }
 
     fn watch(&self) {
-        let limit = self.launch.time_limit;
+        let limit = self.launch.time_for_a_block();
         let (mut watched, mut elapsed) = (0, Duration::ZERO);
         loop {
             thread::park_timeout(TICK);

@@ -34,7 +34,6 @@ mod buffer;
 mod device;
 mod driver;
 mod error;
-mod fallback;
 mod image;
 mod kernels;
 mod module;

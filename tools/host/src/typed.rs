@@ -10,7 +10,6 @@ use gpuintrin::{Buffer, Dim3};
 
 use crate::buffer::{Allocation, DeviceBuffer};
 use crate::error::{Error, Result};
-use crate::fallback;
 use crate::stream::{OnGpu, Stream};
 
 /// `launch!(device, shape, kernel(arguments))` queues a [`gpuintrin::kernel!`] on a [`Device`](crate::Device)
@@ -202,7 +201,8 @@ pub unsafe fn launch<F: Any>(
     }
 
     let Some(OnGpu { queue, kernels }) = &stream.0 else {
-        return fallback::as_on_a_gpu(launch, kernel)
+        return launch
+            .__in_place_of_a_gpu(kernel.stack_size)
             .run(on_cpu)
             .map_err(|error| match (error.kind(), error.place()) {
                 (ErrorKind::Refused, None) => refuse(error.__into_reason()),
