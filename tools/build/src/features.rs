@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Error, Result, bail};
 use cargo_gpuintrin::Vendor;
@@ -22,13 +22,18 @@ pub(crate) struct Stated {
     pub host_only: Vec<String>,
 }
 
+impl Stated {
+    fn names_features(&self) -> bool {
+        self.has_no_defaults || !self.on.is_empty()
+    }
+}
+
 pub(crate) struct Features<'a> {
     stated: &'a Stated,
-    /// The folder of the kernels' crate, and the package there.
-    folder: PathBuf,
+    /// The kernels' crate.
     package: Package,
-    /// What the program's crates have in this build, and what they have in every build.
-    actual: Resolved,
+    /// What the program's crates have in this build, if that can be found, and what they have in every build.
+    actual: Result<Resolved>,
     least: Resolved,
 }
 
@@ -53,14 +58,20 @@ impl<'a> Features<'a> {
         let folder = fs::canonicalize(manifest.with_file_name(""))?;
         let least =
             host_build::least().context("cannot find the features of this program's crates")?;
-        least.keys().for_each(|package| watch.manifests_of(package));
+        least.folders.iter().for_each(|it| watch.manifests_of(it));
         Ok(Self {
             stated,
             package: package_in(&folder)?,
-            folder,
-            actual: host_build::actual().unwrap_or_else(|| least.clone()),
+            actual: host_build::actual(),
             least,
         })
+    }
+
+    fn on_host(&self, package: &Package) -> Option<&BTreeSet<String>> {
+        self.actual
+            .as_ref()
+            .unwrap_or(&self.least)
+            .features(package)
     }
 
     /// How `Build::host_only_features` spells a feature.
@@ -85,8 +96,7 @@ impl<'a> Features<'a> {
 
     /// The features that the kernels' crate takes from the program's copy, unless build.rs states them.
     fn inherited(&self) -> Option<String> {
-        let is_stated = self.stated.has_no_defaults || !self.stated.on.is_empty();
-        let on_host = self.actual.get(&self.folder).filter(|_| !is_stated)?;
+        let on_host = (self.on_host(&self.package)).filter(|_| !self.stated.names_features())?;
         Some(Vec::from_iter(self.compared(&self.package, on_host)).join(","))
     }
 
@@ -124,17 +134,24 @@ impl<'a> Features<'a> {
                 continue;
             };
             let folder = fs::canonicalize(folder)?;
-            let Some(on_host) = self.actual.get(&folder) else {
+            let package = package_in(&folder)?;
+            let Some(on_host) = self.on_host(&package) else {
                 continue;
             };
-            let package = package_in(&folder)?;
             self.compare(&package, on_host, &artifact.features)?;
-            // Cargo does not run a build script again when the command line changes another package.
-            let certain = self.compared(&package, self.least.get(&folder).into_iter().flatten());
-            if folder != host_build::own_folder()?
-                && certain != self.compared(&package, package.features.keys())
-            {
-                watch.every_build();
+            let certain = self.least.features(&package).into_iter().flatten();
+            let may_have_more = folder != host_build::own_folder()?
+                && self.compared(&package, certain)
+                    != self.compared(&package, package.features.keys());
+            match &self.actual {
+                _ if !may_have_more => {}
+                Err(cause) if !self.stated.names_features() => bail!(
+                    "cannot tell which features `{}` has in this program ({cause:#}); state those of \
+                     the kernels with `Build::no_default_features` and `Build::features`",
+                    package.name
+                ),
+                // Cargo does not run a build script again when the command line changes another package.
+                _ => watch.every_build(),
             }
         }
         Ok(())

@@ -7,11 +7,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process::{cargo, run};
+use cargo_metadata::Package;
 
-/// The features of each crate that is given by path, by its folder.
-pub(crate) type Resolved = BTreeMap<PathBuf, BTreeSet<String>>;
+#[derive(Default)]
+pub(crate) struct Resolved {
+    /// By name and version, since a package is local to this script but may come from git for the running cargo.
+    features: BTreeMap<String, BTreeSet<String>>,
+    /// Those of the packages that are given by path.
+    pub folders: BTreeSet<PathBuf>,
+}
+
+impl Resolved {
+    pub(crate) fn features(&self, package: &Package) -> Option<&BTreeSet<String>> {
+        self.features
+            .get(&format!("{}@{}", package.name, package.version))
+    }
+}
 
 /// The options that `cargo tree` shares with the commands that build, and that change features.
 const SWITCHES: [&str; 4] = [
@@ -59,6 +72,11 @@ pub(crate) fn own_folder() -> Result<PathBuf> {
     Ok(fs::canonicalize(env::var("CARGO_MANIFEST_DIR")?)?)
 }
 
+fn own_package() -> Result<String> {
+    let (name, version) = (env::var("CARGO_PKG_NAME")?, env::var("CARGO_PKG_VERSION")?);
+    Ok(format!("{name}@{version}"))
+}
+
 fn names(list: &str) -> BTreeSet<String> {
     list.split_terminator(',').map(String::from).collect()
 }
@@ -71,52 +89,64 @@ fn resolve(folder: &Path, selection: &[String]) -> Result<Resolved> {
         "--target",
         &env::var("TARGET")?,
     ]);
-    let mut resolved = Resolved::new();
+    let mut resolved = Resolved::default();
     // A line is like `fast,std kernels v0.1.0 (/path) (*)`.
     for line in run(tree.args(selection).current_dir(folder))?.lines() {
-        let read = || {
-            let (features, package) = line.trim_end_matches(" (*)").split_once(' ')?;
-            let folder = package.split_once(" (")?.1.strip_suffix(')')?;
-            Some((fs::canonicalize(folder).ok()?, names(features)))
+        let mut words = line.trim_end_matches(" (*)").splitn(4, ' ');
+        let (Some(features), Some(name), Some(version)) =
+            (words.next(), words.next(), words.next())
+        else {
+            continue;
         };
-        if let Some((folder, features)) = read() {
-            resolved.entry(folder).or_default().extend(features);
-        }
+        let package = format!("{name}@{}", version.trim_start_matches('v'));
+        (resolved.features.entry(package).or_default()).extend(names(features));
+        let source = (words.next()).and_then(|it| it.strip_prefix('(')?.strip_suffix(')'));
+        (resolved.folders).extend(source.and_then(|it| fs::canonicalize(it).ok()));
     }
     Ok(resolved)
 }
 
 /// What this package turns on. Other packages and the command line can only add to it.
 pub(crate) fn least() -> Result<Resolved> {
-    let (folder, own) = (own_folder()?, env::var("CARGO_CFG_FEATURE")?);
     let selection = [
-        format!(
-            "--package={}@{}",
-            env::var("CARGO_PKG_NAME")?,
-            env::var("CARGO_PKG_VERSION")?
-        ),
-        format!("--features={own}"),
+        format!("--package={}", own_package()?),
+        format!("--features={}", env::var("CARGO_CFG_FEATURE")?),
         "--no-default-features".into(),
     ];
-    resolve(&folder, &selection)
+    resolve(&own_folder()?, &selection)
 }
 
-/// What the running cargo turns on. There is no answer without Linux's `/proc`, or if cargo has fetched or
-/// unpacked the package that it builds.
-pub(crate) fn actual() -> Option<Resolved> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let parent = status.lines().find_map(|it| it.strip_prefix("PPid:"))?;
-    let process = Path::new("/proc").join(parent.trim());
-    let folder = fs::read_link(process.join("cwd")).ok()?;
-    let line = String::from_utf8_lossy(&fs::read(process.join("cmdline")).ok()?).into_owned();
+/// What the running cargo turns on, by its command line in Linux's `/proc`.
+pub(crate) fn actual() -> Result<Resolved> {
+    let process = Path::new("/proc").join(parent_id()?);
+    let mut folder = fs::read_link(process.join("cwd"))?;
+    let line = String::from_utf8_lossy(&fs::read(process.join("cmdline"))?).into_owned();
     let aliases = run(cargo()
         .args(["--list", "--color=never"])
-        .current_dir(&folder))
-    .ok()?;
+        .current_dir(&folder))?;
     let arguments = expand_aliases(line.split_terminator('\0').skip(1).collect(), &aliases);
-    let resolved = resolve(&folder, &selection(&arguments)).ok()?;
-    let own = names(&env::var("CARGO_CFG_FEATURE").ok()?);
-    (resolved.get(&own_folder().ok()?) == Some(&own)).then_some(resolved)
+    let mut selection = selection(&arguments);
+    // `cargo install` builds one package, whatever the workspace's default members are.
+    if command(&arguments).is_some_and(|at| arguments[at] == "install") {
+        selection.push(format!("--package={}", own_package()?));
+        if !selection.iter().any(|it| it.starts_with("--manifest-path")) {
+            folder = own_folder()?;
+        }
+    }
+    let resolved = resolve(&folder, &selection)?;
+    let own = names(&env::var("CARGO_CFG_FEATURE")?);
+    ensure!(
+        resolved.features.get(&own_package()?) == Some(&own),
+        "`cargo tree {}` does not give this package its features",
+        selection.join(" ")
+    );
+    Ok(resolved)
+}
+
+fn parent_id() -> Result<String> {
+    let status = fs::read_to_string("/proc/self/status").context("cannot read /proc")?;
+    let parent = status.lines().find_map(|it| it.strip_prefix("PPid:"));
+    Ok(parent.context("/proc names no parent")?.trim().into())
 }
 
 /// The index of the command, which may follow cargo's own options.
@@ -152,14 +182,7 @@ fn selection(arguments: &[&str]) -> Vec<String> {
         match &*option {
             _ if SWITCHES.contains(&&*option) => selection.push(option),
             _ if WITH_A_VALUE.contains(&&*option) => selection.extend([option, value().into()]),
-            // `cargo install` builds one package, whatever the workspace's default members are.
-            "--path" => selection.extend([
-                format!("--manifest-path={}/Cargo.toml", value()),
-                format!(
-                    "--package={}",
-                    env::var("CARGO_PKG_NAME").unwrap_or_default()
-                ),
-            ]),
+            "--path" => selection.push(format!("--manifest-path={}/Cargo.toml", value())),
             _ if command == Some("run") && OF_RUN.contains(&&*option) => _ = value(),
             _ if command == Some("run") && !argument.starts_with('-') && argument != "run" => break,
             _ => {}

@@ -101,6 +101,16 @@ pub const FROM_SCRIPT: Option<&str> = option_env!("FROM_SCRIPT");
 pub const PATCH: &str = env!("CARGO_PKG_VERSION_PATCH");
 "#;
 
+/// The start of a build script that does its work in a child, whose parent selects an unknown package.
+const WRAPPED_MAIN: &str = r#"fn main() {
+    let selection = [&["--package=unknown"][..], &[]];
+    let depth = std::env::var("DEPTH").map_or(0, |it| it.len());
+    if let Some(arguments) = selection.get(depth) {
+        let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+        let status = child.args(*arguments).env("DEPTH", "x".repeat(depth + 1)).status();
+        std::process::exit(status.unwrap().code().unwrap());
+    }"#;
+
 impl Project {
     /// A program that prints the digits of its own copy of [`PROBE`].
     fn with_probe(name: &str) -> Self {
@@ -242,6 +252,11 @@ fn the_gpu_gets_the_features_of_the_program_or_the_build_fails() {
     agree("hurry", "11000");
     agree("run --bin features -vF fast serve -p 80", "11000");
     agree("run --features=quick", "11000");
+
+    // Behind a wrapper, the build script cannot see cargo's command line.
+    project.edit("build.rs", "fn main() {", WRAPPED_MAIN);
+    fails_with(&mut cargo("run"), &["cannot tell which features"]);
+    project.edit("build.rs", WRAPPED_MAIN, "fn main() {");
 
     project.edit(
         "Cargo.toml",
