@@ -171,10 +171,10 @@ fn threads_that_cannot_be_unwound_leave_nothing_dangling() {
                 unsafe { block::sync() };
             });
             eprintln!("{} with {} left", broken.unwrap_err(), unsafe { lent.get().read_volatile() });
-            let _ = Launch::new(1, 2).run(|| shared![u8; 50_000].write(0, 1));
+            let _ = Launch::new(1, 2).run(|| shared![u8; 300_000].write(0, 1));
         }"#,
     );
     let mut run = project.cargo(&["run"]);
     run.env("CARGO_PROFILE_DEV_PANIC", "abort");
-    fails_with(&mut run, &["it has exited with 77 left", "not 50000"]);
+    fails_with(&mut run, &["it has exited with 77 left", "not 300000"]);
 }
