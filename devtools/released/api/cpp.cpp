@@ -1,4 +1,4 @@
-// The released C++ overloads, each with its type.
+// What cpp.txt cannot show: which overload a call takes, and the type of its result.
 
 #include <gpuintrin_rs.hpp>
 

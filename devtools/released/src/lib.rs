@@ -1,12 +1,13 @@
 //! What has been released must keep working. Additions pass these tests; removals and changes fail.
 //!
-//! `api/` names the released C, C++ and Rust items, and `frozen/` holds the released examples, which
-//! are never edited. `ceilings.txt` bounds the instructions that each collective executes.
+//! `api/` lists the released C, C++ and Rust items and the examples. `frozen/` holds, unedited, each
+//! released example that has since changed. `ceilings.txt` bounds the instructions that each collective executes.
 
 pub mod ceilings;
 pub mod examples;
 pub mod offload;
 pub mod project;
+pub mod snapshot;
 
 use std::path::{Path, PathBuf};
 

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
-use gpuintrin_demo::{COMPACT, SOFTMAX, SUM};
 use gpuintrin_harness::{Arg, Device, Launch};
 use gpuintrin_released::project::Project;
 use gpuintrin_released::{examples, own};
@@ -15,24 +14,8 @@ fn frozen(path: &str) -> PathBuf {
     own("frozen").join(path)
 }
 
-fn build(project: &Project, name: &str) -> Result<PathBuf> {
-    let mut clang = project.clang()?;
-    clang.args(["-mcpu=gfx1100", "-O2"]);
-    project.build(clang.arg(frozen(&format!("{name}.c"))), "amdgcn", name)?;
-    Ok(project.path(name))
-}
-
 #[test]
-fn c() -> Result<()> {
-    let project = Project::new(22)?;
-    for example in [SUM, COMPACT, SOFTMAX] {
-        example.check(&Device::Interpreter, &build(&project, example.name())?)?;
-    }
-    examples::argmax(&project, &frozen("c/argmax.c"))
-}
-
-#[test]
-fn wc() -> Result<()> {
+fn the_released_word_count_still_counts() -> Result<()> {
     const SPACE: u8 = 0;
     const LETTER: u8 = 1;
     const IGNORED: u8 = 2;
@@ -52,32 +35,23 @@ fn wc() -> Result<()> {
         Arg::output(&mut totals),
     ];
     let project = Project::new(22)?;
-    let program = Device::Interpreter.load(build(&project, "wc")?)?;
+    let mut clang = project.clang()?;
+    clang.args(["-mcpu=gfx1100", "-O2"]).arg(frozen("wc.c"));
+    project.build(&mut clang, "amdgcn", "wc")?;
+    let program = project.load("wc")?;
     program.run("wc", Launch::linear(2, 128), arguments)?;
     assert_eq!(totals, [50, 150, 850]);
     Ok(())
 }
 
 #[test]
-fn hip() -> Result<()> {
+fn the_released_hip_program_still_finds_its_range() -> Result<()> {
     examples::range(&Project::new(22)?, &frozen("hip/range.hip"))
-}
-
-#[test]
-fn openmp() -> Result<()> {
-    examples::primes(&Project::new(22)?, &frozen("openmp/primes.c"))
-}
-
-#[test]
-fn cmake() -> Result<()> {
-    let project = Project::new(22)?;
-    run(&mut project.cmake(&frozen("cmake")))?;
-    examples::offsets(&project)
 }
 
 /// The crate's own test runs it on the CPU.
 #[test]
-fn rust() -> Result<()> {
+fn the_released_rust_histogram_still_counts() -> Result<()> {
     let code = run(&mut cargo_gpuintrin(
         "build --gpu gfx942 --package released-histogram",
     ))?;
