@@ -49,6 +49,11 @@ pub const PACKED_HALVES: Remedy = Remedy {
     flags: &["-Xclang=-target-feature", "-Xclang=-real-true16"],
 };
 
+/// What a separate step needs to assemble code that was compiled with [`PACKED_HALVES`]. The build files
+/// cannot pass it, since older clangs refuse the option.
+pub const PACKED_HALVES_ASSEMBLER: [&str; 2] =
+    ["-Xclangas=-target-feature", "-Xclangas=-real-true16"];
+
 /// Tells the header that the command has all of [`AMDGPU`].
 const AMDGPU_MACRO: Remedy = Remedy {
     clang: 23,

@@ -157,6 +157,18 @@ fn each_is_needed() -> Result<()> {
 }
 
 #[test]
+fn saved_assembly_of_16_bit_code_assembles_with_the_manuals_flags() -> Result<()> {
+    let project = Project::new(PACKED_HALVES.clang)?;
+    let source = "void shift(unsigned short *x) { x[0] >>= x[1] & 15; x[2] *= x[3]; }";
+    let mut clang = project.clang()?;
+    clang.args(["-mcpu=gfx1100", "-O2", "-c", "-save-temps"]);
+    clang.arg(project.write("shift.c", source)?);
+    let refusal = project.compile(&mut clang, "amdgcn", "out").unwrap_err();
+    assert!(refusal.to_string().contains("operands are not valid"));
+    silently(clang.args(PACKED_HALVES_ASSEMBLER))
+}
+
+#[test]
 fn a_command_that_lacks_one_fails_and_names_it() -> Result<()> {
     let for_amdgpu = amdgpu_flags();
     for (major, gpu, level, missing) in [
