@@ -49,7 +49,9 @@ pub(super) fn num_threads() -> Dim3 {
 
 #[inline(always)]
 pub(super) fn num_blocks() -> Dim3 {
-    each_extent(|extent, _| extent.whole_blocks + u32::from(extent.remainder != 0))
+    // For gfx12, clang 19 would load the operand of a 16-bit comparison with a vector instruction.
+    let is_nonzero = |remainder: u16| (u32::from(remainder) + 0xffff) >> 16;
+    each_extent(|extent, _| extent.whole_blocks + is_nonzero(extent.remainder))
 }
 
 /// The very comparison of [`this_block_size`], since LLVM would lose a promise about its result.
