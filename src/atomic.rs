@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::sync::atomic::Ordering::{self, AcqRel, Acquire, Relaxed, Release, SeqCst};
 
-use crate::backend::{Active, Backend};
+use crate::backend::{Active, RustKernels};
 use crate::types::Scope;
 use crate::types::atomic::{Atom, Operation};
 

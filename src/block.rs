@@ -27,8 +27,10 @@
 use bytemuck::NoUninit;
 
 use crate::algorithm::block;
-use crate::backend::{Active, Backend, Barrier, MAX_VALUE};
+use crate::backend::{Active, CheckerHooks, Derived, Primitives};
 use crate::op::Operator;
+use crate::types::events::Barrier;
+use crate::types::scratch::MAX_VALUE;
 use crate::types::{Items, Operand, Packed};
 
 /// Waits for the block's threads, and makes their earlier memory accesses visible to each other.
@@ -40,7 +42,7 @@ use crate::types::{Items, Operand, Packed};
 pub unsafe fn sync() {
     Active::note_caller();
     Active::note_barrier(Barrier::Block);
-    // SAFETY: the caller owes the same.
+    // SAFETY: all threads of the block call, by the block contract.
     unsafe { Active::sync_threads() }
 }
 
@@ -53,7 +55,7 @@ pub unsafe fn sync() {
 pub unsafe fn sync_shared() {
     Active::note_caller();
     Active::note_barrier(Barrier::Shared);
-    // SAFETY: the caller owes the same.
+    // SAFETY: all threads of the block call, by the block contract.
     unsafe { Active::sync_threads_shared() }
 }
 
@@ -66,7 +68,7 @@ pub unsafe fn sync_shared() {
 pub unsafe fn sync_count(condition: bool) -> u32 {
     Active::note_caller();
     Active::note_barrier(Barrier::Vote);
-    // SAFETY: the caller owes the same.
+    // SAFETY: all threads of the block call, by the block contract.
     unsafe { block::sync_count::<Active>(condition) }
 }
 
@@ -77,7 +79,7 @@ pub unsafe fn sync_count(condition: bool) -> u32 {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn sync_any(condition: bool) -> bool {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all threads of the block call, by the block contract.
     unsafe { sync_count(condition) != 0 }
 }
 
@@ -88,7 +90,7 @@ pub unsafe fn sync_any(condition: bool) -> bool {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn sync_all(condition: bool) -> bool {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all threads of the block call, by the block contract.
     unsafe { !sync_any(!condition) }
 }
 
@@ -105,7 +107,7 @@ pub unsafe fn reduce<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
     Active::note_caller();
     value.map_parts(
         #[inline(always)]
-        // SAFETY: the caller owes the same.
+        // SAFETY: all threads of the block call, by the block contract.
         |part| unsafe { block::reduce::<Active, _>(part, O::KIND) },
     )
 }
@@ -123,7 +125,7 @@ pub unsafe fn scan<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
     Active::note_caller();
     value.map_parts(
         #[inline(always)]
-        // SAFETY: the caller owes the same.
+        // SAFETY: all threads of the block call, by the block contract.
         |part| unsafe { block::scan::<Active, _>(part, O::KIND) },
     )
 }
@@ -142,7 +144,7 @@ pub unsafe fn exclusive_sum<T: Operand>(mut value: T) -> (T, T) {
     T::each_index(
         #[inline(always)]
         |index| {
-            // SAFETY: the caller owes the same.
+            // SAFETY: all threads of the block call, by the block contract.
             let (before, of_all) = unsafe { block::exclusive_sum::<Active, _>(value.part(index)) };
             value.set_part(index, before);
             total.set_part(index, of_all);
@@ -181,7 +183,7 @@ pub unsafe fn scan_items<T: Operand, O: Operator<T>, const N: usize>(
     T::edit_parts(
         items,
         #[inline(always)]
-        // SAFETY: the caller owes the same.
+        // SAFETY: all threads of the block call, by the block contract.
         |_, parts| unsafe { block::scan_items::<Active, _>(Items::of(parts), O::KIND) },
     )
 }
@@ -199,7 +201,7 @@ pub unsafe fn exclusive_sum_items<T: Operand, const N: usize>(items: [T; N]) -> 
         items,
         #[inline(always)]
         |index, parts| {
-            // SAFETY: the caller owes the same.
+            // SAFETY: all threads of the block call, by the block contract.
             total.set_part(index, unsafe {
                 block::exclusive_sum_items::<Active, _>(Items::of(parts))
             });
@@ -222,7 +224,7 @@ pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
     T::edit_parts(
         values,
         #[inline(always)]
-        // SAFETY: the caller owes the same.
+        // SAFETY: all threads of the block call, by the block contract.
         |_, parts| unsafe { block::batch::<Active, _>(Items::of(parts), O::KIND) },
     )
 }
@@ -243,7 +245,7 @@ pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
 #[track_caller]
 pub unsafe fn reduce_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) -> T {
     Active::note_caller();
-    // SAFETY: the caller owes the same, so no thread gets junk.
+    // SAFETY: all threads of the block call, by the block contract, so no thread gets an undefined value.
     unsafe { block::reduce_with::<Active, T>(pack(value), &combine).unpack() }
 }
 
@@ -255,7 +257,7 @@ pub unsafe fn reduce_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) ->
 #[track_caller]
 pub unsafe fn scan_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) -> T {
     Active::note_caller();
-    // SAFETY: the caller owes the same, so no thread gets junk.
+    // SAFETY: all threads of the block call, by the block contract, so no thread gets an undefined value.
     unsafe { block::scan_with::<Active, T>(pack(value), &combine).unpack() }
 }
 
@@ -267,7 +269,7 @@ pub unsafe fn scan_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) -> T
 #[track_caller]
 pub unsafe fn broadcast<T: NoUninit>(value: T, flat_thread_id: u32) -> T {
     Active::note_caller();
-    // SAFETY: the caller owes the same, so no thread gets junk.
+    // SAFETY: all threads of the block call, by the block contract, so no thread gets an undefined value.
     unsafe { block::broadcast::<Active, T>(pack(value), flat_thread_id).unpack() }
 }
 

@@ -9,8 +9,9 @@ use core::sync::atomic::{self, Ordering::Relaxed};
 use bytemuck::Pod;
 
 use crate::atomic::{HasAtomic, HasScopedAtomic, ScopedAtomic};
-use crate::backend::{Active, Backend, Use};
+use crate::backend::{Active, CheckerHooks, RustKernels};
 use crate::types::Scope;
+use crate::types::events::Use;
 
 /// A slice that any number of threads may read and write at once, with bounds checks.
 ///
@@ -132,7 +133,7 @@ impl<'a, T: Pod> Buffer<'a, T> {
 
     #[inline(always)]
     fn moves_16_bytes(self) -> bool {
-        (const { Active::MOVES_16_BYTES && size_of::<T>().is_multiple_of(16) })
+        (const { size_of::<T>().is_multiple_of(16) })
             && (align_of::<T>() >= 16 || self.start.addr().is_multiple_of(16))
     }
 

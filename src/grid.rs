@@ -14,8 +14,7 @@
 //! # Ok::<(), gpuintrin::cpu::Error>(())
 //! ```
 
-use crate::algorithm::position;
-use crate::backend::{Active, Backend};
+use crate::backend::{Active, CheckerHooks, Derived, Primitives};
 pub use crate::types::Dim3;
 
 /// This thread's position in its block.
@@ -42,7 +41,7 @@ pub fn num_threads() -> Dim3 {
 /// ```
 /// use gpuintrin::cpu::{ErrorKind, Launch};
 ///
-/// // SAFETY: a CPU launch checks the promise.
+/// // SAFETY: a CPU launch checks the assumed size.
 /// let kernel = || unsafe { gpuintrin::grid::assume_block_size([16, 8]) };
 /// Launch::new(1, [16, 8]).run(kernel)?;
 /// assert_eq!(Launch::new(1, 128).run(kernel).unwrap_err().kind(), ErrorKind::WrongBlockSize);
@@ -50,12 +49,12 @@ pub fn num_threads() -> Dim3 {
 /// ```
 ///
 /// # Safety
-/// The promise holds, and so no block is partial.
+/// Every block of the launch has this size, and so no block is partial.
 #[inline(always)]
 #[track_caller]
 pub unsafe fn assume_block_size(size: impl Into<Dim3>) {
     Active::note_caller();
-    // SAFETY: the caller owes the same.
+    // SAFETY: all blocks of the launch have this size, by this function's contract.
     unsafe { Active::assume_block_size(size.into()) }
 }
 
@@ -80,19 +79,19 @@ pub fn global_id() -> Dim3<u64> {
 /// This thread's number in its block. The numbers have no gaps, even in a partial block.
 #[inline(always)]
 pub fn flat_thread_id() -> u32 {
-    position::flat_thread_id::<Active>()
+    Active::flat_thread_id()
 }
 
 /// This wave's number in its block.
 #[inline(always)]
 pub fn wave_id() -> u32 {
-    position::wave_id::<Active>()
+    Active::wave_id()
 }
 
 /// How many waves this block has, a short last one included.
 #[inline(always)]
 pub fn num_waves() -> u32 {
-    position::num_waves::<Active>()
+    Active::num_waves()
 }
 
 /// This thread's lane in its wave.

@@ -286,7 +286,7 @@ impl Bounds {
     #[track_caller]
     pub unsafe fn assume(self) {
         if self.size[0] != 0 {
-            // SAFETY: the caller owes the same.
+            // SAFETY: the launch has these bounds, by this function's contract.
             unsafe { grid::assume_block_size(self.size) }
         }
     }
@@ -296,7 +296,7 @@ impl Bounds {
     #[track_caller]
     pub fn check_on_cpu(self) {
         if cfg!(cpu) {
-            // SAFETY: a CPU launch checks the promise.
+            // SAFETY: a CPU launch checks the assumed size.
             unsafe { self.assume() }
         }
     }

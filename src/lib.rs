@@ -57,14 +57,12 @@ macro_rules! always_inline {
     )*};
 }
 
-// Four layers, each of which imports only from those after it. First, the public API.
+// Five layers, each of which imports only from those after it. First, the public API.
 mod aligned;
 mod argument;
 mod atomic;
 pub mod block;
 mod buffer;
-#[cfg(cpu)]
-pub mod cpu;
 pub mod grid;
 mod kernel;
 mod mask;
@@ -83,6 +81,9 @@ pub mod wave;
 mod algorithm;
 
 mod backend;
+
+#[cfg(cpu)]
+pub mod cpu;
 
 #[allow(dead_code, reason = "each back end takes another part")]
 mod types;
@@ -104,10 +105,10 @@ pub use unroll::{unroll, unroll_by};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::argument::FromParameters;
-    #[cfg(cpu)]
-    pub use crate::backend::cpu::foreign;
     #[cfg(gpu)]
     pub use crate::backend::describe_kernel;
+    #[cfg(cpu)]
+    pub use crate::cpu::foreign;
     pub use crate::kernel::{BlockSize, Bounds};
     #[cfg(all(cpu, feature = "registry"))]
     pub mod registry {

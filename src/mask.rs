@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
-use crate::backend::{Active, Backend};
+use crate::backend::{Active, CheckerHooks, Derived, Primitives};
 use crate::types::lanes;
 
 /// A set of the lanes of one wave: bit `n` stands for lane `n`.

@@ -1,6 +1,6 @@
 //! Fences and address spaces.
 
-use crate::backend::{Active, Backend};
+use crate::backend::{Active, Primitives};
 pub use crate::types::Scope;
 
 /// A sequentially consistent fence among the threads of `scope`. It waits for no other thread.

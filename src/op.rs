@@ -1,6 +1,6 @@
 //! The operators of reductions and scans.
 
-use crate::types::{Integer, Kind, Operand};
+use crate::types::{Integer, OpKind, Operand};
 
 /// An operator that can reduce or scan values of type `T`.
 #[diagnostic::on_unimplemented(
@@ -36,14 +36,14 @@ pub struct Xor;
 
 mod sealed {
     pub trait Operator {
-        const KIND: super::Kind;
+        const KIND: super::OpKind;
     }
 }
 
 macro_rules! operators {
     ($($name:ident: $operands:ident),*) => {$(
         impl sealed::Operator for $name {
-            const KIND: Kind = Kind::$name;
+            const KIND: OpKind = OpKind::$name;
         }
         impl<T: $operands> Operator<T> for $name {}
     )*};

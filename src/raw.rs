@@ -6,10 +6,11 @@ use core::ffi::c_void;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::algorithm::{batch, block, own};
-use crate::backend::{Active, Backend, MAX_VALUE};
+use crate::algorithm::{batch, block, user_defined};
+use crate::backend::{Active, CheckerHooks, Codegen, Primitives};
 use crate::op::Operator;
 use crate::tile::{lanes_in, position_in};
+use crate::types::scratch::MAX_VALUE;
 use crate::types::{Element, Items, Number, Packed, Width};
 
 /// Joins the second value onto the first, in place.
@@ -31,7 +32,7 @@ macro_rules! raw {
         #[track_caller]
         pub unsafe fn $name$(<$T: Native $(, $O: Operator<$T>)?>)? ($($parameters)*) $(-> $result)? {
             Active::note_caller();
-            // SAFETY: the caller owes the same.
+            // SAFETY: the C caller keeps the contract of the function that this stands for.
             unsafe { $body }
         }
     )*};
@@ -55,38 +56,38 @@ raw! {
     }
 
     fn tile_reduce_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void, width: Width) {
-        let (own, combine) = (Room::<MAX_TILE_VALUE>::read(value, size), closure(combine, context));
-        Room::write(value, size, own::reduce::<Active, _>(own, &combine, lanes_in(width)))
+        let (own, combine) = (ScratchSize::<MAX_TILE_VALUE>::read(value, size), closure(combine, context));
+        ScratchSize::write(value, size, user_defined::reduce::<Active, _>(own, &combine, lanes_in(width)))
     }
 
     fn tile_scan_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void, width: Width) {
-        let (own, combine) = (Room::<MAX_TILE_VALUE>::read(value, size), closure(combine, context));
+        let (own, combine) = (ScratchSize::<MAX_TILE_VALUE>::read(value, size), closure(combine, context));
         let lanes = lanes_in(width);
-        Room::write(value, size, own::scan::<Active, _>(own, &combine, position_in(lanes), lanes))
+        ScratchSize::write(value, size, user_defined::scan::<Active, _>(own, &combine, position_in(lanes), lanes))
     }
 
     fn block_reduce_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void) {
-        let (own, combine) = (Room::<MAX_VALUE>::read(value, size), closure(combine, context));
-        Room::write(value, size, block::reduce_with::<Active, _>(own, &combine))
+        let (own, combine) = (ScratchSize::<MAX_VALUE>::read(value, size), closure(combine, context));
+        ScratchSize::write(value, size, block::reduce_with::<Active, _>(own, &combine))
     }
 
     fn block_scan_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void) {
-        let (own, combine) = (Room::<MAX_VALUE>::read(value, size), closure(combine, context));
-        Room::write(value, size, block::scan_with::<Active, _>(own, &combine))
+        let (own, combine) = (ScratchSize::<MAX_VALUE>::read(value, size), closure(combine, context));
+        ScratchSize::write(value, size, block::scan_with::<Active, _>(own, &combine))
     }
 }
 
-/// Room for a value of C's, with zeros after it. `BYTES` is a multiple of the alignment.
+/// ScratchSize for a value of C's, with zeros after it. `BYTES` is a multiple of the alignment.
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
-struct Room<const BYTES: usize>([u8; BYTES]);
+struct ScratchSize<const BYTES: usize>([u8; BYTES]);
 
 // SAFETY: it is plain bytes.
-unsafe impl<const BYTES: usize> Zeroable for Room<BYTES> {}
+unsafe impl<const BYTES: usize> Zeroable for ScratchSize<BYTES> {}
 // SAFETY: it is plain bytes, and has no padding.
-unsafe impl<const BYTES: usize> Pod for Room<BYTES> {}
+unsafe impl<const BYTES: usize> Pod for ScratchSize<BYTES> {}
 
-impl<const BYTES: usize> Room<BYTES> {
+impl<const BYTES: usize> ScratchSize<BYTES> {
     /// # Safety
     /// `value` has `size` bytes.
     #[inline(always)]
@@ -119,7 +120,7 @@ impl<const BYTES: usize> Room<BYTES> {
 unsafe fn closure<T>(combine: Combine, context: *mut c_void) -> impl Fn(T, T) -> T {
     #[inline(always)]
     move |mut lower, upper| {
-        // SAFETY: the caller owes the same.
+        // SAFETY: `combine` takes two values of this type and `context`, by this function's contract.
         unsafe { combine((&raw mut lower).cast(), (&raw const upper).cast(), context) };
         lower
     }

@@ -6,13 +6,13 @@ use core::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
-use crate::backend::{Active, Backend};
+use crate::backend::{Active, CheckerHooks, RustKernels};
 use crate::buffer::Buffer;
 
 /// `shared![T; N]` gives a [`Buffer`] of `N` elements in the block's shared memory.
 ///
 /// Each use of the macro in the source is one array, of which every block has its own copy. It starts
-/// with unspecified values, and in a CPU launch with deliberate junk. As for a `static`, the type
+/// with unspecified values, and in a CPU launch with a poison pattern. As for a `static`, the type
 /// and the length cannot depend on generic parameters: pass the buffer to generic code instead.
 ///
 /// ```
@@ -72,7 +72,8 @@ pub fn dynamic_shared<T: Pod>() -> Buffer<'static, T> {
 /// As for [`Buffer::from_raw_parts`], and `start` is aligned to 16.
 #[inline(always)]
 unsafe fn aligned_buffer<T: Pod>(start: *mut T, len: usize) -> Buffer<'static, T> {
-    // SAFETY: the caller owes the same. LLVM forgets an alignment where it changes the address space.
+    // SAFETY: `start` is aligned, and valid for `len` elements, by this function's contract. LLVM forgets an alignment
+    // where it changes the address space.
     unsafe {
         assert_unchecked(!size_of::<T>().is_multiple_of(16) || start.addr().is_multiple_of(16));
         Buffer::from_raw_parts(start, len)
@@ -105,9 +106,9 @@ impl<T: Pod, const N: usize> Shared<T, N> {
         // outside, so that it holds arbitrary bits and not undefined ones.
         let buffer = |array: *mut [T; N]| unsafe { aligned_buffer(array.cast(), N) };
         let spoil = |copy, byte| {
-            let mut junk = T::zeroed();
-            bytemuck::bytes_of_mut(&mut junk).fill(byte);
-            (0..N).for_each(|index| buffer(copy).write(index, junk));
+            let mut poison = T::zeroed();
+            bytemuck::bytes_of_mut(&mut poison).fill(byte);
+            (0..N).for_each(|index| buffer(copy).write(index, poison));
         };
         buffer(Active::shared_array(self.0.get().cast(), spoil))
     }

@@ -1,6 +1,6 @@
 //! Clocks, pausing and leaving.
 
-use crate::backend::{Active, Backend};
+use crate::backend::{Active, CheckerHooks, Primitives};
 
 /// The shader clock in cycles, for short intervals within one wave.
 ///
@@ -36,6 +36,6 @@ pub fn suspend() {
 #[track_caller]
 pub unsafe fn exit() -> ! {
     Active::note_caller();
-    // SAFETY: the caller owes the same.
+    // SAFETY: nothing on the stack needs its destructor, by this function's contract.
     unsafe { Active::exit() }
 }

@@ -32,12 +32,12 @@
 
 use bytemuck::NoUninit;
 
-use crate::algorithm::tile::{self, CALLERS};
-use crate::algorithm::{batch, own, wave};
-use crate::backend::{Active, Backend};
+use crate::algorithm::tile::{self, WHOLE_TILES};
+use crate::algorithm::{batch, user_defined, wave};
+use crate::backend::{Active, CheckerHooks, Primitives};
 use crate::op::Operator;
 use crate::types::lanes::Direction;
-use crate::types::{Items, Kind, Number, Operand, Packed, Width};
+use crate::types::{Items, Number, OpKind, Operand, Packed, Width};
 
 /// Starts a call, and gives the number of lanes in a tile.
 #[inline(always)]
@@ -60,7 +60,7 @@ pub(crate) fn position_in(lanes: u32) -> u32 {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn ballot(condition: bool, width: Width) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes call, by the tile contract.
     unsafe { tile::ballot::<Active>(condition, lanes_in(width)) }
 }
 
@@ -71,7 +71,7 @@ pub unsafe fn ballot(condition: bool, width: Width) -> u64 {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn any(condition: bool, width: Width) -> bool {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes call, by the tile contract.
     unsafe { tile::any::<Active>(condition, lanes_in(width)) }
 }
 
@@ -82,7 +82,7 @@ pub unsafe fn any(condition: bool, width: Width) -> bool {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn all(condition: bool, width: Width) -> bool {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes call, by the tile contract.
     unsafe { !any(!condition, width) }
 }
 
@@ -97,8 +97,8 @@ pub unsafe fn reduce<T: Operand, O: Operator<T>>(value: T, _operator: O, width: 
     let width = lanes_in(width);
     value.map_parts(
         #[inline(always)]
-        // SAFETY: the caller owes the same.
-        |part| unsafe { wave::reduce::<Active, _>(CALLERS, part, O::KIND, width) },
+        // SAFETY: all lanes call, by the tile contract.
+        |part| unsafe { wave::reduce::<Active, _>(WHOLE_TILES, part, O::KIND, width) },
     )
 }
 
@@ -128,7 +128,7 @@ pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
     T::edit_parts(
         values,
         #[inline(always)]
-        // SAFETY: the caller owes the same.
+        // SAFETY: all lanes call, by the tile contract.
         |_, parts| unsafe { batch::reduce::<Active, _>(Items::of(parts), O::KIND, width) },
     )
 }
@@ -159,8 +159,10 @@ pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
 #[inline(always)]
 #[track_caller]
 pub unsafe fn reduce_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T, width: Width) -> T {
-    // SAFETY: the caller owes the same, so no lane gets junk.
-    unsafe { own::reduce::<Active, T>(Packed::new(value), &combine, lanes_in(width)).unpack() }
+    // SAFETY: all lanes call, by the tile contract, so no lane gets an undefined value.
+    unsafe {
+        user_defined::reduce::<Active, T>(Packed::new(value), &combine, lanes_in(width)).unpack()
+    }
 }
 
 /// [`scan`] with any type and any associative operator, as in [`reduce_with`].
@@ -171,9 +173,10 @@ pub unsafe fn reduce_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T, wi
 #[track_caller]
 pub unsafe fn scan_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T, width: Width) -> T {
     let lanes = lanes_in(width);
-    // SAFETY: the caller owes the same, so no lane gets junk.
+    // SAFETY: all lanes call, by the tile contract, so no lane gets an undefined value.
     unsafe {
-        own::scan::<Active, T>(Packed::new(value), &combine, position_in(lanes), lanes).unpack()
+        user_defined::scan::<Active, T>(Packed::new(value), &combine, position_in(lanes), lanes)
+            .unpack()
     }
 }
 
@@ -187,8 +190,8 @@ pub unsafe fn scan<T: Operand, O: Operator<T>>(value: T, _operator: O, width: Wi
     let (from, width) = (Direction::Prefix, lanes_in(width));
     value.map_parts(
         #[inline(always)]
-        // SAFETY: the caller owes the same.
-        |part| unsafe { wave::scan::<Active, _>(CALLERS, part, O::KIND, from, width) },
+        // SAFETY: all lanes call, by the tile contract.
+        |part| unsafe { wave::scan::<Active, _>(WHOLE_TILES, part, O::KIND, from, width) },
     )
 }
 
@@ -202,7 +205,7 @@ pub unsafe fn exclusive_sum<T: Operand>(value: T, width: Width) -> T {
     let width = lanes_in(width);
     value.map_parts(
         #[inline(always)]
-        // SAFETY: the caller owes the same.
+        // SAFETY: all lanes call, by the tile contract.
         |part| unsafe { tile::exclusive_sum::<Active, _>(part, width) },
     )
 }
@@ -215,8 +218,8 @@ pub unsafe fn exclusive_sum<T: Operand>(value: T, width: Width) -> T {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn argmin<T: Number>(value: T, width: Width) -> u32 {
-    // SAFETY: the caller owes the same.
-    unsafe { tile::position_of::<Active, _>(value.widen(), Kind::Min, lanes_in(width)) }
+    // SAFETY: all lanes call, by the tile contract.
+    unsafe { tile::position_of::<Active, _>(value.widen(), OpKind::Min, lanes_in(width)) }
 }
 
 /// As [`argmin`], for the greatest value.
@@ -226,8 +229,8 @@ pub unsafe fn argmin<T: Number>(value: T, width: Width) -> u32 {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn argmax<T: Number>(value: T, width: Width) -> u32 {
-    // SAFETY: the caller owes the same.
-    unsafe { tile::position_of::<Active, _>(value.widen(), Kind::Max, lanes_in(width)) }
+    // SAFETY: all lanes call, by the tile contract.
+    unsafe { tile::position_of::<Active, _>(value.widen(), OpKind::Max, lanes_in(width)) }
 }
 
 /// Sorts the tile's keys, so that its first lane gets the least. Floats are in their
@@ -238,7 +241,7 @@ pub unsafe fn argmax<T: Number>(value: T, width: Width) -> u32 {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn sort<T: Number>(key: T, width: Width) -> T {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes call, by the tile contract.
     T::from_key(unsafe { tile::sort::<Active, _>(key.to_key(), None, lanes_in(width)) }.0)
 }
 
@@ -251,7 +254,7 @@ pub unsafe fn sort<T: Number>(key: T, width: Width) -> T {
 #[track_caller]
 pub unsafe fn sort_by_key<T: Number>(key: T, value: u32, width: Width) -> (T, u32) {
     let width = lanes_in(width);
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes call, by the tile contract.
     let (key, value) = unsafe { tile::sort::<Active, _>(key.to_key(), Some(value), width) };
     (T::from_key(key), value.unwrap_or_default())
 }

@@ -1,6 +1,6 @@
 //! Asking for a loop to be unrolled.
 
-use crate::backend::{Active, Backend};
+use crate::backend::{Active, RustKernels};
 
 /// The same `items`, in a `for` loop that a GPU build writes out in full, as under `#pragma unroll`.
 /// That keeps the arrays which it indexes in registers.

@@ -64,11 +64,12 @@
 use bytemuck::NoUninit;
 
 use crate::algorithm::{matching, wave};
-use crate::backend::{Active, Backend, Barrier};
+use crate::backend::{Active, CheckerHooks, Derived, Primitives};
 use crate::mask::LaneMask;
 use crate::op::Operator;
-use crate::types::lanes::{Callers, Direction};
-use crate::types::{Kind, Number, Pattern, Route, Width};
+use crate::types::events::Barrier;
+use crate::types::lanes::{Direction, Participants};
+use crate::types::{Number, OpKind, Pattern, Route, Width};
 
 pub mod running;
 
@@ -80,7 +81,7 @@ pub mod running;
 #[track_caller]
 pub unsafe fn ballot(mask: LaneMask, condition: bool) -> LaneMask {
     Active::note_caller();
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     LaneMask::from_bits(unsafe { Active::ballot(mask.bits(), condition) })
 }
 
@@ -92,7 +93,7 @@ pub unsafe fn ballot(mask: LaneMask, condition: bool) -> LaneMask {
 #[track_caller]
 pub unsafe fn any(mask: LaneMask, condition: bool) -> bool {
     Active::note_caller();
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     unsafe { Active::any(mask.bits(), condition) }
 }
 
@@ -103,7 +104,7 @@ pub unsafe fn any(mask: LaneMask, condition: bool) -> bool {
 #[inline(always)]
 #[track_caller]
 pub unsafe fn all(mask: LaneMask, condition: bool) -> bool {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     unsafe { !any(mask, !condition) }
 }
 
@@ -131,7 +132,7 @@ pub fn is_first_lane(mask: LaneMask) -> bool {
 pub unsafe fn sync(mask: LaneMask) {
     Active::note_caller();
     Active::note_barrier(Barrier::Lanes);
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     unsafe { Active::sync_lanes(mask.bits()) }
 }
 
@@ -146,7 +147,7 @@ pub unsafe fn sync(mask: LaneMask) {
 #[track_caller]
 pub unsafe fn broadcast<T: NoUninit>(mask: LaneMask, value: T) -> T {
     Active::note_caller();
-    // SAFETY: the caller owes the mask contract, and all words come from one lane's valid `T`.
+    // SAFETY: all lanes of `mask` call, by the mask contract, and all words come from one lane's valid `T`.
     unsafe { Active::broadcast(mask.bits(), value) }
 }
 
@@ -162,7 +163,7 @@ macro_rules! shuffles {
             Active::note_caller();
             Active::note_shuffle(width);
             let route = Route::new(Pattern::$pattern, $n, width, Active::num_lanes());
-            // SAFETY: the caller owes the mask contract and a valid result.
+            // SAFETY: all lanes of `mask` call, by the mask contract and a valid result.
             unsafe { Active::shuffle(mask.bits(), value, route) }
         }
     )*};
@@ -204,7 +205,7 @@ shuffles! {
 #[track_caller]
 pub unsafe fn match_any<T: Number>(mask: LaneMask, value: T) -> LaneMask {
     Active::note_caller();
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     LaneMask::from_bits(unsafe { matching::any::<Active, _>(mask.bits(), value.to_key()) })
 }
 
@@ -216,7 +217,7 @@ pub unsafe fn match_any<T: Number>(mask: LaneMask, value: T) -> LaneMask {
 #[track_caller]
 pub unsafe fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
     Active::note_caller();
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     LaneMask::from_bits(unsafe { matching::all::<Active, _>(mask.bits(), value.to_key()) })
 }
 
@@ -243,8 +244,8 @@ pub unsafe fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
 #[track_caller]
 pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
     Active::note_caller();
-    let (callers, width) = (Callers::Named(mask.bits()), Active::num_lanes());
-    // SAFETY: the caller owes the same.
+    let (callers, width) = (Participants::Named(mask.bits()), Active::num_lanes());
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     T::narrow(unsafe { wave::reduce::<Active, _>(callers, value.widen(), O::KIND, width) })
 }
 
@@ -272,7 +273,7 @@ pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _opera
 #[track_caller]
 pub unsafe fn reduce_with<T: NoUninit>(mask: LaneMask, value: T, combine: impl Fn(T, T) -> T) -> T {
     Active::note_caller();
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     unsafe { wave::reduce_with::<Active, T>(mask.bits(), value, combine, Active::num_lanes()) }
 }
 
@@ -286,7 +287,7 @@ pub unsafe fn reduce_with<T: NoUninit>(mask: LaneMask, value: T, combine: impl F
 #[inline(always)]
 #[track_caller]
 pub unsafe fn scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     unsafe { scan_from(mask, value, O::KIND, Direction::Prefix) }
 }
 
@@ -297,7 +298,7 @@ pub unsafe fn scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operato
 #[inline(always)]
 #[track_caller]
 pub unsafe fn suffix_scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     unsafe { scan_from(mask, value, O::KIND, Direction::Suffix) }
 }
 
@@ -310,7 +311,7 @@ pub unsafe fn suffix_scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _
 pub unsafe fn exclusive_sum<T: Number>(mask: LaneMask, value: T) -> T {
     Active::note_caller();
     let width = Active::num_lanes();
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     T::narrow(unsafe { wave::exclusive_sum::<Active, _>(mask.bits(), value.widen(), width) })
 }
 
@@ -318,9 +319,9 @@ pub unsafe fn exclusive_sum<T: Number>(mask: LaneMask, value: T) -> T {
 /// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-unsafe fn scan_from<T: Number>(mask: LaneMask, value: T, kind: Kind, from: Direction) -> T {
+unsafe fn scan_from<T: Number>(mask: LaneMask, value: T, kind: OpKind, from: Direction) -> T {
     Active::note_caller();
-    let (callers, width) = (Callers::Named(mask.bits()), Active::num_lanes());
-    // SAFETY: the caller owes the same.
+    let (callers, width) = (Participants::Named(mask.bits()), Active::num_lanes());
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     T::narrow(unsafe { wave::scan::<Active, _>(callers, value.widen(), kind, from, width) })
 }

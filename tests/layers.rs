@@ -7,7 +7,7 @@ use std::path::Path;
 use regex_lite::Regex;
 
 /// The layers below the public API, from the top down.
-const LAYERS: [&str; 3] = ["algorithm", "backend", "types"];
+const LAYERS: [&str; 4] = ["algorithm", "backend", "cpu", "types"];
 
 /// The code of each module at the crate's root, with its own modules and without comments.
 fn modules() -> BTreeMap<String, String> {

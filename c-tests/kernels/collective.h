@@ -9,7 +9,7 @@
   CALL;                                                                        \
   EACH_WORD w[i] = bits_of_##type(x[i])
 
-// The own operators. src/collective/operator.rs says what each is for.
+// The user-defined operators. src/collective/operator.rs says what each is for.
 #define OPERANDS                                                               \
   void *lower, const void *upper, __attribute__((unused)) void *context
 

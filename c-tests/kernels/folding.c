@@ -1,4 +1,4 @@
-// It compiles only if the promise lets the optimiser work out each FOLDS.
+// It compiles only if the assumed size lets the optimiser work out each FOLDS.
 
 #ifdef NO_PROMISE
 #define __gpu_assume_block_size(x, y, z)

@@ -268,7 +268,7 @@ pub extern "C" fn __gpu_lane_in(__mask: u64) -> bool {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_ballot)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_ballot(__lane_mask: u64, __condition: bool) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::ballot(lanes(__lane_mask), __condition).bits() }
 }
 
@@ -279,7 +279,7 @@ pub unsafe extern "C" fn __gpu_ballot(__lane_mask: u64, __condition: bool) -> u6
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_any)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_any(__lane_mask: u64, __condition: bool) -> bool {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::any(lanes(__lane_mask), __condition) }
 }
 
@@ -290,7 +290,7 @@ pub unsafe extern "C" fn __gpu_any(__lane_mask: u64, __condition: bool) -> bool 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_all)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_all(__lane_mask: u64, __condition: bool) -> bool {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::all(lanes(__lane_mask), __condition) }
 }
 
@@ -301,7 +301,7 @@ pub unsafe extern "C" fn __gpu_all(__lane_mask: u64, __condition: bool) -> bool 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u32(__lane_mask: u64, __x: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
 }
 
@@ -312,7 +312,7 @@ pub unsafe extern "C" fn __gpu_match_any_u32(__lane_mask: u64, __x: u32) -> u64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u32_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u32_impl(__lane_mask: u64, __x: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
 }
 
@@ -323,7 +323,7 @@ pub unsafe extern "C" fn __gpu_match_any_u32_impl(__lane_mask: u64, __x: u32) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
 }
 
@@ -334,7 +334,7 @@ pub unsafe extern "C" fn __gpu_match_any_u64(__lane_mask: u64, __x: u64) -> u64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u64_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u64_impl(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
 }
 
@@ -345,7 +345,7 @@ pub unsafe extern "C" fn __gpu_match_any_u64_impl(__lane_mask: u64, __x: u64) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u32(__lane_mask: u64, __x: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
 }
 
@@ -356,7 +356,7 @@ pub unsafe extern "C" fn __gpu_match_all_u32(__lane_mask: u64, __x: u32) -> u64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u32_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u32_impl(__lane_mask: u64, __x: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
 }
 
@@ -367,7 +367,7 @@ pub unsafe extern "C" fn __gpu_match_all_u32_impl(__lane_mask: u64, __x: u32) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
 }
 
@@ -378,7 +378,7 @@ pub unsafe extern "C" fn __gpu_match_all_u64(__lane_mask: u64, __x: u64) -> u64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u64_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u64_impl(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
 }
 
@@ -389,7 +389,7 @@ pub unsafe extern "C" fn __gpu_match_all_u64_impl(__lane_mask: u64, __x: u64) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
@@ -400,7 +400,7 @@ pub unsafe extern "C" fn __gpu_read_first_lane_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
@@ -411,7 +411,7 @@ pub unsafe extern "C" fn __gpu_read_first_lane_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
@@ -422,7 +422,7 @@ pub unsafe extern "C" fn __gpu_read_first_lane_f32(__lane_mask: u64, __x: f32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
@@ -433,7 +433,7 @@ pub unsafe extern "C" fn __gpu_read_first_lane_f64(__lane_mask: u64, __x: f64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_broadcast)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_broadcast(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
@@ -449,7 +449,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         wave::shuffle(
             lanes(__lane_mask),
@@ -472,7 +472,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         wave::shuffle(
             lanes(__lane_mask),
@@ -495,7 +495,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         wave::shuffle(
             lanes(__lane_mask),
@@ -518,7 +518,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         wave::shuffle(
             lanes(__lane_mask),
@@ -541,7 +541,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -557,7 +557,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -573,7 +573,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -589,7 +589,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -605,7 +605,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -621,7 +621,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -637,7 +637,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -653,7 +653,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -669,7 +669,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -685,7 +685,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -701,7 +701,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -717,7 +717,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -733,7 +733,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -749,7 +749,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -765,7 +765,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -781,7 +781,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -797,7 +797,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -813,7 +813,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -829,7 +829,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -845,7 +845,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -856,7 +856,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_f64(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -867,7 +867,7 @@ pub unsafe extern "C" fn __gpu_lane_add_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -878,7 +878,7 @@ pub unsafe extern "C" fn __gpu_lane_add_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -889,7 +889,7 @@ pub unsafe extern "C" fn __gpu_lane_add_f32(__lane_mask: u64, __x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -900,7 +900,7 @@ pub unsafe extern "C" fn __gpu_lane_add_f64(__lane_mask: u64, __x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_and_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::And) }
 }
 
@@ -911,7 +911,7 @@ pub unsafe extern "C" fn __gpu_lane_and_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_and_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::And) }
 }
 
@@ -922,7 +922,7 @@ pub unsafe extern "C" fn __gpu_lane_and_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_or_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Or) }
 }
 
@@ -933,7 +933,7 @@ pub unsafe extern "C" fn __gpu_lane_or_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_or_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Or) }
 }
 
@@ -944,7 +944,7 @@ pub unsafe extern "C" fn __gpu_lane_or_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Xor) }
 }
 
@@ -955,7 +955,7 @@ pub unsafe extern "C" fn __gpu_lane_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Xor) }
 }
 
@@ -966,7 +966,7 @@ pub unsafe extern "C" fn __gpu_lane_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -977,7 +977,7 @@ pub unsafe extern "C" fn __gpu_lane_min_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -988,7 +988,7 @@ pub unsafe extern "C" fn __gpu_lane_min_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -999,7 +999,7 @@ pub unsafe extern "C" fn __gpu_lane_min_i32(__lane_mask: u64, __x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1010,7 +1010,7 @@ pub unsafe extern "C" fn __gpu_lane_min_i64(__lane_mask: u64, __x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1021,7 +1021,7 @@ pub unsafe extern "C" fn __gpu_lane_max_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1032,7 +1032,7 @@ pub unsafe extern "C" fn __gpu_lane_max_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1043,7 +1043,7 @@ pub unsafe extern "C" fn __gpu_lane_max_i32(__lane_mask: u64, __x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1054,7 +1054,7 @@ pub unsafe extern "C" fn __gpu_lane_max_i64(__lane_mask: u64, __x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1065,7 +1065,7 @@ pub unsafe extern "C" fn __gpu_lane_minnum_f32(__lane_mask: u64, __x: f32) -> f3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1076,7 +1076,7 @@ pub unsafe extern "C" fn __gpu_lane_minnum_f64(__lane_mask: u64, __x: f64) -> f6
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1087,7 +1087,7 @@ pub unsafe extern "C" fn __gpu_lane_maxnum_f32(__lane_mask: u64, __x: f32) -> f3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1098,7 +1098,7 @@ pub unsafe extern "C" fn __gpu_lane_maxnum_f64(__lane_mask: u64, __x: f64) -> f6
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1109,7 +1109,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1120,7 +1120,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1131,7 +1131,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_f32(__lane_mask: u64, __x: f32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1142,7 +1142,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_f64(__lane_mask: u64, __x: f64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_and_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::And) }
 }
 
@@ -1153,7 +1153,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_and_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_and_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::And) }
 }
 
@@ -1164,7 +1164,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_and_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_or_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Or) }
 }
 
@@ -1175,7 +1175,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_or_u32(__lane_mask: u64, __x: u32) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_or_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Or) }
 }
 
@@ -1186,7 +1186,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_or_u64(__lane_mask: u64, __x: u64) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Xor) }
 }
 
@@ -1197,7 +1197,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_xor_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Xor) }
 }
 
@@ -1208,7 +1208,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_xor_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1219,7 +1219,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1230,7 +1230,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1241,7 +1241,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_i32(__lane_mask: u64, __x: i32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1252,7 +1252,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_i64(__lane_mask: u64, __x: i64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1263,7 +1263,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1274,7 +1274,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1285,7 +1285,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_i32(__lane_mask: u64, __x: i32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1296,7 +1296,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_i64(__lane_mask: u64, __x: i64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1307,7 +1307,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f32(__lane_mask: u64, __x: f32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1318,7 +1318,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f64(__lane_mask: u64, __x: f64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1329,7 +1329,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f32(__lane_mask: u64, __x: f32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1340,7 +1340,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f64(__lane_mask: u64, __x: f64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1351,7 +1351,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1362,7 +1362,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1373,7 +1373,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_f32(__lane_mask: u64, __x: f32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1384,7 +1384,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_f64(__lane_mask: u64, __x: f64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_and_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::And) }
 }
 
@@ -1395,7 +1395,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_and_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_and_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::And) }
 }
 
@@ -1406,7 +1406,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_and_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_or_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Or) }
 }
 
@@ -1417,7 +1417,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_or_u32(__lane_mask: u64, __x: u32) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_or_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Or) }
 }
 
@@ -1428,7 +1428,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_or_u64(__lane_mask: u64, __x: u64) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Xor) }
 }
 
@@ -1439,7 +1439,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_xor_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Xor) }
 }
 
@@ -1450,7 +1450,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_xor_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1461,7 +1461,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1472,7 +1472,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1483,7 +1483,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_i32(__lane_mask: u64, __x: i32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1494,7 +1494,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_i64(__lane_mask: u64, __x: i64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1505,7 +1505,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1516,7 +1516,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1527,7 +1527,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_i32(__lane_mask: u64, __x: i32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1538,7 +1538,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_i64(__lane_mask: u64, __x: i64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1549,7 +1549,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f32(__lane_mask: u64, __x: f32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
@@ -1560,7 +1560,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f64(__lane_mask: u64, __x: f64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1571,7 +1571,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f32(__lane_mask: u64, __x: f32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
@@ -1582,7 +1582,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f64(__lane_mask: u64, __x: f64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
 }
 
@@ -1593,7 +1593,7 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_u32(__lane_mask: u64, __x: u32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
 }
 
@@ -1604,7 +1604,7 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_u64(__lane_mask: u64, __x: u64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
 }
 
@@ -1615,7 +1615,7 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_f32(__lane_mask: u64, __x: f32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
 }
 
@@ -1626,7 +1626,7 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_f64(__lane_mask: u64, __x: f64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1637,7 +1637,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1648,7 +1648,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1659,7 +1659,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_f32(__lane_mask: u64, __x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1670,7 +1670,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_f64(__lane_mask: u64, __x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1681,7 +1681,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_u32(__lane_mask: u64, __x: u32) -> u32 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1692,7 +1692,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_u64(__lane_mask: u64, __x: u64) -> u64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1703,7 +1703,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_f32(__lane_mask: u64, __x: f32) -> f32 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
@@ -1714,7 +1714,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_f64(__lane_mask: u64, __x: f64) -> f64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u32); __GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1725,7 +1725,7 @@ pub unsafe extern "C" fn __gpu_tile_add_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u64); __GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1736,7 +1736,7 @@ pub unsafe extern "C" fn __gpu_tile_add_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f32); __GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1747,7 +1747,7 @@ pub unsafe extern "C" fn __gpu_tile_add_f32(__x: f32, __width: u32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f64); __GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1758,7 +1758,7 @@ pub unsafe extern "C" fn __gpu_tile_add_f64(__x: f64, __width: u32) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u32); __GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_and_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::And, Width::new_unchecked(__width)) }
 }
 
@@ -1769,7 +1769,7 @@ pub unsafe extern "C" fn __gpu_tile_and_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u64); __GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_and_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::And, Width::new_unchecked(__width)) }
 }
 
@@ -1780,7 +1780,7 @@ pub unsafe extern "C" fn __gpu_tile_and_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u32); __GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_or_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Or, Width::new_unchecked(__width)) }
 }
 
@@ -1791,7 +1791,7 @@ pub unsafe extern "C" fn __gpu_tile_or_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u64); __GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_or_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Or, Width::new_unchecked(__width)) }
 }
 
@@ -1802,7 +1802,7 @@ pub unsafe extern "C" fn __gpu_tile_or_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u32); __GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_xor_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Xor, Width::new_unchecked(__width)) }
 }
 
@@ -1813,7 +1813,7 @@ pub unsafe extern "C" fn __gpu_tile_xor_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u64); __GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_xor_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Xor, Width::new_unchecked(__width)) }
 }
 
@@ -1824,7 +1824,7 @@ pub unsafe extern "C" fn __gpu_tile_xor_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u32); __GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1835,7 +1835,7 @@ pub unsafe extern "C" fn __gpu_tile_min_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u64); __GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1846,7 +1846,7 @@ pub unsafe extern "C" fn __gpu_tile_min_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i32); __GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_i32(__x: i32, __width: u32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1857,7 +1857,7 @@ pub unsafe extern "C" fn __gpu_tile_min_i32(__x: i32, __width: u32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i64); __GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_i64(__x: i64, __width: u32) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1868,7 +1868,7 @@ pub unsafe extern "C" fn __gpu_tile_min_i64(__x: i64, __width: u32) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u32); __GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1879,7 +1879,7 @@ pub unsafe extern "C" fn __gpu_tile_max_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u64); __GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1890,7 +1890,7 @@ pub unsafe extern "C" fn __gpu_tile_max_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i32); __GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_i32(__x: i32, __width: u32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1901,7 +1901,7 @@ pub unsafe extern "C" fn __gpu_tile_max_i32(__x: i32, __width: u32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i64); __GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_i64(__x: i64, __width: u32) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1912,7 +1912,7 @@ pub unsafe extern "C" fn __gpu_tile_max_i64(__x: i64, __width: u32) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f32); __GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_minnum_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1923,7 +1923,7 @@ pub unsafe extern "C" fn __gpu_tile_minnum_f32(__x: f32, __width: u32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f64); __GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_minnum_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1934,7 +1934,7 @@ pub unsafe extern "C" fn __gpu_tile_minnum_f64(__x: f64, __width: u32) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f32); __GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_maxnum_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1945,7 +1945,7 @@ pub unsafe extern "C" fn __gpu_tile_maxnum_f32(__x: f32, __width: u32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f64); __GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_maxnum_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1956,7 +1956,7 @@ pub unsafe extern "C" fn __gpu_tile_maxnum_f64(__x: f64, __width: u32) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1967,7 +1967,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u32(__x: u32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1978,7 +1978,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u64(__x: u64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32); __GPU_RS_API float __gpu_tile_prefix_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1989,7 +1989,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f32(__x: f32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64); __GPU_RS_API double __gpu_tile_prefix_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -2000,7 +2000,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f64(__x: f64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::And, Width::new_unchecked(__width)) }
 }
 
@@ -2011,7 +2011,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u32(__x: u32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::And, Width::new_unchecked(__width)) }
 }
 
@@ -2022,7 +2022,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u64(__x: u64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Or, Width::new_unchecked(__width)) }
 }
 
@@ -2033,7 +2033,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u32(__x: u32, __width: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Or, Width::new_unchecked(__width)) }
 }
 
@@ -2044,7 +2044,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u64(__x: u64, __width: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Xor, Width::new_unchecked(__width)) }
 }
 
@@ -2055,7 +2055,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u32(__x: u32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Xor, Width::new_unchecked(__width)) }
 }
 
@@ -2066,7 +2066,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u64(__x: u64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2077,7 +2077,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u32(__x: u32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2088,7 +2088,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u64(__x: u64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i32(__x: i32, __width: u32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2099,7 +2099,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i32(__x: i32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i64(__x: i64, __width: u32) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2110,7 +2110,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i64(__x: i64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2121,7 +2121,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u32(__x: u32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2132,7 +2132,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u64(__x: u64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i32(__x: i32, __width: u32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2143,7 +2143,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i32(__x: i32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i64(__x: i64, __width: u32) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2154,7 +2154,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i64(__x: i64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2165,7 +2165,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f32(__x: f32, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2176,7 +2176,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f64(__x: f64, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2187,7 +2187,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f32(__x: f32, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2198,7 +2198,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f64(__x: f64, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2209,7 +2209,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u32(__x: u32, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2220,7 +2220,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u64(__x: u64, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32); __GPU_RS_API float __gpu_tile_exclusive_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2231,7 +2231,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f32(__x: f32, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64); __GPU_RS_API double __gpu_tile_exclusive_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2242,7 +2242,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f64(__x: f64, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_ballot); __GPU_RS_API uint64_t __gpu_tile_ballot(bool __condition, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_ballot(__condition: bool, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::ballot(__condition, Width::new_unchecked(__width)) }
 }
 
@@ -2253,7 +2253,7 @@ pub unsafe extern "C" fn __gpu_tile_ballot(__condition: bool, __width: u32) -> u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_any); __GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_any(__condition: bool, __width: u32) -> bool {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::any(__condition, Width::new_unchecked(__width)) }
 }
 
@@ -2264,7 +2264,7 @@ pub unsafe extern "C" fn __gpu_tile_any(__condition: bool, __width: u32) -> bool
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_all); __GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_all(__condition: bool, __width: u32) -> bool {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::all(__condition, Width::new_unchecked(__width)) }
 }
 
@@ -2275,7 +2275,7 @@ pub unsafe extern "C" fn __gpu_tile_all(__condition: bool, __width: u32) -> bool
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u32); __GPU_RS_API uint32_t __gpu_tile_argmin_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2286,7 +2286,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u64); __GPU_RS_API uint32_t __gpu_tile_argmin_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_u64(__x: u64, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2297,7 +2297,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_u64(__x: u64, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i32); __GPU_RS_API uint32_t __gpu_tile_argmin_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_i32(__x: i32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2308,7 +2308,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_i32(__x: i32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i64); __GPU_RS_API uint32_t __gpu_tile_argmin_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_i64(__x: i64, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2319,7 +2319,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_i64(__x: i64, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f32); __GPU_RS_API uint32_t __gpu_tile_argmin_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_f32(__x: f32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2330,7 +2330,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_f32(__x: f32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f64); __GPU_RS_API uint32_t __gpu_tile_argmin_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_f64(__x: f64, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2341,7 +2341,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_f64(__x: f64, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u32); __GPU_RS_API uint32_t __gpu_tile_argmax_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2352,7 +2352,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u64); __GPU_RS_API uint32_t __gpu_tile_argmax_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_u64(__x: u64, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2363,7 +2363,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_u64(__x: u64, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i32); __GPU_RS_API uint32_t __gpu_tile_argmax_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_i32(__x: i32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2374,7 +2374,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_i32(__x: i32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i64); __GPU_RS_API uint32_t __gpu_tile_argmax_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_i64(__x: i64, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2385,7 +2385,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_i64(__x: i64, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f32); __GPU_RS_API uint32_t __gpu_tile_argmax_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_f32(__x: f32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2396,7 +2396,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_f32(__x: f32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f64); __GPU_RS_API uint32_t __gpu_tile_argmax_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_f64(__x: f64, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2407,7 +2407,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_f64(__x: f64, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u32); __GPU_RS_API uint32_t __gpu_tile_sort_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2418,7 +2418,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u64); __GPU_RS_API uint64_t __gpu_tile_sort_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2429,7 +2429,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i32); __GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_i32(__x: i32, __width: u32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2440,7 +2440,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_i32(__x: i32, __width: u32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i64); __GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_i64(__x: i64, __width: u32) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2451,7 +2451,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_i64(__x: i64, __width: u32) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f32); __GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2462,7 +2462,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_f32(__x: f32, __width: u32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f64); __GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2477,7 +2477,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u32(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2494,7 +2494,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u64(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2511,7 +2511,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i32(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2528,7 +2528,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i64(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2545,7 +2545,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f32(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2562,7 +2562,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2575,7 +2575,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u32); __GPU_RS_API void __gpu_tile_batch_add_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_u32(__values: *mut u32, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -2586,7 +2586,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_u32(__values: *mut u32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u64); __GPU_RS_API void __gpu_tile_batch_add_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_u64(__values: *mut u64, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -2597,7 +2597,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_u64(__values: *mut u64, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f32); __GPU_RS_API void __gpu_tile_batch_add_f32(float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_f32(__values: *mut f32, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -2608,7 +2608,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_f32(__values: *mut f32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f64); __GPU_RS_API void __gpu_tile_batch_add_f64(double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_f64(__values: *mut f64, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -2619,7 +2619,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_f64(__values: *mut f64, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u32); __GPU_RS_API void __gpu_tile_batch_min_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_u32(__values: *mut u32, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2630,7 +2630,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_u32(__values: *mut u32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u64); __GPU_RS_API void __gpu_tile_batch_min_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_u64(__values: *mut u64, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2641,7 +2641,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_u64(__values: *mut u64, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i32); __GPU_RS_API void __gpu_tile_batch_min_i32(int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_i32(__values: *mut i32, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2652,7 +2652,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_i32(__values: *mut i32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i64); __GPU_RS_API void __gpu_tile_batch_min_i64(int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_i64(__values: *mut i64, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2663,7 +2663,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_i64(__values: *mut i64, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u32); __GPU_RS_API void __gpu_tile_batch_max_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_u32(__values: *mut u32, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2674,7 +2674,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_u32(__values: *mut u32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u64); __GPU_RS_API void __gpu_tile_batch_max_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_u64(__values: *mut u64, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2685,7 +2685,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_u64(__values: *mut u64, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i32); __GPU_RS_API void __gpu_tile_batch_max_i32(int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_i32(__values: *mut i32, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2696,7 +2696,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_i32(__values: *mut i32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i64); __GPU_RS_API void __gpu_tile_batch_max_i64(int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_i64(__values: *mut i64, __count: u32, __width: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2711,7 +2711,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_minnum_f32(
     __count: u32,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2726,7 +2726,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_minnum_f64(
     __count: u32,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2741,7 +2741,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f32(
     __count: u32,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2756,7 +2756,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f64(
     __count: u32,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2774,7 +2774,7 @@ pub unsafe extern "C" fn __gpu_tile_reduce_with(
     __context: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         raw::tile_reduce_with(
             __value,
@@ -2800,7 +2800,7 @@ pub unsafe extern "C" fn __gpu_tile_scan_with(
     __context: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe {
         raw::tile_scan_with(
             __value,
@@ -2819,7 +2819,7 @@ pub unsafe extern "C" fn __gpu_tile_scan_with(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Add) }
 }
 
@@ -2830,7 +2830,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Add) }
 }
 
@@ -2841,7 +2841,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_f32(__x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Add) }
 }
 
@@ -2852,7 +2852,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_f64(__x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Add) }
 }
 
@@ -2863,7 +2863,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_and_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::And) }
 }
 
@@ -2874,7 +2874,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_and_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_and_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::And) }
 }
 
@@ -2885,7 +2885,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_and_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_or_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Or) }
 }
 
@@ -2896,7 +2896,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_or_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_or_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Or) }
 }
 
@@ -2907,7 +2907,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_or_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_xor_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Xor) }
 }
 
@@ -2918,7 +2918,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_xor_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_xor_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Xor) }
 }
 
@@ -2929,7 +2929,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_xor_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Min) }
 }
 
@@ -2940,7 +2940,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Min) }
 }
 
@@ -2951,7 +2951,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_i32(__x: i32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Min) }
 }
 
@@ -2962,7 +2962,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_i32(__x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_i64(__x: i64) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Min) }
 }
 
@@ -2973,7 +2973,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_i64(__x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Max) }
 }
 
@@ -2984,7 +2984,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Max) }
 }
 
@@ -2995,7 +2995,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_i32(__x: i32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Max) }
 }
 
@@ -3006,7 +3006,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_i32(__x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_i64(__x: i64) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Max) }
 }
 
@@ -3017,7 +3017,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_i64(__x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_minnum_f32(__x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Min) }
 }
 
@@ -3028,7 +3028,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_minnum_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_minnum_f64(__x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Min) }
 }
 
@@ -3039,7 +3039,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_minnum_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f32(__x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Max) }
 }
 
@@ -3050,7 +3050,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f64(__x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Max) }
 }
 
@@ -3061,7 +3061,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Add) }
 }
 
@@ -3072,7 +3072,7 @@ pub unsafe extern "C" fn __gpu_block_scan_add_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Add) }
 }
 
@@ -3083,7 +3083,7 @@ pub unsafe extern "C" fn __gpu_block_scan_add_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_f32(__x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Add) }
 }
 
@@ -3094,7 +3094,7 @@ pub unsafe extern "C" fn __gpu_block_scan_add_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_f64(__x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Add) }
 }
 
@@ -3105,7 +3105,7 @@ pub unsafe extern "C" fn __gpu_block_scan_add_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_and_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::And) }
 }
 
@@ -3116,7 +3116,7 @@ pub unsafe extern "C" fn __gpu_block_scan_and_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_and_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::And) }
 }
 
@@ -3127,7 +3127,7 @@ pub unsafe extern "C" fn __gpu_block_scan_and_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_or_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Or) }
 }
 
@@ -3138,7 +3138,7 @@ pub unsafe extern "C" fn __gpu_block_scan_or_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_or_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Or) }
 }
 
@@ -3149,7 +3149,7 @@ pub unsafe extern "C" fn __gpu_block_scan_or_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_xor_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Xor) }
 }
 
@@ -3160,7 +3160,7 @@ pub unsafe extern "C" fn __gpu_block_scan_xor_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_xor_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Xor) }
 }
 
@@ -3171,7 +3171,7 @@ pub unsafe extern "C" fn __gpu_block_scan_xor_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Min) }
 }
 
@@ -3182,7 +3182,7 @@ pub unsafe extern "C" fn __gpu_block_scan_min_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Min) }
 }
 
@@ -3193,7 +3193,7 @@ pub unsafe extern "C" fn __gpu_block_scan_min_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_i32(__x: i32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Min) }
 }
 
@@ -3204,7 +3204,7 @@ pub unsafe extern "C" fn __gpu_block_scan_min_i32(__x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_i64(__x: i64) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Min) }
 }
 
@@ -3215,7 +3215,7 @@ pub unsafe extern "C" fn __gpu_block_scan_min_i64(__x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_u32(__x: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Max) }
 }
 
@@ -3226,7 +3226,7 @@ pub unsafe extern "C" fn __gpu_block_scan_max_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_u64(__x: u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Max) }
 }
 
@@ -3237,7 +3237,7 @@ pub unsafe extern "C" fn __gpu_block_scan_max_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_i32(__x: i32) -> i32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Max) }
 }
 
@@ -3248,7 +3248,7 @@ pub unsafe extern "C" fn __gpu_block_scan_max_i32(__x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_i64(__x: i64) -> i64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Max) }
 }
 
@@ -3259,7 +3259,7 @@ pub unsafe extern "C" fn __gpu_block_scan_max_i64(__x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_minnum_f32(__x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Min) }
 }
 
@@ -3270,7 +3270,7 @@ pub unsafe extern "C" fn __gpu_block_scan_minnum_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_minnum_f64(__x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Min) }
 }
 
@@ -3281,7 +3281,7 @@ pub unsafe extern "C" fn __gpu_block_scan_minnum_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_maxnum_f32(__x: f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Max) }
 }
 
@@ -3292,7 +3292,7 @@ pub unsafe extern "C" fn __gpu_block_scan_maxnum_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_maxnum_f64(__x: f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::scan(__x, op::Max) }
 }
 
@@ -3303,7 +3303,7 @@ pub unsafe extern "C" fn __gpu_block_scan_maxnum_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u32(__x: u32, __total: *mut u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
@@ -3314,7 +3314,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u32(__x: u32, __total: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u64(__x: u64, __total: *mut u64) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
@@ -3325,7 +3325,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u64(__x: u64, __total: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f32(__x: f32, __total: *mut f32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
@@ -3336,7 +3336,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f32(__x: f32, __total: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f64(__x: f64, __total: *mut f64) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
@@ -3347,7 +3347,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f64(__x: f64, __total: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
@@ -3358,7 +3358,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_u32(__values: *mut u32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
@@ -3369,7 +3369,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_u64(__values: *mut u64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
@@ -3380,7 +3380,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_f32(__values: *mut f32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
@@ -3391,7 +3391,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_f64(__values: *mut f64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_and_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::And) }
 }
 
@@ -3402,7 +3402,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_and_u32(__values: *mut u32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_and_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::And) }
 }
 
@@ -3413,7 +3413,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_and_u64(__values: *mut u64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_or_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Or) }
 }
 
@@ -3424,7 +3424,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_or_u32(__values: *mut u32, __cou
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_or_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Or) }
 }
 
@@ -3435,7 +3435,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_or_u64(__values: *mut u64, __cou
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_xor_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Xor) }
 }
 
@@ -3446,7 +3446,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_xor_u32(__values: *mut u32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_xor_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Xor) }
 }
 
@@ -3457,7 +3457,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_xor_u64(__values: *mut u64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3468,7 +3468,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_u32(__values: *mut u32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3479,7 +3479,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_u64(__values: *mut u64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_i32(__values: *mut i32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3490,7 +3490,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_i32(__values: *mut i32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_i64(__values: *mut i64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3501,7 +3501,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_i64(__values: *mut i64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3512,7 +3512,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_u32(__values: *mut u32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3523,7 +3523,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_u64(__values: *mut u64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_i32(__values: *mut i32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3534,7 +3534,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_i32(__values: *mut i32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_i64(__values: *mut i64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3545,7 +3545,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_i64(__values: *mut i64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3556,7 +3556,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f32(__values: *mut f32, _
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3567,7 +3567,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f64(__values: *mut f64, _
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3578,7 +3578,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f32(__values: *mut f32, _
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3593,7 +3593,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_u32(
     __count: u32,
     __total: *mut u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
 }
 
@@ -3608,7 +3608,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_u64(
     __count: u32,
     __total: *mut u64,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
 }
 
@@ -3623,7 +3623,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f32(
     __count: u32,
     __total: *mut f32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
 }
 
@@ -3638,7 +3638,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f64(
     __count: u32,
     __total: *mut f64,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
 }
 
@@ -3649,7 +3649,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f64(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Add) }
 }
 
@@ -3660,7 +3660,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_u32(__values: *mut u32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Add) }
 }
 
@@ -3671,7 +3671,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_u64(__values: *mut u64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Add) }
 }
 
@@ -3682,7 +3682,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_f32(__values: *mut f32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Add) }
 }
 
@@ -3693,7 +3693,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_f64(__values: *mut f64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -3704,7 +3704,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_u32(__values: *mut u32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -3715,7 +3715,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_u64(__values: *mut u64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_i32(__values: *mut i32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -3726,7 +3726,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_i32(__values: *mut i32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_i64(__values: *mut i64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -3737,7 +3737,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_i64(__values: *mut i64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -3748,7 +3748,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_u32(__values: *mut u32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -3759,7 +3759,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_u64(__values: *mut u64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_i32(__values: *mut i32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -3770,7 +3770,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_i32(__values: *mut i32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_i64(__values: *mut i64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -3781,7 +3781,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_i64(__values: *mut i64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_minnum_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -3792,7 +3792,7 @@ pub unsafe extern "C" fn __gpu_block_batch_minnum_f32(__values: *mut f32, __coun
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_minnum_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -3803,7 +3803,7 @@ pub unsafe extern "C" fn __gpu_block_batch_minnum_f64(__values: *mut f64, __coun
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_maxnum_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -3814,7 +3814,7 @@ pub unsafe extern "C" fn __gpu_block_batch_maxnum_f32(__values: *mut f32, __coun
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_maxnum_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -3831,7 +3831,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_with(
     __combine: Combine,
     __context: *mut c_void,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_reduce_with(__value, __size, __combine, __context) }
 }
 
@@ -3848,7 +3848,7 @@ pub unsafe extern "C" fn __gpu_block_scan_with(
     __combine: Combine,
     __context: *mut c_void,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { raw::block_scan_with(__value, __size, __combine, __context) }
 }
 
@@ -3859,7 +3859,7 @@ pub unsafe extern "C" fn __gpu_block_scan_with(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_u32(__x: u32, __flat_thread_id: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::broadcast(__x, __flat_thread_id) }
 }
 
@@ -3870,7 +3870,7 @@ pub unsafe extern "C" fn __gpu_block_broadcast_u32(__x: u32, __flat_thread_id: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_u64(__x: u64, __flat_thread_id: u32) -> u64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::broadcast(__x, __flat_thread_id) }
 }
 
@@ -3881,7 +3881,7 @@ pub unsafe extern "C" fn __gpu_block_broadcast_u64(__x: u64, __flat_thread_id: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_f32(__x: f32, __flat_thread_id: u32) -> f32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::broadcast(__x, __flat_thread_id) }
 }
 
@@ -3892,7 +3892,7 @@ pub unsafe extern "C" fn __gpu_block_broadcast_f32(__x: f32, __flat_thread_id: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_f64(__x: f64, __flat_thread_id: u32) -> f64 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::broadcast(__x, __flat_thread_id) }
 }
 
@@ -3903,7 +3903,7 @@ pub unsafe extern "C" fn __gpu_block_broadcast_f64(__x: f64, __flat_thread_id: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_assume_block_size)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_assume_block_size(__x: u32, __y: u32, __z: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { grid::assume_block_size([__x, __y, __z]) }
 }
 
@@ -3914,7 +3914,7 @@ pub unsafe extern "C" fn __gpu_assume_block_size(__x: u32, __y: u32, __z: u32) {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_lane)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_lane(__lane_mask: u64) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { wave::sync(lanes(__lane_mask)) }
 }
 
@@ -3925,7 +3925,7 @@ pub unsafe extern "C" fn __gpu_sync_lane(__lane_mask: u64) {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads() {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::sync() }
 }
 
@@ -3936,7 +3936,7 @@ pub unsafe extern "C" fn __gpu_sync_threads() {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_local)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_local() {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::sync_shared() }
 }
 
@@ -3947,7 +3947,7 @@ pub unsafe extern "C" fn __gpu_sync_threads_local() {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_count)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_count(__condition: bool) -> u32 {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::sync_count(__condition) }
 }
 
@@ -3958,7 +3958,7 @@ pub unsafe extern "C" fn __gpu_sync_threads_count(__condition: bool) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_and)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_and(__condition: bool) -> bool {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::sync_all(__condition) }
 }
 
@@ -3969,7 +3969,7 @@ pub unsafe extern "C" fn __gpu_sync_threads_and(__condition: bool) -> bool {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_or)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_or(__condition: bool) -> bool {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::sync_any(__condition) }
 }
 
@@ -4042,7 +4042,7 @@ pub extern "C" fn __gpu_thread_suspend() {
 #[cfg(not(gpuintrin_spirv))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exit() -> ! {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { thread::exit() }
 }
 
@@ -4055,7 +4055,7 @@ pub unsafe extern "C" fn __gpu_exit() -> ! {
 #[cfg(not(gpuintrin_spirv))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_amdgcn_m0_set(__value: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { gpuintrin::m0::set(__value) }
 }
 
@@ -4068,6 +4068,6 @@ pub unsafe extern "C" fn __gpu_amdgcn_m0_set(__value: u32) {
 #[cfg(not(gpuintrin_spirv))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_amdgcn_m0_add(__value: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { gpuintrin::m0::add(__value) }
 }

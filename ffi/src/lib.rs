@@ -18,7 +18,7 @@ fn lanes(bits: u64) -> LaneMask {
 #[inline(always)]
 unsafe fn with_total<R, T>((result, of_all): (R, T), total: *mut T) -> R {
     if !total.is_null() {
-        // SAFETY: the caller owes the same.
+        // SAFETY: `total` is writable unless it is null, by this function's contract.
         unsafe { total.write(of_all) };
     }
     result

@@ -1,11 +1,12 @@
 //! Several reductions of the same tiles at once.
 
-use super::tile::CALLERS;
+use super::tile::WHOLE_TILES;
 use super::wave;
-use crate::backend::{Amount, Backend};
-use crate::types::{Element, Items, Kind, Pattern, Route};
+use crate::backend::Backend;
+use crate::types::events::Amount;
+use crate::types::{Element, Items, OpKind, Pattern, Route};
 
-/// The most values that share their shuffles. A narrower tile has too few steps to gain by that.
+/// The most values in one transposed reduction. A tile of fewer lanes has too few steps to gain from it.
 const GROUP: u32 = 8;
 
 /// Replaces each of `values` by its reduction.
@@ -13,20 +14,20 @@ const GROUP: u32 = 8;
 /// # Safety
 /// The tile contract, with the same number of values in every lane.
 #[inline(always)]
-pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, kind: Kind, width: u32) {
+pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, kind: OpKind, width: u32) {
     B::note_amount(Amount::Count(values.count));
     let is_one_step = B::reduces_at_once::<T>(kind) && width == B::num_lanes();
     let count = values.count;
-    // SAFETY: the caller owes the same, and each group lies within the values.
+    // SAFETY: all lanes call, by the tile contract. Also, each group lies within the values.
     unsafe {
         let alone = {
             #[inline(always)]
             move |index| {
-                let total = wave::reduce::<B, T>(CALLERS, values.get(index), kind, width);
+                let total = wave::reduce::<B, T>(WHOLE_TILES, values.get(index), kind, width);
                 values.set(index, total);
             }
         };
-        if const { B::SHARES_SHUFFLES } && width >= GROUP && !is_one_step {
+        if const { B::TUNING.transposes_batches } && width >= GROUP && !is_one_step {
             for group in 0..count / GROUP {
                 together::<B, T, 8>(values.part(group * GROUP, GROUP), kind, width);
             }
@@ -45,18 +46,19 @@ pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, kind: Kind
     }
 }
 
-/// At each of the first levels of the pairwise tree, partners share out their values, and each goes on
-/// with half. Then every lane is left with one, whose index is its own id modulo `COUNT`.
+/// A transposed reduction. At each of the first levels of the pairwise tree, two lanes swap half of their
+/// values, and each goes on with the half that it kept. Every lane is then left with one value, whose index is
+/// its lane id modulo `COUNT`.
 ///
 /// # Safety
 /// The tile contract, with at least `COUNT` lanes and values.
 #[inline(always)]
 unsafe fn together<B: Backend, T: Element, const COUNT: usize>(
     values: Items<T>,
-    kind: Kind,
+    kind: OpKind,
     width: u32,
 ) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes call, by the tile contract.
     unsafe {
         let fetch = |value, pattern, n| B::shuffle_among_all(value, Route { pattern, n, width });
         let join = |kept, given, level: u32| {

@@ -2,14 +2,13 @@
 
 pub(crate) mod batch;
 pub(crate) mod block;
-mod ladder;
+mod butterfly;
 pub(crate) mod matching;
 pub(crate) mod math;
-pub(crate) mod own;
-pub(crate) mod position;
 mod step;
 #[cfg(all(test, cpu))]
 mod tests;
 pub(crate) mod tile;
 mod tree;
+pub(crate) mod user_defined;
 pub(crate) mod wave;

@@ -1,15 +1,15 @@
-//! A reduction or a scan, and one step of it: a lane fetches another's value and joins the two.
+//! A reduction or a scan, and one step of it: a lane shuffles in another's value and combines the two.
 
 use crate::backend::Backend;
 use crate::types::lanes::Direction;
-use crate::types::{Element, Kind};
+use crate::types::{Element, OpKind};
 
 /// A reduction or a scan.
 #[derive(Clone, Copy)]
 pub(super) struct Fold<O> {
     pub(super) operator: O,
     pub(super) goal: Goal,
-    /// Each aligned run of this many lanes has its own. A power of two, at most the wave's size.
+    /// Each aligned group of this many lanes gets its own result. A power of two, at most the wave size.
     pub(super) width: u32,
 }
 
@@ -24,26 +24,26 @@ impl<O> Fold<O> {
     }
 }
 
-/// Whose values a lane gets combined.
+/// Which lanes' values go into a lane's result.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goal {
-    /// Everyone's.
+    /// Those of all lanes.
     Total,
-    /// Its own, and those that come before it.
+    /// Its own, and those of the lanes before it in this direction.
     Scan(Direction),
 }
 
-/// A step whose shuffle has been issued. Until it is joined, the wave can do other work for free.
+/// A step whose shuffle has been issued but not yet combined. Other work can hide the shuffle's latency.
 #[derive(Clone, Copy)]
 pub(super) struct Step<T> {
     pub(super) own: T,
-    /// Where there is no source, this is `own` if the operator reads its own lane, else junk.
+    /// Without a source lane, this is `own` if [`Join::reads_own_lane`] holds, and otherwise undefined.
     pub(super) fetched: T,
     pub(super) has_source: bool,
     pub(super) source_is_below: bool,
 }
 
-/// A built-in operator or the caller's.
+/// A built-in or a user-defined operator.
 pub(super) trait Join<T>: Copy {
     /// Whether a lane without a source must fetch from itself.
     ///
@@ -52,8 +52,8 @@ pub(super) trait Join<T>: Copy {
     fn join<B: Backend>(self, step: Step<T>) -> T;
 }
 
-/// These all commute.
-impl<T: Element> Join<T> for Kind {
+/// All built-in operators are commutative.
+impl<T: Element> Join<T> for OpKind {
     #[inline(always)]
     fn reads_own_lane<B: Backend>(self) -> bool {
         B::reads_own_lane::<T>(self)
@@ -65,7 +65,7 @@ impl<T: Element> Join<T> for Kind {
     }
 }
 
-/// It gets the lower lanes' value first, and no value that is not a member's.
+/// A user-defined operator gets the lower lanes' value first, and never sees an undefined value.
 impl<T: Copy, F: Fn(T, T) -> T> Join<T> for &F {
     #[inline(always)]
     fn reads_own_lane<B: Backend>(self) -> bool {

@@ -7,19 +7,20 @@ use super::step::{Fold, Goal};
 use super::wave::{exclusive_sum, reduce, scan};
 use super::{batch, block, matching};
 use crate::backend::Backend;
-use crate::backend::cpu::{Cpu, Launch};
-use crate::types::lanes::{self, Callers, Direction};
-use crate::types::{Items, Kind, Packed};
+use crate::backend::cpu::Cpu;
+use crate::cpu::Launch;
+use crate::types::lanes::{self, Direction, Participants};
+use crate::types::{Items, OpKind, Packed};
 
 const WAVE_SIZES: [u32; 5] = [4, 8, 16, 32, 64];
 
-/// Each of these runs with the tree alone, and with the ladder.
+/// Each of these runs with the tree alone, and with the butterfly.
 macro_rules! both_ways {
     ($($test:ident),*) => {
         mod by_tree {
             $(#[test] fn $test() { super::$test::<super::Cpu<false>>() })*
         }
-        mod by_ladder {
+        mod by_butterfly {
             $(#[test] fn $test() { super::$test::<super::Cpu<true>>() })*
         }
     };
@@ -72,12 +73,12 @@ fn folds_of_every_width<B: Backend>() {
     in_every_wave::<B>(|mask, members| {
         let own = B::lane_id();
         for (width, goal, lanes) in every_fold::<B>(members) {
-            let (callers, bit) = (Callers::Named(mask), 1 << own);
+            let (callers, bit) = (Participants::Named(mask), 1 << own);
             // SAFETY: the mask names all lanes that have not exited.
             let sum = unsafe {
                 match goal {
-                    Goal::Total => reduce::<B, u64>(callers, bit, Kind::Add, width),
-                    Goal::Scan(from) => scan::<B, u64>(callers, bit, Kind::Add, from, width),
+                    Goal::Total => reduce::<B, u64>(callers, bit, OpKind::Add, width),
+                    Goal::Scan(from) => scan::<B, u64>(callers, bit, OpKind::Add, from, width),
                 }
             };
             assert!(lanes::each(sum).eq(lanes.iter().copied()), "width {width}");
@@ -137,16 +138,16 @@ fn blocks_with_more_waves_than_lanes<B: Backend>() {
                 // SAFETY: every thread makes these calls.
                 unsafe {
                     let before = u64::from(id * (id + 1) / 2);
-                    assert_eq!(block::scan::<B, u64>(id.into(), Kind::Add), before);
+                    assert_eq!(block::scan::<B, u64>(id.into(), OpKind::Add), before);
                     let total = threads * (threads - 1) / 2;
-                    assert_eq!(block::scan::<B, u32>(id, Kind::Add), before as u32);
+                    assert_eq!(block::scan::<B, u32>(id, OpKind::Add), before as u32);
                     assert_eq!(
                         block::exclusive_sum::<B, u32>(id),
                         (before as u32 - id, total)
                     );
-                    assert_eq!(block::reduce::<B, _>(!id, Kind::Min), !(threads - 1));
+                    assert_eq!(block::reduce::<B, _>(!id, OpKind::Min), !(threads - 1));
                     assert_eq!(block::sync_count::<B>(id % 3 == 0), threads.div_ceil(3));
-                    let sum = block::reduce::<B, f32>((id as f32).sin() * 1e3, Kind::Add);
+                    let sum = block::reduce::<B, f32>((id as f32).sin() * 1e3, OpKind::Add);
                     float_sums.lock().unwrap().push(sum.to_bits());
                 }
             };
@@ -184,7 +185,7 @@ fn batches_and_own_operators<B: Backend>() {
                 (values(id), values(id), Packed::new([id, id + 1]));
             // SAFETY: every thread makes these calls.
             unsafe {
-                block::batch::<B, _>(Items::of(&mut of_block), Kind::Add);
+                block::batch::<B, _>(Items::of(&mut of_block), OpKind::Add);
                 assert_eq!(of_block, sums(0..threads));
                 assert_eq!(
                     block::reduce_with::<B, _>(own, &join).unpack(),
@@ -192,7 +193,7 @@ fn batches_and_own_operators<B: Backend>() {
                 );
                 assert_eq!(block::scan_with::<B, _>(own, &join).unpack(), [0, id + 1]);
                 if threads % size == 0 {
-                    batch::reduce::<B, _>(Items::of(&mut of_wave), Kind::Add, size);
+                    batch::reduce::<B, _>(Items::of(&mut of_wave), OpKind::Add, size);
                     assert_eq!(of_wave, sums(id / size * size..id / size * size + size));
                 }
             }
@@ -210,7 +211,7 @@ fn a_lane_that_is_a_call_behind<B: Backend>() {
         for &(mask, sum) in calls {
             let own = 1 << B::lane_id();
             // SAFETY: each named lane makes the call in the end.
-            let got = unsafe { reduce::<B, u32>(Callers::Named(mask), own, Kind::Add, 4) };
+            let got = unsafe { reduce::<B, u32>(Participants::Named(mask), own, OpKind::Add, 4) };
             assert_eq!(got, sum);
         }
     };

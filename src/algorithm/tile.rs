@@ -1,4 +1,4 @@
-//! What tiles have beyond a reduction and a scan.
+//! Votes, exclusive scans, argmin and argmax, and the sort of a tile.
 //!
 //! Every function here needs the tile contract of [`crate::tile`], with a `width` that is at most the
 //! wave's size.
@@ -6,10 +6,10 @@
 use super::wave;
 use crate::backend::Backend;
 use crate::types::by_words::{from_ordered, rank, to_ordered};
-use crate::types::lanes::{self, Callers, Direction};
-use crate::types::{Element, Kind, Pattern, Route};
+use crate::types::lanes::{self, Direction, Participants};
+use crate::types::{Element, OpKind, Pattern, Route};
 
-pub(crate) const CALLERS: Callers = Callers::All { is_full: true };
+pub(crate) const WHOLE_TILES: Participants = Participants::All { is_full: true };
 
 /// # Safety
 /// The tile contract.
@@ -43,22 +43,24 @@ pub(crate) unsafe fn any<B: Backend>(condition: bool, width: u32) -> bool {
 /// The tile contract.
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(value: T, width: u32) -> T {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes call, by the tile contract.
     unsafe {
-        let inclusive = wave::scan::<B, T>(CALLERS, value, Kind::Add, Direction::Prefix, width);
-        without_own::<B, T>(inclusive, value, Kind::Add, width, T::zeroed())
+        let inclusive =
+            wave::scan::<B, T>(WHOLE_TILES, value, OpKind::Add, Direction::Prefix, width);
+        without_own::<B, T>(inclusive, value, OpKind::Add, width, T::zeroed())
     }
 }
 
-/// The exclusive scan that goes with an `inclusive` one. It starts from `first`, which changes nothing.
+/// Turns an `inclusive` scan into the exclusive one. A tile's first lane gets `first`, the operator's identity.
 ///
 /// # Safety
-/// All lanes call that have not exited, and no run of `width` lanes has a gap.
+/// Every lane that has not exited calls, and in each aligned group of `width` lanes no exited lane lies below
+/// a running one.
 #[inline(always)]
 pub(super) unsafe fn without_own<B: Backend, T: Element>(
     inclusive: T,
     own: T,
-    kind: Kind,
+    kind: OpKind,
     width: u32,
     first: T,
 ) -> T {
@@ -66,7 +68,7 @@ pub(super) unsafe fn without_own<B: Backend, T: Element>(
         return exclusive;
     }
     let (pattern, n) = (Pattern::Up, 1);
-    // SAFETY: the caller owes the same.
+    // SAFETY: every lane that has not exited calls, by this function's contract.
     let below = unsafe { B::shuffle_among_all(inclusive, Route { pattern, n, width }) };
     if B::lane_id() & (width - 1) == 0 {
         first
@@ -75,23 +77,27 @@ pub(super) unsafe fn without_own<B: Backend, T: Element>(
     }
 }
 
-/// The position of the first value that `kind` picks, or 0 if all are NaN.
+/// Returns the position in the tile of the first minimum or maximum, or 0 if all values are NaN.
 ///
 /// # Safety
 /// The tile contract.
 #[inline(always)]
-pub(crate) unsafe fn position_of<B: Backend, T: Element>(value: T, kind: Kind, width: u32) -> u32 {
-    // SAFETY: the caller owes the same.
+pub(crate) unsafe fn position_of<B: Backend, T: Element>(
+    value: T,
+    kind: OpKind,
+    width: u32,
+) -> u32 {
+    // SAFETY: all lanes call, by the tile contract.
     unsafe {
         if T::FORMAT.is_float() && B::reduces_at_once::<T>(kind) && width == B::num_lanes() {
-            // Such hardware takes only integers. A second reduction is less arithmetic than to turn the
-            // extreme back into a float and search a ballot.
+            // `redux.sync` takes only integers. A second reduction takes fewer instructions than turning the
+            // extreme back into a float and searching a ballot.
             let key = rank(value, kind);
-            let is_holder = key == wave::reduce::<B, _>(CALLERS, key, kind, width);
+            let is_holder = key == wave::reduce::<B, _>(WHOLE_TILES, key, kind, width);
             let lane = if is_holder { B::lane_id() } else { !0 };
-            return wave::reduce::<B, u32>(CALLERS, lane, Kind::Min, width);
+            return wave::reduce::<B, u32>(WHOLE_TILES, lane, OpKind::Min, width);
         }
-        let extreme = wave::reduce::<B, T>(CALLERS, value, kind, width);
+        let extreme = wave::reduce::<B, T>(WHOLE_TILES, value, kind, width);
         match ballot::<B>(value == extreme, width) {
             0 if T::FORMAT.is_float() => 0,
             holders => B::lowest_lane(holders),
@@ -99,14 +105,14 @@ pub(crate) unsafe fn position_of<B: Backend, T: Element>(value: T, kind: Kind, w
     }
 }
 
-/// A key, and perhaps a word that moves with it and decides between equal keys.
+/// A key, with an optional payload that moves with it and breaks ties.
 #[derive(Clone, Copy)]
 struct Entry<K> {
     key: K,
     value: Option<u32>,
 }
 
-/// A bitonic sort, in the form in which every run ascends: a merge starts with a mirror image.
+/// A bitonic sort in which every sorted sequence ascends: each merge first compares lanes in mirrored order.
 ///
 /// # Safety
 /// The tile contract, and either all lanes have a `value` or none.
@@ -118,11 +124,11 @@ pub(crate) unsafe fn sort<B: Backend, T: Element>(
 ) -> (T, Option<u32>) {
     let key = to_ordered(B::opaque(key));
     let mut entry = Entry { key, value };
-    // No loop, so that every distance is a constant even where the width is not.
+    // Written without a loop, so that every distance is a constant even where the width is not.
     macro_rules! merge {
         ($size:literal $(, $distance:literal)*) => {
             if width >= $size {
-                // SAFETY: the caller owes the same, and all partners lie in this lane's tile.
+                // SAFETY: all lanes call, by the tile contract. Also, all partners lie in this lane's tile.
                 unsafe {
                     entry = entry.ordered_with::<B>($size - 1, $size);
                     $(entry = entry.ordered_with::<B>($distance, 2 * $distance);)*
@@ -140,13 +146,13 @@ pub(crate) unsafe fn sort<B: Backend, T: Element>(
 }
 
 impl<K: Element> Entry<K> {
-    /// Trades with lane `lane_id ^ n`, in the other half of a run of `width`, if they are out of order.
+    /// Compare-and-swap with lane `lane_id ^ n`, which lies in the other half of an aligned group of `width` lanes.
     ///
     /// # Safety
     /// The tile contract, with at least this width.
     #[inline(always)]
     unsafe fn ordered_with<B: Backend>(self, n: u32, width: u32) -> Self {
-        // SAFETY: the caller owes the same.
+        // SAFETY: all lanes call, by the tile contract.
         let other = unsafe {
             Self {
                 key: B::partner(self.key, n, width),
@@ -158,14 +164,14 @@ impl<K: Element> Entry<K> {
         };
         let is_lower = B::lane_id() & (width / 2) == 0;
         if self.value.is_none() && size_of::<K>() == 4 {
-            let least = self.key.combine(Kind::Min, other.key);
-            let greatest = self.key.combine(Kind::Max, other.key);
+            let least = self.key.combine(OpKind::Min, other.key);
+            let greatest = self.key.combine(OpKind::Max, other.key);
             let key = if is_lower { least } else { greatest };
             return Self { key, ..self };
         }
         let (own_key, other_key) = (self.key.to_raw(), other.key.to_raw());
         let is_less = (other_key < own_key) | (other_key == own_key) & (other.value < self.value);
-        // Equal entries may trade or not.
+        // It does not matter whether equal entries are swapped.
         if is_less == is_lower { other } else { self }
     }
 }

@@ -1,9 +1,9 @@
 //! Reductions and scans for any lanes and any operator, with one shuffle for each level of the
 //! pairwise tree.
 //!
-//! At each level the wave is cut into aligned runs of `size` lanes, paired off as siblings. A lane
-//! reads straight from a member of its group in the sibling run, so no absent lane has to relay
-//! anything, and groups that run at once cannot disturb each other.
+//! At each level the wave is cut into aligned segments of `size` lanes, paired off as siblings. A lane
+//! reads straight from a member of its group in the sibling segment. So no inactive lane has to relay
+//! a value, and groups that call at the same time cannot disturb each other.
 
 use bytemuck::NoUninit;
 
@@ -13,7 +13,7 @@ use crate::types::lanes::{self, Direction, Members};
 use crate::types::words::map_words;
 
 impl<O> Fold<O> {
-    /// Asks who takes part, and climbs the tree. Also returns this lane's group.
+    /// Finds the participating lanes with a ballot, and combines level by level. Also returns this lane's group.
     ///
     /// # Safety
     /// The mask contract.
@@ -22,7 +22,7 @@ impl<O> Fold<O> {
     where
         O: Join<T>,
     {
-        // SAFETY: the caller owes the mask contract.
+        // SAFETY: all lanes of `mask` call, by the mask contract.
         let members = self.group::<B>(unsafe { B::ballot(mask, true) }, B::lane_id());
         let result = B::climb(
             members,
@@ -38,7 +38,7 @@ impl<O> Fold<O> {
         (result, members)
     }
 
-    /// Those of `mask` that lie in the same run as `lane`.
+    /// Returns the lanes of `mask` that lie in the same aligned group of `width` lanes as `lane`.
     #[inline(always)]
     pub(super) fn group<B: Backend>(&self, mut mask: u64, lane: u32) -> Members {
         if self.width != B::num_lanes() {
@@ -52,10 +52,10 @@ impl<O> Fold<O> {
         }
     }
 
-    /// Fetches what joins sibling runs of `size` lanes, each of which is done.
+    /// Issues the shuffle that joins two sibling segments of `size` lanes, each already reduced or scanned.
     ///
     /// # Safety
-    /// The mask contract, with the mask of the members' callers. Unless any bits are a `T`, none has exited.
+    /// The mask contract, for the mask `members.callers`. No member has exited, unless any bits are a valid `T`.
     #[inline(always)]
     pub(super) unsafe fn tree_step<B: Backend, T: NoUninit>(
         self,
@@ -66,9 +66,9 @@ impl<O> Fold<O> {
     where
         O: Join<T>,
     {
-        // In a reduction every member of a run holds its total, and in a scan the last one.
+        // In a reduction every member of a segment holds the segment's total. In a scan only the last one does.
         let end = match self.goal {
-            Goal::Total => B::CHEAPER_END,
+            Goal::Total => B::TUNING.cheaper_direction,
             Goal::Scan(direction) => direction,
         };
         let (mut source, exists) = B::last_of_sibling(members, size, end);
@@ -78,7 +78,7 @@ impl<O> Fold<O> {
         if self.operator.reads_own_lane::<B>() && !has_source {
             source = members.lane;
         }
-        // SAFETY: all members call. The words are a member's, or else any will do.
+        // SAFETY: all members call. The words come from a member, or any bits are a valid `T`.
         let fetched = unsafe {
             map_words(own, |word| {
                 B::read_lane(members.callers, word, source, 2 * size)

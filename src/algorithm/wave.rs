@@ -1,25 +1,25 @@
-//! Reductions and scans within each aligned run of `width` lanes, a power of two up to the wave's size.
+//! Reductions and scans within each aligned group of `width` lanes. `width` is a power of two up to the wave size.
 //!
-//! The back end's own method comes first. Where it declines, the ladder or the tree does the work.
+//! The back end's fast path comes first. Where it declines, the butterfly or the tree does the work.
 
 use bytemuck::NoUninit;
 
 use super::step::{Fold, Goal};
 use crate::backend::Backend;
-use crate::types::lanes::{Callers, Direction, Members};
+use crate::types::lanes::{Direction, Members, Participants};
 use crate::types::words::map_words;
-use crate::types::{Element, Kind};
+use crate::types::{Element, OpKind};
 
 /// # Safety
-/// `callers` is true.
+/// `callers` describes the lanes that call.
 #[inline(always)]
 pub(crate) unsafe fn reduce<B: Backend, T: Element>(
-    callers: Callers,
+    callers: Participants,
     value: T,
-    kind: Kind,
+    kind: OpKind,
     width: u32,
 ) -> T {
-    // SAFETY: the caller owes the same.
+    // SAFETY: `callers` describes the lanes that call, by this function's contract.
     unsafe {
         B::reduce(
             callers,
@@ -41,21 +41,21 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
     combine: impl Fn(T, T) -> T,
     width: u32,
 ) -> T {
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call, by the mask contract.
     unsafe { Fold::new(&combine, Goal::Total, width).by_tree::<B, T>(mask, value) }.0
 }
 
 /// # Safety
-/// `callers` is true.
+/// `callers` describes the lanes that call.
 #[inline(always)]
 pub(crate) unsafe fn scan<B: Backend, T: Element>(
-    callers: Callers,
+    callers: Participants,
     value: T,
-    kind: Kind,
+    kind: OpKind,
     from: Direction,
     width: u32,
 ) -> T {
-    // SAFETY: the caller owes the same.
+    // SAFETY: `callers` describes the lanes that call, by this function's contract.
     unsafe {
         B::scan(
             callers,
@@ -75,12 +75,12 @@ pub(crate) unsafe fn scan<B: Backend, T: Element>(
 /// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(mask: u64, value: T, width: u32) -> T {
-    let (callers, from) = (Callers::Named(mask), Direction::Prefix);
-    // SAFETY: the caller owes the mask contract, and any bits are a number.
+    let (callers, from) = (Participants::Named(mask), Direction::Prefix);
+    // SAFETY: all lanes of `mask` call, by the mask contract, and any bits are a valid number.
     unsafe {
         if const { !T::FORMAT.is_float() }
             && let Some(sum) =
-                scan::<B, T>(callers, value, Kind::Add, from, width).without(Kind::Add, value)
+                scan::<B, T>(callers, value, OpKind::Add, from, width).without(OpKind::Add, value)
         {
             return sum;
         }
@@ -90,7 +90,7 @@ pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(mask: u64, value: T, 
             width,
             #[inline(always)]
             |value| {
-                let scan = Fold::new(Kind::Add, Goal::Scan(from), width);
+                let scan = Fold::new(OpKind::Add, Goal::Scan(from), width);
                 let (inclusive, members) = by_shuffles::<B, T>(scan, callers, value);
                 let below = members.mask & B::lanes_below();
                 let previous = B::highest_lane(below);
@@ -103,20 +103,21 @@ pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(mask: u64, value: T, 
     }
 }
 
-/// Also returns this lane's group, if the callers are named.
+/// The portable algorithm. If the participants are named by a mask, it also returns this lane's group.
 ///
 /// # Safety
-/// `callers` is true.
+/// `callers` describes the lanes that call.
 #[inline(always)]
 unsafe fn by_shuffles<B: Backend, T: Element>(
-    fold: Fold<Kind>,
-    callers: Callers,
+    fold: Fold<OpKind>,
+    callers: Participants,
     value: T,
 ) -> (T, Members) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: `callers` describes the lanes that call, by this function's contract.
     unsafe {
-        if const { B::VOTES_ARE_SLOW }
-            || const { B::TILES_TAKE_LADDER } && matches!(callers, Callers::All { is_full: true })
+        if const { B::TUNING.overlaps_ballot }
+            || const { B::TUNING.tiles_use_butterfly }
+                && matches!(callers, Participants::All { is_full: true })
         {
             fold.eagerly::<B, T>(callers, value)
         } else {

@@ -2,8 +2,8 @@
 
 use core::sync::atomic::{self, Ordering};
 
-use super::interface::Backend;
-use super::scratch::{Room, Scratch, USUAL_WAVES, Unit};
+use super::interface::*;
+use crate::types::scratch::{Scratch, ScratchSize, USUAL_WAVES, Unit};
 use crate::types::{Dim3, Scope};
 
 #[doc(hidden)]
@@ -20,7 +20,7 @@ macro_rules! __on_gpu {
 
 pub(crate) struct Host;
 
-impl Backend for Host {
+impl Primitives for Host {
     always_inline! {
         fn thread_id() -> Dim3 { Dim3::new(0, 0, 0) }
         fn block_id() -> Dim3 { Self::thread_id() }
@@ -41,15 +41,11 @@ impl Backend for Host {
     }
 
     #[inline(always)]
-    fn with_scratch<R>(room: Room, work: impl FnOnce(Scratch) -> R) -> R {
-        let mut largest = [Unit::default(); Room::Threads.units(USUAL_WAVES)];
+    fn with_scratch<R>(size: ScratchSize, work: impl FnOnce(Scratch) -> R) -> R {
+        let mut largest = [Unit::default(); ScratchSize::Threads.units(USUAL_WAVES)];
         let (start, waves) = (largest.as_mut_ptr(), USUAL_WAVES);
-        work(Scratch { start, room, waves })
+        work(Scratch { start, size, waves })
     }
-
-    /// OpenMP runs a kernel here whatever size it was written for.
-    #[inline(always)]
-    unsafe fn assume_block_size(_: Dim3) {}
 
     #[cfg(unix)]
     #[inline]
@@ -87,3 +83,17 @@ impl Backend for Host {
         abort()
     }
 }
+
+impl Derived for Host {
+    /// OpenMP runs a kernel here whatever size it was written for.
+    #[inline(always)]
+    unsafe fn assume_block_size(_: Dim3) {}
+}
+
+impl FastPaths for Host {}
+
+impl Codegen for Host {}
+
+impl RustKernels for Host {}
+
+impl CheckerHooks for Host {}

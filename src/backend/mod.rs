@@ -13,13 +13,11 @@ macro_rules! intrinsics {
 
 mod exact;
 mod interface;
-mod scratch;
 
 pub(crate) use exact::Exact;
 #[cfg(gpu)]
 pub use gpu::marked::describe_kernel;
-pub(crate) use interface::{Amount, Backend, Barrier, ROW, Use};
-pub(crate) use scratch::{MAX_THREADS, MAX_VALUE, Room, Scratch};
+pub(crate) use interface::{Backend, CheckerHooks, Codegen, Derived, Primitives, ROW, RustKernels};
 
 #[cfg(all(target_arch = "amdgpu", not(gpuintrin_spirv)))]
 mod amdgpu;

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 pub trait Atom: Pod + core::fmt::Debug {
     const IS_FLOAT: bool;
     const IS_SIGNED: bool;
-    /// The bits, of which a narrower type has the low ones.
+    /// The value's bits, zero-extended.
     fn to_word(self) -> u64;
     fn from_word(word: u64) -> Self;
     fn plus(self, other: Self) -> Self;
@@ -41,7 +41,7 @@ atoms! {
     f64: u64, true, core::ops::Add::add, core::ops::Neg::neg;
 }
 
-/// Floats have none after `Add`.
+/// Floats support only the operations up to `Add`.
 #[derive(Clone, Copy)]
 pub(crate) enum Operation<T> {
     Load,

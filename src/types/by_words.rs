@@ -3,13 +3,13 @@
 //! Hardware folds those fastest: NVIDIA's in one instruction, AMD's in one for each step.
 
 use super::words::{join, split};
-use super::{Element, Format, Kind};
+use super::{Element, Format, OpKind};
 
 /// `Min` or `Max` of an integer: the best high word, then the best low word that goes with it.
 ///
 /// `best` picks among words, and is told whether they are signed.
 #[inline(always)]
-pub(crate) fn extreme<T: Element>(value: T, kind: Kind, best: impl Fn(u32, bool) -> u32) -> T {
+pub(crate) fn extreme<T: Element>(value: T, kind: OpKind, best: impl Fn(u32, bool) -> u32) -> T {
     let (low, high) = split(value.to_raw());
     let is_signed = matches!(T::FORMAT, Format::I32 | Format::I64);
     if const { T::FORMAT.bits() == 32 } {
@@ -24,8 +24,8 @@ pub(crate) fn extreme<T: Element>(value: T, kind: Kind, best: impl Fn(u32, bool)
     T::from_raw(join(best(candidate, false), best_high))
 }
 
-/// What makes an unsigned integer of the same order from the bits `raw`: for a negative float all
-/// bits, and for any other signed number the sign.
+/// The bits to flip in `raw` to get an unsigned integer that sorts in the same order: all bits of a negative
+/// float, and the sign bit of any other signed number.
 #[inline(always)]
 fn flips<T: Element>(raw: u64) -> u64 {
     let sign: u64 = 1 << (T::FORMAT.bits() - 1);
@@ -51,34 +51,35 @@ pub(crate) fn from_ordered<T: Element>(ordered: T::NativeBits) -> T {
 /// In order, floats have NaNs at both ends. Moving all keys by this wraps one end round to the other,
 /// so that every NaN loses to every number.
 #[inline(always)]
-fn offset<T: Element>(kind: Kind) -> u64 {
+fn offset<T: Element>(kind: OpKind) -> u64 {
     let nans: u64 = (1 << T::FORMAT.fraction_bits()) - 1;
     match kind {
-        Kind::Max => nans,
+        OpKind::Max => nans,
         _ => nans.wrapping_neg(),
     }
 }
 
 /// A key for the `Min` or `Max` of floats, in which both zeros tie, and so do all NaNs.
 #[inline(always)]
-pub(crate) fn rank<T: Element>(float: T, kind: Kind) -> T::NativeBits {
-    let ordered = to_ordered(float.combine(Kind::Add, T::zeroed())).to_raw();
+pub(crate) fn rank<T: Element>(float: T, kind: OpKind) -> T::NativeBits {
+    let ordered = to_ordered(float.combine(OpKind::Add, T::zeroed())).to_raw();
     let key = T::NativeBits::from_raw(ordered.wrapping_add(offset::<T>(kind)));
     // The NaNs have the worst keys, twice as many as the offset.
     let best_nan = match kind {
-        Kind::Max => 2 * offset::<T>(kind) - 1,
+        OpKind::Max => 2 * offset::<T>(kind) - 1,
         _ => offset::<T>(kind).wrapping_mul(2),
     };
     key.combine(kind, Element::from_raw(best_nan))
 }
 
-/// Runs `best`, a `Min` or `Max` of unsigned keys, so that it picks that of floats. Each has its own key.
+/// Runs `best`, a `Min` or `Max` of unsigned keys, so that it gives the `Min` or `Max` of floats. Different
+/// floats have different keys.
 ///
 /// A device that `can_shift_and_add` in one instruction gets the last step in that form.
 #[inline(always)]
 pub(crate) fn through_keys<T: Element>(
     value: T,
-    kind: Kind,
+    kind: OpKind,
     can_shift_and_add: bool,
     best: impl Fn(T::NativeBits) -> T::NativeBits,
 ) -> T {

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::kind::{Kind, arithmetic};
+use super::op_kind::{OpKind, arithmetic};
 
 /// An integer of up to 64 bits, `f32` or `f64`. The feature `half` adds that crate's `f16` and `bf16`,
 /// which are widened to `f32`, combined, and rounded once.
@@ -60,9 +60,9 @@ pub(crate) trait Element: Pod + PartialEq {
     /// That type's format.
     const FORMAT: Format;
 
-    /// The value that leaves any other unchanged, to the bit.
-    fn identity(kind: Kind) -> Self;
-    fn combine(self, kind: Kind, other: Self) -> Self;
+    /// The operator's identity, which leaves any other value unchanged bit for bit.
+    fn identity(kind: OpKind) -> Self;
+    fn combine(self, kind: OpKind, other: Self) -> Self;
     /// The bits of the native value, zero-extended.
     fn to_raw(self) -> u64;
     /// Ignores bits beyond the native type's size.
@@ -89,14 +89,14 @@ pub(crate) trait Element: Pod + PartialEq {
         Self::narrow(key)
     }
 
-    /// Takes `part` out again, where that is exact. Subtracting a float would round, and make NaN of
-    /// an infinity.
+    /// Undoes the combination with `part`, if the operator has an exact inverse. Subtracting a float would
+    /// round, and turn an infinity into NaN.
     #[inline(always)]
-    fn without(self, kind: Kind, part: Self) -> Option<Self> {
+    fn without(self, kind: OpKind, part: Self) -> Option<Self> {
         match kind {
             _ if Self::FORMAT.is_float() => None,
-            Kind::Add => Some(Self::from_raw(self.to_raw().wrapping_sub(part.to_raw()))),
-            Kind::Xor => Some(self.combine(kind, part)),
+            OpKind::Add => Some(Self::from_raw(self.to_raw().wrapping_sub(part.to_raw()))),
+            OpKind::Xor => Some(self.combine(kind, part)),
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 use half::{bf16, f16};
 
 use super::operand::Parts;
-use super::{Element, Format, Kind, Number, Operand};
+use super::{Element, Format, Number, OpKind, Operand};
 
 macro_rules! halves {
     ($($type:ty),*) => {$(
@@ -15,12 +15,12 @@ macro_rules! halves {
             const FORMAT: Format = Format::F32;
 
             #[inline(always)]
-            fn identity(kind: Kind) -> Self {
+            fn identity(kind: OpKind) -> Self {
                 Self::narrow(f32::identity(kind))
             }
 
             #[inline(always)]
-            fn combine(self, kind: Kind, other: Self) -> Self {
+            fn combine(self, kind: OpKind, other: Self) -> Self {
                 Self::narrow(self.widen().combine(kind, other.widen()))
             }
 

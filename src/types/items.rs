@@ -13,7 +13,7 @@ pub(crate) struct Items<'a, T> {
 impl<'a, T: Copy> Items<'a, T> {
     #[inline(always)]
     pub(crate) fn of(values: &'a mut [T]) -> Self {
-        // SAFETY: they are lent for that long.
+        // SAFETY: the slice is borrowed for as long as the result lives.
         unsafe { Self::at(values.as_mut_ptr(), values.len() as u32) }
     }
 
@@ -39,7 +39,7 @@ impl<'a, T: Copy> Items<'a, T> {
     /// `index` is below the count.
     #[inline(always)]
     pub(crate) unsafe fn get(self, index: u32) -> T {
-        // SAFETY: the caller owes the same.
+        // SAFETY: `index` is below the count, by this function's contract.
         unsafe { self.start.add(index as usize).read() }
     }
 
@@ -47,7 +47,7 @@ impl<'a, T: Copy> Items<'a, T> {
     /// `index` is below the count.
     #[inline(always)]
     pub(crate) unsafe fn set(self, index: u32, value: T) {
-        // SAFETY: the caller owes the same.
+        // SAFETY: `index` is below the count, by this function's contract.
         unsafe { self.start.add(index as usize).write(value) }
     }
 }

@@ -18,26 +18,26 @@ pub(crate) fn each(mut mask: u64) -> impl Iterator<Item = u32> + Clone {
     })
 }
 
-/// The lanes that really take part, which is what a ballot of `true` gives, seen from one of them.
+/// The lanes that really take part in a call, as a ballot of `true` gives them, and this lane among them.
 #[derive(Clone, Copy)]
 pub(crate) struct Members {
     pub(crate) mask: u64,
     pub(crate) lane: u32,
-    /// The mask for their shuffles: their own, or that of several groups which run together.
+    /// The mask for their shuffles: `mask`, or the union of several groups that call at the same time.
     pub(crate) callers: u64,
 }
 
 /// What is known about the lanes that make a call.
 #[derive(Clone, Copy)]
-pub(crate) enum Callers {
+pub(crate) enum Participants {
     /// They keep the mask contract with this mask.
     Named(u64),
-    /// All lanes of the wave call. If it `is_full`, every run of the call's width is whole or absent.
-    /// Otherwise it may be a block's short last one.
+    /// All lanes of the wave call. With `is_full`, each aligned group of the call's width is all running or all
+    /// inactive. Otherwise the wave may be a block's short last one.
     All { is_full: bool },
 }
 
-impl Callers {
+impl Participants {
     #[inline(always)]
     pub(crate) fn mask(self) -> u64 {
         match self {

@@ -4,16 +4,18 @@ pub(crate) mod atomic;
 pub(crate) mod by_words;
 mod dim3;
 mod element;
+pub(crate) mod events;
 #[cfg(feature = "half")]
 mod halves;
 mod items;
-mod kind;
 pub(crate) mod lanes;
+mod op_kind;
 mod operand;
 mod packed;
 mod real;
 mod route;
 mod scope;
+pub(crate) mod scratch;
 pub(crate) mod unroll;
 pub(crate) mod words;
 
@@ -21,7 +23,7 @@ pub use dim3::Dim3;
 pub(crate) use element::{Element, Format};
 pub use element::{Integer, Number};
 pub(crate) use items::Items;
-pub use kind::Kind;
+pub use op_kind::OpKind;
 pub use operand::Operand;
 pub(crate) use packed::Packed;
 pub(crate) use real::Real;

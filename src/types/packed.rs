@@ -1,4 +1,4 @@
-//! A value of the caller's type on its way between threads.
+//! A value of a user-defined type, as the words that move between threads.
 
 use core::mem::MaybeUninit;
 use core::ptr::copy_nonoverlapping;
@@ -7,8 +7,8 @@ use bytemuck::NoUninit;
 
 use super::unroll::for_16;
 
-/// The bytes of a `T`, or junk. Only the first `words` words matter, which is less than all where `T`
-/// is room for a value of C's.
+/// The bytes of a `T`, or undefined ones. Only the first `words` words matter. That is less than the whole
+/// where `T` is a buffer for a smaller value from C.
 #[derive(Clone, Copy)]
 pub(crate) struct Packed<T: NoUninit> {
     bytes: MaybeUninit<T>,
@@ -30,10 +30,10 @@ impl<T: NoUninit> Packed<T> {
     }
 
     /// # Safety
-    /// It is not junk.
+    /// The bytes are those of a valid `T`.
     #[inline(always)]
     pub(crate) unsafe fn unpack(self) -> T {
-        // SAFETY: the caller owes the same.
+        // SAFETY: the bytes are a defined `T`, by this function's contract.
         unsafe { self.bytes.assume_init() }
     }
 

@@ -49,15 +49,22 @@ pub(crate) trait Real:
     fn is_finite(self) -> bool;
     fn is_sign_negative(self) -> bool;
     fn low_bits(self) -> i32;
-    /// Junk unless that is a normal number.
+    /// The result is undefined unless that power is a normal number.
     fn power_of_two(exponent: i32) -> Self;
     /// A positive normal number as a factor from √½ to √2, and a power of two.
     fn split_normal(self) -> (Self, i32);
 
-    /// Applies a function that exists only for `f32`.
+    /// Applies `single` to an `f32`, and `otherwise` to an `f64`.
     #[inline(always)]
-    fn if_single(self, function: impl FnOnce(f32) -> f32) -> Option<Self> {
-        (Self::DIGITS == 24).then(|| Self::of(function(self.wide() as f32).into()))
+    fn if_single(
+        self,
+        single: impl FnOnce(f32) -> f32,
+        otherwise: impl FnOnce(Self) -> Self,
+    ) -> Self {
+        match Self::DIGITS == 24 {
+            true => Self::of(single(self.wide() as f32).into()),
+            false => otherwise(self),
+        }
     }
 }
 

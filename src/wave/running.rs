@@ -24,7 +24,7 @@
 
 use bytemuck::NoUninit;
 
-use crate::backend::{Active, Backend};
+use crate::backend::{Active, CheckerHooks};
 use crate::mask::LaneMask;
 use crate::op::Operator;
 use crate::types::Number;

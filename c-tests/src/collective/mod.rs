@@ -24,7 +24,7 @@ pub enum Team {
 }
 
 impl Team {
-    /// The most bytes that an own operator's value may have.
+    /// The most bytes that a user-defined operator's value may have.
     pub fn limit(self) -> u32 {
         match self {
             Self::Tile => 64,

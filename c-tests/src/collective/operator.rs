@@ -1,4 +1,4 @@
-//! The own operators of `kernels/collective.h`, on bytes.
+//! The user-defined operators of `kernels/collective.h`, on bytes.
 
 use crate::api::Type;
 use std::ops::Range;

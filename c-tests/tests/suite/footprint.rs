@@ -1,4 +1,4 @@
-//! What batches, own operators and block functions take of a kernel: calls, stack and shared memory.
+//! What batches, user-defined operators and block functions take of a kernel: calls, stack and shared memory.
 
 use crate::nvptx::Ptx;
 use crate::support::{Failures, GFX90A, GFX942, GFX1100, load, module_of, starting_with};
@@ -137,7 +137,7 @@ fn check_shared_memory(target: Target, toolchain: Toolchain) -> Result<()> {
     ];
     let batch = (Batch(Team::Block, Op::Add, Type::U64), 2);
     let own = (With(Team::Block, Span::Whole, Operator::Runs), 0);
-    // The calls, the promised size, and the rows of the reference's table on AMDGPU and on NVIDIA.
+    // The calls, the assumed size, and the rows of the reference's table on AMDGPU and on NVIDIA.
     let rows: [(&[_], _, [u32; 2]); 9] = [
         (&[scan, vote, others[0], others[1]], None, [512, 512]),
         (&[vote], None, [512, 0]),
@@ -185,7 +185,7 @@ fn check_folding(target: Target, toolchain: Toolchain) -> Result<()> {
         let (with, without) = (length("promised_sum")?, length("plain_sum")?);
         ensure!(
             2 * with < without,
-            "{with} instructions, and {without} without the promise"
+            "{with} instructions, and {without} without an assumed size"
         );
     } else {
         let ptx = Ptx::of(&module)?;
@@ -198,12 +198,12 @@ fn check_folding(target: Target, toolchain: Toolchain) -> Result<()> {
         }
     }
     let error = module.compiler()?.flag("-DNO_PROMISE").run().err();
-    let error = error.context("the sizes fold without the promise")?;
+    let error = error.context("the sizes fold without an assumed size")?;
     ensure!(format!("{error:#}").contains("did not fold"), "{error:#}");
     Ok(())
 }
 
-/// The own operators' functions, each with its limit and a kernel's body that passes it `size`.
+/// The user-defined operators' functions, each with its limit and a kernel's body that passes it `size`.
 fn sized_calls(size: impl Fn(u32) -> String) -> impl Iterator<Item = (String, u32, String)> {
     let spans = |team| [Span::Whole, Span::Prefix].map(|span| (team, span));
     let all = [Team::Tile, Team::Block].into_iter().flat_map(spans);

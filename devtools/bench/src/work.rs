@@ -115,7 +115,7 @@ impl Work {
             Self::Tile(function, _) if function.as_fold().is_some() => "Tile scans",
             Self::Tile(..) => "Argmax and sort",
             Self::Batch { .. } => "Batches",
-            Self::Own(..) => "Own operators",
+            Self::Own(..) => "User-defined operators",
             Self::Block {
                 is_assumed: false, ..
             } => "Blocks",

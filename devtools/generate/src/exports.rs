@@ -70,7 +70,9 @@ fn write_export(module: &mut String, function: &Family, table: &Table) -> Result
         let promise = table.contracts.get(contract);
         let promise = promise.with_context(|| format!("{symbol} has an unknown contract"))?;
         writeln!(module, "///\n/// # Safety\n/// {promise}")?;
-        call = format!("// SAFETY: the caller owes the same.\nunsafe {{ {call} }}");
+        call = format!(
+            "// SAFETY: the C caller keeps the contract above, which is that of the Rust function.\nunsafe {{ {call} }}"
+        );
         safety = "unsafe";
     }
     // After the symbol an attribute cannot see the parameters, so it gets a declaration of its own.

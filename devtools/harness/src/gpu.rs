@@ -91,7 +91,7 @@ impl Function<'_> {
         );
         let shape = gpuintrin_host::Launch::new(launch.num_blocks(), block);
         let shape = shape.dynamic_shared(launch.dynamic_shared as usize);
-        // SAFETY: the caller owes the same.
+        // SAFETY: the arguments are those that the kernel takes, by this function's contract.
         Ok(unsafe { self.1.launch(self.0, shape, arguments) }?)
     }
 }

@@ -21,7 +21,7 @@ pub struct Options {
     /// The first random program's seed [default: a fresh one]
     #[arg(long, value_name = "SEED", value_parser = clap::value_parser!(u64).range(..1 << 63))]
     random_seed: Option<u64>,
-    /// Adds the long matrix of batches, own operators, promised sizes and groups in loops
+    /// Adds the long matrix of batches, user-defined operators, assumed sizes and groups in loops
     #[arg(long)]
     thorough: bool,
 }

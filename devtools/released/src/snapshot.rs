@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use cargo_gpuintrin::ir::pattern;
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Rustc};
@@ -217,7 +218,13 @@ fn rust_items(surface: &Surface, checkout: &Path, platform: &str) -> Result<Item
     let api = api.omit_blanket_impls(true).build()?;
     // Stable Rust cannot name these traits.
     let is_stable = |item: &String| !["Freeze", "UnsafeUnpin"].iter().any(|it| item.contains(it));
-    Ok((api.items().map(ToString::to_string).filter(is_stable)).collect())
+    let items = api.items().map(ToString::to_string).filter(is_stable);
+    // Another crate's item is named by the private module that defines it, which may move.
+    let modules = pattern(r"\bgpuintrin::(?:[a-z_0-9]+::)+");
+    Ok(match surface.name {
+        "gpuintrin" => items.collect(),
+        _ => (items.map(|it| modules.replace_all(&it, "gpuintrin::").into())).collect(),
+    })
 }
 
 fn example_items(_: &Surface, checkout: &Path, _: &str) -> Result<Items> {

@@ -41,7 +41,7 @@ static RUNTIME: LazyLock<Option<Runtime>> = LazyLock::new(|| unsafe {
 /// `F` is a pointer to a function, and the type of the one called `name`.
 unsafe fn function<F>(name: &CStr) -> Option<F> {
     let address = crate::symbol(name);
-    // SAFETY: the caller owes the same.
+    // SAFETY: `F` is the type of the function called `name`, by this function's contract.
     (!address.is_null()).then(|| unsafe { mem::transmute_copy(&address) })
 }
 

@@ -62,7 +62,7 @@ macro_rules! entry_points {
         /// `body` takes `context`, and counts on no destructor.
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $name(settings: Option<&Settings>, body: Body, context: *mut c_void) -> c_int {
-            // SAFETY: the caller owes the same.
+            // SAFETY: `body` takes `context`, by this function's contract.
             let outcome = unsafe { run(settings, $fixed_lanes, body, context) };
             outcome.inspect_err(|error| print_error(error)).is_err().into()
         }
@@ -126,7 +126,7 @@ unsafe fn run(
         shared: SharedMemory::new(settings.dynamic_shared),
         home: Cell::default(),
     };
-    // SAFETY: the caller owes the same.
+    // SAFETY: `body` takes `context`, by this function's contract.
     let outcome = unsafe { foreign::run(launch, &kernel, &|| body(context)) };
     outcome.map_err(|error| error.to_string())
 }

@@ -49,7 +49,7 @@ impl Program {
     /// `module` comes from the loader.
     unsafe fn add(&mut self, module: &libc::dl_phdr_info) {
         static READ: Mutex<BTreeMap<(PathBuf, usize), Vec<Section>>> = Mutex::new(BTreeMap::new());
-        // SAFETY: the caller owes the same.
+        // SAFETY: `module` comes from the loader, by this function's contract.
         let (name, segments) = unsafe {
             let segments = slice::from_raw_parts(module.dlpi_phdr, module.dlpi_phnum.into());
             (CStr::from_ptr(module.dlpi_name), segments)

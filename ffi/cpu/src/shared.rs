@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::{ptr, slice};
 
-use gpuintrin::__private::foreign::{JUNK, Memory};
+use gpuintrin::__private::foreign::{Memory, POISON};
 
 use crate::asan;
 use crate::program::Program;
@@ -115,9 +115,9 @@ impl SharedMemory {
             .iter()
             .filter(|it| it.is_static && !it.is_used.get())
         {
-            array.is_used.set(!is_junk(&array.bytes));
+            array.is_used.set(!is_poison(&array.bytes));
         }
-        match self.beyond.iter().all(is_junk) {
+        match self.beyond.iter().all(is_poison) {
             true => Ok(()),
             false => Err(format!(
                 "the kernel writes past its {} bytes of dynamic shared memory; \
@@ -136,16 +136,16 @@ impl Drop for SharedMemory {
 
 fn spoil(bytes: &Range<usize>) {
     // SAFETY: it is shared memory, and no block is running.
-    unsafe { ptr::with_exposed_provenance_mut::<u8>(bytes.start).write_bytes(JUNK, bytes.len()) };
+    unsafe { ptr::with_exposed_provenance_mut::<u8>(bytes.start).write_bytes(POISON, bytes.len()) };
 }
 
-fn is_junk(bytes: &Range<usize>) -> bool {
+fn is_poison(bytes: &Range<usize>) -> bool {
     // SAFETY: it is shared memory, and no block is running.
     let bytes = unsafe {
         slice::from_raw_parts(ptr::with_exposed_provenance::<u8>(bytes.start), bytes.len())
     };
     // Each block checks the unused dynamic memory, so this takes many bytes at once.
     let (chunks, rest) = bytes.as_chunks();
-    let junk = u128::from_ne_bytes([JUNK; 16]);
-    chunks.iter().all(|&it| u128::from_ne_bytes(it) == junk) && rest.iter().all(|&it| it == JUNK)
+    let junk = u128::from_ne_bytes([POISON; 16]);
+    chunks.iter().all(|&it| u128::from_ne_bytes(it) == junk) && rest.iter().all(|&it| it == POISON)
 }

@@ -60,7 +60,7 @@ kernel! {
             settings.words[usize::from(pair.1) - 2].into(),
             settings.bytes[3].into(),
             float as u64,
-            // SAFETY: the caller owes it.
+            // SAFETY: the host passes a valid pointer, as this kernel asks.
             unsafe { *pointer },
             empty.iter().sum(),
         ];

@@ -14,14 +14,14 @@ pub const UPDATES: usize = 4 * 14;
 /// `at` must be valid for two words.
 #[inline(always)]
 unsafe fn every_update(at: *mut u64, value: u64, ordering: Ordering, on_failure: Ordering) {
-    // SAFETY: the caller owes it.
+    // SAFETY: `at` is valid for two words, by the contract of the kernel that calls this.
     let mark = |result| unsafe { at.add(1).write_volatile(result) };
     macro_rules! updates {
         ($($unsigned:ident $signed:ident),*) => {$(
             updates!($unsigned: swap fetch_add fetch_sub fetch_and fetch_nand fetch_or fetch_xor);
             updates!($unsigned: fetch_min fetch_max);
             updates!($signed: fetch_min fetch_max);
-            // SAFETY: the caller owes it.
+            // SAFETY: `at` is valid for two words, by the contract of the kernel that calls this.
             let cell = unsafe { $unsigned::from_ptr(at.cast()) };
             mark(cell.compare_exchange(1, value as _, ordering, on_failure).is_ok().into());
             mark(cell.compare_exchange_weak(1, value as _, ordering, Relaxed).is_ok().into());
@@ -30,7 +30,7 @@ unsafe fn every_update(at: *mut u64, value: u64, ordering: Ordering, on_failure:
             mark(0);
         )*};
         ($atomic:ident: $($update:ident)*) => {$(
-            // SAFETY: the caller owes it.
+            // SAFETY: `at` is valid for two words, by the contract of the kernel that calls this.
             mark(unsafe { $atomic::from_ptr(at.cast()) }.$update(value as _, ordering) as u64);
         )*};
     }
@@ -44,7 +44,7 @@ macro_rules! kernels {
         /// `at` must be valid for two words.
         pub unsafe fn $name(at: *mut u64, value: u64) {
             compiler_fence(SeqCst);
-            // SAFETY: the caller owes the same.
+            // SAFETY: `at` is valid for two words, by this function's contract.
             unsafe { every_update(at, value, $ordering, $on_failure) }
         }
     )*}};

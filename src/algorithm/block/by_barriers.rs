@@ -1,50 +1,37 @@
-//! For a block whose threads do not fill its waves in order. No wave takes part: each level of the pairwise
-//! tree goes through shared memory.
+//! Block functions for a block whose threads do not fill its waves in the order of their flat ids. They use
+//! no wave operation: each level of the pairwise tree goes through shared memory.
 //!
 //! Every function here needs the block contract, and a scratch with room for waves of 4 lanes.
 
 use bytemuck::NoUninit;
 
-use super::own::broadcast;
 use super::slots::Slots;
-use crate::algorithm::own::Combine;
-use crate::algorithm::position::{flat_thread_id, threads_in_block, wave_id};
-use crate::backend::{Backend, Room};
-use crate::types::{Element, Kind, Packed};
+use super::user_defined::broadcast;
+use crate::algorithm::user_defined::Combine;
+use crate::backend::Backend;
+use crate::types::scratch::ScratchSize;
+use crate::types::{Element, OpKind, Packed};
 
-/// # Safety
-/// The block contract.
-#[inline(always)]
-pub(super) unsafe fn are_needed<B: Backend>() -> bool {
-    if const { !B::CHOOSES_ITS_WAVES } {
-        return false;
-    }
-    let size = B::this_block_size();
-    let is_misplaced = wave_id::<B>() * B::num_lanes() + B::lane_id() != flat_thread_id::<B>();
-    // SAFETY: the caller owes the same.
-    size.y * size.z != 1 && unsafe { B::count_in_block(is_misplaced) } != Some(0)
-}
-
-/// An inclusive scan, whose last value is the pairwise tree. `meet` gets each run that is joined to this
-/// thread's, from the nearest on.
+/// An inclusive scan, whose last value is the reduction in the order of the pairwise tree. `meet` is called with
+/// the total of each range of lower threads that goes into this thread's result, nearest first.
 ///
 /// # Safety
-/// See the module. The value is not junk, and fits the `room`.
+/// The block contract. The value is defined, and fits a slot of scratch memory of that `size`.
 #[inline(always)]
 pub(super) unsafe fn scan_with<B: Backend, T: NoUninit>(
-    room: Room,
+    size: ScratchSize,
     mut value: Packed<T>,
     combine: &impl Combine<T>,
     mut meet: impl FnMut(Packed<T>),
 ) -> Packed<T> {
-    let (thread, mut level) = (flat_thread_id::<B>(), 0);
+    let (thread, mut level) = (B::flat_thread_id(), 0);
     // SAFETY: all threads call, and a barrier lies on both sides of the reads.
     B::with_scratch(
-        room,
+        size,
         #[inline(always)]
         |scratch| unsafe {
             let (slots, _) = Slots::of(scratch);
-            while 1 << level < threads_in_block::<B>() {
+            while 1 << level < B::threads_in_block() {
                 let (size, pair) = (1 << level, thread >> level >> 1);
                 if thread & (2 * size - 1) == size - 1 {
                     slots.write_packed::<B, _>(pair, value);
@@ -64,27 +51,27 @@ pub(super) unsafe fn scan_with<B: Backend, T: NoUninit>(
 }
 
 /// # Safety
-/// See the module.
+/// The block contract.
 #[inline(always)]
 pub(super) unsafe fn of_last<B: Backend, T: NoUninit>(value: Packed<T>) -> Packed<T> {
-    // SAFETY: the caller owes the same.
-    unsafe { broadcast::<B, T>(value, threads_in_block::<B>() - 1) }
+    // SAFETY: all threads of the block call, by the block contract.
+    unsafe { broadcast::<B, T>(value, B::threads_in_block() - 1) }
 }
 
-/// The inclusive scan, the exclusive one from the identity, and the total.
+/// Returns the inclusive scan, the exclusive scan that starts from the identity, and the total.
 ///
 /// # Safety
-/// See the module.
+/// The block contract.
 #[inline(always)]
-pub(super) unsafe fn scan<B: Backend, T: Element>(value: T, kind: Kind) -> [T; 3] {
+pub(super) unsafe fn scan<B: Backend, T: Element>(value: T, kind: OpKind) -> [T; 3] {
     let (combine, mut before) = (
         |lower: T, upper| lower.combine(kind, upper),
         T::identity(kind),
     );
-    // SAFETY: the caller owes the same, and any bits are a number.
+    // SAFETY: all threads of the block call, by the block contract. Also, any bits are a valid number.
     unsafe {
         let scanned = scan_with::<B, T>(
-            Room::Elements,
+            ScratchSize::Elements,
             Packed::new(value),
             &combine,
             #[inline(always)]

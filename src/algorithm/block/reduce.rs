@@ -2,18 +2,20 @@
 
 use super::slots::Slots;
 use super::{by_barriers, combine_before, rake};
-use crate::algorithm::position::{has_full_waves, lanes_in_wave, num_waves, wave_id};
-use crate::algorithm::{batch, own, wave};
-use crate::backend::{Amount, Backend, MAX_VALUE, Room};
-use crate::types::lanes::Callers;
-use crate::types::{Element, Items, Kind, Packed};
+use super::{has_full_waves, lanes_in_wave};
+use crate::algorithm::{batch, user_defined, wave};
+use crate::backend::Backend;
+use crate::types::events::Amount;
+use crate::types::lanes::Participants;
+use crate::types::scratch::{MAX_VALUE, ScratchSize};
+use crate::types::{Element, Items, OpKind, Packed};
 
 /// # Safety
-/// All lanes of the wave call, and it is not a short one if it `is_full`.
+/// All lanes of the wave call, and with `is_full` the wave has all its lanes.
 #[inline(always)]
-unsafe fn reduce_wave<B: Backend, T: Element>(value: T, kind: Kind, is_full: bool) -> T {
-    // SAFETY: the caller owes the same.
-    unsafe { wave::reduce::<B, T>(Callers::All { is_full }, value, kind, B::num_lanes()) }
+unsafe fn reduce_wave<B: Backend, T: Element>(value: T, kind: OpKind, is_full: bool) -> T {
+    // SAFETY: all lanes of the wave call, by this function's contract.
+    unsafe { wave::reduce::<B, T>(Participants::All { is_full }, value, kind, B::num_lanes()) }
 }
 
 /// Reduces each wave, then the waves' totals.
@@ -21,13 +23,13 @@ unsafe fn reduce_wave<B: Backend, T: Element>(value: T, kind: Kind, is_full: boo
 /// # Safety
 /// The block contract.
 #[inline(always)]
-pub(crate) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: Kind) -> T {
+pub(crate) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: OpKind) -> T {
     // SAFETY: all threads call.
     unsafe {
-        if const { B::RAKES } && rake::can_reduce::<B, T>() {
+        if const { B::TUNING.rakes } && rake::can_reduce::<B, T>() {
             return rake::reduce::<B, T>(value, kind);
         }
-        if by_barriers::are_needed::<B>() {
+        if B::waves_are_out_of_order() {
             let [.., total] = by_barriers::scan::<B, T>(value, kind);
             return total;
         }
@@ -44,27 +46,24 @@ pub(crate) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: Kind) -> T {
 pub(crate) unsafe fn sync_count<B: Backend>(condition: bool) -> u32 {
     // SAFETY: all threads call, so all lanes of each wave do.
     unsafe {
-        if let Some(count) = B::sync_threads_count(condition) {
-            return count;
-        }
-        if let Some(count) = B::count_in_block(condition) {
-            B::sync_threads();
-            return count;
-        }
-        reduce_totals::<B, u32>(B::ballot(!0, condition).count_ones(), Kind::Add, true)
+        B::sync_threads_count(
+            condition,
+            #[inline(always)]
+            |it| reduce_totals::<B, u32>(B::ballot(!0, it).count_ones(), OpKind::Add, true),
+        )
     }
 }
 
-/// Combines one value from each wave, which all its lanes hold.
+/// Combines one value from each wave. With `orders_all`, its first barrier orders global memory too.
 ///
 /// # Safety
 /// The block contract.
 #[inline(always)]
-unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, kind: Kind, orders_all: bool) -> T {
-    let (lane, wave, waves) = (B::lane_id(), wave_id::<B>(), num_waves::<B>());
+unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, kind: OpKind, orders_all: bool) -> T {
+    let (lane, wave, waves) = (B::lane_id(), B::wave_id(), B::num_waves());
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     B::with_scratch(
-        Room::Elements,
+        ScratchSize::Elements,
         #[inline(always)]
         |scratch| unsafe {
             let (totals, results) = Slots::of(scratch);
@@ -97,11 +96,11 @@ unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, kind: Kind, orders_a
 /// # Safety
 /// The block contract, with the same number of values in every thread.
 #[inline(always)]
-pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
+pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, kind: OpKind) {
     B::note_amount(Amount::Count(values.count));
-    // SAFETY: the caller owes the same, and each index is below the count.
+    // SAFETY: all threads of the block call, by the block contract. Also, each index is below the count.
     unsafe {
-        if by_barriers::are_needed::<B>() {
+        if B::waves_are_out_of_order() {
             return B::repeat::<8>(
                 values.count,
                 #[inline(always)]
@@ -114,9 +113,9 @@ pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, kind: Kind)
     let (most, mut done) = ((MAX_VALUE / size_of::<T>()) as u32, 0);
     while done < values.count {
         let round = values.part(done, most);
-        // SAFETY: the caller owes the same.
+        // SAFETY: all threads of the block call, by the block contract.
         unsafe {
-            if const { B::SHARES_SHUFFLES } && has_full_waves::<B>() {
+            if const { B::TUNING.transposes_batches } && has_full_waves::<B>() {
                 batch::reduce::<B, T>(round, kind, B::num_lanes());
             } else {
                 B::repeat::<8>(
@@ -131,34 +130,39 @@ pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, kind: Kind)
     }
 }
 
-/// One value of a batch, for lane 0.
+/// Reduces one value of a batch over the wave. Only lane 0 is sure to get the result.
 ///
 /// # Safety
 /// All lanes of the wave call.
 #[inline(always)]
-unsafe fn reduce_one<B: Backend, T: Element>(value: T, kind: Kind) -> T {
-    // SAFETY: the caller owes the same.
+unsafe fn reduce_one<B: Backend, T: Element>(value: T, kind: OpKind) -> T {
+    // SAFETY: all lanes of the wave call, by this function's contract.
     unsafe {
-        if const { !B::SHARES_SHUFFLES } {
+        if const { !B::TUNING.transposes_batches } {
             return reduce_wave::<B, T>(value, kind, has_full_waves::<B>());
         }
-        // This is written out for each value and seldom runs, so it is the shortest way.
+        // This code is repeated for each value and runs only in a short wave, so size matters more than speed.
         let combine = |lower, upper| B::combine_if(true, lower, kind, upper);
-        own::reduce_first::<B, T>(Packed::new(value), &combine, lanes_in_wave::<B>(), false)
-            .unpack()
+        user_defined::reduce_first::<B, T>(
+            Packed::new(value),
+            &combine,
+            lanes_in_wave::<B>(),
+            false,
+        )
+        .unpack()
     }
 }
 
 /// [`reduce_totals`] of several values, each in a row of slots.
 ///
 /// # Safety
-/// The block contract, with values of at most [`MAX_VALUE`] bytes, which only lane 0 need have.
+/// The block contract, with values of at most [`MAX_VALUE`] bytes, which are needed only in lane 0.
 #[inline(always)]
-unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
-    let (lane, wave, waves) = (B::lane_id(), wave_id::<B>(), num_waves::<B>());
+unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: OpKind) {
+    let (lane, wave, waves) = (B::lane_id(), B::wave_id(), B::num_waves());
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     B::with_scratch(
-        Room::Values,
+        ScratchSize::Values,
         #[inline(always)]
         move |scratch| unsafe {
             let (totals, results) = Slots::of(scratch);
@@ -182,7 +186,7 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
                 );
                 return B::sync_threads_shared();
             }
-            // The first four waves are full ones, and share the rows.
+            // The first four waves are full, and each reduces every fourth row.
             let mut index = if wave < 4 { wave } else { values.count };
             while index < values.count {
                 let result = reduce_many::<B, T>(row(index), waves, kind);
@@ -201,72 +205,71 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: Kind) {
     )
 }
 
-/// The pairwise tree over the first `count` slots, which are more than four. It may
-/// overwrite them.
+/// Reduces the first `count` slots, more than four, in the order of the pairwise tree. It may overwrite them.
 ///
 /// # Safety
 /// All lanes of a full wave call, and no other uses the slots meanwhile.
 #[inline(always)]
-unsafe fn reduce_many<B: Backend, T: Element>(slots: Slots<T>, count: u32, kind: Kind) -> T {
-    // SAFETY: the caller owes the same.
+unsafe fn reduce_many<B: Backend, T: Element>(slots: Slots<T>, count: u32, kind: OpKind) -> T {
+    // SAFETY: a full wave calls and nobody else writes the slots, by this function's contract.
     unsafe {
         if count <= 8 {
             // The first five totals exist for certain.
             return combine_before::<B, T, 8>(slots.first(), count.max(5), kind);
         }
-        by_runs::<B, T>(
+        by_chunks::<B, T>(
             count,
             #[inline(always)]
-            move |start, end| reduce_run::<B, T>(slots, start, end, kind),
+            move |start, end| reduce_chunk::<B, T>(slots, start, end, kind),
             #[inline(always)]
             move |index, total| slots.write::<B>(index, total),
         )
     }
 }
 
-/// Reduces the first `count` slots into lane 0. `reduce_run` does that for a wave's worth,
-/// given their start and the end of all.
+/// Reduces the first `count` slots into lane 0. `reduce_chunk(start, count)` must reduce the slots from `start`
+/// on, one for each lane, as far as they lie below `count`.
 ///
 /// # Safety
 /// All lanes of a full wave call, unless there is only one slot.
 #[inline(always)]
-pub(super) unsafe fn by_runs<B: Backend, T>(
+pub(super) unsafe fn by_chunks<B: Backend, T>(
     mut count: u32,
-    reduce_run: impl Fn(u32, u32) -> T,
+    reduce_chunk: impl Fn(u32, u32) -> T,
     write: impl Fn(u32, T),
 ) -> T {
     let (lane, lanes) = (B::lane_id(), B::num_lanes());
-    // Where there are more than a wave can hold, each wave's worth becomes one.
-    while const { B::HAS_NARROW_WAVES } && count > lanes {
-        let runs = count.div_ceil(lanes);
+    // While there are more slots than lanes, reduce each chunk of one slot for each lane to a single slot.
+    while const { B::TUNING.has_narrow_waves } && count > lanes {
+        let chunks = count.div_ceil(lanes);
         // SAFETY: all lanes call.
         let sync = || unsafe { B::sync_lanes(!0) };
-        for run in 0..runs {
-            let total = reduce_run(run * lanes, count);
+        for chunk in 0..chunks {
+            let total = reduce_chunk(chunk * lanes, count);
             sync();
             if lane == 0 {
-                write(run, total);
+                write(chunk, total);
             }
         }
         sync();
-        count = runs;
+        count = chunks;
     }
-    reduce_run(0, count)
+    reduce_chunk(0, count)
 }
 
-/// Reduces a wave's worth of slots from `start` on, as far as they lie before `end`.
+/// Reduces one slot for each lane, from `start` on, as far as they lie before `end`.
 ///
 /// # Safety
 /// All lanes of a full wave call, and nobody is writing to the slots.
 #[inline(always)]
-unsafe fn reduce_run<B: Backend, T: Element>(
+unsafe fn reduce_chunk<B: Backend, T: Element>(
     slots: Slots<T>,
     start: u32,
     end: u32,
-    kind: Kind,
+    kind: OpKind,
 ) -> T {
     let index = start + B::lane_id();
-    // SAFETY: the caller owes the same.
+    // SAFETY: a full wave calls and nobody else writes the slots, by this function's contract.
     unsafe {
         let total = match index < end {
             true => slots.read(index),

@@ -1,20 +1,20 @@
 //! Block scans with the built-in operators.
 
+use super::has_full_waves;
 use super::slots::Slots;
 use super::{by_barriers, combine_before, rake};
-use crate::algorithm::position::{
-    flat_thread_id, has_full_waves, num_waves, threads_in_block, wave_id,
-};
 use crate::algorithm::{tile, wave};
-use crate::backend::{Amount, Backend, Room};
-use crate::types::lanes::{Callers, Direction};
-use crate::types::{Element, Items, Kind};
+use crate::backend::Backend;
+use crate::types::events::Amount;
+use crate::types::lanes::{Direction, Participants};
+use crate::types::scratch::ScratchSize;
+use crate::types::{Element, Items, OpKind};
 
 /// # Safety
 /// The block contract.
 #[inline(always)]
-pub(crate) unsafe fn scan<B: Backend, T: Element>(value: T, kind: Kind) -> T {
-    // SAFETY: the caller owes the same.
+pub(crate) unsafe fn scan<B: Backend, T: Element>(value: T, kind: OpKind) -> T {
+    // SAFETY: all threads of the block call, by the block contract.
     unsafe { either_scan::<B, T, false>(value, kind) }.0
 }
 
@@ -24,8 +24,8 @@ pub(crate) unsafe fn scan<B: Backend, T: Element>(value: T, kind: Kind) -> T {
 /// The block contract.
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(value: T) -> (T, T) {
-    // SAFETY: the caller owes the same.
-    let (before, total) = unsafe { either_scan::<B, T, true>(value, Kind::Add) };
+    // SAFETY: all threads of the block call, by the block contract.
+    let (before, total) = unsafe { either_scan::<B, T, true>(value, OpKind::Add) };
     (zero_in_first_thread::<B, T>(before), total)
 }
 
@@ -34,9 +34,9 @@ pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(value: T) -> (T, T) {
 /// # Safety
 /// The block contract, with the same number of items in every thread.
 #[inline(always)]
-pub(crate) unsafe fn scan_items<B: Backend, T: Element>(items: Items<T>, kind: Kind) {
+pub(crate) unsafe fn scan_items<B: Backend, T: Element>(items: Items<T>, kind: OpKind) {
     B::note_amount(Amount::Count(items.count));
-    // SAFETY: the caller owes the same, and each index is below the count.
+    // SAFETY: all threads of the block call, by the block contract. Also, each index is below the count.
     unsafe {
         let (before, _) = either_scan::<B, T, true>(scan_own::<B, T>(items, kind), kind);
         B::repeat::<16>(
@@ -47,15 +47,15 @@ pub(crate) unsafe fn scan_items<B: Backend, T: Element>(items: Items<T>, kind: K
     }
 }
 
-/// [`scan_items`] that leaves out each item itself, and returns the total.
+/// The exclusive form of [`scan_items`] for sums. It returns the block's total.
 ///
 /// # Safety
 /// The block contract, with the same number of items in every thread.
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum_items<B: Backend, T: Element>(items: Items<T>) -> T {
     B::note_amount(Amount::Count(items.count));
-    let kind = Kind::Add;
-    // SAFETY: the caller owes the same, and each index is below the count.
+    let kind = OpKind::Add;
+    // SAFETY: all threads of the block call, by the block contract. Also, each index is below the count.
     unsafe {
         let (before, total) = either_scan::<B, T, true>(scan_own::<B, T>(items, kind), kind);
         let mut sum = zero_in_first_thread::<B, T>(before);
@@ -74,7 +74,7 @@ pub(crate) unsafe fn exclusive_sum_items<B: Backend, T: Element>(items: Items<T>
 
 /// Scans this thread's items alone, and returns their total, which is 0 if there are none.
 #[inline(always)]
-fn scan_own<B: Backend, T: Element>(items: Items<T>, kind: Kind) -> T {
+fn scan_own<B: Backend, T: Element>(items: Items<T>, kind: OpKind) -> T {
     let mut total = T::zeroed();
     B::repeat::<16>(
         items.count,
@@ -95,35 +95,35 @@ fn scan_own<B: Backend, T: Element>(items: Items<T>, kind: Kind) -> T {
     total
 }
 
-/// The identity of a sum of floats is -0.0.
+/// An exclusive sum starts from +0.0, but the identity of float addition is -0.0.
 #[inline(always)]
 fn zero_in_first_thread<B: Backend, T: Element>(sum: T) -> T {
-    match T::FORMAT.is_float() && flat_thread_id::<B>() == 0 {
+    match T::FORMAT.is_float() && B::flat_thread_id() == 0 {
         true => T::zeroed(),
         false => sum,
     }
 }
 
-/// Scans each wave, then adds what comes before it. An `EXCLUSIVE` scan starts from the identity, and
-/// only that has the total beside it.
+/// Scans each wave, then adds the prefix of the earlier waves. Returns the scan and the block's total. An
+/// `EXCLUSIVE` scan starts from the identity. The total is undefined for an inclusive one.
 ///
 /// # Safety
 /// The block contract.
 #[inline(always)]
 unsafe fn either_scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
     value: T,
-    kind: Kind,
+    kind: OpKind,
 ) -> (T, T) {
     // SAFETY: all threads call.
     unsafe {
-        if const { B::RAKES } && rake::can_scan::<B, T>() {
+        if const { B::TUNING.rakes } && rake::can_scan::<B, T>() {
             return rake::scan::<B, T, EXCLUSIVE>(value, kind);
         }
-        if by_barriers::are_needed::<B>() {
+        if B::waves_are_out_of_order() {
             let [inclusive, exclusive, total] = by_barriers::scan::<B, T>(value, kind);
             return (if EXCLUSIVE { exclusive } else { inclusive }, total);
         }
-        let wave = wave_id::<B>();
+        let wave = B::wave_id();
         let mut scanned = scan_wave::<B, T>(value, kind);
         let (before, total) = scan_totals::<B, T, EXCLUSIVE>(scanned, kind, wave);
         if EXCLUSIVE {
@@ -137,31 +137,32 @@ unsafe fn either_scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
 /// # Safety
 /// All lanes of the wave call.
 #[inline(always)]
-unsafe fn scan_wave<B: Backend, T: Element>(value: T, kind: Kind) -> T {
-    let callers = Callers::All { is_full: false };
-    // SAFETY: the caller owes the same.
+unsafe fn scan_wave<B: Backend, T: Element>(value: T, kind: OpKind) -> T {
+    let callers = Participants::All { is_full: false };
+    // SAFETY: all lanes of the wave call, by this function's contract.
     unsafe { wave::scan::<B, T>(callers, value, kind, Direction::Prefix, B::num_lanes()) }
 }
 
-/// What comes before this `wave`, which in the first is junk, and `WITH_TOTAL` what all have.
+/// Returns the prefix of the waves before `wave`, and the block's total. The prefix is undefined in wave 0, and
+/// the total unless `WITH_TOTAL`.
 ///
 /// # Safety
 /// The block contract.
 #[inline(always)]
 unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
     scanned: T,
-    kind: Kind,
+    kind: OpKind,
     wave: u32,
 ) -> (T, T) {
-    let waves = num_waves::<B>();
-    // A short wave is the last, which only the total needs.
+    let waves = B::num_waves();
+    // Only the last wave can be short, and its total is needed only for the block's total.
     let ends_wave = (B::lane_id() == B::num_lanes() - 1)
         | (WITH_TOTAL
             && !has_full_waves::<B>()
-            && flat_thread_id::<B>() == threads_in_block::<B>() - 1);
+            && B::flat_thread_id() == B::threads_in_block() - 1);
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     B::with_scratch(
-        Room::Elements,
+        ScratchSize::Elements,
         #[inline(always)]
         |scratch| unsafe {
             let (totals, results) = Slots::of(scratch);
@@ -175,7 +176,7 @@ unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
                 let before = combine_before::<B, T, 4>(totals, wave % 4, kind);
                 return (before, combine_before::<B, T, 4>(totals, waves, kind));
             }
-            if const { B::FEW_WAVES == 8 } && waves <= 8 {
+            if const { B::TUNING.few_waves == 8 } && waves <= 8 {
                 let totals = totals.first::<8>();
                 B::sync_threads_shared();
                 let before = combine_before::<B, T, 8>(totals, wave % 8, kind);
@@ -197,8 +198,8 @@ unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
     )
 }
 
-/// Scans the first `count` of `room` totals into the results, a wave's worth at a time. The junk
-/// beyond the last total reaches only results that nobody reads.
+/// Scans the first `count` totals into the results, one for each lane at a time. There are `capacity` slots.
+/// The undefined values beyond the last total reach only results that nobody reads.
 ///
 /// # Safety
 /// All lanes of a full wave call, and no other uses the slots meanwhile.
@@ -207,18 +208,18 @@ unsafe fn scan_slots<B: Backend, T: Element>(
     totals: Slots<T>,
     results: Slots<T>,
     count: u32,
-    room: u32,
-    kind: Kind,
+    capacity: u32,
+    kind: OpKind,
 ) {
     let (lane, lanes) = (B::lane_id(), B::num_lanes());
     // SAFETY: all lanes call, and a barrier lies between each write and the read of it.
     unsafe {
-        let scanned = scan_wave::<B, T>(totals.read(lane & (room - 1)), kind);
-        if lane < room {
+        let scanned = scan_wave::<B, T>(totals.read(lane & (capacity - 1)), kind);
+        if lane < capacity {
             results.write::<B>(lane, scanned);
         }
         let mut start = lanes;
-        while const { B::HAS_NARROW_WAVES } && start < count {
+        while const { B::TUNING.has_narrow_waves } && start < count {
             let scanned = scan_wave::<B, T>(totals.read(start + lane), kind);
             B::sync_lanes(!0);
             results.write::<B>(start + lane, results.read(start - 1).combine(kind, scanned));

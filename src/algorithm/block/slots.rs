@@ -2,23 +2,24 @@
 
 use bytemuck::NoUninit;
 
-use crate::backend::{Backend, Scratch};
+use crate::backend::Backend;
+use crate::types::scratch::Scratch;
 use crate::types::{Element, Packed};
 
-/// Half of a [`Scratch`], seen as an array of `T`. Slots that nobody has written hold junk.
+/// Half of a [`Scratch`], seen as an array of `T`. Slots that nobody has written hold undefined values.
 #[derive(Clone, Copy)]
 pub(super) struct Slots<T>(*mut T);
 
-/// Neighbouring slots, aligned so that they move together.
+/// Neighbouring slots, aligned so that one instruction can load or store them.
 #[repr(C, align(16))]
-struct Run<T, const COUNT: usize>([T; COUNT]);
+struct Vector<T, const COUNT: usize>([T; COUNT]);
 
 impl<T: Element> Slots<T> {
-    /// The totals and the results.
+    /// Returns the half for the waves' totals, and the half for the results.
     #[inline(always)]
     pub(super) fn of(scratch: Scratch) -> (Self, Self) {
         // SAFETY: this is the middle of the scratch.
-        let results = unsafe { scratch.start.add(scratch.room.units(scratch.waves) / 2) };
+        let results = unsafe { scratch.start.add(scratch.size.units(scratch.waves) / 2) };
         (Self(scratch.start.cast()), Self(results.cast()))
     }
 
@@ -31,7 +32,7 @@ impl<T: Element> Slots<T> {
     /// The scratch has this slot, and no other thread uses it before the next barrier.
     #[inline(always)]
     pub(super) unsafe fn write<B: Backend>(self, index: u32, value: T) {
-        // SAFETY: the caller owes the same.
+        // SAFETY: the slot exists and no other thread uses it, by this function's contract.
         unsafe { self.0.add(index as usize).write(B::for_store(value)) }
     }
 
@@ -39,7 +40,8 @@ impl<T: Element> Slots<T> {
     /// The scratch has this slot, and no thread is writing to it.
     #[inline(always)]
     pub(super) unsafe fn read(self, index: u32) -> T {
-        // SAFETY: the caller owes the same, and any bits are a number.
+        // SAFETY: the slot exists and no thread is writing it, by this function's contract. Also, any bits are a
+        // number.
         unsafe { self.0.add(index as usize).read() }
     }
 
@@ -47,20 +49,21 @@ impl<T: Element> Slots<T> {
     /// As for [`Self::read`] of each, and they start at a multiple of four slots.
     #[inline(always)]
     pub(super) unsafe fn first<const COUNT: usize>(self) -> [T; COUNT] {
-        // SAFETY: the caller owes the same, and any bits are a number.
-        unsafe { self.0.cast::<Run<T, COUNT>>().read().0 }
+        // SAFETY: the slots exist, are aligned and no thread is writing them, by this function's contract. Also, any
+        // bits are a number.
+        unsafe { self.0.cast::<Vector<T, COUNT>>().read().0 }
     }
 
     /// # Safety
     /// As for [`Self::write`] of each, and they start at a multiple of four slots.
     #[inline(always)]
     pub(super) unsafe fn set_first(self, values: [T; 4]) {
-        // SAFETY: the caller owes the same.
-        unsafe { self.0.cast::<Run<T, 4>>().write(Run(values)) }
+        // SAFETY: the slots exist, are aligned and no other thread uses them, by this function's contract.
+        unsafe { self.0.cast::<Vector<T, 4>>().write(Vector(values)) }
     }
 }
 
-/// Here a slot has the size of the value.
+/// For a user-defined type, a slot is as many words as the value has.
 impl Slots<u32> {
     /// # Safety
     /// As for [`Self::write`].
@@ -69,7 +72,7 @@ impl Slots<u32> {
         value.map(
             #[inline(always)]
             |place, word| {
-                // SAFETY: the caller owes the same.
+                // SAFETY: the slots exist and no other thread uses them, by this function's contract.
                 unsafe { self.from(index * value.words).write::<B>(place, word) };
                 word
             },
@@ -82,7 +85,7 @@ impl Slots<u32> {
     pub(super) unsafe fn read_packed<T: NoUninit>(self, index: u32, like: Packed<T>) -> Packed<T> {
         like.map(
             #[inline(always)]
-            // SAFETY: the caller owes the same.
+            // SAFETY: the slots exist and no thread is writing them, by this function's contract.
             |place, _| unsafe { self.from(index * like.words).read(place) },
         )
     }

@@ -50,11 +50,15 @@ pub(super) fn exp_of_sum<B: Backend, F: Exact>(x: F, low: Option<F>) -> F {
     let (minus_n, n) = nearest(normal, F::LOG2_E[0]);
     let rest = x.fma(F::LOG2_E[1], x.fma(F::LOG2_E[0], minus_n));
     let rest = low.map_or(rest, |low| low.fma(F::LOG2_E[0], rest));
-    if let Some(factor) = B::normal_exp2(rest) {
-        return factor * F::power_of_two(n);
-    }
-    let (r, n) = reduce(clamp_exponent(x, LN_2));
-    assemble(low.map_or(r, |low| r + low), n)
+    B::scaled_exp2(
+        rest,
+        F::power_of_two(n),
+        #[inline(always)]
+        |_| {
+            let (r, n) = reduce(clamp_exponent(x, LN_2));
+            assemble(low.map_or(r, |low| r + low), n)
+        },
+    )
 }
 
 #[inline(always)]
@@ -68,13 +72,17 @@ pub(crate) fn exp2<B: Backend, F: Exact>(x: F) -> F {
         true => (F::of(64.0), F::power_of_two(-64)),
         false => (F::of(0.0), F::of(1.0)),
     };
-    if let Some(shifted) = B::normal_exp2(x + shift) {
-        return shifted * scale;
-    }
-    let x = clamp_exponent(x, 1.0);
-    let (minus_n, n) = nearest(x, F::of(1.0));
-    let rest = x + minus_n;
-    assemble(rest.fma(F::LN_2[0], rest * F::LN_2[1]), n)
+    B::scaled_exp2(
+        x + shift,
+        scale,
+        #[inline(always)]
+        |_| {
+            let x = clamp_exponent(x, 1.0);
+            let (minus_n, n) = nearest(x, F::of(1.0));
+            let rest = x + minus_n;
+            assemble(rest.fma(F::LN_2[0], rest * F::LN_2[1]), n)
+        },
+    )
 }
 
 #[inline(always)]

@@ -30,30 +30,42 @@ pub(super) fn or_special<F: Exact>(x: F, usual: F) -> F {
 
 #[inline(always)]
 pub(crate) fn ln<B: Backend, F: Exact>(x: F) -> F {
-    if let Some(binary) = B::log2(x) {
-        return binary * F::LN_2[0];
-    }
-    let (small, n) = reduce(x);
-    or_special(x, n.fma(F::LN_2[0], n.fma(F::LN_2[1], small)))
+    B::scaled_log2(
+        x,
+        F::LN_2[0],
+        #[inline(always)]
+        |x| {
+            let (small, n) = reduce(x);
+            or_special(x, n.fma(F::LN_2[0], n.fma(F::LN_2[1], small)))
+        },
+    )
 }
 
 #[inline(always)]
 pub(crate) fn log2<B: Backend, F: Exact>(x: F) -> F {
-    if let Some(binary) = B::log2(x) {
-        return binary;
-    }
-    let (small, n) = reduce(x);
-    or_special(x, n + small.fma(F::LOG2_E[0], small * F::LOG2_E[1]))
+    B::scaled_log2(
+        x,
+        F::of(1.0),
+        #[inline(always)]
+        |x| {
+            let (small, n) = reduce(x);
+            or_special(x, n + small.fma(F::LOG2_E[0], small * F::LOG2_E[1]))
+        },
+    )
 }
 
 #[inline(always)]
 pub(crate) fn log10<B: Backend, F: Exact>(x: F) -> F {
-    if let Some(binary) = B::log2(x) {
-        return binary * F::LOG10_2[0];
-    }
-    let (small, n) = reduce(x);
-    let low = n.fma(F::LOG10_2[1], small * F::LOG10_E[1]);
-    or_special(x, n.fma(F::LOG10_2[0], small.fma(F::LOG10_E[0], low)))
+    B::scaled_log2(
+        x,
+        F::LOG10_2[0],
+        #[inline(always)]
+        |x| {
+            let (small, n) = reduce(x);
+            let low = n.fma(F::LOG10_2[1], small * F::LOG10_E[1]);
+            or_special(x, n.fma(F::LOG10_2[0], small.fma(F::LOG10_E[0], low)))
+        },
+    )
 }
 
 #[inline(always)]

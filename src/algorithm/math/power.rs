@@ -74,7 +74,7 @@ pub(crate) fn powi<F: Exact>(mut x: F, n: i32) -> F {
 
 #[inline(always)]
 pub(crate) fn rsqrt<B: Backend, F: Exact>(x: F) -> F {
-    B::rsqrt(x).unwrap_or_else(|| F::of(1.0) / x.square_root())
+    B::rsqrt(x, |x| F::of(1.0) / x.square_root())
 }
 
 #[inline(always)]

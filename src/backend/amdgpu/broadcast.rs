@@ -28,7 +28,8 @@ pub(super) fn of_group<T: NoUninit>(mask: u64, value: T) -> T {
     }
     cold_path();
     let names = |lane: u32| mask.wrapping_shr(lane) & 1 != 0;
-    // Each round serves the group of the lowest waiting lane. That lane leaves even if its mask lacks it.
+    // Each round serves the group of the lowest waiting lane. That lane is done even if its own mask omits
+    // it, so the loop always ends.
     let without_group = |waiting: u64| {
         waiting & waiting.wrapping_sub(1) & !lanes_where(names(waiting.trailing_zeros()))
     };

@@ -1,6 +1,6 @@
-//! Every instruction that reaches another lane, and the one way out for what it fetches.
+//! All cross-lane instructions, behind a guard that keeps LLVM from miscompiling the use of their results.
 //!
-//! Left to itself, LLVM treats such a value like any other of the caller's. It fuses a DPP move into
+//! Left to itself, LLVM treats a cross-lane result like any other value. It fuses a DPP move into
 //! the next instruction, where the wrong operand may move or no encoding exists. It sinks a
 //! `permlane` into a branch that the source lane skips. It copies a `readlane`'s result to the lanes
 //! only after a loop, when those that left early have lost theirs. So the instructions are methods of
@@ -15,8 +15,9 @@ use super::family::is_wave64;
 use crate::types::Element;
 use crate::types::words::{map_words, split, zip};
 
-// Clang 19 must know each of these, or like `permlane32.swap` have no idea of it. It would mistake
-// `permlane16.swap` for `permlane16`, and in inline assembly that would have to wait out any MFMA.
+// Clang 19 must either know each of these intrinsics or, as with `permlane32.swap`, see no known name in it.
+// `permlane16.swap` is left out: clang 19 would mistake it for `permlane16`, and as inline assembly it would
+// need the wait states for any MFMA before it.
 intrinsics! {
     #[link_name = "llvm.sideeffect"]
     safe fn side_effect();
@@ -61,15 +62,15 @@ pub(super) fn pin<T: NoUninit>(value: T) -> T {
     }
 }
 
-/// Lets `work` move values between lanes.
+/// Gives `work` the cross-lane instructions, and pins its result.
 #[inline(always)]
 pub(super) fn exchange<T: Element>(work: impl FnOnce(Exchange) -> T) -> T {
     pin(work(Exchange(())))
 }
 
 // Only the next three results are not pinned, because callers count on a scalar register, as for an "s"
-// operand. Nothing fuses with them or moves them. At a loop's exit LLVM 22 can lose them as it can any
-// scalar of the caller's, and the flag that the build passes cures both.
+// operand. Nothing fuses with them or moves them. At a loop's exit LLVM 22 can lose them as it can any scalar
+// of the user's own. `-disable-adv-copy-opt`, which the build passes, cures both.
 //
 // Before LLVM 23, a lane whose exit from a loop is decided beforehand leaves ahead of them, unless
 // something with a side effect comes first (LLVM PR 207047). That takes no instruction. A pin does
@@ -79,7 +80,7 @@ pub(super) fn exchange<T: Element>(work: impl FnOnce(Exchange) -> T) -> T {
 #[inline(always)]
 pub(super) fn lanes_where(condition: bool) -> u64 {
     side_effect();
-    // Without the optimiser, a wave32 would get junk in the upper half.
+    // At -O0, a wave32 would get undefined bits in the upper half of a 64-bit ballot.
     ballot(condition) & if is_wave64() { !0 } else { 0xFFFF_FFFF }
 }
 
@@ -96,13 +97,14 @@ pub(super) fn word_of_lane(word: u32, lane: u32) -> u32 {
     readlane(word, lane)
 }
 
-/// A `word` that all lanes agree on, so that it does not matter which are running.
+/// Moves a uniform `word` to a scalar register. It does not matter which lanes are running.
 #[inline(always)]
 pub(super) fn as_scalar(word: u32) -> u32 {
     readfirstlane(word)
 }
 
-/// Leave to read other lanes. What is read may fuse with arithmetic inside the [`exchange`], so the
+/// A token that allows cross-lane instructions. A value that they read may fuse with arithmetic inside the
+/// [`exchange`], so the
 /// other operand must derive from a [pinned](pin) value, and the operation must commute.
 #[derive(Clone, Copy)]
 pub(super) struct Exchange(());
@@ -170,7 +172,8 @@ impl Exchange {
         permlane32_swap(word, word, false, false)
     }
 
-    /// The value of `lane`, which must be the same in all lanes. It is junk unless that lane runs.
+    /// The value of `lane`, which must be the same in all lanes. The result is undefined unless that lane is
+    /// running.
     #[inline(always)]
     pub(super) fn value_of<T: Element>(self, value: T, lane: u32) -> T {
         each_word(value, |word| readlane(word, lane))

@@ -10,7 +10,7 @@ pub(super) const HAS_ROW_XOR: bool = cfg!(gpu_has = "RowXor");
 pub(super) const HAS_PERMLANE16: bool = cfg!(gpu_has = "Permlane16");
 pub(super) const HAS_PERMLANE64: bool = cfg!(gpu_has = "Permlane64");
 pub(super) const HAS_PERMLANE32_SWAP: bool = cfg!(gpu_has = "Permlane32Swap");
-/// Every GPU has one of these ways from row to row, but the generic family can count on neither.
+/// Every GPU has one of these two ways to move a value between rows, but the generic family can count on neither.
 pub(super) const IS_GENERIC: bool = !HAS_WAVE_DPP && !HAS_PERMLANE16;
 
 #[inline(always)]

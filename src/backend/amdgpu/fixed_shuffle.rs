@@ -4,7 +4,8 @@
 //! its source directly, since a lane that relayed the value might not be running. All conditions
 //! here but those on the lane id fold away in the user's kernel.
 //!
-//! A `permlane` gets a pinned word: LLVM 19 would let an equal one, run by other lanes, stand for it.
+//! A `permlane` gets a pinned word: LLVM 19 would otherwise reuse the result of an identical `permlane` that
+//! ran with other lanes active.
 
 use super::dpp::{self, ALL, EVEN, ODD, SAME_POSITION, everywhere, quad_perm};
 use super::exchange::{Exchange, exchange, pin};
@@ -89,7 +90,7 @@ fn index_of_wide(lanes: Exchange, word: u32, n: u32, width: u32) -> u32 {
     if lane_id() & width == 0 { lower } else { upper }
 }
 
-/// Far less for the optimiser than [`shuffle`], which matters for a value of many words.
+/// This gives the optimiser far less work than [`shuffle`], which matters for a value of many words.
 #[inline(always)]
 pub(super) fn scan_source(word: u32, size: u32) -> u32 {
     exchange(
@@ -107,7 +108,7 @@ pub(super) fn scan_source(word: u32, size: u32) -> u32 {
     )
 }
 
-/// Lanes are absent only by whole runs of `width`, so here one may relay the word.
+/// Lanes are inactive only in whole groups of `width`, so here a lane may relay the word.
 #[inline(always)]
 pub(super) fn first_of_half(lanes: Exchange, word: u32, is_upper: bool, width: u32) -> Option<u32> {
     let of_bank = || lanes.fetch::<{ quad_perm([0; 4]) }, u32>(word);
@@ -234,7 +235,7 @@ fn shift(lanes: Exchange, word: u32, route: Route) -> Option<u32> {
     if width == natural_width {
         return Some(moved);
     }
-    // The choice would fuse with the move, and `word` may be a scalar, which DPP cannot have.
+    // The select would fuse with the move, and `word` may be a scalar, which DPP cannot have.
     let (moved, has_source) = (pin(moved), route.stays_in_segment(lane_id()));
     Some(if has_source { moved } else { word })
 }

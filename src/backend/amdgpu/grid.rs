@@ -54,14 +54,15 @@ pub(super) fn num_blocks() -> Dim3 {
     each_extent(|extent, _| extent.whole_blocks + is_nonzero(extent.remainder))
 }
 
-/// The very comparison of [`this_block_size`], since LLVM would lose a promise about its result.
+/// Assumes exactly the comparison that [`this_block_size`] makes. LLVM would lose an assumption about that
+/// function's result.
 ///
 /// # Safety
 /// This block is not partial.
 #[inline(always)]
 pub(super) unsafe fn assume_whole_block() {
     each_extent(|extent, block| {
-        // SAFETY: the caller owes the same.
+        // SAFETY: this block is not partial, by this function's contract.
         unsafe { assert_unchecked(block < extent.whole_blocks) };
         extent.block_size.into()
     });
@@ -70,7 +71,7 @@ pub(super) unsafe fn assume_whole_block() {
 #[inline(always)]
 pub(super) fn this_block_size() -> Dim3 {
     // LLVM folds exactly this comparison in a kernel whose blocks are known to be uniform.
-    // Of a branch, it would make a load at a run-time offset.
+    // It would turn a branch here into a vector load at a run-time offset.
     each_extent(|extent, block| {
         let is_whole = block < extent.whole_blocks;
         select_unpredictable(is_whole, extent.block_size, extent.remainder).into()

@@ -22,7 +22,7 @@ intrinsics! {
     #[link_name = "llvm.amdgcn.mbcnt.hi"]
     pub(super) safe fn mbcnt_hi(mask: u32, addend: u32) -> u32;
 
-    // These three take a denormal for zero.
+    // These three treat a denormal as zero.
     #[link_name = "llvm.amdgcn.exp2.f32"]
     pub(super) safe fn exp2(x: f32) -> f32;
     #[link_name = "llvm.amdgcn.log.f32"]

@@ -1,6 +1,6 @@
 //! AMDGPU's `m0` register, which holds the shared-memory address of a direct-to-LDS load.
 //!
-//! The register is one for the wave, so the first running lane's argument counts.
+//! A wave has only one `m0`, so the argument of the first running lane is used.
 
 use super::exchange::{first_word, pin};
 use super::llvm;
@@ -13,7 +13,7 @@ use crate::backend::gpu::is_constant;
 /// and its own direct-to-LDS loads. None of those may lie near this call or its uses.
 #[inline(always)]
 pub unsafe fn set(value: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: no code nearby uses `m0`, by this function's contract.
     unsafe { llvm::gpuintrin_m0_set(in_scalar_register(value)) }
 }
 
@@ -23,12 +23,13 @@ pub unsafe fn set(value: u32) {
 /// As for [`set`].
 #[inline(always)]
 pub unsafe fn add(value: u32) {
-    // SAFETY: the caller owes the same.
+    // SAFETY: no code nearby uses `m0`, by this function's contract.
     unsafe { llvm::gpuintrin_m0_add(in_scalar_register(value)) }
 }
 
-/// Inline assembly gets its operand wherever that happens to be. Unless it is pinned, LLVM skips the
-/// read of a value that all lanes agree on, even one that float arithmetic left in a vector register.
+/// LLVM passes inline assembly its operand in whichever kind of register it is in. It also removes a
+/// `readfirstlane` of a uniform value, even one that float arithmetic left in a vector register. Pinning the
+/// value keeps that `readfirstlane`.
 #[inline(always)]
 fn in_scalar_register(value: u32) -> u32 {
     match is_constant(value) {

@@ -22,18 +22,16 @@ use self::exchange::{as_scalar, exchange, lanes_where, pin};
 use self::family::is_wave64;
 use self::running::running;
 use super::gpu;
-use super::interface::{Backend, assume_sizes};
-use super::scratch::{Room, Scratch};
+use super::interface::*;
 use crate::types::atomic::{Atom, Operation};
-use crate::types::lanes::{Callers, Direction, Members};
-use crate::types::{Dim3, Element, Kind, Real, Route, Scope};
+use crate::types::lanes::{Direction, Members, Participants};
+use crate::types::scratch::{Scratch, ScratchSize};
+use crate::types::{Dim3, Element, OpKind, Real, Route, Scope};
 
 pub(crate) struct Amdgpu;
 
-impl Backend for Amdgpu {
-    const CHEAPER_END: Direction = Direction::Suffix;
-    const FEW_WAVES: u32 = 4;
-    const HAS_NARROW_WAVES: bool = false;
+impl Primitives for Amdgpu {
+    const TUNING: Tuning = Tuning::AMDGPU;
 
     always_inline! {
         fn thread_id() -> Dim3 {
@@ -42,13 +40,9 @@ impl Backend for Amdgpu {
         fn block_id() -> Dim3 { grid::block_id() }
         fn num_threads() -> Dim3 { grid::num_threads() }
         fn num_blocks() -> Dim3 { grid::num_blocks() }
-        fn this_block_size() -> Dim3 { grid::this_block_size() }
         fn num_lanes() -> u32 { family::num_lanes() }
         fn lane_id() -> u32 { running::lane_id() }
-        fn count_below(mask: u64) -> u32 { running::count_below(mask) }
         fn running() -> u64 { running() }
-        fn eligible(mask: u64) -> u64 { mask & running() }
-        fn same_in_wave(value: u32) -> u32 { as_scalar(value) }
         fn is_shared(pointer: *const u8) -> bool { llvm::is_shared(pointer) }
         fn is_private(pointer: *const u8) -> bool { llvm::is_private(pointer) }
         fn clock() -> u64 { llvm::readcyclecounter() }
@@ -61,51 +55,57 @@ impl Backend for Amdgpu {
         }
     }
 
-    gpu::marked::methods!();
-
     #[inline(always)]
-    fn dynamic_shared() -> (*mut u8, usize) {
-        let start = gpu::marked::dynamic_shared();
-        (start, llvm::gpuintrin_shared_bytes_from(start) as usize)
+    unsafe fn sync_lanes(_mask: u64) {
+        llvm::gpuintrin_release_wave();
+        llvm::wave_barrier();
+        llvm::gpuintrin_acquire_wave();
     }
 
     #[inline(always)]
-    fn normal_exp2<F: Real>(x: F) -> Option<F> {
-        x.if_single(|x| llvm::exp2(x))
+    unsafe fn sync_threads() {
+        llvm::gpuintrin_release_block();
+        // SAFETY: all threads of the block call, by the block contract.
+        unsafe { llvm::s_barrier() };
+        llvm::gpuintrin_acquire_block();
     }
 
     #[inline(always)]
-    fn log2<F: Real>(x: F) -> Option<F> {
-        x.if_single(|x| {
-            let (scale, shift) = if x < f32::MIN_POSITIVE {
-                (f32::power_of_two(32), 32.0)
-            } else {
-                (1.0, 0.0)
-            };
-            llvm::log2(x * scale) - shift
-        })
+    fn with_scratch<R>(size: ScratchSize, work: impl FnOnce(Scratch) -> R) -> R {
+        work(gpu::scratch(size))
     }
 
     #[inline(always)]
-    fn rsqrt<F: Real>(x: F) -> Option<F> {
-        x.if_single(|x| {
-            let scale = if x < f32::MIN_POSITIVE { 4096.0 } else { 1.0 };
-            llvm::rsqrt(x * scale * scale) * scale
-        })
-    }
-
-    #[inline(always)]
-    unsafe fn assume_block_size(size: Dim3) {
-        // SAFETY: the caller owes the same.
-        unsafe {
-            assume_sizes::<Self>(size);
-            grid::assume_whole_block();
+    fn fence(scope: Scope) {
+        match scope {
+            Scope::Block => llvm::gpuintrin_fence_block(),
+            Scope::Device => llvm::gpuintrin_fence_device(),
+            Scope::System => llvm::gpuintrin_fence_system(),
         }
     }
 
     #[inline(always)]
-    fn opaque<T: Element>(value: T) -> T {
-        pin(value)
+    unsafe fn exit() -> ! {
+        // SAFETY: nothing on the stack needs its destructor, by this function's contract.
+        unsafe { llvm::endpgm() }
+    }
+}
+
+impl Derived for Amdgpu {
+    always_inline! {
+        fn this_block_size() -> Dim3 { grid::this_block_size() }
+        fn count_below(mask: u64) -> u32 { running::count_below(mask) }
+        fn eligible(mask: u64) -> u64 { mask & running() }
+        fn same_in_wave(value: u32) -> u32 { as_scalar(value) }
+    }
+
+    #[inline(always)]
+    unsafe fn assume_block_size(size: Dim3) {
+        // SAFETY: all blocks of the launch have this size, by this function's contract.
+        unsafe {
+            assume_sizes::<Self>(size);
+            grid::assume_whole_block();
+        }
     }
 
     #[inline(always)]
@@ -123,7 +123,7 @@ impl Backend for Amdgpu {
 
     #[inline(always)]
     unsafe fn shuffle<T: NoUninit>(_mask: u64, value: T, route: Route) -> T {
-        // SAFETY: the caller owes a valid result.
+        // SAFETY: the result is a valid `T`, by this function's contract.
         unsafe { shuffle::shuffle(value, route) }
     }
 
@@ -143,26 +143,68 @@ impl Backend for Amdgpu {
     }
 
     #[inline(always)]
+    fn last_of_sibling(members: Members, size: u32, direction: Direction) -> (u32, bool) {
+        sibling::last_member(members, size, direction)
+    }
+
+    #[inline(always)]
+    unsafe fn sync_threads_shared() {
+        llvm::gpuintrin_release_shared();
+        // SAFETY: all threads of the block call, by the block contract.
+        unsafe { llvm::s_barrier() };
+        llvm::gpuintrin_acquire_shared();
+    }
+}
+
+impl FastPaths for Amdgpu {
+    #[inline(always)]
+    fn scaled_exp2<F: Real>(x: F, scale: F, fallback: impl FnOnce(F) -> F) -> F {
+        x.if_single(|x| llvm::exp2(x) * scale.wide() as f32, fallback)
+    }
+
+    #[inline(always)]
+    fn scaled_log2<F: Real>(x: F, scale: F, fallback: impl FnOnce(F) -> F) -> F {
+        let single = |x| {
+            let (lift, shift) = if x < f32::MIN_POSITIVE {
+                (f32::power_of_two(32), 32.0)
+            } else {
+                (1.0, 0.0)
+            };
+            (llvm::log2(x * lift) - shift) * scale.wide() as f32
+        };
+        x.if_single(single, fallback)
+    }
+
+    #[inline(always)]
+    fn rsqrt<F: Real>(x: F, fallback: impl FnOnce(F) -> F) -> F {
+        let single = |x| {
+            let scale = if x < f32::MIN_POSITIVE { 4096.0 } else { 1.0 };
+            llvm::rsqrt(x * scale * scale) * scale
+        };
+        x.if_single(single, fallback)
+    }
+
+    #[inline(always)]
     unsafe fn reduce<T: Element>(
-        callers: Callers,
+        callers: Participants,
         value: T,
-        kind: Kind,
+        kind: OpKind,
         width: u32,
-        decline: impl FnOnce(T) -> T,
+        fallback: impl FnOnce(T) -> T,
     ) -> T {
-        collective::reduce(callers, value, kind, width, decline)
+        collective::reduce(callers, value, kind, width, fallback)
     }
 
     #[inline(always)]
     unsafe fn scan<T: Element>(
-        callers: Callers,
+        callers: Participants,
         value: T,
-        kind: Kind,
+        kind: OpKind,
         from: Direction,
         width: u32,
-        decline: impl FnOnce(T) -> T,
+        fallback: impl FnOnce(T) -> T,
     ) -> T {
-        collective::scan(callers, value, kind, from, width, decline)
+        collective::scan(callers, value, kind, from, width, fallback)
     }
 
     #[inline(always)]
@@ -170,35 +212,17 @@ impl Backend for Amdgpu {
         mask: u64,
         value: T,
         width: u32,
-        decline: impl FnOnce(T) -> T,
+        fallback: impl FnOnce(T) -> T,
     ) -> T {
-        collective::exclusive_sum(mask, value, width, decline)
-    }
-
-    #[inline(always)]
-    fn last_of_sibling(members: Members, size: u32, direction: Direction) -> (u32, bool) {
-        sibling::last_member(members, size, direction)
-    }
-
-    #[inline(always)]
-    fn climb<T: NoUninit>(
-        members: Members,
-        width: u32,
-        value: T,
-        level: impl Fn(T, u32) -> T,
-    ) -> T {
-        match width {
-            1 => value,
-            _ => sibling::climb(members, value, level),
-        }
+        collective::exclusive_sum(mask, value, width, fallback)
     }
 
     /// All groups take their rounds together, so each round's value can go through a scalar register.
     #[inline(always)]
-    unsafe fn match_any<T: Element>(mask: u64, value: T) -> Option<u64> {
+    unsafe fn match_any<T: Element>(mask: u64, value: T, _: impl FnOnce(T) -> u64) -> u64 {
         // All lanes stay in the loop to its end, because LLVM does not promise which lanes a ballot
         // sees in a loop that they leave one by one.
-        Some(exchange(
+        exchange(
             #[inline(always)]
             |lanes| {
                 let (mut unmatched, mut matches) = (running(), 0);
@@ -213,62 +237,57 @@ impl Backend for Amdgpu {
                     }
                 }
             },
-        ))
+        )
     }
 
-    /// One group compares with a scalar register. Several take a shuffle, which serves all at once.
+    /// A single group compares with a scalar register. Several groups fall back to a shuffle, which serves
+    /// all at once.
     #[inline(always)]
-    unsafe fn match_all<T: Element>(mask: u64, value: T) -> Option<u64> {
+    unsafe fn match_all<T: Element>(mask: u64, value: T, fallback: impl FnOnce(T) -> u64) -> u64 {
         let members = running();
-        running::is_one_group(mask).then(
+        let of_one_group = running::is_one_group(mask).then(
             #[inline(always)]
             || match lanes_where(broadcast::of_wave(value).to_raw() != value.to_raw()) {
                 0 => members,
                 _ => 0,
             },
-        )
-    }
-
-    #[inline(always)]
-    unsafe fn sync_lanes(_mask: u64) {
-        llvm::gpuintrin_release_wave();
-        llvm::wave_barrier();
-        llvm::gpuintrin_acquire_wave();
-    }
-
-    #[inline(always)]
-    unsafe fn sync_threads() {
-        llvm::gpuintrin_release_block();
-        // SAFETY: the caller owes the block contract.
-        unsafe { llvm::s_barrier() };
-        llvm::gpuintrin_acquire_block();
-    }
-
-    #[inline(always)]
-    unsafe fn sync_threads_shared() {
-        llvm::gpuintrin_release_shared();
-        // SAFETY: the caller owes the block contract.
-        unsafe { llvm::s_barrier() };
-        llvm::gpuintrin_acquire_shared();
-    }
-
-    #[inline(always)]
-    fn with_scratch<R>(room: Room, work: impl FnOnce(Scratch) -> R) -> R {
-        work(gpu::scratch(room))
-    }
-
-    #[inline(always)]
-    fn fence(scope: Scope) {
-        match scope {
-            Scope::Block => llvm::gpuintrin_fence_block(),
-            Scope::Device => llvm::gpuintrin_fence_device(),
-            Scope::System => llvm::gpuintrin_fence_system(),
+        );
+        // An `else` would take a few more instructions than this second test.
+        match of_one_group {
+            Some(matches) => matches,
+            None => fallback(value),
         }
     }
+}
+
+impl Codegen for Amdgpu {
+    #[inline(always)]
+    fn opaque<T: Element>(value: T) -> T {
+        pin(value)
+    }
 
     #[inline(always)]
-    unsafe fn exit() -> ! {
-        // SAFETY: the caller owes the same.
-        unsafe { llvm::endpgm() }
+    fn climb<T: NoUninit>(
+        members: Members,
+        width: u32,
+        value: T,
+        level: impl Fn(T, u32) -> T,
+    ) -> T {
+        match width {
+            1 => value,
+            _ => sibling::climb(members, value, level),
+        }
     }
 }
+
+impl RustKernels for Amdgpu {
+    gpu::marked::methods!();
+
+    #[inline(always)]
+    fn dynamic_shared() -> (*mut u8, usize) {
+        let start = gpu::marked::dynamic_shared();
+        (start, llvm::gpuintrin_shared_bytes_from(start) as usize)
+    }
+}
+
+impl CheckerHooks for Amdgpu {}

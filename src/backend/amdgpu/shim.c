@@ -55,7 +55,8 @@ uint64_t gpuintrin_pin_pair(uint64_t words) {
 
 // The compiler sees no hazards in inline assembly, so a write of m0 carries its worst case.
 #if defined(HAS_WaitAfterM0) && defined(HAS_WaitBeforeM0)
-// All of the below. Any vector instruction does for the second, and only the assembler knows the GPU.
+// This covers all the hazards below. Any vector instruction resolves the second, and only the assembler knows
+// which GPU this is.
 #define WRITE_M0(instruction)                                                  \
   ".if .amdgcn.gfx_generation_number >= 12\n\ts_wait_alu 0xfffe\n\t.endif\n\t" \
   "v_nop\n\t" instruction "\n\ts_nop 0"

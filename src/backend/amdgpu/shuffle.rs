@@ -19,7 +19,7 @@ pub(super) unsafe fn shuffle<T: NoUninit>(value: T, route: Route) -> T {
     if const { size_of::<T>() == 8 } {
         // SAFETY: `T` has no padding.
         let (low, high) = split(unsafe { transmute_copy(&value) });
-        // Two words that leave together are waited for together.
+        // Two words that are pinned together share one wait for their `ds_bpermute`s.
         let moved = exchange(
             #[inline(always)]
             |lanes| {
@@ -29,7 +29,7 @@ pub(super) unsafe fn shuffle<T: NoUninit>(value: T, route: Route) -> T {
                 )
             },
         );
-        // SAFETY: the caller owes a valid result.
+        // SAFETY: the result is a valid `T`, by this function's contract.
         return unsafe { transmute_copy(&moved) };
     }
     let one = |word| {
@@ -63,7 +63,7 @@ fn shuffle_word(lanes: Exchange, word: u32, route: Route) -> u32 {
     word_of(lanes, word, source, route.width)
 }
 
-/// [`shuffle`] by a constant xor, without the code for all other routes.
+/// [`shuffle`] by a constant xor, without the code for the other patterns.
 #[inline(always)]
 pub(super) fn partner<T: Element>(value: T, n: u32, width: u32) -> T {
     exchange(
@@ -88,7 +88,7 @@ pub(super) fn first_of_half(word: u32, is_upper: bool, width: u32) -> u32 {
         #[inline(always)]
         |lanes| match fixed_shuffle::first_of_half(lanes, word, is_upper, width) {
             Some(moved) => moved,
-            // Such a run lies within one half of the wave.
+            // A group of up to 32 lanes lies within one half of the wave.
             None => lanes.permute(word, source),
         },
     )
@@ -102,7 +102,7 @@ pub(super) fn read_lane(word: u32, lane: u32, span: u32) -> u32 {
     )
 }
 
-/// The word of `lane`, modulo the wave's size. It lies in this lane's aligned run of `span` lanes.
+/// The word of `lane`, modulo the wave's size. `lane` lies in this lane's aligned group of `span` lanes.
 #[inline(always)]
 fn word_of(lanes: Exchange, word: u32, lane: u32, span: u32) -> u32 {
     let stays_in_half = span < 64;
@@ -122,7 +122,8 @@ fn word_of(lanes: Exchange, word: u32, lane: u32, span: u32) -> u32 {
         waiting &= lanes_where(running().wrapping_shr(lane ^ 32) & 1 == 0);
     }
     if IS_GENERIC && waiting != 0 {
-        // Most GPUs do reach the other half, which shows in whose id arrives. An absent lane gives 0.
+        // On most GPUs `ds_bpermute` does reach the other half. Permuting the lane id shows whether this one
+        // does. An inactive lane gives 0.
         let arrived = lanes.permute(pin(lane_id() + 1), lane);
         waiting &= lanes_where(arrived != lane % 64 + 1);
     }

@@ -1,4 +1,4 @@
-//! How the tree finds its sources and takes its levels.
+//! How the portable tree finds its source lanes and loops over its levels on AMDGPU.
 
 use bytemuck::NoUninit;
 
@@ -6,8 +6,8 @@ use super::exchange::{lanes_where, pin};
 use super::family::{has_split_permute, is_wave64};
 use crate::types::lanes::{Direction, Members};
 
-/// Takes `value` through each `level` until every group lies within one run. Unlike unrolled code, a
-/// loop adds little to each call, and nothing of it is moved up into the usual path.
+/// Takes `value` through each `level` until every group lies within one aligned segment. Unlike unrolled
+/// code, a loop adds little code to each call, and LLVM hoists none of it into the hot path.
 #[inline(always)]
 pub(super) fn climb<T: NoUninit>(members: Members, mut value: T, level: impl Fn(T, u32) -> T) -> T {
     let first = match is_wave64() {
@@ -16,7 +16,7 @@ pub(super) fn climb<T: NoUninit>(members: Members, mut value: T, level: impl Fn(
     };
     let reach = members.lane ^ first;
     let any_reaches = |size| lanes_where(reach >= size) != 0;
-    // Where it is dear to cross the halves, the level that does so stays out of the loop.
+    // Where reading the other half of a wave64 is expensive, the level that does so stays out of the loop.
     let (last_apart, mut size) = (has_split_permute(), 1);
     loop {
         value = level(value, if last_apart { size % 32 } else { size });
@@ -31,13 +31,13 @@ pub(super) fn climb<T: NoUninit>(members: Members, mut value: T, level: impl Fn(
     pin(value)
 }
 
-/// The member of the sibling run of `size` lanes that a scan in `direction` reaches last, and whether
-/// there is one. Shifting that end of the run to the mask's own takes few instructions for any `size`.
+/// AMDGPU's `last_of_sibling`. It shifts the wanted end of the sibling segment to the same end of the mask,
+/// which takes few instructions for any `size`.
 #[inline(always)]
 pub(super) fn last_member(members: Members, size: u32, direction: Direction) -> (u32, bool) {
     let (mask, own) = (members.mask, members.lane);
     let start = (own ^ size) & size.wrapping_neg();
-    // The hardware gives all ones for no bit, so these choices cost nothing.
+    // The hardware's bit scans give all ones for an empty mask, so these selects cost nothing.
     let count = |word: u32, zeros: fn(u32) -> u32| if word == 0 { !0 } else { zeros(word) };
     let (lane, skipped) = match direction {
         Direction::Suffix => {
@@ -59,7 +59,7 @@ pub(super) fn last_member(members: Members, size: u32, direction: Direction) -> 
         }
     };
     let exists = skipped < size;
-    // Junk that names the other half would cost a round where `ds_bpermute` does not reach it.
+    // An undefined lane in the other half would cost an extra round where `ds_bpermute` does not reach that half.
     let is_free = exists || !has_split_permute();
     (if is_free { lane } else { own }, exists)
 }

@@ -1,4 +1,5 @@
-//! What Rust cannot say. Each is a call that `cargo gpuintrin` turns into LLVM's own form.
+//! Operations that Rust has no syntax for. Each is a call by a reserved name, which `cargo gpuintrin`
+//! replaces with LLVM's own construct.
 
 use core::sync::atomic::Ordering;
 
@@ -6,7 +7,7 @@ use crate::types::Scope;
 use crate::types::atomic::{Atom, Operation};
 
 unsafe extern "C" {
-    /// Its arguments are constants, and it stands in the entry point itself.
+    /// Its arguments are constants, and it is called from the entry point itself.
     #[link_name = "gpuintrin.kernel"]
     pub safe fn describe_kernel(
         signature: u64,
@@ -16,7 +17,7 @@ unsafe extern "C" {
         min_blocks: u32,
         stack_size: u32,
     );
-    /// It stands in a loop's header. A constant 0 asks for all rounds.
+    /// It is called in a loop's header. A constant 0 asks for full unrolling.
     #[link_name = "gpuintrin.unroll"]
     pub(crate) safe fn unroll(factor: u32);
     #[link_name = "gpuintrin.dynamic_shared"]
@@ -58,7 +59,7 @@ macro_rules! call_in {
 }
 
 /// # Safety
-/// As for [`Backend::atomic`](crate::backend::Backend::atomic).
+/// As for [`RustKernels::atomic`](crate::backend::RustKernels::atomic).
 #[inline(always)]
 pub(crate) unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, scope: Scope) -> T {
     macro_rules! call {
@@ -103,16 +104,14 @@ pub(crate) fn fence(ordering: Ordering, scope: Scope) {
     }
 }
 
-/// The methods of a back end that are these calls.
+/// The methods of `RustKernels` that both GPU vendors implement with these calls.
 macro_rules! methods {
     () => {
-        const MOVES_16_BYTES: bool = true;
-
         always_inline! {
             fn atomic_fence(ordering: core::sync::atomic::Ordering, scope: Scope) {
                 gpu::marked::fence(ordering, scope)
             }
-            // SAFETY: the caller owes the same.
+            // SAFETY: both pointers are valid and the shared one is aligned, by the method's contract.
             unsafe fn load_16(from: *const u8, to: *mut u8) { unsafe { gpu::marked::load_16(from, to) } }
             // SAFETY: as above.
             unsafe fn store_16(to: *mut u8, from: *const u8) { unsafe { gpu::marked::store_16(to, from) } }
@@ -125,7 +124,7 @@ macro_rules! methods {
 
         #[inline(always)]
         unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, scope: Scope) -> T {
-            // SAFETY: the caller owes the same.
+            // SAFETY: `at` is valid, aligned and accessed only atomically, by this function's contract.
             unsafe { gpu::marked::atomic(at, operation, scope) }
         }
     };

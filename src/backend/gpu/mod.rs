@@ -13,7 +13,7 @@ pub(super) mod marked;
 
 use core::mem::MaybeUninit;
 
-use super::scratch::{Room, Scratch, Unit, max_waves};
+use crate::types::scratch::{Scratch, ScratchSize, Unit, max_waves};
 
 intrinsics! {
     /// Whether the optimiser knows `value` once it has inlined this into the kernel.
@@ -44,23 +44,23 @@ const WAVES: u32 = max_waves(if cfg!(gpu_wave = "4") { 4 } else { 32 });
 
 /// A kernel that never gets here pays no shared memory.
 #[inline(always)]
-pub(super) fn scratch(room: Room) -> Scratch {
+pub(super) fn scratch(size: ScratchSize) -> Scratch {
     macro_rules! own_static {
-        ($room:expr) => {{
+        ($size:expr) => {{
             __in_shared_memory! {
-                static mut SCRATCH: MaybeUninit<[Unit; $room.units(WAVES)]> = MaybeUninit::uninit();
+                static mut SCRATCH: MaybeUninit<[Unit; $size.units(WAVES)]> = MaybeUninit::uninit();
             }
             (&raw mut SCRATCH).cast()
         }};
     }
-    let start = match room {
-        Room::Elements => own_static!(Room::Elements),
-        Room::Values => own_static!(Room::Values),
-        Room::Threads => own_static!(Room::Threads),
+    let start = match size {
+        ScratchSize::Elements => own_static!(ScratchSize::Elements),
+        ScratchSize::Values => own_static!(ScratchSize::Values),
+        ScratchSize::Threads => own_static!(ScratchSize::Threads),
     };
     Scratch {
         start,
-        room,
+        size,
         waves: WAVES,
     }
 }

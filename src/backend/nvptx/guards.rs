@@ -1,4 +1,4 @@
-//! What keeps NVIDIA's assembler from miscompiling the caller's use of a result.
+//! Guards that keep ptxas from miscompiling the user's code around a call.
 
 use core::arch::asm;
 
@@ -6,10 +6,10 @@ use super::llvm;
 use crate::backend::gpu::is_constant;
 use crate::types::Element;
 
-/// The `result` of a `redux.sync` or a `match.sync`, which ptxas can now not find unused.
+/// Returns the `result` of a `redux.sync` or a `match.sync` such that ptxas cannot find it unused.
 ///
-/// Groups with different masks take turns at those instructions. When ptxas drops one, it keeps the
-/// split but not the code that joins the groups again, and the next shuffle misses its source.
+/// Groups with different masks execute those instructions one after the other. When ptxas removes an unused
+/// one, it keeps the divergence but drops the reconvergence, and the next shuffle misses its source.
 #[inline(always)]
 pub(super) fn in_use(mask: u32, result: u32) -> u32 {
     if !is_constant(mask) {
@@ -30,7 +30,7 @@ pub(super) fn in_use(mask: u32, result: u32) -> u32 {
 /// The last operand of a relative `shfl`, with the lane id in bits that the instruction ignores.
 ///
 /// If all operands are the same in every lane, ptxas takes the result to be so too, and drops a later
-/// shuffle of it. But a lane that has read an absent one holds junk, which it would then keep.
+/// shuffle of it. But a lane that has read an inactive one holds an undefined value, which it would then keep.
 #[inline(always)]
 pub(super) fn differing_by_lane(bounds: u32) -> u32 {
     bounds | llvm::laneid() << 16
@@ -39,7 +39,7 @@ pub(super) fn differing_by_lane(bounds: u32) -> u32 {
 /// A `constant` below 2²⁴ that LLVM cannot see, and so cannot use to make a `not`. ptxas folds it.
 ///
 /// Before CUDA 13.4, ptxas loses a `not` where the caller's branch tells it the value of the operand.
-/// A `lop3` is no way out: ptxas crashes on one that decides a branch. Nor is any inline assembly,
+/// A `lop3` does not help: ptxas crashes on one that decides a branch. Nor does inline assembly,
 /// which LLVM would not move out of a loop.
 #[inline(always)]
 pub(super) fn hidden(constant: u32) -> u32 {
@@ -56,7 +56,7 @@ pub(super) fn as_plain_bits<T: Element>(value: T) -> T {
     }
 }
 
-/// [`as_plain_bits`] of any number, since a word of the caller's may be the low half of an `f64`.
+/// [`as_plain_bits`] of any number, since the user's 32-bit value may be the low half of an `f64`.
 #[inline(always)]
 pub(super) fn copied<T: Element>(value: T) -> T {
     let (wide, word): (u64, u32);

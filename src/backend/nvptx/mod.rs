@@ -14,20 +14,17 @@ use bytemuck::NoUninit;
 
 use self::guards::{copied, differing_by_lane, hidden, in_use};
 use super::gpu;
-use super::interface::{Backend, assume_sizes};
-use super::scratch::{Room, Scratch};
+use super::interface::*;
 use crate::types::atomic::{Atom, Operation};
-use crate::types::lanes::{Callers, Direction, Members};
+use crate::types::lanes::{Direction, Members, Participants};
+use crate::types::scratch::{Scratch, ScratchSize};
 use crate::types::unroll::for_16;
-use crate::types::{Dim3, Element, Kind, Real, Route, Scope};
+use crate::types::{Dim3, Element, OpKind, Real, Route, Scope};
 
 pub(crate) struct Nvptx;
 
-impl Backend for Nvptx {
-    const VOTES_ARE_SLOW: bool = true;
-    const SHARES_SHUFFLES: bool = true;
-    const RAKES: bool = true;
-    const HAS_NARROW_WAVES: bool = false;
+impl Primitives for Nvptx {
+    const TUNING: Tuning = Tuning::NVPTX;
 
     always_inline! {
         fn thread_id() -> Dim3 { Dim3::new(llvm::tid_x(), llvm::tid_y(), llvm::tid_z()) }
@@ -37,10 +34,6 @@ impl Backend for Nvptx {
         fn num_lanes() -> u32 { 32 }
         fn lane_id() -> u32 { llvm::laneid() }
         fn running() -> u64 { llvm::activemask().into() }
-        fn lanes_below() -> u64 { llvm::lanemask_lt().into() }
-        fn lowest_lane(mask: u64) -> u32 { bits::lowest(mask as u32) }
-        fn highest_lane(mask: u64) -> u32 { bits::highest(mask as u32) }
-        fn count_below(mask: u64) -> u32 { (mask as u32 & llvm::lanemask_lt()).count_ones() }
         fn is_shared(pointer: *const u8) -> bool { llvm::isspacep_shared(pointer) }
         fn is_private(pointer: *const u8) -> bool { llvm::isspacep_local(pointer) }
         fn clock() -> u64 { llvm::clock64() }
@@ -48,240 +41,40 @@ impl Backend for Nvptx {
         fn suspend() { llvm::nanosleep(64) }
     }
 
-    gpu::marked::methods!();
-
-    #[inline(always)]
-    fn dynamic_shared() -> (*mut u8, usize) {
-        let size: u32;
-        // SAFETY: only reads a register.
-        unsafe {
-            asm!("mov.u32 {}, %dynamic_smem_size;", out(reg32) size, options(pure, nomem, nostack))
-        };
-        (gpu::marked::dynamic_shared(), size as usize)
-    }
-
-    #[inline(always)]
-    fn normal_exp2<F: Real>(x: F) -> Option<F> {
-        x.if_single(|x| llvm::ex2_flushing(x))
-    }
-
-    #[inline(always)]
-    fn rsqrt<F: Real>(x: F) -> Option<F> {
-        let single = x.if_single(|x| llvm::rsqrt_f32(x));
-        single.or_else(|| Some(F::of(llvm::rsqrt_f64(x.wide()))))
-    }
-
-    #[inline(always)]
-    fn cold_lane_id() -> u32 {
-        let lane: u32;
-        // SAFETY: only reads a register.
-        unsafe { asm!("mov.u32 {}, %laneid;", out(reg32) lane, options(nomem, nostack)) };
-        lane % 32
-    }
-
-    #[inline(always)]
-    fn last_of_sibling(members: Members, size: u32, direction: Direction) -> (u32, bool) {
-        bits::last_of_sibling(members, size, direction)
-    }
-
     #[inline(always)]
     unsafe fn ballot(mask: u64, condition: bool) -> u64 {
-        // SAFETY: the caller owes the mask contract.
+        // SAFETY: all lanes of `mask` call, by the mask contract.
         unsafe { llvm::vote_ballot(mask as u32, condition) }.into()
     }
 
     #[inline(always)]
-    unsafe fn any(mask: u64, condition: bool) -> bool {
-        // SAFETY: the caller owes the mask contract.
-        unsafe { llvm::vote_any(mask as u32, condition) }
-    }
-
-    #[inline(always)]
     unsafe fn read_lane(mask: u64, word: u32, lane: u32, _span: u32) -> u32 {
-        // SAFETY: the caller owes the mask contract.
+        // SAFETY: all lanes of `mask` call, by the mask contract.
         unsafe { llvm::shfl_idx(mask as u32, word, lane, shuffle::UP_TO_LAST_LANE) }
     }
 
     #[inline(always)]
-    unsafe fn shuffle<T: NoUninit>(mask: u64, value: T, route: Route) -> T {
-        // SAFETY: the caller owes the same.
-        unsafe { shuffle::shuffle(mask as u32, value, route, differing_by_lane) }
-    }
-
-    #[inline(always)]
-    unsafe fn shuffle_among_all<T: Element>(value: T, route: Route) -> T {
-        // SAFETY: all lanes call, and any bits are a number.
-        unsafe { shuffle::shuffle(!0, value, route, |bounds| bounds) }
-    }
-
-    #[inline(always)]
-    unsafe fn reduce<T: Element>(
-        callers: Callers,
-        value: T,
-        kind: Kind,
-        width: u32,
-        decline: impl FnOnce(T) -> T,
-    ) -> T {
-        match Self::reduces_at_once::<T>(kind) && width == 32 {
-            // SAFETY: the caller owes the mask contract.
-            true => unsafe { redux::reduce(callers.mask() as u32, value, kind, decline) },
-            false => decline(value),
-        }
-    }
-
-    #[inline(always)]
-    fn reduces_at_once<T: Element>(kind: Kind) -> bool {
-        cfg!(gpu_has = "Redux") && redux::supports::<T>(kind)
-    }
-
-    #[inline(always)]
-    unsafe fn scan<T: Element>(
-        callers: Callers,
-        value: T,
-        kind: Kind,
-        from: Direction,
-        width: u32,
-        decline: impl FnOnce(T) -> T,
-    ) -> T {
-        match (callers, from, kind) {
-            (Callers::All { is_full: true }, Direction::Prefix, Kind::Add | Kind::Xor)
-                if T::FORMAT.bits() == 32 =>
-            {
-                // SAFETY: all lanes call, in whole runs.
-                unsafe { scan::of_tiles(value, kind, width) }
-            }
-            _ => decline(value),
-        }
-    }
-
-    /// A size may be known for other reasons, and such a kernel must not grow in shared memory. So the
-    /// promise is marked by one about a number that LLVM cannot work out.
-    #[inline(always)]
-    unsafe fn assume_block_size(size: Dim3) {
-        // SAFETY: the caller owes the size, and `hidden` changes nothing.
-        unsafe {
-            assume_sizes::<Self>(size);
-            core::hint::assert_unchecked(hidden(0) == 0);
-        }
-    }
-
-    #[inline(always)]
-    fn has_assumed_size() -> bool {
-        let Dim3 { x, y, z } = Self::num_threads();
-        gpu::is_constant(hidden(0)) && gpu::is_constant(x * y * z)
-    }
-
-    /// Else ptxas adds a second copy of each shuffle, whose registers can cost a kernel a quarter of its
-    /// blocks.
-    #[inline(always)]
-    unsafe fn note_whole_wave() {
-        // SAFETY: the caller owes the same.
-        unsafe { Self::sync_lanes(!0) }
-    }
-
-    #[inline(always)]
-    fn for_store<T: Element>(value: T) -> T {
-        match const { T::FORMAT.bits() == 32 } {
-            true => copied(value),
-            false => value,
-        }
-    }
-
-    /// LLVM unrolls far less here than for AMDGPU.
-    #[inline(always)]
-    fn repeat<const MOST: u32>(count: u32, mut step: impl FnMut(u32)) {
-        if gpu::is_constant(count) && count <= MOST {
-            for_16!(INDEX => if const { MOST > INDEX } && count > INDEX { step(INDEX) });
-            return;
-        }
-        for index in 0..count {
-            step(index);
-        }
-    }
-
-    #[inline(always)]
-    fn combine_if<T: Element>(condition: bool, left: T, kind: Kind, right: T) -> T {
-        combine::combine_if(condition, left, kind, right)
-    }
-
-    #[inline(always)]
-    fn reads_own_lane<T: Element>(kind: Kind) -> bool {
-        kind.is_idempotent() || T::FORMAT.is_float()
-    }
-
-    #[inline(always)]
-    fn combine_fetched<T: Element>(has_source: bool, own: T, kind: Kind, fetched: T) -> T {
-        combine::combine_unless_own(has_source, own, kind, fetched)
-    }
-
-    #[inline(always)]
-    unsafe fn match_any<T: Element>(mask: u64, value: T) -> Option<u64> {
-        let mask = mask as u32;
-        // SAFETY: the caller owes the mask contract.
-        let matches = unsafe {
-            match const { T::FORMAT.bits() == 64 } {
-                true => llvm::match_any_64(mask, value.to_raw()),
-                false => llvm::match_any_32(mask, value.to_raw() as u32),
-            }
-        };
-        Some(in_use(mask, matches).into())
-    }
-
-    #[inline(always)]
-    unsafe fn match_all<T: Element>(mask: u64, value: T) -> Option<u64> {
-        let (mask, bits) = (mask as u32, value.to_raw());
-        let agreeing: u32;
-        // SAFETY: the caller owes the mask contract.
-        unsafe {
-            if const { T::FORMAT.bits() == 64 } {
-                asm!("match.all.sync.b64 {}, {}, {};", out(reg32) agreeing, in(reg64) bits, in(reg32) mask, options(nomem, nostack));
-            } else {
-                asm!("match.all.sync.b32 {}, {}, {};", out(reg32) agreeing, in(reg32) bits as u32, in(reg32) mask, options(nomem, nostack));
-            }
-            // The ballot leaves out any named lane that has exited.
-            Some(Self::ballot(mask.into(), in_use(mask, agreeing) != 0))
-        }
-    }
-
-    #[inline(always)]
     unsafe fn sync_lanes(mask: u64) {
-        // SAFETY: the caller owes the mask contract.
+        // SAFETY: all lanes of `mask` call, by the mask contract.
         unsafe { llvm::bar_warp_sync(mask as u32) }
     }
 
     #[inline(always)]
     unsafe fn sync_threads() {
-        // SAFETY: the caller owes the block contract.
+        // SAFETY: all threads of the block call, by the block contract.
         unsafe { asm!("bar.sync 0;", options(nostack)) }
     }
 
-    #[inline(always)]
-    unsafe fn sync_threads_count(condition: bool) -> Option<u32> {
-        let count;
-        // SAFETY: the caller owes the block contract.
-        unsafe {
-            asm!(
-                "{{ .reg .pred condition;",
-                "setp.ne.u32 condition, {1}, 0;",
-                "bar.red.popc.u32 {0}, 0, condition; }}",
-                out(reg32) count,
-                in(reg32) u32::from(condition),
-                options(nostack),
-            );
-        }
-        Some(count)
-    }
-
-    /// A shared address with a hidden 0 added stays in a register. A plain one is worked out again
+    /// Adding an opaque 0 keeps the shared address in a register. ptxas would compute a plain address again
     /// after each barrier, from a slow special register.
     #[inline(always)]
-    fn with_scratch<R>(room: Room, work: impl FnOnce(Scratch) -> R) -> R {
+    fn with_scratch<R>(size: ScratchSize, work: impl FnOnce(Scratch) -> R) -> R {
         let zero: u32;
         // SAFETY: only reads a register.
         unsafe {
             asm!("mov.u32 {0}, %laneid;", "and.b32 {0}, {0}, 32;", out(reg32) zero, options(pure, nomem, nostack))
         };
-        let mut scratch = gpu::scratch(room);
+        let mut scratch = gpu::scratch(size);
         // Repeating the mask tells LLVM that the address keeps its alignment.
         scratch.start = scratch.start.wrapping_byte_add((zero & 32) as usize);
         work(scratch)
@@ -308,7 +101,224 @@ impl Backend for Nvptx {
 
     #[inline(always)]
     unsafe fn exit() -> ! {
-        // SAFETY: the caller owes the same.
+        // SAFETY: nothing on the stack needs its destructor, by this function's contract.
         unsafe { asm!("exit;", options(noreturn, nostack)) }
     }
 }
+
+impl Derived for Nvptx {
+    always_inline! {
+        fn lanes_below() -> u64 { llvm::lanemask_lt().into() }
+        fn lowest_lane(mask: u64) -> u32 { bits::lowest(mask as u32) }
+        fn highest_lane(mask: u64) -> u32 { bits::highest(mask as u32) }
+        fn count_below(mask: u64) -> u32 { (mask as u32 & llvm::lanemask_lt()).count_ones() }
+    }
+
+    #[inline(always)]
+    fn last_of_sibling(members: Members, size: u32, direction: Direction) -> (u32, bool) {
+        bits::last_of_sibling(members, size, direction)
+    }
+
+    #[inline(always)]
+    unsafe fn any(mask: u64, condition: bool) -> bool {
+        // SAFETY: all lanes of `mask` call, by the mask contract.
+        unsafe { llvm::vote_any(mask as u32, condition) }
+    }
+
+    #[inline(always)]
+    unsafe fn shuffle<T: NoUninit>(mask: u64, value: T, route: Route) -> T {
+        // SAFETY: all lanes of `mask` call and the result is valid, by this function's contract.
+        unsafe { shuffle::shuffle(mask as u32, value, route, differing_by_lane) }
+    }
+
+    #[inline(always)]
+    unsafe fn shuffle_among_all<T: Element>(value: T, route: Route) -> T {
+        // SAFETY: all lanes call, and any bits are a valid number.
+        unsafe { shuffle::shuffle(!0, value, route, |bounds| bounds) }
+    }
+
+    /// Raking takes more shared memory, so it must follow only from this call, and not from a size that LLVM
+    /// knows for other reasons. The marker that `has_assumed_size` looks for is an assumption about a value
+    /// that LLVM cannot otherwise fold.
+    #[inline(always)]
+    unsafe fn assume_block_size(size: Dim3) {
+        // SAFETY: all blocks have this size, by this function's contract, and `hidden` returns its argument.
+        unsafe {
+            assume_sizes::<Self>(size);
+            core::hint::assert_unchecked(hidden(0) == 0);
+        }
+    }
+}
+
+impl FastPaths for Nvptx {
+    #[inline(always)]
+    fn scaled_exp2<F: Real>(x: F, scale: F, fallback: impl FnOnce(F) -> F) -> F {
+        x.if_single(|x| llvm::ex2_flushing(x) * scale.wide() as f32, fallback)
+    }
+
+    #[inline(always)]
+    fn rsqrt<F: Real>(x: F, _: impl FnOnce(F) -> F) -> F {
+        x.if_single(|x| llvm::rsqrt_f32(x), |x| F::of(llvm::rsqrt_f64(x.wide())))
+    }
+
+    #[inline(always)]
+    unsafe fn reduce<T: Element>(
+        callers: Participants,
+        value: T,
+        kind: OpKind,
+        width: u32,
+        fallback: impl FnOnce(T) -> T,
+    ) -> T {
+        match Self::reduces_at_once::<T>(kind) && width == 32 {
+            // SAFETY: all lanes of `mask` call, by the mask contract.
+            true => unsafe { redux::reduce(callers.mask() as u32, value, kind, fallback) },
+            false => fallback(value),
+        }
+    }
+
+    #[inline(always)]
+    fn reduces_at_once<T: Element>(kind: OpKind) -> bool {
+        cfg!(gpu_has = "Redux") && redux::supports::<T>(kind)
+    }
+
+    #[inline(always)]
+    unsafe fn scan<T: Element>(
+        callers: Participants,
+        value: T,
+        kind: OpKind,
+        from: Direction,
+        width: u32,
+        fallback: impl FnOnce(T) -> T,
+    ) -> T {
+        match (callers, from, kind) {
+            (Participants::All { is_full: true }, Direction::Prefix, OpKind::Add | OpKind::Xor)
+                if T::FORMAT.bits() == 32 =>
+            {
+                // SAFETY: all lanes call, in whole runs.
+                unsafe { scan::of_tiles(value, kind, width) }
+            }
+            _ => fallback(value),
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn match_any<T: Element>(mask: u64, value: T, _: impl FnOnce(T) -> u64) -> u64 {
+        let mask = mask as u32;
+        // SAFETY: all lanes of `mask` call, by the mask contract.
+        let matches = unsafe {
+            match const { T::FORMAT.bits() == 64 } {
+                true => llvm::match_any_64(mask, value.to_raw()),
+                false => llvm::match_any_32(mask, value.to_raw() as u32),
+            }
+        };
+        in_use(mask, matches).into()
+    }
+
+    #[inline(always)]
+    unsafe fn match_all<T: Element>(mask: u64, value: T, _: impl FnOnce(T) -> u64) -> u64 {
+        let (mask, bits) = (mask as u32, value.to_raw());
+        let agreeing: u32;
+        // SAFETY: all lanes of `mask` call, by the mask contract.
+        unsafe {
+            if const { T::FORMAT.bits() == 64 } {
+                asm!("match.all.sync.b64 {}, {}, {};", out(reg32) agreeing, in(reg64) bits, in(reg32) mask, options(nomem, nostack));
+            } else {
+                asm!("match.all.sync.b32 {}, {}, {};", out(reg32) agreeing, in(reg32) bits as u32, in(reg32) mask, options(nomem, nostack));
+            }
+            // The ballot leaves out any named lane that has exited.
+            Self::ballot(mask.into(), in_use(mask, agreeing) != 0)
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn sync_threads_count(condition: bool, _: impl FnOnce(bool) -> u32) -> u32 {
+        let count;
+        // SAFETY: all threads of the block call, by the block contract.
+        unsafe {
+            asm!(
+                "{{ .reg .pred condition;",
+                "setp.ne.u32 condition, {1}, 0;",
+                "bar.red.popc.u32 {0}, 0, condition; }}",
+                out(reg32) count,
+                in(reg32) u32::from(condition),
+                options(nostack),
+            );
+        }
+        count
+    }
+}
+
+impl Codegen for Nvptx {
+    #[inline(always)]
+    fn cold_lane_id() -> u32 {
+        let lane: u32;
+        // SAFETY: only reads a register.
+        unsafe { asm!("mov.u32 {}, %laneid;", out(reg32) lane, options(nomem, nostack)) };
+        lane % 32
+    }
+
+    #[inline(always)]
+    fn has_assumed_size() -> bool {
+        let Dim3 { x, y, z } = Self::num_threads();
+        gpu::is_constant(hidden(0)) && gpu::is_constant(x * y * z)
+    }
+
+    /// Without this, ptxas adds a second copy of each shuffle for a diverged warp. Its registers can cost a
+    /// quarter of a kernel's occupancy.
+    #[inline(always)]
+    unsafe fn note_whole_wave() {
+        // SAFETY: every lane that has not exited calls, by this function's contract.
+        unsafe { Self::sync_lanes(!0) }
+    }
+
+    #[inline(always)]
+    fn for_store<T: Element>(value: T) -> T {
+        match const { T::FORMAT.bits() == 32 } {
+            true => copied(value),
+            false => value,
+        }
+    }
+
+    /// LLVM unrolls far less here than for AMDGPU.
+    #[inline(always)]
+    fn repeat<const MOST: u32>(count: u32, mut step: impl FnMut(u32)) {
+        if gpu::is_constant(count) && count <= MOST {
+            for_16!(INDEX => if const { MOST > INDEX } && count > INDEX { step(INDEX) });
+            return;
+        }
+        for index in 0..count {
+            step(index);
+        }
+    }
+
+    #[inline(always)]
+    fn combine_if<T: Element>(condition: bool, left: T, kind: OpKind, right: T) -> T {
+        combine::combine_if(condition, left, kind, right)
+    }
+
+    #[inline(always)]
+    fn reads_own_lane<T: Element>(kind: OpKind) -> bool {
+        kind.is_idempotent() || T::FORMAT.is_float()
+    }
+
+    #[inline(always)]
+    fn combine_fetched<T: Element>(has_source: bool, own: T, kind: OpKind, fetched: T) -> T {
+        combine::combine_unless_own(has_source, own, kind, fetched)
+    }
+}
+
+impl RustKernels for Nvptx {
+    gpu::marked::methods!();
+
+    #[inline(always)]
+    fn dynamic_shared() -> (*mut u8, usize) {
+        let size: u32;
+        // SAFETY: only reads a register.
+        unsafe {
+            asm!("mov.u32 {}, %dynamic_smem_size;", out(reg32) size, options(pure, nomem, nostack))
+        };
+        (gpu::marked::dynamic_shared(), size as usize)
+    }
+}
+
+impl CheckerHooks for Nvptx {}

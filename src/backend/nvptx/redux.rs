@@ -8,15 +8,15 @@ use crate::backend::gpu::is_constant;
 use crate::types::Format::*;
 use crate::types::by_words::{extreme, through_keys, wide_sum};
 use crate::types::words::map_words;
-use crate::types::{Element, Kind};
+use crate::types::{Element, OpKind};
 
 #[inline(always)]
-pub(super) fn supports<T: Element>(kind: Kind) -> bool {
-    use Kind::*;
+pub(super) fn supports<T: Element>(kind: OpKind) -> bool {
+    use OpKind::*;
     matches!(kind, Min | Max | And | Or | Xor) || kind == Add && !T::FORMAT.is_float()
 }
 
-/// Declines small groups that call at once, since at this instruction they would take turns.
+/// Declines when several small groups call at the same time, because the hardware would serialise them.
 ///
 /// # Safety
 /// The mask contract, on a GPU that has the instruction, for what it [`supports`].
@@ -24,20 +24,20 @@ pub(super) fn supports<T: Element>(kind: Kind) -> bool {
 pub(super) unsafe fn reduce<T: Element>(
     mask: u32,
     value: T,
-    kind: Kind,
-    decline: impl FnOnce(T) -> T,
+    kind: OpKind,
+    fallback: impl FnOnce(T) -> T,
 ) -> T {
-    // SAFETY: the caller owes the same. A group's lanes all go one way: if any finds that the running
-    // lanes are just its group, they have all voted.
+    // SAFETY: all lanes of `mask` call, by the mask contract. A group's lanes all take the same branch: if
+    // one finds that the running lanes are exactly its group, they have all voted.
     unsafe {
-        // Groups this large take at most two turns, and need no vote.
+        // At most two groups of this size fit in a warp, so no vote is needed.
         if is_constant(mask) || mask.count_ones() >= 16 {
             return of_group(mask, value, kind);
         }
         let running = llvm::activemask();
         match llvm::vote_any(running, mask != running) {
             false => of_group(running, value, kind),
-            true => decline(value),
+            true => fallback(value),
         }
     }
 }
@@ -45,13 +45,14 @@ pub(super) unsafe fn reduce<T: Element>(
 /// # Safety
 /// As for [`reduce`].
 #[inline(always)]
-unsafe fn of_group<T: Element>(mask: u32, value: T, kind: Kind) -> T {
-    // SAFETY: the caller owes the same, and any bits are a number.
+unsafe fn of_group<T: Element>(mask: u32, value: T, kind: OpKind) -> T {
+    // SAFETY: all lanes of `mask` call and the GPU has `redux.sync`, by this function's contract. Also, any bits are a
+    // number.
     unsafe {
         let guarded = |result| in_use(mask, result);
         let sum = |word| guarded(llvm::redux_add(word, mask));
         let best = |word, is_signed| {
-            guarded(match (kind == Kind::Min, is_signed) {
+            guarded(match (kind == OpKind::Min, is_signed) {
                 (true, true) => llvm::redux_min(word, mask),
                 (true, false) => llvm::redux_umin(word, mask),
                 (false, true) => llvm::redux_max(word, mask),
@@ -59,15 +60,15 @@ unsafe fn of_group<T: Element>(mask: u32, value: T, kind: Kind) -> T {
             })
         };
         match (kind, T::FORMAT) {
-            (Kind::Add, U32 | I32) => map_words(value, sum),
-            (Kind::Add, U64 | I64) => T::from_raw(wide_sum(value.to_raw(), sum)),
-            (Kind::Min | Kind::Max, U32 | I32 | U64 | I64) => extreme(value, kind, best),
-            (Kind::Min | Kind::Max, F32 | F64) => {
+            (OpKind::Add, U32 | I32) => map_words(value, sum),
+            (OpKind::Add, U64 | I64) => T::from_raw(wide_sum(value.to_raw(), sum)),
+            (OpKind::Min | OpKind::Max, U32 | I32 | U64 | I64) => extreme(value, kind, best),
+            (OpKind::Min | OpKind::Max, F32 | F64) => {
                 through_keys(value, kind, true, |key| extreme(key, kind, best))
             }
-            (Kind::And, _) => map_words(value, |word| guarded(llvm::redux_and(word, mask))),
-            (Kind::Or, _) => map_words(value, |word| guarded(llvm::redux_or(word, mask))),
-            (Kind::Xor, _) => map_words(value, |word| guarded(llvm::redux_xor(word, mask))),
+            (OpKind::And, _) => map_words(value, |word| guarded(llvm::redux_and(word, mask))),
+            (OpKind::Or, _) => map_words(value, |word| guarded(llvm::redux_or(word, mask))),
+            (OpKind::Xor, _) => map_words(value, |word| guarded(llvm::redux_xor(word, mask))),
             _ => unreachable_unchecked(),
         }
     }

@@ -6,14 +6,14 @@
 use core::arch::asm;
 
 use super::guards::as_plain_bits;
-use crate::types::{Element, Kind};
+use crate::types::{Element, OpKind};
 
 /// A sum or an exclusive or, of 32 bits. The other operators need no predicate.
 ///
 /// # Safety
 /// The tile contract.
 #[inline(always)]
-pub(super) unsafe fn of_tiles<T: Element>(value: T, kind: Kind, width: u32) -> T {
+pub(super) unsafe fn of_tiles<T: Element>(value: T, kind: OpKind, width: u32) -> T {
     let (mut word, segment) = (value.to_raw() as u32, 32_u32.wrapping_sub(width) << 8);
     for height in 0..width.trailing_zeros() {
         macro_rules! step {
@@ -29,9 +29,9 @@ pub(super) unsafe fn of_tiles<T: Element>(value: T, kind: Kind, width: u32) -> T
                 )
             };
         }
-        // SAFETY: the caller owes the same.
+        // SAFETY: all lanes call, by the tile contract.
         unsafe {
-            match (kind == Kind::Add, T::FORMAT.is_float()) {
+            match (kind == OpKind::Add, T::FORMAT.is_float()) {
                 (true, true) => step!("add.rn.f32"),
                 (true, false) => step!("add.u32"),
                 (false, _) => step!("xor.b32"),

@@ -1,4 +1,4 @@
-//! Routes as `shfl.sync`.
+//! Each shuffle pattern as a `shfl.sync`.
 
 use bytemuck::NoUninit;
 
@@ -25,7 +25,7 @@ pub(super) unsafe fn shuffle<T: NoUninit>(
     let (bounds, lane) = (segment | UP_TO_LAST_LANE, llvm::laneid());
     // The hardware takes distances modulo 32, and lets xor read an earlier segment.
     let distance = if n < width { n } else { 0 };
-    // SAFETY: the caller owes the same.
+    // SAFETY: all lanes of `mask` call and the result is valid, by this function's contract.
     unsafe {
         map_words(value, |word| match pattern {
             Pattern::Index => llvm::shfl_idx(mask, word, n, bounds),

@@ -1,12 +1,12 @@
 //! SPIR-V, for C alone. rustc has no such target, so this is compiled as for AMDGPU and converted afterwards.
 
 use super::gpu;
-use super::interface::{Backend, assume_sizes};
-use super::scratch::{Room, Scratch};
+use super::interface::*;
 use crate::types::by_words::{from_ordered, through_keys, to_ordered};
-use crate::types::lanes::{Callers, Direction};
+use crate::types::lanes::{Direction, Participants};
+use crate::types::scratch::{Scratch, ScratchSize};
 use crate::types::unroll::for_16;
-use crate::types::{Dim3, Element, Kind, Scope};
+use crate::types::{Dim3, Element, OpKind, Scope};
 
 macro_rules! shim {
     ($(fn $($name:ident),+: $parameters:tt -> $result:ty;)*) => {
@@ -41,20 +41,16 @@ macro_rules! each_axis {
 
 pub(crate) struct Spirv;
 
-impl Backend for Spirv {
-    const TILES_TAKE_LADDER: bool = true;
-    const CHOOSES_ITS_WAVES: bool = true;
+impl Primitives for Spirv {
+    const TUNING: Tuning = Tuning::SPIRV;
 
     always_inline! {
         fn thread_id() -> Dim3 { each_axis!(thread_id) }
         fn block_id() -> Dim3 { each_axis!(block_id) }
         fn num_threads() -> Dim3 { each_axis!(num_threads) }
-        fn this_block_size() -> Dim3 { each_axis!(this_block_size) }
         fn num_blocks() -> Dim3 { each_axis!(num_blocks) }
         fn lane_id() -> u32 { lane_id() }
-        fn wave_and_waves() -> Option<(u32, u32)> { Some((wave_id(), num_waves())) }
         fn running() -> u64 { ballot(true) }
-        fn eligible(mask: u64) -> u64 { mask & ballot(true) }
         fn is_shared(pointer: *const u8) -> bool { is_shared(pointer) }
         fn is_private(pointer: *const u8) -> bool { is_private(pointer) }
         fn clock() -> u64 { clock() }
@@ -65,26 +61,16 @@ impl Backend for Spirv {
         unsafe fn exit() -> ! { unimplemented!() }
         unsafe fn ballot(mask: u64, condition: bool) -> u64 { mask & ballot(condition) }
         unsafe fn sync_threads() { barrier() }
-        unsafe fn sync_threads_shared() { barrier_shared() }
-        unsafe fn count_in_block(condition: bool) -> Option<u32> { Some(count_in_block(condition)) }
         unsafe fn read_lane(_mask: u64, word: u32, lane: u32, _span: u32) -> u32 {
             shuffle(word, lane % Self::num_lanes())
         }
     }
 
-    /// A runtime may round it down to a small block's size. In this form LLVM also divides by a shift.
+    /// A runtime may report a small block's size as the wave size, so this rounds up to a power of two. In
+    /// this form LLVM also divides by a shift.
     #[inline(always)]
     fn num_lanes() -> u32 {
         2 << (((num_lanes() - 1) % 64) | 3).ilog2()
-    }
-
-    #[inline(always)]
-    unsafe fn assume_block_size(size: Dim3) {
-        // SAFETY: the caller owes the same.
-        unsafe {
-            assume_sizes::<Self>(size);
-            core::hint::assert_unchecked(Self::this_block_size() == size);
-        }
     }
 
     /// SPIR-V's own barrier would need all lanes.
@@ -95,6 +81,91 @@ impl Backend for Spirv {
         fence_wave();
     }
 
+    #[inline(always)]
+    fn with_scratch<R>(size: ScratchSize, work: impl FnOnce(Scratch) -> R) -> R {
+        work(gpu::scratch(size))
+    }
+
+    #[inline(always)]
+    fn fence(scope: Scope) {
+        match scope {
+            Scope::Block => fence_block(),
+            Scope::Device => fence_device(),
+            Scope::System => fence_system(),
+        }
+    }
+}
+
+impl Derived for Spirv {
+    always_inline! {
+        fn this_block_size() -> Dim3 { each_axis!(this_block_size) }
+        fn wave_and_waves() -> Option<(u32, u32)> { Some((wave_id(), num_waves())) }
+        fn eligible(mask: u64) -> u64 { mask & ballot(true) }
+        unsafe fn sync_threads_shared() { barrier_shared() }
+    }
+
+    /// A block of one row is always in order.
+    #[inline(always)]
+    unsafe fn waves_are_out_of_order() -> bool {
+        let size = Self::this_block_size();
+        let is_misplaced = wave_id() * Self::num_lanes() + lane_id() != Self::flat_thread_id();
+        size.y * size.z != 1 && count_in_block(is_misplaced) != 0
+    }
+
+    #[inline(always)]
+    unsafe fn assume_block_size(size: Dim3) {
+        // SAFETY: all blocks of the launch have this size, by this function's contract.
+        unsafe {
+            assume_sizes::<Self>(size);
+            core::hint::assert_unchecked(Self::this_block_size() == size);
+        }
+    }
+}
+
+impl FastPaths for Spirv {
+    #[inline(always)]
+    unsafe fn sync_threads_count(condition: bool, _: impl FnOnce(bool) -> u32) -> u32 {
+        // The count alone orders no memory.
+        let count = count_in_block(condition);
+        barrier();
+        count
+    }
+
+    #[inline(always)]
+    unsafe fn reduce<T: Element>(
+        callers: Participants,
+        value: T,
+        kind: OpKind,
+        width: u32,
+        fallback: impl FnOnce(T) -> T,
+    ) -> T {
+        match can_fold::<T>(callers, kind) {
+            true if width == Self::num_lanes() => fold(value, kind, WAVE),
+            true => fold(value, kind, width),
+            false => fallback(value),
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn scan<T: Element>(
+        callers: Participants,
+        value: T,
+        kind: OpKind,
+        from: Direction,
+        width: u32,
+        fallback: impl FnOnce(T) -> T,
+    ) -> T {
+        match from == Direction::Prefix
+            && width == Self::num_lanes()
+            && can_fold::<T>(callers, kind)
+        {
+            true => fold(value, kind, SCAN),
+            false => fallback(value),
+        }
+    }
+}
+
+impl Codegen for Spirv {
     /// LLVM would claim a `memcpy`'s alignment for its source too. It also stores three bytes as four, and
     /// would split the caller's value into such parts if it could see where the last bytes go.
     #[inline(always)]
@@ -111,78 +182,36 @@ impl Backend for Spirv {
             }
         }
     }
-
-    #[inline(always)]
-    fn with_scratch<R>(room: Room, work: impl FnOnce(Scratch) -> R) -> R {
-        work(gpu::scratch(room))
-    }
-
-    #[inline(always)]
-    fn fence(scope: Scope) {
-        match scope {
-            Scope::Block => fence_block(),
-            Scope::Device => fence_device(),
-            Scope::System => fence_system(),
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn reduce<T: Element>(
-        callers: Callers,
-        value: T,
-        kind: Kind,
-        width: u32,
-        decline: impl FnOnce(T) -> T,
-    ) -> T {
-        match can_fold::<T>(callers, kind) {
-            true if width == Self::num_lanes() => fold(value, kind, WAVE),
-            true => fold(value, kind, width),
-            false => decline(value),
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn scan<T: Element>(
-        callers: Callers,
-        value: T,
-        kind: Kind,
-        from: Direction,
-        width: u32,
-        decline: impl FnOnce(T) -> T,
-    ) -> T {
-        match from == Direction::Prefix
-            && width == Self::num_lanes()
-            && can_fold::<T>(callers, kind)
-        {
-            true => fold(value, kind, SCAN),
-            false => decline(value),
-        }
-    }
 }
+
+impl RustKernels for Spirv {}
+
+impl CheckerHooks for Spirv {}
 
 /// The instructions take all running lanes, and add floats in an order of their own.
 #[inline(always)]
-fn can_fold<T: Element>(callers: Callers, kind: Kind) -> bool {
+fn can_fold<T: Element>(callers: Participants, kind: OpKind) -> bool {
     let others = !callers.mask();
-    !(kind == Kind::Add && T::FORMAT.is_float()) && (others == 0 || others & ballot(true) == 0)
+    !(kind == OpKind::Add && T::FORMAT.is_float()) && (others == 0 || others & ballot(true) == 0)
 }
 
-/// Floats go as keys, since SPIR-V leaves the extreme of only NaNs undefined.
+/// Floats are compared as integer keys, since SPIR-V's float minimum and maximum are undefined if all values
+/// are NaN.
 #[inline(always)]
-fn fold<T: Element>(value: T, kind: Kind, width: u32) -> T {
+fn fold<T: Element>(value: T, kind: OpKind, width: u32) -> T {
     let (is_wide, raw) = (T::FORMAT.bits() == 64, value.to_raw());
     let best = |key: T::NativeBits| {
         Element::from_raw(match kind {
-            Kind::Min => min(key.to_raw(), is_wide, width),
+            OpKind::Min => min(key.to_raw(), is_wide, width),
             _ => max(key.to_raw(), is_wide, width),
         })
     };
     match kind {
-        Kind::Min | Kind::Max if T::FORMAT.is_float() => through_keys(value, kind, false, best),
-        Kind::Min | Kind::Max => from_ordered(best(to_ordered(value))),
-        Kind::Add => T::from_raw(add(raw, is_wide, width)),
-        Kind::And => T::from_raw(and(raw, is_wide, width)),
-        Kind::Or => T::from_raw(or(raw, is_wide, width)),
-        Kind::Xor => T::from_raw(xor(raw, is_wide, width)),
+        OpKind::Min | OpKind::Max if T::FORMAT.is_float() => through_keys(value, kind, false, best),
+        OpKind::Min | OpKind::Max => from_ordered(best(to_ordered(value))),
+        OpKind::Add => T::from_raw(add(raw, is_wide, width)),
+        OpKind::And => T::from_raw(and(raw, is_wide, width)),
+        OpKind::Or => T::from_raw(or(raw, is_wide, width)),
+        OpKind::Xor => T::from_raw(xor(raw, is_wide, width)),
     }
 }

@@ -60,8 +60,8 @@ void gpuintrin_fence_system(void) { __spirv_MemoryBarrier(SYSTEM, SEQUENTIAL | S
 IS_IN(shared, 3, "_Z40__spirv_GenericCastToPtrExplicit_ToLocalPU3AS4vi", WORKGROUP_CLASS)
 IS_IN(private, 5, "_Z42__spirv_GenericCastToPtrExplicit_ToPrivatePU3AS4vi", FUNCTION_CLASS)
 
-// Folds the running lanes' words: all of them for a `width` of 64, each run of a smaller one, and up to this
-// lane for 0. An instruction must have that as a constant.
+// Combines the running lanes' words: a reduction for a `width` of 64, a clustered reduction for a smaller
+// one, and an inclusive scan for 0. Each instruction needs its cluster size as a constant.
 #define CLUSTER(Name, size)                                                    \
   case size:                                                                   \
     return __spirv_GroupNonUniform##Name(WAVE, CLUSTERED_REDUCE, x, size##u);

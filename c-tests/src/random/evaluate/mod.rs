@@ -32,7 +32,7 @@ pub enum Undefined {
     Width,
     /// A count, a size or a thread's id differs between threads, or is out of range.
     Amount,
-    /// An own operator is not associative, or needs particular values.
+    /// A user-defined operator is not associative, or needs particular values.
     Operator,
     /// Not all threads of the block are at a call that needs them.
     AbsentThread,

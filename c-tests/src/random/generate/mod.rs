@@ -73,7 +73,7 @@ fn threads(rng: &mut Rng, wave: usize) -> usize {
         6..=7 => wave + short,
         8 => 2 * wave,
         9 => 2 * wave + short,
-        // From here on, a promise of the size changes the method on NVIDIA.
+        // From here on, an assumed size changes the method on NVIDIA.
         _ => pick(rng, &[128, 160, 192]),
     }
 }

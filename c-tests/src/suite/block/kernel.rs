@@ -31,7 +31,7 @@ pub struct Sequence {
     pub is_switched: bool,
     /// The shape that the kernel promises.
     pub assumed: Option<[u32; 3]>,
-    /// Without a promise, one-dimensional block sizes to try, besides a few shapes of every kind.
+    /// Without an assumed size, one-dimensional block sizes to try, besides a few shapes of every kind.
     pub sizes: Vec<u32>,
 }
 

@@ -1,4 +1,4 @@
-//! Which targets get which batches, own operators, further block functions and promises of a size.
+//! Which targets get which batches, user-defined operators, further block functions and assumed sizes.
 
 use super::{AT_O3, CLANG_19, CLANG_23, in_turn, turn};
 use crate::api::{Function, Type};
@@ -75,7 +75,7 @@ pub fn each_further_export(target: Target) -> Module {
 }
 
 /// The long matrix, under the toolchains in turn. NVIDIA has few targets and more paths, so each gets
-/// every function without a promise and every shape. The AMD targets share them out.
+/// every function without an assumed size and every shape. The AMD targets share them out.
 pub fn thorough(target: Target) -> Vec<Module> {
     let parts = if target.is_amd() { 5 } else { 1 };
     let mut modules = Vec::new();
@@ -100,7 +100,7 @@ pub fn thorough(target: Target) -> Vec<Module> {
         block::add_every_kind(module, None, turn);
     });
 
-    // On NVIDIA a promise changes the method of these.
+    // On NVIDIA an assumed size changes the method of these.
     let (narrow, others): (Vec<_>, Vec<_>) =
         Collective::all(Team::Block).into_iter().partition(|it| {
             it.op().is_some()

@@ -57,7 +57,7 @@ pub fn add_uniform_values(module: &mut Module, parts: usize, turn: usize) {
     }
 }
 
-/// Batches and own operators. A float sum has every count, since its lanes may trade values.
+/// Batches and user-defined operators. A float sum has every count, since its lanes may trade values.
 pub(super) fn further_steps(turn: usize) -> Vec<Step> {
     let functions = Collective::further(Team::Tile).into_iter().zip(turn..);
     let steps = functions.map(|(function, number)| Step::in_turn(function, number, 1));

@@ -12,7 +12,7 @@ under_each_clang!(slow in_a_bare_kernel);
 
 const FIELDS: usize = 12;
 
-/// The scalar model of `in_place.c`. OpenCL C has no own operators.
+/// The scalar model of `in_place.c`. OpenCL C has no user-defined operators.
 pub fn expected(threads: u32, has_operators: bool) -> Vec<u32> {
     let x = |id: u32| id * id + 3;
     let sum = |end: u32| (0..end).map(x).sum::<u32>();

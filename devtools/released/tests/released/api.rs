@@ -20,7 +20,7 @@ fn snapshot(surface: &Surface) -> Result<String> {
 
 fn check_nothing_is_lost(surface: &Surface, fix: &str) -> Result<()> {
     let released = snapshot(surface)?;
-    let lost = surface.lost(&released, &root())?.join("\n");
+    let lost = surface.lost(&released, root())?.join("\n");
     let name = surface.name;
     ensure!(
         lost.is_empty(),
@@ -54,7 +54,7 @@ fn an_item_is_lost_with_its_type_or_on_one_platform() -> Result<()> {
         "__gpu_lane_id: uint32_t (void)",
         "#define GPUINTRIN_RS_CPU\tcpu",
     ];
-    assert_eq!(C.lost(&[kept, lost].concat().join("\n"), &root())?, lost);
+    assert_eq!(C.lost(&[kept, lost].concat().join("\n"), root())?, lost);
     Ok(())
 }
 

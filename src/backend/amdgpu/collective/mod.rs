@@ -1,4 +1,4 @@
-//! Reductions and scans on DPP, for a full or a short wave, and for tiles. They decline any other lanes.
+//! Reductions and scans on DPP, for a full or a short wave, and for tiles. They decline every other set of lanes.
 //!
 //! DPP passes partial results from lane to lane, so it cannot get past a lane that is not running.
 //! Whole-wave mode would lend it those lanes, but LLVM then shares their registers with the caller's
@@ -18,10 +18,11 @@ use super::exchange::{exchange, pin};
 use super::family::{ZERO_FROM_IDLE_LANES, num_lanes};
 use super::running::{is_one_group, running};
 use crate::types::Format::*;
-use crate::types::lanes::{self, Callers, Direction};
-use crate::types::{Element, Kind};
+use crate::types::lanes::{self, Direction, Participants};
+use crate::types::{Element, OpKind};
 
-/// The width that stands for the whole wave, so that no test of it waits for the wave's size to fold.
+/// The width that means the whole wave. Unlike the wave size, it is a constant already when the library is
+/// compiled.
 const WAVE: u32 = 64;
 
 #[inline(always)]
@@ -29,29 +30,29 @@ fn or_wave(width: u32) -> u32 {
     if width == num_lanes() { WAVE } else { width }
 }
 
-/// What is not listed here takes the tree.
+/// Everything else falls back to the portable tree.
 #[inline(always)]
-fn supports<T: Element>(callers: Callers, kind: Kind, width: u32) -> bool {
-    use Kind::*;
-    (width == num_lanes() || matches!(callers, Callers::All { is_full: true }))
+fn supports<T: Element>(callers: Participants, kind: OpKind, width: u32) -> bool {
+    use OpKind::*;
+    (width == num_lanes() || matches!(callers, Participants::All { is_full: true }))
         && matches!(kind, Add | Min | Max | And | Or | Xor)
         && matches!(T::FORMAT, U32 | I32 | F32 | U64 | I64 | F64)
 }
 
-/// Whether every lane of the wave is running, and all are one group. The lanes agree on that without
-/// a vote: if one's mask names them all, all have passed that mask.
+/// Whether every lane of the wave is running, and all are one group. The lanes agree on the answer without a
+/// ballot: if one lane's mask names them all, the mask contract makes all pass that mask.
 #[inline(always)]
-fn is_full(callers: Callers) -> bool {
+fn is_full(callers: Participants) -> bool {
     match callers {
-        Callers::Named(mask) => mask & running() == lanes::first(num_lanes()),
-        Callers::All { is_full } => is_full,
+        Participants::Named(mask) => mask & running() == lanes::first(num_lanes()),
+        Participants::All { is_full } => is_full,
     }
 }
 
 /// Whether the running lanes are one group, from lane 0 up without a gap.
 #[inline(always)]
-fn is_short(callers: Callers) -> bool {
-    let Callers::Named(mask) = callers else {
+fn is_short(callers: Participants) -> bool {
+    let Participants::Named(mask) = callers else {
         return true;
     };
     let running = running();
@@ -60,11 +61,11 @@ fn is_short(callers: Callers) -> bool {
 
 #[inline(always)]
 pub(super) fn reduce<T: Element>(
-    callers: Callers,
+    callers: Participants,
     mut value: T,
-    kind: Kind,
+    kind: OpKind,
     width: u32,
-    decline: impl FnOnce(T) -> T,
+    fallback: impl FnOnce(T) -> T,
 ) -> T {
     if supports::<T>(callers, kind, width) {
         value = pin(value);
@@ -77,17 +78,17 @@ pub(super) fn reduce<T: Element>(
             return reduce::of_short_wave(value, kind);
         }
     }
-    decline(value)
+    fallback(value)
 }
 
 #[inline(always)]
 pub(super) fn scan<T: Element>(
-    callers: Callers,
+    callers: Participants,
     mut value: T,
-    kind: Kind,
+    kind: OpKind,
     from: Direction,
     width: u32,
-    decline: impl FnOnce(T) -> T,
+    fallback: impl FnOnce(T) -> T,
 ) -> T {
     if supports::<T>(callers, kind, width) && (width == num_lanes() || from == Direction::Prefix) {
         value = pin(value);
@@ -112,11 +113,11 @@ pub(super) fn scan<T: Element>(
             if is_short(callers) {
                 return over(Span::ShortSuffix);
             }
-        } else if matches!(callers, Callers::All { .. }) || has_no_gaps(callers) {
+        } else if matches!(callers, Participants::All { .. }) || has_no_gaps(callers) {
             return scanned;
         }
     }
-    decline(value)
+    fallback(value)
 }
 
 #[inline(always)]
@@ -124,24 +125,24 @@ pub(super) fn exclusive_sum<T: Element>(
     mask: u64,
     mut value: T,
     width: u32,
-    decline: impl FnOnce(T) -> T,
+    fallback: impl FnOnce(T) -> T,
 ) -> T {
-    if supports::<T>(Callers::Named(mask), Kind::Add, width) {
+    if supports::<T>(Participants::Named(mask), OpKind::Add, width) {
         value = pin(value);
         let sum = exchange(
             #[inline(always)]
             |lanes| scan::exclusive_sum(lanes, value),
         );
-        if has_no_gaps(Callers::Named(mask)) {
+        if has_no_gaps(Participants::Named(mask)) {
             return sum;
         }
     }
-    decline(value)
+    fallback(value)
 }
 
-/// [`is_short`], which a full wave is too, but quicker for that.
+/// The same answer as [`is_short`], which also holds for a full wave, but quicker in that usual case.
 #[inline(always)]
-fn has_no_gaps(callers: Callers) -> bool {
+fn has_no_gaps(callers: Participants) -> bool {
     is_full(callers) || {
         cold_path();
         is_short(callers)

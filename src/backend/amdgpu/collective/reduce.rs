@@ -1,4 +1,4 @@
-//! Reductions on DPP, of values that are pinned.
+//! Reductions on DPP. The values must already be [pinned](crate::backend::amdgpu::exchange::pin).
 
 use super::WAVE;
 use super::scan::{self, Span};
@@ -11,23 +11,23 @@ use crate::backend::amdgpu::family::{
 use crate::backend::amdgpu::running::{lane_id, running};
 use crate::types::Format::*;
 use crate::types::by_words::{extreme, through_keys, wide_sum};
-use crate::types::{Element, Kind};
+use crate::types::{Element, OpKind};
 
-/// Junk in any run of `width` lanes of which one is not running.
+/// Reduces each aligned group of `width` lanes. The result is undefined in a group that has an inactive lane.
 #[inline(always)]
-pub(super) fn of_whole_runs<T: Element>(value: T, kind: Kind, width: u32) -> T {
+pub(super) fn of_whole_runs<T: Element>(value: T, kind: OpKind, width: u32) -> T {
     exchange(
         #[inline(always)]
         |lanes| match (kind, T::FORMAT) {
             // DPP fuses into the integer forms, whereas floats are canonicalised at each step.
-            (Kind::Min | Kind::Max, F32) => through_keys(
+            (OpKind::Min | OpKind::Max, F32) => through_keys(
                 value,
                 kind,
                 false,
                 #[inline(always)]
                 |key| total(lanes, key, kind, width),
             ),
-            (Kind::Min | Kind::Max, U32 | I32 | U64 | I64) => extreme(
+            (OpKind::Min | OpKind::Max, U32 | I32 | U64 | I64) => extreme(
                 value,
                 kind,
                 #[inline(always)]
@@ -46,11 +46,12 @@ pub(super) fn of_whole_runs<T: Element>(value: T, kind: Kind, width: u32) -> T {
     )
 }
 
-/// The end of a scan. A suffix scan is the pairwise tree, which a sum of floats must be. A prefix scan
-/// is the shorter where each step of the other would have to check that its source is running.
+/// Reduces a short wave by taking the last result of a scan. A float sum needs the suffix scan, which adds in
+/// the order of the pairwise tree. On gfx9 each step of that scan must check that its source lane is active,
+/// so other operators take the prefix scan there.
 #[inline(always)]
-pub(super) fn of_short_wave<T: Element>(value: T, kind: Kind) -> T {
-    let (span, end) = match ZERO_FROM_IDLE_LANES || T::FORMAT.is_float() && kind == Kind::Add {
+pub(super) fn of_short_wave<T: Element>(value: T, kind: OpKind) -> T {
+    let (span, end) = match ZERO_FROM_IDLE_LANES || T::FORMAT.is_float() && kind == OpKind::Add {
         true => (Span::ShortSuffix, 0),
         false => (Span::Prefix(WAVE), running().count_ones() - 1),
     };
@@ -60,9 +61,9 @@ pub(super) fn of_short_wave<T: Element>(value: T, kind: Kind) -> T {
     )
 }
 
-/// Each step joins neighbouring runs of lanes, which makes this the pairwise tree.
+/// Each step combines neighbouring groups of lanes, which gives the order of the pairwise tree.
 #[inline(always)]
-fn total<T: Element>(lanes: Exchange, mut total: T, kind: Kind, width: u32) -> T {
+fn total<T: Element>(lanes: Exchange, mut total: T, kind: OpKind, width: u32) -> T {
     if width > 1 {
         total = step::<{ dpp::XOR_1 }, T>(lanes, total, kind);
     }
@@ -81,9 +82,9 @@ fn total<T: Element>(lanes: Exchange, mut total: T, kind: Kind, width: u32) -> T
     total
 }
 
-/// Joins the totals of the rows in each 32 lanes, or in the whole wave.
+/// Combines the totals of the rows within each 32 lanes or, with `is_whole`, of the whole wave.
 #[inline(always)]
-fn across_rows<T: Element>(lanes: Exchange, mut total: T, kind: Kind, is_whole: bool) -> T {
+fn across_rows<T: Element>(lanes: Exchange, mut total: T, kind: OpKind, is_whole: bool) -> T {
     let by_half = |lower, upper| if lane_id() < 32 { lower } else { upper };
     if HAS_WAVE_DPP {
         // Only the last row ends up right, and it is the one that is read.

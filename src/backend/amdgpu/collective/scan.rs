@@ -14,29 +14,29 @@ use crate::backend::amdgpu::running::{count_below, lane_id, running};
 use crate::types::Format::*;
 use crate::types::by_words::{through_keys, wide_sum};
 use crate::types::words::zip;
-use crate::types::{Element, Kind};
+use crate::types::{Element, OpKind};
 
 /// The lanes that each result covers.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Span {
-    /// Those up to this one, in tiles of that width.
+    /// The lanes up to this one, in tiles of that width.
     Prefix(u32),
-    /// Those from this one on. Without [`ZERO_FROM_IDLE_LANES`], the wave must be full.
+    /// The lanes from this one on. Without [`ZERO_FROM_IDLE_LANES`], the wave must be full.
     Suffix,
-    /// The same in a short wave, on every GPU.
+    /// The lanes from this one on, in a short wave. This works on every GPU.
     ShortSuffix,
 }
 
 #[inline(always)]
-pub(super) fn inclusive<T: Element>(lanes: Exchange, value: T, kind: Kind, span: Span) -> T {
+pub(super) fn inclusive<T: Element>(lanes: Exchange, value: T, kind: OpKind, span: Span) -> T {
     let (is_prefix, width) = match span {
         Span::Prefix(width) => (true, width),
         _ => (false, WAVE),
     };
     match (T::FORMAT, kind) {
         _ if width <= 8 && kind.is_idempotent() => of_narrow_tiles(lanes, value, kind, width),
-        (F32 | F64, Kind::Add) if width != WAVE => prefix(lanes, value, kind, width).inclusive,
-        (F32 | F64, Kind::Add) => {
+        (F32 | F64, OpKind::Add) if width != WAVE => prefix(lanes, value, kind, width).inclusive,
+        (F32 | F64, OpKind::Add) => {
             let positive = lanes_where(!has_sign(value));
             let all_negative = match is_prefix {
                 true => (count_below(positive) == 0) & has_sign(value),
@@ -44,8 +44,10 @@ pub(super) fn inclusive<T: Element>(lanes: Exchange, value: T, kind: Kind, span:
             };
             with_sign_if(all_negative, scan(lanes, value, kind, span))
         }
-        (F64, Kind::Min | Kind::Max) if is_prefix => prefix(lanes, value, kind, width).inclusive,
-        (F32 | F64, Kind::Min | Kind::Max) => through_keys(
+        (F64, OpKind::Min | OpKind::Max) if is_prefix => {
+            prefix(lanes, value, kind, width).inclusive
+        }
+        (F32 | F64, OpKind::Min | OpKind::Max) => through_keys(
             value,
             kind,
             false,
@@ -61,17 +63,17 @@ pub(super) fn inclusive<T: Element>(lanes: Exchange, value: T, kind: Kind, span:
     }
 }
 
-/// A sum of floats, of which lane 0 gets +0.0.
+/// The exclusive sum of floats. Lane 0 gets +0.0.
 #[inline(always)]
 pub(super) fn exclusive_sum<T: Element>(lanes: Exchange, value: T) -> T {
     if HAS_WAVE_DPP {
-        let sum = inclusive(lanes, value, Kind::Add, Span::Prefix(WAVE));
+        let sum = inclusive(lanes, value, OpKind::Add, Span::Prefix(WAVE));
         return lanes.fetch::<{ dpp::WAVE_FROM_BELOW }, T>(sum);
     }
     let all_negative = (count_below(lanes_where(!has_sign(value))) == 0) & (lane_id() != 0);
     with_sign_if(
         all_negative,
-        prefix(lanes, value, Kind::Add, WAVE).exclusive,
+        prefix(lanes, value, OpKind::Add, WAVE).exclusive,
     )
 }
 
@@ -85,7 +87,7 @@ fn has_sign<T: Element>(float: T) -> bool {
     float.to_raw() & sign::<T>() != 0
 }
 
-/// Adding +0.0 changes only a sum of nothing but -0.0, and this gives that its sign back.
+/// DPP fills in +0.0, which changes a sum only if all its terms are -0.0. This restores the sign of such a sum.
 #[inline(always)]
 fn with_sign_if<T: Element>(all_negative: bool, sum: T) -> T {
     T::from_raw(sum.to_raw() | if all_negative { sign::<T>() } else { 0 })
@@ -93,11 +95,11 @@ fn with_sign_if<T: Element>(all_negative: bool, sum: T) -> T {
 
 /// Flipping the identity's bits gives an unsigned operator whose identity is 0.
 #[inline(always)]
-fn scan_integers<T: Element>(lanes: Exchange, value: T, kind: Kind, span: Span) -> T {
+fn scan_integers<T: Element>(lanes: Exchange, value: T, kind: OpKind, span: Span) -> T {
     let flip = T::identity(kind).to_raw();
     let kind = match kind {
-        Kind::Min => Kind::Max,
-        Kind::And => Kind::Or,
+        OpKind::Min => OpKind::Max,
+        OpKind::And => OpKind::Or,
         other => other,
     };
     let flipped = T::NativeBits::from_raw(value.to_raw() ^ flip);
@@ -105,7 +107,7 @@ fn scan_integers<T: Element>(lanes: Exchange, value: T, kind: Kind, span: Span) 
 }
 
 #[inline(always)]
-fn scan<T: Element>(lanes: Exchange, value: T, kind: Kind, span: Span) -> T {
+fn scan<T: Element>(lanes: Exchange, value: T, kind: OpKind, span: Span) -> T {
     match span {
         Span::Prefix(width) => prefix(lanes, value, kind, width).inclusive,
         Span::Suffix => suffix(lanes, value, kind, false),
@@ -119,10 +121,11 @@ fn carry<const CONTROL: u32, const ROWS: u32, T: Element>(
     lanes: Exchange,
     scan: T,
     source: T,
-    kind: Kind,
+    kind: OpKind,
 ) -> T {
     if matches!(T::FORMAT, U32 | I32) {
-        // Only for these does LLVM fuse a move that leaves rows out. It must not be a scalar's.
+        // Only for these operators does LLVM fuse a DPP move that masks off rows. Its source must not be in a
+        // scalar register.
         let source = if CONTROL == dpp::UNMOVED {
             pin(source)
         } else {
@@ -137,7 +140,7 @@ fn carry<const CONTROL: u32, const ROWS: u32, T: Element>(
     lanes.fetch_or::<{ dpp::UNMOVED }, ROWS, T>(combine!(scan, kind, total), scan)
 }
 
-/// Both kinds of prefix scan, of which the optimiser keeps one.
+/// Returns the inclusive and the exclusive prefix scan. The optimiser removes the one that is not used.
 #[derive(Clone, Copy)]
 struct Prefix<T> {
     inclusive: T,
@@ -150,7 +153,7 @@ impl<T: Element> Prefix<T> {
         self,
         lanes: Exchange,
         source: T,
-        kind: Kind,
+        kind: OpKind,
     ) -> Self {
         Self {
             inclusive: carry::<CONTROL, ROWS, T>(lanes, self.inclusive, source, kind),
@@ -161,7 +164,7 @@ impl<T: Element> Prefix<T> {
 
 /// For an operator with which a lane that has no source may read itself.
 #[inline(always)]
-fn of_narrow_tiles<T: Element>(lanes: Exchange, mut scan: T, kind: Kind, width: u32) -> T {
+fn of_narrow_tiles<T: Element>(lanes: Exchange, mut scan: T, kind: OpKind, width: u32) -> T {
     if width > 1 {
         scan = step::<{ quad_perm([0, 0, 2, 2]) }, T>(lanes, scan, kind);
     }
@@ -182,7 +185,7 @@ fn of_narrow_tiles<T: Element>(lanes: Exchange, mut scan: T, kind: Kind, width: 
 fn step_up<const CONTROL: u32, T: Element>(
     lanes: Exchange,
     row: T,
-    kind: Kind,
+    kind: OpKind,
     position: u32,
     width: u32,
 ) -> T {
@@ -190,12 +193,13 @@ fn step_up<const CONTROL: u32, T: Element>(
     if width <= distance {
         return row;
     }
-    if T::FORMAT.is_float() && kind != Kind::Add {
-        // These do not ignore 0, so at the start of a row they get their own value.
+    if T::FORMAT.is_float() && kind != OpKind::Add {
+        // 0 is not the identity of these operators, so a lane without a source combines with its own value.
         return row.combine(kind, lanes.fetch_or::<CONTROL, { dpp::ALL }, T>(row, row));
     }
     let (fetched, has_source) = (lanes.fetch::<CONTROL, T>(row), position >= distance);
-    // A narrow tile must not take from its neighbour, and only a whole wave's -0.0 gets its sign back.
+    // A tile narrower than a row must not read from the tile before it. The sign of a -0.0 is restored only
+    // for a whole wave.
     let is_taken = has_source
         | if T::FORMAT.is_float() {
             width == WAVE
@@ -203,7 +207,7 @@ fn step_up<const CONTROL: u32, T: Element>(
             width >= 16
         };
     if matches!(T::FORMAT, U64 | I64) {
-        // A choice between two such results would become a branch.
+        // LLVM would turn a select between two such results into a branch.
         return combine!(
             row,
             kind,
@@ -214,9 +218,9 @@ fn step_up<const CONTROL: u32, T: Element>(
     if is_taken { joined } else { row }
 }
 
-/// No lane uses a higher one, so a short wave needs no care.
+/// No lane reads a higher one, so a short wave needs no special handling.
 #[inline(always)]
-fn prefix<T: Element>(lanes: Exchange, mut row: T, kind: Kind, width: u32) -> Prefix<T> {
+fn prefix<T: Element>(lanes: Exchange, mut row: T, kind: OpKind, width: u32) -> Prefix<T> {
     let position = lane_id() & (width - 1) & 15;
     row = step_up::<{ dpp::FROM_BELOW + 1 }, T>(lanes, row, kind, position, width);
     row = step_up::<{ dpp::FROM_BELOW + 2 }, T>(lanes, row, kind, position, width);
@@ -258,7 +262,7 @@ fn prefix<T: Element>(lanes: Exchange, mut row: T, kind: Kind, width: u32) -> Pr
 fn step_down<const CONTROL: u32, T: Element>(
     lanes: Exchange,
     row: T,
-    kind: Kind,
+    kind: OpKind,
     remaining: Option<u32>,
 ) -> T {
     let is_taken = remaining.is_none_or(|remaining| CONTROL - dpp::FROM_ABOVE < remaining);
@@ -271,7 +275,7 @@ fn step_down<const CONTROL: u32, T: Element>(
 }
 
 #[inline(always)]
-fn suffix<T: Element>(lanes: Exchange, mut scan: T, kind: Kind, checks_sources: bool) -> T {
+fn suffix<T: Element>(lanes: Exchange, mut scan: T, kind: OpKind, checks_sources: bool) -> T {
     let remaining = checks_sources.then(|| running().count_ones() - lane_id());
     let value_or_zero = |scan, lane: u32| {
         let value = lanes.value_of(scan, lane);

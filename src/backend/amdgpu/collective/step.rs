@@ -4,25 +4,26 @@ use crate::backend::amdgpu::exchange::Exchange;
 use crate::backend::amdgpu::family::DPP_WAITS;
 use crate::types::Format::*;
 use crate::types::words::join;
-use crate::types::{Element, Kind};
+use crate::types::{Element, OpKind};
 
 /// Combines `value` with the one that the DPP `CONTROL` fetches, or with 0.
 #[inline(always)]
-pub(super) fn step<const CONTROL: u32, T: Element>(lanes: Exchange, value: T, kind: Kind) -> T {
+pub(super) fn step<const CONTROL: u32, T: Element>(lanes: Exchange, value: T, kind: OpKind) -> T {
     combine!(value, kind, lanes.fetch::<CONTROL, T>(value))
 }
 
-/// Whether to add 64-bit integers as three sums of words. Where each step of one must wait for the
-/// last anyway, the other two are free.
+/// Whether to add 64-bit integers as three sums of words. On a GPU where each DPP step has to wait for the
+/// one before, the other two sums fill those wait states for free.
 #[inline(always)]
-pub(super) fn sums_in_parts<T: Element>(kind: Kind) -> bool {
-    DPP_WAITS && matches!(T::FORMAT, U64 | I64) && kind == Kind::Add
+pub(super) fn sums_in_parts<T: Element>(kind: OpKind) -> bool {
+    DPP_WAITS && matches!(T::FORMAT, U64 | I64) && kind == OpKind::Add
 }
 
 /// Combines wide integers word by word. Left to itself, LLVM would take three additions for a sum,
-/// and copy registers to pair them up for a choice.
+/// and copy registers to pair them up for a select.
 ///
-/// A macro, since LLVM makes a wide choice again of a function that splits both its arguments.
+/// This is a macro because, in a function that splits both its arguments, LLVM merges the two selects back
+/// into a 64-bit one.
 macro_rules! combine {
     ($left:expr, $kind:expr, $right:expr $(,)?) => {{
         let (left, right): (T, T) = ($left, $right);
@@ -33,15 +34,15 @@ macro_rules! combine {
 pub(super) use combine;
 
 #[inline(always)]
-pub(super) fn combine_words<T: Element>(left: (u32, u32), kind: Kind, right: (u32, u32)) -> T {
+pub(super) fn combine_words<T: Element>(left: (u32, u32), kind: OpKind, right: (u32, u32)) -> T {
     let (left_bits, right_bits) = (join(left.0, left.1), join(right.0, right.1));
     match (kind, T::FORMAT) {
-        (Kind::Add, U64 | I64) => {
+        (OpKind::Add, U64 | I64) => {
             let (low, carry) = left.0.overflowing_add(right.0);
             let high = left.1.wrapping_add(right.1).wrapping_add(carry.into());
             T::from_raw(join(low, high))
         }
-        (Kind::Max, U64) => {
+        (OpKind::Max, U64) => {
             let pick = |left, right| if left_bits > right_bits { left } else { right };
             T::from_raw(join(pick(left.0, right.0), pick(left.1, right.1)))
         }

@@ -1,0 +1,186 @@
+//! What a failed launch reports.
+
+use core::fmt;
+use std::boxed::Box;
+use std::string::String;
+use std::{format, vec};
+
+use super::launch::{Launch, position};
+use super::site::{Line, Site};
+use crate::types::Dim3;
+
+/// Why a launch ended early. `Debug` prints the same sentence as `Display`, so `unwrap` reads well.
+#[derive(Clone)]
+pub struct Error {
+    kind: ErrorKind,
+    place: Option<Box<Place>>,
+    message: String,
+}
+
+/// The kinds of bug that a launch finds in a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The launch is past a limit: of its shape, of shared memory, or of this machine's memory.
+    Refused,
+    /// A lane passed a mask that does not name it.
+    OutsideMask,
+    /// Lanes passed different masks to one call, and one of them named the other.
+    MaskMismatch,
+    /// A thread can never reach a barrier or a wave operation that others wait at.
+    Unreached,
+    /// A thread panicked.
+    Panic,
+    /// A block ran past the [time limit](Launch::time_limit).
+    TimeLimit,
+    /// A [tile](crate::tile) lacks a lane, or lanes that call together passed different widths.
+    BrokenTile,
+    /// The block's size is not the one that the kernel [assumed](crate::grid::assume_block_size).
+    WrongBlockSize,
+    /// Nothing orders two threads' accesses to an element, and one is a write. See [`Launch::check_races`].
+    Race,
+    /// A thread read shared memory that nobody had written. See [`Launch::check_races`].
+    Unwritten,
+    /// A width is not a power of two, a source thread does not exist, or the callers of a tile or
+    /// block function passed different counts, sizes or source threads.
+    BadArgument,
+    /// Only some lanes of a wave of 64 called [`exit`](crate::thread::exit), which on AMDGPU ends them all.
+    PartialExit,
+    /// The launch cannot tell [which lanes are running](crate::cpu#which-lanes-are-running) a call together.
+    UnknownOrder,
+}
+
+/// The thread and the source line that an [`Error`] is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The block's position in the grid.
+    pub block: Dim3,
+    /// The thread's position in its block.
+    pub thread: Dim3,
+    /// The number of the thread's wave in its block.
+    pub wave: u32,
+    /// The thread's lane in its wave.
+    pub lane: u32,
+    /// The source file.
+    pub file: String,
+    /// The line in that file, from 1.
+    pub line: u32,
+}
+
+/// An [`Error`] within one block. Its lines are looked up later, on a stack that has room for that.
+pub(super) struct Mistake {
+    pub(super) kind: ErrorKind,
+    /// The flat thread id.
+    pub(super) thread: u32,
+    pub(super) site: Site,
+    /// Where the thread is, if that is not at a call of this crate.
+    pub(super) line: Option<Line>,
+    pub(super) message: String,
+    /// The other thread of a race, by its number in the grid, and what that does.
+    pub(super) rival: Option<(u32, Site, &'static str)>,
+}
+
+impl Mistake {
+    pub(super) fn new(kind: ErrorKind, thread: u32, site: Site, message: String) -> Self {
+        Self {
+            kind,
+            thread,
+            site,
+            line: None,
+            message,
+            rival: None,
+        }
+    }
+
+    /// Makes the full error, for the block with this flat number.
+    pub(super) fn in_block(self, block: u64, launch: &Launch) -> Error {
+        let mut lines = self
+            .line
+            .map_or_else(|| self.site.lines(), |line| vec![line]);
+        let place = Place::new(lines.remove(0), block, self.thread, launch);
+        let mut message = self.message;
+        for caller in lines {
+            message += &format!("\n    called from {caller}");
+        }
+        if let Some((number, site, verb)) = self.rival {
+            let (count, line) = (launch.threads_in_block(), site.lines().remove(0));
+            let place = Place::new(line, (number / count).into(), number % count, launch);
+            message += &format!("\n{place}: {verb} it");
+        }
+        if launch.seed != 0 {
+            message += &format!("\nthe threads ran in the order of seed {}", launch.seed);
+        }
+        Error {
+            kind: self.kind,
+            place: Some(Box::new(place)),
+            message,
+        }
+    }
+}
+
+impl Place {
+    fn new(line: Line, block: u64, thread: u32, launch: &Launch) -> Self {
+        Self {
+            block: position(block, launch.num_blocks),
+            thread: position(thread.into(), launch.num_threads),
+            wave: thread / launch.wave_size,
+            lane: thread % launch.wave_size,
+            file: line.file,
+            line: line.number,
+        }
+    }
+}
+
+impl Error {
+    pub(super) fn refused(message: String) -> Self {
+        Self {
+            kind: ErrorKind::Refused,
+            place: None,
+            message,
+        }
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Where it went wrong, unless the launch was refused before it began.
+    pub fn place(&self) -> Option<&Place> {
+        self.place.as_deref()
+    }
+
+    /// For `gpuintrin-host`, which names the kernel before it.
+    #[doc(hidden)]
+    pub fn __into_reason(self) -> String {
+        self.message
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.place {
+            Some(place) => write!(formatter, "{place}: {}", self.message),
+            None => write!(formatter, "the launch is refused: {}", self.message),
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            formatter,
+            "{}:{}: block {}, thread {}, lane {} of wave {}",
+            self.file, self.line, self.block, self.thread, self.lane, self.wave
+        )
+    }
+}

@@ -1,0 +1,145 @@
+//! Launching a kernel that is not written in Rust: what such a program needs from the launch, and what it
+//! must report to it.
+
+use core::cell::RefCell;
+use core::ops::Range;
+use std::string::String;
+
+use super::error::{Error, ErrorKind};
+use super::launch::Launch;
+pub use super::progress::BasicBlock;
+use super::progress::Progress;
+pub use super::race::{Access, Atomicity, Origin};
+use super::scheduler;
+pub use super::shared::POISON;
+use super::site::{Site, Stack};
+use super::thread::with_current;
+use crate::types::Dim3;
+
+/// Which threads share an address.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Memory {
+    /// All threads of the grid.
+    Global,
+    /// The threads of one block.
+    Shared,
+    /// No two threads communicate through it.
+    Private,
+}
+
+/// The thread that is about to run.
+#[expect(missing_docs, reason = "the names say it")]
+pub struct Turn {
+    pub block: Dim3,
+    pub thread: Dim3,
+    pub stack: Range<usize>,
+}
+
+/// A program that keeps its shared memory itself.
+pub trait Foreign {
+    /// Which threads share `address`, which lies outside the running thread's stack.
+    fn memory_at(&self, address: usize) -> Memory;
+    /// The place on a stack that `address` stands for, or else itself.
+    fn on_stack(&self, address: usize) -> usize;
+    /// The shared memory that the kernel is known to take so far.
+    fn shared_bytes(&self) -> usize;
+    /// Whether a barrier without a vote passes without the threads that have exited.
+    fn allows_early_exits(&self) -> bool;
+    /// Fills the shared memory with [`POISON`].
+    fn start_block(&self);
+    /// Says why the launch is refused, if the block has shown that.
+    fn end_block(&self) -> Result<(), String>;
+    /// Called before every switch to a thread's stack.
+    fn start_turn(&self, turn: Turn);
+    /// Called after every switch back.
+    fn end_turn(&self);
+    /// The frames on this stack will never return.
+    fn drop_frames(&self, stack: Range<usize>);
+}
+
+/// [`Launch::run`], with calls told apart by their return addresses.
+///
+/// # Safety
+/// The kernel needs no destructor to run: after a report, its threads are dropped where they are.
+pub unsafe fn run(launch: Launch, foreign: &dyn Foreign, kernel: &dyn Fn()) -> Result<(), Error> {
+    launch.check_limits()?;
+    scheduler::run(
+        launch,
+        Some(foreign),
+        kernel,
+        Site::in_c(Stack::capture(0..0)),
+    )
+}
+
+/// Whether a kernel is calling.
+pub fn is_in_launch() -> bool {
+    with_current(|_| ()).is_some()
+}
+
+/// Call this before a read that may be part of a wait for another thread.
+pub fn count_read() {
+    with_current(|thread| thread.count_read(|| Site::in_c(thread.call_stack())));
+}
+
+/// Call this right before the access.
+pub fn access(access: Access) {
+    with_current(|thread| {
+        thread.check(access.address, |races, is_shared| {
+            races.access(thread.flat_id, access, is_shared)
+        });
+    });
+}
+
+/// The running thread is in the entry block of `function`.
+pub fn enter_function(function: usize, return_address: usize) {
+    advance(|progress| progress.enter_function(function, return_address));
+}
+
+/// The running thread is about to return from `function`.
+pub fn leave_function(function: usize) {
+    advance(|progress| progress.leave_function(function));
+}
+
+/// The running thread has branched to `block`, within its innermost function.
+pub fn enter_block(block: BasicBlock) {
+    advance(|progress| progress.enter_block(block));
+}
+
+#[inline]
+fn advance(update: impl FnOnce(&mut Progress)) {
+    with_current(|thread| {
+        // An update may allocate, and the program's own allocator reports its progress too.
+        if let Ok(mut progress) = thread.block.progress[thread.flat_id as usize].try_borrow_mut() {
+            update(&mut progress);
+        }
+    });
+}
+
+/// The kernel has freed these bytes, so their next owner does not race with the last.
+pub fn free(bytes: Range<usize>) {
+    with_current(|thread| {
+        // If the detector is already borrowed, it is the detector itself that is freeing memory.
+        if let Some(Ok(mut races)) = (thread.block.grid.races.as_ref()).map(RefCell::try_borrow_mut)
+        {
+            races.forget(bytes);
+        }
+    });
+}
+
+/// Notes a fence among the threads of `scope`.
+pub fn fence(scope: Atomicity, acquires: bool, releases: bool) {
+    with_current(|thread| {
+        if let Some(races) = &thread.block.grid.races {
+            thread.settle_atomics();
+            (races.borrow_mut()).fence(thread.flat_id, scope, acquires, releases);
+        }
+    });
+}
+
+/// Ends the launch as a panic does. Outside one, it returns.
+pub fn fail(return_addresses: &[usize], message: String) {
+    with_current(|thread| {
+        thread.site.set(Site::in_c(Stack::of(return_addresses)));
+        thread.fail(ErrorKind::Panic, message)
+    });
+}

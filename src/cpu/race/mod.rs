@@ -1,0 +1,294 @@
+//! Finding accesses to memory that nothing orders, by the rules that GPUs share.
+//!
+//! A thread counts time in its releases, and knows the others' times that come before its own.
+//! Barriers pool that knowledge, and atomics and fences pass it on within their scope.
+
+mod clock;
+mod held;
+mod history;
+
+use core::ops::Range;
+use std::collections::BTreeMap;
+use std::vec::Vec;
+
+use self::clock::{Clock, Height};
+use self::held::Held;
+pub use self::history::{Atomicity, Origin};
+use self::history::{History, Record, Witness};
+
+/// Threads that meet at random through many atomics all come to know different things. Past this
+/// much work, the atomics count as one, which may hide a race but keeps time and memory in bounds.
+const FREE_WORK: u64 = 1 << 20;
+const WORK_FOR_EACH_ATOMIC: u64 = 32;
+
+/// One load, store or update.
+#[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "the names say it")]
+pub struct Access {
+    pub address: usize,
+    pub size: usize,
+    pub reads: bool,
+    pub writes: bool,
+    pub atomicity: Atomicity,
+    pub acquires: bool,
+    pub releases: bool,
+    pub origin: Origin,
+}
+
+impl Access {
+    /// A load or a store that is not atomic.
+    pub fn plain(address: usize, size: usize, writes: bool, origin: Origin) -> Self {
+        Self {
+            address,
+            size,
+            reads: !writes,
+            writes,
+            atomicity: Atomicity::Plain,
+            acquires: false,
+            releases: false,
+            origin,
+        }
+    }
+}
+
+/// A race, or else a read of shared memory in which no write has been seen.
+pub(super) struct Finding {
+    pub(super) access: Access,
+    pub(crate) is_shared: bool,
+    pub(super) races_with: Option<Record>,
+}
+
+/// Knowledge that may pass within the block, and the part that may pass beyond.
+#[derive(Clone, Default)]
+struct ByScope {
+    block: Clock,
+    device: Clock,
+}
+
+impl ByScope {
+    fn join(&mut self, other: &Self, scope: Atomicity) -> u64 {
+        let were_alike = self.block == self.device && other.block == other.device;
+        let work = self.block.join(&other.block);
+        match scope {
+            Atomicity::Device if were_alike => self.device = self.block.clone(),
+            Atomicity::Device => return work + self.device.join(&other.device),
+            _ => {}
+        }
+        work
+    }
+
+    fn pass_to(&self, clock: &mut Clock, scope: Atomicity) -> u64 {
+        let is_all = scope != Atomicity::Device || self.device == self.block;
+        clock.join(&self.block) + if is_all { 0 } else { clock.join(&self.device) }
+    }
+}
+
+/// What has been released through one atomic.
+#[derive(Default)]
+struct Signal {
+    released: ByScope,
+    /// The first thread of the block that `released.block` is for.
+    block: u32,
+}
+
+#[derive(Default)]
+struct Space {
+    history: History,
+    signals: BTreeMap<usize, Signal>,
+    /// Whether the signal at 0 stands for all.
+    is_merged: bool,
+}
+
+#[derive(Default)]
+struct Thread {
+    /// Its releases so far. An access has the time of the next.
+    time: u32,
+    known: Clock,
+    /// What its fences have made ready for a relaxed store to release.
+    fenced: ByScope,
+    /// What its relaxed loads have made ready for a fence to acquire.
+    seen: ByScope,
+    held: Vec<Held>,
+}
+
+impl Thread {
+    fn release(&mut self, height: Height, number: u32) -> ByScope {
+        self.time += 1;
+        self.known.set(height, number, self.time);
+        ByScope {
+            block: self.known.clone(),
+            device: self.known.clone(),
+        }
+    }
+}
+
+/// Threads are named by their flat ids in the running block.
+pub(super) struct Races {
+    height: Height,
+    block: Range<u32>,
+    threads: Vec<Thread>,
+    global: Space,
+    shared: Space,
+    work_left: u64,
+}
+
+impl Races {
+    pub(super) fn new(threads_in_grid: u32) -> Self {
+        Self {
+            height: Height::for_threads(threads_in_grid),
+            block: 0..0,
+            threads: Vec::new(),
+            global: Space::default(),
+            shared: Space::default(),
+            work_left: FREE_WORK,
+        }
+    }
+
+    /// `threads` are their numbers in the grid.
+    pub(super) fn start_block(&mut self, threads: Range<u32>) {
+        self.threads = threads.clone().map(|_| Thread::default()).collect();
+        (self.block, self.shared) = (threads, Space::default());
+    }
+
+    pub(crate) fn barrier(&mut self, members: impl Iterator<Item = usize> + Clone) {
+        let mut pooled = Clock::default();
+        let mut last = Clock::default();
+        for member in members.clone() {
+            // After a barrier, neighbours mostly know the same.
+            if self.threads[member].known != last {
+                last = self.threads[member].known.clone();
+                pooled.join(&last);
+            }
+        }
+        for member in members.clone() {
+            let thread = &mut self.threads[member];
+            thread.time += 1;
+            pooled.set(self.height, self.block.start + member as u32, thread.time);
+        }
+        members.for_each(|member| self.threads[member].known = pooled.clone());
+    }
+
+    /// All threads of the block have met, and ordered at least its shared memory.
+    pub(super) fn order_shared_memory(&mut self) {
+        self.shared.history.order_all();
+    }
+
+    /// Drops all that is known of these bytes of global memory.
+    pub(super) fn forget(&mut self, bytes: Range<usize>) {
+        self.global.history.forget(bytes.clone());
+        (self.global.signals.extract_if(bytes, |_, _| true)).for_each(drop);
+    }
+
+    pub(super) fn fence(&mut self, id: u32, scope: Atomicity, acquires: bool, releases: bool) {
+        let thread = &mut self.threads[id as usize];
+        if acquires {
+            thread.seen.pass_to(&mut thread.known, scope);
+        }
+        if releases {
+            let released = thread.release(self.height, self.block.start + id);
+            thread.fenced.join(&released, scope);
+        }
+    }
+
+    pub(super) fn access(
+        &mut self,
+        id: u32,
+        access: Access,
+        is_shared: bool,
+    ) -> Result<(), Finding> {
+        // An access comes after what it acquires, and before what it releases.
+        let time = self.threads[id as usize].time + 1;
+        if access.atomicity != Atomicity::Plain {
+            self.synchronise(id, access, is_shared);
+        }
+        let (number, thread) = (self.block.start + id, &self.threads[id as usize]);
+        let record = Record {
+            origin: access.origin,
+            thread: number,
+            time,
+            writes: access.writes,
+            // No other block reaches shared memory.
+            atomicity: match access.atomicity {
+                Atomicity::Block if is_shared => Atomicity::Device,
+                atomicity => atomicity,
+            },
+            bytes: 0,
+        };
+        let height = self.height;
+        let witness = Witness {
+            block: self.block.clone(),
+            comes_after: &|it| {
+                it.thread == number || it.time <= thread.known.get(height, it.thread)
+            },
+        };
+        let space = if is_shared {
+            &mut self.shared
+        } else {
+            &mut self.global
+        };
+        let bytes = access.address..access.address + access.size;
+        let finding = |races_with| Finding {
+            access,
+            is_shared,
+            races_with,
+        };
+        let outcome = space.history.add(bytes, record, &witness);
+        let was_written = outcome.map_err(|earlier| finding(Some(earlier)))?;
+        match is_shared && access.reads && !was_written {
+            true => Err(finding(None)),
+            false => Ok(()),
+        }
+    }
+
+    fn synchronise(&mut self, id: u32, access: Access, is_shared: bool) {
+        let (thread, scope) = (&mut self.threads[id as usize], access.atomicity);
+        let space = if is_shared {
+            &mut self.shared
+        } else {
+            &mut self.global
+        };
+        let key = if space.is_merged { 0 } else { access.address };
+        let mut signal = space.signals.remove(&key).unwrap_or_default();
+        if signal.block != self.block.start {
+            signal.block = self.block.start;
+            signal.released.block = Clock::default();
+        }
+
+        let mut work = 0;
+        if access.acquires {
+            work += signal.released.pass_to(&mut thread.known, scope);
+        } else if access.reads {
+            work += thread.seen.join(&signal.released, scope);
+        }
+        if access.writes {
+            // Unlike an update, a store passes on nothing of the writes before it.
+            if !access.reads && !access.acquires && !space.is_merged {
+                signal.released = ByScope::default();
+            }
+            let released = match access.releases {
+                true => thread.release(self.height, self.block.start + id),
+                false => thread.fenced.clone(),
+            };
+            work += signal.released.join(&released, scope);
+        }
+        if !signal.released.block.is_empty() || !signal.released.device.is_empty() {
+            space.signals.insert(key, signal);
+        }
+
+        self.work_left = (self.work_left + WORK_FOR_EACH_ATOMIC).saturating_sub(work);
+        if self.work_left == 0 && !space.is_merged {
+            space.merge_signals(self.block.start);
+        }
+    }
+}
+
+impl Space {
+    fn merge_signals(&mut self, block: u32) {
+        let mut released = ByScope::default();
+        for signal in self.signals.values() {
+            released.join(&signal.released, Atomicity::Device);
+        }
+        self.signals = BTreeMap::from([(0, Signal { released, block })]);
+        self.is_merged = true;
+    }
+}
