@@ -18,6 +18,7 @@
 #endif
 
 #include "target.h"
+#include "version.h"
 #ifdef __clang__
 #include "num_lanes.h"
 #endif

@@ -1,5 +1,5 @@
 //! Writes the C exports, the headers and the reference's tables from `ffi/exports.toml`, and the
-//! header's choice of family from the table of GPUs.
+//! header's version and its choice of family from the table of GPUs.
 
 mod block_functions;
 mod exports;
@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 /// Each generated file, with the text that it should have.
-fn generated_files() -> Result<[(PathBuf, String); 6]> {
+fn generated_files() -> Result<[(PathBuf, String); 7]> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let table = table::Table::parse(&fs::read_to_string(root.join("ffi/exports.toml"))?)
         .context("cannot read ffi/exports.toml")?;
@@ -31,6 +31,7 @@ fn generated_files() -> Result<[(PathBuf, String); 6]> {
             block_functions::header(&table),
         ),
         (parts.join("family.h"), family::header()),
+        (parts.join("version.h"), version_header()),
         (page, reference),
     ])
 }
@@ -41,6 +42,19 @@ fn banner(source: &str) -> String {
         "// Generated from {source} by `make generate`. Do not include it yourself.\n\
          // SPDX-License-Identifier: MIT OR Apache-2.0\n\n"
     )
+}
+
+fn version_header() -> String {
+    let parts = [
+        ("MAJOR", env!("CARGO_PKG_VERSION_MAJOR")),
+        ("MINOR", env!("CARGO_PKG_VERSION_MINOR")),
+        ("PATCH", env!("CARGO_PKG_VERSION_PATCH")),
+    ];
+    let lines =
+        parts.map(|(part, number)| format!("#define GPUINTRIN_RS_VERSION_{part} {number}\n"));
+    let whole = "#define GPUINTRIN_RS_VERSION \\\n  (GPUINTRIN_RS_VERSION_MAJOR * 10000 + \
+        GPUINTRIN_RS_VERSION_MINOR * 100 + GPUINTRIN_RS_VERSION_PATCH)\n";
+    banner("Cargo.toml") + &lines.concat() + whole
 }
 
 fn main() -> Result<()> {

@@ -1,4 +1,4 @@
-//! rustfmt, and clippy for the host and for every GPU family, since each compiles other code.
+//! rustfmt, rustdoc, and clippy for the host and for every GPU family, since each compiles other code.
 
 use crate::command::{cargo, run};
 use anyhow::Result;
@@ -7,10 +7,16 @@ use gpuintrin_package::paths::{root, target_dir};
 use gpuintrin_targets::FAMILIES;
 use std::process::Command;
 
+/// The crates whose rustdoc users read.
+const DOCUMENTED: [&str; 3] = ["gpuintrin", "gpuintrin-build", "gpuintrin-host"];
+
 pub fn all() -> Result<()> {
     run(&mut cargo(&["fmt", "--all", "--check"]))?;
     deny_warnings(cargo(&["clippy", "--workspace", "--all-targets"]).arg("--all-features"))?;
     deny_warnings(cargo(&["clippy", "--package", "gpuintrin"]).arg("--no-default-features"))?;
+    let mut docs = cargo(&["doc", "--no-deps", "--all-features"]);
+    docs.args(DOCUMENTED.map(|name| format!("--package={name}")));
+    run(docs.env("RUSTDOCFLAGS", "--deny=warnings"))?;
     for family in FAMILIES {
         eprintln!("{:>12} for {}", "Linting", family.name);
         let mut clippy = DeviceBuild::for_family(family, &target_dir())?.cargo("clippy")?;

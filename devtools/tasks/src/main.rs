@@ -26,7 +26,7 @@ make bench-gpu         Time calls and whole kernels on this machine's NVIDIA GPU
 make install [PREFIX=/usr/local] [DESTDIR=dir] [CLANG=clang-NN]
                        Install the headers, the bitcode and the pkg-config and CMake files
 make dist              Make a tarball of the same files
-make lint              Run rustfmt, and clippy for the host and each GPU family
+make lint              Run rustfmt, rustdoc, and clippy for the host and each GPU family
 make generate          Rewrite the generated exports and header
 
 Each target first installs the tools that it lacks, system packages among them, and says which

@@ -231,3 +231,20 @@ fn a_constant_width_must_be_a_power_of_two() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn the_version_macros_agree_with_pkg_config() -> Result<()> {
+    let project = Project::new(22)?;
+    let version = project.flags("amdgcn", &["--modversion"])?.concat();
+    let number =
+        (version.split('.')).try_fold(0, |sum, part| part.parse().map(|it: u32| sum * 100 + it))?;
+    let source = format!(
+        "#include <gpuintrin_rs.h>
+         #if GPUINTRIN_RS_VERSION != {number}
+         #error
+         #endif"
+    );
+    let mut clang = without_compat(&project, &NVPTX)?;
+    clang.args(["-march=sm_80", "-fsyntax-only"]);
+    silently(clang.arg(project.write("version.c", &source)?))
+}
