@@ -53,7 +53,8 @@ fn leaks_nothing(major: u32) -> Result<()> {
         Ok(names.map(String::from).collect())
     };
     let added = &macros("gpuintrin_rs.hpp")? - &macros("stdint.h")?;
-    let expected = "__AMDGPUINTRIN_H __GPUINTRIN_H __GPUINTRIN_RS_H __GPUINTRIN_RS_HPP \
+    let expected = "GPUINTRIN_RS_VERSION GPUINTRIN_RS_VERSION_MAJOR GPUINTRIN_RS_VERSION_MINOR \
+        GPUINTRIN_RS_VERSION_PATCH __AMDGPUINTRIN_H __GPUINTRIN_H __GPUINTRIN_RS_H __GPUINTRIN_RS_HPP \
         __GPU_DEVICE_NUM_LANES __GPU_NUM_LANES __GPU_X_DIM __GPU_Y_DIM __GPU_Z_DIM __gpu_constant __gpu_generic \
         __gpu_global __gpu_kernel __gpu_local __gpu_private";
     assert_eq!(Vec::from_iter(added).join(" "), expected);
