@@ -49,8 +49,11 @@ pub(super) fn num_threads() -> Dim3 {
 
 #[inline(always)]
 pub(super) fn num_blocks() -> Dim3 {
-    // For gfx12, clang 19 would load the operand of a 16-bit comparison with a vector instruction.
-    let is_nonzero = |remainder: u16| (u32::from(remainder) + 0xffff) >> 16;
+    let is_nonzero = |remainder: u16| match cfg!(gpu_has = "ScalarSubwordLoads") {
+        // There clang 19 would load the operand of a 16-bit comparison with a vector instruction.
+        true => (u32::from(remainder) + 0xffff) >> 16,
+        false => u32::from(remainder != 0),
+    };
     each_extent(|extent, _| extent.whole_blocks + is_nonzero(extent.remainder))
 }
 

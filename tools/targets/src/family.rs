@@ -113,6 +113,7 @@ pub const FAMILIES: &[Family] = &[
             Permlane64,
             WaitForScalarWrite,
             SplitBlock,
+            ScalarSubwordLoads,
         ],
         tested: &["gfx1201"],
         newer_than_clang_19: &[Named("gfx1250"), Named("gfx1251")],
@@ -214,6 +215,8 @@ pub enum Capability {
     /// A block's waves may sit on two compute units with a cache each, and stores have a counter of
     /// their own to wait for.
     SplitBlock,
+    /// Scalar loads of 8 and 16 bits.
+    ScalarSubwordLoads,
     /// The cycle counter has 20 bits.
     ShortClock,
     /// `redux.sync`.
