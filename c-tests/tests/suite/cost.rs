@@ -150,9 +150,15 @@ fn check_ten_sums(target: Target, toolchain: Toolchain) -> Result<()> {
 fn check_thin_functions(target: Target) -> Result<()> {
     // (function, type of `o`, arguments, instructions allowed beyond clang's)
     let mut thin = Vec::new();
-    // Only `num_blocks` does more than clang's: it rounds up.
+    // Only `num_blocks` does more than clang's: it rounds up. On gfx12 it does so without a comparison, for
+    // which clang 19 would use a vector load.
+    let rounding = if target.family().name == "gfx12" {
+        7
+    } else {
+        5
+    };
     for (id, extra) in [
-        ("num_blocks", 5),
+        ("num_blocks", rounding),
         ("block_id", 0),
         ("num_threads", 0),
         ("thread_id", 0),
