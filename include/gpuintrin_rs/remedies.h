@@ -53,6 +53,19 @@ __GPU_RS_ON_DEVICE __attribute__((__used__)) static void __gpu_rs_check_flags(vo
 #endif
 #undef __GPU_RS_FAULT
 #undef __GPU_RS_REMEDY
+
+// HIP and OpenMP get the flag for 16-bit values through `-Wp`, which misses the compiler if preprocessing is a
+// step of its own. That step leaves a macro in this pragma unexpanded, so the next one stops at its name.
+#if __clang_major__ == 23 && (defined(__GFX11__) || defined(__GFX12__)) && (defined(__HIP__) || defined(_OPENMP)) && \
+    !defined(GPUINTRIN_RS_SAVE_TEMPS)
+#define __gpu_rs_save_temps_needs_the_flags_of_compiler_faults_md 1
+static inline void __gpu_rs_check_one_step(void) {
+#pragma clang loop unroll_count(__gpu_rs_save_temps_needs_the_flags_of_compiler_faults_md)
+  while (0) {
+  }
+}
+#undef __gpu_rs_save_temps_needs_the_flags_of_compiler_faults_md
+#endif
 #endif
 
 // Those flags give each function target features of its own, so a link's `-mattr=+wavefrontsize64` would be

@@ -169,6 +169,20 @@ fn saved_assembly_of_16_bit_code_assembles_with_the_manuals_flags() -> Result<()
 }
 
 #[test]
+fn hip_with_saved_temporaries_fails_until_it_has_the_flags() -> Result<()> {
+    let project = Project::new(PACKED_HALVES.clang)?;
+    let mut clang = hip_device_code(&project, "gfx1100", "-O2")?;
+    let refusal = project.compile(clang.arg("-save-temps"), "hip", "out");
+    let refusal = refusal.unwrap_err().to_string();
+    assert!(refusal.contains("save_temps_needs_the_flags"), "{refusal}");
+    clang
+        .args(PACKED_HALVES.flags)
+        .args(PACKED_HALVES_ASSEMBLER);
+    run(clang.args(["-DGPUINTRIN_RS_SAVE_TEMPS", "-Wno-error"]))?;
+    check(&project, "out")
+}
+
+#[test]
 fn a_command_that_lacks_one_fails_and_names_it() -> Result<()> {
     let for_amdgpu = amdgpu_flags();
     for (major, gpu, level, missing) in [
