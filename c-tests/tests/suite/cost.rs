@@ -6,7 +6,7 @@ use crate::support::{Failures, has_split_permute, known_to, load, module_of, sta
 use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::api::{Function, Op, Span, Type};
 use gpuintrin_c_tests::suite::{Module, Toolchain, plan};
-use gpuintrin_harness::{Arg, Counts, Launch, Program, Target};
+use gpuintrin_harness::{Arg, Capability, Counts, Launch, Program, Target};
 
 on_amd_targets! {
     thin_functions_are_no_longer_than_clangs: check_thin_functions,
@@ -152,7 +152,7 @@ fn check_thin_functions(target: Target) -> Result<()> {
     let mut thin = Vec::new();
     // Only `num_blocks` does more than clang's: it rounds up. On gfx12 it does so without a comparison, for
     // which clang 19 would use a vector load.
-    let rounding = if target.family().name == "gfx12" {
+    let rounding = if target.has(Capability::ScalarSubwordLoads) {
         7
     } else {
         5

@@ -4,8 +4,8 @@ use crate::{Once, Target, Vendor, cache, library, once, opencl, root};
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
-use gpuintrin_package::remedies::DUAL_ISSUE;
-use gpuintrin_package::{flags, remedies};
+use gpuintrin_package::flags;
+use gpuintrin_package::remedies::{DUAL_ISSUE, PACKED_HALVES, PACKED_HALVES_ASSEMBLER};
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -182,8 +182,8 @@ impl Compile {
         // conda-forge's clang comes without a linker.
         linker.arg(joined("--ld-path=", &llvm()?.tool("ld.lld")?));
         let keeps_true16 = self.flags.iter().any(|it| it == "-Xclang=+real-true16");
-        if self.clang == remedies::PACKED_HALVES.clang && !keeps_true16 {
-            linker.args(remedies::PACKED_HALVES_ASSEMBLER);
+        if self.clang == PACKED_HALVES.clang && !keeps_true16 {
+            linker.args(PACKED_HALVES_ASSEMBLER);
         }
         linker.args(&self.flags);
         linker.args(["-nostdlib", "-Qunused-arguments", "-x", "none"]);
