@@ -1,4 +1,4 @@
-# `make help` lists the targets, and devtools/tasks carries them out.
+# `make help` lists the targets, and devtools/xtask carries them out.
 
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= $(CURDIR)/target
@@ -8,7 +8,7 @@ PREFIX ?= /usr/local
 override FILE := $(value FILE)
 export CARGO_TARGET_DIR FILE PREFIX DESTDIR CLANG
 
-TASKS = "$$CARGO_TARGET_DIR/debug/gpuintrin-tasks"
+TASKS = "$$CARGO_TARGET_DIR/debug/xtask"
 PLAIN = help test test-full test-gpu bench bench-gpu dist lint generate
 
 .PHONY: $(PLAIN) demo install tasks
@@ -24,4 +24,4 @@ install: tasks
 	@$(TASKS) install --prefix "$$PREFIX" $${DESTDIR:+--destdir "$$DESTDIR"} $${CLANG:+--clang "$$CLANG"}
 
 tasks:
-	@$(CARGO) build --workspace --all-features --bin gpuintrin-tasks
+	@$(CARGO) build --workspace --all-features --bin xtask

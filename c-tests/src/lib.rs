@@ -13,6 +13,7 @@ pub mod cases;
 pub mod collective;
 mod float;
 pub mod model;
+pub mod offload;
 pub mod races;
 pub mod random;
 pub mod suite;

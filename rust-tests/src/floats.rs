@@ -1,17 +1,19 @@
-//! Checks the kernels of `rust-tests/floats` on a device.
+//! Checks the kernels of `kernels/src/floats` on a device.
 
 pub mod math;
 
 use anyhow::{Result, ensure};
 use gpuintrin::{Buffer, cpu};
 use gpuintrin_harness::{Arg, Launch, Program};
-use gpuintrin_test_floats::atomics::{RESULTS, float_tickets, scoped_updates};
-use gpuintrin_test_floats::compiler_bugs::{miscompiled, packed_halves};
-use gpuintrin_test_floats::endless::finite_loops;
-use gpuintrin_test_floats::loops::{by_fours, rolled, written_out};
-use gpuintrin_test_floats::math::{conversions, powers_and_pairs};
-use gpuintrin_test_floats::memory::{Matrix, THREADS, both_kinds_of_shared, wide_elements};
-use gpuintrin_test_floats::stack::{
+use gpuintrin_test_kernels::floats::atomics::{RESULTS, float_tickets, scoped_updates};
+use gpuintrin_test_kernels::floats::compiler_bugs::{miscompiled, packed_halves};
+use gpuintrin_test_kernels::floats::endless::finite_loops;
+use gpuintrin_test_kernels::floats::loops::{by_fours, rolled, written_out};
+use gpuintrin_test_kernels::floats::math::{conversions, powers_and_pairs};
+use gpuintrin_test_kernels::floats::memory::{
+    Matrix, THREADS, both_kinds_of_shared, wide_elements,
+};
+use gpuintrin_test_kernels::floats::stack::{
     median, through_pointers, with_default_stack, with_stated_stack,
 };
 

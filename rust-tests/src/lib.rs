@@ -11,9 +11,9 @@ use cargo_gpuintrin::pipeline::DeviceBuild;
 use gpuintrin::bytemuck::Pod;
 use gpuintrin::{Buffer, cpu};
 use gpuintrin_harness::{Arg, Launch, Program, Target, root, target_dir};
-use gpuintrin_test_kernels::histogram::{BINS, histogram};
-use gpuintrin_test_kernels::probes::{PROBES, RESULTS};
-use gpuintrin_test_kernels::{Pair, Settings};
+use gpuintrin_test_kernels::api::histogram::{BINS, histogram};
+use gpuintrin_test_kernels::api::probes::{PROBES, RESULTS};
+use gpuintrin_test_kernels::api::{Pair, Settings};
 
 /// The pipeline for `target`, building in the workspace's target folder.
 pub fn device_build(target: Target) -> Result<DeviceBuild> {
@@ -38,15 +38,15 @@ pub fn link(kernels: Kernels, build: &DeviceBuild, variables: &[(&str, &str)]) -
     // Builds for one GPU put their library in the same place.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
-    let (folder, features) = match kernels {
-        Kernels::Api => ("kernels", ""),
-        Kernels::Operations => ("operations", ""),
-        Kernels::UniformOperations => ("operations", "uniform"),
-        Kernels::Floats => ("floats", ""),
+    let feature = match kernels {
+        Kernels::Api => "api",
+        Kernels::Operations => "operations",
+        Kernels::UniformOperations => "uniform",
+        Kernels::Floats => "floats",
     };
-    let manifest = root().join("rust-tests").join(folder).join("Cargo.toml");
+    let manifest = root().join("rust-tests/kernels/Cargo.toml");
     build.linked_ir(|cargo| {
-        cargo.args(["--quiet", "--features", features]);
+        cargo.args(["--quiet", "--no-default-features", "--features", feature]);
         cargo.arg("--manifest-path").arg(manifest);
         cargo.envs(variables.iter().copied());
     })

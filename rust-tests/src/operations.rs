@@ -6,9 +6,9 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use gpuintrin_harness::{Arg, Launch, Program};
-use gpuintrin_test_operations::atomics::{THREADS, contended};
-use gpuintrin_test_operations::orderings::{PROTOCOLS, SPACING};
-use gpuintrin_test_operations::{Outcome, Table, tables};
+use gpuintrin_test_kernels::operations::atomics::{THREADS, contended};
+use gpuintrin_test_kernels::operations::orderings::{PROTOCOLS, SPACING};
+use gpuintrin_test_kernels::operations::{Outcome, Table, tables};
 
 use crate::Job;
 

@@ -16,8 +16,10 @@ mod bundle;
 mod cache;
 mod compile;
 mod device;
+pub mod examples;
 pub mod gpu;
 mod opencl;
+pub mod project;
 mod server;
 
 pub use amdgpu_interpreter::{Counts, Kernel};

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use gpuintrin::bytemuck::Pod;
-use gpuintrin_float_model::{Case, Format, cases};
 use gpuintrin_harness::{Arg, Launch, Program};
-use gpuintrin_test_floats::math::{FUNCTIONS, evaluate};
+use gpuintrin_model::float_math::{Case, Format, cases};
+use gpuintrin_test_kernels::floats::math::{FUNCTIONS, evaluate};
 use rayon::prelude::*;
 
 const DOCUMENTATION: &str = include_str!("../../../src/math.rs");

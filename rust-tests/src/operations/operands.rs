@@ -1,8 +1,8 @@
 //! The operands of the tables: every pair of edge values, and seeded random ones.
 
 use fastrand::Rng;
-use gpuintrin_test_operations::atomics::THREADS;
-use gpuintrin_test_operations::{Operand, Operands};
+use gpuintrin_test_kernels::operations::atomics::THREADS;
+use gpuintrin_test_kernels::operations::{Operand, Operands};
 
 const RANDOM_CASES: usize = 512;
 

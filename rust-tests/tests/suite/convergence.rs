@@ -8,7 +8,7 @@ use cargo_gpuintrin::ir::{defined_function, map_lines, with_attribute};
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use gpuintrin_harness::Device;
 use gpuintrin_rust_tests::{Kernels, device_build, link, probe};
-use gpuintrin_test_kernels::probes::RESULTS;
+use gpuintrin_test_kernels::api::probes::RESULTS;
 
 use crate::{GFX90A, code};
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use gpuintrin::Buffer;
 use gpuintrin_harness::{Compile, Device, Program, Target, root};
 use gpuintrin_rust_tests::Job;
-use gpuintrin_test_kernels::twins::*;
+use gpuintrin_test_kernels::api::twins::*;
 
 use crate::*;
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use cargo_gpuintrin::process::run;
 use gpuintrin_harness::{Device, Target, check_ptx, objdump};
 use gpuintrin_rust_tests::{Kernels, check, device_build, link, probe};
-use gpuintrin_test_kernels::probes::{RESULTS, THREADS, compose, map_of};
+use gpuintrin_test_kernels::api::probes::{RESULTS, THREADS, compose, map_of};
 
 use crate::*;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
-use gpuintrin_demo::whole::in_rust;
+use gpuintrin_harness::examples::whole::in_rust;
 use gpuintrin_harness::{AMD_TARGETS, Arg, Device, Launch, Program, Target, check_ptx};
 use gpuintrin_rust_tests::floats::check;
 use gpuintrin_rust_tests::floats::math::{Tables, check_every_f32};

@@ -2,10 +2,14 @@
 
 mod convergence;
 mod cost;
+mod cpu;
 mod devices;
 mod floats;
+mod layers;
 mod model;
+mod on_gpu;
 mod operations;
+mod typed_launches;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use gpuintrin_harness::{AMD_TARGETS, Device, Target, check_ptx};
 use gpuintrin_rust_tests::operations::{Cases, check, check_contention};
 use gpuintrin_rust_tests::{Kernels, build};
-use gpuintrin_test_operations::orderings::UPDATES;
+use gpuintrin_test_kernels::operations::orderings::UPDATES;
 
 use crate::{GFX90A, GFX1201, SM_70, SM_90};
 

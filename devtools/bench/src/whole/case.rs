@@ -1,6 +1,6 @@
 //! The rows of the benchmark.
 
-use gpuintrin_demo::whole::{self, Pose, Problem, Shape, in_rust};
+use gpuintrin_harness::examples::whole::{self, Pose, Problem, Shape, in_rust};
 use std::fmt;
 
 /// Every row's name starts with this.

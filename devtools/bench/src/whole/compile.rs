@@ -5,7 +5,7 @@ use crate::side::OURS;
 use crate::sources;
 use anyhow::{Context, Result};
 use cargo_gpuintrin::{pipeline::DeviceBuild, process};
-use gpuintrin_demo::whole::EXAMPLES;
+use gpuintrin_harness::examples::whole::EXAMPLES;
 use gpuintrin_harness::gpu::{Function, Gpu, Module};
 use gpuintrin_harness::{Bundle, root, target_dir};
 use rayon::prelude::*;

@@ -6,8 +6,8 @@ use super::report::Algorithms;
 use crate::samples::Timing;
 use crate::sheet::{Cell, Cells};
 use anyhow::Result;
-use gpuintrin_demo::whole::{Argument, POISON, Problem};
 use gpuintrin_harness::Launch;
+use gpuintrin_harness::examples::whole::{Argument, POISON, Problem};
 use gpuintrin_harness::gpu::{Buffer, Function, Gpu};
 
 /// About 20 µs, which is several times what the host takes to queue a launch.

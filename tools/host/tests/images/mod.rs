@@ -51,7 +51,9 @@ const KERNEL: &[u8] = b"
 fn cubin() -> Vec<u8> {
     let flags = "--target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx70 \
         -DKERNEL=nvptx_kernel -S -xc in -o out";
-    let ptxas = Command::new(gpuintrin_harness::ptxas().unwrap());
+    // `make test` installs it there.
+    let cache = cargo_gpuintrin::toolchain::cache_dir().unwrap();
+    let ptxas = Command::new(cache.join("ptxas-12.9/bin/ptxas"));
     made(
         ptxas,
         "-arch sm_80 in -o out",

@@ -1,0 +1,83 @@
+//! The examples of `frozen/` still build, and give their results.
+
+use std::{fs, path::PathBuf};
+
+use super::released;
+use anyhow::Result;
+use cargo_gpuintrin::process::{cargo, run};
+use gpuintrin_harness::examples::languages;
+use gpuintrin_harness::project::Project;
+use gpuintrin_harness::{Arg, Device, Launch, root};
+
+use super::cargo_gpuintrin;
+
+fn frozen(path: &str) -> PathBuf {
+    released("frozen").join(path)
+}
+
+#[test]
+fn the_released_word_count_still_counts() -> Result<()> {
+    const SPACE: u8 = 0;
+    const LETTER: u8 = 1;
+    const IGNORED: u8 = 2;
+    let mut kinds = [LETTER; 256];
+    [
+        kinds[0],
+        kinds[usize::from(b' ')],
+        kinds[usize::from(b'\n')],
+    ] = [IGNORED, SPACE, SPACE];
+    let text = "one t\0wo \0 three\n".repeat(50);
+    let mut totals = [0_u32; 3];
+    let arguments = &mut [
+        Arg::input(text.as_bytes()),
+        Arg::value(text.len() as u32),
+        Arg::input(&kinds),
+        Arg::value(u32::from(SPACE)),
+        Arg::output(&mut totals),
+    ];
+    let project = Project::new(22)?;
+    let mut clang = project.clang()?;
+    clang.args(["-mcpu=gfx1100", "-O2"]).arg(frozen("wc.c"));
+    project.build(&mut clang, "amdgcn", "wc")?;
+    let program = project.load("wc")?;
+    program.run("wc", Launch::linear(2, 128), arguments)?;
+    assert_eq!(totals, [50, 150, 850]);
+    Ok(())
+}
+
+#[test]
+fn the_released_hip_program_still_finds_its_range() -> Result<()> {
+    languages::range(&Project::new(22)?, &frozen("hip/range.hip"))
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_released_rust_histogram_still_counts() -> Result<()> {
+    let (project, source) = (Project::new(22)?, frozen("rust/src/lib.rs"));
+    let manifest = format!(
+        "package = {{ name = 'histogram', edition = '2024' }}
+         lib.path = {source:?}
+         dependencies.gpuintrin = {{ path = {0:?}, features = ['panic-handler'] }}
+         dev-dependencies.gpuintrin = {{ path = {0:?}, features = ['cpu'] }}",
+        root()
+    );
+    project.write("Cargo.toml", &manifest)?;
+    fs::copy(root().join("Cargo.lock"), project.path("Cargo.lock"))?;
+    // The crate's own test runs it on the CPU.
+    run(cargo().arg("test").current_dir(project.path("")))?;
+    let code = run(cargo_gpuintrin("build --gpu gfx942").current_dir(project.path("")))?;
+    let text = "abracadabra".repeat(100);
+    let mut counts = [0_u32; 256];
+    let arguments = &mut [
+        Arg::input(text.as_bytes()),
+        Arg::value(text.len()),
+        Arg::output(&mut counts),
+        Arg::value(256_usize),
+    ];
+    let program = Device::Interpreter.load(code.trim_end())?;
+    program.run("histogram", Launch::linear(3, 100), arguments)?;
+    let letters = b"abcdr".map(|letter| counts[usize::from(letter)]);
+    assert_eq!(letters, [500, 200, 100, 100, 200]);
+    assert_eq!(counts.iter().sum::<u32>(), 1100);
+    Ok(())
+}

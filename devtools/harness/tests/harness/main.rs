@@ -1,0 +1,6 @@
+//! The harness and the demo.
+
+mod bundle;
+mod demo;
+mod gpu;
+mod kernels;

@@ -1,0 +1,1 @@
+pub mod float_math;

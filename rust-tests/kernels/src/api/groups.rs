@@ -1,0 +1,176 @@
+//! The probes of tiles and blocks. A scan's floats have exact sums, since its order is open.
+
+use gpuintrin::bytemuck::{Pod, bytes_of, cast};
+use gpuintrin::op::{Add, Max, Min, Xor};
+use gpuintrin::{LaneMask, Width, block, grid, tile, wave};
+use half::{bf16, f16};
+
+use super::probes::{BLOCK, compose, map_of};
+
+/// Any one bit changes it. Unlike an iterator, it keeps `values` in registers.
+#[inline(always)]
+#[expect(clippy::needless_range_loop)]
+fn mix<T: Pod, const N: usize>(values: [T; N]) -> u64 {
+    let mut sum = 0_u64;
+    for index in 0..N {
+        let mut word = [0; 8];
+        word[..size_of::<T>()].copy_from_slice(bytes_of(&values[index]));
+        sum = sum.rotate_left(23) ^ u64::from_le_bytes(word);
+    }
+    sum
+}
+
+/// Another order of sums gives other bits.
+fn rough(bits: u64) -> f32 {
+    bits as i32 as f32 * f32::from_bits((100 + (bits >> 60) as u32) << 23)
+}
+
+/// Its size is no multiple of a word.
+fn compose_and_count([a, b, n]: [u16; 3], [c, d, m]: [u16; 3]) -> [u16; 3] {
+    let [factor, offset] = compose([a, b], [c, d]);
+    [factor, offset, n.wrapping_add(m)]
+}
+
+pub fn tiles(seed: u64) -> [u64; 14] {
+    let (x, y, salt) = (rough(seed), rough(seed.swap_bytes()), grid::block_id().x);
+    let (two, four, eight) = (Width::of::<2>(), Width::of::<4>(), Width::of::<8>());
+    let (sixteen, at_run_time) = (
+        Width::of::<16>(),
+        Width::new(2 << (2 * salt)).unwrap_or(two),
+    );
+    let [factor, offset] = map_of(seed);
+    // Only the pairwise tree gives its result.
+    let hash =
+        |a: [u64; 2], b: [u64; 2]| [a[1].rotate_left(7 + salt) ^ b[0], a[0].wrapping_sub(b[1])];
+    // SAFETY: every lane calls, and the block has whole waves.
+    unsafe {
+        let (key, origin) = tile::sort_by_key(seed as i8 >> 5, grid::lane_id(), eight);
+        [
+            tile::ballot(seed & 1 == 1, sixteen),
+            mix([
+                tile::any(x > 0.0, two) as u8,
+                tile::all(y > 0.0, four) as u8,
+            ]),
+            mix([tile::reduce(x, Add, Width::WAVE)]),
+            tile::reduce(seed as i16, Min, at_run_time) as u64,
+            tile::scan(seed as i64, Max, sixteen) as u64,
+            tile::exclusive_sum(seed as u32, Width::WAVE).into(),
+            mix([
+                tile::argmin(x, eight),
+                tile::argmax(seed as u8 % 8, sixteen),
+            ]),
+            mix([tile::sort(f32::from_bits(seed as u32), sixteen)]),
+            mix([key as u32, origin]),
+            mix(tile::batch(
+                [x, y, -x, 0.1, x * 3.0],
+                Add,
+                Width::of::<32>(),
+            )),
+            mix(tile::batch([seed as i64, !seed as i64, 7], Min, two)),
+            mix(tile::batch([x, y], Add, at_run_time)),
+            mix(tile::reduce_with([seed, seed >> 9], hash, Width::WAVE)),
+            mix(tile::scan_with(
+                [factor, offset, 1],
+                compose_and_count,
+                eight,
+            )),
+        ]
+    }
+}
+
+/// One of each kind. The second round shows a barrier that the end of the first lacks.
+#[inline(always)]
+fn of_block(mut seed: u64) -> [u64; 8] {
+    let mut results = [0; 8];
+    for _ in 0..2 + grid::block_id().x / 2 {
+        let (x, small) = (rough(seed), f32::from(seed as i8));
+        let [factor, offset] = map_of(seed);
+        let hash = |a: [u32; 3], b: [u32; 3]| {
+            [
+                a[1] ^ b[2],
+                a[2].rotate_left(5) ^ b[0],
+                a[0].wrapping_sub(b[1]),
+            ]
+        };
+        // SAFETY: every thread makes every call, and the block has thread 70.
+        unsafe {
+            let (below, total) = block::exclusive_sum(seed as u32);
+            let ([first, second], all) = block::exclusive_sum_items([small, 0.5]);
+            results = [
+                mix([block::reduce(x, Add)]),
+                mix([below, total]),
+                mix([first, second, all]),
+                mix(block::scan_items(
+                    [seed as i32, (seed >> 32) as i32, -7],
+                    Max,
+                )),
+                mix(block::batch([x, small, 0.1], Add)),
+                mix(block::reduce_with([seed as u32, below, 1], hash)),
+                mix(block::scan_with([factor, offset, 1], compose_and_count)),
+                mix(block::broadcast([seed, !seed, seed << 1, 5], 70)),
+            ];
+        }
+        seed = seed.wrapping_mul(0x9E37_79B9_7F4A_7C15) ^ mix(results);
+    }
+    results
+}
+
+pub fn block_of_any_size(seed: u64) -> [u64; 8] {
+    of_block(seed)
+}
+
+pub fn block_of_84(seed: u64) -> [u64; 8] {
+    // SAFETY: the table of probes says so.
+    unsafe { grid::assume_block_size(BLOCK) };
+    of_block(seed)
+}
+
+pub fn block_of_256(seed: u64) -> [u64; 8] {
+    // SAFETY: the table of probes says so.
+    unsafe { grid::assume_block_size(256) };
+    of_block(seed)
+}
+
+pub fn block_of_1024(seed: u64) -> [u64; 3] {
+    // SAFETY: the table of probes says so, and every thread makes every call.
+    unsafe {
+        grid::assume_block_size([32, 32]);
+        [
+            mix([block::reduce(rough(seed), Add)]),
+            mix([block::reduce(seed as i32, Min)]),
+            mix([block::scan(seed as u32, Xor)]),
+        ]
+    }
+}
+
+pub fn halves(seed: u64) -> [u64; 10] {
+    // Both fill their digits, from 1 to 4 and of either sign.
+    let bits: [u16; 4] = cast(seed);
+    let half = |index: usize| f16::from_bits((bits[index] & 0x87FF) + 0x3C00);
+    let brain = |index: usize| bf16::from_bits((bits[index] & 0x80FF) + 0x3F80);
+    // Infinities, and NaNs of both kinds.
+    let (odd_half, odd_brain) = (bits[0] & 0x8201 | 0x7C00, bits[1] & 0x8041 | 0x7F80);
+    let (eight, row) = (Width::of::<8>(), Width::of::<32>());
+    // SAFETY: the table of probes says so, and every thread makes every call.
+    unsafe {
+        grid::assume_block_size(96);
+        let (below, total) = block::exclusive_sum([brain(0), brain(1)]);
+        [
+            mix([wave::reduce(LaneMask::ALL, half(0), Add)]),
+            wave::match_any(LaneMask::ALL, bf16::from_bits(odd_brain)).bits(),
+            mix(tile::reduce([half(0), half(1)], Add, row)),
+            mix([tile::scan(brain(2), Add, eight)]),
+            // Subnormals.
+            mix(tile::batch(
+                [f16::from_bits(bits[2] & 0x80FF), half(3)],
+                Add,
+                eight,
+            )),
+            tile::argmax(brain(3), row).into(),
+            mix([tile::sort(f16::from_bits(odd_half), eight)]),
+            mix([below, total]),
+            mix(block::scan_items([half(2), half(3)], Add)),
+            mix([block::reduce(half(1), Min)]),
+        ]
+    }
+}

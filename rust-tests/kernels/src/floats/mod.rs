@@ -1,0 +1,11 @@
+//! Kernels for what only Rust has, with those of `examples/floats`.
+
+pub mod atomics;
+pub mod compiler_bugs;
+pub mod endless;
+pub mod loops;
+pub mod math;
+pub mod memory;
+pub mod stack;
+
+pub use float_kernels as example;

@@ -1,0 +1,253 @@
+use std::cell::Cell;
+use std::hint::black_box;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use gpuintrin::cpu::{ErrorKind, Launch};
+use gpuintrin::op::Add;
+use gpuintrin::{Buffer, Dim3, LaneMask, block, grid, memory, shared, thread, wave};
+
+use super::per_thread;
+
+/// In waves of 32.
+const MOST_SHARED: usize = 227 << 10;
+
+#[test]
+fn every_thread_of_a_three_dimensional_grid_runs_once() {
+    let mut visits = vec![0_u32; 6 * 15 * 28];
+    let buffer = Buffer::new(&mut visits);
+    let kernel = || {
+        assert_eq!(grid::num_blocks(), Dim3::new(2, 3, 4));
+        assert_eq!(grid::num_threads(), Dim3::new(3, 5, 7));
+        assert_eq!(grid::num_waves(), 4);
+        assert_eq!(
+            grid::wave_id() * 32 + grid::lane_id(),
+            grid::flat_thread_id()
+        );
+        let index = grid::global_id().index_in([6, 15, 28]);
+        buffer.write(index, buffer.read(index) + 1);
+    };
+    Launch::new([2, 3, 4], [3, 5, 7]).run(kernel).unwrap();
+    assert_eq!(visits, [1; 6 * 15 * 28]);
+}
+
+#[test]
+fn a_launch_gets_no_stacks_that_are_too_small_or_in_use() {
+    Launch::new(1, 8).run(|| ()).unwrap();
+    let large = || {
+        let frame = [black_box(1_u8); 1 << 20];
+        assert_eq!(black_box(&frame)[grid::lane_id() as usize], 1);
+    };
+    Launch::new(1, 8).stack_size(4 << 20).run(large).unwrap();
+
+    let nested = per_thread(2, 32, || {
+        let own = black_box([grid::lane_id(); 64]);
+        Launch::new(1, 8)
+            .run(|| _ = black_box([!0_u64; 512]))
+            .unwrap();
+        black_box(&own).iter().sum::<u32>().into()
+    });
+    assert_eq!(nested, [0, 64]);
+}
+
+#[test]
+fn a_launch_past_a_limit_is_refused_before_any_thread_runs() {
+    for (launch, reason) in [
+        (Launch::new(1, 1025), "1 to 1024 threads along x, not 1025"),
+        (Launch::new(1, [33, 32]), "at most 1024 threads, not 1056"),
+        (Launch::new(1, [1, 1, 65]), "1 to 64 threads along z"),
+        (Launch::new(1, [u32::MAX; 3]), "threads along x"),
+        (Launch::new(1, 0), "threads along x, not 0"),
+        (Launch::new([1, 0], 1), "blocks along y, not 0"),
+        (Launch::new([1, 1, 65_536], 1), "1 to 65535 blocks along z"),
+        (Launch::new(1 << 31, 1), "blocks along x"),
+        (Launch::new(1 << 22, 1024), "fewer than 2^32 threads"),
+        (Launch::new(1, 1).wave_size(16), "32 or 64 lanes, not 16"),
+    ] {
+        let error = launch.run(|| panic!("a thread ran")).unwrap_err();
+        assert_eq!((error.kind(), error.place()), (ErrorKind::Refused, None));
+        assert!(error.to_string().contains(reason), "{error}");
+    }
+    Launch::new(1, [4, 4, 64]).run(|| {}).unwrap();
+}
+
+#[test]
+fn a_block_has_as_much_shared_memory_as_any_gpu_offers() {
+    for (wave_size, limit) in [(32, MOST_SHARED), (64, 160 << 10)] {
+        let launch = Launch::new(1, 1).wave_size(wave_size).dynamic_shared(limit);
+        let fill = || gpuintrin::dynamic_shared::<u8>().write(limit - 1, 1);
+        launch.run(fill).unwrap();
+        let error = launch.run(|| shared![u8; 1].write(0, 1)).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Refused);
+        let reason = format!("{limit} bytes of shared memory, not {}", limit + 16);
+        assert!(error.to_string().contains(&reason), "{error}");
+    }
+}
+
+#[test]
+fn many_host_threads_launch_large_blocks_at_once() {
+    const HOSTS: u32 = 40;
+    let (started, first_start) = (AtomicU32::new(0), Instant::now());
+    let kernel = || {
+        if grid::thread_id().x == 0 {
+            started.fetch_add(1, Relaxed);
+            // It holds its stacks until all have theirs, or some seem to be waiting for these.
+            while started.load(Relaxed) < HOSTS && first_start.elapsed().as_secs() < 1 {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            Launch::new(1, 32).run(|| ()).unwrap();
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 0..HOSTS {
+            scope.spawn(|| Launch::new(1, 1024).run(kernel).unwrap());
+        }
+    });
+    assert_eq!(started.into_inner(), HOSTS);
+}
+
+#[test]
+fn the_shared_memory_of_block_collectives_counts_too() {
+    // SAFETY: there is only one thread.
+    let reduce = || assert_eq!(unsafe { block::reduce(1, Add) }, 1);
+    let most = || shared![u8; MOST_SHARED - 512].write(0, 1);
+    let one_more = || shared![u8; 1].write(0, 1);
+    let run = |steps: &[&dyn Fn()]| Launch::new(2, 1).run(|| steps.iter().for_each(|step| step()));
+    run(&[&most, &reduce, &reduce]).unwrap();
+    run(&[&most, &one_more]).unwrap();
+    for outcome in [
+        run(&[&most, &one_more, &reduce]),
+        run(&[&reduce, &most, &one_more]),
+    ] {
+        let error = outcome.unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Refused);
+        assert!(
+            error.to_string().contains("not 232464, of which"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn batches_and_own_operators_take_2048_bytes_once() {
+    // SAFETY: every thread makes every call.
+    let [batch, reduce_with, scan_with, scan]: [fn(); 4] = unsafe {
+        [
+            || _ = block::batch([1, 2], Add),
+            || _ = block::reduce_with(1, i32::min),
+            || _ = block::scan_with(1, i32::min),
+            || _ = block::exclusive_sum_items([1, 2]),
+        ]
+    };
+    let most: fn() = || shared![u8; MOST_SHARED - 2048].write(0, 1);
+    let one_more: fn() = || shared![u8; 1].write(0, 1);
+    let run = |steps: &[fn()]| Launch::new(2, 33).run(|| steps.iter().for_each(|step| step()));
+    run(&[most, batch, reduce_with, scan_with, batch]).unwrap();
+    run(&[most, one_more, scan]).unwrap();
+    for (steps, bytes) in [
+        ([most, one_more, batch], MOST_SHARED + 16),
+        ([reduce_with, most, one_more], MOST_SHARED + 16),
+        ([one_more, scan_with, most], MOST_SHARED + 16),
+        ([most, batch, scan], MOST_SHARED + 512),
+    ] {
+        let error = run(&steps).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Refused);
+        let total = format!("not {bytes}, of which");
+        assert!(error.to_string().contains(&total), "{error}");
+    }
+}
+
+#[test]
+fn shared_memory_belongs_to_one_block_of_one_launch() {
+    let kernel = |owner: u32| {
+        let (cell, other) = (shared![u32; 1], shared![u32; 1]);
+        if grid::thread_id().x == 0 {
+            assert_eq!(
+                cell.read(0),
+                0x5A5A_5A5A,
+                "an earlier block's value is left"
+            );
+            cell.write(0, owner);
+            other.write(0, 0);
+        }
+        // SAFETY: every thread gets here.
+        unsafe { block::sync() };
+        std::thread::yield_now();
+        assert_eq!(cell.read(0), owner);
+    };
+    std::thread::scope(|scope| {
+        for owner in 1..4 {
+            scope.spawn(move || Launch::new(20, 40).run(|| kernel(owner)).unwrap());
+        }
+    });
+}
+
+#[test]
+fn pointers_are_told_apart() {
+    static GLOBAL: u32 = 0;
+    let kinds = |pointer: *const u32| (memory::is_shared(pointer), memory::is_private(pointer));
+    let kernel = || {
+        let local = grid::lane_id();
+        assert_eq!(kinds(&local), (false, true));
+        assert_eq!(kinds(shared![u32; 2].as_ptr()), (true, false));
+        assert_eq!(kinds(&GLOBAL), (false, false));
+    };
+    Launch::new(1, 2).run(kernel).unwrap();
+}
+
+#[test]
+fn a_buffer_checks_its_bounds() {
+    let mut cells = [[0_u16; 3]; 4];
+    let middle = Buffer::new(&mut cells).slice(1..3).unwrap();
+    assert!(middle.try_write(1_u64, [1, 2, 3]));
+    assert!(!middle.try_write(2_u32, [9; 3]) && !middle.try_write(-1, [9; 3]));
+    assert_eq!(middle.try_read(Some(1_usize)), Some([1, 2, 3]));
+    assert_eq!(middle.try_read(None::<u32>), None);
+    assert!(middle.slice(2..2).is_some_and(Buffer::is_empty));
+    assert!(middle.slice(1..3).is_none() && middle.slice(middle.len()..1).is_none());
+    assert_eq!(cells, [[0; 3], [0; 3], [1, 2, 3], [0; 3]]);
+    let corner = Dim3::new(u32::MAX - 1, u32::MAX - 1, u32::MAX - 1);
+    assert_eq!(corner.index_in([u32::MAX; 3]), None);
+}
+
+#[test]
+fn outside_a_launch_there_is_one_lane_even_after_a_failed_one() {
+    Launch::new(2, 64)
+        .run(|| panic!("ends the launch"))
+        .unwrap_err();
+    assert_eq!((grid::num_lanes(), grid::num_threads().x), (1, 1));
+    assert_eq!(wave::running::reduce(7, Add).value, 7);
+    // SAFETY: this is the only thread.
+    assert_eq!(unsafe { block::reduce(7, Add) }, 7);
+}
+
+#[test]
+fn a_kernel_can_make_a_launch_of_its_own() {
+    let ids = per_thread(3, 64, || {
+        per_thread(5, 32, || grid::lane_id().into())[4] + u64::from(grid::lane_id())
+    });
+    assert_eq!(ids, [4, 5, 6]);
+}
+
+#[test]
+fn exit_ends_one_thread_without_its_destructors() {
+    struct Counted<'a>(&'a Cell<u32>);
+    impl Drop for Counted<'_> {
+        fn drop(&mut self) {
+            self.0.set(self.0.get() + 1);
+        }
+    }
+    let drops = Cell::new(0);
+    let kernel = || {
+        let _counted = Counted(&drops);
+        // SAFETY: nothing needs the destructor, and lanes that have exited take no part.
+        unsafe {
+            if grid::lane_id() >= 3 {
+                thread::exit();
+            }
+            assert_eq!(wave::reduce(LaneMask::ALL, 1, Add), 3);
+        }
+    };
+    Launch::new(2, 32).run(kernel).unwrap();
+    assert_eq!(drops.get(), 6);
+}
