@@ -63,9 +63,9 @@ UNUSED_RESULT(unused_match_all, __gpu_match_all_u32)
     v[t + 8] = bits_of_f32(__gpu_lane_add_f32(0xfull << (t & 28), t));         \
   }
 
-JUNK_IN_SOME(junk_after_down, __gpu_shuffle_down_u32, 2, 32)
-JUNK_IN_SOME(junk_after_xor, __gpu_shuffle_xor_u32, 2, 32)
-JUNK_IN_SOME(junk_after_idx, __gpu_shuffle_idx_u32, 3, 4)
+JUNK_IN_SOME(undefined_after_down, __gpu_shuffle_down_u32, 2, 32)
+JUNK_IN_SOME(undefined_after_xor, __gpu_shuffle_xor_u32, 2, 32)
+JUNK_IN_SOME(undefined_after_idx, __gpu_shuffle_idx_u32, 3, 4)
 
 // A branch tells the value of the lane id or of the mask, which LLVM leaves to ptxas at -O1.
 #define IN_KNOWN_BRANCH(name, CONDITION, CALL)                                 \

@@ -1,4 +1,4 @@
-// The functions of clang's header that probe.h does not cover.
+// The functions of clang's header that no probe covers.
 
 __gpu_kernel void ids(u64 *out, u32 words, int bad_dim) {
   out += slot_3d() * words;

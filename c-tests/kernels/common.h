@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #define HELPER static inline __attribute__((always_inline, unused))
+#define UNUSED __attribute__((unused))
 #define ALL_LANES UINT64_MAX
 #define SHARED static __gpu_local __attribute__((loader_uninitialized))
 

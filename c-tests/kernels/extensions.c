@@ -1,4 +1,4 @@
-// The functions beyond clang's header that probe.h and block.h do not cover.
+// The functions beyond clang's header that no probe covers.
 
 __gpu_kernel void positions(u64 *out, u32 words, int bad_dim) {
   out += slot_3d() * words;

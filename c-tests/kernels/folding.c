@@ -1,6 +1,6 @@
 // It compiles only if the assumed size lets the optimiser work out each FOLDS.
 
-#ifdef NO_PROMISE
+#ifdef NO_ASSUMPTION
 #define __gpu_assume_block_size(x, y, z)
 #endif
 
@@ -34,7 +34,7 @@ __gpu_kernel void plain_sum(f32 *out) {
   *out = __gpu_block_reduce_add_f32(*out);
 }
 
-__gpu_kernel void promised_sum(f32 *out) {
+__gpu_kernel void assumed_sum(f32 *out) {
   __gpu_assume_block_size(256, 1, 1);
   out += __gpu_thread_id_x();
   *out = __gpu_block_reduce_add_f32(*out);

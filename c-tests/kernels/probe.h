@@ -1,90 +1,31 @@
-// Kernels that call one wave function as their input tells them to.
+// What the kernels of src/suite/probe are written with.
 //
-// The buffers hold one layer of `stride` threads for each call that a thread can make.
-// EARLY is the mask before the branch round the call, LATE the mask inside it,
-// and CALL the call. All three may use `lane`, `mask` and `uniform_*`.
-
+// `in` and `out` have a layer of `stride` threads for each call that a thread can make, and these fields for
+// each thread. Its record of WORDS words comes last. `out` starts as a copy of `in`.
+enum Field { ROLE, MASK, AMOUNT, WIDTH, CHOICE, OTHERS, USED = OTHERS + 2, RECORD };
 enum Role { CALLS, SKIPS, EXITS };
 
-struct Lane {
-  u64 mask, value;
-  u32 n, width;
-  u64 role;
-};
+#define PARAMETERS const u64 *restrict in, UNUSED u64 *restrict out, u32 stride
+#define FIELDS(buffer, layer, thread) (buffer + ((layer) * stride + (thread)) * (RECORD + WORDS))
 
-#define MAYBE_UNUSED __attribute__((unused))
-#define PARAMETERS                                                             \
-  const struct Lane *lanes, u64 *results, u64 *masks, MAYBE_UNUSED u32 stride, \
-      MAYBE_UNUSED u32 uniform_n, MAYBE_UNUSED u32 uniform_width,              \
-      MAYBE_UNUSED u64 uniform_value
+// `uniform` is the layer's first thread, so the compiler knows that all lanes read the same there.
+#define AT(index)                                                                                  \
+  UNUSED const u64 *own = FIELDS(in, layer + index, t), *uniform = FIELDS(in, layer + index, 0);   \
+  UNUSED u64 *result = FIELDS(out, layer + index, t);
+#define LOAD(words)                                                                                \
+  u64 w[words];                                                                                    \
+  EACH_WORD w[i] = own[RECORD + i];
+#define STORE EACH_WORD result[RECORD + i] = w[i];
 
-// A lane that skips the call stores IDLE afterwards, which shows that the call
-// left its registers alone.
-#define SITE(slot, IDLE, EARLY, LATE, CALL, THEN, ELSE)                        \
-  {                                                                            \
-    struct Lane lane = lanes[slot];                                            \
-    u64 result = IDLE, mask = EARLY;                                           \
-    if (lane.role == CALLS) {                                                  \
-      masks[slot] = mask = LATE;                                               \
-      result = CALL;                                                           \
-      THEN                                                                     \
-    } else {                                                                   \
-      ELSE                                                                     \
-    }                                                                          \
-    results[slot] = result;                                                    \
+// Stores in the value's own width, so that no instruction comes between it and memory.
+#define USE(VALUE)                                                                                 \
+  {                                                                                                \
+    __auto_type used = VALUE;                                                                      \
+    *(__typeof__(used) *)&result[USED] = used;                                                     \
   }
 
-#define KERNEL(name, BODY)                                                     \
-  __gpu_kernel void name(PARAMETERS) {                                         \
-    u32 t = slot_1d();                                                         \
-    if (lanes[t].role == EXITS)                                                \
-      return;                                                                  \
-    BODY                                                                       \
-  }
-
-#define PLAIN(name, EARLY, LATE, CALL)                                         \
-  KERNEL(name, SITE(t, lane.value, EARLY, LATE, CALL, , ))
-
-#define DEFAULTED(name, EARLY, LATE, CALL, IDLE)                               \
-  KERNEL(name, SITE(t, IDLE, EARLY, LATE, CALL, , ))
-
-// Lanes leave the loop at different times, all of them by the last layer.
-#define LOOP(name, EARLY, LATE, CALL)                                          \
-  KERNEL(name, for (; lanes[t].role != EXITS; t += stride)                     \
-                   SITE(t, lane.value, EARLY, LATE, CALL, , ))
-
-// The same calls, but each lane goes straight to the next of the three layers that it calls in.
-#define STAGGERED(name, EARLY, LATE, CALL)                                     \
-  KERNEL(name, {                                                               \
-    u32 due = 0;                                                               \
-    for (u32 layer = 0; layer < 3; ++layer)                                    \
-      due |= (lanes[t + layer * stride].role == CALLS) << layer;               \
-    for (; due != 0; due &= due - 1)                                           \
-      SITE(t + __builtin_ctz(due) * stride, lane.value, EARLY, LATE, CALL, , ) \
-  })
-
-#define NESTED(name, EARLY, LATE, CALL)                                        \
-  KERNEL(name, SITE(t, lane.value, EARLY, LATE, CALL,                          \
-                    SITE(t + stride, lane.value, EARLY, LATE, CALL, , ),       \
-                    SITE(t + 2 * stride, lane.value, EARLY, LATE, CALL, , )))
-
-// The callee knows nothing of the running lanes, and must preserve the others.
-#define OUT_OF_LINE(name, EARLY, LATE, CALL)                                   \
-  __attribute__((noinline)) static u64 name##_callee(                          \
-      MAYBE_UNUSED struct Lane lane, u64 mask, u64 *passed) {                  \
-    *passed = mask = LATE;                                                     \
-    return CALL;                                                               \
-  }                                                                            \
-  PLAIN(name, EARLY, mask, name##_callee(lane, mask, &masks[t]))
-
-// Many calls on one layer of input, each a RESULT with a layer of its own.
-#define RESULT(layer, CALL) results[t + layer * stride] = CALL;
-#define BATCH(name, EARLY, LATE, RESULTS)                                      \
-  KERNEL(name, {                                                               \
-    struct Lane lane = lanes[t];                                               \
-    u64 mask = EARLY;                                                          \
-    if (lane.role == CALLS) {                                                  \
-      masks[t] = mask = LATE;                                                  \
-      RESULTS                                                                  \
-    }                                                                          \
-  })
+// What consumers are written with. They are generic in the type of `a`.
+#define OPERATION(T, A, B, C, RESULT) ({ UNUSED T a = A, b = B, c = C; RESULT; })
+#define BITS (8 * sizeof a)
+#define SIGNED(x) _Generic(a, u32: (i32)(x), u64: (i64)(x))
+#define MATH(name, ...) _Generic(a, f32: __builtin_##name##f(__VA_ARGS__), f64: __builtin_##name(__VA_ARGS__))

@@ -11,7 +11,6 @@
   }                                                                            \
   HELPER u64 name##_body(UNUSED u32 t, UNUSED u32 x, UNUSED u32 u, UNUSED u64 *out)
 #define CASE(name) SHAPED_CASE(name, )
-#define UNUSED __attribute__((unused))
 
 // A store that keeps a branch or a loop in being. The second half of `out` is there for it.
 #define LOG(value) (*(volatile u64 *)&out[128 + t] = (value))

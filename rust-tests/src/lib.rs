@@ -3,14 +3,15 @@
 pub mod floats;
 pub mod operations;
 
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use gpuintrin::bytemuck::Pod;
 use gpuintrin::{Buffer, cpu};
-use gpuintrin_harness::{Arg, Launch, Program, Target, root, target_dir};
+use gpuintrin_harness::{Arg, Device, Launch, Program, Target, root, target_dir};
 use gpuintrin_test_kernels::api::histogram::{BINS, histogram};
 use gpuintrin_test_kernels::api::probes::{PROBES, RESULTS};
 use gpuintrin_test_kernels::api::{Pair, Settings};
@@ -37,7 +38,7 @@ pub enum Kernels {
 pub fn link(kernels: Kernels, build: &DeviceBuild, variables: &[(&str, &str)]) -> Result<String> {
     // Builds for one GPU put their library in the same place.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock();
+    let _lock = ONE_AT_A_TIME.lock();
     let feature = match kernels {
         Kernels::Api => "api",
         Kernels::Operations => "operations",
@@ -52,13 +53,30 @@ pub fn link(kernels: Kernels, build: &DeviceBuild, variables: &[(&str, &str)]) -
     })
 }
 
-/// Writes the kernels' code for `target` into `folder`, and gives its path.
-pub fn build(kernels: Kernels, target: Target, folder: &Path) -> Result<PathBuf> {
+/// The kernels' code for `target`, which is built once in a process.
+pub fn code(kernels: Kernels, target: Target) -> Result<PathBuf> {
+    static BUILT: Mutex<BTreeMap<PathBuf, Arc<Mutex<bool>>>> = Mutex::new(BTreeMap::new());
+    let folder = target_dir().join("rust-tests");
     let path = folder.join(format!("{kernels:?}-{target}.{}", target.extension()));
-    let build = device_build(target)?;
-    let module = link(kernels, &build, &[])?;
-    build.write_device_code(&module, Some(target.wave_size), &path)?;
+    let is_built = BUILT
+        .lock()
+        .unwrap()
+        .entry(path.clone())
+        .or_default()
+        .clone();
+    let mut is_built = is_built.lock().unwrap();
+    if !*is_built {
+        std::fs::create_dir_all(folder)?;
+        let build = device_build(target)?;
+        build.write_device_code(&link(kernels, &build, &[])?, Some(target.wave_size), &path)?;
+        *is_built = true;
+    }
     Ok(path)
+}
+
+/// That code, on the device that stands in for `target`.
+pub fn load(kernels: Kernels, target: Target) -> Result<Program> {
+    Device::for_target(target).load(code(kernels, target)?)
 }
 
 /// A kernel from a slice to a buffer that starts as zeros.
@@ -129,7 +147,7 @@ pub fn probe(name: &str) -> Job<'_, u64, u64> {
 }
 
 /// Runs the probes, the test of arguments and the example. Returns a line about each.
-pub fn check(program: &Program, wave_size: u32) -> Result<Vec<String>> {
+pub fn check(program: &Program, wave_size: u32) -> Result<String> {
     let mut report = Vec::new();
     for (name, ..) in PROBES {
         let results = probe(name).compare(program, wave_size)?.len();
@@ -137,7 +155,7 @@ pub fn check(program: &Program, wave_size: u32) -> Result<Vec<String>> {
     }
     report.push(check_arguments(program)?);
     report.push(check_example(program, wave_size)?);
-    Ok(report)
+    Ok(report.join("\n"))
 }
 
 fn check_arguments(program: &Program) -> Result<String> {

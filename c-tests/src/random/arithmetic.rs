@@ -1,8 +1,7 @@
 //! What C's operators give one thread.
 
 use super::program::Operator;
-use crate::api::Type;
-use crate::model::{Expected, compare};
+use gpuintrin_model::{Expected, Type};
 use std::cmp::Ordering;
 
 /// The result in type `to`, where the first operand has type `from`. An operand that has more than one
@@ -23,8 +22,8 @@ pub fn apply(operator: Operator, from: Type, to: Type, operands: &[Expected]) ->
     let result = match operator {
         // Where it knows the first zero, LLVM may negate instead: see docs/compiler-faults.md.
         Subtract if to.is_float() && (a, b) == (0, 0) => return Expected::EitherZero(to),
-        Less => (compare(from, a, b) == Some(Ordering::Less)).into(),
-        Equal => (compare(from, a, b) == Some(Ordering::Equal)).into(),
+        Less => (from.compare(a, b) == Some(Ordering::Less)).into(),
+        Equal => (from.compare(a, b) == Some(Ordering::Equal)).into(),
         // By way of an f64, these two would be rounded twice.
         Convert if (from, to) == (Type::U64, Type::F32) => (a as f32).to_bits().into(),
         MultiplyAdd if to == Type::F32 => {
@@ -33,7 +32,7 @@ pub fn apply(operator: Operator, from: Type, to: Type, operands: &[Expected]) ->
         }
         Convert if to.is_float() && from.is_float() => to.encode(from.decode(a)),
         Convert if to.is_float() => to.encode(a as f64),
-        Add if to.is_float() => to.add_floats(a, b),
+        Add if to.is_float() => to.add(a, b),
         Subtract if to.is_float() => to.encode(to.decode(a) - to.decode(b)),
         Multiply if to.is_float() => to.encode(to.decode(a) * to.decode(b)),
         MultiplyAdd if to.is_float() => to.encode(to.decode(a).mul_add(to.decode(b), to.decode(c))),

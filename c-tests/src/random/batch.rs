@@ -4,11 +4,11 @@ use super::evaluate::{UNWRITTEN, evaluate};
 use super::generate::generate;
 use super::program::{self, Program, Statement};
 use super::render::{PRELUDE, render};
-use crate::api::Type;
-use crate::model::{Expected, Machine};
-use crate::suite::{self, Kernel, Module, Toolchain, step};
+use crate::suite::probe::source::OPERATORS;
+use crate::suite::{Kernel, Module, Toolchain};
 use anyhow::{Context, Error, Result, anyhow};
 use gpuintrin_harness::{Arg, Device, Header, Launch, Target, Vendor};
+use gpuintrin_model::{Expected, Machine, Type};
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -52,7 +52,7 @@ pub fn fresh_seed() -> u64 {
 pub struct Setup {
     pub target: Target,
     pub toolchain: Toolchain,
-    /// C that goes before the kernels, with which a test can plant a fault.
+    /// C that goes before the kernels, with which a test can plant a bug.
     pub preamble: &'static str,
 }
 
@@ -99,7 +99,7 @@ impl Setup {
     }
 
     pub fn machine(self) -> Machine {
-        suite::machine(self.target)
+        self.target.into()
     }
 
     /// The command that runs these seeds alone, and shrinks a failure.
@@ -127,7 +127,7 @@ impl Setup {
     pub fn module(self, programs: &[(u64, Program)]) -> Module {
         let name = kernel_name(programs.first().map_or(0, |&(seed, _)| seed));
         let mut module = Module::new(&name, self.target, self.toolchain);
-        for text in [step::HEADER, PRELUDE, self.preamble] {
+        for text in [OPERATORS, PRELUDE, self.preamble] {
             module.add_source(text);
         }
         for (seed, program) in programs {
@@ -170,7 +170,7 @@ impl Setup {
         let mut failures = Vec::new();
         match programs {
             [] => return Err(error),
-            // If a module without kernels fails too, the tools are at fault.
+            // If a module without kernels fails too, the tools are broken.
             [_] => failures = self.run(device, &[])?,
             _ => {
                 for half in programs.chunks(programs.len().div_ceil(2)) {

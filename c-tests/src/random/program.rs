@@ -1,7 +1,6 @@
 //! A kernel as a tree, with all that its launch needs.
 
-use crate::api::{Export, Function, Type};
-use crate::collective::Collective;
+use gpuintrin_model::{Call, Function, Team, Type};
 
 /// The length of a row of inputs: a column for each thread, then those that all threads share.
 pub const COLUMNS: usize = 256;
@@ -38,7 +37,7 @@ pub enum Statement {
     Leave(Exit, Expr),
     SyncLanes(Expr),
     SyncThreads,
-    /// Promises the size that the block has.
+    /// Tells the compiler the size that the block has.
     AssumeSize,
 }
 
@@ -72,9 +71,9 @@ pub enum Node {
     LaneMask,
     Arithmetic(Operator),
     /// Its operands are in C's order.
-    Wave(Export),
+    Wave(Call),
     /// This word of the record after the call. Its operands are the record, the amount and the width.
-    Collective(Collective, usize),
+    Collective(Call, usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,27 +192,31 @@ impl Expr {
         Node::LaneId.of(Type::U32, [])
     }
 
-    pub fn call(export: Export, operands: impl Into<Vec<Self>>) -> Self {
-        Node::Wave(export.clone()).of(result_type(export.function), operands)
+    pub fn call(call: Call, operands: impl Into<Vec<Self>>) -> Self {
+        let ty = match call.function {
+            Function::FirstLaneId => Type::U32,
+            _ => call.result_type().expect("a wave function has one"),
+        };
+        Node::Wave(call).of(ty.without_sign(), operands)
     }
 
     pub fn collective(
-        function: Collective,
+        call: Call,
         word: usize,
         mut record: Vec<Self>,
         amount: Self,
         width: Self,
     ) -> Self {
-        let ty = match (function, word) {
-            (Collective::Tile(function), 0) => function.result_type().map_or(Type::U32, carrier),
-            _ => record[word].ty,
-        };
+        let ty = call
+            .result_type()
+            .filter(|_| word == 0)
+            .unwrap_or(record[word].ty);
         record.extend([amount, width]);
-        Node::Collective(function, word).of(ty, record)
+        Node::Collective(call, word).of(ty.without_sign(), record)
     }
 
     pub fn ballot(mask: Self, condition: Self) -> Self {
-        Self::call(Function::Ballot.export(), [mask, condition])
+        Self::call(Team::Wave.call(Function::Ballot), [mask, condition])
     }
 
     pub fn with(self, operator: Operator, other: Self) -> Self {
@@ -246,23 +249,5 @@ impl Expr {
             Node::Variable(id) => Some(Variable { id, ty: self.ty }),
             _ => None,
         }
-    }
-}
-
-/// The type that carries a value of `ty`: signed ones are so only within a call.
-pub fn carrier(ty: Type) -> Type {
-    match ty {
-        Type::I32 => Type::U32,
-        Type::I64 => Type::U64,
-        _ => ty,
-    }
-}
-
-fn result_type(function: Function) -> Type {
-    use Function::*;
-    match function {
-        Fold(_, _, ty) | Shuffle(_, ty) | ReadFirst(ty) => carrier(ty),
-        MatchAny(_) | MatchAll(_) | Ballot => Type::U64,
-        Any | All | FirstLaneId | IsFirstInLane | LaneRank | LaneIn => Type::U32,
     }
 }

@@ -3,9 +3,8 @@
 use super::program::{
     self, COLUMNS, Exit, Expr, Node, Operator, Program, Statement, UNIFORM_COLUMN, Variable,
 };
-use crate::api::Type;
-use crate::collective::Collective;
-use crate::suite::step;
+use crate::suite::probe::source::statement;
+use gpuintrin_model::{Call, Type};
 use std::collections::BTreeMap;
 
 /// What goes once before any number of kernels, after `common.h`.
@@ -167,26 +166,23 @@ fn expr(value: &Expr) -> String {
         Node::LaneId => "__gpu_lane_id()".into(),
         Node::LaneMask => "__gpu_lane_mask()".into(),
         Node::Arithmetic(operator) => arithmetic(*operator, value),
-        Node::Wave(export) => call(&export.name),
+        Node::Wave(function) => call(&function.name()),
         Node::Collective(function, word) => collective(*function, *word, value),
     }
 }
 
-fn collective(function: Collective, word: usize, call: &Expr) -> String {
+fn collective(function: Call, word: usize, call: &Expr) -> String {
     let [record @ .., amount, width] = &call.operands[..] else {
         unreachable!("every call has an amount and a width")
     };
     let bits = |value: &Expr| format!("bits_of_{}({})", value.ty, expr(value));
     let words = Vec::from_iter(record.iter().map(bits)).join(", ");
+    let statement = statement(function, record.len(), ["", "n", &expr(width)]);
     let amount = function
         .amount()
         .map(|_| format!("u32 n = {}; ", expr(amount)));
-    let statement = step::statement(function, record.len(), &expr(width));
-    format!(
-        "({{ u64 w[] = {{{words}}}; {}{statement}; as_{}(w[{word}]); }})",
-        amount.unwrap_or_default(),
-        call.ty
-    )
+    let (amount, ty) = (amount.unwrap_or_default(), call.ty);
+    format!("({{ u64 w[] = {{{words}}}; {amount}{statement}; as_{ty}(w[{word}]); }})")
 }
 
 fn constant(ty: Type, bits: u64) -> String {

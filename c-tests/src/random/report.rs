@@ -3,9 +3,9 @@
 use super::batch::{Failure, Setup};
 use super::program::{self, COLUMNS, Node, Program, UNIFORM_COLUMN};
 use super::shrink::shrink;
-use crate::api::Type;
 use anyhow::Result;
 use gpuintrin_harness::Device;
+use gpuintrin_model::Type;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;

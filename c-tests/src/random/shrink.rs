@@ -2,8 +2,7 @@
 
 use super::evaluate::evaluate;
 use super::program::{self, Exit, Expr, Node, Operator, Program, Statement};
-use crate::api::Type;
-use crate::model::Machine;
+use gpuintrin_model::{Machine, Type};
 
 /// A program that `fails`, and of which no simpler form does. `fails` sees only defined programs.
 pub fn shrink(

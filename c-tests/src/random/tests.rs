@@ -5,10 +5,8 @@ use super::program::Operator::{self, *};
 use super::program::Statement::{self, *};
 use super::program::{self, Exit, Expr, Node, Variable};
 use super::{Callers, Program, Undefined, evaluate, generate, shrink};
-use crate::api::{BlockFunction, Export, Function, Op, Span, Type};
-use crate::collective::{self, Collective, Team};
-use crate::model::{Expected, Machine, Vendor};
-use crate::tile::TileFunction;
+use gpuintrin_harness::Vendor;
+use gpuintrin_model::{self as model, Call, Expected, Function, Machine, Op, Span, Team, Type};
 use std::collections::BTreeSet;
 
 const AMD: Machine = Machine {
@@ -58,7 +56,7 @@ fn thread(operator: Operator, number: u32) -> Expr {
 fn sum(mask: Expr) -> Statement {
     Assign(
         X,
-        Expr::call(Export::named("lane_add_u32"), [mask, Expr::thread()]),
+        Expr::call(Call::named("lane_add_u32"), [mask, Expr::thread()]),
     )
 }
 
@@ -117,14 +115,14 @@ fn a_return_ends_the_thread_or_only_its_helper() {
 }
 
 /// Sets `X` to the first word that comes of a record in which all `words` are the thread's id.
-fn collective(function: Collective, words: usize, amount: Expr, width: Expr) -> Statement {
+fn collective(function: Call, words: usize, amount: Expr, width: Expr) -> Statement {
     let record = vec![Expr::thread(); words];
     Assign(X, Expr::collective(function, 0, record, amount, width))
 }
 
 #[test]
 fn a_tile_call_needs_whole_tiles_and_all_that_is_left_of_the_wave() {
-    let function = Collective::Tile(TileFunction::Reduce(Op::Add, Type::U32));
+    let function = Call::named("tile_add_u32");
     let sum = |width| collective(function, 1, Expr::number(0), width);
     let pairs = || sum(Expr::number(2));
     let after = |leaving| x_after(AMD, 4, &[Leave(Exit::Return, leaving), pairs()]);
@@ -145,21 +143,21 @@ fn a_tile_call_needs_whole_tiles_and_all_that_is_left_of_the_wave() {
 fn an_amount_is_in_range_and_the_same_in_all_threads() {
     let call =
         |function, amount| x_after(AMD, 3, &[collective(function, 2, amount, Expr::number(0))]);
-    let broadcast = Collective::Broadcast(Type::U32);
-    let batch = Collective::Batch(Team::Block, Op::Add, Type::U32);
+    let broadcast = Call::named("block_broadcast_u32");
+    let batch = Call::named("block_batch_add_u32");
     assert_eq!(call(broadcast, Expr::number(2)), exactly(&[2; 3]));
     assert_eq!(call(batch, Expr::number(1)), exactly(&[3; 3]));
     for function in [broadcast, batch] {
         assert_eq!(call(function, Expr::number(3)), Err(Undefined::Amount));
         assert_eq!(call(function, thread(And, 1)), Err(Undefined::Amount));
     }
-    let scan = Collective::With(Team::Block, Span::Prefix, collective::Operator::Lopsided);
+    let scan = Team::Block.call(Function::With(Span::Prefix, model::Operator::Lopsided));
     assert_eq!(call(scan, Expr::number(0)), Err(Undefined::Operator));
 }
 
 #[test]
 fn a_block_call_needs_every_thread() {
-    let scan = Collective::Block(BlockFunction::ScanAdd(Type::U32));
+    let scan = Call::named("block_scan_add_u32");
     let scan = collective(scan, 1, Expr::number(0), Expr::number(0));
     let body = [Leave(Exit::Return, thread(Equal, 4)), scan];
     assert_eq!(x_after(AMD, 4, &body), exactly(&[0, 1, 3, 6]));
@@ -174,7 +172,7 @@ fn what_comes_from_an_absent_lane_stays_open_and_decides_nothing() {
         Expr::thread(),
         Expr::number(4),
     ];
-    let next = Expr::call(Export::named("shuffle_down_u32"), operands);
+    let next = Expr::call(Call::named("shuffle_down_u32"), operands);
     let shuffle = Assign(X, next.with(Add, Expr::number(10)));
     let expected = vec![
         Expected::Bits(11),
@@ -254,8 +252,7 @@ fn programs_have_every_function_and_construct() {
             }
             for expr in program::expressions(&program.body) {
                 seen.insert(match &expr.node {
-                    Node::Wave(export) => export.name.clone(),
-                    Node::Collective(function, _) => function.name(),
+                    Node::Wave(call) | Node::Collective(call, _) => call.name(),
                     Node::Arithmetic(operator) => variant(operator),
                     node => variant(node),
                 });
@@ -278,19 +275,13 @@ fn programs_have_every_function_and_construct() {
         Variable Input UniformInput Argument ThreadId LaneId LaneMask Add Subtract Multiply And Or \
         Xor ShiftLeft ShiftRight Less Equal MultiplyAdd Select Convert";
     let missing: Vec<_> = (constructs.split(' ').map(String::from))
-        .chain(Export::all().into_iter().map(|export| export.name))
-        .chain(
-            [Team::Tile, Team::Block]
-                .into_iter()
-                .flat_map(Collective::all)
-                .map(Collective::name),
-        )
+        .chain(Team::ALL.into_iter().flat_map(Call::all).map(Call::name))
         .filter(|name| !seen.contains(name))
         .collect();
     assert!(missing.is_empty(), "no program has {missing:?}");
 }
 
-/// Plants a fault: suffix scans with `add` and `xor` run the wrong way, but only within loops.
+/// Plants a bug: suffix scans with `add` and `xor` run the wrong way, but only within loops.
 fn miscompile(block: &mut [Statement], is_in_loop: bool) {
     fn reverse(expr: &mut Expr) {
         if let Node::Wave(export) = &mut expr.node
@@ -311,12 +302,12 @@ fn miscompile(block: &mut [Statement], is_in_loop: bool) {
 }
 
 #[test]
-fn the_shrinker_leaves_only_what_a_fault_needs() {
+fn the_shrinker_leaves_only_what_a_bug_needs() {
     let output = |program: &Program| evaluate(program, AMD).map(|done| done.output);
     let fails = |program: &Program| {
-        let mut faulty = program.clone();
-        miscompile(&mut faulty.body, false);
-        output(program) != output(&faulty)
+        let mut miscompiled = program.clone();
+        miscompile(&mut miscompiled.body, false);
+        output(program) != output(&miscompiled)
     };
     let size = |program: &Program| program::statements(&program.body).len();
     let programs = (0..1000).map(|seed| generate(seed, AMD));

@@ -1,9 +1,9 @@
-//! The checks of `kernels/assembler.c`. Only an NVIDIA GPU can show those faults.
+//! The checks of `kernels/assembler.c`. Only an NVIDIA GPU can show those bugs of ptxas.
 
 use super::{Kernel, Module, Toolchain, same};
-use crate::api::Type;
 use anyhow::Result;
 use gpuintrin_harness::{Arg, Launch, Target};
+use gpuintrin_model::Type;
 
 pub fn module(target: Target, toolchain: Toolchain) -> Module {
     let mut module = Module::new("assembler", target, toolchain);
@@ -36,7 +36,11 @@ pub fn module(target: Target, toolchain: Toolchain) -> Module {
         let expected = |lane| if lane > 28 { 0 } else { 108 };
         module.add_check(name, move |kernel| gives(kernel, 32, numbered, expected));
     }
-    for name in ["junk_after_down", "junk_after_xor", "junk_after_idx"] {
+    for name in [
+        "undefined_after_down",
+        "undefined_after_xor",
+        "undefined_after_idx",
+    ] {
         module.add_check(name, move |kernel| gives(kernel, 6, numbered, |_| 131));
     }
     for call in ["prefix", "suffix", "exclusive", "sum"] {

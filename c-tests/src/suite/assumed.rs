@@ -4,7 +4,7 @@ use super::{Kernel, Module, grid, same};
 use anyhow::{Context, Result};
 use gpuintrin_harness::{Arg, Launch};
 
-/// Adds a kernel that promises this shape, and its check.
+/// Adds a kernel that assumes this shape, and its check.
 pub fn add_positions(module: &mut Module, shape @ [x, y, z]: [u32; 3]) {
     let name = format!("positions_in_{x}_{y}_{z}");
     module.add_source(include_str!("../../kernels/assumed.h"));

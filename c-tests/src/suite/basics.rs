@@ -2,11 +2,10 @@
 
 use super::grid::{self, Block};
 use super::{Kernel, Module, same};
-use crate::api::{Function, lanes_of, low_bits};
-use crate::cases::{Arrival, Cases, Masks};
-use crate::model::{Role, Vendor, lanes_with};
 use anyhow::{Context, Result, ensure};
-use gpuintrin_harness::{Arg, Capability, Launch};
+use gpuintrin_harness::{Arg, Capability, Device, Launch, Vendor};
+use gpuintrin_model::cases::{Arrival, Callers, SHAPES};
+use gpuintrin_model::{Role, lanes_of, lanes_with, low_bits};
 
 /// Adds the kernels that compile on clang's header too.
 pub fn add_basics(module: &mut Module) {
@@ -53,7 +52,7 @@ fn on_every_grid(
         Launch::blocks([1, 1, 2], [1, 2, 64]),
     ];
     // Clang's header miscounts partial blocks.
-    if kernel.has_partial_blocks && kernel.module.toolchain.is_ours() {
+    if kernel.has_partial_blocks() && kernel.module.toolchain.is_ours() {
         grids.extend(grid::PARTIAL);
     }
     for (grid, bad_dim) in grids
@@ -144,10 +143,17 @@ fn exits(kernel: &Kernel) -> Result<()> {
     };
     let leaves: Vec<u32> = (0..200).map(|thread| thread / together % 2).collect();
     let mut progress = vec![0_u32; leaves.len()];
-    kernel.run(
-        Launch::linear(1, 200),
-        &mut [Arg::input(&leaves), Arg::output(&mut progress)],
-    )?;
+    let arguments = &mut [Arg::input(&leaves), Arg::output(&mut progress)];
+    let outcome = kernel.run(Launch::linear(1, 200), arguments);
+    // Only AMD GPUs have such waves, so the CPU launch must report lanes that exit without the others.
+    if matches!(kernel.device, Device::Cpu) && machine.wave_size == 64 {
+        ensure!(
+            format!("{outcome:?}").contains("exits without lane"),
+            "no report: {outcome:?}"
+        );
+        return Ok(());
+    }
+    outcome?;
     same(
         &progress,
         &leaves.iter().map(|leaves| 2 - leaves).collect::<Vec<_>>(),
@@ -190,15 +196,15 @@ fn exchange(kernel: &Kernel) -> Result<()> {
 
 fn lane_barrier(kernel: &Kernel) -> Result<()> {
     let machine = kernel.machine();
-    let cases = Cases {
-        machine,
-        function: Function::Ballot,
-        masks: Masks::Any,
-    };
     let mut rng = kernel.rng();
     let (mut masks, mut sources) = (Vec::new(), Vec::new());
-    for case in 0..14 {
-        let wave = cases.wave(&mut rng, case, Arrival::at_start(machine.wave_size));
+    for shape in 0..SHAPES {
+        let wave = Callers::Groups.wave(
+            &mut rng,
+            machine,
+            shape,
+            Arrival::at_start(machine.wave_size),
+        );
         let (first, callers) = (masks.len(), lanes_with(&wave, Role::Calls));
         for (id, lane) in wave.iter().enumerate() {
             let group = if lane.role == Role::Calls {
@@ -244,7 +250,8 @@ fn clocks(kernel: &Kernel) -> Result<()> {
         let range = low_bits(bits);
         let elapsed = after.wrapping_sub(before) & range;
         // The interpreter starts its clocks above 2^32, so that a lost high word shows.
-        let keeps_high_word = !kernel.interpreted || bits <= 32 || before >> 32 != 0;
+        let keeps_high_word =
+            !matches!(kernel.device, Device::Interpreter) || bits <= 32 || before >> 32 != 0;
         ensure!(
             before.max(after) <= range && (1..1 << 40).contains(&elapsed) && keeps_high_word,
             "__gpu_{clock}, of {bits} bits, went from {before:#x} to {after:#x}"

@@ -1,10 +1,9 @@
 //! Kernels that put a comparison straight into a ballot.
 
 use super::{Kernel, Module, same};
-use crate::api::Type;
-use crate::{model, values};
 use anyhow::Result;
 use gpuintrin_harness::{Arg, Launch};
+use gpuintrin_model::{Type, values};
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 /// The outcomes for which a comparison holds; `None` is "unordered".
@@ -33,7 +32,7 @@ fn all() -> impl Iterator<Item = Comparison> {
             kernel: format!("ballot_{name}_{ty}"),
             ty,
             predicate: format!("as_{ty}(a) {operator} as_{ty}(b)"),
-            holds: Box::new(move |a, b| outcomes.contains(&model::compare(ty, a, b))),
+            holds: Box::new(move |a, b| outcomes.contains(&ty.compare(a, b))),
         })
     };
     let flag = Comparison {

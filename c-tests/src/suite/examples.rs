@@ -1,30 +1,29 @@
 //! Inputs on which clang's header or another library has been wrong, with results worked out by
 //! hand, so that they do not depend on the model.
 
-use super::block::Sequence;
-use super::probe::{MaskSource, Probe, Trial};
-use super::{Kernel, Module, same};
-use crate::api::{BlockFunction, Export, Op, Type};
-use crate::model::{Expected, Lane, Role};
+use super::probe::{Flow, Layer, Mask, Probe, Trial};
+use super::{Kernel, Module, Toolchain};
 use anyhow::{Result, ensure};
-use gpuintrin_harness::Launch;
+use gpuintrin_harness::{Launch, Target};
+use gpuintrin_model::{Call, Expected, Lane, Role, Type, low_bits};
 
 /// One call by one wave.
 #[derive(Clone, Copy)]
 pub struct Example {
+    name: &'static str,
     /// The C name without `__gpu_`.
-    pub export: &'static str,
+    export: &'static str,
     /// The lanes that call. Each passes the mask of its group.
-    pub groups: &'static [u64],
+    groups: &'static [u64],
     /// The value that a lane passes, from its id.
-    pub value: fn(u32) -> u64,
+    value: fn(u32) -> u64,
     /// A shuffle's index or distance, from the lane's id.
-    pub n: fn(u32) -> u32,
+    n: fn(u32) -> u32,
     /// `None` is the wave size.
-    pub width: Option<u32>,
+    width: Option<u32>,
     /// The lane that is looked at.
-    pub lane: usize,
-    pub right: Expected,
+    lane: usize,
+    right: Expected,
 }
 
 const fn f32_bits(value: f32) -> u64 {
@@ -34,6 +33,7 @@ const fn f32_bits(value: f32) -> u64 {
 const fn example(export: &'static str, lane: usize, right: u64) -> Example {
     let right = Expected::Bits(right);
     Example {
+        name: "",
         export,
         groups: &[u64::MAX],
         value: |id| id as u64,
@@ -48,7 +48,7 @@ const HALVES: &[u64] = &[0xFFFF, 0xFFFF_0000];
 
 macro_rules! examples {
     ($($name:ident = $example:expr;)*) => {
-        $(pub const $name: Example = $example;)*
+        $(pub const $name: Example = Example { name: stringify!($name), ..$example };)*
         const ALL: &[Example] = &[$($name),*];
     };
 }
@@ -96,6 +96,8 @@ examples! {
     UP_ONE = Example { n: |_| 1, ..example("shuffle_up_u32", 5, 4) };
     DOWN_ONE = Example { n: |_| 1, ..example("shuffle_down_u32", 5, 6) };
     XOR_TWO = Example { n: |_| 2, ..example("shuffle_xor_u32", 5, 7) };
+    // The block's last wave is short.
+    SUM_OF_180_THREADS = Example { value: |_| 1, ..example("block_reduce_add_u32", 179, 180) };
     ANY_OF_SOME = example("any", 5, 1);
     ANY_OF_NONE = Example { value: |_| 0, ..example("any", 5, 0) };
     ALL_OF_SOME = example("all", 5, 0);
@@ -103,83 +105,72 @@ examples! {
 }
 
 impl Example {
-    /// Whether a wave of this size has the lane that is looked at. All assume at least 32.
-    pub fn fits(&self, wave_size: u32) -> bool {
-        wave_size >= 32 && self.lane < wave_size as usize
+    fn add_to(self, module: &mut Module) {
+        let probe = Probe::masked(Call::named(self.export), Mask::Memory, Flow::Straight);
+        let name = module.add_kernel(&probe);
+        module.add_check(&name, move |kernel| self.verify(&probe, kernel));
     }
 
-    pub fn probe(&self) -> Probe {
-        Probe::new(Export::named(self.export), MaskSource::Memory)
-    }
-
-    /// `kernel` is that of [`Self::probe`].
-    pub fn verify(&self, kernel: &Kernel) -> Result<()> {
+    fn verify(self, probe: &Probe, kernel: &Kernel) -> Result<()> {
         let wave_size = kernel.machine().wave_size;
+        let threads = wave_size.max(self.lane as u32 + 1);
         let lane = |id| {
-            let group = self.groups.iter().find(|&group| group >> id & 1 == 1);
+            let group = self
+                .groups
+                .iter()
+                .find(|&group| group >> (id % wave_size) & 1 == 1);
             Lane {
-                role: if group.is_some() {
-                    Role::Calls
-                } else {
-                    Role::Skips
-                },
-                mask: group.map_or(0, |group| group & crate::api::low_bits(wave_size)),
-                value: (self.value)(id),
+                role: group.map_or(Role::Skips, |_| Role::Calls),
+                mask: group.map_or(0, |group| group & low_bits(wave_size)),
                 n: (self.n)(id),
                 width: self.width.unwrap_or(wave_size),
+                record: vec![(self.value)(id)],
             }
         };
-        let trial = Trial {
-            block_size: wave_size,
-            layers: vec![(0..wave_size).map(lane).collect()],
+        let layers = vec![Layer {
+            lanes: (0..threads).map(lane).collect(),
+            ..Layer::default()
+        }];
+        let trial = &mut Trial {
+            launch: Launch::linear(1, threads),
+            layers,
         };
-        let got = self.probe().launch(kernel, &trial)?[0].results[self.lane];
+        let (got, right) = (
+            probe.launch(kernel, trial)?.word(0, self.lane, 0),
+            self.right,
+        );
         ensure!(
-            self.right.allows(got),
-            "lane {} got {got:#x}, expected {}",
-            self.lane,
-            self.right
+            right.allows(got),
+            "{} gives {got:#x}, expected {right}",
+            self.name
         );
         Ok(())
     }
-
-    /// Adds the kernel and its check.
-    fn add_to(self, module: &mut Module) {
-        self.probe().add_kernel(module);
-        module.add_check(&self.probe().kernel_name(), move |kernel| {
-            self.verify(kernel)
-        });
-    }
-
-    /// Adds the kernel to a module on clang's header, and a check that it gives `wrong`.
-    pub fn add_fault_to(self, module: &mut Module, wrong: u64) {
-        assert!(!self.right.allows(wrong), "{wrong:#x} is the right result");
-        Self {
-            right: Expected::Bits(wrong),
-            ..self
-        }
-        .add_to(module);
-    }
 }
 
-/// Adds every example that fits the module's wave size.
+/// Adds every example whose lanes the module's waves have. All need at least 32.
 pub fn add_all(module: &mut Module) {
-    let wave_size = module.target.wave_size;
-    for example in ALL.iter().filter(|example| example.fits(wave_size)) {
-        example.add_to(module);
+    let lanes = module.target.wave_size as usize;
+    let fits = |it: &&Example| it.export.starts_with("block") || lanes >= 32 && it.lane < lanes;
+    ALL.iter()
+        .filter(fits)
+        .for_each(|example| example.add_to(module));
+}
+
+/// A module on that clang's own header, whose checks pass if each example gives the wrong bits beside it.
+pub fn clangs_bugs(target: Target, clang: u32, bugs: &[(Example, u64)]) -> Module {
+    let mut module = Module::new("bugs", target, Toolchain::clangs_own(clang));
+    for &(mut example, wrong) in bugs {
+        assert!(
+            !example.right.allows(wrong),
+            "{wrong:#x} is the right result"
+        );
+        // Clang 23 renamed this one.
+        if (clang, example.export) == (23, "lane_sum_u32") {
+            example.export = "lane_add_u32";
+        }
+        example.right = Expected::Bits(wrong);
+        example.add_to(&mut module);
     }
-    block_sum().add_kernel(module);
-    module.add_check(&block_sum().name, sum_of_180_ones);
-}
-
-fn block_sum() -> Sequence {
-    Sequence::of(BlockFunction::Reduce(Op::Add, Type::U32), Vec::new())
-}
-
-/// The block's last wave is short.
-pub fn sum_of_180_ones(kernel: &Kernel) -> Result<()> {
-    same(
-        &block_sum().launch(kernel, Launch::linear(1, 180), &[1; 180], &[0])?,
-        &[180; 180],
-    )
+    module
 }

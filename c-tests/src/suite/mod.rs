@@ -1,96 +1,29 @@
-//! C kernels with the checks that run them, on the interpreter or on a real GPU.
+//! C kernels with the checks that run them, on any device.
 
 pub mod assembler;
 mod assumed;
 pub mod basics;
-pub mod block;
 pub mod comparisons;
-mod computed_lanes;
 pub mod examples;
 mod grid;
-pub mod lane_maps;
 pub mod plan;
 pub mod probe;
-pub mod step;
-pub mod sweeps;
-pub mod tiles;
+mod toolchain;
 
-use crate::model::Machine;
+pub use toolchain::Toolchain;
+
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use gpuintrin_harness::{Arg, Compile, Device, Header, Launch, Program, Target, root};
+use gpuintrin_harness::{Arg, Compile, Device, Failures, Launch, Program, Target, target_dir};
+use gpuintrin_model::Machine;
+use probe::{Probe, source};
 use std::cell::Cell;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{env, fmt, fs};
 
-const SEED_VARIABLE: &str = "GPUINTRIN_SEED";
-pub const TURN_VARIABLE: &str = "GPUINTRIN_TURN";
-
-/// Ends the name of a kernel that has an operator which is not inlined.
-const CALLING: &str = "_calling";
-
-/// Whether an optimised kernel of this name may have so many call instructions.
-pub fn may_make_calls(kernel: &str, calls: usize) -> bool {
-    kernel.ends_with(CALLING) || calls == usize::from(kernel.ends_with("outofline"))
-}
-
-/// How a module is compiled.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Toolchain {
-    pub clang: u32,
-    pub header: Header,
-    pub level: &'static str,
-}
-
-impl Toolchain {
-    pub const DEFAULT: Self = Self::new(22, "-O2");
-
-    pub const fn new(clang: u32, level: &'static str) -> Self {
-        Self {
-            clang,
-            header: Header::Ours,
-            level,
-        }
-    }
-
-    /// That clang with its own header.
-    pub const fn clangs_own(clang: u32) -> Self {
-        Self {
-            clang,
-            header: Header::Clang,
-            ..Self::DEFAULT
-        }
-    }
-
-    /// The same, with the GPU named only after the library is inlined.
-    pub const fn generic(self) -> Self {
-        Self {
-            header: Header::Generic,
-            ..self
-        }
-    }
-
-    /// Whether the clang is as new as the GPU.
-    pub fn knows(self, target: Target) -> bool {
-        target.is_known_to_clang(self.clang)
-    }
-
-    pub fn is_ours(self) -> bool {
-        self.header != Header::Clang
-    }
-}
-
-impl fmt::Display for Toolchain {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let header = match self.header {
-            Header::Ours => "",
-            Header::Generic => "-generic",
-            Header::Clang => "-own-header",
-        };
-        write!(f, "clang{}{header}{}", self.clang, self.level)
-    }
-}
+pub const SEED_VARIABLE: &str = "GPUINTRIN_SEED";
+pub const SHARD_VARIABLE: &str = "GPUINTRIN_SHARD";
 
 type Verify = dyn Fn(&Kernel) -> Result<()> + Send + Sync;
 
@@ -101,28 +34,34 @@ pub struct Module {
     pub toolchain: Toolchain,
     source: String,
     checks: Vec<(String, Box<Verify>)>,
+    /// Those of its kernels that are probes, with their names.
+    pub probes: Vec<(String, Probe)>,
 }
 
 impl Module {
     pub fn new(name: &str, target: Target, toolchain: Toolchain) -> Self {
-        let mut module = Self {
-            name: name.to_owned(),
+        let (name, source) = (name.into(), include_str!("../../kernels/common.h").into());
+        Self {
+            name,
             target,
             toolchain,
-            source: String::new(),
+            source,
             checks: Vec::new(),
-        };
-        module.add_source(include_str!("../../kernels/common.h"));
-        module
+            probes: Vec::new(),
+        }
+    }
+
+    pub fn with(mut self, fill: impl FnOnce(&mut Self)) -> Self {
+        fill(&mut self);
+        self
     }
 
     /// Appends C text, unless the module has that text already.
-    pub fn add_source(&mut self, text: &str) -> &mut Self {
+    pub fn add_source(&mut self, text: &str) {
         let lines = format!("\n{text}\n");
         if !self.source.contains(&lines) {
             self.source += &lines;
         }
-        self
     }
 
     pub fn add_check(
@@ -133,16 +72,35 @@ impl Module {
         self.checks.push((kernel.to_owned(), Box::new(verify)));
     }
 
+    /// Adds the probe's kernel and its check.
+    pub fn add(&mut self, probe: Probe) {
+        let name = self.add_kernel(&probe);
+        self.add_check(&name, move |kernel| probe.verify(kernel));
+    }
+
+    /// Adds only the probe's kernel, and gives its name.
+    pub fn add_kernel(&mut self, probe: &Probe) -> String {
+        if self.probes.is_empty() {
+            self.add_source(source::OPERATORS);
+            self.add_source(source::MACROS);
+        }
+        let name = format!("{}_{}", probe.steps[0].call.name(), self.probes.len());
+        self.source += &probe.source(&name);
+        self.probes.push((name.clone(), probe.clone()));
+        name
+    }
+
     pub fn source(&self) -> &str {
         &self.source
     }
 
-    pub fn source_hash(&self) -> u64 {
-        hash(&self.source)
+    /// The compiler's command, to which a test may add flags. The source stays in `target/c-tests`.
+    pub fn compiler(&self) -> Result<Compile> {
+        self.compiler_in(&target_dir().join("c-tests"))
     }
 
-    fn write_source(&self, folder: &Path) -> Result<PathBuf> {
-        let path = folder.join(format!("{}-{:016x}.c", self.name, self.source_hash()));
+    pub fn compiler_in(&self, folder: &Path) -> Result<Compile> {
+        let path = folder.join(format!("{}-{:016x}.c", self.name, hash(&self.source)));
         if !path.exists() {
             fs::create_dir_all(folder)?;
             // Tests run side by side, and none may see half a file.
@@ -150,31 +108,25 @@ impl Module {
             file.write_all(self.source.as_bytes())?;
             file.persist(&path)?;
         }
-        Ok(path)
-    }
-
-    /// The compiler's command, to which a test may add flags.
-    pub fn compiler(&self) -> Result<Compile> {
-        // There a failure can be looked into.
-        self.compiler_in(&root().join("target/c-tests"))
-    }
-
-    /// The same, with the source written to `folder`.
-    pub fn compiler_in(&self, folder: &Path) -> Result<Compile> {
         let Toolchain {
             clang,
             header,
             level,
         } = self.toolchain;
-        Ok(Compile::new(&self.write_source(folder)?, self.target)
+        Ok(Compile::new(&path, self.target)
             .clang(clang)
             .header(header)
             .flag(level))
     }
 
-    /// Gives the linked code object or the PTX.
-    pub fn compile(&self) -> Result<PathBuf> {
-        self.compiler()?.run()
+    /// Compiles it, and loads it on the device that stands in for its target.
+    pub fn load(&self) -> Result<Program> {
+        Device::for_target(self.target).build(&self.compiler()?)
+    }
+
+    /// Makes every check on that device.
+    pub fn passes(&self) -> Result<()> {
+        self.check(&Device::for_target(self.target), &self.load()?)
     }
 
     /// The kernels that have a check.
@@ -185,35 +137,30 @@ impl Module {
     /// A kernel of `program`, which is this module as `device` loaded it.
     pub fn kernel<'a>(
         &'a self,
-        device: &Device,
+        device: &'a Device,
         program: &'a Program,
         name: &'a str,
     ) -> Kernel<'a> {
-        let interpreted = matches!(device, Device::Interpreter);
         Kernel {
             module: self,
+            device,
             program,
             name,
-            interpreted,
-            has_partial_blocks: interpreted || matches!(device, Device::OpenCl(it) if it.by_rows),
             launched: Cell::new(false),
         }
     }
 
-    /// Runs every check, and gives each kernel's name with its outcome. A kernel that passes has run.
-    pub fn run<'a>(
-        &'a self,
-        device: &'a Device,
-        program: &'a Program,
-    ) -> impl Iterator<Item = (&'a str, Result<()>)> {
-        self.checks.iter().map(move |(name, verify)| {
+    /// Makes every check. One passes only if it has launched its kernel.
+    pub fn check(&self, device: &Device, program: &Program) -> Result<()> {
+        Failures::among(self.checks.iter().map(|(name, verify)| {
             let kernel = self.kernel(device, program, name);
-            let outcome = verify(&kernel).and_then(|()| {
-                ensure!(kernel.launched.get(), "the check launched nothing");
-                Ok(())
-            });
-            (name.as_str(), outcome.with_context(|| kernel.to_string()))
-        })
+            verify(&kernel).with_context(|| kernel.to_string())?;
+            ensure!(
+                kernel.launched.get(),
+                "the check of {kernel} launched nothing"
+            );
+            Ok(())
+        }))
     }
 }
 
@@ -227,10 +174,9 @@ impl fmt::Display for Module {
 /// A kernel that is ready to launch.
 pub struct Kernel<'a> {
     module: &'a Module,
+    device: &'a Device,
     program: &'a Program,
     name: &'a str,
-    interpreted: bool,
-    has_partial_blocks: bool,
     launched: Cell<bool>,
 }
 
@@ -241,35 +187,30 @@ impl Kernel<'_> {
     }
 
     pub fn machine(&self) -> Machine {
-        machine(self.module.target)
+        self.module.target.into()
+    }
+
+    fn is_on_card(&self) -> bool {
+        matches!(self.device, Device::Gpu(_))
+    }
+
+    fn has_partial_blocks(&self) -> bool {
+        matches!(self.device, Device::Interpreter)
+            || matches!(self.device, Device::OpenCl(it) if it.by_rows)
     }
 
     /// Depends on the seed, the target and the kernel's name alone, so every toolchain gets the same cases.
     pub fn rng(&self) -> Rng {
-        Rng::with_seed(hash(&format!(
-            "{} {} {}",
-            setting(SEED_VARIABLE),
-            self.module.target,
-            self.name
-        )))
+        let (seed, target) = (setting(SEED_VARIABLE), self.module.target);
+        Rng::with_seed(hash(&format!("{seed} {target} {}", self.name)))
     }
 }
 
 impl fmt::Display for Kernel<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (seed, turn) = (setting(SEED_VARIABLE), setting(TURN_VARIABLE));
-        write!(
-            f,
-            "{} in {} with {SEED_VARIABLE}={seed} {TURN_VARIABLE}={turn}",
-            self.name, self.module
-        )
-    }
-}
-
-pub fn machine(target: Target) -> Machine {
-    Machine {
-        vendor: target.vendor(),
-        wave_size: target.wave_size,
+        let [seed, shard] =
+            [SEED_VARIABLE, SHARD_VARIABLE].map(|it| format!("{it}={}", setting(it)));
+        write!(f, "{} in {} with {seed} {shard}", self.name, self.module)
     }
 }
 

@@ -1,15 +1,32 @@
 //! Barriers and fences in AMDGPU assembly, since the interpreter has no caches and no races.
 
-use crate::support::{GFX90A, GFX1100, ir_functions, llvm_ir, load, module_of, starting_with};
+use crate::support::{
+    GFX90A, GFX1100, Tests, Tier::*, amd, builds, ir_functions, llvm_ir, module_of, starting_with,
+};
 use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::suite::{Module, Toolchain};
 use gpuintrin_harness::{Capability::SplitBlock, Target};
 
-always_on_amd_targets! {
-    a_barrier_waits_for_stores_first: check_barriers_wait,
-    a_barrier_flushes_nothing_beyond_the_block: check_barriers_stay_in_the_block,
-    the_local_barrier_orders_only_shared_memory: check_local_barrier,
-    each_fence_has_its_scope: check_fences,
+pub fn register(tests: &mut Tests) {
+    tests.add_all_for(
+        Quick,
+        &amd(&[Toolchain::DEFAULT]),
+        named![
+            a_barrier_waits_for_stores_first,
+            a_barrier_flushes_nothing_beyond_the_block,
+            the_local_barrier_orders_only_shared_memory,
+            each_fence_has_its_scope
+        ],
+    );
+    let later_clangs = &builds(&[GFX1100], &Toolchain::CLANGS[1..]);
+    tests.add_all_for(
+        Quick,
+        later_clangs,
+        named![
+            only_clangs_sync_threads_lacks_a_release,
+            only_clangs_sync_lane_lacks_fences
+        ],
+    );
 }
 
 const FULL_BARRIERS: [&str; 4] = [
@@ -77,11 +94,11 @@ fn waits_for_global_stores(target: Target, code: &[&str]) -> bool {
     starting_with(code, &["s_wait"]).iter().any(waits)
 }
 
-fn check_barriers_wait(target: Target) -> Result<()> {
-    let program = load(&module(target, Toolchain::DEFAULT))?;
+fn a_barrier_waits_for_stores_first(target: Target, toolchain: Toolchain) -> Result<()> {
+    let program = module(target, toolchain).load()?;
     for barrier in FULL_BARRIERS {
         let (before, after) = around_barrier(
-            &program.kernel(&format!("{barrier}_shared"))?.assembly(),
+            &program.instructions(&format!("{barrier}_shared"))?,
             SHARED_STORE,
         )?;
         ensure!(
@@ -93,7 +110,7 @@ fn check_barriers_wait(target: Target) -> Result<()> {
             "{barrier}: no load in {after:#?}"
         );
 
-        let assembly = program.kernel(&format!("{barrier}_global"))?.assembly();
+        let assembly = program.instructions(&format!("{barrier}_global"))?;
         let (before, _) = around_barrier(&assembly, GLOBAL_STORE)?;
         // Where a block has one cache, that keeps its global accesses in order.
         if target.has(SplitBlock) {
@@ -118,20 +135,17 @@ fn check_barriers_wait(target: Target) -> Result<()> {
     Ok(())
 }
 
-fn check_barriers_stay_in_the_block(target: Target) -> Result<()> {
-    let program = load(&module(target, Toolchain::DEFAULT))?;
+fn a_barrier_flushes_nothing_beyond_the_block(target: Target, toolchain: Toolchain) -> Result<()> {
+    let program = module(target, toolchain).load()?;
     for name in FULL_BARRIERS.into_iter().chain(["fence_block"]) {
         for memory in ["shared", "global"] {
-            let control = starting_with(
-                &program.kernel(&format!("{name}_{memory}"))?.assembly(),
-                CACHE_CONTROL,
-            );
+            let control = program.instructions_like(&format!("{name}_{memory}"), CACHE_CONTROL)?;
             let within_block =
                 |line: &&str| ["buffer_gl0_inv", "global_inv scope:SCOPE_SE"].contains(line);
             ensure!(control.iter().all(within_block), "{name} has {control:?}");
         }
     }
-    let assembly = program.kernel("sync_lane_global")?.assembly();
+    let assembly = program.instructions("sync_lane_global")?;
     let work = [
         starting_with(&assembly, CACHE_CONTROL),
         starting_with(&assembly, &["s_barrier"]),
@@ -141,10 +155,10 @@ fn check_barriers_stay_in_the_block(target: Target) -> Result<()> {
     Ok(())
 }
 
-fn check_local_barrier(target: Target) -> Result<()> {
-    let program = load(&module(target, Toolchain::DEFAULT))?;
+fn the_local_barrier_orders_only_shared_memory(target: Target, toolchain: Toolchain) -> Result<()> {
+    let program = module(target, toolchain).load()?;
     let (before, _) = around_barrier(
-        &program.kernel("sync_threads_local_shared")?.assembly(),
+        &program.instructions("sync_threads_local_shared")?,
         SHARED_STORE,
     )?;
     ensure!(
@@ -152,7 +166,7 @@ fn check_local_barrier(target: Target) -> Result<()> {
         "it does not wait for a shared store: {before:#?}"
     );
 
-    let assembly = program.kernel("sync_threads_local_global")?.assembly();
+    let assembly = program.instructions("sync_threads_local_global")?;
     let (before, _) = around_barrier(&assembly, GLOBAL_STORE)?;
     // For gfx900 the back end waits for everything before any barrier.
     ensure!(
@@ -167,14 +181,11 @@ fn check_local_barrier(target: Target) -> Result<()> {
 }
 
 /// Each gives the waits and cache operations of the compiler's own fence of that scope.
-fn check_fences(target: Target) -> Result<()> {
-    let program = load(&module(target, Toolchain::DEFAULT))?;
+fn each_fence_has_its_scope(target: Target, toolchain: Toolchain) -> Result<()> {
+    let program = module(target, toolchain).load()?;
     let ordering = |kernel: String| -> Result<Vec<&str>> {
         let prefixes = [CACHE_CONTROL, &["s_wait", "global_", "ds_"]].concat();
-        Ok(starting_with(
-            &program.kernel(&kernel)?.assembly(),
-            &prefixes,
-        ))
+        program.instructions_like(&kernel, &prefixes)
     };
     for scope in ["block", "device", "system"] {
         for memory in ["shared", "global"] {
@@ -212,18 +223,16 @@ fn fences_in_ir(toolchain: Toolchain, kernel: &str) -> Result<Vec<String>> {
     Ok(ir_functions(&ir)[kernel].lines().filter_map(step).collect())
 }
 
-fn only_clangs_sync_threads_lacks_a_release(clang: u32) -> Result<()> {
-    let ours = fences_in_ir(Toolchain::new(clang, "-O2"), "sync_threads_shared")?;
+fn only_clangs_sync_threads_lacks_a_release(_: Target, toolchain: Toolchain) -> Result<()> {
+    let ours = fences_in_ir(toolchain, "sync_threads_shared")?;
     assert_eq!(
         ours,
         ["workgroup release", "s.barrier", "workgroup acquire"]
     );
     for target in [GFX90A, GFX1100, Target::new("gfx1201", 32)] {
-        let program = load(&module(target, Toolchain::clangs_own(clang)))?;
-        let (before, after) = around_barrier(
-            &program.kernel("sync_threads_shared")?.assembly(),
-            SHARED_STORE,
-        )?;
+        let program = module(target, Toolchain::clangs_own(toolchain.clang)).load()?;
+        let (before, after) =
+            around_barrier(&program.instructions("sync_threads_shared")?, SHARED_STORE)?;
         ensure!(
             !waits_for_shared(&before) && waits_for_shared(&after),
             "on {target} clang waits in time"
@@ -232,26 +241,16 @@ fn only_clangs_sync_threads_lacks_a_release(clang: u32) -> Result<()> {
     Ok(())
 }
 
-tests! {
-    clang_22_waits_for_a_store_after_the_barrier: only_clangs_sync_threads_lacks_a_release(22),
-    clang_23_waits_for_a_store_after_the_barrier: only_clangs_sync_threads_lacks_a_release(23),
-}
-
 /// Fences at wave scope give no instruction, so only the IR shows them.
-fn only_clangs_sync_lane_lacks_fences(clang: u32) -> Result<()> {
-    let ours = fences_in_ir(Toolchain::new(clang, "-O2"), "sync_lane_shared")?;
+fn only_clangs_sync_lane_lacks_fences(_: Target, toolchain: Toolchain) -> Result<()> {
+    let ours = fences_in_ir(toolchain, "sync_lane_shared")?;
     assert_eq!(
         ours,
         ["wavefront release", "wave.barrier", "wavefront acquire"]
     );
     assert_eq!(
-        fences_in_ir(Toolchain::clangs_own(clang), "sync_lane_shared")?,
+        fences_in_ir(Toolchain::clangs_own(toolchain.clang), "sync_lane_shared")?,
         ["wave.barrier"]
     );
     Ok(())
-}
-
-tests! {
-    clang_22_has_no_fences_in_sync_lane: only_clangs_sync_lane_lacks_fences(22),
-    clang_23_has_no_fences_in_sync_lane: only_clangs_sync_lane_lacks_fences(23),
 }

@@ -1,11 +1,28 @@
 //! An instruction that a GPU lacks is a fatal error even where it never runs, so every GPU that clang
 //! knows must compile each path that depends on the family.
 
-use crate::support::{Failures, module_of};
+use crate::support::{Tests, Tier, module_of};
 use anyhow::{Result, ensure};
 use cargo_gpuintrin::toolchain::Clang;
-use gpuintrin_c_tests::suite::{Toolchain, plan};
-use gpuintrin_harness::{AMD_TARGETS, Target};
+use gpuintrin_c_tests::suite::Toolchain;
+use gpuintrin_harness::{AMD_TARGETS, Failures, Target};
+
+pub fn register(tests: &mut Tests) {
+    tests.add(Tier::Long, "compiles_at_o0", || {
+        all_compile(Toolchain::AT_O0, gpus()?)
+    });
+    tests.add(Tier::Long, "compiles_in_each_wave_size", || {
+        let in_each = |it: Target| {
+            it.wave_sizes()
+                .iter()
+                .map(move |&lanes| Target::new(it.gpu, lanes))
+        };
+        all_compile(
+            Toolchain::DEFAULT,
+            gpus()?.into_iter().flat_map(in_each).collect(),
+        )
+    });
+}
 
 /// Each in its default wave size, generic targets included.
 fn gpus() -> Result<Vec<Target>> {
@@ -31,26 +48,10 @@ fn gpus() -> Result<Vec<Target>> {
 
 fn all_compile(toolchain: Toolchain, targets: Vec<Target>) -> Result<()> {
     let source = include_str!("../../kernels/families.c");
-    let mut failures = Failures::default();
-    for target in targets {
-        let module = module_of("families", target, toolchain, source);
-        failures.note(module.compile().map(drop));
-    }
-    failures.finish()
-}
-
-tests! {
-    #[ignore = "make test-full runs it"]
-    compiles_at_o0: all_compile(plan::AT_O0, gpus()?),
-    #[ignore = "make test-full runs it"]
-    compiles_at_o2: all_compile(Toolchain::DEFAULT, gpus()?),
-}
-
-#[test]
-#[ignore = "make test-full runs it"]
-fn compiles_in_wave64_where_that_is_an_option() -> Result<()> {
-    let mut targets = gpus()?;
-    targets.retain(|it| it.wave_sizes() == [32, 64]);
-    targets.iter_mut().for_each(|target| target.wave_size = 64);
-    all_compile(Toolchain::DEFAULT, targets)
+    let compile = |target| {
+        module_of("families", target, toolchain, source)
+            .compiler()?
+            .run()
+    };
+    Failures::among(targets.into_iter().map(|target| compile(target).map(drop)))
 }

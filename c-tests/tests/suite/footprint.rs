@@ -1,142 +1,98 @@
 //! What batches, user-defined operators and block functions take of a kernel: calls, stack and shared memory.
 
-use crate::nvptx::Ptx;
-use crate::support::{Failures, GFX90A, GFX942, GFX1100, load, module_of, starting_with};
+use crate::support::{GFX90A, GFX942, GFX1100, SM_90, Tests, Tier::Quick, module_of};
 use anyhow::{Context, Result, ensure};
-use gpuintrin_c_tests::api::{BlockFunction, Op, Span, Type};
-use gpuintrin_c_tests::collective::{Collective, Operator, Team, Total};
-use gpuintrin_c_tests::suite::block::Sequence;
-use gpuintrin_c_tests::suite::plan::{CLANG_19, CLANG_23};
-use gpuintrin_c_tests::suite::step::{Source, Step};
+use gpuintrin_c_tests::suite::probe::{Flow, Probe, Source, Step};
 use gpuintrin_c_tests::suite::{Module, Toolchain};
-use gpuintrin_harness::{Arg, Launch, Target};
+use gpuintrin_harness::{Arg, Failures, Launch, Target};
+use gpuintrin_model::Function::{self, *};
+use gpuintrin_model::{Op, Operator::*, Span::*, Team, Type, Variant};
 
-const SM_70: Target = Target::new("sm_70", 32);
-const SM_90: Target = Target::new("sm_90", 32);
-const CLANG_22: Toolchain = Toolchain::DEFAULT;
+pub fn register(tests: &mut Tests) {
+    let targets = [
+        GFX90A,
+        GFX942,
+        GFX1100,
+        SM_90,
+        SM_90,
+        Target::new("sm_70", 32),
+    ];
+    let builds = Vec::from_iter(targets.into_iter().zip(Toolchain::CLANGS.repeat(2)));
+    tests.add_all_for(
+        Quick,
+        &builds,
+        named![
+            constants_leave_no_call_or_stack,
+            shared_memory_is_as_in_the_reference,
+            an_assumed_size_folds_sizes_and_ids,
+            a_constant_size_past_the_limit_is_refused
+        ],
+    );
+    tests.add_all(Quick, named![a_run_time_size_past_the_limit_traps]);
+}
 
-/// Repeats tests of a target and a toolchain for each vendor and clang.
-macro_rules! on_each_build {
-    ($($name:ident: $test:expr),* $(,)?) => {
-        $(mod $name {
-            use super::*;
-            tests! {
-                gfx90a_clang_19: $test(GFX90A, CLANG_19),
-                gfx942_clang_22: $test(GFX942, CLANG_22),
-                gfx1100_clang_23: $test(GFX1100, CLANG_23),
-                sm_90_clang_19: $test(SM_90, CLANG_19),
-                sm_90_clang_22: $test(SM_90, CLANG_22),
-                sm_70_clang_23: $test(SM_70, CLANG_23),
-            }
-        })*
+/// Each call has a constant amount, and an exclusive scan gives its total.
+fn probe(team: Team, threads: Option<u32>, calls: &[(Function, u32)]) -> Probe {
+    let step = |&(function, n): &_| {
+        let mut step = Step::with_n(team.call(function), n);
+        if step.call.has_total() {
+            step.call.variant = Variant::Total;
+        }
+        Step {
+            width: Source::number(32),
+            ..step
+        }
     };
-}
-
-on_each_build! {
-    constants_leave_no_call_or_stack: check_registers,
-    shared_memory_is_as_in_the_reference: check_shared_memory,
-    a_promise_folds_sizes_and_ids: check_folding,
-    a_constant_size_past_the_limit_is_refused: check_refusal,
-}
-
-#[derive(Debug)]
-struct Footprint {
-    calls: usize,
-    has_stack: bool,
-    shared_bytes: u32,
-}
-
-fn footprint(module: &Module, name: &str) -> Result<Footprint> {
-    if module.target.is_amd() {
-        let program = load(module)?;
-        let kernel = program.kernel(name)?;
-        return Ok(Footprint {
-            calls: starting_with(&kernel.assembly(), &["s_swappc", "s_call"]).len(),
-            has_stack: kernel.scratch_bytes() > 0,
-            shared_bytes: kernel.lds_bytes(),
-        });
+    let assumed = threads.map(|threads| [threads, 1, 1]);
+    Probe {
+        assumed,
+        ..Probe::new(calls.iter().map(step), Flow::Loop)
     }
-    let ptx = Ptx::of(module)?;
-    let code = ptx.kernel(name)?;
-    Ok(Footprint {
-        calls: starting_with(&code, &["call"]).len(),
-        has_stack: !starting_with(&code, &[".local"]).is_empty(),
-        shared_bytes: ptx.shared_bytes(name)?,
-    })
 }
 
-/// Adds a kernel of these calls, each with a constant amount, and gives its name.
-fn add_kernel(
-    module: &mut Module,
-    name: String,
-    threads: Option<u32>,
-    calls: &[(Collective, u32)],
-) -> String {
-    let step = |&(function, amount): &_| Step::new(function, Source::Constant(amount));
-    let sequence = Sequence {
-        name,
-        steps: calls.iter().map(step).collect(),
-        assumed: threads.map(|threads| [threads, 1, 1]),
-        ..Sequence::default()
-    };
-    sequence.add_kernel(module);
-    sequence.name
-}
-
-fn check_registers(target: Target, toolchain: Toolchain) -> Result<()> {
-    use {Collective::*, Operator::*, Span::*};
+fn constants_leave_no_call_or_stack(target: Target, toolchain: Toolchain) -> Result<()> {
     let mut module = Module::new("registers", target, toolchain);
     let calls = [
-        (Batch(Team::Tile, Op::Add, Type::F32), 8),
-        (Batch(Team::Tile, Op::Max, Type::I64), 3),
-        (With(Team::Tile, Whole, Dihedral(64)), 0),
-        (With(Team::Tile, Whole, Runs), 0),
-        (With(Team::Tile, Prefix, Best), 0),
-        (With(Team::Tile, Prefix, Dihedral(3)), 0),
-        (Batch(Team::Block, Op::Add, Type::F32), 7),
-        (With(Team::Block, Whole, Best), 0),
-        (With(Team::Block, Prefix, Dihedral(32)), 0),
-        (ExclusiveItems(Type::U32, Total::Given), 8),
+        (Team::Tile, Batch(Op::Add, Type::F32), 8),
+        (Team::Tile, Batch(Op::Max, Type::I64), 3),
+        (Team::Tile, With(Whole, Dihedral(64)), 0),
+        (Team::Tile, With(Whole, Ranges), 0),
+        (Team::Tile, With(Prefix, Best), 0),
+        (Team::Tile, With(Prefix, Dihedral(3)), 0),
+        (Team::Block, Batch(Op::Add, Type::F32), 7),
+        (Team::Block, With(Whole, Best), 0),
+        (Team::Block, With(Prefix, Dihedral(32)), 0),
+        (Team::Block, Items(Exclusive, Op::Add, Type::U32), 8),
         // It shows that a call and a stack are seen.
-        (With(Team::Tile, Whole, OutOfLine), 4),
+        (Team::Tile, With(Whole, OutOfLine), 4),
     ];
-    let mut names = Vec::new();
-    for (number, call) in calls.into_iter().enumerate() {
-        names.push(add_kernel(
-            &mut module,
-            format!("call_{number}"),
-            None,
-            &[call],
-        ));
-    }
-    let mut failures = Failures::default();
-    for (name, call) in names.iter().zip(calls) {
-        let found = footprint(&module, name)?;
-        let is_control = matches!(call.0, With(.., OutOfLine));
-        // AMDGPU's compiler may move a stack into shared memory.
-        let room = if call.0.team() == Team::Tile { 0 } else { 2048 };
-        let fits = is_control || found.shared_bytes <= room;
-        failures.require(
-            [found.calls > 0, found.has_stack] == [is_control; 2] && fits,
-            || format!("{call:?} has {found:?}"),
+    let names =
+        calls.map(|(team, function, n)| module.add_kernel(&probe(team, None, &[(function, n)])));
+    let (program, mut failures) = (module.load()?, Failures::default());
+    for (name, call @ (team, function, _)) in names.iter().zip(calls) {
+        let (found, is_control) = (
+            program.footprint(name)?,
+            matches!(function, With(_, OutOfLine)),
         );
+        // AMDGPU's compiler may move a stack into shared memory.
+        let fits = is_control || found.shared_bytes <= if team == Team::Tile { 0 } else { 2048 };
+        let holds = fits && [found.calls > 0, found.has_stack] == [is_control; 2];
+        failures.require(holds, || format!("{call:?} has {found:?}"));
     }
     failures.finish()
 }
 
-fn check_shared_memory(target: Target, toolchain: Toolchain) -> Result<()> {
-    use {BlockFunction::*, Collective::*};
+fn shared_memory_is_as_in_the_reference(target: Target, toolchain: Toolchain) -> Result<()> {
     let (sum, scan) = (
-        (Block(Reduce(Op::Add, Type::F32)), 0),
-        (Block(ScanAdd(Type::U32)), 0),
+        (Fold(Whole, Op::Add, Type::F32), 0),
+        (Fold(Prefix, Op::Add, Type::U32), 0),
     );
-    let (wide, vote) = ((Block(Reduce(Op::Min, Type::I64)), 0), (Block(Count), 0));
+    let (wide, vote) = ((Fold(Whole, Op::Min, Type::I64), 0), (Count, 0));
     let others = [
-        (ExclusiveItems(Type::F64, Total::Given), 2),
+        (Items(Exclusive, Op::Add, Type::F64), 2),
         (Broadcast(Type::U64), 0),
     ];
-    let batch = (Batch(Team::Block, Op::Add, Type::U64), 2);
-    let own = (With(Team::Block, Span::Whole, Operator::Runs), 0);
+    let (batch, own) = ((Batch(Op::Add, Type::U64), 2), (With(Whole, Ranges), 0));
     // The calls, the assumed size, and the rows of the reference's table on AMDGPU and on NVIDIA.
     let rows: [(&[_], _, [u32; 2]); 9] = [
         (&[scan, vote, others[0], others[1]], None, [512, 512]),
@@ -158,13 +114,13 @@ fn check_shared_memory(target: Target, toolchain: Toolchain) -> Result<()> {
     );
     let mut limits =
         Vec::from(["tests_its_size", "assumes_its_size"].map(|it| (it.to_owned(), 512)));
-    for (number, (calls, threads, bytes)) in rows.into_iter().enumerate() {
-        let name = add_kernel(&mut module, format!("row_{number}"), threads, calls);
+    for (calls, threads, bytes) in rows {
+        let name = module.add_kernel(&probe(Team::Block, threads, calls));
         limits.push((name, bytes[usize::from(!target.is_amd())]));
     }
-    let mut failures = Failures::default();
+    let (program, mut failures) = (module.load()?, Failures::default());
     for (name, limit) in limits {
-        let bytes = footprint(&module, &name)?.shared_bytes;
+        let bytes = program.footprint(&name)?.shared_bytes;
         failures.require(bytes <= limit && (bytes == 0) == (limit == 0), || {
             format!("{name} takes {bytes} bytes, and the reference says {limit}")
         });
@@ -172,32 +128,27 @@ fn check_shared_memory(target: Target, toolchain: Toolchain) -> Result<()> {
     failures.finish()
 }
 
-fn check_folding(target: Target, toolchain: Toolchain) -> Result<()> {
+fn an_assumed_size_folds_sizes_and_ids(target: Target, toolchain: Toolchain) -> Result<()> {
     let module = module_of(
         "folding",
         target,
         toolchain,
         include_str!("../../kernels/folding.c"),
     );
-    if target.is_amd() {
-        let program = load(&module)?;
-        let length = |name| Ok::<_, anyhow::Error>(program.kernel(name)?.assembly().len());
-        let (with, without) = (length("promised_sum")?, length("plain_sum")?);
+    let program = module.load()?;
+    for (name, reads_size) in [("assumed_sum", false), ("plain_sum", true)] {
+        // On AMDGPU the size is among the implicit arguments, which follow the kernel's one pointer.
+        let is_read = |it: &&str| {
+            it.contains("%ntid")
+                || it.starts_with("s_load") && !it.ends_with("0x0") && !it.ends_with("null")
+        };
+        let code = program.instructions(name)?;
         ensure!(
-            2 * with < without,
-            "{with} instructions, and {without} without an assumed size"
+            code.iter().any(is_read) == reads_size,
+            "{name} has {code:#?}"
         );
-    } else {
-        let ptx = Ptx::of(&module)?;
-        for (name, reads_size) in [("promised_sum", false), ("plain_sum", true)] {
-            let reads = ptx.kernel(name)?.iter().any(|line| line.contains("%ntid"));
-            ensure!(
-                reads == reads_size,
-                "whether {name} reads the size: {reads}"
-            );
-        }
     }
-    let error = module.compiler()?.flag("-DNO_PROMISE").run().err();
+    let error = module.compiler()?.flag("-DNO_ASSUMPTION").run().err();
     let error = error.context("the sizes fold without an assumed size")?;
     ensure!(format!("{error:#}").contains("did not fold"), "{error:#}");
     Ok(())
@@ -205,13 +156,10 @@ fn check_folding(target: Target, toolchain: Toolchain) -> Result<()> {
 
 /// The user-defined operators' functions, each with its limit and a kernel's body that passes it `size`.
 fn sized_calls(size: impl Fn(u32) -> String) -> impl Iterator<Item = (String, u32, String)> {
-    let spans = |team| [Span::Whole, Span::Prefix].map(|span| (team, span));
+    let spans = |team| [Whole, Prefix].map(|span| (team, span));
     let all = [Team::Tile, Team::Block].into_iter().flat_map(spans);
     all.map(move |(team, span)| {
-        let (name, limit) = (
-            Collective::With(team, span, Operator::AnySize).name(),
-            team.limit(),
-        );
+        let (name, limit) = (team.call(With(span, AnySize)).name(), team.size_limit());
         let width = if team == Team::Tile { ", 2" } else { "" };
         let kernel = format!(
             "__gpu_kernel void {name}(char *value, __attribute__((unused)) u32 size) {{\n  \
@@ -232,20 +180,23 @@ fn sized_module(target: Target, toolchain: Toolchain, size: fn(u32) -> String) -
     module
 }
 
-fn check_refusal(target: Target, toolchain: Toolchain) -> Result<()> {
+fn a_constant_size_past_the_limit_is_refused(target: Target, toolchain: Toolchain) -> Result<()> {
     let module = sized_module(target, toolchain, |limit| (limit + 1).to_string());
-    let error = format!("{:#}", module.compile().err().context("it compiles")?);
-    for limit in [Team::Tile, Team::Block].map(Team::limit) {
+    let error = format!(
+        "{:#}",
+        module.compiler()?.run().err().context("it compiles")?
+    );
+    for limit in [Team::Tile, Team::Block].map(Team::size_limit) {
         let message = format!("error: the value may have at most {limit} bytes");
         ensure!(error.matches(&message).count() == 2, "{error}");
     }
     Ok(())
 }
 
-#[test]
 fn a_run_time_size_past_the_limit_traps() -> Result<()> {
-    let [amd, nvidia] = [GFX942, SM_90].map(|it| sized_module(it, CLANG_22, |_| "size".into()));
-    let (program, ptx) = (load(&amd)?, Ptx::of(&nvidia)?);
+    let [amd, nvidia] =
+        [GFX942, SM_90].map(|it| sized_module(it, Toolchain::DEFAULT, |_| "size".into()));
+    let (program, ptx) = (amd.load()?, nvidia.load()?);
     for (name, limit, _) in sized_calls(|_| String::new()) {
         let run = |size: u32| {
             let arguments = &mut [Arg::input(&[0_u8; 256]), Arg::value(size)];
@@ -262,7 +213,7 @@ fn a_run_time_size_past_the_limit_traps() -> Result<()> {
             );
         }
         ensure!(
-            ptx.kernel(&name)?.contains(&"trap"),
+            ptx.instructions(&name)?.contains(&"trap"),
             "{name} has no trap on NVPTX"
         );
     }

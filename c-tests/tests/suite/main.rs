@@ -1,52 +1,49 @@
-//! The C API on the AMDGPU interpreter, and its assembly for both vendors.
+//! The C API in the AMDGPU interpreter, on the CPU launch and on OpenCL, and its assembly for every vendor.
 //!
-//! Test names hold the target, so `cargo test -p gpuintrin-c-tests gfx90a` tries one GPU.
+//! A test is named `file::function::target-toolchain`, so `cargo test --test suite gfx90a` tries one GPU.
 
-/// Makes a module of tests for one target, a test for each `name: function of a target`.
-macro_rules! on_target {
-    ($module:ident, $gpu:literal, $wave_size:literal, $($(#[$attribute:meta])* $name:ident: $test:expr),* $(,)?) => {
-        #[allow(unused_attributes, reason = "a test may be left out for two reasons")]
-        mod $module {
-            use super::*;
-            $(#[test]
-            $(#[$attribute])*
-            fn $name() -> anyhow::Result<()> {
-                $test(gpuintrin_harness::Target::new($gpu, $wave_size))
-            })*
-        }
-    };
-}
-
-// `on_amd_targets!` and `on_nvidia_targets!`, which do that for each of the vendor's targets.
-// They leave most targets to `make test-full`, and `always_on_amd_targets!` leaves none.
-include!(concat!(env!("OUT_DIR"), "/targets.rs"));
-
-/// Makes a test for each `name: expression`.
-macro_rules! tests {
-    ($($(#[$attribute:meta])* $name:ident: $test:expr),* $(,)?) => {
-        $(#[test]
-        $(#[$attribute])*
-        fn $name() -> anyhow::Result<()> {
-            $test
-        })*
-    };
+/// Each function with its name.
+macro_rules! named {
+    ($($test:ident),* $(,)?) => { &[$((stringify!($test), $test)),*] };
 }
 
 mod barriers;
-mod cost;
+mod clangs_bugs;
 mod cpu;
 mod every_gpu;
-mod faults;
 mod footprint;
+mod functions;
 mod isolation;
 mod names;
 mod nvptx;
-mod properties;
 mod random;
 mod same_as_clang;
 mod spirv;
 mod support;
 mod surroundings;
 mod sweeps;
-mod tiles;
 mod tracker;
+
+use libtest_mimic::Arguments;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let mut tests = support::Tests::default();
+    // The longest come first, so that no core is idle at the end.
+    tests.of("functions", functions::register);
+    tests.of("nvptx", nvptx::register);
+    tests.of("sweeps", sweeps::register);
+    tests.of("cpu", cpu::register);
+    tests.of("spirv", spirv::register);
+    tests.of("names", names::register);
+    tests.of("random", random::register);
+    tests.of("same_as_clang", same_as_clang::register);
+    tests.of("every_gpu", every_gpu::register);
+    tests.of("footprint", footprint::register);
+    tests.of("surroundings", surroundings::register);
+    tests.of("tracker", tracker::register);
+    tests.of("clangs_bugs", clangs_bugs::register);
+    tests.of("isolation", isolation::register);
+    tests.of("barriers", barriers::register);
+    libtest_mimic::run(&Arguments::from_args(), tests.trials).exit_code()
+}

@@ -1,21 +1,32 @@
 //! Names and signatures: bindgen reads clang's headers and ours.
 
 use crate::spirv;
-use crate::support::{Failures, GFX942, ir_functions, llvm_ir, load};
+use crate::support::{GFX942, Tests, Tier::Quick, ir_functions, llvm_ir};
 use anyhow::{Context, Result, bail, ensure};
 use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::Clang;
-use gpuintrin_c_tests::api::Type;
-use gpuintrin_c_tests::collective::{Collective, Team};
-use gpuintrin_c_tests::suite::Toolchain;
-use gpuintrin_c_tests::suite::plan::{self, Part};
-use gpuintrin_c_tests::tile::TileFunction;
-use gpuintrin_harness::{Device, Target, flags, library};
+use gpuintrin_c_tests::suite::{Toolchain, plan};
+use gpuintrin_harness::{Failures, Target, flags, library};
+use gpuintrin_model::{Call, Output, Parameter, Team};
 use quote::ToTokens;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
+
+pub fn register(tests: &mut Tests) {
+    tests.add(Quick, "we_have_all_of_clang_22", || has_everything_of(22));
+    tests.add_all(
+        Quick,
+        named![
+            we_have_all_of_clang_23,
+            all_vendors_get_the_same_functions_but_for_a_few,
+            each_call_has_the_signature_of_the_model,
+            signatures_hold_only_plain_c_types,
+            every_export_has_a_quick_test
+        ],
+    );
+}
 
 /// Where we differ from a version of clang on purpose: (clang, function, its signature, ours).
 #[rustfmt::skip]
@@ -203,12 +214,6 @@ fn has_everything_of(clang: u32) -> Result<()> {
     failures.finish()
 }
 
-#[test]
-fn we_have_all_of_clang_22() -> Result<()> {
-    has_everything_of(22)
-}
-
-#[test]
 fn we_have_all_of_clang_23() -> Result<()> {
     let mut all = clangs(22)?.functions;
     all.extend(clangs(23)?.functions);
@@ -219,7 +224,6 @@ fn we_have_all_of_clang_23() -> Result<()> {
     has_everything_of(23)
 }
 
-#[test]
 fn all_vendors_get_the_same_functions_but_for_a_few() -> Result<()> {
     let mut amd = ours(GFX942)?.functions;
     for m0 in ["__gpu_amdgcn_m0_set", "__gpu_amdgcn_m0_add"] {
@@ -238,52 +242,40 @@ fn all_vendors_get_the_same_functions_but_for_a_few() -> Result<()> {
 }
 
 /// C would convert a value of another type without a word.
-#[test]
-fn tile_and_block_functions_have_their_signatures() -> Result<()> {
-    use Collective::*;
-    let name = |ty: Option<Type>| ty.map_or("bool".into(), |ty| ty.to_string());
-    let declaration = |function: Collective| {
-        let (ty, nothing) = (name(function.value_type()), "()".to_owned());
-        let (parameters, result) = match function {
-            Tile(TileFunction::SortByKey(_)) => (format!("*mut{ty}, *mutu32"), nothing),
-            Tile(function) => (ty, name(function.result_type())),
-            Block(_) | Scan(..) => (ty.clone(), ty),
-            Batch(..) | ScanItems(..) => (format!("*mut{ty}, u32"), nothing),
-            ExclusiveSum(..) => (format!("{ty}, *mut{ty}"), ty),
-            ExclusiveItems(..) => (format!("*mut{ty}, u32, *mut{ty}"), nothing),
-            Broadcast(_) => (format!("{ty}, u32"), ty),
-            With(..) => (
-                "*mutlibc::c_void, u32, __gpu_combine_t, *mutlibc::c_void".into(),
-                nothing,
-            ),
-        };
-        let width = if function.team() == Team::Tile {
-            ", u32"
-        } else {
-            ""
-        };
-        (
-            format!("__gpu_{}", function.name()),
-            format!("({parameters}{width}) -> {result}"),
-        )
+fn each_call_has_the_signature_of_the_model() -> Result<()> {
+    let parameter = |parameter| match parameter {
+        Parameter::Mask => "u64".into(),
+        Parameter::Value(ty) => ty.to_string(),
+        Parameter::Predicate => "bool".into(),
+        Parameter::Values(ty) | Parameter::Total(ty) => format!("*mut{ty}"),
+        Parameter::Payload => "*mutu32".into(),
+        Parameter::N | Parameter::Width => "u32".into(),
+        Parameter::Bytes | Parameter::Context => "*mutlibc::c_void".into(),
+        Parameter::Combine => "__gpu_combine_t".into(),
     };
-    let functions = [Team::Tile, Team::Block]
-        .into_iter()
-        .flat_map(Collective::all);
-    let mut expected = BTreeMap::from_iter(functions.map(declaration));
-    let mut declared = ours(GFX942)?.functions;
+    let declared = ours(GFX942)?.functions;
     assert_eq!(declared["__gpu_assume_block_size"], "(u32, u32, u32) -> ()");
-    for functions in [&mut declared, &mut expected] {
-        functions.retain(|name, _| {
-            name.starts_with("__gpu_tile_")
-                || name.starts_with("__gpu_block_") && !name.starts_with("__gpu_block_id")
-        });
+    for signature in Team::ALL
+        .into_iter()
+        .flat_map(Call::all)
+        .map(Call::signature)
+    {
+        let parameters = Vec::from_iter(signature.parameters.into_iter().map(parameter)).join(", ");
+        let output = match signature.output {
+            Output::Nothing => "()".into(),
+            Output::Truth => "bool".into(),
+            Output::Number(ty) => ty.to_string(),
+        };
+        let name = format!("__gpu_{}", signature.name);
+        assert_eq!(
+            declared[&name],
+            format!("({parameters}) -> {output}"),
+            "{name}"
+        );
     }
-    assert_eq!(declared, expected);
     Ok(())
 }
 
-#[test]
 fn signatures_hold_only_plain_c_types() -> Result<()> {
     macro_rules! names_of {
         ($($ty:ty),*) => { [$({ let _: Option<$ty> = None; stringify!($ty).replace(' ', "") }),*] };
@@ -320,24 +312,26 @@ fn signatures_hold_only_plain_c_types() -> Result<()> {
     Ok(())
 }
 
-/// Runs the suite, and follows the calls from each kernel that passed in the unoptimised IR.
-#[test]
-fn every_export_has_an_executed_test() -> Result<()> {
-    let target = GFX942;
+/// `functions` runs these parts. For the kernels that are no probes, this follows the calls in unoptimised IR.
+fn every_export_has_a_quick_test() -> Result<()> {
     let mut untested: BTreeSet<String> = ours(GFX942)?.functions.into_keys().collect();
     ensure!(untested.len() > 102, "bindgen missed part of our header");
-    for module in [
-        Part::RUN_TIME_MASKS.module(target),
-        plan::blocks(target),
-        plan::basics(target),
-        plan::tiles(target, Toolchain::DEFAULT),
-        plan::each_further_export(target),
-    ] {
-        let program = load(&module)?;
-        let passed = module
-            .run(&Device::Interpreter, &program)
-            .filter(|(_, outcome)| outcome.is_ok());
-        let mut pending: Vec<&str> = passed.map(|(kernel, _)| kernel).collect();
+    for part in plan::EVERY_FUNCTION
+        .into_iter()
+        .chain([plan::EACH_FURTHER_EXPORT])
+    {
+        for step in part
+            .module(GFX942, Toolchain::DEFAULT)
+            .probes
+            .into_iter()
+            .flat_map(|it| it.1.steps)
+        {
+            untested.remove(&format!("__gpu_{}", step.call.name()));
+        }
+    }
+    for module in [plan::BASICS, plan::FURTHER].map(|part| part.module(GFX942, Toolchain::DEFAULT))
+    {
+        let mut pending = Vec::from_iter(module.kernels());
         let ir = llvm_ir(&module, &["-Xclang", "-disable-llvm-passes"])?;
         let mut functions = ir_functions(&ir);
         while let Some(caller) = pending.pop() {
@@ -359,6 +353,9 @@ fn every_export_has_an_executed_test() -> Result<()> {
             }
         }
     }
-    ensure!(untested.is_empty(), "no passing kernel calls {untested:#?}");
+    ensure!(
+        untested.is_empty(),
+        "no kernel with a check calls {untested:#?}"
+    );
     Ok(())
 }

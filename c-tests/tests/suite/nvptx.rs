@@ -1,152 +1,112 @@
 //! NVPTX without a GPU: everything assembles, and the right instructions were chosen.
 
-use crate::barriers;
-use crate::support::{Failures, module_of, starting_with};
-use anyhow::{Context, Result, ensure};
-use gpuintrin_c_tests::api::{Function, Op, Span, Type};
-use gpuintrin_c_tests::suite::plan::{self, Part};
-use gpuintrin_c_tests::suite::probe::MaskSource;
-use gpuintrin_c_tests::suite::{Module, Toolchain, assembler, comparisons, may_make_calls};
-use gpuintrin_harness::{Capability::Redux, Target, check_ptx};
-use std::collections::BTreeMap;
-use std::fs;
+use crate::support::{SM_90, Tests, Tier::*, builds, module_of, starting_with};
+use crate::{barriers, functions};
+use anyhow::{Result, ensure};
+use gpuintrin_c_tests::suite::plan::{self, sweeps, waves};
+use gpuintrin_c_tests::suite::probe::Mask;
+use gpuintrin_c_tests::suite::{Module, Toolchain, assembler, comparisons};
+use gpuintrin_harness::{Capability::Redux, Failures, NVIDIA_TARGETS, Ptx, Target};
+use gpuintrin_model::{Call, Function::*, Op, Parameter, Span, Team, Type, WIDTHS};
 
-on_nvidia_targets! {
-    everything_assembles: |target| assembles(of_suite(target, |clang| clang != 23)),
-    the_sample_of_clang_23_assembles: |target| assembles(of_suite(target, |clang| clang == 23)),
-    #[ignore = "make test-full runs it"]
-    everything_assembles_under_clang_19: |target| assembles(plan::every_function(target, plan::CLANG_19)),
-    #[ignore = "make test-full runs it"]
-    everything_assembles_under_clang_23: |target| assembles(plan::every_function(target, plan::CLANG_23)),
-    #[ignore = "make test-full runs it"]
-    everything_assembles_at_o0: |target| assembles(plan::every_function(target, plan::AT_O0)),
-    #[ignore = "make test-full runs it"]
-    everything_assembles_at_o3: |target| assembles(plan::every_function(target, plan::AT_O3)),
-    #[ignore = "make test-full runs it"]
-    samples_assemble_under_clang_20_and_21: |target| assembles(Vec::from([20, 21].map(|clang| plan::sample(target, Toolchain::new(clang, "-O2"))))),
-    results_are_guarded_from_the_assembler: check_guards,
-    wave_functions_use_their_instruction: check_wave_functions,
-    the_rest_use_their_instruction: check_the_rest,
-    a_comparison_into_a_ballot_is_one_setp_and_one_vote: check_comparisons,
-}
-
-#[test]
-#[ignore = "make test-full runs it"]
-fn the_thorough_modules_assemble() -> Result<()> {
-    assembles(plan::thorough(Target::new("sm_90", 32)))
-}
-
-pub struct Ptx(String);
-
-impl Ptx {
-    pub fn of(module: &Module) -> Result<Self> {
-        Ok(Self(fs::read_to_string(module.compile()?)?))
+pub fn register(tests: &mut Tests) {
+    use Toolchain as T;
+    let (default, under) = (&builds(&NVIDIA_TARGETS, &[T::DEFAULT]), |it: &[_]| {
+        builds(&NVIDIA_TARGETS, it)
+    });
+    let others = under(&[T::CLANG_19, T::CLANG_23, T::AT_O0, T::AT_O3]);
+    let mut add = |tier, builds: &[_], part: plan::Part| {
+        let test = move |target, toolchain| assembles(vec![part.module(target, toolchain)]);
+        tests.add_for(tier, builds, &format!("{}_assembles", part.0), test);
+    };
+    for part in plan::EVERY_FUNCTION {
+        let is_quick = [waves::DIRECT_MASKS.0, plan::FURTHER.0, plan::BASICS.0].contains(&part.0);
+        add(if is_quick { QuickOnSome } else { Long }, default, part);
+        add(Long, &others, part);
     }
-
-    /// The kernel's declarations and instructions, a line each.
-    pub fn kernel(&self, name: &str) -> Result<Vec<&str>> {
-        let (_, rest) = self
-            .0
-            .split_once(&format!(".entry {name}("))
-            .with_context(|| format!("no kernel {name}"))?;
-        let (body, _) = rest
-            .split_once("// -- End function")
-            .context("the kernel has no end")?;
-        Ok(body
-            .lines()
-            .flat_map(|line| line.split(';'))
-            .map(|line| line.trim_matches([' ', '\t', '{', '}']))
-            .collect())
-    }
-
-    /// The size of the shared variables that the kernel names.
-    pub fn shared_bytes(&self, name: &str) -> Result<u32> {
-        let code = self.kernel(name)?;
-        let words = Vec::from_iter(
-            code.iter()
-                .flat_map(|line| line.split([' ', '\t', ',', '[', ']', '+'])),
-        );
-        let mut variables = BTreeMap::new();
-        for line in self
-            .0
-            .lines()
-            .filter(|line| line.contains(".shared .align"))
-        {
-            let array = line
-                .split_once(" .b8 ")
-                .and_then(|(_, it)| it.split_once('['));
-            let (variable, size) = array.with_context(|| format!("no array of bytes: {line}"))?;
-            variables.insert(variable, size.trim_end_matches([']', ';']).parse::<u32>()?);
-        }
-        variables.retain(|variable, _| words.contains(variable));
-        Ok(variables.values().sum())
-    }
+    add(
+        QuickOnSome,
+        &[others, under(&[T::DEFAULT.generic()])].concat(),
+        plan::SAMPLE,
+    );
+    add(
+        Long,
+        &under(&[T::new(20, "-O2"), T::new(21, "-O2")]),
+        plan::SAMPLE,
+    );
+    tests.add_for(
+        Long,
+        default,
+        "sweep-sample_assembles",
+        |target, toolchain| assembles(sweeps::modules(target, toolchain, sweeps::QUICK)),
+    );
+    tests.add_for(Long, default, "tests_of_ptxas_assemble", |target, _| {
+        assembles(plan::of_nvidia_alone(target))
+    });
+    tests.add(Long, "thorough_assembles", || {
+        assembles(plan::thorough(SM_90))
+    });
+    tests.add_all_for(
+        QuickOnSome,
+        default,
+        named![
+            wave_functions_use_their_instruction,
+            other_functions_use_their_instruction,
+            tile_folds_neither_vote_nor_branch,
+            results_are_guarded_from_ptxas,
+            a_ballot_of_a_comparison_is_one_setp_and_one_vote
+        ],
+    );
 }
 
-fn of_suite(target: Target, wanted: fn(u32) -> bool) -> Vec<Module> {
-    let mut modules = plan::everything(target);
-    modules.retain(|module| wanted(module.toolchain.clang));
-    modules
-}
-
+/// At the level at which the driver and nvcc run the assembler.
 fn assembles(modules: Vec<Module>) -> Result<()> {
-    for module @ Module { target, .. } in &modules {
-        check_ptx(&module.compile()?, *target, "-O0")?;
-        let ptx = Ptx::of(module)?;
+    Failures::among(modules.iter().map(|module| {
+        let (path, target) = (module.compiler()?.run()?, module.target);
+        Ptx::assemble(&path, target, "-O3")?;
         ensure!(
-            target.has(Redux) || !ptx.0.contains("redux"),
+            target.has(Redux) || !Ptx::read(&path)?.0.contains("redux"),
             "{module} has redux.sync"
         );
-        for kernel in module.kernels().filter(|_| module.toolchain.level != "-O0") {
-            let calls = starting_with(&ptx.kernel(kernel)?, &["call"]).len();
-            ensure!(
-                may_make_calls(kernel, calls),
-                "{kernel} in {module} makes {calls} calls"
-            );
-        }
-    }
-    Ok(())
+        functions::is_inlined(module, &module.load()?)
+    }))
 }
 
-fn check_wave_functions(target: Target) -> Result<()> {
-    let has_redux = target.has(Redux);
-    let mut failures = Failures::default();
-    for part in [Part::RUN_TIME_MASKS, Part::DIRECT_MASKS] {
-        let ptx = Ptx::of(&part.module(target))?;
-        ensure!(
-            !ptx.0.contains(".shared"),
-            "wave functions take shared memory"
-        );
-        for probe in (part.probes)(target) {
-            let name = probe.kernel_name();
-            let code = ptx.kernel(&name)?;
-            let (wanted, unwanted) = match probe.export.function {
-                Function::Fold(Span::Whole, Op::Add, Type::F32 | Type::F64) => {
-                    ("shfl.sync", "redux")
-                }
+fn wave_functions_use_their_instruction(target: Target, toolchain: Toolchain) -> Result<()> {
+    let (has_redux, mut failures) = (target.has(Redux), Failures::default());
+    for module in
+        [waves::RUN_TIME_MASKS, waves::DIRECT_MASKS].map(|part| part.module(target, toolchain))
+    {
+        let program = module.load()?;
+        for (name, probe) in &module.probes {
+            let (wanted, unwanted) = match probe.steps[0].call.function {
+                Fold(Span::Whole, Op::Add, Type::F32 | Type::F64) => ("shfl.sync", "redux"),
                 // Small groups under a run-time mask take the tree.
-                Function::Fold(Span::Whole, _, ty)
-                    if has_redux && ty != Type::F64 && probe.mask == MaskSource::AllOnes =>
+                Fold(Span::Whole, _, ty)
+                    if has_redux && ty != Type::F64 && probe.mask == Mask::AllOnes =>
                 {
                     ("redux.sync", "shfl")
                 }
-                Function::Fold(Span::Whole, _, _) if has_redux => ("redux.sync", "match"),
-                Function::Fold(..) | Function::Shuffle(..) | Function::ReadFirst(_) => {
-                    ("shfl.sync", "redux")
-                }
-                Function::MatchAny(Type::U32) => ("match.any.sync.b32", "shfl"),
-                Function::MatchAny(_) => ("match.any.sync.b64", "shfl"),
-                Function::MatchAll(Type::U32) => ("match.all.sync.b32", "shfl"),
-                Function::MatchAll(_) => ("match.all.sync.b64", "shfl"),
-                Function::Ballot => ("vote.sync.ballot", "shfl"),
-                Function::Any | Function::All => ("vote.sync", "shfl"),
+                Fold(Span::Whole, ..) if has_redux => ("redux.sync", "match"),
+                Fold(..) | Shuffle(..) | Broadcast(_) => ("shfl.sync", "redux"),
+                MatchAny(Type::U32) => ("match.any.sync.b32", "shfl"),
+                MatchAny(_) => ("match.any.sync.b64", "shfl"),
+                MatchAll(Type::U32) => ("match.all.sync.b32", "shfl"),
+                MatchAll(_) => ("match.all.sync.b64", "shfl"),
+                Ballot => ("vote.sync.ballot", "shfl"),
+                Any | All => ("vote.sync", "shfl"),
+                // With a constant mask these may leave no instruction.
+                _ if probe.mask != Mask::Memory => continue,
                 // Lanes outside the mask may call these, so they must wait for nobody.
-                Function::FirstLaneId
-                | Function::IsFirstInLane
-                | Function::LaneRank
-                | Function::LaneIn => ("ret", "vote"),
+                FirstLaneId | LaneRank => ("popc", ".sync"),
+                _ => ("%lane", ".sync"),
             };
-            let has = |prefix| !starting_with(&code, &[prefix]).is_empty();
+            let code = program.instructions(name)?;
+            // The kernel's own name is in the instructions that read its parameters.
+            let has = |text| {
+                code.iter()
+                    .any(|line| line.contains(text) && !line.starts_with("ld.param"))
+            };
             failures.require(has(wanted), || format!("{name} has no {wanted}"));
             failures.require(!has(unwanted), || format!("{name} has {unwanted}"));
         }
@@ -154,12 +114,49 @@ fn check_wave_functions(target: Target) -> Result<()> {
     failures.finish()
 }
 
-fn check_the_rest(target: Target) -> Result<()> {
-    let basics = Ptx::of(&plan::basics(target))?;
-    let barriers = Ptx::of(&barriers::module(target, Toolchain::DEFAULT))?;
+/// No lane of a tile can have exited, so there is nothing to find out.
+fn tile_folds_neither_vote_nor_branch(target: Target, toolchain: Toolchain) -> Result<()> {
+    let folds = Call::basic(Team::Tile)
+        .into_iter()
+        .filter(|call| call.is_fold());
+    let all = folds.flat_map(|call| WIDTHS[..7].iter().map(move |width| (call, width)));
+    let (mut source, mut names) = (String::new(), Vec::new());
+    for (_, (call, width)) in plan::shard(all, 3, plan::shard_index(target)) {
+        let (name, ty) = (format!("{}_of_{width}", call.name()), call.record(0)[0]);
+        let text = call.in_c(|it| {
+            if it == Parameter::Width {
+                width.to_string()
+            } else {
+                "o[t]".into()
+            }
+        });
+        source += &format!(
+            "__gpu_kernel void {name}({ty} *o) {{ u32 t = __gpu_thread_id_x(); o[t] = {text}; }}\n"
+        );
+        names.push(name);
+    }
+    let (program, mut failures) = (
+        module_of("tiles", target, toolchain, &source).load()?,
+        Failures::default(),
+    );
+    for name in names {
+        let mut found = program.instructions(&name)?;
+        found.retain(|line| {
+            ["vote", "bra", "brx", "call"]
+                .iter()
+                .any(|it| line.contains(it))
+        });
+        failures.require(found.is_empty(), || format!("{name} has {found:?}"));
+    }
+    failures.finish()
+}
+
+fn other_functions_use_their_instruction(target: Target, toolchain: Toolchain) -> Result<()> {
+    let basics = plan::BASICS.module(target, toolchain).load()?;
+    let barriers = barriers::module(target, toolchain).load()?;
     // A launch of 2^32 threads is too slow for a test.
     let source = "__gpu_kernel void global_id(u64 *out) { *out = __gpu_global_id(__GPU_X_DIM); }";
-    let global_id = Ptx::of(&module_of("global-id", target, Toolchain::DEFAULT, source))?;
+    let global_id = module_of("global-id", target, toolchain, source).load()?;
     let mut failures = Failures::default();
     for (ptx, kernel, wanted) in [
         (&basics, "clocks", "%clock64"),
@@ -170,12 +167,14 @@ fn check_the_rest(target: Target) -> Result<()> {
         (&global_id, "global_id", ".wide.u32"),
     ] {
         failures.require(
-            ptx.kernel(kernel)?.iter().any(|line| line.contains(wanted)),
+            ptx.instructions(kernel)?
+                .iter()
+                .any(|line| line.contains(wanted)),
             || format!("{kernel} has no {wanted}"),
         );
     }
     // The whole line, since the kernel's own name holds the word.
-    failures.require(basics.kernel("exits")?.contains(&"exit"), || {
+    failures.require(basics.instructions("exits")?.contains(&"exit"), || {
         "exits has no exit".into()
     });
 
@@ -200,7 +199,7 @@ fn check_the_rest(target: Target) -> Result<()> {
             &["fence.sc.sys", "fence.acq_rel.sys", "membar.sys"],
         ),
     ] {
-        let code = barriers.kernel(&format!("{function}_shared"))?;
+        let code = barriers.instructions(&format!("{function}_shared"))?;
         let order = starting_with(&code, &["st.shared", "ld.shared", "bar", "fence", "membar"]);
         let right = matches!(order[..], [store, sync, load]
             if store.starts_with("st.") && load.starts_with("ld.") && !starting_with(&[sync], spellings).is_empty());
@@ -210,12 +209,12 @@ fn check_the_rest(target: Target) -> Result<()> {
 }
 
 /// The wrong results show only on a card, so this looks for what prevents them.
-fn check_guards(target: Target) -> Result<()> {
-    let module = assembler::module(target, Toolchain::DEFAULT);
-    let ptx = Ptx::of(&module)?;
+fn results_are_guarded_from_ptxas(target: Target, toolchain: Toolchain) -> Result<()> {
+    let module = assembler::module(target, toolchain);
+    let ptx = module.load()?;
     let mut failures = Failures::default();
     for name in module.kernels() {
-        let code = ptx.kernel(name)?;
+        let code = ptx.instructions(name)?;
         let operand = |line: &str, index| {
             let operand = line
                 .split([' ', '\t', ','])
@@ -232,7 +231,11 @@ fn check_guards(target: Target) -> Result<()> {
         };
         let floats = code.iter().filter(|line| operand(line, 0).contains(".f"));
         let taking_turns = starting_with(&code, &["redux", "match"]);
-        failures.require(taking_turns.iter().all(is_stored), || {
+        // Before sm_80, a maximum is shuffles.
+        let must_have_one =
+            name.starts_with("unused") && (target.has(Redux) || name != "unused_max");
+        let is_found = !(must_have_one && taking_turns.is_empty());
+        failures.require(is_found && taking_turns.iter().all(is_stored), || {
             format!("{name} may drop one of {taking_turns:?}")
         });
         failures.require(!floats.copied().any(|line| is_stored(&line)), || {
@@ -245,23 +248,25 @@ fn check_guards(target: Target) -> Result<()> {
         failures.require(!code.iter().any(|line| line.contains("lop3")), || {
             format!("{name} has a lop3")
         });
-        if ["junk_after_down", "junk_after_xor"].contains(&name) {
+        if ["undefined_after_down", "undefined_after_xor"].contains(&name) {
             let first = starting_with(&code, &["shfl"])[0];
             failures.require(operand(first, 4).starts_with('%'), || {
                 format!("{name} has constant bounds in `{first}`")
             });
         }
     }
-    failures.note(check_ptx(&module.compile()?, target, "-O3"));
     failures.finish()
 }
 
-fn check_comparisons(target: Target) -> Result<()> {
-    let ptx = Ptx::of(&plan::basics(target))?;
+fn a_ballot_of_a_comparison_is_one_setp_and_one_vote(
+    target: Target,
+    toolchain: Toolchain,
+) -> Result<()> {
+    let ptx = plan::BASICS.module(target, toolchain).load()?;
     let mut failures = Failures::default();
     for name in comparisons::kernel_names() {
         let work = starting_with(
-            &ptx.kernel(&name)?,
+            &ptx.instructions(&name)?,
             &["setp", "selp", "vote", "not.pred", "activemask", "@"],
         );
         let right = matches!(work[..], [setp, vote] if setp.starts_with("setp") && vote.starts_with("vote.sync.ballot"));

@@ -1,59 +1,71 @@
 //! Random kernels on fixed seeds. The `random-programs` program runs many more, on fresh ones.
 
-use crate::support::{Failures, GFX942, known_to};
+use crate::support::{GFX942, Tests, Tier::*, amd, builds};
 use anyhow::{Result, anyhow};
-use gpuintrin_c_tests::api::Export;
 use gpuintrin_c_tests::random::program::{Expr, Program, Statement};
 use gpuintrin_c_tests::random::{Batch, Setup, Stage, generate, report};
 use gpuintrin_c_tests::suite::{Toolchain, plan};
-use gpuintrin_harness::{Device, Target, check_ptx};
+use gpuintrin_harness::{Device, Failures, NVIDIA_TARGETS, Ptx, Target};
+use gpuintrin_model::Call;
 use std::fs;
 use std::process::{Command, Output};
 
-on_amd_targets! {
-    programs_pass_with_clang_19: |target| pass(batch(target, 19)),
-    programs_pass_with_clang_22: |target| pass(batch(target, 22)),
-    programs_pass_with_clang_23: |target| pass(batch(target, 23)),
-}
-
-on_nvidia_targets! {
-    programs_assemble_with_clang_19: |target| assemble(batch(target, 19)),
-    programs_assemble_with_clang_22: |target| assemble(batch(target, 22)),
-    programs_assemble_with_clang_23: |target| assemble(batch(target, 23)),
-}
-
-/// Other programs for each target and clang, and now and then another level than -O2.
-fn batch(target: Target, clang: u32) -> Batch {
-    let turn = plan::turn(target);
-    let (level, count) = match ((turn + clang as usize) % 10, clang) {
-        (0, 19 | 22) => ("-O0", 2),
-        (3, _) => ("-O1", 6),
-        (6, _) => ("-O3", 6),
-        _ => ("-O2", 6),
-    };
-    let target = known_to(Toolchain::new(clang, level), target);
-    let setup = Setup::new(target, clang, level);
-    let first = 10_000 * turn as u64 + 100 * u64::from(clang);
-    let seeds = first..first + count;
-    Batch { setup, seeds }
-}
-
-fn pass(batch: Batch) -> Result<()> {
-    let mut failures = Failures::default();
-    for (seed, failure) in batch.setup.run(&Device::Interpreter, &batch.programs())? {
-        let command = batch.setup.command(seed..seed + 1, false);
-        failures.note(Err(anyhow!("{failure}\n  to shrink it: {command}")));
+pub fn register(tests: &mut Tests) {
+    let mut builds = [
+        amd(&Toolchain::CLANGS),
+        builds(&NVIDIA_TARGETS, &Toolchain::CLANGS),
+    ]
+    .concat();
+    for (target, toolchain) in &mut builds {
+        toolchain.level = match (
+            (plan::shard_index(*target) + toolchain.clang as usize) % 10,
+            toolchain.clang,
+        ) {
+            (0, 19 | 22) => "-O0",
+            (3, _) => "-O1",
+            (6, _) => "-O3",
+            _ => "-O2",
+        };
     }
-    failures.finish()
+    tests.add_all_for(QuickOnSome, &builds, named![programs_pass_or_assemble]);
+    tests.add_all(
+        Quick,
+        named![
+            each_kind_of_failure_is_traced_to_its_program,
+            a_failure_that_no_program_causes_is_an_error,
+            a_report_leaves_a_kernel_with_only_the_wrong_call,
+            the_command_that_a_failure_names_runs_that_program,
+            filters_that_leave_nothing_are_refused
+        ],
+    );
 }
 
-fn assemble(batch: Batch) -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let ptx = batch.setup.compile(&batch.module(), folder.path())?;
-    check_ptx(&ptx, batch.setup.target, "-O0")
+/// Each target and clang has other programs.
+fn programs_pass_or_assemble(target: Target, toolchain: Toolchain) -> Result<()> {
+    let setup = Setup::new(target, toolchain.clang, toolchain.level);
+    let first = 10_000 * plan::shard_index(target) as u64 + 100 * u64::from(toolchain.clang);
+    let seeds = first..first + if toolchain.level == "-O0" { 2 } else { 6 };
+    let batch = Batch { setup, seeds };
+    if !target.is_amd() {
+        let folder = tempfile::tempdir()?;
+        return Ptx::assemble(
+            &setup.compile(&batch.module(), folder.path())?,
+            target,
+            "-O3",
+        );
+    }
+    let failures = setup
+        .run(&Device::Interpreter, &batch.programs())?
+        .into_iter();
+    Failures::among(failures.map(|(seed, failure)| {
+        Err(anyhow!(
+            "{failure}\n  to shrink it: {}",
+            setup.command(seed..seed + 1, false)
+        ))
+    }))
 }
 
-fn with_faults(preamble: &'static str) -> Setup {
+fn with_bugs(preamble: &'static str) -> Setup {
     Setup {
         preamble,
         ..Setup::new(GFX942, 22, "-O2")
@@ -63,7 +75,7 @@ fn with_faults(preamble: &'static str) -> Setup {
 /// Writes what each of these functions gives for the thread's id.
 fn calling(setup: Setup, names: &[&str]) -> Program {
     let store = |(row, name): (usize, &&str)| {
-        let call = Expr::call(Export::named(name), [Expr::all_ones(), Expr::thread()]);
+        let call = Expr::call(Call::named(name), [Expr::all_ones(), Expr::thread()]);
         Statement::Store(row, call)
     };
     Program {
@@ -73,9 +85,8 @@ fn calling(setup: Setup, names: &[&str]) -> Program {
     }
 }
 
-#[test]
 fn each_kind_of_failure_is_traced_to_its_program() -> Result<()> {
-    let setup = with_faults(
+    let setup = with_bugs(
         "#define __gpu_lane_max_u32 __gpu_lane_min_u32
          #define __gpu_lane_or_u32(mask, x) in[-1]
          #define __gpu_lane_xor_u32 undeclared",
@@ -108,20 +119,19 @@ fn each_kind_of_failure_is_traced_to_its_program() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn a_failure_that_no_program_causes_is_an_error() {
-    let setup = with_faults("#error the tools are broken");
+fn a_failure_that_no_program_causes_is_an_error() -> Result<()> {
+    let setup = with_bugs("#error the tools are broken");
     let programs = [(0, calling(setup, &["lane_add_u32"]))];
     let error = setup.run(&Device::Interpreter, &programs).unwrap_err();
     assert!(
         error.to_string().contains("the tools are broken"),
         "{error}"
     );
+    Ok(())
 }
 
-#[test]
-fn a_report_leaves_a_kernel_with_only_the_faulty_call() -> Result<()> {
-    let setup = with_faults("#define __gpu_lane_max_u32 __gpu_lane_min_u32");
+fn a_report_leaves_a_kernel_with_only_the_wrong_call() -> Result<()> {
+    let setup = with_bugs("#define __gpu_lane_max_u32 __gpu_lane_min_u32");
     let programs = [(7, calling(setup, &["lane_max_u32", "lane_add_u32"]))];
     let (_, failure) = &setup.run(&Device::Interpreter, &programs)?[0];
     let folder = tempfile::tempdir()?;
@@ -153,7 +163,6 @@ fn random_programs(arguments: &str) -> Result<Output> {
     Ok(command.args(arguments.split(' ')).output()?)
 }
 
-#[test]
 fn the_command_that_a_failure_names_runs_that_program() -> Result<()> {
     let batch = Batch {
         setup: Setup::new(Target::new("gfx1100", 64), 19, "-O1"),
@@ -177,7 +186,6 @@ fn the_command_that_a_failure_names_runs_that_program() -> Result<()> {
     Ok(())
 }
 
-#[test]
 fn filters_that_leave_nothing_are_refused() -> Result<()> {
     let run = random_programs("--gpu gfx950 --clang 19")?;
     let message = String::from_utf8(run.stderr)?;

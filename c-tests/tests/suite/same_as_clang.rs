@@ -1,78 +1,66 @@
 //! The same kernels and cases on clang's own header, compared wherever its answer is right.
 
 use crate::names;
-use crate::support::{Failures, device, has_split_permute, load, load_once, passes};
-use anyhow::{Context as _, Result, ensure};
-use gpuintrin_c_tests::api::{Function, Op, Span, Type, lanes_of, low_bits};
-use gpuintrin_c_tests::model::{self, Expected, Lane, Role, lanes_with};
-use gpuintrin_c_tests::suite::plan::{self, Part};
-use gpuintrin_c_tests::suite::probe::{MaskSource, Probe, ValueSource};
-use gpuintrin_c_tests::suite::{self, Kernel, Module, Toolchain, basics, comparisons};
-use gpuintrin_harness::{Target, Vendor};
+use crate::support::{Tests, Tier::QuickOnSome, amd, has_split_permute};
+use anyhow::{Context, Result, ensure};
+use gpuintrin_c_tests::suite::probe::{Mask, Probe, Source};
+use gpuintrin_c_tests::suite::{Kernel, Module, Toolchain, basics, comparisons, plan};
+use gpuintrin_harness::{Device, Failures, Target, Vendor};
+use gpuintrin_model::{
+    self as model, Expected, Function, Lane, Op, Role, Span, Team, Type, lanes_of, lanes_with,
+    low_bits,
+};
 
-on_amd_targets! {
-    basics_agree_with_clang_22: |target| basics_agree(target, 22),
-    basics_agree_with_clang_23: |target| basics_agree(target, 23),
-    wave_functions_agree_with_clang_22: |target| wave_functions_agree(target, 22, 2),
-    wave_functions_agree_with_clang_23: |target| wave_functions_agree(target, 23, 5),
+pub fn register(tests: &mut Tests) {
+    for (clang, shards) in [(22, 2), (23, 5)] {
+        let builds = &amd(&[Toolchain::clangs_own(clang)]);
+        tests.add_all_for(QuickOnSome, builds, named![basics_agree]);
+        tests.add_for(
+            QuickOnSome,
+            builds,
+            "wave_functions_agree",
+            move |target, _| wave_functions_agree(target, clang, shards),
+        );
+    }
 }
 
 /// These checks allow one result only, so headers that pass them agree.
-fn basics_agree(target: Target, clang: u32) -> Result<()> {
-    let mut module = Module::new("basics", target, Toolchain::clangs_own(clang));
-    basics::add_basics(&mut module);
-    if plan::turn(target).is_multiple_of(5) {
+fn basics_agree(target: Target, toolchain: Toolchain) -> Result<()> {
+    let mut module = Module::new("basics", target, toolchain).with(basics::add_basics);
+    if plan::shard_index(target).is_multiple_of(5) {
         comparisons::add_to(&mut module);
     }
-    passes(&module)
+    module.passes()
 }
 
-/// Each target takes one in `parts` of the kernels that clang's header can compile.
-pub fn wave_functions_agree(target: Target, clang: u32, parts: usize) -> Result<()> {
-    let peer = Peer { clang, target };
-    let known = names::clangs(clang)?.functions;
-    let mut theirs = Module::new("parity", target, Toolchain::clangs_own(clang));
-    let chosen = Part::ALL.map(|part| {
-        let mut probes = (part.probes)(target);
-        probes.retain(|probe| {
-            known.contains_key(&format!("__gpu_{}", probe.export.name)) && peer.can_be_right(probe)
+/// Each target takes one of `shards` of the probes that clang's header can compile.
+pub fn wave_functions_agree(target: Target, clang: u32, shards: usize) -> Result<()> {
+    let (peer, known) = (Peer { clang, target }, names::clangs(clang)?.functions);
+    let mut modules = [Toolchain::DEFAULT, Toolchain::clangs_own(clang)]
+        .map(|it| Module::new("parity", target, it));
+    for part in plan::waves::ALL {
+        let mut probes = part.module(target, Toolchain::DEFAULT).probes;
+        probes.retain(|(_, it)| {
+            known.contains_key(&format!("__gpu_{}", it.steps[0].call.name()))
+                && peer.can_be_right(it)
         });
-        let probes: Vec<_> = plan::share(probes, parts, plan::turn(target))
-            .map(|(_, probe)| probe)
-            .collect();
-        probes
-            .iter()
-            .for_each(|probe| probe.add_kernel(&mut theirs));
-        (part, probes)
-    });
-
-    let their_program = load_once(&theirs)?;
-    let mut failures = Failures::default();
-    let (mut kernels, mut compared) = (0, 0);
-    for (part, probes) in chosen.iter().filter(|(_, probes)| !probes.is_empty()) {
-        // Other tests have loaded the whole part into the interpreter. Intel's runtime would take a minute.
-        let (ours, our_program) = if target.is_amd() {
-            let ours = part.module(target);
-            let program = load(&ours)?;
-            (ours, program)
-        } else {
-            let mut ours = Module::new("parity", target, Toolchain::DEFAULT);
-            probes.iter().for_each(|probe| probe.add_kernel(&mut ours));
-            let program = load_once(&ours)?;
-            (ours, program.into())
-        };
-        for probe in probes {
-            let name = probe.kernel_name();
-            let ours = ours.kernel(&device(target), &our_program, &name);
-            let theirs = theirs.kernel(&device(target), &their_program, &name);
-            let lanes = peer
-                .compare(probe, &ours, &theirs)
-                .with_context(|| theirs.to_string());
-            kernels += 1;
-            failures.note(lanes.map(|lanes| compared += usize::from(lanes > 0)));
+        for (_, (_, probe)) in plan::shard(probes, shards, plan::shard_index(target)) {
+            modules
+                .iter_mut()
+                .for_each(|module| _ = module.add_kernel(&probe));
         }
     }
-    failures.finish()?;
+    let (device, [ours, theirs]) = (Device::for_target(target), &modules);
+    let (programs, mut compared) = ([ours.load()?, theirs.load()?], 0);
+    Failures::among(ours.probes.iter().map(|(name, probe)| {
+        let [ours, theirs] =
+            [0, 1].map(|side| modules[side].kernel(&device, &programs[side], name));
+        let lanes = peer
+            .compare(probe, &ours, &theirs)
+            .with_context(|| theirs.to_string());
+        lanes.map(|lanes| compared += usize::from(lanes > 0))
+    }))?;
+    let kernels = ours.probes.len();
     ensure!(
         4 * compared > 3 * kernels,
         "only {compared} of {kernels} kernels had anything to compare"
@@ -89,40 +77,49 @@ struct Peer {
 impl Peer {
     /// Gives the number of lanes that were compared.
     fn compare(&self, probe: &Probe, ours: &Kernel, theirs: &Kernel) -> Result<usize> {
-        let mut compared = 0;
+        let (mut compared, wave_size) = (0, self.target.wave_size as usize);
         for mut trial in probe.trials(ours) {
-            if probe.mask == MaskSource::Memory {
-                // Clang's loops may never end on the masks that it does not support.
-                let wave_size = self.target.wave_size as usize;
-                let blocks = trial
-                    .layers
-                    .iter_mut()
-                    .flat_map(|layer| layer.chunks_mut(trial.block_size as usize));
-                for wave in blocks.flat_map(|block| block.chunks_mut(wave_size)) {
-                    let callers = lanes_with(wave, Role::Calls);
-                    wave.iter_mut().for_each(|lane| lane.mask = callers);
+            let waves = trial.blocks().flat_map(|it| {
+                it.clone()
+                    .step_by(wave_size)
+                    .map(move |first| first..it.end.min(first + wave_size))
+            });
+            let waves = Vec::from_iter(waves);
+            // Clang's loops may never end on the masks that it does not support.
+            for layer in trial
+                .layers
+                .iter_mut()
+                .filter(|_| probe.mask == Mask::Memory)
+            {
+                for wave in &waves {
+                    let callers = lanes_with(&layer.lanes[wave.clone()], Role::Calls);
+                    layer.lanes[wave.clone()]
+                        .iter_mut()
+                        .for_each(|lane| lane.mask = callers);
                 }
             }
-            for (our_call, their_call) in probe
-                .launch(ours, &trial)?
-                .iter()
-                .zip(probe.launch(theirs, &trial)?)
-            {
-                let wave = &our_call.wave;
-                let mut expected = model::wave_results(probe.export.function, ours.machine(), wave);
+            let outputs = [
+                probe.launch(ours, &mut trial)?,
+                probe.launch(theirs, &mut trial)?,
+            ];
+            for (index, layer) in trial.layers.iter().enumerate() {
+                let mut expected = probe.expected(ours.machine(), &trial, layer);
                 probe
-                    .compare(our_call, &expected)
+                    .compare(&trial, &outputs[0], index, &expected)
                     .context("ours differs from the model")?;
-                let right = self.lanes_that_are_right(probe, wave);
-                for (id, expected) in expected.iter_mut().enumerate() {
-                    if right >> id & 1 == 0 || self.loses(probe.export.function, *expected) {
-                        *expected = Expected::Unspecified;
+                for wave in &waves {
+                    let right = self.lanes_that_are_right(probe, &layer.lanes[wave.clone()]);
+                    for (id, expected) in expected[0][wave.clone()].iter_mut().enumerate() {
+                        if right >> id & 1 == 0
+                            || self.loses(probe.steps[0].call.function, *expected)
+                        {
+                            *expected = Expected::Unspecified;
+                        }
                     }
-                    compared += usize::from(*expected != Expected::Unspecified);
                 }
                 // Where the contract allows one result, both have it. Otherwise both have an allowed one.
-                probe
-                    .compare(&their_call, &expected)
+                compared += probe
+                    .compare(&trial, &outputs[1], index, &expected)
                     .context("clang's differs from ours and the model")?;
             }
         }
@@ -130,13 +127,13 @@ impl Peer {
     }
 
     fn can_be_right(&self, probe: &Probe) -> bool {
-        match probe.export.function {
+        match probe.steps[0].call.function {
             // These take and return uint32_t.
             Function::Fold(Span::Prefix, _, ty) if self.clang == 22 && ty != Type::U32 => false,
             Function::Fold(..) if self.clang == 22 => !has_split_permute(self.target),
             // The loop waits for named lanes that are not running.
             Function::MatchAny(_) if self.clang == 23 => {
-                probe.mask != MaskSource::AllOnes && !has_split_permute(self.target)
+                probe.mask != Mask::AllOnes && !has_split_permute(self.target)
             }
             _ => true,
         }
@@ -157,7 +154,7 @@ impl Peer {
         let full = callers == low_bits(wave_size);
         let contiguous = (callers >> first).trailing_ones() == callers.count_ones();
         let reachable = !has_split_permute(self.target) || callers >> 32 == 0 || first >= 32;
-        let sound = match probe.export.function {
+        let sound = match probe.steps[0].call.function {
             Function::Shuffle(..) => {
                 let is_right = |&id: &usize| {
                     let Lane { n, width, .. } = wave[id];
@@ -172,7 +169,9 @@ impl Peer {
                     .fold(0, |lanes, id| lanes | 1 << id);
             }
             // It counts on reading 0 from idle lanes, which the optimiser drops for a uniform value.
-            Function::Fold(_, _, ty) if self.clang == 22 && probe.value == ValueSource::Memory => {
+            Function::Fold(_, _, ty)
+                if self.clang == 22 && matches!(probe.steps[0].value, Source::Memory) =>
+            {
                 full || exact_mask && (contiguous || ty == Type::U32 && wave_size == 32)
             }
             Function::Fold(..) if self.clang == 22 => full,
@@ -181,18 +180,17 @@ impl Peer {
             Function::FirstLaneId | Function::IsFirstInLane => exact_mask || first == 0,
             _ => true,
         };
-        let sound = sound && self.order_is_free(probe.export.function, wave, callers);
+        let sound = sound && self.order_is_free(probe.steps[0].call.function, wave, callers);
         if sound { callers } else { 0 }
     }
 
-    /// Clang may add floats in another order than the pairwise tree, which is no fault of its.
+    /// Clang may add floats in another order than the pairwise tree, which is no bug.
     fn order_is_free(&self, function: Function, wave: &[Lane], callers: u64) -> bool {
         let Function::Fold(Span::Whole, Op::Add, ty) = function else {
             return true;
         };
-        let machine = suite::machine(self.target);
-        let in_any_order =
-            model::wave_results(Function::Fold(Span::Suffix, Op::Add, ty), machine, wave);
+        let suffix_sum = Team::Wave.call(Function::Fold(Span::Suffix, Op::Add, ty));
+        let in_any_order = model::results(suffix_sum, self.target.into(), wave).swap_remove(0);
         matches!(
             in_any_order[callers.trailing_zeros() as usize],
             Expected::Bits(_) | Expected::AnyNan(_)

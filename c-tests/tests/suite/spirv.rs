@@ -2,17 +2,16 @@
 
 use crate::names;
 use crate::same_as_clang::wave_functions_agree;
-use crate::support::{Failures, device, load, load_once, module_of, passes, passes_in};
+use crate::support::{Tests, Tier::*, builds, module_of};
 use anyhow::{Result, ensure};
 use cargo_gpuintrin::process;
-use gpuintrin_c_tests::collective::{Collective, Team};
 use gpuintrin_c_tests::random::{Batch, Setup};
 use gpuintrin_c_tests::suite::examples::*;
-use gpuintrin_c_tests::suite::plan::{self, CLANG_23};
-use gpuintrin_c_tests::suite::sweeps::{self, Share};
-use gpuintrin_c_tests::suite::{Module, Toolchain, block, setting};
+use gpuintrin_c_tests::suite::plan::{self, blocks, sweeps};
+use gpuintrin_c_tests::suite::{Module, SEED_VARIABLE, Toolchain, setting};
 use gpuintrin_harness::toolkit::SPIRV_TOOLS;
-use gpuintrin_harness::{Arg, Compile, Device, Header, Launch, OpenCl, Target, root};
+use gpuintrin_harness::{Arg, Compile, Device, Failures, Header, Launch, OpenCl, Target, root};
+use gpuintrin_model::{Call, Team};
 use std::array;
 use std::process::Command;
 
@@ -22,57 +21,100 @@ const fn intel(lanes: u32) -> Target {
     Target::new("spirv64-intel", lanes)
 }
 
-tests! {
-    every_export_is_valid_under_clang_22: every_export_is_valid(PLAIN, Toolchain::DEFAULT, "c"),
-    #[ignore = "make test-full runs it"]
-    every_export_is_valid_under_clang_23: every_export_is_valid(PLAIN, CLANG_23, "c"),
-    #[ignore = "make test-full runs it"]
-    every_export_is_valid_unoptimised: every_export_is_valid(intel(16), plan::AT_O0, "c"),
-    #[ignore = "make test-full runs it"]
-    every_export_is_valid_in_opencl: every_export_is_valid(PLAIN, CLANG_23, "cl"),
-    #[ignore = "make test-full runs it"]
-    the_suite_passes_at_8_lanes: pass(everything(intel(8), Toolchain::DEFAULT)),
-    #[ignore = "make test-full runs it"]
-    the_suite_passes_at_16_lanes: pass(everything(intel(16), CLANG_23)),
-    #[ignore = "make test-full runs it"]
-    the_suite_passes_at_32_lanes: pass(everything(intel(32), plan::AT_O3)),
-    #[ignore = "make test-full runs it"]
-    sweeps_pass: pass(sweeps::modules(intel(8), CLANG_23, Share::QUICK)),
-    #[ignore = "make test-full runs it"]
-    samples_pass_at_4_lanes: pass(samples(intel(4), CLANG_23)),
-    #[ignore = "make test-full runs it"]
-    a_sample_passes_at_64_lanes: passes(&plan::sample(intel(64), CLANG_23)),
-    #[ignore = "make test-full runs it"]
-    samples_pass_with_private_pointers: pass(samples(PLAIN, CLANG_23)),
-    #[ignore = "make test-full runs it"]
-    blocks_pass_where_each_row_starts_a_wave: blocks_pass_by_rows(),
-    #[ignore = "make test-full runs it"]
-    clang_22_agrees_where_it_is_right: agree(22, 24),
-    #[ignore = "make test-full runs it"]
-    clang_23_agrees_where_it_is_right: agree(23, 40),
-    #[ignore = "make test-full runs it"]
-    clang_22_errs: errs(22, &[
-        (SCAN_F32, 0), (SUM_OF_ODD_LANES, 272_f32.to_bits().into()), (SUM_OF_TWO_GROUPS, 528),
-        (MATCH_OF_TWO_GROUPS, 0), (INDEX_BEYOND_WIDTH, 9),
-    ]),
-    #[ignore = "make test-full runs it"]
-    clang_23_errs: errs(23, &[
-        (Example { export: "lane_add_u32", ..SUM_OF_TWO_GROUPS }, 136), (INDEX_BEYOND_WIDTH, 9),
-        (SUM_OF_NEGATIVE_ZEROS, 0), (MINNUM_OF_NANS, f32::INFINITY.to_bits().into()),
-    ]),
+pub fn register(tests: &mut Tests) {
+    use Toolchain as T;
+    for (tier, build, language) in [
+        (Quick, (PLAIN, T::DEFAULT), "c"),
+        (Long, (PLAIN, T::CLANG_23), "c"),
+        (Long, (intel(16), T::AT_O0), "c"),
+        (Long, (PLAIN, T::CLANG_23), "cl"),
+    ] {
+        let name = format!("every_export_is_valid_in_{language}");
+        tests.add_for(tier, &[build], &name, move |target, toolchain| {
+            every_export_is_valid(target, toolchain, language)
+        });
+    }
+    let everything = [
+        (intel(8), T::DEFAULT),
+        (intel(16), T::CLANG_23),
+        (intel(32), T::AT_O3),
+    ];
+    let mut parts = Vec::from(plan::EVERY_FUNCTION.map(|part| (part, everything.to_vec())));
+    // `PLAIN` has private pointers.
+    parts.push((
+        plan::SAMPLE,
+        builds(&[intel(4), intel(64), PLAIN], &[T::CLANG_23]),
+    ));
+    parts.push((plan::FURTHER, builds(&[intel(4), PLAIN], &[T::CLANG_23])));
+    for (part, builds) in parts {
+        tests.add_for(Long, &builds, part.0, move |target, toolchain| {
+            part.module(target, toolchain).passes()
+        });
+    }
+    tests.add_all_for(Long, &everything, named![random_programs_pass]);
+    tests.add_all_for(
+        Long,
+        &everything[..2],
+        named![blocks_pass_where_each_row_starts_a_wave],
+    );
+    tests.add(Long, "sweep-sample", || {
+        Failures::among(
+            sweeps::modules(intel(8), T::CLANG_23, sweeps::QUICK)
+                .iter()
+                .map(Module::passes),
+        )
+    });
+
+    let of_clang_22 = vec![
+        (SCAN_F32, 0),
+        (SUM_OF_ODD_LANES, 272_f32.to_bits().into()),
+        (SUM_OF_TWO_GROUPS, 528),
+        (MATCH_OF_TWO_GROUPS, 0),
+    ];
+    let of_clang_23 = vec![
+        (SUM_OF_TWO_GROUPS, 136),
+        (SUM_OF_NEGATIVE_ZEROS, 0),
+        (MINNUM_OF_NANS, f32::INFINITY.to_bits().into()),
+    ];
+    for (clang, shards, mut bugs) in [(22, 24, of_clang_22), (23, 40, of_clang_23)] {
+        let builds = builds(&[8, 16, 32].map(intel), &[T::clangs_own(clang)]);
+        tests.add_for(
+            Long,
+            &builds,
+            "clang_agrees_where_it_is_right",
+            move |target, _| wave_functions_agree(target, clang, shards),
+        );
+        bugs.push((INDEX_BEYOND_WIDTH, 9));
+        tests.add(Long, &format!("clang_{clang}_has_its_bugs"), move || {
+            clangs_bugs(intel(32), clang, &bugs).passes()
+        });
+    }
+    tests.add_all(
+        Long,
+        named![
+            clangs_wave_size_shrinks_in_a_short_wave,
+            a_masked_count_and_a_part_of_a_word_are_right,
+            the_runtimes_own_bugs_go_with_volatile
+        ],
+    );
+    tests.add_all(
+        Quick,
+        named![
+            calls_become_the_instructions_that_keep_the_contract,
+            clangs_barriers_do_not_order_global_memory
+        ],
+    );
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
 fn clangs_wave_size_shrinks_in_a_short_wave() -> Result<()> {
     let source = "__gpu_kernel void lanes(__gpu_global u32 *out) { *out = __gpu_num_lanes(); }";
     for (toolchain, expected) in [
-        (CLANG_23, 16),
+        (Toolchain::CLANG_23, 16),
         (Toolchain::clangs_own(22), 3),
         (Toolchain::clangs_own(23), 3),
     ] {
         let (program, mut lanes) = (
-            load(&module_of("lanes", PLAIN, toolchain, source))?,
+            module_of("lanes", PLAIN, toolchain, source).load()?,
             [0_u32],
         );
         program.run(
@@ -85,9 +127,7 @@ fn clangs_wave_size_shrinks_in_a_short_wave() -> Result<()> {
     Ok(())
 }
 
-/// Two faults of LLVM's, which a caller would meet in these calls.
-#[test]
-#[ignore = "make test-full runs it"]
+/// Two bugs of LLVM's, which a caller would meet in these calls.
 fn a_masked_count_and_a_part_of_a_word_are_right() -> Result<()> {
     let source = "HELPER void add(void *a, const void *b, void *c) { (void)c, *(uint8_t *)a += *(uint8_t *)b; }
         __gpu_kernel void both(u64 *words) {
@@ -98,19 +138,17 @@ fn a_masked_count_and_a_part_of_a_word_are_right() -> Result<()> {
           words[t] = word;
           words[t + 2] = items[2];
         }";
-    for toolchain in [Toolchain::DEFAULT, CLANG_23] {
+    for toolchain in [Toolchain::DEFAULT, Toolchain::CLANG_23] {
         let mut words = [0x1101_u64, 0x2202, 0, 0, 0x6A];
-        let program = load_once(&module_of("both", intel(8), toolchain, source))?;
+        let program = module_of("both", intel(8), toolchain, source).load()?;
         program.run("both", Launch::linear(1, 2), &mut [Arg::output(&mut words)])?;
         assert_eq!(words, [0x1101, 0x2203, 3, 6, 0x6A], "{toolchain}");
     }
     Ok(())
 }
 
-/// Once the runtime is mended, the random programs can have fresh seeds there.
-#[test]
-#[ignore = "make test-full runs it"]
-fn the_runtimes_own_faults_go_with_volatile() -> Result<()> {
+/// Once the runtime is fixed, the random programs can have fresh seeds there.
+fn the_runtimes_own_bugs_go_with_volatile() -> Result<()> {
     let (source, target) = (
         root().join("c-tests/kernels/intel_runtime.cl"),
         Target::new("spirv64", 8),
@@ -119,7 +157,7 @@ fn the_runtimes_own_faults_go_with_volatile() -> Result<()> {
     let arms = array::from_fn(|t| [2, 1][t % 2]);
     for (kept, is_right) in [("-DKEPT=", false), ("-DKEPT=volatile", true)] {
         let compile = Compile::new(&source, target).header(Header::Clang);
-        let program = device(target).load(compile.flag(kept).run()?)?;
+        let program = Device::for_target(target).load(compile.flag(kept).run()?)?;
         for (name, right) in [
             ("negated_across_barrier", negated),
             ("constant_from_each_arm", arms),
@@ -132,41 +170,17 @@ fn the_runtimes_own_faults_go_with_volatile() -> Result<()> {
     Ok(())
 }
 
-fn agree(clang: u32, parts: usize) -> Result<()> {
-    let at = |lanes| wave_functions_agree(intel(lanes), clang, parts);
-    [8, 16, 32].into_iter().try_for_each(at)
-}
-
-/// The suite has the same examples on our header.
-fn errs(clang: u32, faults: &[(Example, u64)]) -> Result<()> {
-    let mut module = Module::new("fault", intel(32), Toolchain::clangs_own(clang));
-    (faults.iter()).for_each(|&(example, wrong)| example.add_fault_to(&mut module, wrong));
-    passes(&module)
-}
-
-fn samples(target: Target, toolchain: Toolchain) -> Vec<Module> {
-    vec![
-        plan::sample(target, toolchain),
-        plan::collectives(target, toolchain),
-    ]
-}
-
 /// There a block may be partial too.
-fn blocks_pass_by_rows() -> Result<()> {
-    let mut failures = Failures::default();
-    for (turn, toolchain) in [Toolchain::DEFAULT, CLANG_23].into_iter().enumerate() {
-        let lanes = 8 << turn;
-        let mut module = Module::new("rows", intel(lanes), toolchain);
-        block::add_share(&mut module, &Collective::all(Team::Block), None, 6, turn);
-        block::add_every_kind(&mut module, (turn == 0).then_some([7, 11, 3]), turn);
-        let device = Device::OpenCl(OpenCl {
-            lanes,
-            by_rows: true,
-        });
-        let program = device.load(module.compile()?)?;
-        (module.run(&device, &program)).for_each(|(_, outcome)| failures.note(outcome));
-    }
-    failures.finish()
+fn blocks_pass_where_each_row_starts_a_wave(target: Target, toolchain: Toolchain) -> Result<()> {
+    let (lanes, index) = (target.wave_size, usize::from(target.wave_size > 8));
+    let mut module = Module::new("rows", target, toolchain);
+    blocks::add_shard(&mut module, &Call::all(Team::Block), None, 6, index);
+    blocks::add_every_kind(&mut module, (index == 0).then_some([7, 11, 3]), index);
+    let device = Device::OpenCl(OpenCl {
+        lanes,
+        by_rows: true,
+    });
+    module.check(&device, &device.build(&module.compiler()?)?)
 }
 
 /// A function for each, that passes its parameters on.
@@ -227,11 +241,12 @@ fn instructions(toolchain: Toolchain, call: &str) -> Result<String> {
     let source = format!(
         "__gpu_kernel void one(__gpu_global u32 *words) {{ u32 x = words[slot_1d()]; {call}; words[slot_1d()] = x; }}"
     );
-    let module = module_of("one", PLAIN, toolchain, &source).compile()?;
+    let module = module_of("one", PLAIN, toolchain, &source)
+        .compiler()?
+        .run()?;
     process::run(Command::new(SPIRV_TOOLS.installed()?.join("bin/spirv-dis")).arg(module))
 }
 
-#[test]
 fn calls_become_the_instructions_that_keep_the_contract() -> Result<()> {
     let mut failures = Failures::default();
     for (call, present, absent) in [
@@ -291,7 +306,6 @@ fn calls_become_the_instructions_that_keep_the_contract() -> Result<()> {
 }
 
 /// 0x300 would be both kinds of memory.
-#[test]
 fn clangs_barriers_do_not_order_global_memory() -> Result<()> {
     for (clang, semantics) in [(22, 0x10), (23, 0x108)] {
         let code = instructions(
@@ -313,30 +327,20 @@ fn clangs_barriers_do_not_order_global_memory() -> Result<()> {
     Ok(())
 }
 
-/// This program's two arms store different constants, like `constant_from_each_arm` in `intel_runtime.cl`.
-const MEETS_THE_RUNTIMES_FAULT: u64 = 1659;
-
-fn everything(target: Target, toolchain: Toolchain) -> Vec<Module> {
-    let mut modules = plan::every_function(target, toolchain);
-    let first = u64::from(setting("GPUINTRIN_SEED")) * 10_000 + 100 * u64::from(target.wave_size);
+fn random_programs_pass(target: Target, toolchain: Toolchain) -> Result<()> {
+    // Its two arms store different constants, like `constant_from_each_arm` in `intel_runtime.cl`.
+    const MEETS_THE_RUNTIMES_BUG: u64 = 1659;
+    let first = u64::from(setting(SEED_VARIABLE)) * 10_000 + 100 * u64::from(target.wave_size);
     let setup = Setup::new(target, toolchain.clang, toolchain.level);
-    let seeds = first..first + 80;
-    let runs = match seeds.contains(&MEETS_THE_RUNTIMES_FAULT) {
-        true => vec![
-            first..MEETS_THE_RUNTIMES_FAULT,
-            MEETS_THE_RUNTIMES_FAULT + 1..seeds.end,
-        ],
-        false => vec![seeds],
-    };
-    let batches = runs.into_iter().flat_map(|it| Batch::plan(it, &[setup]));
-    modules.extend(batches.map(|it| it.module()));
-    modules
-}
-
-fn pass(modules: Vec<Module>) -> Result<()> {
-    let mut failures = Failures::default();
-    for module in modules {
-        failures.note(load_once(&module).and_then(|program| passes_in(&module, &program)));
-    }
-    failures.finish()
+    Failures::among(
+        Batch::plan(first..first + 80, &[setup])
+            .iter()
+            .map(|batch| {
+                let mut programs = batch.programs();
+                programs.retain(|&(seed, _)| seed != MEETS_THE_RUNTIMES_BUG);
+                let failures = setup.run(&Device::for_target(target), &programs)?;
+                ensure!(failures.is_empty(), "these seeds fail: {failures:?}");
+                Ok(())
+            }),
+    )
 }

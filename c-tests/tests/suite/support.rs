@@ -1,98 +1,107 @@
-//! What the tests share.
+//! The list of tests, and what the tests share.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use gpuintrin_c_tests::suite::{Module, Toolchain};
-use gpuintrin_harness::{Capability, Device, OpenCl, Program, Target, Vendor};
+use gpuintrin_harness::{AMD_TARGETS, Capability, Target};
+use libtest_mimic::Trial;
 use std::collections::BTreeMap;
 use std::fs;
-use std::sync::{Arc, Mutex};
 
 pub const GFX90A: Target = Target::new("gfx90a", 64);
 pub const GFX942: Target = Target::new("gfx942", 64);
 pub const GFX1100: Target = Target::new("gfx1100", 32);
 
-/// `target`, or another GPU in its place where the clang is too old for it.
-pub fn known_to(toolchain: Toolchain, target: Target) -> Target {
-    match toolchain.knows(target) {
-        true => target,
-        false => Target::new("gfx908", 64),
-    }
+pub const SM_90: Target = Target::new("sm_90", 32);
+
+/// Which run has a test.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tier {
+    /// `make test`.
+    Quick,
+    /// `make test` on gfx942, on gfx1100 in waves of 32 and on sm_90, and `make test-full` on the other targets.
+    QuickOnSome,
+    Long,
 }
 
-/// Collects failures, so that one run shows them all.
+pub type Build = (Target, Toolchain);
+type Named<'a, Test> = &'a [(&'a str, Test)];
+
 #[derive(Default)]
-pub struct Failures(Vec<String>);
+pub struct Tests {
+    pub trials: Vec<Trial>,
+    file: &'static str,
+}
 
-impl Failures {
-    pub fn note(&mut self, outcome: Result<()>) {
-        self.0
-            .extend(outcome.err().map(|error| format!("{error:#}")));
+impl Tests {
+    pub fn of(&mut self, file: &'static str, register: fn(&mut Self)) {
+        self.file = file;
+        register(self);
     }
 
-    pub fn require(&mut self, holds: bool, failure: impl FnOnce() -> String) {
-        self.0.extend((!holds).then(failure));
+    pub fn add(
+        &mut self,
+        tier: Tier,
+        name: &str,
+        test: impl FnOnce() -> Result<()> + Send + 'static,
+    ) {
+        let run = || test().map_err(|error| format!("{error:#}").into());
+        let trial = Trial::test(format!("{}::{name}", self.file), run);
+        self.trials
+            .push(trial.with_ignored_flag(tier == Tier::Long));
     }
 
-    pub fn finish(self) -> Result<()> {
-        ensure!(
-            self.0.is_empty(),
-            "{} failed:\n{}",
-            self.0.len(),
-            self.0.join("\n")
-        );
-        Ok(())
+    pub fn add_all(&mut self, tier: Tier, tests: Named<fn() -> Result<()>>) {
+        tests
+            .iter()
+            .for_each(|&(name, test)| self.add(tier, name, test));
+    }
+
+    pub fn add_for(
+        &mut self,
+        tier: Tier,
+        builds: &[Build],
+        name: &str,
+        test: impl Fn(Target, Toolchain) -> Result<()> + Send + Copy + 'static,
+    ) {
+        for &(target, toolchain) in builds {
+            let is_long = tier == Tier::QuickOnSome && ![GFX942, GFX1100, SM_90].contains(&target);
+            let name = format!("{name}::{target}-{toolchain}");
+            self.add(if is_long { Tier::Long } else { tier }, &name, move || {
+                test(target, toolchain)
+            });
+        }
+    }
+
+    pub fn add_all_for(
+        &mut self,
+        tier: Tier,
+        builds: &[Build],
+        tests: Named<fn(Target, Toolchain) -> Result<()>>,
+    ) {
+        tests
+            .iter()
+            .for_each(|&(name, test)| self.add_for(tier, builds, name, test));
     }
 }
 
-/// What runs code for `target`.
-pub fn device(target: Target) -> Device {
-    match target.vendor() {
-        Vendor::Spirv => Device::OpenCl(OpenCl::new(target.wave_size)),
-        _ => Device::Interpreter,
-    }
+pub fn builds(targets: &[Target], toolchains: &[Toolchain]) -> Vec<Build> {
+    let with_each = |&target: &Target| toolchains.iter().map(move |&toolchain| (target, toolchain));
+    targets.iter().flat_map(with_each).collect()
 }
 
-/// The module on its [`device`]. Several tests use the same module, and it is loaded once.
-pub fn load(module: &Module) -> Result<Arc<Program>> {
-    type Slot = Arc<Mutex<Option<Arc<Program>>>>;
-    static LOADED: Mutex<BTreeMap<(String, u64), Slot>> = Mutex::new(BTreeMap::new());
-    let key = (module.to_string(), module.source_hash());
-    let slot = LOADED
-        .lock()
-        .expect("no panic")
-        .entry(key)
-        .or_default()
-        .clone();
-    let mut slot = slot.lock().expect("loading does not panic");
-    match &*slot {
-        Some(program) => Ok(program.clone()),
-        None => Ok(slot.insert(Arc::new(load_once(module)?)).clone()),
-    }
-}
-
-/// [`load`] for a module that no other test needs, and which should not stay in memory.
-pub fn load_once(module: &Module) -> Result<Program> {
-    device(module.target).load(module.compile()?)
-}
-
-/// Runs the module's checks on its [`device`].
-pub fn passes(module: &Module) -> Result<()> {
-    passes_in(module, &*load(module)?)
-}
-
-pub fn passes_in(module: &Module, program: &Program) -> Result<()> {
-    let mut failures = Failures::default();
-    module
-        .run(&device(module.target), program)
-        .for_each(|(_, outcome)| failures.note(outcome));
-    failures.finish()
+/// Every tested AMD target. A clang that is too old for gfx950 gets gfx908, which is otherwise untested.
+pub fn amd(toolchains: &[Toolchain]) -> Vec<Build> {
+    let mut builds = builds(&AMD_TARGETS, toolchains);
+    let unknown = builds
+        .iter_mut()
+        .filter(|(target, toolchain)| !toolchain.knows(*target));
+    unknown.for_each(|(target, _)| *target = Target::new("gfx908", 64));
+    builds
 }
 
 /// A module of kernels that are only looked at.
 pub fn module_of(name: &str, target: Target, toolchain: Toolchain, source: &str) -> Module {
-    let mut module = Module::new(name, target, toolchain);
-    module.add_source(source);
-    module
+    Module::new(name, target, toolchain).with(|module| module.add_source(source))
 }
 
 /// The module as LLVM IR.

@@ -1,21 +1,49 @@
 //! Calls inside kernels that once went wrong, and what the library's own code must not contain.
 
-use crate::support::{Failures, GFX942, known_to, llvm_ir, load, module_of, starting_with};
+use crate::support::{GFX942, Tests, Tier::*, amd, builds, llvm_ir, module_of, starting_with};
 use anyhow::{Context, Result, ensure};
 use bytemuck::Pod;
-use gpuintrin_c_tests::suite::{Toolchain, plan};
+use gpuintrin_c_tests::suite::Toolchain;
 use gpuintrin_harness::Capability::{WaitAfterM0, WaitBeforeM0, WaitForScalarWrite};
-use gpuintrin_harness::{Arg, Device, Launch, NVIDIA_TARGETS, Program, Target};
+use gpuintrin_harness::{Arg, Device, Failures, Launch, NVIDIA_TARGETS, Program, Target};
 use std::fmt::Debug;
 use std::fs;
 
-on_amd_targets! {
-    under_clang_19: |target| check(target, plan::CLANG_19),
-    under_clang_22: |target| check(target, Toolchain::DEFAULT),
-    under_clang_23: |target| check(target, plan::CLANG_23),
-    inline_assembly_carries_its_hazards: check_inline_assembly,
-    unwritten_slots_have_a_value: check_slots,
-    sizes_take_only_scalar_loads: check_implicit_arguments,
+pub fn register(tests: &mut Tests) {
+    let (clangs, default) = (&amd(&Toolchain::CLANGS), &[Toolchain::DEFAULT]);
+    tests.add_all_for(
+        QuickOnSome,
+        clangs,
+        named![
+            kernels_that_once_went_wrong_are_right,
+            sizes_take_only_scalar_loads
+        ],
+    );
+    tests.add_all_for(
+        QuickOnSome,
+        &amd(&[Toolchain::new(22, "-O1")]),
+        named![sizes_take_only_scalar_loads],
+    );
+    tests.add_all_for(
+        QuickOnSome,
+        &amd(default),
+        named![
+            inline_assembly_carries_its_waits,
+            unwritten_slots_have_a_value
+        ],
+    );
+    tests.add_all_for(
+        Quick,
+        &builds(&NVIDIA_TARGETS, default),
+        named![unwritten_slots_have_a_value],
+    );
+    tests.add_all(
+        Quick,
+        named![
+            gfx12_waits_for_the_operand_of_a_write_of_m0,
+            a_sum_flushes_denormals_with_its_kernel_and_a_maximum_does_not
+        ],
+    );
 }
 
 /// Runs `kernel` on `values` and `uniform`, with a thread for each value.
@@ -35,12 +63,9 @@ fn gives<T: Pod + PartialEq + Debug>(
     Ok(())
 }
 
-fn check(target: Target, toolchain: Toolchain) -> Result<()> {
-    let (target, source) = (
-        known_to(toolchain, target),
-        include_str!("../../kernels/surroundings.c"),
-    );
-    // The library guards these in its own code, so the flags against their faults are taken back.
+fn kernels_that_once_went_wrong_are_right(target: Target, toolchain: Toolchain) -> Result<()> {
+    let source = include_str!("../../kernels/surroundings.c");
+    // The library guards these in its own code, so the flags against their bugs are taken back.
     let compiler = module_of("surroundings", target, toolchain, source).compiler()?;
     let has_halves = toolchain.clang == 23 && matches!(target.family().name, "gfx11" | "gfx12");
     let halves = ["-Xclang=-target-feature", "-Xclang=+real-true16"];
@@ -52,8 +77,7 @@ fn check(target: Target, toolchain: Toolchain) -> Result<()> {
     let floats = (vec![1.0_f32, 2.0, 3.0, 4.0], Some(3.0));
     let doubles = (vec![1.0_f64, 2.0, 3.0, 4.0], Some(3.0));
     let m0 = (vec![0], Some(2.5_f32.to_bits()));
-    let mut failures = Failures::default();
-    for outcome in [
+    Failures::among([
         gives(program, "commuted", floats, &[5.0, 8.0, 11.0, 14.0]),
         gives(program, "reversed", words(Some(3)), &[!0, 1, !0, 1]),
         gives(program, "scalar_operand", words(Some(3)), &[1, 1, 0, 0]),
@@ -76,10 +100,7 @@ fn check(target: Target, toolchain: Toolchain) -> Result<()> {
             &[0x1_3c00, 0x3_3c00, 0x3_3c00, 0x7_3c00],
         ),
         check_idle_lanes(program, target.wave_size),
-    ] {
-        failures.note(outcome);
-    }
-    failures.finish()
+    ])
 }
 
 fn check_idle_lanes(program: &Program, lanes: u32) -> Result<()> {
@@ -97,10 +118,13 @@ fn check_idle_lanes(program: &Program, lanes: u32) -> Result<()> {
 
 /// The compiler looks for no hazards in inline assembly. So the library has no instruction there but
 /// its writes of `m0`, with the waits that the GPU may need.
-fn check_inline_assembly(target: Target) -> Result<()> {
+fn inline_assembly_carries_its_waits(target: Target, _: Toolchain) -> Result<()> {
     let source = include_str!("../../kernels/families.c");
     // Without the optimiser, every path is still there.
-    let ir = llvm_ir(&module_of("families", target, plan::AT_O0, source), &[])?;
+    let ir = llvm_ir(
+        &module_of("families", target, Toolchain::AT_O0, source),
+        &[],
+    )?;
     let is_assembly = |line: &&str| line.contains(" call ") && line.contains(" asm ");
     let templates = ir.lines().filter(is_assembly);
     let templates = templates.filter_map(|line| line.split('"').nth(1));
@@ -122,18 +146,12 @@ fn check_inline_assembly(target: Target) -> Result<()> {
 }
 
 /// Once a vector instruction has read a scalar register, gfx12 needs a wait between a scalar write and a read.
-#[test]
 fn gfx12_waits_for_the_operand_of_a_write_of_m0() -> Result<()> {
     let source =
         "__gpu_kernel void set(u32 x) { __gpu_amdgcn_m0_set(x); __gpu_amdgcn_m0_add(256); }";
     for toolchain in [Toolchain::DEFAULT, Toolchain::DEFAULT.generic()] {
-        let program = load(&module_of(
-            "m0",
-            Target::new("gfx1201", 32),
-            toolchain,
-            source,
-        ))?;
-        let mut assembly = program.kernel("set")?.assembly();
+        let program = module_of("m0", Target::new("gfx1201", 32), toolchain, source).load()?;
+        let mut assembly = program.instructions("set")?;
         assembly.retain(|line| *line != "v_nop");
         let writes = assembly.windows(2).filter(|pair| pair[1].contains(" m0, "));
         let before = Vec::from_iter(writes.map(|pair| pair[0]));
@@ -144,7 +162,7 @@ fn gfx12_waits_for_the_operand_of_a_write_of_m0() -> Result<()> {
 
 /// A vector load of the implicit arguments is slow. One at a run-time offset makes the kernel ask for a
 /// hostcall buffer, which needs PCIe atomics.
-fn check_implicit_arguments(target: Target) -> Result<()> {
+fn sizes_take_only_scalar_loads(target: Target, toolchain: Toolchain) -> Result<()> {
     let values = [
         "__gpu_num_threads(dim)",
         "__gpu_num_blocks(dim)",
@@ -160,24 +178,20 @@ fn check_implicit_arguments(target: Target) -> Result<()> {
         format!("__gpu_kernel void k{index}(u32 *out, int dim) {{ out[dim] = {value}; }}\n")
     };
     let source = String::from_iter(values.iter().enumerate().map(kernel));
-    for (clang, level) in [(19, "-O2"), (22, "-O1"), (22, "-O2"), (23, "-O2")] {
-        let toolchain = Toolchain::new(clang, level);
-        let module = module_of("sizes", known_to(toolchain, target), toolchain, &source);
-        let code = fs::read(module.compile()?)?;
-        let asks = String::from_utf8_lossy(&code).contains("hidden_hostcall_buffer");
-        ensure!(!asks, "{module} asks for a hostcall buffer");
-        let program = load(&module)?;
-        for (index, value) in values.iter().enumerate() {
-            let assembly = program.kernel(&format!("k{index}"))?.assembly();
-            let loads = starting_with(&assembly, &["global_load", "flat_load"]);
-            ensure!(loads.is_empty(), "`{value}` in {module} has {loads:?}");
-        }
+    let module = module_of("sizes", target, toolchain, &source);
+    let code = fs::read(module.compiler()?.run()?)?;
+    let asks = String::from_utf8_lossy(&code).contains("hidden_hostcall_buffer");
+    ensure!(!asks, "{module} asks for a hostcall buffer");
+    let program = module.load()?;
+    for (index, value) in values.iter().enumerate() {
+        let assembly = program.instructions(&format!("k{index}"))?;
+        let loads = starting_with(&assembly, &["global_load", "flat_load"]);
+        ensure!(loads.is_empty(), "`{value}` in {module} has {loads:?}");
     }
     Ok(())
 }
 
 /// What the reference says of a kernel that flushes denormals, for AMDGPU.
-#[test]
 fn a_sum_flushes_denormals_with_its_kernel_and_a_maximum_does_not() -> Result<()> {
     let source = "__gpu_kernel void flushed(f32 *v) {
         u32 t = __gpu_thread_id_x();
@@ -196,16 +210,11 @@ fn a_sum_flushes_denormals_with_its_kernel_and_a_maximum_does_not() -> Result<()
 }
 
 /// The block collectives read slots that no wave wrote, which must not be undefined values.
-fn check_slots(target: Target) -> Result<()> {
+fn unwritten_slots_have_a_value(target: Target, toolchain: Toolchain) -> Result<()> {
     let source = "__gpu_kernel void sum(u32 *x) { *x = __gpu_block_reduce_add_u32(*x); }";
-    let ir = llvm_ir(&module_of("slots", target, Toolchain::DEFAULT, source), &[])?;
+    let ir = llvm_ir(&module_of("slots", target, toolchain, source), &[])?;
     let is_shared = |line: &&str| line.starts_with('@') && line.contains("addrspace(3)");
     let slots = ir.lines().find(is_shared).context("no shared memory")?;
     ensure!(slots.contains("externally_initialized"), "{slots}");
     Ok(())
-}
-
-#[test]
-fn unwritten_slots_have_a_value_on_nvptx() -> Result<()> {
-    NVIDIA_TARGETS.into_iter().try_for_each(check_slots)
 }

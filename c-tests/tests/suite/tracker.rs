@@ -1,16 +1,28 @@
-//! Faults that LLVM's tracker reports in the intrinsics under this library, under each clang.
+//! Bugs that LLVM's tracker reports in the intrinsics under this library, under each clang.
 
-use crate::support::{Failures, GFX1100, ir_functions, known_to, llvm_ir, module_of, passes};
+use crate::support::{GFX1100, Tests, Tier::*, amd, builds, ir_functions, llvm_ir, module_of};
 use anyhow::{Context, Result, ensure};
-use gpuintrin_c_tests::suite::plan::{CLANG_19, CLANG_23};
 use gpuintrin_c_tests::suite::{Kernel, Toolchain};
-use gpuintrin_harness::{Arg, Launch, Target};
+use gpuintrin_harness::{Arg, Failures, Launch, Target};
 use std::fs;
 
-on_amd_targets! {
-    under_clang_19: |target| holds(known_to(CLANG_19, target), CLANG_19),
-    under_clang_22: |target| holds(target, Toolchain::DEFAULT),
-    under_clang_23: |target| holds(target, CLANG_23),
+pub fn register(tests: &mut Tests) {
+    let (clangs, sm_80) = (&Toolchain::CLANGS, Target::new("sm_80", 32));
+    tests.add_all_for(
+        QuickOnSome,
+        &amd(clangs),
+        named![reported_kernels_are_right],
+    );
+    tests.add_all_for(
+        Quick,
+        &builds(&[GFX1100], clangs),
+        named![full_fences_survive],
+    );
+    tests.add_all_for(
+        Quick,
+        &builds(&[sm_80], clangs),
+        named![ptx_keeps_the_order_of_reported_kernels],
+    );
 }
 
 /// A thread of `kernels/tracker.c`, and the inputs of its wave.
@@ -87,7 +99,7 @@ const CASES: &[(&str, Expect)] = &[
     ("exit_after_branch", |it| if it.t % 2 == 1 { it.x.into() } else { 1 }),
 ];
 
-/// These have a module of their own, since their fault keeps the whole of it from assembling.
+/// These have a module of their own, since their bug keeps the whole of it from assembling.
 #[rustfmt::skip]
 const M0_CASES: &[(&str, Expect)] = &[
     ("m0_of_lane_value", |it| it.wave[0].into()),
@@ -95,7 +107,7 @@ const M0_CASES: &[(&str, Expect)] = &[
     ("m0_of_uniform_float", |it| ((f64::from(it.u) * 3.0) as f32).to_bits().into()),
 ];
 
-fn holds(target: Target, toolchain: Toolchain) -> Result<()> {
+fn reported_kernels_are_right(target: Target, toolchain: Toolchain) -> Result<()> {
     let module_with = |name, prelude: &str, cases: &[(&str, Expect)]| {
         let mut module = module_of(name, target, toolchain, prelude);
         module.add_source(include_str!("../../kernels/tracker.c"));
@@ -110,14 +122,8 @@ fn holds(target: Target, toolchain: Toolchain) -> Result<()> {
             gives(kernel, [x, y], |it| it.position(x as usize))
         });
     }
-    let mut failures = Failures::default();
-    failures.note(passes(&module));
-    failures.note(passes(&module_with(
-        "tracker-m0",
-        "#define M0_CASES",
-        M0_CASES,
-    )));
-    failures.finish()
+    let of_m0 = module_with("tracker-m0", "#define M0_CASES", M0_CASES);
+    Failures::among([module.passes(), of_m0.passes()])
 }
 
 fn gives(kernel: &Kernel, [x, y]: [u32; 2], expect: impl Fn(&Thread) -> u64) -> Result<()> {
@@ -143,22 +149,8 @@ fn gives(kernel: &Kernel, [x, y]: [u32; 2], expect: impl Fn(&Thread) -> u64) -> 
     Ok(())
 }
 
-/// What the interpreter cannot show.
-fn code_holds(toolchain: Toolchain) -> Result<()> {
-    let mut failures = Failures::default();
-    failures.note(full_fences_survive(toolchain));
-    failures.note(ptx_holds(toolchain));
-    failures.finish()
-}
-
-tests! {
-    code_under_clang_19: code_holds(CLANG_19),
-    code_under_clang_22: code_holds(Toolchain::DEFAULT),
-    code_under_clang_23: code_holds(CLANG_23),
-}
-
 /// LLVM PR 93939: of two like fences in a row one is dropped, even if the other is for LDS alone.
-fn full_fences_survive(toolchain: Toolchain) -> Result<()> {
+fn full_fences_survive(target: Target, toolchain: Toolchain) -> Result<()> {
     let source = "
         void alone(void) { __gpu_fence_block(); }
         void before(void) { __gpu_fence_block(); __gpu_sync_threads_local(); }
@@ -167,7 +159,7 @@ fn full_fences_survive(toolchain: Toolchain) -> Result<()> {
         void between(void) {
           __gpu_sync_threads_local(); __gpu_sync_threads(); __gpu_sync_threads_local();
         }";
-    let module = module_of("fences", GFX1100, toolchain, source);
+    let module = module_of("fences", target, toolchain, source);
     let ir = llvm_ir(&module, &[])?;
     let functions = ir_functions(&ir);
     let is_full = |line: &&str| line.starts_with("  fence") && !line.contains("!mmra");
@@ -214,7 +206,7 @@ const PTX_MACROS: &str = "
     #define LATER(CALL) { u64 early = CALL; if (__gpu_thread_id_x() % 2) out[2] = early; }
     #define PUBLISH(BARRIER) SHARED u32 board; if (x) board = x; BARRIER; *out = board;";
 
-fn ptx_holds(toolchain: Toolchain) -> Result<()> {
+fn ptx_keeps_the_order_of_reported_kernels(target: Target, toolchain: Toolchain) -> Result<()> {
     // Issue 131415: the mask and the value of `redux.sync` change places.
     let redux = "*out = __gpu_lane_max_u32(0xffff, x);";
     let mut source = PTX_MACROS.to_owned();
@@ -226,8 +218,8 @@ fn ptx_holds(toolchain: Toolchain) -> Result<()> {
              }}"
         );
     }
-    let module = module_of("tracker", Target::new("sm_80", 32), toolchain, &source);
-    let ptx = fs::read_to_string(module.compile()?)?;
+    let module = module_of("tracker", target, toolchain, &source);
+    let ptx = fs::read_to_string(module.compiler()?.run()?)?;
     let kernels: Vec<_> = ptx.split(".entry case_").skip(1).collect();
     ensure!(kernels.len() == PTX_CASES.len() + 1, "kernels are missing");
     for (&(body, texts), kernel) in PTX_CASES.iter().zip(&kernels) {

@@ -1,98 +1,65 @@
 //! Every example against the CPU on every AMD target, and assembled for NVIDIA.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use gpuintrin_harness::examples::wc::Counter;
-use gpuintrin_harness::examples::{EXAMPLES, Example, REVERSE, SUM, WC, reverse, whole};
+use gpuintrin_harness::examples::{self, Example, REVERSE, SUM, WC, reverse};
 use gpuintrin_harness::project::Project;
-use gpuintrin_harness::{
-    AMD_TARGETS, Arg, Bundle, Compile, Device, NVIDIA_TARGETS, OpenCl, Target, root,
-};
+use gpuintrin_harness::{AMD_TARGETS, Arg, Compile, Device, OpenCl, Ptx, Target, root};
 use gpuintrin_package::flags;
 use rayon::prelude::*;
 use std::fs;
-use tempfile::TempDir;
 
 const AMD: Target = Target::new("gfx942", 64);
 const NVIDIA: Target = Target::new("sm_90", 32);
-const BUNDLED: [Target; 2] = [AMD, Target::new("gfx1100", 32)];
+const QUICK: [Target; 2] = [AMD, Target::new("gfx1100", 32)];
 
-#[test]
-fn a_bundle_of_the_examples_agrees_with_the_cpu() -> Result<()> {
-    let folder = TempDir::with_prefix("a bundle ")?;
-    Bundle::create(folder.path(), &BUNDLED, |to| {
-        gpuintrin_harness::examples::add_to(to)
-    })?;
-    let bundle = Bundle::open(folder.path())?;
-    let run = |target| gpuintrin_harness::examples::run_from(&bundle, &Device::Interpreter, target);
-    BUNDLED.into_par_iter().try_for_each(run)
-}
-
-fn check_on_the_other_gpus(examples: &[Example]) -> Result<()> {
-    let others = AMD_TARGETS
+/// Runs every example that `is_wanted` on each of `targets`, or only assembles it for NVIDIA.
+fn check(targets: &[Target], clang: u32, is_wanted: fn(Example) -> bool) -> Result<()> {
+    let cases = Vec::from_iter(
+        targets
+            .iter()
+            .flat_map(|&target| examples::all().map(move |it| (it, target))),
+    );
+    cases
         .into_par_iter()
-        .filter(|it| !BUNDLED.contains(it));
-    others.try_for_each(|target| {
-        let check = |it: &Example| it.check(&Device::Interpreter, &it.compile(target).run()?);
-        examples.iter().try_for_each(check)
-    })
+        .filter(|it| is_wanted(it.0))
+        .try_for_each(|(example, target)| {
+            let (compile, device) = (
+                example.compile(target).clang(clang),
+                Device::for_target(target),
+            );
+            match device {
+                Device::PtxReader => Ptx::assemble(&compile.run()?, target, "-O3"),
+                _ => example
+                    .check(&device, &device.build(&compile)?)
+                    .context(target),
+            }
+        })
+}
+
+#[test]
+fn every_example_is_right_on_gfx942_and_gfx1100_and_assembles_for_sm_90() -> Result<()> {
+    check(&[QUICK[0], QUICK[1], NVIDIA], 22, |_| true)
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
-fn the_first_examples_agree_on_the_other_gpus() -> Result<()> {
-    check_on_the_other_gpus(&EXAMPLES)
-}
-
-#[test]
-#[ignore = "make test-full runs it"]
-fn the_whole_kernels_agree_on_the_other_gpus() -> Result<()> {
-    check_on_the_other_gpus(&whole::EXAMPLES)
+fn every_example_is_right_or_assembles_on_every_tested_gpu() -> Result<()> {
+    check(&Vec::from_iter(Target::tested()), 22, |_| true)
 }
 
 /// OpenCL has no arrays whose size comes from the launch, but parameters in their place.
 #[test]
 #[ignore = "make test-full runs it"]
-fn the_examples_agree_as_spirv() -> Result<()> {
+fn every_example_is_right_as_spirv() -> Result<()> {
     const LANES: [u32; 3] = [8, 16, 32];
-    let examples = gpuintrin_harness::examples::all().filter(|it| it.name() != REVERSE.name());
-    let cases = examples.flat_map(|it| LANES.map(|lanes| (it, lanes)));
-    Vec::from_iter(cases)
-        .par_iter()
-        .try_for_each(|&(example, lanes)| {
-            let code = example
-                .compile(Target::new("spirv64-intel", lanes))
-                .clang(23)
-                .run()?;
-            example.check(&Device::OpenCl(OpenCl::new(lanes)), &code)
-        })?;
-
+    let targets = LANES.map(|lanes| Target::new("spirv64-intel", lanes));
+    check(&targets, 23, |it| it.name() != REVERSE.name())?;
     let source = root().join("examples/shared/reverse.cl");
     LANES.into_iter().try_for_each(|lanes| {
         let code = Compile::new(&source, Target::new("spirv64", lanes)).run()?;
         reverse::check(&Device::OpenCl(OpenCl::new(lanes)).load(code)?, None)
     })
-}
-
-#[test]
-fn ptxas_accepts_every_example() -> Result<()> {
-    assemble(&[NVIDIA])
-}
-
-#[test]
-#[ignore = "make test-full runs it"]
-fn so_it_does_for_the_older_gpus() -> Result<()> {
-    assemble(&NVIDIA_TARGETS[..2])
-}
-
-fn assemble(targets: &[Target]) -> Result<()> {
-    let project = Project::new(22)?;
-    for &target in targets {
-        for example in gpuintrin_harness::examples::all() {
-            example.compile(target).run_into(&project.path("out"))?;
-            project.assemble_ptx("out", target.gpu)?;
-        }
-    }
-    Ok(())
 }
 
 #[test]

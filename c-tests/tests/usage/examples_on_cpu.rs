@@ -5,43 +5,35 @@ use gpuintrin_harness::examples::languages::{run_argmax, run_offsets, run_range}
 use gpuintrin_harness::examples::reverse;
 use gpuintrin_harness::{Arg, Compile, Device, Program, Target, root};
 use rayon::prelude::*;
-use std::path::Path;
 
 const TARGETS: [Target; 2] = [Target::new("gfx942", 64), Target::new("gfx1100", 32)];
 const CHECK_RACES: &str = "-fsanitize=thread";
 
-fn with_program(compile: Compile, check: impl Fn(&Path) -> Result<()>) -> Result<()> {
-    let folder = tempfile::TempDir::with_prefix("on the CPU ")?;
-    let program = folder.path().join("example");
-    compile.run_for_cpu(&program)?;
-    check(&program)
-}
-
-/// The examples take turns at the wave sizes.
-fn check_the_demos_kernels(turn: usize) -> Result<()> {
-    let examples = Vec::from_iter(gpuintrin_harness::examples::all().zip(turn..));
-    examples.par_iter().try_for_each(|(example, turn)| {
-        let target = TARGETS[turn % 2];
-        with_program(example.compile(target).flag(CHECK_RACES), |it| {
-            example.check(&Device::Cpu, it)
-        })
-        .with_context(|| format!("{} in waves of {}", example.name(), target.wave_size))
+/// The examples alternate between the wave sizes.
+fn check_each(index: usize) -> Result<()> {
+    let examples = Vec::from_iter(gpuintrin_harness::examples::all().zip(index..));
+    examples.par_iter().try_for_each(|(example, index)| {
+        let target = TARGETS[index % 2];
+        let program = Device::Cpu.build(&example.compile(target).flag(CHECK_RACES))?;
+        example
+            .check(&Device::Cpu, &program)
+            .with_context(|| format!("{} in waves of {}", example.name(), target.wave_size))
     })
 }
 
 #[test]
-fn the_demos_kernels() -> Result<()> {
-    check_the_demos_kernels(0)
+fn every_example_is_right() -> Result<()> {
+    check_each(0)
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
-fn the_demos_kernels_in_the_other_wave_size() -> Result<()> {
-    check_the_demos_kernels(1)
+fn every_example_is_right_in_the_other_wave_size() -> Result<()> {
+    check_each(1)
 }
 
 #[test]
-fn the_kernels_for_each_language() -> Result<()> {
+fn the_example_of_each_language_is_right() -> Result<()> {
     type Check = fn(&Program) -> Result<()>;
     let as_cpp = &["-xc++", "-include", "gpuintrin_rs_cpu.hpp"][..];
     let examples: [(_, _, Check); 4] = [
@@ -52,19 +44,17 @@ fn the_kernels_for_each_language() -> Result<()> {
     ];
     for ((file, flags, check), target) in examples.into_iter().zip(TARGETS.into_iter().cycle()) {
         let compile = Compile::new(&root().join("examples").join(file), target).flags(flags);
-        with_program(compile.flag(CHECK_RACES), |it| {
-            check(&Device::Cpu.load(it)?)
-        })
-        .context(file)?;
+        check(&Device::Cpu.build(&compile.flag(CHECK_RACES))?).context(file)?;
     }
     Ok(())
 }
 
 /// Its `__local` memory counts as global, which all blocks would race for.
 #[test]
-fn opencl_without_the_check() -> Result<()> {
+fn the_opencl_example_is_right_without_the_race_check() -> Result<()> {
     let compile = Compile::new(&root().join("examples/shared/reverse.cl"), TARGETS[0]);
-    with_program(compile, |it| {
-        reverse::check(&Device::Cpu.load(it)?, Some(Arg::input(&[0_u32; 200])))
-    })
+    reverse::check(
+        &Device::Cpu.build(&compile)?,
+        Some(Arg::input(&[0_u32; 200])),
+    )
 }

@@ -1,161 +1,166 @@
-//! Figures by row and side, and the Markdown tables that compare the sides.
+//! Figures by row and side, and how they are taken and compared.
 
 use crate::side::OURS;
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
-use std::{fmt::Display, iter::once};
+use std::collections::BTreeMap;
+use std::fmt::Display;
 
-/// Costs within this factor of each other are level.
-const LEVEL: f64 = 1.03;
-
-pub trait Figures {
-    /// What the sides are compared by. Less is better.
-    fn costs(&self) -> Vec<f64>;
+pub struct Benchmark {
+    /// It also marks the benchmark's place in the docs.
+    pub name: &'static str,
+    /// The name of each row, and the heading of its table.
+    pub rows: fn() -> Vec<(String, String)>,
+    /// What the first figures of a cell are. The sides are compared by those, and less is better.
+    pub costs: &'static [&'static str],
+    pub decimals: usize,
+    /// The rows of each table in the docs, which then sum up the others. Without any, the docs show all.
+    pub shown: &'static [&'static [&'static str]],
+    pub targets: fn(&Sheet) -> Vec<Score>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Cell<T> {
-    pub figures: T,
-    /// The first result that the scalar model does not allow.
+pub struct Sheet {
+    pub benchmark: String,
+    /// The machine, the tools and what a cell holds.
+    pub setting: String,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Row {
+    pub name: String,
+    pub kind: String,
+    /// By side. One that lacks the function has no cell.
+    pub cells: BTreeMap<String, Cell>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Cell {
+    pub figures: Vec<f64>,
+    /// Of times, the range of the middle half of the samples, in per cent of the median.
+    pub spread: f64,
+    /// What only the full tables show.
+    pub detail: String,
+    /// The first result that the model does not allow.
     pub wrong: Option<String>,
 }
 
-/// By the side's name. A side that lacks the function has no cell.
-pub type Cells<T> = BTreeMap<String, Cell<T>>;
+/// A target, and each row's name, figure and limit.
+pub struct Score(pub String, pub Vec<(String, f64, f64)>);
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Sheet<T>(pub BTreeMap<String, Cells<T>>);
+impl Score {
+    pub fn misses(&self) -> Vec<String> {
+        let missed = self.1.iter().filter(|(_, figure, limit)| figure > limit);
+        missed
+            .map(|(row, figure, limit)| format!("{row}: {figure:.1} > {limit:.1}"))
+            .collect()
+    }
+}
 
 /// Variants of this library have names that start with its own.
-fn is_peer(side: &str) -> bool {
-    !side.starts_with(OURS)
+pub fn is_peer(side: &str) -> bool {
+    !side.starts_with(OURS.name)
 }
 
-impl<T: Figures> Sheet<T> {
-    pub fn has(&self, row: impl Display) -> bool {
-        self.0.contains_key(&row.to_string())
-    }
-
-    fn cells(&self, row: impl Display) -> impl Iterator<Item = (&String, &Cell<T>)> {
-        self.0.get(&row.to_string()).into_iter().flatten()
-    }
-
-    /// `None` if the side lacks the function or gets it wrong.
-    pub fn right(&self, row: impl Display, side: &str) -> Option<&T> {
-        let cell = self.0.get(&row.to_string())?.get(side)?;
-        cell.wrong.is_none().then_some(&cell.figures)
-    }
-
-    /// For each cost, the least of the peers that are right, divided by ours.
-    fn leads(&self, row: impl Display + Copy) -> Vec<f64> {
-        let peers = self.cells(row).filter(|(side, _)| is_peer(side));
-        let peers = Vec::from_iter(peers.filter_map(|(side, _)| self.right(row, side)));
-        let lead = |(index, ours): (usize, f64)| {
-            let costs = peers
-                .iter()
-                .filter_map(|peer| peer.costs().get(index).copied());
-            Some(costs.reduce(f64::min)? / ours)
+impl Sheet {
+    /// With every row, and no cell yet.
+    pub fn new(benchmark: &Benchmark) -> Self {
+        let row = |(name, kind)| Row {
+            name,
+            kind,
+            cells: BTreeMap::new(),
         };
-        let ours = self.right(row, OURS).map(T::costs).unwrap_or_default();
-        ours.into_iter().enumerate().filter_map(lead).collect()
+        let rows = (benchmark.rows)().into_iter().map(row).collect();
+        Self {
+            benchmark: benchmark.name.into(),
+            setting: String::new(),
+            rows,
+        }
     }
 
-    /// Where this library or a variant of it gave a wrong answer.
-    pub fn our_faults(&self) -> Vec<String> {
-        let mut faults = Vec::new();
-        for (row, cells) in &self.0 {
-            for (side, cell) in cells.iter().filter(|(side, _)| !is_peer(side)) {
-                faults.extend(
-                    cell.wrong
-                        .iter()
-                        .map(|why| format!("{row} ({side}): {why}")),
-                );
+    pub fn by_name(&self) -> BTreeMap<&str, &Row> {
+        self.rows.iter().map(|row| (&*row.name, row)).collect()
+    }
+
+    /// Those of `cases` that have a row here, each with the row's index.
+    pub fn among<C: Display>(&self, cases: Vec<C>) -> Vec<(usize, C)> {
+        let places = BTreeMap::from_iter(self.rows.iter().map(|row| &row.name).zip(0..));
+        cases
+            .into_iter()
+            .filter_map(|case| Some((*places.get(&case.to_string())?, case)))
+            .collect()
+    }
+}
+
+impl Row {
+    /// `None` if the side lacks the function or gets it wrong.
+    pub fn figure(&self, side: &str, index: usize) -> Option<f64> {
+        let cell = self.cells.get(side).filter(|cell| cell.wrong.is_none())?;
+        cell.figures.get(index).copied()
+    }
+
+    pub fn best_peer(&self, cost: usize) -> Option<f64> {
+        let peers = self.cells.keys().filter(|side| is_peer(side));
+        peers
+            .filter_map(|side| self.figure(side, cost))
+            .reduce(f64::min)
+    }
+
+    /// The best peer's cost divided by ours.
+    pub fn lead(&self, cost: usize) -> Option<f64> {
+        Some(self.best_peer(cost)? / self.figure(OURS.name, cost)?)
+    }
+
+    /// Times `contenders`, each of which is a side, one of its algorithms and what was wrong with its results.
+    /// They take turns, so that a drifting clock affects all alike. `sample` times the contender of that index,
+    /// for each cost. Of a side's algorithms that are right, the fastest counts.
+    pub fn time(
+        &mut self,
+        contenders: Vec<(&str, &str, Option<String>)>,
+        samples: u32,
+        mut sample: impl FnMut(usize) -> Result<Vec<f64>>,
+    ) -> Result<()> {
+        let mut times = vec![Vec::new(); contenders.len()];
+        for index in (0..samples).flat_map(|_| 0..contenders.len()) {
+            if contenders[index].2.is_none() {
+                times[index].push(sample(index)?);
             }
         }
-        faults
-    }
-
-    /// Those of `rows` that were measured, with a column for each side that has one of them.
-    pub fn table(&self, rows: &[impl Display], show: impl Fn(&T) -> String) -> String {
-        let sides = rows.iter().flat_map(|row| self.cells(row));
-        let sides = BTreeSet::from_iter(sides.map(|(side, _)| side.as_str()));
-        let mut sides = Vec::from_iter(sides);
-        sides.sort_by_key(|side| (is_peer(side), side.to_lowercase()));
-        let line = |row: String| {
-            let cells = self.0.get(&row)?;
-            let cells = sides.iter().map(|&side| match cells.get(side) {
-                None => String::new(),
-                Some(cell) if cell.wrong.is_some() => "wrong".into(),
-                Some(cell) => show(&cell.figures),
-            });
-            let leads = slashed(self.leads(&row), 2);
-            Some(once(row).chain(cells).chain([leads]).collect())
-        };
-        let heading = [&["Row"], &sides[..], &["Best peer ÷ ours"]].concat();
-        markdown(
-            &heading,
-            rows.iter().map(ToString::to_string).filter_map(line),
-        )
-    }
-
-    /// `rows` come with their kinds. For each kind and each of `costs`, counts our wins and losses.
-    pub fn standing(&self, costs: [&str; 2], rows: &[(&str, impl Display)]) -> String {
-        let mut seen = BTreeSet::new();
-        let kinds = rows
-            .iter()
-            .map(|row| row.0)
-            .filter(|&kind| seen.insert(kind));
-        let line = |kind: &str| {
-            let tally = |cost: usize| {
-                let rows = rows.iter().filter(|row| row.0 == kind);
-                let leads = rows.filter_map(|(_, row)| self.leads(row).get(cost).copied());
-                let leads = Vec::from_iter(leads);
-                let ahead = leads.iter().filter(|&&lead| lead > LEVEL).count();
-                let behind = leads.iter().filter(|&&lead| lead < 1.0 / LEVEL).count();
-                let level = leads.len() - ahead - behind;
-                let least = leads.into_iter().reduce(f64::min)?;
-                Some([
-                    format!("{ahead} / {level} / {behind}"),
-                    format!("{least:.2}"),
-                ])
-            };
-            Some([&[kind.to_string()][..], &tally(0)?, &tally(1)?].concat())
-        };
-        let heading = ["Rows", costs[0], "At worst", costs[1], "At worst"];
-        format!(
-            "How many rows are ahead of the best peer / within {:.0}% of it / behind, and the least \
-             of best peer ÷ ours:\n\n{}",
-            (LEVEL - 1.0) * 100.0,
-            markdown(&heading, kinds.filter_map(line))
-        )
+        for ((side, algorithm, wrong), times) in contenders.into_iter().zip(times) {
+            let cell = self.cells.entry(side.into()).or_default();
+            if let Some(why) = &wrong {
+                cell.detail += &format!(" {algorithm} is wrong: {why};");
+            }
+            for cost in 0..times.first().map_or(0, Vec::len) {
+                let (median, spread) = median_and_spread(times.iter().map(|it| it[cost]).collect());
+                cell.detail += &format!(" {algorithm} {median:.2} ({spread:.1}%);");
+                cell.figures.resize(times[0].len(), f64::INFINITY);
+                if median < cell.figures[cost] {
+                    (cell.figures[cost], cell.spread) = (median, spread.max(cell.spread));
+                }
+            }
+            cell.wrong = wrong.filter(|_| cell.figures.is_empty());
+        }
+        Ok(())
     }
 }
 
-/// How many of the figures that `target` limits meet it, and those that do not.
-pub fn score(target: &str, figures: impl Iterator<Item = (String, f64, f64)>) -> String {
-    let (missed, met): (Vec<_>, Vec<_>) = figures.partition(|(_, ours, limit)| ours > limit);
-    let (met, all) = (met.len(), met.len() + missed.len());
-    let rounded = |figure: f64| (figure * 10.0).round() / 10.0;
-    let miss = |(row, ours, limit)| format!("  - {row}: {} > {}\n", rounded(ours), rounded(limit));
-    let missed = String::from_iter(missed.into_iter().map(miss));
-    match all {
-        0 => String::new(),
-        _ => format!("- {target}: met by {met} of {all}\n{missed}"),
-    }
+pub fn median_and_spread(mut samples: Vec<f64>) -> (f64, f64) {
+    samples.sort_by(f64::total_cmp);
+    let last = samples.len() - 1;
+    let median = samples[last / 2].midpoint(samples[last - last / 2]);
+    (
+        median,
+        100.0 * (samples[last - last / 4] - samples[last / 4]) / median,
+    )
 }
 
-pub fn slashed(figures: Vec<f64>, decimals: usize) -> String {
-    Vec::from_iter(figures.iter().map(|figure| format!("{figure:.decimals$}"))).join(" / ")
-}
-
-/// Padded, so that it also reads well in a terminal.
-fn markdown(heading: &[&str], body: impl Iterator<Item = Vec<String>>) -> String {
-    let heading = Vec::from_iter(heading.iter().map(ToString::to_string));
-    let mut lines = Vec::from_iter(once(heading).chain(body));
-    let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
-    let widths = Vec::from_iter((0..lines[0].len()).filter_map(width));
-    lines.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
-    let padded = |(cell, width): (&String, &usize)| format!("| {cell:width$} ");
-    let line = |line: &Vec<_>| String::from_iter(line.iter().zip(&widths).map(padded)) + "|\n";
-    lines.iter().map(line).collect()
+#[test]
+fn an_outlier_moves_neither_the_median_nor_the_spread() {
+    assert_eq!(
+        median_and_spread(vec![900.0, 9.0, 10.0, 1.0, 11.0]),
+        (10.0, 20.0)
+    );
+    assert_eq!(median_and_spread(vec![4.0, 2.0]).0, 3.0);
 }

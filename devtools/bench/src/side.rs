@@ -1,54 +1,93 @@
-//! The implementations of `<gpuintrin.h>` that are compared.
+//! The implementations that clang compiles, and the sources of their kernels.
 
-use crate::sources;
-use gpuintrin_c_tests::api::{Function, Op, Route, Span, Type};
-use gpuintrin_harness::{Compile, Header, Target};
-use std::path::Path;
+use anyhow::{Context, Result};
+use gpuintrin_harness::{Compile, Header, Target, root, target_dir};
+use gpuintrin_model::Function::{Fold, Shuffle};
+use gpuintrin_model::{Call, Op, Route, Span, Team, Type, Variant};
+use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
 
-pub const OURS: &str = "ours";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Ours,
-    Clang22,
-    Clang23,
+#[derive(Clone, Copy, PartialEq)]
+pub struct Side {
+    pub name: &'static str,
+    pub clang: u32,
+    header: Header,
 }
 
-impl Side {
-    pub const ALL: [Self; 3] = [Self::Ours, Self::Clang22, Self::Clang23];
+pub const OURS: Side = Side::new("ours", 22, Header::Ours);
+pub const CLANG_22: Side = Side::new("clang-22", 22, Header::Clang);
+pub const CLANG_23: Side = Side::new("clang-23", 23, Header::Clang);
+/// `__builtin_amdgcn_wave_reduce_*`.
+pub const BUILTINS: Side = Side::new("builtin", 23, Header::Clang);
+pub const ROCPRIM: Side = Side::new("rocPRIM", 22, Header::Clang);
+pub const ON_AMDGPU: [Side; 5] = [OURS, CLANG_22, CLANG_23, BUILTINS, ROCPRIM];
 
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Ours => OURS,
-            Self::Clang22 => "clang-22",
-            Self::Clang23 => "clang-23",
+impl Side {
+    const fn new(name: &'static str, clang: u32, header: Header) -> Self {
+        Self {
+            name,
+            clang,
+            header,
         }
     }
 
-    /// This side's C name for `function`, if it has one.
-    pub fn c_name(self, function: Function) -> Option<String> {
-        use Function::{Fold, Shuffle};
-        let name = match (self, function) {
-            (Self::Ours, _) => function.export().name,
-            (_, Fold(Span::Exclusive, ..) | Fold(_, _, Type::I32 | Type::I64)) => return None,
-            (_, Shuffle(route, _)) if route != Route::Idx => return None,
-            (Self::Clang22, Fold(Span::Whole, Op::Add, ty)) => format!("lane_sum_{ty}"),
-            (Self::Clang22, Fold(Span::Prefix, Op::Add, ty)) => format!("lane_scan_{ty}"),
-            (Self::Clang22, Fold(..)) => return None,
-            _ => function.export().name,
-        };
-        Some(format!("__gpu_{name}"))
+    pub fn under(self, clang: u32) -> Self {
+        Self { clang, ..self }
     }
 
-    /// Each header is compiled by its own clang, and ours by clang 22.
+    /// `call` under the name that this side's header has for it, if it has one.
+    pub fn spelling(self, call: Call) -> Option<Call> {
+        match (self.clang, call.function) {
+            _ if self.header == Header::Ours => Some(call),
+            _ if call.team != Team::Wave => None,
+            (_, Fold(Span::Exclusive, ..) | Fold(.., Type::I32 | Type::I64)) => None,
+            (_, Shuffle(route, _)) if route != Route::Idx => None,
+            (22, Fold(Span::Whole | Span::Prefix, Op::Add, _)) => Some(Call {
+                variant: Variant::Alias,
+                ..call
+            }),
+            (22, Fold(..)) => None,
+            _ => Some(call),
+        }
+    }
+
     pub fn compile(self, source: &Path, target: Target) -> Compile {
         let compile = Compile::new(source, target)
-            .flag("-I")
-            .flag(sources::kernels());
-        match self {
-            Self::Ours => compile,
-            Self::Clang22 => compile.header(Header::Clang),
-            Self::Clang23 => compile.header(Header::Clang).clang(23),
-        }
+            .clang(self.clang)
+            .header(self.header);
+        compile.flag("-I").flag(kernels())
     }
+}
+
+/// The folder of the fixed sources.
+pub fn kernels() -> PathBuf {
+    root().join("devtools/bench/kernels")
+}
+
+/// A source that includes `header`, and then has a line for each kernel.
+pub fn source_text(header: &str, lines: &[String]) -> String {
+    format!("#include \"{header}\"\n\n{}\n", lines.join("\n"))
+}
+
+/// Writes such a source, and gives its path.
+pub fn source(name: &str, header: &str, lines: &[String]) -> Result<PathBuf> {
+    let text = source_text(header, lines);
+    // Runs that ask for different rows may overlap.
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
+    let path = target_dir().join(format!("bench/sources/{hash:016x}/{name}"));
+    write(&path, text).map(|()| path)
+}
+
+/// Writes the whole file or nothing, making its folder if need be.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let attempt = || {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let scratch = tempfile::tempdir_in(folder)?;
+        let partial = scratch.path().join("partial");
+        fs::write(&partial, contents)?;
+        fs::rename(partial, path)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
 }

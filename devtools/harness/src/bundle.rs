@@ -79,7 +79,7 @@ impl Bundle {
         };
         read().with_context(|| {
             let folder = folder.display();
-            format!("{folder} holds no bundle; `on-gpu build DIR` makes one")
+            format!("{folder} holds no bundle; see `--help` for how to make one")
         })
     }
 
@@ -93,20 +93,19 @@ impl Bundle {
         self.contents.join(name)
     }
 
-    /// Copies `file` to [`path`](Self::path).
-    pub fn add(&self, name: &str, file: &Path) -> Result<()> {
-        copy_whole(file, &self.path(name))
-            .with_context(|| format!("cannot add {} to the bundle", file.display()))
-    }
-
-    /// Where the device code `name` for `target` is.
-    pub fn code(&self, name: &str, target: Target) -> PathBuf {
-        self.path(&code_name(name, target))
-    }
-
-    /// Copies `file` to [`code`](Self::code).
-    pub fn add_code(&self, name: &str, target: Target, file: &Path) -> Result<()> {
-        self.add(&code_name(name, target), file)
+    /// Copies a file or a whole folder to [`path`](Self::path).
+    pub fn add(&self, name: &str, from: &Path) -> Result<()> {
+        if !from.is_dir() {
+            return copy_whole(from, &self.path(name))
+                .with_context(|| format!("cannot add {} to the bundle", from.display()));
+        }
+        fs::read_dir(from)?.try_for_each(|entry| {
+            let entry = entry?;
+            self.add(
+                &format!("{name}/{}", entry.file_name().display()),
+                &entry.path(),
+            )
+        })
     }
 
     /// Records in the manifest something that the run must know.
@@ -118,10 +117,6 @@ impl Bundle {
         let value = self.settings.get(key).and_then(|text| text.parse().ok());
         value.with_context(|| format!("the manifest has no valid `{key}`; build the bundle again"))
     }
-}
-
-fn code_name(name: &str, target: Target) -> String {
-    format!("{name}-{target}.{}", target.extension())
 }
 
 /// By way of a new file, so that none is seen half written, and a running program can be replaced.

@@ -88,7 +88,7 @@ impl Compile {
     }
 
     /// Writes a program for [`Device::Cpu`](crate::Device::Cpu). Of the target, only the wave size counts.
-    pub fn run_for_cpu(&self, output: &Path) -> Result<()> {
+    pub(crate) fn run_for_cpu(&self, output: &Path) -> Result<()> {
         let mut command = clang(self.clang)?;
         command.arg(format!(
             "-DGPUINTRIN_CPU_WAVE_SIZE={}",
@@ -109,7 +109,7 @@ impl Compile {
             process::run(command.args(["-emit-llvm", "-o"]).arg(&bitcode))?;
             command = self.clang_for_target()?;
             command.args(["-S", "-Qunused-arguments"]).args(&self.flags);
-            // The flags for faults of the back end belong to this run.
+            // The flags that avoid bugs of the back end belong to this run.
             command.args(flags::for_back_end(self.target)).arg(bitcode);
         }
         process::run(command.arg("-o").arg(output))?;

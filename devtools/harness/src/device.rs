@@ -3,35 +3,59 @@
 use crate::gpu::{Gpu, Module};
 use crate::opencl::OpenCl;
 use crate::server::Server;
-use crate::{Launch, objdump};
+use crate::{Compile, Launch, Ptx, Target, Vendor, objdump};
 use amdgpu_interpreter::{CodeObject, Counts, Kernel, Memory};
 use anyhow::{Context, Result, bail};
 use bytemuck::Pod;
 use std::any::TypeId;
 use std::{fmt, fs, path::Path, process::Command};
+use tempfile::TempDir;
 
 /// Where kernels run.
 #[derive(Clone, Debug)]
 pub enum Device {
     Interpreter,
-    /// It loads what [`Compile::run_for_cpu`](crate::Compile::run_for_cpu) made.
+    /// The CPU launch.
     Cpu,
     Gpu(Gpu),
     OpenCl(OpenCl),
+    /// No device: PTX can be looked at, but not run.
+    PtxReader,
 }
 
 impl Device {
+    /// What takes code for `target` on a machine without a GPU.
+    pub fn for_target(target: Target) -> Self {
+        match target.vendor() {
+            Vendor::Amd => Self::Interpreter,
+            Vendor::Nvidia => Self::PtxReader,
+            Vendor::Spirv => Self::OpenCl(OpenCl::new(target.wave_size)),
+        }
+    }
+
+    /// Compiles for this device, and loads the result.
+    pub fn build(&self, compile: &Compile) -> Result<Program> {
+        if !matches!(self, Self::Cpu) {
+            return self.load(compile.run()?);
+        }
+        let folder = TempDir::with_prefix("on the CPU ")?;
+        let path = folder.path().join("kernels");
+        compile.run_for_cpu(&path)?;
+        let mut program = Command::new(path);
+        // ThreadSanitizer would report a race of the launch's own, and go on.
+        program.env("TSAN_OPTIONS", "halt_on_error=1");
+        Ok(Program(Code::Served(Box::new(Server::new(
+            program, folder,
+        )?))))
+    }
+
     /// Loads what [`Compile::run`](crate::Compile::run) made. On a GPU that needs no other tool.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Program> {
         let path = path.as_ref();
         Ok(Program(match self {
             Self::Interpreter => Code::Interpreted(Box::new(CodeObject::load(path, objdump()?)?)),
-            Self::Cpu => {
-                let mut program = Command::new(path);
-                // ThreadSanitizer would report a race of the launch's own, and go on.
-                program.env("TSAN_OPTIONS", "halt_on_error=1");
-                Code::Served(Box::new(Server::new(program)?))
-            }
+            Self::Cpu => bail!("the CPU launch takes only what it builds itself"),
+            Self::PtxReader => Code::Ptx(Ptx::read(path)?),
             Self::OpenCl(runtime) => Code::Served(Box::new(runtime.serve(path)?)),
             Self::Gpu(gpu) => {
                 let load = || gpu.load(&fs::read(path)?);
@@ -47,6 +71,7 @@ impl fmt::Display for Device {
         match self {
             Self::Interpreter => f.write_str("the AMDGPU interpreter"),
             Self::Cpu => f.write_str("the CPU launch"),
+            Self::PtxReader => f.write_str("no device"),
             Self::Gpu(gpu) => gpu.fmt(f),
             Self::OpenCl(runtime) => {
                 write!(f, "Intel's OpenCL runtime, with {} lanes", runtime.lanes)
@@ -123,6 +148,15 @@ enum Code {
     Interpreted(Box<CodeObject>),
     Served(Box<Server>),
     OnGpu(Gpu, Module),
+    Ptx(Ptx),
+}
+
+/// What a kernel takes besides registers.
+#[derive(Debug)]
+pub struct Footprint {
+    pub calls: usize,
+    pub has_stack: bool,
+    pub shared_bytes: u32,
 }
 
 impl Program {
@@ -132,7 +166,43 @@ impl Program {
             Code::Interpreted(code) => interpret(code.kernel(kernel)?, launch, args).map(Some),
             Code::Served(server) => server.run(kernel, launch, args).map(|()| None),
             Code::OnGpu(gpu, module) => execute(gpu, module, kernel, launch, args).map(|()| None),
+            Code::Ptx(_) => bail!("only an NVIDIA GPU can run `{kernel}`"),
         }
+    }
+
+    /// The kernel's instructions, in AMDGPU's assembly or in PTX.
+    pub fn instructions(&self, kernel: &str) -> Result<Vec<&str>> {
+        match &self.0 {
+            Code::Ptx(ptx) => ptx.instructions(kernel),
+            _ => Ok(self.kernel(kernel)?.assembly()),
+        }
+    }
+
+    /// Those instructions that start with one of `prefixes`.
+    pub fn instructions_like(&self, kernel: &str, prefixes: &[&str]) -> Result<Vec<&str>> {
+        let mut all = self.instructions(kernel)?;
+        all.retain(|line| prefixes.iter().any(|prefix| line.starts_with(prefix)));
+        Ok(all)
+    }
+
+    pub fn footprint(&self, kernel: &str) -> Result<Footprint> {
+        let calls = self
+            .instructions_like(kernel, &["call", "s_swappc", "s_call"])?
+            .len();
+        let (has_stack, shared_bytes) = match &self.0 {
+            Code::Ptx(ptx) => (
+                ptx.body(kernel)?.contains("__local_depot"),
+                ptx.shared_bytes(kernel)?,
+            ),
+            _ => self
+                .kernel(kernel)
+                .map(|it| (it.scratch_bytes() > 0, it.lds_bytes()))?,
+        };
+        Ok(Footprint {
+            calls,
+            has_stack,
+            shared_bytes,
+        })
     }
 
     /// The interpreter's view of a kernel: its assembly and its registers.

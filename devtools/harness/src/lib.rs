@@ -17,15 +17,18 @@ mod cache;
 mod compile;
 mod device;
 pub mod examples;
+mod failures;
 pub mod gpu;
 mod opencl;
 pub mod project;
+mod ptx;
 mod server;
 
 pub use amdgpu_interpreter::{Counts, Kernel};
 pub use bundle::Bundle;
 pub use compile::{Compile, Header};
-pub use device::{Arg, Device, Program};
+pub use device::{Arg, Device, Footprint, Program};
+pub use failures::Failures;
 pub use gpuintrin_package::paths::{root, target_dir};
 pub use gpuintrin_package::{flags, remedies, toolkit};
 pub use gpuintrin_targets::{
@@ -33,11 +36,11 @@ pub use gpuintrin_targets::{
     Vendor,
 };
 pub use opencl::{OpenCl, check_spirv};
+pub use ptx::Ptx;
 
-use anyhow::{Result, anyhow, ensure};
-use cargo_gpuintrin::{process, toolchain::Llvm};
+use anyhow::{Result, anyhow};
+use cargo_gpuintrin::toolchain::Llvm;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::OnceLock;
 use std::{panic, thread};
 
@@ -63,25 +66,6 @@ pub fn library() -> Result<&'static Path> {
 pub fn objdump() -> Result<&'static Path> {
     static PATH: Once<PathBuf> = Once::new();
     Ok(once(&PATH, || Llvm::find()?.tool("llvm-objdump"))?)
-}
-
-/// NVIDIA's assembler, in the last release that knows sm_70.
-pub fn ptxas() -> Result<PathBuf> {
-    let path = gpuintrin_package::paths::ptxas_path()?;
-    ensure!(
-        path.is_file(),
-        "{} is missing; `make test` installs it",
-        path.display()
-    );
-    Ok(path)
-}
-
-/// Fails unless NVIDIA's assembler, at `level` such as `-O0`, takes the file without a warning.
-pub fn check_ptx(ptx: &Path, target: Target, level: &str) -> Result<()> {
-    let cubin = tempfile::NamedTempFile::new()?;
-    let mut assembler = Command::new(ptxas()?);
-    assembler.args(["--gpu-name", target.gpu, level, "--warning-as-error", "-o"]);
-    process::run(assembler.arg(cubin.path()).arg(ptx)).map(drop)
 }
 
 /// A value that is worked out once a process. A failure is remembered too.

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use crate::toolkit::LLVM_23;
-use crate::{Arg, Device, Launch, Program, library};
+use crate::{Arg, Device, Launch, Program, Ptx, library};
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
@@ -168,8 +168,7 @@ impl Project {
 
     /// Checks with NVIDIA's assembler that `ptx` is whole and valid, and returns its text.
     pub fn assemble_ptx(&self, ptx: &str, gpu: &str) -> Result<String> {
-        let mut ptxas = self.command(crate::ptxas()?);
-        silently(ptxas.args(["-O0", "--gpu-name", gpu, ptx, "-o", "cubin"]))?;
+        Ptx::assemble(&self.path(ptx), gpu.parse()?, "-O0")?;
         Ok(fs::read_to_string(self.path(ptx))?)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The server writes a byte once it has its code. A request is 64-bit words: the kernel's name, the launch,
 //! and each argument after its kind. The name and an argument are a size and bytes. The answer is one byte,
-//! and then all buffers. After a mistake the server ends instead, and the next launch starts another.
+//! and then all buffers. After a bug in the kernel, the server ends instead, and the next launch starts another.
 
 use crate::Launch;
 use crate::device::{Arg, Kind};
@@ -31,8 +31,10 @@ struct State {
 }
 
 impl Server {
-    pub fn new(program: Command) -> Result<Self> {
-        Self::prepared(program, Box::new(|_| Ok(None)))
+    /// `folder` holds the program, and lives as long as the server.
+    pub fn new(program: Command, folder: TempDir) -> Result<Self> {
+        let keep = move |_: &mut Command| Ok(folder.path()).map(|_| None);
+        Self::prepared(program, Box::new(keep))
     }
 
     pub fn prepared(mut program: Command, prepare: Prepare) -> Result<Self> {

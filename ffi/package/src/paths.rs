@@ -3,10 +3,6 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-
-use crate::toolkit::PTXAS;
-
 /// The checkout that this program was built from.
 pub fn root() -> &'static Path {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
@@ -16,9 +12,4 @@ pub fn root() -> &'static Path {
 /// The checkout's build folder.
 pub fn target_dir() -> PathBuf {
     root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
-}
-
-/// Where `make test` installs NVIDIA's assembler.
-pub fn ptxas_path() -> Result<PathBuf> {
-    Ok(PTXAS.prefix()?.join("bin/ptxas"))
 }

@@ -1,8 +1,10 @@
 //! Hands each call to the scalar model, once its operands are known to keep the contract.
 
 use super::{Evaluator, Outcome, Undefined, known, require};
-use crate::api::{Function, Op, Type, lanes_of, low_bits};
-use crate::model::{self, Expected, Lane, Role, Vendor};
+use gpuintrin_harness::Vendor;
+use gpuintrin_model::{
+    self as model, Amount, Call, Expected, Function, Lane, Role, Team, lanes_of, low_bits,
+};
 
 /// Who makes a call in one wave. The library has other code for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +25,7 @@ impl Evaluator<'_> {
 
     pub(super) fn wave_call(
         &mut self,
-        function: Function,
+        call: Call,
         threads: &[usize],
         operands: &[Vec<Expected>],
     ) -> Outcome<Vec<Expected>> {
@@ -32,14 +34,14 @@ impl Evaluator<'_> {
         for wave in threads.chunk_by(|a, b| a / size == b / size) {
             let range = results.len()..results.len() + wave.len();
             let operands: Vec<_> = operands.iter().map(|all| &all[range.clone()]).collect();
-            results.extend(self.call_in_one_wave(function, wave, &operands)?);
+            results.extend(self.call_in_one_wave(call, wave, &operands)?);
         }
         Ok(results)
     }
 
     fn call_in_one_wave(
         &mut self,
-        function: Function,
+        call: Call,
         threads: &[usize],
         operands: &[&[Expected]],
     ) -> Outcome<Vec<Expected>> {
@@ -49,17 +51,14 @@ impl Evaluator<'_> {
             [masks, values] => (masks, values, None),
             _ => (operands[0], operands[0], None),
         };
-        let moves = matches!(function, Function::Shuffle(..) | Function::ReadFirst(_));
-        let folds = match function {
-            Function::Fold(_, op, ty) => Some((op, ty)),
-            _ => None,
-        };
+        let moves = matches!(
+            call.function,
+            Function::Shuffle(..) | Function::Broadcast(_)
+        );
         let idle = Lane {
             role: Role::Skips,
-            mask: 0,
-            value: 0,
-            n: 0,
-            width: 1,
+            record: vec![0],
+            ..Lane::default()
         };
         let (mut wave, mut open) = (vec![idle; size], 0);
         for (index, thread) in threads.iter().enumerate() {
@@ -69,9 +68,9 @@ impl Evaluator<'_> {
             // Moving indices shows where each result comes from, so values of any kind can follow.
             match moves
                 .then_some(index as u64)
-                .or(operand(folds, values[index]))
+                .or(operand(call, values[index]))
             {
-                Some(bits) => lane.value = bits,
+                Some(bits) => lane.record[0] = bits,
                 None => open |= 1 << (thread % size),
             }
             if let Some((n, width)) = route {
@@ -80,10 +79,11 @@ impl Evaluator<'_> {
                 require(is_valid, Undefined::Width)?;
             }
         }
-        let callers = self.check_masks(function, &wave, threads[0] / size)?;
-        self.folds.extend(folds.map(|_| (callers, self.depth > 1)));
+        let callers = self.check_masks(call, &wave, threads[0] / size)?;
+        self.folds
+            .extend(call.is_fold().then_some((callers, self.depth > 1)));
 
-        let results = model::wave_results(function, self.machine, &wave);
+        let results = model::results(call, self.machine, &wave).swap_remove(0);
         let result = |thread: &usize| match results[thread % size] {
             Expected::Bits(source) if moves => values[source as usize],
             _ if wave[thread % size].mask & open != 0 => Expected::Unspecified,
@@ -92,11 +92,9 @@ impl Evaluator<'_> {
         Ok(threads.iter().map(result).collect())
     }
 
-    fn check_masks(&self, function: Function, wave: &[Lane], number: usize) -> Outcome<Callers> {
-        use Function::*;
+    fn check_masks(&self, call: Call, wave: &[Lane], number: usize) -> Outcome<Callers> {
         let callers = model::lanes_with(wave, Role::Calls);
-        let waits = self.machine.vendor == Vendor::Nvidia
-            && !matches!(function, FirstLaneId | IsFirstInLane | LaneRank | LaneIn);
+        let waits = self.machine.vendor == Vendor::Nvidia && !call.takes_only_a_mask();
         let elsewhere = self.lanes(&self.alive, number) & !callers;
         let (mut pending, mut groups) = (callers, 0);
         while pending != 0 {
@@ -114,13 +112,93 @@ impl Evaluator<'_> {
             _ => Callers::Holes,
         })
     }
+
+    /// This `word` of each thread's record after the call.
+    pub(super) fn collective_call(
+        &self,
+        call: Call,
+        word: usize,
+        threads: &[usize],
+        operands: &[Vec<Expected>],
+    ) -> Outcome<Vec<Expected>> {
+        require(call.takes_any_values(), Undefined::Operator)?;
+        if threads.is_empty() {
+            return Ok(Vec::new());
+        }
+        let [record @ .., amounts, widths] = operands else {
+            unreachable!("every call has an amount and a width")
+        };
+        let amount = agreed(amounts, Undefined::Amount)?;
+        let fits = || amount < 1 << 10 && call.record(amount).len() <= record.len();
+        let is_valid = match call.amount() {
+            None | Some(Amount::Distance) => true,
+            Some(Amount::Count) => fits(),
+            Some(Amount::Size) => fits() && (1..=call.team.size_limit()).contains(&amount),
+            Some(Amount::Thread) => (amount as usize) < self.program.threads,
+        };
+        require(is_valid, Undefined::Amount)?;
+
+        let together = match call.team {
+            Team::Tile => self.tile_size(threads, agreed(widths, Undefined::Width)?)?,
+            _ => self.require_everyone(threads).map(|()| threads.len())?,
+        };
+        let results = |first: usize| {
+            let lane = |thread: usize| {
+                let record = record
+                    .iter()
+                    .map(|word| operand(call, word[thread]))
+                    .collect::<Option<_>>()?;
+                Some(Lane {
+                    n: amount,
+                    width: together as u32,
+                    record,
+                    ..Lane::default()
+                })
+            };
+            match (first..first + together)
+                .map(lane)
+                .collect::<Option<Vec<_>>>()
+            {
+                Some(lanes) => model::results(call, self.machine, &lanes).swap_remove(word),
+                None => vec![Expected::Unspecified; together],
+            }
+        };
+        Ok((0..threads.len())
+            .step_by(together)
+            .flat_map(results)
+            .collect())
+    }
+
+    fn tile_size(&self, threads: &[usize], width: u32) -> Outcome<usize> {
+        require(width.is_power_of_two(), Undefined::Width)?;
+        let wave_size = self.machine.wave_size as usize;
+        let size = wave_size.min(width as usize);
+        let together = wave_size.min(size.max(32));
+        for group in threads.chunk_by(|a, b| a / together == b / together) {
+            let alive = self.lanes(&self.alive, group[0] / wave_size);
+            let first = group[0] % wave_size / together * together;
+            let alive = (alive >> first & low_bits(together as u32)).count_ones();
+            require(group.len() == alive as usize, Undefined::AbsentLane)?;
+        }
+        let mut tiles = threads.chunk_by(|a, b| a / size == b / size);
+        require(tiles.all(|tile| tile.len() == size), Undefined::BrokenTile)?;
+        Ok(size)
+    }
 }
 
-/// The bits that a collective works on, unless they leave its result open.
-pub(super) fn operand(folds: Option<(Op, Type)>, value: Expected) -> Option<u64> {
-    let signals = |ty: Type, bits| ty.decode(bits).is_nan() && bits & ty.quiet_bit() == 0;
-    match (folds, known(value).ok()?) {
-        (Some((Op::MinNum | Op::MaxNum, ty)), bits) if signals(ty, bits) => None,
-        (_, bits) => Some(bits),
-    }
+/// The one number that all threads pass.
+fn agreed(values: &[Expected], otherwise: Undefined) -> Outcome<u32> {
+    require(values.iter().all(|value| *value == values[0]), otherwise)?;
+    Ok(known(values[0])? as u32)
+}
+
+/// The bits that a call works on, unless they leave its result open.
+fn operand(call: Call, value: Expected) -> Option<u64> {
+    let signals = |bits| {
+        call.value_type()
+            .is_some_and(|ty| ty.is_nan(bits) && bits & ty.quiet_bit() == 0)
+    };
+    known(value)
+        .ok()
+        .filter(|&bits| !(call.needs_quiet_nans() && signals(bits)))
 }

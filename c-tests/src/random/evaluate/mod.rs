@@ -4,13 +4,12 @@
 //! shrinker has to be right about that.
 
 mod calls;
-mod collectives;
 
 use super::arithmetic;
 use super::program::{COLUMNS, Exit, Expr, Node, Program, Statement, UNIFORM_COLUMN, Variable};
-use crate::api::Function;
-use crate::model::{Expected, Machine, Vendor};
 pub use calls::Callers;
+use gpuintrin_harness::Vendor;
+use gpuintrin_model::{Expected, Function, Machine, Team};
 use std::collections::{BTreeMap, BTreeSet};
 use std::{mem, ptr};
 
@@ -162,7 +161,7 @@ impl<'a> Evaluator<'a> {
             Statement::SyncLanes(mask) => {
                 // It asks of its mask what a vote does.
                 let masks = self.values(mask, &threads)?;
-                self.wave_call(Function::Any, &threads, &[masks])?;
+                self.wave_call(Team::Wave.call(Function::Any), &threads, &[masks])?;
             }
             Statement::SyncThreads => self.require_everyone(&threads)?,
             Statement::AssumeSize => {}
@@ -263,7 +262,7 @@ impl<'a> Evaluator<'a> {
                 };
                 (0..threads.len()).map(apply).collect()
             }
-            Node::Wave(ref export) => self.wave_call(export.function, threads, &operands)?,
+            Node::Wave(call) => self.wave_call(call, threads, &operands)?,
             Node::Collective(function, word) => {
                 self.collective_call(function, word, threads, &operands)?
             }

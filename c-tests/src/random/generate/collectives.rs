@@ -1,12 +1,10 @@
 //! Calls that a whole tile or block makes.
 
 use super::{Generator, Scope};
-use crate::api::{BlockFunction, Type};
-use crate::collective::{Amount, Collective, Team};
+use crate::random::program::Expr;
 use crate::random::program::Operator::{Add, ShiftLeft};
-use crate::random::program::{Expr, carrier};
-use crate::tile::{TileFunction, WIDTHS};
-use crate::values::pick;
+use gpuintrin_model::values::pick;
+use gpuintrin_model::{Amount, Call, Function, Team, Type, WIDTHS};
 
 /// More would take too long to compile.
 const LONGEST_RECORD: usize = 3;
@@ -28,33 +26,31 @@ impl Generator {
     }
 
     pub(super) fn collective_call(&mut self, scope: &Scope, team: Team) -> Expr {
-        let mut functions = Collective::all(team);
+        let mut functions = Call::all(team);
         functions.retain(|it| it.takes_any_values() && it.record(0).len() <= LONGEST_RECORD);
         let function = pick(&mut self.rng, &functions);
         let (most, amount) = self.amount(function);
         let record = function.record(most);
         self.budget -= cost(function, record.len() as i32);
 
-        let votes = matches!(function, Collective::Tile(_) | Collective::Block(_))
-            && function.value_type().is_none();
         let operand = |(word, &ty): (usize, &Type)| match word {
-            0 if votes => self.vote(scope),
+            0 if function.is_vote() => self.vote(scope),
             0 => self.operand(scope, ty),
-            _ => self.arithmetic(scope, carrier(ty), 0),
+            _ => self.arithmetic(scope, ty.without_sign(), 0),
         };
         let operands = Vec::from_iter(record.iter().enumerate().map(operand));
         let width = match team {
             Team::Tile => self.tile_width(scope),
-            Team::Block => Expr::number(0),
+            _ => Expr::number(0),
         };
         let word = self.rng.usize(..record.len()) * self.rng.usize(..3).min(1);
         Expr::collective(function, word, operands, amount, width)
     }
 
     /// The most that it can be, and the amount.
-    fn amount(&mut self, function: Collective) -> (u32, Expr) {
+    fn amount(&mut self, function: Call) -> (u32, Expr) {
         let (least, choices) = match function.amount() {
-            None => return (0, Expr::number(0)),
+            None | Some(Amount::Distance) => return (0, Expr::number(0)),
             Some(Amount::Count) => (1, 4),
             Some(Amount::Size) => (1, 8),
             Some(Amount::Thread) => (0, self.threads),
@@ -81,12 +77,12 @@ impl Generator {
 }
 
 /// In the units of [`super::BUDGET`].
-fn cost(function: Collective, words: i32) -> i32 {
-    match function {
-        Collective::Tile(TileFunction::Sort(_) | TileFunction::SortByKey(_)) => 5,
-        Collective::Tile(_) => 2,
-        Collective::Block(BlockFunction::Count | BlockFunction::And | BlockFunction::Or) => 3,
-        _ if function.team() == Team::Tile => 2 + 2 * words,
+fn cost(call: Call, words: i32) -> i32 {
+    match (call.team, call.function) {
+        (_, Function::Sort(_) | Function::SortByKey(_)) => 5,
+        (Team::Tile, Function::Batch(..) | Function::With(..)) => 2 + 2 * words,
+        (Team::Tile, _) => 2,
+        _ if call.is_vote() => 3,
         _ => 4 + 2 * words,
     }
 }

@@ -1,15 +1,14 @@
 //! Values, conditions, masks and calls.
 
 use super::{Generator, ROWS, Scope, ordinary};
-use crate::api::{Export, Function, Span, Type, low_bits};
-use crate::collective::Team;
-use crate::model::Vendor;
 use crate::random::program::Operator::{self, *};
-use crate::random::program::{Expr, Node, Variable, carrier, first_row};
-use crate::values::pick;
+use crate::random::program::{Expr, Node, Variable, first_row};
+use gpuintrin_harness::Vendor;
+use gpuintrin_model::values::pick;
+use gpuintrin_model::{Call, Function, Span, Team, Type, low_bits};
 use std::sync::LazyLock;
 
-static EXPORTS: LazyLock<Vec<Export>> = LazyLock::new(Export::all);
+static EXPORTS: LazyLock<Vec<Call>> = LazyLock::new(|| Call::all(Team::Wave));
 
 impl Generator {
     /// One of the variables that live throughout.
@@ -159,7 +158,10 @@ impl Generator {
             0 => {
                 self.budget -= 2;
                 let key = self.input(Type::U32).masked(3);
-                Expr::call(Function::MatchAny(Type::U32).export(), [everyone, key])
+                Expr::call(
+                    Team::Wave.call(Function::MatchAny(Type::U32)),
+                    [everyone, key],
+                )
             }
             1..3 => {
                 let width = 2 << self.rng.u32(..self.machine.wave_size.ilog2() - 1);
@@ -185,13 +187,13 @@ impl Generator {
         if scope.is_uniform && self.one_in(7) {
             return self.collective_call(scope, Team::Block);
         }
-        if scope.keeps_runs_of_32 && !self.tile_widths(scope).is_empty() && self.one_in(3) {
+        if scope.keeps_groups_of_32 && !self.tile_widths(scope).is_empty() && self.one_in(3) {
             return self.collective_call(scope, Team::Tile);
         }
         let (cost, is_wanted): (_, fn(Function) -> bool) = match self.rng.u32(..10) {
             // A scalar register holds these results, and lanes that leave a loop need a copy in time.
             _ if scope.can_break && self.one_in(3) => (2, |function| {
-                matches!(function, Fold(Span::Whole, ..) | ReadFirst(_) | Ballot)
+                matches!(function, Fold(Span::Whole, ..) | Broadcast(_) | Ballot)
             }),
             0..4 => (3, |function| matches!(function, Fold(..))),
             4..8 => (1, |function| matches!(function, Shuffle(..))),
@@ -212,16 +214,16 @@ impl Generator {
                 let bits = Expr::constant(ty, ty.sign_bit() | 1);
                 operands.push(self.operand(scope, ty).with(And, bits));
             }
-            function => operands.extend(function.value_type().map(|ty| self.operand(scope, ty))),
+            _ => operands.extend(export.value_type().map(|ty| self.operand(scope, ty))),
         }
-        Expr::call(export.clone(), operands)
+        Expr::call(*export, operands)
     }
 
     pub(super) fn operand(&mut self, scope: &Scope, ty: Type) -> Expr {
         if self.budget > 0 && self.one_in(10) {
-            self.call(scope).to(carrier(ty))
+            self.call(scope).to(ty.without_sign())
         } else {
-            self.arithmetic(scope, carrier(ty), 1)
+            self.arithmetic(scope, ty.without_sign(), 1)
         }
     }
 

@@ -8,10 +8,10 @@ mod expressions;
 
 use super::evaluate::Evaluator;
 use super::program::{COLUMNS, Exit, Expr, Operator, Program, Statement, Variable, calls};
-use crate::api::Type;
-use crate::model::{Machine, Vendor};
-use crate::values::{self, pick};
 use fastrand::Rng;
+use gpuintrin_harness::Vendor;
+use gpuintrin_model::values::{self, pick};
+use gpuintrin_model::{Machine, Type};
 use std::ops::Range;
 
 /// How much library code a program gets, in units of one shuffle. This decides the time to compile it.
@@ -123,8 +123,8 @@ struct Scope {
     depth: u32,
     /// No thread has branched away.
     is_uniform: bool,
-    /// Threads have branched away only by aligned runs of 32, which narrower tiles allow.
-    keeps_runs_of_32: bool,
+    /// Threads have branched away only by aligned groups of 32, which narrower tiles allow.
+    keeps_groups_of_32: bool,
     can_break: bool,
     /// How many loops a `return` would leave.
     loops: u32,
@@ -139,7 +139,7 @@ impl Scope {
             mask: Expr::all_ones(),
             depth: 0,
             is_uniform: true,
-            keeps_runs_of_32: true,
+            keeps_groups_of_32: true,
             can_break: false,
             loops: 0,
             counter: None,
@@ -158,7 +158,7 @@ impl Scope {
         Self {
             mask,
             is_uniform: false,
-            keeps_runs_of_32: false,
+            keeps_groups_of_32: false,
             ..self.inner()
         }
     }
@@ -295,12 +295,12 @@ impl Generator {
 
     fn branch(&mut self, scope: &Scope) -> Vec<Statement> {
         let mut piece = Vec::new();
-        let by_runs = scope.is_uniform && self.one_in(6);
+        let by_groups = scope.is_uniform && self.one_in(6);
         let (condition, [then, otherwise]) = if self.one_in(4) {
             let condition = self.uniform_condition(scope);
             (condition, [scope.inner(), scope.inner()])
-        } else if by_runs || self.tracks_lanes() {
-            let condition = match by_runs {
+        } else if by_groups || self.tracks_lanes() {
+            let condition = match by_groups {
                 true => Expr::thread().masked(32),
                 false => self.condition(scope),
             };
@@ -310,7 +310,7 @@ impl Generator {
             let others = scope.mask.clone().with(Operator::Xor, taking.clone());
             let others = self.keep(&mut piece, others);
             let arm = |mask| Scope {
-                keeps_runs_of_32: by_runs,
+                keeps_groups_of_32: by_groups,
                 ..scope.divergent(mask)
             };
             (condition, [taking, others].map(arm))

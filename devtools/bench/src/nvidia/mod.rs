@@ -1,79 +1,356 @@
-//! Times on an NVIDIA GPU, beside clang's header, CUB and hand-written loops.
+//! Times on an NVIDIA GPU. A bundle carries the sides that clang and rustc compile as PTX, and the others as
+//! sources for the nvcc beside the GPU. The same ptxas assembles them all.
 
-pub(crate) mod assemble;
-mod case;
-mod compile;
-pub(crate) mod cub;
-mod device_sum;
-mod measure;
-mod peer;
-mod report;
+pub mod chains;
 mod targets;
-
-pub use compile::{add_to, add_variant};
-pub use report::Times;
+pub mod whole;
 
 use crate::sheet::Sheet;
-use crate::{Filter, Results};
-use anyhow::{Result, ensure};
-use assemble::assemble;
-use cargo_gpuintrin::process::with_progress;
-use case::Row;
-use device_sum::CubLibrary;
-use gpuintrin_harness::{Bundle, gpu::Gpu};
+use crate::side::{self, CLANG_22, CLANG_23, OURS, write};
+use anyhow::{Context, Result, ensure};
+use cargo_gpuintrin::process::{self, with_progress};
+use gpuintrin_harness::gpu::{Function, Gpu, Module};
+use gpuintrin_harness::{Bundle, Capability, Launch, Ptx, Target, toolkit};
 use indicatif::ProgressIterator;
-use measure::{Chains, Loaded};
-use std::path::PathBuf;
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::ffi::{c_int, c_void};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-#[derive(clap::Args, Clone)]
-#[group(skip)]
+/// Few enough to keep many cores busy, and enough to pay for reading the PTX or CUB's headers.
+const KERNELS_PER_FILE: usize = 40;
+
+/// Files for nvcc, each with its side.
+type Sources = Vec<(String, PathBuf)>;
+
+#[derive(clap::Args)]
 pub struct Options {
-    #[command(flatten)]
-    pub(crate) filter: Filter,
-    /// Write the benchmark's results to this folder, and not into the bundle
+    /// Write each side's SASS into this folder
     #[arg(long, value_name = "DIR")]
-    pub(crate) out: Option<PathBuf>,
-    /// Write each side's SASS there too
-    #[arg(long)]
-    pub(crate) sass: bool,
+    sass: Option<PathBuf>,
     /// How often to time each kernel
     #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
-    pub(crate) samples: u32,
+    samples: u32,
 }
 
-/// Times what [`add_to`] put into `bundle`, and [publishes](Results::publish) the results.
-pub fn run_from(bundle: &Bundle, gpu: &Gpu, options: &Options) -> Result<Results> {
-    let target = compile::target(bundle)?;
+pub fn write_bundle(dir: &Path, target: Target) -> Result<()> {
+    // CUB's kernels count on `redux.sync`.
+    ensure!(
+        target.has(Capability::Redux),
+        "the benchmark needs an NVIDIA GPU from sm_80 on, not {target}"
+    );
+    Bundle::create(dir, &[target], |bundle| {
+        bundle.add("kernels", &side::kernels())?;
+        // The CUB beside nvcc may be older.
+        bundle.add("cub", &toolkit::CUB.installed()?.join("include"))?;
+        with_progress("Compiling", "the benchmark's kernels", || {
+            ([OURS, CLANG_22, CLANG_23].par_iter())
+                .try_for_each(|&side| chains::add_to(bundle, side, side.name))?;
+            whole::add_to(bundle, OURS.name)
+        })
+    })
+}
+
+/// Adds the library as it is now, as a further column.
+pub fn add_variant(bundle: &Bundle, name: &str) -> Result<()> {
+    let column = format!("{}-{name}", OURS.name);
+    chains::add_to(bundle, OURS, &column).and_then(|()| whole::add_to(bundle, &column))
+}
+
+pub fn measure(bundle: &Bundle, gpu: &Gpu, options: &Options, sheets: &mut [Sheet]) -> Result<()> {
+    let target = bundle.targets()[0];
     ensure!(
         gpu.can_run(target),
-        "the benchmark was built for {target}, which {gpu} cannot run; build it for this GPU alone"
+        "{gpu} cannot run the bundle's {target}; make one with --gpu {}",
+        gpu.target()?
     );
-    let rows = options.filter.apply(Row::all())?;
-    let assembled = with_progress("Assembling", "with nvcc", || {
-        assemble(bundle, &rows, gpu.architecture())
-    })?;
-    let out = options.out.clone().unwrap_or_else(|| bundle.path("bench"));
-    if options.sass {
-        assembled.write_sass(&out)?;
+    let (versions, samples) = (versions(bundle)?, options.samples);
+    for sheet in sheets {
+        let (is_chains, folder) = (sheet.benchmark == chains::CHAINS.name, tempfile::tempdir()?);
+        let card = with_progress("Assembling", "with nvcc", || {
+            let (kernels, sources) = match is_chains {
+                true => chains::kernels_and_sources(sheet, folder.path())?,
+                false => whole::kernels_and_sources(sheet, bundle),
+            };
+            Card::load(gpu, bundle, options, &kernels, sources, folder.path())
+        })?;
+        eprintln!("{:>12} {} rows on {gpu}", "Timing", sheet.rows.len());
+        // An idle GPU takes a moment to raise its clock.
+        card.microseconds(500, |_| card.wait(1_000_000))?;
+        let unit = if is_chains {
+            for (index, case) in sheet.among(chains::cases()).into_iter().progress() {
+                chains::measure(&card, case, samples, &mut sheet.rows[index])?;
+            }
+            "nanoseconds per call, as latency / throughput".into()
+        } else {
+            for (index, case) in sheet.among(whole::cases()).into_iter().progress() {
+                whole::measure(&card, case, samples, &mut sheet.rows[index])?;
+            }
+            format!(
+                "µs per launch, where an empty kernel takes {:.2}",
+                card.microseconds(200, |_| card.wait(0))?
+            )
+        };
+        sheet.setting = format!(
+            "{}; {versions}. Each cell is the median of {samples} samples, in {unit}.",
+            gpu.name()
+        );
+    }
+    Ok(())
+}
+
+fn versions(bundle: &Bundle) -> Result<String> {
+    let banner = process::run(Command::new("nvcc").arg("--version"));
+    let banner = banner.context("the CUDA toolkit is needed: put the folder with nvcc on PATH")?;
+    let header = fs::read_to_string(bundle.path("cub/cub/version.cuh"))?;
+    let after = |text: &str, start| {
+        Some(
+            text.split_once(start)?
+                .1
+                .split_whitespace()
+                .next()?
+                .to_owned(),
+        )
+    };
+    let nvcc = after(&banner, ", V").context("nvcc does not say its version")?;
+    let cub: u32 = after(&header, "#define CUB_VERSION ")
+        .context("CUB does not say its version")?
+        .parse()?;
+    Ok(format!(
+        "nvcc {nvcc}, CUB {}.{}",
+        cub / 100_000,
+        cub / 100 % 1000
+    ))
+}
+
+/// Every side's kernels, on the GPU.
+pub struct Card<'a> {
+    pub gpu: &'a Gpu,
+    /// Each with its side and its entries.
+    modules: Vec<(String, Vec<String>, Module)>,
+    /// CUB's device-wide functions. It stays loaded, since CUDA's runtime in it registers exit handlers.
+    library: Option<&'static libloading::Library>,
+}
+
+/// One side's way of doing a row.
+pub struct Contender<'a> {
+    side: &'a str,
+    algorithm: &'a str,
+    code: Code<'a>,
+}
+
+enum Code<'a> {
+    Kernel(Function<'a>),
+    OnHost(
+        unsafe extern "C" fn(*const *const u8, *mut c_void) -> c_int,
+        *mut c_void,
+    ),
+}
+
+impl<'a> Card<'a> {
+    /// Assembles these `kernels` of the bundle's PTX and of `sources`.
+    fn load(
+        gpu: &'a Gpu,
+        bundle: &Bundle,
+        options: &Options,
+        kernels: &BTreeSet<String>,
+        mut sources: Sources,
+        folder: &Path,
+    ) -> Result<Self> {
+        let nvcc = |flags: &[&str], input: &Path, output: String| {
+            let (mut nvcc, output) = (Command::new("nvcc"), folder.join(output));
+            nvcc.args(["-O3", "-std=c++17", "-arch", gpu.architecture()])
+                .args(flags);
+            nvcc.arg("-I")
+                .arg(bundle.path("cub"))
+                .arg("-I")
+                .arg(bundle.path("kernels"));
+            process::run(nvcc.arg(input).arg("-o").arg(&output)).map(|_| output)
+        };
+        sources.push((String::new(), bundle.path("kernels/wait.cu")));
+        let to_ptx = |(index, (side, source)): (usize, (String, PathBuf))| {
+            Ok((side, nvcc(&["-ptx"], &source, format!("{index}.ptx"))?))
+        };
+        let mut files = sources
+            .into_par_iter()
+            .enumerate()
+            .with_max_len(1)
+            .map(to_ptx)
+            .collect::<Result<Vec<_>>>()?;
+        for side in fs::read_dir(bundle.path("ptx"))? {
+            let side = side?;
+            for file in fs::read_dir(side.path())? {
+                files.push((side.file_name().display().to_string(), file?.path()));
+            }
+        }
+        let mut jobs = Vec::new();
+        for (side, file) in &files {
+            let (ptx, is_wanted) = (Ptx::read(file)?, |entry: &&str| {
+                side.is_empty() || kernels.contains(parse_entry(entry).0)
+            });
+            let entries = Vec::from_iter(ptx.entries().filter(is_wanted).map(String::from));
+            jobs.extend(
+                entries
+                    .chunks(KERNELS_PER_FILE)
+                    .map(|entries| (side, file, entries.to_vec())),
+            );
+        }
+        let assemble =
+            |(index, (side, file, entries)): (usize, (&String, &PathBuf, Vec<String>))| {
+                let cubin = nvcc(
+                    &["-cubin", "--entries", &entries.join(",")],
+                    file,
+                    format!("{index}.cubin"),
+                )?;
+                if let Some(folder) = &options.sass {
+                    let listing = process::run(Command::new("nvdisasm").arg("-c").arg(&cubin))?;
+                    write(
+                        &folder.join(format!("{side}-{}.sass", parse_entry(&entries[0]).0)),
+                        listing,
+                    )?;
+                }
+                let cubin = fs::read(cubin)?;
+                // Where ptxas keeps a call, it names the kernel's copy of the function `$KERNEL$FUNCTION`.
+                let text = String::from_utf8_lossy(&cubin);
+                let inlined = entries
+                    .iter()
+                    .find(|it| it.contains("_lone") && !text.contains(&format!("${it}$")));
+                ensure!(
+                    inlined.is_none(),
+                    "ptxas inlined the lone call of {inlined:?} for {side}"
+                );
+                Ok((side.clone(), entries, gpu.load(&cubin)?))
+            };
+        let modules = jobs
+            .into_par_iter()
+            .enumerate()
+            .with_max_len(1)
+            .map(assemble)
+            .collect::<Result<_>>()?;
+        let mut library = None;
+        if kernels.contains(whole::DEVICE_SUM) {
+            let path = nvcc(
+                &["-shared", "-Xcompiler=-fPIC"],
+                &bundle.path("kernels/whole/cub_device.cu"),
+                "cub.so".into(),
+            )?;
+            // SAFETY: the library was just built from our source.
+            library = Some(&*Box::leak(Box::new(unsafe {
+                libloading::Library::new(path)
+            }?)));
+        }
+        Ok(Self {
+            gpu,
+            modules,
+            library,
+        })
     }
 
-    eprintln!("{:>12} {} rows on {gpu}", "Timing", rows.len());
-    let loaded = Loaded::new(gpu, &assembled)?;
-    let cub = CubLibrary::load(&assembled.cub_library)?;
-    let rng = &mut fastrand::Rng::new();
-    let mut measure = |row: Row, samples| match Chains::new(&loaded, row, rng)? {
-        Some(mut chains) => chains.measure(samples),
-        None => device_sum::measure(&loaded, row, &cub, rng, samples),
+    pub fn contenders(&self, kernel: &str) -> Result<Vec<Contender<'_>>> {
+        let mut all = Vec::new();
+        for (side, entries, module) in &self.modules {
+            for entry in entries
+                .iter()
+                .filter(|entry| parse_entry(entry).0 == kernel)
+            {
+                let (algorithm, code) =
+                    (parse_entry(entry).1, Code::Kernel(module.function(entry)?));
+                all.push(Contender {
+                    side,
+                    algorithm,
+                    code,
+                });
+            }
+        }
+        if let Some(library) = self.library.filter(|_| kernel == whole::DEVICE_SUM) {
+            // SAFETY: that is the signature of each function in the library.
+            let code = Code::OnHost(
+                *unsafe { library.get(kernel.as_bytes()) }?,
+                self.gpu.as_ref().as_raw(),
+            );
+            all.push(Contender {
+                side: "CUB",
+                algorithm: "device",
+                code,
+            });
+        }
+        Ok(all)
+    }
+
+    fn wait(&self, cycles: usize) -> Result<()> {
+        let (.., module) = self
+            .modules
+            .iter()
+            .find(|it| it.0.is_empty())
+            .context("wait.cu has no kernel")?;
+        // SAFETY: that is the kernel's one parameter, and it touches no memory.
+        unsafe {
+            module
+                .function("wait_cycles")?
+                .queue(Launch::linear(1, 1), &[&(cycles as u32).to_le_bytes()])
+        }
+    }
+
+    /// The mean time of the launches that `queue` makes. The GPU is held up until all are queued, so that it
+    /// never waits for the host.
+    pub fn microseconds(
+        &self,
+        launches: usize,
+        queue: impl FnMut(usize) -> Result<()>,
+    ) -> Result<f64> {
+        // About 20 µs, which is several times what the host takes to queue a launch.
+        const CYCLES_TO_QUEUE: usize = 40_000;
+        self.wait((launches + 10) * CYCLES_TO_QUEUE)?;
+        let time = self.gpu.time(|| (0..launches).try_for_each(queue))?;
+        Ok(time.as_secs_f64() * 1e6 / launches as f64)
+    }
+}
+
+impl Contender<'_> {
+    /// # Safety
+    /// As for [`Function::queue`].
+    pub unsafe fn queue(&self, launch: Launch, arguments: &[&[u8]]) -> Result<()> {
+        match &self.code {
+            // SAFETY: the arguments are those that the kernel takes, by this function's contract.
+            Code::Kernel(kernel) => unsafe { kernel.queue(launch, arguments) },
+            Code::OnHost(function, stream) => {
+                let pointers = Vec::from_iter(arguments.iter().map(|it| it.as_ptr()));
+                // SAFETY: the function takes the kernel's arguments.
+                let status = unsafe { function(pointers.as_ptr(), *stream) };
+                ensure!(status == 0, "CUB gave CUDA error {status}");
+                Ok(())
+            }
+        }
+    }
+}
+
+/// The kernel that an entry serves, and its algorithm. It is `KERNEL`, `KERNEL_by_ALGORITHM`, or the mangled
+/// name of `KERNEL<ALGORITHM>`.
+fn parse_entry(entry: &str) -> (&str, &str) {
+    fn mangled_name(text: &str) -> Option<(&str, &str)> {
+        let (length, rest) = text.split_at(text.find(char::is_alphabetic)?);
+        rest.split_at_checked(length.parse().ok()?)
+    }
+    let of_template = || {
+        let (kernel, rest) = mangled_name(entry.strip_prefix("_Z")?)?;
+        Some((kernel, mangled_name(rest.strip_prefix('I')?)?.0))
     };
-    // An idle GPU takes a moment to raise its clock.
-    measure(rows[0], 200)?;
-    let samples = options.samples;
-    let rows = (rows.iter().progress()).map(|&row| Ok((row.to_string(), measure(row, samples)?)));
-    let sheet = Sheet(rows.collect::<Result<_>>()?);
-    let (name, multiprocessors) = (gpu.name(), gpu.multiprocessors());
-    let (nvcc, cub) = (&assembled.nvcc_version, cub.version()?);
-    let setting = format!(
-        "{name}, {multiprocessors} multiprocessors; nvcc {nvcc}, CUB {cub}. Medians of {samples} samples"
+    of_template()
+        .or(entry.split_once("_by_"))
+        .unwrap_or((entry, ""))
+}
+
+#[test]
+fn an_entry_names_its_kernel_and_its_algorithm() {
+    let entries = [
+        "_Z4scanI11EveryThreadEvPK6VectorIjLi4EEjPjPmPS2_",
+        "scan_by_1",
+        "scan",
+    ];
+    assert_eq!(
+        entries.map(parse_entry),
+        ["EveryThread", "1", ""].map(|it| ("scan", it))
     );
-    Results::Nvidia(Times { setting, sheet }).publish(Some(&out))
 }

@@ -8,10 +8,8 @@ mod sum;
 pub mod wc;
 pub mod whole;
 
-use crate::{Bundle, Compile, Device, Launch, Program, Target, root};
+use crate::{Compile, Device, Launch, Program, Target, root};
 use anyhow::{Context, Result};
-use rayon::prelude::*;
-use std::path::Path;
 
 /// One source of `examples/`.
 #[derive(Clone, Copy)]
@@ -41,47 +39,23 @@ impl Example {
         name.expect("a source has an extension")
     }
 
-    /// Its place in the repository, and its code's name in a bundle.
-    fn path(self) -> String {
-        format!("examples/{}", self.file)
-    }
-
     pub fn compile(self, target: Target) -> Compile {
-        Compile::new(&root().join(self.path()), target)
+        Compile::new(&root().join("examples").join(self.file), target)
     }
 
-    /// Runs `code`, which is this example compiled, and compares its results with the CPU's.
-    pub fn check(self, device: &Device, code: &Path) -> Result<()> {
-        let size = match device {
-            Device::Interpreter | Device::Cpu | Device::OpenCl(_) => 20_003,
-            Device::Gpu(_) => 4_000_003,
+    /// Runs `program`, which is this example, and compares its results with the CPU's.
+    pub fn check(self, device: &Device, program: &Program) -> Result<()> {
+        let size = if matches!(device, Device::Gpu(_)) {
+            4_000_003
+        } else {
+            20_003
         };
-        (self.check)(&device.load(code)?, size)
-            .with_context(|| format!("{} failed on {device}", code.display()))
+        (self.check)(program, size).with_context(|| format!("{} failed on {device}", self.file))
     }
 }
 
 pub fn all() -> impl Iterator<Item = Example> {
     EXAMPLES.into_iter().chain(whole::EXAMPLES)
-}
-
-/// Adds every example, compiled for each of the bundle's targets.
-pub fn add_to(bundle: &Bundle) -> Result<()> {
-    bundle.targets().par_iter().try_for_each(|&target| {
-        all().try_for_each(|example| {
-            bundle.add_code(&example.path(), target, &example.compile(target).run()?)
-        })
-    })
-}
-
-/// Checks the examples that [`add_to`] compiled for `target`.
-pub fn run_from(bundle: &Bundle, device: &Device, target: Target) -> Result<()> {
-    for example in all() {
-        let path = example.path();
-        example.check(device, &bundle.code(&path, target))?;
-        println!("{path} for {target} on {device} agrees with the CPU");
-    }
-    Ok(())
 }
 
 /// Lengths, each with a launch: empty, below a wave, with short last waves, and long.

@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 fn create(folder: &Path, code_name: &str, succeeds: bool) -> Result<()> {
     Bundle::create(folder, &AMD_TARGETS, |bundle| {
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml");
-        bundle.add_code(code_name, AMD_TARGETS[0], &file)?;
+        bundle.add(code_name, &file)?;
         bundle.set("seed", 7);
         if !succeeds {
             bail!("a compiler has failed");
@@ -26,7 +26,7 @@ fn a_bundle_is_replaced_whole_or_not_at_all() -> Result<()> {
     let bundle = Bundle::open(&folder)?;
     assert_eq!(bundle.targets(), AMD_TARGETS);
     assert_eq!(bundle.get::<u32>("seed")?, 7);
-    let holds = || ["part/first", "part/next"].map(|it| bundle.code(it, AMD_TARGETS[0]).exists());
+    let holds = || ["part/first", "part/next"].map(|it| bundle.path(it).exists());
     create(&folder, "part/next", false).unwrap_err();
     assert_eq!(holds(), [true, false]);
     create(&folder, "part/next", true)?;
@@ -43,6 +43,6 @@ fn what_is_no_bundle_is_neither_opened_nor_replaced() -> Result<()> {
     let error = create(folder.path(), "first", true).unwrap_err();
     assert!(error.to_string().contains("is in the way"), "{error}");
     let error = Bundle::open(folder.path()).err().unwrap();
-    assert!(error.to_string().contains("on-gpu build"), "{error}");
+    assert!(error.to_string().contains("holds no bundle"), "{error}");
     Ok(())
 }

@@ -2,7 +2,6 @@
 
 mod groups;
 pub mod probes;
-pub mod twins;
 
 use gpuintrin::bytemuck::{Pod, Zeroable};
 use gpuintrin::{Buffer, ByValue, kernel};

@@ -1,50 +1,64 @@
-//! Builds a bundle, and runs it on a GPU.
+//! Builds the tests into a bundle, and runs that on a GPU.
 
-mod c;
+mod jobs;
 mod offload;
-mod run;
-mod rust;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, ensure};
 use clap::{Args, Parser, ValueEnum};
-use gpuintrin_bench::nvidia;
+use gpuintrin_c_tests::random::fresh_seed;
+use gpuintrin_c_tests::suite::{SHARD_VARIABLE, setting};
 use gpuintrin_harness::gpu::Gpu;
-use gpuintrin_harness::{Bundle, NVIDIA_TARGETS, Target};
-use run::Run;
+use gpuintrin_harness::{Bundle, Device, NVIDIA_TARGETS, Target};
+use indicatif::ProgressBar;
+use libtest_mimic::{Arguments, Trial};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-/// The manifest's list of the parts that were built.
-const PARTS: &str = "parts";
+/// The manifest's key for the [`Options`]. A run plans the same jobs again, to get their checks.
+const OPTIONS: &str = "options";
 
+/// Runs the tests on a real GPU, which may be in a machine without clang or Rust.
 #[derive(Parser)]
-#[command(about)]
 enum Command {
-    /// Compiles the kernels into DIR, and copies this program there
+    /// Compile the kernels into DIR, and copy this program there
     Build {
         dir: PathBuf,
         /// A target to compile for, such as gfx942 or gfx1100-wave64
         #[arg(long = "gpu", value_name = "GPU", default_values_t = NVIDIA_TARGETS)]
         targets: Vec<Target>,
         #[command(flatten)]
-        options: BuildOptions,
+        options: Options,
     },
-    /// Runs what this machine's GPU can run of DIR. GPUINTRIN_SEED=N draws other cases
+    /// Run what this machine's GPU can run of DIR. GPUINTRIN_SEED=N draws other cases
     Run {
         dir: PathBuf,
-        #[command(flatten)]
-        options: RunOptions,
+        /// Only what has this text in its name, such as rust/ or c/sm_90. The driver compiles one module at a
+        /// time, so several such runs side by side are faster than one
+        only: Option<String>,
     },
-    /// Does both, for this machine's GPU
-    BuildAndRun {
-        #[command(flatten)]
-        build: BuildOptions,
-        #[command(flatten)]
-        run: RunOptions,
-    },
+    /// Do both, for this machine's GPU
+    BuildAndRun(Options),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+#[derive(Args, Serialize, Deserialize)]
+struct Options {
+    /// What to put into the bundle
+    #[arg(default_values = ["c", "rust", "examples"])]
+    parts: Vec<Part>,
+    /// How many random programs to add, shared out among the GPUs and compilers
+    #[arg(long, value_name = "COUNT", default_value_t = 1000)]
+    random: u32,
+    /// The first random program's seed
+    #[arg(long, value_name = "SEED", default_value_t = fresh_seed(), hide_default_value = true)]
+    random_seed: u64,
+    /// Add the long matrix of batches, user-defined operators, assumed sizes and groups in loops
+    #[arg(long)]
+    thorough: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
 enum Part {
     /// The C API's tests, and random programs
     C,
@@ -54,67 +68,110 @@ enum Part {
     Examples,
     /// Whole OpenMP and CUDA programs; needs an NVIDIA GPU and LLVM 19's shared library
     Offload,
-    /// Times calls and whole kernels beside clang's header and CUB; needs an NVIDIA GPU and nvcc
-    Bench,
 }
 
-#[derive(Args)]
-struct BuildOptions {
-    /// What to put into the bundle
-    #[arg(default_values = ["c", "rust", "examples"])]
-    parts: Vec<Part>,
-    #[command(flatten)]
-    c: c::Options,
+/// Makes a file, perhaps in the empty folder that it is given.
+type Build = dyn Fn(&Path) -> Result<PathBuf> + Send + Sync;
+type Check = dyn Fn(&Gpu, &Path) -> Result<()> + Send + Sync;
+
+/// A file of the bundle, and its check.
+struct Job {
+    name: String,
+    target: Target,
+    build: Box<Build>,
+    check: Box<Check>,
 }
 
-#[derive(Args)]
-struct RunOptions {
-    /// Runs only what has this text in its name, such as rust/ or c/sm_90. The driver compiles one
-    /// module at a time, so several such runs side by side are faster than one
-    #[arg(long, value_name = "TEXT")]
-    only: Option<String>,
-    #[command(flatten, next_help_heading = "The benchmark")]
-    bench: nvidia::Options,
+impl Job {
+    fn of_kernels(
+        name: String,
+        target: Target,
+        build: impl Fn(&Path) -> Result<PathBuf> + Send + Sync + 'static,
+        check: impl Fn(&Device, &gpuintrin_harness::Program) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        let check = move |gpu: &Gpu, code: &Path| {
+            let device = Device::Gpu(gpu.clone());
+            check(&device, &device.load(code)?)
+        };
+        Self {
+            name,
+            target,
+            build: Box::new(build),
+            check: Box::new(check),
+        }
+    }
 }
 
-fn build(dir: &Path, targets: &[Target], options: &BuildOptions) -> Result<()> {
-    let mut parts = Part::value_variants().to_vec();
-    parts.retain(|part| options.parts.contains(part));
+fn build(dir: &Path, targets: &[Target], options: &Options) -> Result<()> {
     Bundle::create(dir, targets, |bundle| {
-        let names = Vec::from_iter(parts.iter().map(|part| format!("{part:?}").to_lowercase()));
-        bundle.set(PARTS, names.join(" "));
-        parts.iter().try_for_each(|part| match part {
-            Part::C => c::build(bundle, &options.c),
-            Part::Rust => rust::build(bundle),
-            Part::Examples => gpuintrin_harness::examples::add_to(bundle),
-            Part::Offload => offload::build(bundle),
-            Part::Bench => gpuintrin_bench::add_to(bundle),
+        bundle.set(OPTIONS, serde_json::to_string(options)?);
+        bundle.set(SHARD_VARIABLE, setting(SHARD_VARIABLE));
+        if options.parts.contains(&Part::Offload) {
+            offload::add_libraries(bundle)?;
+        }
+        let jobs = jobs::all(targets, options);
+        eprintln!(
+            "Compiling {} files; random programs start at --random-seed {}",
+            jobs.len(),
+            options.random_seed
+        );
+        let progress = ProgressBar::new(jobs.len() as u64);
+        jobs.par_iter().with_max_len(1).try_for_each(|job| {
+            let folder = tempfile::tempdir()?;
+            bundle
+                .add(&job.name, &(job.build)(folder.path())?)
+                .map(|()| progress.inc(1))
         })
     })
 }
 
-fn run(bundle: &Bundle, gpu: Gpu, options: &RunOptions) -> Result<()> {
-    let run = Run::start(
-        bundle,
-        gpu.clone(),
-        options.only.as_deref().unwrap_or_default(),
-    )?;
-    for name in bundle.get::<String>(PARTS)?.split_whitespace() {
-        match Part::from_str(name, false).map_err(|message| anyhow!(message))? {
-            Part::C => c::run(&run)?,
-            Part::Rust => rust::run(&run),
-            Part::Examples => run.targets.iter().for_each(|&target| {
-                let examples =
-                    || gpuintrin_harness::examples::run_from(bundle, &run.device, target);
-                run.check_one(&format!("examples/{target}"), examples);
-            }),
-            Part::Offload => offload::run(&run, gpu.architecture()),
-            Part::Bench => run.check_one("bench", || {
-                gpuintrin_bench::run_from(bundle, &gpu, &options.bench)
-            }),
-        }
-    }
-    run.finish()
+fn run(dir: &Path, only: Option<String>) -> Result<()> {
+    let (bundle, gpu) = (Bundle::open(dir)?, Gpu::open()?);
+    let shard: u32 = bundle.get(SHARD_VARIABLE)?;
+    ensure!(
+        shard == setting(SHARD_VARIABLE),
+        "this bundle has other kernels; run it with {SHARD_VARIABLE}={shard}, as it was built"
+    );
+    let is_runnable = bundle.targets().iter().any(|&target| gpu.can_run(target));
+    ensure!(
+        is_runnable,
+        "{gpu} can run nothing in this bundle; build it with --gpu {}",
+        gpu.target()?
+    );
+    println!("Running on {gpu}. What it cannot run is marked as ignored.");
+    let trial = |Job {
+                     name,
+                     target,
+                     check,
+                     ..
+                 }| {
+        // Whole programs hold machine code, which only that very GPU runs.
+        let can_run = gpu.can_run(target)
+            && (!name.starts_with("offload/") || target.gpu == gpu.architecture());
+        let (gpu, file) = (gpu.clone(), bundle.path(&name));
+        let test = move || check(&gpu, &file).map_err(|error| format!("{error:#}").into());
+        Trial::test(name, test).with_ignored_flag(!can_run)
+    };
+    let jobs = jobs::all(
+        bundle.targets(),
+        &serde_json::from_str(&bundle.get::<String>(OPTIONS)?)?,
+    );
+    let arguments = Arguments {
+        filter: only.clone(),
+        ..Arguments::default()
+    };
+    let outcome = libtest_mimic::run(&arguments, jobs.into_iter().map(trial).collect());
+    ensure!(
+        !outcome.has_failed(),
+        "{} of the checks failed",
+        outcome.num_failed
+    );
+    ensure!(
+        outcome.num_passed > 0,
+        "nothing has `{}` in its name",
+        only.unwrap_or_default()
+    );
+    Ok(())
 }
 
 fn execute(command: Command) -> Result<()> {
@@ -127,18 +184,17 @@ fn execute(command: Command) -> Result<()> {
             targets.sort();
             targets.dedup();
             build(&dir, &targets, &options)?;
-            let dir = dir.display();
-            println!("Copy {dir} to the GPU's machine, and run `./on-gpu run .` in it");
+            println!(
+                "Copy {} to the GPU's machine, and run `./on-gpu run .` in it",
+                dir.display()
+            );
             Ok(())
         }
-        Command::Run { dir, options } => run(&Bundle::open(&dir)?, Gpu::open()?, &options),
-        Command::BuildAndRun {
-            build: build_options,
-            run: run_options,
-        } => {
-            let (gpu, dir) = (Gpu::open()?, tempfile::tempdir()?);
-            build(dir.path(), &gpu.targets()?, &build_options)?;
-            run(&Bundle::open(dir.path())?, gpu, &run_options)
+        Command::Run { dir, only } => run(&dir, only),
+        Command::BuildAndRun(options) => {
+            let dir = tempfile::tempdir()?;
+            build(dir.path(), &Gpu::open()?.targets()?, &options)?;
+            run(dir.path(), None)
         }
     }
 }

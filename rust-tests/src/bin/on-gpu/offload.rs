@@ -1,83 +1,104 @@
-//! Whole OpenMP and CUDA programs. They hold machine code, so a card runs only those built for it.
+//! Whole OpenMP and CUDA programs.
 
-use crate::run::Run;
+use crate::Job;
 use anyhow::{Context, Result, ensure};
-use gpuintrin_c_tests::offload;
-use gpuintrin_c_tests::offload::{CUDA_KERNELS, Outcome, REGIONS, openmp_libraries};
+use gpuintrin_c_tests::offload::{self, CUDA_KERNELS, Outcome, REGIONS};
 use gpuintrin_harness::examples::languages::PRIMES;
 use gpuintrin_harness::project::Project;
-use gpuintrin_harness::{Bundle, Target, root};
-use rayon::prelude::*;
+use gpuintrin_harness::{Bundle, Failures, Target, root};
 use std::os::unix::fs::symlink;
+use std::path::Path;
 use std::process::Command;
 
-const CLANGS: [u32; 3] = [19, 22, 23];
-const LEVELS: [&str; 2] = ["-O0", "-O2"];
 /// What `timeout` ends with when the time is up.
 const TIMED_OUT: i32 = 124;
 
-fn name(program: &str, target: Target) -> String {
-    format!("offload/{target}-{program}")
-}
-
-pub fn build(bundle: &Bundle) -> Result<()> {
+pub fn add_libraries(bundle: &Bundle) -> Result<()> {
     for library in ["libomp.so.5", "libomptarget.so.19.1"] {
-        let file = openmp_libraries()?.join(library);
-        bundle.add(&format!("offload/{library}"), &file)?;
+        bundle.add(
+            &format!("offload/{library}"),
+            &offload::openmp_libraries()?.join(library),
+        )?;
     }
     // The runtime opens itself under this name, and must not find a second copy.
-    symlink("libomp.so.5", bundle.path("offload/libomp.so"))?;
-    let targets = bundle.targets().par_iter().filter(|it| !it.is_amd());
-    targets.try_for_each(|&target| {
-        eprintln!("Compiling the OpenMP and CUDA programs for {target}");
-        let regions = LEVELS.map(|level| ("regions", offload::source("regions.c"), level));
-        let primes = ("primes", root().join("examples/openmp/primes.c"), "-O2");
-        for (program, source, level) in regions.into_iter().chain([primes]) {
-            let project = Project::new(19)?;
-            let mut clang = offload::clang_for_openmp(&project, target)?;
-            project.build(clang.arg(level).arg(source), "openmp", "app")?;
-            let name = name(&format!("{program}{level}"), target);
-            bundle.add(&name, &project.path("app"))?;
-        }
-        CLANGS.iter().try_for_each(|&major| {
-            let project = Project::new(major)?;
-            offload::build_cuda_kernels(&project, target, "app")?;
-            let name = name(&format!("cuda-clang{major}"), target);
-            bundle.add(&name, &project.path("app"))
-        })
-    })
+    Ok(symlink("libomp.so.5", bundle.path("offload/libomp.so"))?)
 }
 
-pub fn run(run: &Run, architecture: &str) {
-    let is_own = |target: &&Target| !target.is_amd() && target.gpu == architecture;
-    let Some(&target) = run.targets.iter().find(is_own) else {
-        return println!("left out: OpenMP and CUDA programs, as none is for {architecture}");
+pub fn jobs(target: Target) -> impl Iterator<Item = Job> {
+    let printed = move |&(argument, outcome): &(&'static str, Outcome)| {
+        let sums = outcome.sums(target.wave_size);
+        (
+            argument,
+            sums.map(|sums| String::from_iter(sums.iter().map(|sum| format!("{sum}\n")))),
+        )
     };
-    let printed = |outcome: Outcome| {
-        let sums = outcome.sums(target.wave_size)?;
-        Some(String::from_iter(sums.iter().map(|sum| format!("{sum}\n"))))
-    };
-    let mut cases = vec![("primes-O2".to_owned(), "", Some(PRIMES.to_owned()))];
-    for level in LEVELS {
-        cases.extend(REGIONS.map(|(it, ends)| (format!("regions{level}"), it, printed(ends))));
+    // Each program's name and clang, its level and source if it is OpenMP, and what it prints for each argument.
+    let primes = Some(("-O2", root().join("examples/openmp/primes.c")));
+    let mut programs = vec![(
+        "primes".into(),
+        19,
+        primes,
+        vec![("", Some(PRIMES.to_owned()))],
+    )];
+    for level in ["-O0", "-O2"] {
+        let regions = Some((level, offload::source("regions.c")));
+        programs.push((
+            format!("regions{level}"),
+            19,
+            regions,
+            REGIONS.iter().map(printed).collect(),
+        ));
     }
-    for major in CLANGS {
-        let program = format!("cuda-clang{major}");
-        cases.extend(CUDA_KERNELS.map(|(it, ends)| (program.clone(), it, printed(ends))));
-    }
-    cases.par_iter().for_each(|(program, argument, expected)| {
-        let name = name(program, target);
-        let check = || check(run.bundle, &name, argument, expected.as_deref());
-        run.check_one(format!("{name} {argument}").trim_end(), check);
-    });
+    programs.extend([19, 22, 23].map(|clang| {
+        (
+            format!("cuda-clang{clang}"),
+            clang,
+            None,
+            CUDA_KERNELS.iter().map(printed).collect(),
+        )
+    }));
+    programs.into_iter().map(
+        move |(name, clang, openmp, cases): (String, _, _, Vec<_>)| {
+            let build = move |folder: &Path| {
+                let project = Project::new(clang)?;
+                match &openmp {
+                    Some((level, source)) => project.build(
+                        offload::clang_for_openmp(&project, target)?
+                            .arg(level)
+                            .arg(source),
+                        "openmp",
+                        "app",
+                    )?,
+                    None => offload::build_cuda_kernels(&project, target, "app")?,
+                }
+                std::fs::copy(project.path("app"), folder.join("app"))?;
+                Ok(folder.join("app"))
+            };
+            let check = move |_: &_, program: &Path| {
+                Failures::among(cases.iter().map(|(argument, expected)| {
+                    check(program, argument, expected.as_deref()).context(*argument)
+                }))
+            };
+            Job {
+                name: format!("offload/{target}-{name}"),
+                target,
+                build: Box::new(build),
+                check: Box::new(check),
+            }
+        },
+    )
 }
 
 /// A program that is not expected to print anything must trap.
-fn check(bundle: &Bundle, program: &str, argument: &str, expected: Option<&str>) -> Result<()> {
+fn check(program: &Path, argument: &str, expected: Option<&str>) -> Result<()> {
     let others = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    let folders = std::iter::once(bundle.path("offload")).chain(std::env::split_paths(&others));
+    let folders = program
+        .parent()
+        .map(Into::into)
+        .into_iter()
+        .chain(std::env::split_paths(&others));
     let mut command = Command::new("timeout");
-    command.arg("30").arg(bundle.path(program)).arg(argument);
+    command.arg("30").arg(program).arg(argument);
     command.env("LD_LIBRARY_PATH", std::env::join_paths(folders)?);
     command.env("OMP_TARGET_OFFLOAD", "mandatory");
     let output = command.output().context("cannot run `timeout`")?;

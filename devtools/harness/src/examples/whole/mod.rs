@@ -6,7 +6,7 @@ mod reference;
 
 pub use problem::{Argument, Expected, POISON, Problem};
 pub use reference::{
-    Shape, dots, layer_norm, matvec, rms_norm, router, scan, short_softmax, sort_rows,
+    Shape, dots, layer_norm, matvec, rms_norm, router, scan, short_softmax, sort_rows, sum,
 };
 
 use crate::Program;

@@ -216,6 +216,31 @@ pub fn sort_rows(shape: Shape) -> Problem {
     }
 }
 
+/// The problem of `examples/sum.c`.
+pub fn sum(shape: Shape) -> Problem {
+    let (values, length) = (shape.random(|rng| rng.u32(..)), shape.rows * shape.columns);
+    let total = values
+        .iter()
+        .copied()
+        .cycle()
+        .take(length)
+        .fold(0, u32::wrapping_add);
+    let total = Expected {
+        words: 1,
+        format: Format::U32,
+        period: vec![total.into()],
+    };
+    Problem {
+        kernel: "sum",
+        launch: shape.launch(64, 256),
+        arguments: vec![
+            shape.input(values),
+            Argument::Length(length),
+            Argument::Update(vec![0], total),
+        ],
+    }
+}
+
 /// Scans all rows as one.
 pub fn scan(shape: Shape) -> Problem {
     scan_from(shape, 0)

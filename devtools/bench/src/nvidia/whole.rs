@@ -1,0 +1,243 @@
+//! The kernels of `examples/whole` beside CUB and hand-written shuffles, and those of `examples/floats` beside
+//! their twins in CUDA.
+
+use super::{Card, Contender, Sources, targets};
+use crate::sheet::{Benchmark, Row, Sheet};
+use crate::side::OURS;
+use anyhow::Result;
+use cargo_gpuintrin::pipeline::DeviceBuild;
+use gpuintrin_harness::examples::SUM;
+use gpuintrin_harness::examples::whole::{self, Argument, POISON, Pose, Shape, in_rust};
+use gpuintrin_harness::gpu::Buffer;
+use gpuintrin_harness::{Bundle, Launch, root, target_dir};
+use std::collections::BTreeSet;
+use std::fmt;
+
+pub const IN_C: Benchmark = Benchmark {
+    name: "whole",
+    rows: || rows(false),
+    costs: &["Time"],
+    decimals: 2,
+    shown: &[],
+    targets: targets::of_whole_kernels,
+};
+pub const IN_RUST: Benchmark = Benchmark {
+    name: "rust",
+    rows: || rows(true),
+    ..IN_C
+};
+
+/// Its peer is `cub::DeviceReduce`.
+pub const DEVICE_SUM: &str = "sum";
+
+/// Where the data is, the factor on the rows that puts it there, and the launches in a sample.
+type Place = (&'static str, usize, usize);
+const MEMORY: Place = ("memory", 32, 10);
+const BOTH: &[Place] = &[("L2", 1, 200), MEMORY];
+const ARITHMETIC: &[Place] = &[("arithmetic", 1, 5)];
+
+/// Each kernel with its rows and columns. In L2, its inputs and outputs have 16 to 20 MiB.
+const KERNELS: [(&str, Pose, usize, usize, &[Place]); 16] = [
+    ("matvec", whole::matvec, 4096, 1024, BOTH),
+    ("dots", whole::dots, 65536, 32, BOTH),
+    ("rms_norm", whole::rms_norm, 1024, 4096, BOTH),
+    ("layer_norm", whole::layer_norm, 2048, 1024, BOTH),
+    ("short_softmax", whole::short_softmax, 16384, 128, BOTH),
+    ("router", whole::router, 65536, 64, BOTH),
+    ("sort_rows", whole::sort_rows, 65536, 32, BOTH),
+    ("scan", whole::scan, 2048, 1024, BOTH),
+    (DEVICE_SUM, whole::sum, 8192, 1024, &[MEMORY]),
+    ("rust/saxpy", in_rust::saxpy, 2048, 1024, BOTH),
+    ("rust/softmax", in_rust::softmax, 2048, 1024, BOTH),
+    ("rust/half_norm", in_rust::half_norm, 1024, 4096, BOTH),
+    ("rust/float_sum", in_rust::float_sum, 1024, 1024, BOTH),
+    ("rust/prefix_sums", in_rust::prefix_sums, 2048, 1024, BOTH),
+    ("rust/n_body", in_rust::n_body, 65536, 4, ARITHMETIC),
+    ("rust/gemm", in_rust::gemm, 2048, 2048, ARITHMETIC),
+];
+
+pub struct Case(&'static str, Pose, Shape, Place);
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "whole/{}/{}", self.0, self.3.0)
+    }
+}
+
+pub fn cases() -> Vec<Case> {
+    let in_places = |(name, pose, rows, columns, places): (_, _, usize, _, &'static [Place])| {
+        (places.iter()).map(move |&place| {
+            Case(
+                name,
+                pose,
+                Shape {
+                    rows: rows * place.1,
+                    columns,
+                },
+                place,
+            )
+        })
+    };
+    let mut all = Vec::from_iter(KERNELS.into_iter().flat_map(in_places));
+    all.sort_by_key(|case| case.3.0);
+    all
+}
+
+fn rows(is_rust: bool) -> Vec<(String, String)> {
+    let cases = cases()
+        .into_iter()
+        .filter(|case| case.0.starts_with("rust/") == is_rust);
+    cases
+        .map(|case| (case.to_string(), format!("Bound by {}", case.3.0)))
+        .collect()
+}
+
+pub fn add_to(bundle: &Bundle, column: &str) -> Result<()> {
+    let target = bundle.targets()[0];
+    for example in whole::EXAMPLES.into_iter().chain([SUM]) {
+        bundle.add(
+            &format!("ptx/{column}/{}.ptx", example.name()),
+            &example.compile(target).run()?,
+        )?;
+    }
+    let build = DeviceBuild::new(target, &target_dir())?;
+    let module = build.linked_ir(|cargo| {
+        _ = cargo
+            .args(["--quiet", "--package=float-kernels"])
+            .current_dir(root())
+    })?;
+    build
+        .write_device_code(
+            &module,
+            None,
+            &bundle.path(&format!("ptx/{column}/floats.ptx")),
+        )
+        .map(drop)
+}
+
+pub fn kernels_and_sources(sheet: &Sheet, bundle: &Bundle) -> (BTreeSet<String>, Sources) {
+    let kernels = sheet
+        .among(cases())
+        .into_iter()
+        .map(|(_, case)| case.0.trim_start_matches("rust/").into());
+    let peers: &[_] = match sheet.benchmark == IN_C.name {
+        true => &[("CUB", "cub.cu"), ("shuffles", "shuffles.cu")],
+        false => &[("nvcc", "twins.cu")],
+    };
+    let source =
+        |&(side, file): &(&str, _)| (side.into(), bundle.path(&format!("kernels/whole/{file}")));
+    (kernels.collect(), peers.iter().map(source).collect())
+}
+
+/// Every side runs on the same buffers. Each launch of a sample has scratch of its own, so nothing runs between them.
+pub fn measure(
+    card: &Card,
+    Case(_, pose, shape, (.., launches)): Case,
+    samples: u32,
+    row: &mut Row,
+) -> Result<()> {
+    let (gpu, mut problem) = (card.gpu, pose(shape));
+    if problem.kernel == DEVICE_SUM {
+        problem.launch = Launch::linear(32 * gpu.multiprocessors(), 256);
+    }
+    // Scratch of different launches lies at least as far apart as allocations do.
+    let stride = |scratch: &[u32]| scratch.len().next_multiple_of(64);
+    let buffers = problem.arguments.iter().map(|argument| match argument {
+        Argument::Value(_) | Argument::Float(_) | Argument::Length(_) => gpu.zeros(0),
+        Argument::Input(words) => gpu.upload(words),
+        Argument::Scratch(words) => gpu.zeros(stride(words) * launches),
+        Argument::Output(expected) | Argument::Update(_, expected) => gpu.zeros(expected.words),
+    });
+    let mut buffers: Vec<Buffer> = buffers.collect::<Result<_, _>>()?;
+    let reset = |buffers: &mut [Buffer], with_outputs| {
+        (problem.arguments.iter().zip(buffers)).try_for_each(|(argument, buffer)| match argument {
+            Argument::Scratch(words) => {
+                let padded = [&words[..], &vec![0; stride(words) - words.len()]].concat();
+                buffer.write(0, &padded.repeat(launches))
+            }
+            Argument::Output(_) if with_outputs => buffer.fill(POISON),
+            Argument::Update(start, _) if with_outputs => buffer.write(0, start),
+            _ => Ok(()),
+        })
+    };
+    let queue = |buffers: &mut [Buffer], contender: &Contender, index: usize| {
+        // Our sum adds to its total, where CUB's writes it.
+        if problem.kernel == DEVICE_SUM && contender.side.starts_with(OURS.name) {
+            buffers[2].fill(0)?;
+        }
+        let parameters = problem
+            .arguments
+            .iter()
+            .zip(buffers)
+            .map(|(argument, buffer)| match argument {
+                Argument::Value(word) => word.to_le_bytes().to_vec(),
+                Argument::Float(number) => number.to_le_bytes().to_vec(),
+                Argument::Length(length) => length.to_le_bytes().to_vec(),
+                Argument::Scratch(words) => (buffer.address() + (4 * stride(words) * index) as u64)
+                    .to_le_bytes()
+                    .to_vec(),
+                _ => buffer.address().to_le_bytes().to_vec(),
+            });
+        let parameters = Vec::from_iter(parameters);
+        // SAFETY: every side has the example's parameters and accesses, which the interpreter checks, and each
+        // sample is waited for while the buffers live.
+        unsafe {
+            contender.queue(
+                problem.launch,
+                &Vec::from_iter(parameters.iter().map(Vec::as_slice)),
+            )
+        }
+    };
+
+    let (contenders, mut checked) = (card.contenders(problem.kernel)?, Vec::new());
+    for contender in &contenders {
+        reset(&mut buffers, true)?;
+        queue(&mut buffers, contender, 0)?;
+        let mut wrong = None;
+        for (argument, buffer) in problem.arguments.iter().zip(&buffers) {
+            if let Argument::Output(expected) | Argument::Update(_, expected) = argument {
+                wrong = wrong.or(expected
+                    .check(&buffer.to_vec()?)
+                    .err()
+                    .map(|error| error.to_string()));
+            }
+        }
+        checked.push((contender.side, contender.algorithm, wrong));
+    }
+    row.time(checked, samples, |index| {
+        reset(&mut buffers, false)?;
+        Ok(vec![card.microseconds(launches, |launch| {
+            queue(&mut buffers, &contenders[index], launch)
+        })?])
+    })
+}
+
+/// What the README says of `sheet`, if it is one of these benchmarks.
+pub fn headline(sheet: &Sheet) -> Option<String> {
+    let card = sheet.setting.split(';').next()?;
+    let against = |side| {
+        let ratios = sheet
+            .rows
+            .iter()
+            .filter_map(|row| Some(row.figure(OURS.name, 0)? / row.figure(side, 0)?));
+        let (least, most) = ratios.fold((f64::INFINITY, 0.0), |(least, most), it| {
+            (it.min(least), it.max(most))
+        });
+        format!("{least:.2} to {most:.2} times as long")
+    };
+    if sheet.benchmark == IN_RUST.name {
+        return Some(format!(
+            "On an {card}, [seven kernels in safe Rust](examples/floats) take {} as their twins in CUDA.\n",
+            against("nvcc")
+        ));
+    }
+    (sheet.benchmark == IN_C.name).then(|| {
+        format!(
+            "On an {card}, with their data in L2 and in memory, [whole kernels in C](examples/whole) take {} as on CUB,\n\
+             and {} as the best of several hand-written methods. The chart has those in L2.\n\n\
+             ![The time of each kernel on this library, on CUB and by hand](docs/whole.svg)\n",
+            against("CUB"),
+            against("shuffles")
+        )
+    })
+}

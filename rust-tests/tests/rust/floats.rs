@@ -1,0 +1,260 @@
+//! Float math, scoped atomics, wide accesses, launch bounds, loops and stacks.
+
+use std::fs;
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+use gpuintrin_harness::examples::whole::in_rust;
+use gpuintrin_harness::{AMD_TARGETS, Arg, Launch, Program, Ptx, Target};
+use gpuintrin_rust_tests::floats::check;
+use gpuintrin_rust_tests::floats::math::{Tables, check_every_f32};
+use gpuintrin_rust_tests::{Kernels::Floats, code, load};
+
+use crate::{SM_70, SM_90};
+
+const GFX942: Target = Target::new("gfx942", 64);
+
+static PTX: LazyLock<Ptx> = LazyLock::new(|| Ptx::read(&code(Floats, SM_90).unwrap()).unwrap());
+static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables::new(1, 60));
+
+fn interpret(program: &Program, target: Target) -> Result<()> {
+    TABLES.check(Some(program))?;
+    check(program, target.wave_size, 1)?;
+    in_rust::check(program)
+}
+
+/// How many instructions of `kernel` have `part`. The kernel must make no call and use no stack.
+fn count(program: &Program, kernel: &str, part: &str) -> Result<usize> {
+    let found = program.footprint(kernel)?;
+    assert!(
+        found.calls == 0 && !found.has_stack,
+        "`{kernel}` has {found:?}"
+    );
+    Ok(program
+        .instructions(kernel)?
+        .iter()
+        .filter(|line| line.contains(part))
+        .count())
+}
+
+#[test]
+fn the_cpu_keeps_the_stated_errors() -> Result<()> {
+    TABLES.check(None).map(drop)
+}
+
+#[test]
+fn gfx942_keeps_the_stated_errors_and_agrees_with_the_cpu() -> Result<()> {
+    interpret(&load(Floats, GFX942)?, GFX942)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_other_amd_gpus_keep_the_stated_errors_and_agree_with_the_cpu() -> Result<()> {
+    for target in AMD_TARGETS.into_iter().filter(|&target| target != GFX942) {
+        let program = load(Floats, target)?;
+        interpret(&program, target).with_context(|| format!("on {target}"))?;
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_stated_errors_hold_for_many_more_arguments() -> Result<()> {
+    let tables = Tables::new(2, 3000);
+    println!("{}", tables.check(None)?);
+    let program = load(Floats, GFX942)?;
+    tables.check(Some(&program))?;
+    check_every_f32(&program, 200_003).map(drop)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_ptx_assembles() -> Result<()> {
+    [SM_70, SM_90]
+        .into_iter()
+        .try_for_each(|it| Ptx::assemble(&code(Floats, it)?, it, "-O3"))
+}
+
+#[test]
+fn amdgpu_has_wide_accesses_native_atomics_and_the_asked_unrolling() -> Result<()> {
+    let program = load(Floats, GFX942)?;
+    for (kernel, part, expected) in [
+        ("gemm", "ds_read_b128", 32),
+        ("copy_aligned", "global_load_dwordx4", 1),
+        ("copy_aligned", "global_store_dwordx4", 1),
+        ("float_sum", "global_atomic_add_f32", 1),
+        ("n_body", "v_rsq_f32", 16),
+        ("in_device", "global_atomic_umax_x2", 1),
+        // Those of `compare_exchange`, and no loop.
+        ("in_device", "cmpswap", 2),
+        ("in_block", "buffer_wbl2", 0),
+        ("core_in_shared_memory", "ds_max_rtn_u32", 1),
+        ("core_in_shared_memory", "buffer_", 0),
+        ("written_out", "global_store", 1),
+        ("by_fours", "global_store", 5),
+        ("rolled", "global_store", 1),
+    ] {
+        assert_eq!(
+            count(&program, kernel, part)?,
+            expected,
+            "`{part}` in `{kernel}`"
+        );
+    }
+    assert!(count(&program, "half_norm", "v_cvt_f32_f16")? > 0);
+    assert!(count(&program, "softmax", "v_exp_f32")? > 0);
+    Ok(())
+}
+
+#[test]
+fn ptx_has_wide_accesses_native_atomics_and_the_asked_unrolling() -> Result<()> {
+    let program = load(Floats, SM_90)?;
+    for (kernel, part, expected) in [
+        ("gemm", "ld.volatile.shared.v", 32),
+        ("gemm", "ld.global.nc.v", 2),
+        ("saxpy", "ld.global.nc.", 1),
+        ("saxpy", "fma.rn.f32", 1),
+        ("copy_aligned", "volatile.global.v", 2),
+        ("float_sum", ".gpu.global.add.f32", 1),
+        ("n_body", "rsqrt.approx.f32", 16),
+        // Its loops step by constants.
+        ("n_body", "selp.b32", 0),
+        ("conversions", "cvt.rn.f16.f32", 1),
+        ("conversions", "cvt.f32.f16", 1),
+        ("conversions", "cvt.rn.bf16.f32", 1),
+        ("core_in_shared_memory", ".shared.max.u32", 1),
+        ("core_in_shared_memory", "fence.acq_rel.cta", 2),
+        ("written_out", "st.", 1),
+        ("by_fours", "st.", 5),
+        ("rolled", "st.", 1),
+    ] {
+        assert_eq!(
+            count(&program, kernel, part)?,
+            expected,
+            "`{part}` in `{kernel}`"
+        );
+    }
+    assert!(PTX.0.contains(".reqntid 256, 1, 1\n.minnctapersm 2"));
+    Ok(())
+}
+
+const ENDLESS: [&str; 5] = [
+    "halve",
+    "halve_and_read",
+    "halve_and_write",
+    "halve_nested",
+    "spin",
+];
+
+#[test]
+fn ptx_has_a_side_effect_only_in_loops_that_may_not_end() -> Result<()> {
+    let program = load(Floats, SM_90)?;
+    let added = |kernel| count(&program, kernel, "pmevent");
+    // The last waits for other blocks.
+    for kernel in ENDLESS.into_iter().chain(["prefix_sums"]) {
+        assert_eq!(added(kernel)?, 1, "in `{kernel}`");
+    }
+    for kernel in [
+        "finite_loops",
+        "by_fours",
+        "gemm",
+        "n_body",
+        "softmax",
+        "half_norm",
+        "float_sum",
+    ] {
+        assert_eq!(added(kernel)?, 0, "in `{kernel}`");
+    }
+    // Its definition follows its declaration.
+    let is_it = |function: &&str| function.lines().next().unwrap().contains("halve_and_third");
+    let recursive = PTX.0.split("\n.func ").filter(is_it).last().unwrap();
+    assert!(recursive.split("\n}").next().unwrap().contains("pmevent"));
+    Ok(())
+}
+
+/// Runs a kernel of `endless` in the interpreter, for a buffer of four elements.
+fn run_endless(program: &Program, kernel: &str, index: usize) -> Result<[u32; 4]> {
+    let mut out = [0; 4];
+    let arguments = &mut [
+        Arg::value(index),
+        Arg::value(999_usize),
+        Arg::output(&mut out),
+        Arg::value(4_usize),
+    ];
+    program.run(kernel, Launch::linear(1, 1), arguments)?;
+    Ok(out)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn amdgpu_keeps_loops_that_never_end() -> Result<()> {
+    let program = load(Floats, GFX942)?;
+    for kernel in ENDLESS {
+        assert_eq!(run_endless(&program, kernel, 2)?, [0, 0, 7, 0]);
+        let error = run_endless(&program, kernel, 130).unwrap_err();
+        assert!(format!("{error:#}").contains("step limit"), "{error:#}");
+    }
+    Ok(())
+}
+
+/// The interpreter would report an access beyond the stack as another error.
+#[test]
+fn amdgpu_reserves_the_stack_and_traps_at_its_end() -> Result<()> {
+    let program = load(Floats, GFX942)?;
+    for (kernel, bytes) in [
+        ("median", 4 << 10..16 << 10),
+        ("with_default_stack", 32 * 128..16 << 10),
+        ("through_pointers", 24_000..25_000),
+        ("with_stated_stack", 48 << 10..49 << 10),
+    ] {
+        let reserved = program.kernel(kernel)?.scratch_bytes();
+        assert!(bytes.contains(&reserved), "`{kernel}` has {reserved}");
+    }
+    assert_eq!(run_endless(&program, "halve_recursively", 2)?, [0, 0, 7, 0]);
+    let error = run_endless(&program, "halve_recursively", 130).unwrap_err();
+    assert!(format!("{error:#}").contains("s_trap"), "{error:#}");
+    Ok(())
+}
+
+/// The host crate's tests show what it does with these notes.
+#[test]
+fn the_code_notes_the_stack_of_each_kernel_that_recurses() -> Result<()> {
+    for code in [
+        &String::from_utf8_lossy(&fs::read(code(Floats, GFX942)?)?),
+        PTX.0.as_str(),
+    ] {
+        assert!(code.contains("gpuintrin-stack with_stated_stack: 49152;"));
+        assert!(code.contains("gpuintrin-stack median: "));
+        assert_eq!(code.matches("gpuintrin-stack ").count(), 4);
+    }
+    Ok(())
+}
+
+#[test]
+fn ptx_keeps_each_scope_and_ordering() -> Result<()> {
+    for (kernel, scope) in [
+        ("in_block", ".cta"),
+        ("in_device", ".gpu"),
+        ("in_system", ".sys"),
+    ] {
+        let mut steps = String::new();
+        for line in PTX.instructions(kernel)? {
+            let kinds = [
+                ("fence.sc", 'S'),
+                ("fence", 'f'),
+                ("atom", 'a'),
+                ("ld.relaxed", 'l'),
+                ("st.", 's'),
+            ];
+            if let Some((_, letter)) = kinds.iter().find(|it| line.starts_with(it.0)) {
+                assert!(line.contains(scope), "`{line}` in `{kernel}`");
+                steps.push(*letter);
+            }
+        }
+        // The orderings in `of_integers`, one operation after another.
+        let expected = "fs a faf Saf faf faf lf a l a fa af a a Slf a".replace(' ', "");
+        // LLVM may drop a fence that a stronger one follows.
+        let [steps, expected] = [steps, expected].map(|it| it.replace("fS", "S"));
+        assert_eq!(steps, expected, "in `{kernel}`");
+    }
+    Ok(())
+}
