@@ -8,13 +8,13 @@
 
 #include "gpuintrin_rs/begin.h"
 
-// The grid's size in blocks along x, a partial last block included.
+// The grid's size in blocks along x, including a partial last block.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_blocks_x(void) __GPU_RS_SYMBOL(__gpu_num_blocks_x);
 
-// The grid's size in blocks along y, a partial last block included.
+// The grid's size in blocks along y, including a partial last block.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_blocks_y(void) __GPU_RS_SYMBOL(__gpu_num_blocks_y);
 
-// The grid's size in blocks along z, a partial last block included.
+// The grid's size in blocks along z, including a partial last block.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_blocks_z(void) __GPU_RS_SYMBOL(__gpu_num_blocks_z);
 
 // The grid's size in blocks along `dim`, or 1 if there is no such dimension.
@@ -32,13 +32,13 @@ __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_block_id_z(void) __GPU_RS
 // This block's position along `dim`, or 0 if there is no such dimension.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_block_id(int __dim) __GPU_RS_SYMBOL(__gpu_block_id);
 
-// The launch's block size along x, the same in a partial block.
+// The launch's block size along x, even in a partial block.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_threads_x(void) __GPU_RS_SYMBOL(__gpu_num_threads_x);
 
-// The launch's block size along y, the same in a partial block.
+// The launch's block size along y, even in a partial block.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_threads_y(void) __GPU_RS_SYMBOL(__gpu_num_threads_y);
 
-// The launch's block size along z, the same in a partial block.
+// The launch's block size along z, even in a partial block.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_threads_z(void) __GPU_RS_SYMBOL(__gpu_num_threads_z);
 
 // The launch's block size along `dim`, or 1 if there is no such dimension.
@@ -59,151 +59,151 @@ __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_thread_id(int __dim) __GP
 // This thread's position in the grid along `dim`, or 0 if there is no such dimension.
 __GPU_RS_API __attribute__((__const__)) uint64_t __gpu_global_id(int __dim) __GPU_RS_SYMBOL(__gpu_global_id);
 
-// This thread's number in its block, with x varying fastest and no gaps in a partial block.
+// This thread's linear index in its block, with x varying fastest. The indices have no gaps, even in a partial block.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_flat_thread_id(void) __GPU_RS_SYMBOL(__gpu_flat_thread_id);
 
-// This wave's number in its block.
+// This wave's index in its block.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_wave_id(void) __GPU_RS_SYMBOL(__gpu_wave_id);
 
-// How many waves this block has, a short last one included.
+// The number of waves in this block, including a partial last wave.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_waves(void) __GPU_RS_SYMBOL(__gpu_num_waves);
 
 // The wave size: 32 or 64 on AMD and NVIDIA, and 4 to 64 in SPIR-V.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_num_lanes(void) __GPU_RS_SYMBOL(__gpu_num_lanes);
 
-// This thread's lane in its wave.
+// This thread's lane index in its wave.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_lane_id(void) __GPU_RS_SYMBOL(__gpu_lane_id);
 
-// The lanes that are running this call together.
+// The mask of the active lanes, which are executing this call together.
 __GPU_RS_API uint64_t __gpu_lane_mask(void) __GPU_RS_SYMBOL(__gpu_lane_mask);
 
-// The lowest lane of `lane_mask`, or all ones if it has none.
+// The index of the lowest lane of `lane_mask`, or all ones if the mask is empty.
 __GPU_RS_API uint64_t __gpu_first_lane_id(uint64_t __lane_mask) __GPU_RS_SYMBOL(__gpu_first_lane_id);
 
-// Whether this is the lowest lane of `lane_mask`.
+// Whether this lane is the lowest lane of `lane_mask`.
 __GPU_RS_API bool __gpu_is_first_in_lane(uint64_t __lane_mask) __GPU_RS_SYMBOL(__gpu_is_first_in_lane);
 
-// The lanes below this one.
+// The mask of the lanes below this one.
 __GPU_RS_API __attribute__((__const__)) uint64_t __gpu_lanemask_lt(void) __GPU_RS_SYMBOL(__gpu_lanemask_lt);
 
-// This lane and those below it.
+// The mask of this lane and the lanes below it.
 __GPU_RS_API __attribute__((__const__)) uint64_t __gpu_lanemask_le(void) __GPU_RS_SYMBOL(__gpu_lanemask_le);
 
-// This lane alone.
+// The mask of this lane alone.
 __GPU_RS_API __attribute__((__const__)) uint64_t __gpu_lanemask_eq(void) __GPU_RS_SYMBOL(__gpu_lanemask_eq);
 
-// This lane and the wave's lanes above it.
+// The mask of this lane and the wave's lanes above it.
 __GPU_RS_API __attribute__((__const__)) uint64_t __gpu_lanemask_ge(void) __GPU_RS_SYMBOL(__gpu_lanemask_ge);
 
-// The wave's lanes above this one.
+// The mask of the wave's lanes above this one.
 __GPU_RS_API __attribute__((__const__)) uint64_t __gpu_lanemask_gt(void) __GPU_RS_SYMBOL(__gpu_lanemask_gt);
 
-// How many lanes of `mask` are below this one, whether they are running or not.
+// The number of lanes of `mask` below this one, whether they are active or not.
 __GPU_RS_API __attribute__((__const__)) uint32_t __gpu_lane_rank(uint64_t __mask) __GPU_RS_SYMBOL(__gpu_lane_rank);
 
-// Whether `mask` names this lane.
+// Whether `mask` includes this lane.
 __GPU_RS_API __attribute__((__const__)) bool __gpu_lane_in(uint64_t __mask) __GPU_RS_SYMBOL(__gpu_lane_in);
 
-// The lanes of `lane_mask` whose `condition` is true.
+// The mask of the lanes of `lane_mask` whose `condition` is true.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_ballot(uint64_t __lane_mask, bool __condition) __GPU_RS_SYMBOL(__gpu_ballot);
 
-// Whether `condition` is true in some lane.
+// Whether `condition` is true in any lane of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API bool __gpu_any(uint64_t __lane_mask, bool __condition) __GPU_RS_SYMBOL(__gpu_any);
 
-// Whether `condition` is true in every lane.
+// Whether `condition` is true in every lane of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API bool __gpu_all(uint64_t __lane_mask, bool __condition) __GPU_RS_SYMBOL(__gpu_all);
 
-// The lanes whose `x` equals this lane's.
+// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_match_any_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_match_any_u32);
 
-// The lanes whose `x` equals this lane's.
+// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_match_any_u32_impl(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_match_any_u32_impl);
 
-// The lanes whose `x` equals this lane's.
+// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_match_any_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_match_any_u64);
 
-// The lanes whose `x` equals this lane's.
+// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_match_any_u64_impl(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_match_any_u64_impl);
 
-// The lanes that take part if all have the same `x`, else 0.
+// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_match_all_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_match_all_u32);
 
-// The lanes that take part if all have the same `x`, else 0.
+// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_match_all_u32_impl(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_match_all_u32_impl);
 
-// The lanes that take part if all have the same `x`, else 0.
+// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_match_all_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_match_all_u64);
 
-// The lanes that take part if all have the same `x`, else 0.
+// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_match_all_u64_impl(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_match_all_u64_impl);
 
-// The `x` of the lowest lane.
+// The `x` of the lowest lane of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_read_first_lane_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_read_first_lane_u32);
 
-// The `x` of the lowest lane.
+// The `x` of the lowest lane of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_read_first_lane_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_read_first_lane_u64);
 
-// The `x` of the lowest lane.
+// The `x` of the lowest lane of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_read_first_lane_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_read_first_lane_f32);
 
-// The `x` of the lowest lane.
+// The `x` of the lowest lane of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_read_first_lane_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_read_first_lane_f64);
 
-// The first name of `__gpu_read_first_lane_u32`.
+// Another name for `__gpu_read_first_lane_u32`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_broadcast(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_broadcast);
 
-// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+// The `x` of the lane at position `idx % width` in this lane's segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask,
                                uint32_t __idx,
@@ -211,10 +211,10 @@ uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_idx_u32); __GPU_RS_API uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask, uint32_t __idx, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+// The `x` of the lane at position `idx % width` in this lane's segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask,
                                uint32_t __idx,
@@ -222,10 +222,10 @@ uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_idx_u64); __GPU_RS_API uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask, uint32_t __idx, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+// The `x` of the lane at position `idx % width` in this lane's segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 float __gpu_shuffle_idx_f32(uint64_t __lane_mask,
                             uint32_t __idx,
@@ -233,10 +233,10 @@ float __gpu_shuffle_idx_f32(uint64_t __lane_mask,
                             uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_idx_f32); __GPU_RS_API float __gpu_shuffle_idx_f32(uint64_t __lane_mask, uint32_t __idx, float __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+// The `x` of the lane at position `idx % width` in this lane's segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 double __gpu_shuffle_idx_f64(uint64_t __lane_mask,
                              uint32_t __idx,
@@ -244,10 +244,10 @@ double __gpu_shuffle_idx_f64(uint64_t __lane_mask,
                              uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_idx_f64); __GPU_RS_API double __gpu_shuffle_idx_f64(uint64_t __lane_mask, uint32_t __idx, double __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+// The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask,
                               uint32_t __n,
@@ -255,10 +255,10 @@ uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask,
                               uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_up_u32); __GPU_RS_API uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+// The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask,
                               uint32_t __n,
@@ -266,10 +266,10 @@ uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask,
                               uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_up_u64); __GPU_RS_API uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+// The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 float __gpu_shuffle_up_f32(uint64_t __lane_mask,
                            uint32_t __n,
@@ -277,10 +277,10 @@ float __gpu_shuffle_up_f32(uint64_t __lane_mask,
                            uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_up_f32); __GPU_RS_API float __gpu_shuffle_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+// The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 double __gpu_shuffle_up_f64(uint64_t __lane_mask,
                             uint32_t __n,
@@ -288,10 +288,10 @@ double __gpu_shuffle_up_f64(uint64_t __lane_mask,
                             uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_up_f64); __GPU_RS_API double __gpu_shuffle_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+// The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask,
                                 uint32_t __n,
@@ -299,10 +299,10 @@ uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask,
                                 uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_down_u32); __GPU_RS_API uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+// The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask,
                                 uint32_t __n,
@@ -310,10 +310,10 @@ uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask,
                                 uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_down_u64); __GPU_RS_API uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+// The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 float __gpu_shuffle_down_f32(uint64_t __lane_mask,
                              uint32_t __n,
@@ -321,10 +321,10 @@ float __gpu_shuffle_down_f32(uint64_t __lane_mask,
                              uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_down_f32); __GPU_RS_API float __gpu_shuffle_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+// The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 double __gpu_shuffle_down_f64(uint64_t __lane_mask,
                               uint32_t __n,
@@ -332,10 +332,10 @@ double __gpu_shuffle_down_f64(uint64_t __lane_mask,
                               uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_down_f64); __GPU_RS_API double __gpu_shuffle_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+// The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask,
                                uint32_t __n,
@@ -343,10 +343,10 @@ uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_xor_u32); __GPU_RS_API uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+// The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask,
                                uint32_t __n,
@@ -354,10 +354,10 @@ uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_xor_u64); __GPU_RS_API uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+// The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 float __gpu_shuffle_xor_f32(uint64_t __lane_mask,
                             uint32_t __n,
@@ -365,10 +365,10 @@ float __gpu_shuffle_xor_f32(uint64_t __lane_mask,
                             uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_shuffle_xor_f32); __GPU_RS_API float __gpu_shuffle_xor_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+// The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 double __gpu_shuffle_xor_f64(uint64_t __lane_mask,
                              uint32_t __n,
@@ -379,7 +379,7 @@ __GPU_RS_SYMBOL(__gpu_shuffle_xor_f64); __GPU_RS_API double __gpu_shuffle_xor_f6
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint32_t __gpu_rotate_up_u32(uint64_t __lane_mask,
                              uint32_t __n,
@@ -390,7 +390,7 @@ __GPU_RS_SYMBOL(__gpu_rotate_up_u32); __GPU_RS_API uint32_t __gpu_rotate_up_u32(
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint64_t __gpu_rotate_up_u64(uint64_t __lane_mask,
                              uint32_t __n,
@@ -401,7 +401,7 @@ __GPU_RS_SYMBOL(__gpu_rotate_up_u64); __GPU_RS_API uint64_t __gpu_rotate_up_u64(
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 float __gpu_rotate_up_f32(uint64_t __lane_mask,
                           uint32_t __n,
@@ -412,7 +412,7 @@ __GPU_RS_SYMBOL(__gpu_rotate_up_f32); __GPU_RS_API float __gpu_rotate_up_f32(uin
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 double __gpu_rotate_up_f64(uint64_t __lane_mask,
                            uint32_t __n,
@@ -423,7 +423,7 @@ __GPU_RS_SYMBOL(__gpu_rotate_up_f64); __GPU_RS_API double __gpu_rotate_up_f64(ui
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint32_t __gpu_rotate_down_u32(uint64_t __lane_mask,
                                uint32_t __n,
@@ -434,7 +434,7 @@ __GPU_RS_SYMBOL(__gpu_rotate_down_u32); __GPU_RS_API uint32_t __gpu_rotate_down_
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 uint64_t __gpu_rotate_down_u64(uint64_t __lane_mask,
                                uint32_t __n,
@@ -445,7 +445,7 @@ __GPU_RS_SYMBOL(__gpu_rotate_down_u64); __GPU_RS_API uint64_t __gpu_rotate_down_
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 float __gpu_rotate_down_f32(uint64_t __lane_mask,
                             uint32_t __n,
@@ -456,7 +456,7 @@ __GPU_RS_SYMBOL(__gpu_rotate_down_f32); __GPU_RS_API float __gpu_rotate_down_f32
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
-// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 __GPU_RS_API
 double __gpu_rotate_down_f64(uint64_t __lane_mask,
                              uint32_t __n,
@@ -464,610 +464,610 @@ double __gpu_rotate_down_f64(uint64_t __lane_mask,
                              uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_rotate_down_f64); __GPU_RS_API double __gpu_rotate_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The sum of `x` over all lanes.
+// The sum of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_lane_add_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_lane_add_u32);
 
-// The sum of `x` over all lanes.
+// The sum of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_lane_add_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_lane_add_u64);
 
-// The sum of `x` over all lanes.
+// The sum of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_lane_add_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_lane_add_f32);
 
-// The sum of `x` over all lanes.
+// The sum of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_lane_add_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_lane_add_f64);
 
-// The bitwise and of `x` over all lanes.
+// The bitwise and of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_lane_and_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_lane_and_u32);
 
-// The bitwise and of `x` over all lanes.
+// The bitwise and of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_lane_and_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_lane_and_u64);
 
-// The bitwise or of `x` over all lanes.
+// The bitwise or of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_lane_or_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_lane_or_u32);
 
-// The bitwise or of `x` over all lanes.
+// The bitwise or of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_lane_or_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_lane_or_u64);
 
-// The bitwise exclusive or of `x` over all lanes.
+// The bitwise exclusive or of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_lane_xor_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_lane_xor_u32);
 
-// The bitwise exclusive or of `x` over all lanes.
+// The bitwise exclusive or of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_lane_xor_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_lane_xor_u64);
 
-// The least value of `x` over all lanes.
+// The least value of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_lane_min_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_lane_min_u32);
 
-// The least value of `x` over all lanes.
+// The least value of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_lane_min_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_lane_min_u64);
 
-// The least value of `x` over all lanes.
+// The least value of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int32_t __gpu_lane_min_i32(uint64_t __lane_mask, int32_t __x) __GPU_RS_SYMBOL(__gpu_lane_min_i32);
 
-// The least value of `x` over all lanes.
+// The least value of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int64_t __gpu_lane_min_i64(uint64_t __lane_mask, int64_t __x) __GPU_RS_SYMBOL(__gpu_lane_min_i64);
 
-// The greatest value of `x` over all lanes.
+// The greatest value of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_lane_max_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_lane_max_u32);
 
-// The greatest value of `x` over all lanes.
+// The greatest value of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_lane_max_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_lane_max_u64);
 
-// The greatest value of `x` over all lanes.
+// The greatest value of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int32_t __gpu_lane_max_i32(uint64_t __lane_mask, int32_t __x) __GPU_RS_SYMBOL(__gpu_lane_max_i32);
 
-// The greatest value of `x` over all lanes.
+// The greatest value of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int64_t __gpu_lane_max_i64(uint64_t __lane_mask, int64_t __x) __GPU_RS_SYMBOL(__gpu_lane_max_i64);
 
-// The least value, skipping quiet NaNs, of `x` over all lanes.
+// The least value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_lane_minnum_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_lane_minnum_f32);
 
-// The least value, skipping quiet NaNs, of `x` over all lanes.
+// The least value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_lane_minnum_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_lane_minnum_f64);
 
-// The greatest value, skipping quiet NaNs, of `x` over all lanes.
+// The greatest value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_lane_maxnum_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_lane_maxnum_f32);
 
-// The greatest value, skipping quiet NaNs, of `x` over all lanes.
+// The greatest value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_lane_maxnum_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_lane_maxnum_f64);
 
-// The sum of `x` over this lane and those below it.
+// The sum of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_prefix_scan_add_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_add_u32);
 
-// The sum of `x` over this lane and those below it.
+// The sum of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_prefix_scan_add_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_add_u64);
 
-// The sum of `x` over this lane and those below it.
+// The sum of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_prefix_scan_add_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_add_f32);
 
-// The sum of `x` over this lane and those below it.
+// The sum of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_prefix_scan_add_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_add_f64);
 
-// The bitwise and of `x` over this lane and those below it.
+// The bitwise and of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_prefix_scan_and_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_and_u32);
 
-// The bitwise and of `x` over this lane and those below it.
+// The bitwise and of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_prefix_scan_and_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_and_u64);
 
-// The bitwise or of `x` over this lane and those below it.
+// The bitwise or of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_prefix_scan_or_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_or_u32);
 
-// The bitwise or of `x` over this lane and those below it.
+// The bitwise or of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_prefix_scan_or_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_or_u64);
 
-// The bitwise exclusive or of `x` over this lane and those below it.
+// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_prefix_scan_xor_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_xor_u32);
 
-// The bitwise exclusive or of `x` over this lane and those below it.
+// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_prefix_scan_xor_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_xor_u64);
 
-// The least value of `x` over this lane and those below it.
+// The least value of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_prefix_scan_min_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_min_u32);
 
-// The least value of `x` over this lane and those below it.
+// The least value of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_prefix_scan_min_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_min_u64);
 
-// The least value of `x` over this lane and those below it.
+// The least value of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int32_t __gpu_prefix_scan_min_i32(uint64_t __lane_mask, int32_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_min_i32);
 
-// The least value of `x` over this lane and those below it.
+// The least value of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int64_t __gpu_prefix_scan_min_i64(uint64_t __lane_mask, int64_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_min_i64);
 
-// The greatest value of `x` over this lane and those below it.
+// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_prefix_scan_max_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_max_u32);
 
-// The greatest value of `x` over this lane and those below it.
+// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_prefix_scan_max_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_max_u64);
 
-// The greatest value of `x` over this lane and those below it.
+// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int32_t __gpu_prefix_scan_max_i32(uint64_t __lane_mask, int32_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_max_i32);
 
-// The greatest value of `x` over this lane and those below it.
+// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int64_t __gpu_prefix_scan_max_i64(uint64_t __lane_mask, int64_t __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_max_i64);
 
-// The least value, skipping quiet NaNs, of `x` over this lane and those below it.
+// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_prefix_scan_minnum_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_minnum_f32);
 
-// The least value, skipping quiet NaNs, of `x` over this lane and those below it.
+// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_prefix_scan_minnum_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_minnum_f64);
 
-// The greatest value, skipping quiet NaNs, of `x` over this lane and those below it.
+// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_prefix_scan_maxnum_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_maxnum_f32);
 
-// The greatest value, skipping quiet NaNs, of `x` over this lane and those below it.
+// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_prefix_scan_maxnum_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_prefix_scan_maxnum_f64);
 
-// The sum of `x` over this lane and those above it.
+// The sum of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_suffix_scan_add_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_add_u32);
 
-// The sum of `x` over this lane and those above it.
+// The sum of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_suffix_scan_add_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_add_u64);
 
-// The sum of `x` over this lane and those above it.
+// The sum of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_suffix_scan_add_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_add_f32);
 
-// The sum of `x` over this lane and those above it.
+// The sum of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_suffix_scan_add_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_add_f64);
 
-// The bitwise and of `x` over this lane and those above it.
+// The bitwise and of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_suffix_scan_and_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_and_u32);
 
-// The bitwise and of `x` over this lane and those above it.
+// The bitwise and of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_suffix_scan_and_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_and_u64);
 
-// The bitwise or of `x` over this lane and those above it.
+// The bitwise or of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_suffix_scan_or_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_or_u32);
 
-// The bitwise or of `x` over this lane and those above it.
+// The bitwise or of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_suffix_scan_or_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_or_u64);
 
-// The bitwise exclusive or of `x` over this lane and those above it.
+// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_suffix_scan_xor_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_xor_u32);
 
-// The bitwise exclusive or of `x` over this lane and those above it.
+// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_suffix_scan_xor_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_xor_u64);
 
-// The least value of `x` over this lane and those above it.
+// The least value of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_suffix_scan_min_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_min_u32);
 
-// The least value of `x` over this lane and those above it.
+// The least value of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_suffix_scan_min_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_min_u64);
 
-// The least value of `x` over this lane and those above it.
+// The least value of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int32_t __gpu_suffix_scan_min_i32(uint64_t __lane_mask, int32_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_min_i32);
 
-// The least value of `x` over this lane and those above it.
+// The least value of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int64_t __gpu_suffix_scan_min_i64(uint64_t __lane_mask, int64_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_min_i64);
 
-// The greatest value of `x` over this lane and those above it.
+// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_suffix_scan_max_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_max_u32);
 
-// The greatest value of `x` over this lane and those above it.
+// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_suffix_scan_max_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_max_u64);
 
-// The greatest value of `x` over this lane and those above it.
+// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int32_t __gpu_suffix_scan_max_i32(uint64_t __lane_mask, int32_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_max_i32);
 
-// The greatest value of `x` over this lane and those above it.
+// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API int64_t __gpu_suffix_scan_max_i64(uint64_t __lane_mask, int64_t __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_max_i64);
 
-// The least value, skipping quiet NaNs, of `x` over this lane and those above it.
+// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_suffix_scan_minnum_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_minnum_f32);
 
-// The least value, skipping quiet NaNs, of `x` over this lane and those above it.
+// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_suffix_scan_minnum_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_minnum_f64);
 
-// The greatest value, skipping quiet NaNs, of `x` over this lane and those above it.
+// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_suffix_scan_maxnum_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_maxnum_f32);
 
-// The greatest value, skipping quiet NaNs, of `x` over this lane and those above it.
+// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_suffix_scan_maxnum_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_suffix_scan_maxnum_f64);
 
-// The sum of `x` over the lanes below this one. The first lane gets 0.
+// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_exclusive_scan_add_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_exclusive_scan_add_u32);
 
-// The sum of `x` over the lanes below this one. The first lane gets 0.
+// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_exclusive_scan_add_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_exclusive_scan_add_u64);
 
-// The sum of `x` over the lanes below this one. The first lane gets 0.
+// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_exclusive_scan_add_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_exclusive_scan_add_f32);
 
-// The sum of `x` over the lanes below this one. The first lane gets 0.
+// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_exclusive_scan_add_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_exclusive_scan_add_f64);
 
 // The name of `__gpu_lane_add_u32` before clang 23.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_lane_sum_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_lane_sum_u32);
 
 // The name of `__gpu_lane_add_u64` before clang 23.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_lane_sum_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_lane_sum_u64);
 
 // The name of `__gpu_lane_add_f32` before clang 23.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_lane_sum_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_lane_sum_f32);
 
 // The name of `__gpu_lane_add_f64` before clang 23.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_lane_sum_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_lane_sum_f64);
 
 // The name of `__gpu_prefix_scan_add_u32` before clang 23.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint32_t __gpu_lane_scan_u32(uint64_t __lane_mask, uint32_t __x) __GPU_RS_SYMBOL(__gpu_lane_scan_u32);
 
 // The name of `__gpu_prefix_scan_add_u64` before clang 23.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API uint64_t __gpu_lane_scan_u64(uint64_t __lane_mask, uint64_t __x) __GPU_RS_SYMBOL(__gpu_lane_scan_u64);
 
 // The name of `__gpu_prefix_scan_add_f32` before clang 23.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API float __gpu_lane_scan_f32(uint64_t __lane_mask, float __x) __GPU_RS_SYMBOL(__gpu_lane_scan_f32);
 
 // The name of `__gpu_prefix_scan_add_f64` before clang 23.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API double __gpu_lane_scan_f64(uint64_t __lane_mask, double __x) __GPU_RS_SYMBOL(__gpu_lane_scan_f64);
 
 // The sum of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u32); __GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u64); __GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f32); __GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f64); __GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise and of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u32); __GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise and of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u64); __GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise or of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u32); __GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise or of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u64); __GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise exclusive or of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u32); __GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The bitwise exclusive or of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u64); __GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u32); __GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u64); __GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i32); __GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i64); __GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u32); __GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u64); __GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i32); __GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i64); __GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f32); __GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The least value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f64); __GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f32); __GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The greatest value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f64); __GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x,
                                         uint32_t __width)
@@ -1076,7 +1076,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32); __GPU_RS_API uint32_t __gpu_til
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x,
                                         uint32_t __width)
@@ -1085,7 +1085,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64); __GPU_RS_API uint64_t __gpu_til
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 float __gpu_tile_prefix_scan_add_f32(float __x,
                                      uint32_t __width)
@@ -1094,7 +1094,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32); __GPU_RS_API float __gpu_tile_p
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 double __gpu_tile_prefix_scan_add_f64(double __x,
                                       uint32_t __width)
@@ -1103,7 +1103,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64); __GPU_RS_API double __gpu_tile_
 // The bitwise and of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x,
                                         uint32_t __width)
@@ -1112,7 +1112,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32); __GPU_RS_API uint32_t __gpu_til
 // The bitwise and of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x,
                                         uint32_t __width)
@@ -1121,7 +1121,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64); __GPU_RS_API uint64_t __gpu_til
 // The bitwise or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x,
                                        uint32_t __width)
@@ -1130,7 +1130,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32); __GPU_RS_API uint32_t __gpu_tile
 // The bitwise or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x,
                                        uint32_t __width)
@@ -1139,7 +1139,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64); __GPU_RS_API uint64_t __gpu_tile
 // The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x,
                                         uint32_t __width)
@@ -1148,7 +1148,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32); __GPU_RS_API uint32_t __gpu_til
 // The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x,
                                         uint32_t __width)
@@ -1157,7 +1157,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64); __GPU_RS_API uint64_t __gpu_til
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x,
                                         uint32_t __width)
@@ -1166,7 +1166,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32); __GPU_RS_API uint32_t __gpu_til
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x,
                                         uint32_t __width)
@@ -1175,7 +1175,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64); __GPU_RS_API uint64_t __gpu_til
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x,
                                        uint32_t __width)
@@ -1184,7 +1184,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32); __GPU_RS_API int32_t __gpu_tile
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x,
                                        uint32_t __width)
@@ -1193,7 +1193,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64); __GPU_RS_API int64_t __gpu_tile
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x,
                                         uint32_t __width)
@@ -1202,7 +1202,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32); __GPU_RS_API uint32_t __gpu_til
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x,
                                         uint32_t __width)
@@ -1211,7 +1211,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64); __GPU_RS_API uint64_t __gpu_til
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x,
                                        uint32_t __width)
@@ -1220,7 +1220,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32); __GPU_RS_API int32_t __gpu_tile
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x,
                                        uint32_t __width)
@@ -1229,7 +1229,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64); __GPU_RS_API int64_t __gpu_tile
 // The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 float __gpu_tile_prefix_scan_minnum_f32(float __x,
                                         uint32_t __width)
@@ -1238,7 +1238,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32); __GPU_RS_API float __gpu_til
 // The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 double __gpu_tile_prefix_scan_minnum_f64(double __x,
                                          uint32_t __width)
@@ -1247,7 +1247,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64); __GPU_RS_API double __gpu_ti
 // The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 float __gpu_tile_prefix_scan_maxnum_f32(float __x,
                                         uint32_t __width)
@@ -1256,7 +1256,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32); __GPU_RS_API float __gpu_til
 // The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 double __gpu_tile_prefix_scan_maxnum_f64(double __x,
                                          uint32_t __width)
@@ -1265,7 +1265,7 @@ __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64); __GPU_RS_API double __gpu_ti
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x,
                                            uint32_t __width)
@@ -1274,7 +1274,7 @@ __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32); __GPU_RS_API uint32_t __gpu_
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x,
                                            uint32_t __width)
@@ -1283,7 +1283,7 @@ __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64); __GPU_RS_API uint64_t __gpu_
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 float __gpu_tile_exclusive_scan_add_f32(float __x,
                                         uint32_t __width)
@@ -1292,237 +1292,237 @@ __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32); __GPU_RS_API float __gpu_til
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 double __gpu_tile_exclusive_scan_add_f64(double __x,
                                          uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64); __GPU_RS_API double __gpu_tile_exclusive_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The tile's lanes whose `condition` is true, with its first lane in bit 0.
+// The mask of the tile's lanes whose `condition` is true, with the tile's first lane in bit 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint64_t __gpu_tile_ballot(bool __condition,
                            uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_ballot); __GPU_RS_API uint64_t __gpu_tile_ballot(bool __condition, uint32_t __width) __GPU_RS_WIDTH;
 
-// Whether `condition` is true in some lane of the tile.
+// Whether `condition` is true in any lane of the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_any); __GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_WIDTH;
 
 // Whether `condition` is true in every lane of the tile.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_all); __GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmin_u32(uint32_t __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmin_u32); __GPU_RS_API uint32_t __gpu_tile_argmin_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmin_u64(uint64_t __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmin_u64); __GPU_RS_API uint32_t __gpu_tile_argmin_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmin_i32(int32_t __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmin_i32); __GPU_RS_API uint32_t __gpu_tile_argmin_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmin_i64(int64_t __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmin_i64); __GPU_RS_API uint32_t __gpu_tile_argmin_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmin_f32(float __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmin_f32); __GPU_RS_API uint32_t __gpu_tile_argmin_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmin_f64(double __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmin_f64); __GPU_RS_API uint32_t __gpu_tile_argmin_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmax_u32(uint32_t __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmax_u32); __GPU_RS_API uint32_t __gpu_tile_argmax_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmax_u64(uint64_t __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmax_u64); __GPU_RS_API uint32_t __gpu_tile_argmax_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmax_i32(int32_t __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmax_i32); __GPU_RS_API uint32_t __gpu_tile_argmax_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmax_i64(int64_t __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmax_i64); __GPU_RS_API uint32_t __gpu_tile_argmax_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmax_f32(float __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmax_f32); __GPU_RS_API uint32_t __gpu_tile_argmax_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_argmax_f64(double __x,
                                uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_argmax_f64); __GPU_RS_API uint32_t __gpu_tile_argmax_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint32_t __gpu_tile_sort_u32(uint32_t __x,
                              uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_sort_u32); __GPU_RS_API uint32_t __gpu_tile_sort_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API
 uint64_t __gpu_tile_sort_u64(uint64_t __x,
                              uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_sort_u64); __GPU_RS_API uint64_t __gpu_tile_sort_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i32); __GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i64); __GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f32); __GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
-// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f64); __GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_sort_by_key_u32(__GPU_RS_FLAT uint32_t *__key,
                                 __GPU_RS_FLAT uint32_t *__value,
                                 uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32); __GPU_RS_API void __gpu_tile_sort_by_key_u32(__GPU_RS_FLAT uint32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_sort_by_key_u64(__GPU_RS_FLAT uint64_t *__key,
                                 __GPU_RS_FLAT uint32_t *__value,
                                 uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64); __GPU_RS_API void __gpu_tile_sort_by_key_u64(__GPU_RS_FLAT uint64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_sort_by_key_i32(__GPU_RS_FLAT int32_t *__key,
                                 __GPU_RS_FLAT uint32_t *__value,
                                 uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32); __GPU_RS_API void __gpu_tile_sort_by_key_i32(__GPU_RS_FLAT int32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_sort_by_key_i64(__GPU_RS_FLAT int64_t *__key,
                                 __GPU_RS_FLAT uint32_t *__value,
                                 uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64); __GPU_RS_API void __gpu_tile_sort_by_key_i64(__GPU_RS_FLAT int64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_sort_by_key_f32(__GPU_RS_FLAT float *__key,
                                 __GPU_RS_FLAT uint32_t *__value,
                                 uint32_t __width)
 __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32); __GPU_RS_API void __gpu_tile_sort_by_key_f32(__GPU_RS_FLAT float *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
 
-// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_sort_by_key_f64(__GPU_RS_FLAT double *__key,
                                 __GPU_RS_FLAT uint32_t *__value,
@@ -1532,7 +1532,7 @@ __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64); __GPU_RS_API void __gpu_tile_sort_b
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_add_u32(__GPU_RS_FLAT uint32_t *__values,
                               uint32_t __count,
@@ -1542,7 +1542,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_add_u32); __GPU_RS_API void __gpu_tile_batch_ad
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_add_u64(__GPU_RS_FLAT uint64_t *__values,
                               uint32_t __count,
@@ -1552,7 +1552,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_add_u64); __GPU_RS_API void __gpu_tile_batch_ad
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_add_f32(__GPU_RS_FLAT float *__values,
                               uint32_t __count,
@@ -1562,7 +1562,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_add_f32); __GPU_RS_API void __gpu_tile_batch_ad
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_add_f64(__GPU_RS_FLAT double *__values,
                               uint32_t __count,
@@ -1572,7 +1572,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_add_f64); __GPU_RS_API void __gpu_tile_batch_ad
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_min_u32(__GPU_RS_FLAT uint32_t *__values,
                               uint32_t __count,
@@ -1582,7 +1582,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_min_u32); __GPU_RS_API void __gpu_tile_batch_mi
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_min_u64(__GPU_RS_FLAT uint64_t *__values,
                               uint32_t __count,
@@ -1592,7 +1592,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_min_u64); __GPU_RS_API void __gpu_tile_batch_mi
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_min_i32(__GPU_RS_FLAT int32_t *__values,
                               uint32_t __count,
@@ -1602,7 +1602,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_min_i32); __GPU_RS_API void __gpu_tile_batch_mi
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_min_i64(__GPU_RS_FLAT int64_t *__values,
                               uint32_t __count,
@@ -1612,7 +1612,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_min_i64); __GPU_RS_API void __gpu_tile_batch_mi
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_max_u32(__GPU_RS_FLAT uint32_t *__values,
                               uint32_t __count,
@@ -1622,7 +1622,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_max_u32); __GPU_RS_API void __gpu_tile_batch_ma
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_max_u64(__GPU_RS_FLAT uint64_t *__values,
                               uint32_t __count,
@@ -1632,7 +1632,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_max_u64); __GPU_RS_API void __gpu_tile_batch_ma
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_max_i32(__GPU_RS_FLAT int32_t *__values,
                               uint32_t __count,
@@ -1642,7 +1642,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_max_i32); __GPU_RS_API void __gpu_tile_batch_ma
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_max_i64(__GPU_RS_FLAT int64_t *__values,
                               uint32_t __count,
@@ -1652,7 +1652,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_max_i64); __GPU_RS_API void __gpu_tile_batch_ma
 // Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_minnum_f32(__GPU_RS_FLAT float *__values,
                                  uint32_t __count,
@@ -1662,7 +1662,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32); __GPU_RS_API void __gpu_tile_batch
 // Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_minnum_f64(__GPU_RS_FLAT double *__values,
                                  uint32_t __count,
@@ -1672,7 +1672,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64); __GPU_RS_API void __gpu_tile_batch
 // Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_maxnum_f32(__GPU_RS_FLAT float *__values,
                                  uint32_t __count,
@@ -1682,7 +1682,7 @@ __GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32); __GPU_RS_API void __gpu_tile_batch
 // Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_batch_maxnum_f64(__GPU_RS_FLAT double *__values,
                                  uint32_t __count,
@@ -1690,10 +1690,10 @@ void __gpu_tile_batch_maxnum_f64(__GPU_RS_FLAT double *__values,
 __GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64); __GPU_RS_API void __gpu_tile_batch_maxnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
 
 #if !defined(__OPENCL_C_VERSION__)
-// Replaces `*value` by the tile's values, joined by `combine` in the pairwise tree.
+// Replaces `*value` by the reduction of the tile's values with `combine`, in the order of the pairwise tree.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_reduce_with(__GPU_RS_FLAT void *__value,
                             uint32_t __size,
@@ -1704,10 +1704,10 @@ __GPU_RS_SYMBOL(__gpu_tile_reduce_with); __GPU_RS_API void __gpu_tile_reduce_wit
 #endif
 
 #if !defined(__OPENCL_C_VERSION__)
-// Replaces `*value` by those of the tile's lanes up to this one, joined by `combine`.
+// Replaces `*value` by the inclusive scan of the tile's values with `combine`.
 //
 // # Safety
-// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 __GPU_RS_API
 void __gpu_tile_scan_with(__GPU_RS_FLAT void *__value,
                           uint32_t __size,
@@ -1720,548 +1720,548 @@ __GPU_RS_SYMBOL(__gpu_tile_scan_with); __GPU_RS_API void __gpu_tile_scan_with(__
 // The sum of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_reduce_add_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_add_u32);
 
 // The sum of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_reduce_add_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_add_u64);
 
 // The sum of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API float __gpu_block_reduce_add_f32(float __x) __GPU_RS_SYMBOL(__gpu_block_reduce_add_f32);
 
 // The sum of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API double __gpu_block_reduce_add_f64(double __x) __GPU_RS_SYMBOL(__gpu_block_reduce_add_f64);
 
 // The bitwise and of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_reduce_and_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_and_u32);
 
 // The bitwise and of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_reduce_and_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_and_u64);
 
 // The bitwise or of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_reduce_or_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_or_u32);
 
 // The bitwise or of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_reduce_or_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_or_u64);
 
 // The bitwise exclusive or of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_reduce_xor_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_xor_u32);
 
 // The bitwise exclusive or of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_reduce_xor_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_xor_u64);
 
 // The least value of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_reduce_min_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_min_u32);
 
 // The least value of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_reduce_min_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_min_u64);
 
 // The least value of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API int32_t __gpu_block_reduce_min_i32(int32_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_min_i32);
 
 // The least value of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API int64_t __gpu_block_reduce_min_i64(int64_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_min_i64);
 
 // The greatest value of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_reduce_max_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_max_u32);
 
 // The greatest value of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_reduce_max_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_max_u64);
 
 // The greatest value of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API int32_t __gpu_block_reduce_max_i32(int32_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_max_i32);
 
 // The greatest value of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API int64_t __gpu_block_reduce_max_i64(int64_t __x) __GPU_RS_SYMBOL(__gpu_block_reduce_max_i64);
 
 // The least value, skipping quiet NaNs, of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API float __gpu_block_reduce_minnum_f32(float __x) __GPU_RS_SYMBOL(__gpu_block_reduce_minnum_f32);
 
 // The least value, skipping quiet NaNs, of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API double __gpu_block_reduce_minnum_f64(double __x) __GPU_RS_SYMBOL(__gpu_block_reduce_minnum_f64);
 
 // The greatest value, skipping quiet NaNs, of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API float __gpu_block_reduce_maxnum_f32(float __x) __GPU_RS_SYMBOL(__gpu_block_reduce_maxnum_f32);
 
 // The greatest value, skipping quiet NaNs, of `x` over all threads of the block.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API double __gpu_block_reduce_maxnum_f64(double __x) __GPU_RS_SYMBOL(__gpu_block_reduce_maxnum_f64);
 
-// The sum of `x` over this thread and those before it in flat order.
+// The sum of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_scan_add_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_add_u32);
 
-// The sum of `x` over this thread and those before it in flat order.
+// The sum of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_scan_add_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_add_u64);
 
-// The sum of `x` over this thread and those before it in flat order.
+// The sum of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API float __gpu_block_scan_add_f32(float __x) __GPU_RS_SYMBOL(__gpu_block_scan_add_f32);
 
-// The sum of `x` over this thread and those before it in flat order.
+// The sum of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API double __gpu_block_scan_add_f64(double __x) __GPU_RS_SYMBOL(__gpu_block_scan_add_f64);
 
-// The bitwise and of `x` over this thread and those before it in flat order.
+// The bitwise and of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_scan_and_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_and_u32);
 
-// The bitwise and of `x` over this thread and those before it in flat order.
+// The bitwise and of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_scan_and_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_and_u64);
 
-// The bitwise or of `x` over this thread and those before it in flat order.
+// The bitwise or of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_scan_or_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_or_u32);
 
-// The bitwise or of `x` over this thread and those before it in flat order.
+// The bitwise or of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_scan_or_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_or_u64);
 
-// The bitwise exclusive or of `x` over this thread and those before it in flat order.
+// The bitwise exclusive or of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_scan_xor_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_xor_u32);
 
-// The bitwise exclusive or of `x` over this thread and those before it in flat order.
+// The bitwise exclusive or of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_scan_xor_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_xor_u64);
 
-// The least value of `x` over this thread and those before it in flat order.
+// The least value of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_scan_min_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_min_u32);
 
-// The least value of `x` over this thread and those before it in flat order.
+// The least value of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_scan_min_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_min_u64);
 
-// The least value of `x` over this thread and those before it in flat order.
+// The least value of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API int32_t __gpu_block_scan_min_i32(int32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_min_i32);
 
-// The least value of `x` over this thread and those before it in flat order.
+// The least value of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API int64_t __gpu_block_scan_min_i64(int64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_min_i64);
 
-// The greatest value of `x` over this thread and those before it in flat order.
+// The greatest value of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_scan_max_u32(uint32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_max_u32);
 
-// The greatest value of `x` over this thread and those before it in flat order.
+// The greatest value of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_scan_max_u64(uint64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_max_u64);
 
-// The greatest value of `x` over this thread and those before it in flat order.
+// The greatest value of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API int32_t __gpu_block_scan_max_i32(int32_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_max_i32);
 
-// The greatest value of `x` over this thread and those before it in flat order.
+// The greatest value of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API int64_t __gpu_block_scan_max_i64(int64_t __x) __GPU_RS_SYMBOL(__gpu_block_scan_max_i64);
 
-// The least value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+// The least value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API float __gpu_block_scan_minnum_f32(float __x) __GPU_RS_SYMBOL(__gpu_block_scan_minnum_f32);
 
-// The least value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+// The least value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API double __gpu_block_scan_minnum_f64(double __x) __GPU_RS_SYMBOL(__gpu_block_scan_minnum_f64);
 
-// The greatest value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+// The greatest value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API float __gpu_block_scan_maxnum_f32(float __x) __GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f32);
 
-// The greatest value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+// The greatest value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API double __gpu_block_scan_maxnum_f64(double __x) __GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f64);
 
-// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+// The sum of `x` over the threads before this one. The first thread gets 0. Unless `total` is null, `*total` gets the block's sum.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API uint32_t __gpu_block_exclusive_scan_add_u32(uint32_t __x, __GPU_RS_FLAT uint32_t *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u32);
 
-// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+// The sum of `x` over the threads before this one. The first thread gets 0. Unless `total` is null, `*total` gets the block's sum.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API uint64_t __gpu_block_exclusive_scan_add_u64(uint64_t __x, __GPU_RS_FLAT uint64_t *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u64);
 
-// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+// The sum of `x` over the threads before this one. The first thread gets 0. Unless `total` is null, `*total` gets the block's sum.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API float __gpu_block_exclusive_scan_add_f32(float __x, __GPU_RS_FLAT float *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f32);
 
-// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+// The sum of `x` over the threads before this one. The first thread gets 0. Unless `total` is null, `*total` gets the block's sum.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API double __gpu_block_exclusive_scan_add_f64(double __x, __GPU_RS_FLAT double *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f64);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_add_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_add_u32);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_add_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_add_u64);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_add_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_add_f32);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_add_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_add_f64);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_and_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_and_u32);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_and_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_and_u64);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_or_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_or_u32);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_or_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_or_u64);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_xor_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u32);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_xor_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u64);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_min_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_min_u32);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_min_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_min_u64);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_min_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_min_i32);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_min_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_min_i64);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_max_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_max_u32);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_max_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_max_u64);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_max_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_max_i32);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_max_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_max_i64);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_minnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f32);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_minnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f64);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_maxnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f32);
 
-// Scans `count` values of each thread in place. They follow those of the thread before.
+// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_scan_items_maxnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f64);
 
-// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+// An exclusive sum, in place, of `count` values per thread. Unless `total` is null, `*total` gets the block's sum.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_exclusive_scan_items_add_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, __GPU_RS_FLAT uint32_t *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_u32);
 
-// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+// An exclusive sum, in place, of `count` values per thread. Unless `total` is null, `*total` gets the block's sum.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_exclusive_scan_items_add_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, __GPU_RS_FLAT uint64_t *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_u64);
 
-// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+// An exclusive sum, in place, of `count` values per thread. Unless `total` is null, `*total` gets the block's sum.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_exclusive_scan_items_add_f32(__GPU_RS_FLAT float *__values, uint32_t __count, __GPU_RS_FLAT float *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_f32);
 
-// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+// An exclusive sum, in place, of `count` values per thread. Unless `total` is null, `*total` gets the block's sum.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_exclusive_scan_items_add_f64(__GPU_RS_FLAT double *__values, uint32_t __count, __GPU_RS_FLAT double *__total) __GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_f64);
 
 // Replaces each of `count` values by its sum over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_add_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_add_u32);
 
 // Replaces each of `count` values by its sum over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_add_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_add_u64);
 
 // Replaces each of `count` values by its sum over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_add_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_add_f32);
 
 // Replaces each of `count` values by its sum over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_add_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_add_f64);
 
 // Replaces each of `count` values by its least value over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_min_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_min_u32);
 
 // Replaces each of `count` values by its least value over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_min_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_min_u64);
 
 // Replaces each of `count` values by its least value over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_min_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_min_i32);
 
 // Replaces each of `count` values by its least value over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_min_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_min_i64);
 
 // Replaces each of `count` values by its greatest value over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_max_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_max_u32);
 
 // Replaces each of `count` values by its greatest value over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_max_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_max_u64);
 
 // Replaces each of `count` values by its greatest value over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_max_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_max_i32);
 
 // Replaces each of `count` values by its greatest value over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_max_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_max_i64);
 
 // Replaces each of `count` values by its least value, skipping quiet NaNs, over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_minnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_minnum_f32);
 
 // Replaces each of `count` values by its least value, skipping quiet NaNs, over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_minnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_minnum_f64);
 
 // Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_maxnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f32);
 
 // Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the block.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API void __gpu_block_batch_maxnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count) __GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f64);
 
 #if !defined(__OPENCL_C_VERSION__)
-// Replaces `*value` by all threads' values, joined by `combine` in the pairwise tree.
+// Replaces `*value` by the reduction of the block's values with `combine`, in the order of the pairwise tree.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API
 void __gpu_block_reduce_with(__GPU_RS_FLAT void *__value,
                              uint32_t __size,
@@ -2271,10 +2271,10 @@ __GPU_RS_SYMBOL(__gpu_block_reduce_with); __GPU_RS_API void __gpu_block_reduce_w
 #endif
 
 #if !defined(__OPENCL_C_VERSION__)
-// Replaces `*value` by those of the threads up to this one, joined by `combine`.
+// Replaces `*value` by the inclusive scan of the block's values with `combine`.
 //
 // # Safety
-// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 __GPU_RS_API
 void __gpu_block_scan_with(__GPU_RS_FLAT void *__value,
                            uint32_t __size,
@@ -2283,70 +2283,70 @@ void __gpu_block_scan_with(__GPU_RS_FLAT void *__value,
 __GPU_RS_SYMBOL(__gpu_block_scan_with); __GPU_RS_API void __gpu_block_scan_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context) __GPU_RS_AT_MOST(32);
 #endif
 
-// The `x` of one thread of the block, which all name.
+// The `x` of the thread `flat_thread_id`. All threads must pass the same id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_block_broadcast_u32(uint32_t __x, uint32_t __flat_thread_id) __GPU_RS_SYMBOL(__gpu_block_broadcast_u32);
 
-// The `x` of one thread of the block, which all name.
+// The `x` of the thread `flat_thread_id`. All threads must pass the same id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint64_t __gpu_block_broadcast_u64(uint64_t __x, uint32_t __flat_thread_id) __GPU_RS_SYMBOL(__gpu_block_broadcast_u64);
 
-// The `x` of one thread of the block, which all name.
+// The `x` of the thread `flat_thread_id`. All threads must pass the same id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API float __gpu_block_broadcast_f32(float __x, uint32_t __flat_thread_id) __GPU_RS_SYMBOL(__gpu_block_broadcast_f32);
 
-// The `x` of one thread of the block, which all name.
+// The `x` of the thread `flat_thread_id`. All threads must pass the same id.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API double __gpu_block_broadcast_f64(double __x, uint32_t __flat_thread_id) __GPU_RS_SYMBOL(__gpu_block_broadcast_f64);
 
-// Promises the size of every block, so that later sizes, ids and block functions fold.
+// Lets the compiler assume this block size, and simplify the size queries, ids and block functions that follow.
 //
 // # Safety
-// Every block of the launch has this size, so none is partial.
+// Every block of the launch must have this size, so no block may be partial.
 __GPU_RS_API void __gpu_assume_block_size(uint32_t __x, uint32_t __y, uint32_t __z) __GPU_RS_SYMBOL(__gpu_assume_block_size);
 
-// Waits for the lanes, and makes their earlier memory accesses visible to each other.
+// Waits for the lanes of `lane_mask`, and makes their earlier memory accesses visible to each other.
 //
 // # Safety
-// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 __GPU_RS_API void __gpu_sync_lane(uint64_t __lane_mask) __GPU_RS_SYMBOL(__gpu_sync_lane);
 
 // Waits for the block's threads, and makes their earlier memory accesses visible to each other.
 //
 // # Safety
-// Every thread of the block makes this call or has exited.
+// Every thread of the block must make this call or have exited.
 __GPU_RS_API void __gpu_sync_threads(void) __GPU_RS_SYMBOL(__gpu_sync_threads);
 
-// A barrier that orders only shared memory.
+// A block barrier that orders only shared memory.
 //
 // # Safety
-// Every thread of the block makes this call or has exited.
+// Every thread of the block must make this call or have exited.
 __GPU_RS_API void __gpu_sync_threads_local(void) __GPU_RS_SYMBOL(__gpu_sync_threads_local);
 
-// A barrier, and the number of threads whose `condition` is true.
+// A block barrier that returns the number of threads whose `condition` is true.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API uint32_t __gpu_sync_threads_count(bool __condition) __GPU_RS_SYMBOL(__gpu_sync_threads_count);
 
-// A barrier, and whether `condition` is true in every thread.
+// A block barrier that returns whether `condition` is true in every thread.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API bool __gpu_sync_threads_and(bool __condition) __GPU_RS_SYMBOL(__gpu_sync_threads_and);
 
-// A barrier, and whether `condition` is true in some thread.
+// A block barrier that returns whether `condition` is true in any thread.
 //
 // # Safety
-// Every thread of the block makes this call.
+// Every thread of the block must make this call.
 __GPU_RS_API bool __gpu_sync_threads_or(bool __condition) __GPU_RS_SYMBOL(__gpu_sync_threads_or);
 
 // A sequentially consistent fence among the threads of the block.
@@ -2378,26 +2378,26 @@ __GPU_RS_API void __gpu_thread_suspend(void) __GPU_RS_SYMBOL(__gpu_thread_suspen
 #endif
 
 #if !defined(__GPU_RS_IS_SPIRV)
-// Ends this thread, and on AMDGPU its whole wave, as clang's does. On the host it aborts.
+// Ends this thread. On AMDGPU it ends the whole wave, as clang's function does. On the host it aborts the process.
 //
 // # Safety
-// No destructor runs. On AMDGPU the wave's other lanes stop wherever they are, unless all of them call.
+// No destructor runs. On AMDGPU, lanes of the wave that do not make this call are stopped too, wherever they are.
 __GPU_RS_API __attribute__((__noreturn__)) void __gpu_exit(void) __GPU_RS_SYMBOL(__gpu_exit);
 #endif
 
 #if (defined(__AMDGPU__) && !defined(__GPU_RS_IS_SPIRV))
-// Sets AMDGPU's `m0` register to the first running lane's `value`.
+// Sets AMDGPU's `m0` register to the first active lane's `value`.
 //
 // # Safety
-// The compiler does not know of the change, so no code nearby may make it use `m0` itself.
+// The compiler does not know that `m0` changes, so nearby code must not need `m0` for anything else.
 __GPU_RS_API void __gpu_amdgcn_m0_set(uint32_t __value) __GPU_RS_SYMBOL(__gpu_amdgcn_m0_set);
 #endif
 
 #if (defined(__AMDGPU__) && !defined(__GPU_RS_IS_SPIRV))
-// Adds the first running lane's `value` to AMDGPU's `m0` register.
+// Adds the first active lane's `value` to AMDGPU's `m0` register.
 //
 // # Safety
-// The compiler does not know of the change, so no code nearby may make it use `m0` itself.
+// The compiler does not know that `m0` changes, so nearby code must not need `m0` for anything else.
 __GPU_RS_API void __gpu_amdgcn_m0_add(uint32_t __value) __GPU_RS_SYMBOL(__gpu_amdgcn_m0_add);
 #endif
 

@@ -8,7 +8,7 @@ use gpuintrin::{LaneMask, Width, block, grid, op, thread, tile, wave};
 
 use crate::{along, lanes, with_total};
 
-/// The grid's size in blocks along x, a partial last block included.
+/// The grid's size in blocks along x, including a partial last block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks_x)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -16,7 +16,7 @@ pub extern "C" fn __gpu_num_blocks_x() -> u32 {
     grid::num_blocks().x
 }
 
-/// The grid's size in blocks along y, a partial last block included.
+/// The grid's size in blocks along y, including a partial last block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks_y)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -24,7 +24,7 @@ pub extern "C" fn __gpu_num_blocks_y() -> u32 {
     grid::num_blocks().y
 }
 
-/// The grid's size in blocks along z, a partial last block included.
+/// The grid's size in blocks along z, including a partial last block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks_z)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -72,7 +72,7 @@ pub extern "C" fn __gpu_block_id(__dim: c_int) -> u32 {
     along(__dim, grid::block_id(), 0)
 }
 
-/// The launch's block size along x, the same in a partial block.
+/// The launch's block size along x, even in a partial block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_threads_x)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -80,7 +80,7 @@ pub extern "C" fn __gpu_num_threads_x() -> u32 {
     grid::num_threads().x
 }
 
-/// The launch's block size along y, the same in a partial block.
+/// The launch's block size along y, even in a partial block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_threads_y)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -88,7 +88,7 @@ pub extern "C" fn __gpu_num_threads_y() -> u32 {
     grid::num_threads().y
 }
 
-/// The launch's block size along z, the same in a partial block.
+/// The launch's block size along z, even in a partial block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_threads_z)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -144,7 +144,7 @@ pub extern "C" fn __gpu_global_id(__dim: c_int) -> u64 {
     along(__dim, grid::global_id(), 0)
 }
 
-/// This thread's number in its block, with x varying fastest and no gaps in a partial block.
+/// This thread's linear index in its block, with x varying fastest. The indices have no gaps, even in a partial block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_flat_thread_id)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -152,7 +152,7 @@ pub extern "C" fn __gpu_flat_thread_id() -> u32 {
     grid::flat_thread_id()
 }
 
-/// This wave's number in its block.
+/// This wave's index in its block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_wave_id)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -160,7 +160,7 @@ pub extern "C" fn __gpu_wave_id() -> u32 {
     grid::wave_id()
 }
 
-/// How many waves this block has, a short last one included.
+/// The number of waves in this block, including a partial last wave.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_waves)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -176,7 +176,7 @@ pub extern "C" fn __gpu_num_lanes() -> u32 {
     grid::num_lanes()
 }
 
-/// This thread's lane in its wave.
+/// This thread's lane index in its wave.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_id)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -184,28 +184,28 @@ pub extern "C" fn __gpu_lane_id() -> u32 {
     grid::lane_id()
 }
 
-/// The lanes that are running this call together.
+/// The mask of the active lanes, which are executing this call together.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_mask)
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_lane_mask() -> u64 {
     LaneMask::running().bits()
 }
 
-/// The lowest lane of `lane_mask`, or all ones if it has none.
+/// The index of the lowest lane of `lane_mask`, or all ones if the mask is empty.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_first_lane_id)
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_first_lane_id(__lane_mask: u64) -> u64 {
     wave::first_lane(lanes(__lane_mask)).map_or(!0, u64::from)
 }
 
-/// Whether this is the lowest lane of `lane_mask`.
+/// Whether this lane is the lowest lane of `lane_mask`.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_is_first_in_lane)
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_is_first_in_lane(__lane_mask: u64) -> bool {
     wave::is_first_lane(lanes(__lane_mask))
 }
 
-/// The lanes below this one.
+/// The mask of the lanes below this one.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_lt)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -213,7 +213,7 @@ pub extern "C" fn __gpu_lanemask_lt() -> u64 {
     LaneMask::below().bits()
 }
 
-/// This lane and those below it.
+/// The mask of this lane and the lanes below it.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_le)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -221,7 +221,7 @@ pub extern "C" fn __gpu_lanemask_le() -> u64 {
     (LaneMask::below() | LaneMask::this_lane()).bits()
 }
 
-/// This lane alone.
+/// The mask of this lane alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_eq)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -229,7 +229,7 @@ pub extern "C" fn __gpu_lanemask_eq() -> u64 {
     LaneMask::this_lane().bits()
 }
 
-/// This lane and the wave's lanes above it.
+/// The mask of this lane and the wave's lanes above it.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_ge)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -237,7 +237,7 @@ pub extern "C" fn __gpu_lanemask_ge() -> u64 {
     (LaneMask::above() | LaneMask::this_lane()).bits()
 }
 
-/// The wave's lanes above this one.
+/// The mask of the wave's lanes above this one.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lanemask_gt)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -245,7 +245,7 @@ pub extern "C" fn __gpu_lanemask_gt() -> u64 {
     LaneMask::above().bits()
 }
 
-/// How many lanes of `mask` are below this one, whether they are running or not.
+/// The number of lanes of `mask` below this one, whether they are active or not.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_rank)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -253,7 +253,7 @@ pub extern "C" fn __gpu_lane_rank(__mask: u64) -> u32 {
     lanes(__mask).rank()
 }
 
-/// Whether `mask` names this lane.
+/// Whether `mask` includes this lane.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_in)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__const__))
 #[unsafe(no_mangle)]
@@ -261,10 +261,10 @@ pub extern "C" fn __gpu_lane_in(__mask: u64) -> bool {
     lanes(__mask).contains(grid::lane_id())
 }
 
-/// The lanes of `lane_mask` whose `condition` is true.
+/// The mask of the lanes of `lane_mask` whose `condition` is true.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_ballot)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_ballot(__lane_mask: u64, __condition: bool) -> u64 {
@@ -272,10 +272,10 @@ pub unsafe extern "C" fn __gpu_ballot(__lane_mask: u64, __condition: bool) -> u6
     unsafe { wave::ballot(lanes(__lane_mask), __condition).bits() }
 }
 
-/// Whether `condition` is true in some lane.
+/// Whether `condition` is true in any lane of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_any)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_any(__lane_mask: u64, __condition: bool) -> bool {
@@ -283,10 +283,10 @@ pub unsafe extern "C" fn __gpu_any(__lane_mask: u64, __condition: bool) -> bool 
     unsafe { wave::any(lanes(__lane_mask), __condition) }
 }
 
-/// Whether `condition` is true in every lane.
+/// Whether `condition` is true in every lane of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_all)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_all(__lane_mask: u64, __condition: bool) -> bool {
@@ -294,10 +294,10 @@ pub unsafe extern "C" fn __gpu_all(__lane_mask: u64, __condition: bool) -> bool 
     unsafe { wave::all(lanes(__lane_mask), __condition) }
 }
 
-/// The lanes whose `x` equals this lane's.
+/// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u32(__lane_mask: u64, __x: u32) -> u64 {
@@ -305,10 +305,10 @@ pub unsafe extern "C" fn __gpu_match_any_u32(__lane_mask: u64, __x: u32) -> u64 
     unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
 }
 
-/// The lanes whose `x` equals this lane's.
+/// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u32_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u32_impl(__lane_mask: u64, __x: u32) -> u64 {
@@ -316,10 +316,10 @@ pub unsafe extern "C" fn __gpu_match_any_u32_impl(__lane_mask: u64, __x: u32) ->
     unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
 }
 
-/// The lanes whose `x` equals this lane's.
+/// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -327,10 +327,10 @@ pub unsafe extern "C" fn __gpu_match_any_u64(__lane_mask: u64, __x: u64) -> u64 
     unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
 }
 
-/// The lanes whose `x` equals this lane's.
+/// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u64_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u64_impl(__lane_mask: u64, __x: u64) -> u64 {
@@ -338,10 +338,10 @@ pub unsafe extern "C" fn __gpu_match_any_u64_impl(__lane_mask: u64, __x: u64) ->
     unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
 }
 
-/// The lanes that take part if all have the same `x`, else 0.
+/// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u32(__lane_mask: u64, __x: u32) -> u64 {
@@ -349,10 +349,10 @@ pub unsafe extern "C" fn __gpu_match_all_u32(__lane_mask: u64, __x: u32) -> u64 
     unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
 }
 
-/// The lanes that take part if all have the same `x`, else 0.
+/// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u32_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u32_impl(__lane_mask: u64, __x: u32) -> u64 {
@@ -360,10 +360,10 @@ pub unsafe extern "C" fn __gpu_match_all_u32_impl(__lane_mask: u64, __x: u32) ->
     unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
 }
 
-/// The lanes that take part if all have the same `x`, else 0.
+/// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -371,10 +371,10 @@ pub unsafe extern "C" fn __gpu_match_all_u64(__lane_mask: u64, __x: u64) -> u64 
     unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
 }
 
-/// The lanes that take part if all have the same `x`, else 0.
+/// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u64_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u64_impl(__lane_mask: u64, __x: u64) -> u64 {
@@ -382,10 +382,10 @@ pub unsafe extern "C" fn __gpu_match_all_u64_impl(__lane_mask: u64, __x: u64) ->
     unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
 }
 
-/// The `x` of the lowest lane.
+/// The `x` of the lowest lane of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -393,10 +393,10 @@ pub unsafe extern "C" fn __gpu_read_first_lane_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
-/// The `x` of the lowest lane.
+/// The `x` of the lowest lane of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -404,10 +404,10 @@ pub unsafe extern "C" fn __gpu_read_first_lane_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
-/// The `x` of the lowest lane.
+/// The `x` of the lowest lane of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -415,10 +415,10 @@ pub unsafe extern "C" fn __gpu_read_first_lane_f32(__lane_mask: u64, __x: f32) -
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
-/// The `x` of the lowest lane.
+/// The `x` of the lowest lane of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -426,10 +426,10 @@ pub unsafe extern "C" fn __gpu_read_first_lane_f64(__lane_mask: u64, __x: f64) -
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
-/// The first name of `__gpu_read_first_lane_u32`.
+/// Another name for `__gpu_read_first_lane_u32`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_broadcast)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_broadcast(__lane_mask: u64, __x: u32) -> u32 {
@@ -437,10 +437,10 @@ pub unsafe extern "C" fn __gpu_broadcast(__lane_mask: u64, __x: u32) -> u32 {
     unsafe { wave::broadcast(lanes(__lane_mask), __x) }
 }
 
-/// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+/// The `x` of the lane at position `idx % width` in this lane's segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u32); __GPU_RS_API uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask, uint32_t __idx, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_u32(
@@ -460,10 +460,10 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_u32(
     }
 }
 
-/// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+/// The `x` of the lane at position `idx % width` in this lane's segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u64); __GPU_RS_API uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask, uint32_t __idx, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_u64(
@@ -483,10 +483,10 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_u64(
     }
 }
 
-/// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+/// The `x` of the lane at position `idx % width` in this lane's segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f32); __GPU_RS_API float __gpu_shuffle_idx_f32(uint64_t __lane_mask, uint32_t __idx, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_f32(
@@ -506,10 +506,10 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_f32(
     }
 }
 
-/// The `x` of lane `idx`, modulo `width`, of this lane's segment.
+/// The `x` of the lane at position `idx % width` in this lane's segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f64); __GPU_RS_API double __gpu_shuffle_idx_f64(uint64_t __lane_mask, uint32_t __idx, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_f64(
@@ -529,10 +529,10 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_f64(
     }
 }
 
-/// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+/// The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u32); __GPU_RS_API uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_u32(
@@ -545,10 +545,10 @@ pub unsafe extern "C" fn __gpu_shuffle_up_u32(
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+/// The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u64); __GPU_RS_API uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_u64(
@@ -561,10 +561,10 @@ pub unsafe extern "C" fn __gpu_shuffle_up_u64(
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+/// The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f32); __GPU_RS_API float __gpu_shuffle_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_f32(
@@ -577,10 +577,10 @@ pub unsafe extern "C" fn __gpu_shuffle_up_f32(
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The `x` of the lane `n` below, or this lane's own if that leaves the segment.
+/// The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f64); __GPU_RS_API double __gpu_shuffle_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_f64(
@@ -593,10 +593,10 @@ pub unsafe extern "C" fn __gpu_shuffle_up_f64(
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+/// The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u32); __GPU_RS_API uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_u32(
@@ -609,10 +609,10 @@ pub unsafe extern "C" fn __gpu_shuffle_down_u32(
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+/// The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u64); __GPU_RS_API uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_u64(
@@ -625,10 +625,10 @@ pub unsafe extern "C" fn __gpu_shuffle_down_u64(
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+/// The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f32); __GPU_RS_API float __gpu_shuffle_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_f32(
@@ -641,10 +641,10 @@ pub unsafe extern "C" fn __gpu_shuffle_down_f32(
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The `x` of the lane `n` above, or this lane's own if that leaves the segment.
+/// The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f64); __GPU_RS_API double __gpu_shuffle_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_f64(
@@ -657,10 +657,10 @@ pub unsafe extern "C" fn __gpu_shuffle_down_f64(
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+/// The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u32); __GPU_RS_API uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_u32(
@@ -673,10 +673,10 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_u32(
     unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+/// The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u64); __GPU_RS_API uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_u64(
@@ -689,10 +689,10 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_u64(
     unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+/// The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f32); __GPU_RS_API float __gpu_shuffle_xor_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_f32(
@@ -705,10 +705,10 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_f32(
     unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The `x` of the lane whose id is this one's xor `n`, or this lane's own if that leaves the segment.
+/// The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f64); __GPU_RS_API double __gpu_shuffle_xor_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_f64(
@@ -724,7 +724,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_f64(
 /// The `x` of the lane `n` below, wrapping round within the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u32); __GPU_RS_API uint32_t __gpu_rotate_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_u32(
@@ -740,7 +740,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_u32(
 /// The `x` of the lane `n` below, wrapping round within the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u64); __GPU_RS_API uint64_t __gpu_rotate_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_u64(
@@ -756,7 +756,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_u64(
 /// The `x` of the lane `n` below, wrapping round within the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f32); __GPU_RS_API float __gpu_rotate_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_f32(
@@ -772,7 +772,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_f32(
 /// The `x` of the lane `n` below, wrapping round within the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f64); __GPU_RS_API double __gpu_rotate_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_f64(
@@ -788,7 +788,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_f64(
 /// The `x` of the lane `n` above, wrapping round within the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u32); __GPU_RS_API uint32_t __gpu_rotate_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_u32(
@@ -804,7 +804,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_u32(
 /// The `x` of the lane `n` above, wrapping round within the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u64); __GPU_RS_API uint64_t __gpu_rotate_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_u64(
@@ -820,7 +820,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_u64(
 /// The `x` of the lane `n` above, wrapping round within the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f32); __GPU_RS_API float __gpu_rotate_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_f32(
@@ -836,7 +836,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_f32(
 /// The `x` of the lane `n` above, wrapping round within the segment.
 ///
 /// # Safety
-/// `width` is a power of two. `lane_mask` names this lane, and its other lanes call too or have exited.
+/// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f64); __GPU_RS_API double __gpu_rotate_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_f64(
@@ -849,10 +849,10 @@ pub unsafe extern "C" fn __gpu_rotate_down_f64(
     unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
-/// The sum of `x` over all lanes.
+/// The sum of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -860,10 +860,10 @@ pub unsafe extern "C" fn __gpu_lane_add_u32(__lane_mask: u64, __x: u32) -> u32 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The sum of `x` over all lanes.
+/// The sum of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -871,10 +871,10 @@ pub unsafe extern "C" fn __gpu_lane_add_u64(__lane_mask: u64, __x: u64) -> u64 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The sum of `x` over all lanes.
+/// The sum of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -882,10 +882,10 @@ pub unsafe extern "C" fn __gpu_lane_add_f32(__lane_mask: u64, __x: f32) -> f32 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The sum of `x` over all lanes.
+/// The sum of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -893,10 +893,10 @@ pub unsafe extern "C" fn __gpu_lane_add_f64(__lane_mask: u64, __x: f64) -> f64 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The bitwise and of `x` over all lanes.
+/// The bitwise and of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_and_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -904,10 +904,10 @@ pub unsafe extern "C" fn __gpu_lane_and_u32(__lane_mask: u64, __x: u32) -> u32 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::And) }
 }
 
-/// The bitwise and of `x` over all lanes.
+/// The bitwise and of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_and_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -915,10 +915,10 @@ pub unsafe extern "C" fn __gpu_lane_and_u64(__lane_mask: u64, __x: u64) -> u64 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::And) }
 }
 
-/// The bitwise or of `x` over all lanes.
+/// The bitwise or of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_or_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -926,10 +926,10 @@ pub unsafe extern "C" fn __gpu_lane_or_u32(__lane_mask: u64, __x: u32) -> u32 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Or) }
 }
 
-/// The bitwise or of `x` over all lanes.
+/// The bitwise or of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_or_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -937,10 +937,10 @@ pub unsafe extern "C" fn __gpu_lane_or_u64(__lane_mask: u64, __x: u64) -> u64 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Or) }
 }
 
-/// The bitwise exclusive or of `x` over all lanes.
+/// The bitwise exclusive or of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -948,10 +948,10 @@ pub unsafe extern "C" fn __gpu_lane_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Xor) }
 }
 
-/// The bitwise exclusive or of `x` over all lanes.
+/// The bitwise exclusive or of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -959,10 +959,10 @@ pub unsafe extern "C" fn __gpu_lane_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Xor) }
 }
 
-/// The least value of `x` over all lanes.
+/// The least value of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -970,10 +970,10 @@ pub unsafe extern "C" fn __gpu_lane_min_u32(__lane_mask: u64, __x: u32) -> u32 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value of `x` over all lanes.
+/// The least value of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -981,10 +981,10 @@ pub unsafe extern "C" fn __gpu_lane_min_u64(__lane_mask: u64, __x: u64) -> u64 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value of `x` over all lanes.
+/// The least value of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_i32(__lane_mask: u64, __x: i32) -> i32 {
@@ -992,10 +992,10 @@ pub unsafe extern "C" fn __gpu_lane_min_i32(__lane_mask: u64, __x: i32) -> i32 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value of `x` over all lanes.
+/// The least value of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_i64(__lane_mask: u64, __x: i64) -> i64 {
@@ -1003,10 +1003,10 @@ pub unsafe extern "C" fn __gpu_lane_min_i64(__lane_mask: u64, __x: i64) -> i64 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The greatest value of `x` over all lanes.
+/// The greatest value of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1014,10 +1014,10 @@ pub unsafe extern "C" fn __gpu_lane_max_u32(__lane_mask: u64, __x: u32) -> u32 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value of `x` over all lanes.
+/// The greatest value of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1025,10 +1025,10 @@ pub unsafe extern "C" fn __gpu_lane_max_u64(__lane_mask: u64, __x: u64) -> u64 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value of `x` over all lanes.
+/// The greatest value of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_i32(__lane_mask: u64, __x: i32) -> i32 {
@@ -1036,10 +1036,10 @@ pub unsafe extern "C" fn __gpu_lane_max_i32(__lane_mask: u64, __x: i32) -> i32 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value of `x` over all lanes.
+/// The greatest value of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_i64(__lane_mask: u64, __x: i64) -> i64 {
@@ -1047,10 +1047,10 @@ pub unsafe extern "C" fn __gpu_lane_max_i64(__lane_mask: u64, __x: i64) -> i64 {
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The least value, skipping quiet NaNs, of `x` over all lanes.
+/// The least value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -1058,10 +1058,10 @@ pub unsafe extern "C" fn __gpu_lane_minnum_f32(__lane_mask: u64, __x: f32) -> f3
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value, skipping quiet NaNs, of `x` over all lanes.
+/// The least value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -1069,10 +1069,10 @@ pub unsafe extern "C" fn __gpu_lane_minnum_f64(__lane_mask: u64, __x: f64) -> f6
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The greatest value, skipping quiet NaNs, of `x` over all lanes.
+/// The greatest value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -1080,10 +1080,10 @@ pub unsafe extern "C" fn __gpu_lane_maxnum_f32(__lane_mask: u64, __x: f32) -> f3
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value, skipping quiet NaNs, of `x` over all lanes.
+/// The greatest value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -1091,10 +1091,10 @@ pub unsafe extern "C" fn __gpu_lane_maxnum_f64(__lane_mask: u64, __x: f64) -> f6
     unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The sum of `x` over this lane and those below it.
+/// The sum of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1102,10 +1102,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The sum of `x` over this lane and those below it.
+/// The sum of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1113,10 +1113,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The sum of `x` over this lane and those below it.
+/// The sum of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -1124,10 +1124,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_f32(__lane_mask: u64, __x: f32) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The sum of `x` over this lane and those below it.
+/// The sum of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -1135,10 +1135,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_f64(__lane_mask: u64, __x: f64) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The bitwise and of `x` over this lane and those below it.
+/// The bitwise and of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_and_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1146,10 +1146,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_and_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::And) }
 }
 
-/// The bitwise and of `x` over this lane and those below it.
+/// The bitwise and of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_and_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1157,10 +1157,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_and_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::And) }
 }
 
-/// The bitwise or of `x` over this lane and those below it.
+/// The bitwise or of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_or_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1168,10 +1168,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_or_u32(__lane_mask: u64, __x: u32) ->
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Or) }
 }
 
-/// The bitwise or of `x` over this lane and those below it.
+/// The bitwise or of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_or_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1179,10 +1179,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_or_u64(__lane_mask: u64, __x: u64) ->
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Or) }
 }
 
-/// The bitwise exclusive or of `x` over this lane and those below it.
+/// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1190,10 +1190,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_xor_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Xor) }
 }
 
-/// The bitwise exclusive or of `x` over this lane and those below it.
+/// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1201,10 +1201,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_xor_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Xor) }
 }
 
-/// The least value of `x` over this lane and those below it.
+/// The least value of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1212,10 +1212,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value of `x` over this lane and those below it.
+/// The least value of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1223,10 +1223,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value of `x` over this lane and those below it.
+/// The least value of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_i32(__lane_mask: u64, __x: i32) -> i32 {
@@ -1234,10 +1234,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_i32(__lane_mask: u64, __x: i32) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value of `x` over this lane and those below it.
+/// The least value of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_i64(__lane_mask: u64, __x: i64) -> i64 {
@@ -1245,10 +1245,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_i64(__lane_mask: u64, __x: i64) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The greatest value of `x` over this lane and those below it.
+/// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1256,10 +1256,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value of `x` over this lane and those below it.
+/// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1267,10 +1267,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value of `x` over this lane and those below it.
+/// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_i32(__lane_mask: u64, __x: i32) -> i32 {
@@ -1278,10 +1278,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_i32(__lane_mask: u64, __x: i32) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value of `x` over this lane and those below it.
+/// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_i64(__lane_mask: u64, __x: i64) -> i64 {
@@ -1289,10 +1289,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_i64(__lane_mask: u64, __x: i64) -
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The least value, skipping quiet NaNs, of `x` over this lane and those below it.
+/// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -1300,10 +1300,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f32(__lane_mask: u64, __x: f32
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value, skipping quiet NaNs, of `x` over this lane and those below it.
+/// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -1311,10 +1311,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f64(__lane_mask: u64, __x: f64
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The greatest value, skipping quiet NaNs, of `x` over this lane and those below it.
+/// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -1322,10 +1322,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f32(__lane_mask: u64, __x: f32
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value, skipping quiet NaNs, of `x` over this lane and those below it.
+/// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -1333,10 +1333,10 @@ pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f64(__lane_mask: u64, __x: f64
     unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The sum of `x` over this lane and those above it.
+/// The sum of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1344,10 +1344,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The sum of `x` over this lane and those above it.
+/// The sum of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1355,10 +1355,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The sum of `x` over this lane and those above it.
+/// The sum of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -1366,10 +1366,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_f32(__lane_mask: u64, __x: f32) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The sum of `x` over this lane and those above it.
+/// The sum of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -1377,10 +1377,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_f64(__lane_mask: u64, __x: f64) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
 }
 
-/// The bitwise and of `x` over this lane and those above it.
+/// The bitwise and of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_and_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1388,10 +1388,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_and_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::And) }
 }
 
-/// The bitwise and of `x` over this lane and those above it.
+/// The bitwise and of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_and_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1399,10 +1399,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_and_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::And) }
 }
 
-/// The bitwise or of `x` over this lane and those above it.
+/// The bitwise or of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_or_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1410,10 +1410,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_or_u32(__lane_mask: u64, __x: u32) ->
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Or) }
 }
 
-/// The bitwise or of `x` over this lane and those above it.
+/// The bitwise or of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_or_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1421,10 +1421,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_or_u64(__lane_mask: u64, __x: u64) ->
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Or) }
 }
 
-/// The bitwise exclusive or of `x` over this lane and those above it.
+/// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1432,10 +1432,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_xor_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Xor) }
 }
 
-/// The bitwise exclusive or of `x` over this lane and those above it.
+/// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1443,10 +1443,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_xor_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Xor) }
 }
 
-/// The least value of `x` over this lane and those above it.
+/// The least value of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1454,10 +1454,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value of `x` over this lane and those above it.
+/// The least value of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1465,10 +1465,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value of `x` over this lane and those above it.
+/// The least value of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_i32(__lane_mask: u64, __x: i32) -> i32 {
@@ -1476,10 +1476,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_i32(__lane_mask: u64, __x: i32) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value of `x` over this lane and those above it.
+/// The least value of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_i64(__lane_mask: u64, __x: i64) -> i64 {
@@ -1487,10 +1487,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_i64(__lane_mask: u64, __x: i64) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The greatest value of `x` over this lane and those above it.
+/// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1498,10 +1498,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_u32(__lane_mask: u64, __x: u32) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value of `x` over this lane and those above it.
+/// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1509,10 +1509,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_u64(__lane_mask: u64, __x: u64) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value of `x` over this lane and those above it.
+/// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_i32(__lane_mask: u64, __x: i32) -> i32 {
@@ -1520,10 +1520,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_i32(__lane_mask: u64, __x: i32) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value of `x` over this lane and those above it.
+/// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_i64(__lane_mask: u64, __x: i64) -> i64 {
@@ -1531,10 +1531,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_i64(__lane_mask: u64, __x: i64) -
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The least value, skipping quiet NaNs, of `x` over this lane and those above it.
+/// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -1542,10 +1542,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f32(__lane_mask: u64, __x: f32
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The least value, skipping quiet NaNs, of `x` over this lane and those above it.
+/// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -1553,10 +1553,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f64(__lane_mask: u64, __x: f64
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
 }
 
-/// The greatest value, skipping quiet NaNs, of `x` over this lane and those above it.
+/// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -1564,10 +1564,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f32(__lane_mask: u64, __x: f32
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The greatest value, skipping quiet NaNs, of `x` over this lane and those above it.
+/// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -1575,10 +1575,10 @@ pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f64(__lane_mask: u64, __x: f64
     unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
 }
 
-/// The sum of `x` over the lanes below this one. The first lane gets 0.
+/// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1586,10 +1586,10 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_u32(__lane_mask: u64, __x: u32
     unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
 }
 
-/// The sum of `x` over the lanes below this one. The first lane gets 0.
+/// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1597,10 +1597,10 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_u64(__lane_mask: u64, __x: u64
     unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
 }
 
-/// The sum of `x` over the lanes below this one. The first lane gets 0.
+/// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -1608,10 +1608,10 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_f32(__lane_mask: u64, __x: f32
     unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
 }
 
-/// The sum of `x` over the lanes below this one. The first lane gets 0.
+/// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -1622,7 +1622,7 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_f64(__lane_mask: u64, __x: f64
 /// The name of `__gpu_lane_add_u32` before clang 23.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1633,7 +1633,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// The name of `__gpu_lane_add_u64` before clang 23.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1644,7 +1644,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// The name of `__gpu_lane_add_f32` before clang 23.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -1655,7 +1655,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_f32(__lane_mask: u64, __x: f32) -> f32 {
 /// The name of `__gpu_lane_add_f64` before clang 23.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -1666,7 +1666,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_f64(__lane_mask: u64, __x: f64) -> f64 {
 /// The name of `__gpu_prefix_scan_add_u32` before clang 23.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_u32(__lane_mask: u64, __x: u32) -> u32 {
@@ -1677,7 +1677,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_u32(__lane_mask: u64, __x: u32) -> u32 
 /// The name of `__gpu_prefix_scan_add_u64` before clang 23.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_u64(__lane_mask: u64, __x: u64) -> u64 {
@@ -1688,7 +1688,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_u64(__lane_mask: u64, __x: u64) -> u64 
 /// The name of `__gpu_prefix_scan_add_f32` before clang 23.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_f32(__lane_mask: u64, __x: f32) -> f32 {
@@ -1699,7 +1699,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_f32(__lane_mask: u64, __x: f32) -> f32 
 /// The name of `__gpu_prefix_scan_add_f64` before clang 23.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_f64(__lane_mask: u64, __x: f64) -> f64 {
@@ -1710,7 +1710,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_f64(__lane_mask: u64, __x: f64) -> f64 
 /// The sum of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u32); __GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_u32(__x: u32, __width: u32) -> u32 {
@@ -1721,7 +1721,7 @@ pub unsafe extern "C" fn __gpu_tile_add_u32(__x: u32, __width: u32) -> u32 {
 /// The sum of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u64); __GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_u64(__x: u64, __width: u32) -> u64 {
@@ -1732,7 +1732,7 @@ pub unsafe extern "C" fn __gpu_tile_add_u64(__x: u64, __width: u32) -> u64 {
 /// The sum of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f32); __GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_f32(__x: f32, __width: u32) -> f32 {
@@ -1743,7 +1743,7 @@ pub unsafe extern "C" fn __gpu_tile_add_f32(__x: f32, __width: u32) -> f32 {
 /// The sum of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f64); __GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_f64(__x: f64, __width: u32) -> f64 {
@@ -1754,7 +1754,7 @@ pub unsafe extern "C" fn __gpu_tile_add_f64(__x: f64, __width: u32) -> f64 {
 /// The bitwise and of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u32); __GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_and_u32(__x: u32, __width: u32) -> u32 {
@@ -1765,7 +1765,7 @@ pub unsafe extern "C" fn __gpu_tile_and_u32(__x: u32, __width: u32) -> u32 {
 /// The bitwise and of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u64); __GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_and_u64(__x: u64, __width: u32) -> u64 {
@@ -1776,7 +1776,7 @@ pub unsafe extern "C" fn __gpu_tile_and_u64(__x: u64, __width: u32) -> u64 {
 /// The bitwise or of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u32); __GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_or_u32(__x: u32, __width: u32) -> u32 {
@@ -1787,7 +1787,7 @@ pub unsafe extern "C" fn __gpu_tile_or_u32(__x: u32, __width: u32) -> u32 {
 /// The bitwise or of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u64); __GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_or_u64(__x: u64, __width: u32) -> u64 {
@@ -1798,7 +1798,7 @@ pub unsafe extern "C" fn __gpu_tile_or_u64(__x: u64, __width: u32) -> u64 {
 /// The bitwise exclusive or of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u32); __GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_xor_u32(__x: u32, __width: u32) -> u32 {
@@ -1809,7 +1809,7 @@ pub unsafe extern "C" fn __gpu_tile_xor_u32(__x: u32, __width: u32) -> u32 {
 /// The bitwise exclusive or of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u64); __GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_xor_u64(__x: u64, __width: u32) -> u64 {
@@ -1820,7 +1820,7 @@ pub unsafe extern "C" fn __gpu_tile_xor_u64(__x: u64, __width: u32) -> u64 {
 /// The least value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u32); __GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_u32(__x: u32, __width: u32) -> u32 {
@@ -1831,7 +1831,7 @@ pub unsafe extern "C" fn __gpu_tile_min_u32(__x: u32, __width: u32) -> u32 {
 /// The least value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u64); __GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_u64(__x: u64, __width: u32) -> u64 {
@@ -1842,7 +1842,7 @@ pub unsafe extern "C" fn __gpu_tile_min_u64(__x: u64, __width: u32) -> u64 {
 /// The least value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i32); __GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_i32(__x: i32, __width: u32) -> i32 {
@@ -1853,7 +1853,7 @@ pub unsafe extern "C" fn __gpu_tile_min_i32(__x: i32, __width: u32) -> i32 {
 /// The least value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i64); __GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_i64(__x: i64, __width: u32) -> i64 {
@@ -1864,7 +1864,7 @@ pub unsafe extern "C" fn __gpu_tile_min_i64(__x: i64, __width: u32) -> i64 {
 /// The greatest value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u32); __GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_u32(__x: u32, __width: u32) -> u32 {
@@ -1875,7 +1875,7 @@ pub unsafe extern "C" fn __gpu_tile_max_u32(__x: u32, __width: u32) -> u32 {
 /// The greatest value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u64); __GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_u64(__x: u64, __width: u32) -> u64 {
@@ -1886,7 +1886,7 @@ pub unsafe extern "C" fn __gpu_tile_max_u64(__x: u64, __width: u32) -> u64 {
 /// The greatest value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i32); __GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_i32(__x: i32, __width: u32) -> i32 {
@@ -1897,7 +1897,7 @@ pub unsafe extern "C" fn __gpu_tile_max_i32(__x: i32, __width: u32) -> i32 {
 /// The greatest value of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i64); __GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_i64(__x: i64, __width: u32) -> i64 {
@@ -1908,7 +1908,7 @@ pub unsafe extern "C" fn __gpu_tile_max_i64(__x: i64, __width: u32) -> i64 {
 /// The least value, skipping quiet NaNs, of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f32); __GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_minnum_f32(__x: f32, __width: u32) -> f32 {
@@ -1919,7 +1919,7 @@ pub unsafe extern "C" fn __gpu_tile_minnum_f32(__x: f32, __width: u32) -> f32 {
 /// The least value, skipping quiet NaNs, of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f64); __GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_minnum_f64(__x: f64, __width: u32) -> f64 {
@@ -1930,7 +1930,7 @@ pub unsafe extern "C" fn __gpu_tile_minnum_f64(__x: f64, __width: u32) -> f64 {
 /// The greatest value, skipping quiet NaNs, of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f32); __GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_maxnum_f32(__x: f32, __width: u32) -> f32 {
@@ -1941,7 +1941,7 @@ pub unsafe extern "C" fn __gpu_tile_maxnum_f32(__x: f32, __width: u32) -> f32 {
 /// The greatest value, skipping quiet NaNs, of `x` over the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f64); __GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_maxnum_f64(__x: f64, __width: u32) -> f64 {
@@ -1952,7 +1952,7 @@ pub unsafe extern "C" fn __gpu_tile_maxnum_f64(__x: f64, __width: u32) -> f64 {
 /// The sum of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u32(__x: u32, __width: u32) -> u32 {
@@ -1963,7 +1963,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u32(__x: u32, __width: u32) 
 /// The sum of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u64(__x: u64, __width: u32) -> u64 {
@@ -1974,7 +1974,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u64(__x: u64, __width: u32) 
 /// The sum of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32); __GPU_RS_API float __gpu_tile_prefix_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f32(__x: f32, __width: u32) -> f32 {
@@ -1985,7 +1985,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f32(__x: f32, __width: u32) 
 /// The sum of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64); __GPU_RS_API double __gpu_tile_prefix_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f64(__x: f64, __width: u32) -> f64 {
@@ -1996,7 +1996,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f64(__x: f64, __width: u32) 
 /// The bitwise and of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u32(__x: u32, __width: u32) -> u32 {
@@ -2007,7 +2007,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u32(__x: u32, __width: u32) 
 /// The bitwise and of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u64(__x: u64, __width: u32) -> u64 {
@@ -2018,7 +2018,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u64(__x: u64, __width: u32) 
 /// The bitwise or of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u32(__x: u32, __width: u32) -> u32 {
@@ -2029,7 +2029,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u32(__x: u32, __width: u32) -
 /// The bitwise or of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u64(__x: u64, __width: u32) -> u64 {
@@ -2040,7 +2040,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u64(__x: u64, __width: u32) -
 /// The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u32(__x: u32, __width: u32) -> u32 {
@@ -2051,7 +2051,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u32(__x: u32, __width: u32) 
 /// The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u64(__x: u64, __width: u32) -> u64 {
@@ -2062,7 +2062,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u64(__x: u64, __width: u32) 
 /// The least value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u32(__x: u32, __width: u32) -> u32 {
@@ -2073,7 +2073,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u32(__x: u32, __width: u32) 
 /// The least value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u64(__x: u64, __width: u32) -> u64 {
@@ -2084,7 +2084,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u64(__x: u64, __width: u32) 
 /// The least value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i32(__x: i32, __width: u32) -> i32 {
@@ -2095,7 +2095,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i32(__x: i32, __width: u32) 
 /// The least value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i64(__x: i64, __width: u32) -> i64 {
@@ -2106,7 +2106,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i64(__x: i64, __width: u32) 
 /// The greatest value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u32(__x: u32, __width: u32) -> u32 {
@@ -2117,7 +2117,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u32(__x: u32, __width: u32) 
 /// The greatest value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u64(__x: u64, __width: u32) -> u64 {
@@ -2128,7 +2128,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u64(__x: u64, __width: u32) 
 /// The greatest value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i32(__x: i32, __width: u32) -> i32 {
@@ -2139,7 +2139,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i32(__x: i32, __width: u32) 
 /// The greatest value of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i64(__x: i64, __width: u32) -> i64 {
@@ -2150,7 +2150,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i64(__x: i64, __width: u32) 
 /// The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f32(__x: f32, __width: u32) -> f32 {
@@ -2161,7 +2161,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f32(__x: f32, __width: u3
 /// The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f64(__x: f64, __width: u32) -> f64 {
@@ -2172,7 +2172,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f64(__x: f64, __width: u3
 /// The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f32(__x: f32, __width: u32) -> f32 {
@@ -2183,7 +2183,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f32(__x: f32, __width: u3
 /// The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f64(__x: f64, __width: u32) -> f64 {
@@ -2194,7 +2194,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f64(__x: f64, __width: u3
 /// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u32(__x: u32, __width: u32) -> u32 {
@@ -2205,7 +2205,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u32(__x: u32, __width: u3
 /// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u64(__x: u64, __width: u32) -> u64 {
@@ -2216,7 +2216,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u64(__x: u64, __width: u3
 /// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32); __GPU_RS_API float __gpu_tile_exclusive_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f32(__x: f32, __width: u32) -> f32 {
@@ -2227,7 +2227,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f32(__x: f32, __width: u3
 /// The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64); __GPU_RS_API double __gpu_tile_exclusive_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f64(__x: f64, __width: u32) -> f64 {
@@ -2235,10 +2235,10 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f64(__x: f64, __width: u3
     unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
 }
 
-/// The tile's lanes whose `condition` is true, with its first lane in bit 0.
+/// The mask of the tile's lanes whose `condition` is true, with the tile's first lane in bit 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_ballot); __GPU_RS_API uint64_t __gpu_tile_ballot(bool __condition, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_ballot(__condition: bool, __width: u32) -> u64 {
@@ -2246,10 +2246,10 @@ pub unsafe extern "C" fn __gpu_tile_ballot(__condition: bool, __width: u32) -> u
     unsafe { tile::ballot(__condition, Width::new_unchecked(__width)) }
 }
 
-/// Whether `condition` is true in some lane of the tile.
+/// Whether `condition` is true in any lane of the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_any); __GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_any(__condition: bool, __width: u32) -> bool {
@@ -2260,7 +2260,7 @@ pub unsafe extern "C" fn __gpu_tile_any(__condition: bool, __width: u32) -> bool
 /// Whether `condition` is true in every lane of the tile.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_all); __GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_all(__condition: bool, __width: u32) -> bool {
@@ -2268,10 +2268,10 @@ pub unsafe extern "C" fn __gpu_tile_all(__condition: bool, __width: u32) -> bool
     unsafe { tile::all(__condition, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u32); __GPU_RS_API uint32_t __gpu_tile_argmin_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_u32(__x: u32, __width: u32) -> u32 {
@@ -2279,10 +2279,10 @@ pub unsafe extern "C" fn __gpu_tile_argmin_u32(__x: u32, __width: u32) -> u32 {
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u64); __GPU_RS_API uint32_t __gpu_tile_argmin_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_u64(__x: u64, __width: u32) -> u32 {
@@ -2290,10 +2290,10 @@ pub unsafe extern "C" fn __gpu_tile_argmin_u64(__x: u64, __width: u32) -> u32 {
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i32); __GPU_RS_API uint32_t __gpu_tile_argmin_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_i32(__x: i32, __width: u32) -> u32 {
@@ -2301,10 +2301,10 @@ pub unsafe extern "C" fn __gpu_tile_argmin_i32(__x: i32, __width: u32) -> u32 {
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i64); __GPU_RS_API uint32_t __gpu_tile_argmin_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_i64(__x: i64, __width: u32) -> u32 {
@@ -2312,10 +2312,10 @@ pub unsafe extern "C" fn __gpu_tile_argmin_i64(__x: i64, __width: u32) -> u32 {
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f32); __GPU_RS_API uint32_t __gpu_tile_argmin_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_f32(__x: f32, __width: u32) -> u32 {
@@ -2323,10 +2323,10 @@ pub unsafe extern "C" fn __gpu_tile_argmin_f32(__x: f32, __width: u32) -> u32 {
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first least `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f64); __GPU_RS_API uint32_t __gpu_tile_argmin_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_f64(__x: f64, __width: u32) -> u32 {
@@ -2334,10 +2334,10 @@ pub unsafe extern "C" fn __gpu_tile_argmin_f64(__x: f64, __width: u32) -> u32 {
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u32); __GPU_RS_API uint32_t __gpu_tile_argmax_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_u32(__x: u32, __width: u32) -> u32 {
@@ -2345,10 +2345,10 @@ pub unsafe extern "C" fn __gpu_tile_argmax_u32(__x: u32, __width: u32) -> u32 {
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u64); __GPU_RS_API uint32_t __gpu_tile_argmax_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_u64(__x: u64, __width: u32) -> u32 {
@@ -2356,10 +2356,10 @@ pub unsafe extern "C" fn __gpu_tile_argmax_u64(__x: u64, __width: u32) -> u32 {
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i32); __GPU_RS_API uint32_t __gpu_tile_argmax_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_i32(__x: i32, __width: u32) -> u32 {
@@ -2367,10 +2367,10 @@ pub unsafe extern "C" fn __gpu_tile_argmax_i32(__x: i32, __width: u32) -> u32 {
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i64); __GPU_RS_API uint32_t __gpu_tile_argmax_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_i64(__x: i64, __width: u32) -> u32 {
@@ -2378,10 +2378,10 @@ pub unsafe extern "C" fn __gpu_tile_argmax_i64(__x: i64, __width: u32) -> u32 {
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f32); __GPU_RS_API uint32_t __gpu_tile_argmax_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_f32(__x: f32, __width: u32) -> u32 {
@@ -2389,10 +2389,10 @@ pub unsafe extern "C" fn __gpu_tile_argmax_f32(__x: f32, __width: u32) -> u32 {
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
-/// The position in the tile of the first greatest `x`, skipping quiet NaNs, or 0 if there is nothing else.
+/// The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f64); __GPU_RS_API uint32_t __gpu_tile_argmax_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_f64(__x: f64, __width: u32) -> u32 {
@@ -2400,10 +2400,10 @@ pub unsafe extern "C" fn __gpu_tile_argmax_f64(__x: f64, __width: u32) -> u32 {
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
-/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+/// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u32); __GPU_RS_API uint32_t __gpu_tile_sort_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_u32(__x: u32, __width: u32) -> u32 {
@@ -2411,10 +2411,10 @@ pub unsafe extern "C" fn __gpu_tile_sort_u32(__x: u32, __width: u32) -> u32 {
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
-/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+/// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u64); __GPU_RS_API uint64_t __gpu_tile_sort_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_u64(__x: u64, __width: u32) -> u64 {
@@ -2422,10 +2422,10 @@ pub unsafe extern "C" fn __gpu_tile_sort_u64(__x: u64, __width: u32) -> u64 {
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
-/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+/// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i32); __GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_i32(__x: i32, __width: u32) -> i32 {
@@ -2433,10 +2433,10 @@ pub unsafe extern "C" fn __gpu_tile_sort_i32(__x: i32, __width: u32) -> i32 {
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
-/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+/// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i64); __GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_i64(__x: i64, __width: u32) -> i64 {
@@ -2444,10 +2444,10 @@ pub unsafe extern "C" fn __gpu_tile_sort_i64(__x: i64, __width: u32) -> i64 {
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
-/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+/// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f32); __GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_f32(__x: f32, __width: u32) -> f32 {
@@ -2455,10 +2455,10 @@ pub unsafe extern "C" fn __gpu_tile_sort_f32(__x: f32, __width: u32) -> f32 {
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
-/// Sorts `x` so that the tile's first lane gets the least. Floats are in IEEE's total order.
+/// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 ///
 /// # Safety
-/// `width` is a power of two. All lanes that have not exited call with the same one, and no tile is there in part. Up to a width of 32, that concerns only this lane's aligned 32.
+/// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f64); __GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_f64(__x: f64, __width: u32) -> f64 {
@@ -2466,10 +2466,10 @@ pub unsafe extern "C" fn __gpu_tile_sort_f64(__x: f64, __width: u32) -> f64 {
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
-/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+/// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32); __GPU_RS_API void __gpu_tile_sort_by_key_u32(uint32_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_u32(
@@ -2483,10 +2483,10 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u32(
     }
 }
 
-/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+/// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64); __GPU_RS_API void __gpu_tile_sort_by_key_u64(uint64_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_u64(
@@ -2500,10 +2500,10 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u64(
     }
 }
 
-/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+/// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32); __GPU_RS_API void __gpu_tile_sort_by_key_i32(int32_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_i32(
@@ -2517,10 +2517,10 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i32(
     }
 }
 
-/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+/// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64); __GPU_RS_API void __gpu_tile_sort_by_key_i64(int64_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_i64(
@@ -2534,10 +2534,10 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i64(
     }
 }
 
-/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+/// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32); __GPU_RS_API void __gpu_tile_sort_by_key_f32(float *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_f32(
@@ -2551,10 +2551,10 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f32(
     }
 }
 
-/// Sorts the keys in place, and each value moves with its key. Equal keys are ordered by their values.
+/// Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64); __GPU_RS_API void __gpu_tile_sort_by_key_f64(double *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
@@ -2571,7 +2571,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
 /// Replaces each of `count` values by its sum over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u32); __GPU_RS_API void __gpu_tile_batch_add_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_u32(__values: *mut u32, __count: u32, __width: u32) {
@@ -2582,7 +2582,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_u32(__values: *mut u32, __count: u
 /// Replaces each of `count` values by its sum over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u64); __GPU_RS_API void __gpu_tile_batch_add_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_u64(__values: *mut u64, __count: u32, __width: u32) {
@@ -2593,7 +2593,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_u64(__values: *mut u64, __count: u
 /// Replaces each of `count` values by its sum over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f32); __GPU_RS_API void __gpu_tile_batch_add_f32(float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_f32(__values: *mut f32, __count: u32, __width: u32) {
@@ -2604,7 +2604,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_f32(__values: *mut f32, __count: u
 /// Replaces each of `count` values by its sum over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f64); __GPU_RS_API void __gpu_tile_batch_add_f64(double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_f64(__values: *mut f64, __count: u32, __width: u32) {
@@ -2615,7 +2615,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_f64(__values: *mut f64, __count: u
 /// Replaces each of `count` values by its least value over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u32); __GPU_RS_API void __gpu_tile_batch_min_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_u32(__values: *mut u32, __count: u32, __width: u32) {
@@ -2626,7 +2626,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_u32(__values: *mut u32, __count: u
 /// Replaces each of `count` values by its least value over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u64); __GPU_RS_API void __gpu_tile_batch_min_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_u64(__values: *mut u64, __count: u32, __width: u32) {
@@ -2637,7 +2637,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_u64(__values: *mut u64, __count: u
 /// Replaces each of `count` values by its least value over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i32); __GPU_RS_API void __gpu_tile_batch_min_i32(int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_i32(__values: *mut i32, __count: u32, __width: u32) {
@@ -2648,7 +2648,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_i32(__values: *mut i32, __count: u
 /// Replaces each of `count` values by its least value over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i64); __GPU_RS_API void __gpu_tile_batch_min_i64(int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_i64(__values: *mut i64, __count: u32, __width: u32) {
@@ -2659,7 +2659,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_i64(__values: *mut i64, __count: u
 /// Replaces each of `count` values by its greatest value over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u32); __GPU_RS_API void __gpu_tile_batch_max_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_u32(__values: *mut u32, __count: u32, __width: u32) {
@@ -2670,7 +2670,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_u32(__values: *mut u32, __count: u
 /// Replaces each of `count` values by its greatest value over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u64); __GPU_RS_API void __gpu_tile_batch_max_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_u64(__values: *mut u64, __count: u32, __width: u32) {
@@ -2681,7 +2681,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_u64(__values: *mut u64, __count: u
 /// Replaces each of `count` values by its greatest value over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i32); __GPU_RS_API void __gpu_tile_batch_max_i32(int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_i32(__values: *mut i32, __count: u32, __width: u32) {
@@ -2692,7 +2692,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_i32(__values: *mut i32, __count: u
 /// Replaces each of `count` values by its greatest value over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i64); __GPU_RS_API void __gpu_tile_batch_max_i64(int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_i64(__values: *mut i64, __count: u32, __width: u32) {
@@ -2703,7 +2703,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_i64(__values: *mut i64, __count: u
 /// Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32); __GPU_RS_API void __gpu_tile_batch_minnum_f32(float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_minnum_f32(
@@ -2718,7 +2718,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_minnum_f32(
 /// Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64); __GPU_RS_API void __gpu_tile_batch_minnum_f64(double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_minnum_f64(
@@ -2733,7 +2733,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_minnum_f64(
 /// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32); __GPU_RS_API void __gpu_tile_batch_maxnum_f32(float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f32(
@@ -2748,7 +2748,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f32(
 /// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64); __GPU_RS_API void __gpu_tile_batch_maxnum_f64(double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f64(
@@ -2760,10 +2760,10 @@ pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f64(
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
-/// Replaces `*value` by the tile's values, joined by `combine` in the pairwise tree.
+/// Replaces `*value` by the reduction of the tile's values with `combine`, in the order of the pairwise tree.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_reduce_with); __GPU_RS_API void __gpu_tile_reduce_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context, uint32_t __width) __GPU_RS_AT_MOST(64) __GPU_RS_WIDTH
 #[cfg(not(opencl))]
 #[unsafe(no_mangle)]
@@ -2786,10 +2786,10 @@ pub unsafe extern "C" fn __gpu_tile_reduce_with(
     }
 }
 
-/// Replaces `*value` by those of the tile's lanes up to this one, joined by `combine`.
+/// Replaces `*value` by the inclusive scan of the tile's values with `combine`.
 ///
 /// # Safety
-/// The pointers are to this thread's own values, and all lanes pass the same count or size. Otherwise as for `__gpu_tile_any`.
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_scan_with); __GPU_RS_API void __gpu_tile_scan_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context, uint32_t __width) __GPU_RS_AT_MOST(64) __GPU_RS_WIDTH
 #[cfg(not(opencl))]
 #[unsafe(no_mangle)]
@@ -2815,7 +2815,7 @@ pub unsafe extern "C" fn __gpu_tile_scan_with(
 /// The sum of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_u32(__x: u32) -> u32 {
@@ -2826,7 +2826,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_u32(__x: u32) -> u32 {
 /// The sum of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_u64(__x: u64) -> u64 {
@@ -2837,7 +2837,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_u64(__x: u64) -> u64 {
 /// The sum of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_f32(__x: f32) -> f32 {
@@ -2848,7 +2848,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_f32(__x: f32) -> f32 {
 /// The sum of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_f64(__x: f64) -> f64 {
@@ -2859,7 +2859,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_f64(__x: f64) -> f64 {
 /// The bitwise and of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_and_u32(__x: u32) -> u32 {
@@ -2870,7 +2870,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_and_u32(__x: u32) -> u32 {
 /// The bitwise and of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_and_u64(__x: u64) -> u64 {
@@ -2881,7 +2881,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_and_u64(__x: u64) -> u64 {
 /// The bitwise or of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_or_u32(__x: u32) -> u32 {
@@ -2892,7 +2892,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_or_u32(__x: u32) -> u32 {
 /// The bitwise or of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_or_u64(__x: u64) -> u64 {
@@ -2903,7 +2903,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_or_u64(__x: u64) -> u64 {
 /// The bitwise exclusive or of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_xor_u32(__x: u32) -> u32 {
@@ -2914,7 +2914,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_xor_u32(__x: u32) -> u32 {
 /// The bitwise exclusive or of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_xor_u64(__x: u64) -> u64 {
@@ -2925,7 +2925,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_xor_u64(__x: u64) -> u64 {
 /// The least value of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_u32(__x: u32) -> u32 {
@@ -2936,7 +2936,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_u32(__x: u32) -> u32 {
 /// The least value of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_u64(__x: u64) -> u64 {
@@ -2947,7 +2947,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_u64(__x: u64) -> u64 {
 /// The least value of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_i32(__x: i32) -> i32 {
@@ -2958,7 +2958,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_i32(__x: i32) -> i32 {
 /// The least value of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_i64(__x: i64) -> i64 {
@@ -2969,7 +2969,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_i64(__x: i64) -> i64 {
 /// The greatest value of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_u32(__x: u32) -> u32 {
@@ -2980,7 +2980,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_u32(__x: u32) -> u32 {
 /// The greatest value of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_u64(__x: u64) -> u64 {
@@ -2991,7 +2991,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_u64(__x: u64) -> u64 {
 /// The greatest value of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_i32(__x: i32) -> i32 {
@@ -3002,7 +3002,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_i32(__x: i32) -> i32 {
 /// The greatest value of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_i64(__x: i64) -> i64 {
@@ -3013,7 +3013,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_i64(__x: i64) -> i64 {
 /// The least value, skipping quiet NaNs, of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_minnum_f32(__x: f32) -> f32 {
@@ -3024,7 +3024,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_minnum_f32(__x: f32) -> f32 {
 /// The least value, skipping quiet NaNs, of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_minnum_f64(__x: f64) -> f64 {
@@ -3035,7 +3035,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_minnum_f64(__x: f64) -> f64 {
 /// The greatest value, skipping quiet NaNs, of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f32(__x: f32) -> f32 {
@@ -3046,7 +3046,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f32(__x: f32) -> f32 {
 /// The greatest value, skipping quiet NaNs, of `x` over all threads of the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f64(__x: f64) -> f64 {
@@ -3054,10 +3054,10 @@ pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f64(__x: f64) -> f64 {
     unsafe { block::reduce(__x, op::Max) }
 }
 
-/// The sum of `x` over this thread and those before it in flat order.
+/// The sum of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_u32(__x: u32) -> u32 {
@@ -3065,10 +3065,10 @@ pub unsafe extern "C" fn __gpu_block_scan_add_u32(__x: u32) -> u32 {
     unsafe { block::scan(__x, op::Add) }
 }
 
-/// The sum of `x` over this thread and those before it in flat order.
+/// The sum of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_u64(__x: u64) -> u64 {
@@ -3076,10 +3076,10 @@ pub unsafe extern "C" fn __gpu_block_scan_add_u64(__x: u64) -> u64 {
     unsafe { block::scan(__x, op::Add) }
 }
 
-/// The sum of `x` over this thread and those before it in flat order.
+/// The sum of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_f32(__x: f32) -> f32 {
@@ -3087,10 +3087,10 @@ pub unsafe extern "C" fn __gpu_block_scan_add_f32(__x: f32) -> f32 {
     unsafe { block::scan(__x, op::Add) }
 }
 
-/// The sum of `x` over this thread and those before it in flat order.
+/// The sum of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_f64(__x: f64) -> f64 {
@@ -3098,10 +3098,10 @@ pub unsafe extern "C" fn __gpu_block_scan_add_f64(__x: f64) -> f64 {
     unsafe { block::scan(__x, op::Add) }
 }
 
-/// The bitwise and of `x` over this thread and those before it in flat order.
+/// The bitwise and of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_and_u32(__x: u32) -> u32 {
@@ -3109,10 +3109,10 @@ pub unsafe extern "C" fn __gpu_block_scan_and_u32(__x: u32) -> u32 {
     unsafe { block::scan(__x, op::And) }
 }
 
-/// The bitwise and of `x` over this thread and those before it in flat order.
+/// The bitwise and of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_and_u64(__x: u64) -> u64 {
@@ -3120,10 +3120,10 @@ pub unsafe extern "C" fn __gpu_block_scan_and_u64(__x: u64) -> u64 {
     unsafe { block::scan(__x, op::And) }
 }
 
-/// The bitwise or of `x` over this thread and those before it in flat order.
+/// The bitwise or of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_or_u32(__x: u32) -> u32 {
@@ -3131,10 +3131,10 @@ pub unsafe extern "C" fn __gpu_block_scan_or_u32(__x: u32) -> u32 {
     unsafe { block::scan(__x, op::Or) }
 }
 
-/// The bitwise or of `x` over this thread and those before it in flat order.
+/// The bitwise or of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_or_u64(__x: u64) -> u64 {
@@ -3142,10 +3142,10 @@ pub unsafe extern "C" fn __gpu_block_scan_or_u64(__x: u64) -> u64 {
     unsafe { block::scan(__x, op::Or) }
 }
 
-/// The bitwise exclusive or of `x` over this thread and those before it in flat order.
+/// The bitwise exclusive or of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_xor_u32(__x: u32) -> u32 {
@@ -3153,10 +3153,10 @@ pub unsafe extern "C" fn __gpu_block_scan_xor_u32(__x: u32) -> u32 {
     unsafe { block::scan(__x, op::Xor) }
 }
 
-/// The bitwise exclusive or of `x` over this thread and those before it in flat order.
+/// The bitwise exclusive or of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_xor_u64(__x: u64) -> u64 {
@@ -3164,10 +3164,10 @@ pub unsafe extern "C" fn __gpu_block_scan_xor_u64(__x: u64) -> u64 {
     unsafe { block::scan(__x, op::Xor) }
 }
 
-/// The least value of `x` over this thread and those before it in flat order.
+/// The least value of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_u32(__x: u32) -> u32 {
@@ -3175,10 +3175,10 @@ pub unsafe extern "C" fn __gpu_block_scan_min_u32(__x: u32) -> u32 {
     unsafe { block::scan(__x, op::Min) }
 }
 
-/// The least value of `x` over this thread and those before it in flat order.
+/// The least value of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_u64(__x: u64) -> u64 {
@@ -3186,10 +3186,10 @@ pub unsafe extern "C" fn __gpu_block_scan_min_u64(__x: u64) -> u64 {
     unsafe { block::scan(__x, op::Min) }
 }
 
-/// The least value of `x` over this thread and those before it in flat order.
+/// The least value of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_i32(__x: i32) -> i32 {
@@ -3197,10 +3197,10 @@ pub unsafe extern "C" fn __gpu_block_scan_min_i32(__x: i32) -> i32 {
     unsafe { block::scan(__x, op::Min) }
 }
 
-/// The least value of `x` over this thread and those before it in flat order.
+/// The least value of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_i64(__x: i64) -> i64 {
@@ -3208,10 +3208,10 @@ pub unsafe extern "C" fn __gpu_block_scan_min_i64(__x: i64) -> i64 {
     unsafe { block::scan(__x, op::Min) }
 }
 
-/// The greatest value of `x` over this thread and those before it in flat order.
+/// The greatest value of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_u32(__x: u32) -> u32 {
@@ -3219,10 +3219,10 @@ pub unsafe extern "C" fn __gpu_block_scan_max_u32(__x: u32) -> u32 {
     unsafe { block::scan(__x, op::Max) }
 }
 
-/// The greatest value of `x` over this thread and those before it in flat order.
+/// The greatest value of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_u64(__x: u64) -> u64 {
@@ -3230,10 +3230,10 @@ pub unsafe extern "C" fn __gpu_block_scan_max_u64(__x: u64) -> u64 {
     unsafe { block::scan(__x, op::Max) }
 }
 
-/// The greatest value of `x` over this thread and those before it in flat order.
+/// The greatest value of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_i32(__x: i32) -> i32 {
@@ -3241,10 +3241,10 @@ pub unsafe extern "C" fn __gpu_block_scan_max_i32(__x: i32) -> i32 {
     unsafe { block::scan(__x, op::Max) }
 }
 
-/// The greatest value of `x` over this thread and those before it in flat order.
+/// The greatest value of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_i64(__x: i64) -> i64 {
@@ -3252,10 +3252,10 @@ pub unsafe extern "C" fn __gpu_block_scan_max_i64(__x: i64) -> i64 {
     unsafe { block::scan(__x, op::Max) }
 }
 
-/// The least value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+/// The least value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_minnum_f32(__x: f32) -> f32 {
@@ -3263,10 +3263,10 @@ pub unsafe extern "C" fn __gpu_block_scan_minnum_f32(__x: f32) -> f32 {
     unsafe { block::scan(__x, op::Min) }
 }
 
-/// The least value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+/// The least value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_minnum_f64(__x: f64) -> f64 {
@@ -3274,10 +3274,10 @@ pub unsafe extern "C" fn __gpu_block_scan_minnum_f64(__x: f64) -> f64 {
     unsafe { block::scan(__x, op::Min) }
 }
 
-/// The greatest value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+/// The greatest value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_maxnum_f32(__x: f32) -> f32 {
@@ -3285,10 +3285,10 @@ pub unsafe extern "C" fn __gpu_block_scan_maxnum_f32(__x: f32) -> f32 {
     unsafe { block::scan(__x, op::Max) }
 }
 
-/// The greatest value, skipping quiet NaNs, of `x` over this thread and those before it in flat order.
+/// The greatest value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_maxnum_f64(__x: f64) -> f64 {
@@ -3296,10 +3296,10 @@ pub unsafe extern "C" fn __gpu_block_scan_maxnum_f64(__x: f64) -> f64 {
     unsafe { block::scan(__x, op::Max) }
 }
 
-/// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+/// The sum of `x` over the threads before this one. The first thread gets 0. Unless `total` is null, `*total` gets the block's sum.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u32(__x: u32, __total: *mut u32) -> u32 {
@@ -3307,10 +3307,10 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u32(__x: u32, __total: *
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
-/// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+/// The sum of `x` over the threads before this one. The first thread gets 0. Unless `total` is null, `*total` gets the block's sum.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u64(__x: u64, __total: *mut u64) -> u64 {
@@ -3318,10 +3318,10 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u64(__x: u64, __total: *
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
-/// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+/// The sum of `x` over the threads before this one. The first thread gets 0. Unless `total` is null, `*total` gets the block's sum.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f32(__x: f32, __total: *mut f32) -> f32 {
@@ -3329,10 +3329,10 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f32(__x: f32, __total: *
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
-/// The sum of `x` over the threads before this one, or 0. Unless `total` is null, it gets the sum of all.
+/// The sum of `x` over the threads before this one. The first thread gets 0. Unless `total` is null, `*total` gets the block's sum.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f64(__x: f64, __total: *mut f64) -> f64 {
@@ -3340,10 +3340,10 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f64(__x: f64, __total: *
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_u32(__values: *mut u32, __count: u32) {
@@ -3351,10 +3351,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_u32(__values: *mut u32, __co
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_u64(__values: *mut u64, __count: u32) {
@@ -3362,10 +3362,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_u64(__values: *mut u64, __co
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_f32(__values: *mut f32, __count: u32) {
@@ -3373,10 +3373,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_f32(__values: *mut f32, __co
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_f64(__values: *mut f64, __count: u32) {
@@ -3384,10 +3384,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_f64(__values: *mut f64, __co
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_and_u32(__values: *mut u32, __count: u32) {
@@ -3395,10 +3395,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_and_u32(__values: *mut u32, __co
     unsafe { raw::scan_items(__values, __count, op::And) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_and_u64(__values: *mut u64, __count: u32) {
@@ -3406,10 +3406,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_and_u64(__values: *mut u64, __co
     unsafe { raw::scan_items(__values, __count, op::And) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_or_u32(__values: *mut u32, __count: u32) {
@@ -3417,10 +3417,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_or_u32(__values: *mut u32, __cou
     unsafe { raw::scan_items(__values, __count, op::Or) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_or_u64(__values: *mut u64, __count: u32) {
@@ -3428,10 +3428,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_or_u64(__values: *mut u64, __cou
     unsafe { raw::scan_items(__values, __count, op::Or) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_xor_u32(__values: *mut u32, __count: u32) {
@@ -3439,10 +3439,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_xor_u32(__values: *mut u32, __co
     unsafe { raw::scan_items(__values, __count, op::Xor) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_xor_u64(__values: *mut u64, __count: u32) {
@@ -3450,10 +3450,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_xor_u64(__values: *mut u64, __co
     unsafe { raw::scan_items(__values, __count, op::Xor) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_u32(__values: *mut u32, __count: u32) {
@@ -3461,10 +3461,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_u32(__values: *mut u32, __co
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_u64(__values: *mut u64, __count: u32) {
@@ -3472,10 +3472,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_u64(__values: *mut u64, __co
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_i32(__values: *mut i32, __count: u32) {
@@ -3483,10 +3483,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_i32(__values: *mut i32, __co
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_i64(__values: *mut i64, __count: u32) {
@@ -3494,10 +3494,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_i64(__values: *mut i64, __co
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_u32(__values: *mut u32, __count: u32) {
@@ -3505,10 +3505,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_u32(__values: *mut u32, __co
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_u64(__values: *mut u64, __count: u32) {
@@ -3516,10 +3516,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_u64(__values: *mut u64, __co
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_i32(__values: *mut i32, __count: u32) {
@@ -3527,10 +3527,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_i32(__values: *mut i32, __co
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_i64(__values: *mut i64, __count: u32) {
@@ -3538,10 +3538,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_i64(__values: *mut i64, __co
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f32(__values: *mut f32, __count: u32) {
@@ -3549,10 +3549,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f32(__values: *mut f32, _
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f64(__values: *mut f64, __count: u32) {
@@ -3560,10 +3560,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f64(__values: *mut f64, _
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f32(__values: *mut f32, __count: u32) {
@@ -3571,10 +3571,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f32(__values: *mut f32, _
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
-/// Scans `count` values of each thread in place. They follow those of the thread before.
+/// An inclusive scan, in place, of `count` values per thread. Each thread's values follow those of the previous thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f64(__values: *mut f64, __count: u32) {
@@ -3582,10 +3582,10 @@ pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f64(__values: *mut f64, _
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
-/// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+/// An exclusive sum, in place, of `count` values per thread. Unless `total` is null, `*total` gets the block's sum.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_u32(
@@ -3597,10 +3597,10 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_u32(
     unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
 }
 
-/// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+/// An exclusive sum, in place, of `count` values per thread. Unless `total` is null, `*total` gets the block's sum.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_u64(
@@ -3612,10 +3612,10 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_u64(
     unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
 }
 
-/// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+/// An exclusive sum, in place, of `count` values per thread. Unless `total` is null, `*total` gets the block's sum.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f32(
@@ -3627,10 +3627,10 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f32(
     unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
 }
 
-/// Replaces each of `count` values by the sum of those before it, as an exclusive scan of them all.
+/// An exclusive sum, in place, of `count` values per thread. Unless `total` is null, `*total` gets the block's sum.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_items_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f64(
@@ -3645,7 +3645,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f64(
 /// Replaces each of `count` values by its sum over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_u32(__values: *mut u32, __count: u32) {
@@ -3656,7 +3656,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_u32(__values: *mut u32, __count: 
 /// Replaces each of `count` values by its sum over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_u64(__values: *mut u64, __count: u32) {
@@ -3667,7 +3667,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_u64(__values: *mut u64, __count: 
 /// Replaces each of `count` values by its sum over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_f32(__values: *mut f32, __count: u32) {
@@ -3678,7 +3678,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_f32(__values: *mut f32, __count: 
 /// Replaces each of `count` values by its sum over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_f64(__values: *mut f64, __count: u32) {
@@ -3689,7 +3689,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_f64(__values: *mut f64, __count: 
 /// Replaces each of `count` values by its least value over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_u32(__values: *mut u32, __count: u32) {
@@ -3700,7 +3700,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_u32(__values: *mut u32, __count: 
 /// Replaces each of `count` values by its least value over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_u64(__values: *mut u64, __count: u32) {
@@ -3711,7 +3711,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_u64(__values: *mut u64, __count: 
 /// Replaces each of `count` values by its least value over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_i32(__values: *mut i32, __count: u32) {
@@ -3722,7 +3722,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_i32(__values: *mut i32, __count: 
 /// Replaces each of `count` values by its least value over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_i64(__values: *mut i64, __count: u32) {
@@ -3733,7 +3733,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_i64(__values: *mut i64, __count: 
 /// Replaces each of `count` values by its greatest value over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_u32(__values: *mut u32, __count: u32) {
@@ -3744,7 +3744,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_u32(__values: *mut u32, __count: 
 /// Replaces each of `count` values by its greatest value over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_u64(__values: *mut u64, __count: u32) {
@@ -3755,7 +3755,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_u64(__values: *mut u64, __count: 
 /// Replaces each of `count` values by its greatest value over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_i32(__values: *mut i32, __count: u32) {
@@ -3766,7 +3766,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_i32(__values: *mut i32, __count: 
 /// Replaces each of `count` values by its greatest value over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_i64(__values: *mut i64, __count: u32) {
@@ -3777,7 +3777,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_i64(__values: *mut i64, __count: 
 /// Replaces each of `count` values by its least value, skipping quiet NaNs, over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_minnum_f32(__values: *mut f32, __count: u32) {
@@ -3788,7 +3788,7 @@ pub unsafe extern "C" fn __gpu_block_batch_minnum_f32(__values: *mut f32, __coun
 /// Replaces each of `count` values by its least value, skipping quiet NaNs, over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_minnum_f64(__values: *mut f64, __count: u32) {
@@ -3799,7 +3799,7 @@ pub unsafe extern "C" fn __gpu_block_batch_minnum_f64(__values: *mut f64, __coun
 /// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_maxnum_f32(__values: *mut f32, __count: u32) {
@@ -3810,7 +3810,7 @@ pub unsafe extern "C" fn __gpu_block_batch_maxnum_f32(__values: *mut f32, __coun
 /// Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the block.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_maxnum_f64(__values: *mut f64, __count: u32) {
@@ -3818,10 +3818,10 @@ pub unsafe extern "C" fn __gpu_block_batch_maxnum_f64(__values: *mut f64, __coun
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
-/// Replaces `*value` by all threads' values, joined by `combine` in the pairwise tree.
+/// Replaces `*value` by the reduction of the block's values with `combine`, in the order of the pairwise tree.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_with); __GPU_RS_API void __gpu_block_reduce_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context) __GPU_RS_AT_MOST(32)
 #[cfg(not(opencl))]
 #[unsafe(no_mangle)]
@@ -3835,10 +3835,10 @@ pub unsafe extern "C" fn __gpu_block_reduce_with(
     unsafe { raw::block_reduce_with(__value, __size, __combine, __context) }
 }
 
-/// Replaces `*value` by those of the threads up to this one, joined by `combine`.
+/// Replaces `*value` by the inclusive scan of the block's values with `combine`.
 ///
 /// # Safety
-/// Every thread of the block makes this call, with pointers to its own values and the same count or size.
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_with); __GPU_RS_API void __gpu_block_scan_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context) __GPU_RS_AT_MOST(32)
 #[cfg(not(opencl))]
 #[unsafe(no_mangle)]
@@ -3852,10 +3852,10 @@ pub unsafe extern "C" fn __gpu_block_scan_with(
     unsafe { raw::block_scan_with(__value, __size, __combine, __context) }
 }
 
-/// The `x` of one thread of the block, which all name.
+/// The `x` of the thread `flat_thread_id`. All threads must pass the same id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_u32(__x: u32, __flat_thread_id: u32) -> u32 {
@@ -3863,10 +3863,10 @@ pub unsafe extern "C" fn __gpu_block_broadcast_u32(__x: u32, __flat_thread_id: u
     unsafe { block::broadcast(__x, __flat_thread_id) }
 }
 
-/// The `x` of one thread of the block, which all name.
+/// The `x` of the thread `flat_thread_id`. All threads must pass the same id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_u64(__x: u64, __flat_thread_id: u32) -> u64 {
@@ -3874,10 +3874,10 @@ pub unsafe extern "C" fn __gpu_block_broadcast_u64(__x: u64, __flat_thread_id: u
     unsafe { block::broadcast(__x, __flat_thread_id) }
 }
 
-/// The `x` of one thread of the block, which all name.
+/// The `x` of the thread `flat_thread_id`. All threads must pass the same id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_f32(__x: f32, __flat_thread_id: u32) -> f32 {
@@ -3885,10 +3885,10 @@ pub unsafe extern "C" fn __gpu_block_broadcast_f32(__x: f32, __flat_thread_id: u
     unsafe { block::broadcast(__x, __flat_thread_id) }
 }
 
-/// The `x` of one thread of the block, which all name.
+/// The `x` of the thread `flat_thread_id`. All threads must pass the same id.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_f64(__x: f64, __flat_thread_id: u32) -> f64 {
@@ -3896,10 +3896,10 @@ pub unsafe extern "C" fn __gpu_block_broadcast_f64(__x: f64, __flat_thread_id: u
     unsafe { block::broadcast(__x, __flat_thread_id) }
 }
 
-/// Promises the size of every block, so that later sizes, ids and block functions fold.
+/// Lets the compiler assume this block size, and simplify the size queries, ids and block functions that follow.
 ///
 /// # Safety
-/// Every block of the launch has this size, so none is partial.
+/// Every block of the launch must have this size, so no block may be partial.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_assume_block_size)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_assume_block_size(__x: u32, __y: u32, __z: u32) {
@@ -3907,10 +3907,10 @@ pub unsafe extern "C" fn __gpu_assume_block_size(__x: u32, __y: u32, __z: u32) {
     unsafe { grid::assume_block_size([__x, __y, __z]) }
 }
 
-/// Waits for the lanes, and makes their earlier memory accesses visible to each other.
+/// Waits for the lanes of `lane_mask`, and makes their earlier memory accesses visible to each other.
 ///
 /// # Safety
-/// `lane_mask` names this lane, and its other lanes call with the same mask or have exited.
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_lane)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_lane(__lane_mask: u64) {
@@ -3921,7 +3921,7 @@ pub unsafe extern "C" fn __gpu_sync_lane(__lane_mask: u64) {
 /// Waits for the block's threads, and makes their earlier memory accesses visible to each other.
 ///
 /// # Safety
-/// Every thread of the block makes this call or has exited.
+/// Every thread of the block must make this call or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads() {
@@ -3929,10 +3929,10 @@ pub unsafe extern "C" fn __gpu_sync_threads() {
     unsafe { block::sync() }
 }
 
-/// A barrier that orders only shared memory.
+/// A block barrier that orders only shared memory.
 ///
 /// # Safety
-/// Every thread of the block makes this call or has exited.
+/// Every thread of the block must make this call or have exited.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_local)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_local() {
@@ -3940,10 +3940,10 @@ pub unsafe extern "C" fn __gpu_sync_threads_local() {
     unsafe { block::sync_shared() }
 }
 
-/// A barrier, and the number of threads whose `condition` is true.
+/// A block barrier that returns the number of threads whose `condition` is true.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_count)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_count(__condition: bool) -> u32 {
@@ -3951,10 +3951,10 @@ pub unsafe extern "C" fn __gpu_sync_threads_count(__condition: bool) -> u32 {
     unsafe { block::sync_count(__condition) }
 }
 
-/// A barrier, and whether `condition` is true in every thread.
+/// A block barrier that returns whether `condition` is true in every thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_and)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_and(__condition: bool) -> bool {
@@ -3962,10 +3962,10 @@ pub unsafe extern "C" fn __gpu_sync_threads_and(__condition: bool) -> bool {
     unsafe { block::sync_all(__condition) }
 }
 
-/// A barrier, and whether `condition` is true in some thread.
+/// A block barrier that returns whether `condition` is true in any thread.
 ///
 /// # Safety
-/// Every thread of the block makes this call.
+/// Every thread of the block must make this call.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_or)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_or(__condition: bool) -> bool {
@@ -4033,10 +4033,10 @@ pub extern "C" fn __gpu_thread_suspend() {
     thread::suspend()
 }
 
-/// Ends this thread, and on AMDGPU its whole wave, as clang's does. On the host it aborts.
+/// Ends this thread. On AMDGPU it ends the whole wave, as clang's function does. On the host it aborts the process.
 ///
 /// # Safety
-/// No destructor runs. On AMDGPU the wave's other lanes stop wherever they are, unless all of them call.
+/// No destructor runs. On AMDGPU, lanes of the wave that do not make this call are stopped too, wherever they are.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exit)
 /// cbindgen:prefix=__GPU_RS_API __attribute__((__noreturn__))
 #[cfg(not(gpuintrin_spirv))]
@@ -4046,10 +4046,10 @@ pub unsafe extern "C" fn __gpu_exit() -> ! {
     unsafe { thread::exit() }
 }
 
-/// Sets AMDGPU's `m0` register to the first running lane's `value`.
+/// Sets AMDGPU's `m0` register to the first active lane's `value`.
 ///
 /// # Safety
-/// The compiler does not know of the change, so no code nearby may make it use `m0` itself.
+/// The compiler does not know that `m0` changes, so nearby code must not need `m0` for anything else.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_amdgcn_m0_set)
 #[cfg(target_arch = "amdgpu")]
 #[cfg(not(gpuintrin_spirv))]
@@ -4059,10 +4059,10 @@ pub unsafe extern "C" fn __gpu_amdgcn_m0_set(__value: u32) {
     unsafe { gpuintrin::m0::set(__value) }
 }
 
-/// Adds the first running lane's `value` to AMDGPU's `m0` register.
+/// Adds the first active lane's `value` to AMDGPU's `m0` register.
 ///
 /// # Safety
-/// The compiler does not know of the change, so no code nearby may make it use `m0` itself.
+/// The compiler does not know that `m0` changes, so nearby code must not need `m0` for anything else.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_amdgcn_m0_add)
 #[cfg(target_arch = "amdgpu")]
 #[cfg(not(gpuintrin_spirv))]
