@@ -53,7 +53,7 @@ fn main() {
     }
 }
 
-/// Whether the ABI of LLVM's intrinsics is `llvm-intrinsic`, which was `unadjusted`.
+/// Whether this rustc calls the ABI of LLVM's intrinsics `llvm-intrinsic`. Older ones call it `unadjusted`.
 fn has_renamed_abi() -> bool {
     let mut rustc = Command::new(env::var_os("RUSTC").expect("cargo sets it"));
     let listing = rustc.args(["--print", "calling-conventions"]).output();
@@ -67,7 +67,7 @@ fn cfgs(family: &Family) -> impl Iterator<Item = (&str, String)> {
         .chain(wave_sizes.map(|size| ("gpu_wave", size.to_string())))
 }
 
-/// The result is bitcode that, like rustc's, is not optimised and is tied to no GPU.
+/// Compiles the shim to bitcode that, like rustc's, is not yet optimised and names no particular GPU.
 fn compile_shim(back_end: &str, family: &Family) {
     let shim = format!("src/backend/{back_end}/shim.c");
     println!("cargo::rerun-if-changed={shim}");

@@ -1,4 +1,4 @@
-// The twin of cpu.rs. With -fsanitize=thread it checks races.
+// The benchmark of cpu.rs, for the C API. With -fsanitize=thread it also checks races.
 //
 //   clang -O2 benches/cpu.c -o cpu $(pkg-config --cflags --libs gpuintrin-rs-cpu) && ./cpu
 

@@ -1,5 +1,4 @@
-//! Times launches on the CPU as the grid grows, and shows the process's peak memory after each.
-//! `cpu.c` is its twin.
+//! Times launches on the CPU as the grid grows, and shows the process's peak memory. `cpu.c` does the same for C.
 
 use std::fs;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,7 +10,7 @@ use gpuintrin::{Buffer, LaneMask, Width, block, grid, shared, wave};
 
 const THREADS_IN_BLOCK: u32 = 256;
 
-/// Five collectives, with their results checked, a trip through both memories, and an atomic.
+/// Checks five collectives, moves a value through shared and global memory, and makes one atomic update.
 fn kernel(values: Buffer<u32>, count: Buffer<u32>) {
     let (all, lane, lanes) = (LaneMask::ALL, grid::lane_id(), grid::num_lanes());
     let (tile, thread) = (shared![u32; 256], grid::thread_id().x);
@@ -29,7 +28,7 @@ fn kernel(values: Buffer<u32>, count: Buffer<u32>) {
     count.atomic(0).fetch_add(1, Relaxed);
 }
 
-/// Linux keeps it; elsewhere there is no figure.
+/// The process's peak resident memory, which is known only on Linux.
 fn peak_memory() -> String {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));

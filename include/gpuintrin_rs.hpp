@@ -1,8 +1,8 @@
 // gpuintrin-rs for C++11 and later, HIP and CUDA: gpuintrin_rs.h's functions without type suffixes.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// `gpuintrin::NAME` calls `__gpu_NAME_T`, and `gpuintrin::tile::NAME<WIDTH>` and `gpuintrin::block::NAME`
-// their `__gpu_tile_` and `__gpu_block_` kin, with their contracts. No standard header is needed.
+// `gpuintrin::NAME` calls `__gpu_NAME_T`, `gpuintrin::tile::NAME<WIDTH>` calls `__gpu_tile_NAME_T`, and
+// `gpuintrin::block::NAME` calls `__gpu_block_NAME_T`. The contracts are the same. No standard header is needed.
 
 #ifndef __GPUINTRIN_RS_HPP
 #define __GPUINTRIN_RS_HPP
@@ -13,11 +13,11 @@
 #error "gpuintrin_rs.hpp is for C++; in C, include gpuintrin_rs.h"
 #else
 
-// A call left standing would hide constant distances and widths from the library.
+// The wrappers must be inlined, or the library would not see that a distance or a width is constant.
 #if defined(__HIP__) || defined(__CUDA__)
 #define __GPU_RS_INLINE __attribute__((device, __always_inline__)) inline
 #elif defined(__GPU_RS_ON_CPU)
-// A mistake's line is then the caller's.
+// Without debug information of its own, a wrapper's errors are reported at the line that calls it.
 #define __GPU_RS_INLINE __attribute__((__always_inline__, __nodebug__)) inline
 #else
 #define __GPU_RS_INLINE __attribute__((__always_inline__)) inline
@@ -26,7 +26,7 @@
 #include "gpuintrin_rs/values.hpp"
 #include "gpuintrin_rs/width.h"
 
-// Moving values, of any trivially copyable type, as 32-bit words.
+// Moves a value of any trivially copyable type between lanes, as 32-bit words.
 #define __GPU_RS_EACH_WORD(call)                                                                   \
   static_assert(__is_plain<_Tp>::__value, "only a trivially copyable type can change lanes");      \
   uint32_t __words[(sizeof(_Tp) + 3) / 4] = {};                                                    \
@@ -36,7 +36,7 @@
   gpuintrin::__copy_bytes<sizeof(_Tp)>(__builtin_addressof(__x), __words);                         \
   return __x
 
-// CUDA's shuffles take the value before the distance. Only a float there shows the mix-up.
+// CUDA's shuffles take the value before the distance. This warns of that order where it shows: for a float distance.
 #define __GPU_RS_IN_CUDAS_ORDER(__name, __index)                                                   \
   template <class _Tp, class _Np, class = typename __only_if<__is_floating_point(_Np)>::__type>         \
   __attribute__((__deprecated__("the order is (lane_mask, " __index ", x), unlike CUDA's")))       \

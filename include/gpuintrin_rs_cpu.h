@@ -1,4 +1,4 @@
-// gpuintrin-rs on the CPU: runs a kernel with real lanes, and reports its mistakes.
+// gpuintrin-rs on the CPU: runs a kernel with real lanes, and reports the bugs that it finds in it.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
 // Build with pkg-config's gpuintrin-rs-cpu or CMake's gpuintrin-rs::cpu. -fsanitize=thread also finds races.
@@ -8,12 +8,12 @@
 
 #if !defined(GPUINTRIN_RS_CPU) && !defined(__GPUINTRIN_RS_H)
 #define GPUINTRIN_RS_CPU
-// The optimiser could copy a call, and the launch would take the copies for different calls.
+// Without our flags the optimiser may duplicate a call, and the launch would take the copies for different calls.
 #if defined(__OPTIMIZE__) && defined(__clang__)
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpedantic"
 #pragma clang diagnostic warning "-W#warnings"
-#warning "an optimised CPU launch may report false mistakes without `pkg-config --cflags gpuintrin-rs-cpu`"
+#warning "an optimised CPU launch may report false errors without `pkg-config --cflags gpuintrin-rs-cpu`"
 #pragma clang diagnostic pop
 #endif
 #endif
@@ -36,7 +36,7 @@ extern "C" {
 #define __GPU_RS_OPTIONAL
 #endif
 
-// Each field after the first two has its default at 0.
+// Each field after the first two takes its default when it is 0.
 typedef struct gpuintrin_cpu_launch {
   // The grid's size in blocks, and a block's in threads, along x, y and z.
   uint32_t blocks[3];
@@ -51,14 +51,14 @@ typedef struct gpuintrin_cpu_launch {
   uint32_t time_limit_ms __GPU_RS_OPTIONAL;
   // The bytes of each thread's stack. The default is 512 KiB.
   size_t stack_size __GPU_RS_OPTIONAL;
-  // Unless it is 0, a barrier without a vote passes without the threads that have exited, as on a GPU.
+  // If not 0, a barrier without a vote does not wait for threads that have exited, as on a GPU.
   int allow_early_exits __GPU_RS_OPTIONAL;
 } gpuintrin_cpu_launch;
 
 #undef __GPU_RS_OPTIONAL
 
-// Calls `body(context)` once in each thread, and returns 0 when all have ended. At the first mistake it
-// prints that to stderr, drops the threads without running their destructors, and returns 1.
+// Calls `body(context)` once in each thread, and returns 0 when all have ended. If it finds a bug in the kernel, it
+// prints a report to stderr, drops the threads without running their destructors, and returns 1.
 int gpuintrin_cpu_run(const gpuintrin_cpu_launch *__launch, void (*__body)(void *), void *__context)
 #if defined(__GPU_NUM_LANES) && __GPU_NUM_LANES == 32
     __asm__("__gpu_rs_cpu_run_wave32")
@@ -78,11 +78,11 @@ __attribute__((__used__)) static const struct __gpu_rs_here *const __gpu_here = 
 }
 #endif
 
-// Makes a kernel's `extern __gpu_local T NAME[]` the dynamic shared memory. Write it at file scope, once
-// in a program. The names of one file share their address.
+// Makes a kernel's `extern __gpu_local T NAME[]` the dynamic shared memory. Write it at file scope, once in a program
+// for each name. All names that one file defines have the same address.
 #define GPUINTRIN_CPU_EXTERN_LOCAL(NAME) __GPU_RS_DYNAMIC(#NAME, "dynamic", "aw")
 
-// The largest size, and a gap for AddressSanitizer.
+// Reserves the most dynamic shared memory that a block can have, and a redzone for AddressSanitizer.
 #define __GPU_RS_DYNAMIC(__name, __kind, __flags)                                                  \
   __asm__(".ifndef __gpu_rs_" __kind "\n"                                                          \
           ".pushsection .gpuintrin." __kind ", \"" __flags "\", %progbits\n"                       \

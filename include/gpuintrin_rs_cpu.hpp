@@ -20,7 +20,7 @@
 namespace gpuintrin {
 namespace cpu {
 
-// What stands between <<< and >>>, with all else at its default.
+// A launch with the arguments of CUDA's <<<blocks, threads, bytes>>>, and all other settings at their defaults.
 inline gpuintrin_cpu_launch shape(dim3 __blocks, dim3 __threads, size_t __dynamic_shared = 0) {
   return {{__blocks.x, __blocks.y, __blocks.z}, {__threads.x, __threads.y, __threads.z}, 0, __dynamic_shared, 0, 0, 0, 0};
 }
@@ -35,7 +35,7 @@ template <class _Call> __attribute__((__nodebug__)) void __body(void *__call) no
 template <class... _Parameters>
 __attribute__((__nodebug__)) int run(const gpuintrin_cpu_launch &__launch, void (*__kernel)(_Parameters...),
                                      typename __same<_Parameters>::__type... __arguments) {
-  // Inlined here, the kernel would lose its lines.
+  // The volatile pointer prevents inlining, since a kernel inlined into a `nodebug` function loses its line numbers.
   void (*volatile __opaque)(_Parameters...) = __kernel;
   auto __call = [&]() __attribute__((__nodebug__)) { __opaque(__arguments...); };
   return gpuintrin_cpu_run(&__launch, __body<decltype(__call)>, &__call);

@@ -1,11 +1,11 @@
-//! Arrays that move in one access.
+//! Arrays that one instruction can load or store.
 
 use core::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
 
-/// An array of 16 bytes that is aligned to them, as CUDA's `float4` is. So it moves in one access, from
-/// a slice too. Any other type with `#[repr(align(16))]` does as well.
+/// An array of 16 bytes that is aligned to 16, like CUDA's `float4`. A GPU loads or stores it with one instruction,
+/// even as an element of a slice. The same holds for any other type with `#[repr(align(16))]`.
 ///
 /// ```
 /// use gpuintrin::{Aligned, Buffer, grid};

@@ -1,4 +1,4 @@
-//! What a kernel may take, and how that is made of a host's parameters.
+//! The types that a kernel may take, and how each is built from the parameters that the host passes.
 
 use core::{hint, mem, slice};
 
@@ -15,9 +15,9 @@ use crate::buffer::Buffer;
 /// | `&[T]` | two: `const T *` and a `size_t` count of elements |
 /// | [`Buffer<T>`] | two: `T *` and a `size_t` count of elements |
 ///
-/// The host promises that the memory is aligned and stays valid, that nothing writes to a slice
-/// during the launch (but through the slice's own atomics), and that buffers overlap only if they
-/// have the same element type. Where the count is 0, the pointer may be null.
+/// The host must ensure that the memory is aligned and stays valid, that nothing writes to a slice during the launch
+/// (except through atomics in the slice), and that buffers overlap only if they have the same element type. Where the
+/// count is 0, the pointer may be null.
 pub trait Argument: FromParameters {}
 impl<T: FromParameters> Argument for T {}
 
@@ -46,7 +46,7 @@ impl<T: FromParameters> Argument for T {}
 /// ```
 pub trait ByValue: Pod {}
 
-/// How an [`Argument`] is put together from one or two parameters. `()` takes no place among them.
+/// Builds an [`Argument`] from one or two parameters of the entry point. A parameter of type `()` takes no space.
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot take `{Self}`",
     label = "a host cannot pass this",
@@ -59,11 +59,11 @@ pub trait FromParameters {
     type First;
     /// The count, or `()`.
     type Second;
-    /// A number for its kind, and the size and alignment of the value or of an element.
+    /// A tag (0 for a value, 1 for a slice, 2 for a buffer), then the size and alignment of the value or an element.
     const LAYOUT: [usize; 3];
 
     /// # Safety
-    /// What [`Argument`] asks of the host.
+    /// The host has met the requirements that [`Argument`] lists.
     unsafe fn from_parameters(first: Self::First, second: Self::Second) -> Self;
 }
 
@@ -92,11 +92,11 @@ unchanged!([T] *const T, [T] *mut T);
 
 #[cfg(gpu)]
 super::__parameter! {
-    /// On AMDGPU rustc would make two parameters of a struct with two fields, but not of an array.
+    /// Keeps a struct in one parameter. On AMDGPU rustc splits a struct of two fields into two, but not an array.
     #[repr(C)]
     pub struct Whole<T>([T; 1]);
 }
-/// The CPU has no entry points.
+/// On the CPU no entry point is generated, so the layout does not matter.
 #[cfg(not(gpu))]
 pub struct Whole<T>([T; 1]);
 
@@ -118,25 +118,26 @@ impl<T: ByValue> FromParameters for T {
 /// `len` elements exist.
 #[inline(always)]
 unsafe fn assume_fits<T>(len: usize) {
-    // SAFETY: no allocation is larger.
+    // SAFETY: no allocation has more than `isize::MAX` bytes.
     unsafe { hint::assert_unchecked(size_of::<T>() == 0 || len <= isize::MAX as usize) }
 }
 
 impl<'a, T: Sync> FromParameters for &'a [T] {
-    /// Of a reference, rustc tells LLVM that nothing writes through it or beside it, unless a `T` has
-    /// atomics. Only then are its loads those for read-only memory.
+    /// This is a reference so that rustc marks the parameter `readonly` and `noalias`, unless `T` contains atomics.
+    /// LLVM needs both to use the GPU's loads for read-only memory.
     type First = Option<&'a [T; 0]>;
     type Second = usize;
     const LAYOUT: [usize; 3] = layout::<T>(1);
 
     #[inline(always)]
     unsafe fn from_parameters(start: Self::First, len: usize) -> Self {
-        // SAFETY: these have one layout. The host vouches for the elements, and this runs only on a
-        // GPU, where LLVM's rules hold: a pointer reaches all of its allocation.
+        // SAFETY: an optional reference has the layout of a pointer, and the host passes `len` valid elements. This
+        // runs only on a GPU, under LLVM's rule that a pointer may reach all of its allocation.
         unsafe {
             assume_fits::<T>(len);
             let start = mem::transmute::<Self::First, *const T>(start);
-            // Allocators give null for no elements. A choice of two pointers would hide whose this is.
+            // An empty slice may arrive as null, which Rust forbids. Adding an offset keeps the pointer based on the
+            // parameter, whereas a select between two pointers would hide that from LLVM.
             let offset = usize::from(len == 0) * align_of::<T>();
             slice::from_raw_parts(start.wrapping_byte_add(offset), len)
         }
@@ -150,7 +151,7 @@ impl<T: Pod> FromParameters for Buffer<'_, T> {
 
     #[inline(always)]
     unsafe fn from_parameters(start: *mut T, len: usize) -> Self {
-        // SAFETY: the host vouches for the elements.
+        // SAFETY: the host passes `len` valid elements, by this function's contract.
         unsafe {
             assume_fits::<T>(len);
             Self::from_raw_parts(start, len)

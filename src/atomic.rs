@@ -1,4 +1,4 @@
-//! Atomics that hold among the threads of a scope.
+//! Operations that are atomic among the threads of a block, a device or the system.
 
 use core::marker::PhantomData;
 use core::sync::atomic::Ordering::{self, AcqRel, Acquire, Relaxed, Release, SeqCst};
@@ -37,9 +37,9 @@ elements!(
 /// An element of a [`Buffer`](crate::Buffer), as an atomic among the threads of a [`Scope`].
 /// [`Buffer::scoped`](crate::Buffer::scoped) makes one.
 ///
-/// The methods are those of `core`'s atomics, and updates return the value from before. The narrower
-/// the scope, the less an ordering costs. If threads outside each other's scope use the element at once,
-/// they may see stale values and lose updates; [`check_races`](crate::cpu::Launch::check_races) finds that.
+/// The methods are those of `core`'s atomics, and updates return the previous value. The narrower the scope, the less
+/// an ordering costs. If threads outside each other's scope use the element at once, they may see stale values and lose
+/// updates; [`check_races`](crate::cpu::Launch::check_races) finds that.
 ///
 /// On AMD, a scope below [`System`](Scope::System) needs the GPU's ordinary memory, and not the host's or
 /// managed memory.
@@ -77,7 +77,7 @@ macro_rules! updates {
 
 impl<T: HasScopedAtomic> ScopedAtomic<'_, T> {
     /// # Safety
-    /// `element` is one of a buffer that outlives the result.
+    /// `element` points into a buffer that outlives the result.
     #[inline(always)]
     pub(crate) unsafe fn new(element: *mut T, scope: Scope) -> Self {
         let borrow = PhantomData;
@@ -88,7 +88,7 @@ impl<T: HasScopedAtomic> ScopedAtomic<'_, T> {
         }
     }
 
-    /// Both vendors make an ordered atomic of a relaxed one and fences.
+    /// Puts a relaxed atomic between the fences that its ordering needs, which is how both vendors implement orderings.
     #[inline(always)]
     #[track_caller]
     fn apply(self, operation: Operation<T>, before: Ordering, after: impl Fn(T) -> Ordering) -> T {
@@ -105,7 +105,7 @@ impl<T: HasScopedAtomic> ScopedAtomic<'_, T> {
         old
     }
 
-    /// The value.
+    /// Reads the value.
     ///
     /// # Panics
     /// If `ordering` is `Release` or `AcqRel`.
@@ -136,7 +136,7 @@ impl<T: HasScopedAtomic> ScopedAtomic<'_, T> {
     /// Sets the value to `new` if it has the bits of `current`.
     ///
     /// # Errors
-    /// The value, if it has others.
+    /// Returns the value that it found, if that has other bits.
     ///
     /// # Panics
     /// If `failure` is `Release` or `AcqRel`.
@@ -168,24 +168,24 @@ impl<T: HasScopedAtomic> ScopedAtomic<'_, T> {
     updates! {
         /// Replaces the value.
         swap: Operation::Swap;
-        /// Adds to the value. Integers wrap. A GPU may take a denormal `f32` for zero.
+        /// Adds to the value. Integers wrap. A GPU may flush a denormal `f32` to zero.
         fetch_add: Operation::Add;
-        /// Subtracts from the value, as [`fetch_add`](Self::fetch_add) adds.
+        /// Subtracts from the value, with the wrapping and flushing of [`fetch_add`](Self::fetch_add).
         fetch_sub: |value: T| Operation::Add(value.negated());
     }
 }
 
 impl<T: HasAtomic> ScopedAtomic<'_, T> {
     updates! {
-        /// Keeps the lesser of the two.
+        /// Stores the minimum of the old value and `value`.
         fetch_min: Operation::Min;
-        /// Keeps the greater of the two.
+        /// Stores the maximum of the old value and `value`.
         fetch_max: Operation::Max;
-        /// Keeps the bits that both have.
+        /// Stores the bitwise and of the old value and `value`.
         fetch_and: Operation::And;
-        /// Keeps the bits that either has.
+        /// Stores the bitwise or of the old value and `value`.
         fetch_or: Operation::Or;
-        /// Keeps the bits that just one has.
+        /// Stores the bitwise exclusive or of the old value and `value`.
         fetch_xor: Operation::Xor;
     }
 }

@@ -1,9 +1,9 @@
 //! Barriers, reductions and scans among all threads of a block.
 //!
 //! # The block contract
-//! The caller promises that every thread of the block makes the same call. So a thread that has no
-//! work must not return early, but bring a value that changes nothing. A GPU lets [`sync`] and
-//! [`sync_shared`] alone pass without threads that have exited, but a CPU launch reports that too.
+//! Every thread of the block must make the same call. So a thread that has no work must not return early, but pass the
+//! operator's identity. On a GPU, only [`sync`] and [`sync_shared`] also work after some threads have exited, and a CPU
+//! launch reports even that as an error.
 //!
 //! A block may have any shape and size, and calls may follow each other without a barrier between.
 //! They are faster after [`assume_block_size`](crate::grid::assume_block_size).
@@ -59,7 +59,7 @@ pub unsafe fn sync_shared() {
     unsafe { Active::sync_threads_shared() }
 }
 
-/// [`sync`], and the number of threads whose `condition` is true.
+/// A [`sync`] that returns the number of threads whose `condition` is true.
 ///
 /// # Safety
 /// The [block contract](self#the-block-contract).
@@ -72,7 +72,7 @@ pub unsafe fn sync_count(condition: bool) -> u32 {
     unsafe { block::sync_count::<Active>(condition) }
 }
 
-/// [`sync`], and whether `condition` is true in some thread.
+/// A [`sync`] that returns whether `condition` is true in some thread.
 ///
 /// # Safety
 /// The [block contract](self#the-block-contract).
@@ -83,7 +83,7 @@ pub unsafe fn sync_any(condition: bool) -> bool {
     unsafe { sync_count(condition) != 0 }
 }
 
-/// [`sync`], and whether `condition` is true in every thread.
+/// A [`sync`] that returns whether `condition` is true in every thread.
 ///
 /// # Safety
 /// The [block contract](self#the-block-contract).
@@ -210,7 +210,7 @@ pub unsafe fn exclusive_sum_items<T: Operand, const N: usize>(items: [T; N]) -> 
     (sums, total)
 }
 
-/// [`reduce`] of each of `values`, with the same bits. They share their barriers.
+/// A [`reduce`] of each of `values`. The results have the same bits, but the reductions share their barriers.
 ///
 /// # Safety
 /// The [block contract](self#the-block-contract).
@@ -231,16 +231,16 @@ pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
 
 /// [`reduce`] with any associative operator, and any type of up to 32 bytes, in the same pairwise tree.
 ///
-/// `combine` gets the values of two runs of threads that meet, the lower one first, so it need not
-/// commute. Any thread may call it, and some join the same values in other orders and drop the results.
-/// A larger type does not compile:
+/// `combine` gets the totals of two adjacent ranges of threads, the lower one first, so it need not commute. Any thread
+/// may call it. Some threads also call it with the operands in another order, and discard the result. A larger type
+/// does not compile:
 ///
 /// ```compile_fail,E0080
 /// unsafe { gpuintrin::block::reduce_with([0_u32; 9], |lower, _| lower) };
 /// ```
 ///
 /// # Safety
-/// The [block contract](self#the-block-contract). `combine` must not use other threads itself.
+/// The [block contract](self#the-block-contract). `combine` must not call wave, tile or block functions.
 #[inline(always)]
 #[track_caller]
 pub unsafe fn reduce_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) -> T {
@@ -252,7 +252,7 @@ pub unsafe fn reduce_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) ->
 /// [`scan`] with any associative operator, and any type of up to 32 bytes, as in [`reduce_with`].
 ///
 /// # Safety
-/// The [block contract](self#the-block-contract). `combine` must not use other threads itself.
+/// The [block contract](self#the-block-contract). `combine` must not call wave, tile or block functions.
 #[inline(always)]
 #[track_caller]
 pub unsafe fn scan_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) -> T {
@@ -264,7 +264,7 @@ pub unsafe fn scan_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) -> T
 /// The `value`, of up to 32 bytes, of the thread with this [flat id](crate::grid::flat_thread_id).
 ///
 /// # Safety
-/// The [block contract](self#the-block-contract). All threads name the same one, and it exists.
+/// The [block contract](self#the-block-contract). All threads pass the same id, and that thread exists.
 #[inline(always)]
 #[track_caller]
 pub unsafe fn broadcast<T: NoUninit>(value: T, flat_thread_id: u32) -> T {

@@ -19,8 +19,8 @@ use crate::types::events::Use;
 /// behaviour. An element larger than its alignment, or than 8 bytes, may tear. To be sure of seeing
 /// another thread's write, put a barrier such as [`block::sync`] between.
 ///
-/// On a GPU, an element of 16 bytes or a multiple moves 16 at a time if the buffer starts at a multiple
-/// of 16, as shared memory and allocations do. [`Aligned`](crate::Aligned) saves the test for that.
+/// On a GPU, elements whose size is a multiple of 16 bytes move 16 bytes at a time if the buffer is aligned to 16, as
+/// shared memory and allocations are. With [`Aligned`](crate::Aligned) that needs no test at run time.
 ///
 /// Data that a kernel only reads is better passed as `&[T]`, whose loads take the path for
 /// read-only memory and may be merged.
@@ -39,7 +39,7 @@ use crate::types::events::Use;
 /// # Ok::<(), gpuintrin::cpu::Error>(())
 /// ```
 ///
-/// Any bits must be a valid element:
+/// Every bit pattern must be a valid element, so this does not compile:
 ///
 /// ```compile_fail,E0277
 /// let flags = gpuintrin::Buffer::new(&mut [true, false]);
@@ -145,7 +145,7 @@ impl<'a, T: Pod> Buffer<'a, T> {
         let mut value = MaybeUninit::<T>::uninit();
         if self.moves_16_bytes() {
             let (from, to) = (element.cast::<u8>(), value.as_mut_ptr().cast::<u8>());
-            // SAFETY: as below.
+            // SAFETY: the element is aligned to 16, the pieces cover it exactly, and any bits are a valid `T`.
             return Some(unsafe {
                 for piece in 0..size_of::<T>() / 16 {
                     Active::load_16(from.add(16 * piece), to.add(16 * piece));
@@ -153,8 +153,7 @@ impl<'a, T: Pod> Buffer<'a, T> {
                 value.assume_init()
             });
         }
-        // SAFETY: aligned pieces cover a `T` exactly, all threads use the same ones, and any bits
-        // are a `T`.
+        // SAFETY: aligned pieces cover a `T` exactly, all threads use the same pieces, and any bits are a valid `T`.
         with_piece!(T, Piece => unsafe {
             for piece in 0..size_of::<T>() / size_of::<Piece>() {
                 let bits = (*element.cast::<Piece>().add(piece)).load(Relaxed);
@@ -174,13 +173,12 @@ impl<'a, T: Pod> Buffer<'a, T> {
         if self.moves_16_bytes() {
             let (from, to) = ((&raw const value).cast::<u8>(), element.cast::<u8>());
             for piece in 0..size_of::<T>() / 16 {
-                // SAFETY: as below.
+                // SAFETY: the element is aligned to 16, the pieces cover it exactly, and a `T` has no padding.
                 unsafe { Active::store_16(to.add(16 * piece), from.add(16 * piece)) };
             }
             return true;
         }
-        // SAFETY: aligned pieces cover a `T` exactly, all threads use the same ones, and a `T` has
-        // no padding.
+        // SAFETY: aligned pieces cover a `T` exactly, all threads use the same pieces, and a `T` has no padding.
         with_piece!(T, Piece => unsafe {
             for piece in 0..size_of::<T>() / size_of::<Piece>() {
                 let bits = (&raw const value).cast::<Piece>().add(piece).read().into_inner();
@@ -215,8 +213,8 @@ impl<'a, T: Pod> Buffer<'a, T> {
         }
     }
 
-    /// The element at `index` as one of `core`'s atomics, for updates and for stronger orderings. Those
-    /// hold for the whole system; [`scoped`](Self::scoped) is faster where less will do.
+    /// The element at `index` as one of `core`'s atomics, for updates and for stronger orderings. Those atomics have
+    /// system scope; [`scoped`](Self::scoped) is faster where a narrower scope is enough.
     ///
     /// ```
     /// use core::sync::atomic::Ordering::Relaxed;
@@ -240,7 +238,8 @@ impl<'a, T: Pod> Buffer<'a, T> {
         T: HasAtomic,
     {
         match self.element(index, Use::Atomic) {
-            // SAFETY: the atomic has the layout of a `T`, which every other access moves whole.
+            // SAFETY: the atomic has the layout of a `T`, and every other access to the element is an atomic of its
+            // size.
             Some(element) => unsafe { &*element.cast() },
             None => out_of_bounds(index, self.len),
         }
@@ -263,8 +262,8 @@ impl<'a, T: Pod> Buffer<'a, T> {
         }
     }
 
-    /// Adds `value` to a float or an integer, and returns what was there. As CUDA's `atomicAdd`, it is a
-    /// relaxed [`fetch_add`](ScopedAtomic::fetch_add) among the threads of this GPU.
+    /// Adds `value` to a float or an integer, and returns the previous value. Like CUDA's `atomicAdd`, it is a relaxed
+    /// [`fetch_add`](ScopedAtomic::fetch_add) among the threads of this GPU.
     ///
     /// ```
     /// let mut sums = [0.0_f32];
@@ -305,9 +304,8 @@ impl<T: Pod> fmt::Debug for Buffer<'_, T> {
     }
 }
 
-/// What selects an element of a [`Buffer`]: a `u8`, a `u16` or an integer of 32 or 64 bits, so that every id of
-/// [`grid`](crate::grid) fits as it is, or an `Option` of one. `None` and negative numbers are out of
-/// bounds.
+/// An index into a [`Buffer`]: a `u8`, a `u16`, an integer of 32 or 64 bits, or an `Option` of one. So no id from
+/// [`grid`](crate::grid) needs a cast. `None` and negative numbers are out of bounds.
 pub trait Index: sealed::Index {}
 
 mod sealed {

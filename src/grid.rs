@@ -35,8 +35,8 @@ pub fn num_threads() -> Dim3 {
     Active::num_threads()
 }
 
-/// Promises that every block of the launch has this size. The sizes, ids and [`block`](crate::block)
-/// functions that follow in the same function, and in those inlined into it, then fold.
+/// Lets the compiler assume that every block has this size. Later in the same function, and in those inlined into it,
+/// the size is then a constant, which makes ids and [`block`](crate::block) functions cheaper.
 ///
 /// ```
 /// use gpuintrin::cpu::{ErrorKind, Launch};

@@ -37,13 +37,12 @@ use crate::grid;
 /// ```
 ///
 /// # Launch bounds
-/// `#[launch_bounds(256)]` or `#[launch_bounds([16, 16])]` says that every block has exactly that size,
-/// which may be any constant. The kernel then gets the registers that such a block can have, and all that
-/// [`assume_block_size`](crate::grid::assume_block_size) gives. Without it, AMD kernels are built for
-/// blocks of 1,024 threads. `#[launch_bounds(256, min_blocks = 2)]` leaves room for so many blocks on
-/// each multiprocessor.
+/// `#[launch_bounds(256)]` or `#[launch_bounds([16, 16])]` says that every block has exactly that size, which may be
+/// any constant expression. The kernel may then use as many registers as such a block allows, and is optimised as after
+/// [`assume_block_size`](crate::grid::assume_block_size). Without it, AMD kernels are built for blocks of 1,024
+/// threads. `#[launch_bounds(256, min_blocks = 2)]` limits the registers so that two blocks fit on each multiprocessor.
 ///
-/// The host owes the size. A CPU launch and `gpuintrin-host` check it.
+/// The host must launch blocks of that size. A CPU launch and `gpuintrin-host` check it.
 ///
 /// ```
 /// use gpuintrin::cpu::{ErrorKind, Launch};
@@ -103,7 +102,7 @@ macro_rules! kernel {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __kernel {
-    // Long docs must not reach the limit on recursion.
+    // Takes six lines of docs at a time, so that long docs do not reach the recursion limit.
     (
         [[doc = $a:tt] [doc = $b:tt] [doc = $c:tt] [doc = $d:tt] [doc = $e:tt] [doc = $f:tt] $($rest:tt)*]
         [$($kept:tt)*] $($function:tt)*
@@ -167,7 +166,7 @@ macro_rules! __kernel {
     };
 }
 
-/// Takes one parameter at a time, since only a new expansion can make new names for its two parts.
+/// Writes the entry point. It recurses over the parameters, because only a new expansion makes fresh names for each.
 #[doc(hidden)]
 #[macro_export]
 #[cfg_attr(gpu, allow_internal_unstable(abi_gpu_kernel))]
@@ -207,7 +206,7 @@ macro_rules! __entry_point {
                         const { __BOUNDS.min_blocks },
                         const { __BOUNDS.stack_size },
                     );
-                    // SAFETY: the host owes the bounds, and what `Argument` and the kernel ask for.
+                    // SAFETY: the host must keep to the bounds, to `Argument`'s rules and to the kernel's contract.
                     unsafe {
                         __BOUNDS.assume();
                         $name($(
@@ -220,7 +219,7 @@ macro_rules! __entry_point {
     };
 }
 
-/// A size as `launch_bounds` takes it. No trait can convert in a constant.
+/// A size as `launch_bounds` takes it. A wrapper stands in for `Into`, which cannot be called in a constant.
 pub struct BlockSize<T>(pub T);
 
 macro_rules! sizes {
@@ -245,7 +244,7 @@ sizes! {
     size => size, [u32; 3];
 }
 
-/// What `launch_bounds` and `stack_size` say. Zeros say nothing.
+/// The values of `launch_bounds` and `stack_size`. A field is zero if the kernel does not state it.
 #[derive(Clone, Copy)]
 #[expect(missing_docs, reason = "the names say it")]
 pub struct Bounds {
@@ -281,7 +280,7 @@ impl Bounds {
     }
 
     /// # Safety
-    /// The launch keeps to them.
+    /// The launch has the block size of these bounds, if they state one.
     #[inline(always)]
     #[track_caller]
     pub unsafe fn assume(self) {
@@ -291,7 +290,8 @@ impl Bounds {
         }
     }
 
-    /// On a GPU only the entry point may count on them, since any kernel can call the function.
+    /// Checks the block size in a CPU launch. On a GPU only the entry point may assume the size, because a kernel with
+    /// another size can call this one as a function.
     #[inline(always)]
     #[track_caller]
     pub fn check_on_cpu(self) {
@@ -301,7 +301,8 @@ impl Bounds {
         }
     }
 
-    /// Tells whether a GPU's code was built from the kernel that the host knows. It is FNV-1a's.
+    /// An FNV-1a hash of the kernel's path, argument layouts and block size. The host compares it with the hash in the
+    /// GPU's code, to detect code that was built from another kernel.
     pub const fn signature(self, path: &str, mut layouts: &[[usize; 3]]) -> u64 {
         const fn mix(hash: u64, value: usize) -> u64 {
             (hash ^ value as u64).wrapping_mul(0x100_0000_01b3)

@@ -1,8 +1,8 @@
 //! Portable wave and block operations for AMD and NVIDIA GPUs.
 //!
-//! A launch is a [`grid`] of [`block`]s of threads. The hardware runs a block's threads in
-//! [`wave`]s (NVIDIA's warps) of 32 or 64 *lanes*, which exchange values without touching memory.
-//! Where all lanes call together, [`tile`] does that for runs of a fixed width, and faster.
+//! A launch is a [`grid`] of [`block`]s of threads. The hardware runs a block's threads in [`wave`]s (NVIDIA's warps)
+//! of 32 or 64 *lanes*, which exchange values without touching memory. Where all lanes call together, [`tile`] has
+//! faster operations on aligned groups of lanes of a fixed width.
 //!
 //! ```
 //! use core::sync::atomic::Ordering::Relaxed;
@@ -49,7 +49,7 @@
 #[cfg(cpu)]
 extern crate std;
 
-/// Keeps a list of one-line methods a list.
+/// Puts `#[inline(always)]` on each method, so that a list of one-line methods takes one line for each.
 macro_rules! always_inline {
     ($($(unsafe $(@$unsafe:tt)?)? fn $name:ident $parameters:tt $(-> $result:ty)? $body:block)*) => {$(
         #[inline(always)]
@@ -57,7 +57,7 @@ macro_rules! always_inline {
     )*};
 }
 
-// Five layers, each of which imports only from those after it. First, the public API.
+// There are five layers, each of which imports only from those after it. The public API comes first.
 mod aligned;
 mod argument;
 mod atomic;
@@ -101,7 +101,7 @@ pub use shared::dynamic_shared;
 pub use types::{Dim3, Number, Operand, Width};
 pub use unroll::{unroll, unroll_by};
 
-/// What the macros expand to, and what the C exports need. It may change in any release.
+/// Items for this crate's macros and for the C exports. They may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::argument::FromParameters;

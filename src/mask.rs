@@ -116,7 +116,7 @@ impl LaneMask {
         lanes::each(self.0)
     }
 
-    /// How many of the set's lanes are below this lane: its place when the set is packed together.
+    /// How many of the set's lanes are below this lane. That is this lane's index in a stream compaction.
     #[inline(always)]
     pub fn rank(self) -> u32 {
         Active::count_below(self.0)

@@ -1,8 +1,7 @@
-//! The functions of `f32` and `f64` that `core` leaves to `std`.
+//! The functions of `f32` and `f64` that `std` has and `core` lacks.
 //!
-//! A kernel calls them as any Rust does, with no import: on a GPU this crate gives the floats those
-//! methods. Import [`Float`] for [`rsqrt`](Float::rsqrt), for generic code, or where neither `std` nor a
-//! GPU is there.
+//! A kernel calls them as ordinary methods, with no import, because on a GPU this crate adds them to the floats. Import
+//! [`Float`] for [`rsqrt`](Float::rsqrt), for generic code, or in a `no_std` build for a CPU.
 //!
 //! ```
 //! use gpuintrin::{Buffer, cpu::Launch, grid, math::Float};
@@ -87,7 +86,7 @@ macro_rules! functions {
             )*
         }
 
-        // As `std` does, so that what compiles for a test compiles here.
+        // Inherent methods, as in `std`, so that a kernel which compiles for a CPU test also compiles for a GPU.
         #[cfg(gpu)]
         #[allow(missing_docs)]
         impl $float {$(
@@ -110,9 +109,9 @@ functions! {
     fn trunc(x) -> Self = x.toward_zero();
     /// `self - self.trunc()`.
     fn fract(x) -> Self = x - x.toward_zero();
-    /// The nearest integer, and of two the one further from zero.
+    /// The nearest integer, with ties rounded away from zero.
     fn round(x) -> Self = math::round(x);
-    /// The nearest integer, and of two the even one. This is the faster.
+    /// The nearest integer, with ties rounded to even. It is faster than [`round`](Self::round).
     fn round_ties_even(x) -> Self = x.nearest_even();
     /// The quotient that goes with [`rem_euclid`](Self::rem_euclid), as `std` computes it.
     fn div_euclid(x, divisor: Self) -> Self = math::div_euclid(x, divisor);

@@ -1,6 +1,6 @@
-//! The forms that C needs, whose counts and sizes may be known only at run time.
+//! The variants of tile and block functions that C needs, whose counts and sizes may be known only at run time.
 //!
-//! Each has the contract of its namesake. Its pointers are to the calling thread's own values.
+//! Each has the contract of the public function of the same name. Pointers must point to the calling thread's values.
 
 use core::ffi::c_void;
 
@@ -13,12 +13,12 @@ use crate::tile::{lanes_in, position_in};
 use crate::types::scratch::MAX_VALUE;
 use crate::types::{Element, Items, Number, Packed, Width};
 
-/// Joins the second value onto the first, in place.
+/// A user-defined operator in C. It takes `lower`, `upper` and a context, and stores the result in `lower`.
 pub type Combine = unsafe extern "C" fn(*mut c_void, *const c_void, *mut c_void);
 
 const MAX_TILE_VALUE: usize = 64;
 
-/// The types that are combined as they are.
+/// The numbers that are combined in their own type, without being widened.
 #[expect(private_bounds, reason = "it seals this trait")]
 pub trait Native: Number + Element<Native = Self> {}
 
@@ -27,12 +27,12 @@ impl<T: Number + Element<Native = T>> Native for T {}
 macro_rules! raw {
     ($(fn $name:ident$(<$T:ident $(, $O:ident)?>)? ($($parameters:tt)*) $(-> $result:ty)? $body:block)*) => {$(
         /// # Safety
-        /// See the module.
+        /// See the module's documentation.
         #[inline(always)]
         #[track_caller]
         pub unsafe fn $name$(<$T: Native $(, $O: Operator<$T>)?>)? ($($parameters)*) $(-> $result)? {
             Active::note_caller();
-            // SAFETY: the C caller keeps the contract of the function that this stands for.
+            // SAFETY: the C caller keeps the contract of the public function of the same name.
             unsafe { $body }
         }
     )*};
@@ -56,38 +56,38 @@ raw! {
     }
 
     fn tile_reduce_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void, width: Width) {
-        let (own, combine) = (ScratchSize::<MAX_TILE_VALUE>::read(value, size), closure(combine, context));
-        ScratchSize::write(value, size, user_defined::reduce::<Active, _>(own, &combine, lanes_in(width)))
+        let (own, combine) = (Padded::<MAX_TILE_VALUE>::read(value, size), closure(combine, context));
+        Padded::write(value, size, user_defined::reduce::<Active, _>(own, &combine, lanes_in(width)))
     }
 
     fn tile_scan_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void, width: Width) {
-        let (own, combine) = (ScratchSize::<MAX_TILE_VALUE>::read(value, size), closure(combine, context));
+        let (own, combine) = (Padded::<MAX_TILE_VALUE>::read(value, size), closure(combine, context));
         let lanes = lanes_in(width);
-        ScratchSize::write(value, size, user_defined::scan::<Active, _>(own, &combine, position_in(lanes), lanes))
+        Padded::write(value, size, user_defined::scan::<Active, _>(own, &combine, position_in(lanes), lanes))
     }
 
     fn block_reduce_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void) {
-        let (own, combine) = (ScratchSize::<MAX_VALUE>::read(value, size), closure(combine, context));
-        ScratchSize::write(value, size, block::reduce_with::<Active, _>(own, &combine))
+        let (own, combine) = (Padded::<MAX_VALUE>::read(value, size), closure(combine, context));
+        Padded::write(value, size, block::reduce_with::<Active, _>(own, &combine))
     }
 
     fn block_scan_with(value: *mut c_void, size: u32, combine: Combine, context: *mut c_void) {
-        let (own, combine) = (ScratchSize::<MAX_VALUE>::read(value, size), closure(combine, context));
-        ScratchSize::write(value, size, block::scan_with::<Active, _>(own, &combine))
+        let (own, combine) = (Padded::<MAX_VALUE>::read(value, size), closure(combine, context));
+        Padded::write(value, size, block::scan_with::<Active, _>(own, &combine))
     }
 }
 
-/// ScratchSize for a value of C's, with zeros after it. `BYTES` is a multiple of the alignment.
+/// A buffer for a value from C, padded with zeros. `BYTES` is a multiple of the alignment.
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
-struct ScratchSize<const BYTES: usize>([u8; BYTES]);
+struct Padded<const BYTES: usize>([u8; BYTES]);
 
 // SAFETY: it is plain bytes.
-unsafe impl<const BYTES: usize> Zeroable for ScratchSize<BYTES> {}
+unsafe impl<const BYTES: usize> Zeroable for Padded<BYTES> {}
 // SAFETY: it is plain bytes, and has no padding.
-unsafe impl<const BYTES: usize> Pod for ScratchSize<BYTES> {}
+unsafe impl<const BYTES: usize> Pod for Padded<BYTES> {}
 
-impl<const BYTES: usize> ScratchSize<BYTES> {
+impl<const BYTES: usize> Padded<BYTES> {
     /// # Safety
     /// `value` has `size` bytes.
     #[inline(always)]
@@ -95,21 +95,21 @@ impl<const BYTES: usize> ScratchSize<BYTES> {
         if size as usize > BYTES {
             Active::trap();
         }
-        let mut room = Self([0; BYTES]);
-        // SAFETY: both have that size.
-        unsafe { Active::copy(value.cast(), room.0.as_mut_ptr(), size) };
-        Packed::start_of(room, size.div_ceil(4))
+        let mut padded = Self([0; BYTES]);
+        // SAFETY: `value` has `size` bytes, and the buffer has at least as many.
+        unsafe { Active::copy(value.cast(), padded.0.as_mut_ptr(), size) };
+        Packed::start_of(padded, size.div_ceil(4))
     }
 
     /// # Safety
-    /// `value` has `size` bytes, and they fit.
+    /// `value` has `size` bytes, and `size` is at most `BYTES`.
     #[inline(always)]
     unsafe fn write(value: *mut c_void, size: u32, result: Packed<Self>) {
         let result = result.map(
             #[inline(always)]
             |_, word| Active::for_store(word),
         );
-        // SAFETY: both have that size, and any bytes will do.
+        // SAFETY: both sides have at least `size` bytes, and any bytes are a valid buffer.
         unsafe { Active::copy(result.unpack().0.as_ptr(), value.cast(), size) };
     }
 }

@@ -1,5 +1,5 @@
-//! Every kernel of the program, for `gpuintrin-host`. A function can carry no data, and a second item
-//! of its name would clash with users' modules.
+//! A list of the program's kernels, in which `gpuintrin-host` finds a function's name and signature. A function cannot
+//! carry that data itself, and a generated item with the kernel's name could clash with a user's module.
 
 use core::any::{Any, TypeId};
 
@@ -11,14 +11,14 @@ pub struct Registered {
     pub function: &'static (dyn Any + Sync),
     pub name: &'static str,
     pub signature: u64,
-    /// Zeros, unless it has launch bounds.
+    /// All zeros if the kernel has no `#[launch_bounds]`.
     pub block_size: [u32; 3],
-    /// Zero, unless it states one.
+    /// Zero if the kernel has no `#[stack_size]`.
     pub stack_size: u32,
 }
 
 impl Registered {
-    /// Its symbol on a GPU.
+    /// The kernel's symbol in the GPU's code.
     pub fn name(&self) -> &'static str {
         self.name.trim_start_matches("r#")
     }
@@ -26,7 +26,7 @@ impl Registered {
 
 inventory::collect!(Registered);
 
-/// The kernel that is the function item `F`, if that is one.
+/// Finds the kernel whose function item has the type `F`.
 pub fn find<F: Any>() -> Option<&'static Registered> {
     let is_it = |kernel: &&Registered| (*kernel.function).type_id() == TypeId::of::<F>();
     inventory::iter::<Registered>().find(is_it)

@@ -46,8 +46,8 @@ macro_rules! shared {
 
 /// The block's dynamic shared memory, with as many elements as fit in the bytes that the launch asked for.
 ///
-/// All calls give the same memory, whatever their types: share it out with [`Buffer::slice`]. It starts as
-/// that of [`shared!`] does, and outside a launch it is empty.
+/// All calls give the same memory, whatever their types, so divide it with [`Buffer::slice`]. Its initial values are
+/// unspecified, as for [`shared!`]. Outside a launch it is empty.
 ///
 /// ```
 /// use gpuintrin::{cpu::Launch, dynamic_shared};
@@ -64,7 +64,7 @@ pub fn dynamic_shared<T: Pod>() -> Buffer<'static, T> {
         );
     }
     let (start, size) = Active::dynamic_shared();
-    // SAFETY: as for a static array.
+    // SAFETY: the block has `size` bytes at `start`, aligned to 16, and only buffers access them.
     unsafe { aligned_buffer(start.cast(), size / size_of::<T>()) }
 }
 
@@ -72,8 +72,8 @@ pub fn dynamic_shared<T: Pod>() -> Buffer<'static, T> {
 /// As for [`Buffer::from_raw_parts`], and `start` is aligned to 16.
 #[inline(always)]
 unsafe fn aligned_buffer<T: Pod>(start: *mut T, len: usize) -> Buffer<'static, T> {
-    // SAFETY: `start` is aligned, and valid for `len` elements, by this function's contract. LLVM forgets an alignment
-    // where it changes the address space.
+    // SAFETY: `start` is aligned, and valid for `len` elements, by this function's contract. The assumption restores
+    // the alignment, which LLVM forgets when it casts to another address space.
     unsafe {
         assert_unchecked(!size_of::<T>().is_multiple_of(16) || start.addr().is_multiple_of(16));
         Buffer::from_raw_parts(start, len)
@@ -88,7 +88,7 @@ pub struct Shared<T, const N: usize>(UnsafeCell<MaybeUninit<[T; N]>>);
 unsafe impl<T: Pod, const N: usize> Sync for Shared<T, N> {}
 
 impl<T: Pod, const N: usize> Shared<T, N> {
-    /// Zeros on a CPU. Shared memory cannot have an initial value.
+    /// The array is zeroed on a CPU. On a GPU, shared memory cannot have an initial value.
     #[expect(clippy::new_without_default, reason = "only for a static")]
     pub const fn new() -> Self {
         assert!(size_of::<[T; N]>() > 0, "a shared array cannot be empty");
@@ -102,8 +102,8 @@ impl<T: Pod, const N: usize> Shared<T, N> {
     #[inline(always)]
     #[track_caller]
     pub fn buffer(&'static self) -> Buffer<'static, T> {
-        // SAFETY: only buffers touch the array. On a GPU the pipeline marks it as initialised from
-        // outside, so that it holds arbitrary bits and not undefined ones.
+        // SAFETY: only buffers access the array. On a GPU, `cargo gpuintrin` marks it as externally initialised, so
+        // LLVM treats its contents as arbitrary bits and not as `undef`.
         let buffer = |array: *mut [T; N]| unsafe { aligned_buffer(array.cast(), N) };
         let spoil = |copy, byte| {
             let mut poison = T::zeroed();

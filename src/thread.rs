@@ -1,11 +1,10 @@
-//! Clocks, pausing and leaving.
+//! Clocks, and pausing or ending a thread.
 
 use crate::backend::{Active, CheckerHooks, Primitives};
 
 /// The shader clock in cycles, for short intervals within one wave.
 ///
-/// On gfx11 it has only 20 bits, and so wraps about a million cycles on. On a CPU it is
-/// [`steady_clock`].
+/// On gfx11 it has only 20 bits, so it wraps after about a million cycles. On a CPU it is [`steady_clock`].
 #[inline(always)]
 pub fn clock() -> u64 {
     Active::clock()

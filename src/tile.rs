@@ -1,11 +1,11 @@
-//! Reductions, scans, votes and sorting within *tiles*: aligned runs of [`Width`] lanes.
+//! Reductions, scans, votes and sorting within *tiles*: aligned groups of [`Width`] lanes.
 //!
 //! # The tile contract
-//! The caller promises that:
+//! The caller must ensure that:
 //!
 //! - all lanes of the wave that have not exited make the same call, with the same width. For a
 //!   width of up to 32, either half of a wave of 64 may also call alone;
-//! - lanes are absent only by whole tiles, whether they have exited or the block ends before them.
+//! - each tile has all of its lanes or none: no tile is cut short by exited lanes or by the end of the block.
 //!
 //! In return a call needs no mask, vote or branch, so it is faster than its counterpart in
 //! [`wave`](crate::wave), and independent calls overlap. Every lane gets its tile's result.
@@ -39,7 +39,7 @@ use crate::op::Operator;
 use crate::types::lanes::Direction;
 use crate::types::{Items, Number, OpKind, Operand, Packed, Width};
 
-/// Starts a call, and gives the number of lanes in a tile.
+/// Tells the CPU launch that a tile function starts, and returns the number of lanes in a tile.
 #[inline(always)]
 #[track_caller]
 pub(crate) fn lanes_in(width: Width) -> u32 {
@@ -102,7 +102,7 @@ pub unsafe fn reduce<T: Operand, O: Operator<T>>(value: T, _operator: O, width: 
     )
 }
 
-/// [`reduce`] of each of `values`, with the same bits. On NVIDIA they share their shuffles.
+/// A [`reduce`] of each of `values`. The results have the same bits, but on NVIDIA the reductions share shuffles.
 ///
 /// ```
 /// use gpuintrin::{Width, cpu::Launch, grid, op::Add, tile};
@@ -135,8 +135,8 @@ pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
 
 /// [`reduce`] with any type and any associative operator, in the same pairwise tree.
 ///
-/// `combine` gets the values of two runs of lanes that meet, the lower one first, so it need not commute.
-/// Some lanes also join the same values in other orders, and drop the results.
+/// `combine` gets the totals of two adjacent ranges of lanes, the lower one first, so it need not commute. Some lanes
+/// also call it with the operands in another order, and discard the result.
 ///
 /// ```
 /// use gpuintrin::{Width, cpu::Launch, grid, tile};
@@ -155,7 +155,7 @@ pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
 /// ```
 ///
 /// # Safety
-/// The [tile contract](self#the-tile-contract). `combine` must not use other lanes itself.
+/// The [tile contract](self#the-tile-contract). `combine` must not call wave, tile or block functions.
 #[inline(always)]
 #[track_caller]
 pub unsafe fn reduce_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T, width: Width) -> T {
@@ -168,7 +168,7 @@ pub unsafe fn reduce_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T, wi
 /// [`scan`] with any type and any associative operator, as in [`reduce_with`].
 ///
 /// # Safety
-/// The [tile contract](self#the-tile-contract). `combine` must not use other lanes itself.
+/// The [tile contract](self#the-tile-contract). `combine` must not call wave, tile or block functions.
 #[inline(always)]
 #[track_caller]
 pub unsafe fn scan_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T, width: Width) -> T {
@@ -210,8 +210,8 @@ pub unsafe fn exclusive_sum<T: Operand>(value: T, width: Width) -> T {
     )
 }
 
-/// The position in the tile of the first lane with the least value. Quiet NaNs are skipped, and a tile
-/// of nothing else gives 0.
+/// The position in the tile of the first lane with the least value. Quiet NaNs are skipped, and the result is 0 if all
+/// values are NaN.
 ///
 /// # Safety
 /// The [tile contract](self#the-tile-contract).

@@ -2,12 +2,12 @@
 
 use crate::backend::{Active, RustKernels};
 
-/// The same `items`, in a `for` loop that a GPU build writes out in full, as under `#pragma unroll`.
-/// That keeps the arrays which it indexes in registers.
+/// Yields `items` and asks a GPU build to unroll the `for` loop over them in full, as `#pragma unroll` does. Arrays
+/// that the loop indexes can then stay in registers.
 ///
-/// It is a hint, which needs a number of rounds that is known at compile time. Put it outermost, after
-/// `step_by` and its kin. LLVM can count the rounds of `a..b` and of a borrowed array, but not those
-/// of `a..=b` or of an array that is moved.
+/// It is a hint, which needs a trip count that is known at compile time. Put it outermost, around adapters such as
+/// `step_by`. LLVM finds the trip count of `a..b` and of a borrowed array, but not that of `a..=b` or of an array that
+/// is moved.
 ///
 /// ```
 /// let mut squares = [0; 64];
@@ -21,7 +21,7 @@ pub fn unroll<I: IntoIterator>(items: I) -> impl Iterator<Item = I::Item> {
     Unrolled::<_, 0>(items.into_iter())
 }
 
-/// As [`unroll`], but `N` rounds at a time, and for a loop of any length. With 1 it stays rolled.
+/// Like [`unroll`], but unrolls by a factor of `N`, and works for any trip count. A factor of 1 prevents unrolling.
 ///
 /// ```
 /// let (values, mut sum) = ([1, 2, 3, 4, 5], 0);

@@ -1,15 +1,14 @@
 //! Votes, shuffles, reductions and scans among the lanes of a wave.
 //!
 //! # The mask contract
-//! Each `unsafe` function here takes the [`LaneMask`] of the lanes that take part. The caller
-//! promises that:
+//! Each `unsafe` function here takes the [`LaneMask`] of the lanes that take part. The caller must ensure that:
 //!
 //! - the mask names the calling lane;
 //! - every other lane that it names makes the same call with the same mask, or has exited.
 //!
-//! Any set works, and disjoint groups may call at once, each with its own mask and its own result.
-//! So [`LaneMask::ALL`] is right wherever no lane has branched away. An NVIDIA GPU waits for the
-//! named lanes, which is why a broken promise is undefined behaviour. [`running`] has safe forms.
+//! Any set works, and disjoint groups may call at once, each with its own mask and its own result. So [`LaneMask::ALL`]
+//! is right wherever no lane has branched away. An NVIDIA GPU waits for the named lanes, which is why breaking the
+//! contract is undefined behaviour. [`running`] has safe forms.
 //!
 //! ```
 //! use gpuintrin::{LaneMask, cpu::Launch, grid, op::Add, wave};
@@ -28,9 +27,8 @@
 //! ```
 //!
 //! # Shuffles
-//! A shuffle moves any type without padding, bit for bit. A lane that reads one that does not take
-//! part gets unspecified bits. Unless every bit pattern is a valid `T`
-//! ([`bytemuck::AnyBitPattern`]), the caller also promises that this does not happen.
+//! A shuffle moves any type without padding, bit for bit. A lane whose source lane does not take part gets unspecified
+//! bits. The caller must prevent that unless every bit pattern is a valid `T` ([`bytemuck::AnyBitPattern`]).
 //!
 //! ```
 //! use gpuintrin::{LaneMask, Width, cpu::Launch, grid, wave};
@@ -108,9 +106,9 @@ pub unsafe fn all(mask: LaneMask, condition: bool) -> bool {
     unsafe { !any(mask, !condition) }
 }
 
-/// The lowest lane of `mask`. Unlike [`LaneMask::first`], on AMDGPU it passes over lanes that are
-/// not running, as every function here does. A mask from a [`ballot`] or from [`running`] that
-/// names just the callers gives the same lane everywhere.
+/// The lowest lane of `mask`. Unlike [`LaneMask::first`], on AMDGPU it skips lanes that are not running, as every
+/// function here does. If the mask names exactly the calling lanes, as one from [`ballot`] or [`running`] can, the
+/// result is the same on every GPU.
 #[inline(always)]
 pub fn first_lane(mask: LaneMask) -> Option<u32> {
     let lanes = Active::eligible(mask.bits());
@@ -138,8 +136,8 @@ pub unsafe fn sync(mask: LaneMask) {
 
 /// Gives every lane of `mask` the `value` of the lowest one, bit for bit.
 ///
-/// On AMDGPU disjoint groups take a round each. Many small groups are faster with a [`shuffle`]
-/// from their [`first_lane`].
+/// On AMDGPU, disjoint groups are served one after another. For many small groups, a [`shuffle`] from each group's
+/// [`first_lane`] is faster.
 ///
 /// # Safety
 /// The [mask contract](self#the-mask-contract).
@@ -163,7 +161,7 @@ macro_rules! shuffles {
             Active::note_caller();
             Active::note_shuffle(width);
             let route = Route::new(Pattern::$pattern, $n, width, Active::num_lanes());
-            // SAFETY: all lanes of `mask` call, by the mask contract and a valid result.
+            // SAFETY: all lanes of `mask` call and the result is a valid `T`, by this function's contract.
             unsafe { Active::shuffle(mask.bits(), value, route) }
         }
     )*};
@@ -244,9 +242,9 @@ pub unsafe fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
 #[track_caller]
 pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
     Active::note_caller();
-    let (callers, width) = (Participants::Named(mask.bits()), Active::num_lanes());
+    let (participants, width) = (Participants::Named(mask.bits()), Active::num_lanes());
     // SAFETY: all lanes of `mask` call, by the mask contract.
-    T::narrow(unsafe { wave::reduce::<Active, _>(callers, value.widen(), O::KIND, width) })
+    T::narrow(unsafe { wave::reduce::<Active, _>(participants, value.widen(), O::KIND, width) })
 }
 
 /// [`reduce`] with any type and any associative operator, in the same pairwise tree.
@@ -268,7 +266,7 @@ pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _opera
 /// ```
 ///
 /// # Safety
-/// The [mask contract](self#the-mask-contract). `combine` must not use other lanes itself.
+/// The [mask contract](self#the-mask-contract). `combine` must not call wave, tile or block functions.
 #[inline(always)]
 #[track_caller]
 pub unsafe fn reduce_with<T: NoUninit>(mask: LaneMask, value: T, combine: impl Fn(T, T) -> T) -> T {
@@ -319,9 +317,9 @@ pub unsafe fn exclusive_sum<T: Number>(mask: LaneMask, value: T) -> T {
 /// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-unsafe fn scan_from<T: Number>(mask: LaneMask, value: T, kind: OpKind, from: Direction) -> T {
+unsafe fn scan_from<T: Number>(mask: LaneMask, value: T, op: OpKind, from: Direction) -> T {
     Active::note_caller();
-    let (callers, width) = (Participants::Named(mask.bits()), Active::num_lanes());
+    let (participants, width) = (Participants::Named(mask.bits()), Active::num_lanes());
     // SAFETY: all lanes of `mask` call, by the mask contract.
-    T::narrow(unsafe { wave::scan::<Active, _>(callers, value.widen(), kind, from, width) })
+    T::narrow(unsafe { wave::scan::<Active, _>(participants, value.widen(), op, from, width) })
 }

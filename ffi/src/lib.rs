@@ -26,8 +26,8 @@ unsafe fn with_total<R, T>((result, of_all): (R, T), total: *mut T) -> R {
 
 /// The component that C's `__GPU_X_DIM`, `__GPU_Y_DIM` or `__GPU_Z_DIM` names.
 ///
-/// Of branches, LLVM would make one read of AMDGPU's implicit arguments at a run-time offset. The kernel
-/// would then ask for all of them, among them a hostcall buffer, which needs PCIe atomics.
+/// It uses selects because LLVM would merge branches into one read of AMDGPU's implicit arguments at a run-time offset.
+/// The kernel would then request all of them, including a hostcall buffer, which needs PCIe atomics.
 #[inline(always)]
 fn along<T>(dim: c_int, value: Dim3<T>, otherwise: T) -> T {
     let beyond_y = select_unpredictable(dim == 2, value.z, otherwise);

@@ -1,14 +1,14 @@
 // The part of gpuintrin_rs.h before the functions. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
-// Both headers declare the same names. Taking clang's include guard makes a later <gpuintrin.h>
-// empty. After an earlier one, a fatal warning spares the user an error for each name.
+// Clang's <gpuintrin.h> declares the same names. Defining its include guard makes a later include of it empty. If it
+// came first, one fatal warning spares the user an error for each name.
 #ifdef __GPUINTRIN_H
 #pragma clang diagnostic fatal "-W#warnings"
 #warning "include gpuintrin_rs.h before clang's <gpuintrin.h>, or put include/gpuintrin_rs/compat on -I"
 #endif
 #define __GPUINTRIN_H
-// So is the vendor's part of it. The other vendor's still says that the target is wrong.
+// The same goes for clang's header for this vendor. The other vendors' headers still report the wrong target.
 #if defined(__AMDGPU__)
 #define __AMDGPUINTRIN_H
 #elif defined(__NVPTX__)
@@ -28,9 +28,9 @@
 #include <stdint.h>
 #endif
 
-// Clang warns when the bitcode's triple or data layout is not its own. A host pass links the bitcode
-// too, and takes nothing from it; NVPTX's layout has only grown since clang 19. The warning has no
-// place in the source, so this cannot be popped.
+// Clang warns when the bitcode's triple or data layout differs from its own. That is harmless here: a host pass links
+// the bitcode but uses none of it, and NVPTX's layout has only gained entries since clang 19. The warning has no source
+// location, so it must stay off for the whole file.
 #if defined(__clang__) && (defined(__NVPTX__) || defined(__SPIRV__) || defined(__HIP__) || defined(_OPENMP))
 #pragma clang diagnostic ignored "-Wlinker-warnings"
 #endif
@@ -48,7 +48,7 @@
 #define __gpu_local __attribute__((__address_space__(3)))
 #define __gpu_generic __attribute__((__address_space__(4)))
 #else
-// The same in a host pass, so that both passes mangle a C++ name alike.
+// A host pass gets these address spaces too, so that both passes mangle a C++ name alike.
 #define __gpu_generic __attribute__((__address_space__(0)))
 #define __gpu_global __attribute__((__address_space__(1)))
 #define __gpu_local __attribute__((__address_space__(3)))
@@ -56,7 +56,8 @@
 #define __gpu_private __attribute__((__address_space__(5)))
 #endif
 
-// The host has no kernels, and its symbols have no suffix. After an error this prevents others.
+// The host has no kernels, and its symbols have no suffix. After an #error in target.h, this also prevents further
+// errors.
 #ifndef __GPU_RS_FAMILY
 #define __GPU_RS_FAMILY ""
 #define __gpu_kernel
@@ -85,7 +86,8 @@
 #define __GPU_RS_FLAT
 #endif
 
-// The caller's operator. It joins `*upper` onto `*lower`, and may take both to be aligned to 16 bytes.
+// A user-defined operator. It combines `*lower` with `*upper` and stores the result in `*lower`. Both are aligned to
+// 16.
 #ifndef __OPENCL_C_VERSION__
 typedef void (*__gpu_combine_t)(void *__lower, const void *__upper, void *__context);
 #endif

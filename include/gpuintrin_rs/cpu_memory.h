@@ -1,14 +1,15 @@
 // The part of gpuintrin_rs.h that shows a kernel's memory to the CPU launch. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
-// Sanitizers skip every address space but the plain one.
+// The address spaces are empty here, because sanitizers instrument only the default one.
 #define __gpu_generic
 #define __gpu_global
 #define __gpu_local
 #define __gpu_constant
 #define __gpu_private
 
-// `__gpu_local` also stands in pointer types, so it cannot name a section. This attribute can.
+// Shared arrays go in their own section. `__gpu_local` cannot name it, since it also appears in pointer types, so the
+// attribute that every such array has does it.
 #define loader_uninitialized __section__(".gpuintrin.shared") // Write it in __attribute__((...)).
 #define __loader_uninitialized__ loader_uninitialized
 
@@ -24,8 +25,8 @@ void __gpu_rs_cpu_storeN(const void *__at, __SIZE_TYPE__ __size);
 }
 #endif
 
-// ThreadSanitizer's instrumentation drops an atomic's scope, and skips minima, maxima and sums of
-// floats. These macros tell the launch.
+// ThreadSanitizer's instrumentation drops an atomic's scope, and skips min, max and float additions altogether. These
+// macros report both to the launch.
 #define __GPU_RS_AT(__pointer, __scope)                                                            \
   __extension__({                                                                                  \
     __auto_type __gpu_rs_at = (__pointer);                                                         \
@@ -83,7 +84,7 @@ void __gpu_rs_cpu_storeN(const void *__at, __SIZE_TYPE__ __size);
   __scoped_atomic_compare_exchange_n(__GPU_RS_AT(__p, __s), __e, __d, __w, __o, __f, __s)
 #define __scoped_atomic_thread_fence(__o, __s) (__gpu_rs_cpu_scope(0, __s), __scoped_atomic_thread_fence(__o, __s))
 
-// No instrumentation sees a masked access, so these macros tell the launch of each element.
+// No instrumentation sees a masked access, so these macros report each enabled element to the launch.
 #if __has_builtin(__builtin_masked_gather)
 #define __GPU_RS_MASKED(__kind, __mask, __indices, __pointer, __offset, ...)                       \
   __extension__({                                                                                  \

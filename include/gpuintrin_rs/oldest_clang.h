@@ -1,5 +1,5 @@
 // Part of gpuintrin_rs.h. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
-// The clang that wrote the bitcode, which no older one can read. Installing sets it.
+// The version of clang that wrote the bitcode, which no older one can read. `make install` sets this.
 #define __GPU_RS_OLDEST_CLANG 19

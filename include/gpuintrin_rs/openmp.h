@@ -1,10 +1,10 @@
 // The part of gpuintrin_rs.h for OpenMP's device pass. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// In generic mode the block's last wave belongs to the runtime: one of its threads runs the code outside
-// `parallel`, and waits at a barrier while the other waves run the code inside. A block function would
-// hang in either place, so it traps. The runtime cannot simply be asked for the mode, since a bare kernel
-// leaves its state uninitialised. So the check depends on the construct that the call stands in.
+// In generic mode the block's last wave belongs to the runtime: one of its threads runs the code outside `parallel`,
+// and waits at a barrier while the other waves run the code inside. A block function would hang in either place, so it
+// traps. The runtime cannot simply be asked for the mode, since a bare kernel leaves its state uninitialised. So the
+// check depends on the construct that encloses the call.
 
 #define __GPU_RS_INLINE static __inline__ __attribute__((__always_inline__))
 #pragma omp begin declare target
@@ -15,24 +15,24 @@ __GPU_RS_INLINE uint32_t __gpu_rs_block_size(void) {
   return __gpu_num_threads_x() * __gpu_num_threads_y() * __gpu_num_threads_z();
 }
 
-// LLVM would otherwise run the one thread's code in all threads, and guard only its stores.
+// Stops LLVM from converting the kernel to SPMD mode, where all threads run the main thread's code but for its stores.
 __GPU_RS_INLINE void __gpu_rs_keep_mode(void) { __asm__ __volatile__("" ::: "memory"); }
 
-// The runtime is there.
+// Inside `parallel` the runtime is initialised, so it can say whether the team is the whole block.
 __GPU_RS_INLINE void __gpu_rs_check_in_parallel(void) {
   if ((uint32_t)__gpu_rs_team_size(1) != __gpu_rs_block_size())
     __builtin_trap();
 }
 
-// A bare kernel, or the runtime's one thread.
+// Directly inside `teams`, this is a bare kernel or the runtime's main thread, which runs alone in the last wave.
 __GPU_RS_INLINE void __gpu_rs_check_in_teams(void) {
   __gpu_rs_keep_mode();
   if (__gpu_ballot(~(uint64_t)0, 1) == 1 && __gpu_flat_thread_id() != __gpu_rs_block_size() - 1)
     __builtin_trap();
 }
 
-// Any region may have called this. The first and the last thread sign, and everybody meets at the
-// runtime's own barrier, which lets those who did not come pass too.
+// The construct is unknown. The first and the last thread each set a flag, and all check both after a barrier. It is
+// the barrier that the runtime's idle threads wait at, so it passes even if they never call this.
 __GPU_RS_INLINE void __gpu_rs_check_anywhere(void) {
   static volatile __gpu_local uint32_t __signed_by[2] __attribute__((__loader_uninitialized__));
   const uint32_t __signature = 0x5ca1ab1e, __id = __gpu_flat_thread_id();
@@ -61,7 +61,7 @@ __GPU_RS_INLINE void __gpu_rs_check_anywhere(void) {
 #include "block_functions.h"
 #undef __GPU_RS_FOR
 
-// A call takes the variant that says the most about its place.
+// Each call resolves to the variant whose `match` clause describes its enclosing construct best.
 #define __GPU_RS_FOR(__return, _Tp, __name, __parameters, __arguments)                             \
   __GPU_RS_INLINE _Tp __name __parameters {                                                        \
     __GPU_RS_CHECK();                                                                              \

@@ -1,15 +1,15 @@
-// The part of gpuintrin_rs.hpp for the caller's own types and operators. Do not include it yourself.
+// The part of gpuintrin_rs.hpp for user-defined types and operators. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
 namespace gpuintrin {
-// C's operator, whose context is C++'s. A call of that would put the values on the stack.
+// Adapts a C++ operator, passed as the context, to C. It is flattened because a call would put the values on the stack.
 template <class _Tp, class _Op>
 #ifndef __GPU_RS_ON_CPU
 __attribute__((__flatten__)) __GPU_RS_INLINE
 #endif
 void __combine(void *__lower, const void *__upper, void *__context) {
   static_assert(__is_plain<_Tp>::__value, "only a trivially copyable type can change lanes");
-  // C's copies may be aligned less strictly.
+  // The C functions align the operands only to 16 bytes, which may be too little for `_Tp`.
   alignas(_Tp) char __operands[2][sizeof(_Tp)];
   __builtin_memcpy(__operands[0], __lower, sizeof(_Tp));
   __builtin_memcpy(__operands[1], __upper, sizeof(_Tp));

@@ -13,12 +13,12 @@
 
 #elif __is_target_arch(nvptx64) && defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700 &&               \
     __CUDA_ARCH__ < 750 && !__has_builtin(__nvvm_nanosleep)
-// Where it finds no CUDA, clang writes the GPU's first PTX version, and its back end would crash.
+// Without a CUDA installation, clang uses the GPU's oldest PTX version, with which its back end would crash.
 #error "gpuintrin-rs needs PTX 6.3 or later: add --cuda-feature=+ptx63"
 
 #elif __is_target_arch(amdgcn) || __is_target_arch(nvptx64)
 #define __GPU_RS_IS_DEVICE
-// Later clangs fold the wave size themselves.
+// Clang 19 needs a variant for each wave size. Later clangs fold the wave size themselves.
 #if __clang_major__ > 19 || !__is_target_arch(amdgcn)
 #define __GPU_RS_VARIANT ""
 #elif __AMDGCN_WAVEFRONT_SIZE__ == 64
@@ -30,7 +30,7 @@
 // function once for each family of GPUs, and the declarations name the right one.
 #include "family.h"
 
-// HIP's amdgcnspirv, whose GPU is named when the program runs.
+// HIP's amdgcnspirv, which is compiled for a GPU only when the program runs.
 #elif __is_target_arch(spirv64) && defined(__AMDGPU__) && !defined(GPUINTRIN_RS_AMDGCNSPIRV)
 #error "amdgcnspirv has bitcode of its own: use the flags of gpuintrin-rs-amdgcnspirv in place of gpuintrin-rs-hip's"
 #elif __is_target_arch(spirv64) && defined(__AMDGPU__)
@@ -44,7 +44,8 @@
 #elif __is_target_arch(spirv64)
 #define __GPU_RS_IS_DEVICE
 #define __GPU_RS_IS_SPIRV
-// OpenCL 1 cannot ask for the size of a whole block, and has no others. In C, a plain pointer is a private one.
+// OpenCL 1 has no partial blocks and cannot query the enqueued block size, so it gets the variant `_whole`. In C, a
+// plain pointer is a private one, which needs the variant `_private`.
 #if defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ < 200 && !__is_target_vendor(intel)
 #define __GPU_RS_VARIANT "_whole"
 #elif defined(__OPENCL_C_VERSION__) || defined(__OPENCL_CPP_VERSION__) || __is_target_vendor(intel)

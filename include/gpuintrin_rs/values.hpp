@@ -1,7 +1,7 @@
-// The part of gpuintrin_rs.hpp that gives C++'s values to the C functions. Do not include it yourself.
+// The part of gpuintrin_rs.hpp that converts C++ values for the C functions. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
-// The vendors' 16-bit floats are known here only by their names and their bits.
+// The vendors' 16-bit floats are only declared, and are used through their bits, so their headers are not needed.
 #if defined(__HIP__) || defined(__CUDA__)
 struct __half;
 struct __half2;
@@ -25,7 +25,7 @@ template <class _Tp> struct __halves {};
     static const unsigned __parts = _Count;                                                        \
   };
 
-// Some of OpenMP's hosts have neither.
+// Some hosts that OpenMP supports lack `_Float16` or `__bf16`.
 #ifdef __FLT16_MAX__
 typedef _Float16 __float16_pair __attribute__((__ext_vector_type__(2)));
 typedef _Float16 __float16_vector __attribute__((__vector_size__(4)));
@@ -54,7 +54,7 @@ __GPU_RS_HALVES(::__nv_bfloat162, __bf16, 2)
 #endif
 #undef __GPU_RS_HALVES
 
-// Some of those pairs are plain bits too, but have copy constructors of their own.
+// Whether a type may be copied as bytes. Some vendors' pairs may be, although they have their own copy constructors.
 template <class _Tp, class = void> struct __is_plain {
   static const bool __value = __is_trivially_copyable(_Tp);
 };
@@ -62,7 +62,7 @@ template <class _Tp> struct __is_plain<_Tp, decltype(void(__halves<_Tp>::__parts
   static const bool __value = true;
 };
 
-// If anything from here on could throw, unoptimised code would need the C++ runtime.
+// The functions from here on are `noexcept`, because otherwise unoptimised code would need the C++ runtime.
 template <class _Part, class _Tp> __GPU_RS_INLINE _Part __part_of(const _Tp &__whole, unsigned __index) noexcept {
   _Part __part;
   const char *__bytes = reinterpret_cast<const char *>(__builtin_addressof(__whole));
@@ -78,7 +78,7 @@ template <class _Part, class _Tp> __GPU_RS_INLINE void __set_part(_Tp &__whole, 
 // Copies a value to or from the words that carry it between threads.
 template <unsigned _Bytes> __GPU_RS_INLINE void __copy_bytes(void *__to, const void *__from) noexcept {
 #if __is_target_arch(spirv64) && !defined(__AMDGPU__)
-  // Of a plain copy, or of a loop, LLVM would make integers of 3, 5, 6 or 7 bytes, and store those as 4 or 8.
+  // LLVM would turn a plain copy or a loop into integers of 3, 5, 6 or 7 bytes, and then store those as 4 or 8 bytes.
   const unsigned __whole = _Bytes / 4 * 4;
   char *__rest = static_cast<char *>(__to) + __whole;
   const char *__source = static_cast<const char *>(__from) + __whole;
@@ -96,7 +96,7 @@ template <unsigned _Bytes> __GPU_RS_INLINE void __copy_bytes(void *__to, const v
 
 template <class _Tp> __GPU_RS_INLINE _Tp __zero() { return _Tp(); }
 
-// The three ways in which a value, or one part of it, becomes a type of C's and comes back.
+// The three ways to convert a value, or one half of a pair, to a C function's type and back.
 
 template <class _Tp, class _Cp> struct __converted {
   typedef _Cp __c_type;
@@ -115,7 +115,7 @@ template <class _Tp> struct __widened {
   }
 };
 
-// Floats of any format are in the order of their sign and their other bits, and this keeps them all.
+// Floats of every format sort by sign and magnitude bits, so shifting the bits up keeps their order and loses none.
 template <class _Tp> struct __as_key {
   typedef float __c_type;
   static __GPU_RS_INLINE float __get(const _Tp &__x, unsigned) noexcept {
@@ -126,7 +126,7 @@ template <class _Tp> struct __as_key {
   }
 };
 
-// A copy for C to change, which goes back at the end of the statement.
+// Converted copies for a C function to change in place. The destructor writes them back at the end of the statement.
 template <class _Way, class _Tp, unsigned _Count> struct __copy {
   _Tp *__originals;
   unsigned __part;

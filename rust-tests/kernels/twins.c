@@ -1,4 +1,4 @@
-// The kernels of src/twins.rs, with the same bounds checks and with plain loads and stores.
+// The kernels of src/api/twins.rs, with the same bounds checks and with plain loads and stores.
 
 #include "gpuintrin_rs.h"
 #include <stddef.h>

@@ -14,28 +14,28 @@ const GROUP: u32 = 8;
 /// # Safety
 /// The tile contract, with the same number of values in every lane.
 #[inline(always)]
-pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, kind: OpKind, width: u32) {
+pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, op: OpKind, width: u32) {
     B::note_amount(Amount::Count(values.count));
-    let is_one_step = B::reduces_at_once::<T>(kind) && width == B::num_lanes();
+    let is_one_step = B::reduces_at_once::<T>(op) && width == B::num_lanes();
     let count = values.count;
-    // SAFETY: all lanes call, by the tile contract. Also, each group lies within the values.
+    // SAFETY: all lanes call, by the tile contract, and each group lies within `values`.
     unsafe {
         let alone = {
             #[inline(always)]
             move |index| {
-                let total = wave::reduce::<B, T>(WHOLE_TILES, values.get(index), kind, width);
+                let total = wave::reduce::<B, T>(WHOLE_TILES, values.get(index), op, width);
                 values.set(index, total);
             }
         };
         if const { B::TUNING.transposes_batches } && width >= GROUP && !is_one_step {
             for group in 0..count / GROUP {
-                together::<B, T, 8>(values.part(group * GROUP, GROUP), kind, width);
+                together::<B, T, 8>(values.part(group * GROUP, GROUP), op, width);
             }
             if count & 4 != 0 {
-                together::<B, T, 4>(values.part(count & !7, 4), kind, width);
+                together::<B, T, 4>(values.part(count & !7, 4), op, width);
             }
             if count & 2 != 0 {
-                together::<B, T, 2>(values.part(count & !3, 2), kind, width);
+                together::<B, T, 2>(values.part(count & !3, 2), op, width);
             }
             if count & 1 != 0 {
                 alone(count - 1);
@@ -55,14 +55,14 @@ pub(crate) unsafe fn reduce<B: Backend, T: Element>(values: Items<T>, kind: OpKi
 #[inline(always)]
 unsafe fn together<B: Backend, T: Element, const COUNT: usize>(
     values: Items<T>,
-    kind: OpKind,
+    op: OpKind,
     width: u32,
 ) {
     // SAFETY: all lanes call, by the tile contract.
     unsafe {
         let fetch = |value, pattern, n| B::shuffle_among_all(value, Route { pattern, n, width });
         let join = |kept, given, level: u32| {
-            B::combine_fetched(true, kept, kind, fetch(given, Pattern::Xor, 1 << level))
+            B::combine_fetched(true, kept, op, fetch(given, Pattern::Xor, 1 << level))
         };
         let mut held = [T::zeroed(); COUNT];
         for index in 0..COUNT as u32 {

@@ -14,21 +14,21 @@ impl Fold<OpKind> {
     /// Returns the result and, if the participants are named by a mask, this lane's group.
     ///
     /// # Safety
-    /// `callers` describes the lanes that call.
+    /// `participants` describes the lanes that call.
     #[inline(always)]
     pub(super) unsafe fn eagerly<B: Backend, T: Element>(
         self,
-        callers: Participants,
+        participants: Participants,
         value: T,
     ) -> (T, Members) {
         if self.width == 1 {
             return (value, self.group::<B>(!0, B::lane_id()));
         }
         let all = lanes::first(B::num_lanes());
-        let mask = callers.mask() & all;
-        // SAFETY: `callers` describes the lanes that call, and a full mask names every lane.
+        let mask = participants.mask() & all;
+        // SAFETY: `participants` describes the lanes that call, and a full mask names every lane.
         unsafe {
-            if let Participants::All { is_full } = callers {
+            if let Participants::All { is_full } = participants {
                 let mut last = self.by_butterfly::<B, T>(value);
                 // In a prefix scan no lane reads a higher one.
                 if !is_full && self.goal != Goal::Scan(Direction::Prefix) {
@@ -47,9 +47,9 @@ impl Fold<OpKind> {
                 )
             } else {
                 // Shuffles under different masks would be serialised, so all running groups use one mask.
-                group.callers = B::running();
+                group.shuffle_mask = B::running();
                 (
-                    are_whole::<B>(mask, group.callers),
+                    are_whole::<B>(mask, group.shuffle_mask),
                     self.among::<B, T>(group, value),
                 )
             };
@@ -83,13 +83,13 @@ impl Fold<OpKind> {
     /// Runs the tree among `members`, and returns its last step, not yet combined.
     ///
     /// # Safety
-    /// The mask contract, for the mask `members.callers`.
+    /// The mask contract, for the mask `members.shuffle_mask`.
     #[inline(always)]
     unsafe fn among<B: Backend, T: Element>(self, members: Members, value: T) -> Step<T> {
         self.last_step::<B, T>(
             value,
             #[inline(always)]
-            // SAFETY: all lanes of `mask` call, by the mask contract. Also, any bits are a valid number.
+            // SAFETY: all participants call, by this function's contract, and any bits are a valid number.
             |own, size| unsafe { self.tree_step::<B, T>(members, own, size) },
         )
     }

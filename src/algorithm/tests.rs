@@ -1,4 +1,4 @@
-//! The algorithms in the wave sizes and widths that no back end has yet.
+//! The algorithms on the CPU launch, at every wave size and width, including those that no back end has yet.
 
 use std::sync::Mutex;
 use std::vec::Vec;
@@ -14,7 +14,7 @@ use crate::types::{Items, OpKind, Packed};
 
 const WAVE_SIZES: [u32; 5] = [4, 8, 16, 32, 64];
 
-/// Each of these runs with the tree alone, and with the butterfly.
+/// Runs each test twice: with the portable tree alone, and with NVPTX's choice of algorithms.
 macro_rules! both_ways {
     ($($test:ident),*) => {
         mod by_tree {
@@ -26,15 +26,15 @@ macro_rules! both_ways {
     };
 }
 both_ways!(
-    folds_of_every_width,
-    the_callers_operator_keeps_the_order,
-    matches,
-    blocks_with_more_waves_than_lanes,
-    batches_and_own_operators,
-    a_lane_that_is_a_call_behind
+    reductions_and_scans_are_right_at_every_width,
+    a_user_defined_operator_gets_lanes_in_order,
+    matches_compare_both_words,
+    blocks_may_have_more_waves_than_lanes,
+    batches_and_user_defined_block_functions_are_right,
+    a_reduction_waits_for_a_lane_in_an_earlier_call
 );
 
-/// Calls `check` in a full wave, a short one and one with holes, with a mask and the members.
+/// Calls `check(mask, members)` in a full wave, a short one and one with holes, at each wave size.
 fn in_every_wave<B: Backend>(check: impl Fn(u64, u64)) {
     const HOLES: u64 = 0x9C5A_0FF1_83D0_6E2D;
     for size in WAVE_SIZES {
@@ -51,7 +51,7 @@ fn in_every_wave<B: Backend>(check: impl Fn(u64, u64)) {
     }
 }
 
-/// Each width and goal, with the lanes whose values this one should get, in order.
+/// Yields each width and goal, with the lanes whose values go into this lane's result, in order.
 fn every_fold<B: Backend>(members: u64) -> impl Iterator<Item = (u32, Goal, Vec<u32>)> {
     let (own, scans) = (B::lane_id(), [Direction::Prefix, Direction::Suffix]);
     let widths = (0..=B::num_lanes().ilog2()).map(|height| 1 << height);
@@ -69,16 +69,16 @@ fn every_fold<B: Backend>(members: u64) -> impl Iterator<Item = (u32, Goal, Vec<
     })
 }
 
-fn folds_of_every_width<B: Backend>() {
+fn reductions_and_scans_are_right_at_every_width<B: Backend>() {
     in_every_wave::<B>(|mask, members| {
         let own = B::lane_id();
         for (width, goal, lanes) in every_fold::<B>(members) {
-            let (callers, bit) = (Participants::Named(mask), 1 << own);
+            let (participants, bit) = (Participants::Named(mask), 1 << own);
             // SAFETY: the mask names all lanes that have not exited.
             let sum = unsafe {
                 match goal {
-                    Goal::Total => reduce::<B, u64>(callers, bit, OpKind::Add, width),
-                    Goal::Scan(from) => scan::<B, u64>(callers, bit, OpKind::Add, from, width),
+                    Goal::Total => reduce::<B, u64>(participants, bit, OpKind::Add, width),
+                    Goal::Scan(from) => scan::<B, u64>(participants, bit, OpKind::Add, from, width),
                 }
             };
             assert!(lanes::each(sum).eq(lanes.iter().copied()), "width {width}");
@@ -94,7 +94,7 @@ fn folds_of_every_width<B: Backend>() {
     });
 }
 
-fn the_callers_operator_keeps_the_order<B: Backend>() {
+fn a_user_defined_operator_gets_lanes_in_order<B: Backend>() {
     // Each value is a function `x * scale + offset`, and with different fixed points those do not commute.
     let then = |[scale, offset]: [u32; 2], [by, more]: [u32; 2]| {
         [
@@ -113,7 +113,7 @@ fn the_callers_operator_keeps_the_order<B: Backend>() {
     });
 }
 
-fn matches<B: Backend>() {
+fn matches_compare_both_words<B: Backend>() {
     // Only the high word tells the keys apart.
     let key = |lane: u32| u64::from(lane % 3) << 32;
     in_every_wave::<B>(|mask, members| {
@@ -129,7 +129,7 @@ fn matches<B: Backend>() {
     });
 }
 
-fn blocks_with_more_waves_than_lanes<B: Backend>() {
+fn blocks_may_have_more_waves_than_lanes<B: Backend>() {
     for threads in [1, 18, 35, 67, 128, 256, 261, 384, 1024] {
         let float_sums = Mutex::new(Vec::new());
         for size in WAVE_SIZES {
@@ -161,7 +161,7 @@ fn blocks_with_more_waves_than_lanes<B: Backend>() {
     }
 }
 
-fn batches_and_own_operators<B: Backend>() {
+fn batches_and_user_defined_block_functions_are_right<B: Backend>() {
     let join = |[start, end]: [u32; 2], [next, last]: [u32; 2]| {
         // Any gap or wrong order shows in the result.
         if end == next {
@@ -203,8 +203,8 @@ fn batches_and_own_operators<B: Backend>() {
     }
 }
 
-/// Lane 1 is running beside lane 0, and is named by it, but must first make a call of its own.
-fn a_lane_that_is_a_call_behind<B: Backend>() {
+/// Lane 0's mask names lane 1, which is running beside it but is still in an earlier call with another mask.
+fn a_reduction_waits_for_a_lane_in_an_earlier_call<B: Backend>() {
     let kernel = || {
         let calls: &[(u64, u32)] =
             [&[(0b11, 3)][..], &[(0b10, 2), (0b11, 3)]][B::lane_id() as usize];

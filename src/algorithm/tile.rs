@@ -60,11 +60,11 @@ pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(value: T, width: u32)
 pub(super) unsafe fn without_own<B: Backend, T: Element>(
     inclusive: T,
     own: T,
-    kind: OpKind,
+    op: OpKind,
     width: u32,
     first: T,
 ) -> T {
-    if let Some(exclusive) = inclusive.without(kind, own) {
+    if let Some(exclusive) = inclusive.without(op, own) {
         return exclusive;
     }
     let (pattern, n) = (Pattern::Up, 1);
@@ -82,22 +82,18 @@ pub(super) unsafe fn without_own<B: Backend, T: Element>(
 /// # Safety
 /// The tile contract.
 #[inline(always)]
-pub(crate) unsafe fn position_of<B: Backend, T: Element>(
-    value: T,
-    kind: OpKind,
-    width: u32,
-) -> u32 {
+pub(crate) unsafe fn position_of<B: Backend, T: Element>(value: T, op: OpKind, width: u32) -> u32 {
     // SAFETY: all lanes call, by the tile contract.
     unsafe {
-        if T::FORMAT.is_float() && B::reduces_at_once::<T>(kind) && width == B::num_lanes() {
+        if T::FORMAT.is_float() && B::reduces_at_once::<T>(op) && width == B::num_lanes() {
             // `redux.sync` takes only integers. A second reduction takes fewer instructions than turning the
             // extreme back into a float and searching a ballot.
-            let key = rank(value, kind);
-            let is_holder = key == wave::reduce::<B, _>(WHOLE_TILES, key, kind, width);
+            let key = rank(value, op);
+            let is_holder = key == wave::reduce::<B, _>(WHOLE_TILES, key, op, width);
             let lane = if is_holder { B::lane_id() } else { !0 };
             return wave::reduce::<B, u32>(WHOLE_TILES, lane, OpKind::Min, width);
         }
-        let extreme = wave::reduce::<B, T>(WHOLE_TILES, value, kind, width);
+        let extreme = wave::reduce::<B, T>(WHOLE_TILES, value, op, width);
         match ballot::<B>(value == extreme, width) {
             0 if T::FORMAT.is_float() => 0,
             holders => B::lowest_lane(holders),
@@ -128,7 +124,7 @@ pub(crate) unsafe fn sort<B: Backend, T: Element>(
     macro_rules! merge {
         ($size:literal $(, $distance:literal)*) => {
             if width >= $size {
-                // SAFETY: all lanes call, by the tile contract. Also, all partners lie in this lane's tile.
+                // SAFETY: all lanes call, by the tile contract, and each partner lies in this lane's tile.
                 unsafe {
                     entry = entry.ordered_with::<B>($size - 1, $size);
                     $(entry = entry.ordered_with::<B>($distance, 2 * $distance);)*

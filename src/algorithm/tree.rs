@@ -44,18 +44,18 @@ impl<O> Fold<O> {
         if self.width != B::num_lanes() {
             mask &= lanes::first(self.width).wrapping_shl(lane & self.width.wrapping_neg());
         }
-        let callers = mask;
+        let shuffle_mask = mask;
         Members {
             mask,
             lane,
-            callers,
+            shuffle_mask,
         }
     }
 
     /// Issues the shuffle that joins two sibling segments of `size` lanes, each already reduced or scanned.
     ///
     /// # Safety
-    /// The mask contract, for the mask `members.callers`. No member has exited, unless any bits are a valid `T`.
+    /// The mask contract, for `members.shuffle_mask`. No member has exited, unless any bits are a valid `T`.
     #[inline(always)]
     pub(super) unsafe fn tree_step<B: Backend, T: NoUninit>(
         self,
@@ -81,7 +81,7 @@ impl<O> Fold<O> {
         // SAFETY: all members call. The words come from a member, or any bits are a valid `T`.
         let fetched = unsafe {
             map_words(own, |word| {
-                B::read_lane(members.callers, word, source, 2 * size)
+                B::read_lane(members.shuffle_mask, word, source, 2 * size)
             })
         };
         Step {

@@ -47,7 +47,7 @@ pub(crate) unsafe fn reduce<B: Backend, T: NoUninit>(
     if width == 1 {
         return value;
     }
-    // SAFETY: all lanes call, by the tile contract. Also, all sources lie in this lane's tile.
+    // SAFETY: all lanes call, by the tile contract, and each source lies in this lane's tile.
     unsafe {
         let half = reduce_first::<B, T>(value, combine, width / 2, true);
         let (mut lower, mut upper) = (half, half);
@@ -81,8 +81,7 @@ pub(super) unsafe fn reduce_first<B: Backend, T: NoUninit>(
     let lane = B::lane_id();
     macro_rules! levels {
         ($($size:literal)*) => {$(if count > $size {
-            // SAFETY: every lane that has not exited calls, by this function's contract. Also, only lanes that have
-            // values are joined.
+            // SAFETY: every lane that has not exited calls, by the contract, and only defined values are combined.
             unsafe {
                 let upper = fetch!(value, partner($size, 2 * $size));
                 if is_whole | (lane % (2 * $size) == 0) & (lane + $size < count) {
@@ -112,8 +111,7 @@ pub(crate) unsafe fn scan<B: Backend, T: NoUninit>(
     let in_row = position % ROW;
     macro_rules! levels {
         ($($size:literal)*) => {$(if count > $size {
-            // SAFETY: every lane that has not exited calls, by this function's contract. Also, only lanes of
-            // this lane's group are combined.
+            // SAFETY: every lane that has not exited calls, by the contract, and only values of its group are combined.
             unsafe {
                 let lower = fetch!(value, scan_source($size));
                 let has_source = if $size < ROW { in_row >= $size } else { position & $size != 0 };

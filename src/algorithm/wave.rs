@@ -11,23 +11,23 @@ use crate::types::words::map_words;
 use crate::types::{Element, OpKind};
 
 /// # Safety
-/// `callers` describes the lanes that call.
+/// `participants` describes the lanes that call.
 #[inline(always)]
 pub(crate) unsafe fn reduce<B: Backend, T: Element>(
-    callers: Participants,
+    participants: Participants,
     value: T,
-    kind: OpKind,
+    op: OpKind,
     width: u32,
 ) -> T {
-    // SAFETY: `callers` describes the lanes that call, by this function's contract.
+    // SAFETY: `participants` describes the lanes that call, by this function's contract.
     unsafe {
         B::reduce(
-            callers,
+            participants,
             value,
-            kind,
+            op,
             width,
             #[inline(always)]
-            |value| by_shuffles::<B, T>(Fold::new(kind, Goal::Total, width), callers, value).0,
+            |value| by_shuffles::<B, T>(Fold::new(op, Goal::Total, width), participants, value).0,
         )
     }
 }
@@ -46,25 +46,27 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
 }
 
 /// # Safety
-/// `callers` describes the lanes that call.
+/// `participants` describes the lanes that call.
 #[inline(always)]
 pub(crate) unsafe fn scan<B: Backend, T: Element>(
-    callers: Participants,
+    participants: Participants,
     value: T,
-    kind: OpKind,
+    op: OpKind,
     from: Direction,
     width: u32,
 ) -> T {
-    // SAFETY: `callers` describes the lanes that call, by this function's contract.
+    // SAFETY: `participants` describes the lanes that call, by this function's contract.
     unsafe {
         B::scan(
-            callers,
+            participants,
             value,
-            kind,
+            op,
             from,
             width,
             #[inline(always)]
-            |value| by_shuffles::<B, T>(Fold::new(kind, Goal::Scan(from), width), callers, value).0,
+            |value| {
+                by_shuffles::<B, T>(Fold::new(op, Goal::Scan(from), width), participants, value).0
+            },
         )
     }
 }
@@ -75,12 +77,12 @@ pub(crate) unsafe fn scan<B: Backend, T: Element>(
 /// The mask contract.
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(mask: u64, value: T, width: u32) -> T {
-    let (callers, from) = (Participants::Named(mask), Direction::Prefix);
+    let (participants, from) = (Participants::Named(mask), Direction::Prefix);
     // SAFETY: all lanes of `mask` call, by the mask contract, and any bits are a valid number.
     unsafe {
         if const { !T::FORMAT.is_float() }
-            && let Some(sum) =
-                scan::<B, T>(callers, value, OpKind::Add, from, width).without(OpKind::Add, value)
+            && let Some(sum) = scan::<B, T>(participants, value, OpKind::Add, from, width)
+                .without(OpKind::Add, value)
         {
             return sum;
         }
@@ -91,11 +93,11 @@ pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(mask: u64, value: T, 
             #[inline(always)]
             |value| {
                 let scan = Fold::new(OpKind::Add, Goal::Scan(from), width);
-                let (inclusive, members) = by_shuffles::<B, T>(scan, callers, value);
+                let (inclusive, members) = by_shuffles::<B, T>(scan, participants, value);
                 let below = members.mask & B::lanes_below();
                 let previous = B::highest_lane(below);
                 let sum = map_words(inclusive, |word| {
-                    B::read_lane(members.callers, word, previous, 64)
+                    B::read_lane(members.shuffle_mask, word, previous, 64)
                 });
                 if below != 0 { sum } else { T::zeroed() }
             },
@@ -106,22 +108,22 @@ pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(mask: u64, value: T, 
 /// The portable algorithm. If the participants are named by a mask, it also returns this lane's group.
 ///
 /// # Safety
-/// `callers` describes the lanes that call.
+/// `participants` describes the lanes that call.
 #[inline(always)]
 unsafe fn by_shuffles<B: Backend, T: Element>(
     fold: Fold<OpKind>,
-    callers: Participants,
+    participants: Participants,
     value: T,
 ) -> (T, Members) {
-    // SAFETY: `callers` describes the lanes that call, by this function's contract.
+    // SAFETY: `participants` describes the lanes that call, by this function's contract.
     unsafe {
         if const { B::TUNING.overlaps_ballot }
             || const { B::TUNING.tiles_use_butterfly }
-                && matches!(callers, Participants::All { is_full: true })
+                && matches!(participants, Participants::All { is_full: true })
         {
-            fold.eagerly::<B, T>(callers, value)
+            fold.eagerly::<B, T>(participants, value)
         } else {
-            fold.by_tree::<B, T>(callers.mask(), value)
+            fold.by_tree::<B, T>(participants.mask(), value)
         }
     }
 }

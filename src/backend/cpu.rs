@@ -143,7 +143,7 @@ impl<const LIKE_A_GPU: bool> RustKernels for Cpu<LIKE_A_GPU> {
         Host::atomic_fence(ordering, scope);
     }
 
-    /// The race detector hears of the write afterwards, since a compare-exchange may fail.
+    /// Tells the race detector of the write only after the operation, since a compare-exchange may fail.
     #[inline]
     #[track_caller]
     unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, scope: Scope) -> T {

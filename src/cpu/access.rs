@@ -5,7 +5,7 @@ use core::ptr;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::format;
 
-use super::error::{ErrorKind, Mistake};
+use super::error::{Bug, ErrorKind};
 use super::foreign::Memory;
 use super::race::{Access, Atomicity, Finding, Origin, Races};
 use super::shared::POISON;
@@ -13,12 +13,12 @@ use super::site::{Site, Stack};
 use super::thread::Thread;
 use crate::types::events::Use;
 
-/// After this many reads, a thread may be waiting for another one's write.
+/// A thread is paused after this many reads, in case it is spinning until another thread writes.
 const READS_IN_A_TURN: u32 = 16_384;
 
 impl Thread<'_> {
     /// # Safety
-    /// `element`, with its size, is one of a buffer.
+    /// `element` is the address and size of an element of a buffer.
     #[inline]
     pub(crate) unsafe fn use_element(
         &self,
@@ -103,20 +103,15 @@ impl Thread<'_> {
             };
             let message =
                 format!("data race: {own} {memory} memory, in no order with the thread below");
-            let mut mistake = Mistake::new(ErrorKind::Race, self.flat_id, site, message);
+            let mut bug = Bug::new(ErrorKind::Race, self.flat_id, site, message);
             let other = verb(earlier.writes, earlier.atomicity);
-            mistake.rival = Some((earlier.thread, site_of(earlier.origin), other));
-            self.fail_with(mistake);
+            bug.rival = Some((earlier.thread, site_of(earlier.origin), other));
+            self.fail_with(bug);
         }
         // A write through a raw pointer is not seen, but it overwrites the poison pattern.
         if is_poison(access) {
             let message = "reads shared memory that nobody has written".into();
-            self.fail_with(Mistake::new(
-                ErrorKind::Unwritten,
-                self.flat_id,
-                site,
-                message,
-            ));
+            self.fail_with(Bug::new(ErrorKind::Unwritten, self.flat_id, site, message));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::format;
 use std::string::String;
 
-use super::error::{ErrorKind, Mistake};
+use super::error::{Bug, ErrorKind};
 use super::thread::{Group, Purpose, Question, Thread};
 use crate::types::events::Amount;
 use crate::types::{Width, lanes};
@@ -73,7 +73,7 @@ impl Thread<'_> {
                 "shuffles from lane {source}, which takes no part, so the result is undefined \
                  and must not be used"
             );
-            let warning = Mistake::new(ErrorKind::Unreached, self.flat_id, site, message);
+            let warning = Bug::new(ErrorKind::Unreached, self.flat_id, site, message);
             warnings.push((self.block.number, warning));
         }
     }

@@ -68,8 +68,9 @@ pub struct Place {
     pub line: u32,
 }
 
-/// An [`Error`] within one block. Its lines are looked up later, on a stack that has room for that.
-pub(super) struct Mistake {
+/// A bug that the launch has found in the kernel. It becomes an [`Error`] later, because looking up source lines needs
+/// more stack than a kernel's thread has.
+pub(super) struct Bug {
     pub(super) kind: ErrorKind,
     /// The flat thread id.
     pub(super) thread: u32,
@@ -77,11 +78,11 @@ pub(super) struct Mistake {
     /// Where the thread is, if that is not at a call of this crate.
     pub(super) line: Option<Line>,
     pub(super) message: String,
-    /// The other thread of a race, by its number in the grid, and what that does.
+    /// For a race, the other thread's number in the grid, the site of its access, and a verb for that access.
     pub(super) rival: Option<(u32, Site, &'static str)>,
 }
 
-impl Mistake {
+impl Bug {
     pub(super) fn new(kind: ErrorKind, thread: u32, site: Site, message: String) -> Self {
         Self {
             kind,

@@ -121,8 +121,8 @@ impl Launch {
     /// Calls `kernel` once for each thread, and returns when all have ended.
     ///
     /// # Errors
-    /// The first mistake, of any [`ErrorKind`](super::ErrorKind). The block's other threads are unwound, and later
-    /// blocks never start. With `panic = "abort"` they cannot be unwound: after a broken contract
+    /// The first bug found in the kernel, of any [`ErrorKind`](super::ErrorKind). The block's other threads are
+    /// unwound, and later blocks never start. With `panic = "abort"` they cannot be unwound: after a broken contract
     /// their stacks are leaked, and any other error is printed and aborts the process.
     #[track_caller]
     pub fn run(self, kernel: impl Fn()) -> Result<(), Error> {

@@ -13,13 +13,13 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::error::{ErrorKind, Mistake};
+use super::error::{Bug, ErrorKind};
 use super::progress;
 use super::site::Site;
 use super::thread::{Group, Question, Wait};
 use super::wave::{Lane, State, Wave, lanes_of};
 
-/// Where any grouping will do, lanes wait only so many turns for others, which may be waiting for them.
+/// Where any grouping is allowed, a lane waits at most this many turns for others, which may be waiting for it.
 const MOST_TURNS: u32 = 64;
 
 /// What a lane's earlier questions show about the loops that it is in.
@@ -81,7 +81,7 @@ impl Lane {
 
 impl Wave<'_> {
     /// Answers the earliest question, unless another lane may yet ask it too. Returns whether it did.
-    pub(super) fn release_running(&mut self) -> Result<bool, Mistake> {
+    pub(super) fn release_running(&mut self) -> Result<bool, Bug> {
         let asking = self.lanes_where(|lane| lane.question().is_some());
         let Some(first) = lanes_of(asking).min_by(|&one, &other| self.order(one, other)) else {
             return Ok(false);
@@ -135,7 +135,7 @@ impl Wave<'_> {
     }
 
     /// Notes that `members` go first, and fails if an earlier such choice may have been wrong.
-    fn check_order(&mut self, members: u64) -> Result<(), Mistake> {
+    fn check_order(&mut self, members: u64) -> Result<(), Bug> {
         let asking = self.lanes_where(Lane::asks_for_kernel);
         // Comparing sites is slow, and of no use while the lanes stay together.
         let elsewhere = self.lanes_where(|lane| !matches!(lane.state, State::Exited)) & !members;
@@ -147,7 +147,7 @@ impl Wave<'_> {
         for member in lanes_of(members) {
             let trail = &mut self.lanes[member].trail;
             trail.rounds = rounds;
-            // They have met again after a branch.
+            // The lanes have reconverged after a branch, so the earlier choice of order was right.
             (trail.overtaken).take_if(|it| !it.by_a_round && it.lanes & members != 0);
         }
         let site = self.lanes[members.trailing_zeros() as usize].site;
@@ -168,7 +168,7 @@ impl Wave<'_> {
         Ok(())
     }
 
-    fn note_arrival(&mut self, index: usize, is_wave_split: bool) -> Result<(), Mistake> {
+    fn note_arrival(&mut self, index: usize, is_wave_split: bool) -> Result<(), Bug> {
         let (Lane { site, trail, .. }, progress) = (&mut self.lanes[index], &self.progress[index]);
         if !trail.has_moved {
             return Ok(());
@@ -188,7 +188,7 @@ impl Wave<'_> {
         match trail.overtaken.take_if(|_| went_back) {
             Some(it) if site == it.site || it.by_a_round && site.compare(it.site).is_le() => {
                 let thread = self.first_thread + index as u32;
-                Err(Mistake::new(
+                Err(Bug::new(
                     ErrorKind::UnknownOrder,
                     thread,
                     site,

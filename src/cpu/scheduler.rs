@@ -12,7 +12,7 @@ use std::{eprintln, format, process};
 use corosensei::stack::{DefaultStack, Stack};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
-use super::error::{Error, ErrorKind, Mistake};
+use super::error::{Bug, Error, ErrorKind};
 use super::foreign::{Foreign, Turn};
 use super::launch::{Launch, position};
 use super::order::Order;
@@ -104,7 +104,7 @@ fn run_block(
     let block = Block::new(grid, number);
     let mut scheduler = Scheduler::new(&block, stacks, order, watchdog);
     let outcome = scheduler.run();
-    outcome.map_err(|mistake| scheduler.give_up(mistake.in_block(number, &grid.launch)))?;
+    outcome.map_err(|bug| scheduler.give_up(bug.in_block(number, &grid.launch)))?;
     let Some(foreign) = grid.foreign else {
         return Ok(());
     };
@@ -154,7 +154,7 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    fn run(&mut self) -> Result<(), Mistake> {
+    fn run(&mut self) -> Result<(), Bug> {
         let (count, wave_size) = (
             self.threads.len(),
             self.block.grid.launch.wave_size as usize,
@@ -164,22 +164,23 @@ impl<'a> Scheduler<'a> {
             self.order.shuffle(&mut waves);
             for &first in &waves {
                 let outcome = self.run_wave(first, count.min(first + wave_size));
-                outcome.map_err(|mistake| self.explain(mistake))?;
+                outcome.map_err(|bug| self.explain(bug))?;
             }
             self.release_barrier()?;
         }
         Ok(())
     }
 
-    fn explain(&self, mut mistake: Mistake) -> Mistake {
-        if mistake.kind == ErrorKind::TimeLimit {
-            mistake.message.extend(running::explain_wait(&self.threads));
+    fn explain(&self, mut bug: Bug) -> Bug {
+        if bug.kind == ErrorKind::TimeLimit {
+            bug.message.extend(running::explain_wait(&self.threads));
         }
-        mistake
+        bug
     }
 
-    /// Dropping the scheduler unwinds the threads that are under way. Where it cannot, they are
-    /// forgotten, though they may have lent out what the kernel borrows. Safe code must then not go on.
+    /// Ends the block after `error`. Dropping the scheduler unwinds the unfinished threads. With `panic = "abort"` they
+    /// are leaked instead, which is unsound if they have lent out data that the kernel borrows. So the process aborts,
+    /// unless the kernel has already broken the contract of an `unsafe` function.
     fn give_up(&mut self, error: Error) -> Error {
         if let Some(foreign) = self.block.grid.foreign {
             for (coroutine, stack) in self.coroutines.iter_mut().zip(&self.stacks) {
@@ -213,7 +214,7 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Gives the threads from `first` to `end` one turn.
-    fn run_wave(&mut self, first: usize, end: usize) -> Result<(), Mistake> {
+    fn run_wave(&mut self, first: usize, end: usize) -> Result<(), Bug> {
         for lane in &mut self.threads[first..end] {
             match lane.state {
                 State::Waiting(Wait::Turn) => lane.state = State::Ready(Group::default()),
@@ -247,7 +248,7 @@ impl<'a> Scheduler<'a> {
         Ok(())
     }
 
-    fn resume_if_ready(&mut self, index: usize) -> Result<(), Mistake> {
+    fn resume_if_ready(&mut self, index: usize) -> Result<(), Bug> {
         let (lane, coroutine) = (&mut self.threads[index], &mut self.coroutines[index]);
         let State::Ready(answer) = lane.state else {
             return Ok(());
@@ -267,8 +268,8 @@ impl<'a> Scheduler<'a> {
         if let Some(foreign) = foreign {
             foreign.end_turn();
         }
-        if let Some(mistake) = self.block.mistake.take() {
-            return Err(mistake);
+        if let Some(bug) = self.block.bug.take() {
+            return Err(bug);
         }
         match outcome {
             Ok(CoroutineResult::Return(())) => lane.state = State::Exited,
@@ -281,14 +282,14 @@ impl<'a> Scheduler<'a> {
                 lane.trail.note_wait();
                 (lane.state, lane.site) = (State::Waiting(wait), site);
             }
-            // The panic went past our hook, so the thread's latest call must stand for its line.
+            // Another panic hook has replaced ours, so the thread's latest call is the best known line.
             Err(payload) => return Err(thread::panicked(index as u32, lane.site, &*payload)),
         }
         self.watchdog.check(index as u32, lane.site)
     }
 
     /// Fails if the threads at a barrier disagree on an argument of their block function.
-    fn check_amounts(&self) -> Result<(), Mistake> {
+    fn check_amounts(&self) -> Result<(), Bug> {
         let amount_of = |(lane, thread): (&Lane, u32)| match lane.state {
             State::Waiting(Wait::Barrier(_, amount)) => Some((amount?, thread, lane.site)),
             _ => None,
@@ -300,14 +301,14 @@ impl<'a> Scheduler<'a> {
         match amounts.find(|it| it.0 != agreed) {
             Some((amount, thread, site)) => {
                 let message = amount.mismatch(&format!("thread {first}"), agreed.value());
-                Err(Mistake::new(ErrorKind::BadArgument, thread, site, message))
+                Err(Bug::new(ErrorKind::BadArgument, thread, site, message))
             }
             None => Ok(()),
         }
     }
 
     /// Lets the threads past a barrier if all are at it, and fails if one never can be.
-    fn release_barrier(&mut self) -> Result<(), Mistake> {
+    fn release_barrier(&mut self) -> Result<(), Bug> {
         let barrier_of = |lane: &Lane| match lane.state {
             State::Waiting(Wait::Barrier(barrier, _)) => Some((barrier, lane.site)),
             _ => None,
@@ -335,7 +336,7 @@ impl<'a> Scheduler<'a> {
                 }
             };
             let message = format!("never reaches this barrier: {reason}");
-            return Err(Mistake::new(ErrorKind::Unreached, thread, site, message));
+            return Err(Bug::new(ErrorKind::Unreached, thread, site, message));
         }
         if !has_all {
             return Ok(());

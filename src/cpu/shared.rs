@@ -26,7 +26,7 @@ const ALIGNMENT: usize = 16;
 const MOST_BYTES: usize = 227 << 10;
 const MOST_BYTES_IN_WAVES_OF_64: usize = 160 << 10;
 
-/// Stands for the address of a `static`, which dynamic shared memory lacks.
+/// The key of dynamic shared memory, which has no `static` whose address could identify it.
 const DYNAMIC: usize = 0;
 
 /// The memory of one copy. It is never freed, because a kernel can hand its buffer out.
@@ -81,7 +81,7 @@ impl Arrays {
         if size > 0 {
             let mut array = Array::spare(DYNAMIC, Layout::new::<[u8; MOST_BYTES]>());
             array.size = size;
-            // SAFETY: it has that many bytes, for ever.
+            // SAFETY: the array has at least `size` bytes, and is never freed.
             let bytes = unsafe { slice::from_raw_parts(array.start.cast::<AtomicU8>(), size) };
             bytes.iter().for_each(|byte| byte.store(POISON, Relaxed));
             arrays.copies.push(array);
@@ -135,7 +135,7 @@ impl Drop for Arrays {
     }
 }
 
-/// The running block's copy of the array in a `static`, which is never freed. `spoil` gets a new one.
+/// Returns the running block's copy of the array in a `static`. It calls `spoil` to poison a new copy.
 #[track_caller]
 pub(crate) fn copy_for_this_block<T>(
     original: *mut T,

@@ -148,7 +148,7 @@ impl Site {
         lines
     }
 
-    /// For a message that is about `other`.
+    /// Describes this site in a message about `other`, and says so if the two are on the same line.
     pub(super) fn beside(self, other: Self) -> String {
         match self.lines()[0] == other.lines()[0] {
             true => format!("{self}, which is the same line, but another call"),

@@ -54,7 +54,7 @@ pub(super) struct Stacks {
     owner: ThreadId,
 }
 
-/// One set for the process, since its number of mappings is limited.
+/// The stacks of the latest launch. The process keeps only one set, since its number of mappings is limited.
 fn kept() -> MutexGuard<'static, Option<Stacks>> {
     static KEPT: Mutex<Option<Stacks>> = Mutex::new(None);
     KEPT.lock().unwrap_or_else(PoisonError::into_inner)
@@ -72,7 +72,7 @@ impl Stacks {
         Ok(Self { all, size, owner })
     }
 
-    /// For stacks whose threads have all ended.
+    /// Keeps the stacks for the next launch. All their threads must have ended.
     pub(super) fn keep(self) {
         if self.size == DEFAULT_SIZE {
             *kept() = Some(self);

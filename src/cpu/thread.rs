@@ -14,7 +14,7 @@ use std::{format, panic, thread_local, vec};
 use corosensei::Yielder;
 
 use super::contract::Call;
-use super::error::{ErrorKind, Mistake};
+use super::error::{Bug, ErrorKind};
 use super::foreign::{Foreign, Memory};
 use super::launch::{Launch, position};
 use super::progress::Progress;
@@ -42,7 +42,7 @@ pub(super) struct Grid<'a> {
     pub(super) foreign: Option<&'a dyn Foreign>,
     pub(super) races: Option<RefCell<Races>>,
     /// The warnings so far, each with the number of its block.
-    pub(super) warnings: RefCell<Vec<(u64, Mistake)>>,
+    pub(super) warnings: RefCell<Vec<(u64, Bug)>>,
 }
 
 /// What the threads of a block have in common.
@@ -54,7 +54,7 @@ pub(super) struct Block<'a> {
     pub(super) words: Box<[Cell<u64>]>,
     pub(super) progress: Box<[RefCell<Progress>]>,
     /// A bug that a thread has found or caused. The scheduler checks this after each turn.
-    pub(super) mistake: Cell<Option<Mistake>>,
+    pub(super) bug: Cell<Option<Bug>>,
     pub(super) shared: RefCell<Arrays>,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Block<'a> {
             id: position(number, launch.num_blocks),
             words: vec![Cell::new(POISON); threads as usize].into(),
             progress: (0..threads).map(|_| RefCell::default()).collect(),
-            mistake: Cell::new(None),
+            bug: Cell::new(None),
             shared: RefCell::new(Arrays::with_dynamic(grid.launch.dynamic_shared)),
         }
     }
@@ -169,9 +169,9 @@ pub(super) fn watch_panics() {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             with_current(|thread| {
-                let mut mistake = panicked(thread.flat_id, thread.site.get(), info.payload());
-                mistake.line = info.location().map(Into::into);
-                thread.block.mistake.set(Some(mistake));
+                let mut bug = panicked(thread.flat_id, thread.site.get(), info.payload());
+                bug.line = info.location().map(Into::into);
+                thread.block.bug.set(Some(bug));
             });
             // Destructors must not wait for other threads now.
             CURRENT.set(ptr::null());
@@ -180,11 +180,11 @@ pub(super) fn watch_panics() {
     });
 }
 
-pub(super) fn panicked(thread: u32, site: Site, payload: &dyn Any) -> Mistake {
+pub(super) fn panicked(thread: u32, site: Site, payload: &dyn Any) -> Bug {
     let formatted = payload.downcast_ref::<String>().map(String::as_str);
     let text = formatted.or(payload.downcast_ref::<&str>().copied());
     let message = format!("panicked: {}", text.unwrap_or("(no message)"));
-    Mistake::new(ErrorKind::Panic, thread, site, message)
+    Bug::new(ErrorKind::Panic, thread, site, message)
 }
 
 impl<'a> Thread<'a> {
@@ -259,13 +259,13 @@ impl<'a> Thread<'a> {
 
     /// Ends the launch.
     pub(crate) fn fail(&self, kind: ErrorKind, message: String) -> ! {
-        self.fail_with(Mistake::new(kind, self.flat_id, self.site.get(), message))
+        self.fail_with(Bug::new(kind, self.flat_id, self.site.get(), message))
     }
 
-    pub(super) fn fail_with(&self, mistake: Mistake) -> ! {
-        self.block.mistake.set(Some(mistake));
+    pub(super) fn fail_with(&self, bug: Bug) -> ! {
+        self.block.bug.set(Some(bug));
         self.hand_over(Wait::Turn);
-        unreachable!("no thread is resumed after a mistake")
+        unreachable!("no thread is resumed once a bug is found")
     }
 
     pub(crate) fn block_id(&self) -> Dim3 {

@@ -8,7 +8,7 @@ use core::time::Duration;
 use std::io::{self, Write};
 use std::{format, process, thread};
 
-use super::error::{Error, ErrorKind, Mistake};
+use super::error::{Bug, Error, ErrorKind};
 use super::launch::Launch;
 use super::site::{Site, Stack};
 
@@ -79,21 +79,21 @@ impl Watchdog {
     }
 
     /// Fails if the block has passed the limit.
-    pub(super) fn check(&self, thread: u32, site: Site) -> Result<(), Mistake> {
+    pub(super) fn check(&self, thread: u32, site: Site) -> Result<(), Bug> {
         match self.late_block.load(Relaxed) == self.block.load(Relaxed) {
             true => Err(self.too_late(thread, site, "was last here")),
             false => Ok(()),
         }
     }
 
-    fn too_late(&self, thread: u32, site: Site, state: &str) -> Mistake {
+    fn too_late(&self, thread: u32, site: Site, state: &str) -> Bug {
         let limit = self.launch.time_for_a_block();
         let setting = site
             .location
             .map_or("time_limit_ms", |_| "Launch::time_limit");
         let message =
             format!("{state}, and its block has run for more than {limit:?} (`{setting}`)");
-        Mistake::new(ErrorKind::TimeLimit, thread, site, message)
+        Bug::new(ErrorKind::TimeLimit, thread, site, message)
     }
 
     fn watch(&self) {
@@ -118,7 +118,7 @@ impl Watchdog {
         }
     }
 
-    /// The kernel borrows from the caller of the launch, which therefore cannot go on without it.
+    /// Aborts the process. The kernel cannot be stopped, and the launch cannot return while it borrows from the caller.
     fn abort(&self, block: u64) -> ! {
         // SAFETY: each pointer is null or came from a `&'static`.
         let site = unsafe {
@@ -131,12 +131,12 @@ impl Watchdog {
             .location
             .map_or("__gpu_thread_suspend", |_| "thread::suspend");
         let state = "has not let other threads run since this line";
-        let mistake = self.too_late(self.thread.load(Relaxed), site, state);
+        let bug = self.too_late(self.thread.load(Relaxed), site, state);
         // Unlike `eprintln!`, this is not captured by a test, whose output the abort would lose.
         let _ = writeln!(
             io::stderr(),
             "error: {}\nhelp: call `{suspend}()` in a loop that waits for another thread",
-            mistake.in_block(block, &self.launch)
+            bug.in_block(block, &self.launch)
         );
         process::abort()
     }

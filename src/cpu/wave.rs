@@ -5,7 +5,7 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::error::{ErrorKind, Mistake};
+use super::error::{Bug, ErrorKind};
 use super::progress::Progress;
 use super::race::Races;
 use super::running::Trail;
@@ -84,11 +84,11 @@ impl Wave<'_> {
 
     /// Once no lane is ready to run, answers each call at which all its lanes have arrived. Returns whether
     /// there was one.
-    pub(super) fn release(&mut self) -> Result<bool, Mistake> {
+    pub(super) fn release(&mut self) -> Result<bool, Bug> {
         Ok(self.release_exchanges()? | self.release_running()?)
     }
 
-    fn release_exchanges(&mut self) -> Result<bool, Mistake> {
+    fn release_exchanges(&mut self) -> Result<bool, Bug> {
         let live = self.lanes_where(|lane| !matches!(lane.state, State::Exited));
         let mut unseen = self.lanes_where(|lane| lane.mask().is_some());
         let mut complete = Vec::new();
@@ -116,17 +116,17 @@ impl Wave<'_> {
         self.lanes[waiter].rival = rival.or(self.lanes[waiter].rival);
     }
 
-    fn finish_exchange(&mut self, members: u64) -> Result<(), Mistake> {
+    fn finish_exchange(&mut self, members: u64) -> Result<(), Bug> {
         let (first, mut votes, mut is_barrier) = (members.trailing_zeros() as usize, 0, false);
         for member in lanes_of(members) {
             match self.lanes[member].rival.take() {
                 Some(rival) if members >> rival.0 & 1 == 0 => {
-                    let mut mistake = self.mismatch(member, rival);
+                    let mut bug = self.mismatch(member, rival);
                     if self.lanes[member].site.location.is_some() {
-                        mistake.message += "\nhelp: if it was in an earlier round of a loop, end \
+                        bug.message += "\nhelp: if it was in an earlier round of a loop, end \
                                             each round with `wave::sync`";
                     }
-                    return Err(mistake);
+                    return Err(bug);
                 }
                 _ => {}
             }
@@ -136,7 +136,7 @@ impl Wave<'_> {
                         "makes this call in another round of a loop than lane {first}, \
                          but a tile's lanes must call together"
                     );
-                    return Err(self.mistake(ErrorKind::BrokenTile, member, message));
+                    return Err(self.bug(ErrorKind::BrokenTile, member, message));
                 }
                 is_barrier = purpose == Purpose::Barrier;
                 if is_barrier {
@@ -161,7 +161,7 @@ impl Wave<'_> {
     }
 
     /// Fails if all lanes have ended, and only some of them by the same call of `exit`.
-    pub(super) fn check_exits(&self) -> Result<(), Mistake> {
+    pub(super) fn check_exits(&self) -> Result<(), Bug> {
         let has_ended = |lane: &Lane| matches!(lane.state, State::Exited);
         let first = self.lanes.iter().position(|lane| lane.has_called_exit);
         let (true, Some(first)) = (self.lanes.iter().all(has_ended), first) else {
@@ -176,11 +176,11 @@ impl Wave<'_> {
             "exits without lane {other}, but on an AMD GPU that ends the whole wave: \
              return from the kernel instead"
         );
-        Err(self.mistake(ErrorKind::PartialExit, first, message))
+        Err(self.bug(ErrorKind::PartialExit, first, message))
     }
 
     /// Fails if some lane waits for one that waits elsewhere, when there is nothing left to release.
-    pub(super) fn check_for_deadlock(&self) -> Result<(), Mistake> {
+    pub(super) fn check_for_deadlock(&self) -> Result<(), Bug> {
         let paused = self.lanes_where(|lane| matches!(lane.state, State::Waiting(Wait::Turn)));
         let waiter = self.lanes.iter().position(|lane| lane.mask().is_some());
         let (0, Some(waiter)) = (paused, waiter) else {
@@ -199,22 +199,22 @@ impl Wave<'_> {
             self.lanes[absent as usize].site.beside(site)
         );
         let thread = self.first_thread + absent;
-        Err(Mistake::new(ErrorKind::Unreached, thread, site, message))
+        Err(Bug::new(ErrorKind::Unreached, thread, site, message))
     }
 
     /// Makes a report about this lane, at the call that it waits at.
-    fn mistake(&self, kind: ErrorKind, lane: usize, message: String) -> Mistake {
+    fn bug(&self, kind: ErrorKind, lane: usize, message: String) -> Bug {
         let thread = self.first_thread + lane as u32;
-        Mistake::new(kind, thread, self.lanes[lane].site, message)
+        Bug::new(kind, thread, self.lanes[lane].site, message)
     }
 
-    fn mismatch(&self, waiter: usize, (rival, other_mask): (u32, u64)) -> Mistake {
+    fn mismatch(&self, waiter: usize, (rival, other_mask): (u32, u64)) -> Bug {
         let (site, mask) = (self.lanes[waiter].site, self.lanes[waiter].mask());
         let message = format!(
             "passed the mask {other_mask:#x}, but lane {waiter} passed {:#x}, which names it",
             mask.unwrap_or_default()
         );
         let thread = self.first_thread + rival;
-        Mistake::new(ErrorKind::MaskMismatch, thread, site, message)
+        Bug::new(ErrorKind::MaskMismatch, thread, site, message)
     }
 }

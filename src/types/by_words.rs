@@ -9,7 +9,7 @@ use super::{Element, Format, OpKind};
 ///
 /// `best` picks among words, and is told whether they are signed.
 #[inline(always)]
-pub(crate) fn extreme<T: Element>(value: T, kind: OpKind, best: impl Fn(u32, bool) -> u32) -> T {
+pub(crate) fn extreme<T: Element>(value: T, op: OpKind, best: impl Fn(u32, bool) -> u32) -> T {
     let (low, high) = split(value.to_raw());
     let is_signed = matches!(T::FORMAT, Format::I32 | Format::I64);
     if const { T::FORMAT.bits() == 32 } {
@@ -19,7 +19,7 @@ pub(crate) fn extreme<T: Element>(value: T, kind: OpKind, best: impl Fn(u32, boo
     let candidate = if high == best_high {
         low
     } else {
-        u32::identity(kind)
+        u32::identity(op)
     };
     T::from_raw(join(best(candidate, false), best_high))
 }
@@ -51,9 +51,9 @@ pub(crate) fn from_ordered<T: Element>(ordered: T::NativeBits) -> T {
 /// In order, floats have NaNs at both ends. Moving all keys by this wraps one end round to the other,
 /// so that every NaN loses to every number.
 #[inline(always)]
-fn offset<T: Element>(kind: OpKind) -> u64 {
+fn offset<T: Element>(op: OpKind) -> u64 {
     let nans: u64 = (1 << T::FORMAT.fraction_bits()) - 1;
-    match kind {
+    match op {
         OpKind::Max => nans,
         _ => nans.wrapping_neg(),
     }
@@ -61,15 +61,15 @@ fn offset<T: Element>(kind: OpKind) -> u64 {
 
 /// A key for the `Min` or `Max` of floats, in which both zeros tie, and so do all NaNs.
 #[inline(always)]
-pub(crate) fn rank<T: Element>(float: T, kind: OpKind) -> T::NativeBits {
+pub(crate) fn rank<T: Element>(float: T, op: OpKind) -> T::NativeBits {
     let ordered = to_ordered(float.combine(OpKind::Add, T::zeroed())).to_raw();
-    let key = T::NativeBits::from_raw(ordered.wrapping_add(offset::<T>(kind)));
+    let key = T::NativeBits::from_raw(ordered.wrapping_add(offset::<T>(op)));
     // The NaNs have the worst keys, twice as many as the offset.
-    let best_nan = match kind {
-        OpKind::Max => 2 * offset::<T>(kind) - 1,
-        _ => offset::<T>(kind).wrapping_mul(2),
+    let best_nan = match op {
+        OpKind::Max => 2 * offset::<T>(op) - 1,
+        _ => offset::<T>(op).wrapping_mul(2),
     };
-    key.combine(kind, Element::from_raw(best_nan))
+    key.combine(op, Element::from_raw(best_nan))
 }
 
 /// Runs `best`, a `Min` or `Max` of unsigned keys, so that it gives the `Min` or `Max` of floats. Different
@@ -79,12 +79,12 @@ pub(crate) fn rank<T: Element>(float: T, kind: OpKind) -> T::NativeBits {
 #[inline(always)]
 pub(crate) fn through_keys<T: Element>(
     value: T,
-    kind: OpKind,
+    op: OpKind,
     can_shift_and_add: bool,
     best: impl Fn(T::NativeBits) -> T::NativeBits,
 ) -> T {
     let sign: u64 = 1 << (T::FORMAT.bits() - 1);
-    let offset = offset::<T>(kind);
+    let offset = offset::<T>(op);
     let key = Element::from_raw(to_ordered(value).to_raw().wrapping_add(offset));
     let ordered = best(key).to_raw().wrapping_sub(offset);
     let unflips = match T::FORMAT.bits() {

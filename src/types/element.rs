@@ -61,8 +61,8 @@ pub(crate) trait Element: Pod + PartialEq {
     const FORMAT: Format;
 
     /// The operator's identity, which leaves any other value unchanged bit for bit.
-    fn identity(kind: OpKind) -> Self;
-    fn combine(self, kind: OpKind, other: Self) -> Self;
+    fn identity(op: OpKind) -> Self;
+    fn combine(self, op: OpKind, other: Self) -> Self;
     /// The bits of the native value, zero-extended.
     fn to_raw(self) -> u64;
     /// Ignores bits beyond the native type's size.
@@ -92,11 +92,11 @@ pub(crate) trait Element: Pod + PartialEq {
     /// Undoes the combination with `part`, if the operator has an exact inverse. Subtracting a float would
     /// round, and turn an infinity into NaN.
     #[inline(always)]
-    fn without(self, kind: OpKind, part: Self) -> Option<Self> {
-        match kind {
+    fn without(self, op: OpKind, part: Self) -> Option<Self> {
+        match op {
             _ if Self::FORMAT.is_float() => None,
             OpKind::Add => Some(Self::from_raw(self.to_raw().wrapping_sub(part.to_raw()))),
-            OpKind::Xor => Some(self.combine(kind, part)),
+            OpKind::Xor => Some(self.combine(op, part)),
             _ => None,
         }
     }

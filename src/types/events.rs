@@ -1,4 +1,4 @@
-//! What a kernel does, as the CPU launch's checks hear of it.
+//! The events that a kernel reports to the CPU launch's checks.
 
 /// A barrier that a kernel asks for.
 #[derive(Clone, Copy, PartialEq)]

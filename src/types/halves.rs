@@ -15,13 +15,13 @@ macro_rules! halves {
             const FORMAT: Format = Format::F32;
 
             #[inline(always)]
-            fn identity(kind: OpKind) -> Self {
-                Self::narrow(f32::identity(kind))
+            fn identity(op: OpKind) -> Self {
+                Self::narrow(f32::identity(op))
             }
 
             #[inline(always)]
-            fn combine(self, kind: OpKind, other: Self) -> Self {
-                Self::narrow(self.widen().combine(kind, other.widen()))
+            fn combine(self, op: OpKind, other: Self) -> Self {
+                Self::narrow(self.widen().combine(op, other.widen()))
             }
 
             #[inline(always)]
@@ -34,7 +34,7 @@ macro_rules! halves {
                 Self::from_f32(f32::from_raw(bits))
             }
 
-            // Floats of any format are in the order of their sign and their other bits.
+            // Floats of every format sort by sign and magnitude bits, so shifting the bits up keeps their order.
             #[inline(always)]
             fn to_key(self) -> f32 {
                 f32::from_bits(u32::from(self.to_bits()) << 16)

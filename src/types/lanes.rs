@@ -24,7 +24,7 @@ pub(crate) struct Members {
     pub(crate) mask: u64,
     pub(crate) lane: u32,
     /// The mask for their shuffles: `mask`, or the union of several groups that call at the same time.
-    pub(crate) callers: u64,
+    pub(crate) shuffle_mask: u64,
 }
 
 /// What is known about the lanes that make a call.

@@ -28,8 +28,8 @@ impl OpKind {
 macro_rules! arithmetic {
     (integer) => {
         #[inline(always)]
-        fn identity(kind: OpKind) -> Self {
-            match kind {
+        fn identity(op: OpKind) -> Self {
+            match op {
                 OpKind::Add | OpKind::Or | OpKind::Xor => 0,
                 OpKind::And => !0,
                 OpKind::Min => Self::MAX,
@@ -38,8 +38,8 @@ macro_rules! arithmetic {
         }
 
         #[inline(always)]
-        fn combine(self, kind: OpKind, other: Self) -> Self {
-            match kind {
+        fn combine(self, op: OpKind, other: Self) -> Self {
+            match op {
                 OpKind::Add => self.wrapping_add(other),
                 OpKind::Min => self.min(other),
                 OpKind::Max => self.max(other),
@@ -51,8 +51,8 @@ macro_rules! arithmetic {
     };
     (float) => {
         #[inline(always)]
-        fn identity(kind: OpKind) -> Self {
-            match kind {
+        fn identity(op: OpKind) -> Self {
+            match op {
                 OpKind::Add => -0.0,
                 OpKind::Min | OpKind::Max => Self::NAN,
                 OpKind::And | OpKind::Or | OpKind::Xor => unreachable!("these take only integers"),
@@ -60,8 +60,8 @@ macro_rules! arithmetic {
         }
 
         #[inline(always)]
-        fn combine(self, kind: OpKind, other: Self) -> Self {
-            match kind {
+        fn combine(self, op: OpKind, other: Self) -> Self {
+            match op {
                 OpKind::Add => self + other,
                 OpKind::Min => self.min(other),
                 OpKind::Max => self.max(other),

@@ -14,9 +14,9 @@ pub(crate) trait Real:
     + Div<Output = Self>
     + Rem<Output = Self>
 {
-    /// Of the significand, in bits.
+    /// The number of bits in the significand.
     const DIGITS: i32;
-    /// Of the greatest power of two.
+    /// The exponent of the greatest finite power of two.
     const MAX_EXPONENT: i32;
 
     /// `(exp(r) - 1 - r) / r²`, up to half of ln 2.

@@ -13,8 +13,7 @@ use super::Element;
 /// The new words must form a valid `T`.
 #[inline(always)]
 pub(crate) unsafe fn map_words<T: NoUninit>(value: T, replace: impl Fn(u32) -> u32) -> T {
-    // SAFETY: `T` has no padding, every copy stays within its size, and the caller vouches for the
-    // words.
+    // SAFETY: `T` has no padding, every copy stays within its size, and the new words are valid by the contract.
     unsafe {
         // The common sizes need no loop, which spares the optimiser much work.
         if const { size_of::<T>() == 4 } {

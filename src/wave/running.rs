@@ -30,7 +30,7 @@ use crate::op::Operator;
 use crate::types::Number;
 use crate::wave;
 
-/// A result, and the lanes that it was made from.
+/// A result, and the lanes that contributed to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Outcome<T> {
@@ -40,7 +40,7 @@ pub struct Outcome<T> {
     pub value: T,
 }
 
-/// The lanes that are running `Call`. Nothing may lie between this and the use of them.
+/// The lanes that are running `Call`. Use the mask at once, because the lanes may diverge at any later branch.
 #[inline(always)]
 #[track_caller]
 fn lanes_in<Call>(_: Call) -> LaneMask {
@@ -53,7 +53,7 @@ fn lanes_in<Call>(_: Call) -> LaneMask {
 #[track_caller]
 pub fn ballot(condition: bool) -> Outcome<LaneMask> {
     let lanes = lanes_in(ballot);
-    // SAFETY: nothing lies between reading the mask and using it, so all its lanes call.
+    // SAFETY: no branch lies between reading the mask and using it, so all its lanes call.
     let value = unsafe { wave::ballot(lanes, condition) };
     Outcome { lanes, value }
 }

@@ -3,12 +3,12 @@
 use crate::Fault;
 use crate::alu::{Value, max_number, min_number};
 use crate::instruction::Machine;
-use crate::memory::{JUNK_BYTE, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE};
+use crate::memory::{PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, UNDEFINED_BYTE};
 use crate::operand::{Field, Operand, Place};
 use crate::syntax::Syntax;
 use crate::wave::{Wave, lanes_of, low_bits};
 
-/// Cache and scope hints. Whether an atomic returns shows in its operands.
+/// Cache and scope hints. Some also make an atomic return its old value, but the operands show that too.
 const IGNORED_MODIFIERS: &[&str] = &[
     "glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "nv", "th", "scope",
 ];
@@ -23,7 +23,7 @@ enum Space {
     Lds,
 }
 
-/// From the old value, the operand and the value to compare with, the new value.
+/// Computes an atomic's new value from the old value, the operand and the value to compare with.
 type Update = fn(u64, u64, u64) -> u64;
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ enum Action {
     Atomic(Update),
 }
 
-/// What a mnemonic says.
+/// The properties of an access that its mnemonic determines.
 #[derive(Clone, Copy)]
 struct Form {
     action: Action,
@@ -373,7 +373,7 @@ impl Access {
             .wrapping_add(self.offsets[0]);
         // The hardware ignores the low address bits.
         let address = address & !(bytes.min(4) as u64 - 1);
-        let mut buffer = [[JUNK_BYTE; 4]; 16];
+        let mut buffer = [[UNDEFINED_BYTE; 4]; 16];
         // LLVM widens an aligned scalar load to a power of two, which may reach past the buffer.
         let shortest = match bytes {
             _ if !address.is_multiple_of(bytes as u64) => bytes,
@@ -401,7 +401,7 @@ impl Access {
     }
 }
 
-/// Spares the commonest size a call to `memcpy`.
+/// Copies four bytes, the most common size, without a call to `memcpy`.
 fn copy(target: &mut [u8], source: &[u8]) {
     match (
         <&mut [u8; 4]>::try_from(&mut *target),

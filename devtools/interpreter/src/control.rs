@@ -9,7 +9,7 @@ use crate::operand::{Field, Place};
 use crate::syntax::{Syntax, call_argument, integer, list};
 use crate::wave::{EXEC, FLAT_SCRATCH, M0, MODE, SCC, VCC, Wave};
 
-/// Waits, scheduling hints and cache maintenance: no effect where everything completes at once.
+/// Waits, scheduling hints and cache maintenance. They do nothing here, since every instruction completes at once.
 const IGNORED_PREFIXES: &[&str] = &[
     "s_nop",
     "s_wait",
@@ -45,7 +45,7 @@ pub enum Control {
     Nothing,
     End,
     Trap,
-    /// Taken if the register being non-zero equals `when`.
+    /// Taken if `(register != 0) == when`.
     Branch {
         register: Place,
         when: bool,

@@ -201,8 +201,8 @@ impl CrossLane {
     }
 }
 
-/// What a partial EXEC does here is unconfirmed. This takes the usual rule for writes, that only
-/// active lanes change, and reads sources whether active or not.
+/// No hardware run confirms what a swap does under a partial EXEC. This follows the usual rule that only active lanes
+/// are written, and reads sources whether they are active or not.
 fn swap(wave: &mut Wave, upper: usize, lower: usize, distance: usize) {
     let exec = wave.exec();
     let (old_upper, old_lower) = (wave.vectors[upper], wave.vectors[lower]);

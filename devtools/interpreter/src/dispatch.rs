@@ -7,21 +7,21 @@ use crate::alu::Workspace;
 use crate::control::Flow;
 use crate::instruction::Machine;
 use crate::memory::{
-    GlobalMemory, IMAGE_BASE, JUNK_BYTE, KERNARG_BASE, LocalMemory, PACKET_BASE, QUEUE_BASE,
-    SCRATCH_BASE, Segment,
+    GlobalMemory, IMAGE_BASE, KERNARG_BASE, LocalMemory, PACKET_BASE, QUEUE_BASE, SCRATCH_BASE,
+    Segment, UNDEFINED_BYTE,
 };
 use crate::operand::Place;
 use crate::wave::{EXEC, MODE, TTMP, Wave, low_bits};
 use crate::{Error, Fault, Kernel, Launch, Location, Memory};
 
 const IMPLICIT_ARGUMENT_BYTES: usize = 256;
-/// What a kernel gets on top of its fixed scratch if it recurses or calls through pointers.
+/// The stack that a kernel gets on top of its fixed scratch if it recurses or calls through pointers.
 const DYNAMIC_STACK_BYTES: u32 = 16 * 1024;
 /// With preloaded arguments, execution starts after a prologue meant for older firmware.
 const PRELOAD_PROLOGUE_BYTES: u64 = 256;
-/// A turn ends eventually, so that a wave can spin on a flag that another one sets.
+/// The most instructions in one turn of a wave. The limit lets a wave spin on a flag that another wave sets.
 const TURN_INSTRUCTIONS: u32 = 1 << 16;
-/// Needs more than 32 bits, and is as far as can be from wrapping a narrower counter.
+/// The clock starts above 32 bits, to expose truncation. Its low bits are zero, so that narrow counters do not wrap.
 const FIRST_CLOCK: u64 = 0x123 << 32;
 
 fn dimensions(launch: Launch) -> u16 {
@@ -34,7 +34,7 @@ fn dimensions(launch: Launch) -> u16 {
 pub struct Counts {
     /// Wave-instructions, over all waves.
     pub instructions: u64,
-    /// Those of them that are `ds_*`.
+    /// How many of those instructions are `ds_*`.
     pub lds: u64,
     pub waves: u64,
 }
@@ -113,7 +113,7 @@ fn kernel_arguments(explicit: &[u8], launch: Launch) -> Vec<u8> {
     put(&mut implicit, 120, launch.dynamic_shared.to_le_bytes());
     put(&mut implicit, 200, QUEUE_BASE.to_le_bytes());
     let mut bytes = explicit.to_vec();
-    bytes.resize(explicit.len().next_multiple_of(8), JUNK_BYTE);
+    bytes.resize(explicit.len().next_multiple_of(8), UNDEFINED_BYTE);
     bytes.extend(implicit);
     bytes
 }
@@ -226,7 +226,7 @@ impl<'a> Dispatch<'a> {
         self.machine.lds = LocalMemory::new("LDS", self.kernel.lds_bytes() + dynamic_shared);
         self.counts.waves += u64::from(count);
         while let Some(first_alive) = waves.iter().position(|wave| !wave.ended) {
-            // Fixed for the round, so that every stretch between barriers runs in the same order.
+            // This stays fixed for the round, so that the waves run in the same order after every barrier.
             let alive = waves.iter().filter(|wave| !wave.ended);
             let barriers_passed = alive.map(|wave| wave.barriers_signalled).min().unwrap_or(0);
             let before = self.counts.instructions;
@@ -349,7 +349,7 @@ impl<'a> Dispatch<'a> {
         }
     }
 
-    /// A partial workgroup is taken to be packed by its own shape; that is unconfirmed on hardware.
+    /// Numbers the work-items of a partial workgroup by its actual shape, without gaps. No hardware run confirms that.
     fn set_work_item_ids(&self, wave: &mut Wave, shape: [u32; 3], first_item: u32, items: u32) {
         let axes = self.kernel.info.descriptor.work_item_ids.min(3);
         wave.reserve_vectors(axes);

@@ -34,7 +34,7 @@ pub enum Fault {
     ReadOnly(u64),
     #[error("no instruction at {0:#x} to continue with")]
     NoInstruction(u64),
-    /// LLVM PR 220348.
+    /// The hardware hazard that LLVM PR 220348 describes.
     #[error("a dual-issue pair that can read a stale register on gfx11")]
     DualIssueHazard,
     #[error("trap")]
@@ -55,7 +55,7 @@ impl Fault {
 #[derive(Clone, Debug)]
 pub struct Location {
     pub kernel: String,
-    /// As the disassembly shows it.
+    /// The instruction's address, as the disassembly shows it.
     pub address: u64,
     pub instruction: String,
     pub workgroup: [u32; 3],

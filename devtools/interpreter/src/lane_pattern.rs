@@ -3,7 +3,7 @@
 use crate::Fault;
 use crate::gpu::Gpu;
 use crate::syntax::{Syntax, call_argument, integer, list};
-use crate::wave::{Lanes, has_lane, junk, lanes_of};
+use crate::wave::{Lanes, has_lane, lanes_of, undefined};
 
 /// The lane that each lane reads, or [`OUT_OF_RANGE`].
 pub type Pattern = [u8; 64];
@@ -32,7 +32,7 @@ const DPP_CONTROLS: &[(&str, Rule)] = &[
     ("row_xmask", |i, n| Some(i ^ n)),
 ];
 
-/// Applies the same selectors to each group of as many lanes.
+/// The pattern in which each aligned group of `selectors.len()` lanes is permuted by `selectors`.
 fn grouped(selectors: &[usize]) -> Pattern {
     let size = selectors.len();
     pattern(|i| Some(i - i % size + selectors[i % size]))
@@ -49,18 +49,18 @@ pub struct Fetch {
     pub inactive: Inactive,
 }
 
-/// What a source lane that is not running counts as.
+/// What a lane gets when its source lane is not running.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Inactive {
     Read,
     Missing,
-    /// It gives a value that none of the possible rules would.
+    /// An undefined value, chosen to differ from what any of the candidate rules would give.
     Undefined,
 }
 
 impl Inactive {
-    /// For DPP and `v_permlane16`. AMD's manuals, shader compiler and emulator disagree about gfx9, and
-    /// about gfx10 without `bound_ctrl`.
+    /// The rule for DPP and `v_permlane16`. It is undefined on gfx9, and on gfx10 without `bound_ctrl`, because AMD's
+    /// manuals, shader compiler and emulator disagree there.
     pub fn on(gpu: Gpu, fetch_inactive: bool, bound_control: bool) -> Self {
         match (gpu.generation, bound_control) {
             _ if fetch_inactive => Self::Read,
@@ -136,7 +136,7 @@ impl Fetch {
                 values[lane] = original[usize::from(source)];
             } else if source != OUT_OF_RANGE && self.inactive == Inactive::Undefined {
                 let register = original[usize::from(source)];
-                values[lane] = (register ^ u64::from(junk(lane))).max(1);
+                values[lane] = (register ^ u64::from(undefined(lane))).max(1);
             } else if self.bound_control {
                 values[lane] = 0;
             } else {

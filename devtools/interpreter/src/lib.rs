@@ -15,16 +15,16 @@
 //!
 //! # Modelled
 //!
-//! The launch ABI with partial workgroups, wave32 and wave64, LDS, scratch, calls, barriers, clocks,
-//! the cross-lane instructions, atomics, and the integer, `f32` and `f64` arithmetic that LLVM emits.
-//! Registers, LDS and scratch start as deterministic junk, and DPP gives junk where AMD's sources
-//! disagree. Whatever is unknown or out of bounds is a [`Fault`] once it is executed, never a guess.
+//! The launch ABI with partial workgroups, wave32 and wave64, LDS, scratch, calls, barriers, clocks, the cross-lane
+//! instructions, atomics, and the integer, `f32` and `f64` arithmetic that LLVM emits. Registers, LDS and scratch start
+//! with undefined but repeatable values, and DPP gives such values where AMD's sources disagree. Executing an unknown
+//! instruction or an access out of bounds is a [`Fault`].
 //!
 //! # Not modelled
 //!
-//! - Timing, caches, races, and hazards but that of gfx11's dual issue. Every instruction completes at once, workgroups run one after
-//!   another, and a wave runs until it waits, sleeps or has had a long turn.
-//!   [`Launch::last_wave_first`] is a cheap way to expose a missing barrier.
+//! - Timing, caches, races, and all hazards except gfx11's dual issue. Every instruction completes at once, workgroups
+//!   run one after another, and a wave runs until it waits, sleeps or has had a long turn. [`Launch::last_wave_first`]
+//!   is a cheap way to expose a missing barrier.
 //! - `f16` and `bf16` arithmetic, matrix and image instructions, buffer instructions other than for
 //!   scratch, rounding modes other than to nearest even, and host calls.
 //! - The last bit of approximate instructions such as `v_rcp_f32` and `v_exp_f32`, and the payload of

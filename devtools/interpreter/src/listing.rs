@@ -39,7 +39,7 @@ impl Listing {
             // Otherwise the high half of v0 can be printed as v128.
             command.arg("--mattr=+real-true16");
         }
-        // It writes each line apart, and on a pipe each would wake this thread.
+        // objdump writes each line separately. On a pipe each write would wake this thread, so a file is faster.
         let printed = tempfile::NamedTempFile::new().map_err(|error| error.to_string())?;
         let output = printed
             .reopen()

@@ -16,11 +16,11 @@ pub const SHARED_APERTURE: u64 = 5 << SLOT_BITS;
 pub const PRIVATE_APERTURE: u64 = 6 << SLOT_BITS;
 /// Only reachable through the private segment buffer.
 pub const SCRATCH_BASE: u64 = 7 << SLOT_BITS;
-/// Just below a multiple of 4 GiB, so that a lost carry in address arithmetic faults.
+/// Buffers start just below a multiple of 4 GiB, so that losing a carry in address arithmetic causes a fault.
 const FIRST_BUFFER: u64 = (16 << SLOT_BITS) + 0xffff_ff00;
 
-/// What unwritten memory holds. As an index or pointer it is far out of bounds.
-pub const JUNK_BYTE: u8 = 0xcd;
+/// The byte that fills unwritten memory. Used as an index or a pointer, it is far out of bounds.
+pub const UNDEFINED_BYTE: u8 = 0xcd;
 
 /// Device memory.
 #[derive(Clone, Debug, Default)]
@@ -120,7 +120,7 @@ fn outside(address: u64, bytes: usize) -> Fault {
     }
 }
 
-/// LDS, or one lane's scratch. It is filled with junk as it is reached, which keeps launches cheap.
+/// LDS, or one lane's scratch. It is filled with undefined bytes only as far as it is used, to keep launches cheap.
 #[derive(Clone)]
 pub struct LocalMemory {
     space: &'static str,
@@ -148,7 +148,7 @@ impl LocalMemory {
                 });
             }
             self.bytes
-                .resize(end.next_multiple_of(512).min(self.size), JUNK_BYTE);
+                .resize(end.next_multiple_of(512).min(self.size), UNDEFINED_BYTE);
         }
         Ok(&mut self.bytes[offset as usize..end])
     }

@@ -8,7 +8,7 @@ use crate::operand::{Operand, Place};
 
 /// An instruction's text. Decoding takes parts out of it; any that remain are unsupported.
 pub struct Syntax<'a> {
-    /// Without the suffix that only names the encoding.
+    /// The mnemonic without a suffix that only names the encoding, such as `_e32`.
     pub mnemonic: &'a str,
     operands: VecDeque<&'a str>,
     modifiers: Vec<(&'a str, &'a str)>,

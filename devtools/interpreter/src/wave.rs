@@ -3,7 +3,7 @@
 use crate::memory::LocalMemory;
 use crate::operand::{Field, Operand, Place};
 
-// Named registers follow the numbered SGPRs in one file.
+// Indices into the scalar register file, where the named registers follow the numbered SGPRs.
 pub const SGPR_COUNT: usize = 106;
 pub const VCC: usize = 106;
 pub const TTMP: usize = 108;
@@ -14,7 +14,7 @@ pub const SCC: usize = 130;
 pub const MODE: usize = 131;
 const SCALAR_FILE: usize = 132;
 
-/// Accumulation registers follow the VGPRs in one file.
+/// In the vector register file, the accumulation registers follow the VGPRs.
 pub const FIRST_AGPR: usize = 256;
 
 /// One value for each lane.
@@ -38,13 +38,13 @@ pub fn low_bits(count: u32) -> u64 {
     !u64::MAX.unbounded_shl(count)
 }
 
-pub fn junk(seed: usize) -> u32 {
+pub fn undefined(seed: usize) -> u32 {
     (seed as u32).wrapping_add(1).wrapping_mul(0x9e37_79b1) | 0x4000_0001
 }
 
 pub struct Wave {
     pub size: usize,
-    /// Index into the listing.
+    /// The index in the listing of the next instruction to run.
     pub line: usize,
     pub scalars: [u32; SCALAR_FILE],
     /// Grows to cover the registers that instructions name.
@@ -64,7 +64,7 @@ impl Wave {
         Self {
             size,
             line,
-            scalars: std::array::from_fn(|index| if index == SCC { 1 } else { junk(!index) }),
+            scalars: std::array::from_fn(|index| if index == SCC { 1 } else { undefined(!index) }),
             vectors: Vec::with_capacity(16),
             scratch: vec![LocalMemory::new("scratch", scratch_bytes); scratch_lanes],
             indexed_operands: 0,
@@ -77,7 +77,7 @@ impl Wave {
     pub fn reserve_vectors(&mut self, count: usize) {
         for register in self.vectors.len()..count {
             self.vectors
-                .push(std::array::from_fn(|lane| junk(register * 64 + lane)));
+                .push(std::array::from_fn(|lane| undefined(register * 64 + lane)));
         }
     }
 

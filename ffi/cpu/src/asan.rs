@@ -1,4 +1,4 @@
-//! What AddressSanitizer must be told. Without it, these do nothing.
+//! Tells AddressSanitizer about stack switches and shared arrays. In a program without it, these functions do nothing.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::ops::Range;
@@ -8,7 +8,7 @@ use std::{mem, ptr};
 use gpuintrin::__private::foreign;
 use gpuintrin::grid;
 
-/// The lowest address and the size.
+/// A stack's lowest address and its size.
 pub type Stack = (usize, usize);
 
 struct Runtime {
@@ -38,7 +38,7 @@ static RUNTIME: LazyLock<Option<Runtime>> = LazyLock::new(|| unsafe {
 });
 
 /// # Safety
-/// `F` is a pointer to a function, and the type of the one called `name`.
+/// `F` is the function pointer type of the symbol called `name`.
 unsafe fn function<F>(name: &CStr) -> Option<F> {
     let address = crate::symbol(name);
     // SAFETY: `F` is the type of the function called `name`, by this function's contract.
@@ -59,11 +59,11 @@ pub fn is_present() -> bool {
     RUNTIME.is_some()
 }
 
-/// Says which stack the instrumented code is on from now, and returns the one before.
+/// Tells the sanitizer which stack the instrumented code runs on from now, and returns the previous one.
 pub fn switch_to((bottom, size): Stack) -> Stack {
     let mut before = Stack::default();
     if let Some(runtime) = &*RUNTIME {
-        // All threads share the launcher's stack of fake frames, since one each takes megabytes.
+        // All threads share the launcher's fake stack, because a separate one for each would take megabytes.
         let mut fake_stack = ptr::null_mut();
         // SAFETY: no instrumented code runs before the switch itself.
         unsafe {
@@ -74,31 +74,31 @@ pub fn switch_to((bottom, size): Stack) -> Stack {
     before
 }
 
-/// Local variables may live in fake frames on the heap, each of which stands for a real one.
+/// The sanitizer may move local variables to a fake frame on the heap. This maps such an address to the real stack.
 pub fn real_frame(address: usize) -> Option<usize> {
     let runtime = RUNTIME.as_ref()?;
-    // SAFETY: it only asks.
+    // SAFETY: the call accepts any address, and writes only to the two temporaries.
     let frame = unsafe { (runtime.real_frame)((runtime.fake_stack)(), address, &mut 0, &mut 0) };
     (frame != 0).then_some(frame)
 }
 
 pub fn forbid(bytes: Range<usize>) {
-    // SAFETY: it changes only what is reported.
+    // SAFETY: the call changes only the sanitizer's shadow memory.
     RUNTIME
         .iter()
         .for_each(|it| unsafe { (it.poison)(bytes.start, bytes.len()) });
 }
 
 pub fn allow(bytes: Range<usize>) {
-    // SAFETY: it changes only what is reported.
+    // SAFETY: the call changes only the sanitizer's shadow memory.
     RUNTIME
         .iter()
         .for_each(|it| unsafe { (it.unpoison)(bytes.start, bytes.len()) });
 }
 
-/// A variable's symbol also covers the gap after it.
+/// Trims the sanitizer's redzone, which the size of a variable's symbol includes, from the end of `bytes`.
 pub fn without_gap(bytes: Range<usize>) -> Range<usize> {
-    // SAFETY: it only asks.
+    // SAFETY: the call only reads the sanitizer's shadow memory.
     let gap = (RUNTIME.as_ref()).map(|it| unsafe { (it.first_poisoned)(bytes.start, bytes.len()) });
     bytes.start..gap.filter(|&gap| gap != 0).unwrap_or(bytes.end)
 }

@@ -17,12 +17,12 @@ const CAUSES: [(c_int, &str); 6] = [
     (libc::SIGBUS, BAD_ADDRESS),
 ];
 
-/// A sanitizer's report may run on it too.
+/// The size of the signal handler's stack, which must also be enough for a sanitizer's report.
 const STACK_SIZE: usize = 256 << 10;
 
 type Sigaction = unsafe extern "C" fn(c_int, *const libc::sigaction, *mut libc::sigaction) -> c_int;
 
-/// Gives this thread a stack for the handler, since the kernel's may be full.
+/// Gives this thread an alternate stack for the signal handler, since the kernel may have overflowed its own.
 pub struct Catcher {
     _stack: Vec<u8>,
     previous: libc::stack_t,
@@ -33,7 +33,7 @@ impl Catcher {
         static INSTALLED: Once = Once::new();
         INSTALLED.call_once(install);
         let mut stack = Vec::<u8>::with_capacity(STACK_SIZE);
-        // SAFETY: zeros are a `stack_t`, and the stack lives until the previous one is back.
+        // SAFETY: all zeros are a valid `stack_t`, and the stack lives until `drop` restores the previous one.
         unsafe {
             let (mut own, mut previous): (libc::stack_t, _) = mem::zeroed();
             (own.ss_sp, own.ss_size) = (stack.as_mut_ptr().cast(), STACK_SIZE);
@@ -48,24 +48,24 @@ impl Catcher {
 
 impl Drop for Catcher {
     fn drop(&mut self) {
-        // SAFETY: this thread had that before.
+        // SAFETY: this restores the alternate stack that the thread had before.
         unsafe { libc::sigaltstack(&self.previous, ptr::null_mut()) };
     }
 }
 
-/// ThreadSanitizer's `sigaction` would wait for the handler to return, so this takes the C library's.
+/// Finds the C library's `sigaction`. ThreadSanitizer's wrapper expects a handler to return, and ours does not.
 fn real_sigaction() -> Sigaction {
-    // SAFETY: that is its type.
+    // SAFETY: `Sigaction` is the type of that symbol, and null becomes `None`.
     let next: Option<Sigaction> =
         unsafe { mem::transmute(libc::dlsym(libc::RTLD_NEXT, c"sigaction".as_ptr())) };
     next.unwrap_or(libc::sigaction)
 }
 
-/// A signal that the program or a sanitizer handles stays theirs.
+/// Installs the handler for each signal that neither the program nor a sanitizer handles already.
 fn install() {
     let sigaction = real_sigaction();
     for (signal, _) in CAUSES {
-        // SAFETY: zeros are a `sigaction`, and outside a launch the handler does what the default does.
+        // SAFETY: all zeros are a valid `sigaction`, and outside a launch the handler takes the default action.
         unsafe {
             let mut action: libc::sigaction = mem::zeroed();
             sigaction(signal, ptr::null(), &mut action);
@@ -88,7 +88,7 @@ extern "C" fn on_signal(signal: c_int) {
         let (addresses, count) = kernels_frames();
         foreign::fail(&addresses[..count], (*cause).into());
     }
-    // SAFETY: zeros are the default action.
+    // SAFETY: a `sigaction` of all zeros is the default action.
     unsafe {
         real_sigaction()(signal, &mem::zeroed(), ptr::null_mut());
         libc::raise(signal);
@@ -97,7 +97,7 @@ extern "C" fn on_signal(signal: c_int) {
 
 /// The innermost return addresses that are neither the handler's nor the C library's.
 fn kernels_frames() -> ([usize; 16], usize) {
-    // SAFETY: zeros are a `stack_t`, and this only asks.
+    // SAFETY: all zeros are a valid `stack_t`, and with null the call only reads the current setting.
     let own_stack = unsafe {
         let mut stack: libc::stack_t = mem::zeroed();
         libc::sigaltstack(ptr::null(), &mut stack);
@@ -107,7 +107,7 @@ fn kernels_frames() -> ([usize; 16], usize) {
     let (mut addresses, mut count, mut is_first) = ([0; 16], 0, true);
     backtrace::trace(|frame| {
         if !own_stack.contains(&frame.sp().addr()) {
-            // The interrupted frame has the address of its instruction, and not of the next.
+            // Make the faulting instruction's address look like a return address, which points past its instruction.
             let address = frame.ip().addr() + usize::from(mem::take(&mut is_first));
             if module_of(frame.ip()) != c_library {
                 addresses[count] = address;
@@ -120,7 +120,7 @@ fn kernels_frames() -> ([usize; 16], usize) {
 }
 
 fn module_of(address: *const c_void) -> Option<*mut c_void> {
-    // SAFETY: zeros are a `Dl_info`, and this only asks.
+    // SAFETY: all zeros are a valid `Dl_info`, and `dladdr` accepts any address.
     unsafe {
         let mut info: libc::Dl_info = mem::zeroed();
         (libc::dladdr(address, &mut info) != 0).then_some(info.dli_fbase)

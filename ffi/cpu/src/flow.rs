@@ -1,8 +1,8 @@
 //! Follows each thread through its functions and loops, with the hooks that the compile flags add.
 //!
-//! SanitizerCoverage gives every basic block a 32-bit guard, and lists the blocks' addresses and
-//! successors. When a module is loaded, each guard gets its block's place among the function's loops.
-//! The linker's `--wrap` brings the calls here, so that they cannot clash with a fuzzer's hooks.
+//! SanitizerCoverage gives every basic block a 32-bit guard, and lists the blocks' addresses and successors. When a
+//! module is loaded, we store in each guard where its block lies among the function's loops. The linker's `--wrap`
+//! sends the hooks' calls here, so that they cannot clash with a fuzzer's hooks.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -11,10 +11,10 @@ use std::slice;
 
 use gpuintrin::__private::foreign::{self, BasicBlock};
 
-/// A guard holds the rank, then this many bits of depth, then whether the block is a header.
+/// From its top bit down, a guard holds the block's rank, this many bits of loop depth, and a bit for a loop header.
 const DEPTH_BITS: u32 = 7;
 
-/// An entry of the table that has one for each guard.
+/// An entry of SanitizerCoverage's PC table, which has one for each guard.
 #[repr(C)]
 struct Listed {
     address: usize,
@@ -23,7 +23,7 @@ struct Listed {
 }
 
 thread_local! {
-    /// A module's constructor announces its three tables in turn.
+    /// A module's constructor passes its three tables in three calls. These keep the first two until the third call.
     static GUARDS: Cell<Option<NonNull<[u32]>>> = const { Cell::new(None) };
     static BLOCKS: Cell<Option<NonNull<[Listed]>>> = const { Cell::new(None) };
 }
@@ -44,7 +44,7 @@ extern "C" fn __wrap___sanitizer_cov_pcs_init(start: *mut Listed, end: *mut List
 }
 
 /// # Safety
-/// This and the two calls before it come from a module's constructor.
+/// A module's constructor calls this right after the two hooks above, with its control-flow table.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __wrap___sanitizer_cov_cfs_init(start: *const usize, end: *const usize) {
     let (Some(mut guards), Some(blocks)) = (GUARDS.take(), BLOCKS.take()) else {
@@ -55,7 +55,7 @@ unsafe extern "C" fn __wrap___sanitizer_cov_cfs_init(start: *const usize, end: *
         let flow = slice::from_raw_parts(start, end.offset_from_unsigned(start));
         (guards.as_mut(), blocks.as_ref(), flow)
     };
-    // Other coverage options, in some of the module's files, have put the tables out of step.
+    // The tables do not match up if some of the module's files were compiled with other coverage options.
     if guards.len() != blocks.len() {
         return;
     }
@@ -73,10 +73,10 @@ unsafe extern "C" fn __wrap___sanitizer_cov_cfs_init(start: *const usize, end: *
     }
 }
 
-/// Moves `flow` past the block at `address`, and gives its successors.
+/// Advances `flow` past the block at `address`, and returns that block's successors.
 ///
-/// Each block there has its address, its successors, a zero, the functions that it calls, and a zero.
-/// Counting zeros would not do, since a weak function that is missing is one too.
+/// The table lists for each block its address, its successors, a zero, its callees and another zero. Counting the zeros
+/// would not find a block, because a missing weak function is listed as zero too.
 fn take_successors<'a>(flow: &mut &'a [usize], address: usize) -> &'a [usize] {
     let is_start = |&index: &usize| {
         let follows_a_block = index == 0 || index > 1 && flow[index - 1] == 0;
@@ -94,13 +94,13 @@ fn take_successors<'a>(flow: &mut &'a [usize], address: usize) -> &'a [usize] {
     successors
 }
 
-/// The blocks that the entry, which is block 0, leads to.
+/// Orders the blocks that are reachable from the entry, which is block 0.
 fn reverse_postorder(successors: &[Vec<usize>]) -> Vec<usize> {
     let (mut order, mut is_seen) = (Vec::new(), vec![false; successors.len()]);
     let mut path = vec![(0, successors[0].iter())];
     is_seen[0] = true;
     while let Some((block, rest)) = path.last_mut() {
-        // From the last, so that `then` comes out before `else`.
+        // Visit the last successor first, so that `then` comes before `else` in the result.
         match rest.rfind(|&&next| !is_seen[next]) {
             Some(&next) => {
                 is_seen[next] = true;
@@ -116,7 +116,7 @@ fn reverse_postorder(successors: &[Vec<usize>]) -> Vec<usize> {
     order
 }
 
-/// Places each block of a function among its natural loops. A cycle with two entries is not one.
+/// Finds each block's rank and its depth in natural loops. A cycle with two entries does not count as a loop.
 fn find_loops(successors: &[Vec<usize>]) -> Vec<BasicBlock> {
     let order = reverse_postorder(successors);
     let mut blocks = vec![BasicBlock::default(); successors.len()];
@@ -130,7 +130,7 @@ fn find_loops(successors: &[Vec<usize>]) -> Vec<BasicBlock> {
     let mut latest_header = vec![0; successors.len()];
     for &header in &order[1..] {
         let rank = blocks[header].rank;
-        // The body is all that reaches a back edge without passing the header.
+        // The loop's body is every block that reaches a back edge without passing the header.
         let mut pending = predecessors[header].clone();
         pending.retain(|&it| blocks[it].rank >= rank);
         let (mut body, mut is_loop) = (vec![header], !pending.is_empty());
@@ -154,7 +154,7 @@ fn find_loops(successors: &[Vec<usize>]) -> Vec<BasicBlock> {
 #[unsafe(no_mangle)]
 extern "C" fn __wrap___sanitizer_cov_trace_pc_guard(guard: &u32) {
     let guard = *guard as usize;
-    // The next hook stands for a function's entry block, whose guard is 0.
+    // A function's entry block has the guard 0, and is reported by the next hook instead.
     if guard != 0 {
         foreign::enter_block(BasicBlock {
             rank: guard >> (DEPTH_BITS + 1),

@@ -1,16 +1,16 @@
-// What the compile flags make every program call, with or without a sanitizer.
+// The hooks that our compile flags make every program call, with or without a sanitizer.
 
 #include <stdbool.h>
 #include <stddef.h>
 
 void __gpu_rs_cpu_access(const void *at, size_t size, bool writes, void *caller);
 
-// The accesses that -fsanitize=thread skips, such as wide vectors and odd sizes. HWAddressSanitizer's pass
-// calls these. They are C because Rust has no return address.
+// HWAddressSanitizer's pass calls these for the accesses that -fsanitize=thread skips, such as wide vectors and odd
+// sizes. They are written in C because Rust cannot read a function's return address.
 void __gpu_rs_cpu_loadN(const void *at, size_t size) { __gpu_rs_cpu_access(at, size, false, __builtin_return_address(0)); }
 void __gpu_rs_cpu_storeN(const void *at, size_t size) { __gpu_rs_cpu_access(at, size, true, __builtin_return_address(0)); }
 
-// ThreadSanitizer sees these sizes.
+// ThreadSanitizer's instrumentation already reports accesses of these sizes.
 #define IGNORE(size)                                                                               \
   void __gpu_rs_cpu_load##size(const void *at) { (void)at; }                                       \
   void __gpu_rs_cpu_store##size(const void *at) { (void)at; }

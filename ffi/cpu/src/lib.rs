@@ -1,4 +1,4 @@
-//! `gpuintrin_cpu_run`, and with it all `__gpu_*` functions, on the crate's CPU launch.
+//! The CPU launch for C: `gpuintrin_cpu_run`, linked with all `__gpu_*` functions, on the crate's scheduler.
 
 mod asan;
 mod crash;
@@ -33,7 +33,7 @@ pub struct Settings {
 
 type Body = Option<unsafe extern "C" fn(*mut c_void)>;
 
-/// `threadIdx` and its kin.
+/// The values of `threadIdx`, `blockIdx`, `blockDim`, `gridDim` and `warpSize`, which the headers read.
 #[repr(C)]
 #[derive(Clone, Copy)]
 struct Position {
@@ -59,7 +59,7 @@ static mut POSITION: Position = OUTSIDE;
 macro_rules! entry_points {
     ($($name:ident: $fixed_lanes:expr),*) => {$(
         /// # Safety
-        /// `body` takes `context`, and counts on no destructor.
+        /// `body` may be called with `context`, and does not rely on its destructors being run.
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $name(settings: Option<&Settings>, body: Body, context: *mut c_void) -> c_int {
             // SAFETY: `body` takes `context`, by this function's contract.
@@ -71,14 +71,14 @@ macro_rules! entry_points {
 entry_points!(gpuintrin_cpu_run: None, __gpu_rs_cpu_run_wave32: Some(32), __gpu_rs_cpu_run_wave64: Some(64));
 
 fn print_error(message: &str) {
-    // What the kernel has printed comes first.
+    // Flush first, so that the kernel's own output appears before the error.
     // SAFETY: null means all streams.
     unsafe { libc::fflush(std::ptr::null_mut()) };
     let _ = writeln!(io::stderr(), "error: {message}");
 }
 
 /// # Safety
-/// `body` takes `context`, and counts on no destructor.
+/// `body` may be called with `context`, and does not rely on its destructors being run.
 unsafe fn run(
     settings: Option<&Settings>,
     fixed_lanes: Option<u32>,
@@ -131,20 +131,21 @@ unsafe fn run(
     outcome.map_err(|error| error.to_string())
 }
 
-/// Null unless the program has it.
+/// The address of the program's symbol called `name`, or null if there is none.
 fn symbol(name: &CStr) -> *mut c_void {
     // SAFETY: it only looks the name up.
     unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) }
 }
 
-/// Launches share the program's static arrays. ThreadSanitizer would not see Rust's own lock.
+/// Serialises launches, since they all use the program's static arrays as shared memory. It is a pthread mutex because
+/// ThreadSanitizer cannot see Rust's own.
 struct OneAtATime;
 
 static mut LOCK: libc::pthread_mutex_t = libc::PTHREAD_MUTEX_INITIALIZER;
 
 impl OneAtATime {
     fn wait() -> Self {
-        // SAFETY: it is a mutex.
+        // SAFETY: `LOCK` is an initialised mutex that never moves.
         unsafe { libc::pthread_mutex_lock(&raw mut LOCK) };
         Self
     }
@@ -164,7 +165,7 @@ struct Kernel<'a> {
     settings: &'a Settings,
     lanes: u32,
     shared: SharedMemory,
-    /// The launcher's stack, while a thread runs.
+    /// The launcher's stack, saved while one of the kernel's threads runs.
     home: Cell<asan::Stack>,
 }
 

@@ -1,4 +1,4 @@
-//! Where the running program has the sections that the headers put shared memory in.
+//! Finds the sections of the running program in which the headers put shared memory.
 
 use std::collections::BTreeMap;
 use std::ffi::{CStr, OsStr, c_int, c_void};
@@ -17,14 +17,14 @@ pub struct Section {
     pub is_dynamic: bool,
     pub is_thread_local: bool,
     pub bytes: Range<usize>,
-    /// In ascending order. A stripped program has none.
+    /// The section's variables, in ascending order. A stripped program lists none.
     pub variables: Vec<Range<usize>>,
 }
 
 #[derive(Default)]
 pub struct Program {
     pub sections: Vec<Section>,
-    /// This thread's thread-local storage, of which some sections are a part.
+    /// This thread's thread-local storage in each module. The thread-local sections lie within it.
     pub thread_locals: Vec<Range<usize>>,
 }
 
@@ -35,7 +35,7 @@ impl Program {
             _: usize,
             program: *mut c_void,
         ) -> c_int {
-            // SAFETY: the loader describes a module, and passes `program` on.
+            // SAFETY: the loader passes a valid `module`, and the `Program` that it was given below.
             unsafe { (*program.cast::<Program>()).add(&*module) };
             0
         }
@@ -88,7 +88,8 @@ impl Program {
     }
 }
 
-/// Thread-local addresses count from `template`. The kernel's own module has no file.
+/// Reads the shared-memory sections of the ELF file at `path`. Thread-local addresses are made relative to `template`,
+/// the start of the TLS segment. Returns `None` for a module without a file, such as Linux's vDSO.
 fn sections_in(path: &Path, template: usize) -> Option<Vec<Section>> {
     let data = ReadCache::new(File::open(path).ok()?);
     let file = ElfFile64::<Endianness, _>::parse(&data).ok()?;

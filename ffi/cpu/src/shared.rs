@@ -1,4 +1,4 @@
-//! Shared memory, which is the program's own arrays. Blocks take turns at them.
+//! Shared memory for C kernels. It is the program's own static arrays, which one block after another uses.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -9,10 +9,10 @@ use gpuintrin::__private::foreign::{Memory, POISON};
 use crate::asan;
 use crate::program::Program;
 
-/// What `__GPU_RS_DYNAMIC` reserves in each file.
+/// The bytes that `__GPU_RS_DYNAMIC` reserves in each source file.
 const DYNAMIC_ROOM: usize = (227 << 10) + 256;
 
-// The library is linked last, so this is a gap after the last `__shared__` array.
+// This library is linked last, so these bytes form a redzone after the last `__shared__` array.
 std::arch::global_asm!(
     ".pushsection .gpuintrin.tls_shared, \"awTR\", %progbits",
     ".zero 256",
@@ -21,7 +21,7 @@ std::arch::global_asm!(
 
 struct Array {
     bytes: Range<usize>,
-    /// Whether it is one static variable, which counts against the limit once it is used.
+    /// Whether the array is a single static variable. Those count against the limit once a block writes to them.
     is_static: bool,
     is_used: Cell<bool>,
 }
@@ -30,9 +30,9 @@ pub struct SharedMemory {
     /// In ascending order.
     arrays: Vec<Array>,
     dynamic_size: usize,
-    /// What lies after the dynamic arrays.
+    /// The reserved bytes after each dynamic array. They stay poisoned unless the kernel writes out of bounds.
     beyond: Vec<Range<usize>>,
-    /// The sections in which AddressSanitizer keeps no gaps of its own.
+    /// The sections in which AddressSanitizer puts no redzones itself, so that we mark the gaps for it.
     guarded: Vec<Range<usize>>,
     thread_locals: Vec<Range<usize>>,
 }
@@ -42,7 +42,7 @@ impl SharedMemory {
         let program = Program::of_this_thread();
         let mut this = Self {
             arrays: Vec::new(),
-            // It is refused either way, and sums stay in range.
+            // The cap keeps later sums from overflowing. A launch with this much is refused anyway.
             dynamic_size: dynamic_size.min(usize::MAX / 2),
             beyond: Vec::new(),
             guarded: Vec::new(),
@@ -92,7 +92,7 @@ impl SharedMemory {
         if after > 0 && self.arrays[after - 1].bytes.contains(&address) {
             return Memory::Shared;
         }
-        // Such as `errno`, and the guard of a `__shared__` object's constructor.
+        // Thread-locals such as `errno`, or the guard of a `__shared__` object's constructor, must not count as races.
         match self.thread_locals.iter().any(|it| it.contains(&address)) {
             true => Memory::Private,
             false => Memory::Global,
@@ -108,7 +108,7 @@ impl SharedMemory {
         self.arrays.iter().for_each(|it| spoil(&it.bytes));
     }
 
-    /// Looks at what a block has written.
+    /// Notes which arrays the block has written to, and fails if it wrote past its dynamic shared memory.
     pub fn note_use(&self) -> Result<(), String> {
         for array in self
             .arrays
@@ -144,8 +144,9 @@ fn is_poison(bytes: &Range<usize>) -> bool {
     let bytes = unsafe {
         slice::from_raw_parts(ptr::with_exposed_provenance::<u8>(bytes.start), bytes.len())
     };
-    // Each block checks the unused dynamic memory, so this takes many bytes at once.
+    // Compare 16 bytes at a time, because all unused dynamic memory is checked after every block.
     let (chunks, rest) = bytes.as_chunks();
-    let junk = u128::from_ne_bytes([POISON; 16]);
-    chunks.iter().all(|&it| u128::from_ne_bytes(it) == junk) && rest.iter().all(|&it| it == POISON)
+    let poison = u128::from_ne_bytes([POISON; 16]);
+    chunks.iter().all(|&it| u128::from_ne_bytes(it) == poison)
+        && rest.iter().all(|&it| it == POISON)
 }

@@ -1,6 +1,6 @@
-// Takes the calls that -fsanitize=thread puts before each access, through the linker's --wrap. Those of a
-// kernel go to the launch's own check, which knows scopes, fences and barriers for shared memory, and any
-// number of threads. ThreadSanitizer keeps the rest. This is C because Rust has no return address.
+// Intercepts the calls that -fsanitize=thread puts before each access, through the linker's --wrap. A kernel's accesses
+// go to the launch's own race detector, which understands scopes, fences, shared-memory barriers and any number of
+// threads. All others go on to ThreadSanitizer. This is C because Rust cannot read a return address.
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,7 +25,7 @@ int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, si
   __attribute__((weak)) Result __real___tsan_##name(__VA_ARGS__);                                  \
   Result __wrap___tsan_##name(__VA_ARGS__)
 
-// Its one call stack cannot follow the launch's many.
+// ThreadSanitizer keeps one call stack for each host thread, which the launch's coroutines would corrupt.
 WRAP(void, func_entry, void *caller) {
   if (!__gpu_rs_cpu_is_in_launch())
     __attribute__((musttail)) return __real___tsan_func_entry(caller);
@@ -36,16 +36,16 @@ WRAP(void, func_exit, void) {
     __real___tsan_func_exit();
 }
 
-// The hooks come only as a pair. ThreadSanitizer calls this one for no aligned allocation, so the other does the work.
+// The two hooks must be installed together. Only `on_free` does any work, because aligned allocations skip this one.
 static void on_malloc(const volatile void *at, size_t size) { (void)at, (void)size; }
 
-// It gets `realloc` and `delete` too.
+// Forgets the accesses to freed memory. ThreadSanitizer also calls this for `realloc` and `delete`.
 static void on_free(const volatile void *at) {
   if (at && __gpu_rs_cpu_is_in_launch())
     __gpu_rs_cpu_free(at, __sanitizer_get_allocated_size(at));
 }
 
-// Only a program with the instrumentation links this file, but it may lack the linker's flags.
+// Turns on the race detector. Only instrumented programs link this file, but one may have been linked without --wrap.
 __attribute__((constructor(101))) static void announce(void) {
   if (__real___tsan_func_exit) {
     __gpu_rs_cpu_hook();
@@ -53,7 +53,7 @@ __attribute__((constructor(101))) static void announce(void) {
   }
 }
 
-// After a tail call, ThreadSanitizer still sees who made the access.
+// The tail call keeps the return address, so that ThreadSanitizer still reports the right caller.
 #define ACCESS(name, size, writes)                                                                 \
   WRAP(void, name##size, void *at) {                                                               \
     if (!__gpu_rs_cpu_is_in_launch())                                                              \
@@ -88,7 +88,7 @@ WRAP(void *, memset, void *to, int byte, size_t size) {
   __attribute__((musttail)) return __real___tsan_memset(to, byte, size);
 }
 
-// What the header has said of the next atomic at an address. A fence has none.
+// The scope that cpu_memory.h has announced for the next atomic at this address. For a fence the address is null.
 static _Thread_local struct {
   const volatile void *at;
   int scope;
@@ -105,7 +105,7 @@ static int take_scope(const volatile void *at) {
   return scope;
 }
 
-// Other threads may run before the access is noted, but not between that and the access.
+// Counting the read may let other threads run, so it must come first: none may run between the note and the access.
 #define NOTE(reads, writes, order)                                                                 \
   const int scope = take_scope(at);                                                                \
   __gpu_rs_cpu_count_read();                                                                       \

@@ -1,4 +1,4 @@
-//! What `tsan.c` and `hooks.c` call with the accesses of a program that has `-fsanitize=thread`.
+//! Passes the accesses that `tsan.c` and `hooks.c` intercept to the launch's race detector.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -16,7 +16,7 @@ fn effects(order: c_int) -> (bool, bool) {
     (matches!(order, 1 | 2 | 4 | 5), matches!(order, 3..=5))
 }
 
-/// Of clang's `__MEMORY_SCOPE_` numbers, those of a block, a wave and a thread do not reach the grid.
+/// Converts one of clang's `__MEMORY_SCOPE_` numbers. The scopes of a wave and of a thread count as a block's.
 fn atomicity(scope: c_int) -> Atomicity {
     match scope {
         2..=4 => Atomicity::Block,

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-// A mistake's line is then the caller's.
+// Without debug information of its own, a wrapper's errors are reported at the line that calls it.
 #define __GPU_RS_INLINE __attribute__((__always_inline__, __nodebug__)) inline
 
 #include "masks.hpp"
@@ -18,7 +18,7 @@ __GPU_RS_INLINE void __threadfence() { __gpu_fence_device(); }
 __GPU_RS_INLINE void __threadfence_system() { __gpu_fence_system(); }
 __GPU_RS_INLINE void __nanosleep(unsigned) { __gpu_thread_suspend(); }
 
-// <hip/hip_runtime.h> replaces the first with the second.
+// CUDA's form and HIP's 64-bit form. Our <hip/hip_runtime.h> defines `__activemask` as the second.
 __GPU_RS_INLINE __gpu_rs_lanes __activemask() { return __gpu_rs_to_lanes(__gpu_lane_mask()); }
 __GPU_RS_INLINE unsigned long long __gpu_rs_hip_activemask() { return __gpu_lane_mask(); }
 template <class _Mask> __GPU_RS_INLINE typename __gpu_rs_ballot<_Mask>::__type __ballot_sync(_Mask __mask, int __p) {
@@ -27,7 +27,7 @@ template <class _Mask> __GPU_RS_INLINE typename __gpu_rs_ballot<_Mask>::__type _
 __GPU_RS_INLINE int __any_sync(uint64_t __mask, int __p) { return __gpu_any(__mask, __p); }
 __GPU_RS_INLINE int __all_sync(uint64_t __mask, int __p) { return __gpu_all(__mask, __p); }
 
-// HIP's forms without a mask are among the running lanes.
+// HIP's forms without a mask act on the running lanes.
 __GPU_RS_INLINE unsigned long long __ballot(int __p) { return __gpu_ballot(__gpu_lane_mask(), __p); }
 __GPU_RS_INLINE int __any(int __p) { return __gpu_any(__gpu_lane_mask(), __p); }
 __GPU_RS_INLINE int __all(int __p) { return __gpu_all(__gpu_lane_mask(), __p); }
@@ -46,10 +46,10 @@ __GPU_RS_SHUFFLE(__shfl_down, shuffle_down)
 __GPU_RS_SHUFFLE(__shfl_xor, shuffle_xor)
 #undef __GPU_RS_SHUFFLE
 
-// Lets the other threads run now and then, in case this one waits for them.
+// Lets the other threads run now and then, in case this one is spinning until they write.
 extern "C" void __gpu_rs_cpu_count_read(void);
 
-// `decltype(+_Tp())` leaves the type to the pointer, as the vendors' overloads do.
+// `decltype(+_Tp())` makes the pointer alone decide the type, so the value converts as with the vendors' overloads.
 #define __GPU_RS_ATOMIC(__name, __builtin, __scope)                                                \
   template <class _Tp> __GPU_RS_INLINE _Tp __name(_Tp *__at, decltype(+_Tp()) __x) {               \
     __gpu_rs_cpu_count_read();                                                                     \
@@ -104,14 +104,14 @@ __GPU_RS_INLINE float __int_as_float(int __x) { return __builtin_bit_cast(float,
 __GPU_RS_INLINE float __uint_as_float(unsigned __x) { return __builtin_bit_cast(float, __x); }
 __GPU_RS_INLINE long long __double_as_longlong(double __x) { return __builtin_bit_cast(long long, __x); }
 __GPU_RS_INLINE double __longlong_as_double(long long __x) { return __builtin_bit_cast(double, __x); }
-// The C library may declare these names without defining them, so they have its linkage.
+// The C library may declare these names without defining them, so they need C linkage.
 extern "C" {
 __GPU_RS_INLINE float rsqrtf(float __x) noexcept { return 1 / sqrtf(__x); }
 __GPU_RS_INLINE float __expf(float __x) noexcept { return expf(__x); }
 __GPU_RS_INLINE float __logf(float __x) noexcept { return logf(__x); }
 }
 
-// They take mixed types and skip NaNs, unlike the standard library's, which win where both fit.
+// Like the vendors' `min` and `max`, these take mixed types and skip NaNs. Where `std`'s also match, those are chosen.
 #define __GPU_RS_EXTREME(__name, __beats)                                                          \
   template <class _Tp, class _Up> __GPU_RS_INLINE auto __name(_Tp __a, _Up __b)->decltype(__a + __b) { \
     const auto __x = static_cast<decltype(__a + __b)>(__a), __y = static_cast<decltype(__a + __b)>(__b); \

@@ -10,8 +10,8 @@
 #define __launch_bounds__(...)
 #define __align__(__bytes) __attribute__((__aligned__(__bytes)))
 
-// Only `thread_local` makes a local variable static and also goes with `extern`. AddressSanitizer gives
-// such variables no gaps, so the alignment does.
+// `thread_local` is the only specifier that makes a local variable static and may also follow `extern`.
+// AddressSanitizer puts no redzones between such variables, so a large alignment makes the gaps instead.
 #if __has_feature(address_sanitizer)
 #define __shared__ thread_local __attribute__((__section__(".gpuintrin.tls_shared"), __aligned__(65536)))
 #else
@@ -44,7 +44,7 @@ struct dim3 {
   constexpr operator uint3() const { return {x, y, z}; }
 };
 
-// The launch sets it before each thread's turn, so to a thread it is a constant.
+// The launch sets this before it resumes each thread, so within a thread it is constant.
 struct __gpu_rs_position {
   uint3 __thread_id, __block_id;
   dim3 __num_threads, __num_blocks;
@@ -52,7 +52,7 @@ struct __gpu_rs_position {
 };
 extern "C" const __gpu_rs_position __gpu_rs_cpu_position;
 
-// As variables, a debugger can print them, and host code can reuse their names.
+// These are variables and not macros, so that a debugger can print them and host code can reuse their names.
 __attribute__((__used__)) static const uint3 &threadIdx = __gpu_rs_cpu_position.__thread_id;
 __attribute__((__used__)) static const uint3 &blockIdx = __gpu_rs_cpu_position.__block_id;
 __attribute__((__used__)) static const dim3 &blockDim = __gpu_rs_cpu_position.__num_threads;

@@ -20,8 +20,8 @@ template <> struct __gpu_rs_ballot<unsigned> {
   typedef unsigned __type;
 };
 
-// `_Result`, if one operand is such a mask and the other is too or has up to 32 bits. A wider one makes the
-// arithmetic 64-bit in CUDA as well, so it gets the built-in operator.
+// Enables an operator, with the type `_Result`, if one operand is such a mask and the other is a mask or an integer of
+// up to 32 bits. With a wider integer the arithmetic is 64-bit in CUDA too, so the built-in operator is right.
 template <class _Tp> constexpr bool __gpu_rs_is_narrow() {
   return __is_same(_Tp, __gpu_rs_lanes) || (__is_integral(_Tp) && sizeof(_Tp) <= 4);
 }

@@ -12,8 +12,8 @@ use crate::backend::Backend;
 use crate::types::scratch::ScratchSize;
 use crate::types::{Element, OpKind, Packed};
 
-/// An inclusive scan, whose last value is the reduction in the order of the pairwise tree. `meet` is called with
-/// the total of each range of lower threads that goes into this thread's result, nearest first.
+/// An inclusive scan, whose last value is the reduction in the order of the pairwise tree. It calls `meet` with the
+/// total of each range of lower threads that goes into this thread's result, nearest range first.
 ///
 /// # Safety
 /// The block contract. The value is defined, and fits a slot of scratch memory of that `size`.
@@ -25,7 +25,7 @@ pub(super) unsafe fn scan_with<B: Backend, T: NoUninit>(
     mut meet: impl FnMut(Packed<T>),
 ) -> Packed<T> {
     let (thread, mut level) = (B::flat_thread_id(), 0);
-    // SAFETY: all threads call, and a barrier lies on both sides of the reads.
+    // SAFETY: all threads call, and there is a barrier before and after each level's reads.
     B::with_scratch(
         size,
         #[inline(always)]
@@ -63,12 +63,9 @@ pub(super) unsafe fn of_last<B: Backend, T: NoUninit>(value: Packed<T>) -> Packe
 /// # Safety
 /// The block contract.
 #[inline(always)]
-pub(super) unsafe fn scan<B: Backend, T: Element>(value: T, kind: OpKind) -> [T; 3] {
-    let (combine, mut before) = (
-        |lower: T, upper| lower.combine(kind, upper),
-        T::identity(kind),
-    );
-    // SAFETY: all threads of the block call, by the block contract. Also, any bits are a valid number.
+pub(super) unsafe fn scan<B: Backend, T: Element>(value: T, op: OpKind) -> [T; 3] {
+    let (combine, mut before) = (|lower: T, upper| lower.combine(op, upper), T::identity(op));
+    // SAFETY: all threads call, by the block contract, and any bits are a valid number.
     unsafe {
         let scanned = scan_with::<B, T>(
             ScratchSize::Elements,

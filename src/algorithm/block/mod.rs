@@ -39,12 +39,12 @@ fn lanes_in_wave<B: Backend>() -> u32 {
 fn combine_before<B: Backend, T: Element, const COUNT: usize>(
     mut totals: [T; COUNT],
     end: u32,
-    kind: OpKind,
+    op: OpKind,
 ) -> T {
     for level in 0..COUNT.ilog2() {
         for pair in 0..COUNT >> (level + 1) {
             let exists = ((2 * pair as u32 + 1) << level) < end;
-            totals[pair] = B::combine_if(exists, totals[2 * pair], kind, totals[2 * pair + 1]);
+            totals[pair] = B::combine_if(exists, totals[2 * pair], op, totals[2 * pair + 1]);
         }
     }
     totals[0]

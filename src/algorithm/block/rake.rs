@@ -39,8 +39,8 @@ pub(super) fn can_reduce_with<B: Backend>(words: u32) -> bool {
 
 /// Returns both halves of the scratch memory. It outlives `with_scratch` wherever a block has several threads.
 #[inline(always)]
-fn halves<B: Backend, T: Element>(room: ScratchSize) -> (Slots<T>, Slots<T>) {
-    B::with_scratch(room, Slots::of)
+fn halves<B: Backend, T: Element>(size: ScratchSize) -> (Slots<T>, Slots<T>) {
+    B::with_scratch(size, Slots::of)
 }
 
 /// Reduces in the order of the pairwise tree. Every thread combines the last four parts itself, which saves two shuffles.
@@ -48,9 +48,9 @@ fn halves<B: Backend, T: Element>(room: ScratchSize) -> (Slots<T>, Slots<T>) {
 /// # Safety
 /// The block contract, and [`can_reduce`] holds.
 #[inline(always)]
-pub(super) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: OpKind) -> T {
+pub(super) unsafe fn reduce<B: Backend, T: Element>(value: T, op: OpKind) -> T {
     let (id, threads) = (B::flat_thread_id(), B::threads_in_block());
-    let (padded, at_once) = (threads.next_power_of_two(), B::reduces_at_once::<T>(kind));
+    let (padded, at_once) = (threads.next_power_of_two(), B::reduces_at_once::<T>(op));
     let segment = if padded > if at_once { 4 * STRIP } else { STRIP } {
         8
     } else {
@@ -70,18 +70,18 @@ pub(super) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: OpKind) -> T
         if id < rakers {
             let own = values.from(id * segment);
             let of_segment = match segment {
-                _ if padded != threads && id * segment >= threads => T::identity(kind),
-                4 => combine_before::<B, T, 4>(own.first(), 4, kind),
-                _ => combine_before::<B, T, 8>(own.first(), 8, kind),
+                _ if padded != threads && id * segment >= threads => T::identity(op),
+                4 => combine_before::<B, T, 4>(own.first(), 4, op),
+                _ => combine_before::<B, T, 8>(own.first(), 8, op),
             };
             B::note_whole_wave();
-            let part = wave::reduce::<B, T>(WHOLE_TILES, of_segment, kind, width);
+            let part = wave::reduce::<B, T>(WHOLE_TILES, of_segment, op, width);
             if id & (width - 1) == 0 {
                 parts.write::<B>(id >> width.trailing_zeros(), part);
             }
         }
         B::sync_threads_shared();
-        combine_before::<B, T, 4>(parts.first(), rakers >> width.trailing_zeros(), kind)
+        combine_before::<B, T, 4>(parts.first(), rakers >> width.trailing_zeros(), op)
     }
 }
 
@@ -146,13 +146,13 @@ pub(super) unsafe fn reduce_with<B: Backend, T: NoUninit>(
 #[inline(always)]
 pub(super) unsafe fn scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
     value: T,
-    kind: OpKind,
+    op: OpKind,
 ) -> (T, T) {
     let (id, threads, lanes) = (B::flat_thread_id(), B::threads_in_block(), B::num_lanes());
     let (values, results) = halves::<B, T>(ScratchSize::Values);
     let (_, strips) = halves::<B, T>(ScratchSize::Elements);
     let has_two = threads > STRIP;
-    let join = |left, right| B::combine_if(true, left, kind, right);
+    let join = |left, right| B::combine_if(true, left, op, right);
     // SAFETY: all threads call, whole waves rake, and a barrier lies between each write and its reads.
     unsafe {
         values.write::<B>(id, value);
@@ -162,8 +162,8 @@ pub(super) unsafe fn scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
             let two = join(first, second);
             let (three, four) = (join(two, third), join(two, join(third, fourth)));
             B::note_whole_wave();
-            let scanned = wave::scan::<B, T>(WHOLE_TILES, four, kind, Direction::Prefix, lanes);
-            let before = tile::without_own::<B, T>(scanned, four, kind, lanes, T::identity(kind));
+            let scanned = wave::scan::<B, T>(WHOLE_TILES, four, op, Direction::Prefix, lanes);
+            let before = tile::without_own::<B, T>(scanned, four, op, lanes, T::identity(op));
             let (first, two, three) = (join(before, first), join(before, two), join(before, three));
             results.from(4 * id).set_first(match EXCLUSIVE {
                 true => [before, first, two, three],
@@ -178,7 +178,7 @@ pub(super) unsafe fn scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
         if !has_two {
             return (in_strip, first_strip);
         }
-        let scanned = B::combine_if(id >= STRIP, in_strip, kind, first_strip);
+        let scanned = B::combine_if(id >= STRIP, in_strip, op, first_strip);
         (scanned, join(first_strip, strips.read(1)))
     }
 }

@@ -13,9 +13,9 @@ use crate::types::{Element, Items, OpKind, Packed};
 /// # Safety
 /// All lanes of the wave call, and with `is_full` the wave has all its lanes.
 #[inline(always)]
-unsafe fn reduce_wave<B: Backend, T: Element>(value: T, kind: OpKind, is_full: bool) -> T {
+unsafe fn reduce_wave<B: Backend, T: Element>(value: T, op: OpKind, is_full: bool) -> T {
     // SAFETY: all lanes of the wave call, by this function's contract.
-    unsafe { wave::reduce::<B, T>(Participants::All { is_full }, value, kind, B::num_lanes()) }
+    unsafe { wave::reduce::<B, T>(Participants::All { is_full }, value, op, B::num_lanes()) }
 }
 
 /// Reduces each wave, then the waves' totals.
@@ -23,18 +23,18 @@ unsafe fn reduce_wave<B: Backend, T: Element>(value: T, kind: OpKind, is_full: b
 /// # Safety
 /// The block contract.
 #[inline(always)]
-pub(crate) unsafe fn reduce<B: Backend, T: Element>(value: T, kind: OpKind) -> T {
+pub(crate) unsafe fn reduce<B: Backend, T: Element>(value: T, op: OpKind) -> T {
     // SAFETY: all threads call.
     unsafe {
         if const { B::TUNING.rakes } && rake::can_reduce::<B, T>() {
-            return rake::reduce::<B, T>(value, kind);
+            return rake::reduce::<B, T>(value, op);
         }
         if B::waves_are_out_of_order() {
-            let [.., total] = by_barriers::scan::<B, T>(value, kind);
+            let [.., total] = by_barriers::scan::<B, T>(value, op);
             return total;
         }
-        let of_wave = reduce_wave::<B, T>(value, kind, has_full_waves::<B>());
-        reduce_totals::<B, T>(of_wave, kind, false)
+        let of_wave = reduce_wave::<B, T>(value, op, has_full_waves::<B>());
+        reduce_totals::<B, T>(of_wave, op, false)
     }
 }
 
@@ -59,7 +59,7 @@ pub(crate) unsafe fn sync_count<B: Backend>(condition: bool) -> u32 {
 /// # Safety
 /// The block contract.
 #[inline(always)]
-unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, kind: OpKind, orders_all: bool) -> T {
+unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, op: OpKind, orders_all: bool) -> T {
     let (lane, wave, waves) = (B::lane_id(), B::wave_id(), B::num_waves());
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     B::with_scratch(
@@ -77,10 +77,10 @@ unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, kind: OpKind, orders
             if waves <= 4 {
                 let totals = totals.first::<4>();
                 B::sync_threads_shared();
-                return combine_before::<B, T, 4>(totals, waves, kind);
+                return combine_before::<B, T, 4>(totals, waves, op);
             }
             if wave == 0 {
-                let result = reduce_many::<B, T>(totals, waves, kind);
+                let result = reduce_many::<B, T>(totals, waves, op);
                 if lane == 0 {
                     results.write::<B>(0, result);
                 }
@@ -96,17 +96,15 @@ unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, kind: OpKind, orders
 /// # Safety
 /// The block contract, with the same number of values in every thread.
 #[inline(always)]
-pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, kind: OpKind) {
+pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, op: OpKind) {
     B::note_amount(Amount::Count(values.count));
-    // SAFETY: all threads of the block call, by the block contract. Also, each index is below the count.
+    // SAFETY: all threads call, by the block contract, and each index is below the count.
     unsafe {
         if B::waves_are_out_of_order() {
             return B::repeat::<8>(
                 values.count,
                 #[inline(always)]
-                move |index| {
-                    values.set(index, by_barriers::scan::<B, T>(values.get(index), kind)[2])
-                },
+                move |index| values.set(index, by_barriers::scan::<B, T>(values.get(index), op)[2]),
             );
         }
     }
@@ -116,15 +114,15 @@ pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, kind: OpKin
         // SAFETY: all threads of the block call, by the block contract.
         unsafe {
             if const { B::TUNING.transposes_batches } && has_full_waves::<B>() {
-                batch::reduce::<B, T>(round, kind, B::num_lanes());
+                batch::reduce::<B, T>(round, op, B::num_lanes());
             } else {
                 B::repeat::<8>(
                     round.count,
                     #[inline(always)]
-                    move |index| round.set(index, reduce_one::<B, T>(round.get(index), kind)),
+                    move |index| round.set(index, reduce_one::<B, T>(round.get(index), op)),
                 );
             }
-            reduce_rows::<B, T>(round, kind);
+            reduce_rows::<B, T>(round, op);
         }
         done += round.count;
     }
@@ -135,14 +133,14 @@ pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, kind: OpKin
 /// # Safety
 /// All lanes of the wave call.
 #[inline(always)]
-unsafe fn reduce_one<B: Backend, T: Element>(value: T, kind: OpKind) -> T {
+unsafe fn reduce_one<B: Backend, T: Element>(value: T, op: OpKind) -> T {
     // SAFETY: all lanes of the wave call, by this function's contract.
     unsafe {
         if const { !B::TUNING.transposes_batches } {
-            return reduce_wave::<B, T>(value, kind, has_full_waves::<B>());
+            return reduce_wave::<B, T>(value, op, has_full_waves::<B>());
         }
         // This code is repeated for each value and runs only in a short wave, so size matters more than speed.
-        let combine = |lower, upper| B::combine_if(true, lower, kind, upper);
+        let combine = |lower, upper| B::combine_if(true, lower, op, upper);
         user_defined::reduce_first::<B, T>(
             Packed::new(value),
             &combine,
@@ -158,7 +156,7 @@ unsafe fn reduce_one<B: Backend, T: Element>(value: T, kind: OpKind) -> T {
 /// # Safety
 /// The block contract, with values of at most [`MAX_VALUE`] bytes, which are needed only in lane 0.
 #[inline(always)]
-unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: OpKind) {
+unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, op: OpKind) {
     let (lane, wave, waves) = (B::lane_id(), B::wave_id(), B::num_waves());
     // SAFETY: all threads call, and a barrier lies between each write and the reads of it.
     B::with_scratch(
@@ -180,7 +178,7 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: OpKind) {
                     values.count,
                     #[inline(always)]
                     move |index| {
-                        let total = combine_before::<B, T, 4>(row(index).first(), waves, kind);
+                        let total = combine_before::<B, T, 4>(row(index).first(), waves, op);
                         values.set(index, total);
                     },
                 );
@@ -189,7 +187,7 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: OpKind) {
             // The first four waves are full, and each reduces every fourth row.
             let mut index = if wave < 4 { wave } else { values.count };
             while index < values.count {
-                let result = reduce_many::<B, T>(row(index), waves, kind);
+                let result = reduce_many::<B, T>(row(index), waves, op);
                 if lane == 0 {
                     results.write::<B>(index, result);
                 }
@@ -210,17 +208,17 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, kind: OpKind) {
 /// # Safety
 /// All lanes of a full wave call, and no other uses the slots meanwhile.
 #[inline(always)]
-unsafe fn reduce_many<B: Backend, T: Element>(slots: Slots<T>, count: u32, kind: OpKind) -> T {
+unsafe fn reduce_many<B: Backend, T: Element>(slots: Slots<T>, count: u32, op: OpKind) -> T {
     // SAFETY: a full wave calls and nobody else writes the slots, by this function's contract.
     unsafe {
         if count <= 8 {
             // The first five totals exist for certain.
-            return combine_before::<B, T, 8>(slots.first(), count.max(5), kind);
+            return combine_before::<B, T, 8>(slots.first(), count.max(5), op);
         }
         by_chunks::<B, T>(
             count,
             #[inline(always)]
-            move |start, end| reduce_chunk::<B, T>(slots, start, end, kind),
+            move |start, end| reduce_chunk::<B, T>(slots, start, end, op),
             #[inline(always)]
             move |index, total| slots.write::<B>(index, total),
         )
@@ -266,15 +264,15 @@ unsafe fn reduce_chunk<B: Backend, T: Element>(
     slots: Slots<T>,
     start: u32,
     end: u32,
-    kind: OpKind,
+    op: OpKind,
 ) -> T {
     let index = start + B::lane_id();
     // SAFETY: a full wave calls and nobody else writes the slots, by this function's contract.
     unsafe {
         let total = match index < end {
             true => slots.read(index),
-            false => T::identity(kind),
+            false => T::identity(op),
         };
-        reduce_wave::<B, T>(total, kind, true)
+        reduce_wave::<B, T>(total, op, true)
     }
 }

@@ -13,9 +13,9 @@ use crate::types::{Element, Items, OpKind};
 /// # Safety
 /// The block contract.
 #[inline(always)]
-pub(crate) unsafe fn scan<B: Backend, T: Element>(value: T, kind: OpKind) -> T {
+pub(crate) unsafe fn scan<B: Backend, T: Element>(value: T, op: OpKind) -> T {
     // SAFETY: all threads of the block call, by the block contract.
-    unsafe { either_scan::<B, T, false>(value, kind) }.0
+    unsafe { either_scan::<B, T, false>(value, op) }.0
 }
 
 /// Also returns the total.
@@ -34,15 +34,15 @@ pub(crate) unsafe fn exclusive_sum<B: Backend, T: Element>(value: T) -> (T, T) {
 /// # Safety
 /// The block contract, with the same number of items in every thread.
 #[inline(always)]
-pub(crate) unsafe fn scan_items<B: Backend, T: Element>(items: Items<T>, kind: OpKind) {
+pub(crate) unsafe fn scan_items<B: Backend, T: Element>(items: Items<T>, op: OpKind) {
     B::note_amount(Amount::Count(items.count));
-    // SAFETY: all threads of the block call, by the block contract. Also, each index is below the count.
+    // SAFETY: all threads call, by the block contract, and each index is below the count.
     unsafe {
-        let (before, _) = either_scan::<B, T, true>(scan_own::<B, T>(items, kind), kind);
+        let (before, _) = either_scan::<B, T, true>(scan_own::<B, T>(items, op), op);
         B::repeat::<16>(
             items.count,
             #[inline(always)]
-            |index| items.set(index, B::combine_if(true, items.get(index), kind, before)),
+            |index| items.set(index, B::combine_if(true, items.get(index), op, before)),
         );
     }
 }
@@ -54,16 +54,16 @@ pub(crate) unsafe fn scan_items<B: Backend, T: Element>(items: Items<T>, kind: O
 #[inline(always)]
 pub(crate) unsafe fn exclusive_sum_items<B: Backend, T: Element>(items: Items<T>) -> T {
     B::note_amount(Amount::Count(items.count));
-    let kind = OpKind::Add;
-    // SAFETY: all threads of the block call, by the block contract. Also, each index is below the count.
+    let op = OpKind::Add;
+    // SAFETY: all threads call, by the block contract, and each index is below the count.
     unsafe {
-        let (before, total) = either_scan::<B, T, true>(scan_own::<B, T>(items, kind), kind);
+        let (before, total) = either_scan::<B, T, true>(scan_own::<B, T>(items, op), op);
         let mut sum = zero_in_first_thread::<B, T>(before);
         B::repeat::<16>(
             items.count,
             #[inline(always)]
             |index| {
-                let next = B::combine_if(true, items.get(index), kind, before);
+                let next = B::combine_if(true, items.get(index), op, before);
                 items.set(index, sum);
                 sum = next;
             },
@@ -74,7 +74,7 @@ pub(crate) unsafe fn exclusive_sum_items<B: Backend, T: Element>(items: Items<T>
 
 /// Scans this thread's items alone, and returns their total, which is 0 if there are none.
 #[inline(always)]
-fn scan_own<B: Backend, T: Element>(items: Items<T>, kind: OpKind) -> T {
+fn scan_own<B: Backend, T: Element>(items: Items<T>, op: OpKind) -> T {
     let mut total = T::zeroed();
     B::repeat::<16>(
         items.count,
@@ -87,7 +87,7 @@ fn scan_own<B: Backend, T: Element>(items: Items<T>, kind: OpKind) -> T {
             };
             total = match index {
                 0 => item,
-                _ => B::combine_if(true, total, kind, item),
+                _ => B::combine_if(true, total, op, item),
             };
             items.set(index, total);
         },
@@ -112,35 +112,35 @@ fn zero_in_first_thread<B: Backend, T: Element>(sum: T) -> T {
 #[inline(always)]
 unsafe fn either_scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
     value: T,
-    kind: OpKind,
+    op: OpKind,
 ) -> (T, T) {
     // SAFETY: all threads call.
     unsafe {
         if const { B::TUNING.rakes } && rake::can_scan::<B, T>() {
-            return rake::scan::<B, T, EXCLUSIVE>(value, kind);
+            return rake::scan::<B, T, EXCLUSIVE>(value, op);
         }
         if B::waves_are_out_of_order() {
-            let [inclusive, exclusive, total] = by_barriers::scan::<B, T>(value, kind);
+            let [inclusive, exclusive, total] = by_barriers::scan::<B, T>(value, op);
             return (if EXCLUSIVE { exclusive } else { inclusive }, total);
         }
         let wave = B::wave_id();
-        let mut scanned = scan_wave::<B, T>(value, kind);
-        let (before, total) = scan_totals::<B, T, EXCLUSIVE>(scanned, kind, wave);
+        let mut scanned = scan_wave::<B, T>(value, op);
+        let (before, total) = scan_totals::<B, T, EXCLUSIVE>(scanned, op, wave);
         if EXCLUSIVE {
-            let first = T::identity(kind);
-            scanned = tile::without_own::<B, T>(scanned, value, kind, B::num_lanes(), first);
+            let first = T::identity(op);
+            scanned = tile::without_own::<B, T>(scanned, value, op, B::num_lanes(), first);
         }
-        (B::combine_if(wave != 0, scanned, kind, before), total)
+        (B::combine_if(wave != 0, scanned, op, before), total)
     }
 }
 
 /// # Safety
 /// All lanes of the wave call.
 #[inline(always)]
-unsafe fn scan_wave<B: Backend, T: Element>(value: T, kind: OpKind) -> T {
-    let callers = Participants::All { is_full: false };
+unsafe fn scan_wave<B: Backend, T: Element>(value: T, op: OpKind) -> T {
+    let participants = Participants::All { is_full: false };
     // SAFETY: all lanes of the wave call, by this function's contract.
-    unsafe { wave::scan::<B, T>(callers, value, kind, Direction::Prefix, B::num_lanes()) }
+    unsafe { wave::scan::<B, T>(participants, value, op, Direction::Prefix, B::num_lanes()) }
 }
 
 /// Returns the prefix of the waves before `wave`, and the block's total. The prefix is undefined in wave 0, and
@@ -151,7 +151,7 @@ unsafe fn scan_wave<B: Backend, T: Element>(value: T, kind: OpKind) -> T {
 #[inline(always)]
 unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
     scanned: T,
-    kind: OpKind,
+    op: OpKind,
     wave: u32,
 ) -> (T, T) {
     let waves = B::num_waves();
@@ -173,21 +173,18 @@ unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
             if waves <= 4 {
                 let totals = totals.first::<4>();
                 B::sync_threads_shared();
-                let before = combine_before::<B, T, 4>(totals, wave % 4, kind);
-                return (before, combine_before::<B, T, 4>(totals, waves, kind));
+                let before = combine_before::<B, T, 4>(totals, wave % 4, op);
+                return (before, combine_before::<B, T, 4>(totals, waves, op));
             }
             if const { B::TUNING.few_waves == 8 } && waves <= 8 {
                 let totals = totals.first::<8>();
                 B::sync_threads_shared();
-                let before = combine_before::<B, T, 8>(totals, wave % 8, kind);
-                return (
-                    before,
-                    combine_before::<B, T, 8>(totals, waves.max(5), kind),
-                );
+                let before = combine_before::<B, T, 8>(totals, wave % 8, op);
+                return (before, combine_before::<B, T, 8>(totals, waves.max(5), op));
             }
             if wave == 0 {
                 B::note_whole_wave();
-                scan_slots::<B, T>(totals, results, waves, scratch.waves, kind);
+                scan_slots::<B, T>(totals, results, waves, scratch.waves, op);
             }
             B::sync_threads_shared();
             (
@@ -209,20 +206,20 @@ unsafe fn scan_slots<B: Backend, T: Element>(
     results: Slots<T>,
     count: u32,
     capacity: u32,
-    kind: OpKind,
+    op: OpKind,
 ) {
     let (lane, lanes) = (B::lane_id(), B::num_lanes());
     // SAFETY: all lanes call, and a barrier lies between each write and the read of it.
     unsafe {
-        let scanned = scan_wave::<B, T>(totals.read(lane & (capacity - 1)), kind);
+        let scanned = scan_wave::<B, T>(totals.read(lane & (capacity - 1)), op);
         if lane < capacity {
             results.write::<B>(lane, scanned);
         }
         let mut start = lanes;
         while const { B::TUNING.has_narrow_waves } && start < count {
-            let scanned = scan_wave::<B, T>(totals.read(start + lane), kind);
+            let scanned = scan_wave::<B, T>(totals.read(start + lane), op);
             B::sync_lanes(!0);
-            results.write::<B>(start + lane, results.read(start - 1).combine(kind, scanned));
+            results.write::<B>(start + lane, results.read(start - 1).combine(op, scanned));
             start += lanes;
         }
     }

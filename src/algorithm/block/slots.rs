@@ -40,8 +40,7 @@ impl<T: Element> Slots<T> {
     /// The scratch has this slot, and no thread is writing to it.
     #[inline(always)]
     pub(super) unsafe fn read(self, index: u32) -> T {
-        // SAFETY: the slot exists and no thread is writing it, by this function's contract. Also, any bits are a
-        // number.
+        // SAFETY: the slot exists and no thread is writing to it, by the contract. Any bits are a valid number.
         unsafe { self.0.add(index as usize).read() }
     }
 
@@ -49,8 +48,7 @@ impl<T: Element> Slots<T> {
     /// As for [`Self::read`] of each, and they start at a multiple of four slots.
     #[inline(always)]
     pub(super) unsafe fn first<const COUNT: usize>(self) -> [T; COUNT] {
-        // SAFETY: the slots exist, are aligned and no thread is writing them, by this function's contract. Also, any
-        // bits are a number.
+        // SAFETY: the slots exist, are aligned and are not being written, by the contract. Any bits are valid numbers.
         unsafe { self.0.cast::<Vector<T, COUNT>>().read().0 }
     }
 

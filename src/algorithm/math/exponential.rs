@@ -1,11 +1,11 @@
-//! `exp` and what is made from it.
+//! `exp`, `exp2`, `exp_m1` and the hyperbolic functions.
 
 use core::f64::consts::LN_2;
 
 use super::{nearest, polynomial};
 use crate::backend::{Backend, Exact};
 
-/// Keeps a NaN, unlike `min` and `max`.
+/// Unlike `min` and `max`, this returns NaN for NaN.
 #[inline(always)]
 fn clamp<F: Exact>(x: F, least: f64, greatest: f64) -> F {
     let (least, greatest) = (F::of(least), F::of(greatest));
@@ -13,7 +13,7 @@ fn clamp<F: Exact>(x: F, least: f64, greatest: f64) -> F {
     if x > greatest { greatest } else { x }
 }
 
-/// Keeps `x / unit` where half of it is still an exponent. Beyond, every result is 0 or infinite.
+/// Clamps `x` so that half of `x / unit` is a valid exponent. Beyond that range every result is 0 or infinite.
 #[inline(always)]
 fn clamp_exponent<F: Exact>(x: F, unit: f64) -> F {
     let limit = unit * f64::from(F::MAX_EXPONENT + 2 * F::DIGITS);
@@ -25,24 +25,24 @@ fn small_exp_m1<F: Exact>(r: F) -> F {
     (r * r).fma(polynomial(r, F::EXP), r)
 }
 
-/// `r` and `n` for which `x` is `r + n ln 2`.
+/// Range reduction: returns `r` and `n` such that `x = r + n ln 2`.
 #[inline(always)]
 fn reduce<F: Exact>(x: F) -> (F, i32) {
     let (minus_n, n) = nearest(x, F::LOG2_E[0]);
     (minus_n.fma(F::LN_2[1], minus_n.fma(F::LN_2[0], x)), n)
 }
 
-/// `exp(r) * 2^n`, in two steps, so that only the last one can overflow or round.
+/// Returns `exp(r) * 2^n`. It scales in two steps, so that only the second can overflow or round to a denormal.
 #[inline(always)]
 fn assemble<F: Exact>(r: F, n: i32) -> F {
     let first = F::power_of_two(n >> 1);
     small_exp_m1(r).fma(first, first) * F::power_of_two(n - (n >> 1))
 }
 
-/// `exp(x + low)`, where `low` is a few units in the last place of `x`.
+/// Returns `exp(x + low)`, where `low` is a correction of at most a few ulp of `x`.
 #[inline(always)]
 pub(super) fn exp_of_sum<B: Backend, F: Exact>(x: F, low: Option<F>) -> F {
-    // Whatever of `x` lies past the normal exponents stays in `rest`, and so do infinities and NaNs.
+    // `n` is clamped to the normal exponents. Any excess, infinity or NaN of `x` ends up in `rest`.
     let limit = |exponent: i32| F::of(LN_2 * f64::from(exponent));
     let normal = x
         .max(limit(1 - F::MAX_EXPONENT))
@@ -98,7 +98,7 @@ pub(crate) fn exp_m1<F: Exact>(x: F) -> F {
     }
 }
 
-/// Finite where `exp` is just past overflow.
+/// Returns `exp(x) / 2`, which is still finite where `exp(x)` just overflows.
 #[inline(always)]
 fn half_exp<F: Exact>(x: F) -> F {
     let (r, n) = reduce(clamp_exponent(x, LN_2));

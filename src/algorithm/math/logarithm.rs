@@ -1,9 +1,9 @@
-//! `ln` and what is made from it.
+//! The logarithms and the inverse hyperbolic functions.
 
 use super::{polynomial, split};
 use crate::backend::{Backend, Exact};
 
-/// `ln m` and `n` for which `x` is `m * 2^n`.
+/// Range reduction: returns `ln m` and `n` such that `x = m * 2^n`, with `m` from √½ to √2.
 #[inline(always)]
 fn reduce<F: Exact>(x: F) -> (F, F) {
     let (factor, exponent) = split(x);
@@ -12,7 +12,7 @@ fn reduce<F: Exact>(x: F) -> (F, F) {
     ((f * f).fma(tail, f), F::of(exponent.into()))
 }
 
-/// `usual`, if `x` is positive and finite.
+/// Returns `usual` if `x` is positive and finite, and otherwise the logarithm's special value for `x`.
 #[inline(always)]
 pub(super) fn or_special<F: Exact>(x: F, usual: F) -> F {
     let special = if x == F::of(0.0) {
@@ -77,7 +77,7 @@ pub(crate) fn ln_1p<F: Exact>(x: F) -> F {
     or_special(sum, usual.copysign(x))
 }
 
-/// `ln(2x)` where `x² ± 1` is `x²` or overflows, and else `ln_1p(excess)`.
+/// Finishes `asinh` or `acosh` as `ln_1p(excess)`. For a large `x`, where `x²` may overflow, it returns `ln(2x)`.
 #[inline(always)]
 fn area<F: Exact>(x: F, excess: F) -> F {
     let is_large = x > F::power_of_two(F::DIGITS);

@@ -1,4 +1,4 @@
-//! The elementary functions, each once for both formats. Only rare cases branch.
+//! The elementary functions, each written once for `f32` and `f64`. Only rare cases branch.
 
 mod exponential;
 mod logarithm;
@@ -12,7 +12,7 @@ pub(crate) use self::trigonometry::{acos, asin, atan2, sin_cos, tan};
 use crate::backend::Exact;
 use crate::types::unroll::for_16;
 
-/// Written out, so that the coefficients become operands.
+/// Horner's rule, unrolled so that the coefficients become immediate operands.
 #[inline(always)]
 fn polynomial<F: Exact>(x: F, coefficients: &[F]) -> F {
     let (mut sum, mut rest) = (coefficients[coefficients.len() - 1], coefficients.len() - 1);
@@ -26,16 +26,16 @@ fn polynomial<F: Exact>(x: F, coefficients: &[F]) -> F {
     sum
 }
 
-/// The integer nearest to `x * factor`, which is small, negated as a float and as it is.
+/// Rounds `x * factor`, which must be small, to an integer `n`. Returns `-n` as a float, and `n`.
 #[inline(always)]
 fn nearest<F: Exact>(x: F, factor: F) -> (F, i32) {
-    // Beside this, a float has no bits left for a fraction.
+    // A sum with this offset has no fraction bits left, so the addition itself rounds to an integer.
     let offset = F::of(1.5) * F::power_of_two(F::DIGITS - 1);
     let sum = x.fma(factor, offset);
     (offset - sum, sum.low_bits().wrapping_sub(offset.low_bits()))
 }
 
-/// A positive finite number as a factor from √½ to √2, and a power of two.
+/// Splits a positive finite `x` into a factor from √½ to √2 and an exponent of two.
 #[inline(always)]
 fn split<F: Exact>(x: F) -> (F, i32) {
     let is_denormal = x < F::power_of_two(1 - F::MAX_EXPONENT);
@@ -46,7 +46,7 @@ fn split<F: Exact>(x: F) -> (F, i32) {
 
 #[inline(always)]
 pub(crate) fn round<F: Exact>(x: F) -> F {
-    // Adding a half itself would round the float just below it up.
+    // With exactly 0.5, the largest float below 0.5 would be rounded up to 1.
     let almost_half = F::of(0.5) - F::power_of_two(-F::DIGITS - 1);
     (x + almost_half.copysign(x)).toward_zero()
 }

@@ -5,7 +5,7 @@ use super::logarithm::{log2, or_special};
 use super::{polynomial, split};
 use crate::backend::{Backend, Exact};
 
-// A number of twice the precision is a float and what that lacks.
+// `product` and `sum` work in double-word arithmetic: a number is a rounded float and its rounding error.
 
 #[inline(always)]
 fn product<F: Exact>([a, a_low]: [F; 2], [b, b_low]: [F; 2]) -> [F; 2] {
@@ -13,19 +13,19 @@ fn product<F: Exact>([a, a_low]: [F; 2], [b, b_low]: [F; 2]) -> [F; 2] {
     [high, a_low.fma(b, a.fma(b_low, a.fma(b, -high)))]
 }
 
-/// `a` is the larger, or 0.
+/// `a` must have the larger magnitude, or be 0.
 #[inline(always)]
 fn sum<F: Exact>([a, a_low]: [F; 2], [b, b_low]: [F; 2]) -> [F; 2] {
     let high = a + b;
     [high, (b - (high - a)) + (a_low + b_low)]
 }
 
-/// A power multiplies the error of its logarithm by up to a thousand.
+/// `ln x` as a double word. `powf` needs that, because it magnifies the logarithm's error up to a thousand times.
 #[inline(always)]
 fn precise_ln<F: Exact>(x: F) -> [F; 2] {
     let (zero, one) = (F::of(0.0), F::of(1.0));
     let (m, exponent) = split(x);
-    // ln m is 2 atanh s.
+    // ln m = 2 atanh s, where s = (m - 1) / (m + 1).
     let (above, below) = (m - one, m + one);
     let inverse = one / below;
     let high = above * inverse;
@@ -44,7 +44,7 @@ pub(crate) fn powf<B: Backend, F: Exact>(x: F, y: F) -> F {
     let (zero, one) = (F::of(0.0), F::of(1.0));
     let [logarithm, low] = precise_ln(x.abs());
     let [high, low] = product([or_special(x.abs(), logarithm), low], [y, zero]);
-    // Far out of range, `low` may be large or a NaN.
+    // Where the result overflows or underflows anyway, `low` may be large or NaN.
     let is_in_range = high.abs() < F::of(F::MAX_EXPONENT.into());
     let magnitude = exp_of_sum::<B, F>(high, Some(if is_in_range { low } else { zero }));
 
@@ -83,7 +83,7 @@ pub(crate) fn cbrt<B: Backend, F: Exact>(x: F) -> F {
     let third = exponent / 3;
     let small = factor * F::power_of_two(exponent - 3 * third);
     let guess = exp2::<B, F>(log2::<B, F>(small) * F::of(1.0 / 3.0));
-    // One step of Newton's method, from an exact cube.
+    // One step of Newton's method, with the residual computed in extra precision.
     let square = guess * guess;
     let excess = (guess.fma(guess, -square)).fma(guess, square.fma(guess, -small));
     let root = (guess - excess / (F::of(3.0) * square)) * F::power_of_two(third);
@@ -96,7 +96,7 @@ pub(crate) fn cbrt<B: Backend, F: Exact>(x: F) -> F {
 #[inline(always)]
 pub(crate) fn hypot<F: Exact>(x: F, y: F) -> F {
     let (larger, third) = (x.abs().max(y.abs()), F::MAX_EXPONENT / 3);
-    // The square of the larger must stay a normal number.
+    // Scale both operands so that the square of the larger one is a normal number.
     let shift = if larger > F::power_of_two(third) {
         -2 * third
     } else if larger < F::power_of_two(-third) {

@@ -1,5 +1,5 @@
-//! Circular functions. The hardware's sine and cosine are of no use here: their error is absolute, and
-//! grows with the angle.
+//! Trigonometric functions. They do not use the hardware's sine and cosine, which bound only the absolute error, and
+//! whose error grows with the angle.
 
 use core::f64::consts::FRAC_2_PI;
 
@@ -7,7 +7,7 @@ use super::{nearest, polynomial};
 use crate::backend::Exact;
 use crate::types::Real;
 
-/// The bits of 2/π, from 64 before its point.
+/// The bits of 2/π, starting 64 bits before the binary point.
 #[rustfmt::skip]
 static TWO_OVER_PI: [u64; 20] = [
     0, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,
@@ -20,12 +20,12 @@ static TWO_OVER_PI: [u64; 20] = [
 /// π/4, times 2⁶⁴.
 const QUARTER_PI: u128 = 0xc90f_daa2_2168_c235;
 
-/// [`reduce`] in integers, after Payne and Hanek, for a finite `x` above 1.
+/// Payne and Hanek's range reduction, in integers: [`reduce`] for a finite `x` above 1.
 #[inline(always)]
 fn reduce_large(x: f64) -> (f64, i32) {
     let bits = x.to_bits();
     let significand = u128::from(bits & ((1 << 52) - 1) | 1 << 52);
-    // Earlier bits of 2/π would only add whole turns.
+    // The bits of 2/π before `start` would only add multiples of 2π to the angle.
     let start = ((bits >> 52) as usize).clamp(1013, 2046) - 1013;
     let term = |index: usize| {
         let (at, shift) = (start / 64 + index, start % 64);
@@ -42,7 +42,7 @@ fn reduce_large(x: f64) -> (f64, i32) {
     (if rest < 0 { -angle } else { angle }, quarters)
 }
 
-/// `r` and `n` for which `x`, which is not negative, is `r + n π/2` but for whole turns.
+/// Range reduction of a non-negative `x`: returns `r` and `n` such that `x = r + n π/2`, modulo 2π.
 #[inline(always)]
 fn reduce<F: Exact>(x: F) -> (F, i32) {
     if x > F::power_of_two(F::DIGITS / 2 + 4) && x.is_finite() {
@@ -85,7 +85,7 @@ pub(crate) fn atan2<F: Exact>(y: F, x: F) -> F {
     let (is_steep, [high, low, _]) = (y.abs() > x.abs(), F::HALF_PI);
     let (short, long) = if is_steep { (x, y) } else { (y, x) };
     let slope = match short.abs() == long.abs() {
-        // Zeros and infinities have no quotient.
+        // Dividing two zeros or two infinities would give NaN.
         true => F::of(if long == F::of(0.0) { 0.0 } else { 1.0 }),
         false => (short / long).abs(),
     };

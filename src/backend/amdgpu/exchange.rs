@@ -104,8 +104,7 @@ pub(super) fn as_scalar(word: u32) -> u32 {
 }
 
 /// A token that allows cross-lane instructions. A value that they read may fuse with arithmetic inside the
-/// [`exchange`], so the
-/// other operand must derive from a [pinned](pin) value, and the operation must commute.
+/// [`exchange`], so the other operand must derive from a [pinned](pin) value, and the operation must commute.
 #[derive(Clone, Copy)]
 pub(super) struct Exchange(());
 
@@ -135,7 +134,7 @@ impl Exchange {
         })
     }
 
-    /// What `CONTROL` fetches from a running lane in `BANKS`, and `others` in those.
+    /// What `CONTROL` fetches from a running lane in `BANKS`, and `others` in the other banks.
     #[inline(always)]
     pub(super) fn fetch_in_banks<const CONTROL: u32, const BANKS: u32>(
         self,

@@ -166,7 +166,7 @@ fn rotate_row_down(lanes: Exchange, word: u32, n: u32) -> u32 {
 
 #[inline(always)]
 fn rotate_down(lanes: Exchange, word: u32, n: u32, width: u32) -> Option<u32> {
-    let wraps = |run: u32| (lane_id() & (run - 1)) + (n & (run - 1)) >= run;
+    let wraps = |size: u32| (lane_id() & (size - 1)) + (n & (size - 1)) >= size;
     Some(match (width, n) {
         (_, 0) => word,
         _ if 2 * n == width => return xor(lanes, word, n),

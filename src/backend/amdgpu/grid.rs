@@ -50,7 +50,7 @@ pub(super) fn num_threads() -> Dim3 {
 #[inline(always)]
 pub(super) fn num_blocks() -> Dim3 {
     let is_nonzero = |remainder: u16| match cfg!(gpu_has = "ScalarSubwordLoads") {
-        // There clang 19 would load the operand of a 16-bit comparison with a vector instruction.
+        // On these GPUs clang 19 would load the operand of a 16-bit comparison with a vector instruction.
         true => (u32::from(remainder) + 0xffff) >> 16,
         false => u32::from(remainder != 0),
     };

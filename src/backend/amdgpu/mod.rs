@@ -186,25 +186,25 @@ impl FastPaths for Amdgpu {
 
     #[inline(always)]
     unsafe fn reduce<T: Element>(
-        callers: Participants,
+        participants: Participants,
         value: T,
-        kind: OpKind,
+        op: OpKind,
         width: u32,
         fallback: impl FnOnce(T) -> T,
     ) -> T {
-        collective::reduce(callers, value, kind, width, fallback)
+        collective::reduce(participants, value, op, width, fallback)
     }
 
     #[inline(always)]
     unsafe fn scan<T: Element>(
-        callers: Participants,
+        participants: Participants,
         value: T,
-        kind: OpKind,
+        op: OpKind,
         from: Direction,
         width: u32,
         fallback: impl FnOnce(T) -> T,
     ) -> T {
-        collective::scan(callers, value, kind, from, width, fallback)
+        collective::scan(participants, value, op, from, width, fallback)
     }
 
     #[inline(always)]

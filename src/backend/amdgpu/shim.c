@@ -23,7 +23,7 @@ uint16_t gpuintrin_remainder(uint32_t dim) {
   return dim == 1 ? (uint16_t)*(word *)&IMPLICIT->remainder[1] : IMPLICIT->remainder[dim];
 }
 
-// The dispatch packet has the size of all shared memory. Not every runtime fills in the dynamic part's.
+// Dynamic shared memory's size comes from the total in the dispatch packet, as not every runtime passes it separately.
 uint32_t gpuintrin_shared_bytes_from(const char *start) {
   const uint32_t all = ((const __attribute__((address_space(4))) uint32_t *)__builtin_amdgcn_dispatch_ptr())[7];
   return __builtin_elementwise_sub_sat(all, (uint32_t)(uintptr_t)start);

@@ -53,7 +53,7 @@ macro_rules! call_in {
             #[link_name = concat!("gpuintrin.", $name, ".", $scope)]
             fn marked $signature -> $result;
         }
-        // SAFETY: an address is that of an atomic, as the caller has promised.
+        // SAFETY: any address is valid, aligned and accessed only atomically, by the contract of `atomic`.
         unsafe { marked $arguments }
     }};
 }

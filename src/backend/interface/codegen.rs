@@ -36,24 +36,24 @@ pub(crate) trait Codegen: Primitives {
         value
     }
 
-    /// Returns `left.combine(kind, right)` if `condition` holds, and otherwise `left`.
+    /// Returns `left.combine(op, right)` if `condition` holds, and otherwise `left`.
     #[inline(always)]
-    fn combine_if<T: Element>(condition: bool, left: T, kind: OpKind, right: T) -> T {
-        let combined = left.combine(kind, right);
+    fn combine_if<T: Element>(condition: bool, left: T, op: OpKind, right: T) -> T {
+        let combined = left.combine(op, right);
         if condition { combined } else { left }
     }
 
     /// Whether a lane that has no source should shuffle from itself, for [`Self::combine_fetched`]. Selecting
     /// the source lane is off the critical path, whereas selecting between two results is on it.
     #[inline(always)]
-    fn reads_own_lane<T: Element>(kind: OpKind) -> bool {
-        kind.is_idempotent()
+    fn reads_own_lane<T: Element>(op: OpKind) -> bool {
+        op.is_idempotent()
     }
 
     /// [`Self::combine_if`] for a value that was shuffled as [`Self::reads_own_lane`] asks.
     #[inline(always)]
-    fn combine_fetched<T: Element>(has_source: bool, own: T, kind: OpKind, fetched: T) -> T {
-        Self::combine_if(has_source || kind.is_idempotent(), own, kind, fetched)
+    fn combine_fetched<T: Element>(has_source: bool, own: T, op: OpKind, fetched: T) -> T {
+        Self::combine_if(has_source || op.is_idempotent(), own, op, fetched)
     }
 
     /// Tells the compiler that the wave is converged here.

@@ -16,8 +16,8 @@ pub(super) fn highest(mask: u32) -> u32 {
 #[inline(always)]
 pub(super) fn last_of_sibling(members: Members, size: u32, direction: Direction) -> (u32, bool) {
     let start = (members.lane ^ size) & hidden(32_u32.wrapping_sub(size));
-    let run = (!0_u32).wrapping_shr(size.wrapping_neg());
-    let candidates = members.mask as u32 & run.wrapping_shl(start);
+    let segment = (!0_u32).wrapping_shr(size.wrapping_neg());
+    let candidates = members.mask as u32 & segment.wrapping_shl(start);
     let lane = match direction {
         Direction::Prefix => highest(candidates),
         Direction::Suffix => lowest(candidates),

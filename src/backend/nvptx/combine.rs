@@ -30,10 +30,10 @@ macro_rules! compute {
     }};
 }
 
-/// `left.combine(kind, right)` if `condition` holds, else `left`.
+/// `left.combine(op, right)` if `condition` holds, else `left`.
 #[inline(always)]
-pub(super) fn combine_if<T: Element>(condition: bool, left: T, kind: OpKind, right: T) -> T {
-    as_plain_bits(match (kind, T::FORMAT) {
+pub(super) fn combine_if<T: Element>(condition: bool, left: T, op: OpKind, right: T) -> T {
+    as_plain_bits(match (op, T::FORMAT) {
         (OpKind::Add, F32) => compute!(
             reg32: u32, left, right, condition,
             "{{ .reg .pred p; setp.ne.u32 p, {3}, 0; mov.b32 {0}, {1};",
@@ -68,21 +68,16 @@ pub(super) fn combine_if<T: Element>(condition: bool, left: T, kind: OpKind, rig
             };
             zip(left, right, word)
         }
-        _ if condition => left.combine(kind, right),
+        _ if condition => left.combine(op, right),
         _ => left,
     })
 }
 
 /// [`combine_if`] where `fetched` equals `own` unless `is_other`.
 #[inline(always)]
-pub(super) fn combine_unless_own<T: Element>(
-    is_other: bool,
-    own: T,
-    kind: OpKind,
-    fetched: T,
-) -> T {
+pub(super) fn combine_unless_own<T: Element>(is_other: bool, own: T, op: OpKind, fetched: T) -> T {
     // A weight of 0 would turn an infinity into NaN. The smallest normal weight is lost in rounding instead.
-    match (kind, T::FORMAT) {
+    match (op, T::FORMAT) {
         (OpKind::Add, F32) => {
             let weight = if is_other { 1.0 } else { f32::MIN_POSITIVE };
             as_plain_bits(
@@ -95,6 +90,6 @@ pub(super) fn combine_unless_own<T: Element>(
                 compute!(reg64: u64, own, fetched, weight.to_bits(), "fma.rn.f64 {0}, {2}, {3}, {1};"),
             )
         }
-        _ => combine_if(is_other || kind.is_idempotent(), own, kind, fetched),
+        _ => combine_if(is_other || op.is_idempotent(), own, op, fetched),
     }
 }

@@ -163,39 +163,39 @@ impl FastPaths for Nvptx {
 
     #[inline(always)]
     unsafe fn reduce<T: Element>(
-        callers: Participants,
+        participants: Participants,
         value: T,
-        kind: OpKind,
+        op: OpKind,
         width: u32,
         fallback: impl FnOnce(T) -> T,
     ) -> T {
-        match Self::reduces_at_once::<T>(kind) && width == 32 {
+        match Self::reduces_at_once::<T>(op) && width == 32 {
             // SAFETY: all lanes of `mask` call, by the mask contract.
-            true => unsafe { redux::reduce(callers.mask() as u32, value, kind, fallback) },
+            true => unsafe { redux::reduce(participants.mask() as u32, value, op, fallback) },
             false => fallback(value),
         }
     }
 
     #[inline(always)]
-    fn reduces_at_once<T: Element>(kind: OpKind) -> bool {
-        cfg!(gpu_has = "Redux") && redux::supports::<T>(kind)
+    fn reduces_at_once<T: Element>(op: OpKind) -> bool {
+        cfg!(gpu_has = "Redux") && redux::supports::<T>(op)
     }
 
     #[inline(always)]
     unsafe fn scan<T: Element>(
-        callers: Participants,
+        participants: Participants,
         value: T,
-        kind: OpKind,
+        op: OpKind,
         from: Direction,
         width: u32,
         fallback: impl FnOnce(T) -> T,
     ) -> T {
-        match (callers, from, kind) {
+        match (participants, from, op) {
             (Participants::All { is_full: true }, Direction::Prefix, OpKind::Add | OpKind::Xor)
                 if T::FORMAT.bits() == 32 =>
             {
-                // SAFETY: all lanes call, in whole runs.
-                unsafe { scan::of_tiles(value, kind, width) }
+                // SAFETY: all lanes call, and each tile has all of its lanes or none.
+                unsafe { scan::of_tiles(value, op, width) }
             }
             _ => fallback(value),
         }
@@ -292,18 +292,18 @@ impl Codegen for Nvptx {
     }
 
     #[inline(always)]
-    fn combine_if<T: Element>(condition: bool, left: T, kind: OpKind, right: T) -> T {
-        combine::combine_if(condition, left, kind, right)
+    fn combine_if<T: Element>(condition: bool, left: T, op: OpKind, right: T) -> T {
+        combine::combine_if(condition, left, op, right)
     }
 
     #[inline(always)]
-    fn reads_own_lane<T: Element>(kind: OpKind) -> bool {
-        kind.is_idempotent() || T::FORMAT.is_float()
+    fn reads_own_lane<T: Element>(op: OpKind) -> bool {
+        op.is_idempotent() || T::FORMAT.is_float()
     }
 
     #[inline(always)]
-    fn combine_fetched<T: Element>(has_source: bool, own: T, kind: OpKind, fetched: T) -> T {
-        combine::combine_unless_own(has_source, own, kind, fetched)
+    fn combine_fetched<T: Element>(has_source: bool, own: T, op: OpKind, fetched: T) -> T {
+        combine::combine_unless_own(has_source, own, op, fetched)
     }
 }
 

@@ -11,9 +11,9 @@ use crate::types::words::map_words;
 use crate::types::{Element, OpKind};
 
 #[inline(always)]
-pub(super) fn supports<T: Element>(kind: OpKind) -> bool {
+pub(super) fn supports<T: Element>(op: OpKind) -> bool {
     use OpKind::*;
-    matches!(kind, Min | Max | And | Or | Xor) || kind == Add && !T::FORMAT.is_float()
+    matches!(op, Min | Max | And | Or | Xor) || op == Add && !T::FORMAT.is_float()
 }
 
 /// Declines when several small groups call at the same time, because the hardware would serialise them.
@@ -24,7 +24,7 @@ pub(super) fn supports<T: Element>(kind: OpKind) -> bool {
 pub(super) unsafe fn reduce<T: Element>(
     mask: u32,
     value: T,
-    kind: OpKind,
+    op: OpKind,
     fallback: impl FnOnce(T) -> T,
 ) -> T {
     // SAFETY: all lanes of `mask` call, by the mask contract. A group's lanes all take the same branch: if
@@ -32,11 +32,11 @@ pub(super) unsafe fn reduce<T: Element>(
     unsafe {
         // At most two groups of this size fit in a warp, so no vote is needed.
         if is_constant(mask) || mask.count_ones() >= 16 {
-            return of_group(mask, value, kind);
+            return of_group(mask, value, op);
         }
         let running = llvm::activemask();
         match llvm::vote_any(running, mask != running) {
-            false => of_group(running, value, kind),
+            false => of_group(running, value, op),
             true => fallback(value),
         }
     }
@@ -45,26 +45,25 @@ pub(super) unsafe fn reduce<T: Element>(
 /// # Safety
 /// As for [`reduce`].
 #[inline(always)]
-unsafe fn of_group<T: Element>(mask: u32, value: T, kind: OpKind) -> T {
-    // SAFETY: all lanes of `mask` call and the GPU has `redux.sync`, by this function's contract. Also, any bits are a
-    // number.
+unsafe fn of_group<T: Element>(mask: u32, value: T, op: OpKind) -> T {
+    // SAFETY: all lanes of `mask` call and the GPU has `redux.sync`, by the contract. Any bits are a valid number.
     unsafe {
         let guarded = |result| in_use(mask, result);
         let sum = |word| guarded(llvm::redux_add(word, mask));
         let best = |word, is_signed| {
-            guarded(match (kind == OpKind::Min, is_signed) {
+            guarded(match (op == OpKind::Min, is_signed) {
                 (true, true) => llvm::redux_min(word, mask),
                 (true, false) => llvm::redux_umin(word, mask),
                 (false, true) => llvm::redux_max(word, mask),
                 (false, false) => llvm::redux_umax(word, mask),
             })
         };
-        match (kind, T::FORMAT) {
+        match (op, T::FORMAT) {
             (OpKind::Add, U32 | I32) => map_words(value, sum),
             (OpKind::Add, U64 | I64) => T::from_raw(wide_sum(value.to_raw(), sum)),
-            (OpKind::Min | OpKind::Max, U32 | I32 | U64 | I64) => extreme(value, kind, best),
+            (OpKind::Min | OpKind::Max, U32 | I32 | U64 | I64) => extreme(value, op, best),
             (OpKind::Min | OpKind::Max, F32 | F64) => {
-                through_keys(value, kind, true, |key| extreme(key, kind, best))
+                through_keys(value, op, true, |key| extreme(key, op, best))
             }
             (OpKind::And, _) => map_words(value, |word| guarded(llvm::redux_and(word, mask))),
             (OpKind::Or, _) => map_words(value, |word| guarded(llvm::redux_or(word, mask))),

@@ -13,7 +13,7 @@ use crate::types::{Element, OpKind};
 /// # Safety
 /// The tile contract.
 #[inline(always)]
-pub(super) unsafe fn of_tiles<T: Element>(value: T, kind: OpKind, width: u32) -> T {
+pub(super) unsafe fn of_tiles<T: Element>(value: T, op: OpKind, width: u32) -> T {
     let (mut word, segment) = (value.to_raw() as u32, 32_u32.wrapping_sub(width) << 8);
     for height in 0..width.trailing_zeros() {
         macro_rules! step {
@@ -31,7 +31,7 @@ pub(super) unsafe fn of_tiles<T: Element>(value: T, kind: OpKind, width: u32) ->
         }
         // SAFETY: all lanes call, by the tile contract.
         unsafe {
-            match (kind == OpKind::Add, T::FORMAT.is_float()) {
+            match (op == OpKind::Add, T::FORMAT.is_float()) {
                 (true, true) => step!("add.rn.f32"),
                 (true, false) => step!("add.u32"),
                 (false, _) => step!("xor.b32"),

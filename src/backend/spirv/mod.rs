@@ -133,33 +133,33 @@ impl FastPaths for Spirv {
 
     #[inline(always)]
     unsafe fn reduce<T: Element>(
-        callers: Participants,
+        participants: Participants,
         value: T,
-        kind: OpKind,
+        op: OpKind,
         width: u32,
         fallback: impl FnOnce(T) -> T,
     ) -> T {
-        match can_fold::<T>(callers, kind) {
-            true if width == Self::num_lanes() => fold(value, kind, WAVE),
-            true => fold(value, kind, width),
+        match can_fold::<T>(participants, op) {
+            true if width == Self::num_lanes() => fold(value, op, WAVE),
+            true => fold(value, op, width),
             false => fallback(value),
         }
     }
 
     #[inline(always)]
     unsafe fn scan<T: Element>(
-        callers: Participants,
+        participants: Participants,
         value: T,
-        kind: OpKind,
+        op: OpKind,
         from: Direction,
         width: u32,
         fallback: impl FnOnce(T) -> T,
     ) -> T {
         match from == Direction::Prefix
             && width == Self::num_lanes()
-            && can_fold::<T>(callers, kind)
+            && can_fold::<T>(participants, op)
         {
-            true => fold(value, kind, SCAN),
+            true => fold(value, op, SCAN),
             false => fallback(value),
         }
     }
@@ -190,24 +190,24 @@ impl CheckerHooks for Spirv {}
 
 /// The instructions take all running lanes, and add floats in an order of their own.
 #[inline(always)]
-fn can_fold<T: Element>(callers: Participants, kind: OpKind) -> bool {
-    let others = !callers.mask();
-    !(kind == OpKind::Add && T::FORMAT.is_float()) && (others == 0 || others & ballot(true) == 0)
+fn can_fold<T: Element>(participants: Participants, op: OpKind) -> bool {
+    let others = !participants.mask();
+    !(op == OpKind::Add && T::FORMAT.is_float()) && (others == 0 || others & ballot(true) == 0)
 }
 
 /// Floats are compared as integer keys, since SPIR-V's float minimum and maximum are undefined if all values
 /// are NaN.
 #[inline(always)]
-fn fold<T: Element>(value: T, kind: OpKind, width: u32) -> T {
+fn fold<T: Element>(value: T, op: OpKind, width: u32) -> T {
     let (is_wide, raw) = (T::FORMAT.bits() == 64, value.to_raw());
     let best = |key: T::NativeBits| {
-        Element::from_raw(match kind {
+        Element::from_raw(match op {
             OpKind::Min => min(key.to_raw(), is_wide, width),
             _ => max(key.to_raw(), is_wide, width),
         })
     };
-    match kind {
-        OpKind::Min | OpKind::Max if T::FORMAT.is_float() => through_keys(value, kind, false, best),
+    match op {
+        OpKind::Min | OpKind::Max if T::FORMAT.is_float() => through_keys(value, op, false, best),
         OpKind::Min | OpKind::Max => from_ordered(best(to_ordered(value))),
         OpKind::Add => T::from_raw(add(raw, is_wide, width)),
         OpKind::And => T::from_raw(and(raw, is_wide, width)),

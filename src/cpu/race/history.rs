@@ -57,7 +57,7 @@ pub(super) struct Witness<'a> {
 #[derive(Default)]
 struct List {
     records: Vec<Record>,
-    /// Unless this is set, an atomic access need not search the records.
+    /// Whether some record is not atomic at device scope. If none is, no such atomic can race with them.
     has_weak: bool,
 }
 

@@ -1,7 +1,7 @@
 //! Finding accesses to memory that nothing orders, by the rules that GPUs share.
 //!
-//! A thread counts time in its releases, and knows the others' times that come before its own.
-//! Barriers pool that knowledge, and atomics and fences pass it on within their scope.
+//! Each thread has a logical time, which advances at each of its releases, and a vector clock of the other threads'
+//! times that happen before it. Barriers join those clocks, and atomics and fences pass them on within their scope.
 
 mod clock;
 mod held;
@@ -16,8 +16,8 @@ use self::held::Held;
 pub use self::history::{Atomicity, Origin};
 use self::history::{History, Record, Witness};
 
-/// Threads that meet at random through many atomics all come to know different things. Past this
-/// much work, the atomics count as one, which may hide a race but keeps time and memory in bounds.
+/// Threads that synchronise through many atomics end up with very different clocks, which are slow to join. After this
+/// much work, all atomics are treated as one. That may hide a race, but bounds time and memory.
 const FREE_WORK: u64 = 1 << 20;
 const WORK_FOR_EACH_ATOMIC: u64 = 32;
 
@@ -58,7 +58,7 @@ pub(super) struct Finding {
     pub(super) races_with: Option<Record>,
 }
 
-/// Knowledge that may pass within the block, and the part that may pass beyond.
+/// One clock for the threads of the same block, and one for what other blocks may acquire.
 #[derive(Clone, Default)]
 struct ByScope {
     block: Clock,
@@ -95,18 +95,18 @@ struct Signal {
 struct Space {
     history: History,
     signals: BTreeMap<usize, Signal>,
-    /// Whether the signal at 0 stands for all.
+    /// Whether all atomics share the signal with the key 0. See [`FREE_WORK`].
     is_merged: bool,
 }
 
 #[derive(Default)]
 struct Thread {
-    /// Its releases so far. An access has the time of the next.
+    /// How many releases the thread has made. An access is stamped with the time of the next release.
     time: u32,
     known: Clock,
-    /// What its fences have made ready for a relaxed store to release.
+    /// The clock of the thread's release fences, which a later relaxed store publishes.
     fenced: ByScope,
-    /// What its relaxed loads have made ready for a fence to acquire.
+    /// The clocks that the thread's relaxed loads have read, which a later acquire fence takes in.
     seen: ByScope,
     held: Vec<Held>,
 }
@@ -154,7 +154,7 @@ impl Races {
         let mut pooled = Clock::default();
         let mut last = Clock::default();
         for member in members.clone() {
-            // After a barrier, neighbours mostly know the same.
+            // After a barrier, neighbouring threads mostly share one clock, which needs joining only once.
             if self.threads[member].known != last {
                 last = self.threads[member].known.clone();
                 pooled.join(&last);

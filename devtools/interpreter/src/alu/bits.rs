@@ -19,7 +19,7 @@ pub fn bitwise(name: &str) -> Option<fn(u64, u64) -> u64> {
     })
 }
 
-/// A bit search gives all ones when it runs off the end.
+/// The result of a bit search, which is all ones if no bit was found.
 pub fn found(count: u32, width: u32) -> u32 {
     if count == width { u32::MAX } else { count }
 }

@@ -123,7 +123,7 @@ impl Alu {
                 Type::Flag => Operand::at(implicit_flag),
                 _ => self.destination,
             };
-            // A constant such as `1.0` has been read as an `f32`.
+            // An inline constant such as `1.0` was parsed as an `f32`, so an `f16` operand needs it converted.
             if let (Type::F16, Place::Constant(bits @ 0x1_0000..=0xffff_ffff)) =
                 (kind, source.place)
             {

@@ -9,7 +9,7 @@ pub trait Float: Value + num_traits::Float + Into<f64> {
     const BIAS: i32;
     /// The power of two by which a division's operands are moved away from the ends of the range.
     const DIVISION_SCALE: i32;
-    /// The exponent difference from which a quotient counts as near overflow.
+    /// The difference of exponents at which a quotient counts as close to overflow.
     const DIVISION_LIMIT: i32;
     fn round_from(value: f64) -> Self;
 }
@@ -204,7 +204,7 @@ fn maximum<F: Float>(a: F, b: F) -> F {
         .map_or(max_number(a, b), quiet)
 }
 
-/// Before gfx12, IEEE mode makes a signalling NaN win over a number.
+/// Before gfx12, `min` and `max` in IEEE mode return NaN if either operand is a signalling NaN.
 fn by_mode<F: Float>(choose: fn(F, F) -> F) -> impl Fn(F, F, Mode) -> F + Copy {
     move |a, b, mode| {
         let signalling = [a, b]
@@ -227,8 +227,8 @@ fn biased_exponent<F: Float>(value: F) -> i32 {
     (value.abs().to_bits() >> F::FRACTION_BITS) as i32
 }
 
-/// Scales `value`, which is one of the other two, so that Newton's iteration meets no denormals.
-/// The flag says that only one of them is scaled, which `divide_fma` has to undo.
+/// `v_div_scale`: scales `value`, which is the denominator or the numerator, so that Newton's iteration meets no
+/// denormals. The flag says that only one of the two is scaled, which `divide_fma` has to undo.
 fn divide_scale<F: Float>(value: F, denominator: F, numerator: F) -> (F, bool) {
     let (up, down) = (
         ldexp(value, F::DIVISION_SCALE),

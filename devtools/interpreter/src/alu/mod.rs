@@ -23,7 +23,7 @@ use function::{Function, MAX_SOURCES, Mode};
 
 const DESTINATION_INDEXED: u8 = 8;
 
-/// Buffers that outlive an instruction, so that none has to clear them.
+/// Operand buffers that all instructions reuse, so that none has to allocate or clear its own.
 pub struct Workspace {
     sources: [Lanes; MAX_SOURCES],
     results: [Lanes; 2],
@@ -50,7 +50,7 @@ pub struct Alu {
     dpp: Option<(usize, Box<Fetch>)>,
     /// A factor for a float result, and whether to clamp it to the range from 0 to 1.
     output: Option<(f64, bool)>,
-    /// As [`Wave::indexed_operands`].
+    /// The operands that this instruction indexes by M0, with the bits of [`Wave::indexed_operands`].
     indexed_operands: u8,
 }
 

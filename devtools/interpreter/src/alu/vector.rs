@@ -66,7 +66,7 @@ fn arithmetic(name: &str) -> Option<Function> {
     })
 }
 
-/// What the `clamp` modifier makes of an integer instruction.
+/// The saturating form of an integer instruction, which the `clamp` modifier selects.
 pub fn saturating(name: &str) -> Option<Function> {
     Some(match name {
         "add_u32" | "add_nc_u32" => op(u32::saturating_add),

@@ -7,7 +7,7 @@ use amdgpu_interpreter::{CodeObject, Counts, Error, Fault, Launch, Memory};
 
 use crate::toolchain::{Target, build, bytes_of, compile, objdump, words, zeroed};
 
-// Being in a static also shows that a code object can be shared between threads.
+// Keeping it in a static also checks that a code object can be shared between threads.
 static CODE: LazyLock<CodeObject> =
     LazyLock::new(|| build("faults.c", Target::new("gfx1201", 32), &["-O2"]));
 

@@ -1,4 +1,4 @@
-//! Cross-lane code that others wrote must give right answers, and so must the launch ABI.
+//! Cross-lane code from clang's header and from LLVM must give right answers, and so must the launch ABI.
 
 use std::sync::LazyLock;
 
@@ -9,7 +9,7 @@ use crate::toolchain::{AMD_TARGETS, Target, build, bytes_of, random, words, zero
 
 const DPP_ATOMICS: [&str; 3] = ["-O2", "-mllvm", "-amdgpu-atomic-optimizer-strategy=DPP"];
 
-/// Each target, optimised and not.
+/// The kernels for each target: first all optimised builds, then all unoptimised ones.
 static BUILDS: LazyLock<Vec<(Target, CodeObject)>> = LazyLock::new(|| {
     let builds = [&DPP_ATOMICS[..], &["-O0", "-g"]]
         .map(|flags| AMD_TARGETS.map(|target| (target, build("waves.c", target, flags))));
@@ -20,7 +20,7 @@ fn values(count: usize) -> Vec<u32> {
     (0..count).map(|index| random(index) as u32).collect()
 }
 
-/// Runs one workgroup on `input` and zeroed buffers of the given sizes, and returns those.
+/// Runs one workgroup on `input` and on zeroed output buffers of the given sizes, and returns the outputs.
 fn run<const N: usize>(
     code: &CodeObject,
     name: &str,
@@ -42,7 +42,7 @@ fn run<const N: usize>(
     outputs.map(|output| memory.bytes(output).to_vec())
 }
 
-/// How far `ds_bpermute_b32` reaches.
+/// How many lanes `ds_bpermute_b32` can reach.
 fn reach(Target { gpu, wave_size }: Target) -> usize {
     if matches!(gpu, "gfx1030" | "gfx1100") {
         32
@@ -74,7 +74,7 @@ fn clangs_header_votes_matches_and_shuffles() {
                 wave[0].into(),
             ];
             assert_eq!(got[..4], expected, "thread {thread} on {target:?}");
-            // Clang 23 builds its match on its shuffle.
+            // Clang 23 implements its match with its shuffle, so the match is right only where that reaches all lanes.
             if reach(target) == size {
                 let matching = ballot(&|x| x % 5 == wave[lane] % 5);
                 assert_eq!(got[4], matching, "thread {thread} on {target:?}");

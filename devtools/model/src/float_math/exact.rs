@@ -1,4 +1,4 @@
-//! Exact results: special cases from std, the rest from 128-bit floats.
+//! Reference results: std's for the special cases, and 128-bit floats for the rest.
 
 use super::{Format, two_to};
 use dashu_float::{ConstCache, Context, FBig, round::mode::HalfEven};
@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 type Big = FBig<HalfEven>;
 
 const BITS: usize = 128;
-/// Below this, two terms of a series are good to `BITS`.
+/// Below this magnitude, two terms of a Taylor series are accurate to `BITS` bits.
 const TINY: f64 = 1e-20;
 /// `exp` of this is far outside both formats. Clamping to it keeps the big floats small.
 const HUGE_LOG: f64 = 1500.0;
@@ -22,7 +22,7 @@ pub struct Exact {
     pub place: Option<Place>,
 }
 
-/// The number `(whole_ulps + excess_ulps) * 2^ulp_exponent`.
+/// The exact result in ulps: `(whole_ulps + excess_ulps) * 2^ulp_exponent`.
 #[derive(Clone, Copy, Debug)]
 pub struct Place {
     pub whole_ulps: f64,
@@ -69,7 +69,7 @@ pub fn quarter_turn_fractions(
     })
 }
 
-/// Of unlimited precision, so that sums and products are exact.
+/// Converts `x` to unlimited precision, so that sums and products are exact.
 fn big(x: f64) -> Big {
     unlimited(Big::try_from(x).unwrap())
 }
@@ -86,7 +86,7 @@ fn approximate(x: &Big) -> f64 {
     x.to_f64().value()
 }
 
-/// Calls a function of `dashu_float::Context`, which must be within its domain.
+/// Calls a function of `dashu_float::Context`. The operands must lie within its domain.
 macro_rules! wide {
     ($model:ident.$function:ident($($x:expr),*)) => {
         Context::<HalfEven>::new(BITS).$function($($x.repr(),)* Some(&mut $model.constants)).unwrap().value()
@@ -112,7 +112,7 @@ impl<'a> Model<'a> {
         let rounded = std_result(self.function, self.format, operands);
         if !rounded.is_nan() {
             match self.real(operands) {
-                // The sign of an exact zero is a convention, which std knows.
+                // The sign of an exact zero is a matter of convention, so std's result is used.
                 Some(real) if real == Big::ZERO => {}
                 Some(real) => return self.locate(real),
                 None if rounded.is_finite() && rounded != 0.0 => return self.locate(big(rounded)),
@@ -146,7 +146,7 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// The result within the function's domain, or `None` where std's is exact.
+    /// The 128-bit result for operands within the function's domain, or `None` where std's result is exact.
     fn real(&mut self, operands: [f64; 3]) -> Option<Big> {
         let [x, y, z] = operands;
         let tiny = x.abs() < TINY;

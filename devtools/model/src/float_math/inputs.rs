@@ -10,7 +10,7 @@ pub fn generate(function: &str, format: Format, seed: u64, random: usize) -> Vec
     };
     let mut all = source.edges(function);
     let listed = all.len();
-    // Some hard families are too large to list, so a fixed sample stands for them.
+    // Some families of hard cases are too large to list, so a sample with a fixed seed represents them.
     let sample = if arity(function) == 1 { 60 } else { 300 };
     all.extend((0..sample).map(|_| source.hard(function)));
     source.rng.seed(seed);
@@ -67,7 +67,7 @@ struct Source {
 }
 
 impl Source {
-    /// The base-2 logarithms at which results overflow, turn denormal, and vanish.
+    /// The base-2 logarithms at which results overflow, become denormal, and underflow to zero.
     fn thresholds(&self) -> [f64; 5] {
         let (precision, bottom, top) = self.format.limits();
         [top + 1, top, bottom + precision - 1, bottom, bottom - 1].map(f64::from)
@@ -116,7 +116,8 @@ impl Source {
                 .collect();
         }
 
-        // Where series are cut off, and where squares and sums leave the format.
+        // Exponents at which implementations cut a series short, or where squares and sums overflow or lose all
+        // precision.
         let half = precision / 2;
         let cutoffs = [
             -precision - 1,
@@ -313,7 +314,7 @@ impl Source {
         low + (high - low) * self.rng.f64()
     }
 
-    /// NaNs are made quiet, since Annex F leaves signalling ones open.
+    /// A float with random bits. NaNs are made quiet, since C's Annex F does not specify signalling ones.
     fn any_bits(&mut self) -> f64 {
         let x = match self.format {
             Format::F32 => f32::from_bits(self.rng.u32(..)).into(),
@@ -322,7 +323,7 @@ impl Source {
         if x.is_nan() { f64::NAN.copysign(x) } else { x }
     }
 
-    /// Of either sign, with an exponent from `low` to `high`.
+    /// A float of either sign, with a random exponent from `low` to `high`.
     fn log_uniform(&mut self, low: i32, high: i32) -> f64 {
         let x = (1.0 + self.rng.f64()) * two_to(self.rng.i32(low..=high));
         self.format.round(x) * self.pick([1.0, -1.0])

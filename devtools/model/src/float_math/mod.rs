@@ -38,7 +38,7 @@ impl Format {
     }
 }
 
-/// Unlike `powi` and `exp2`, certain to be exact.
+/// `2^exponent`. Unlike `powi` and `exp2`, this is guaranteed to be exact.
 fn two_to(exponent: i32) -> f64 {
     match exponent {
         ..-1074 => 0.0,
@@ -77,9 +77,9 @@ impl Case {
     /// `|got - exact|` in ulps of the exact result, which is at most 0.5 if and only if `got`
     /// is correctly rounded.
     ///
-    /// Infinite for a wrong NaN, a zero of the wrong sign, or any miss of an exact zero or
-    /// infinity. Otherwise an infinite `got` counts as the power of two after `MAX`, and scores 0
-    /// if the exact result rounds to it.
+    /// The error is infinite for a wrong NaN, a zero of the wrong sign, or any other result where the exact one is zero
+    /// or infinite. Otherwise an infinite `got` counts as the power of two after `MAX`, and scores 0 if the exact
+    /// result rounds to it.
     pub fn error(&self, got: f64) -> f64 {
         let right =
             got.to_bits() == self.expected().to_bits() || got.is_nan() && self.expected().is_nan();

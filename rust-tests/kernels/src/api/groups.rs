@@ -1,4 +1,4 @@
-//! The probes of tiles and blocks. A scan's floats have exact sums, since its order is open.
+//! The probes of tiles and blocks. Floats that are scanned have exact sums, since a scan's order is unspecified.
 
 use gpuintrin::bytemuck::{Pod, bytes_of, cast};
 use gpuintrin::op::{Add, Max, Min, Xor};
@@ -7,7 +7,7 @@ use half::{bf16, f16};
 
 use super::probes::{BLOCK, compose, map_of};
 
-/// Any one bit changes it. Unlike an iterator, it keeps `values` in registers.
+/// Hashes `values` so that any flipped bit shows. An iterator in place of the loop would put them on the stack.
 #[inline(always)]
 #[expect(clippy::needless_range_loop)]
 fn mix<T: Pod, const N: usize>(values: [T; N]) -> u64 {
@@ -20,12 +20,12 @@ fn mix<T: Pod, const N: usize>(values: [T; N]) -> u64 {
     sum
 }
 
-/// Another order of sums gives other bits.
+/// Floats of very different magnitudes, so that adding them in another order gives other bits.
 fn rough(bits: u64) -> f32 {
     bits as i32 as f32 * f32::from_bits((100 + (bits >> 60) as u32) << 23)
 }
 
-/// Its size is no multiple of a word.
+/// An operator that does not commute, on a type whose size is not a multiple of four bytes.
 fn compose_and_count([a, b, n]: [u16; 3], [c, d, m]: [u16; 3]) -> [u16; 3] {
     let [factor, offset] = compose([a, b], [c, d]);
     [factor, offset, n.wrapping_add(m)]
@@ -39,7 +39,7 @@ pub fn tiles(seed: u64) -> [u64; 14] {
         Width::new(2 << (2 * salt)).unwrap_or(two),
     );
     let [factor, offset] = map_of(seed);
-    // Only the pairwise tree gives its result.
+    // This operator is not associative, so only the order of the pairwise tree gives the expected result.
     let hash =
         |a: [u64; 2], b: [u64; 2]| [a[1].rotate_left(7 + salt) ^ b[0], a[0].wrapping_sub(b[1])];
     // SAFETY: every lane calls, and the block has whole waves.
@@ -78,7 +78,7 @@ pub fn tiles(seed: u64) -> [u64; 14] {
     }
 }
 
-/// One of each kind. The second round shows a barrier that the end of the first lacks.
+/// Calls each kind of block function in a loop. The second round exposes a missing barrier at the end of the first.
 #[inline(always)]
 fn of_block(mut seed: u64) -> [u64; 8] {
     let mut results = [0; 8];
@@ -120,19 +120,19 @@ pub fn block_of_any_size(seed: u64) -> [u64; 8] {
 }
 
 pub fn block_of_84(seed: u64) -> [u64; 8] {
-    // SAFETY: the table of probes says so.
+    // SAFETY: the table of probes launches this one with that block size.
     unsafe { grid::assume_block_size(BLOCK) };
     of_block(seed)
 }
 
 pub fn block_of_256(seed: u64) -> [u64; 8] {
-    // SAFETY: the table of probes says so.
+    // SAFETY: the table of probes launches this one with that block size.
     unsafe { grid::assume_block_size(256) };
     of_block(seed)
 }
 
 pub fn block_of_1024(seed: u64) -> [u64; 3] {
-    // SAFETY: the table of probes says so, and every thread makes every call.
+    // SAFETY: the table of probes launches this one with that block size, and every thread makes every call.
     unsafe {
         grid::assume_block_size([32, 32]);
         [
@@ -144,14 +144,14 @@ pub fn block_of_1024(seed: u64) -> [u64; 3] {
 }
 
 pub fn halves(seed: u64) -> [u64; 10] {
-    // Both fill their digits, from 1 to 4 and of either sign.
+    // Both types get magnitudes from 1 to 4 and either sign, with all bits of the significand random.
     let bits: [u16; 4] = cast(seed);
     let half = |index: usize| f16::from_bits((bits[index] & 0x87FF) + 0x3C00);
     let brain = |index: usize| bf16::from_bits((bits[index] & 0x80FF) + 0x3F80);
-    // Infinities, and NaNs of both kinds.
+    // Infinities, and quiet and signalling NaNs.
     let (odd_half, odd_brain) = (bits[0] & 0x8201 | 0x7C00, bits[1] & 0x8041 | 0x7F80);
     let (eight, row) = (Width::of::<8>(), Width::of::<32>());
-    // SAFETY: the table of probes says so, and every thread makes every call.
+    // SAFETY: the table of probes launches this one with that block size, and every thread makes every call.
     unsafe {
         grid::assume_block_size(96);
         let (below, total) = block::exclusive_sum([brain(0), brain(1)]);

@@ -1,4 +1,4 @@
-//! The kernels that test the Rust API. A GPU build also holds those of the example, a dependency.
+//! The kernels that test the Rust API. A GPU build also contains those of the example, which is a dependency.
 
 mod groups;
 pub mod probes;

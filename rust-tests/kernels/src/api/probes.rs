@@ -8,7 +8,7 @@ use gpuintrin::{Buffer, LaneMask, Width, block, bytemuck, grid, kernel, shared, 
 
 use super::groups::*;
 
-/// The room for each thread's results.
+/// The most results that one thread can return.
 pub const RESULTS: usize = 16;
 /// Two whole waves of 32 and a short one, or a whole one of 64 and a short one.
 pub const BLOCK: [u32; 3] = [6, 7, 2];
@@ -106,7 +106,7 @@ fn odd_sizes(seed: u64) -> [u64; 7] {
     }
 }
 
-/// Composes maps `x -> a * x + b`, which does not commute.
+/// Composes two maps `x -> a * x + b`. Composition is associative but does not commute.
 pub fn compose(first: [u16; 2], second: [u16; 2]) -> [u16; 2] {
     let offset = second[0].wrapping_mul(first[1]).wrapping_add(second[1]);
     [second[0].wrapping_mul(first[0]), offset]
@@ -126,7 +126,7 @@ fn own_operator(seed: u64) -> [u64; 3] {
     }
 }
 
-/// The grouping may differ between devices, so each result only says that it fits its lanes.
+/// Devices may group the running lanes differently, so each result only says whether it matches its own lanes.
 fn running_lanes(seed: u64) -> [u64; 5] {
     if seed.is_multiple_of(3) {
         return [2; 5];
@@ -146,7 +146,7 @@ fn running_lanes(seed: u64) -> [u64; 5] {
     .map(u64::from)
 }
 
-/// Out of line, so that the array is reached from a function that is no kernel.
+/// Not inlined, to test a shared array that is used from a function other than a kernel.
 #[inline(never)]
 fn tally() -> Buffer<'static, u64> {
     shared![u64; 4]
@@ -199,7 +199,7 @@ fn apply(step: &dyn Step, value: u64) -> u64 {
     step.apply(value)
 }
 
-/// Trait objects, closures, iterators, constant data, slice comparison and wide arithmetic.
+/// Rust's language features: trait objects, closures, iterators, constant data, slice comparison and `u128`.
 fn language(seed: u64) -> [u64; 7] {
     static WORDS: [&str; 3] = ["wave", "block", "grid"];
     let multiply = Multiply(seed >> 7);
@@ -220,11 +220,11 @@ fn language(seed: u64) -> [u64; 7] {
     ]
 }
 
-/// Results that go straight into other arithmetic, into a later branch, and out of a loop.
+/// Uses cross-lane results where compilers have broken them: in arithmetic, in a later branch and after a loop.
 fn surroundings(seed: u64) -> [u64; 5] {
     let (lane, x) = (grid::lane_id(), seed as u32);
     let (kept, mut first, mut sum) = (shared![u64; THREADS], 0, 0);
-    // SAFETY: each mask is all lanes, or those that make that round. A thread has its own slot.
+    // SAFETY: each mask names all lanes, or those that are still in the loop. Each thread has its own slot.
     unsafe {
         let difference = x.wrapping_sub(wave::shuffle_xor(ALL, x, 1, Width::WAVE));
         let widened = f64::from(wave::shuffle_xor(ALL, x, 2, Width::WAVE));
@@ -254,7 +254,7 @@ fn surroundings(seed: u64) -> [u64; 5] {
     }
 }
 
-/// A compiler that threads the first branch into the second copies the ballot into both arms.
+/// Jump threading would copy the ballot into both arms of the branch, where each copy sees only some lanes.
 #[inline(never)]
 fn ballot_in_between(condition: bool, mut value: u64) -> [u64; 2] {
     if condition {
@@ -274,7 +274,7 @@ fn everyone() -> u64 {
     unsafe { wave::ballot(ALL, true) }.bits()
 }
 
-/// A compiler that takes the ballot for a pure function moves it into the arm that uses it.
+/// A compiler that treats the ballot as pure would sink it into the arm that uses it.
 #[inline(never)]
 fn ballot_for_one_arm(condition: bool) -> u64 {
     let lanes = everyone();
@@ -286,7 +286,7 @@ fn ballot_between_branches(seed: u64) -> [u64; 3] {
     [lanes, ballot_for_one_arm(seed.is_multiple_of(2)), value]
 }
 
-/// With the barrier copied into both arms, one arm would read before the other has written.
+/// If the compiler copied the barrier into both arms, one arm would read before the other has written.
 #[inline(never)]
 fn barrier_in_between(condition: bool, seed: u64) -> u64 {
     let (cells, thread) = (shared![u64; THREADS], grid::flat_thread_id());

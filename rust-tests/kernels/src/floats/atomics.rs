@@ -6,7 +6,8 @@ use gpuintrin::memory::Scope::{self, Block, Device, System};
 use gpuintrin::{Buffer, HasAtomic, HasScopedAtomic, ScopedAtomic, block, grid, kernel, shared};
 
 pub const THREADS: usize = 64;
-/// For each thread of [`scoped_updates`], the first of which is its global memory.
+/// The words that each thread of [`scoped_updates`] has. It runs its global atomics on the first, and records in the
+/// rest.
 pub const RESULTS: usize = 1 + 3 * 2 * (4 * 14 + 2 * 9);
 
 #[inline(always)]
@@ -15,7 +16,7 @@ fn cast<T: HasScopedAtomic>(words: Buffer<u64>) -> Buffer<T> {
     unsafe { Buffer::from_raw_parts(words.as_ptr().cast(), words.len()) }
 }
 
-/// What each operation returns shows what the one before has left.
+/// Records what each operation returns, which is the value that the previous operation left.
 #[inline(always)]
 fn of_numbers<T: HasScopedAtomic>(
     cell: ScopedAtomic<T>,
@@ -67,7 +68,7 @@ fn of_all_types(word: Buffer<u64>, scope: Scope, [a, b]: [u64; 2], record: &mut 
 
 macro_rules! in_scopes {
     ($($name:ident: $scope:ident),*) => {kernel! {$(
-        /// For reading the code of.
+        /// Never launched: tests inspect its generated code.
         pub fn $name(words: Buffer<u64>, floats: Buffer<f32>) {
             let (index, mut sum) = (grid::global_id().x, 0);
             let operands = [index, grid::block_id().y.into()];
@@ -95,8 +96,8 @@ kernel! {
         }
     }
 
-    /// All threads draw tickets from floats, of the grid and of their block. `counts` has the grid's two
-    /// floats, and then how often each ticket was drawn.
+    /// Each thread draws tickets from four float counters: two of the grid and two of its block. `counts` holds the
+    /// grid's two counters, and then how often each ticket was drawn.
     pub fn float_tickets(_: &[u64], counts: Buffer<u64>) {
         let (narrow, wide) = (shared![f32; 1], shared![f64; 1]);
         if grid::thread_id().x == 0 {
@@ -116,7 +117,7 @@ kernel! {
         }
     }
 
-    /// For reading the code of.
+    /// Never launched: tests inspect its generated code.
     pub fn core_in_shared_memory(results: Buffer<u32>) {
         let (words, index) = (shared![u32; 8], grid::thread_id().x);
         results.write(index, words.atomic(index % 8).fetch_max(index, AcqRel));

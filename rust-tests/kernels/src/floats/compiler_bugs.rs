@@ -7,10 +7,10 @@ kernel! {
         let index = grid::global_id().x as usize;
         let [a, b] = pairs[index];
         results.write(index, [
-            // AMDGPU divides these two as floats.
+            // For AMDGPU, LLVM does these two divisions in floats.
             (a & 0xFF_FFFF) / (b & 0xFF_FFFF).max(1),
             !2 % (grid::thread_id().x + 1),
-            // The assembler would make 0 of a NaN. Adding zero leaves only one kind of zero.
+            // ptxas would fold this into a saturation, which turns NaN into 0. Adding zero turns -0.0 into 0.0.
             #[expect(clippy::manual_clamp)]
             (f32::from_bits(a).min(1.0).max(0.0) + 0.0).to_bits(),
         ]);

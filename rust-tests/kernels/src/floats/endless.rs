@@ -1,4 +1,4 @@
-//! Loops that may never end, and loops that must not be taken for such.
+//! Loops that may never end, which the build must keep, and finite loops that it must not mistake for those.
 
 use gpuintrin::{Buffer, grid, kernel};
 
@@ -10,8 +10,8 @@ fn halve_and_third(index: usize, step: usize, len: usize) {
     }
 }
 
-// Each writes 7 to `out[index]`. If that is out of bounds, it never gets so far, which lets LLVM drop
-// the check.
+// Each kernel writes 7 to `out[index]`, and loops for ever first if that is out of bounds. LLVM therefore drops the
+// bounds check, so removing the loop as well would let the store go out of bounds.
 kernel! {
     pub fn halve(index: usize, mut step: usize, out: Buffer<u32>) {
         while index.saturating_add(step) >= out.len() {
@@ -20,7 +20,7 @@ kernel! {
         out.write(index, 7);
     }
 
-    /// A load whose result is unused does not keep a loop.
+    /// A load whose result is unused does not stop the compiler from removing the loop.
     pub fn halve_and_read(index: usize, mut step: usize, out: Buffer<u32>) {
         while index.saturating_add(step) >= out.len() {
             step /= 2;
@@ -29,7 +29,7 @@ kernel! {
         out.write(index, 7);
     }
 
-    /// Nor does a store that only some rounds make.
+    /// A store that only some iterations make does not stop the compiler from removing the loop.
     pub fn halve_and_write(index: usize, mut step: usize, out: Buffer<u32>) {
         while index.saturating_add(step) >= out.len() {
             if step == 1000 {
@@ -40,7 +40,7 @@ kernel! {
         out.write(index, 7);
     }
 
-    /// The inner loop always ends.
+    /// The outer loop may be endless although the inner one always ends.
     pub fn halve_nested(index: usize, mut step: usize, out: Buffer<u32>) {
         while index.saturating_add(step) >= out.len() {
             step = (0..step % 50).fold(step, |step, round| (step / 2) & !round);
@@ -56,7 +56,7 @@ kernel! {
         out.write(index, 7);
     }
 
-    /// It runs out of stack instead.
+    /// Endless recursion in place of a loop. For a bad index this kernel runs out of stack.
     pub fn halve_recursively(index: usize, step: usize, out: Buffer<u32>) {
         halve_and_third(index, step, out.len());
         out.try_write(index, 7);
@@ -81,7 +81,7 @@ kernel! {
             hash = mix(hash, values[index]);
             index += stride;
         }
-        // The optimised code no longer shows the count of these.
+        // The trip counts of these loops are no longer visible in the optimised code.
         for round in 1..=values[2] % 7 {
             hash = mix(hash, round);
         }
@@ -90,7 +90,7 @@ kernel! {
         for pair in values.chunks_exact(2) {
             hash = mix(hash, pair[0] & pair[1]);
         }
-        // This index could wrap, but the store keeps the loop.
+        // This index could wrap, but the store in every iteration stops the compiler from removing the loop.
         let mut index = first as u32;
         while index < out.len() as u32 {
             out.write(index, hash);

@@ -2,14 +2,14 @@
 
 use gpuintrin::{Buffer, grid, kernel, unroll, unroll_by};
 
-/// Too long for LLVM to unroll unasked.
+/// Makes a loop's body so long that LLVM does not unroll the loop without being asked.
 #[inline(always)]
 fn mix(seed: u32) -> u32 {
     (0..12).fold(seed, |x, _| (x ^ x >> 7).wrapping_mul(0x9E37_79B9))
 }
 
 kernel! {
-    /// Its array stays in registers only if every loop is written out.
+    /// The array stays in registers only if every loop is fully unrolled.
     pub fn written_out(seeds: &[u32], results: Buffer<u32>) {
         let (index, mut all) = (grid::global_id().x as usize, [0; 48]);
         for at in unroll(0..all.len()) {
@@ -28,7 +28,7 @@ kernel! {
         results.write(index, unroll(&all).fold(0, |sum, it| sum.rotate_left(1) ^ it));
     }
 
-    /// It has a store for each round that is written out: four, and one for the rest.
+    /// Unrolled by four, the code has five stores: four in the loop and one for the remainder.
     pub fn by_fours(seeds: &[u32], results: Buffer<u32>) {
         let (index, mut value) = (grid::global_id().x as usize, 1);
         for _ in unroll_by::<4, _>(0..seeds[index] % 64) {
@@ -37,7 +37,7 @@ kernel! {
         }
     }
 
-    /// It has one store.
+    /// The loop must stay rolled, so the code has one store.
     pub fn rolled(seeds: &[u32], results: Buffer<u32>) {
         let index = grid::global_id().x as usize;
         for round in unroll_by::<1, _>(0..4) {

@@ -28,7 +28,7 @@ functions! {
     sinh(x), cosh(x), tanh(x), asinh(x), acosh(x), atanh(x),
 }
 
-/// In units in the last place of an `f32`.
+/// The error of `got` in ulps of an `f32`.
 fn error(got: f32, exact: f64) -> f32 {
     if got.to_bits() == (exact as f32).to_bits() || got.is_nan() && exact.is_nan() {
         return 0.0;
@@ -40,7 +40,8 @@ fn error(got: f32, exact: f64) -> f32 {
 }
 
 kernel! {
-    /// Compares the two types at every `stride`th `f32`. It leaves the greatest error above its argument.
+    /// Compares a function in `f32` with the same in `f64`, at every `stride`th `f32`. `worst` gets the greatest error
+    /// in its high word, and the argument that caused it in its low word.
     pub fn every_f32(function: u32, stride: u64, worst: Buffer<u64>) {
         let step = u64::from(grid::num_blocks().x * grid::num_threads().x) * stride;
         let mut own = 0;
@@ -68,7 +69,7 @@ kernel! {
         }
     }
 
-    /// The two methods that are no function from floats to a float.
+    /// Tests `powi` and `sin_cos`, whose signatures do not fit [`evaluate`].
     pub fn powers_and_pairs(values: &[f64], results: Buffer<[u64; 3]>) {
         let index = grid::global_id().x as usize;
         let (x, n) = (values[index], index as i32 % 41 - 20);
@@ -77,11 +78,11 @@ kernel! {
         results.write(index, [powers.0.to_bits(), powers.1.to_bits().into(), is_pair.into()]);
     }
 
-    /// Narrows each word as an `f32`, and widens its upper half.
+    /// Converts each word from `f32` to both 16-bit formats, and its upper half from both formats to `f32`.
     pub fn conversions(words: &[u32], results: Buffer<[u32; 4]>) {
         let index = grid::global_id().x as usize;
         let (wide, narrow) = (f32::from_bits(words[index]), (words[index] >> 16) as u16);
-        // The hardware's NaNs have bits of their own.
+        // A NaN's payload differs between devices, so every NaN is reported as all ones.
         let narrowed = [f16::from_f32(wide).to_bits(), bf16::from_f32(wide).to_bits()];
         let are_nan = [f16::from_bits(narrowed[0]).is_nan(), bf16::from_bits(narrowed[1]).is_nan()];
         let [a, b] = [0, 1].map(|i| if are_nan[i] { u32::MAX } else { narrowed[i].into() });

@@ -9,26 +9,26 @@ pub const THREADS: usize = 64;
 #[repr(C, align(64))]
 pub struct Matrix(pub [u32; 16]);
 
-// SAFETY: integers, which fill it.
+// SAFETY: the struct holds only integers, and has no padding.
 unsafe impl Zeroable for Matrix {}
 // SAFETY: as above.
 unsafe impl Pod for Matrix {}
 impl ByValue for Matrix {}
 
-/// From `offset` words into `words`, which need not leave the elements aligned to 16.
+/// Views `words` as arrays, starting at word `offset`. The arrays need not be aligned to 16 bytes.
 #[inline(always)]
 fn groups<const N: usize>(words: Buffer<u32>, offset: usize) -> Buffer<[u32; N]>
 where
     [u32; N]: Pod,
 {
     let rest = words.slice(offset..words.len()).unwrap();
-    // SAFETY: the groups are made of those words.
+    // SAFETY: the arrays lie within `words`, and need only a word's alignment.
     unsafe { Buffer::from_raw_parts(rest.as_ptr().cast(), rest.len() / N) }
 }
 
 kernel! {
-    /// Each block reverses its elements through shared memory and its output, at an offset of its own.
-    /// It has `16 * THREADS` words of output.
+    /// Each block reverses its elements through shared memory and through its `16 * THREADS` words of `output`. Each
+    /// block uses another offset, so that some are aligned to 16 bytes and some are not.
     pub fn wide_elements(input: &[[u32; 8]], output: Buffer<u32>) {
         let (thread, block) = (grid::thread_id().x as u8, grid::block_id().x as usize);
         let (other, tile) = (THREADS as u16 - 1 - u16::from(thread), shared![[u32; 8]; THREADS]);
@@ -43,7 +43,7 @@ kernel! {
         groups(output, 9 * THREADS + block).write(thread, [d, c, b, a]);
     }
 
-    /// Writes an element, how far the matrix is from being aligned, and `last`.
+    /// Writes one element of `matrix`, the matrix's address modulo its alignment, and `last`.
     pub fn aligned_argument(index: u8, matrix: Matrix, last: u32, out: Buffer<u32>) {
         let offset = core::hint::black_box(&raw const matrix).addr() % align_of::<Matrix>();
         out.write(0, matrix.0[usize::from(index)]);
@@ -51,7 +51,7 @@ kernel! {
         out.write(2, last);
     }
 
-    /// Adds `times` each element of `from` to that of `to`.
+    /// Computes `to[i] += times * from[i]` in a grid-stride loop.
     pub fn add_multiples(from: &[u32], times: u16, to: Buffer<u32>) {
         let stride = grid::num_blocks().x as usize * grid::num_threads().x as usize;
         for index in (grid::global_id().x as usize..to.len()).step_by(stride) {
@@ -59,13 +59,13 @@ kernel! {
         }
     }
 
-    /// For reading the code of.
+    /// Never launched: tests inspect its generated code.
     pub fn copy_aligned(from: Buffer<Aligned<[f64; 2]>>, to: Buffer<Aligned<[f64; 2]>>) {
         to.write(grid::thread_id().x, from.read(grid::thread_id().x));
     }
 
-    /// Fills static and dynamic shared memory. Each thread then gives the dynamic length in words, and
-    /// an element of each that another has written.
+    /// Fills static and dynamic shared memory. Each thread then returns the dynamic length in words, and from each of
+    /// the two memories an element that another thread has written.
     pub fn both_kinds_of_shared(results: Buffer<[u32; 3]>) {
         let (fixed, words) = (shared![u8; 70], dynamic_shared::<u32>());
         let (thread, block) = (grid::thread_id().x, grid::block_id().x);

@@ -1,4 +1,4 @@
-//! Kernels for what only Rust has, with those of `examples/floats`.
+//! Kernels for the features that only the Rust API has, together with those of `examples/floats`.
 
 pub mod atomics;
 pub mod compiler_bugs;

@@ -4,7 +4,7 @@ use core::hint::black_box;
 
 use gpuintrin::{Buffer, grid, kernel};
 
-/// A hash of `depth` frames, each of which holds `WORDS` words.
+/// Recurses `depth` times with `WORDS` words in each frame, and returns a hash of what the frames held.
 #[inline(never)]
 fn nest<const WORDS: usize>(depth: u32) -> u32 {
     let mut words = [0; WORDS];

@@ -1,4 +1,4 @@
-//! What each atomic operation returns and leaves, in every kind of memory.
+//! Checks what each atomic operation returns and what it leaves in memory, in every address space.
 
 use core::ptr::without_provenance_mut;
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
@@ -9,12 +9,12 @@ use gpuintrin::{Buffer, grid, kernel, shared};
 use super::bits::ToOutcome;
 use super::{Operand, Outcome, Table, table};
 
-/// The most threads in a block, and the most cases.
+/// The most threads in a block and, below, the most cases in a launch.
 pub const THREADS: usize = 64;
 pub const CASES: usize = 4096;
 
-/// Applies `operation` to the part of `word` that the top bits of `around` pick, and gives all of
-/// the word too, so that damage to a neighbour shows.
+/// Applies `operation` to the part of `word` that the top bits of `around` select. The outcome includes the whole word,
+/// so that damage to neighbouring bytes shows.
 #[inline(always)]
 fn on<A, R: ToOutcome>(
     (word, around, start): (&AtomicU64, u64, u64),
@@ -73,7 +73,7 @@ macro_rules! atomics {
     };
 }
 
-/// One for each operation and case, since their threads run at once.
+/// A separate word for each operation and case, since their threads run at the same time.
 #[inline(always)]
 fn global_word() -> &'static AtomicU64 {
     static WORDS: [[AtomicU64; CASES]; 80] = [const { [const { AtomicU64::new(0) }; _] }; _];
@@ -98,8 +98,8 @@ pub(crate) const TABLES: &[Table] = &[
 ];
 
 kernel! {
-    /// All threads update the same words, in ways whose order does not matter. The narrow numbers
-    /// share theirs.
+    /// All threads update the same words, with operations whose order does not matter. Several narrow atomics share a
+    /// word.
     pub fn contended(values: &[u64], words: Buffer<u64>) {
         let value = values[grid::global_id().x as usize];
         macro_rules! update {

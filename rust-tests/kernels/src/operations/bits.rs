@@ -3,7 +3,7 @@
 use core::cmp::Ordering;
 use core::num::FpCategory;
 
-/// The halves of a value, and its flag: whether it overflowed, or is `None`.
+/// A value's low and high 64 bits, and a flag that says whether it overflowed or is `None`.
 pub type Outcome = [u64; 3];
 
 pub(crate) trait ToOutcome {
@@ -23,8 +23,8 @@ by_cast!(
     u8, u16, u32, u64, u128, i8, i16, i32, i64, i128, bool, Ordering, FpCategory
 );
 
-/// Rust leaves the sign and the payload of a NaN open. An operation that must keep them calls
-/// `to_bits` itself.
+/// All NaNs compare as equal, since Rust does not specify their sign and payload. An operation that must preserve those
+/// calls `to_bits` itself.
 macro_rules! floats {
     ($($type:ty),*) => {$(
         impl ToOutcome for $type {

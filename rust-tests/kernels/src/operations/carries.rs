@@ -1,5 +1,5 @@
-//! Sums of several words, where one operand's word is itself a sum and the other's is zero. A back
-//! end that merges the two additions gets the carry of the wrong one.
+//! Multi-word sums in which a word of one operand is itself a sum, and the same word of the other is zero. A back end
+//! that merges the two additions takes the carry from the wrong one.
 
 use core::ops::BitOr;
 
@@ -10,7 +10,8 @@ macro_rules! carries {
         table! {
             $kernel, Operand::Integer { bits: 64 }, |[a, b, c]| {
                 let [x, y] = [a, b].map(|it| (it >> 32) as u32);
-                // Closures, because the back end sees only what is computed in the same branch.
+                // These are closures so that each sum is computed in its operation's basic block, where the back end
+                // sees it.
                 let words = |upper: u32| (32..$type::BITS).step_by(32).map(move |at| $type::from(upper) << at);
                 let above = |upper| words(upper).fold($type::from(a as u32), BitOr::bitor);
                 let (sum, difference) = (|| above(x.wrapping_add(y)), || above(x.wrapping_sub(y)));

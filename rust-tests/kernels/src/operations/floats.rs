@@ -2,7 +2,7 @@
 
 use super::{Operand, Table, table};
 
-/// Keeps LLVM from changing a sign with an integer instruction, as it would beside `to_bits`.
+/// Passes `value` through memory, so that LLVM cannot do a sign change next to `to_bits` as an integer operation.
 #[inline(always)]
 fn stored<F: Copy>(value: F) -> F {
     let mut slot = value;
@@ -18,19 +18,19 @@ macro_rules! float {
         table! {
             $kernel, Operand::$operand, |[a, b, c]| {
                 let [a, b, c] = [a, b, c].map(|bits| $type::from_bits(bits as _));
-                // Rust leaves open which of two zeros is the lesser.
+                // Rust does not specify which of two zeros `min` and `max` return.
                 let either_zero = |x: $type| if x == 0.0 { 0.0 } else { x };
                 let least = |x: $type, y| if x < y { x } else { y };
                 let greatest = |x: $type, y| if x > y { x } else { y };
             }
             a + b, a - b, a * b, a / b, a % b, a.recip(), a / 3.0, a / 4.0, a % 3.0, a % 1.0, 1.0 % a,
-            // A fused form would round only once.
+            // Fusing these into a multiply-add would round only once, and change the result.
             a * b + c, a * b - c, c - a * b, a * b - a * b, a + b + c, a / b * c,
             a + 0.0, a * 0.0, 0.0 - a, (0.0 - a) * b, -a * b.abs(),
             (-a).to_bits(), a.abs().to_bits(), a.copysign(b).to_bits(), a.signum(),
             stored(-stored(a)).to_bits(), stored(stored(a).abs()).to_bits(),
             stored(-stored(a).abs()).to_bits(), stored(stored(a).copysign(stored(b))).to_bits(),
-            // The low bits of a result, straight into memory.
+            // Storing the low bits of a float result, which some versions of ptxas miscompile.
             (!(a + b).is_nan()).then(|| stored((a + b).to_bits() as u8)),
             (!(a * b).is_nan()).then(|| stored((a * b).to_bits() as u16)),
             (!(a - b).is_nan()).then(|| stored(u64::from((a - b).to_bits()) as u32)),

@@ -19,7 +19,7 @@ macro_rules! integer {
             ($b != 0).then(|| $a.overflowing_div($b)), ($b != 0).then(|| $a.overflowing_rem($b)),
             ($b != 0).then(|| $a.saturating_div($b)),
             $a / 7, $a % 10, $a / 16,
-            // A back end has shorter ways for operands that it knows to be narrow.
+            // Back ends use shorter instruction sequences for operands that they know to be narrow.
             top($a, 16).checked_div(top($b, 16)), top($a, 16).checked_rem(top($b, 16)),
             top($a, 24).checked_div(top($b, 24)), top($a, 24).checked_rem(top($b, 24)),
             top($a, 32).checked_div(top($b, 32)), top($a, 32).checked_rem(top($b, 32)),

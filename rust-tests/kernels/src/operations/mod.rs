@@ -23,10 +23,10 @@ pub enum Operand {
 
 /// Operations on one type.
 pub struct Table {
-    /// It takes a slice of [`Operands`], and a buffer with a row of [`Outcome`]s for each operation.
+    /// The kernel's name. It takes a slice of [`Operands`], and a buffer with a row of [`Outcome`]s for each operation.
     pub kernel: &'static str,
     pub operand: Operand,
-    /// The source of each operation.
+    /// The source text of each operation.
     pub operations: &'static [&'static str],
     pub evaluate: fn(operation: u32, Operands) -> Outcome,
 }
@@ -42,8 +42,8 @@ pub fn tables() -> impl Iterator<Item = &'static Table> {
     .flatten()
 }
 
-/// The operation and the case of this thread. AMDGPU has other instructions for what is the same in
-/// a whole wave, so with the feature `uniform` a block has only one case.
+/// Returns this thread's operation and case. With the feature `uniform` a whole block shares one case, which tests the
+/// scalar instructions that AMDGPU uses for uniform values.
 #[inline(always)]
 fn task() -> (u32, usize) {
     let case = match cfg!(feature = "uniform") {
@@ -53,7 +53,7 @@ fn task() -> (u32, usize) {
     (grid::block_id().y, case as usize)
 }
 
-/// Makes a [`Table`] and its kernel. The statements come before each operation.
+/// Makes a [`Table`] and its kernel. The statements in braces run before each operation.
 macro_rules! table {
     ($kernel:ident, $operand:expr, |$operands:pat_param| { $($prelude:tt)* } $($operation:expr,)*) => {{
         #[inline(always)]

@@ -1,11 +1,11 @@
-//! Kernels for the orderings of atomics: some to read the code of, and one to run on a card.
+//! Kernels for the orderings of atomics. Tests inspect the generated code of most, and run `pass_messages` on a GPU.
 
 use core::sync::atomic::Ordering::{self, AcqRel, Acquire, Relaxed, Release, SeqCst};
 use core::sync::atomic::*;
 
 use gpuintrin::{Buffer, ScopedAtomic, grid, kernel, memory::Scope};
 
-/// The read-modify-writes in each of the kernels that are named after an ordering.
+/// The number of read-modify-writes in each of the kernels that are named after an ordering.
 pub const UPDATES: usize = 4 * 14;
 
 /// Makes every read-modify-write, with a volatile store before each and after the last.
@@ -25,7 +25,7 @@ unsafe fn every_update(at: *mut u64, value: u64, ordering: Ordering, on_failure:
             let cell = unsafe { $unsigned::from_ptr(at.cast()) };
             mark(cell.compare_exchange(1, value as _, ordering, on_failure).is_ok().into());
             mark(cell.compare_exchange_weak(1, value as _, ordering, Relaxed).is_ok().into());
-            // LLVM has other ways for an update whose result is not used.
+            // LLVM picks other instructions for an update whose result is not used.
             cell.fetch_add(1, ordering);
             mark(0);
         )*};
@@ -57,7 +57,7 @@ kernels! {
     seq_cst: SeqCst, SeqCst;
 }
 
-/// How a writer raises a flag from the last round to this one, and how a reader looks at it.
+/// Lists the ways in which a writer advances a flag to the current round, and in which a reader then loads it.
 macro_rules! protocols {
     (|$flag:ident, $round:ident| $($atomic:ident: $raise:expr, $look:expr;)*) => {
         pub const PROTOCOLS: &[&str] = &[$(stringify!($atomic: $raise, $look)),*];
@@ -80,7 +80,7 @@ macro_rules! protocols {
 }
 protocols! {
     |flag, round|
-    // The first promises nothing, and so shows whether the test can see a stale read.
+    // The first protocol orders nothing, so it shows whether the test can observe a stale read at all.
     AtomicU32: flag.swap(round, Relaxed), flag.load(Relaxed);
     AtomicU32: flag.store(round, Release), flag.load(Acquire);
     AtomicU32: flag.fetch_add(u32::min(round, 1), Release), flag.load(Acquire);
@@ -126,8 +126,8 @@ fn write_or_read(
 pub const SPACING: usize = 16;
 
 kernel! {
-    /// Each thread of an even block sends `rounds` messages to one of the next block. `counts` gets
-    /// the reads that were stale, and those that were made while the writer was at work.
+    /// Each thread of an even block sends `rounds` messages to a thread of the next block. `counts` gets the number of
+    /// stale reads, and the number of reads made while the writer was still running.
     pub fn pass_messages(protocol: u32, rounds: u32, words: Buffer<u64>, counts: Buffer<u64>) {
         let pair = grid::block_id().x / 2 * grid::num_threads().x + grid::thread_id().x;
         let first = pair as usize * SPACING;

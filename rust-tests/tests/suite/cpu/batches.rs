@@ -54,7 +54,7 @@ fn the_other_operators() {
             |seed, _| several(seed, mostly_nan),
             |values: &[[f32; 2]]| {
                 let most = tree(values, &|a, b| [a[0].max(b[0]), a[1].max(b[1])]);
-                // A NaN's payload is open.
+                // Compare the printed values, because a NaN's payload is unspecified.
                 vec![format!("{most:?}"); values.len()]
             },
             |values| format!("{:?}", group.batch(values, Max)),

@@ -1,4 +1,4 @@
-//! A block's exclusive sums and scans of items, and each block function after each other.
+//! A block's exclusive sums and scans of items, and every pair of block functions back to back.
 #![expect(clippy::undocumented_unsafe_blocks)]
 
 use std::cell::OnceCell;
@@ -22,7 +22,7 @@ fn check_scan<T: Number, const N: usize>(
     );
 }
 
-/// `call` gives the exclusive sums and the total.
+/// Checks `call`, which returns the exclusive sums and the total.
 #[track_caller]
 fn check_sums<T: Number, const N: usize>(
     group: Group,
@@ -53,7 +53,7 @@ unsafe fn of_one<T: Number>([value]: [T; 1]) -> ([T; 1], T) {
     ([sum], total)
 }
 
-/// Its sums are exact, in any order.
+/// Small multiples of 0.25, whose sums are exact in any order.
 fn quarters(bits: u64) -> f32 {
     f32::from(bits as i8) / 4.0
 }
@@ -92,7 +92,7 @@ fn scans_of_items() {
     }
 }
 
-/// So neither may be found by subtracting a thread's own value, nor by starting from +0.0.
+/// These fail if an exclusive sum subtracts the thread's own value, or if a sum starts from +0.0.
 #[test]
 fn sums_of_negative_zeros_and_of_infinities() {
     for group in blocks().step_by(3) {
@@ -126,12 +126,12 @@ fn no_items_have_a_total_of_zero() {
     });
 }
 
-/// They share their memory, so one that lacks a barrier spoils its neighbour.
+/// Block functions share their scratch memory, so one that lacks a barrier corrupts the call before or after it.
 #[test]
 fn any_call_may_follow_any_other() {
     const THREADS: u32 = 67;
     let add = |a: u64, b: u64| a + b;
-    // Each takes a value that all threads have, and gives it back.
+    // Each call takes a value that all threads agree on and the thread's id, and must return that value.
     let calls: [&dyn Fn(u64, u64) -> u64; 9] = unsafe {
         let all = u64::from(THREADS);
         [

@@ -8,7 +8,7 @@ use gpuintrin::cpu::Launch;
 use gpuintrin::op::Operator;
 use gpuintrin::{Operand, Width, block, grid, tile};
 
-/// The threads that share a result: each tile of a block, or with no width the block.
+/// The threads that share a result: each tile of a block or, if there is no width, the whole block.
 #[derive(Clone, Copy, Debug)]
 pub struct Group {
     pub width: Option<Width>,
@@ -37,7 +37,7 @@ pub fn blocks() -> impl Iterator<Item = Group> {
     shapes.flat_map(|shape| [32, 64].map(|wave_size| Group::block(shape, wave_size)))
 }
 
-/// [`blocks`], and some that cost more.
+/// [`blocks`], and four larger ones that take longer to run.
 pub fn blocks_to_1024() -> impl Iterator<Item = Group> {
     blocks().chain([
         Group::block([16, 16, 1], 32),
@@ -57,8 +57,8 @@ impl Group {
         }
     }
 
-    /// Each thread makes `call` twice in a loop, on new values. `value` gets random bits and the flat
-    /// thread id, and `model` turns one group's values into its threads' results.
+    /// Each thread makes `call` twice, on different values, and checks the results. `value` makes a value from random
+    /// bits and the flat thread id. `model` computes the expected results from one group's values.
     #[track_caller]
     pub fn check<T: Copy, R: PartialEq + Debug>(
         self,
@@ -115,22 +115,21 @@ pub fn noise(seed: u64) -> u64 {
     bits ^ bits >> 31
 }
 
-/// `N` values from one seed.
 pub fn several<T, const N: usize>(seed: u64, value: impl Fn(u64) -> T) -> [T; N] {
     std::array::from_fn(|index| value(noise(seed ^ index as u64)))
 }
 
-/// Of mixed signs and sizes, so that another order of sums gives other bits.
+/// Floats of mixed signs and magnitudes, so that adding them in another order gives other bits.
 pub fn rough(bits: u64) -> f64 {
     bits as i64 as f64 / (1_u64 << (48 + bits % 12)) as f64
 }
 
-/// For comparisons that tell the zeros apart, and the NaNs.
+/// The bytes of `values`, for comparisons that distinguish -0.0 from 0.0, and one NaN from another.
 pub fn bytes<T: NoUninit>(values: &[T]) -> Vec<u8> {
     bytemuck::cast_slice(values).to_vec()
 }
 
-/// 0 with 1, 2 with 3, then those pairs, and so on.
+/// Reduces in the order of the pairwise tree: 0 with 1, 2 with 3, then those pairs, and so on.
 pub fn tree<T: Copy>(values: &[T], combine: &impl Fn(T, T) -> T) -> T {
     if let [only] = values {
         return *only;

@@ -26,13 +26,13 @@ impl Half for bf16 {
     const GREATEST: Self = bf16::MAX;
 }
 
-/// It fills the type's digits. So its sums are exact in `f32`, and few of them in the type.
+/// A value that uses all digits of `H`. Sums of these are exact in `f32`, but mostly not in `H`.
 fn full<H: Half>(bits: u64) -> H {
     let range = 1 << H::DIGITS;
     H::ROUND(((bits % range) as f32 - (range / 4) as f32) / 64.0)
 }
 
-/// Zero, and then each inclusive sum.
+/// Zero, followed by each inclusive sum, computed in `f32` and rounded once.
 fn sums<H: Half>(values: impl Iterator<Item = H>) -> Vec<H> {
     let wide = Vec::from_iter([0.0].into_iter().chain(values.map(H::into)));
     Vec::from_iter(prefixes(&wide, |a, b| a + b).into_iter().map(H::ROUND))
@@ -123,7 +123,7 @@ fn scans_round_each_result_once() {
     }
 }
 
-/// Rounding each step would lose both ones.
+/// Rounding to 16 bits after each addition would lose both terms of 1.0.
 #[test]
 fn small_terms_add_up_beside_a_large_one() {
     fn check<H: Half>() {
@@ -155,7 +155,7 @@ fn only_a_result_can_overflow() {
     });
 }
 
-/// Zeros, the least subnormals, the greatest numbers, infinities, and NaNs of both kinds.
+/// Zeros, the least subnormals, the greatest numbers, infinities, and quiet and signalling NaNs.
 fn special<H: Half>(bits: u64) -> H {
     let infinity = cast::<H, u16>(H::GREATEST) + 1;
     let quiet = 1 << (H::DIGITS - 2);
@@ -201,7 +201,7 @@ fn matches_compare_every_bit() {
         let group = Group::block([64, 1, 1], 64);
         group.check(|bits, _| special(bits), model, call);
         group.run(&|| {
-            // A signalling NaN, and in one lane the quiet one that widening makes of it.
+            // Lane 9 has the quiet NaN that the other lanes' signalling NaN would become if it were widened.
             let value: H = special(if grid::lane_id() == 9 { 7 } else { 4 });
             assert!(unsafe { wave::match_all(LaneMask::ALL, value) }.is_empty());
         });

@@ -9,7 +9,7 @@ use gpuintrin::{Buffer, Dim3, LaneMask, block, grid, memory, shared, thread, wav
 
 use super::per_thread;
 
-/// In waves of 32.
+/// The most shared memory that a block in waves of 32 may have.
 const MOST_SHARED: usize = 227 << 10;
 
 #[test]
@@ -91,7 +91,7 @@ fn many_host_threads_launch_large_blocks_at_once() {
     let kernel = || {
         if grid::thread_id().x == 0 {
             started.fetch_add(1, Relaxed);
-            // It holds its stacks until all have theirs, or some seem to be waiting for these.
+            // Hold this launch's stacks until all launches have started, or for a second if some must wait for stacks.
             while started.load(Relaxed) < HOSTS && first_start.elapsed().as_secs() < 1 {
                 std::thread::sleep(Duration::from_millis(10));
             }

@@ -1,4 +1,4 @@
-//! Each kernel here breaks a contract on purpose, which a launch on the CPU makes harmless.
+//! Each kernel here has a bug on purpose, which the CPU launch must report and which is harmless there.
 #![expect(clippy::undocumented_unsafe_blocks)]
 
 use std::cell::Cell;
@@ -26,7 +26,7 @@ fn here<T>(value: T) -> T {
     value
 }
 
-/// Runs `mistake` in the third of four blocks, and checks the error and that the launch ended there.
+/// Runs `bug` in the third of four blocks. Checks the error's kind, thread, line and text, and that no later block ran.
 #[track_caller]
 fn assert_finds(kind: ErrorKind, thread: u32, text: &str, mistake: impl Fn()) {
     for wave_size in [32, 64] {
@@ -199,7 +199,7 @@ fn callers_that_pass_different_counts_or_sizes() {
         }
     }
     for function in 0..8 {
-        // A block function's waves agree among themselves.
+        // For block functions, whole waves differ from each other, so only a check across the block can notice.
         let odd = if function < 3 { 70..71 } else { 64..128 };
         assert_finds(
             ErrorKind::BadArgument,

@@ -16,7 +16,7 @@ use gpuintrin::Buffer;
 use gpuintrin::cpu::Launch;
 use gpuintrin::grid::flat_thread_id;
 
-/// What each thread of one block of `threads` returns.
+/// Runs one block of `threads` with races checked, and returns each thread's result.
 #[track_caller]
 fn per_thread(threads: u32, wave_size: u32, kernel: impl Fn() -> u64) -> Vec<u64> {
     let mut results = vec![0; threads as usize];

@@ -1,4 +1,4 @@
-//! Reductions and scans with the caller's type and operator, and a block's broadcast.
+//! Reductions and scans with user-defined types and operators, and a block's broadcast.
 #![expect(clippy::undocumented_unsafe_blocks)]
 
 use std::fmt::Debug;
@@ -9,7 +9,7 @@ use gpuintrin::{block, tile};
 
 use super::groups::{Group, blocks, blocks_to_1024, noise, prefixes, several, tiles, tree};
 
-/// The results of a reduction and then a scan.
+/// Each thread's expected results of a reduction and of a scan.
 fn both<T: Copy>(values: &[T], combine: impl Fn(T, T) -> T) -> Vec<[T; 2]> {
     let scanned = prefixes(values, combine);
     Vec::from_iter(scanned.iter().map(|&it| [scanned[values.len() - 1], it]))
@@ -28,7 +28,7 @@ fn check<T: NoUninit + PartialEq + Debug>(
     );
 }
 
-/// A value is a range of threads.
+/// Each value is the range of threads that it covers, and the operator checks that its operands are adjacent.
 fn check_runs(group: Group) {
     let in_order = |lower: [u16; 2], upper: [u16; 2]| {
         assert_eq!(lower[1], upper[0], "{lower:?} does not meet {upper:?}");
@@ -84,7 +84,7 @@ impl<const N: usize> Bytes<N> {
         Self(several(seed, |bits| bits as u8))
     }
 
-    /// Each byte is a step along a line, and an odd one also turns round. That does not commute.
+    /// Adds `next` to each even byte and subtracts it from each odd one, which is associative but does not commute.
     fn then(self, next: Self) -> Self {
         Self(std::array::from_fn(|index| match self.0[index] {
             even if even % 2 == 0 => even.wrapping_add(next.0[index]),
@@ -126,7 +126,7 @@ fn a_tile_has_no_limit_on_size() {
 
 #[test]
 fn an_operator_never_sees_an_invalid_value() {
-    /// Neither zeros nor a launch's junk are one of these.
+    /// Neither zero nor the launch's poison pattern is a valid `Side`.
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[repr(u8)]
     enum Side {

@@ -13,7 +13,7 @@ use gpuintrin::{Buffer, LaneMask, Width, block, shared, thread, wave};
 
 const ALL: LaneMask = LaneMask::ALL;
 
-/// The outcomes on 2,048 zeros, in both wave sizes and several orders.
+/// Runs `kernel` on a buffer of 2,048 zeros with races checked, in both wave sizes and with several seeds.
 fn outcomes(blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) -> [Result<(), Error>; 4] {
     [(32, 0), (64, 1), (32, 2), (64, 3)].map(|(lanes, seed)| {
         let mut words = [0; 2048];
@@ -124,7 +124,7 @@ fn a_block_reads_the_one_before() {
 
 #[test]
 fn each_call_orders_what_it_promises() {
-    // The call, and whether it orders global and shared memory, each within a wave and between waves.
+    // Each call, and whether it orders global memory within a wave and between waves, then the same for shared memory.
     let calls: [(fn(), [bool; 4]); 8] = [
         (|| {}, [false; 4]),
         (|| unsafe { block::sync() }, [true; 4]),
@@ -234,7 +234,7 @@ fn an_atomic_races_with_a_plain_access() {
         if id() == 0 {
             words.read(0);
         }
-        // The reader acquires what came before it, so it must not come last.
+        // Update again later, since a read that follows all other updates would be ordered by the reader's own.
         thread::suspend();
         words.atomic(0).fetch_add(1, Relaxed);
     });

@@ -56,7 +56,7 @@ fn waiting_for_a_lane_that_asks_who_is_running_needs_any_grouping() {
     launch.allow_any_grouping().run(kernel).unwrap();
 }
 
-/// How many lanes a lane meets in four rounds, in each of which the odd ones make a second call.
+/// Sums the running lanes at the first call of four rounds. In each round, only odd lanes make a second call.
 fn skip_a_call(end_round: impl Fn()) -> u32 {
     let mut count = 0;
     for _ in 0..4 {

@@ -72,7 +72,7 @@ fn waiting_for_what_never_comes_ends_at_the_time_limit() {
 #[test]
 fn the_longest_time_limit_is_none() {
     let launch = Launch::new(2, 1).time_limit(Duration::MAX);
-    // The watchdog looks several times meanwhile.
+    // The sleep is long enough for the watchdog to check the time more than once.
     launch.run(|| std::thread::sleep(SHORT)).unwrap();
 }
 
@@ -88,7 +88,7 @@ fn a_loop_that_never_yields_aborts_the_process_with_its_place() {
         });
         panic!("the launch returned {outcome:?}");
     }
-    // A core file, if this machine writes them, goes to the working folder.
+    // The abort may write a core file to the working folder.
     let child = Command::new(env::current_exe().unwrap())
         .arg("a_loop_that_never_yields")
         .env(IS_CHILD, "1")

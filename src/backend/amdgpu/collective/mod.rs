@@ -32,18 +32,18 @@ fn or_wave(width: u32) -> u32 {
 
 /// Everything else falls back to the portable tree.
 #[inline(always)]
-fn supports<T: Element>(callers: Participants, kind: OpKind, width: u32) -> bool {
+fn supports<T: Element>(participants: Participants, op: OpKind, width: u32) -> bool {
     use OpKind::*;
-    (width == num_lanes() || matches!(callers, Participants::All { is_full: true }))
-        && matches!(kind, Add | Min | Max | And | Or | Xor)
+    (width == num_lanes() || matches!(participants, Participants::All { is_full: true }))
+        && matches!(op, Add | Min | Max | And | Or | Xor)
         && matches!(T::FORMAT, U32 | I32 | F32 | U64 | I64 | F64)
 }
 
 /// Whether every lane of the wave is running, and all are one group. The lanes agree on the answer without a
 /// ballot: if one lane's mask names them all, the mask contract makes all pass that mask.
 #[inline(always)]
-fn is_full(callers: Participants) -> bool {
-    match callers {
+fn is_full(participants: Participants) -> bool {
+    match participants {
         Participants::Named(mask) => mask & running() == lanes::first(num_lanes()),
         Participants::All { is_full } => is_full,
     }
@@ -51,8 +51,8 @@ fn is_full(callers: Participants) -> bool {
 
 /// Whether the running lanes are one group, from lane 0 up without a gap.
 #[inline(always)]
-fn is_short(callers: Participants) -> bool {
-    let Participants::Named(mask) = callers else {
+fn is_short(participants: Participants) -> bool {
+    let Participants::Named(mask) = participants else {
         return true;
     };
     let running = running();
@@ -61,21 +61,21 @@ fn is_short(callers: Participants) -> bool {
 
 #[inline(always)]
 pub(super) fn reduce<T: Element>(
-    callers: Participants,
+    participants: Participants,
     mut value: T,
-    kind: OpKind,
+    op: OpKind,
     width: u32,
     fallback: impl FnOnce(T) -> T,
 ) -> T {
-    if supports::<T>(callers, kind, width) {
+    if supports::<T>(participants, op, width) {
         value = pin(value);
-        let total = reduce::of_whole_runs(value, kind, or_wave(width));
-        if is_full(callers) {
+        let total = reduce::of_whole_groups(value, op, or_wave(width));
+        if is_full(participants) {
             return total;
         }
         cold_path();
-        if is_short(callers) {
-            return reduce::of_short_wave(value, kind);
+        if is_short(participants) {
+            return reduce::of_short_wave(value, op);
         }
     }
     fallback(value)
@@ -83,21 +83,22 @@ pub(super) fn reduce<T: Element>(
 
 #[inline(always)]
 pub(super) fn scan<T: Element>(
-    callers: Participants,
+    participants: Participants,
     mut value: T,
-    kind: OpKind,
+    op: OpKind,
     from: Direction,
     width: u32,
     fallback: impl FnOnce(T) -> T,
 ) -> T {
-    if supports::<T>(callers, kind, width) && (width == num_lanes() || from == Direction::Prefix) {
+    if supports::<T>(participants, op, width) && (width == num_lanes() || from == Direction::Prefix)
+    {
         value = pin(value);
         let over = {
             #[inline(always)]
             move |span| {
                 exchange(
                     #[inline(always)]
-                    |lanes| scan::inclusive(lanes, value, kind, span),
+                    |lanes| scan::inclusive(lanes, value, op, span),
                 )
             }
         };
@@ -106,14 +107,14 @@ pub(super) fn scan<T: Element>(
             Direction::Suffix => Span::Suffix,
         });
         if from == Direction::Suffix && !ZERO_FROM_IDLE_LANES {
-            if is_full(callers) {
+            if is_full(participants) {
                 return scanned;
             }
             cold_path();
-            if is_short(callers) {
+            if is_short(participants) {
                 return over(Span::ShortSuffix);
             }
-        } else if matches!(callers, Participants::All { .. }) || has_no_gaps(callers) {
+        } else if matches!(participants, Participants::All { .. }) || has_no_gaps(participants) {
             return scanned;
         }
     }
@@ -142,9 +143,9 @@ pub(super) fn exclusive_sum<T: Element>(
 
 /// The same answer as [`is_short`], which also holds for a full wave, but quicker in that usual case.
 #[inline(always)]
-fn has_no_gaps(callers: Participants) -> bool {
-    is_full(callers) || {
+fn has_no_gaps(participants: Participants) -> bool {
+    is_full(participants) || {
         cold_path();
-        is_short(callers)
+        is_short(participants)
     }
 }

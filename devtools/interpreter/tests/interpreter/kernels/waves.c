@@ -65,14 +65,14 @@ __gpu_kernel void other_atomics(const u32 *in, u32 *out) {
 #define DPP(control, rows, banks, bound)                                                           \
   (u32) __builtin_amdgcn_update_dpp(99, x, control, rows, banks, bound)
 
-// Lane 0 reads lane 1, which does not run.
+// Launched with one thread, so lane 0 reads the inactive lane 1.
 __gpu_kernel void idle_source(u32 *out) {
   int x = THREAD + 100;
   out[0] = DPP(0x101, 15, 15, 0);
   out[1] = DPP(0x101, 15, 15, 1);
 }
 
-// The sources v1 and v3 are both odd.
+// The sources v1 and v3 are both odd, which triggers gfx11's dual-issue hazard.
 __gpu_kernel void dual_issue(u32 *out) {
 #if defined(__GFX11__) || defined(__GFX12__)
 #if __has_builtin(__builtin_amdgcn_ballot_w32)
