@@ -1,15 +1,18 @@
 //! The algorithms on the CPU launch, at every wave size and width, including those that no back end has yet.
 
+use core::panic::Location;
 use std::sync::Mutex;
 use std::vec::Vec;
 
 use super::step::{Fold, Goal};
 use super::wave::{exclusive_sum, reduce, scan};
 use super::{batch, block, matching};
-use crate::backend::Backend;
-use crate::backend::cpu::Cpu;
+use crate::backend::cpu::{Cpu, OUT_OF_ORDER};
+use crate::backend::{Backend, Derived, Primitives};
 use crate::cpu::Launch;
+use crate::cpu::foreign::{self, Access, Origin};
 use crate::types::lanes::{self, Direction, Participants};
+use crate::types::scratch::ScratchSize;
 use crate::types::{Items, OpKind, Packed};
 
 const WAVE_SIZES: [u32; 5] = [4, 8, 16, 32, 64];
@@ -216,4 +219,68 @@ fn a_reduction_waits_for_a_lane_in_an_earlier_call<B: Backend>() {
         }
     };
     Launch::new(1, 2).run_in_waves_of(4, kernel).unwrap();
+}
+
+/// Checks that a slot lies in scratch memory, and reports the access to the race detector, which sees no raw pointers.
+#[track_caller]
+pub(super) fn note_access<T>(slot: *mut T, writes: bool) {
+    if !OUT_OF_ORDER.get() {
+        return;
+    }
+    let holds_slot = |size: ScratchSize| {
+        let scratch = Cpu::<false>::with_scratch(size, |it| it);
+        let end = scratch.start.wrapping_add(size.units(scratch.waves));
+        (scratch.start..end).contains(&slot.cast())
+    };
+    assert!(holds_slot(ScratchSize::Elements) || holds_slot(ScratchSize::Values));
+    let origin = Origin::Rust(Location::caller());
+    foreign::access(Access::plain(slot.addr(), size_of::<T>(), writes, origin));
+}
+
+/// Runs `by_barriers` on the scratch memory that SPIR-V has, which is sized for waves of 4 lanes.
+#[test]
+fn blocks_with_waves_out_of_order_are_right_and_free_of_races() {
+    type B = Cpu<false>;
+    fn tree(values: &[f32]) -> f32 {
+        match values.split_at(values.len().next_power_of_two() / 2) {
+            ([], only) => only[0],
+            (lower, upper) => tree(lower) + tree(upper),
+        }
+    }
+    // A range of threads, in a value of the largest size. Any gap or wrong order fails the assertion.
+    let range = |start: u64, end: u64| [start, !start, !end, end];
+    let join = |lower: [u64; 4], upper: [u64; 4]| {
+        assert_eq!([lower[3], lower[2]], upper[..2]);
+        [lower[0], lower[1], upper[2], upper[3]]
+    };
+    let rough = |id: u64| (id as f32).sin() * 1e3;
+    let wide = |id: u64| id << 40 | (id * id);
+    let sum_below = |end: u64| (0..end).map(wide).sum::<u64>();
+    OUT_OF_ORDER.set(true);
+    let shapes = [[1, 1], [1, 2], [3, 1], [3, 3], [7, 5], [8, 8], [13, 5]];
+    for (seed, shape) in (0..).zip(shapes.into_iter().chain([[33, 31], [32, 32]])) {
+        let threads = u64::from(shape[0] * shape[1]);
+        let total = sum_below(threads);
+        let float_total = tree(&Vec::from_iter((0..threads).map(rough)));
+        let kernel = || {
+            let id = u64::from(B::flat_thread_id());
+            let (own, before) = (Packed::new(range(id, id + 1)), sum_below(id));
+            // SAFETY: every thread makes these calls, which on purpose have no barrier between them.
+            unsafe {
+                let scanned = block::scan_with::<B, _>(own, &join).unpack();
+                let reduced = block::reduce_with::<B, _>(own, &join).unpack();
+                assert_eq!([scanned, reduced], [range(0, id + 1), range(0, threads)]);
+                assert_eq!(block::exclusive_sum::<B, _>(wide(id)), (before, total));
+                assert_eq!(block::reduce::<B, _>(rough(id), OpKind::Add), float_total);
+                assert_eq!(block::scan::<B, _>(id + 5, OpKind::Min), 5);
+                let (mut sums, mut least) = ([wide(id), 1], [id + 5, 9]);
+                block::batch::<B, _>(Items::of(&mut sums), OpKind::Add);
+                block::scan_items::<B, _>(Items::of(&mut least), OpKind::Min);
+                assert_eq!([sums, least], [[total, threads], [5, 5]]);
+            }
+        };
+        let launch = Launch::new(1, shape).seed(seed).check_races();
+        let outcome = launch.run_in_waves_of(4, kernel);
+        outcome.unwrap_or_else(|error| panic!("a block of {shape:?}: {error}"));
+    }
 }

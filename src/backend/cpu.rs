@@ -17,6 +17,12 @@ use crate::types::{Dim3, Element, Scope, Width, lanes};
 /// The algorithms' tests set `LIKE_A_GPU` to run the algorithms that otherwise only a GPU uses.
 pub(crate) struct Cpu<const LIKE_A_GPU: bool>;
 
+#[cfg(test)]
+std::thread_local! {
+    /// Makes the block functions on this host thread take the path that otherwise only SPIR-V takes.
+    pub(crate) static OUT_OF_ORDER: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
+}
+
 fn atomicity(scope: Scope) -> Atomicity {
     match scope {
         Scope::Block => Atomicity::Block,
@@ -98,6 +104,18 @@ impl<const LIKE_A_GPU: bool> Primitives for Cpu<LIKE_A_GPU> {
 }
 
 impl<const LIKE_A_GPU: bool> Derived for Cpu<LIKE_A_GPU> {
+    #[cfg(test)]
+    unsafe fn waves_are_out_of_order() -> bool {
+        OUT_OF_ORDER.get()
+    }
+
+    /// The tests show scratch memory to the race detector, so it must know of the algorithms' barriers too.
+    #[cfg(test)]
+    unsafe fn sync_threads_shared() {
+        Self::note_barrier(Barrier::Block);
+        with_current(|thread| thread.barrier());
+    }
+
     #[inline]
     unsafe fn assume_block_size(size: Dim3) {
         with_current(|thread| {

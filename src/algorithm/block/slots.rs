@@ -32,6 +32,8 @@ impl<T: Element> Slots<T> {
     /// The scratch has this slot, and no other thread uses it before the next barrier.
     #[inline(always)]
     pub(super) unsafe fn write<B: Backend>(self, index: u32, value: T) {
+        #[cfg(all(test, cpu))]
+        crate::algorithm::tests::note_access(self.from(index).0, true);
         // SAFETY: the slot exists and no other thread uses it, by this function's contract.
         unsafe { self.0.add(index as usize).write(B::for_store(value)) }
     }
@@ -40,6 +42,8 @@ impl<T: Element> Slots<T> {
     /// The scratch has this slot, and no thread is writing to it.
     #[inline(always)]
     pub(super) unsafe fn read(self, index: u32) -> T {
+        #[cfg(all(test, cpu))]
+        crate::algorithm::tests::note_access(self.from(index).0, false);
         // SAFETY: the slot exists and no thread is writing to it, by the contract. Any bits are a valid number.
         unsafe { self.0.add(index as usize).read() }
     }
