@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use amdgpu_interpreter::{CodeObject, Counts, Error, Fault, Launch, Memory};
 
-use crate::toolchain::{Target, build, bytes_of, compile, objdump, words, zeroed};
+use crate::toolchain::{Target, build, bytes_of, compile_for, objdump, words, zeroed};
+
+const TARGET: Target = Target::new("gfx1201", 32);
 
 // Keeping it in a static also checks that a code object can be shared between threads.
-static CODE: LazyLock<CodeObject> =
-    LazyLock::new(|| build("faults.c", Target::new("gfx1201", 32), &["-O2"]));
+static CODE: LazyLock<CodeObject> = LazyLock::new(|| build("faults.c", TARGET, &["-O2"]));
 
 fn run(name: &str, args: &[u64], memory: &mut Memory) -> Result<Counts, Error> {
     let mut kernel = CODE.kernel(name)?;
@@ -84,22 +85,17 @@ fn kernels_that_cannot_finish_are_stopped() {
 fn what_is_unknown_fails_only_when_executed() {
     let memory = &mut Memory::new();
     run("unknown", &[0], memory).unwrap();
-    assert_eq!(
-        fault("unknown", &[1], memory).to_string(),
-        "unsupported instruction `v_cubeid_f32`"
-    );
-    assert_eq!(
-        fault("unknown", &[2], memory).to_string(),
-        "unsupported modifier `clamp`"
-    );
-    assert_eq!(
-        fault("unknown", &[3], memory).to_string(),
-        "unsupported DPP on `v_subrev_f32`"
-    );
+    for (which, message) in [
+        (1, "unsupported instruction `v_cubeid_f32`"),
+        (2, "unsupported modifier `clamp`"),
+        (3, "unsupported DPP on `v_subrev_f32`"),
+    ] {
+        assert_eq!(fault("unknown", &[which], memory).to_string(), message);
+    }
 }
 
 #[test]
-fn registers_start_as_junk() {
+fn unwritten_registers_are_not_zero() {
     let memory = &mut Memory::new();
     let output = zeroed(memory, 4);
     run("junk", &[output], memory).unwrap();
@@ -136,19 +132,8 @@ fn bad_files_and_tools_are_refused() {
     let directory = tempfile::tempdir().unwrap();
     let [unlinked, linked, absent] =
         ["unlinked", "linked", "absent"].map(|name| directory.path().join(name));
-    for (flag, output) in [("-c", &unlinked), ("-nostdlib", &linked)] {
-        compile(
-            "faults.c",
-            &[
-                "--target=amdgcn-amd-amdhsa",
-                "-mcpu=gfx1201",
-                "-nogpulib",
-                "-O2",
-                flag,
-            ],
-            output,
-        );
-    }
+    compile_for(TARGET, "faults.c", &["-O2", "-c"], &unlinked);
+    compile_for(TARGET, "faults.c", &["-O2"], &linked);
     let refused =
         |path: &Path, tool: &Path| matches!(CodeObject::load(path, tool), Err(Error::Load { .. }));
     assert!(!refused(&linked, &objdump()));

@@ -33,9 +33,7 @@ pub fn compile(source: &str, flags: &[&str], output: &Path) {
     );
 }
 
-pub fn build(source: &str, Target { gpu, wave_size }: Target, flags: &[&str]) -> CodeObject {
-    let directory = tempfile::tempdir().unwrap();
-    let path = directory.path().join("kernels.hsaco");
+pub fn compile_for(Target { gpu, wave_size }: Target, source: &str, flags: &[&str], output: &Path) {
     let cpu = format!("-mcpu={gpu}");
     let mut all = vec![
         "--target=amdgcn-amd-amdhsa",
@@ -51,9 +49,15 @@ pub fn build(source: &str, Target { gpu, wave_size }: Target, flags: &[&str]) ->
     );
     all.extend((wave_size == 64).then_some("-mwavefrontsize64"));
     all.extend(flags);
-    compile(source, &all, &path);
+    compile(source, &all, output);
+}
+
+pub fn build(source: &str, target: Target, flags: &[&str]) -> CodeObject {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("kernels.hsaco");
+    compile_for(target, source, flags, &path);
     let code = CodeObject::load(&path, &objdump()).unwrap();
-    assert_eq!(code.gpu(), gpu);
+    assert_eq!(code.gpu(), target.gpu);
     code
 }
 

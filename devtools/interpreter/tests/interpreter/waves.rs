@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use amdgpu_interpreter::{CodeObject, Launch, Memory};
+use amdgpu_interpreter::{CodeObject, Counts, Error, Launch, Memory};
 use bytemuck::cast_slice;
 
 use crate::toolchain::{AMD_TARGETS, Target, build, bytes_of, random, words, zeroed};
@@ -42,6 +42,21 @@ fn run<const N: usize>(
     outputs.map(|output| memory.bytes(output).to_vec())
 }
 
+/// Runs a kernel that takes a zeroed buffer of `count` words and then `scalar`. Returns the buffer too.
+fn fill(
+    code: &CodeObject,
+    name: &str,
+    launch: Launch,
+    count: usize,
+    scalar: u64,
+) -> Result<(Counts, Vec<u32>), Error> {
+    let mut memory = Memory::new();
+    let output = zeroed(&mut memory, 4 * count);
+    let args = bytes_of(&[output, scalar]);
+    let counts = code.kernel(name)?.run(launch, &args, &mut memory)?;
+    Ok((counts, words(memory.bytes(output))))
+}
+
 /// How many lanes `ds_bpermute_b32` can reach.
 fn reach(Target { gpu, wave_size }: Target) -> usize {
     if matches!(gpu, "gfx1030" | "gfx1100") {
@@ -52,7 +67,7 @@ fn reach(Target { gpu, wave_size }: Target) -> usize {
 }
 
 #[test]
-fn clangs_header_votes_matches_and_shuffles() {
+fn clangs_votes_matches_and_shuffles_are_right() {
     let input = values(150);
     for &(target, ref code) in &*BUILDS {
         let size = target.wave_size as usize;
@@ -88,7 +103,7 @@ fn clangs_header_votes_matches_and_shuffles() {
 }
 
 #[test]
-fn clangs_header_sums() {
+fn clangs_sum_is_right_as_far_as_its_shuffle_reaches() {
     for &(target, ref code) in &*BUILDS {
         let input = values(target.wave_size as usize);
         let [output] = run(code, "header_sum", input.len(), &input, [4 * input.len()]);
@@ -110,7 +125,7 @@ fn clangs_header_sums() {
 }
 
 #[test]
-fn llvms_dpp_scans_and_reductions() {
+fn llvms_dpp_scans_and_reductions_are_right() {
     let input = values(150);
     for (target, code) in &BUILDS[..AMD_TARGETS.len()] {
         let assembly = code.kernel("optimised_atomics").unwrap().assembly();
@@ -144,7 +159,7 @@ fn llvms_dpp_scans_and_reductions() {
 }
 
 #[test]
-fn lds_float_and_compare_exchange_atomics() {
+fn lds_float_and_compare_exchange_atomics_are_right() {
     let input = values(100);
     let minimum = input.iter().map(|&x| x as i32).min().unwrap() as u32;
     let sum = input.iter().copied().fold(0, u32::wrapping_add);
@@ -164,7 +179,7 @@ fn lds_float_and_compare_exchange_atomics() {
 }
 
 #[test]
-fn lane_patterns() {
+fn dpp_swizzle_and_permlane_read_the_right_lanes() {
     for (target, code) in &*BUILDS {
         let [output] = run(code, "lane_patterns", 64, &[], [64 * 64]);
         for (thread, got) in (0..).zip(words::<u32>(&output).chunks(16)) {
@@ -209,10 +224,7 @@ fn dpp_from_an_idle_lane_is_undefined_where_sources_disagree() {
 #[test]
 fn gfx11_refuses_a_pair_that_can_read_a_stale_register() {
     for (target, code) in &*BUILDS {
-        let mut memory = Memory::new();
-        let arguments = bytes_of(&[zeroed(&mut memory, 4)]);
-        let kernel = code.kernel("dual_issue").unwrap();
-        let ended = kernel.run(Launch::linear(1, 1), &arguments, &mut memory);
+        let ended = fill(code, "dual_issue", Launch::linear(1, 1), 1, 0);
         let is_refused = ended.is_err_and(|error| error.to_string().contains("stale register"));
         assert_eq!(
             is_refused,
@@ -241,18 +253,9 @@ fn dpp_moves_the_second_source_of_a_rev_opcode() {
 #[test]
 fn partial_workgroups_cover_the_grid_once() {
     for (target, code) in &*BUILDS {
-        let mut memory = Memory::new();
-        let output = zeroed(&mut memory, 4 * 23 * 7 * 5);
         let launch = Launch::work_items([23, 7, 5], [10, 4, 3]);
-        code.kernel("ids")
-            .unwrap()
-            .run(launch, &bytes_of(&[output]), &mut memory)
-            .unwrap();
-        assert_eq!(
-            words::<u32>(memory.bytes(output)),
-            [1; 23 * 7 * 5],
-            "{target:?}"
-        );
+        let (_, visits) = fill(code, "ids", launch, 23 * 7 * 5, 0).unwrap();
+        assert_eq!(visits, [1; 23 * 7 * 5], "{target:?}");
     }
 }
 
@@ -263,25 +266,14 @@ fn reversed_waves_expose_a_missing_barrier() {
         for (barrier, last_wave_first) in
             [(true, false), (true, true), (false, false), (false, true)]
         {
-            let mut memory = Memory::new();
-            let output = zeroed(&mut memory, 4 * 192);
             let launch = Launch {
                 dynamic_shared: 128,
                 last_wave_first,
                 ..Launch::linear(1, 256)
             };
-            let args = bytes_of(&[output, barrier.into()]);
-            let counts = code
-                .kernel("publish")
-                .unwrap()
-                .run(launch, &args, &mut memory)
-                .unwrap();
+            let (counts, got) = fill(code, "publish", launch, 192, barrier.into()).unwrap();
             assert_eq!(counts.waves, u64::from(256 / target.wave_size));
-            assert_eq!(
-                words::<u32>(memory.bytes(output)) == expected,
-                barrier || !last_wave_first,
-                "{target:?}"
-            );
+            assert_eq!(got == expected, barrier || !last_wave_first, "{target:?}");
         }
     }
 }

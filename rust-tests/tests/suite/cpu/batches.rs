@@ -21,7 +21,7 @@ fn check<T: Number, const N: usize>(
 }
 
 #[test]
-fn float_sums() {
+fn float_sums_have_the_bits_of_the_pairwise_tree() {
     for group in tiles().chain(blocks_to_1024()) {
         check::<f32, 4>(group, Add, |a, b| a + b, |bits| rough(bits) as f32);
     }
@@ -32,7 +32,7 @@ fn float_sums() {
 }
 
 #[test]
-fn more_values_than_lanes_or_than_shared_memory_holds_at_once() {
+fn a_batch_may_have_more_values_than_lanes_or_scratch_slots() {
     for group in tiles().step_by(3).chain([Group::block([70, 1, 1], 32)]) {
         check::<f64, 9>(group, Add, |a, b| a + b, rough);
         check::<u16, 35>(group, Add, u16::wrapping_add, |bits| bits as u16);
@@ -42,7 +42,7 @@ fn more_values_than_lanes_or_than_shared_memory_holds_at_once() {
 }
 
 #[test]
-fn the_other_operators() {
+fn min_max_and_bitwise_batches_match_the_model() {
     let mostly_nan = |bits| [rough(bits) as f32, f32::NAN][usize::from(bits >> 8 & 3 != 0)];
     for group in tiles().chain(blocks()).step_by(3) {
         check::<i8, 5>(group, Min, i8::min, |bits| bits as i8);
@@ -63,7 +63,7 @@ fn the_other_operators() {
 }
 
 #[test]
-fn an_empty_batch() {
+fn a_batch_may_be_empty() {
     for group in tiles().chain(blocks()).step_by(3) {
         check::<u32, 0>(group, Add, u32::wrapping_add, |_| 1);
     }

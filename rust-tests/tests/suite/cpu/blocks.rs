@@ -1,6 +1,4 @@
 //! A block's exclusive sums and scans of items, and every pair of block functions back to back.
-#![expect(clippy::undocumented_unsafe_blocks)]
-
 use std::cell::OnceCell;
 
 use gpuintrin::op::{Add, Max, Min, Operator, Xor};
@@ -59,7 +57,7 @@ fn quarters(bits: u64) -> f32 {
 }
 
 #[test]
-fn exclusive_sums() {
+fn exclusive_sums_match_the_model() {
     for group in blocks_to_1024() {
         check_sums(group, u64::wrapping_add, |bits| bits, of_one);
     }
@@ -70,7 +68,7 @@ fn exclusive_sums() {
 }
 
 #[test]
-fn exclusive_sums_of_items() {
+fn exclusive_sums_of_items_match_the_model() {
     let call = block::exclusive_sum_items;
     for group in blocks_to_1024() {
         check_sums::<u32, 3>(group, u32::wrapping_add, |bits| bits as u32, call);
@@ -81,7 +79,7 @@ fn exclusive_sums_of_items() {
 }
 
 #[test]
-fn scans_of_items() {
+fn scans_of_items_match_the_model() {
     for group in blocks_to_1024() {
         check_scan::<f32, 4>(group, Add, |a, b| a + b, quarters);
     }
@@ -94,7 +92,7 @@ fn scans_of_items() {
 
 /// These fail if an exclusive sum subtracts the thread's own value, or if a sum starts from +0.0.
 #[test]
-fn sums_of_negative_zeros_and_of_infinities() {
+fn sums_keep_negative_zeros_and_infinities() {
     for group in blocks().step_by(3) {
         for value in [|_| -0.0, |_| f32::INFINITY] as [fn(u64) -> f32; 2] {
             check_sums(group, |a, b| a + b, value, of_one);

@@ -1,6 +1,4 @@
 //! Tiles and blocks of many shapes, and the scalar models that their calls are checked against.
-#![expect(clippy::undocumented_unsafe_blocks)]
-
 use std::fmt::Debug;
 
 use gpuintrin::bytemuck::{self, NoUninit};

@@ -1,6 +1,4 @@
 //! 16-bit floats, alone and in pairs, are widened, combined and rounded once.
-#![expect(clippy::undocumented_unsafe_blocks)]
-
 use gpuintrin::bytemuck::cast;
 use gpuintrin::op::{Add, Max, Min};
 use gpuintrin::{LaneMask, Number, Operand, Width, block, grid, tile, wave};

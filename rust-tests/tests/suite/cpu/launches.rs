@@ -3,11 +3,11 @@ use std::hint::black_box;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use gpuintrin::cpu::{ErrorKind, Launch};
+use gpuintrin::cpu::{ErrorKind::Refused, Launch};
 use gpuintrin::op::Add;
 use gpuintrin::{Buffer, Dim3, LaneMask, block, grid, memory, shared, thread, wave};
 
-use super::per_thread;
+use super::{assert_fails, per_thread};
 
 /// The most shared memory that a block in waves of 32 may have.
 const MOST_SHARED: usize = 227 << 10;
@@ -52,6 +52,7 @@ fn a_launch_gets_no_stacks_that_are_too_small_or_in_use() {
 
 #[test]
 fn a_launch_past_a_limit_is_refused_before_any_thread_runs() {
+    let too_large_to_check = Launch::new([65_536, 64], 1024).check_races();
     for (launch, reason) in [
         (Launch::new(1, 1025), "1 to 1024 threads along x, not 1025"),
         (Launch::new(1, [33, 32]), "at most 1024 threads, not 1056"),
@@ -63,10 +64,10 @@ fn a_launch_past_a_limit_is_refused_before_any_thread_runs() {
         (Launch::new(1 << 31, 1), "blocks along x"),
         (Launch::new(1 << 22, 1024), "fewer than 2^32 threads"),
         (Launch::new(1, 1).wave_size(16), "32 or 64 lanes, not 16"),
+        (too_large_to_check, "fewer than 2^32 threads"),
     ] {
-        let error = launch.run(|| panic!("a thread ran")).unwrap_err();
-        assert_eq!((error.kind(), error.place()), (ErrorKind::Refused, None));
-        assert!(error.to_string().contains(reason), "{error}");
+        let error = assert_fails(launch.run(|| panic!("a thread ran")), Refused, reason);
+        assert_eq!(error.place(), None);
     }
     Launch::new(1, [4, 4, 64]).run(|| {}).unwrap();
 }
@@ -77,10 +78,8 @@ fn a_block_has_as_much_shared_memory_as_any_gpu_offers() {
         let launch = Launch::new(1, 1).wave_size(wave_size).dynamic_shared(limit);
         let fill = || gpuintrin::dynamic_shared::<u8>().write(limit - 1, 1);
         launch.run(fill).unwrap();
-        let error = launch.run(|| shared![u8; 1].write(0, 1)).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Refused);
         let reason = format!("{limit} bytes of shared memory, not {}", limit + 16);
-        assert!(error.to_string().contains(&reason), "{error}");
+        assert_fails(launch.run(|| shared![u8; 1].write(0, 1)), Refused, &reason);
     }
 }
 
@@ -107,53 +106,37 @@ fn many_host_threads_launch_large_blocks_at_once() {
 }
 
 #[test]
-fn the_shared_memory_of_block_collectives_counts_too() {
-    // SAFETY: there is only one thread.
-    let reduce = || assert_eq!(unsafe { block::reduce(1, Add) }, 1);
-    let most = || shared![u8; MOST_SHARED - 512].write(0, 1);
-    let one_more = || shared![u8; 1].write(0, 1);
-    let run = |steps: &[&dyn Fn()]| Launch::new(2, 1).run(|| steps.iter().for_each(|step| step()));
-    run(&[&most, &reduce, &reduce]).unwrap();
-    run(&[&most, &one_more]).unwrap();
-    for outcome in [
-        run(&[&most, &one_more, &reduce]),
-        run(&[&reduce, &most, &one_more]),
-    ] {
-        let error = outcome.unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Refused);
-        assert!(
-            error.to_string().contains("not 232464, of which"),
-            "{error}"
-        );
-    }
-}
-
-#[test]
-fn batches_and_own_operators_take_2048_bytes_once() {
+fn block_functions_count_512_or_2048_bytes_of_shared_memory_once() {
     // SAFETY: every thread makes every call.
-    let [batch, reduce_with, scan_with, scan]: [fn(); 4] = unsafe {
+    let [reduce, batch, reduce_with, scan_with, scan]: [fn(); 5] = unsafe {
         [
+            || assert_eq!(block::reduce(1, Add), grid::num_threads().x),
             || _ = block::batch([1, 2], Add),
             || _ = block::reduce_with(1, i32::min),
             || _ = block::scan_with(1, i32::min),
             || _ = block::exclusive_sum_items([1, 2]),
         ]
     };
-    let most: fn() = || shared![u8; MOST_SHARED - 2048].write(0, 1);
+    let leave_512: fn() = || shared![u8; MOST_SHARED - 512].write(0, 1);
+    let leave_2048: fn() = || shared![u8; MOST_SHARED - 2048].write(0, 1);
     let one_more: fn() = || shared![u8; 1].write(0, 1);
-    let run = |steps: &[fn()]| Launch::new(2, 33).run(|| steps.iter().for_each(|step| step()));
-    run(&[most, batch, reduce_with, scan_with, batch]).unwrap();
-    run(&[most, one_more, scan]).unwrap();
-    for (steps, bytes) in [
-        ([most, one_more, batch], MOST_SHARED + 16),
-        ([reduce_with, most, one_more], MOST_SHARED + 16),
-        ([one_more, scan_with, most], MOST_SHARED + 16),
-        ([most, batch, scan], MOST_SHARED + 512),
-    ] {
-        let error = run(&steps).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Refused);
-        let total = format!("not {bytes}, of which");
-        assert!(error.to_string().contains(&total), "{error}");
+    for threads in [1, 33] {
+        let run = |steps: &[fn()]| Launch::new(2, threads).run(|| steps.iter().for_each(|it| it()));
+        run(&[leave_512, reduce, reduce]).unwrap();
+        run(&[leave_512, one_more]).unwrap();
+        run(&[leave_2048, batch, reduce_with, scan_with, batch]).unwrap();
+        run(&[leave_2048, one_more, scan]).unwrap();
+        for (steps, excess) in [
+            ([leave_512, one_more, reduce], 16),
+            ([reduce, leave_512, one_more], 16),
+            ([leave_2048, one_more, batch], 16),
+            ([reduce_with, leave_2048, one_more], 16),
+            ([one_more, scan_with, leave_2048], 16),
+            ([leave_2048, batch, scan], 512),
+        ] {
+            let total = format!("not {}, of which", MOST_SHARED + excess);
+            assert_fails(run(&steps), Refused, &total);
+        }
     }
 }
 
@@ -183,7 +166,7 @@ fn shared_memory_belongs_to_one_block_of_one_launch() {
 }
 
 #[test]
-fn pointers_are_told_apart() {
+fn is_shared_and_is_private_tell_pointers_apart() {
     static GLOBAL: u32 = 0;
     let kinds = |pointer: *const u32| (memory::is_shared(pointer), memory::is_private(pointer));
     let kernel = || {

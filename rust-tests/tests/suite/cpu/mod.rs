@@ -1,20 +1,27 @@
 //! Launches on the CPU.
 
+#![expect(clippy::undocumented_unsafe_blocks)]
+
 mod batches;
 mod blocks;
 mod groups;
 mod halves;
+mod kernel_bugs;
 mod launches;
-mod mistakes;
-mod own_operators;
 mod races;
 mod running;
 mod tiles;
+mod user_defined;
 mod waiting;
 
-use gpuintrin::Buffer;
-use gpuintrin::cpu::Launch;
+use std::env;
+use std::process::Command;
+
+use gpuintrin::cpu::{Error, ErrorKind, Launch};
 use gpuintrin::grid::flat_thread_id;
+use gpuintrin::{Buffer, LaneMask};
+
+const ALL: LaneMask = LaneMask::ALL;
 
 /// Runs one block of `threads` with races checked, and returns each thread's result.
 #[track_caller]
@@ -26,4 +33,34 @@ fn per_thread(threads: u32, wave_size: u32, kernel: impl Fn() -> u64) -> Vec<u64
         .run(|| buffer.write(flat_thread_id(), kernel()))
         .unwrap();
     results
+}
+
+/// Checks that a launch failed with an error of this kind whose message contains `text`, and returns the error.
+#[track_caller]
+fn assert_fails(outcome: Result<(), Error>, kind: ErrorKind, text: &str) -> Error {
+    let error = outcome.unwrap_err();
+    assert_eq!(error.kind(), kind, "{error}");
+    assert!(error.to_string().contains(text), "{error}");
+    error
+}
+
+/// Runs `work` in a child process, by running the calling test again. Returns whether it succeeded, and its stderr.
+fn in_child_process(work: impl FnOnce()) -> (bool, String) {
+    const IS_CHILD: &str = "GPUINTRIN_TEST_CHILD";
+    if env::var_os(IS_CHILD).is_some() {
+        work();
+        std::process::exit(0);
+    }
+    let test = std::thread::current();
+    let mut child = Command::new(env::current_exe().unwrap());
+    child.arg(test.name().unwrap()).env(IS_CHILD, "1");
+    // An abort may write a core file to the working folder.
+    let output = child
+        .current_dir(env!("CARGO_TARGET_TMPDIR"))
+        .output()
+        .unwrap();
+    (
+        output.status.success(),
+        String::from_utf8_lossy(&output.stderr).into(),
+    )
 }

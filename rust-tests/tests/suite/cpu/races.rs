@@ -1,17 +1,16 @@
 //! `check_races` and seeds.
-#![expect(clippy::undocumented_unsafe_blocks)]
-
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
+use gpuintrin::cpu::ErrorKind::*;
 use gpuintrin::cpu::{Error, ErrorKind, Launch};
 use gpuintrin::grid::{block_id, flat_thread_id as id, global_id, lane_id, num_blocks};
 use gpuintrin::memory::Scope;
 use gpuintrin::op::{Add, Min};
 use gpuintrin::{Buffer, LaneMask, Width, block, shared, thread, wave};
 
-const ALL: LaneMask = LaneMask::ALL;
+use super::{ALL, assert_fails};
 
 /// Runs `kernel` on a buffer of 2,048 zeros with races checked, in both wave sizes and with several seeds.
 fn outcomes(blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) -> [Result<(), Error>; 4] {
@@ -33,14 +32,13 @@ fn assert_clean(blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) {
 #[track_caller]
 fn assert_finds(kind: ErrorKind, blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) {
     for outcome in outcomes(blocks, threads, kernel) {
-        let error = outcome.unwrap_err();
-        assert_eq!(error.kind(), kind, "{error}");
+        assert_fails(outcome, kind, "");
     }
 }
 
 #[track_caller]
 fn assert_races(blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) {
-    assert_finds(ErrorKind::Race, blocks, threads, kernel);
+    assert_finds(Race, blocks, threads, kernel);
 }
 
 #[test]
@@ -66,7 +64,7 @@ fn a_race_names_both_lines_and_threads_and_only_when_asked() {
 }
 
 #[test]
-fn all_threads_count_in_one_word() {
+fn a_counter_races_unless_it_is_atomic() {
     assert_races(4, 256, |words| words.write(0, words.read(0) + 1));
     assert_clean(4, 256, |words| _ = words.atomic(0).fetch_add(1, Relaxed));
 }
@@ -104,17 +102,14 @@ fn dynamic_shared_memory_is_checked_as_the_rest_is() {
     let words = gpuintrin::dynamic_shared::<u32>;
     launch.run(|| words().write(id(), 1)).unwrap();
     let kind = |kernel: &dyn Fn()| launch.run(kernel).unwrap_err().kind();
-    assert_eq!(kind(&|| words().write(0, id())), ErrorKind::Race);
-    assert_eq!(kind(&|| _ = words().read(id())), ErrorKind::Unwritten);
-    assert_eq!(
-        kind(&|| shared![u8; 227 << 10].write(id(), 0)),
-        ErrorKind::Refused
-    );
+    assert_eq!(kind(&|| words().write(0, id())), Race);
+    assert_eq!(kind(&|| _ = words().read(id())), Unwritten);
+    assert_eq!(kind(&|| shared![u8; 227 << 10].write(id(), 0)), Refused);
     assert!(words().is_empty());
 }
 
 #[test]
-fn a_block_reads_the_one_before() {
+fn reading_the_previous_blocks_result_is_a_race() {
     assert_races(4, 32, |words| {
         let before = words.try_read(global_id().x.checked_sub(32));
         words.write(global_id().x, before.unwrap_or(0) + 1);
@@ -123,7 +118,7 @@ fn a_block_reads_the_one_before() {
 }
 
 #[test]
-fn each_call_orders_what_it_promises() {
+fn each_call_orders_only_the_memory_that_its_docs_say() {
     // Each call, and whether it orders global memory within a wave and between waves, then the same for shared memory.
     let calls: [(fn(), [bool; 4]); 8] = [
         (|| {}, [false; 4]),
@@ -179,7 +174,7 @@ fn a_write_must_come_after_every_read() {
 }
 
 #[test]
-fn one_thread_writes_and_all_read() {
+fn reading_another_threads_write_without_a_barrier_is_a_race() {
     assert_races(1, 64, |words| {
         if id() == 0 {
             words.write(0, 7);
@@ -205,7 +200,7 @@ fn neighbouring_bytes_do_not_race_but_one_element_does() {
 }
 
 #[test]
-fn unwritten_shared_memory() {
+fn reading_unwritten_shared_memory_is_reported() {
     let least = |writers: u32, blocks_that_write: u32| {
         move |_: Buffer<u32>| {
             let values = shared![u32; 64];
@@ -217,8 +212,8 @@ fn unwritten_shared_memory() {
         }
     };
     assert_clean(2, 64, least(64, 2));
-    assert_finds(ErrorKind::Unwritten, 2, 64, least(63, 2));
-    assert_finds(ErrorKind::Unwritten, 2, 64, least(64, 1));
+    assert_finds(Unwritten, 2, 64, least(63, 2));
+    assert_finds(Unwritten, 2, 64, least(64, 1));
     assert_clean(2, 1, |_| {
         let values = shared![u32; 2];
         unsafe { values.as_ptr().write(1) };
@@ -258,7 +253,7 @@ fn a_ticket_does_not_order_what_follows_it() {
 }
 
 #[test]
-fn a_lock_that_is_taken_long_before_it_is_released() {
+fn a_lock_orders_accesses_however_long_it_is_held() {
     assert_clean(3, 8, |words| {
         let lock = words.atomic(0);
         while lock.swap(1, Acquire) == 1 {
@@ -290,7 +285,7 @@ fn the_last_block_reads_what_the_others_have_released() {
 }
 
 #[test]
-fn an_atomic_in_memory_that_the_kernel_frees() {
+fn freeing_an_atomics_memory_does_not_crash_the_detector() {
     assert_clean(1, 1, |words| {
         let mut own = vec![0_u32; 64 << 20];
         Buffer::new(&mut own).atomic(0).store(1, Relaxed);
@@ -300,7 +295,7 @@ fn an_atomic_in_memory_that_the_kernel_frees() {
 }
 
 #[test]
-fn a_helper_in_both_arms_of_a_branch() {
+fn a_helper_in_both_arms_of_a_branch_is_reported_if_races_are_checked() {
     let helpers: [fn(); 2] = [
         || unsafe { block::sync() },
         || _ = unsafe { wave::any(ALL, true) },
@@ -312,7 +307,7 @@ fn a_helper_in_both_arms_of_a_branch() {
         assert_clean(1, 64, |_| (0..3).for_each(|_| helper()));
         // An optimiser may merge the calls.
         if cfg!(debug_assertions) {
-            assert_finds(ErrorKind::Unreached, 1, 64, |_| kernel());
+            assert_finds(Unreached, 1, 64, |_| kernel());
         }
     }
 }
@@ -343,16 +338,4 @@ fn a_seed_shuffles_blocks_waves_and_lanes_in_the_same_way_each_time() {
         .run(|| assert_eq!(id(), 0))
         .unwrap_err();
     assert!(error.to_string().ends_with("seed 7"), "{error}");
-}
-
-#[test]
-fn a_grid_too_large_to_check_is_refused() {
-    let error = Launch::new([65_536, 64], 1024)
-        .check_races()
-        .run(|| {})
-        .unwrap_err();
-    assert!(
-        error.to_string().contains("fewer than 2^32 threads"),
-        "{error}"
-    );
 }

@@ -10,7 +10,7 @@ use gpuintrin::cpu::{ErrorKind, Launch};
 use gpuintrin::op::Add;
 use gpuintrin::{Buffer, LaneMask, Number, grid, thread, wave};
 
-use super::per_thread;
+use super::{ALL, assert_fails, per_thread};
 
 /// A wave of each size, with and without the check for races.
 fn launches() -> impl Iterator<Item = Launch> {
@@ -50,9 +50,7 @@ fn waiting_for_a_lane_that_asks_who_is_running_needs_any_grouping() {
     };
     let launch = Launch::new(1, 2);
     let outcome = launch.time_limit(Duration::from_millis(50)).run(kernel);
-    let error = outcome.unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::TimeLimit);
-    assert!(error.to_string().contains("thread 1 waits for"), "{error}");
+    assert_fails(outcome, ErrorKind::TimeLimit, "thread 1 waits for");
     launch.allow_any_grouping().run(kernel).unwrap();
 }
 
@@ -72,13 +70,12 @@ fn skip_a_call(end_round: impl Fn()) -> u32 {
 #[test]
 fn a_call_that_lanes_skip_in_a_loop_is_reported_with_its_cures() {
     for launch in launches() {
-        let error = launch.run(|| _ = skip_a_call(|| ())).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::UnknownOrder, "{error}");
-        let message = error.to_string();
-        assert!(message.contains("wave::sync") && message.contains("allow_any_grouping"));
+        let outcome = launch.run(|| _ = skip_a_call(|| ()));
+        let error = assert_fails(outcome, ErrorKind::UnknownOrder, "wave::sync");
+        assert!(error.to_string().contains("allow_any_grouping"));
 
         // SAFETY: every lane gets here.
-        let sync = || unsafe { wave::sync(LaneMask::ALL) };
+        let sync = || unsafe { wave::sync(ALL) };
         let counts_all = || assert_eq!(skip_a_call(sync), 4 * grid::num_lanes());
         launch.run(counts_all).unwrap();
         (launch.allow_any_grouping().run(|| _ = skip_a_call(|| ()))).unwrap();
@@ -101,7 +98,7 @@ fn loops_whose_order_is_known_get_no_report() {
             }
             assert_eq!(LaneMask::running().count(), lanes);
             // SAFETY: every lane gets here.
-            unsafe { wave::sync(LaneMask::ALL) };
+            unsafe { wave::sync(ALL) };
         }
     };
     launches().for_each(|launch| launch.run(kernel).unwrap());

@@ -1,10 +1,9 @@
 //! Tiles of the types that only Rust has, and in half of a wave. The C suite has the rest.
-#![expect(clippy::undocumented_unsafe_blocks)]
-
-use gpuintrin::cpu::Launch;
 use gpuintrin::grid::flat_thread_id;
 use gpuintrin::op::{Add, Min};
 use gpuintrin::{Width, block, tile};
+
+use super::groups::Group;
 
 #[test]
 fn narrow_integers_keep_their_sign_and_wrap() {
@@ -32,10 +31,7 @@ fn narrow_integers_keep_their_sign_and_wrap() {
                 sorted[position]
             );
         };
-        Launch::new(1, 128)
-            .wave_size(wave_size)
-            .run(kernel)
-            .unwrap();
+        Group::block([128, 1, 1], wave_size).run(&kernel);
     }
 }
 
@@ -71,7 +67,7 @@ fn either_half_of_a_wave_may_call_alone() {
             }
             unsafe { block::sync() };
         };
-        Launch::new(1, 64).wave_size(64).run(kernel).unwrap();
+        Group::block([64, 1, 1], 64).run(&kernel);
     }
 }
 
@@ -83,5 +79,5 @@ fn the_halves_of_a_wave_may_pass_different_widths_in_different_calls() {
             _ => assert_eq!(tile::reduce(1, Add, Width::of::<16>()), 16),
         }
     };
-    Launch::new(1, 64).wave_size(64).run(kernel).unwrap();
+    Group::block([64, 1, 1], 64).run(&kernel);
 }

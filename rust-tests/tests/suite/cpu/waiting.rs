@@ -1,12 +1,12 @@
 //! Threads that wait for each other through memory.
 
-use std::env;
-use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use gpuintrin::cpu::{ErrorKind, Launch};
 use gpuintrin::{Buffer, LaneMask, block, grid, thread, wave};
+
+use super::{assert_fails, in_child_process};
 
 const SHORT: Duration = Duration::from_millis(50);
 
@@ -63,14 +63,13 @@ fn waiting_for_what_never_comes_ends_at_the_time_limit() {
                 wait();
             }
         });
-        let error = outcome.unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::TimeLimit);
+        let error = assert_fails(outcome, ErrorKind::TimeLimit, "has run for more than");
         assert_eq!(error.place().unwrap().line, first_line + line, "{error}");
     }
 }
 
 #[test]
-fn the_longest_time_limit_is_none() {
+fn the_longest_time_limit_does_not_overflow() {
     let launch = Launch::new(2, 1).time_limit(Duration::MAX);
     // The sleep is long enough for the watchdog to check the time more than once.
     launch.run(|| std::thread::sleep(SHORT)).unwrap();
@@ -78,28 +77,15 @@ fn the_longest_time_limit_is_none() {
 
 #[test]
 fn a_loop_that_never_yields_aborts_the_process_with_its_place() {
-    const IS_CHILD: &str = "GPUINTRIN_TEST_SPIN";
-    if env::var_os(IS_CHILD).is_some() {
-        let never = AtomicBool::new(false);
-        let outcome = Launch::new(2, 64).time_limit(SHORT).run(|| {
-            while grid::global_id().x == 101 && !never.load(Relaxed) {
-                std::thread::sleep(SHORT);
-            }
-        });
-        panic!("the launch returned {outcome:?}");
-    }
-    // The abort may write a core file to the working folder.
-    let child = Command::new(env::current_exe().unwrap())
-        .arg("a_loop_that_never_yields")
-        .env(IS_CHILD, "1")
-        .current_dir(env!("CARGO_TARGET_TMPDIR"))
-        .output()
-        .unwrap();
-    let message = String::from_utf8_lossy(&child.stderr);
-    assert!(!child.status.success());
-    assert!(
-        message.contains("block (1, 0, 0), thread (37, 0, 0), lane 5"),
-        "{message}"
-    );
-    assert!(message.contains("thread::suspend()"), "{message}");
+    let never = AtomicBool::new(false);
+    let kernel = || {
+        while grid::global_id().x == 101 && !never.load(Relaxed) {
+            std::thread::sleep(SHORT);
+        }
+    };
+    let launch = Launch::new(2, 64).time_limit(SHORT);
+    let (succeeded, said) = in_child_process(|| _ = launch.run(kernel));
+    let place = "block (1, 0, 0), thread (37, 0, 0), lane 5";
+    assert!(!succeeded && said.contains(place), "{said}");
+    assert!(said.contains("thread::suspend()"), "{said}");
 }

@@ -1,6 +1,4 @@
 //! Reductions and scans with user-defined types and operators, and a block's broadcast.
-#![expect(clippy::undocumented_unsafe_blocks)]
-
 use std::fmt::Debug;
 use std::hint::black_box;
 
@@ -29,7 +27,7 @@ fn check<T: NoUninit + PartialEq + Debug>(
 }
 
 /// Each value is the range of threads that it covers, and the operator checks that its operands are adjacent.
-fn check_runs(group: Group) {
+fn check_ranges(group: Group) {
     let in_order = |lower: [u16; 2], upper: [u16; 2]| {
         assert_eq!(lower[1], upper[0], "{lower:?} does not meet {upper:?}");
         assert!(lower[0] < lower[1] && upper[0] < upper[1]);
@@ -49,16 +47,16 @@ fn check_runs(group: Group) {
 }
 
 #[test]
-fn the_operands_are_runs_that_meet() {
-    tiles().chain(blocks_to_1024()).for_each(check_runs);
+fn the_operands_are_adjacent_ranges() {
+    tiles().chain(blocks_to_1024()).for_each(check_ranges);
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
-fn the_operands_are_runs_that_meet_for_any_count_of_waves() {
+fn the_operands_are_adjacent_ranges_for_any_count_of_waves() {
     for wave_size in [32, 64] {
         let sizes = (1..=1024).filter(|size| *size <= 130 || (size + 1) % wave_size <= 2);
-        sizes.for_each(|size| check_runs(Group::block([size, 1, 1], wave_size)));
+        sizes.for_each(|size| check_ranges(Group::block([size, 1, 1], wave_size)));
     }
 }
 
@@ -94,33 +92,27 @@ impl<const N: usize> Bytes<N> {
 }
 
 #[test]
-fn odd_sizes() {
+fn values_of_any_size_keep_all_their_bytes() {
     for group in tiles().chain(blocks()).step_by(3) {
         check(group, Bytes::<0>::new, Bytes::then);
         check(group, Bytes::<1>::new, Bytes::then);
         check(group, Bytes::<7>::new, Bytes::then);
         check(group, Bytes::<13>::new, Bytes::then);
     }
-}
-
-#[test]
-fn the_largest_value_in_the_largest_block() {
-    let group = Group::block([1024, 1, 1], 32);
-    check(group, Bytes::<32>::new, Bytes::then);
-}
-
-#[test]
-fn a_tile_has_no_limit_on_size() {
+    // The largest value that a block takes, in the largest block.
+    check(
+        Group::block([1024, 1, 1], 32),
+        Bytes::<32>::new,
+        Bytes::then,
+    );
+    // A tile has no such limit. `check` cannot be used, as it would also instantiate the block functions.
     for group in tiles().step_by(3) {
         let width = group.width.unwrap();
-        group.check(
-            Bytes::<67>::new,
-            |values| both(values, Bytes::then),
-            |value| unsafe {
-                let whole = tile::reduce_with(value, Bytes::then, width);
-                [whole, tile::scan_with(value, Bytes::then, width)]
-            },
-        );
+        let call = |value| unsafe {
+            let whole = tile::reduce_with(value, Bytes::then, width);
+            [whole, tile::scan_with(value, Bytes::then, width)]
+        };
+        group.check(Bytes::<67>::new, |values| both(values, Bytes::then), call);
     }
 }
 
