@@ -4,20 +4,14 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
-use cargo_gpuintrin::ir::{
-    defined_function, map_lines, opcode, postcondition, shared_memory, with_attribute,
-};
-use cargo_gpuintrin::pipeline::{DeviceBuild, INLINE_SIMPLIFIED};
+use anyhow::Result;
+use cargo_gpuintrin::pipeline::DeviceBuild;
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Llvm};
 use gpuintrin_targets::{FAMILIES, Family, Vendor};
 use rayon::prelude::*;
 
-use crate::oldest_clang;
-use crate::spirv::{self, Pointers};
-
-const EXPORT_PREFIX: &str = "__gpu_";
+use crate::passes::{Job, Stage};
 
 /// One of the installed files.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,53 +53,52 @@ impl Bitcode {
         }
     }
 
-    /// The copies of a family's exports that this file has, each under the suffix of its symbols.
-    fn variants(self, exports: &Exports) -> Result<Vec<(String, String)>> {
-        let Exports { family, module, .. } = exports;
-        let converted = |suffix: &str, module: &str, pointers| {
-            let module = spirv::convert(module, self.triple(), pointers)?;
-            anyhow::Ok((format!("{}{suffix}", family.name), module))
+    /// The variants of a family's exports that this file contains.
+    fn variants(self, family: &Family) -> Vec<Job> {
+        let variant = |suffix: &str| Job {
+            suffix: format!("{}{suffix}", family.name),
+            triple: self.triple(),
+            ..Job::default()
         };
-        Ok(match (self, family.vendor) {
+        match (self, family.vendor) {
             (Self::Amdgcn, Vendor::Amd) | (Self::Nvptx64, Vendor::Nvidia) => {
-                by_wave_size(family, module)?
+                // Clang 19 does not fold a read of the wave size, so it needs a variant for each. Unlike later
+                // versions, it tells the header which size it compiles for.
+                let has_sizes = family.wave_sizes.len() > 1 && !family.is_generic();
+                let sizes = family.wave_sizes.iter().filter(|_| has_sizes);
+                let sized = sizes.map(|&size| Job {
+                    wave_size: Some(size),
+                    ..variant(&format!("_wave{size}"))
+                });
+                sized.chain([variant("")]).collect()
             }
             (Self::Spirv64, Vendor::Spirv) => {
-                // OpenCL C has no operators of the caller's, and only a generic pointer can be tested.
-                let (generic, private) = (exports.without("_with")?, exports.without("_is_ptr_")?);
-                vec![
-                    converted("", &generic, Pointers::Generic)?,
-                    converted(
-                        "_whole",
-                        &spirv::with_whole_blocks(&generic),
-                        Pointers::Generic,
-                    )?,
-                    converted("_private", &private, Pointers::Private)?,
-                ]
+                let mut all = ["", "_whole", "_private"].map(variant);
+                let [generic, whole, private] = &mut all;
+                // OpenCL C has no user-defined operators, and can test the address space only of a generic pointer.
+                generic.without = Some("_with");
+                (whole.without, whole.has_whole_blocks) = (Some("_with"), true);
+                (private.without, private.has_private_pointers) = (Some("_is_ptr_"), true);
+                all.into()
             }
-            (Self::Spirv64Intel, Vendor::Spirv) => vec![converted("", module, Pointers::Generic)?],
-            (Self::AmdgcnSpirv, _) if family.is_generic() => {
-                vec![converted("_spirv", module, Pointers::Generic)?]
-            }
+            (Self::Spirv64Intel, Vendor::Spirv) => vec![variant("")],
+            (Self::AmdgcnSpirv, _) if family.is_generic() => vec![variant("_spirv")],
             _ => Vec::new(),
-        })
+        }
     }
 }
 
-/// Those of one family, each a single function.
-struct Exports {
-    family: &'static Family,
-    build: DeviceBuild,
-    module: String,
-}
-
-impl Exports {
-    /// The module without the exports that have `part` in their names, or what only they need.
-    fn without(&self, part: &str) -> Result<String> {
-        let names = self.module.lines().filter_map(defined_function);
-        let kept = Vec::from_iter(names.filter(|name| !name.contains(part)));
-        self.build.optimise(&self.module, &kept, "verify")
-    }
+/// Compiles the exports of the checkout at `root` for one family. Each is a single optimised function.
+pub fn optimised_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> {
+    let module = DeviceBuild::for_family(family, target_dir)?.linked_ir(|cargo| {
+        cargo.args(["--quiet", "--package", "gpuintrin-ffi", "--manifest-path"]);
+        cargo.arg(root.join("Cargo.toml"));
+    })?;
+    let job = Job {
+        suffix: family.name.into(),
+        ..Job::default()
+    };
+    job.run(Stage::Optimise, &module)
 }
 
 /// Builds the crates of the checkout at `root` into text IR that [`assemble`] takes, for each of [`Bitcode::ALL`].
@@ -113,40 +106,34 @@ pub fn portable_ir(root: &Path, target_dir: &Path) -> Result<Vec<String>> {
     let families: Vec<_> = FAMILIES
         .par_iter()
         .with_max_len(1)
-        .map(|family| compile(root, target_dir, family))
+        .map(|family| optimised_ir(root, target_dir, family))
         .collect::<Result<_>>()?;
     let files = Bitcode::ALL.into_par_iter().with_max_len(1);
     files.map(|bitcode| link(bitcode, &families)).collect()
 }
 
-fn link(bitcode: Bitcode, families: &[Exports]) -> Result<String> {
+/// `families` holds the [`optimised_ir`] of each of [`FAMILIES`].
+fn link(bitcode: Bitcode, families: &[String]) -> Result<String> {
     let (scratch, mut modules) = (tempfile::tempdir()?, Vec::new());
-    for exports in families {
-        for (suffix, module) in bitcode.variants(exports)? {
-            let path = scratch.path().join(format!("{suffix}.ll"));
-            let rename =
-                |line: &str, name: &str| line.replacen(name, &format!("{name}_{suffix}"), 1);
-            fs::write(
-                &path,
-                map_exports("name-by-family", &module, &format!("_{suffix}("), rename)?,
-            )?;
+    for (family, module) in FAMILIES.iter().zip(families) {
+        for variant in bitcode.variants(family) {
+            let path = scratch.path().join(format!("{}.ll", variant.suffix));
+            fs::write(&path, variant.run(Stage::Variant, module)?)?;
             modules.push(path);
         }
     }
     let linker = Llvm::find()?.tool("llvm-link")?;
     let linked = run(Command::new(linker).args(["-S", "-o", "-"]).args(modules))?;
-    // Under LTO the other families' functions must be dropped before they reach the back end,
-    // but all must survive being compiled as a plain input.
-    let droppable = map_exports("make-droppable", &linked, "weak_odr hidden", |line, _| {
-        let line = line.replacen("dso_local ", "", 1);
-        line.replacen("define ", "define weak_odr hidden ", 1)
-    })?;
-    let translated = oldest_clang::translate(&droppable)?;
-    match bitcode {
-        Bitcode::Spirv64Intel => spirv::place_functions(&translated, 9),
-        Bitcode::AmdgcnSpirv => spirv::place_functions(&translated, 4),
-        _ => Ok(translated),
-    }
+    let function_space = match bitcode {
+        Bitcode::Spirv64Intel => 9,
+        Bitcode::AmdgcnSpirv => 4,
+        _ => 0,
+    };
+    let job = Job {
+        function_space,
+        ..Job::default()
+    };
+    job.run(Stage::File, &linked)
 }
 
 /// Writes bitcode that `clang` and every later one can read.
@@ -160,86 +147,4 @@ pub fn assemble(module: &str, bitcode: Bitcode, clang: &Clang, output: &Path) ->
         .args(["-emit-llvm-bc", "-disable-llvm-passes", "-Werror", "-o"])
         .args([output, &source]))?;
     Ok(())
-}
-
-fn compile(root: &Path, target_dir: &Path, family: &'static Family) -> Result<Exports> {
-    let build = DeviceBuild::for_family(family, target_dir)?;
-    let module = build.linked_ir(|cargo| {
-        cargo.args(["--quiet", "--package", "gpuintrin-ffi", "--manifest-path"]);
-        cargo.arg(root.join("Cargo.toml"));
-    })?;
-    let names = module.lines().filter_map(defined_function);
-    let exports: Vec<&str> = names
-        .filter(|name| name.starts_with(EXPORT_PREFIX))
-        .collect();
-
-    // The block collectives read slots that no wave has written, and then ignore them.
-    let module = shared_memory::initialise(&module)?;
-    // A call would hide constant masks and widths.
-    let inlined = map_exports("inline-exports", &module, " alwaysinline", |line, _| {
-        with_attribute(line, "alwaysinline")
-    })?;
-    // This pipeline only simplifies. The full one would settle `llvm.is.constant` too early.
-    // Rust's names hold hashes of the checkout's path, so they go.
-    let passes = format!("{INLINE_SIMPLIFIED},thinlto-pre-link<O2>,strip,name-anon-globals");
-    let simplified = build.optimise(&inlined, &exports, &passes)?;
-
-    for function in simplified.split("\ndefine ").skip(1) {
-        let head = function.lines().next().unwrap_or_default();
-        // The caller's operator takes addresses, until it is inlined too.
-        let may_use_stack = head.contains("_with(");
-        ensure!(
-            head.contains(EXPORT_PREFIX) && (may_use_stack || !function.contains(" alloca ")),
-            "an export for {} still makes a call or uses the stack; look for a panic or a closure \
-             that is not inlined: {head}",
-            family.name
-        );
-    }
-    Ok(Exports {
-        family,
-        build,
-        module: simplified,
-    })
-}
-
-/// The module under its suffix and, if the family has several wave sizes, a copy for each. The copies
-/// are for clang 19, which does not fold the read of it but, unlike later ones, tells the header the size.
-fn by_wave_size(family: &Family, module: &str) -> Result<Vec<(String, String)>> {
-    const READ: &str = "@llvm.amdgcn.wavefrontsize()";
-    let suffix = family.name;
-    let sizes = family
-        .wave_sizes
-        .iter()
-        .filter(|_| family.wave_sizes.len() > 1 && !family.is_generic());
-    let copy = |size| {
-        let copy = map_lines(module, |line| match line.split_once(" = ") {
-            Some((result, call)) if call.contains(READ) => {
-                format!("{result} = add i32 0, {size}").into()
-            }
-            _ => line.into(),
-        });
-        let is_read = |line: &str| line.contains("wavefrontsize(") && opcode(line).is_some();
-        let copy = postcondition("fix-wave-size", copy, is_read)?;
-        Ok((format!("{suffix}_wave{size}"), copy))
-    };
-    let mut variants: Vec<_> = sizes.map(copy).collect::<Result<_>>()?;
-    variants.push((suffix.into(), module.into()));
-    Ok(variants)
-}
-
-/// Rewrites the line that defines each export, given that line and the export's name. Afterwards the
-/// line must have `mark`.
-fn map_exports(
-    pass: &str,
-    module: &str,
-    mark: &str,
-    edit: impl Fn(&str, &str) -> String,
-) -> Result<String> {
-    let edited = map_lines(module, |line| match defined_function(line) {
-        Some(name) if name.starts_with(EXPORT_PREFIX) => edit(line, name).into(),
-        _ => line.into(),
-    });
-    postcondition(pass, edited, |line| {
-        line.starts_with("define") && line.contains(EXPORT_PREFIX) && !line.contains(mark)
-    })
 }

@@ -67,15 +67,18 @@ fn ir_path(folder: &Path, file: Bitcode) -> PathBuf {
 
 fn build(Checkout { root, target, .. }: &Checkout, folder: &Path) -> Result<()> {
     fs::create_dir(folder)?;
-    with_progress("Compiling", "gpuintrin-rs for the host", || {
+    let for_the_host = || {
         host::write_library(root, target, &folder.join(HOST_LIBRARY))?;
         let wraps = cpu::write_library(root, target, &folder.join(CPU_LIBRARY))?;
         anyhow::Ok(fs::write(folder.join(CPU_WRAPS), wraps)?)
-    })?;
-    let modules = with_progress("Compiling", "gpuintrin-rs for each family of GPUs", || {
-        bitcode::portable_ir(root, target)
-    })?;
-    for (file, module) in Bitcode::ALL.into_iter().zip(modules) {
+    };
+    // Either half alone leaves cores idle.
+    let subject = "gpuintrin-rs for the host and for each family of GPUs";
+    let (modules, libraries) = with_progress("Compiling", subject, || {
+        rayon::join(|| bitcode::portable_ir(root, target), for_the_host)
+    });
+    libraries?;
+    for (file, module) in Bitcode::ALL.into_iter().zip(modules?) {
         fs::write(ir_path(folder, file), module)?;
     }
     Ok(())

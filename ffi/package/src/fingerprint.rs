@@ -11,23 +11,6 @@ use gpuintrin_targets::Vendor;
 
 use crate::tree::{files_at, read};
 
-/// The code that does the compiling, as it was when this program was built.
-const RECIPE: [&str; 13] = [
-    include_str!("bitcode.rs"),
-    include_str!("compiled.rs"),
-    include_str!("cpu.rs"),
-    include_str!("host.rs"),
-    include_str!("oldest_clang.rs"),
-    include_str!("spirv.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/gpu.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/ir.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/ir/convergence.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/ir/shared_memory.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/pipeline.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/sysroot.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/sysroot/compiler_builtins.rs"),
-];
-
 /// Covers the sources under `root`, their dependencies, the recipe and the tools.
 pub fn of_library(root: &Path) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
@@ -47,7 +30,7 @@ pub fn of_library(root: &Path) -> Result<u64> {
     }
     // The user's own Rust compiles the host library.
     for rustc in [Rustc::for_gpu()?, &Rustc::of_user()?] {
-        (RECIPE, &rustc.release, &rustc.commit).hash(&mut hasher);
+        (env!("RECIPE"), &rustc.release, &rustc.commit).hash(&mut hasher);
     }
     let llvm = Llvm::find()?;
     for tool in ["clang", "opt"] {

@@ -9,6 +9,7 @@ mod fingerprint;
 pub mod flags;
 mod host;
 mod oldest_clang;
+mod passes;
 pub mod paths;
 mod producer;
 pub mod remedies;

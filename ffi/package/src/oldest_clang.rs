@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use anyhow::Result;
-use cargo_gpuintrin::ir::{map_lines, opcode, pattern, postcondition};
+use cargo_gpuintrin::ir::{map_lines, opcode, pattern};
 use regex_lite::Captures;
 
 const BALLOT: &str = "call i64 @llvm.amdgcn.ballot";
@@ -17,69 +16,77 @@ const KNOWN_INTRINSICS: &str = "abs amdgcn assume bitreverse bswap canonicalize 
     cttz expect experimental fabs fma fshl fshr is maxnum memcpy memset minnum nvvm ptrmask readcyclecounter \
     readsteadycounter sadd sideeffect smax smin ssub trap uadd umax umin umul usub";
 
-pub fn translate(module: &str) -> Result<String> {
-    spell_floats_in_hex(&use_older_intrinsics(&drop_newer_hints(module)?)?)
-}
-
 /// From 1.96 on, Rust's `min` and `max` of floats differ for a signalling NaN, which the library leaves
 /// unspecified. Clang 19 would take their intrinsics for functions, and only a user's link would fail.
-fn use_older_intrinsics(module: &str) -> Result<String> {
+pub fn use_older_intrinsics(module: &str) -> String {
     let newer = pattern(r"(?:nsz )?((?:noundef )?\w+ @llvm\.m(?:in|ax))imumnum\.");
-    let edited = map_lines(module, |line| match line.contains("imumnum") {
+    map_lines(module, |line| match line.contains("imumnum") {
         true => newer.replace(line, "${1}num."),
         false => line.into(),
-    });
-    postcondition("use-older-intrinsics", edited, |line| {
-        let name = line
-            .strip_prefix("declare ")
-            .and_then(|it| it.split_once("@llvm."));
-        let stem = name.and_then(|(_, name)| name.split(['.', '(']).next());
-        stem.is_some_and(|stem| !KNOWN_INTRINSICS.split(' ').any(|known| known == stem))
     })
+}
+
+pub fn declares_newer_intrinsic(line: &str) -> bool {
+    let name = (line.strip_prefix("declare ")).and_then(|it| it.split_once("@llvm."));
+    let stem = name.and_then(|(_, name)| name.split(['.', '(']).next());
+    stem.is_some_and(|stem| !KNOWN_INTRINSICS.split(' ').any(|known| known == stem))
 }
 
 /// Removes what LLVM has learnt to say since version 19, and what ties the module to this build.
 /// All of it is only a hint to the optimiser.
-fn drop_newer_hints(module: &str) -> Result<String> {
+pub fn drop_newer_hints(module: &str) -> String {
     let newer = pattern(concat!(
         r" (nocreateundeforpoison|samesign|dead_on_return(\(\d+\))?|captures\([^)]*\)|initializes\(\(.*?\)\))",
         r"|, (errnomem|target_mem\d*): \w+",
         r#"| "amdgpu-(no-[\w-]+|agpr-alloc)"(="\w*")?"#,
     ));
     let of_this_build = ["; ModuleID", "target datalayout", "!llvm."];
-    let edited = map_lines(module, |line| -> Cow<str> {
-        // The marks of a stack slot's life have lost a parameter.
-        if of_this_build.iter().any(|start| line.starts_with(start))
-            || line.contains("@llvm.lifetime.")
+    map_lines(module, |line| -> Cow<str> {
+        // Nearly all lines are instructions without parentheses, which should not reach the slow pattern.
+        if line.starts_with("  ") && !line.contains('(') {
+            match line.contains(" samesign") {
+                true => line.replace(" samesign", "").into(),
+                false => line.into(),
+            }
+        } else if line.contains("@llvm.lifetime.")
+            || of_this_build.iter().any(|it| line.starts_with(it))
         {
+            // The lifetime intrinsics cannot stay, because they have lost a parameter since LLVM 19.
             "".into()
         } else if line.starts_with("source_filename") {
             r#"source_filename = "gpuintrin-rs""#.into()
         } else if let Some(node) = line.strip_suffix(SHARED_ONLY_TAG) {
             format!("{node}!{{{SHARED_ONLY_TAG}, {OLD_SHARED_ONLY_TAG}}}").into()
         } else if line.contains(BALLOT) {
-            // LLVM 19 merges two calls only if their attributes agree, and the caller's
-            // `__gpu_lane_mask()` gains this one. Unmerged, the test of that mask would not fold.
+            // LLVM 19 merges two calls only if their attributes agree, and the caller's `__gpu_lane_mask()` gains
+            // `noundef`. If the two ballots were not merged, the library's test of that mask would not fold.
             line.replace(BALLOT, "call noundef i64 @llvm.amdgcn.ballot")
                 .into()
-        } else if line.starts_with("  ") && !line.contains("ptr") && !line.contains("samesign") {
-            // Most lines are such instructions, and the pattern is slow.
+        } else if line.starts_with("  ") && !has_pointer_hint(line) && !line.contains("samesign") {
             line.into()
         } else {
             newer.replace_all(line, "")
         }
-    });
-    postcondition("drop-newer-hints", edited, |line| {
-        let is_ballot = line.contains("@llvm.amdgcn.ballot.i64") && opcode(line).is_some();
-        let is_tag = line.starts_with('!') && line.contains("!\"local\"");
-        is_ballot && !line.contains(" noundef i64 @")
-            || is_tag && !line.contains(OLD_SHARED_ONLY_TAG)
     })
+}
+
+fn has_pointer_hint(line: &str) -> bool {
+    ["captures(", "dead_on_return", "initializes("]
+        .iter()
+        .any(|hint| line.contains(hint))
+}
+
+pub fn needs_older_spelling(line: &str) -> bool {
+    match line.as_bytes().first() {
+        Some(b' ') => line.contains("@llvm.amdgcn.ballot.i64") && !line.contains(" noundef i64 @"),
+        Some(b'!') => line.contains("!\"local\"") && !line.contains(OLD_SHARED_ONLY_TAG),
+        _ => has_pointer_hint(line),
+    }
 }
 
 /// From version 23 on LLVM prints `+qnan`, `-inf` and `f0x...`, and a decimal that is only the nearest
 /// to a `float`. Older ones read each as the bits of a `double`.
-fn spell_floats_in_hex(module: &str) -> Result<String> {
+pub fn spell_floats_in_hex(module: &str) -> String {
     let number = pattern(r"([ (<])([-+]qnan|[-+]inf|f0x[0-9A-F]+|-?\d\.\d+e[-+]\d+)\b");
     let as_double = |text: &str, line: &str| match (text, text.strip_prefix("f0x")) {
         ("+qnan", _) => Some(0x7FF8 << 48),
@@ -94,23 +101,38 @@ fn spell_floats_in_hex(module: &str) -> Result<String> {
         _ if line.contains("double") => text.parse().ok().map(f64::to_bits),
         _ => Some(f64::from(text.parse::<f32>().ok()?).to_bits()),
     };
-    let has_floats = |line: &str| line.contains("float") || line.contains("double");
-    let edited = map_lines(module, |line| match has_floats(line) {
+    let has_floats =
+        |line: &str| may_have_literal(line) && (line.contains("float") || line.contains("double"));
+    map_lines(module, |line| match has_floats(line) {
         true => number.replace_all(line, |found: &Captures| match as_double(&found[2], line) {
             Some(bits) => format!("{}0x{bits:016X}", &found[1]),
             None => found[0].to_owned(),
         }),
         false => line.into(),
-    });
-    let newer = pattern(r"[ (<]([-+]([qs]?nan|inf)|f0x)");
-    postcondition("spell-floats-in-hex", edited, |line| {
-        opcode(line).is_some() && newer.is_match(line)
     })
 }
 
+/// A quick test that spares most lines the slow search: each of those spellings has a sign or `f0x`.
+fn may_have_literal(line: &str) -> bool {
+    line.contains('+') || line.contains('-') || line.contains("f0x")
+}
+
+pub fn has_newer_float(line: &str) -> bool {
+    let is_newer = |word: &str| match word.strip_prefix(['+', '-']) {
+        Some(rest) => ["nan", "qnan", "snan", "inf"]
+            .iter()
+            .any(|it| rest.starts_with(it)),
+        None => word.starts_with("f0x"),
+    };
+    may_have_literal(line) && opcode(line).is_some() && line.split([' ', '(', '<']).any(is_newer)
+}
+
 #[test]
-fn clang_19_reads_what_each_later_one_prints() -> Result<()> {
+fn clang_19_reads_what_each_later_one_prints() -> anyhow::Result<()> {
     use cargo_gpuintrin::{process::run, toolchain::Clang};
+
+    use crate::passes::{Job, Stage};
+    let translate = |module: &str| Job::default().run(Stage::File, module);
     const MODULE: &str = r#"target triple = "amdgcn-amd-amdhsa"
         define void @f(ptr %p, float %x, double %y) {
           store float 0x3FB99999A0000000, ptr %p

@@ -1,24 +1,19 @@
 //! From IR for AMDGPU to IR for SPIR-V. They differ in the numbers of their address spaces, and in little else.
 
 use anyhow::{Context, Result};
-use cargo_gpuintrin::ir::{defined_function, map_lines, opcode, pattern, postcondition};
+use cargo_gpuintrin::ir::{defined_function, map_lines, opcode, pattern};
 use regex_lite::Captures;
+
+use crate::passes::Job;
 
 const PRIVATE: &str = "";
 const GENERIC: &str = " addrspace(4)";
 
-/// What a plain pointer is to the caller.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pointers {
-    Generic,
-    Private,
-}
-
-pub fn convert(module: &str, triple: &str, pointers: Pointers) -> Result<String> {
+pub fn convert(module: &str, job: &Job) -> String {
     let pointer = pattern(r"([ (<{])ptr\b( addrspace\(\d\))?");
     let renumber = |found: &Captures| {
         let space = match found.get(2).map(|it| it.as_str()) {
-            None if pointers == Pointers::Generic => GENERIC,
+            None if !job.has_private_pointers => GENERIC,
             None | Some(" addrspace(5)") => PRIVATE,
             Some(other) => other,
         };
@@ -29,9 +24,9 @@ pub fn convert(module: &str, triple: &str, pointers: Pointers) -> Result<String>
     let test = pattern(r"^  %(\w+)( = .*@llvm\.amdgcn\.is\.\w+\(ptr) addrspace\(4\)[^%]*(%\w+)");
     // LLVM 23 crashes on a `select` that takes its operand straight from inline assembly.
     let pin = pattern(r"^  %(\w+)( = .* (i\d+) asm .*)");
-    let edited = map_lines(module, |line| {
+    map_lines(module, |line| {
         if line.starts_with("target triple") {
-            return format!(r#"target triple = "{triple}""#).into();
+            return format!(r#"target triple = "{}""#, job.triple).into();
         }
         if line.starts_with("target datalayout") {
             return "".into();
@@ -39,7 +34,9 @@ pub fn convert(module: &str, triple: &str, pointers: Pointers) -> Result<String>
         let mut line = line.to_owned();
         if line.contains("ptr") && !line.starts_with(['!', ';', 'a']) {
             line = pointer.replace_all(&line, renumber).into_owned();
-            line = idle_cast.replace(&line, "bitcast $1").into_owned();
+            if line.ends_with(" to ptr") {
+                line = idle_cast.replace(&line, "bitcast $1").into_owned();
+            }
         }
         if line.contains("@llvm.amdgcn.is.") {
             let cast = "  %flat.$1 = addrspacecast ptr addrspace(4) $3 to ptr\n  %$1$2 %flat.$1";
@@ -58,24 +55,34 @@ pub fn convert(module: &str, triple: &str, pointers: Pointers) -> Result<String>
             (r#"syncscope("wavefront")"#, r#"syncscope("subgroup")"#),
             (r#"syncscope("agent")"#, r#"syncscope("device")"#),
         ] {
-            line = line.replace(amd, spirv);
+            if line.contains(amd) {
+                line = line.replace(amd, spirv);
+            }
         }
         with_calling_convention(line).into()
-    });
-    postcondition("convert-to-spirv", place_operators(&edited, 0)?, |line| {
-        let leaves_shared = line.contains("addrspacecast") && line.contains("addrspace(3)");
-        line.contains("addrspace(5)") || pointers == Pointers::Private && leaves_shared
+    })
+}
+
+/// A line that is still for AMDGPU, or that needs a generic pointer where the caller has none.
+pub fn unconverted<'a>(module: &'a str, job: &Job) -> Option<&'a str> {
+    module.lines().find(|line| {
+        let leaves_shared = || line.contains("addrspacecast") && line.contains("addrspace(3)");
+        line.starts_with("target") && line.contains("amdgcn")
+            || line.contains("addrspace(5)")
+            || job.has_private_pointers && leaves_shared()
     })
 }
 
 fn with_calling_convention(line: String) -> String {
     let word = match opcode(&line) {
-        _ if line.contains("@llvm.") || line.contains(" asm ") => return line,
         Some("call") => "call ",
         _ if line.starts_with("declare ") => "declare ",
         _ if line.starts_with("define ") => "define ",
         _ => return line,
     };
+    if line.contains("@llvm.") || line.contains(" asm ") {
+        return line;
+    }
     let line = line
         .replacen("dso_local ", "", 1)
         .replacen("hidden ", "", 1);
@@ -92,19 +99,21 @@ pub fn with_whole_blocks(module: &str) -> String {
     })
 }
 
+pub fn allows_partial_blocks(line: &str) -> bool {
+    line.contains("Enqueued") && opcode(line).is_some()
+}
+
 /// Puts all functions in an address space of their own.
 pub fn place_functions(module: &str, space: u32) -> Result<String> {
     Ok(format!("target datalayout = \"P{space}\"\n") + &place_operators(module, space)?)
 }
 
 /// The caller's operator is the one parameter that points to a function.
-fn place_operators(module: &str, space: u32) -> Result<String> {
+pub fn place_operators(module: &str, space: u32) -> Result<String> {
     let operator = pattern(r"call spir_func void (%\w+)\(");
     let mut placed = String::new();
     for function in module.split_inclusive("\n}\n") {
-        let calls_operator =
-            |line: &&str| defined_function(line).is_some_and(|it| it.contains("_with"));
-        let Some(head) = function.lines().find(calls_operator) else {
+        let Some(head) = function.lines().find(takes_operator) else {
             placed += function;
             continue;
         };
@@ -116,4 +125,18 @@ fn place_operators(module: &str, space: u32) -> Result<String> {
         placed += &function.replacen(head, &moved, 1);
     }
     Ok(placed)
+}
+
+fn takes_operator(line: &&str) -> bool {
+    defined_function(line).is_some_and(|name| name.contains("_with"))
+}
+
+/// The definition of an export whose operator is not in that address `space`.
+pub fn misplaced_operator(module: &str, space: u32) -> Option<&str> {
+    let has_plain_pointer =
+        |head: &str| (head.split("ptr ").skip(1)).any(|it| !it.starts_with("addrspace"));
+    let mut heads = module.lines().filter(takes_operator);
+    heads.find(|head| {
+        !head.contains(&format!("ptr addrspace({space})")) || space != 0 && has_plain_pointer(head)
+    })
 }

@@ -8,23 +8,16 @@ use std::process::Command;
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use gpuintrin_targets::Target;
 
-use crate::ir::stack::{self, Calls, Frames};
-use crate::ir::{
-    arguments, arithmetic, atomics, builtins, carries, endless, entry, halves, marked, names,
-    panics, unroll,
-};
-use crate::pipeline::{DeviceBuild, INLINE_SIMPLIFIED};
+use crate::ir::stack::{self, Calls};
+use crate::ir::{builtins, entry, names};
+use crate::passes::{Job, Stage};
+use crate::pipeline::{DeviceBuild, optimise};
 use crate::process::{report, run};
 use crate::ptx::shared_memory;
 use crate::{Vendor, gpu, ir, ptx};
 
 /// NVIDIA's driver supplies these.
 const CUDA_SYSTEM_CALLS: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
-
-/// LLVM threads no jumps for a GPU, which leaves the step of a `for` loop as `i + (i < end)`. These make
-/// it `i + 1`, so that the rounds can be counted.
-const COUNT_LOOPS: &str = "function(lower-expect,correlated-propagation,instcombine<no-verify-fixpoint>,\
-    simplifycfg,instcombine<no-verify-fixpoint>,sink,gvn)";
 
 /// What makes `llc` write an object file for AMDGPU, and remark on the size of each frame.
 const CODE_OBJECT: [&str; 3] = [
@@ -34,23 +27,9 @@ const CODE_OBJECT: [&str; 3] = [
     "-pass-remarks-analysis=prolog-?epilog",
 ];
 
-/// The flags that tell `opt` and `llc` the GPU.
-fn machine_flags(target: Target) -> Vec<String> {
-    let mut flags = vec![format!("-mcpu={}", target.gpu)];
-    flags.extend(match target.vendor() {
-        Vendor::Amd | Vendor::Spirv => Some(format!("-mattr=+wavefrontsize{}", target.wave_size)),
-        // LLVM picks the oldest PTX that knows the GPU, which for these lacks `nanosleep`.
-        Vendor::Nvidia => matches!(target.gpu, "sm_70" | "sm_72").then(|| "-mattr=+ptx63".into()),
-    });
-    flags
-}
-
-fn is_gfx11(target: Target) -> bool {
-    target.family().name == "gfx11"
-}
-
 /// The flags that keep `llc` of that major version from its known bugs.
 fn remedies(target: Target, llvm: u32) -> impl Iterator<Item = &'static str> {
+    let is_gfx11 = target.family().name == "gfx11";
     let all = [
         // Else a lane that leaves a loop early may get the last round's value of a scalar register
         // (LLVM PR 203256).
@@ -58,7 +37,7 @@ fn remedies(target: Target, llvm: u32) -> impl Iterator<Item = &'static str> {
         // Else `(half << 16) | constant` gets the constant's low half twice (LLVM PR 220843).
         (target.is_amd() && llvm == 23, "-mattr=-real-true16"),
         // Else a dual-issue pair may read a stale register (LLVM PR 220348).
-        (is_gfx11(target) && llvm < 24, "-amdgpu-enable-vopd=0"),
+        (is_gfx11 && llvm < 24, "-amdgpu-enable-vopd=0"),
     ];
     all.into_iter()
         .filter_map(|(is_needed, flag)| is_needed.then_some(flag))
@@ -81,13 +60,9 @@ impl DeviceBuild {
         output: &Path,
     ) -> Result<Written> {
         let target = gpu::with_wave_size(self.target, wave_size)?;
-        let flags = machine_flags(target);
-        let module = names::drop_raw_prefixes(module)?;
-        let stated_stacks = entry::stated_stacks(&module);
-        let module = entry::apply_bounds(&module, target)?;
-        let kernels = Vec::from_iter(ir::kernels(&module).into_iter().map(names::unescape));
+        let mut job = Job::new(target, &self.llvm);
         ensure!(
-            !kernels.is_empty(),
+            !ir::kernels(module).is_empty(),
             "the crate has no kernel; declare one with `gpuintrin::kernel!`"
         );
         let folder = std::path::absolute(output)?;
@@ -97,44 +72,48 @@ impl DeviceBuild {
         let [input, compiled, finished] =
             ["kernels.ll", "compiled", "finished"].map(|name| scratch.path().join(name));
 
-        let roots = Vec::from_iter(kernels.iter().map(String::as_str));
-        let module = self.for_back_end(&module, &roots, &flags, &input)?;
-        let compile = |module: &str, options: &[&str]| {
-            fs::write(&input, module)?;
+        job.stated_stacks = entry::stated_stacks(module);
+        job.source = job.run(Stage::Source, module)?;
+        let module = job.run(Stage::Optimise, &job.source)?;
+        let kernels = Vec::from_iter(ir::kernels(&module).into_iter().map(names::unescape));
+        let flags = job.machine_flags();
+        let compile = |job: &Job, module: &str, options: &[&str]| {
+            fs::write(&input, job.run(Stage::Llc, module)?)?;
             let mut llc = Command::new(self.llvm.tool("llc")?);
             llc.arg("-O3").args(&flags).args(options);
             llc.args(remedies(target, self.llvm.major));
             self.generate(llc.arg(&input).arg("-o").arg(&compiled))
         };
-        let (calls, mut host_stacks) = (Calls::of(&module, stated_stacks), Vec::new());
+        let (calls, mut host_stacks) = (Calls::of(&module, job.stated_stacks.clone()), Vec::new());
         match self.target.vendor() {
             Vendor::Amd | Vendor::Spirv => {
-                let compile = |module| compile(&self.pad_traps(module)?, &CODE_OBJECT);
                 if calls.kernels.is_empty() {
-                    compile(module.clone())?;
+                    compile(&job, &module, &CODE_OBJECT)?;
                 } else {
-                    let compile_with = |frames: &Frames, roots| {
-                        let guarded = stack::amdgpu::reserve_and_guard(&calls, frames);
+                    let measure = |job: &Job, roots: &[&str]| {
+                        let guarded = job.run(Stage::Stack, &module)?;
                         let inlined =
-                            self.optimise_with(&guarded, roots, "always-inline", &flags)?;
-                        stack::amdgpu::frames(&module, &compile(inlined)?)
+                            optimise(&self.llvm, &guarded, roots, "always-inline", &flags)?;
+                        stack::amdgpu::frames(&module, &compile(job, &inlined, &CODE_OBJECT)?)
                     };
-                    // Only compiling tells the sizes of the frames.
-                    let mut frames = compile_with(&Frames::default(), &calls.kernels)?;
-                    while frames.grow_to(&compile_with(&frames, &roots)?) {}
+                    // Only `llc` knows the frame sizes, and the checks that depend on them can make them grow.
+                    let roots = Vec::from_iter(kernels.iter().map(String::as_str));
+                    job.frames = measure(&job, &calls.kernels)?;
+                    while job.frames.grow_to(&measure(&job, &roots)?) {}
                 }
                 let mut linker = Command::new(self.llvm.tool("ld.lld")?);
                 linker.args(["-shared", "--no-undefined"]).arg(&compiled);
                 run(linker.arg("-o").arg(&finished))?;
             }
             Vendor::Nvidia => {
-                compile(&module, &[])?;
+                compile(&job, &module, &[])?;
                 let ptx = fs::read_to_string(&compiled)?;
                 let mut sizes = shared_memory::by_kernel(&ptx).into_iter();
                 if let Some((kernel, size)) = sizes.find(|&(_, size)| size > shared_memory::LIMIT) {
                     return Err(self.too_much_shared_memory(kernel, size, shared_memory::LIMIT));
                 }
-                let (stacks, mut ptx) = (calls.stacks(&ptx::frames(&ptx)), ptx::correct(&ptx)?);
+                let (stacks, mut ptx) =
+                    (calls.stacks(&ptx::frames(&ptx)), job.run(Stage::Ptx, &ptx)?);
                 // NVIDIA's assembler sizes the stack of a kernel that only calls through pointers.
                 for stack in stacks.iter().filter(|it| it.recurses) {
                     ptx += &format!("// {}\n", stack.note());
@@ -149,72 +128,6 @@ impl DeviceBuild {
             kernels,
             host_stacks,
         })
-    }
-
-    /// Optimises `module`, and replaces or refuses what the back end would get wrong.
-    fn for_back_end(
-        &self,
-        module: &str,
-        kernels: &[&str],
-        flags: &[String],
-        scratch_file: &Path,
-    ) -> Result<String> {
-        let vendor = self.target.vendor();
-        let optimise =
-            |module: &str, passes: &str| self.optimise_with(module, kernels, passes, flags);
-        let module = panics::inline(&match vendor {
-            Vendor::Amd | Vendor::Spirv => arguments::pass_structs_by_value(module)?,
-            Vendor::Nvidia => ir::keep_only_source_lines(module)?,
-        })?;
-        let module = builtins::call(&ir::shared_memory::initialise(&module)?);
-        let module = unroll::hint(&halves::convert_in_hardware(&module))?;
-        let source = marked::define(&module, vendor);
-        let passes = format!("{INLINE_SIMPLIFIED},{COUNT_LOOPS},default<O3>");
-        let mut module = optimise(&source, &passes)?;
-        if vendor == Vendor::Nvidia {
-            module = atomics::guard_the_stack(&module)?.unwrap_or(module);
-        }
-        module = optimise(&module, "always-inline,function(infer-address-spaces)")?;
-        if let Some(widened) = marked::widen(&module)? {
-            module = optimise(&widened, "function(instcombine<no-verify-fixpoint>)")?;
-        }
-        let module = marked::narrow_in_shared_memory(&module, vendor);
-        check_defined(&module, vendor)?;
-        builtins::check_none_is_left(&module)?;
-        let module = match vendor {
-            Vendor::Amd | Vendor::Spirv => module,
-            Vendor::Nvidia => {
-                let analyse = |module: &str| {
-                    fs::write(scratch_file, module)?;
-                    let mut opt = Command::new(self.llvm.tool("opt")?);
-                    report(opt.args(endless::ANALYSIS).arg(scratch_file))
-                };
-                endless::keep(&module, analyse, |kernels| {
-                    self.optimise_with(
-                        &source,
-                        kernels,
-                        &passes,
-                        &endless::PLAIN_FORM.map(String::from),
-                    )
-                })?
-            }
-        };
-        let mut module = arithmetic::avoid_shortcuts(&module, vendor, self.llvm.major)?;
-        if vendor == Vendor::Amd && self.llvm.major < 23 {
-            module = carries::hide_operands(&module)?;
-        }
-        match vendor {
-            Vendor::Amd | Vendor::Spirv => Ok(module),
-            Vendor::Nvidia => atomics::order_with_fences(&names::fit_for_ptx(&module)?)
-                .map(|it| atomics::note_scopes(&it)),
-        }
-    }
-
-    fn pad_traps(&self, module: String) -> Result<String> {
-        match is_gfx11(self.target) {
-            true => panics::pad_traps(&module),
-            false => Ok(module),
-        }
     }
 
     /// Runs `llc`, and returns its remarks. It puts the failures that Rust is known to cause in plain words.
@@ -254,8 +167,9 @@ impl DeviceBuild {
     }
 }
 
-/// Nothing links PTX, so without this check only the driver would complain.
-fn check_defined(module: &str, vendor: Vendor) -> Result<()> {
+/// Rejects a module that still uses an undefined symbol, or an operation that LLVM cannot compile for a GPU.
+/// PTX is never linked, so without this check only the driver would report a missing symbol.
+pub(crate) fn check_supported(module: &str, vendor: Vendor) -> Result<()> {
     let mut missing = ir::undefined_symbols(module);
     missing.retain(|name| vendor == Vendor::Amd || !CUDA_SYSTEM_CALLS.contains(name));
     if missing
@@ -277,7 +191,7 @@ fn check_defined(module: &str, vendor: Vendor) -> Result<()> {
          a Rust crate such as `libm`",
         missing.join("`, `")
     );
-    Ok(())
+    builtins::check_none_is_left(module)
 }
 
 #[test]

@@ -1,7 +1,4 @@
-//! Edits to LLVM's text IR that say what rustc cannot.
-//!
-//! Each LLVM prints a little differently, and a pass that missed a line would give wrong code. So each
-//! ends in a [`postcondition`], which looks for what is left more loosely than the pass itself.
+//! The functions behind the [passes](crate::passes) on LLVM's text IR, and helpers for reading that text.
 
 pub(crate) mod arguments;
 pub(crate) mod arithmetic;
@@ -9,7 +6,7 @@ pub(crate) mod atomics;
 mod blocks;
 pub(crate) mod builtins;
 pub(crate) mod carries;
-mod convergence;
+pub(crate) mod convergence;
 pub(crate) mod endless;
 pub mod entry;
 pub(crate) mod halves;
@@ -25,10 +22,7 @@ pub(crate) mod unroll;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use anyhow::{Result, bail};
 use regex_lite::Regex;
-
-use crate::Vendor;
 
 /// A global's name, bare or quoted.
 const NAME: &str = r#"@(?:[-\w$.]+|"[^"]*")"#;
@@ -36,32 +30,6 @@ const NAME: &str = r#"@(?:[-\w$.]+|"[^"]*")"#;
 /// Compiles a pattern that is fixed in the source.
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
-}
-
-/// Makes rustc's unoptimised output safe to optimise for any GPU of the family.
-pub fn prepare(module: &str, vendor: Vendor) -> Result<String> {
-    shared_memory::place(&leave_gpu_open(&convergence::mark(module)?)?, vendor)
-}
-
-/// Gives back what `pass` has made, unless one of its lines `is_missed`.
-pub fn postcondition(
-    pass: &str,
-    edited: String,
-    mut is_missed: impl FnMut(&str) -> bool,
-) -> Result<String> {
-    let mut function = None;
-    for line in edited.lines() {
-        function = defined_function(line).or(function.filter(|_| line != "}"));
-        if is_missed(line) {
-            let place = function.map_or(String::new(), |name| format!(" in `{name}`"));
-            bail!(
-                "the pass `{pass}` cannot handle `{}`{place}; build with the LLVM that rustc has, or \
-                 update gpuintrin-rs",
-                line.trim()
-            );
-        }
-    }
-    Ok(edited)
 }
 
 /// Rewrites a module line by line.
@@ -107,7 +75,7 @@ pub fn defined_function(line: &str) -> Option<&str> {
 }
 
 /// Each instruction, after the name of its function.
-fn instructions(module: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(crate) fn instructions(module: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut function = "";
     module.lines().filter_map(move |line| {
         function = defined_function(line).unwrap_or(function);
@@ -115,12 +83,17 @@ fn instructions(module: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
+/// Each line but the last, with the line that follows it.
+fn line_pairs(module: &str) -> impl Iterator<Item = (&str, &str)> {
+    module.lines().zip(module.lines().skip(1))
+}
+
 /// The name of the instruction on a line, such as `call`.
 pub fn opcode(line: &str) -> Option<&str> {
     let line = line.strip_prefix("  ")?.trim_start();
     let instruction = match line.strip_prefix('%') {
         Some(quoted) if quoted.starts_with('"') => quoted.split_once("\" = ")?.1,
-        Some(result) => result.split_once(" = ")?.1,
+        Some(result) => result.split_once(' ')?.1.strip_prefix("= ")?,
         None => line,
     };
     instruction.split(' ').find(|word| !word.ends_with("tail"))
@@ -195,21 +168,22 @@ pub(crate) fn undefined_symbols(module: &str) -> Vec<&str> {
 }
 
 /// Reduces debug information to source lines. With more, NVIDIA's assembler refuses to optimise.
-pub(crate) fn keep_only_source_lines(module: &str) -> Result<String> {
+pub(crate) fn keep_only_source_lines(module: &str) -> String {
     let kind = pattern(r"emissionKind: (FullDebug|LineTablesOnly)");
-    let is_unit = |line: &str| line.starts_with('!') && line.contains("DICompileUnit");
-    let edited = map_lines(module, |line| match is_unit(line) {
+    map_lines(module, |line| match has_full_debug_info(line) {
         true => kind.replace(line, "emissionKind: DebugDirectivesOnly"),
         false => line.into(),
-    });
-    postcondition("keep-only-source-lines", edited, |line| {
-        is_unit(line) && !line.contains("DebugDirectivesOnly") && !line.contains("NoDebug")
     })
 }
 
+pub(crate) fn has_full_debug_info(line: &str) -> bool {
+    let is_unit = line.starts_with('!') && line.contains("DICompileUnit");
+    is_unit && !line.contains("DebugDirectivesOnly") && !line.contains("NoDebug")
+}
+
 /// Leaves the GPU and the wave size to whoever compiles the module.
-fn leave_gpu_open(module: &str) -> Result<String> {
-    let edited = map_lines(module, |line| {
+pub(crate) fn leave_gpu_open(module: &str) -> String {
+    map_lines(module, |line| {
         if !line.starts_with("attributes #") {
             return line.into();
         }
@@ -219,10 +193,11 @@ fn leave_gpu_open(module: &str) -> Result<String> {
             kept.insert(kept.len() - 1, "nounwind");
         }
         kept.join(" ").into()
-    });
-    postcondition("leave-gpu-open", edited, |line| {
-        line.contains("\"target-cpu\"=") || line.contains("\"target-features\"=")
     })
+}
+
+pub(crate) fn names_the_gpu(line: &str) -> bool {
+    line.contains("\"target-cpu\"=") || line.contains("\"target-features\"=")
 }
 
 #[cfg(test)]

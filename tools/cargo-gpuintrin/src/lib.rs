@@ -7,6 +7,7 @@
 mod device_code;
 pub mod gpu;
 pub mod ir;
+pub mod passes;
 pub mod pipeline;
 pub mod process;
 mod ptx;

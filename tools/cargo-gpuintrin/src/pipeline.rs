@@ -4,6 +4,7 @@
 //! calls into branches, and it marks no function `convergent`, so LLVM would do the same. Here
 //! neither gets to optimise until every function has been marked.
 
+use std::borrow::Borrow;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::Message;
 use gpuintrin_targets::{Family, Target, Vendor};
 
-use crate::ir;
+use crate::passes::{Job, Stage};
 use crate::process::run;
 use crate::sysroot::Sysroot;
 use crate::toolchain::{Llvm, Rustc};
@@ -154,7 +155,7 @@ impl DeviceBuild {
                 true => error.context(UNREADABLE),
                 false => error,
             })?;
-        let module = ir::prepare(&linked, self.target.vendor())?;
+        let module = Job::new(self.target, &self.llvm).run(Stage::Linked, &linked)?;
         Ok(Linked {
             crate_name,
             library,
@@ -165,28 +166,29 @@ impl DeviceBuild {
 
     /// Runs `passes` over `module`, after dropping everything that `roots` do not need.
     pub fn optimise(&self, module: &str, roots: &[&str], passes: &str) -> Result<String> {
-        self.optimise_with(module, roots, passes, &[])
+        optimise(&self.llvm, module, roots, passes, &[])
     }
+}
 
-    pub(crate) fn optimise_with(
-        &self,
-        module: &str,
-        roots: &[&str],
-        passes: &str,
-        flags: &[String],
-    ) -> Result<String> {
-        let scratch = tempfile::tempdir()?;
-        let [input, list] = ["module.ll", "roots"].map(|name| scratch.path().join(name));
-        fs::write(&input, module)?;
-        fs::write(&list, roots.join("\n"))?;
-        run(Command::new(self.llvm.tool("opt")?)
-            .arg(format!("-passes=internalize,globaldce,{passes}"))
-            .arg("-internalize-public-api-file")
-            .arg(list)
-            .args(flags)
-            .args(["-S", "-o", "-"])
-            .arg(input))
-    }
+/// Runs `opt` with `passes` and `flags` over `module`, after dropping everything that `roots` do not need.
+pub fn optimise(
+    llvm: &Llvm,
+    module: &str,
+    roots: &[impl Borrow<str>],
+    passes: &str,
+    flags: &[String],
+) -> Result<String> {
+    let scratch = tempfile::tempdir()?;
+    let [input, list] = ["module.ll", "roots"].map(|name| scratch.path().join(name));
+    fs::write(&input, module)?;
+    fs::write(&list, roots.join("\n"))?;
+    run(Command::new(llvm.tool("opt")?)
+        .arg(format!("-passes=internalize,globaldce,{passes}"))
+        .arg("-internalize-public-api-file")
+        .arg(list)
+        .args(flags)
+        .args(["-S", "-o", "-"])
+        .arg(input))
 }
 
 /// Runs a cargo build, with its messages going to the user, and returns the rlibs that it covers.

@@ -3,11 +3,9 @@
 
 pub(crate) mod shared_memory;
 
-use anyhow::Result;
-
 use crate::ir::atomics::SCOPE_NOTE;
 use crate::ir::stack::Frames;
-use crate::ir::{map_lines, pattern, postcondition};
+use crate::ir::{map_lines, pattern};
 
 /// The first line of a function: its kind and its name.
 const FUNCTION: &str = r"^[.\w ]*\.(entry|func)\s+(?:\(.*?\)\s*)?([\w$]+)";
@@ -92,38 +90,43 @@ const REPLACEMENTS: [(&str, &str, &str); 11] = [
 
 const ONES: &str = ".const .f32 $one_f32 = 1.0;\n.const .f64 $one_f64 = 1.0;\n";
 
-/// Inline assembly stays as it was written.
-pub(crate) fn correct(ptx: &str) -> Result<String> {
-    let replacements = REPLACEMENTS.map(|(start, form, replacement)| {
-        let [start, form] = [start, form].map(|source| pattern(&format!("^\t{source}")));
-        (start, form, format!("\t{replacement}"))
-    });
-    let (mut is_inline_assembly, mut left, mut scope) = (false, None, "sys");
-    let corrected = map_lines(ptx, |line| {
+/// Returns a function that is given each line in order, and finds its row of [`REPLACEMENTS`]. Inline assembly
+/// has none, because it must stay as it was written.
+fn replacement_finder() -> impl FnMut(&str) -> Option<usize> {
+    let starts = REPLACEMENTS.map(|(start, ..)| pattern(&format!("^\t{start}")));
+    let mut is_inline_assembly = false;
+    move |line| {
         if line.ends_with(" inline asm") {
             is_inline_assembly = line.contains("// begin");
         }
+        (starts.iter()).position(|start| !is_inline_assembly && start.is_match(line))
+    }
+}
+
+pub(crate) fn correct(ptx: &str) -> String {
+    let forms = REPLACEMENTS.map(|(_, form, _)| pattern(&format!("^\t{form}")));
+    let (mut find_row, mut scope) = (replacement_finder(), "sys");
+    let corrected = map_lines(ptx, |line| {
         match line.trim_start().strip_prefix(SCOPE_NOTE) {
             Some(noted) => scope = noted,
             // Another path may join at a label.
             None if line.starts_with('$') => scope = "sys",
             None => {}
         }
-        match replacements.iter().find(|(start, ..)| start.is_match(line)) {
-            Some((_, form, replacement)) if !is_inline_assembly => {
-                left = left.or((!form.is_match(line)).then_some(line));
-                form.replace(line, replacement.replace("SCOPE", scope))
-            }
-            _ => line.into(),
-        }
+        find_row(line).map_or(line.into(), |row| {
+            let replacement = REPLACEMENTS[row].2.replace("SCOPE", scope);
+            forms[row].replace(line, format!("\t{replacement}"))
+        })
     });
     const HEADER_END: &str = ".address_size 64\n";
-    let corrected = match corrected.contains("[$one_f") {
+    match corrected.contains("[$one_f") {
         true => corrected.replacen(HEADER_END, &format!("{HEADER_END}\n{ONES}"), 1),
         false => corrected,
-    };
-    let has_ones = corrected.contains(ONES);
-    postcondition("correct-ptx", corrected, |line| {
-        left == Some(line) || !has_ones && line.contains("[$one_f")
-    })
+    }
+}
+
+/// An instruction that still needs replacing, or that loads a constant which is not defined.
+pub(crate) fn uncorrected(ptx: &str) -> Option<&str> {
+    let (mut find_row, has_ones) = (replacement_finder(), ptx.contains(ONES));
+    (ptx.lines()).find(|line| find_row(line).is_some() || !has_ones && line.contains("[$one_f"))
 }

@@ -173,6 +173,8 @@ impl Device {
     /// Loads kernels in any language: PTX, a cubin or a fatbin on NVIDIA; on AMD a linked code object, or
     /// an offload bundle of them, which may be compressed.
     ///
+    /// On NVIDIA, load a Rust kernel that recurses as PTX. Its stack size is in a comment, which a cubin loses.
+    ///
     /// # Errors
     /// Among others, if the file is truncated or its tables are damaged. Only the driver reads the
     /// instructions and what the tables say about each kernel.

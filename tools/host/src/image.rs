@@ -36,18 +36,26 @@ pub(crate) fn check(image: &[u8], is_amd: bool) -> Result<Cow<'_, [u8]>, String>
         .map_err(|damage| format!("it is truncated or damaged ({damage}); build or copy it again"))
 }
 
-/// The kernels that recurse, each with the bytes of stack that a thread needs. `cargo gpuintrin` notes
-/// them in the comments of PTX or of a code object.
+/// The kernels that recurse, each with the bytes of stack that a thread needs.
+///
+/// `cargo gpuintrin` writes a note for each into a comment of the PTX or the code object. A container may hold
+/// one for each of several GPUs, and then the largest size counts.
 pub(crate) fn stack_sizes(image: &[u8]) -> HashMap<String, usize> {
-    let read = |note: &str| {
-        let (kernel, bytes) = note.split_once(';')?.0.split_once(": ")?;
-        Some((kernel.into(), bytes.parse().ok()?))
+    const START: &[u8] = b"gpuintrin-stack ";
+    let read = |at: usize| {
+        let rest = &image[at + START.len()..];
+        // A note is one line of text. Any other match is part of a kernel's data.
+        let end = memchr::memchr3(b';', b'\n', 0, rest).filter(|&end| rest[end] == b';')?;
+        let (kernel, bytes) = str::from_utf8(&rest[..end]).ok()?.split_once(": ")?;
+        Some((bytes.parse().ok()?, kernel))
     };
-    let text = String::from_utf8_lossy(image);
-    text.split("gpuintrin-stack ")
-        .skip(1)
-        .filter_map(read)
-        .collect()
+    let mut notes = Vec::from_iter(memchr::memmem::find_iter(image, START).filter_map(read));
+    notes.sort();
+    HashMap::from_iter(
+        notes
+            .into_iter()
+            .map(|(bytes, kernel)| (kernel.into(), bytes)),
+    )
 }
 
 /// `size` bytes from `start`.
@@ -66,4 +74,10 @@ fn number(bytes: &[u8], start: u64, size: u64) -> Result<u64, Damage> {
 
 fn require(condition: bool, damage: &str) -> Result<(), Damage> {
     condition.then_some(()).ok_or_else(|| damage.into())
+}
+
+#[test]
+fn only_whole_stack_notes_count_and_the_largest_wins() {
+    let image = b"\xff gpuintrin-stack k: 64;\0gpuintrin-stack k: 8;\ngpuintrin-stack data\0k: 99;gpuintrin-stack cut: 1";
+    assert_eq!(stack_sizes(image), HashMap::from([("k".into(), 64)]));
 }

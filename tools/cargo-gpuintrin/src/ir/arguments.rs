@@ -1,19 +1,18 @@
 //! A kernel's arguments on AMDGPU.
 
-use anyhow::Result;
 use regex_lite::Captures;
 
-use super::{has_word, kernels, map_lines, pattern, postcondition};
+use super::{has_word, kernels, map_lines, pattern};
 
 /// Makes each struct that a kernel takes by value a part of its arguments, as in C. rustc expects a
 /// pointer to a copy that the kernel may change, so the kernel now makes that copy.
-pub(crate) fn pass_structs_by_value(module: &str) -> Result<String> {
+pub(crate) fn pass_structs_by_value(module: &str) -> String {
     // The order of the attributes depends on LLVM's version.
     let pointer = pattern(r"ptr ([^%]*)%([\w.]+)");
     let [align, size] = [r"align (\d+)", r"dereferenceable\((\d+)\)"].map(pattern);
     let local = pattern(r"%([\w.]+)");
     let (mut structs, mut copies) = (Vec::new(), String::new());
-    let edited = map_lines(module, |line| {
+    map_lines(module, |line| {
         if line.starts_with("define ") {
             structs.clear();
             if kernels(line).is_empty() {
@@ -47,10 +46,11 @@ pub(crate) fn pass_structs_by_value(module: &str) -> Result<String> {
             }
         });
         (std::mem::take(&mut copies) + &line).into()
-    });
-    // Unlike a reference, the pointer to a copy cannot outlive the call.
-    postcondition("pass-structs-by-value", edited, |line| {
-        let marks = ["dead_on_return", "captures(address)"];
-        marks.iter().any(|mark| line.contains(mark)) && !kernels(line).is_empty()
     })
+}
+
+/// rustc's pointer to a copy has one of these attributes, because unlike a reference it cannot outlive the call.
+pub(crate) fn takes_pointer_to_copy(line: &str) -> bool {
+    let marks = ["dead_on_return", "captures(address)"];
+    !kernels(line).is_empty() && marks.iter().any(|mark| line.contains(mark))
 }

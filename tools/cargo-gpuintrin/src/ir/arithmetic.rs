@@ -2,9 +2,7 @@
 //!
 //! These edits follow the optimiser, which would undo some and may make more such operations.
 
-use anyhow::Result;
-
-use super::{has_word, map_lines, opcode, pattern, postcondition};
+use super::{has_word, map_lines, opcode, pattern};
 use crate::Vendor;
 
 struct Detour {
@@ -122,34 +120,42 @@ const DETOURS: [Detour; 6] = [
     },
 ];
 
-pub(crate) fn avoid_shortcuts(module: &str, vendor: Vendor, llvm: u32) -> Result<String> {
-    let detours = DETOURS
-        .iter()
-        .filter(|it| it.vendors.contains(&vendor) && it.since <= llvm);
-    let detours = Vec::from_iter(detours.map(|detour| {
-        let form = format!(r#"^(?<result>  %(?:"[^"]*"|\S+) = ){}"#, detour.form);
-        (pattern(&form.replace("OPERAND", OPERAND)), detour)
-    }));
+/// Returns a function that finds the workaround, if any, that a line needs on this back end.
+fn detour_for(vendor: Vendor, llvm: u32) -> impl Fn(&str) -> Option<usize> {
     let by_constant = pattern(r"= [su](div|rem)( exact)? i32 %[^,]+, -?\d");
-    let needed = |line: &str| {
-        let needed = detours.iter().find(|(_, it)| (it.is_needed)(line));
-        needed.filter(|_| !by_constant.is_match(line))
-    };
-    let mut count = 0;
-    let edited = map_lines(module, |line| {
-        let Some((form, detour)) = needed(line) else {
+    move |line| {
+        let applies = |it: &Detour| it.vendors.contains(&vendor) && it.since <= llvm;
+        let index = DETOURS
+            .iter()
+            .position(|it| applies(it) && (it.is_needed)(line));
+        index.filter(|_| !by_constant.is_match(line))
+    }
+}
+
+pub(crate) fn avoid_shortcuts(module: &str, vendor: Vendor, llvm: u32) -> String {
+    let forms = DETOURS.map(|detour| {
+        let form = format!(r#"^(?<result>  %(?:"[^"]*"|\S+) = ){}"#, detour.form);
+        pattern(&form.replace("OPERAND", OPERAND))
+    });
+    let (detour_for, mut count) = (detour_for(vendor, llvm), 0);
+    map_lines(module, |line| {
+        let Some(index) = detour_for(line) else {
             return line.into();
         };
         count += 1;
-        let name = format!("%detour.{count}");
-        let replacement = detour
-            .replacement
-            .replace("HIDDEN", &hidden("%new", "$type", "$x"));
-        form.replace(line, replacement.replace("%new", &name))
-    });
-    postcondition("avoid-shortcuts", edited, |line| {
-        needed(line).is_some() && !line.contains("%detour.")
+        let hidden = hidden("%new", "$type", "$x");
+        let replacement = DETOURS[index].replacement.replace("HIDDEN", &hidden);
+        forms[index].replace(
+            line,
+            replacement.replace("%new", &format!("%detour.{count}")),
+        )
     })
+}
+
+/// An instruction that still needs a workaround.
+pub(crate) fn shortcut(module: &str, vendor: Vendor, llvm: u32) -> Option<&str> {
+    let detour_for = detour_for(vendor, llvm);
+    (module.lines()).find(|line| detour_for(line).is_some() && !line.contains("%detour."))
 }
 
 /// The line that gives AMDGPU's back end `value` under a `name` of which it knows nothing.

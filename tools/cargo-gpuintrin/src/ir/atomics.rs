@@ -3,30 +3,25 @@
 //!
 //! These edits follow the optimiser, which has by then picked one ordering for each operation.
 
-use anyhow::Result;
-
 use super::marked::syncscope;
-use super::{has_word, map_lines, opcode, pattern, postcondition};
+use super::{defined_function, has_word, instructions, line_pairs, map_lines, opcode, pattern};
 use crate::Vendor;
 
 pub(crate) const SCOPE_NOTE: &str = "// scope ";
 
-/// Sends each read-modify-write through a function that makes plain accesses if the address is on
-/// the stack. Those functions are yet to be inlined. Gives nothing if the module needs none.
-pub(crate) fn guard_the_stack(module: &str) -> Result<Option<String>> {
-    // The back end copies a struct that is passed by value to the stack.
-    if !module.contains(" alloca ") && !module.contains("byval") {
-        return Ok(None);
+/// Replaces each read-modify-write through a generic pointer by a call to a guard function, which uses plain
+/// accesses if the address is on the stack. A later pass inlines the guards.
+pub(crate) fn guard_the_stack(module: &str) -> String {
+    if !uses_the_stack(module) {
+        return module.into();
     }
     let update = pattern(concat!(
         r"^(?<result>  %.+? = )(?<op>atomicrmw|cmpxchg)(?<kind>[a-z_ ]*) ptr (?<rest>.*?)",
         r#"(?<orderings>(?: syncscope\("\w*"\))?(?: (?:monotonic|acquire|release|acq_rel|seq_cst))+"#,
         r", align \d+)(?:.*?(?<line>, !dbg !\d+))?"
     ));
-    let has_space = pattern(r" = [a-z_ ]* ptr addrspace\(\d\) ");
-    let needs_guard = |line: &str| is_update(line) && !has_space.is_match(line);
     let mut guards: Vec<String> = Vec::new();
-    let guarded = map_lines(module, |line| {
+    let mut guarded = map_lines(module, |line| {
         let Some(found) = needs_guard(line).then(|| update.captures(line)).flatten() else {
             return line.into();
         };
@@ -41,15 +36,31 @@ pub(crate) fn guard_the_stack(module: &str) -> Result<Option<String>> {
         let line = found.name("line").map_or("", |line| line.as_str());
         format!("{result}call {returned} @guard.{index}(ptr {rest}){line}").into()
     });
-    let mut guarded = postcondition("guard-the-stack", guarded, needs_guard)?;
     for (index, guard) in guards.iter().enumerate() {
         guarded += &guard.replace("@guard", &format!("@guard.{index}"));
     }
-    Ok((!guards.is_empty()).then_some(guarded))
+    guarded
 }
 
-fn is_update(line: &str) -> bool {
-    matches!(opcode(line), Some("atomicrmw" | "cmpxchg"))
+/// The back end also copies a struct that is passed by value to the stack.
+fn uses_the_stack(module: &str) -> bool {
+    module.contains(" alloca ") || module.contains("byval")
+}
+
+fn needs_guard(line: &str) -> bool {
+    let address = || line.split_once(" ptr ").unwrap_or_default().1;
+    matches!(opcode(line), Some("atomicrmw" | "cmpxchg")) && !address().starts_with("addrspace(")
+}
+
+/// A read-modify-write that may be on the stack, outside the guard functions.
+pub(crate) fn unguarded(module: &str) -> Option<&str> {
+    let mut outside = instructions(module).filter(|(function, _)| !function.starts_with("guard."));
+    let (_, line) = outside.find(|(_, line)| needs_guard(line))?;
+    uses_the_stack(module).then_some(line)
+}
+
+pub(crate) fn defines_a_guard(line: &str) -> bool {
+    defined_function(line).is_some_and(|name| name.starts_with("guard."))
 }
 
 /// An operand may be an expression with commas of its own.
@@ -104,9 +115,8 @@ fn guard(operation: &str, kind: &str, ty: &str, orderings: &str) -> (String, Str
 
 /// Moves the ordering of each `atomicrmw` into fences around it, and makes a compiler fence an
 /// empty piece of assembly. Loads, stores and `cmpxchg` keep their orderings without help.
-pub(crate) fn order_with_fences(module: &str) -> Result<String> {
+pub(crate) fn order_with_fences(module: &str) -> String {
     const COMPILER_FENCE: &str = r#"  fence syncscope("singlethread")"#;
-    let is_ordered = |line: &str| opcode(line) == Some("atomicrmw") && !has_word(line, "monotonic");
     let ordering = pattern(r#"( syncscope\("\w*"\))? (acquire|release|acq_rel|seq_cst), align"#);
     let fenced = map_lines(module, |line| {
         let Some(found) = is_ordered(line).then(|| ordering.captures(line)).flatten() else {
@@ -123,13 +133,18 @@ pub(crate) fn order_with_fences(module: &str) -> Result<String> {
         let relaxed = line.replace(&found[0], &format!("{scope} monotonic, align"));
         format!("{before}{relaxed}\n{after}").into()
     });
-    let edited = map_lines(&fenced, |line| match line.starts_with(COMPILER_FENCE) {
+    map_lines(&fenced, |line| match line.starts_with(COMPILER_FENCE) {
         true => r#"  call void asm sideeffect "", "~{memory}"()"#.into(),
         false => line.into(),
-    });
-    postcondition("order-with-fences", edited, |line| {
-        is_ordered(line) || opcode(line) == Some("fence") && line.contains("singlethread")
     })
+}
+
+fn is_ordered(line: &str) -> bool {
+    opcode(line) == Some("atomicrmw") && !has_word(line, "monotonic")
+}
+
+pub(crate) fn needs_fences(line: &str) -> bool {
+    is_ordered(line) || opcode(line) == Some("fence") && line.contains("singlethread")
 }
 
 /// LLVM 22 drops the scope of an `atomicrmw`, so comments around it tell [`crate::ptx`].
@@ -145,4 +160,10 @@ pub(crate) fn note_scopes(module: &str) -> String {
             _ => line.into(),
         }
     })
+}
+
+pub(crate) fn scope_without_note(module: &str) -> Option<&str> {
+    let is_scoped = |line: &str| opcode(line) == Some("atomicrmw") && line.contains("syncscope");
+    let mut scoped = line_pairs(module).filter(|(_, line)| is_scoped(line));
+    Some(scoped.find(|(before, _)| !before.contains(SCOPE_NOTE))?.1)
 }

@@ -4,7 +4,7 @@
 use anyhow::{Result, bail};
 use regex_lite::Captures;
 
-use super::{instructions, map_lines, opcode, pattern};
+use super::{has_word, instructions, map_lines, opcode, pattern};
 
 /// Must come before the optimiser, which drops the builtins that nothing calls.
 pub(crate) fn call(module: &str) -> String {
@@ -40,7 +40,14 @@ fn needs_builtin(line: &str) -> bool {
     opcode(line).is_some_and(|opcode| opcode == "frem" || line.contains("i128") && is_cast())
 }
 
-/// The postcondition of [`call`]. It waits for the optimiser, as `core` has vectors that no kernel uses.
+/// Whether the sysroot has a builtin for this instruction. It has none for vectors, `f16` or `f128`.
+pub(crate) fn has_builtin(line: &str) -> bool {
+    let is_scalar = || (has_word(line, "float") || has_word(line, "double")) && !line.contains('<');
+    needs_builtin(line) && is_scalar()
+}
+
+/// Rejects the operations that have no builtin. `core` contains some that no kernel uses, so this check has to
+/// wait until the optimiser has dropped them.
 pub(crate) fn check_none_is_left(module: &str) -> Result<()> {
     match instructions(module).find(|(_, line)| needs_builtin(line)) {
         Some((function, line)) => bail!(

@@ -5,11 +5,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::Result;
 use regex_lite::Regex;
 
 use super::arithmetic::{OPERAND, hidden, is_of};
-use super::{defined_function, has_word, instructions, map_lines, opcode, pattern, postcondition};
+use super::{defined_function, has_word, instructions, map_lines, opcode, pattern};
 
 /// An addition, a subtraction or a comparison of integers of a word or more.
 struct Binary<'a> {
@@ -87,7 +86,8 @@ impl Known<'_> {
     }
 }
 
-pub(crate) fn hide_operands(module: &str) -> Result<String> {
+/// The pattern that [`parse`] takes, and what each function of `module` computes.
+fn analyse(module: &str) -> (Regex, HashMap<&str, Known<'_>>) {
     let form = concat!(
         r#"^  (?<result>%(?:"[^"]*"|\S+)) = (?:(?:add|sub|icmp)(?: [a-z]+)*? |[^@]*@[\w.]+\()"#,
         r"(?<type>(?:<\d+ x )?i(?<bits>32|64|128)>?) HINTS(?<x>OPERAND), ",
@@ -108,8 +108,12 @@ pub(crate) fn hide_operands(module: &str) -> Result<String> {
             _ => {}
         }
     }
-    let (mut function, mut count) = ("", 0);
-    let edited = map_lines(module, |line| {
+    (form, functions)
+}
+
+pub(crate) fn hide_operands(module: &str) -> String {
+    let ((form, functions), mut function, mut count) = (analyse(module), "", 0);
+    map_lines(module, |line| {
         function = defined_function(line).unwrap_or(function);
         match parse(&form, line).filter(|it| functions[function].may_use_carry(line, it)) {
             Some(Binary {
@@ -124,8 +128,15 @@ pub(crate) fn hide_operands(module: &str) -> Result<String> {
             }
             None => line.into(),
         }
-    });
-    postcondition("hide-carries", edited, |line| {
-        is_candidate(line) && parse(&form, line).is_none()
     })
+}
+
+/// An instruction that may use a carry and has no hidden operand, or that cannot be parsed.
+pub(crate) fn exposed(module: &str) -> Option<&str> {
+    let (form, functions) = analyse(module);
+    let is_exposed = |&(function, line): &(&str, &str)| {
+        let uses_carry = |it: Binary| functions[function].may_use_carry(line, &it);
+        is_candidate(line) && !line.contains("%carry.") && parse(&form, line).is_none_or(uses_carry)
+    };
+    Some(instructions(module).find(is_exposed)?.1)
 }

@@ -4,22 +4,30 @@
 //! assumes that code without side effects ends, and may then drop the loop as well.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::process::Command;
 
 use anyhow::Result;
 
 use super::blocks::{Block, back_edges, blocks};
 use super::references::References;
-use super::{defined_function, has_word, insert_before, kernels, opcode, pattern, postcondition};
+use super::{defined_function, has_word, insert_before, instructions, kernels, opcode, pattern};
+use crate::process::report;
+use crate::toolchain::Llvm;
 
 /// The cheapest side effect: one instruction, which only a profiler notices.
 const SIDE_EFFECT: &str = r#"  call void asm sideeffect "pmevent 0;", ""()"#;
 
-/// The flags with which `opt` reports how often each loop repeats.
-pub(crate) const ANALYSIS: [&str; 3] = [
-    "-passes=print<scalar-evolution>",
-    "-scalar-evolution-classify-expressions=false",
-    "-disable-output",
-];
+/// Returns LLVM's report on the trip count of each loop.
+pub(crate) fn analyse(llvm: &Llvm, module: &str) -> Result<String> {
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, module)?;
+    report(
+        Command::new(llvm.tool("opt")?)
+            .args(["-passes=print<scalar-evolution>", "-disable-output"])
+            .arg("-scalar-evolution-classify-expressions=false")
+            .arg(file.path()),
+    )
+}
 
 /// The flags with which `opt` leaves loops easiest to count. With no target it threads jumps, and unrolls
 /// only by constant counts. Threading needs room to copy code, and branches that have not become selects.
@@ -132,7 +140,7 @@ fn places<'a>(module: &'a str, report: &str) -> BTreeMap<usize, &'a str> {
     places
 }
 
-/// Adds the side effects. `analyse` returns what [`ANALYSIS`] says of a module.
+/// Adds the side effects. `analyse` stands for [`analyse()`].
 ///
 /// The optimiser hides the count of some loops when it unrolls them, and leaves that of others unclear
 /// for want of jump threading. So a kernel gets a second look, in the module that `plain_form` makes of it.
@@ -153,9 +161,19 @@ pub(crate) fn keep(
             }
         }
     }
-    let edited = insert_before(module, |at| needed.contains_key(&at).then_some(SIDE_EFFECT));
-    // The graph would lack the edges of a branch in another spelling.
-    postcondition("keep-endless-loops", edited, |line| {
-        matches!(opcode(line), Some("br" | "switch")) && !line.contains("label %")
-    })
+    Ok(insert_before(module, |at| {
+        needed.contains_key(&at).then_some(SIDE_EFFECT)
+    }))
+}
+
+/// A branch whose targets cannot be read, so that the graph would lack its edges, or a recursive function that
+/// does not begin with a side effect. Whether a loop needs one is known only to LLVM's analysis.
+pub(crate) fn overlooked(module: &str) -> Option<&str> {
+    let (mut recursive, kernels) = (References::of(module).recursive(), kernels(module));
+    recursive.retain(|function| !kernels.contains(function));
+    let is_overlooked = |&(function, line): &(&str, &str)| {
+        recursive.remove(function) && line != SIDE_EFFECT
+            || matches!(opcode(line), Some("br" | "switch")) && !line.contains("label %")
+    };
+    Some(instructions(module).find(is_overlooked)?.1)
 }

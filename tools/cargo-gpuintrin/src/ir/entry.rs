@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
 use gpuintrin_targets::Target;
 
-use super::{instructions, map_lines, opcode, pattern, postcondition, with_attribute};
+use super::{instructions, map_lines, opcode, pattern, with_attribute};
 use crate::Vendor;
 
 const MARK: &str = "@gpuintrin.kernel(";
@@ -32,7 +31,7 @@ pub fn signatures(module: &str) -> Vec<u64> {
 pub(crate) fn stated_stacks(module: &str) -> HashMap<String, u64> {
     let stated = instructions(module).filter_map(|(kernel, line)| {
         let [.., bytes] = description(line)?;
-        (bytes > 0).then(|| (kernel.into(), bytes))
+        (bytes > 0).then(|| (kernel.trim_start_matches("r#").into(), bytes))
     });
     stated.collect()
 }
@@ -57,7 +56,7 @@ fn attributes([_, x, y, z, min_blocks, _]: [u64; 6], target: Target) -> String {
 }
 
 /// Turns the descriptions into attributes of their kernels.
-pub(crate) fn apply_bounds(module: &str, target: Target) -> Result<String> {
+pub(crate) fn apply_bounds(module: &str, target: Target) -> String {
     let (mut function, mut bounded) = ("", Vec::new());
     for line in module.lines() {
         if line.starts_with("define ") {
@@ -69,7 +68,7 @@ pub(crate) fn apply_bounds(module: &str, target: Target) -> Result<String> {
                 .map(|it| (function, it)),
         );
     }
-    let edited = map_lines(module, |line| {
+    map_lines(module, |line| {
         match bounded.iter().find(|it| it.0 == line) {
             Some(&(_, description @ [_, x, y, z, ..])) => {
                 let line = with_attribute(line, &attributes(description, target));
@@ -79,8 +78,9 @@ pub(crate) fn apply_bounds(module: &str, target: Target) -> Result<String> {
             None if description(line).is_some() => "".into(),
             None => line.into(),
         }
-    });
-    postcondition("apply-bounds", edited, |line| {
-        line.contains(MARK) && opcode(line).is_some()
     })
+}
+
+pub(crate) fn is_description(line: &str) -> bool {
+    line.contains(MARK) && opcode(line).is_some()
 }

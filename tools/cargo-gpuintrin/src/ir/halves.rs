@@ -1,6 +1,6 @@
 //! The `half` crate has no code for GPUs, and would convert with a few dozen integer instructions.
 
-use super::{defined_function, map_lines};
+use super::{defined_function, line_pairs, map_lines};
 
 /// How a function's path is mangled, and its work on `%x`.
 const CONVERSIONS: [(&str, &str); 4] = [
@@ -22,13 +22,17 @@ const CONVERSIONS: [(&str, &str); 4] = [
     ),
 ];
 
-/// Gives those functions new bodies. One that it misses is slower, but right.
+fn new_body(line: &str) -> Option<&'static str> {
+    let name = defined_function(line)?;
+    Some(CONVERSIONS.iter().find(|(path, _)| name.contains(path))?.1)
+}
+
+/// Replaces the bodies of those functions. If `half` renames one, it stays slow but correct.
 pub(crate) fn convert_in_hardware(module: &str) -> String {
     let mut is_replaced = false;
     map_lines(module, |line| {
         is_replaced &= line != "}";
-        let body = defined_function(line).and_then(|name| {
-            let (_, body) = CONVERSIONS.iter().find(|(path, _)| name.contains(path))?;
+        let body = new_body(line).and_then(|body| {
             let parameter = line[line.rfind('%')?..].split(')').next()?;
             Some(body.replace("%x", parameter))
         });
@@ -41,4 +45,10 @@ pub(crate) fn convert_in_hardware(module: &str) -> String {
             None => line.into(),
         }
     })
+}
+
+/// One of those functions that still has its old body.
+pub(crate) fn software_conversion(module: &str) -> Option<&str> {
+    let mut conversions = line_pairs(module).filter(|(head, _)| new_body(head).is_some());
+    Some(conversions.find(|(_, first)| !first.contains("%narrow"))?.0)
 }

@@ -1,8 +1,7 @@
 //! Definitions of the calls by which `gpuintrin` asks for scopes, wide accesses and dynamic shared memory.
 
-use anyhow::Result;
-
-use super::{has_word, map_lines, pattern, postcondition};
+use super::references::globals;
+use super::{has_word, map_lines, opcode, pattern};
 use crate::Vendor;
 
 /// LLVM's words for the scope of that name.
@@ -107,19 +106,25 @@ pub(crate) fn define(module: &str, vendor: Vendor) -> String {
     defined + "@__gpuintrin_dynamic_shared = external addrspace(3) global [0 x i8], align 16\n"
 }
 
+/// The declaration of a call that [`define`] has a definition for.
+pub(crate) fn undefined(module: &str, vendor: Vendor) -> Option<&str> {
+    let defined = |line| definition(globals(line).next()?.0.strip_prefix("gpuintrin.")?, vendor);
+    (module.lines()).find(|line| line.starts_with("declare") && defined(line).is_some())
+}
+
+pub(crate) fn is_wide(text: &str) -> bool {
+    text.contains(" atomic i128")
+}
+
 /// Neither back end has atomics of 16 bytes for every GPU. Both give a volatile vector one instruction,
 /// with the caching of a relaxed atomic. This follows the optimiser, which would leave its address generic.
-pub(crate) fn widen(module: &str) -> Result<Option<String>> {
-    let is_wide = |line: &str| line.contains(" atomic i128");
-    if !is_wide(module) {
-        return Ok(None);
-    }
+pub(crate) fn widen(module: &str) -> String {
     let load =
         pattern(r"^(  .+ = )load atomic i128, (ptr .*) monotonic(, align \d+)(, !dbg !\d+)?.*");
     let store =
         pattern(r"^  store atomic i128 (.*?), (ptr .*) monotonic(, align \d+)(, !dbg !\d+)?.*");
     let mut count = 0;
-    let edited = map_lines(module, |line| {
+    map_lines(module, |line| {
         if !is_wide(line) {
             return line.into();
         }
@@ -135,8 +140,7 @@ pub(crate) fn widen(module: &str) -> Result<Option<String>> {
             ),
         };
         form.replace(line, replacement.replace("%new", &format!("%wide.{count}")))
-    });
-    postcondition("widen", edited, is_wide).map(Some)
+    })
 }
 
 /// Only its own block reaches shared memory, so an atomic there needs no wider scope, nor the fences of
@@ -150,11 +154,20 @@ pub(crate) fn narrow_in_shared_memory(module: &str, vendor: Vendor) -> String {
         "${{1}}{} $2",
         syncscope("block", vendor).unwrap_or_default()
     );
-    map_lines(module, |line| {
-        let is_atomic = line.contains("atomic") || line.contains("cmpxchg");
-        match is_atomic && !line.contains("syncscope") && !line.contains("seq_cst") {
-            true => access.replace(line, &narrowed),
-            false => line.into(),
-        }
+    map_lines(module, |line| match has_too_wide_a_scope(line) {
+        true => access.replace(line, &narrowed),
+        false => line.into(),
     })
+}
+
+/// Whether the line is an atomic on shared memory that has system scope and could do with block scope.
+pub(crate) fn has_too_wide_a_scope(line: &str) -> bool {
+    let is_atomic =
+        matches!(opcode(line), Some("atomicrmw" | "cmpxchg")) || has_word(line, "atomic");
+    // After a parenthesis, the address space would be that of an operand of a constant expression.
+    let is_shared = || {
+        line.split_once("ptr addrspace(3) ")
+            .is_some_and(|it| !it.0.contains('('))
+    };
+    is_atomic && is_shared() && !line.contains("syncscope") && !line.contains("seq_cst")
 }

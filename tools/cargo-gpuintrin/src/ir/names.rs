@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Result, bail, ensure};
 use regex_lite::Captures;
 
-use super::{NAME, defined_function, kernels, map_lines, pattern, postcondition};
+use super::{NAME, defined_function, kernels, map_lines, pattern};
 
 /// NVIDIA's assembler takes these for its own.
 const RESERVED_IN_PTX: [&str; 5] = ["_", "A7", "WARP_SZ", "function_name", "inlined_at"];
@@ -39,20 +39,26 @@ pub(crate) fn drop_raw_prefixes(module: &str) -> Result<String> {
             renamed.insert(kernel, name.to_owned());
         }
     }
-    postcondition("drop-raw-prefixes", rename(module, &renamed), |line| {
-        kernels(line).iter().any(|name| name.contains('#'))
-    })
+    Ok(rename(module, &renamed))
+}
+
+pub(crate) fn has_raw_prefix(line: &str) -> bool {
+    kernels(line).iter().any(|name| name.contains('#'))
+}
+
+fn is_allowed(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+fn is_unfit(name: &&str) -> bool {
+    RESERVED_IN_PTX.contains(name)
+        || name.starts_with(|first: char| first.is_ascii_digit() || first == '$')
+        || name.contains(|character| !is_allowed(character) && character != '$')
 }
 
 /// Renames the functions and statics that PTX cannot name. A host looks a kernel up by its name, so
 /// that cannot change.
 pub(crate) fn fit_for_ptx(module: &str) -> Result<String> {
-    let is_allowed = |character: char| character.is_ascii_alphanumeric() || character == '_';
-    let is_unfit = |name: &&str| {
-        RESERVED_IN_PTX.contains(name)
-            || name.starts_with(|first: char| first.is_ascii_digit() || first == '$')
-            || name.contains(|character| !is_allowed(character) && character != '$')
-    };
     if let Some(kernel) = kernels(module).into_iter().find(is_unfit) {
         bail!(
             "PTX cannot have a kernel named `{}`; rename it with ASCII letters, digits and `_`, \
@@ -67,18 +73,14 @@ pub(crate) fn fit_for_ptx(module: &str) -> Result<String> {
         let readable = name.replace(|character| !is_allowed(character), "_");
         (name, format!("${number}_{readable}"))
     });
-    postcondition(
-        "fit-names-for-ptx",
-        rename(module, &renamed.collect()),
-        |line| {
-            let is_renamed = |name: &str| {
-                name.starts_with('$') && !name.contains(|it| !is_allowed(it) && it != '$')
-            };
-            defined_symbol(line).is_some_and(|name| {
-                is_unfit(&name) && !is_renamed(name) && !name.starts_with("llvm.")
-            })
-        },
-    )
+    Ok(rename(module, &renamed.collect()))
+}
+
+pub(crate) fn defines_unfit_name(line: &str) -> bool {
+    let is_renamed =
+        |name: &str| name.starts_with('$') && name.chars().all(|it| is_allowed(it) || it == '$');
+    defined_symbol(line)
+        .is_some_and(|name| is_unfit(&name) && !is_renamed(name) && !name.starts_with("llvm."))
 }
 
 /// The name, without `@`, of the function or variable that a line defines.

@@ -1,38 +1,40 @@
 //! What leads to a panic, and the trap that ends it.
 
-use anyhow::Result;
-
-use super::{has_word, map_lines, opcode, postcondition};
+use super::{has_word, line_pairs, map_lines, opcode};
 
 /// Inlines the functions that lead to a panic. With a handler that ignores the message, nothing is
 /// then left of them, whereas a single call would cost a kernel a stack and many registers.
-pub(crate) fn inline(module: &str) -> Result<String> {
-    let edited = map_lines(module, |line| {
+pub(crate) fn inline(module: &str) -> String {
+    map_lines(module, |line| {
         match line.starts_with("attributes #") && line.contains(" noreturn") {
             true => line.replace(" noinline", " alwaysinline").into(),
             false => line.into(),
         }
-    });
-    postcondition("inline-panics", edited, |line| {
-        !line.starts_with(['@', ';', '!'])
-            && has_word(line, "noreturn")
-            && has_word(line, "noinline")
     })
 }
 
+pub(crate) fn prevents_inlining(line: &str) -> bool {
+    !line.starts_with(['@', ';', '!']) && has_word(line, "noreturn") && has_word(line, "noinline")
+}
+
+const PADDING: &str = r#"  call void asm sideeffect "", ""()"#;
+
 /// Keeps a trap from being the last instruction of its block. After one that is, LLVM 22 for gfx11
 /// skips the pseudo-instructions of all later blocks, and then crashes on them.
-pub(crate) fn pad_traps(module: &str) -> Result<String> {
-    const PADDING: &str = r#"  call void asm sideeffect "", ""()"#;
-    let edited = map_lines(module, |line| {
+pub(crate) fn pad_traps(module: &str) -> String {
+    map_lines(module, |line| {
         match line.starts_with("  ") && line.contains("call void @llvm.trap()") {
             true => format!("{line}\n{PADDING}").into(),
             false => line.into(),
         }
-    });
-    let mut follows_trap = false;
-    postcondition("pad-traps", edited, |line| {
-        let is_trap = line.contains("@llvm.trap") && opcode(line).is_some();
-        std::mem::replace(&mut follows_trap, is_trap) && line != PADDING
     })
+}
+
+pub(crate) fn unpadded_trap(module: &str) -> Option<&str> {
+    let is_trap = |line: &str| line.contains("@llvm.trap") && opcode(line).is_some();
+    Some(
+        line_pairs(module)
+            .find(|&(line, next)| is_trap(line) && next != PADDING)?
+            .0,
+    )
 }

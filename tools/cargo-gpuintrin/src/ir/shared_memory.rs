@@ -1,29 +1,29 @@
 //! Statics in a block's shared memory.
 
-use anyhow::Result;
+use std::borrow::Cow;
+
 use regex_lite::Captures;
 
-use super::{NAME, has_word, map_lines, pattern, postcondition};
+use super::{NAME, has_word, map_lines, pattern};
 use crate::Vendor;
 
 /// A `static` in this section lives in the block's shared memory.
 const SECTION: &str = r#", section ".gpuintrin.shared""#;
 
 /// Moves the statics of [`SECTION`] to address space 3.
-pub(super) fn place(module: &str, vendor: Vendor) -> Result<String> {
-    let definitions = module.lines().filter(|line| line.contains(SECTION));
+pub(crate) fn place(module: &str, vendor: Vendor) -> String {
+    let definitions = module.lines().filter(|line| is_unplaced(line));
     let shared: Vec<&str> = definitions
         .filter_map(|line| line.split(" = ").next())
         .collect();
     let storage = pattern(r" (addrspace\(1\) )?global ");
     let operand = pattern(&format!(r"(ptr addrspace\(1\) )?({NAME})"));
-    let edited = map_lines(module, |line| {
-        if line.contains(SECTION) {
-            let line = line.replace(SECTION, "");
-            return storage
-                .replace(&line, " addrspace(3) global ")
-                .into_owned()
-                .into();
+    map_lines(module, |line| {
+        if is_unplaced(line) {
+            return match storage.replace(line, " addrspace(3) global ") {
+                Cow::Owned(placed) => placed.replace(SECTION, "").into(),
+                unchanged => unchanged,
+            };
         }
         if !shared.iter().any(|name| line.contains(name)) {
             return line.into();
@@ -34,21 +34,18 @@ pub(super) fn place(module: &str, vendor: Vendor) -> Result<String> {
             (name, Vendor::Amd | Vendor::Spirv) => format!("ptr addrspace(3) {name}"),
             (name, Vendor::Nvidia) => format!("addrspacecast (ptr addrspace(3) {name} to ptr)"),
         })
-    });
-    postcondition("place-shared-memory", edited, |line| {
-        let is_shared = line
-            .split_once(" = ")
-            .is_some_and(|it| shared.contains(&it.0));
-        is_shared && !line.contains(" addrspace(3) global ")
-            || line.starts_with('@') && line.contains("\".gpuintrin.shared\"")
     })
+}
+
+pub(crate) fn is_unplaced(line: &str) -> bool {
+    line.starts_with('@') && line.contains("\".gpuintrin.shared\"")
 }
 
 /// Says that shared memory starts with arbitrary bits. Else a read before any write would give an
 /// undefined value, which safe code must never see.
-pub fn initialise(module: &str) -> Result<String> {
+pub fn initialise(module: &str) -> String {
     let storage = pattern(r" = [\w ]*addrspace\(3\) global ");
-    let edited = map_lines(module, |line| {
+    map_lines(module, |line| {
         match line.starts_with('@') && !line.contains(" = external ") {
             // LLVM will not make a variable with this mark internal by itself.
             true => storage.replace(
@@ -57,13 +54,14 @@ pub fn initialise(module: &str) -> Result<String> {
             ),
             false => line.into(),
         }
-    });
-    postcondition("initialise-shared-memory", edited, |line| {
-        // An initialiser may hold the address of shared memory.
-        let storage = line.split_once(" global ").unwrap_or_default().0;
-        let is_defined = line.starts_with('@') && !has_word(storage, "external");
-        is_defined
-            && storage.contains("addrspace(3)")
-            && !storage.contains("externally_initialized")
     })
+}
+
+pub fn is_uninitialised(line: &str) -> bool {
+    // Only the part before the initialiser counts, since that may hold the address of shared memory.
+    let storage = || line.split_once(" global ").unwrap_or_default().0;
+    line.starts_with('@')
+        && storage().contains("addrspace(3)")
+        && !has_word(storage(), "external")
+        && !storage().contains("externally_initialized")
 }

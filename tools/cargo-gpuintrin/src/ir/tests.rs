@@ -1,10 +1,16 @@
 use std::process::Command;
 
-use anyhow::Context;
+use anyhow::{Context, Result};
 
 use super::*;
-use crate::process::{report, run};
+use crate::Vendor;
+use crate::passes::{Job, PASSES, Stage};
+use crate::process::run;
 use crate::toolchain::{Clang, Llvm};
+
+fn job(gpu: &str) -> Job {
+    Job::new(gpu.parse().unwrap(), &Llvm::find().unwrap())
+}
 
 /// Each line has `^` where the attribute belongs.
 #[test]
@@ -21,11 +27,10 @@ fn the_mark_follows_the_arguments() {
         r#"  %0 = call i32 asm sideeffect "vote.any.pred (p), !q;", "=r"()^ #4, !srcloc !5"#,
     ] {
         assert_eq!(
-            convergence::mark(&line.replace('^', ""))
-                .unwrap()
-                .trim_end(),
+            convergence::mark(&line.replace('^', "")).trim_end(),
             line.replace('^', " convergent")
         );
+        assert!(!convergence::is_unmarked(&line.replace('^', " convergent")));
     }
 }
 
@@ -37,7 +42,7 @@ fn intrinsics_and_lines_that_only_mention_a_call_stay() {
         r#"@text = private constant [14 x i8] c"  call @f(1)""#,
         r#"  %"a call b" = add i32 %x, 1"#,
     ] {
-        assert_eq!(convergence::mark(line).unwrap().trim_end(), line);
+        assert_eq!(convergence::mark(line).trim_end(), line);
     }
 }
 
@@ -48,7 +53,7 @@ fn the_gpu_is_left_open() {
         "attributes #1 = { \"target-cpu\"=\"gfx900\" }\n",
     );
     assert_eq!(
-        prepare(groups, Vendor::Amd).unwrap(),
+        leave_gpu_open(groups),
         "attributes #0 = { cold }\nattributes #1 = { nounwind }\n"
     );
 }
@@ -63,7 +68,7 @@ fn a_shared_static_moves_with_its_uses_and_a_longer_name_does_not() {
         "@s = internal addrspace(3) global i32 undef, align 4\n",
         "  store ptr addrspacecast (ptr addrspace(3) @s to ptr), ptr addrspace(1) @s.2\n",
     );
-    assert_eq!(prepare(amd, Vendor::Amd).unwrap(), expected);
+    assert_eq!(shared_memory::place(amd, Vendor::Amd), expected);
 
     let nvidia = concat!(
         "@\"s<T>\" = global i32 undef, section \".gpuintrin.shared\", !dbg !0\n",
@@ -73,7 +78,7 @@ fn a_shared_static_moves_with_its_uses_and_a_longer_name_does_not() {
         "@\"s<T>\" = addrspace(3) global i32 undef, !dbg !0\n",
         "  store ptr addrspacecast (ptr addrspace(3) @\"s<T>\" to ptr), ptr @s\n",
     );
-    assert_eq!(prepare(nvidia, Vendor::Nvidia).unwrap(), expected);
+    assert_eq!(shared_memory::place(nvidia, Vendor::Nvidia), expected);
 }
 
 #[test]
@@ -82,8 +87,7 @@ fn shared_memory_that_the_module_defines_is_never_undefined() {
     assert_eq!(
         shared_memory::initialise(&format!(
             "@s = hidden addrspace(3) global i8 undef\n{others}"
-        ))
-        .unwrap(),
+        )),
         format!("@s = internal addrspace(3) externally_initialized global i8 undef\n{others}")
     );
 }
@@ -111,7 +115,7 @@ fn only_a_kernels_struct_is_copied_from_the_arguments() {
         "  %10 = call i32 @f(ptr %0, ptr %1)\n}\n",
     );
     let function = kernel.replace("amdgpu_kernel ", "");
-    let edited = arguments::pass_structs_by_value(&format!("{kernel}{function}")).unwrap();
+    let edited = arguments::pass_structs_by_value(&format!("{kernel}{function}"));
     assert!(edited.contains("(4) %0, ptr addrspace(4) byref([24 x i8]) align 8 %1) {\n  %own.1 ="));
     assert!(edited.ends_with(&format!(
         "  %10 = call i32 @f(ptr %0, ptr %copy.1)\n}}\n{function}"
@@ -130,7 +134,7 @@ fn only_an_operand_beside_a_carry_is_hidden() {
   %odd = icmp eq i24 %three.i32, 0
   %bytes = add <4 x i8> %four.i64, %four.i64
 }";
-    let edited = carries::hide_operands(module).unwrap();
+    let edited = carries::hide_operands(module);
     let users = edited
         .lines()
         .filter(|it| it.contains("%carry.") && !it.contains(" asm "));
@@ -142,7 +146,7 @@ fn only_an_operand_beside_a_carry_is_hidden() {
 fn only_functions_that_never_return_lose_noinline() {
     let groups = "attributes #0 = { cold noinline noreturn }\nattributes #1 = { noinline }\n";
     assert_eq!(
-        panics::inline(groups).unwrap(),
+        panics::inline(groups),
         groups.replacen("noinline", "alwaysinline", 1)
     );
 }
@@ -196,13 +200,8 @@ MARK
   ret void
 }
 "#;
-    let (module, file) = (
-        expected.replace("MARK\n", ""),
-        tempfile::NamedTempFile::new()?,
-    );
-    std::fs::write(&file, &module)?;
-    let mut opt = Command::new(Llvm::find()?.tool("opt")?);
-    let report = report(opt.args(endless::ANALYSIS).arg(file.path()))?;
+    let module = expected.replace("MARK\n", "");
+    let report = endless::analyse(&Llvm::find()?, &module)?;
     let side_effect = r#"  call void asm sideeffect "pmevent 0;", ""()"#;
     assert_eq!(
         endless::keep(&module, |_| Ok(report.clone()), |_| Ok(module.clone()))?,
@@ -255,6 +254,9 @@ define @KERNEL@ void @"r#match"(ptr dead_on_return noalias noundef align 8 captu
   %rest = frem float %x, 0x3FB99999A0000000
   %old = atomicrmw add ptr %p, i32 1 release, align 4
   %pair = cmpxchg weak ptr %p, i32 0, i32 1 acquire monotonic, align 4
+  %scoped = atomicrmw add ptr %p, i32 1 syncscope("block") monotonic, align 4
+  %local = atomicrmw or ptr addrspace(3) null, i32 1 monotonic, align 4
+  call void @gpuintrin.fence.release.block()
   fence syncscope("singlethread") seq_cst
   call void @gpuintrin.kernel(i64 -5, i32 16, i32 8, i32 1, i32 2)
   br label %loop
@@ -269,9 +271,14 @@ end:
 }
 define void @panic(ptr %s) #1 {
   %slot = alloca i32, addrspace(5)
+  call void @panic(ptr %s)
   call void @llvm.trap()
   unreachable
 }
+define i16 @_ZN4half6bfloat7convert11f32_to_bf16(float %value) {
+  ret i16 0
+}
+declare void @gpuintrin.fence.release.block()
 declare ptr @stack()
 declare void @gpuintrin.kernel(i64, i32, i32, i32, i32)
 declare void @gpuintrin.unroll(i32)
@@ -285,54 +292,50 @@ attributes #1 = { cold noinline noreturn }
 !2 = !{i32 2, !"Debug Info Version", i32 3}
 "#;
 
-struct Pass {
-    name: &'static str,
-    vendor: Vendor,
-    run: fn(&str) -> Result<String>,
-    /// What it leaves in the module.
-    mark: &'static str,
-    /// A change of spelling that it does not know, and must not pass over.
-    unknown: [&'static str; 2],
-}
-
+/// For each pass that edits IR: a GPU, the text that the pass leaves in [`MODULE`], and a change of spelling
+/// that the pass does not know and must not pass over, if there is such a spelling.
 #[rustfmt::skip]
-const PASSES: [Pass; 24] = {
-    use Vendor::{Amd, Nvidia};
-    const fn pass(name: &'static str, vendor: Vendor, run: fn(&str) -> Result<String>, mark: &'static str, unknown: [&'static str; 2]) -> Pass {
-        Pass { name, vendor, run, mark, unknown }
-    }
-    [
-        pass("mark-convergent", Amd, convergence::mark, "@stack() convergent", ["@stack()", "@stack ()"]),
-        pass("leave-gpu-open", Amd, leave_gpu_open, "{ nounwind }", [" \"target-cpu", " cold,\"target-cpu"]),
-        pass("place-shared-memory", Amd, |it| shared_memory::place(it, Amd), "ptr addrspace(3) @shared", [", section", " section"]),
-        pass("place-shared-memory", Nvidia, |it| shared_memory::place(it, Nvidia), "(ptr addrspace(3) @shared to ptr)", ["global [4", "constant [4"]),
-        pass("initialise-shared-memory", Amd, |it| shared_memory::initialise(&shared_memory::place(it, Amd)?), "externally_initialized", ["@shared = internal", "@shared = thread_local(initialexec)"]),
-        pass("pass-structs-by-value", Amd, arguments::pass_structs_by_value, "ptr addrspace(4) byref([24 x i8]) align 8 %s, ptr %p", ["dead_on_return", ""]),
-        pass("inline-panics", Amd, panics::inline, "alwaysinline noreturn", ["attributes #", "group #"]),
-        pass("pad-traps", Amd, panics::pad_traps, "asm sideeffect", ["void @llvm.trap", "cold void @llvm.trap"]),
-        pass("keep-only-source-lines", Nvidia, keep_only_source_lines, "DebugDirectivesOnly", ["FullDebug", "Full"]),
-        pass("avoid-shortcuts", Amd, |it| arithmetic::avoid_shortcuts(it, Amd, 22), "@llvm.canonicalize.f32(float %x)", ["sdiv exact", "sdiv exact nneg"]),
-        pass("avoid-shortcuts", Nvidia, |it| arithmetic::avoid_shortcuts(it, Nvidia, 22), "shl i32 %n, 31", ["nuw nsw", "nsw nuw"]),
-        pass("avoid-shortcuts", Amd, |it| arithmetic::avoid_shortcuts(it, Amd, 23), "sat.v2i16.v2f64(<2 x double> %", ["(<2 x float> %v", "(<2 x real> %v"]),
-        pass("avoid-shortcuts", Nvidia, |it| arithmetic::avoid_shortcuts(it, Nvidia, 22), "%negative = and <2 x i1> %", ["olt <2 x float>", "olt <vscale x 2 x float>"]),
-        pass("hide-carries", Amd, carries::hide_operands, "icmp ult <2 x i64> %carry.1, %pairs", ["add <2 x i64>", "add <vscale x 2 x i64>"]),
-        pass("call-builtins", Nvidia, call_builtins, "call float @__gpuintrin_frem", ["frem float", "frem fast(1) float"]),
-        pass("guard-the-stack", Nvidia, |it| Ok(atomics::guard_the_stack(it)?.unwrap()), "@guard.1(ptr %p, i32 0, i32 1)", ["release, align", "release align"]),
-        pass("order-with-fences", Nvidia, atomics::order_with_fences, "fence release\n", ["fence syncscope", "fence scope"]),
-        pass("apply-bounds", Amd, |it| entry::apply_bounds(it, "gfx1100".parse()?), r#"="128,128" "amdgpu-waves-per-eu"="2""#, ["i32 16,", "i32 u0x10,"]),
-        pass("apply-bounds", Nvidia, |it| entry::apply_bounds(it, "sm_90".parse()?), r#"="16,8,1" "nvvm.minctasm"="2""#, ["i32 16,", "i32 u0x10,"]),
-        pass("hint-unrolling", Amd, unroll::hint, "label %loop, !llvm.loop", ["(i32 4)", "(i32 signext 4)"]),
-        pass("keep-endless-loops", Nvidia, |it| endless::keep(it, |_| Ok(String::new()), |_| Ok(it.into())), "pmevent", ["label %", "block %"]),
-        pass("widen", Nvidia, |it| Ok(marked::widen(it)?.unwrap()), "load volatile <4 x i32>, ptr %p, align 16", ["monotonic, align 16", "unordered, align 16"]),
-        pass("drop-raw-prefixes", Amd, names::drop_raw_prefixes, "@\"match\"(", ["@\"r#", "@\"k#"]),
-        pass("fit-names-for-ptx", Nvidia, |it| names::fit_for_ptx(&names::drop_raw_prefixes(it)?), "@\"$0_gr", ["@\"gr", "@gr"]),
-    ]
-};
+const CASES: &[(&str, &str, &str, [&str; 2])] = &[
+    ("mark-convergent", "gfx900", "@stack() convergent", ["@stack()", "@stack ()"]),
+    ("leave-gpu-open", "gfx900", "{ nounwind }", [" \"target-cpu", " cold,\"target-cpu"]),
+    ("place-shared-memory", "gfx900", "ptr addrspace(3) @shared", [", section", " section"]),
+    ("place-shared-memory", "sm_90", "(ptr addrspace(3) @shared to ptr)", ["global [4", "constant [4"]),
+    ("drop-raw-prefixes", "gfx900", "@\"match\"(", ["@\"r#", "@\"k#"]),
+    ("apply-bounds", "gfx1100", r#"="128,128" "amdgpu-waves-per-eu"="2""#, ["i32 16,", "i32 u0x10,"]),
+    ("apply-bounds", "sm_90", r#"="16,8,1" "nvvm.minctasm"="2""#, ["i32 16,", "i32 u0x10,"]),
+    ("pass-structs-by-value", "gfx900", "ptr addrspace(4) byref([24 x i8]) align 8 %s, ptr %p", ["dead_on_return", ""]),
+    ("keep-only-source-lines", "sm_90", "DebugDirectivesOnly", ["FullDebug", "Full"]),
+    ("inline-panics", "gfx900", "alwaysinline noreturn", ["attributes #", "group #"]),
+    ("initialise-shared-memory", "gfx900", "externally_initialized", ["@shared = internal", "@shared = thread_local(initialexec)"]),
+    ("call-builtins", "sm_90", "call float @__gpuintrin_frem", ["frem float", "frem fast(1) float"]),
+    ("convert-halves", "sm_90", "fptrunc float %value to bfloat", ["float %value", "float"]),
+    ("hint-unrolling", "gfx900", "label %loop, !llvm.loop", ["(i32 4)", "(i32 signext 4)"]),
+    ("define-marked-calls", "gfx900", r#"fence syncscope("workgroup") release"#, ["block()", "block ()"]),
+    ("guard-the-stack", "sm_90", "@guard.1(ptr %p, i32 0, i32 1)", ["release, align", "release align"]),
+    ("widen", "sm_90", "load volatile <4 x i32>, ptr %p, align 16", ["monotonic, align 16", "unordered, align 16"]),
+    ("narrow-scopes", "gfx900", r#"null, i32 1 syncscope("workgroup")"#, ["atomicrmw or", "atomicrmw volatile or"]),
+    ("keep-endless-loops", "sm_90", "pmevent", ["label %", "block %"]),
+    ("avoid-shortcuts", "gfx900", "@llvm.canonicalize.f32(float %x)", ["sdiv exact", "sdiv exact nneg"]),
+    ("avoid-shortcuts", "gfx900 from LLVM 23", "sat.v2i16.v2f64(<2 x double> %", ["(<2 x float> %v", "(<2 x real> %v"]),
+    ("avoid-shortcuts", "sm_90", "shl i32 %n, 31", ["nuw nsw", "nsw nuw"]),
+    ("avoid-shortcuts", "sm_90", "%negative = and <2 x i1> %", ["olt <2 x float>", "olt <vscale x 2 x float>"]),
+    ("hide-carries", "gfx900", "icmp ult <2 x i64> %carry.1, %pairs", ["add <2 x i64>", "add <vscale x 2 x i64>"]),
+    ("fit-names-for-ptx", "sm_90", "@\"$0_gr", ["@\"gr", "@gr"]),
+    ("order-with-fences", "sm_90", "fence release\n", ["fence syncscope", "fence scope"]),
+    ("note-scopes", "sm_90", "// scope cta", ["(\"block\")", "(\"cluster\")"]),
+    ("reserve-stack", "gfx900", "call void @gpuintrin.guard(", ["", ""]),
+    ("pad-traps", "gfx1100", "asm sideeffect", ["void @llvm.trap", "cold void @llvm.trap"]),
+];
 
-fn call_builtins(module: &str) -> Result<String> {
-    let edited = builtins::call(module);
-    builtins::check_none_is_left(&edited).map(|()| edited)
-}
+/// For each pass that runs `opt` or edits PTX: an input that it must change, and the text that it leaves.
+#[rustfmt::skip]
+const OTHER_CASES: &[(&str, &str, &str)] = &[
+    ("optimise", "define ptx_kernel void @k() {\n  ret void\n}\ndeclare void @unused()", "@k()"),
+    ("optimise", "define ptx_kernel void @k(half %x) {\n  %unused = frem half %x, %x\n  ret void\n}", "@k("),
+    ("infer-address-spaces", "define internal void @guard.0() {\n  ret void\n}", "source_filename"),
+    ("correct-ptx", "\tatom.global.add.u32 \t%r1, [%rd1], 1;", "atom.sys.global.add"),
+    ("correct-ptx", ".address_size 64\n\tmin.f32 \t%r1, %r2, 0f3F800000;", "$one_f32 = 1.0"),
+];
 
 /// What the LLVM in that clang prints for `module`, which it must find valid.
 fn printed(clang: u32, vendor: Vendor, module: &str) -> Result<String> {
@@ -343,30 +346,70 @@ fn printed(clang: u32, vendor: Vendor, module: &str) -> Result<String> {
     run(clang.args(["-emit-llvm", "-o", "-"]).arg(file.path()))
 }
 
+/// Runs one pass of the table, and checks its postcondition.
+fn apply(name: &str, module: &str, job: &Job) -> Result<String> {
+    let pass = PASSES.iter().find(|it| it.name == name).unwrap();
+    assert!((pass.applies)(job), "{name} does not apply");
+    // Only the edits of these two are run, since `opt` cannot read the text of a later LLVM.
+    let edited = match name {
+        "widen" => marked::widen(module),
+        "keep-endless-loops" => endless::keep(module, |_| Ok("".into()), |_| Ok(module.into()))?,
+        _ => (pass.run)(module, job)?,
+    };
+    pass.check(&edited, job)?;
+    let accepts_input = pass.check(module, job).is_ok();
+    assert!(!accepts_input, "{name} could do nothing unnoticed");
+    Ok(edited)
+}
+
 #[test]
 fn each_pass_does_its_work_or_fails_on_the_text_of_llvm_22_and_23() -> Result<()> {
-    for (clang, pass) in [22, 23]
-        .into_iter()
-        .flat_map(|it| PASSES.map(|pass| (it, pass)))
-    {
-        let Pass { name, vendor, .. } = pass;
+    let runs = CASES.iter().flat_map(|case| [(22, case), (23, case)]);
+    for (clang, &(name, gpu, mark, [known, unknown])) in runs {
+        let mut job = job(gpu.trim_end_matches(" from LLVM 23"));
+        job.llvm.major = if gpu.ends_with("LLVM 23") { 23 } else { 22 };
+        let vendor = job.target.vendor();
         let (space, kernel) = match vendor {
             Vendor::Amd | Vendor::Spirv => ("addrspace(1)", "amdgpu_kernel"),
             Vendor::Nvidia => ("", "ptx_kernel"),
         };
         let module = MODULE.replace("@SPACE@", space).replace("@KERNEL@", kernel);
         let module = printed(clang, vendor, &module)?;
-        let edited = (pass.run)(&module).context(clang)?;
-        let has_worked = edited.contains(pass.mark) && !module.contains(pass.mark);
+        let module = match name {
+            "initialise-shared-memory" => job.run(Stage::Linked, &module)?,
+            "fit-names-for-ptx" => names::drop_raw_prefixes(&module)?,
+            _ => module,
+        };
+        let edited = apply(name, &module, &job).context(clang)?;
+        let has_worked = edited.contains(mark) && !module.contains(mark);
         assert!(has_worked, "{name} under {clang}:\n{edited}");
         printed(clang, vendor, &edited).context(name)?;
 
-        let outcome = (pass.run)(&module.replace(pass.unknown[0], pass.unknown[1]));
+        let outcome = apply(name, &module.replace(known, unknown), &job);
         let is_named = |error: anyhow::Error| error.to_string().contains(&format!("`{name}`"));
-        assert!(
-            outcome.is_err_and(is_named),
-            "{name} under {clang} misses it"
-        );
+        let is_noticed = known.is_empty() || outcome.is_err_and(is_named);
+        assert!(is_noticed, "{name} under {clang} overlooks `{unknown}`");
     }
     Ok(())
+}
+
+#[test]
+fn the_passes_that_run_opt_or_edit_ptx_do_their_work_or_fail() -> Result<()> {
+    let job = job("sm_90");
+    for (name, input, mark) in OTHER_CASES {
+        let input = format!("target triple = \"nvptx64-nvidia-cuda\"\n{input}");
+        assert!(apply(name, &input, &job)?.contains(mark), "{name}");
+    }
+    for unknown in ["\tneg.s16 %rs1,%rs2;", "\tmin.f32 \t%r1, %r2, 0f3F800000;"] {
+        assert!(apply("correct-ptx", unknown, &job).is_err(), "{unknown}");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_table_lists_the_stages_in_order_and_each_pass_has_a_case() {
+    assert!(PASSES.is_sorted_by_key(|pass| pass.stage));
+    let tested = (CASES.iter().map(|it| it.0)).chain(OTHER_CASES.iter().map(|it| it.0));
+    let all = BTreeSet::from_iter(PASSES.iter().map(|pass| pass.name));
+    assert_eq!(BTreeSet::from_iter(tested), all);
 }

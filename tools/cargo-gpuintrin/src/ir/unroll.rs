@@ -27,8 +27,9 @@ fn latches(blocks: &[Block], start: usize) -> Vec<usize> {
     back.map(|latch| blocks[latch].lines.end - 1).collect()
 }
 
-/// A function that makes the call outside a loop, as an iterator's `next` does, stands for that call.
-pub(crate) fn hint(module: &str) -> Result<String> {
+/// For the line of each latch that needs a hint, the number of its loop's metadata and the unroll factor. A
+/// function that makes the call outside a loop, as an iterator's `next` does, counts as that call itself.
+fn factors(module: &str) -> Result<BTreeMap<usize, (usize, u32)>> {
     let lines = Vec::from_iter(module.lines());
     // Each such function has the word in its mangled name.
     let is_candidate =
@@ -57,7 +58,11 @@ pub(crate) fn hint(module: &str) -> Result<String> {
         }
         next += 1;
     }
-    let mut numbers = 0..;
+    Ok(factors)
+}
+
+pub(crate) fn hint(module: &str) -> Result<String> {
+    let (factors, mut numbers) = (factors(module)?, 0..);
     let mut edited = map_lines(module, |line| {
         match numbers.next().and_then(|at| factors.get(&at)) {
             Some((number, _)) => format!("{line}, !llvm.loop !{number}").into(),
@@ -74,6 +79,15 @@ pub(crate) fn hint(module: &str) -> Result<String> {
             &format!("!{number} = distinct !{{!{number}, !{{!\"llvm.loop.unroll.{wish}}}}}\n");
     }
     Ok(edited)
+}
+
+pub(crate) fn latch_without_hint(module: &str) -> Option<&str> {
+    let (factors, mut lines) = (factors(module).ok()?, module.lines().enumerate());
+    Some(
+        lines
+            .find(|(at, line)| factors.contains_key(at) && !line.contains("!llvm.loop"))?
+            .1,
+    )
 }
 
 fn argument(call: &str) -> Result<u32> {

@@ -1,7 +1,7 @@
 //! On AMDGPU the code object reserves the stack. Nothing in the hardware keeps a thread within it, so
 //! recursive functions check for themselves.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 
@@ -96,4 +96,32 @@ pub(crate) fn reserve_and_guard(calls: &Calls, frames: &Frames) -> String {
     }
     let edited = insert_before(calls.module, |at| additions.get(&at));
     edited.replace(r#" "amdgpu-no-dispatch-ptr""#, "") + &definitions
+}
+
+/// The definition of a kernel that should reserve its stack, or of a function that should check it, and does not.
+pub(crate) fn unprotected(module: &str) -> Option<&str> {
+    let Calls {
+        references,
+        recursive,
+        kernels,
+        ..
+    } = Calls::of(module, HashMap::new());
+    let reached = BTreeSet::from_iter(kernels.iter().flat_map(|it| references.called_during(it)));
+    let is_unprotected = |function: &str| {
+        let lacks = |name| {
+            !references
+                .callees(function)
+                .iter()
+                .any(|it| it.starts_with(name))
+        };
+        match kernels.contains(&function) {
+            true => lacks("gpuintrin.reserve"),
+            false => {
+                reached.contains(function)
+                    && recursive.contains(function)
+                    && lacks("gpuintrin.guard")
+            }
+        }
+    };
+    (module.lines()).find(|line| defined_function(line).is_some_and(is_unprotected))
 }
