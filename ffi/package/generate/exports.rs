@@ -75,7 +75,7 @@ fn write_export(module: &mut String, function: &Family, table: &Table) -> Result
         );
         safety = "unsafe";
     }
-    // After the symbol an attribute cannot see the parameters, so it gets a declaration of its own.
+    // An attribute after the symbol's `asm` label cannot refer to the parameters, so it gets a second declaration.
     let mut checks = String::from_iter(function.limit.map(|it| format!(" __GPU_RS_AT_MOST({it})")));
     checks.extend(function.has_width().then_some(" __GPU_RS_WIDTH"));
     let check = match checks.is_empty() {

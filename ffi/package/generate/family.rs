@@ -2,7 +2,7 @@
 
 use gpuintrin_targets::{FAMILIES, Member, Vendor};
 
-/// It stays a warning under `-Werror`, because the code is meant to work.
+/// This stays a warning under `-Werror`, because the generic code is expected to work.
 const NEWER_GPU: &str = r##"#ifdef __amdgcn_processor__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpedantic"

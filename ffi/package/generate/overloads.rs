@@ -96,8 +96,8 @@ fn overload(table: &Table, family: &Family) -> String {
     format!("__GPU_RS_INLINE {result} {head} {{ return {value}; }}")
 }
 
-/// A function of the namespace `scope`, for one type, or else for 16-bit floats that are `held` so.
-/// Pointers become references, and `x` is also the result.
+/// A function of the namespace `scope`, for one type or, if `held` names a conversion to `float`, for the 16-bit
+/// floats. Pointers become references, and `x` is also the result.
 fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> String {
     let (all, result) = family.parts();
     let through = |values: &str, count: &str| match held {
@@ -138,7 +138,7 @@ fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> Str
                 format!("__{name}"),
             ),
         };
-        // Its copy is made before the call sets it.
+        // `total` is copied before the call sets it, so it must be initialised.
         body.extend((name == "total").then_some("__total = __zero<_Tp>(); "));
         parameters.extend(parameter);
         arguments.push(argument);
@@ -151,7 +151,7 @@ fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> Str
     );
     let result = c_type(result.unwrap_or("!")).replace("{T}", "_Tp");
     if let Some(held) = held {
-        // A position or an order has no meaning for a pair.
+        // An index or a sort order has no meaning for a packed pair of 16-bit floats.
         let takes_pairs = held == "__widened" && result != "uint32_t";
         templates.push(match takes_pairs {
             true => "class _Tp, unsigned _Parts = __halves<_Tp>::__parts",
@@ -181,7 +181,7 @@ fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> Str
     format!("namespace {scope} {{ {head} {{ {body} }} }}")
 }
 
-/// The name with its parameters, and the arguments for C. Those of the type `_Tp` go through `pass`.
+/// Returns the declarator and the arguments for the C function. Arguments of type `_Tp` go through `pass`.
 fn declare(table: &Table, family: &Family, pass: fn(&str) -> String) -> (String, String) {
     let both = |(name, rust)| {
         let (ty, argument) = match rust {

@@ -19,7 +19,7 @@ pub enum Bitcode {
     Amdgcn,
     Nvptx64,
     Spirv64,
-    /// This and the next keep functions in other address spaces, so no two can share a declaration.
+    /// This target and the next put functions in other address spaces, so each needs a file of its own.
     Spirv64Intel,
     AmdgcnSpirv,
 }
@@ -141,7 +141,7 @@ pub fn assemble(module: &str, bitcode: Bitcode, clang: &Clang, output: &Path) ->
     let scratch = tempfile::tempdir()?;
     let source = scratch.path().join("library.ll");
     fs::write(&source, module)?;
-    // The driver would add its own ideas of a GPU and of a CUDA installation.
+    // `-cc1` bypasses clang's driver, which would add a default GPU and look for a CUDA installation.
     run(Command::new(&clang.path)
         .args(["-cc1", "-triple", bitcode.triple()])
         .args(["-emit-llvm-bc", "-disable-llvm-passes", "-Werror", "-o"])

@@ -1,6 +1,6 @@
 //! The flags as pkg-config files and as a CMake package.
 //!
-//! Both find the prefix from their own place, so the tree can be moved.
+//! Both find the prefix from their own location, so the installed tree can be moved.
 
 use crate::VERSION;
 use crate::bitcode::Bitcode;
@@ -44,7 +44,7 @@ impl Usage {
 
     fn pkg_config(&self, oldest: u32) -> String {
         let Self { name, purpose, .. } = self;
-        // No word may come twice, because CMake's imported targets drop the second.
+        // No argument may appear twice, because CMake's imported targets drop the second.
         let bitcode = match self.config {
             Some(config) => format!("--config=${{prefix}}/{config}"),
             None => self.bitcode_flags("${prefix}", "="),

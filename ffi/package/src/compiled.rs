@@ -1,4 +1,4 @@
-//! The slow part of packaging, kept under `target/compiled` by the hash of what goes into it.
+//! Caches the compiled library under `target/compiled`, by the hash of its inputs.
 
 use std::cmp::Reverse;
 use std::fs;
@@ -12,7 +12,7 @@ use crate::bitcode::Bitcode;
 use crate::tree::read;
 use crate::{Checkout, bitcode, cpu, fingerprint, host};
 
-/// Enough to go back and forth between branches.
+/// Enough builds to switch between a few branches without recompiling.
 const BUILDS_KEPT: usize = 4;
 
 pub const HOST_LIBRARY: &str = "host.a";
@@ -36,7 +36,7 @@ impl Compiled {
             let scratch = tempfile::tempdir_in(&cache)?;
             let built = scratch.path().join("built");
             build(checkout, &built)?;
-            // What was built while a file was being edited belongs under neither hash.
+            // If a source changed during the build, the result matches neither hash, so the loop builds again.
             if fingerprint::of_library(checkout.root)? == inputs {
                 fs::rename(built, &folder)?;
                 return Ok(Self(folder));

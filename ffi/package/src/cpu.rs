@@ -12,12 +12,11 @@ use cargo_gpuintrin::toolchain::Llvm;
 
 use crate::host::cargo_for;
 
-/// What a kernel is compiled with.
+/// The flags with which a kernel is compiled for the CPU launch.
 pub const COMPILE_FLAGS: &[&str] = &[
     "-DGPUINTRIN_RS_CPU",
     "-g",
-    // The launch tells calls apart by their return addresses, so none may be copied, merged or
-    // made a jump.
+    // The launch identifies a call by its return address, so no call may be copied, merged or turned into a jump.
     "-fconvergent-functions",
     "-fno-optimize-sibling-calls",
     "-mllvm=-disable-tail-duplicate",
@@ -26,8 +25,8 @@ pub const COMPILE_FLAGS: &[&str] = &[
     "-mllvm=-disable-branch-fold",
     // Otherwise `x += 1` would not show that it reads unwritten memory.
     "-mllvm=-tsan-instrument-read-before-write",
-    // Calls at each function and basic block, and a table of the branches, show which round of a
-    // loop a lane is in. The driver's form of these options would link a sanitizer's runtime.
+    // Hooks in each function and basic block, and a table of the branches, show which iteration of a loop a lane is in.
+    // The driver's form of these options would link a sanitizer's runtime.
     "-finstrument-functions-after-inlining",
     "-Xclang=-fsanitize-coverage-type=2",
     "-Xclang=-fsanitize-coverage-trace-pc-guard",
@@ -38,8 +37,8 @@ pub const COMPILE_FLAGS: &[&str] = &[
     "-mllvm=-sanitizer-early-opt-ep",
     // Instrumented loops cannot be unrolled, so `#pragma unroll` would warn.
     "-Wno-pass-failed",
-    // ThreadSanitizer skips all sizes but 1, 2, 4, 8 and 16 bytes. This pass has a hook for the
-    // others, and with these options needs no runtime.
+    // ThreadSanitizer instruments only accesses of 1, 2, 4, 8 and 16 bytes. HWASan has a hook for other sizes, and with
+    // these options needs no runtime.
     "-Xclang=-fsanitize=kernel-hwaddress",
     "-mllvm=-hwasan-instrument-with-calls",
     "-mllvm=-hwasan-memory-access-callback-prefix=__gpu_rs_cpu_",
@@ -50,7 +49,7 @@ pub const COMPILE_FLAGS: &[&str] = &[
 ];
 
 const LAUNCH: &str = "gpuintrin_rs_cpu.o";
-/// The C files and their members. Only a program with ThreadSanitizer can link the first.
+/// Each C file and its member of the archive. Only a program built with ThreadSanitizer can link the first.
 const HOOKS: [(&str, &str); 2] = [
     ("ffi/cpu/src/tsan.c", "gpuintrin_rs_tsan.o"),
     ("ffi/cpu/src/hooks.c", "gpuintrin_rs_hooks.o"),
@@ -97,7 +96,7 @@ pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<St
         .args(["--relocatable", "--force-group-allocation", "-o", LAUNCH])
         .args(each("--undefined"))
         .arg(&archive))?;
-    // The launch takes every frame that has lines for the kernel's.
+    // The launch assumes that every stack frame with line information is the kernel's, so the library must have none.
     run(tool("llvm-objcopy")?
         .args([
             "--strip-debug",

@@ -11,7 +11,7 @@ use gpuintrin_targets::Vendor;
 
 use crate::tree::{files_at, read};
 
-/// Covers the sources under `root`, their dependencies, the recipe and the tools.
+/// Hashes the sources under `root`, their dependencies, the compilers, and the code that `build.rs` has hashed.
 pub fn of_library(root: &Path) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
     for package in library_packages(root)? {
@@ -39,7 +39,7 @@ pub fn of_library(root: &Path) -> Result<u64> {
     Ok(hasher.finish())
 }
 
-/// A compiler is too large to read every time.
+/// Hashes a program's size and modification time, because a compiler is too large to read every time.
 pub fn of_program(path: &Path) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
     let file = fs::metadata(path)?;
@@ -47,7 +47,7 @@ pub fn of_program(path: &Path) -> Result<u64> {
     Ok(hasher.finish())
 }
 
-/// The CPU launch's crate, which holds the exports too, and all that building it takes.
+/// The CPU launch's crate and all its dependencies, which include the exports.
 fn library_packages(root: &Path) -> Result<Vec<Package>> {
     let platforms = Vendor::OF_RUSTC
         .map(Vendor::triple)
@@ -76,7 +76,7 @@ fn library_packages(root: &Path) -> Result<Vec<Package>> {
 }
 
 #[test]
-fn follows_what_goes_into_the_library_and_nothing_else() -> Result<()> {
+fn the_hash_changes_with_the_librarys_sources_but_not_with_other_files() -> Result<()> {
     const LIBRARY: &str = "workspace.members = ['ffi/cpu']
         build-dependencies.table.path = 'table'
         dependencies.needed = '0'";

@@ -1,4 +1,4 @@
-//! Clang's flags. The pkg-config files, the CMake package and the project's tools all take them here.
+//! Clang's flags for using the library. The pkg-config files, the CMake package and the tools all get them from here.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -10,12 +10,12 @@ use crate::bitcode::Bitcode;
 use crate::cpu;
 use crate::remedies::{self, CONVERGENT_CALLS, NARROW_COUNTERS, Offloading, Remedy};
 
-/// Has every header and nothing else. `/usr/include` would show the host's libc to a GPU, and both
-/// build systems drop `/usr/local/include`, which `-nostdlibinc` then hides.
+/// A folder with every public header and nothing else. Naming `/usr/include` would show the host's libc to a GPU, and
+/// both build systems drop `-I/usr/local/include`, which `-nostdlibinc` then hides.
 pub(crate) const INCLUDE: &str = "include/gpuintrin_rs/compat";
 
-/// A host pass gets the bitcode too, and warns about its triple. So does a later clang about
-/// NVPTX's data layout. The header cannot speak for a file that does not include it.
+/// The host compilation gets the bitcode too, and warns about its triple. A later clang also warns about NVPTX's data
+/// layout. A pragma in the header would not cover the files that do not include it.
 const NO_LINKER_WARNINGS: &str = "-Wno-linker-warnings";
 
 /// Keeps the vendor's device libraries and the host's libc out of a compilation for a GPU.
@@ -28,9 +28,9 @@ pub(crate) struct Usage {
     pub name: &'static str,
     pub purpose: &'static str,
     pub bitcode: &'static [Bitcode],
-    /// The driver's option that hands the bitcode to the compiler proper.
+    /// The option with which clang's driver forwards the bitcode to `-cc1`.
     pub forward: &'static str,
-    /// Where a configuration file of clang's does that, if the option would come twice.
+    /// The clang configuration file that forwards the bitcode instead, if the option would have to appear twice.
     pub config: Option<&'static str>,
     pub compile: &'static [&'static str],
     pub link: &'static [&'static str],
@@ -41,7 +41,7 @@ pub(crate) struct Usage {
     /// A file of more arguments for the link.
     pub response_file: Option<&'static str>,
     remedies: &'static [&'static [Remedy]],
-    /// Puts the remedies in a configuration file, which the link gets too.
+    /// If set, the workaround flags go into a configuration file, which the link command gets too.
     pub offloading: Option<Offloading>,
     /// Whether lld always links. Under `-flto` it generates the code, and needs LLVM's options too.
     links_with_lld: bool,
@@ -63,7 +63,7 @@ const AMDGCN: Usage = Usage {
     links_with_lld: true,
 };
 
-/// This names no target, because CUDA's is the host.
+/// These flags name no target, because a CUDA command's target is the host.
 const NVPTX64: Usage = Usage {
     name: "nvptx64",
     purpose: "C, C++ and CUDA on NVIDIA GPUs",
@@ -89,7 +89,7 @@ const HIP: Usage = Usage {
     ..NVPTX64
 };
 
-/// Without its bitcode a program would link, and fail only when it runs. So the header asks for the macro.
+/// Without its bitcode a program would link, and fail only when it runs. So the header checks for the macro.
 const AMDGCNSPIRV: Usage = Usage {
     name: "amdgcnspirv",
     purpose: "HIP on AMD GPUs and for amdgcnspirv",
@@ -99,7 +99,7 @@ const AMDGCNSPIRV: Usage = Usage {
     ..HIP
 };
 
-/// No clang takes a C function for convergent on these targets.
+/// On these targets, no version of clang treats a C function as convergent by default.
 const fn for_spirv(target: &'static str) -> [&'static str; 5] {
     let remedy = CONVERGENT_CALLS.flags;
     [target, BARE[1], NO_LINKER_WARNINGS, remedy[0], remedy[1]]
@@ -164,7 +164,7 @@ pub(crate) const USAGES: [Usage; 8] = [
     AMDGCNSPIRV,
 ];
 
-/// Compiles C, C++ or OpenCL C for `target`, with nothing of this library.
+/// The flags that compile C, C++ or OpenCL C for `target`, without this library.
 pub fn for_target(target: Target) -> Vec<String> {
     let Target { gpu, wave_size } = target;
     if target.vendor() == Vendor::Spirv {
@@ -199,19 +199,19 @@ fn usage_of(target: Target) -> Usage {
     }
 }
 
-/// Adds the library under `prefix` to [`for_target`]: what `pkg-config --cflags` means.
+/// The flags that add the library under `prefix` to [`for_target`], like those of `pkg-config --cflags`.
 ///
 /// The bitcode's path is a word of its own, so that a cache can see when that file changes.
 pub fn for_library(prefix: &Path, target: Target) -> Vec<OsString> {
     usage_of(target).cflags(prefix)
 }
 
-/// Those of [`for_library`] that a later run of clang needs, if that generates the code.
+/// The flags of [`for_library`] that a separate code generation step needs.
 pub fn for_back_end(target: Target) -> Vec<&'static str> {
     usage_of(target).back_end_remedies(OLDEST_CLANG).collect()
 }
 
-/// Compiles and links for the CPU launch under `prefix`. It goes after the sources.
+/// The flags that compile and link for the CPU launch under `prefix`. They go after the source files.
 pub fn for_cpu(prefix: &Path) -> Vec<OsString> {
     let mut flags = CPU.cflags(prefix);
     flags.extend(CPU.library.map(|name| format!("-l{name}").into()));
@@ -233,7 +233,7 @@ impl Usage {
         self.library.map(|name| format!("lib/lib{name}.a"))
     }
 
-    /// The remedies for clang `oldest` and later ones.
+    /// The workaround flags that clang `oldest` or any later version needs.
     pub fn remedies(&self, oldest: u32) -> impl Iterator<Item = &'static str> + use<> {
         let all = self.remedies.iter().copied().flatten();
         let needed = all.filter(move |it| it.clang >= oldest);
@@ -244,7 +244,7 @@ impl Usage {
         (self.remedies(oldest)).filter(|flag| remedies::is_for_back_end(flag))
     }
 
-    /// The last clang that needs any remedy.
+    /// The last version of clang that needs any workaround.
     pub fn last_faulty_clang(&self) -> Option<u32> {
         self.remedies
             .iter()
@@ -254,7 +254,7 @@ impl Usage {
             .max()
     }
 
-    /// The remedies as the words of a compile command and of a link command. `prefix` starts a path.
+    /// The workarounds as arguments of a compile command and of a link command. Paths in them start with `prefix`.
     pub fn remedy_words(&self, oldest: u32, prefix: &str) -> [Vec<String>; 2] {
         if let Some(offloading) = self.offloading {
             let config = format!("--config={prefix}/{}", offloading.config_path());

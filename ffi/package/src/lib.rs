@@ -30,8 +30,8 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Brings the install tree under `target/` up to date, and returns its path.
 ///
-/// Many processes may call this at once. A file is replaced whole, and only if its content changes.
-/// It waits for a lock and then uses rayon, so a worker of a pool that others share must not call it.
+/// Many processes may call this at once. A file is replaced atomically, and only if its content changes. This waits for
+/// a lock and then uses rayon, so do not call it from a worker of a shared thread pool.
 pub fn stage() -> Result<PathBuf> {
     let checkout = Checkout::lock()?;
     let prefix = checkout.target.join("stage");
@@ -77,7 +77,7 @@ pub fn dist() -> Result<PathBuf> {
     Ok(folder.join(tarball))
 }
 
-/// The sources and their build folder, which no other process packages while this lives.
+/// The sources and their build folder. While this value lives, no other process can package them.
 struct Checkout {
     root: &'static Path,
     target: PathBuf,

@@ -1,4 +1,4 @@
-//! IR as clang 19 reads it. What only that clang can refuse is caught when it assembles the result.
+//! Rewrites IR so that clang 19 can read it. Anything that these passes miss fails when that clang assembles it.
 
 use std::borrow::Cow;
 
@@ -11,13 +11,13 @@ const BALLOT: &str = "call i64 @llvm.amdgcn.ballot";
 const SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-synchronize-as", !"local"}"#;
 const OLD_SHARED_ONLY_TAG: &str = r#"!{!"amdgpu-as", !"local"}"#;
 
-/// The first words of intrinsics that LLVM 19 has. The vendors' own are in the back ends' hands.
+/// The first words of the names of intrinsics that LLVM 19 has. Vendor intrinsics are up to the back ends.
 const KNOWN_INTRINSICS: &str = "abs amdgcn assume bitreverse bswap canonicalize copysign ctlz ctpop \
     cttz expect experimental fabs fma fshl fshr is maxnum memcpy memset minnum nvvm ptrmask readcyclecounter \
     readsteadycounter sadd sideeffect smax smin ssub trap uadd umax umin umul usub";
 
-/// From 1.96 on, Rust's `min` and `max` of floats differ for a signalling NaN, which the library leaves
-/// unspecified. Clang 19 would take their intrinsics for functions, and only a user's link would fail.
+/// From Rust 1.96 on, `min` and `max` of floats use new intrinsics. Clang 19 would take those for functions, and only a
+/// user's link would fail. The old ones differ only for a signalling NaN, which the library leaves unspecified.
 pub fn use_older_intrinsics(module: &str) -> String {
     let newer = pattern(r"(?:nsz )?((?:noundef )?\w+ @llvm\.m(?:in|ax))imumnum\.");
     map_lines(module, |line| match line.contains("imumnum") {
@@ -32,8 +32,7 @@ pub fn declares_newer_intrinsic(line: &str) -> bool {
     stem.is_some_and(|stem| !KNOWN_INTRINSICS.split(' ').any(|known| known == stem))
 }
 
-/// Removes what LLVM has learnt to say since version 19, and what ties the module to this build.
-/// All of it is only a hint to the optimiser.
+/// Removes the optimisation hints that are newer than LLVM 19, and whatever ties the module to this build.
 pub fn drop_newer_hints(module: &str) -> String {
     let newer = pattern(concat!(
         r" (nocreateundeforpoison|samesign|dead_on_return(\(\d+\))?|captures\([^)]*\)|initializes\(\(.*?\)\))",
@@ -84,8 +83,8 @@ pub fn needs_older_spelling(line: &str) -> bool {
     }
 }
 
-/// From version 23 on LLVM prints `+qnan`, `-inf` and `f0x...`, and a decimal that is only the nearest
-/// to a `float`. Older ones read each as the bits of a `double`.
+/// From version 23 on, LLVM prints `+qnan`, `-inf`, `f0x...` and decimals that are not exactly a `float`. Older
+/// versions need each of these as the hexadecimal bits of a `double`.
 pub fn spell_floats_in_hex(module: &str) -> String {
     let number = pattern(r"([ (<])([-+]qnan|[-+]inf|f0x[0-9A-F]+|-?\d\.\d+e[-+]\d+)\b");
     let as_double = |text: &str, line: &str| match (text, text.strip_prefix("f0x")) {

@@ -1,4 +1,4 @@
-//! Makes bitcode tell a clang that is too old what it needs.
+//! Makes the error of a clang that is too old for the bitcode name the version that is needed.
 //!
 //! Clang loads the bitcode before it reads any header, and gives up with "Invalid attribute group
 //! entry (Producer: 'LLVM19.1.7' Reader: 'LLVM 18.1.8')". The producer's name is the only text in

@@ -1,4 +1,4 @@
-//! From IR for AMDGPU to IR for SPIR-V. They differ in the numbers of their address spaces, and in little else.
+//! Converts IR for AMDGPU to IR for SPIR-V. The two differ mainly in the numbers of their address spaces.
 
 use anyhow::{Context, Result};
 use cargo_gpuintrin::ir::{defined_function, map_lines, opcode, pattern};
@@ -20,7 +20,7 @@ pub fn convert(module: &str, job: &Job) -> String {
         format!("{}ptr{space}", &found[1])
     };
     let idle_cast = pattern(r"addrspacecast (ptr %\S+ to ptr)$");
-    // These two keep AMDGPU's flat pointer in their signature.
+    // `llvm.amdgcn.is.shared` and `is.private` keep AMDGPU's flat pointer in their signature.
     let test = pattern(r"^  %(\w+)( = .*@llvm\.amdgcn\.is\.\w+\(ptr) addrspace\(4\)[^%]*(%\w+)");
     // LLVM 23 crashes on a `select` that takes its operand straight from inline assembly.
     let pin = pattern(r"^  %(\w+)( = .* (i\d+) asm .*)");
@@ -89,7 +89,7 @@ fn with_calling_convention(line: String) -> String {
     line.replacen(word, &format!("{word}spir_func "), 1)
 }
 
-/// For OpenCL 1, where no block is partial.
+/// Reads the block's actual size in place of its enqueued size. In OpenCL 1 no block is partial, so they are equal.
 pub fn with_whole_blocks(module: &str) -> String {
     map_lines(module, |line| match opcode(line) {
         Some("call") => line
@@ -108,7 +108,7 @@ pub fn place_functions(module: &str, space: u32) -> Result<String> {
     Ok(format!("target datalayout = \"P{space}\"\n") + &place_operators(module, space)?)
 }
 
-/// The caller's operator is the one parameter that points to a function.
+/// Puts the user-defined operator, the only parameter that points to a function, in that address `space`.
 pub fn place_operators(module: &str, space: u32) -> Result<String> {
     let operator = pattern(r"call spir_func void (%\w+)\(");
     let mut placed = String::new();

@@ -79,7 +79,7 @@ pub fn check_writable(folder: &Path) -> io::Result<()> {
     tempfile::tempfile_in(existing.unwrap_or(folder)).map(drop)
 }
 
-/// `path` if it is a file, or else the files below it, sorted. Hidden ones are editors' leavings.
+/// `path` if it is a file, or else the files below it, sorted. Hidden files, such as editors' backups, are skipped.
 pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     let is_shown = |it: &DirEntry| !it.file_name().as_encoded_bytes().starts_with(b".");
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name();

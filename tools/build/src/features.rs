@@ -1,4 +1,4 @@
-//! Gives the GPU's code the features of the program's copy, which runs when there is no GPU.
+//! Builds the GPU's code with the same features as the program's copy of the crate, which runs if there is no GPU.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,10 +11,10 @@ use cargo_metadata::{Message, MetadataCommand, Package};
 use crate::host_build::{self, Resolved};
 use crate::watch::{Watch, artifacts, local_folder};
 
-/// A GPU has neither `std` nor `alloc`. `default` may turn them on, and its members count by themselves.
+/// A GPU has neither `std` nor `alloc`. `default` may enable them, and its other members are compared one by one.
 const NEVER_COMPARED: [&str; 3] = ["default", "std", "alloc"];
 
-/// What build.rs says.
+/// The features that build.rs states.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stated {
     pub on: Vec<String>,
@@ -32,7 +32,7 @@ pub(crate) struct Features<'a> {
     stated: &'a Stated,
     /// The kernels' crate.
     package: Package,
-    /// What the program's crates have in this build, if that can be found, and what they have in every build.
+    /// The features of the program's crates in this build, if they can be found, and those that every build has.
     actual: Result<Resolved>,
     least: Resolved,
 }
@@ -82,7 +82,7 @@ impl<'a> Features<'a> {
         }
     }
 
-    /// Those of `features` that both sides must agree on.
+    /// The members of `features` that the host and the GPU must agree on.
     fn compared<'f>(
         &self,
         package: &Package,
@@ -121,14 +121,14 @@ impl<'a> Features<'a> {
         }
     }
 
-    /// Fails if a local crate has other features in the GPU build, of which these are cargo's `messages`.
-    /// A published crate's features only add to it, by cargo's rules.
+    /// Fails if cargo's `messages` from the GPU build show that a local crate has other features there. Published
+    /// crates are not compared, because cargo's rules require their features to be additive.
     pub(crate) fn check(&self, messages: &[Message], watch: &mut Watch) -> Result<()> {
-        // Cargo builds what runs at build time in a folder that names no target.
+        // Build scripts and procedural macros are built in a folder that names no target.
         let is_for_gpu = |file: &str| Vendor::OF_RUSTC.iter().any(|it| file.contains(it.triple()));
         for artifact in artifacts(messages) {
             let is_library = artifact.filenames.iter().any(|it| is_for_gpu(it.as_str()));
-            // The features of `gpuintrin` are made to differ.
+            // The features of `gpuintrin` are meant to differ between the host and the GPU.
             let is_compared = is_library && artifact.target.name != "gpuintrin";
             let Some(folder) = local_folder(artifact).filter(|_| is_compared) else {
                 continue;
@@ -181,7 +181,7 @@ impl<'a> Features<'a> {
                 self.spelling(package, feature)
             );
         }
-        // A dependency's further features come from a manifest's section for GPUs, on purpose.
+        // A dependency may have more features on the GPU, since a manifest can ask for them in a section for GPUs.
         if let Some(feature) = on_gpu.difference(&on_host).next().filter(|_| is_root) {
             bail!(
                 "`{name}` has the feature `{feature}` in the GPU's code but not in this program, so \

@@ -13,9 +13,9 @@ use cargo_metadata::Package;
 
 #[derive(Default)]
 pub(crate) struct Resolved {
-    /// By name and version, since a package is local to this script but may come from git for the running cargo.
+    /// The key is the name and version, since a package that is local here may come from git for the running cargo.
     features: BTreeMap<String, BTreeSet<String>>,
-    /// Those of the packages that are given by path.
+    /// The folders of the packages that are given by path.
     pub folders: BTreeSet<PathBuf>,
 }
 
@@ -106,7 +106,7 @@ fn resolve(folder: &Path, selection: &[String]) -> Result<Resolved> {
     Ok(resolved)
 }
 
-/// What this package turns on. Other packages and the command line can only add to it.
+/// The features that this package enables. Other packages and the command line can only add to them.
 pub(crate) fn least() -> Result<Resolved> {
     let selection = [
         format!("--package={}", own_package()?),
@@ -116,7 +116,7 @@ pub(crate) fn least() -> Result<Resolved> {
     resolve(&own_folder()?, &selection)
 }
 
-/// What the running cargo turns on, by its command line in Linux's `/proc`.
+/// The features that the running cargo enables, according to its command line in Linux's `/proc`.
 pub(crate) fn actual() -> Result<Resolved> {
     let process = Path::new("/proc").join(parent_id()?);
     let mut folder = fs::read_link(process.join("cwd"))?;
@@ -168,7 +168,7 @@ fn expand_aliases<'a>(mut arguments: Vec<&'a str>, list: &'a str) -> Vec<&'a str
     arguments
 }
 
-/// The arguments with which `cargo tree` selects the packages and features that a build with these does.
+/// Translates the arguments of a build into those with which `cargo tree` selects the same packages and features.
 fn selection(arguments: &[&str]) -> Vec<String> {
     let command = command(arguments).map(|at| arguments[at]);
     let mut has_tests = matches!(command, Some("test" | "bench"));

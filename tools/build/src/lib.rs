@@ -58,10 +58,10 @@ impl Build {
         self
     }
 
-    /// Names features that the program's copy of the crate may have and the GPU's code lacks, such as
+    /// Names features that the program's copy of the crate may have although the GPU's code lacks them, such as
     /// `serde`, or `helper/log` of the crate `helper`. They must not change what a kernel computes.
     ///
-    /// `std` and `alloc` always count as such.
+    /// `std` and `alloc` always count as host-only features.
     pub fn host_only_features(
         mut self,
         features: impl IntoIterator<Item = impl Into<String>>,
@@ -96,7 +96,7 @@ impl Build {
 
     fn try_compile(mut self) -> Result<()> {
         println!("cargo::rerun-if-env-changed={GPUS}");
-        // The crate may be this very package.
+        // If the kernels are in this very package, the GPU build runs this script again, and must not recurse.
         if env::var_os("GPUINTRIN_PIPELINE").is_some() {
             return Ok(());
         }
@@ -140,7 +140,7 @@ impl Build {
                 cargo.args(features.arguments());
                 // Under clippy, the outer build has already linted the crate.
                 cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");
-                // Other build scripts would take these for their own package's.
+                // The build scripts of the inner build would take these variables for their own package's.
                 let names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
                 for name in names
                     .filter(|it| it.starts_with("CARGO_FEATURE_") || it.starts_with("CARGO_CFG_"))
@@ -166,7 +166,7 @@ impl Build {
     }
 }
 
-/// On the CPU a kernel shares such a static with the program, whereas each GPU has a copy of its own.
+/// On the CPU a kernel shares a mutable static with the program, whereas each GPU has its own copy.
 fn refuse_mutable_statics(module: &str) -> Result<()> {
     if let Some((kernel, symbol)) = ir::statics::find_mutable(module) {
         bail!(
@@ -178,7 +178,7 @@ fn refuse_mutable_statics(module: &str) -> Result<()> {
     Ok(())
 }
 
-/// Generating code takes longest, and a build script often runs again with nothing changed for the GPU.
+/// Skips code generation, the slowest step, if the module and the tools are the same as in the last build.
 fn write_unless_fresh(build: &DeviceBuild, module: &str, image: &Path) -> Result<()> {
     let mut hasher = DefaultHasher::new();
     module.hash(&mut hasher);

@@ -1,4 +1,4 @@
-//! Tells cargo all that the GPU's code depends on, so that it runs the build script again in time.
+//! Tells cargo every input of the GPU's code, so that it reruns the build script when one changes.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use cargo_gpuintrin::pipeline::Linked;
 use cargo_metadata::{Artifact, Message};
 
-/// What changes a GPU build, whatever the crate reads.
+/// The environment variables that affect every GPU build.
 const VARIABLES: [&str; 4] = [
     "GPUINTRIN_RUSTC",
     "CARGO_PROFILE_RELEASE_DEBUG",
@@ -18,13 +18,13 @@ const VARIABLES: [&str; 4] = [
 
 pub(crate) struct Watch<'a> {
     out: &'a Path,
-    /// They need not exist yet.
+    /// These files and folders need not exist yet.
     paths: BTreeSet<PathBuf>,
     variables: BTreeSet<String>,
     is_always_stale: bool,
 }
 
-/// The folder of a crate that is given by path. No other can change without `Cargo.lock`.
+/// The folder of a crate that is given by path. Other crates cannot change unless `Cargo.lock` does.
 pub(crate) fn local_folder(artifact: &Artifact) -> Option<&Path> {
     let is_local = artifact.package_id.repr.starts_with("path+");
     artifact
@@ -64,13 +64,13 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// A package's manifest, and those of any workspace that it may belong to.
+    /// Watches a package's manifest, and those of any workspace that it may belong to.
     pub(crate) fn manifests_of(&mut self, package: &Path) {
         let files = |folder: &Path| ["Cargo.toml", "Cargo.lock"].map(|name| folder.join(name));
         self.paths.extend(package.ancestors().flat_map(files));
     }
 
-    /// For an input whose changes cargo cannot see.
+    /// Reruns the script in every build, for an input whose changes cargo cannot see.
     pub(crate) fn every_build(&mut self) {
         self.is_always_stale = true;
     }
@@ -101,7 +101,7 @@ impl<'a> Watch<'a> {
         Ok(())
     }
 
-    /// rustc lists those of `env!` and `option_env!` in a `.d` file beside its output.
+    /// rustc lists the variables that `env!` and `option_env!` read in a `.d` file beside its output.
     fn variables_read_by(&mut self, artifact: &Artifact) -> Result<()> {
         for file in &artifact.filenames {
             let lists = match artifact.target.is_custom_build() {
@@ -133,7 +133,7 @@ impl<'a> Watch<'a> {
             .iter()
             .filter_map(|it| it.strip_prefix("env-changed="));
         self.variables.extend(names.map(String::from));
-        // A script that names no input depends on its whole package, but for what is built there.
+        // A script that names no input depends on its whole package, except for build output.
         if let Some(package) = package.filter(|_| inputs.is_empty()) {
             let is_source = |it: &PathBuf| {
                 !self.out.starts_with(it)
@@ -157,7 +157,7 @@ impl<'a> Watch<'a> {
             .filter(|it| !it.starts_with(self.out));
         let (mut paths, missing): (Vec<_>, Vec<_>) = inputs.partition(|it| it.exists());
         paths.push(links_to(&missing, self.out)?);
-        // To cargo, a missing file has always changed.
+        // Cargo treats a missing file as changed, so naming one reruns the script every time.
         paths.extend(
             self.is_always_stale
                 .then(|| self.out.join("features to be checked again")),
@@ -172,7 +172,7 @@ impl<'a> Watch<'a> {
     }
 }
 
-/// A folder that looks changed once one of the `missing` files exists. Cargo passes over broken links.
+/// Makes a folder of links that looks changed once one of the `missing` files exists. Cargo ignores broken links.
 fn links_to(missing: &[PathBuf], out: &Path) -> Result<PathBuf> {
     let folder = out.join("missing files");
     if folder.exists() {

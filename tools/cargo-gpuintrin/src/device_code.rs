@@ -1,4 +1,4 @@
-//! From a linked module to the file that a driver loads.
+//! Compiles a linked LLVM module to the file that a driver loads.
 
 use std::fmt::Display;
 use std::fs;
@@ -16,43 +16,43 @@ use crate::process::{report, run};
 use crate::ptx::shared_memory;
 use crate::{Vendor, gpu, ir, ptx};
 
-/// NVIDIA's driver supplies these.
+/// NVIDIA's driver defines these functions, so PTX may leave them undefined.
 const CUDA_SYSTEM_CALLS: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
 
-/// What makes `llc` write an object file for AMDGPU, and remark on the size of each frame.
+/// The flags that make `llc` write an AMDGPU object file and report the size of each stack frame.
 const CODE_OBJECT: [&str; 3] = [
     "-filetype=obj",
     "-relocation-model=pic",
-    // The pass has had a hyphen since LLVM 23.
+    // The name of LLVM's pass has a hyphen from LLVM 23 on.
     "-pass-remarks-analysis=prolog-?epilog",
 ];
 
-/// The flags that keep `llc` of that major version from its known bugs.
+/// The flags that work around the known bugs in that major version of `llc`.
 fn remedies(target: Target, llvm: u32) -> impl Iterator<Item = &'static str> {
     let is_gfx11 = target.family().name == "gfx11";
     let all = [
-        // Else a lane that leaves a loop early may get the last round's value of a scalar register
+        // Without it, a lane that leaves a loop early may get a scalar register's value from the last iteration
         // (LLVM PR 203256).
         (target.is_amd() && llvm == 22, "-disable-adv-copy-opt"),
-        // Else `(half << 16) | constant` gets the constant's low half twice (LLVM PR 220843).
+        // Without it, `(half << 16) | constant` gets the constant's low half twice (LLVM PR 220843).
         (target.is_amd() && llvm == 23, "-mattr=-real-true16"),
-        // Else a dual-issue pair may read a stale register (LLVM PR 220348).
+        // Without it, a dual-issue pair may read a stale register (LLVM PR 220348).
         (is_gfx11 && llvm < 24, "-amdgpu-enable-vopd=0"),
     ];
     all.into_iter()
         .filter_map(|(is_needed, flag)| is_needed.then_some(flag))
 }
 
-/// What a file of device code holds.
+/// The kernels in a file of device code.
 pub struct Written {
     pub kernels: Vec<String>,
-    /// The kernels whose stack the host must set, each with the bytes for one thread.
+    /// The kernels whose stack size the host must set, each with the bytes that one thread needs.
     pub host_stacks: Vec<(String, u64)>,
 }
 
 impl DeviceBuild {
-    /// Optimises the kernels of `module`, and writes a code object or PTX.
-    /// A module suits each `wave_size` of its GPU. A failure leaves `output` as it was.
+    /// Optimises the kernels of `module`, and writes a code object or PTX. One module can be compiled for any
+    /// `wave_size` that its GPU has. A failure leaves `output` unchanged.
     pub fn write_device_code(
         &self,
         module: &str,
@@ -114,7 +114,7 @@ impl DeviceBuild {
                 }
                 let (stacks, mut ptx) =
                     (calls.stacks(&ptx::frames(&ptx)), job.run(Stage::Ptx, &ptx)?);
-                // NVIDIA's assembler sizes the stack of a kernel that only calls through pointers.
+                // If a kernel calls through pointers but does not recurse, ptxas sizes its stack.
                 for stack in stacks.iter().filter(|it| it.recurses) {
                     ptx += &format!("// {}\n", stack.note());
                     host_stacks.push((stack.kernel.into(), stack.bytes));
@@ -130,7 +130,7 @@ impl DeviceBuild {
         })
     }
 
-    /// Runs `llc`, and returns its remarks. It puts the failures that Rust is known to cause in plain words.
+    /// Runs `llc`, and returns its remarks. The failures that Rust code is known to cause get a clearer message.
     fn generate(&self, llc: &mut Command) -> Result<String> {
         report(llc).map_err(|error| {
             let report = error.to_string();

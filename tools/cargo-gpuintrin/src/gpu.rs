@@ -1,4 +1,4 @@
-//! From a user's words to a target.
+//! Turns the GPU name and the wave size that a user gives into a target.
 
 use anyhow::{Result, ensure};
 use gpuintrin_targets::{Family, Target, Vendor};

@@ -24,7 +24,7 @@ use std::collections::BTreeSet;
 
 use regex_lite::Regex;
 
-/// A global's name, bare or quoted.
+/// The pattern of a global's name, bare or quoted.
 const NAME: &str = r#"@(?:[-\w$.]+|"[^"]*")"#;
 
 /// Compiles a pattern that is fixed in the source.
@@ -42,7 +42,7 @@ pub fn map_lines<'a>(module: &'a str, mut edit: impl FnMut(&'a str) -> Cow<'a, s
     edited
 }
 
-/// Puts the text that `addition` has for a line's index, if any, before that line.
+/// Calls `addition` with the index of each line, and inserts the text that it returns before that line.
 fn insert_before<T: AsRef<str>>(module: &str, addition: impl Fn(usize) -> Option<T>) -> String {
     let mut indices = 0..;
     map_lines(module, |line| match indices.next().and_then(&addition) {
@@ -51,7 +51,7 @@ fn insert_before<T: AsRef<str>>(module: &str, addition: impl Fn(usize) -> Option
     })
 }
 
-/// The nodes of a graph that are among `starts`, or that a path leads to from one.
+/// The nodes of a graph that can be reached from `starts`, including `starts` themselves.
 pub(crate) fn reachable<T: Copy + Ord, I: IntoIterator<Item = T>>(
     starts: impl IntoIterator<Item = T>,
     successors: impl Fn(T) -> I,
@@ -74,7 +74,7 @@ pub fn defined_function(line: &str) -> Option<&str> {
     }
 }
 
-/// Each instruction, after the name of its function.
+/// Each instruction of the module, paired with the name of its function.
 pub(crate) fn instructions(module: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut function = "";
     module.lines().filter_map(move |line| {
@@ -116,8 +116,8 @@ pub fn with_attribute(line: &str, attribute: &str) -> String {
     format!("{} {attribute}{}", &line[..end], &line[end..])
 }
 
-/// The offset after the list that directly follows a name, a quoted name or assembly, or an
-/// expression. Other lists, such as that of `range(..)`, follow a bare word or a space.
+/// The offset just past the argument list, which is the parenthesis that directly follows a name, quoted assembly or an
+/// expression. Other parentheses, such as those of `range(..)`, follow a bare word or a space.
 fn end_of_arguments(line: &str) -> Option<usize> {
     let (mut depth, mut is_quoted, mut in_callee) = (0, false, false);
     for (offset, byte) in line.bytes().enumerate() {
@@ -154,10 +154,10 @@ pub(crate) fn kernels(module: &str) -> Vec<&str> {
         .collect()
 }
 
-/// The functions and variables that a module declares and does not define, intrinsics aside.
+/// The functions and variables that a module declares but does not define, except for intrinsics.
 pub(crate) fn undefined_symbols(module: &str) -> Vec<&str> {
     let name = pattern(NAME);
-    // An external array in shared memory stands for what the launch asks for.
+    // An external array in shared memory is the launch's dynamic shared memory.
     let is_variable = |line: &str| line.contains(" = external ") && !line.contains("addrspace(3)");
     module
         .lines()
@@ -167,7 +167,7 @@ pub(crate) fn undefined_symbols(module: &str) -> Vec<&str> {
         .collect()
 }
 
-/// Reduces debug information to source lines. With more, NVIDIA's assembler refuses to optimise.
+/// Reduces debug information to source lines, because ptxas refuses to optimise code that has more.
 pub(crate) fn keep_only_source_lines(module: &str) -> String {
     let kind = pattern(r"emissionKind: (FullDebug|LineTablesOnly)");
     map_lines(module, |line| match has_full_debug_info(line) {
@@ -181,7 +181,7 @@ pub(crate) fn has_full_debug_info(line: &str) -> bool {
     is_unit && !line.contains("DebugDirectivesOnly") && !line.contains("NoDebug")
 }
 
-/// Leaves the GPU and the wave size to whoever compiles the module.
+/// Removes the target attributes, so that whoever compiles the module chooses the GPU and the wave size.
 pub(crate) fn leave_gpu_open(module: &str) -> String {
     map_lines(module, |line| {
         if !line.starts_with("attributes #") {
@@ -189,7 +189,7 @@ pub(crate) fn leave_gpu_open(module: &str) -> String {
         }
         let mut kept = Vec::from_iter(line.split(' ').filter(|it| !it.starts_with("\"target-")));
         if let [.., "{", "}"] = kept[..] {
-            // A group cannot be empty, and nothing unwinds on a GPU.
+            // An attribute group cannot be empty, and `nounwind` is always true on a GPU.
             kept.insert(kept.len() - 1, "nounwind");
         }
         kept.join(" ").into()

@@ -1,7 +1,6 @@
-//! The insides of `cargo gpuintrin`: Rust crate in, sound device code out.
+//! The implementation of `cargo gpuintrin`, which compiles a Rust crate to correct device code.
 //!
-//! The command is the product. This library is shared with the project's own tools and may change
-//! in any release.
+//! Only the command is stable. This library is for the project's own tools and may change in any release.
 #![doc(hidden)]
 
 mod device_code;

@@ -25,9 +25,9 @@ pub struct Options {
     git: Option<String>,
 }
 
-/// Where the crates that belong with this tool are.
+/// Where a new project gets the crates that match this tool's version.
 enum Source {
-    /// The keys of a dependency on any of them.
+    /// The TOML keys of a dependency, which are the same for all of those crates.
     Keys(String),
     Checkout(&'static str),
 }
@@ -128,7 +128,7 @@ fn fill_program(folder: &Path, source: &Source) -> Result<()> {
     )?)
 }
 
-/// A JSON string is a TOML one too.
+/// Quotes `text` for TOML, which accepts a JSON string.
 fn quoted(text: &str) -> String {
     Value::from(text).to_string()
 }

@@ -1,4 +1,4 @@
-//! From a crate to one LLVM module that is safe to optimise.
+//! Compiles a crate to one LLVM module that is safe to optimise.
 //!
 //! rustc does not know that a call may involve other lanes. Its MIR jump threading copies such
 //! calls into branches, and it marks no function `convergent`, so LLVM would do the same. Here
@@ -19,7 +19,7 @@ use crate::process::run;
 use crate::sysroot::Sysroot;
 use crate::toolchain::{Llvm, Rustc};
 
-/// What every crate on a GPU is compiled with, `core` included.
+/// The flags that every crate is compiled with for a GPU, including `core`.
 pub const RUSTC_FLAGS: &[&str] = &[
     "-Zmir-enable-passes=-JumpThreading",
     "-Cno-prepopulate-passes",
@@ -29,11 +29,11 @@ pub const RUSTC_FLAGS: &[&str] = &[
     "-Cpanic=abort",
 ];
 
-/// The conversions of `half` must still be functions when they get their new bodies.
+/// Stops rustc from inlining the conversions of `half`, whose bodies the pass `convert-halves` replaces.
 const KEEP_CALLS: &str = "-Zinline-mir=no";
 
-/// Simplifies each function before it is inlined. LLVM's own pipelines first inline all that is
-/// `#[inline(always)]` as it stands, which here takes three times as long.
+/// Simplifies each function before it is inlined. LLVM's own pipelines first inline every `#[inline(always)]` function
+/// unsimplified, which takes three times as long on this code.
 pub const INLINE_SIMPLIFIED: &str =
     "cgscc(inline,function(sroa,instcombine<no-verify-fixpoint>,simplifycfg)),globaldce";
 
@@ -82,7 +82,7 @@ impl DeviceBuild {
         })
     }
 
-    /// For the C library, which needs no call kept.
+    /// A build of the C library. That does not use `half`, so rustc may inline.
     pub fn for_family(family: &Family, target_dir: &Path) -> Result<Self> {
         let mut build = Self::new(family.compiled_for().parse()?, target_dir)?;
         build.rustc_flags.retain(|flag| flag != KEEP_CALLS);
@@ -97,8 +97,8 @@ impl DeviceBuild {
     pub fn cargo(&self, subcommand: &str) -> Result<Command> {
         let triple = self.target.vendor().triple();
         let mut flags = OsString::from(self.rustc_flags.join("\x1f"));
-        // Kernels are optimised in any case, and at level 0 rustc omits the sizes of arguments. The
-        // flag overrides a package's own level, and the variable keeps cargo's other flags in step.
+        // Kernels are always optimised, and at level 0 rustc omits the sizes of arguments. This flag overrides a
+        // package's own level, and `CARGO_PROFILE_RELEASE_OPT_LEVEL` keeps cargo's other flags consistent with it.
         flags.push("\x1f-Copt-level=3");
         flags.push(format!(
             "\x1f-Ctarget-cpu={}\x1f--sysroot\x1f",
@@ -117,7 +117,7 @@ impl DeviceBuild {
             // With LTO or incremental builds rustc would run LLVM's passes after all.
             .env("CARGO_PROFILE_RELEASE_LTO", "off")
             .env("CARGO_INCREMENTAL", "0")
-            // Tells the `gpuintrin` crate that its IR will go through this version of `ir`'s passes.
+            // Tells the `gpuintrin` crate which version of the passes its IR will go through.
             .env("GPUINTRIN_PIPELINE", "2")
             .env(format!("CC_{triple}"), self.llvm.tool("clang")?)
             .env(format!("AR_{triple}"), self.llvm.tool("llvm-ar")?);

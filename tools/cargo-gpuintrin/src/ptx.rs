@@ -1,5 +1,4 @@
-//! Edits to the PTX that LLVM writes, where it says less than Rust means or where NVIDIA's assembler
-//! would change a result.
+//! Repairs the PTX that LLVM writes, where it guarantees less than Rust does or where ptxas would miscompile it.
 
 pub(crate) mod shared_memory;
 
@@ -10,9 +9,9 @@ use crate::ir::{map_lines, pattern};
 /// The first line of a function: its kind and its name.
 const FUNCTION: &str = r"^[.\w ]*\.(entry|func)\s+(?:\(.*?\)\s*)?([\w$]+)";
 
-/// The frames, as far as PTX tells them.
+/// Estimates the frame sizes from the local arrays that the PTX declares.
 pub(crate) fn frames(ptx: &str) -> Frames {
-    // Only NVIDIA's assembler knows how many registers a function saves. This is room for 32.
+    // Only ptxas knows how many registers a function saves. This margin has room for 32.
     let mut frames = Frames::with_margin(128);
     let (function, variables) = (pattern(FUNCTION), pattern(r"__local_depot\d+\[(\d+)\];"));
     let mut name = String::new();
@@ -27,16 +26,15 @@ pub(crate) fn frames(ptx: &str) -> Frames {
     frames
 }
 
-/// The start of an instruction that cannot stay, its whole form, and what stands in for it.
+/// Each row has a pattern that finds an instruction, a pattern that captures its parts, and its replacement.
 const REPLACEMENTS: [(&str, &str, &str); 11] = [
-    // With no scope, an atomic holds for one GPU. Those of `core` also hold for the host and for other GPUs.
+    // Without a scope, an atomic has the scope of one GPU. The atomics of `core` have system scope.
     (
         r"atom\.(global\.)?(add|and|or|xor|min|max|exch|cas)\.",
         r"atom\.(.*)",
         "atom.SCOPE.$1",
     ),
-    // The assembler forgets that these wrap: it takes -(-32768) for 32768, and an absolute value for
-    // never negative.
+    // ptxas forgets that these wrap: it takes -(-32768) for 32768, and assumes that `abs` is never negative.
     (
         r"neg\.s16",
         r"neg\.s16\s+(\S+), (\S+);",
@@ -48,7 +46,7 @@ const REPLACEMENTS: [(&str, &str, &str); 11] = [
         "{ .reg .b$1 %sign; shr.s$1 %sign, $3, $1 - 1; add.s$1 $2, $3, %sign; \
          xor.b$1 $2, $2, %sign; }",
     ),
-    // Before CUDA 13.4, the assembler loses a `not` where a branch tells it the operand's value.
+    // Before CUDA 13.4, ptxas loses a `not` where a branch tells it the operand's value.
     (
         r"not\.b(32|64)",
         r"not\.b(\d+)\s+(\S+), (\S+);",
@@ -67,15 +65,15 @@ const REPLACEMENTS: [(&str, &str, &str); 11] = [
         r"abs\.f64(.*);",
         "and.b64$1, 0x7FFFFFFFFFFFFFFF;",
     ),
-    // The assembler makes a saturation of any clamp to 0 and 1, which turns NaN into 0 even where the
-    // result should be 1. It cannot know what constant memory holds.
+    // ptxas turns any clamp between 0 and 1 into a saturation, which maps NaN to 0 even where the result should be 1.
+    // Loading the 1 from constant memory hides it.
     (
         r"(min|setp\.[lg][te]u?)\.f(32|64)\s.* 0(f3F800000|d3FF0000000000000)",
         r"(\S+\.f(\d+)\s.*? )0(?:f3F800000|d3FF0000000000000)(.*)",
         "{ .reg .f$2 %one; ld.const.f$2 %one, [$$one_f$2]; $1%one$3 }",
     ),
-    // Before CUDA 13.1, a store of a float's low bits is assembled as a conversion to an integer,
-    // unless they come from a copy.
+    // Before CUDA 13.1, ptxas turns a store of a float's low bits into a conversion to an integer, unless the stored
+    // register is a copy.
     (
         r"st\.\S*[bsu](8|16|32)\s.*, %rd\d+;",
         r"(st\..*, )(%rd\d+);",

@@ -34,7 +34,7 @@ impl Sysroot {
     /// The cached sysroot, built first if it is missing.
     pub(crate) fn get(target: Target) -> Result<Self> {
         let (rustc, vendor) = (Rustc::for_gpu()?, target.vendor());
-        // Later releases refuse a `core` that was compiled for another GPU.
+        // One `core` serves all GPUs of a vendor, but later Rust releases refuse one that was compiled for another GPU.
         let gpu = match rustc.is_tested() {
             true => gpu::oldest(vendor),
             false => target.gpu,

@@ -18,7 +18,7 @@ pub const OLDEST_CLANG: u32 = 19;
 /// The versions looked for under names such as `clang-22`.
 const MAJORS: RangeInclusive<u32> = OLDEST_CLANG..=40;
 
-/// The folder for what outlives a checkout: compiled `core` and tools that no system package has.
+/// The folder that all checkouts share, for the compiled `core` and for tools that no system package has.
 pub fn cache_dir() -> Result<PathBuf> {
     let base = match env::var_os("XDG_CACHE_HOME").filter(|dir| !dir.is_empty()) {
         Some(dir) => PathBuf::from(dir),

@@ -27,7 +27,7 @@ impl Handle {
     pub const NULL: Self = Self(ptr::null_mut());
 }
 
-// SAFETY: only the driver looks behind a handle, and both drivers are thread-safe.
+// SAFETY: only the driver dereferences a handle, and both drivers are thread-safe.
 unsafe impl Send for Handle {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Handle {}
@@ -36,14 +36,14 @@ unsafe impl Sync for Handle {}
 pub type Status = c_int;
 pub const SUCCESS: Status = 0;
 pub const OUT_OF_MEMORY: Status = 2;
-/// NVIDIA's toolkit has a library that only pretends to be the driver.
+/// The status from the stub `libcuda` in NVIDIA's toolkit, which is only for linking.
 const STUB_LIBRARY: Status = 34;
 const NO_DEVICE: Status = 100;
-/// What `hipInit` answers without a card.
+/// The status of `hipInit` on a machine without a GPU.
 const INVALID_DEVICE: Status = 101;
 pub const OUT_OF_RESOURCES: Status = 701;
 
-/// Whether it comes from a kernel that has run, and not from the call that reports it.
+/// Whether the status is that of a kernel that failed earlier, and not of the call that returns it.
 pub fn is_fault(status: Status) -> bool {
     matches!(status, 700 | 702 | 710 | 714..=719)
 }
@@ -164,7 +164,7 @@ impl Particular {
 }
 
 impl Api {
-    /// The drivers that the system has, NVIDIA's first. Each is loaded only when it is asked for.
+    /// The installed drivers, NVIDIA's first. Each is loaded only when the iterator reaches it.
     pub fn installed() -> impl Iterator<Item = Result<Self>> {
         let drivers = [
             (Vendor::Nvidia, CUDA_LIBRARIES),
@@ -222,7 +222,7 @@ impl Api {
     }
 }
 
-/// Loads a library for good: drivers start threads that would outlive their code.
+/// Loads a library and never unloads it, because drivers start threads that would outlive their code.
 fn open(path: &Path) -> Result<&'static Library> {
     // SAFETY: a GPU driver's initialisers have no preconditions.
     let library = unsafe { Library::new(path) };

@@ -27,7 +27,7 @@ pub struct DeviceBuffer<T: Pod> {
 }
 
 pub(crate) struct Allocation {
-    /// The device's own, which copies.
+    /// The device's default queue, which does the copies.
     pub(crate) queue: Arc<Queue>,
     pub(crate) address: u64,
     users: Mutex<Users>,
@@ -36,12 +36,12 @@ pub(crate) struct Allocation {
 #[derive(Default)]
 struct Users {
     writer: Option<Arc<Queue>>,
-    /// Those since then, which have waited for it.
+    /// The queues that have read the buffer since the last write. Each has waited for the writer.
     readers: Vec<Arc<Queue>>,
 }
 
 impl Allocation {
-    /// Makes `queue` wait for the earlier uses that its next one conflicts with.
+    /// Makes `queue` wait for those earlier uses of the buffer that conflict with the read or write it is about to do.
     pub(crate) fn acquire(&self, queue: &Arc<Queue>, writes: bool) -> Result<()> {
         let Users { writer, readers } = &mut *lock(&self.users);
         if writes {
@@ -137,8 +137,8 @@ impl<T: Pod> DeviceBuffer<T> {
         self.len == 0
     }
 
-    /// Where it is on its device, for [`Function::launch`](crate::Function::launch) and for other libraries.
-    /// The buffer does not know of such uses, so order them yourself.
+    /// The buffer's device address, for [`Function::launch`](crate::Function::launch) and for other libraries. The
+    /// buffer does not track such uses, so you must synchronise them yourself.
     pub fn address(&self) -> u64 {
         let on_cpu = || self.on_cpu.as_ptr().expose_provenance() as u64;
         self.on_gpu.as_ref().map_or_else(on_cpu, |it| it.address)

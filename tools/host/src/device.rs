@@ -17,12 +17,12 @@ use crate::stream::{OnGpu, Queue, Stream};
 
 const CHOICE: &str = "GPUINTRIN_DEVICE";
 
-/// A GPU, or the CPU launch. It is also a [`Stream`], the one that copies its buffers. A clone is the same device.
+/// A GPU, or the CPU launch. It is also the [`Stream`] on which its buffers are copied. A clone is the same device.
 #[derive(Clone)]
 pub struct Device(Stream);
 
 impl Device {
-    /// The first GPU or, if there is none, the CPU, which it says on standard error.
+    /// Opens the first GPU. If there is none, it opens the CPU and says so on standard error.
     ///
     /// The environment variable `GPUINTRIN_DEVICE` chooses instead, with `cpu` or the number of a GPU.
     ///
@@ -49,7 +49,7 @@ impl Device {
         }
     }
 
-    /// The [CPU launch](gpuintrin::cpu), which is slow, but names a kernel's mistakes.
+    /// The [CPU launch](gpuintrin::cpu), which is slow, but reports bugs in the kernel.
     pub fn cpu() -> Self {
         Self(Stream(None))
     }
@@ -118,17 +118,17 @@ impl Device {
         self.driver().map_or("the CPU", |it| &it.name)
     }
 
-    /// A GPU's name in a build, such as `sm_90` or `gfx942`. The CPU has none.
+    /// The GPU's name as a compiler target, such as `sm_90` or `gfx942`. The CPU has none.
     pub fn architecture(&self) -> Option<&str> {
         Some(&self.driver()?.architecture)
     }
 
-    /// The lanes in a wave. On the CPU, that is unless a [`Launch`](crate::Launch) has its own.
+    /// The number of lanes in a wave. On the CPU, a [`Launch`](crate::Launch) may set another.
     pub fn wave_size(&self) -> u32 {
         self.driver().map_or(32, |it| it.wave_size)
     }
 
-    /// NVIDIA's multiprocessors or AMD's compute units. The CPU has one.
+    /// The number of NVIDIA's multiprocessors or AMD's compute units. The CPU counts as one.
     pub fn multiprocessors(&self) -> u32 {
         self.driver().map_or(1, |it| it.multiprocessors)
     }
@@ -145,7 +145,7 @@ impl Device {
         buffer.write(0, values).map(|()| buffer)
     }
 
-    /// Another stream, whose launches may run beside those of the others.
+    /// Creates a stream, whose launches may run concurrently with those of other streams.
     pub fn new_stream(&self) -> Result<Stream> {
         let mut stream = self.0.clone();
         if let Some(OnGpu { queue, .. }) = &mut stream.0 {
@@ -157,12 +157,12 @@ impl Device {
     /// Waits for all streams.
     ///
     /// # Errors
-    /// [`Error::Failed`] if a kernel has.
+    /// [`Error::Failed`] if a kernel has failed.
     pub fn synchronize(&self) -> Result<()> {
         self.driver().map_or(Ok(()), |it| it.synchronize(None))
     }
 
-    /// [`Stream::time`] of its own stream.
+    /// [`Stream::time`] on the device's default stream.
     pub fn time<E: From<Error>>(
         &self,
         work: impl FnOnce() -> std::result::Result<(), E>,
@@ -176,8 +176,8 @@ impl Device {
     /// On NVIDIA, load a Rust kernel that recurses as PTX. Its stack size is in a comment, which a cubin loses.
     ///
     /// # Errors
-    /// Among others, if the file is truncated or its tables are damaged. Only the driver reads the
-    /// instructions and what the tables say about each kernel.
+    /// Fails if the driver rejects the code, or if the file is truncated or its tables are damaged. The instructions
+    /// and the kernels' metadata are checked only by the driver.
     pub fn load(&self, code: &[u8]) -> Result<Module> {
         self.__load(code, None)
     }

@@ -1,4 +1,4 @@
-//! One GPU of a driver: selecting it for each call, and telling whose fault a failure is.
+//! One GPU of a driver. This selects it for each call, and tells a kernel's failure from that of the call.
 
 use std::ffi::c_int;
 use std::fmt;
@@ -15,7 +15,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub struct Driver {
     pub api: Api,
     device: c_int,
-    /// CUDA's primary one, which is never released.
+    /// CUDA's primary context, which is never released.
     context: Handle,
     pub name: String,
     pub architecture: String,
@@ -80,7 +80,7 @@ impl Driver {
         (self.api.is_amd(), self.device) == (other.api.is_amd(), other.device)
     }
 
-    /// Calls the driver with this GPU selected. A failure that is no kernel's goes to `explain`, with its words.
+    /// Calls the driver with this GPU selected. Unless a kernel caused a failure, `explain` gets its status and text.
     pub fn call_or(
         &self,
         call: impl FnOnce(&Api) -> Status,
@@ -109,7 +109,7 @@ impl Driver {
         self.call_or(call, |_, cause| Error::driver(action, cause))
     }
 
-    /// Counts `kernel` as under way, unless `launch` is refused.
+    /// Records that `kernel` may be running, unless `launch` is refused.
     pub fn start(
         &self,
         stream: Handle,

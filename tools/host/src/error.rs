@@ -39,8 +39,8 @@ pub enum Error {
     /// A kernel was not started.
     #[error("cannot launch `{kernel}`: {reason}")]
     Refused { kernel: String, reason: String },
-    /// A kernel has trapped or faulted. A GPU says so only later, so this names all that were under way.
-    /// That GPU is then of no more use to the process. AMD's runtime may abort the process instead.
+    /// A kernel has trapped or faulted. A GPU reports that only later, so this names all kernels that were running. The
+    /// process cannot use that GPU again. AMD's runtime may abort the process instead.
     #[error("the kernel `{}` failed: {cause}", kernels.join("` or `"))]
     Failed { kernels: Vec<String>, cause: String },
     /// Anything else that the driver reports.

@@ -1,4 +1,4 @@
-//! Checks a file of device code before a driver sees it. Drivers take no length, and trust every offset.
+//! Validates a file of device code before a driver sees it. Drivers are given no length, and trust every offset.
 
 mod containers;
 mod elf;
@@ -11,7 +11,7 @@ type Damage = Box<dyn std::error::Error>;
 
 const ELF: &[u8] = b"\x7fELF";
 
-/// The bytes to give to the driver, or why `image` is not its code.
+/// Returns the bytes to give to the driver, or the reason why `image` is not valid code for it.
 pub(crate) fn check(image: &[u8], is_amd: bool) -> Result<Cow<'_, [u8]>, String> {
     let unchanged = |()| Cow::Borrowed(image);
     let is = |magic| image.starts_with(magic);
@@ -24,11 +24,11 @@ pub(crate) fn check(image: &[u8], is_amd: bool) -> Result<Cow<'_, [u8]>, String>
             elf::check(image).map(unchanged)
         }
         true if is(containers::BUNDLE) => containers::check_bundle(image).map(unchanged),
-        // Older runtimes cannot unpack it themselves.
+        // Older HIP runtimes cannot decompress a bundle themselves.
         true if is(containers::COMPRESSED_BUNDLE) => containers::unpack(image).map(Cow::Owned),
         true => return Err("it is not an AMDGPU code object, or a bundle of them".into()),
         false if is(containers::FATBIN) => containers::check_fatbin(image).map(unchanged),
-        // The driver parses text with care.
+        // PTX has no offsets, and the driver reports its syntax errors.
         false if is_ptx => Ok(image.into()),
         false => return Err("it is not PTX, a cubin or a fatbin".into()),
     };

@@ -25,7 +25,7 @@ macro_rules! include_kernels {
     }};
 }
 
-/// One GPU's share.
+/// The code that was built for one GPU.
 #[expect(missing_docs, reason = "the names say it")]
 pub struct Code {
     pub gpu: &'static str,
@@ -48,7 +48,7 @@ impl Kernels {
         Self(codes)
     }
 
-    /// The GPU's own code or, failing that, the newest that it can run.
+    /// The code that was built for this GPU or, failing that, the newest code that it can run.
     fn best_for(self, gpu: &str) -> Option<&'static Code> {
         let suitable = self
             .0

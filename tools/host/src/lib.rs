@@ -44,8 +44,8 @@ mod under_way;
 pub use buffer::DeviceBuffer;
 pub use device::Device;
 pub use error::{Error, Result};
-/// The shape of a launch. What else it has, such as a seed, counts only on the CPU. There, as on a
-/// GPU, a kernel may run for as long as it likes, unless you set a [time limit](Launch::time_limit).
+/// The grid and block sizes of a launch. Its other settings, such as a seed, apply only on the CPU. There, as on a GPU,
+/// a kernel may run indefinitely unless you set a [time limit](Launch::time_limit).
 pub use gpuintrin::cpu::Launch;
 pub use kernels::Kernels;
 pub use module::{Function, Module};

@@ -1,4 +1,4 @@
-//! Code on a GPU, and launching it with bytes for arguments.
+//! Code that is loaded on a GPU, and launches whose arguments are plain bytes.
 
 use std::collections::HashMap;
 use std::ffi::{CString, c_int, c_void};
@@ -31,11 +31,12 @@ pub struct Module(Arc<Code>);
 struct Code {
     driver: Arc<Driver>,
     handle: Handle,
-    /// HIP may go on reading it after loading it.
+    /// HIP may still read the image after loading it.
     _image: Vec<u8>,
-    /// Of the kernels that recurse.
+    /// The bytes of stack for one thread, for each kernel that recurses.
     stack_sizes: HashMap<String, usize>,
-    /// CUDA keeps this limit with the kernel, which several [`Function`]s may stand for.
+    /// Each kernel's limit on dynamic shared memory. CUDA stores it per kernel, and several [`Function`]s may share
+    /// one.
     allowed_shared: Mutex<Vec<(Handle, c_int)>>,
 }
 
@@ -120,7 +121,7 @@ impl Drop for Code {
 pub struct Function {
     code: Arc<Code>,
     handle: Handle,
-    /// In a block.
+    /// The most threads that a block may have.
     max_threads: u32,
     kernel: Arc<Kernel>,
 }
@@ -144,7 +145,7 @@ impl Function {
         let queue = queue.filter(|it| it.driver.is_same_gpu(driver));
         let queue = queue.ok_or_else(|| refuse("its code is on another device".into()))?;
         let (grid, block, shared) = launch.__shape().map_err(refuse)?;
-        // HIP would answer with the status of a kernel that has trapped.
+        // For too large a block, HIP would return the same status as for a kernel that has trapped.
         if block.x * block.y * block.z > self.max_threads {
             return Err(refuse(format!(
                 "it allows at most {} threads in a block, not {block}; launch fewer, or give it \
@@ -206,7 +207,7 @@ impl Function {
 
     /// CUDA cannot size the stack of a kernel that recurses. An AMDGPU code object reserves its own.
     fn reserve_stack(&self) -> Result<()> {
-        // The limit is the context's, which every `Device` of a GPU shares. It must never shrink.
+        // The limit belongs to the context, which every `Device` of a GPU shares, so it must never shrink.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let (driver, Kernel { name, stack_size }) = (&self.code.driver, &*self.kernel);
         let (

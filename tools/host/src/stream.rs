@@ -31,7 +31,7 @@ impl Queue {
         self.driver.synchronize(Some(self.handle))
     }
 
-    /// Makes what is queued from now on wait for all that `other` has now.
+    /// Makes later work on this queue wait for all the work that `other` has now.
     pub(crate) fn follow(&self, other: &Self) -> Result<()> {
         if self.handle == other.handle {
             return Ok(());
@@ -79,11 +79,11 @@ impl Drop for Event<'_> {
     }
 }
 
-/// Launches that run in order, and beside those of other streams. [`Device::new_stream`](crate::Device::new_stream)
-/// makes one, and a clone is the same stream.
+/// A queue of launches that run in order, and concurrently with those of other streams.
+/// [`Device::new_stream`](crate::Device::new_stream) creates one, and a clone is the same stream.
 ///
-/// A launch that needs a buffer waits for other streams' earlier launches with it, unless all only read it.
-/// On the CPU a launch has ended when it returns.
+/// A launch waits for earlier launches on other streams that use the same buffer, unless all of them only read it. On
+/// the CPU a launch has finished when it returns.
 #[derive(Clone)]
 pub struct Stream(pub(crate) Option<OnGpu>);
 
@@ -97,7 +97,7 @@ impl Stream {
     /// Waits for all that is queued.
     ///
     /// # Errors
-    /// [`Error::Failed`] if a kernel has.
+    /// [`Error::Failed`] if a kernel has failed.
     pub fn synchronize(&self) -> Result<()> {
         self.0.as_ref().map_or(Ok(()), |it| it.queue.synchronize())
     }

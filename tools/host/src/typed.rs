@@ -55,7 +55,7 @@ macro_rules! __launch {
                 // This call is what checks the types.
                 let on_cpu = || $($kernel)+($($name.on_cpu()),*);
                 let (stream, kernel) = (::core::convert::AsRef::as_ref(&$stream), &$($kernel)+);
-                // SAFETY: those are the kernel's parameters.
+                // SAFETY: the closure above has checked that these arguments match the kernel's parameters.
                 #[allow(unused_unsafe)]
                 let outcome = unsafe {
                     $crate::__private::launch(stream, shape, kernel, &[$($name.raw()),*], &on_cpu)
@@ -87,7 +87,7 @@ pub struct Passed<'a, P> {
 struct Memory<'a> {
     allocation: Option<&'a Allocation>,
     writes: bool,
-    /// Unless the parameter is a pointer.
+    /// `None` if the parameter is a raw pointer.
     len: Option<usize>,
 }
 
@@ -100,12 +100,12 @@ enum Form<'a> {
 }
 
 impl<P: Copy> Passed<'_, P> {
-    /// What the kernel's function takes.
+    /// The argument as the kernel's Rust function takes it.
     pub fn on_cpu(&self) -> P {
         self.value.expect("the launch has checked the device")
     }
 
-    /// What a driver takes.
+    /// The argument as a driver takes it.
     pub fn raw(&self) -> Raw<'_> {
         Raw(match (&self.buffer, &self.value) {
             (Some(memory), _) => Form::Buffer(memory),
@@ -215,7 +215,7 @@ pub unsafe fn launch<F: Any>(
     let function = kernels.function(&queue.driver, kernel)?;
     (allocations.into_iter())
         .try_for_each(|(allocation, writes)| allocation.acquire(queue, writes))?;
-    // A struct without fields is no parameter.
+    // A struct without fields is not a parameter of the compiled kernel.
     parameters.retain(|bytes| !bytes.is_empty());
     // SAFETY: the code has this kernel's signature, and each buffer now waits for the launch.
     unsafe { function.launch(stream, launch, &parameters) }

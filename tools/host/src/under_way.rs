@@ -1,4 +1,4 @@
-//! The kernels that may still be running. A GPU reports a fault later, and does not say whose it is.
+//! Tracks the kernels that may still be running. A GPU reports a failure later, without naming the kernel.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::error::Error;
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Kernel {
     pub name: String,
-    /// The bytes for each thread, if it recurses.
+    /// The bytes of stack for each thread, if the kernel recurses.
     pub stack_size: Option<usize>,
 }
 
@@ -17,12 +17,12 @@ struct Launch {
     stream: Handle,
     kernel: Arc<Kernel>,
     began: u64,
-    /// When the driver had queued it.
+    /// The time at which the driver's launch call returned, once it has.
     queued: Option<u64>,
 }
 
-/// Threads launch and wait at once, so a wait covers only what was queued before it began. A counter
-/// stands for the time.
+/// Host threads launch and wait concurrently, so a wait covers only the launches that were queued before it began.
+/// Times are the values of a counter.
 #[derive(Default)]
 pub struct UnderWay {
     launches: Vec<Launch>,
@@ -35,7 +35,7 @@ impl UnderWay {
         self.time
     }
 
-    /// Counts `kernel` before the driver is called, which may report its fault at once. Returns the time.
+    /// Records `kernel` before the driver is called, since that call may already report its failure. Returns the time.
     pub fn begin(&mut self, stream: Handle, kernel: &Arc<Kernel>) -> u64 {
         let began = self.now();
         self.launches.push(Launch {
@@ -61,7 +61,7 @@ impl UnderWay {
         }
     }
 
-    /// Forgets what a wait that `began` at that time has seen end, on one stream or on all.
+    /// Forgets the launches that a finished wait has covered. The wait `began` at that time, on one stream or on all.
     pub fn end(&mut self, began: u64, stream: Option<Handle>) {
         self.launches.retain(|launch| {
             let is_covered = launch.queued.is_some_and(|queued| queued < began);
@@ -69,7 +69,7 @@ impl UnderWay {
         });
     }
 
-    /// The error for a fault, unless no kernel can have caused it.
+    /// The error for a kernel's failure, or `None` if no kernel was running.
     pub fn blame(&self, status: Status, cause: &str) -> Option<Error> {
         let mut kernels = Vec::from_iter(self.launches.iter().map(|it| &*it.kernel));
         kernels.sort();

@@ -1,4 +1,4 @@
-//! Mock drivers of both vendors, the real HIP runtime, and the CPU in their place.
+//! Tests the crate on mock drivers of both vendors, on the real HIP runtime and on the CPU.
 
 mod images;
 mod mock;
@@ -17,7 +17,7 @@ use gpuintrin_targets::Vendor::{self, Amd, Nvidia};
 use images::image;
 use mock::{IMAGE, mock_driver, open_mock};
 
-// The mock driver has the first three.
+// The mock driver implements the first three of these kernels.
 gpuintrin::kernel! {
     #[launch_bounds(2)]
     fn add(from: &[u32], times: u16, to: Buffer<u32>) {
@@ -70,7 +70,7 @@ fn pair() -> Launch {
     Launch::new(1, 2)
 }
 
-/// As a build would embed them.
+/// Wraps `images` as `include_kernels!` would.
 fn embedded(images: &[(&'static str, &'static [u8])]) -> Kernels {
     fn signature<F: Any>(_: F) -> u64 {
         registry::find::<F>().unwrap().signature
@@ -110,7 +110,7 @@ fn fails_with<T>(result: Result<T>, words: &[&str]) -> Error {
 }
 
 #[test]
-fn describes_the_gpu() -> Result<()> {
+fn a_device_reports_its_gpus_name_wave_size_and_multiprocessors() -> Result<()> {
     for (vendor, defines, architecture, sizes) in [
         (Nvidia, &[][..], "sm_86", (32, 132)),
         (Amd, &[], "gfx90a", (64, 104)),
@@ -233,7 +233,7 @@ fn a_failure_names_its_kernel() -> Result<()> {
 }
 
 #[test]
-fn code_is_chosen_for_the_gpu() -> Result<()> {
+fn the_best_embedded_code_for_the_gpu_is_loaded() -> Result<()> {
     let ([ptx, junk], amd) = ([IMAGE, b"// junk"], image(Amd, IMAGE));
     let run = |vendor, images: &[_]| {
         let gpu = open_mock(vendor, &[], embedded(images))?;
@@ -261,7 +261,7 @@ fn code_is_chosen_for_the_gpu() -> Result<()> {
 }
 
 #[test]
-fn gpus_are_kept_apart() -> Result<()> {
+fn buffers_of_one_gpu_are_refused_on_another() -> Result<()> {
     for vendor in [Nvidia, Amd] {
         let open = mock_driver(vendor, &[]);
         let [first, second] = [open(0, kernels())?, open(1, kernels())?];
@@ -287,7 +287,7 @@ fn gpus_are_kept_apart() -> Result<()> {
 }
 
 #[test]
-fn other_code_is_launched_with_bytes() -> Result<()> {
+fn loaded_code_is_launched_with_its_arguments_as_bytes() -> Result<()> {
     for (gpu, vendor) in gpus().into_iter().zip([Nvidia, Amd]) {
         fails_with(
             gpu.zeros::<u8>(1 << 30),
@@ -457,7 +457,7 @@ fn a_missing_or_broken_driver_is_explained() {
     fails_with(open(Nvidia, "libm.so.6"), &["no function cuInit"]);
 }
 
-/// Either answer is given only once every function of the table has been found.
+/// The crate gives either answer only after it has found every function of its table in the library.
 #[test]
 fn the_real_hip_runtime_has_every_function() {
     match open(Amd, "libamdhip64.so") {

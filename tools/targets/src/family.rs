@@ -22,7 +22,7 @@ pub struct Family {
 
 /// A GPU belongs to the last family that has it, so a later row may take GPUs out of an earlier one.
 pub const FAMILIES: &[Family] = &[
-    // It uses only what all others have, and minds all that any must.
+    // This family uses only instructions that all others have, and avoids the hazards of every one of them.
     Family {
         name: "generic",
         vendor: Vendor::Amd,
@@ -147,7 +147,7 @@ pub const FAMILIES: &[Family] = &[
     },
 ];
 
-/// These run their family's build of the library, but have lost its wave64.
+/// These GPUs run their family's build of the library, but do not support wave64.
 pub(crate) const WAVE32_ONLY: [&str; 3] = ["gfx1250", "gfx1251", "gfx12-5-generic"];
 
 /// LLVM's generic processors, and the GPUs that load their code. Their names do not tell which those are.
@@ -176,39 +176,39 @@ pub enum Member {
     Generation(u32),
     /// NVIDIA's GPUs from this one on.
     SmFrom(u32),
-    /// A GPU that is named only when the code is linked, or that is newer than this table.
+    /// Any AMD GPU that is named only when the code is linked, or that is newer than this table.
     AnyAmd,
-    /// A GPU that is named only when the code is linked.
+    /// Any NVIDIA GPU that is named only when the code is linked.
     AnyNvidia,
-    /// These go by clang's targets, since only a driver knows the GPU.
+    /// The SPIR-V targets, under clang's names for them, since only the driver knows the GPU.
     AnySpirv,
 }
 
 /// LLVM's name for an AMD GPU of which nothing is known.
 const NO_AMD_GPU: &str = "generic-hsa";
 
-/// What the back ends and the tests may use, or must mind. Each is a `cfg(gpu_has = "...")` of the crate.
+/// An instruction that the back ends may use, or a hazard that they must avoid. Each is a `cfg(gpu_has = "...")`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Capability {
     /// DPP shifts the whole wave and broadcasts to later rows.
     WaveDpp,
-    /// DPP waits for the instruction that wrote its source, so other work in between is free.
+    /// DPP needs wait states after the write of its source, so independent instructions in between cost nothing.
     DppWaits,
-    /// DPP gives one lane's word to its whole row.
+    /// DPP can broadcast one lane's value to its whole row.
     RowShare,
     /// DPP reads any lane of the row by xor.
     RowXor,
-    /// DPP gives 0 for a lane that is not running. For CDNA, AMD's manuals say so but its emulator does not.
+    /// DPP reads 0 from an inactive lane. For CDNA, AMD's manuals say so but its emulator does not.
     ZeroFromIdleLanes,
     /// `v_permlane16` and `v_permlanex16`.
     Permlane16,
     Permlane64,
     Permlane32Swap,
-    /// In wave64, `ds_bpermute` reaches only its own half.
+    /// In wave64, `ds_bpermute` reaches only the lanes in the same half of the wave.
     SplitPermute,
-    /// A direct-to-LDS load, a message or an indexed move may not follow a write of `m0` at once.
+    /// A direct-to-LDS load, a message or an indexed move needs a wait state after a write of `m0`.
     WaitAfterM0,
-    /// An earlier memory instruction may not have read `m0` yet.
+    /// A write of `m0` must wait, because an earlier memory instruction may not have read it yet.
     WaitBeforeM0,
     /// Once a vector instruction has read a scalar register, a scalar write to it must be waited for.
     WaitForScalarWrite,

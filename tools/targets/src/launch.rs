@@ -3,7 +3,7 @@ use std::array;
 /// The shape of a launch, on a GPU or in the interpreter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Launch {
-    /// In work-items: where `block` does not divide it, the last block is partial.
+    /// The grid's size in work-items. Where `block` does not divide it, the last block is partial.
     pub grid: [u32; 3],
     pub block: [u32; 3],
     /// Bytes of shared memory after the kernel's static allocation.
@@ -13,7 +13,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// `num_blocks` whole blocks.
+    /// A launch of `num_blocks` whole blocks.
     ///
     /// # Panics
     /// If that makes 2^32 work-items or more in one dimension.
@@ -28,7 +28,7 @@ impl Launch {
         Self::blocks([num_blocks, 1, 1], [threads, 1, 1])
     }
 
-    /// `grid` work-items. Only the interpreter can run a partial last block.
+    /// A launch of `grid` work-items. Only the interpreter can run a partial last block.
     pub const fn work_items(grid: [u32; 3], block: [u32; 3]) -> Self {
         Self {
             grid,
@@ -45,12 +45,12 @@ impl Launch {
         }
     }
 
-    /// Partial blocks count too.
+    /// The number of blocks, including partial ones.
     pub fn num_blocks(self) -> [u32; 3] {
         array::from_fn(|axis| self.grid[axis].div_ceil(self.block[axis]))
     }
 
-    /// Whether a GPU can run this.
+    /// Whether no block is partial, which a launch on a GPU requires.
     pub fn has_whole_blocks(self) -> bool {
         (0..3).all(|axis| self.grid[axis].checked_rem(self.block[axis]) == Some(0))
     }

@@ -32,7 +32,7 @@ impl Target {
     }
 
     /// # Panics
-    /// If no family has the GPU. Parsing gives no such target.
+    /// If the GPU is in no family. That cannot happen for a target that was parsed.
     pub fn family(self) -> &'static Family {
         Family::of(self.gpu).unwrap_or_else(|| panic!("no family has the GPU `{}`", self.gpu))
     }
@@ -96,7 +96,7 @@ impl fmt::Display for Target {
     }
 }
 
-/// Reads what a target prints as, or a GPU's name alone for its default wave size.
+/// Parses a target as it is printed, or a GPU's name alone, which gets the default wave size.
 impl FromStr for Target {
     type Err = UnknownTarget;
 
@@ -108,7 +108,7 @@ impl FromStr for Target {
         let sizes = Family::of(gpu).map_or(&[][..], |family| family.wave_sizes);
         let is_wanted = |size: &&u32| wanted.is_none_or(|wanted| wanted == size.to_string());
         match sizes.iter().find(is_wanted) {
-            // A process reads a handful of names, and in return a target is `Copy`.
+            // Leaking the name lets a target be `Copy`, and a process parses only a handful of names.
             Some(&wave_size) => Ok(Self::new(gpu.to_owned().leak(), wave_size)),
             None => Err(UnknownTarget(text.to_owned())),
         }

@@ -6,12 +6,12 @@ use crate::{FAMILIES, Family};
 pub enum Vendor {
     Amd,
     Nvidia,
-    /// Whoever runs SPIR-V, such as Intel. Its code is compiled as for AMD, and then converted.
+    /// Any vendor that runs SPIR-V, such as Intel. The code is compiled as for AMD, and then converted.
     Spirv,
 }
 
 impl Vendor {
-    /// Those that rustc has a target for.
+    /// The vendors that rustc has a target for.
     pub const OF_RUSTC: [Self; 2] = [Self::Amd, Self::Nvidia];
 
     /// The target's name for clang, and for rustc.
@@ -23,7 +23,7 @@ impl Vendor {
         }
     }
 
-    /// Oldest first.
+    /// The vendor's GPU families, oldest first.
     pub fn families(self) -> impl DoubleEndedIterator<Item = &'static Family> + Clone {
         FAMILIES.iter().filter(move |family| family.vendor == self)
     }

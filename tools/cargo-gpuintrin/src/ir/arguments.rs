@@ -1,11 +1,11 @@
-//! A kernel's arguments on AMDGPU.
+//! Passes structs to AMDGPU kernels by value.
 
 use regex_lite::Captures;
 
 use super::{has_word, kernels, map_lines, pattern};
 
-/// Makes each struct that a kernel takes by value a part of its arguments, as in C. rustc expects a
-/// pointer to a copy that the kernel may change, so the kernel now makes that copy.
+/// Puts each struct that a kernel takes by value into the kernel argument segment, as C does. rustc expects a pointer
+/// to a copy that the kernel may change, so the kernel begins by making that copy.
 pub(crate) fn pass_structs_by_value(module: &str) -> String {
     // The order of the attributes depends on LLVM's version.
     let pointer = pattern(r"ptr ([^%]*)%([\w.]+)");

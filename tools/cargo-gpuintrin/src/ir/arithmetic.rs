@@ -1,27 +1,27 @@
-//! Keeps the back ends from the shortcuts in arithmetic that change a result.
+//! Works around the back ends' optimisations of arithmetic that change a result.
 //!
-//! These edits follow the optimiser, which would undo some and may make more such operations.
+//! These edits run after the optimiser, which would undo some of them and may create more such operations.
 
 use super::{has_word, map_lines, opcode, pattern};
 use crate::Vendor;
 
 struct Detour {
     vendors: &'static [Vendor],
-    /// The first LLVM that takes the shortcut.
+    /// The first LLVM version that has the bug.
     since: u32,
     is_needed: fn(&str) -> bool,
-    /// Takes the instruction apart. `OPERAND` stands for a value.
+    /// The pattern that captures the parts of the instruction. `OPERAND` matches any value.
     form: &'static str,
-    /// `$result` is what comes before the `form`, and `%new` makes a name unique. `HIDDEN` gives
-    /// that name to `$x`, [`hidden`].
+    /// `$result` is the text before `form`, and `%new` becomes a unique name. `HIDDEN` becomes a line that defines
+    /// `%new` as a [`hidden`] copy of `$x`.
     replacement: &'static str,
 }
 
 pub(super) const OPERAND: &str = r"(?:[^,(<]|\(.*?\)|<.*?>)+";
 
 const DETOURS: [Detour; 6] = [
-    // Numbers that are known to fit in 24 bits are divided as floats, which can be off by one from
-    // 23 bits on, and loses the sign of the least over -1. A constant of 32 bits is never used so.
+    // Integers that are known to fit in 24 bits are divided as floats. That can be off by one from 23 bits on, and gets
+    // the sign of `MIN / -1` wrong. A 32-bit division by a constant is never lowered that way.
     Detour {
         vendors: &[Vendor::Amd],
         since: 0,
@@ -32,8 +32,8 @@ const DETOURS: [Detour; 6] = [
         form: r"(?<op>[su](?:div|rem)(?: exact)?) (?<type>i32|i64|<\d+ x i(?:32|64)>) (?<x>OPERAND), ",
         replacement: "HIDDEN$result$op $type %new, ",
     },
-    // Two of these become one instruction, whose result is NaN if its last operand is a signalling
-    // one. Rust 1.96 has other intrinsics for them, with the same fault.
+    // Two nested minimums or maximums are fused into one instruction, which returns NaN if its last operand is a
+    // signalling NaN. Rust 1.96 uses other intrinsics for them, which have the same compiler bug.
     Detour {
         vendors: &[Vendor::Amd],
         since: 0,
@@ -52,7 +52,7 @@ const DETOURS: [Detour; 6] = [
                       %new.y = call $type @llvm.canonicalize.$suffix($type $y)\n\
                       $result${call}num.$suffix($type %new.x, $type %new.y)",
     },
-    // A subtraction from zero is folded into its user as a negation, which makes -0.0 of 0.0.
+    // `0.0 - x` is folded into its user as a negation, which gives -0.0 where `x` is 0.0.
     Detour {
         vendors: &[Vendor::Amd],
         since: 0,
@@ -67,7 +67,7 @@ const DETOURS: [Detour; 6] = [
         form: r"(?<op>fsub(?: \w+)*?) (?<type>float|double|<.*?>) (?<x>0\.000000e\+00|zeroinitializer), ",
         replacement: "HIDDEN$result$op $type %new, ",
     },
-    // A choice by this comparison becomes a minimum or a maximum, which may be the other zero.
+    // A select on this comparison becomes a minimum or a maximum, which may return the zero of the other sign.
     Detour {
         vendors: &Vendor::OF_RUSTC,
         since: 0,
@@ -100,7 +100,7 @@ const DETOURS: [Detour; 6] = [
         replacement: "  %new = fpext ${open}float$close $x to ${open}double$close\n\
                       $result${call}f64(${open}double$close %new)",
     },
-    // Widened, this shift becomes a signed multiplication by a constant that is negative.
+    // When this shift is widened, it becomes a signed multiplication by a constant that is wrongly negative.
     Detour {
         vendors: &[Vendor::Nvidia],
         since: 0,
@@ -158,7 +158,7 @@ pub(crate) fn shortcut(module: &str, vendor: Vendor, llvm: u32) -> Option<&str> 
     (module.lines()).find(|line| detour_for(line).is_some() && !line.contains("%detour."))
 }
 
-/// The line that gives AMDGPU's back end `value` under a `name` of which it knows nothing.
+/// An empty `asm` that copies `value` to `name`, so that AMDGPU's back end knows nothing about the copy.
 pub(super) fn hidden(name: &str, ty: &str, value: &str) -> String {
     format!("  {name} = call {ty} asm \"\", \"=v,0\"({ty} {value}) memory(none) nounwind\n")
 }

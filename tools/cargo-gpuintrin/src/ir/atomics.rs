@@ -1,7 +1,7 @@
-//! Rust's atomics on NVPTX, where LLVM drops the ordering of a read-modify-write, lets
-//! one fault on a thread's own stack, and crashes on `compiler_fence`.
+//! Repairs Rust's atomics on NVPTX. There LLVM drops the ordering of a read-modify-write, emits one that faults if its
+//! address is on the thread's stack, and crashes on `compiler_fence`.
 //!
-//! These edits follow the optimiser, which has by then picked one ordering for each operation.
+//! These edits run after the optimiser, which has by then reduced each operation to one constant ordering.
 
 use super::marked::syncscope;
 use super::{defined_function, has_word, instructions, line_pairs, map_lines, opcode, pattern};
@@ -73,10 +73,10 @@ fn type_of_last_operand(operands: &str) -> Option<&str> {
     last.split_whitespace().next()
 }
 
-/// The result's type, and the function.
+/// Returns the result type and the definition of the guard function for one kind of operation.
 fn guard(operation: &str, kind: &str, ty: &str, orderings: &str) -> (String, String) {
     let (returned, operands, on_stack) = match operation {
-        // LLVM makes this one plain by itself, once it knows the address space.
+        // LLVM turns this atomic into plain accesses by itself, once it knows the address space.
         "atomicrmw" => (
             ty.to_owned(),
             format!("{ty} %new"),
@@ -113,8 +113,8 @@ fn guard(operation: &str, kind: &str, ty: &str, orderings: &str) -> (String, Str
     (returned, function)
 }
 
-/// Moves the ordering of each `atomicrmw` into fences around it, and makes a compiler fence an
-/// empty piece of assembly. Loads, stores and `cmpxchg` keep their orderings without help.
+/// Moves the ordering of each `atomicrmw` into fences around it, and turns a compiler fence into an empty `asm`. LLVM
+/// keeps the orderings of loads, stores and `cmpxchg` by itself.
 pub(crate) fn order_with_fences(module: &str) -> String {
     const COMPILER_FENCE: &str = r#"  fence syncscope("singlethread")"#;
     let ordering = pattern(r#"( syncscope\("\w*"\))? (acquire|release|acq_rel|seq_cst), align"#);
@@ -147,7 +147,7 @@ pub(crate) fn needs_fences(line: &str) -> bool {
     is_ordered(line) || opcode(line) == Some("fence") && line.contains("singlethread")
 }
 
-/// LLVM 22 drops the scope of an `atomicrmw`, so comments around it tell [`crate::ptx`].
+/// LLVM 22 drops the scope of an `atomicrmw`. This puts it in comments, from which [`crate::ptx`] restores it.
 pub(crate) fn note_scopes(module: &str) -> String {
     let note = |scope| format!(r#"  call void asm sideeffect "{SCOPE_NOTE}{scope}", ""()"#);
     let scopes = [("block", "cta"), ("device", "gpu")];

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{pattern, reachable};
 
 pub(super) struct Block<'a> {
-    /// Empty for an entry block that has none.
+    /// The label is empty if the entry block has none.
     pub label: &'a str,
     /// Indices of blocks.
     pub successors: Vec<usize>,
@@ -50,7 +50,7 @@ fn label(line: &str) -> Option<&str> {
     Some(&line[..end])
 }
 
-/// The blocks that branch to `header`, and that can be reached only through it.
+/// The latches of a loop: the blocks that branch to `header`, and that `header` dominates.
 pub(super) fn back_edges(blocks: &[Block], header: usize) -> Vec<usize> {
     let outside = reachable((header != 0).then_some(0), |from| {
         let successors = blocks[from].successors.iter().copied();

@@ -6,7 +6,7 @@ use regex_lite::Captures;
 
 use super::{has_word, instructions, map_lines, opcode, pattern};
 
-/// Must come before the optimiser, which drops the builtins that nothing calls.
+/// This must run before the optimiser, which drops the builtins that nothing calls.
 pub(crate) fn call(module: &str) -> String {
     let forms = [
         r"(?<op>frem)(?: \w+)*? (?<from>float|double) (?<x>[^,]+), (?<y>[^,]+)",

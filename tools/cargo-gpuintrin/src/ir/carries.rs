@@ -1,7 +1,7 @@
-//! Before LLVM 23, AMDGPU merges `(x + y) + 0 + carry` into one addition, whose own carry is then that of
-//! `x + y` (LLVM PR 204362). Subtractions do the same. The words of a wide sum often have that form.
+//! Before LLVM 23, AMDGPU merges `(x + y) + 0 + carry` into one addition, whose carry-out wrongly includes that of
+//! `x + y` (LLVM PR 204362). Subtractions have the same bug. Multi-word sums often contain that pattern.
 //!
-//! It takes both operands to show the form, so one is hidden wherever the back end may use the carry.
+//! LLVM must see both operands to match it, so one is hidden wherever the back end may use the carry-out.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,9 +10,9 @@ use regex_lite::Regex;
 use super::arithmetic::{OPERAND, hidden, is_of};
 use super::{defined_function, has_word, instructions, map_lines, opcode, pattern};
 
-/// An addition, a subtraction or a comparison of integers of a word or more.
+/// An addition, a subtraction or a comparison of integers with 32 bits or more.
 struct Binary<'a> {
-    /// The line up to the first operand, and after it.
+    /// The text before and after the first operand.
     around: [&'a str; 2],
     result: &'a str,
     ty: &'a str,
@@ -54,19 +54,19 @@ fn is_constant(operand: &str, value: &str) -> bool {
     scalar == value || value == "0" && operand == "zeroinitializer"
 }
 
-/// What a function computes that a later instruction may take a carry from.
+/// The values of a function that a later instruction may take a carry from.
 #[derive(Default)]
 struct Known<'a> {
     /// The operands of its sums and differences.
     sums: HashMap<&'a str, [&'a str; 2]>,
-    /// Booleans as numbers, each of which may be an earlier carry.
+    /// Booleans that are extended to integers. Each may be an earlier carry.
     flags: HashSet<&'a str>,
 }
 
 impl Known<'_> {
     fn may_use_carry(&self, line: &str, binary: &Binary) -> bool {
         let [x, y] = binary.operands;
-        // In one word, the form takes an earlier carry.
+        // At 32 bits, the pattern can only match if an operand is an earlier carry.
         let may_have_form = |operands: &[&str; 2]| {
             binary.bits != "32" || operands.iter().any(|it| self.flags.contains(it))
         };

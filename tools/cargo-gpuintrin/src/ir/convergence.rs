@@ -1,9 +1,9 @@
-//! rustc does not know that a call may involve other lanes.
+//! Marks functions and calls `convergent`, because rustc does not know that a call may involve other lanes.
 
 use super::{map_lines, opcode, with_attribute};
 
-/// Marks everything that may run a cross-lane operation. LLVM removes the mark again where it can
-/// prove that there is none, and intrinsics bring their own.
+/// Marks everything that may run a cross-lane operation. LLVM removes the attribute again where it can prove that there
+/// is no such operation. Intrinsics already have the right attributes.
 pub(crate) fn mark(module: &str) -> String {
     map_lines(module, |line| match needs_mark(line) {
         true => with_attribute(line, "convergent").into(),

@@ -1,7 +1,7 @@
-//! Keeps loops and recursion that may never end.
+//! Keeps ptxas from deleting loops and recursion that may never end.
 //!
-//! Rust allows them, so LLVM may drop a bounds check that a loop's exit implies. NVIDIA's assembler
-//! assumes that code without side effects ends, and may then drop the loop as well.
+//! Rust allows them, so LLVM may drop a bounds check that a loop's exit condition implies. ptxas assumes that code
+//! without side effects terminates, and may then drop the loop as well, which leaves the access unchecked.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::process::Command;
@@ -29,8 +29,8 @@ pub(crate) fn analyse(llvm: &Llvm, module: &str) -> Result<String> {
     )
 }
 
-/// The flags with which `opt` leaves loops easiest to count. With no target it threads jumps, and unrolls
-/// only by constant counts. Threading needs room to copy code, and branches that have not become selects.
+/// The flags with which `opt` leaves trip counts easiest to compute. Without a target it threads jumps, and unrolls
+/// only constant trip counts. Jump threading needs a budget for copying code, and branches rather than selects.
 pub(crate) const PLAIN_FORM: [&str; 5] = [
     "-mtriple=unknown",
     "-jump-threading-threshold=200",
@@ -39,8 +39,8 @@ pub(crate) const PLAIN_FORM: [&str; 5] = [
     "-two-entry-phi-node-folding-threshold=0",
 ];
 
-/// The function and the header of each loop that LLVM has proved to end. A line of the report that
-/// this misses costs speed only.
+/// The function and the header of each loop that LLVM has proved to end. If this misses a line of the report, that loop
+/// only gets a side effect that it does not need.
 fn finite_loops(report: &str) -> HashSet<(&str, &str)> {
     let bounded = pattern(r"^Loop %(.*): (?:<multiple exits> )?\w+ max backedge-taken count is ");
     let (mut function, mut finite) = ("", HashSet::new());
@@ -54,8 +54,7 @@ fn finite_loops(report: &str) -> HashSet<(&str, &str)> {
     finite
 }
 
-/// Whether the assembler must keep the instruction. It drops loads whose result is unused, even atomic
-/// ones, and any access to the stack.
+/// Whether ptxas must keep the instruction. It drops unused loads, even atomic ones, and any access to the stack.
 fn has_side_effect(line: &str, may_be_on_the_stack: bool) -> bool {
     match opcode(line) {
         Some("store" | "atomicrmw" | "cmpxchg") => {
@@ -69,7 +68,7 @@ fn has_side_effect(line: &str, may_be_on_the_stack: bool) -> bool {
     }
 }
 
-/// Blocks such that each cycle of the graph passes through one.
+/// A set of blocks that includes at least one block of each cycle of the graph.
 fn cut_cycles(successors: &[Vec<usize>]) -> BTreeSet<usize> {
     let (mut cuts, mut is_on_path) = (BTreeSet::new(), vec![false; successors.len()]);
     let mut unexplored = Vec::from_iter(successors.iter().map(|it| Some(it.iter())));
@@ -90,7 +89,7 @@ fn cut_cycles(successors: &[Vec<usize>]) -> BTreeSet<usize> {
     cuts
 }
 
-/// The edges along which a function might go round for ever without a side effect.
+/// The edges along which a function might loop for ever without a side effect.
 fn risky_edges(
     blocks: &[Block],
     is_finite: impl Fn(&Block) -> bool,
@@ -109,8 +108,8 @@ fn risky_edges(
     edges
 }
 
-/// The lines before which a side effect belongs, each with its function: the start of each recursive
-/// function, and one in each cycle of blocks that has none and may not end.
+/// The lines before which a side effect is needed, each with its function. They are the start of each recursive
+/// function, and one line in each cycle of blocks that has no side effect and may not end.
 fn places<'a>(module: &'a str, report: &str) -> BTreeMap<usize, &'a str> {
     let (finite, recursive) = (finite_loops(report), References::of(module).recursive());
     let (lines, mut places) = (Vec::from_iter(module.lines()), BTreeMap::new());
@@ -120,7 +119,7 @@ fn places<'a>(module: &'a str, report: &str) -> BTreeMap<usize, &'a str> {
         };
         let blocks = blocks(&lines, head);
         let code = |block: &Block| lines[block.lines.clone()].iter();
-        // A function may be handed its caller's stack. A struct that is passed by value goes there too.
+        // A function may get a pointer into its caller's stack. A struct that is passed by value is on the stack too.
         let has_stack = kernels(line).is_empty()
             || line.contains("byval")
             || (blocks.iter().flat_map(code)).any(|it| opcode(it) == Some("alloca"));
@@ -142,8 +141,8 @@ fn places<'a>(module: &'a str, report: &str) -> BTreeMap<usize, &'a str> {
 
 /// Adds the side effects. `analyse` stands for [`analyse()`].
 ///
-/// The optimiser hides the count of some loops when it unrolls them, and leaves that of others unclear
-/// for want of jump threading. So a kernel gets a second look, in the module that `plain_form` makes of it.
+/// The optimiser obscures some trip counts by unrolling, and leaves others unclear because it threads no jumps. So a
+/// kernel that seems to need side effects is analysed again, in the module that `plain_form` returns for it.
 pub(crate) fn keep(
     module: &str,
     analyse: impl Fn(&str) -> Result<String>,

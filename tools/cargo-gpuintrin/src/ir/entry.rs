@@ -9,7 +9,8 @@ use crate::Vendor;
 
 const MARK: &str = "@gpuintrin.kernel(";
 
-/// The signature, the block's three sizes, the blocks for a multiprocessor and the bytes of stack.
+/// Reads the call with which `kernel!` describes a kernel. Its arguments are the signature, the block's three sizes,
+/// the least number of blocks on a multiprocessor, and the bytes of stack.
 fn description(line: &str) -> Option<[u64; 6]> {
     let (_, arguments) = line.split_once(MARK).filter(|_| opcode(line).is_some())?;
     let number = pattern(r" (-?\d+)[,)]");
@@ -21,7 +22,7 @@ fn description(line: &str) -> Option<[u64; 6]> {
     numbers.try_into().ok()
 }
 
-/// Of every kernel. A host compares them with its own.
+/// The signature of every kernel. The host compares them with those of its own copies of the kernels.
 pub fn signatures(module: &str) -> Vec<u64> {
     let descriptions = module.lines().filter_map(description);
     descriptions.map(|[signature, ..]| signature).collect()

@@ -2,7 +2,7 @@
 
 use super::{defined_function, line_pairs, map_lines};
 
-/// How a function's path is mangled, and its work on `%x`.
+/// The mangled path of each conversion function, and its new body, in which `%x` is the parameter.
 const CONVERSIONS: [(&str, &str); 4] = [
     (
         "4half8binary164arch19f32_to_f16_fallback",

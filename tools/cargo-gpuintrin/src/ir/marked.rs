@@ -1,10 +1,10 @@
-//! Definitions of the calls by which `gpuintrin` asks for scopes, wide accesses and dynamic shared memory.
+//! Defines the reserved functions that `gpuintrin` calls for scoped atomics, wide accesses and dynamic shared memory.
 
 use super::references::globals;
 use super::{has_word, map_lines, opcode, pattern};
 use crate::Vendor;
 
-/// LLVM's words for the scope of that name.
+/// LLVM's `syncscope` for the scope of that name.
 pub(super) fn syncscope(scope: &str, vendor: Vendor) -> Option<&'static str> {
     Some(match (scope, vendor) {
         ("block", Vendor::Amd) => r#" syncscope("workgroup")"#,
@@ -25,9 +25,9 @@ fn definition(name: &str, vendor: Vendor) -> Option<[String; 3]> {
             "",
             "ret ptr addrspacecast (ptr addrspace(3) @__gpuintrin_dynamic_shared to ptr)",
         ]),
-        // It has left its hints by now.
+        // The pass `hint-unrolling` has already turned these calls into loop metadata.
         ["unroll"] => plain(["void", "i32 %factor", "ret void"]),
-        // The optimiser treats these as the atomics that they stand for. `widen` makes them real.
+        // As atomics, these accesses are optimised correctly. `widen` later makes them ones that a GPU has.
         ["load_16"] => plain([
             "void",
             "ptr %at, ptr %own",
@@ -64,7 +64,7 @@ fn atomic(operation: &str, ty: &str, scope: &str, vendor: Vendor) -> String {
         ("double", 8)
     };
     let relaxed = format!("{scope} monotonic, align {align}");
-    // As in HIP. Without these, most of AMD's GPUs get a loop of compare-and-swaps.
+    // HIP makes the same assumptions. Without them, most AMD GPUs get a compare-and-swap loop.
     let promises = match vendor == Vendor::Amd && !scope.is_empty() {
         true => {
             ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.no.remote.memory !{}, \
@@ -89,7 +89,7 @@ fn atomic(operation: &str, ty: &str, scope: &str, vendor: Vendor) -> String {
     format!("{work}\n  ret {ty} %old")
 }
 
-/// One that this tool does not know stays undefined, which is an error if a kernel uses it.
+/// A function that this tool does not know stays undefined, which is an error if a kernel uses it.
 pub(crate) fn define(module: &str, vendor: Vendor) -> String {
     let declaration = pattern(r"^declare .*@gpuintrin\.([\w.]+)\(");
     let defined = map_lines(module, |line| {
@@ -116,8 +116,9 @@ pub(crate) fn is_wide(text: &str) -> bool {
     text.contains(" atomic i128")
 }
 
-/// Neither back end has atomics of 16 bytes for every GPU. Both give a volatile vector one instruction,
-/// with the caching of a relaxed atomic. This follows the optimiser, which would leave its address generic.
+/// Turns 16-byte atomic loads and stores, which not every GPU has, into volatile vector accesses. Both back ends give
+/// those one instruction, cached like a relaxed atomic. This runs after address spaces have been inferred, because LLVM
+/// would leave a volatile access generic.
 pub(crate) fn widen(module: &str) -> String {
     let load =
         pattern(r"^(  .+ = )load atomic i128, (ptr .*) monotonic(, align \d+)(, !dbg !\d+)?.*");
@@ -143,8 +144,8 @@ pub(crate) fn widen(module: &str) -> String {
     })
 }
 
-/// Only its own block reaches shared memory, so an atomic there needs no wider scope, nor the fences of
-/// one. `SeqCst` keeps its place in the order that all blocks agree on.
+/// Narrows atomics on shared memory to block scope, which saves fences: no other block can reach that memory. `SeqCst`
+/// operations keep their scope, because they are part of an order that all blocks agree on.
 pub(crate) fn narrow_in_shared_memory(module: &str, vendor: Vendor) -> String {
     let access = pattern(concat!(
         r"^(  (?:\S+ = (?:load atomic \w+,|atomicrmw \w+|cmpxchg(?: weak)?)|store atomic \w+ \S+,) ",

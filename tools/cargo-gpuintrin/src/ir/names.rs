@@ -7,7 +7,7 @@ use regex_lite::Captures;
 
 use super::{NAME, defined_function, kernels, map_lines, pattern};
 
-/// NVIDIA's assembler takes these for its own.
+/// ptxas reserves these names.
 const RESERVED_IN_PTX: [&str; 5] = ["_", "A7", "WARP_SZ", "function_name", "inlined_at"];
 
 /// A name as Rust wrote it. The IR has each byte beyond ASCII as `\XX`.
@@ -24,7 +24,7 @@ pub(crate) fn unescape(name: &str) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// Names the kernel `r#match` `match`, which a macro cannot do.
+/// Renames a kernel such as `r#match` to `match`, which the macro `kernel!` cannot do.
 pub(crate) fn drop_raw_prefixes(module: &str) -> Result<String> {
     let mut renamed = HashMap::new();
     for kernel in kernels(module) {
@@ -56,8 +56,8 @@ fn is_unfit(name: &&str) -> bool {
         || name.contains(|character| !is_allowed(character) && character != '$')
 }
 
-/// Renames the functions and statics that PTX cannot name. A host looks a kernel up by its name, so
-/// that cannot change.
+/// Renames the functions and statics whose names PTX does not allow. A kernel with such a name is an error, because the
+/// host looks it up by that name.
 pub(crate) fn fit_for_ptx(module: &str) -> Result<String> {
     if let Some(kernel) = kernels(module).into_iter().find(is_unfit) {
         bail!(
@@ -99,7 +99,7 @@ fn rename(module: &str, renamed: &HashMap<&str, String>) -> String {
     if renamed.is_empty() {
         return module.into();
     }
-    // A string is matched too, so that no name is found inside it.
+    // The pattern also matches strings, so that no name inside one is replaced.
     let symbol = pattern(&format!(r#"({NAME})|"[^"]*""#));
     let edit = |found: &Captures| {
         let old = found

@@ -1,9 +1,9 @@
-//! What leads to a panic, and the trap that ends it.
+//! Edits to the functions that start a panic, and to the trap that ends it.
 
 use super::{has_word, line_pairs, map_lines, opcode};
 
-/// Inlines the functions that lead to a panic. With a handler that ignores the message, nothing is
-/// then left of them, whereas a single call would cost a kernel a stack and many registers.
+/// Inlines the functions that start a panic. If the panic handler ignores the message, they then optimise away, whereas
+/// a single call would cost the kernel a stack and many registers.
 pub(crate) fn inline(module: &str) -> String {
     map_lines(module, |line| {
         match line.starts_with("attributes #") && line.contains(" noreturn") {
@@ -19,8 +19,8 @@ pub(crate) fn prevents_inlining(line: &str) -> bool {
 
 const PADDING: &str = r#"  call void asm sideeffect "", ""()"#;
 
-/// Keeps a trap from being the last instruction of its block. After one that is, LLVM 22 for gfx11
-/// skips the pseudo-instructions of all later blocks, and then crashes on them.
+/// Adds an empty `asm` after each trap. If a trap ends its basic block, LLVM 22 for gfx11 skips the pseudo-instructions
+/// of all later blocks, and then crashes on them.
 pub(crate) fn pad_traps(module: &str) -> String {
     map_lines(module, |line| {
         match line.starts_with("  ") && line.contains("call void @llvm.trap()") {

@@ -1,14 +1,14 @@
-//! Which functions and statics refer to which.
+//! The graph of calls and other references between functions and statics.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{defined_function, opcode, reachable};
 
-/// What a function's body or a static's value names. Names have neither `@` nor quotes.
+/// The globals that a function's body or a static's initialiser refers to, without `@` or quotes.
 #[derive(Default)]
 struct Uses<'a> {
     called: BTreeSet<&'a str>,
-    /// Those whose address it takes.
+    /// The globals whose address it takes.
     others: BTreeSet<&'a str>,
     calls_a_pointer: bool,
 }
@@ -16,7 +16,7 @@ struct Uses<'a> {
 pub(crate) struct References<'a> {
     uses: BTreeMap<&'a str, Uses<'a>>,
     functions: BTreeSet<&'a str>,
-    /// The functions that a pointer may hold.
+    /// The functions whose address is taken, and which an indirect call may therefore reach.
     pointed_to: BTreeSet<&'a str>,
 }
 
@@ -91,7 +91,7 @@ impl<'a> References<'a> {
         self.uses.get(function).is_some_and(|it| it.calls_a_pointer)
     }
 
-    /// The functions that `caller` may call directly. A pointer may hold any whose address is taken.
+    /// The functions that `caller` itself may call, by name or through a pointer.
     pub(super) fn callees(&self, caller: &str) -> Vec<&'a str> {
         let named = self.uses.get(caller).into_iter().flat_map(|it| &it.called);
         let pointed_to = self.calls_a_pointer(caller).then_some(&self.pointed_to);
@@ -99,7 +99,7 @@ impl<'a> References<'a> {
         all.filter(|it| self.functions.contains(it)).collect()
     }
 
-    /// The functions that may run during a call of `caller`. It is among them only if it recurses.
+    /// The functions that may run during a call of `caller`. They include `caller` only if it recurses.
     pub(super) fn called_during(&self, caller: &str) -> BTreeSet<&'a str> {
         reachable(self.callees(caller), |it| self.callees(it))
     }

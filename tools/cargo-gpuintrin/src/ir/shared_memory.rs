@@ -41,13 +41,13 @@ pub(crate) fn is_unplaced(line: &str) -> bool {
     line.starts_with('@') && line.contains("\".gpuintrin.shared\"")
 }
 
-/// Says that shared memory starts with arbitrary bits. Else a read before any write would give an
+/// Tells LLVM that shared memory starts with arbitrary but fixed bits. Otherwise a read before any write would give an
 /// undefined value, which safe code must never see.
 pub fn initialise(module: &str) -> String {
     let storage = pattern(r" = [\w ]*addrspace\(3\) global ");
     map_lines(module, |line| {
         match line.starts_with('@') && !line.contains(" = external ") {
-            // LLVM will not make a variable with this mark internal by itself.
+            // LLVM never internalises an `externally_initialized` variable by itself.
             true => storage.replace(
                 line,
                 " = internal addrspace(3) externally_initialized global ",

@@ -1,4 +1,4 @@
-//! The stack of kernels that recurse or call through pointers. LLVM and the drivers size all others.
+//! Sizes the stack of kernels that recurse or call through pointers. LLVM and the drivers size all other stacks.
 
 pub(crate) mod amdgpu;
 
@@ -7,17 +7,17 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::kernels;
 use super::references::References;
 
-/// Unless a kernel states its stack, it has room for so many frames of its largest recursive function.
+/// A kernel without `#[stack_size]` gets room for this many frames of its largest recursive function.
 const DEFAULT_DEPTH: u64 = 32;
 
-/// The bytes for each thread that every GPU allows. `#[stack_size]` has the same limit.
+/// The largest stack for one thread that every GPU allows. `#[stack_size]` has the same limit.
 const MOST_BYTES: u64 = 120 << 10;
 
 /// The bytes of stack that one call of each function takes.
 #[derive(Default)]
 pub(crate) struct Frames {
     pub sizes: HashMap<String, u64>,
-    /// What any frame may take beyond its size.
+    /// The bytes that any frame may take beyond its reported size.
     margin: u64,
 }
 
@@ -27,7 +27,7 @@ impl Frames {
         Self { sizes, margin }
     }
 
-    /// Takes the larger size for each of its functions. Returns whether any has changed.
+    /// Raises each size to that in `other`, if that is larger. Returns whether any has changed.
     pub(crate) fn grow_to(&mut self, other: &Self) -> bool {
         let mut has_grown = false;
         for (function, size) in &mut self.sizes {
@@ -43,7 +43,7 @@ impl Frames {
     }
 }
 
-/// What each thread of a kernel needs.
+/// The stack that each thread of a kernel needs.
 pub(crate) struct Stack<'a> {
     pub kernel: &'a str,
     pub bytes: u64,
@@ -51,7 +51,7 @@ pub(crate) struct Stack<'a> {
 }
 
 impl Stack<'_> {
-    /// The text by which `gpuintrin-host` learns from the code that a kernel recurses.
+    /// The comment in the device code that tells `gpuintrin-host` the stack size of a kernel that recurses.
     pub(crate) fn note(&self) -> String {
         format!("gpuintrin-stack {}: {};", self.kernel, self.bytes)
     }

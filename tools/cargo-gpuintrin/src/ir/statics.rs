@@ -1,10 +1,9 @@
-//! Statics that can change.
+//! Finds mutable statics.
 
 use super::references::{References, globals};
 use super::{kernels, names};
 
-/// A kernel and the symbol of a mutable static that it can reach, if there is such a pair. The statics
-/// of shared memory do not count.
+/// Finds a kernel that can reach a mutable static outside shared memory, and returns the names of both.
 pub fn find_mutable(module: &str) -> Option<(String, String)> {
     let is_mutable = |line: &&str| {
         let words = line.split_once(" = ").unwrap_or_default().1.split(' ');

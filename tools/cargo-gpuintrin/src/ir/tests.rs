@@ -14,7 +14,7 @@ fn job(gpu: &str) -> Job {
 
 /// Each line has `^` where the attribute belongs.
 #[test]
-fn the_mark_follows_the_arguments() {
+fn convergent_is_added_right_after_the_argument_list() {
     for line in [
         "define void @f()^ {",
         "define internal range(i32 0, 5) i32 @f(ptr dereferenceable(4) %p) unnamed_addr^ #0 !dbg !7 {",
@@ -35,7 +35,7 @@ fn the_mark_follows_the_arguments() {
 }
 
 #[test]
-fn intrinsics_and_lines_that_only_mention_a_call_stay() {
+fn intrinsics_and_lines_that_only_mention_a_call_are_not_marked_convergent() {
     for line in [
         "  %0 = call i32 @llvm.ctpop.i32(i32 %x)",
         "declare i32 @llvm.ctpop.i32(i32) #1",
@@ -47,7 +47,7 @@ fn intrinsics_and_lines_that_only_mention_a_call_stay() {
 }
 
 #[test]
-fn the_gpu_is_left_open() {
+fn target_cpu_and_target_features_are_removed() {
     let groups = concat!(
         "attributes #0 = { cold \"target-cpu\"=\"gfx900\" \"target-features\"=\"+dpp\" }\n",
         "attributes #1 = { \"target-cpu\"=\"gfx900\" }\n",

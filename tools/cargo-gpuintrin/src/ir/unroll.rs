@@ -9,10 +9,10 @@ use super::{defined_function, map_lines, opcode, pattern};
 
 const MARK: &str = "gpuintrin.unroll(";
 
-/// Above the number of any other metadata.
+/// The number of the first new metadata node, which is above that of any existing one.
 const FIRST_HINT: usize = 1 << 30;
 
-/// The blocks that branch back to the header of the loop whose first call is in `start`.
+/// The line of each branch back to the header of the loop whose first call is in the block `start`.
 fn latches(blocks: &[Block], start: usize) -> Vec<usize> {
     let leads_to = |from: usize, to: usize| blocks[from].successors.contains(&to);
     let before = |to| Vec::from_iter((0..blocks.len()).filter(|&from| leads_to(from, to)));
@@ -31,7 +31,7 @@ fn latches(blocks: &[Block], start: usize) -> Vec<usize> {
 /// function that makes the call outside a loop, as an iterator's `next` does, counts as that call itself.
 fn factors(module: &str) -> Result<BTreeMap<usize, (usize, u32)>> {
     let lines = Vec::from_iter(module.lines());
-    // Each such function has the word in its mangled name.
+    // Each such function has `unroll` or `Unroll` in its mangled name.
     let is_candidate =
         |&at: &usize| lines[at].contains("nroll") && opcode(lines[at]) == Some("call");
     let calls = Vec::from_iter((0..lines.len()).filter(is_candidate));

@@ -1,4 +1,4 @@
-//! How much static shared memory each kernel has. Without this count, only the driver would complain.
+//! Counts each kernel's static shared memory. Otherwise only the driver would report that there is too much.
 
 use std::collections::{HashMap, HashSet};
 
@@ -24,7 +24,7 @@ pub(crate) fn by_kernel(ptx: &str) -> Vec<(&str, u64)> {
             .flatten()
         {
             let name = found.get(4).map_or("", |name| name.as_str());
-            // An array with no length stands for what the launch asks for.
+            // An array with no length is the launch's dynamic shared memory.
             let number = |group| {
                 found
                     .get(group)
@@ -37,7 +37,7 @@ pub(crate) fn by_kernel(ptx: &str) -> Vec<(&str, u64)> {
                 user = name;
             }
         }
-        // A dot or a percent sign keeps an instruction or a register apart from a name.
+        // Dots and percent signs stay in a word, so that no instruction or register is taken for a symbol.
         let words = line.split(|it: char| !it.is_ascii_alphanumeric() && !"_$.%".contains(it));
         uses.entry(user)
             .or_default()

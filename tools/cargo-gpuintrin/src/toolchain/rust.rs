@@ -1,7 +1,7 @@
 //! The Rust that compiles for a GPU.
 //!
-//! That build leans on unstable features, and mends rustc's IR. So it uses a release that it is tested
-//! with, whichever the user's own is.
+//! A GPU build uses unstable features and edits rustc's IR. So it uses a Rust release that it is tested with, whichever
+//! release the user has.
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,7 @@ use crate::process::{self, run};
 /// The minor versions of the tested releases.
 const TESTED: RangeInclusive<u32> = 95..=96;
 
-/// Names the rustc to use instead.
+/// The environment variable that names a rustc to use instead.
 const OVERRIDE: &str = "GPUINTRIN_RUSTC";
 
 #[derive(Clone, Debug)]
@@ -31,12 +31,12 @@ pub struct Rustc {
 }
 
 impl Rustc {
-    /// The one that cargo would use.
+    /// The rustc that cargo would use.
     pub fn of_user() -> Result<Self> {
         Self::at(users_program())
     }
 
-    /// The user's own if that is tested, or else one of rustup's, which is installed if need be.
+    /// The user's rustc if that release is tested, or else a tested one from rustup, which is installed if need be.
     pub fn for_gpu() -> Result<&'static Self> {
         static CHOSEN: OnceLock<Result<Rustc, String>> = OnceLock::new();
         let chosen = CHOSEN.get_or_init(|| Self::choose().map_err(|error| format!("{error:#}")));
@@ -127,7 +127,7 @@ impl Rustc {
         number_after(&self.release, "1.")
     }
 
-    /// A beta or a nightly is not the release whose number it has.
+    /// A beta or a nightly does not count, even if it has the number of a tested release.
     pub(crate) fn is_tested(&self) -> bool {
         let is_stable = self.release.starts_with("1.") && !self.release.contains('-');
         is_stable && self.minor().is_some_and(|minor| TESTED.contains(&minor))
@@ -153,7 +153,7 @@ impl Rustc {
             .is_some_and(|it| it.ends_with("toolchains"))
     }
 
-    /// The cargo that belongs with it. A later one may pass flags that this rustc does not know.
+    /// The cargo of this toolchain. A later cargo may pass flags that this rustc does not know.
     pub fn cargo(&self) -> Result<Command> {
         if self.program == users_program() {
             return Ok(process::cargo());

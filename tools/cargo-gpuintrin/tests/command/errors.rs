@@ -1,4 +1,4 @@
-//! Each mistake gets an error that names the cause and the fix.
+//! Each wrong use of the tool gets an error that names the cause and the fix.
 
 use std::os::unix::fs::symlink;
 use std::process::Command;
@@ -9,7 +9,7 @@ use cargo_gpuintrin::toolchain::Llvm;
 use crate::{Project, TOOL, fails_with, lasting, succeeds};
 
 #[test]
-fn bad_arguments() {
+fn a_wrong_argument_gets_an_error_that_names_it() {
     let project = Project::new(TOOL, "arguments", &["--git", "file:///a \"repository\""]);
     assert!(
         project
@@ -38,7 +38,7 @@ fn bad_arguments() {
 }
 
 #[test]
-fn a_missing_tool() {
+fn a_missing_llvm_tool_is_named_with_its_package() {
     let (project, bin) = (
         Project::new(TOOL, "no-tools", &[]),
         tempfile::tempdir().unwrap(),
@@ -60,7 +60,7 @@ fn a_missing_tool() {
 
 #[test]
 #[ignore = "make test-full runs it"]
-fn bad_crates_leave_the_output_alone() {
+fn a_crate_that_cannot_be_built_gets_its_cause_and_keeps_the_old_output() {
     let project = Project::new(TOOL, "mistakes", &[]);
     let good = project.read("src/lib.rs");
 
@@ -91,18 +91,18 @@ fn bad_crates_leave_the_output_alone() {
 }
 
 #[test]
-fn building_for_a_gpu_without_the_tool() {
+fn plain_cargo_refuses_to_build_for_a_gpu() {
     let advice = [
         "rustc miscompiles wave operations",
         "cargo gpuintrin build --gpu",
     ];
     let project = Project::new(TOOL, "plain-cargo", &[]);
-    // With no `core` at all, other crates fail as well, and might do so first.
+    // Without a `core` for the GPU, other crates fail as well, and might do so first.
     let mut plain = project.cargo(&["build", "--release", "--keep-going"]);
     plain.args(["--target", "amdgcn-amd-amdhsa"]);
     fails_with(plain.env("RUSTFLAGS", "-Ctarget-cpu=gfx942"), &advice);
 
-    // With one, as under `-Zbuild-std`, nothing else would stop the build.
+    // With a `core`, as under `-Zbuild-std`, only the crate's own check stops the build.
     let build = DeviceBuild::new("sm_89".parse().unwrap(), &lasting("a user's target"));
     let mut with_core: Command = build.unwrap().cargo("build").unwrap();
     with_core.env_remove("GPUINTRIN_PIPELINE");

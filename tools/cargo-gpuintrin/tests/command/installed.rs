@@ -50,7 +50,7 @@ fn install(root: &Path, source: &[&str]) -> PathBuf {
 
 #[test]
 #[ignore = "make test-full runs it"]
-fn from_git_and_from_packages() {
+fn the_tool_works_when_installed_from_git_or_from_packages() {
     let scratch = tempfile::tempdir().unwrap();
     let url = format!("file://{}", repository().display()).replace(' ', "%20");
     let source = ["--git", &url, "cargo-gpuintrin"];

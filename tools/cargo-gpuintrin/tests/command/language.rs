@@ -1,4 +1,4 @@
-//! What Rust allows and a back end does not either works or gets a plain error.
+//! Code that Rust allows and a GPU back end does not must either work or get a clear error.
 
 use std::fs;
 
@@ -25,7 +25,7 @@ impl Project {
 
 #[test]
 #[ignore = "make test-full runs it"]
-fn names() {
+fn names_that_device_code_forbids_are_renamed_or_refused() {
     let project = project(
         "names",
         r#"use core::sync::atomic::{AtomicU32, Ordering::*, compiler_fence};
@@ -88,7 +88,7 @@ fn shared_memory_has_a_limit_for_each_kernel() {
     }
 }
 
-/// The library's own tests import `Float`.
+/// The library's own tests import `Float`, so they would not notice if the import became necessary.
 #[test]
 fn the_float_methods_of_std_need_no_import() {
     let source = "kernel! { fn k(x: f32, y: f64, out: Buffer<f64>) {
@@ -100,7 +100,7 @@ fn the_float_methods_of_std_need_no_import() {
 }
 
 #[test]
-fn a_signature_that_no_host_can_launch_is_told_what_to_be() {
+fn an_unlaunchable_signature_gets_an_error_that_names_the_fix() {
     let project = project("signatures", "");
     for (kernel, advice) in [
         ("fn k(out: &mut [f32]) {}", "write `Buffer<T>`"),
@@ -121,7 +121,7 @@ fn a_signature_that_no_host_can_launch_is_told_what_to_be() {
 
 #[test]
 #[ignore = "make test-full runs it"]
-fn what_llvm_cannot_compile() {
+fn an_operation_that_llvm_cannot_compile_gets_a_clear_error() {
     let project = project(
         "beyond-llvm",
         "#[used] static KEPT: u32 = 1; kernel! { fn k() {} }",
@@ -155,7 +155,7 @@ fn what_llvm_cannot_compile() {
     project.is_refused("gfx1250", &["`own` has an operation", "not on the stack"]);
 }
 
-/// A thread that cannot be unwound may have lent out its stack, or what the caller would go on to free.
+/// Other code may still point into the stack of a thread that cannot be unwound, so that stack must stay mapped.
 #[test]
 #[ignore = "make test-full runs it"]
 fn threads_that_cannot_be_unwound_leave_nothing_dangling() {

@@ -22,7 +22,7 @@ fn checkout() -> &'static Path {
         .unwrap()
 }
 
-/// Outlives a test, so that dependencies are compiled once.
+/// A folder that outlives the test, so that dependencies are compiled only once.
 fn lasting(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
 }
@@ -95,7 +95,7 @@ impl Project {
         self.write(file, &(self.read(file) + content));
     }
 
-    /// The build fails with these words, and leaves its output alone.
+    /// Asserts that the build fails with these words, and leaves its output file unchanged.
     #[track_caller]
     fn is_refused(&self, gpu: &str, expected: &[&str]) {
         self.write("code", "the last good build");
@@ -104,7 +104,7 @@ impl Project {
         assert_eq!(self.read("code"), "the last good build");
     }
 
-    /// The crate's test passes with no C compiler, and its kernel builds for `gpus`.
+    /// Asserts that the crate's test passes without a C compiler, and that its kernel builds for `gpus`.
     fn assert_works(&self, gpus: &[&str]) {
         let test = succeeds(self.cargo(&["test", "--lib"]).env("CC", "no compiler"));
         assert!(text(&test).contains("adds_every_value ... ok"));

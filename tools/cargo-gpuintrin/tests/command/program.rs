@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::{Project, TOOL, fails_with, lasting, succeeds, text};
 
 impl Project {
-    /// With an empty list of `gpus`, those of build.rs.
+    /// `cargo run` with code for `gpus` or, if that is empty, for the GPUs that build.rs lists.
     fn run(&self, gpus: &str) -> Command {
         let mut run = self.cargo(&["run"]);
         run.envs([
@@ -22,7 +22,7 @@ impl Project {
         String::from_utf8_lossy(&fs::read(program).unwrap()).contains(part)
     }
 
-    /// The program is built with code for `gpu`, and runs without one.
+    /// Asserts that the program builds with code for `gpu`, and runs on a machine that has no GPU.
     pub fn assert_runs(&self, gpu: &str) {
         let said = text(&succeeds(&mut self.run(gpu)));
         assert!(

@@ -1,4 +1,4 @@
-//! The choice of Rust for a GPU build, on a machine whose own is a later one.
+//! Tests which Rust a GPU build chooses on a machine whose default Rust is newer than the tested ones.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -9,7 +9,7 @@ use cargo_gpuintrin::toolchain::Rustc;
 
 use crate::{Project, TOOL, fails_with, succeeds, text};
 
-/// The real one, under another version. It compiles only if `$MAY_COMPILE` is set.
+/// A wrapper of the real rustc that reports another version. It compiles only if `$MAY_COMPILE` is set.
 const RUSTC: &str = r#"#!/bin/sh
 case "$*" in
 -vV) "$REAL" -vV | sed "$CLAIM" ;;
@@ -19,7 +19,7 @@ case "$*" in
 esac
 "#;
 
-/// It has the later Rust, and the real one once the file `installed` exists.
+/// A mock rustup that lists the later Rust, and also the real one once the file `installed` exists.
 const RUSTUP: &str = r#"#!/bin/sh
 case "$*" in
 "toolchain list") echo "stable (active, default)"; [ ! -e installed ] || echo other ;;
@@ -88,7 +88,7 @@ fn a_tested_rust_is_installed_once_and_then_found() {
 }
 
 #[test]
-fn the_command_is_printed_where_it_cannot_be_run() {
+fn the_rustup_command_is_printed_if_it_cannot_be_run() {
     let machine = Machine::new("no-rustup");
     let advice = [
         "yours is 1.120.0",

@@ -32,8 +32,8 @@ pub(super) fn check_bundle(file: &[u8]) -> Result<(), Damage> {
     Ok(())
 }
 
-/// The bundle in a compressed one. Its header has a version, a method, the file's size (from version 2
-/// on), the bundle's size and a hash.
+/// Decompresses a bundle. The header has a version, a method, the file's size (from version 2 on), the uncompressed
+/// size and a hash.
 pub(super) fn unpack(file: &[u8]) -> Result<Vec<u8>, Damage> {
     let (end, size, start) = match number(file, 4, 2)? {
         1 => (file.len() as u64, number(file, 8, 4)?, 20),
@@ -55,7 +55,7 @@ pub(super) fn unpack(file: &[u8]) -> Result<Vec<u8>, Damage> {
     check_bundle(&bundle).map(|()| bundle)
 }
 
-/// At most `size` bytes.
+/// Decompresses at most `size` bytes.
 fn unpack_zstd(packed: &[u8], size: u64) -> Result<Vec<u8>, Damage> {
     let mut bytes = Vec::new();
     StreamingDecoder::new(packed)?
@@ -64,9 +64,9 @@ fn unpack_zstd(packed: &[u8], size: u64) -> Result<Vec<u8>, Damage> {
     Ok(bytes)
 }
 
-/// At most `size` bytes.
+/// Decompresses at most `size` bytes.
 fn unpack_lz4(packed: &[u8], size: u64) -> Result<Vec<u8>, Damage> {
-    // No byte unpacks to more than 255, which keeps a damaged size from exhausting memory.
+    // LZ4 expands a byte to at most 255, and this bound keeps a damaged `size` from exhausting memory.
     let mut bytes = vec![0; usize::try_from(size)?.min(255 * packed.len())];
     let len = lz4_flex::block::decompress_into(packed, &mut bytes).map_err(|it| it.to_string())?;
     bytes.truncate(len);

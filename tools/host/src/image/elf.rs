@@ -38,7 +38,7 @@ pub(super) fn check(file: &[u8]) -> Result<(), Damage> {
     all.try_for_each(|(index, section)| check_section(file, &sections, index, section))
 }
 
-/// A section's bytes, unless it has only a size.
+/// A section's bytes, or `None` if it occupies none in the file.
 fn contents<'a>(file: &'a [u8], section: &Section) -> Result<Option<&'a [u8]>, Damage> {
     let (start, kind) = (section.sh_offset(LE), section.sh_type(LE));
     match kind == elf::SHT_NOBITS || UNINITIALISED.contains(&kind.0) {
@@ -55,7 +55,7 @@ fn check_section(
 ) -> Result<(), Damage> {
     let name = String::from_utf8_lossy(sections.section_name(LE, section)?);
     let is_section = |index: SectionIndex| index.0 < sections.len();
-    // These belong to a kernel's section, if to any, even without the flag that says so.
+    // The `sh_info` of these sections is the index of a kernel's section, or 0, even without `SHF_INFO_LINK`.
     let is_a_kernels = [".nv.info", ".nv.constant", ".nv.shared"]
         .iter()
         .any(|it| name.starts_with(it));
@@ -101,7 +101,7 @@ fn check_section(
     check_relocations(file, sections, section, &relocations)
 }
 
-/// Each has the index of a symbol, and the address that it changes.
+/// Each relocation is given as the index of its symbol and the address that it changes.
 fn check_relocations(
     file: &[u8],
     sections: &SectionTable<Header>,

@@ -11,8 +11,7 @@ use gpuintrin_targets::Vendor::{self, Amd};
 use crate::mock::IMAGE;
 use crate::{fails_with, gpus};
 
-/// What the mock driver takes for code that has this text: PTX, or an ELF file whose only section is its
-/// table of names.
+/// Wraps `text` as code for the mock driver: as PTX, or as an ELF file whose only section is its table of names.
 pub fn image(vendor: Vendor, text: &[u8]) -> &'static [u8] {
     let text = [text, &[0]].concat();
     if vendor == Vendor::Nvidia {
@@ -42,7 +41,7 @@ fn llvm(tool: &str) -> Command {
     Command::new(Llvm::find().unwrap().tool(tool).unwrap())
 }
 
-/// It has relocations, and each kind of variable.
+/// A kernel that has relocations, and each kind of variable.
 const KERNEL: &[u8] = b"
     int counts[100000], *volatile next = counts;
     __attribute__((address_space(3), loader_uninitialized)) static volatile int tile[10000];
@@ -113,7 +112,7 @@ fn fatbin(cubin: &[u8], is_compressed: bool) -> Vec<u8> {
     .concat()
 }
 
-/// The mock driver knows none of these files, so its refusal shows that it was given one.
+/// The mock driver rejects all of these files, so its error shows that the file got past the crate's checks.
 fn reaches_the_driver(gpu: &Device, file: &[u8]) -> bool {
     let error = gpu.load(file).err().expect("an error");
     error.to_string().contains("no such instruction")

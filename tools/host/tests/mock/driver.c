@@ -43,7 +43,7 @@ _Static_assert(hipErrorNoDevice == 100 && hipErrorInvalidDevice == 101 &&
                "the crate's values");
 static const unsigned allowed_shared = MOST_SHARED;
 static const int TOO_MANY_THREADS = hipErrorLaunchFailure;
-// A code object reserves its own.
+// An AMDGPU code object reserves its own stack.
 static const size_t stack_size = 8192;
 
 const char *hipGetErrorString(hipError_t status) { return describe(status); }
@@ -104,7 +104,7 @@ API(cuDeviceGetName, hipDeviceGetName)(char *name, int size, int device) {
   return snprintf(name, size, device ? "Other GPU" : "Mock GPU"), 0;
 }
 
-// Nothing is really freed, so that a kernel which comes too late reads junk.
+// Memory is never really freed, so that a kernel that runs too late reads wrong values instead of crashing.
 API(cuMemAlloc_v2, hipMalloc)(void **address, size_t size) {
   if (current < 0)
     return NO_CONTEXT;

@@ -4,10 +4,10 @@ use gpuintrin_host::{Device, Kernels, Result};
 use gpuintrin_targets::Vendor;
 use std::{fs, process::Command};
 
-/// What the mock driver takes for PTX with all its kernels.
+/// The text that the mock driver accepts as PTX that has all its kernels.
 pub const IMAGE: &[u8] = b"// echo add stray panic recurse\n";
 
-/// The first GPU of a driver of its own.
+/// Builds a new mock driver, and opens its first GPU.
 pub fn open_mock(vendor: Vendor, defines: &[&str], kernels: Kernels) -> Result<Device> {
     mock_driver(vendor, defines)(0, kernels)
 }

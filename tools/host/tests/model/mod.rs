@@ -14,7 +14,7 @@ type Modelled = (DeviceBuffer<u32>, u32);
 /// Launches a kernel that adds `times` each element of the first buffer to that of the second, and wraps.
 pub type Add = fn(&Stream, &DeviceBuffer<u32>, u16, &mut DeviceBuffer<u32>) -> Result<()>;
 
-/// Each thread takes so many `steps` on buffers of `len` elements. Returns the number of wrong results.
+/// Each thread does `steps` random operations on buffers of `len` elements. Returns the number of wrong results.
 pub fn wrong_results(device: &Device, add: Add, len: usize, steps: u32, seed: u64) -> Result<u32> {
     let streams = [
         device.as_ref().clone(),
@@ -36,7 +36,7 @@ pub fn wrong_results(device: &Device, add: Add, len: usize, steps: u32, seed: u6
         for _ in 0..steps {
             let (stream, other) = (&streams[rng.usize(..3)], &shared[rng.usize(..2)]);
             let (read, write) = (|| other.read().unwrap(), || other.write().unwrap());
-            // It is odd, so that no earlier mistake is multiplied away.
+            // The factor is odd, so that multiplying by it cannot hide an earlier wrong value.
             let times = rng.u16(..) | 1;
             match rng.u32(..20) {
                 0..7 => add(stream, &read(), times, &mut own)?,

@@ -1,5 +1,5 @@
-//! On AMDGPU the code object reserves the stack. Nothing in the hardware keeps a thread within it, so
-//! recursive functions check for themselves.
+//! On AMDGPU the code object reserves the stack. The hardware does not detect an overflow, so each recursive function
+//! checks for one.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -9,7 +9,7 @@ use super::{Calls, Frames};
 use crate::ir::blocks::blocks;
 use crate::ir::{defined_function, insert_before, names, opcode, pattern};
 
-/// LLVM gives a kernel the stack of its largest direct callee.
+/// A function with a large frame. Calling it reserves the stack, since LLVM makes room for a kernel's largest callee.
 const RESERVE: &str = r#"
 define internal void NAME() noinline nounwind {
   %room = alloca [BYTES x i8], addrspace(5)
@@ -18,7 +18,7 @@ define internal void NAME() noinline nounwind {
 }
 "#;
 
-/// The dispatch packet has a thread's bytes of stack at offset 24.
+/// Traps unless `%needed` more bytes fit. The dispatch packet has the size of a thread's stack at offset 24.
 const GUARD: &str = r#"
 define internal void @gpuintrin.guard(ptr addrspace(5) %here, i32 %needed) alwaysinline nounwind {
   %packet = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
@@ -36,7 +36,7 @@ done:
 }
 "#;
 
-/// The frames of the functions in `module`, from what `llc` remarks on them.
+/// Reads the frame size of each function of `module` from the remarks of `llc`.
 pub(crate) fn frames(module: &str, remarks: &str) -> Result<Frames> {
     // The sizes leave out the padding that aligns a frame.
     let alignment = pattern(r", align (\d+)");
@@ -58,8 +58,7 @@ pub(crate) fn frames(module: &str, remarks: &str) -> Result<Frames> {
     Ok(frames)
 }
 
-/// The module, in which each kernel reserves its stack and recursion traps at the end of it. The checks
-/// are yet to be inlined.
+/// Makes each kernel reserve its stack, and each recursive function trap on overflow. The caller inlines the checks.
 pub(crate) fn reserve_and_guard(calls: &Calls, frames: &Frames) -> String {
     let (stacks, depths) = (calls.stacks(frames), calls.depths(frames));
     let lines = Vec::from_iter(calls.module.lines());
@@ -88,7 +87,7 @@ pub(crate) fn reserve_and_guard(calls: &Calls, frames: &Frames) -> String {
         } else {
             continue;
         };
-        // The check splits the entry block, and only that block's variables are part of the frame.
+        // The check goes after the `alloca`s: it splits the entry block, and only those of that block are in the frame.
         let mut entry = blocks(&lines, head).swap_remove(0).lines;
         let start = entry.start;
         let last_variable = entry.rfind(|&at| opcode(lines[at]) == Some("alloca"));
