@@ -1,4 +1,4 @@
-//! The slow part of packaging, kept under `target/compiled` by the hash of what goes into it.
+//! Caches the compiled library under `target/compiled`, by the hash of its inputs.
 
 use std::cmp::Reverse;
 use std::fs;
@@ -12,7 +12,7 @@ use crate::bitcode::Bitcode;
 use crate::tree::read;
 use crate::{Checkout, bitcode, cpu, fingerprint, host};
 
-/// Enough to go back and forth between branches.
+/// Enough builds to switch between a few branches without recompiling.
 const BUILDS_KEPT: usize = 4;
 
 pub const HOST_LIBRARY: &str = "host.a";
@@ -36,7 +36,7 @@ impl Compiled {
             let scratch = tempfile::tempdir_in(&cache)?;
             let built = scratch.path().join("built");
             build(checkout, &built)?;
-            // What was built while a file was being edited belongs under neither hash.
+            // If a source changed during the build, the result matches neither hash, so the loop builds again.
             if fingerprint::of_library(checkout.root)? == inputs {
                 fs::rename(built, &folder)?;
                 return Ok(Self(folder));
@@ -67,15 +67,18 @@ fn ir_path(folder: &Path, file: Bitcode) -> PathBuf {
 
 fn build(Checkout { root, target, .. }: &Checkout, folder: &Path) -> Result<()> {
     fs::create_dir(folder)?;
-    with_progress("Compiling", "gpuintrin-rs for the host", || {
+    let for_the_host = || {
         host::write_library(root, target, &folder.join(HOST_LIBRARY))?;
         let wraps = cpu::write_library(root, target, &folder.join(CPU_LIBRARY))?;
         anyhow::Ok(fs::write(folder.join(CPU_WRAPS), wraps)?)
-    })?;
-    let modules = with_progress("Compiling", "gpuintrin-rs for each family of GPUs", || {
-        bitcode::portable_ir(root, target)
-    })?;
-    for (file, module) in Bitcode::ALL.into_iter().zip(modules) {
+    };
+    // Either half alone leaves cores idle.
+    let subject = "gpuintrin-rs for the host and for each family of GPUs";
+    let (modules, libraries) = with_progress("Compiling", subject, || {
+        rayon::join(|| bitcode::portable_ir(root, target), for_the_host)
+    });
+    libraries?;
+    for (file, module) in Bitcode::ALL.into_iter().zip(modules?) {
         fs::write(ir_path(folder, file), module)?;
     }
     Ok(())

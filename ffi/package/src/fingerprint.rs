@@ -11,24 +11,7 @@ use gpuintrin_targets::Vendor;
 
 use crate::tree::{files_at, read};
 
-/// The code that does the compiling, as it was when this program was built.
-const RECIPE: [&str; 13] = [
-    include_str!("bitcode.rs"),
-    include_str!("compiled.rs"),
-    include_str!("cpu.rs"),
-    include_str!("host.rs"),
-    include_str!("oldest_clang.rs"),
-    include_str!("spirv.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/gpu.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/ir.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/ir/convergence.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/ir/shared_memory.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/pipeline.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/sysroot.rs"),
-    include_str!("../../../tools/cargo-gpuintrin/src/sysroot/compiler_builtins.rs"),
-];
-
-/// Covers the sources under `root`, their dependencies, the recipe and the tools.
+/// Hashes the sources under `root`, their dependencies, the compilers, and the code that `build.rs` has hashed.
 pub fn of_library(root: &Path) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
     for package in library_packages(root)? {
@@ -47,7 +30,7 @@ pub fn of_library(root: &Path) -> Result<u64> {
     }
     // The user's own Rust compiles the host library.
     for rustc in [Rustc::for_gpu()?, &Rustc::of_user()?] {
-        (RECIPE, &rustc.release, &rustc.commit).hash(&mut hasher);
+        (env!("RECIPE"), &rustc.release, &rustc.commit).hash(&mut hasher);
     }
     let llvm = Llvm::find()?;
     for tool in ["clang", "opt"] {
@@ -56,7 +39,7 @@ pub fn of_library(root: &Path) -> Result<u64> {
     Ok(hasher.finish())
 }
 
-/// A compiler is too large to read every time.
+/// Hashes a program's size and modification time, because a compiler is too large to read every time.
 pub fn of_program(path: &Path) -> Result<u64> {
     let mut hasher = DefaultHasher::new();
     let file = fs::metadata(path)?;
@@ -64,7 +47,7 @@ pub fn of_program(path: &Path) -> Result<u64> {
     Ok(hasher.finish())
 }
 
-/// The CPU launch's crate, which holds the exports too, and all that building it takes.
+/// The CPU launch's crate and all its dependencies, which include the exports.
 fn library_packages(root: &Path) -> Result<Vec<Package>> {
     let platforms = Vendor::OF_RUSTC
         .map(Vendor::triple)
@@ -93,7 +76,7 @@ fn library_packages(root: &Path) -> Result<Vec<Package>> {
 }
 
 #[test]
-fn follows_what_goes_into_the_library_and_nothing_else() -> Result<()> {
+fn the_hash_changes_with_the_librarys_sources_but_not_with_other_files() -> Result<()> {
     const LIBRARY: &str = "workspace.members = ['ffi/cpu']
         build-dependencies.table.path = 'table'
         dependencies.needed = '0'";

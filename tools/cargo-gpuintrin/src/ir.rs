@@ -1,7 +1,4 @@
-//! Edits to LLVM's text IR that say what rustc cannot.
-//!
-//! Each LLVM prints a little differently, and a pass that missed a line would give wrong code. So each
-//! ends in a [`postcondition`], which looks for what is left more loosely than the pass itself.
+//! The functions behind the [passes](crate::passes) on LLVM's text IR, and helpers for reading that text.
 
 pub(crate) mod arguments;
 pub(crate) mod arithmetic;
@@ -9,7 +6,7 @@ pub(crate) mod atomics;
 mod blocks;
 pub(crate) mod builtins;
 pub(crate) mod carries;
-mod convergence;
+pub(crate) mod convergence;
 pub(crate) mod endless;
 pub mod entry;
 pub(crate) mod halves;
@@ -25,43 +22,14 @@ pub(crate) mod unroll;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use anyhow::{Result, bail};
 use regex_lite::Regex;
 
-use crate::Vendor;
-
-/// A global's name, bare or quoted.
+/// The pattern of a global's name, bare or quoted.
 const NAME: &str = r#"@(?:[-\w$.]+|"[^"]*")"#;
 
 /// Compiles a pattern that is fixed in the source.
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
-}
-
-/// Makes rustc's unoptimised output safe to optimise for any GPU of the family.
-pub fn prepare(module: &str, vendor: Vendor) -> Result<String> {
-    shared_memory::place(&leave_gpu_open(&convergence::mark(module)?)?, vendor)
-}
-
-/// Gives back what `pass` has made, unless one of its lines `is_missed`.
-pub fn postcondition(
-    pass: &str,
-    edited: String,
-    mut is_missed: impl FnMut(&str) -> bool,
-) -> Result<String> {
-    let mut function = None;
-    for line in edited.lines() {
-        function = defined_function(line).or(function.filter(|_| line != "}"));
-        if is_missed(line) {
-            let place = function.map_or(String::new(), |name| format!(" in `{name}`"));
-            bail!(
-                "the pass `{pass}` cannot handle `{}`{place}; build with the LLVM that rustc has, or \
-                 update gpuintrin-rs",
-                line.trim()
-            );
-        }
-    }
-    Ok(edited)
 }
 
 /// Rewrites a module line by line.
@@ -74,7 +42,7 @@ pub fn map_lines<'a>(module: &'a str, mut edit: impl FnMut(&'a str) -> Cow<'a, s
     edited
 }
 
-/// Puts the text that `addition` has for a line's index, if any, before that line.
+/// Calls `addition` with the index of each line, and inserts the text that it returns before that line.
 fn insert_before<T: AsRef<str>>(module: &str, addition: impl Fn(usize) -> Option<T>) -> String {
     let mut indices = 0..;
     map_lines(module, |line| match indices.next().and_then(&addition) {
@@ -83,7 +51,7 @@ fn insert_before<T: AsRef<str>>(module: &str, addition: impl Fn(usize) -> Option
     })
 }
 
-/// The nodes of a graph that are among `starts`, or that a path leads to from one.
+/// The nodes of a graph that can be reached from `starts`, including `starts` themselves.
 pub(crate) fn reachable<T: Copy + Ord, I: IntoIterator<Item = T>>(
     starts: impl IntoIterator<Item = T>,
     successors: impl Fn(T) -> I,
@@ -106,8 +74,8 @@ pub fn defined_function(line: &str) -> Option<&str> {
     }
 }
 
-/// Each instruction, after the name of its function.
-fn instructions(module: &str) -> impl Iterator<Item = (&str, &str)> {
+/// Each instruction of the module, paired with the name of its function.
+pub(crate) fn instructions(module: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut function = "";
     module.lines().filter_map(move |line| {
         function = defined_function(line).unwrap_or(function);
@@ -115,12 +83,17 @@ fn instructions(module: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
+/// Each line but the last, with the line that follows it.
+fn line_pairs(module: &str) -> impl Iterator<Item = (&str, &str)> {
+    module.lines().zip(module.lines().skip(1))
+}
+
 /// The name of the instruction on a line, such as `call`.
 pub fn opcode(line: &str) -> Option<&str> {
     let line = line.strip_prefix("  ")?.trim_start();
     let instruction = match line.strip_prefix('%') {
         Some(quoted) if quoted.starts_with('"') => quoted.split_once("\" = ")?.1,
-        Some(result) => result.split_once(" = ")?.1,
+        Some(result) => result.split_once(' ')?.1.strip_prefix("= ")?,
         None => line,
     };
     instruction.split(' ').find(|word| !word.ends_with("tail"))
@@ -143,8 +116,8 @@ pub fn with_attribute(line: &str, attribute: &str) -> String {
     format!("{} {attribute}{}", &line[..end], &line[end..])
 }
 
-/// The offset after the list that directly follows a name, a quoted name or assembly, or an
-/// expression. Other lists, such as that of `range(..)`, follow a bare word or a space.
+/// The offset just past the argument list, which is the parenthesis that directly follows a name, quoted assembly or an
+/// expression. Other parentheses, such as those of `range(..)`, follow a bare word or a space.
 fn end_of_arguments(line: &str) -> Option<usize> {
     let (mut depth, mut is_quoted, mut in_callee) = (0, false, false);
     for (offset, byte) in line.bytes().enumerate() {
@@ -181,10 +154,10 @@ pub(crate) fn kernels(module: &str) -> Vec<&str> {
         .collect()
 }
 
-/// The functions and variables that a module declares and does not define, intrinsics aside.
+/// The functions and variables that a module declares but does not define, except for intrinsics.
 pub(crate) fn undefined_symbols(module: &str) -> Vec<&str> {
     let name = pattern(NAME);
-    // An external array in shared memory stands for what the launch asks for.
+    // An external array in shared memory is the launch's dynamic shared memory.
     let is_variable = |line: &str| line.contains(" = external ") && !line.contains("addrspace(3)");
     module
         .lines()
@@ -194,35 +167,37 @@ pub(crate) fn undefined_symbols(module: &str) -> Vec<&str> {
         .collect()
 }
 
-/// Reduces debug information to source lines. With more, NVIDIA's assembler refuses to optimise.
-pub(crate) fn keep_only_source_lines(module: &str) -> Result<String> {
+/// Reduces debug information to source lines, because ptxas refuses to optimise code that has more.
+pub(crate) fn keep_only_source_lines(module: &str) -> String {
     let kind = pattern(r"emissionKind: (FullDebug|LineTablesOnly)");
-    let is_unit = |line: &str| line.starts_with('!') && line.contains("DICompileUnit");
-    let edited = map_lines(module, |line| match is_unit(line) {
+    map_lines(module, |line| match has_full_debug_info(line) {
         true => kind.replace(line, "emissionKind: DebugDirectivesOnly"),
         false => line.into(),
-    });
-    postcondition("keep-only-source-lines", edited, |line| {
-        is_unit(line) && !line.contains("DebugDirectivesOnly") && !line.contains("NoDebug")
     })
 }
 
-/// Leaves the GPU and the wave size to whoever compiles the module.
-fn leave_gpu_open(module: &str) -> Result<String> {
-    let edited = map_lines(module, |line| {
+pub(crate) fn has_full_debug_info(line: &str) -> bool {
+    let is_unit = line.starts_with('!') && line.contains("DICompileUnit");
+    is_unit && !line.contains("DebugDirectivesOnly") && !line.contains("NoDebug")
+}
+
+/// Removes the target attributes, so that whoever compiles the module chooses the GPU and the wave size.
+pub(crate) fn leave_gpu_open(module: &str) -> String {
+    map_lines(module, |line| {
         if !line.starts_with("attributes #") {
             return line.into();
         }
         let mut kept = Vec::from_iter(line.split(' ').filter(|it| !it.starts_with("\"target-")));
         if let [.., "{", "}"] = kept[..] {
-            // A group cannot be empty, and nothing unwinds on a GPU.
+            // An attribute group cannot be empty, and `nounwind` is always true on a GPU.
             kept.insert(kept.len() - 1, "nounwind");
         }
         kept.join(" ").into()
-    });
-    postcondition("leave-gpu-open", edited, |line| {
-        line.contains("\"target-cpu\"=") || line.contains("\"target-features\"=")
     })
+}
+
+pub(crate) fn names_the_gpu(line: &str) -> bool {
+    line.contains("\"target-cpu\"=") || line.contains("\"target-features\"=")
 }
 
 #[cfg(test)]

@@ -1,20 +1,17 @@
-//! Edits to the PTX that LLVM writes, where it says less than Rust means or where NVIDIA's assembler
-//! would change a result.
+//! Repairs the PTX that LLVM writes, where it guarantees less than Rust does or where ptxas would miscompile it.
 
 pub(crate) mod shared_memory;
 
-use anyhow::Result;
-
 use crate::ir::atomics::SCOPE_NOTE;
 use crate::ir::stack::Frames;
-use crate::ir::{map_lines, pattern, postcondition};
+use crate::ir::{map_lines, pattern};
 
 /// The first line of a function: its kind and its name.
 const FUNCTION: &str = r"^[.\w ]*\.(entry|func)\s+(?:\(.*?\)\s*)?([\w$]+)";
 
-/// The frames, as far as PTX tells them.
+/// Estimates the frame sizes from the local arrays that the PTX declares.
 pub(crate) fn frames(ptx: &str) -> Frames {
-    // Only NVIDIA's assembler knows how many registers a function saves. This is room for 32.
+    // Only ptxas knows how many registers a function saves. This margin has room for 32.
     let mut frames = Frames::with_margin(128);
     let (function, variables) = (pattern(FUNCTION), pattern(r"__local_depot\d+\[(\d+)\];"));
     let mut name = String::new();
@@ -29,16 +26,15 @@ pub(crate) fn frames(ptx: &str) -> Frames {
     frames
 }
 
-/// The start of an instruction that cannot stay, its whole form, and what stands in for it.
+/// Each row has a pattern that finds an instruction, a pattern that captures its parts, and its replacement.
 const REPLACEMENTS: [(&str, &str, &str); 11] = [
-    // With no scope, an atomic holds for one GPU. Those of `core` also hold for the host and for other GPUs.
+    // Without a scope, an atomic has the scope of one GPU. The atomics of `core` have system scope.
     (
         r"atom\.(global\.)?(add|and|or|xor|min|max|exch|cas)\.",
         r"atom\.(.*)",
         "atom.SCOPE.$1",
     ),
-    // The assembler forgets that these wrap: it takes -(-32768) for 32768, and an absolute value for
-    // never negative.
+    // ptxas forgets that these wrap: it takes -(-32768) for 32768, and assumes that `abs` is never negative.
     (
         r"neg\.s16",
         r"neg\.s16\s+(\S+), (\S+);",
@@ -50,7 +46,7 @@ const REPLACEMENTS: [(&str, &str, &str); 11] = [
         "{ .reg .b$1 %sign; shr.s$1 %sign, $3, $1 - 1; add.s$1 $2, $3, %sign; \
          xor.b$1 $2, $2, %sign; }",
     ),
-    // Before CUDA 13.4, the assembler loses a `not` where a branch tells it the operand's value.
+    // Before CUDA 13.4, ptxas loses a `not` where a branch tells it the operand's value.
     (
         r"not\.b(32|64)",
         r"not\.b(\d+)\s+(\S+), (\S+);",
@@ -69,15 +65,15 @@ const REPLACEMENTS: [(&str, &str, &str); 11] = [
         r"abs\.f64(.*);",
         "and.b64$1, 0x7FFFFFFFFFFFFFFF;",
     ),
-    // The assembler makes a saturation of any clamp to 0 and 1, which turns NaN into 0 even where the
-    // result should be 1. It cannot know what constant memory holds.
+    // ptxas turns any clamp between 0 and 1 into a saturation, which maps NaN to 0 even where the result should be 1.
+    // Loading the 1 from constant memory hides it.
     (
         r"(min|setp\.[lg][te]u?)\.f(32|64)\s.* 0(f3F800000|d3FF0000000000000)",
         r"(\S+\.f(\d+)\s.*? )0(?:f3F800000|d3FF0000000000000)(.*)",
         "{ .reg .f$2 %one; ld.const.f$2 %one, [$$one_f$2]; $1%one$3 }",
     ),
-    // Before CUDA 13.1, a store of a float's low bits is assembled as a conversion to an integer,
-    // unless they come from a copy.
+    // Before CUDA 13.1, ptxas turns a store of a float's low bits into a conversion to an integer, unless the stored
+    // register is a copy.
     (
         r"st\.\S*[bsu](8|16|32)\s.*, %rd\d+;",
         r"(st\..*, )(%rd\d+);",
@@ -92,38 +88,43 @@ const REPLACEMENTS: [(&str, &str, &str); 11] = [
 
 const ONES: &str = ".const .f32 $one_f32 = 1.0;\n.const .f64 $one_f64 = 1.0;\n";
 
-/// Inline assembly stays as it was written.
-pub(crate) fn correct(ptx: &str) -> Result<String> {
-    let replacements = REPLACEMENTS.map(|(start, form, replacement)| {
-        let [start, form] = [start, form].map(|source| pattern(&format!("^\t{source}")));
-        (start, form, format!("\t{replacement}"))
-    });
-    let (mut is_inline_assembly, mut left, mut scope) = (false, None, "sys");
-    let corrected = map_lines(ptx, |line| {
+/// Returns a function that is given each line in order, and finds its row of [`REPLACEMENTS`]. Inline assembly
+/// has none, because it must stay as it was written.
+fn replacement_finder() -> impl FnMut(&str) -> Option<usize> {
+    let starts = REPLACEMENTS.map(|(start, ..)| pattern(&format!("^\t{start}")));
+    let mut is_inline_assembly = false;
+    move |line| {
         if line.ends_with(" inline asm") {
             is_inline_assembly = line.contains("// begin");
         }
+        (starts.iter()).position(|start| !is_inline_assembly && start.is_match(line))
+    }
+}
+
+pub(crate) fn correct(ptx: &str) -> String {
+    let forms = REPLACEMENTS.map(|(_, form, _)| pattern(&format!("^\t{form}")));
+    let (mut find_row, mut scope) = (replacement_finder(), "sys");
+    let corrected = map_lines(ptx, |line| {
         match line.trim_start().strip_prefix(SCOPE_NOTE) {
             Some(noted) => scope = noted,
             // Another path may join at a label.
             None if line.starts_with('$') => scope = "sys",
             None => {}
         }
-        match replacements.iter().find(|(start, ..)| start.is_match(line)) {
-            Some((_, form, replacement)) if !is_inline_assembly => {
-                left = left.or((!form.is_match(line)).then_some(line));
-                form.replace(line, replacement.replace("SCOPE", scope))
-            }
-            _ => line.into(),
-        }
+        find_row(line).map_or(line.into(), |row| {
+            let replacement = REPLACEMENTS[row].2.replace("SCOPE", scope);
+            forms[row].replace(line, format!("\t{replacement}"))
+        })
     });
     const HEADER_END: &str = ".address_size 64\n";
-    let corrected = match corrected.contains("[$one_f") {
+    match corrected.contains("[$one_f") {
         true => corrected.replacen(HEADER_END, &format!("{HEADER_END}\n{ONES}"), 1),
         false => corrected,
-    };
-    let has_ones = corrected.contains(ONES);
-    postcondition("correct-ptx", corrected, |line| {
-        left == Some(line) || !has_ones && line.contains("[$one_f")
-    })
+    }
+}
+
+/// An instruction that still needs replacing, or that loads a constant which is not defined.
+pub(crate) fn uncorrected(ptx: &str) -> Option<&str> {
+    let (mut find_row, has_ones) = (replacement_finder(), ptx.contains(ONES));
+    (ptx.lines()).find(|line| find_row(line).is_some() || !has_ones && line.contains("[$one_f"))
 }

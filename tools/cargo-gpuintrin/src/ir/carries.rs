@@ -1,19 +1,18 @@
-//! Before LLVM 23, AMDGPU merges `(x + y) + 0 + carry` into one addition, whose own carry is then that of
-//! `x + y` (LLVM PR 204362). Subtractions do the same. The words of a wide sum often have that form.
+//! Before LLVM 23, AMDGPU merges `(x + y) + 0 + carry` into one addition, whose carry-out wrongly includes that of
+//! `x + y` (LLVM PR 204362). Subtractions have the same bug. Multi-word sums often contain that pattern.
 //!
-//! It takes both operands to show the form, so one is hidden wherever the back end may use the carry.
+//! LLVM must see both operands to match it, so one is hidden wherever the back end may use the carry-out.
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::Result;
 use regex_lite::Regex;
 
 use super::arithmetic::{OPERAND, hidden, is_of};
-use super::{defined_function, has_word, instructions, map_lines, opcode, pattern, postcondition};
+use super::{defined_function, has_word, instructions, map_lines, opcode, pattern};
 
-/// An addition, a subtraction or a comparison of integers of a word or more.
+/// An addition, a subtraction or a comparison of integers with 32 bits or more.
 struct Binary<'a> {
-    /// The line up to the first operand, and after it.
+    /// The text before and after the first operand.
     around: [&'a str; 2],
     result: &'a str,
     ty: &'a str,
@@ -55,19 +54,19 @@ fn is_constant(operand: &str, value: &str) -> bool {
     scalar == value || value == "0" && operand == "zeroinitializer"
 }
 
-/// What a function computes that a later instruction may take a carry from.
+/// The values of a function that a later instruction may take a carry from.
 #[derive(Default)]
 struct Known<'a> {
     /// The operands of its sums and differences.
     sums: HashMap<&'a str, [&'a str; 2]>,
-    /// Booleans as numbers, each of which may be an earlier carry.
+    /// Booleans that are extended to integers. Each may be an earlier carry.
     flags: HashSet<&'a str>,
 }
 
 impl Known<'_> {
     fn may_use_carry(&self, line: &str, binary: &Binary) -> bool {
         let [x, y] = binary.operands;
-        // In one word, the form takes an earlier carry.
+        // At 32 bits, the pattern can only match if an operand is an earlier carry.
         let may_have_form = |operands: &[&str; 2]| {
             binary.bits != "32" || operands.iter().any(|it| self.flags.contains(it))
         };
@@ -87,7 +86,8 @@ impl Known<'_> {
     }
 }
 
-pub(crate) fn hide_operands(module: &str) -> Result<String> {
+/// The pattern that [`parse`] takes, and what each function of `module` computes.
+fn analyse(module: &str) -> (Regex, HashMap<&str, Known<'_>>) {
     let form = concat!(
         r#"^  (?<result>%(?:"[^"]*"|\S+)) = (?:(?:add|sub|icmp)(?: [a-z]+)*? |[^@]*@[\w.]+\()"#,
         r"(?<type>(?:<\d+ x )?i(?<bits>32|64|128)>?) HINTS(?<x>OPERAND), ",
@@ -108,8 +108,12 @@ pub(crate) fn hide_operands(module: &str) -> Result<String> {
             _ => {}
         }
     }
-    let (mut function, mut count) = ("", 0);
-    let edited = map_lines(module, |line| {
+    (form, functions)
+}
+
+pub(crate) fn hide_operands(module: &str) -> String {
+    let ((form, functions), mut function, mut count) = (analyse(module), "", 0);
+    map_lines(module, |line| {
         function = defined_function(line).unwrap_or(function);
         match parse(&form, line).filter(|it| functions[function].may_use_carry(line, it)) {
             Some(Binary {
@@ -124,8 +128,15 @@ pub(crate) fn hide_operands(module: &str) -> Result<String> {
             }
             None => line.into(),
         }
-    });
-    postcondition("hide-carries", edited, |line| {
-        is_candidate(line) && parse(&form, line).is_none()
     })
+}
+
+/// An instruction that may use a carry and has no hidden operand, or that cannot be parsed.
+pub(crate) fn exposed(module: &str) -> Option<&str> {
+    let (form, functions) = analyse(module);
+    let is_exposed = |&(function, line): &(&str, &str)| {
+        let uses_carry = |it: Binary| functions[function].may_use_carry(line, &it);
+        is_candidate(line) && !line.contains("%carry.") && parse(&form, line).is_none_or(uses_carry)
+    };
+    Some(instructions(module).find(is_exposed)?.1)
 }

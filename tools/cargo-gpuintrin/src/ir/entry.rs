@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
 use gpuintrin_targets::Target;
 
-use super::{instructions, map_lines, opcode, pattern, postcondition, with_attribute};
+use super::{instructions, map_lines, opcode, pattern, with_attribute};
 use crate::Vendor;
 
 const MARK: &str = "@gpuintrin.kernel(";
 
-/// The signature, the block's three sizes, the blocks for a multiprocessor and the bytes of stack.
+/// Reads the call with which `kernel!` describes a kernel. Its arguments are the signature, the block's three sizes,
+/// the least number of blocks on a multiprocessor, and the bytes of stack.
 fn description(line: &str) -> Option<[u64; 6]> {
     let (_, arguments) = line.split_once(MARK).filter(|_| opcode(line).is_some())?;
     let number = pattern(r" (-?\d+)[,)]");
@@ -22,7 +22,7 @@ fn description(line: &str) -> Option<[u64; 6]> {
     numbers.try_into().ok()
 }
 
-/// Of every kernel. A host compares them with its own.
+/// The signature of every kernel. The host compares them with those of its own copies of the kernels.
 pub fn signatures(module: &str) -> Vec<u64> {
     let descriptions = module.lines().filter_map(description);
     descriptions.map(|[signature, ..]| signature).collect()
@@ -32,7 +32,7 @@ pub fn signatures(module: &str) -> Vec<u64> {
 pub(crate) fn stated_stacks(module: &str) -> HashMap<String, u64> {
     let stated = instructions(module).filter_map(|(kernel, line)| {
         let [.., bytes] = description(line)?;
-        (bytes > 0).then(|| (kernel.into(), bytes))
+        (bytes > 0).then(|| (kernel.trim_start_matches("r#").into(), bytes))
     });
     stated.collect()
 }
@@ -57,7 +57,7 @@ fn attributes([_, x, y, z, min_blocks, _]: [u64; 6], target: Target) -> String {
 }
 
 /// Turns the descriptions into attributes of their kernels.
-pub(crate) fn apply_bounds(module: &str, target: Target) -> Result<String> {
+pub(crate) fn apply_bounds(module: &str, target: Target) -> String {
     let (mut function, mut bounded) = ("", Vec::new());
     for line in module.lines() {
         if line.starts_with("define ") {
@@ -69,7 +69,7 @@ pub(crate) fn apply_bounds(module: &str, target: Target) -> Result<String> {
                 .map(|it| (function, it)),
         );
     }
-    let edited = map_lines(module, |line| {
+    map_lines(module, |line| {
         match bounded.iter().find(|it| it.0 == line) {
             Some(&(_, description @ [_, x, y, z, ..])) => {
                 let line = with_attribute(line, &attributes(description, target));
@@ -79,8 +79,9 @@ pub(crate) fn apply_bounds(module: &str, target: Target) -> Result<String> {
             None if description(line).is_some() => "".into(),
             None => line.into(),
         }
-    });
-    postcondition("apply-bounds", edited, |line| {
-        line.contains(MARK) && opcode(line).is_some()
     })
+}
+
+pub(crate) fn is_description(line: &str) -> bool {
+    line.contains(MARK) && opcode(line).is_some()
 }
