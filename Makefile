@@ -6,16 +6,19 @@ PREFIX ?= /usr/local
 
 # Paths reach the recipes through the environment, so that the shell never interprets them.
 override FILE := $(value FILE)
-export CARGO_TARGET_DIR FILE PREFIX DESTDIR CLANG
+export CARGO_TARGET_DIR FILE PREFIX DESTDIR CLANG PARTS
 
 TASKS = "$$CARGO_TARGET_DIR/debug/xtask"
-PLAIN = help test test-full test-gpu bench bench-gpu dist lint generate
+PLAIN = help test test-gpu bench bench-gpu dist lint generate
 
-.PHONY: $(PLAIN) demo install tasks
+.PHONY: $(PLAIN) demo install test-full tasks
 .NOTPARALLEL:
 
 $(PLAIN): tasks
 	@$(TASKS) $@
+
+test-full: tasks
+	@$(TASKS) test-full $$PARTS
 
 demo: tasks
 	@$(TASKS) demo $${FILE:+-- "$$FILE"}

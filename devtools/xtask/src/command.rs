@@ -1,6 +1,6 @@
 //! Running programs in the user's view.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use gpuintrin_package::paths::{root, target_dir};
 use std::ffi::{OsStr, OsString};
@@ -21,12 +21,8 @@ pub fn run_tool(name: &str, arguments: &[&str], extra: &[OsString]) -> Result<()
     let mut tool = Command::new(target_dir().join("debug").join(name));
     let status = tool.args(arguments).args(extra).status();
     let status = status.with_context(|| format!("cannot run {name}"))?;
-    match status.code() {
-        Some(0) => Ok(()),
-        // The tool has said what went wrong.
-        Some(code) => std::process::exit(code),
-        None => bail!("{name} ended with {status}"),
-    }
+    ensure!(status.success(), "{name} failed ({status})");
+    Ok(())
 }
 
 /// Runs `command` with its output going to the user.

@@ -15,7 +15,8 @@ pub const GENERATE: Needs = &[&[RUSTFMT]];
 /// Clippy also checks the tests that are built on libclang.
 pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG]];
 pub const BENCH: Needs = &[BUILD, &[Need::Toolkit(toolkit::ROCPRIM), Need::Clang(23)]];
-pub const ON_GPU: Needs = &[BUILD, &[Need::Clang(23), Need::Toolkit(toolkit::CUB)]];
+pub const TEST_GPU: Needs = &[BUILD, CLANG_19, &[Need::Clang(23)]];
+pub const BENCH_GPU: Needs = &[BUILD, &[Need::Clang(23), Need::Toolkit(toolkit::CUB)]];
 pub const OFFLOAD: Needs = &[CLANG_19, OFFLOAD_TOOLS, NVIDIA_OFFLOAD];
 pub const TEST: Needs = &[
     BUILD,
@@ -40,26 +41,35 @@ pub const TEST: Needs = &[
         Need::Toolkit(toolkit::SPIRV_TOOLS),
     ],
 ];
-/// What the long tests need beside [`TEST`].
-pub const LONG_TESTS: Needs = &[
+
+// What the parts of `make test-full` need beside `TEST`.
+pub const MORE_CLANGS: Needs = &[&[Need::Clang(20), Need::Clang(21)]];
+pub const OPENCL: Needs = &[INTEL_OPENCL];
+pub const PEERS: Needs = &[&[Need::Toolkit(toolkit::ROCPRIM), Need::Toolkit(toolkit::CUB)]];
+pub const LATER: Needs = &[LATER_TOOLS];
+pub const TOOLS: Needs = &[INTEL_OPENCL, LATER_TOOLS];
+pub const USAGE: Needs = &[
     &[
         Need::Debian("meson", Sign::Program("meson")),
         Need::Debian("ninja-build", Sign::Program("ninja")),
-        Need::Debian("opencl-c-headers", Sign::File("/usr/include/CL/cl.h")),
-        Need::Toolkit(toolkit::INTEL_OPENCL),
         Need::Toolkit(toolkit::SPIRV_TRANSLATOR),
-        Need::Clang(20),
-        Need::Clang(21),
         Need::Toolkit(toolkit::HIPRTC),
-        Need::Toolkit(toolkit::LATER_RUST),
         Need::Toolkit(toolkit::ROCM_DEVICE_LIBRARIES),
         Need::Toolkit(toolkit::HIP_6_HEADERS),
-        Need::Toolkit(toolkit::ROCPRIM),
-        Need::Toolkit(toolkit::CUB),
     ],
+    MORE_CLANGS[0],
+    INTEL_OPENCL,
     NVIDIA_OFFLOAD,
 ];
 
+const INTEL_OPENCL: &[Need] = &[
+    Need::Debian("opencl-c-headers", Sign::File("/usr/include/CL/cl.h")),
+    Need::Toolkit(toolkit::INTEL_OPENCL),
+];
+const LATER_TOOLS: &[Need] = &[
+    Need::Toolkit(toolkit::LATER_RUST),
+    Need::Toolkit(toolkit::LLVM_23),
+];
 const OFFLOAD_TOOLS: &[Need] = &[
     Need::Debian("clang-tools-22", Sign::LlvmTool("clang-linker-wrapper")),
     Need::Debian("clang-tools-19", Sign::Program("clang-offload-bundler-19")),

@@ -1,7 +1,7 @@
 //! Installing what is missing, or saying how to.
 
 use crate::command::{run, spelled};
-use crate::needs::{Need, Needs, PIP};
+use crate::needs::{Need, PIP};
 use crate::{debian, later_llvm};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::process;
@@ -12,10 +12,14 @@ use std::path::Path;
 use std::process::Command;
 
 /// Installs those of `needs` that are missing. With all present, it does and says nothing.
-pub fn install(needs: Needs) -> Result<()> {
+pub fn install(needs: &[&[Need]]) -> Result<()> {
     let rustc = Rustc::for_gpu()?;
-    let mut missing = needs.concat();
-    missing.retain(|need| !need.is_met());
+    let mut missing = Vec::new();
+    for need in needs.concat() {
+        if !missing.contains(&need) && !need.is_met() {
+            missing.push(need);
+        }
+    }
     let is_wheel =
         |need: &Need| matches!(need, Need::Toolkit(it) if matches!(it.source, Source::PyPi { .. }));
     if missing.iter().any(is_wheel) && !PIP.is_met() {

@@ -4,7 +4,6 @@ mod convergence;
 mod cpu;
 mod devices;
 mod floats;
-mod layers;
 mod model;
 mod on_gpu;
 mod operations;

@@ -8,7 +8,7 @@ use crate::sheet::{Row, Score, Sheet};
 use crate::side::{CLANG_22, CLANG_23, OURS, ROCPRIM, Side};
 use gpuintrin_harness::{Capability, Target};
 use gpuintrin_model::Function::*;
-use gpuintrin_model::{Op, Route, Span::*, Type};
+use gpuintrin_model::{Op, Operator::Affine, Route, Span::*, Type};
 use std::collections::BTreeMap;
 
 /// A name, the figure that it is about, and the most that this may be in the rows where it applies.
@@ -18,56 +18,86 @@ pub type Rule = (
     fn(Target, Case, &Figures) -> Option<f64>,
 );
 
-pub const LIMITS: [Rule; 9] = [
+pub const LIMITS: [Rule; 10] = [
     (
         "No call executes more than its class may",
         EXECUTED,
-        |target, case, _| {
-            let column =
-                usize::from(target.wave_sizes().len() > 1) * target.wave_size as usize / 32;
-            Some(with_slack(case)[column].into())
-        },
+        |target, case, _| Some(with_slack(target, case).into()),
     ),
     (
         "Full and short waves reduce and scan with no LDS",
         LDS,
         |target, case, _| {
-            let scopes = [
-                Scope::Wave(Mask::Full),
-                Scope::Wave(Mask::Direct),
-                Scope::Wave(Mask::Short),
-                Scope::Tile(target.wave_size),
-            ];
-            (case.call.is_fold() && scopes.contains(&case.scope)).then_some(0.0)
+            let scopes = [Mask::Full, Mask::Direct, Mask::Short].map(Scope::Wave);
+            // The last step of a tile's exclusive sum of floats is a shuffle across the whole wave.
+            let shifts = is_split(target)
+                && matches!(
+                    case.call.function,
+                    Fold(Exclusive, _, Type::F32 | Type::F64)
+                );
+            let applies = scopes.contains(&case.scope)
+                || case.scope == Scope::Tile(target.wave_size) && !shifts;
+            (case.call.is_fold() && applies).then_some(0.0)
         },
     ),
     (
-        "Sums and summing scans keep up with rocPRIM's",
+        "Sums and scans keep up with rocPRIM's",
         EXECUTED,
-        |_, case, of| like_rocprim(case, of).filter(|_| case.call.op() == Some(Op::Add)),
+        |_, case, of| {
+            let slack = if case.fields()[0].bits() == 64 {
+                1.2
+            } else {
+                1.0
+            };
+            let applies = matches!(
+                (case.scope, case.call.function),
+                (
+                    Scope::Wave(_),
+                    Fold(Prefix | Exclusive, ..) | Fold(_, Op::Add, _)
+                )
+            );
+            Some(slack * of.side(case, ROCPRIM, EXECUTED).filter(|_| applies)?)
+        },
     ),
     (
-        "A run-time mask of all lanes adds little to a sum",
+        "A run-time mask of all lanes adds little",
         EXECUTED,
-        |_, case, of| like_direct(case, of).filter(|_| case.call.op() == Some(Op::Add)),
+        |_, case, of| {
+            let direct = of.side(
+                Case {
+                    scope: Scope::Wave(Mask::Direct),
+                    ..case
+                },
+                OURS,
+                EXECUTED,
+            )?;
+            (case.call.is_fold() && case.scope == Scope::Wave(Mask::Runtime))
+                .then_some(direct + 10.0)
+        },
     ),
     // A loop over the groups, or over a group's lanes, would differ by a factor of eight or more.
     (
         "No grouping costs over twice another",
         EXECUTED,
-        |_, case, of| {
-            let least = of.side(case, OURS, LEAST_EXECUTED)?;
+        |target, case, of| {
+            // In waves of 64, gfx10 fetches from the other half a lane at a time.
+            let has_loop = is_split(target) && !target.has(Capability::Permlane64);
+            let least = of.side(case, OURS, LEAST_EXECUTED).filter(|_| !has_loop)?;
             (case.call.is_fold() && case.scope == Scope::Wave(Mask::Groups)).then_some(2.0 * least)
         },
+    ),
+    (
+        "Tiles and user-defined operators stay near rocPRIM's",
+        EXECUTED,
+        |_, case, of| Some(1.35 * like_rocprim(case, of)?),
     ),
     (
         "Thin functions are as short as clang 22's",
         COMPILED,
         |target, case, of| {
-            // There clang's shuffle is wrong for half of the sources.
-            let is_split = target.wave_size == 64 && target.has(Capability::SplitPermute);
             let is_thin = match case.call.function {
-                Shuffle(Route::Idx, _) => !is_split,
+                // There clang's shuffle is wrong for half of the sources.
+                Shuffle(Route::Idx, _) => !is_split(target),
                 function => matches!(function, Broadcast(_) | IsFirstInLane),
             };
             of.side(case, CLANG_22, COMPILED)
@@ -110,54 +140,63 @@ pub const LIMITS: [Rule; 9] = [
     ),
 ];
 
-pub const TARGETS: [Rule; 3] = [
-    ("Scans keep up with rocPRIM's", EXECUTED, |_, case, of| {
-        like_rocprim(case, of).filter(|_| !matches!(case.call.function, Fold(Whole, ..)))
-    }),
-    (
-        "A run-time mask of all lanes adds little",
-        EXECUTED,
-        |_, case, of| like_direct(case, of),
-    ),
-    (
-        "Tiles and user-defined operators execute no more than rocPRIM's",
-        EXECUTED,
-        |_, case, of| {
-            let applies =
-                matches!(case.scope, Scope::Tile(_)) || matches!(case.call.function, With(..));
-            of.side(case, ROCPRIM, EXECUTED).filter(|_| applies)
-        },
-    ),
-];
+pub const TARGETS: [Rule; 1] = [(
+    "Tiles and user-defined operators execute no more than rocPRIM's",
+    EXECUTED,
+    |_, case, of| like_rocprim(case, of),
+)];
 
 fn like_rocprim(case: Case, of: &Figures) -> Option<f64> {
-    let slack = if case.fields()[0].bits() == 64 {
-        1.2
-    } else {
-        1.0
-    };
-    let theirs = of.side(case, ROCPRIM, EXECUTED)?;
-    (case.call.is_fold() && matches!(case.scope, Scope::Wave(_))).then_some(slack * theirs)
+    let applies = matches!(case.scope, Scope::Tile(_)) || matches!(case.call.function, With(..));
+    of.side(case, ROCPRIM, EXECUTED).filter(|_| applies)
 }
 
-fn like_direct(case: Case, of: &Figures) -> Option<f64> {
-    let direct = of.side(
-        Case {
-            scope: Scope::Wave(Mask::Direct),
-            ..case
-        },
-        OURS,
-        EXECUTED,
-    )?;
-    (case.call.is_fold() && case.scope == Scope::Wave(Mask::Runtime)).then_some(direct + 10.0)
+/// Whether `ds_bpermute` stays within a half of the wave.
+fn is_split(target: Target) -> bool {
+    target.wave_size == 64 && target.has(Capability::SplitPermute)
 }
 
-/// The instructions that a wave may execute: on gfx9, and on later GPUs in waves of 32 and of 64. Each is about a
-/// tenth above the worst of its class.
+/// The instructions that a wave may execute, about a tenth above the worst of its class. For values of 32 and of 64
+/// bits, each row has gfx9, later GPUs in waves of 32, gfx10 in waves of 64, and later GPUs in waves of 64.
 #[rustfmt::skip]
-fn with_slack(case: Case) -> [u16; 3] {
-    let _ = case;
-    [9999; 3]
+fn with_slack(target: Target, case: Case) -> u16 {
+    use {Mask::*, Scope::*};
+    let row = match (case.scope, case.call.function) {
+        (Wave(Short), Fold(Whole, ..))       => [[ 110,   80,   65,   90], [ 135,  145,  120,  170]],
+        (Wave(Groups), Fold(Whole, ..))      => [[ 190,  215,  750,  250], [ 230,  230, 1350,  295]],
+        (Wave(_), Fold(Whole, ..))           => [[  45,   45,   40,   45], [  55,   55,   50,   60]],
+        (Wave(Short), Fold(Suffix, ..))      => [[ 120,   50,   45,   55], [ 225,  100,   85,  115]],
+        (Wave(Groups), Fold(..))             => [[ 245,  240, 1075,  350], [ 290,  285, 1975,  450]],
+        (Wave(_), Fold(Suffix, ..))          => [[  55,   45,   40,   50], [ 110,   95,   75,  105]],
+        (Wave(_), Fold(..))                  => [[  50,   50,   50,   60], [  80,   75,   65,   85]],
+        (Wave(Groups), Shuffle(..))          => [[  15,   24,  350,   50], [  17,   28,  675,   75]],
+        (Wave(Short), Shuffle(..))           => [[  15,   24,  195,   90], [  17,   28,  375,  150]],
+        (_, Shuffle(..))                     => [[  15,   24,  185,   50], [  17,   28,  350,   75]],
+        (Wave(Groups), Broadcast(_))         => [[ 725,  425,  675,  850], [ 800,  475,  750,  875]],
+        (_, Broadcast(_))                    => [[  11,   11,   10,   11], [  14,   14,   13,   14]],
+        (Wave(Groups), MatchAll(_))          => [[  50,   50,  350,   80], [  50,   50,  625,  105]],
+        (_, MatchAny(_))                     => [[  85,  100,   70,  100], [  85,  110,   75,  105]],
+        (_, MatchAll(_) | IsFirstInLane)     => [[  35,   35,   35,   35], [  29,   30,   28,   35]],
+        (Tile(_), With(_, Affine))           => [[  90,   80,   75,   95], [0; 4]],
+        (Tile(_), With(..))                  => [[ 195,  220,  200,  270], [0; 4]],
+        (Tile(_), Fold(Whole, ..))           => [[  40,   35,   28,   35], [  55,   45,   40,   50]],
+        (Tile(_), Fold(..))                  => [[  45,   50,   55,   80], [  75,   70,   85,  125]],
+        (_, ArgMax(_))                       => [[  60,   40,   40,   55], [0; 4]],
+        (_, Batch(..))                       => [[ 105,   70,   65,   70], [0; 4]],
+        (_, Sort(_))                         => [[ 130,  130,  100,  130], [0; 4]],
+        (_, With(Whole, _))                  => [[ 215,  200, 1900,  235], [0; 4]],
+        (_, With(..))                        => [[ 255,  295,  260,  350], [0; 4]],
+        (Block { is_assumed: true, .. }, _)  => [[  65,   75,   65,   85], [0; 4]],
+        (Block { .. }, Fold(Whole, ..))      => [[ 165,  140,  125,  165], [ 195,  210,  185,  255]],
+        (Block { .. }, _)                    => [[  95,  115,   90,  125], [ 120,  145,  115,  155]],
+        _ => unreachable!("{case} has no limit"),
+    };
+    let column = match (target.wave_size, target.has(Capability::SplitPermute)) {
+        (32, _) => 1,
+        (_, false) => 0,
+        _ => 2 + usize::from(target.has(Capability::Permlane64)),
+    };
+    row[usize::from(case.fields()[0].bits() == 64)][column]
 }
 
 /// What was counted on one target.

@@ -223,7 +223,7 @@ fn intels_runtime_is_announced_with_its_size_and_licence() {
 #[test]
 fn the_benchmark_on_a_card_gets_cub_once() {
     let machine = Machine::new(&["apt-get", "rustup", "micromamba"], &["is-root"]);
-    // Each run ends after its set-up, because the machine has no `on-gpu`.
+    // Each run ends after its set-up, because the machine has no `gpuintrin-bench`.
     let said = || machine.run(&["bench-gpu"]).said;
     let (first, again) = (said(), said());
     assert!(first.contains("Installing cub-3.6"), "{first}");
@@ -258,8 +258,10 @@ fn a_failed_download_leaves_no_ptxas() {
 }
 
 #[test]
-fn an_unknown_target_gets_the_list() {
+fn an_unknown_target_or_part_gets_the_list() {
     Machine::new(&[], &[])
         .run(&["dmeo"])
         .expect(false, &["no target `dmeo`", "make demo"]);
+    let outcome = Machine::new(&[], &[]).run(&["test-full", "swept"]);
+    outcome.expect(false, &["no part \"swept\"", "sweeps"]);
 }

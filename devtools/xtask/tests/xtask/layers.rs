@@ -1,8 +1,9 @@
-//! Within `src`, imports point one way, and only the back ends know the vendors.
+//! Dependencies point one way, between the folders and within `src`, and only the back ends know the vendors.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
+use gpuintrin_package::paths::root;
 use regex_lite::Regex;
 
 /// The layers below the public API, from the top down.
@@ -10,7 +11,7 @@ const LAYERS: [&str; 4] = ["algorithm", "backend", "cpu", "types"];
 
 /// The code of each module at the crate's root, with its own modules and without comments.
 fn modules() -> BTreeMap<String, String> {
-    let root = gpuintrin_harness::root().join("src");
+    let root = root().join("src");
     let mut modules = BTreeMap::<_, String>::new();
     for entry in walkdir::WalkDir::new(&root) {
         let path = entry.unwrap().into_path();
@@ -59,4 +60,49 @@ fn only_the_back_ends_know_the_vendors() {
     let mut modules = modules();
     modules.retain(|_, code| vendor.is_match(code));
     assert_eq!(Vec::from_iter(modules.keys()), ["backend"]);
+}
+
+#[test]
+fn no_folder_depends_on_one_above_it_and_a_part_of_the_long_run_has_each_test_program() {
+    // From the bottom up. The table of GPUs is the one tool that the crate itself needs.
+    const FOLDERS: [&str; 8] = [
+        "tools/targets",
+        "",
+        "tools",
+        "examples",
+        "ffi",
+        "devtools",
+        "c-tests",
+        "rust-tests",
+    ];
+    let level = |folder: &std::path::Path| {
+        let relative = folder.strip_prefix(root()).unwrap();
+        let is_in = |it: &&str| relative.starts_with(it) && it.is_empty() == (folder == root());
+        FOLDERS.iter().position(is_in).unwrap()
+    };
+    let workspace = cargo_metadata::MetadataCommand::new()
+        .no_deps()
+        .exec()
+        .unwrap();
+    let parts = include_str!("../../src/test.rs");
+    for package in workspace.packages {
+        let (name, own) = (
+            &package.name,
+            level(package.manifest_path.parent().unwrap().as_ref()),
+        );
+        for path in package
+            .dependencies
+            .iter()
+            .filter_map(|it| it.path.as_ref())
+        {
+            assert!(level(path.as_ref()) <= own, "{name} depends on {path}");
+        }
+        for program in package.targets.iter().filter(|it| it.is_test()) {
+            assert!(
+                parts.contains(&format!("\"--test={}\"", program.name)),
+                "no part has {}",
+                program.name
+            );
+        }
+    }
 }
