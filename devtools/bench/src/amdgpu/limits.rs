@@ -191,9 +191,9 @@ fn with_slack(target: Target, case: Case) -> u16 {
         (Block { .. }, _)                    => [[  95,  115,   90,  125], [ 120,  145,  115,  155]],
         _ => unreachable!("{case} has no limit"),
     };
-    let column = match (target.wave_size, target.has(Capability::SplitPermute)) {
-        (32, _) => 1,
-        (_, false) => 0,
+    let column = match (target.wave_sizes(), target.wave_size) {
+        ([_], _) => 0,
+        (_, 32) => 1,
         _ => 2 + usize::from(target.has(Capability::Permlane64)),
     };
     row[usize::from(case.fields()[0].bits() == 64)][column]
