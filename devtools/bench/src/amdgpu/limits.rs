@@ -29,8 +29,8 @@ pub const LIMITS: [Rule; 10] = [
         LDS,
         |target, case, _| {
             let scopes = [Mask::Full, Mask::Direct, Mask::Short].map(Scope::Wave);
-            // The last step of a tile's exclusive sum of floats is a shuffle across the whole wave.
-            let shifts = is_split(target)
+            // A tile's exclusive sum of floats ends in a shuffle, which RDNA's DPP cannot make across 64 lanes.
+            let shifts = target.wave_size > target.wave_sizes()[0]
                 && matches!(
                     case.call.function,
                     Fold(Exclusive, _, Type::F32 | Type::F64)
