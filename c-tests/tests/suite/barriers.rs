@@ -8,25 +8,16 @@ use gpuintrin_c_tests::suite::{Module, Toolchain};
 use gpuintrin_harness::{Capability::SplitBlock, Target};
 
 pub fn register(tests: &mut Tests) {
-    tests.add_all_for(
-        Quick,
-        &amd(&[Toolchain::DEFAULT]),
-        named![
-            a_barrier_waits_for_stores_first,
-            a_barrier_flushes_nothing_beyond_the_block,
-            the_local_barrier_orders_only_shared_memory,
-            each_fence_has_its_scope
-        ],
-    );
+    tests
+        .on(QuickOnSome, &amd(&[Toolchain::DEFAULT]))
+        .all(named! {
+            a_barrier_waits_for_stores_first, a_barrier_flushes_nothing_beyond_the_block,
+            the_local_barrier_orders_only_shared_memory, each_fence_has_its_scope
+        });
     let later_clangs = &builds(&[GFX1100], &Toolchain::CLANGS[1..]);
-    tests.add_all_for(
-        Quick,
-        later_clangs,
-        named![
-            only_clangs_sync_threads_lacks_a_release,
-            only_clangs_sync_lane_lacks_fences
-        ],
-    );
+    tests.on(QuickOn(&[GFX1100]), later_clangs).all(named! {
+        only_clangs_sync_threads_lacks_a_release, only_clangs_sync_lane_lacks_fences
+    });
 }
 
 const FULL_BARRIERS: [&str; 4] = [

@@ -71,12 +71,11 @@ pub fn register(tests: &mut Tests) {
         let bugs = [(SHUFFLE_ACROSS_HALVES, 40), (SUM_ACROSS_HALVES, 992)];
         add(&[22, 23], "stays_in_its_half_of_a_wave64", target, &bugs);
     }
-    tests.add_all(
+    tests.all(
         Quick,
-        named![
-            only_clang_miscounts_a_partial_block,
-            clang_22_lets_lanes_leave_a_loop_ahead_of_a_ballot
-        ],
+        named! {
+            only_clang_miscounts_a_partial_block, clang_22_lets_lanes_leave_a_loop_ahead_of_a_ballot
+        },
     );
 }
 

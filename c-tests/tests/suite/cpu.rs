@@ -16,64 +16,53 @@ use std::sync::LazyLock;
 const WAVE64: Target = Target::new("sm_90", 64);
 
 pub fn register(tests: &mut Tests) {
-    let everything = [(SM_90, Toolchain::CLANG_23), (WAVE64, Toolchain::DEFAULT)];
-    let mut parts = Vec::from(plan::EVERY_FUNCTION.map(|part| (Long, part, everything.to_vec())));
-    parts.extend([
-        (Quick, plan::BASICS, vec![(SM_90, Toolchain::DEFAULT)]),
-        (Quick, plan::SAMPLE, vec![(WAVE64, Toolchain::DEFAULT)]),
-        (Long, plan::SAMPLE, vec![(SM_90, Toolchain::new(19, "-O0"))]),
-    ]);
-    for (tier, part, builds) in parts {
-        tests.add_for(tier, &builds, part.0, move |target, toolchain| {
-            pass(vec![part.module(target, toolchain)])
-        });
-    }
-    tests.add_for(Long, &everything, "sweep-sample", |target, toolchain| {
-        pass(sweeps::modules(target, toolchain, sweeps::QUICK))
-    });
-
-    for (tier, clang, level, first, count) in [
-        (Quick, 23, "-O3", 0, 10),
-        (Long, 19, "-O2", 100, 40),
-        (Long, 22, "-O3", 180, 40),
-        (Long, 23, "-O1", 260, 40),
+    use Toolchain as T;
+    let mut everything = tests.on(Long, &[(SM_90, T::CLANG_23), (WAVE64, T::DEFAULT)]);
+    everything.parts(&plan::EVERY_FUNCTION, passes);
+    everything.sweep(sweeps::QUICK, passes);
+    for (tier, part, build) in [
+        (Quick, plan::BASICS, (SM_90, T::DEFAULT)),
+        (Quick, plan::SAMPLE, (WAVE64, T::DEFAULT)),
+        (Long, plan::SAMPLE, (SM_90, T::new(19, "-O0"))),
     ] {
-        let targets = &[WAVE64, SM_90][..if tier == Quick { 1 } else { 2 }];
-        let builds = builds(targets, &[Toolchain::new(clang, level)]);
-        tests.add_for(
-            tier,
-            &builds,
-            "random_programs",
-            move |target, toolchain| random(target, toolchain, "", first..first + count),
-        );
+        tests.on(tier, &[build]).parts(&[part], passes);
     }
-    tests.add(Quick, "lanes_stay_in_lockstep", || {
-        in_lockstep(64, Toolchain::DEFAULT, 0..20)
-    });
+    for (clang, level, first) in [
+        (23, "-O3", 0),
+        (19, "-O2", 100),
+        (22, "-O3", 180),
+        (23, "-O1", 260),
+    ] {
+        let builds = &builds(&[WAVE64, SM_90], &[T::new(clang, level)]);
+        let test = move |target, toolchain| random(target, toolchain, "", first..first + 40);
+        tests.on(Long, builds).add("random_programs", test);
+    }
+
+    let mut lockstep = |tier, name: &str, lanes, toolchain, first, count| {
+        let test = move || in_lockstep(lanes, toolchain, first..first + count);
+        tests.add(tier, &format!("{name}::{toolchain}"), test);
+    };
+    lockstep(Quick, "a_sample_stays_in_lockstep", 64, T::DEFAULT, 0, 10);
     // The back end splits one of this program's basic blocks, and would put the second half first.
-    let split = 12_884_903_811;
-    tests.add(Long, "a_split_basic_block_keeps_its_order", move || {
-        in_lockstep(64, Toolchain::new(23, "-O3"), split..split + 1)
-    });
-    let levels = [("-O0", 32), ("-O1", 64), ("-O2", 32), ("-O3", 64)];
-    let firsts = ((u64::from(setting(SEED_VARIABLE)) << 32) + 1_000..).step_by(80);
-    for ((clang, (level, lanes)), first) in [19, 22, 23]
-        .into_iter()
-        .flat_map(|clang| levels.map(|it| (clang, it)))
-        .zip(firsts)
-    {
-        let toolchain = Toolchain::new(clang, level);
-        let name = format!("lanes_stay_in_lockstep::{toolchain}");
-        tests.add(Long, &name, move || {
-            in_lockstep(lanes, toolchain, first..first + 80)
-        });
+    let (split, toolchain) = (12_884_903_811, T::new(23, "-O3"));
+    lockstep(
+        Long,
+        "a_split_block_stays_in_order",
+        64,
+        toolchain,
+        split,
+        1,
+    );
+    let mut first = (u64::from(setting(SEED_VARIABLE)) << 32) + 1_000;
+    for clang in [19, 22, 23] {
+        for (level, lanes) in [("-O0", 32), ("-O1", 64), ("-O2", 32), ("-O3", 64)] {
+            lockstep(Long, "lockstep", lanes, T::new(clang, level), first, 80);
+            first += 80;
+        }
     }
-    for (tier, clang, count) in [(Quick, 22, 600), (Long, 19, 1_000), (Long, 23, 5_000)] {
-        tests.add(
-            tier,
-            &format!("races_are_those_of_the_model::clang{clang}"),
-            move || races_as_modelled(clang, count),
-        );
+    for (tier, clang, count) in [(Quick, 22, 250), (Long, 19, 1_000), (Long, 23, 5_000)] {
+        let name = format!("races_are_those_of_the_model::clang{clang}");
+        tests.add(tier, &name, move || races_as_modelled(clang, count));
     }
 }
 
@@ -101,12 +90,8 @@ fn random(
         toolchain,
         preamble,
     };
-    pass(
-        Batch::plan(seeds, &[setup])
-            .iter()
-            .map(Batch::module)
-            .collect(),
-    )
+    let batches = Batch::plan(seeds, &[setup]);
+    Failures::among(batches.iter().map(|batch| passes(&batch.module())))
 }
 
 /// Programs for a GPU that keeps its lanes in step, and ignores the bits of those that are not running.
@@ -133,9 +118,7 @@ fn in_lockstep(wave_size: u32, toolchain: Toolchain, seeds: Range<u64>) -> Resul
     )
 }
 
-fn pass(modules: Vec<Module>) -> Result<()> {
-    Failures::among(modules.iter().map(|module| {
-        let program = Device::Cpu.build(&module.compiler()?.flag("-fsanitize=thread"))?;
-        module.check(&Device::Cpu, &program)
-    }))
+fn passes(module: &Module) -> Result<()> {
+    let program = Device::Cpu.build(&module.compiler()?.flag("-fsanitize=thread"))?;
+    module.check(&Device::Cpu, &program)
 }

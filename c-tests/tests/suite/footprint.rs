@@ -1,34 +1,21 @@
 //! What batches, user-defined operators and block functions take of a kernel: calls, stack and shared memory.
 
-use crate::support::{GFX90A, GFX942, GFX1100, SM_90, Tests, Tier::Quick, module_of};
+use crate::support::{GFX90A, GFX942, GFX1100, SM_90, Tests, Tier::*, module_of};
 use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::suite::probe::{Flow, Probe, Source, Step};
 use gpuintrin_c_tests::suite::{Module, Toolchain};
-use gpuintrin_harness::{Arg, Failures, Launch, Target};
+use gpuintrin_harness::{Arg, Failures, Launch, NVIDIA_TARGETS, Target};
 use gpuintrin_model::Function::{self, *};
 use gpuintrin_model::{Op, Operator::*, Span::*, Team, Type, Variant};
 
 pub fn register(tests: &mut Tests) {
-    let targets = [
-        GFX90A,
-        GFX942,
-        GFX1100,
-        SM_90,
-        SM_90,
-        Target::new("sm_70", 32),
-    ];
+    let targets = [GFX90A, GFX942, GFX1100, SM_90, SM_90, NVIDIA_TARGETS[0]];
     let builds = Vec::from_iter(targets.into_iter().zip(Toolchain::CLANGS.repeat(2)));
-    tests.add_all_for(
-        Quick,
-        &builds,
-        named![
-            constants_leave_no_call_or_stack,
-            shared_memory_is_as_in_the_reference,
-            an_assumed_size_folds_sizes_and_ids,
-            a_constant_size_past_the_limit_is_refused
-        ],
-    );
-    tests.add_all(Quick, named![a_run_time_size_past_the_limit_traps]);
+    tests.on(QuickOn(&[GFX942, SM_90]), &builds).all(named! {
+        constants_leave_no_call_or_stack, shared_memory_is_as_in_the_reference,
+        an_assumed_size_folds_sizes_and_ids, a_constant_size_past_the_limit_is_refused
+    });
+    tests.all(Quick, named![a_run_time_size_past_the_limit_traps]);
 }
 
 /// Each call has a constant amount, and an exclusive scan gives its total.

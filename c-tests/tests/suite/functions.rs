@@ -1,6 +1,6 @@
 //! Every function on AMDGPU against the scalar model, and what the same kernels' assembly must show.
 
-use crate::support::{GFX942, Tests, Tier::*, amd};
+use crate::support::{GFX942, GFX1100, Tests, Tier::*, amd, known};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::suite::plan::lane_maps::one_instruction_does;
 use gpuintrin_c_tests::suite::plan::{self, waves};
@@ -12,61 +12,50 @@ use gpuintrin_model::{Function, Team};
 pub fn register(tests: &mut Tests) {
     use Toolchain as T;
     let default = &amd(&[T::DEFAULT]);
-    // Each clang comes up in both wave sizes.
-    let generic = |&target: &Target| {
-        (
-            target,
-            plan::cycle(plan::shard_index(target), &T::CLANGS).generic(),
-        )
-    };
-    let mut generic = Vec::from_iter(AMD_TARGETS.iter().map(generic));
-    generic.retain(|it| amd(&[it.1]).contains(it));
-    let usual = [
-        amd(&[T::CLANG_19, T::CLANG_23, T::AT_O0, T::AT_O3]),
-        generic,
-    ]
-    .concat();
+    // With no GPU named, each clang comes up in both wave sizes.
+    let clang = |target| plan::cycle(plan::shard_index(target), &T::CLANGS).generic();
+    let mut usual = amd(&[T::CLANG_19, T::CLANG_23, T::AT_O0, T::AT_O3]);
+    usual.extend(AMD_TARGETS.map(|target| known(target, clang(target))));
     // At -O0 clang 23 can crash, with any header.
     let unusual = amd(&[T::new(19, "-O0"), T::new(19, "-O3"), T::new(23, "-O3")]);
     let between = amd(&[T::new(20, "-O2"), T::new(21, "-O2")]);
 
-    let mut add = |tier, builds: &[_], part: plan::Part| {
-        tests.add_for(tier, builds, part.0, move |target, toolchain| {
-            holds(part.module(target, toolchain))
-        });
-    };
-    for part in plan::EVERY_FUNCTION {
-        // The first has every wave function, and the others differ most by family.
-        let is_everywhere = [waves::RUN_TIME_MASKS.0, plan::BASICS.0].contains(&part.0);
-        add(
-            if is_everywhere { Quick } else { QuickOnSome },
-            default,
-            part,
-        );
-        add(Long, &[&usual[..], &unusual].concat(), part);
-    }
-    add(Quick, &[(GFX942, T::DEFAULT)], plan::EACH_FURTHER_EXPORT);
-    add(QuickOnSome, &usual, plan::SAMPLE);
-    add(Long, &[unusual, between].concat(), plan::SAMPLE);
-    tests.add_for(Long, default, "thorough", |target, _| {
-        Failures::among(plan::thorough(target).into_iter().map(holds))
+    // The quick run has every export on gfx942, the other parts on gfx1100, and a sample on every target.
+    let (on_gfx942, on_gfx1100) = (QuickOn(&[GFX942]), QuickOn(&[GFX1100]));
+    tests
+        .on(on_gfx942, default)
+        .parts(&plan::EVERY_FUNCTION[..5], holds);
+    tests
+        .on(on_gfx942, default)
+        .parts(&[plan::EACH_FURTHER_EXPORT], holds);
+    tests
+        .on(on_gfx1100, default)
+        .parts(&plan::EVERY_FUNCTION[5..], holds);
+    tests.on(Quick, default).parts(&[plan::SAMPLE], holds);
+    tests.on(QuickOnSome, &usual).parts(&[plan::SAMPLE], holds);
+    let rare = [&unusual[..], &between].concat();
+    tests.on(Long, &rare).parts(&[plan::SAMPLE], holds);
+    let all_others = [usual, unusual].concat();
+    tests
+        .on(Long, &all_others)
+        .parts(&plan::EVERY_FUNCTION, holds);
+    tests.on(Long, default).add("thorough", |target, _| {
+        Failures::among(plan::thorough(target).iter().map(holds))
     });
-    tests.add_all_for(
-        QuickOnSome,
-        default,
-        named![
-            constant_shuffles_need_no_lds,
-            a_ballot_of_a_comparison_is_one_compare
-        ],
-    );
+    tests
+        .on(on_gfx1100, default)
+        .all(named![constant_shuffles_need_no_lds]);
+    tests
+        .on(on_gfx942, default)
+        .all(named![a_compared_ballot_is_one_compare]);
 }
 
-pub fn holds(module: Module) -> Result<()> {
+fn holds(module: &Module) -> Result<()> {
     let program = module.load()?;
     let device = Device::for_target(module.target);
     Failures::among([
         module.check(&device, &program),
-        is_inlined(&module, &program),
+        is_inlined(module, &program),
     ])
 }
 
@@ -114,7 +103,7 @@ fn constant_shuffles_need_no_lds(target: Target, toolchain: Toolchain) -> Result
     failures.finish()
 }
 
-fn a_ballot_of_a_comparison_is_one_compare(target: Target, toolchain: Toolchain) -> Result<()> {
+fn a_compared_ballot_is_one_compare(target: Target, toolchain: Toolchain) -> Result<()> {
     let (program, mut failures) = (
         plan::BASICS.module(target, toolchain).load()?,
         Failures::default(),

@@ -1,21 +1,20 @@
 //! A float sum must not mix with its caller's arithmetic.
 
-use crate::support::{GFX90A, GFX1100, Tests, Tier::Quick, builds, module_of, starting_with};
+use crate::support::{GFX90A, GFX1100, Tests, Tier::QuickOn, builds, module_of, starting_with};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::suite::Toolchain;
 use gpuintrin_harness::{Device, NVIDIA_TARGETS, Ptx, Target};
 use gpuintrin_model::{Call, Function, Op, Parameter, Team};
 
 pub fn register(tests: &mut Tests) {
-    let builds = builds(
-        &[GFX90A, GFX1100, NVIDIA_TARGETS[0], NVIDIA_TARGETS[1]],
-        &Toolchain::CLANGS,
+    let targets = [GFX90A, GFX1100, NVIDIA_TARGETS[0], NVIDIA_TARGETS[1]];
+    let (tier, builds) = (
+        QuickOn(&[GFX90A, NVIDIA_TARGETS[1]]),
+        builds(&targets, &Toolchain::CLANGS),
     );
-    tests.add_all_for(
-        Quick,
-        &builds,
-        named![float_sums_do_not_fuse_with_a_product],
-    );
+    tests
+        .on(tier, &builds)
+        .all(named![float_sums_do_not_fuse_with_a_product]);
 }
 
 /// A fused multiply-add would round one lane's product differently from the others', and break the

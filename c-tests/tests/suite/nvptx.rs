@@ -1,6 +1,6 @@
 //! NVPTX without a GPU: everything assembles, and the right instructions were chosen.
 
-use crate::support::{SM_90, Tests, Tier::*, builds, module_of, starting_with};
+use crate::support::{Tests, Tier::*, builds, module_of, starting_with};
 use crate::{barriers, functions};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::suite::plan::{self, sweeps, waves};
@@ -11,65 +11,42 @@ use gpuintrin_model::{Call, Function::*, Op, Parameter, Span, Team, Type, WIDTHS
 
 pub fn register(tests: &mut Tests) {
     use Toolchain as T;
-    let (default, under) = (&builds(&NVIDIA_TARGETS, &[T::DEFAULT]), |it: &[_]| {
-        builds(&NVIDIA_TARGETS, it)
+    let under = |toolchains: &[_]| builds(&NVIDIA_TARGETS, toolchains);
+    let (default, others) = (
+        &under(&[T::DEFAULT]),
+        &under(&[T::CLANG_19, T::CLANG_23, T::AT_O0, T::AT_O3]),
+    );
+    let samples = [&others[..], &under(&[T::DEFAULT, T::DEFAULT.generic()])].concat();
+    tests
+        .on(QuickOnSome, &samples)
+        .parts(&[plan::SAMPLE], assembles);
+    let between = &under(&[T::new(20, "-O2"), T::new(21, "-O2")]);
+    tests.on(Long, between).parts(&[plan::SAMPLE], assembles);
+    tests
+        .on(Long, others)
+        .parts(&plan::EVERY_FUNCTION, assembles);
+    let mut long = tests.on(Long, default);
+    long.parts(&plan::EVERY_FUNCTION, assembles);
+    long.sweep(sweeps::QUICK, assembles);
+    long.add("thorough", |target, _| {
+        let modules = plan::thorough(target)
+            .into_iter()
+            .chain(plan::of_nvidia_alone(target));
+        Failures::among(modules.map(|module| assembles(&module)))
     });
-    let others = under(&[T::CLANG_19, T::CLANG_23, T::AT_O0, T::AT_O3]);
-    let mut add = |tier, builds: &[_], part: plan::Part| {
-        let test = move |target, toolchain| assembles(vec![part.module(target, toolchain)]);
-        tests.add_for(tier, builds, &format!("{}_assembles", part.0), test);
-    };
-    for part in plan::EVERY_FUNCTION {
-        let is_quick = [waves::DIRECT_MASKS.0, plan::FURTHER.0, plan::BASICS.0].contains(&part.0);
-        add(if is_quick { QuickOnSome } else { Long }, default, part);
-        add(Long, &others, part);
-    }
-    add(
-        QuickOnSome,
-        &[others, under(&[T::DEFAULT.generic()])].concat(),
-        plan::SAMPLE,
-    );
-    add(
-        Long,
-        &under(&[T::new(20, "-O2"), T::new(21, "-O2")]),
-        plan::SAMPLE,
-    );
-    tests.add_for(
-        Long,
-        default,
-        "sweep-sample_assembles",
-        |target, toolchain| assembles(sweeps::modules(target, toolchain, sweeps::QUICK)),
-    );
-    tests.add_for(Long, default, "tests_of_ptxas_assemble", |target, _| {
-        assembles(plan::of_nvidia_alone(target))
+    tests.on(QuickOnSome, default).all(named! {
+        wave_functions_use_their_instruction, other_functions_use_their_instruction, tile_folds_neither_vote_nor_branch,
+        results_are_guarded_from_ptxas, a_ballot_of_a_comparison_is_one_setp_and_one_vote
     });
-    tests.add(Long, "thorough_assembles", || {
-        assembles(plan::thorough(SM_90))
-    });
-    tests.add_all_for(
-        QuickOnSome,
-        default,
-        named![
-            wave_functions_use_their_instruction,
-            other_functions_use_their_instruction,
-            tile_folds_neither_vote_nor_branch,
-            results_are_guarded_from_ptxas,
-            a_ballot_of_a_comparison_is_one_setp_and_one_vote
-        ],
-    );
 }
 
 /// At the level at which the driver and nvcc run the assembler.
-fn assembles(modules: Vec<Module>) -> Result<()> {
-    Failures::among(modules.iter().map(|module| {
-        let (path, target) = (module.compiler()?.run()?, module.target);
-        Ptx::assemble(&path, target, "-O3")?;
-        ensure!(
-            target.has(Redux) || !Ptx::read(&path)?.0.contains("redux"),
-            "{module} has redux.sync"
-        );
-        functions::is_inlined(module, &module.load()?)
-    }))
+fn assembles(module: &Module) -> Result<()> {
+    let (path, target) = (module.compiler()?.run()?, module.target);
+    Ptx::assemble(&path, target, "-O3")?;
+    let has_redux = Ptx::read(&path)?.0.contains("redux");
+    ensure!(target.has(Redux) || !has_redux, "{module} has redux.sync");
+    functions::is_inlined(module, &module.load()?)
 }
 
 fn wave_functions_use_their_instruction(target: Target, toolchain: Toolchain) -> Result<()> {

@@ -17,26 +17,24 @@ pub fn register(tests: &mut Tests) {
     ]
     .concat();
     for (target, toolchain) in &mut builds {
-        toolchain.level = match (
-            (plan::shard_index(*target) + toolchain.clang as usize) % 10,
-            toolchain.clang,
-        ) {
+        let number = plan::shard_index(*target) + toolchain.clang as usize;
+        toolchain.level = match (number % 10, toolchain.clang) {
             (0, 19 | 22) => "-O0",
             (3, _) => "-O1",
             (6, _) => "-O3",
             _ => "-O2",
         };
     }
-    tests.add_all_for(QuickOnSome, &builds, named![programs_pass_or_assemble]);
-    tests.add_all(
-        Quick,
-        named![
-            each_kind_of_failure_is_traced_to_its_program,
-            a_failure_that_no_program_causes_is_an_error,
-            a_report_leaves_a_kernel_with_only_the_wrong_call,
-            the_command_that_a_failure_names_runs_that_program,
-            filters_that_leave_nothing_are_refused
-        ],
+    tests
+        .on(QuickOnSome, &builds)
+        .all(named![programs_pass_or_assemble]);
+    tests.all(Quick, named! {
+        each_kind_of_failure_is_traced_to_its_program, a_failure_that_no_program_causes_is_an_error,
+        the_command_that_a_failure_names_runs_that_program, filters_that_leave_nothing_are_refused
+    });
+    tests.all(
+        Long,
+        named![a_report_leaves_a_kernel_with_only_the_wrong_call],
     );
 }
 

@@ -1,7 +1,7 @@
 //! The same kernels and cases on clang's own header, compared wherever its answer is right.
 
 use crate::names;
-use crate::support::{Tests, Tier::QuickOnSome, amd, has_split_permute};
+use crate::support::{GFX942, Tests, Tier::QuickOn, amd, has_split_permute};
 use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::suite::probe::{Mask, Probe, Source};
 use gpuintrin_c_tests::suite::{Kernel, Module, Toolchain, basics, comparisons, plan};
@@ -13,14 +13,10 @@ use gpuintrin_model::{
 
 pub fn register(tests: &mut Tests) {
     for (clang, shards) in [(22, 2), (23, 5)] {
-        let builds = &amd(&[Toolchain::clangs_own(clang)]);
-        tests.add_all_for(QuickOnSome, builds, named![basics_agree]);
-        tests.add_for(
-            QuickOnSome,
-            builds,
-            "wave_functions_agree",
-            move |target, _| wave_functions_agree(target, clang, shards),
-        );
+        let mut tests = tests.on(QuickOn(&[GFX942]), &amd(&[Toolchain::clangs_own(clang)]));
+        tests.all(named![basics_agree]);
+        let test = move |target, _| wave_functions_agree(target, clang, shards);
+        tests.add("wave_functions_agree", test);
     }
 }
 

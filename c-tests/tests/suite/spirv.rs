@@ -23,87 +23,80 @@ const fn intel(lanes: u32) -> Target {
 
 pub fn register(tests: &mut Tests) {
     use Toolchain as T;
-    for (tier, build, language) in [
-        (Quick, (PLAIN, T::DEFAULT), "c"),
-        (Long, (PLAIN, T::CLANG_23), "c"),
-        (Long, (intel(16), T::AT_O0), "c"),
-        (Long, (PLAIN, T::CLANG_23), "cl"),
-    ] {
-        let name = format!("every_export_is_valid_in_{language}");
-        tests.add_for(tier, &[build], &name, move |target, toolchain| {
-            every_export_is_valid(target, toolchain, language)
-        });
-    }
+    let in_c = [
+        (PLAIN, T::DEFAULT),
+        (PLAIN, T::CLANG_23),
+        (intel(16), T::AT_O0),
+    ];
+    let test = |target, toolchain| every_export_is_valid(target, toolchain, "c");
+    tests
+        .on(QuickOn(&[PLAIN]), &in_c)
+        .add("every_export_is_valid", test);
+    tests.add(Long, "every_export_is_valid_in_opencl", || {
+        every_export_is_valid(PLAIN, T::CLANG_23, "cl")
+    });
+    let builds_23 = |targets: &[_]| builds(targets, &[T::CLANG_23]);
     let everything = [
         (intel(8), T::DEFAULT),
         (intel(16), T::CLANG_23),
         (intel(32), T::AT_O3),
     ];
-    let mut parts = Vec::from(plan::EVERY_FUNCTION.map(|part| (part, everything.to_vec())));
     // `PLAIN` has private pointers.
-    parts.push((
-        plan::SAMPLE,
-        builds(&[intel(4), intel(64), PLAIN], &[T::CLANG_23]),
-    ));
-    parts.push((plan::FURTHER, builds(&[intel(4), PLAIN], &[T::CLANG_23])));
-    for (part, builds) in parts {
-        tests.add_for(Long, &builds, part.0, move |target, toolchain| {
-            part.module(target, toolchain).passes()
-        });
+    for (builds, parts) in [
+        (everything.into(), &plan::EVERY_FUNCTION[..]),
+        (
+            builds_23(&[intel(4), PLAIN]),
+            &[plan::SAMPLE, plan::FURTHER],
+        ),
+        (builds_23(&[intel(64)]), &[plan::SAMPLE]),
+    ] {
+        tests.on(Long, &builds).parts(parts, Module::passes);
     }
-    tests.add_all_for(Long, &everything, named![random_programs_pass]);
-    tests.add_all_for(
+    tests
+        .on(Long, &everything)
+        .all(named![random_programs_pass]);
+    tests
+        .on(Long, &everything[..2])
+        .all(named![blocks_pass_where_each_row_starts_a_wave]);
+    tests
+        .on(Long, &builds_23(&[intel(8)]))
+        .sweep(sweeps::QUICK, Module::passes);
+    for (clang, shards) in [(22, 24), (23, 40)] {
+        let builds = &builds(&[8, 16, 32].map(intel), &[T::clangs_own(clang)]);
+        let test = move |target, _| wave_functions_agree(target, clang, shards);
+        tests
+            .on(Long, builds)
+            .add("clang_agrees_where_it_is_right", test);
+    }
+    tests.all(
         Long,
-        &everything[..2],
-        named![blocks_pass_where_each_row_starts_a_wave],
+        named! {
+            clangs_header_has_its_bugs, clangs_wave_size_shrinks_in_a_short_wave,
+            a_masked_count_and_a_part_of_a_word_are_right, the_runtimes_own_bugs_go_with_volatile
+        },
     );
-    tests.add(Long, "sweep-sample", || {
-        Failures::among(
-            sweeps::modules(intel(8), T::CLANG_23, sweeps::QUICK)
-                .iter()
-                .map(Module::passes),
-        )
+    tests.all(Quick, named! {
+        calls_become_the_instructions_that_keep_the_contract, clangs_barriers_do_not_order_global_memory
     });
+}
 
-    let of_clang_22 = vec![
+fn clangs_header_has_its_bugs() -> Result<()> {
+    let bits = |value: f32| value.to_bits().into();
+    let of_22 = [
         (SCAN_F32, 0),
-        (SUM_OF_ODD_LANES, 272_f32.to_bits().into()),
+        (SUM_OF_ODD_LANES, bits(272.0)),
         (SUM_OF_TWO_GROUPS, 528),
         (MATCH_OF_TWO_GROUPS, 0),
+        (INDEX_BEYOND_WIDTH, 9),
     ];
-    let of_clang_23 = vec![
+    let of_23 = [
         (SUM_OF_TWO_GROUPS, 136),
         (SUM_OF_NEGATIVE_ZEROS, 0),
-        (MINNUM_OF_NANS, f32::INFINITY.to_bits().into()),
+        (MINNUM_OF_NANS, bits(f32::INFINITY)),
+        (INDEX_BEYOND_WIDTH, 9),
     ];
-    for (clang, shards, mut bugs) in [(22, 24, of_clang_22), (23, 40, of_clang_23)] {
-        let builds = builds(&[8, 16, 32].map(intel), &[T::clangs_own(clang)]);
-        tests.add_for(
-            Long,
-            &builds,
-            "clang_agrees_where_it_is_right",
-            move |target, _| wave_functions_agree(target, clang, shards),
-        );
-        bugs.push((INDEX_BEYOND_WIDTH, 9));
-        tests.add(Long, &format!("clang_{clang}_has_its_bugs"), move || {
-            clangs_bugs(intel(32), clang, &bugs).passes()
-        });
-    }
-    tests.add_all(
-        Long,
-        named![
-            clangs_wave_size_shrinks_in_a_short_wave,
-            a_masked_count_and_a_part_of_a_word_are_right,
-            the_runtimes_own_bugs_go_with_volatile
-        ],
-    );
-    tests.add_all(
-        Quick,
-        named![
-            calls_become_the_instructions_that_keep_the_contract,
-            clangs_barriers_do_not_order_global_memory
-        ],
-    );
+    clangs_bugs(intel(32), 22, &of_22).passes()?;
+    clangs_bugs(intel(32), 23, &of_23).passes()
 }
 
 fn clangs_wave_size_shrinks_in_a_short_wave() -> Result<()> {

@@ -1,8 +1,10 @@
 //! The list of tests, and what the tests share.
 
 use anyhow::Result;
+use gpuintrin_c_tests::suite::plan::Part;
+use gpuintrin_c_tests::suite::plan::sweeps::{self, Shards};
 use gpuintrin_c_tests::suite::{Module, Toolchain};
-use gpuintrin_harness::{AMD_TARGETS, Capability, Target};
+use gpuintrin_harness::{AMD_TARGETS, Capability, Failures, Target};
 use libtest_mimic::Trial;
 use std::collections::BTreeMap;
 use std::fs;
@@ -13,13 +15,14 @@ pub const GFX1100: Target = Target::new("gfx1100", 32);
 
 pub const SM_90: Target = Target::new("sm_90", 32);
 
-/// Which run has a test.
+/// Which run has a test. `make test-full` has all that `make test` lacks.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tier {
-    /// `make test`.
     Quick,
-    /// `make test` on gfx942, on gfx1100 in waves of 32 and on sm_90, and `make test-full` on the other targets.
+    /// `make test` runs it on gfx942, on gfx1100 in waves of 32 and on sm_90.
     QuickOnSome,
+    /// `make test` runs it on these targets, under clang 22 alone.
+    QuickOn(&'static [Target]),
     Long,
 }
 
@@ -38,49 +41,60 @@ impl Tests {
         register(self);
     }
 
-    pub fn add(
-        &mut self,
-        tier: Tier,
-        name: &str,
-        test: impl FnOnce() -> Result<()> + Send + 'static,
-    ) {
-        let run = || test().map_err(|error| format!("{error:#}").into());
+    pub fn add(&mut self, tier: Tier, name: &str, test: impl Fn() -> Result<()> + Send + 'static) {
+        let run = move || test().map_err(|error| format!("{error:#}").into());
         let trial = Trial::test(format!("{}::{name}", self.file), run);
         self.trials
             .push(trial.with_ignored_flag(tier == Tier::Long));
     }
 
-    pub fn add_all(&mut self, tier: Tier, tests: Named<fn() -> Result<()>>) {
-        tests
-            .iter()
-            .for_each(|&(name, test)| self.add(tier, name, test));
-    }
-
-    pub fn add_for(
-        &mut self,
-        tier: Tier,
-        builds: &[Build],
-        name: &str,
-        test: impl Fn(Target, Toolchain) -> Result<()> + Send + Copy + 'static,
-    ) {
-        for &(target, toolchain) in builds {
-            let is_long = tier == Tier::QuickOnSome && ![GFX942, GFX1100, SM_90].contains(&target);
-            let name = format!("{name}::{target}-{toolchain}");
-            self.add(if is_long { Tier::Long } else { tier }, &name, move || {
-                test(target, toolchain)
-            });
+    pub fn all(&mut self, tier: Tier, tests: Named<fn() -> Result<()>>) {
+        for &(name, test) in tests {
+            self.add(tier, name, test);
         }
     }
 
-    pub fn add_all_for(
-        &mut self,
-        tier: Tier,
-        builds: &[Build],
-        tests: Named<fn(Target, Toolchain) -> Result<()>>,
-    ) {
-        tests
-            .iter()
-            .for_each(|&(name, test)| self.add_for(tier, builds, name, test));
+    /// The tests that are added to the result run once for each of `builds`.
+    pub fn on(&mut self, tier: Tier, builds: &[Build]) -> OnBuilds<'_> {
+        OnBuilds(self, tier, builds.into())
+    }
+}
+
+pub struct OnBuilds<'a>(&'a mut Tests, Tier, Vec<Build>);
+
+impl OnBuilds<'_> {
+    pub fn add<Test>(&mut self, name: &str, test: Test)
+    where
+        Test: Fn(Target, Toolchain) -> Result<()> + Send + Copy + 'static,
+    {
+        for &(target, toolchain) in &self.2 {
+            let is_quick = match self.1 {
+                Tier::QuickOnSome => [GFX942, GFX1100, SM_90].contains(&target),
+                Tier::QuickOn(targets) => targets.contains(&target) && toolchain.clang == 22,
+                tier => tier == Tier::Quick,
+            };
+            let tier = if is_quick { Tier::Quick } else { Tier::Long };
+            let name = format!("{name}::{target}-{toolchain}");
+            self.0.add(tier, &name, move || test(target, toolchain));
+        }
+    }
+
+    pub fn all(&mut self, tests: Named<fn(Target, Toolchain) -> Result<()>>) {
+        tests.iter().for_each(|&(name, test)| self.add(name, test));
+    }
+
+    /// A test of each of `parts`, under that part's name.
+    pub fn parts(&mut self, parts: &[Part], check: fn(&Module) -> Result<()>) {
+        for &part in parts {
+            self.add(part.0, move |target, it| check(&part.module(target, it)));
+        }
+    }
+
+    /// A test of all modules of a sweep.
+    pub fn sweep(&mut self, shards: Shards, check: fn(&Module) -> Result<()>) {
+        self.add(shards.name, move |target, toolchain| {
+            Failures::among(sweeps::modules(target, toolchain, shards).iter().map(check))
+        });
     }
 }
 
@@ -89,14 +103,18 @@ pub fn builds(targets: &[Target], toolchains: &[Toolchain]) -> Vec<Build> {
     targets.iter().flat_map(with_each).collect()
 }
 
-/// Every tested AMD target. A clang that is too old for gfx950 gets gfx908, which is otherwise untested.
+/// A clang that is too old for gfx950 gets gfx908, which is otherwise untested. The test's name says so.
+pub fn known(target: Target, toolchain: Toolchain) -> Build {
+    match toolchain.knows(target) {
+        true => (target, toolchain),
+        false => (Target::new("gfx908", 64), toolchain),
+    }
+}
+
+/// Every tested AMD target under each of `toolchains`.
 pub fn amd(toolchains: &[Toolchain]) -> Vec<Build> {
-    let mut builds = builds(&AMD_TARGETS, toolchains);
-    let unknown = builds
-        .iter_mut()
-        .filter(|(target, toolchain)| !toolchain.knows(*target));
-    unknown.for_each(|(target, _)| *target = Target::new("gfx908", 64));
-    builds
+    let builds = builds(&AMD_TARGETS, toolchains).into_iter();
+    builds.map(|(target, it)| known(target, it)).collect()
 }
 
 /// A module of kernels that are only looked at.

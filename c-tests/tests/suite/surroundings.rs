@@ -10,40 +10,24 @@ use std::fmt::Debug;
 use std::fs;
 
 pub fn register(tests: &mut Tests) {
-    let (clangs, default) = (&amd(&Toolchain::CLANGS), &[Toolchain::DEFAULT]);
-    tests.add_all_for(
-        QuickOnSome,
-        clangs,
-        named![
-            kernels_that_once_went_wrong_are_right,
-            sizes_take_only_scalar_loads
-        ],
-    );
-    tests.add_all_for(
-        QuickOnSome,
-        &amd(&[Toolchain::new(22, "-O1")]),
-        named![sizes_take_only_scalar_loads],
-    );
-    tests.add_all_for(
-        QuickOnSome,
-        &amd(default),
-        named![
-            inline_assembly_carries_its_waits,
-            unwritten_slots_have_a_value
-        ],
-    );
-    tests.add_all_for(
-        Quick,
-        &builds(&NVIDIA_TARGETS, default),
-        named![unwritten_slots_have_a_value],
-    );
-    tests.add_all(
-        Quick,
-        named![
-            gfx12_waits_for_the_operand_of_a_write_of_m0,
-            a_sum_flushes_denormals_with_its_kernel_and_a_maximum_does_not
-        ],
-    );
+    let (clangs, default) = (amd(&Toolchain::CLANGS), &[Toolchain::DEFAULT]);
+    tests
+        .on(QuickOnSome, &clangs)
+        .all(named![kernels_that_once_went_wrong_are_right]);
+    let (tier, at_o1) = (QuickOn(&[GFX942]), amd(&[Toolchain::new(22, "-O1")]));
+    tests
+        .on(tier, &[clangs, at_o1].concat())
+        .all(named![sizes_take_only_scalar_loads]);
+    tests
+        .on(QuickOnSome, &amd(default))
+        .all(named![inline_assembly_carries_its_waits]);
+    let all = [amd(default), builds(&NVIDIA_TARGETS, default)].concat();
+    tests
+        .on(QuickOnSome, &all)
+        .all(named![unwritten_slots_have_a_value]);
+    tests.all(Quick, named! {
+        gfx12_waits_for_the_operand_of_a_write_of_m0, a_sum_flushes_denormals_with_its_kernel_and_a_maximum_does_not
+    });
 }
 
 /// Runs `kernel` on `values` and `uniform`, with a thread for each value.

@@ -1,33 +1,21 @@
 //! Every function's result into the code that may follow it.
 
-use crate::support::{Tests, Tier::*, amd};
+use crate::support::{GFX942, GFX1100, Tests, Tier::*, amd};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::suite::plan::{sweeps, waves};
 use gpuintrin_c_tests::suite::probe::{Flow, Mask, Probe};
 use gpuintrin_c_tests::suite::{Module, Toolchain};
-use gpuintrin_harness::{Failures, Target};
+use gpuintrin_harness::Target;
 use std::collections::BTreeSet;
 
 pub fn register(tests: &mut Tests) {
-    for (tier, shards) in [(QuickOnSome, sweeps::QUICK), (Long, sweeps::FULL)] {
-        tests.add_for(
-            tier,
-            &amd(&Toolchain::CLANGS),
-            shards.name,
-            move |target, toolchain| {
-                Failures::among(
-                    sweeps::modules(target, toolchain, shards)
-                        .iter()
-                        .map(Module::passes),
-                )
-            },
-        );
-    }
-    tests.add_all_for(
-        QuickOnSome,
-        &amd(&[Toolchain::DEFAULT]),
-        named![every_way_to_move_lanes_is_swept],
-    );
+    let (builds, tier) = (&amd(&Toolchain::CLANGS), QuickOn(&[GFX942, GFX1100]));
+    tests.on(tier, builds).sweep(sweeps::QUICK, Module::passes);
+    tests.on(Long, builds).sweep(sweeps::FULL, Module::passes);
+    let default = &amd(&[Toolchain::DEFAULT]);
+    tests
+        .on(Long, default)
+        .all(named![every_way_to_move_lanes_is_swept]);
 }
 
 /// The few constant shuffles that are swept use every instruction that all of them do.

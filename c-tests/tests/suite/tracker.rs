@@ -8,21 +8,15 @@ use std::fs;
 
 pub fn register(tests: &mut Tests) {
     let (clangs, sm_80) = (&Toolchain::CLANGS, Target::new("sm_80", 32));
-    tests.add_all_for(
-        QuickOnSome,
-        &amd(clangs),
-        named![reported_kernels_are_right],
-    );
-    tests.add_all_for(
-        Quick,
-        &builds(&[GFX1100], clangs),
-        named![full_fences_survive],
-    );
-    tests.add_all_for(
-        Quick,
-        &builds(&[sm_80], clangs),
-        named![ptx_keeps_the_order_of_reported_kernels],
-    );
+    tests
+        .on(QuickOnSome, &amd(clangs))
+        .all(named![reported_kernels_are_right]);
+    tests
+        .on(Quick, &builds(&[GFX1100], clangs))
+        .all(named![full_fences_survive]);
+    tests
+        .on(Quick, &builds(&[sm_80], clangs))
+        .all(named![ptx_keeps_its_order]);
 }
 
 /// A thread of `kernels/tracker.c`, and the inputs of its wave.
@@ -206,7 +200,7 @@ const PTX_MACROS: &str = "
     #define LATER(CALL) { u64 early = CALL; if (__gpu_thread_id_x() % 2) out[2] = early; }
     #define PUBLISH(BARRIER) SHARED u32 board; if (x) board = x; BARRIER; *out = board;";
 
-fn ptx_keeps_the_order_of_reported_kernels(target: Target, toolchain: Toolchain) -> Result<()> {
+fn ptx_keeps_its_order(target: Target, toolchain: Toolchain) -> Result<()> {
     // Issue 131415: the mask and the value of `redux.sync` change places.
     let redux = "*out = __gpu_lane_max_u32(0xffff, x);";
     let mut source = PTX_MACROS.to_owned();

@@ -37,29 +37,24 @@ pub const EXAMPLES: Part = Part("examples", examples::add_all);
 pub const FURTHER: Part = Part("further-functions", further);
 pub const SAMPLE: Part = Part("sample", sample);
 
+/// The first five parts hold nearly every export, and the others put the wave functions into other contexts.
 pub const EVERY_FUNCTION: [Part; 10] = [
     waves::RUN_TIME_MASKS,
-    waves::DIRECT_MASKS,
-    waves::UNIFORM_VALUES,
-    waves::CONTROL_FLOW,
-    waves::CONSTANT_SHUFFLES,
     blocks::BASIC,
     tiles::BASIC,
     FURTHER,
     BASICS,
+    waves::DIRECT_MASKS,
+    waves::UNIFORM_VALUES,
+    waves::CONTROL_FLOW,
+    waves::CONSTANT_SHUFFLES,
     EXAMPLES,
 ];
-
-pub fn every_function(target: Target, toolchain: Toolchain) -> Vec<Module> {
-    EVERY_FUNCTION
-        .map(|part| part.module(target, toolchain))
-        .into()
-}
 
 /// What a card runs, but for what is [`thorough`].
 pub fn for_card(target: Target) -> Vec<Module> {
     use Toolchain as T;
-    let mut modules = every_function(target, T::DEFAULT);
+    let mut modules = Vec::from(EVERY_FUNCTION.map(|part| part.module(target, T::DEFAULT)));
     modules.extend(sweeps::modules(target, T::DEFAULT, sweeps::QUICK));
     let others = [
         T::AT_O0,

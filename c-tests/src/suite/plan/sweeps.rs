@@ -31,19 +31,19 @@ pub struct Shards {
 pub const QUICK: Shards = Shards {
     name: "sweep-sample",
     moves_into_instructions: 59,
-    functions_into_instructions: 101,
+    functions_into_instructions: 41,
     control_flow: 43,
     tile_kernels: [1, 2],
 };
 
 /// Each generation of GPUs has every call in every place of every operation, and each build has every call in a
-/// branch and in each loop. Tile calls are only sampled.
+/// branch and in each loop. Of the consumers of tile calls, it has a sample.
 pub const FULL: Shards = Shards {
     name: "sweep",
     moves_into_instructions: 2,
     functions_into_instructions: 1,
     control_flow: 1,
-    tile_kernels: [12, 15],
+    tile_kernels: [12, 375],
 };
 
 pub fn modules(target: Target, toolchain: Toolchain, shards: Shards) -> Vec<Module> {
@@ -228,7 +228,7 @@ fn of_tiles([straight, others]: [usize; 2], index: usize) -> Vec<Probe> {
             // A stride that shares no factor with the count of calls mixes the kinds in each kernel.
             let step = Step {
                 width,
-                ..cycle(7 * number, &calls).into()
+                ..cycle(7 * number + (place - index) / calls.len(), &calls).into()
             };
             let (ty, only_rev) = (step.used().1, rng.bool());
             let mut consumers = Consumer::all(ty);
