@@ -134,7 +134,10 @@ impl Row {
             }
             for cost in 0..times.first().map_or(0, Vec::len) {
                 let (median, spread) = median_and_spread(times.iter().map(|it| it[cost]).collect());
-                cell.detail += &format!(" {algorithm} {median:.2} ({spread:.1}%);");
+                cell.detail += &match algorithm {
+                    "" => format!(" ±{spread:.1}%"),
+                    _ => format!(" {algorithm} {median:.2} ±{spread:.1}%"),
+                };
                 cell.figures.resize(times[0].len(), f64::INFINITY);
                 if median < cell.figures[cost] {
                     (cell.figures[cost], cell.spread) = (median, spread.max(cell.spread));

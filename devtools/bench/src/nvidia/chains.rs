@@ -54,6 +54,7 @@ pub const CHAINS: Benchmark = Benchmark {
             "lane_add_f32/full",
             "lane_maxnum_f32/full",
             "prefix_scan_add_u32/full",
+            "prefix_scan_min_u64/full",
             "lane_add_f32/runtime",
             "prefix_scan_add_f32/odd",
             "lane_add_f32/eights",
@@ -130,20 +131,19 @@ fn source_line(case: Case, name: &str, assumption: Option<String>, call: &str) -
 }
 
 pub fn add_to(bundle: &Bundle, side: Side, column: &str) -> Result<()> {
-    let line = |case: Case| {
-        Some(source_line(
-            case,
-            &case.kernel(),
-            case.assumption(),
-            &case.in_c(side.spelling(case.call)?),
-        ))
-    };
-    let lines = Vec::from_iter(
-        cases()
-            .into_iter()
-            .filter(|&it| kernel_case(it) == it)
-            .filter_map(line),
-    );
+    let mut lines = Vec::new();
+    for case in cases().into_iter().filter(|&it| kernel_case(it) == it) {
+        let Some(call) = side.spelling(case.call) else {
+            continue;
+        };
+        let (name, call) = (case.kernel(), case.in_c(call));
+        lines.push(source_line(case, &name, case.assumption(), &call));
+        // With all 64 bits set, clang's header is faster, but wrong for most suffix scans.
+        if side != side::OURS && case.scope == Scope::Wave(Mask::Full) {
+            let call = call.replace("~0ull", "~0u");
+            lines.push(source_line(case, &format!("{name}_by_32"), None, &call));
+        }
+    }
     let source = side::source("chains.c", "chain_gpuintrin.h", &lines)?;
     bundle.add(
         &format!("ptx/{column}/chains.ptx"),
