@@ -1,6 +1,5 @@
 //! The Rust module of exports, and the header that cbindgen makes of it.
 
-use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -8,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Error, Result, ensure};
 use regex_lite::Regex;
 
-use crate::table::{Family, Table, c_type};
+use crate::table::{Family, Table};
 
 const PREAMBLE: &str = "\
 // Generated from ffi/exports.toml. Edit that, and run `make generate`.
@@ -25,36 +24,29 @@ use crate::{along, lanes, with_total};
 /// The texts of `exports.rs` and of the header.
 pub fn module_and_header(table: &Table, cbindgen_toml: &Path) -> Result<(String, String)> {
     let mut module = PREAMBLE.to_owned();
-    for family in table.families() {
-        for function in table.functions(&family) {
-            write_export(&mut module, &function, table)?;
-        }
+    for function in table.families().flat_map(|it| table.functions(&it)) {
+        module += &export(&function, table)?;
     }
 
     let scratch = tempfile::tempdir()?;
     let source = scratch.path().join("exports.rs");
     fs::write(&source, module)?;
-    let formatted = Command::new("rustfmt")
-        .arg("--edition=2024")
-        .arg(&source)
-        .status();
+    let mut rustfmt = Command::new("rustfmt");
+    let formatted = rustfmt.arg("--edition=2024").arg(&source).status();
     let formatted = formatted.context("cannot run rustfmt; run `rustup component add rustfmt`")?;
     ensure!(formatted.success(), "a row of the table is not valid Rust");
 
     let config = cbindgen::Config::from_file(cbindgen_toml).map_err(Error::msg)?;
     let mut header = Vec::new();
-    let bindings = cbindgen::Builder::new()
-        .with_config(config)
-        .with_src(&source)
-        .generate()?;
-    bindings.write(&mut header);
+    let bindings = cbindgen::Builder::new().with_config(config);
+    bindings.with_src(&source).generate()?.write(&mut header);
     // cbindgen cannot name an address space, which OpenCL needs.
     let header = String::from_utf8(header)?;
     let header = Regex::new(r"\w+ \*__")?.replace_all(&header, "__GPU_RS_FLAT $0");
     Ok((fs::read_to_string(source)?, header.into_owned()))
 }
 
-fn write_export(module: &mut String, function: &Family, table: &Table) -> Result<()> {
+fn export(function: &Family, table: &Table) -> Result<String> {
     let symbol = format!("__gpu_{}", function.name);
     let (mut signature, mut call) = (function.signature.clone(), function.call.clone());
     // Only reserved names are safe from the macros of the code that includes the header.
@@ -64,54 +56,40 @@ fn write_export(module: &mut String, function: &Family, table: &Table) -> Result
         call = word.replace_all(&call, "__$0").into_owned();
     }
 
-    writeln!(module, "\n/// {}", function.doc)?;
-    let mut safety = "";
+    let (mut text, mut safety) = (format!("\n/// {}\n", function.doc), "");
     if let Some(contract) = &function.contract {
         let promise = table.contracts.get(contract);
         let promise = promise.with_context(|| format!("{symbol} has an unknown contract"))?;
-        writeln!(module, "///\n/// # Safety\n/// {promise}")?;
-        call = format!(
-            "// SAFETY: the C caller keeps the contract above, which is that of the Rust function.\nunsafe {{ {call} }}"
-        );
+        text += &format!("///\n/// # Safety\n/// {promise}\n");
+        let reason = "the C caller keeps the contract above, which is that of the Rust function";
+        call = format!("// SAFETY: {reason}.\nunsafe {{ {call} }}");
         safety = "unsafe";
     }
     // An attribute after the symbol's `asm` label cannot refer to the parameters, so it gets a second declaration.
     let mut checks = String::from_iter(function.limit.map(|it| format!(" __GPU_RS_AT_MOST({it})")));
-    checks.extend(function.has_width().then_some(" __GPU_RS_WIDTH"));
-    let check = match checks.is_empty() {
-        true => checks,
-        false => {
-            let result = c_type(function.parts().1.unwrap_or("!"));
-            let parameters = function.c_parameters("__");
-            format!("; __GPU_RS_API {result} {symbol}({parameters}){checks}")
-        }
-    };
-    writeln!(
-        module,
-        "/// cbindgen:postfix=__GPU_RS_SYMBOL({symbol}){check}"
-    )?;
+    checks += function.width_check();
+    if !checks.is_empty() {
+        let (result, parameters) = (function.c_result(), function.c_parameters("__"));
+        checks = format!("; __GPU_RS_API {result} {symbol}({parameters}){checks}");
+    }
+    text += &format!("/// cbindgen:postfix=__GPU_RS_SYMBOL({symbol}){checks}\n");
     let attribute = match function.parts().1 {
         // cbindgen's own `no_return` would come between the declarator and the symbol.
         Some("!") => Some("__noreturn__"),
         _ => function.is_const.then_some("__const__"),
     };
     if let Some(attribute) = attribute {
-        let prefix = format!("__GPU_RS_API __attribute__(({attribute}))");
-        writeln!(module, "/// cbindgen:prefix={prefix}")?;
+        text += &format!("/// cbindgen:prefix=__GPU_RS_API __attribute__(({attribute}))\n");
     }
-    if let Some(arch) = &function.only {
-        writeln!(module, "#[cfg(target_arch = {arch:?})]")?;
+    let of_arch = |arch| format!("target_arch = {arch:?}");
+    let conditions = [
+        function.only.as_ref().map(of_arch),
+        function.not_in_spirv.then(|| "not(gpuintrin_spirv)".into()),
+        function.limit.map(|_| "not(opencl)".into()),
+    ];
+    for condition in conditions.iter().flatten() {
+        text += &format!("#[cfg({condition})]\n");
     }
-    module.extend(
-        function
-            .not_in_spirv
-            .then_some("#[cfg(not(gpuintrin_spirv))]\n"),
-    );
-    module.extend(function.limit.map(|_| "#[cfg(not(opencl))]\n"));
-    writeln!(module, "#[unsafe(no_mangle)]")?;
-    writeln!(
-        module,
-        "pub {safety} extern \"C\" fn {symbol}{signature} {{\n{call}\n}}"
-    )?;
-    Ok(())
+    text += "#[unsafe(no_mangle)]\n";
+    Ok(text + &format!("pub {safety} extern \"C\" fn {symbol}{signature} {{\n{call}\n}}\n"))
 }

@@ -25,7 +25,6 @@ pub fn header() -> String {
         header.extend(family.is_generic().then_some(NEWER_GPU));
     }
     for vendor in Vendor::OF_RUSTC {
-        let oldest = vendor.families().flat_map(|family| family.tested).next();
         let (option, gpu) = match vendor {
             Vendor::Nvidia => ("-march", "sm_90"),
             _ => ("-mcpu", "gfx942"),
@@ -34,7 +33,7 @@ pub fn header() -> String {
             "#elif {}\n#error \"gpuintrin-rs needs an {vendor} GPU from {} on: \
              name one, as in {option}={gpu} or --offload-arch={gpu}\"\n",
             is_for(vendor),
-            oldest.expect("every vendor has a tested GPU")
+            vendor.oldest()
         );
     }
     header + "#endif\n"

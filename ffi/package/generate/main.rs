@@ -22,14 +22,12 @@ fn generated_files() -> Result<[(PathBuf, String); 7]> {
     let page = root.join("docs/reference.md");
     let reference = reference::with_tables(&fs::read_to_string(&page)?, &table)?;
     let parts = root.join("include/gpuintrin_rs");
+    let block_functions = block_functions::header(&table);
     Ok([
         (root.join("ffi/src/exports.rs"), module),
         (root.join("include/gpuintrin_rs.h"), header),
         (parts.join("overloads.hpp"), overloads::header(&table)?),
-        (
-            parts.join("block_functions.h"),
-            block_functions::header(&table),
-        ),
+        (parts.join("block_functions.h"), block_functions),
         (parts.join("family.h"), family::header()),
         (parts.join("version.h"), version_header()),
         (page, reference),

@@ -42,13 +42,8 @@ pub fn header(table: &Table) -> Result<String> {
         for ty in &table.types {
             let offered = |name: &String| table.types_of(&classes).find(|it| it.name == *name);
             if let Some(callee) = offered(&ty.name).or_else(|| offered(ty.otherwise.as_ref()?)) {
-                let line = |cpp| {
-                    format!(
-                        "__GPU_RS_FOR({cpp}, {}, {})\n",
-                        c_type(&callee.name),
-                        callee.name
-                    )
-                };
+                let (c, suffix) = (c_type(&callee.name), &callee.name);
+                let line = |cpp| format!("__GPU_RS_FOR({cpp}, {c}, {suffix})\n");
                 header += &line(&ty.cpp);
                 for (cpp, condition) in &ty.cpp_if {
                     header += &format!("#if {condition}\n{}#endif\n", line(cpp));
@@ -75,11 +70,7 @@ fn template(table: &Table, mut family: Family) -> Result<String> {
     let (head, arguments) = declare(table, &family, |_| "__word".to_owned());
     ensure!(head.contains("_Tp __x"), "{name} has no `x` to move");
     let body = format!("__GPU_RS_EACH_WORD(__gpu_{name}({arguments}));");
-    let check = if family.has_width() {
-        " __GPU_RS_WIDTH"
-    } else {
-        ""
-    };
+    let check = family.width_check();
     let mut text = format!("template <class _Tp> __GPU_RS_INLINE _Tp {head}{check} {{ {body} }}");
     if let [_, (index, _), _, ("width", _)] = family.parts().0[..] {
         let name = family.name.trim_end_matches("_{T}");
@@ -91,7 +82,7 @@ fn template(table: &Table, mut family: Family) -> Result<String> {
 fn overload(table: &Table, family: &Family) -> String {
     let (head, arguments) = declare(table, family, |name| format!("static_cast<_Cp>(__{name})"));
     let name = family.filled("T", "##__suffix").name;
-    let result = c_type(family.parts().1.unwrap_or("!")).replace("{T}", "_Tp");
+    let result = family.c_result().replace("{T}", "_Tp");
     let value = format!("static_cast<{result}>(__gpu_{name}({arguments}))");
     format!("__GPU_RS_INLINE {result} {head} {{ return {value}; }}")
 }
@@ -99,57 +90,39 @@ fn overload(table: &Table, family: &Family) -> String {
 /// A function of the namespace `scope`, for one type or, if `held` names a conversion to `float`, for the 16-bit
 /// floats. Pointers become references, and `x` is also the result.
 fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> String {
-    let (all, result) = family.parts();
     let through = |values: &str, count: &str| match held {
         Some(held) => format!("__copy<{held}<_Tp>, _Tp, {count}>({values}, __part).__c"),
         None => format!("__copy<__converted<_Tp, _Cp>, _Tp, {count}>({values}, 0).__c"),
     };
     let (mut templates, mut parameters, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
     let mut body = String::new();
-    for &(name, rust) in &all {
-        let (parameter, argument) = match (name, rust) {
-            ("width", _) => {
-                templates.insert(0, "unsigned _Lanes");
-                (None, "__tile_width<_Lanes>::__value".into())
-            }
-            ("count", _) => {
-                templates.push("unsigned _Count");
-                (None, "_Count".into())
-            }
-            ("values", _) => (
-                Some("_Tp (&__values)[_Count]".into()),
-                through("__values", "_Count"),
-            ),
-            (_, "{T}") if let Some(held) = held => (
-                Some(format!("_Tp __{name}")),
-                format!("{held}<_Tp>::__get(__{name}, __part)"),
-            ),
-            (_, "{T}") => (
-                Some(format!("_Tp __{name}")),
-                format!("static_cast<_Cp>(__{name})"),
-            ),
-            (_, "*mut {T}") => (
-                Some(format!("_Tp &__{name}")),
-                through(&format!("&__{name}"), "1"),
-            ),
-            (_, "*mut u32") => (Some(format!("uint32_t &__{name}")), format!("&__{name}")),
-            _ => (
-                Some(format!("{} __{name}", c_type(rust))),
-                format!("__{name}"),
-            ),
-        };
+    for (name, rust) in family.parts().0 {
+        match (name, rust) {
+            ("width", _) => templates.insert(0, "unsigned _Lanes"),
+            ("count", _) => templates.push("unsigned _Count"),
+            ("values", _) => parameters.push("_Tp (&__values)[_Count]".into()),
+            (_, "{T}") => parameters.push(format!("_Tp __{name}")),
+            (_, "*mut {T}") => parameters.push(format!("_Tp &__{name}")),
+            (_, "*mut u32") => parameters.push(format!("uint32_t &__{name}")),
+            _ => parameters.push(format!("{} __{name}", c_type(rust))),
+        }
+        arguments.push(match (name, rust) {
+            ("width", _) => "__tile_width<_Lanes>::__value".into(),
+            ("count", _) => "_Count".into(),
+            ("values", _) => through("__values", "_Count"),
+            (_, "{T}") if let Some(held) = held => format!("{held}<_Tp>::__get(__{name}, __part)"),
+            (_, "{T}") => format!("static_cast<_Cp>(__{name})"),
+            (_, "*mut {T}") => through(&format!("&__{name}"), "1"),
+            (_, "*mut u32") => format!("&__{name}"),
+            _ => format!("__{name}"),
+        });
         // `total` is copied before the call sets it, so it must be initialised.
         body.extend((name == "total").then_some("__total = __zero<_Tp>(); "));
-        parameters.extend(parameter);
-        arguments.push(argument);
     }
     let suffix = if held.is_some() { "f32" } else { "##__suffix" };
-    let call = format!(
-        "__gpu_{}({})",
-        family.filled("T", suffix).name,
-        arguments.join(", ")
-    );
-    let result = c_type(result.unwrap_or("!")).replace("{T}", "_Tp");
+    let callee = family.filled("T", suffix).name;
+    let call = format!("__gpu_{callee}({})", arguments.join(", "));
+    let result = family.c_result().replace("{T}", "_Tp");
     if let Some(held) = held {
         // An index or a sort order has no meaning for a packed pair of 16-bit floats.
         let takes_pairs = held == "__widened" && result != "uint32_t";
@@ -174,10 +147,8 @@ fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> Str
         [] => String::new(),
         _ => format!("template <{}> ", templates.join(", ")),
     };
-    let head = format!(
-        "{template}__GPU_RS_INLINE {result} {name}({})",
-        parameters.join(", ")
-    );
+    let parameters = parameters.join(", ");
+    let head = format!("{template}__GPU_RS_INLINE {result} {name}({parameters})");
     format!("namespace {scope} {{ {head} {{ {body} }} }}")
 }
 

@@ -1,37 +1,24 @@
 //! The tables of functions that end the reference.
 
-use std::fmt::Write;
-
 use anyhow::{Context, Result};
 
-use crate::table::{Family, Table, Type, c_type};
+use crate::table::{Family, Section, Table, Type};
 
 const MARKER: &str = "<!-- The rest is generated from ffi/exports.toml by `make generate`. -->\n";
 
 /// `page` with fresh tables after its marker.
 pub fn with_tables(page: &str, table: &Table) -> Result<String> {
-    let (prose, _) = page
-        .split_once(MARKER)
-        .context("the reference has lost its marker")?;
-    let mut page = format!("{prose}{MARKER}");
-    for section in &table.sections {
-        writeln!(
-            page,
-            "\n### {}\n\n| Function | Meaning |\n|---|---|",
-            section.title
-        )?;
-        for family in &section.families {
-            writeln!(page, "{}", row(family, table))?;
-        }
+    let prose = page.split_once(MARKER).map(|(prose, _)| prose.to_owned());
+    let mut page = prose.context("the reference has lost its marker")? + MARKER;
+    for Section { title, families } in &table.sections {
+        page += &format!("\n### {title}\n\n| Function | Meaning |\n|---|---|\n");
+        page.extend(families.iter().map(|family| row(family, table)));
     }
-    writeln!(
-        page,
-        "\n### Operators\n\n| `OP` | Result | `T` |\n|---|---|---|"
-    )?;
+    page += "\n### Operators\n\n| `OP` | Result | `T` |\n|---|---|---|\n";
     for operator in &table.operators {
         let result = operator.result.trim_end_matches(',');
         let types = type_list(table, &operator.types);
-        writeln!(page, "| `{}` | {result} | {types} |", operator.name)?;
+        page += &format!("| `{}` | {result} | {types} |\n", operator.name);
     }
     Ok(page)
 }
@@ -46,9 +33,7 @@ fn row(family: &Family, table: &Table) -> String {
         .replace("its [operator]", "the [operator]");
     let family = family.filled("axis", "{x,y,z}");
 
-    let parameters = family.c_parameters("");
-    let result = c_type(family.parts().1.unwrap_or("!"));
-
+    let (name, result, parameters) = (&family.name, family.c_result(), family.c_parameters(""));
     let mut meaning = family.doc.clone();
     if !family.types.is_empty() {
         meaning += &format!(" `T`: {}.", type_list(table, &family.types));
@@ -63,10 +48,7 @@ fn row(family: &Family, table: &Table) -> String {
         meaning += &format!(" Also `__gpu_{also}`.");
     }
     let mark = dagger(family.extension).to_owned() + if family.is_const { " ‡" } else { "" };
-    format!(
-        "| `{result} __gpu_{}({parameters})`{mark} | {meaning} |",
-        family.name
-    )
+    format!("| `{result} __gpu_{name}({parameters})`{mark} | {meaning} |\n")
 }
 
 fn type_list(table: &Table, classes: &[String]) -> String {

@@ -107,13 +107,9 @@ impl Table {
                 types: op.types.clone(),
                 ..(row.filled("op", &op.name).filled("Op", &op.rust)).filled("result", &op.result)
             };
+            let is_listed = |op: &&Operator| row.operators.iter().all(|it| it.contains(&op.name));
             match row.name.contains("{op}") {
-                true => self
-                    .operators
-                    .iter()
-                    .filter(|op| row.takes(op))
-                    .map(with)
-                    .collect(),
+                true => self.operators.iter().filter(is_listed).map(with).collect(),
                 false => vec![row.clone()],
             }
         })
@@ -130,10 +126,8 @@ impl Table {
             filled.flat_map(|it| self.functions(&it)).collect()
         };
         if family.name.contains("{T}") {
-            each(
-                "T",
-                self.types_of(&family.types).map(|it| &*it.name).collect(),
-            )
+            let types = self.types_of(&family.types);
+            each("T", types.map(|it| &*it.name).collect())
         } else if family.name.contains("{axis}") {
             each("axis", vec!["x", "y", "z"])
         } else {
@@ -141,23 +135,21 @@ impl Table {
                 name: name.clone(),
                 ..family.clone()
             };
-            [&family.name]
-                .into_iter()
-                .chain(&family.also)
-                .map(named)
-                .collect()
+            let names = [&family.name].into_iter().chain(&family.also);
+            names.map(named).collect()
         }
     }
 }
 
 impl Family {
-    pub fn has_width(&self) -> bool {
-        self.parts().0.iter().any(|&(name, _)| name == "width")
+    /// The attribute that checks a constant `width`, if the function takes one.
+    pub fn width_check(&self) -> &'static str {
+        let has_width = self.parts().0.iter().any(|&(name, _)| name == "width");
+        if has_width { " __GPU_RS_WIDTH" } else { "" }
     }
 
-    fn takes(&self, operator: &Operator) -> bool {
-        let listed = self.operators.as_ref();
-        listed.is_none_or(|names| names.contains(&operator.name))
+    pub fn c_result(&self) -> String {
+        c_type(self.parts().1.unwrap_or("!"))
     }
 
     pub fn filled(&self, placeholder: &str, value: &str) -> Self {

@@ -103,11 +103,9 @@ pub fn optimised_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<S
 
 /// Builds the crates of the checkout at `root` into text IR that [`assemble`] takes, for each of [`Bitcode::ALL`].
 pub fn portable_ir(root: &Path, target_dir: &Path) -> Result<Vec<String>> {
-    let families: Vec<_> = FAMILIES
-        .par_iter()
-        .with_max_len(1)
-        .map(|family| optimised_ir(root, target_dir, family))
-        .collect::<Result<_>>()?;
+    let families = FAMILIES.par_iter().with_max_len(1);
+    let families = families.map(|family| optimised_ir(root, target_dir, family));
+    let families = families.collect::<Result<Vec<_>>>()?;
     let files = Bitcode::ALL.into_par_iter().with_max_len(1);
     files.map(|bitcode| link(bitcode, &families)).collect()
 }
@@ -122,8 +120,7 @@ fn link(bitcode: Bitcode, families: &[String]) -> Result<String> {
             modules.push(path);
         }
     }
-    let linker = Llvm::find()?.tool("llvm-link")?;
-    let linked = run(Command::new(linker).args(["-S", "-o", "-"]).args(modules))?;
+    let linked = run(Llvm::find()?.command("llvm-link -S -o -")?.args(modules))?;
     let function_space = match bitcode {
         Bitcode::Spirv64Intel => 9,
         Bitcode::AmdgcnSpirv => 4,

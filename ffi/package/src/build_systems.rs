@@ -16,10 +16,8 @@ pub fn add_files(tree: &mut Tree, clang: u32) {
             tree.add(path, usage.bitcode_flags("<CFGDIR>/../..", " ") + "\n");
         }
         if let Some(offloading) = usage.offloading {
-            tree.add(
-                offloading.config_path(),
-                offloading.config(usage.remedies(clang)),
-            );
+            let config = offloading.config(usage.remedies(clang));
+            tree.add(offloading.config_path(), config);
         }
     }
     let targets: String = USAGES.iter().map(|usage| usage.cmake(clang)).collect();
@@ -72,6 +70,7 @@ impl Usage {
         let bitcode: Vec<&str> = self.bitcode.iter().copied().map(Bitcode::path).collect();
         let [for_compiling, for_linking] = self.remedy_words(oldest, "<PREFIX>");
         let sound_clang = self.last_faulty_clang().map(|last| (last + 1).to_string());
+        let word = |value: Option<&str>| value.unwrap_or_default().to_owned();
         let arguments = [
             ("BITCODE", bitcode.join(" ")),
             ("FORWARD", self.forward.into()),
@@ -81,11 +80,8 @@ impl Usage {
             ("LINK_REMEDIES", for_linking.join(" ")),
             ("REMEDIES_BEFORE", sound_clang.unwrap_or_default()),
             ("LIBRARY", self.library_path().unwrap_or_default()),
-            ("INCLUDE", self.include.unwrap_or_default().into()),
-            (
-                "RESPONSE_FILE",
-                self.response_file.unwrap_or_default().into(),
-            ),
+            ("INCLUDE", word(self.include)),
+            ("RESPONSE_FILE", word(self.response_file)),
         ];
         let arguments: String = (arguments.iter())
             .filter(|(_, values)| !values.is_empty())

@@ -4,13 +4,11 @@
 //! so that it cannot clash with another Rust library in the program.
 
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
-use cargo_gpuintrin::toolchain::Llvm;
 
-use crate::host::cargo_for;
+use crate::host::{cargo_for, tool};
 
 /// The flags with which a kernel is compiled for the CPU launch.
 pub const COMPILE_FLAGS: &[&str] = &[
@@ -68,21 +66,11 @@ const PAGES: &str = "-Wl,-z,max-page-size=65536\n";
 
 /// Writes the archive to the absolute path `output`, and returns the arguments that its link needs.
 pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<String> {
-    let (llvm, scratch) = (Llvm::find()?, tempfile::tempdir()?);
-    let tool = |name| -> Result<Command> {
-        let mut command = Command::new(llvm.tool(name)?);
-        command.current_dir(&scratch);
-        Ok(command)
-    };
+    let scratch = tempfile::tempdir()?;
+    let tool = |line| tool(line, &scratch);
     let symbols = |file: &Path, prefixes: &[&str]| -> Result<Vec<String>> {
-        let options = [
-            "--defined-only",
-            "--extern-only",
-            "--just-symbol-name",
-            "--no-llvm-bc",
-            "--quiet",
-        ];
-        let names = run(tool("llvm-nm")?.args(options).arg(file))?;
+        let list = "llvm-nm --defined-only --extern-only --just-symbol-name --no-llvm-bc --quiet";
+        let names = run(tool(list)?.arg(file))?;
         let is_wanted = |name: &&str| prefixes.iter().any(|it| name.starts_with(it));
         Ok(names.lines().filter(is_wanted).map(String::from).collect())
     };
@@ -92,34 +80,19 @@ pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<St
     let archive = target_dir.join("gpuintrin/host/release/libgpuintrin_ffi_cpu.a");
     let names = symbols(&archive, &["__gpu_", "gpuintrin_cpu_", "__wrap_"])?;
     let each = |option: &'static str| names.iter().map(move |name| format!("{option}={name}"));
-    run(tool("ld.lld")?
-        .args(["--relocatable", "--force-group-allocation", "-o", LAUNCH])
-        .args(each("--undefined"))
-        .arg(&archive))?;
+    let mut link = tool("ld.lld --relocatable --force-group-allocation -o")?;
+    run(link.arg(LAUNCH).args(each("--undefined")).arg(&archive))?;
     // The launch assumes that every stack frame with line information is the kernel's, so the library must have none.
-    run(tool("llvm-objcopy")?
-        .args([
-            "--strip-debug",
-            "--remove-section=.llvmbc",
-            "--remove-section=.llvmcmd",
-            LAUNCH,
-        ])
-        .args(each("--keep-global-symbol")))?;
+    let strip = "llvm-objcopy --strip-debug --remove-section=.llvmbc --remove-section=.llvmcmd";
+    run(tool(strip)?.arg(LAUNCH).args(each("--keep-global-symbol")))?;
 
     for (source, member) in HOOKS {
-        run(tool("clang")?
-            .args(["--no-default-config", "-O2", "-fPIC"])
-            .args(["-Wall", "-Wextra", "-Werror", "-c", "-o", member])
-            .arg(root.join(source)))?;
+        let mut clang = tool("clang --no-default-config -O2 -fPIC -Wall -Wextra -Werror -c -o")?;
+        run(clang.arg(member).arg(root.join(source)))?;
     }
-    run(tool("llvm-ar")?
-        .arg("rcsD")
-        .arg(output)
-        .arg(LAUNCH)
-        .args(HOOKS.map(|(_, member)| member)))?;
+    let mut pack = tool("llvm-ar rcsD")?;
+    run(pack.arg(output).arg(LAUNCH).args(HOOKS.map(|it| it.1)))?;
+    let option = |wrapper: String| wrapper.replace("__wrap_", "-Wl,--wrap=") + "\n";
     let wrappers = symbols(output, &["__wrap_"])?;
-    let wraps = wrappers
-        .iter()
-        .map(|it| it.replace("__wrap_", "-Wl,--wrap=") + "\n");
-    Ok(String::from_iter(wraps) + PAGES)
+    Ok(String::from_iter(wrappers.into_iter().map(option)) + PAGES)
 }

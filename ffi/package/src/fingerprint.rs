@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use cargo_gpuintrin::toolchain::{Llvm, Rustc};
-use cargo_metadata::{DependencyKind, MetadataCommand, NodeDep, Package};
+use cargo_metadata::DependencyKind::Development;
+use cargo_metadata::{MetadataCommand, NodeDep, Package};
 use gpuintrin_targets::Vendor;
 
 use crate::tree::{files_at, read};
@@ -49,22 +50,13 @@ pub fn of_program(path: &Path) -> Result<u64> {
 
 /// The CPU launch's crate and all its dependencies, which include the exports.
 fn library_packages(root: &Path) -> Result<Vec<Package>> {
-    let platforms = Vendor::OF_RUSTC
-        .map(Vendor::triple)
-        .into_iter()
-        .chain(["host-tuple"]);
-    let metadata = MetadataCommand::new()
-        .current_dir(root.join("ffi/cpu"))
-        .other_options(Vec::from_iter(
-            platforms.map(|it| format!("--filter-platform={it}")),
-        ))
-        .exec()?;
+    let [amd, nvidia] = Vendor::OF_RUSTC.map(Vendor::triple);
+    let platforms = [amd, nvidia, "host-tuple"].map(|it| format!("--filter-platform={it}"));
+    let mut query = MetadataCommand::new();
+    query.current_dir(root.join("ffi/cpu"));
+    let metadata = query.other_options(platforms).exec()?;
     let graph = metadata.resolve.as_ref().context("cargo gave no graph")?;
-    let is_built = |it: &&NodeDep| {
-        it.dep_kinds
-            .iter()
-            .any(|it| it.kind != DependencyKind::Development)
-    };
+    let is_built = |it: &&NodeDep| it.dep_kinds.iter().any(|it| it.kind != Development);
     let (mut packages, mut wanted) = (Vec::new(), Vec::from_iter(&graph.root));
     while let Some(id) = wanted.pop() {
         if !packages.contains(&metadata[id]) {
@@ -105,12 +97,7 @@ fn the_hash_changes_with_the_librarys_sources_but_not_with_other_files() -> Resu
     assert_eq!(with("tool/src/lib.rs", "edited")?, plain);
     let newer = "package = { name = 'needed', version = '0.0.1' }";
     assert_ne!(with("registry/needed/Cargo.toml", newer)?, plain);
-    for path in [
-        "src/shim.c",
-        "ffi/cpu/src/lib.rs",
-        "build.rs",
-        "table/src/a.rs",
-    ] {
+    for path in "src/shim.c ffi/cpu/src/lib.rs build.rs table/src/a.rs".split(' ') {
         assert_ne!(with(path, "edited")?, plain, "{path}");
     }
     Ok(())

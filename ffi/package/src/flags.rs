@@ -51,16 +51,11 @@ const AMDGCN: Usage = Usage {
     name: "amdgcn",
     purpose: "C, C++ and OpenCL C on AMD GPUs",
     bitcode: &[Bitcode::Amdgcn],
-    forward: "-Xclang",
-    config: None,
     compile: &[AMD_TRIPLE, BARE[0], BARE[1]],
     link: &[AMD_TRIPLE, "-nostdlib"],
-    library: None,
-    include: None,
-    response_file: None,
     remedies: &[&[CONVERGENT_CALLS], &remedies::AMDGPU],
-    offloading: None,
     links_with_lld: true,
+    ..NVPTX64
 };
 
 /// These flags name no target, because a CUDA command's target is the host.
@@ -216,16 +211,15 @@ pub fn for_cpu(prefix: &Path) -> Vec<OsString> {
     let mut flags = CPU.cflags(prefix);
     flags.extend(CPU.library.map(|name| format!("-l{name}").into()));
     flags.extend(CPU.link.iter().map(OsString::from));
-    for (option, path) in [
-        ("-I", CPU.include),
-        ("-L", Some("lib")),
-        ("@", CPU.response_file),
-    ] {
-        flags.extend(
-            path.map(|path| OsString::from_iter([option.as_ref(), prefix.join(path).as_os_str()])),
-        );
-    }
+    flags.extend(CPU.include.map(|path| joined("-I", prefix, path)));
+    flags.push(joined("-L", prefix, "lib"));
+    flags.extend(CPU.response_file.map(|path| joined("@", prefix, path)));
     flags
+}
+
+/// An option and a path under `prefix`, as one word.
+fn joined(option: &str, prefix: &Path, path: &str) -> OsString {
+    OsString::from_iter([option.as_ref(), prefix.join(path).as_os_str()])
 }
 
 impl Usage {
@@ -246,12 +240,8 @@ impl Usage {
 
     /// The last version of clang that needs any workaround.
     pub fn last_faulty_clang(&self) -> Option<u32> {
-        self.remedies
-            .iter()
-            .copied()
-            .flatten()
-            .map(|it| it.clang)
-            .max()
+        let all = self.remedies.iter().copied().flatten();
+        all.map(|it| it.clang).max()
     }
 
     /// The workarounds as arguments of a compile command and of a link command. Paths in them start with `prefix`.
@@ -268,8 +258,7 @@ impl Usage {
     }
 
     fn cflags(&self, prefix: &Path) -> Vec<OsString> {
-        let mut flags = vec![OsString::from("-I")];
-        flags[0].push(prefix.join(INCLUDE));
+        let mut flags = vec![joined("-I", prefix, INCLUDE)];
         flags.extend(self.compile.iter().map(OsString::from));
         flags.extend(self.remedies(OLDEST_CLANG).map(OsString::from));
         for bitcode in self.bitcode {

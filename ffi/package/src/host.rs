@@ -7,9 +7,9 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use cargo_gpuintrin::pipeline::built_rlibs;
 use cargo_gpuintrin::process::{cargo, run};
 use cargo_gpuintrin::toolchain::{Llvm, Rustc};
+use tempfile::TempDir;
 
 const RUSTC_FLAGS: [&str; 4] = [
     "-Ccodegen-units=1",
@@ -20,13 +20,18 @@ const RUSTC_FLAGS: [&str; 4] = [
 
 const OBJECT: &str = "gpuintrin_rs.o";
 
-/// Cargo's `subcommand`, for a package that goes into a C program.
-pub fn cargo_for(
-    subcommand: &str,
-    package: &str,
-    root: &Path,
-    target_dir: &Path,
-) -> Result<Command> {
+/// Neither library calls `libm`, so one cheap build of it serves both. At level 0 it would end up in the CPU library.
+const SHARED_LEVEL: &str = "--config=profile.release.package.libm.opt-level=1";
+
+/// [`Llvm::command`] in a scratch folder.
+pub fn tool(line: &str, scratch: &TempDir) -> Result<Command> {
+    let mut command = Llvm::find()?.command(line)?;
+    command.current_dir(scratch);
+    Ok(command)
+}
+
+/// Cargo's `task`, for a package that goes into a C program.
+pub fn cargo_for(task: &str, package: &str, root: &Path, target_dir: &Path) -> Result<Command> {
     // Panics name their source files, which must not show where the library was built.
     let (home, sysroot) = (home::cargo_home()?, Rustc::of_user()?.sysroot);
     let hide =
@@ -34,8 +39,8 @@ pub fn cargo_for(
     let flags = [RUSTC_FLAGS.join("\x1f"), hide.join("\x1f")].join("\x1f");
     let mut cargo = cargo();
     cargo
-        .args([subcommand, "--quiet", "--release", "--package", package])
-        .arg("--manifest-path")
+        .args([task, "--quiet", "--release", "--package", package])
+        .args([SHARED_LEVEL, "--manifest-path"])
         .arg(root.join("Cargo.toml"))
         .arg("--target-dir")
         .arg(target_dir.join("gpuintrin/host"))
@@ -47,30 +52,21 @@ pub fn cargo_for(
 
 /// Builds the checkout at `root`, and writes the archive to the absolute path `output`.
 pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<()> {
-    let mut cargo = cargo_for("build", "gpuintrin-ffi", root, target_dir)?;
-    let rlibs = built_rlibs(&mut cargo)?;
-    let rlib = (rlibs.iter())
-        .find(|rlib| rlib.ends_with("libgpuintrin_ffi.rlib"))
-        .context("cargo did not build gpuintrin-ffi")?;
+    run(&mut cargo_for("build", "gpuintrin-ffi", root, target_dir)?)?;
+    let rlib = target_dir.join("gpuintrin/host/release/libgpuintrin_ffi.rlib");
 
-    let (llvm, scratch) = (Llvm::find()?, tempfile::tempdir()?);
-    let tool = |name| -> Result<Command> {
-        let mut command = Command::new(llvm.tool(name)?);
-        command.current_dir(&scratch);
-        Ok(command)
-    };
-    let members = run(tool("llvm-ar")?.arg("xv").arg(rlib))?;
-    let object = (members.split_whitespace())
-        .find(|member| member.ends_with(".o"))
-        .context("gpuintrin-ffi has no object file")?;
-    run(tool("llvm-objcopy")?.args(["--strip-unneeded", object, OBJECT]))?;
+    let scratch = tempfile::tempdir()?;
+    let tool = |line| tool(line, &scratch);
+    let members = run(tool("llvm-ar xv")?.arg(rlib))?;
+    let object = members.split_whitespace().find(|it| it.ends_with(".o"));
+    let object = object.context("gpuintrin-ffi has no object file")?;
+    run(tool("llvm-objcopy --strip-unneeded")?.args([object, OBJECT]))?;
 
-    let needed = run(tool("llvm-nm")?.args(["--undefined-only", "--demangle", OBJECT]))?;
+    let needed = run(tool("llvm-nm --undefined-only --demangle")?.arg(OBJECT))?;
     ensure!(
         !needed.contains("::"),
         "the host library calls Rust code that it does not hold; \
          mark that #[inline], or remove the panic:\n{needed}"
     );
-    run(tool("llvm-ar")?.arg("rcsD").arg(output).arg(OBJECT))?;
-    Ok(())
+    run(tool("llvm-ar rcsD")?.arg(output).arg(OBJECT)).map(drop)
 }

@@ -59,8 +59,8 @@ pub fn drop_newer_hints(module: &str) -> String {
         } else if line.contains(BALLOT) {
             // LLVM 19 merges two calls only if their attributes agree, and the caller's `__gpu_lane_mask()` gains
             // `noundef`. If the two ballots were not merged, the library's test of that mask would not fold.
-            line.replace(BALLOT, "call noundef i64 @llvm.amdgcn.ballot")
-                .into()
+            let with_hint = "call noundef i64 @llvm.amdgcn.ballot";
+            line.replace(BALLOT, with_hint).into()
         } else if line.starts_with("  ") && !has_pointer_hint(line) && !line.contains("samesign") {
             line.into()
         } else {
@@ -70,9 +70,8 @@ pub fn drop_newer_hints(module: &str) -> String {
 }
 
 fn has_pointer_hint(line: &str) -> bool {
-    ["captures(", "dead_on_return", "initializes("]
-        .iter()
-        .any(|hint| line.contains(hint))
+    let hints = ["captures(", "dead_on_return", "initializes("];
+    hints.iter().any(|hint| line.contains(hint))
 }
 
 pub fn needs_older_spelling(line: &str) -> bool {
@@ -91,12 +90,10 @@ pub fn spell_floats_in_hex(module: &str) -> String {
         ("+qnan", _) => Some(0x7FF8 << 48),
         ("-qnan", _) => Some(0xFFF8 << 48),
         (_, Some(bits)) if bits.len() == 16 => u64::from_str_radix(bits, 16).ok(),
-        (_, Some(bits)) => {
-            let bits = u32::from_str_radix(bits, 16)
-                .ok()
-                .filter(|_| bits.len() == 8);
-            Some(f64::from(f32::from_bits(bits?)).to_bits())
+        (_, Some(bits)) if bits.len() == 8 => {
+            Some(f64::from(f32::from_bits(u32::from_str_radix(bits, 16).ok()?)).to_bits())
         }
+        (_, Some(_)) => None,
         _ if line.contains("double") => text.parse().ok().map(f64::to_bits),
         _ => Some(f64::from(text.parse::<f32>().ok()?).to_bits()),
     };
@@ -117,10 +114,9 @@ fn may_have_literal(line: &str) -> bool {
 }
 
 pub fn has_newer_float(line: &str) -> bool {
+    let specials = ["nan", "qnan", "snan", "inf"];
     let is_newer = |word: &str| match word.strip_prefix(['+', '-']) {
-        Some(rest) => ["nan", "qnan", "snan", "inf"]
-            .iter()
-            .any(|it| rest.starts_with(it)),
+        Some(rest) => specials.iter().any(|it| rest.starts_with(it)),
         None => word.starts_with("f0x"),
     };
     may_have_literal(line) && opcode(line).is_some() && line.split([' ', '(', '<']).any(is_newer)
@@ -148,15 +144,8 @@ fn clang_19_reads_what_each_later_one_prints() -> anyhow::Result<()> {
         let file = tempfile::NamedTempFile::with_suffix(".ll")?;
         std::fs::write(&file, module)?;
         let mut clang = std::process::Command::new(Clang::find(major)?.path);
-        clang.args([
-            "-cc1",
-            "-triple",
-            "amdgcn-amd-amdhsa",
-            "-emit-llvm",
-            "-o",
-            "-",
-        ]);
-        let text = run(clang.arg("-disable-llvm-passes").arg(file.path()))?;
+        let flags = "-cc1 -triple amdgcn-amd-amdhsa -emit-llvm -disable-llvm-passes -o -";
+        let text = run(clang.args(flags.split(' ')).arg(file.path()))?;
         anyhow::Ok(text[text.find("target triple").unwrap_or(0)..].to_owned())
     };
     assert!(printed(19, &printed(23, MODULE)?).is_err());
@@ -168,28 +157,16 @@ fn clang_19_reads_what_each_later_one_prints() -> anyhow::Result<()> {
         translate("  %m = tail call nsz float @llvm.maximumnum.f32(float %x, float %x)")?.trim(),
         "%m = tail call float @llvm.maxnum.f32(float %x, float %x)"
     );
-    for (line, pass) in [
-        (
-            "declare i32 @llvm.clmul.i32(i32, i32)",
-            "use-older-intrinsics",
-        ),
-        (
-            "  store float +snan(0x200000), ptr %p",
-            "spell-floats-in-hex",
-        ),
-        (
-            r#"!0 = !{!"amdgpu-renamed-as", !"local"}"#,
-            "drop-newer-hints",
-        ),
-        (
-            "  %b = call range(i64 0, 9) i64 @llvm.amdgcn.ballot.i64(i1 %c)",
-            "drop-newer-hints",
-        ),
-    ] {
-        assert!(
-            translate(line).is_err_and(|error| error.to_string().contains(pass)),
-            "{line}"
-        );
+    #[rustfmt::skip]
+    const UNKNOWN: [(&str, &str); 4] = [
+        ("use-older-intrinsics", "declare i32 @llvm.clmul.i32(i32, i32)"),
+        ("spell-floats-in-hex", "  store float +snan(0x200000), ptr %p"),
+        ("drop-newer-hints", r#"!0 = !{!"amdgpu-renamed-as", !"local"}"#),
+        ("drop-newer-hints", "  %b = call range(i64 0, 9) i64 @llvm.amdgcn.ballot.i64(i1 %c)"),
+    ];
+    for (pass, line) in UNKNOWN {
+        let is_named = translate(line).is_err_and(|error| error.to_string().contains(pass));
+        assert!(is_named, "{line}");
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The table of passes that turn the linked exports into the installed bitcode.
 
 use anyhow::{Result, ensure};
-use cargo_gpuintrin::ir::{defined_function, map_lines, opcode, shared_memory, with_attribute};
+use cargo_gpuintrin::ir::{defined_function, edit_lines, opcode, shared_memory, with_attribute};
 use cargo_gpuintrin::passes::Postcondition::{Holds, NoLine, NoneFound};
 use cargo_gpuintrin::passes::{Pass, always, run_stage};
 use cargo_gpuintrin::pipeline::{INLINE_SIMPLIFIED, optimise};
@@ -80,8 +80,8 @@ fn defined_export(line: &str) -> Option<&str> {
 
 /// Rewrites the first line of each export. `edit` is given that line and the export's name.
 fn map_exports(module: &str, edit: impl Fn(&str, &str) -> String) -> Result<String> {
-    let edit = |line| defined_export(line).map(|name| edit(line, name).into());
-    Ok(map_lines(module, |line| edit(line).unwrap_or(line.into())))
+    let edit = |line| Some(edit(line, defined_export(line)?));
+    Ok(edit_lines(module, edit))
 }
 
 fn is_export_without(line: &str, mark: &str) -> bool {
@@ -118,12 +118,10 @@ fn check_self_contained(module: &str, job: &Job) -> Result<()> {
 
 fn fix_wave_size(module: &str, job: &Job) -> Result<String> {
     let size = job.wave_size.unwrap_or_default();
-    Ok(map_lines(module, |line| {
+    Ok(edit_lines(module, |line| {
         let is_read = line.contains("@llvm.amdgcn.wavefrontsize()");
-        match is_read.then(|| line.split_once(" = ")).flatten() {
-            Some((result, _)) => format!("{result} = add i32 0, {size}").into(),
-            None => line.into(),
-        }
+        let (result, _) = is_read.then(|| line.split_once(" = "))??;
+        Some(format!("{result} = add i32 0, {size}"))
     }))
 }
 
@@ -134,10 +132,10 @@ fn is_dropped(line: &str, job: &Job) -> bool {
 /// No export calls another, and `llvm-link` drops the declarations and variables that only these used.
 fn drop_exports(module: &str, job: &Job) -> Result<String> {
     let mut is_inside = false;
-    Ok(map_lines(module, |line| {
+    Ok(edit_lines(module, |line| {
         let is_gone = is_inside || is_dropped(line, job);
         is_inside = is_gone && line != "}";
-        if is_gone { "" } else { line }.into()
+        is_gone.then(String::new)
     }))
 }
 

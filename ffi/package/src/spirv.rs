@@ -1,7 +1,7 @@
 //! Converts IR for AMDGPU to IR for SPIR-V. The two differ mainly in the numbers of their address spaces.
 
 use anyhow::{Context, Result};
-use cargo_gpuintrin::ir::{defined_function, map_lines, opcode, pattern};
+use cargo_gpuintrin::ir::{defined_function, edit_lines, map_lines, opcode, pattern};
 use regex_lite::Captures;
 
 use crate::passes::Job;
@@ -46,9 +46,8 @@ pub fn convert(module: &str, job: &Job) -> String {
             };
         }
         if line.contains(" asm ") {
-            line = pin
-                .replace(&line, "  %pin.$1$2\n  %$1 = add $3 %pin.$1, 0")
-                .into_owned();
+            let copied = "  %pin.$1$2\n  %$1 = add $3 %pin.$1, 0";
+            line = pin.replace(&line, copied).into_owned();
         }
         for (amd, spirv) in [
             (", addrspace(5)", ""),
@@ -83,19 +82,16 @@ fn with_calling_convention(line: String) -> String {
     if line.contains("@llvm.") || line.contains(" asm ") {
         return line;
     }
-    let line = line
-        .replacen("dso_local ", "", 1)
-        .replacen("hidden ", "", 1);
+    let line = line.replacen("dso_local ", "", 1);
+    let line = line.replacen("hidden ", "", 1);
     line.replacen(word, &format!("{word}spir_func "), 1)
 }
 
 /// Reads the block's actual size in place of its enqueued size. In OpenCL 1 no block is partial, so they are equal.
 pub fn with_whole_blocks(module: &str) -> String {
-    map_lines(module, |line| match opcode(line) {
-        Some("call") => line
-            .replace("36__spirv_BuiltInEnqueued", "28__spirv_BuiltIn")
-            .into(),
-        _ => line.into(),
+    edit_lines(module, |line| {
+        let is_call = opcode(line) == Some("call");
+        is_call.then(|| line.replace("36__spirv_BuiltInEnqueued", "28__spirv_BuiltIn"))
     })
 }
 
@@ -117,9 +113,8 @@ pub fn place_operators(module: &str, space: u32) -> Result<String> {
             placed += function;
             continue;
         };
-        let found = operator
-            .captures(function)
-            .with_context(|| format!("no call in `{head}`"))?;
+        let found = operator.captures(function);
+        let found = found.with_context(|| format!("no call in `{head}`"))?;
         let parameter = pattern(&format!(r"ptr(?: addrspace\(4\))?( [^,%]*{}\b)", &found[1]));
         let moved = parameter.replace(head, format!("ptr addrspace({space})$1"));
         placed += &function.replacen(head, &moved, 1);

@@ -55,17 +55,13 @@ impl Tree {
     }
 }
 
-fn write_beside(
-    path: &Path,
-    content: &[u8],
-    new_folders: &mut Vec<PathBuf>,
-) -> Result<NamedTempFile> {
+fn write_beside(path: &Path, content: &[u8], created: &mut Vec<PathBuf>) -> Result<NamedTempFile> {
     ensure!(!path.is_dir(), "a folder is in its place");
     let parent = path.parent().context("it has no folder")?;
     let missing: Vec<&Path> = parent.ancestors().take_while(|dir| !dir.exists()).collect();
     for folder in missing.into_iter().rev() {
         fs::create_dir(folder)?;
-        new_folders.push(folder.to_owned());
+        created.push(folder.to_owned());
     }
     let mut file = NamedTempFile::new_in(parent)?;
     file.write_all(content)?;

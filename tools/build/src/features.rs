@@ -6,10 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, bail};
 use cargo_gpuintrin::Vendor;
+use cargo_gpuintrin::pipeline::artifacts;
 use cargo_metadata::{Message, MetadataCommand, Package};
 
 use crate::host_build::{self, Resolved};
-use crate::watch::{Watch, artifacts, local_folder};
+use crate::watch::{Watch, local_folder};
 
 /// A GPU has neither `std` nor `alloc`. `default` may enable them, and its other members are compared one by one.
 const NEVER_COMPARED: [&str; 3] = ["default", "std", "alloc"];
@@ -39,18 +40,12 @@ pub(crate) struct Features<'a> {
 
 fn package_in(folder: &Path) -> Result<Package> {
     let manifest = folder.join("Cargo.toml");
-    let workspace = MetadataCommand::new()
-        .manifest_path(&manifest)
-        .no_deps()
-        .exec()?;
+    let mut query = MetadataCommand::new();
+    let workspace = query.manifest_path(&manifest).no_deps().exec()?;
     let mut all = workspace.packages.into_iter();
     let found = all.find(|it| fs::canonicalize(&it.manifest_path).is_ok_and(|it| it == manifest));
-    found.with_context(|| {
-        format!(
-            "{} has no package; give `Build::new` the folder of one",
-            manifest.display()
-        )
-    })
+    let manifest = manifest.display();
+    found.with_context(|| format!("{manifest} has no package; give `Build::new` the folder of one"))
 }
 
 impl<'a> Features<'a> {
@@ -68,10 +63,8 @@ impl<'a> Features<'a> {
     }
 
     fn on_host(&self, package: &Package) -> Option<&BTreeSet<String>> {
-        self.actual
-            .as_ref()
-            .unwrap_or(&self.least)
-            .features(package)
+        let resolved = self.actual.as_ref().unwrap_or(&self.least);
+        resolved.features(package)
     }
 
     /// How `Build::host_only_features` spells a feature.
@@ -157,17 +150,9 @@ impl<'a> Features<'a> {
         Ok(())
     }
 
-    fn compare(
-        &self,
-        package: &Package,
-        on_host: &BTreeSet<String>,
-        on_gpu: &[String],
-    ) -> Result<()> {
+    fn compare(&self, package: &Package, host: &BTreeSet<String>, gpu: &[String]) -> Result<()> {
         let (name, is_root) = (&package.name, package.id == self.package.id);
-        let (on_host, on_gpu) = (
-            self.compared(package, on_host),
-            self.compared(package, on_gpu),
-        );
+        let (on_host, on_gpu) = (self.compared(package, host), self.compared(package, gpu));
         const INHERIT: &str = "remove `features` and `no_default_features` from build.rs";
         if let Some(feature) = on_host.difference(&on_gpu).next() {
             let fix = match is_root {

@@ -27,46 +27,15 @@ impl Resolved {
 }
 
 /// The options that `cargo tree` shares with the commands that build, and that change features.
-const SWITCHES: [&str; 4] = [
-    "--workspace",
-    "--all",
-    "--all-features",
-    "--no-default-features",
-];
-const WITH_A_VALUE: [&str; 7] = [
-    "-p",
-    "-F",
-    "--package",
-    "--features",
-    "--exclude",
-    "--manifest-path",
-    "--config",
-];
+const SWITCHES: &str = "--workspace --all --all-features --no-default-features";
+const WITH_A_VALUE: &str = "-p -F --package --features --exclude --manifest-path --config";
 
 /// The other options of `cargo run` that take a value. Its first plain word starts the program's arguments.
-const OF_RUN: [&str; 10] = [
-    "-j",
-    "-Z",
-    "--bin",
-    "--color",
-    "--example",
-    "--jobs",
-    "--message-format",
-    "--profile",
-    "--target",
-    "--target-dir",
-];
+const OF_RUN: &str =
+    "-j -Z --bin --color --example --jobs --message-format --profile --target --target-dir";
 
 /// With one of these, development dependencies turn on features too.
-const FOR_TESTS: [&str; 7] = [
-    "--test",
-    "--tests",
-    "--bench",
-    "--benches",
-    "--example",
-    "--examples",
-    "--all-targets",
-];
+const FOR_TESTS: &str = "--test --tests --bench --benches --example --examples --all-targets";
 
 pub(crate) fn own_folder() -> Result<PathBuf> {
     Ok(fs::canonicalize(env::var("CARGO_MANIFEST_DIR")?)?)
@@ -84,24 +53,19 @@ fn names(list: &str) -> BTreeSet<String> {
 fn resolve(folder: &Path, selection: &[String]) -> Result<Resolved> {
     let mut tree = cargo();
     tree.args(["tree", "--color=never", "--prefix=none", "--format={f} {p}"]);
-    tree.args([
-        "--edges=normal,no-proc-macro",
-        "--target",
-        &env::var("TARGET")?,
-    ]);
+    tree.args(["--edges=normal,no-proc-macro", "--target"]);
+    tree.arg(env::var("TARGET")?);
     let mut resolved = Resolved::default();
     // A line is like `fast,std kernels v0.1.0 (/path) (*)`.
     for line in run(tree.args(selection).current_dir(folder))?.lines() {
-        let mut words = line.trim_end_matches(" (*)").splitn(4, ' ');
-        let (Some(features), Some(name), Some(version)) =
-            (words.next(), words.next(), words.next())
-        else {
+        let words = Vec::from_iter(line.trim_end_matches(" (*)").splitn(4, ' '));
+        let [features, name, version, ref rest @ ..] = words[..] else {
             continue;
         };
         let package = format!("{name}@{}", version.trim_start_matches('v'));
         (resolved.features.entry(package).or_default()).extend(names(features));
-        let source = (words.next()).and_then(|it| it.strip_prefix('(')?.strip_suffix(')'));
-        (resolved.folders).extend(source.and_then(|it| fs::canonicalize(it).ok()));
+        let folder = || fs::canonicalize(rest.first()?.strip_prefix('(')?.strip_suffix(')')?).ok();
+        resolved.folders.extend(folder());
     }
     Ok(resolved)
 }
@@ -121,9 +85,8 @@ pub(crate) fn actual() -> Result<Resolved> {
     let process = Path::new("/proc").join(parent_id()?);
     let mut folder = fs::read_link(process.join("cwd"))?;
     let line = String::from_utf8_lossy(&fs::read(process.join("cmdline"))?).into_owned();
-    let aliases = run(cargo()
-        .args(["--list", "--color=never"])
-        .current_dir(&folder))?;
+    let mut list = cargo();
+    let aliases = run(list.args(["--list", "--color=never"]).current_dir(&folder))?;
     let arguments = expand_aliases(line.split_terminator('\0').skip(1).collect(), &aliases);
     let mut selection = selection(&arguments);
     // `cargo install` builds one package, whatever the workspace's default members are.
@@ -178,12 +141,13 @@ fn selection(arguments: &[&str]) -> Vec<String> {
     while let Some(argument) = rest.next() {
         let (option, value) = split_option(argument);
         let mut value = || value.or_else(|| rest.next()).unwrap_or_default();
-        has_tests |= FOR_TESTS.contains(&&*option);
+        let is_among = |list: &str| list.split(' ').any(|it| it == option);
+        has_tests |= is_among(FOR_TESTS);
         match &*option {
-            _ if SWITCHES.contains(&&*option) => selection.push(option),
-            _ if WITH_A_VALUE.contains(&&*option) => selection.extend([option, value().into()]),
+            _ if is_among(SWITCHES) => selection.push(option),
+            _ if is_among(WITH_A_VALUE) => selection.extend([option, value().into()]),
             "--path" => selection.push(format!("--manifest-path={}/Cargo.toml", value())),
-            _ if command == Some("run") && OF_RUN.contains(&&*option) => _ = value(),
+            _ if command == Some("run") && is_among(OF_RUN) => _ = value(),
             _ if command == Some("run") && !argument.starts_with('-') && argument != "run" => break,
             _ => {}
         }

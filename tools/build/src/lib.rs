@@ -66,17 +66,15 @@ impl Build {
         mut self,
         features: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
-        self.features
-            .host_only
-            .extend(features.into_iter().map(Into::into));
+        let names = features.into_iter().map(Into::into);
+        self.features.host_only.extend(names);
         self
     }
 
     /// States the crate's features beyond its default ones. The build fails if the program's copy has others.
     pub fn features(mut self, features: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.features
-            .on
-            .extend(features.into_iter().map(Into::into));
+        let names = features.into_iter().map(Into::into);
+        self.features.on.extend(names);
         self
     }
 
@@ -142,9 +140,9 @@ impl Build {
                 cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");
                 // The build scripts of the inner build would take these variables for their own package's.
                 let names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
-                for name in names
-                    .filter(|it| it.starts_with("CARGO_FEATURE_") || it.starts_with("CARGO_CFG_"))
-                {
+                let is_own =
+                    |it: &String| it.starts_with("CARGO_FEATURE_") || it.starts_with("CARGO_CFG_");
+                for name in names.filter(is_own) {
                     cargo.env_remove(name);
                 }
             });

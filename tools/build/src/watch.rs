@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use cargo_gpuintrin::pipeline::Linked;
+use cargo_gpuintrin::pipeline::{Linked, artifacts};
 use cargo_metadata::{Artifact, Message};
 
 /// The environment variables that affect every GPU build.
@@ -27,18 +27,8 @@ pub(crate) struct Watch<'a> {
 /// The folder of a crate that is given by path. Other crates cannot change unless `Cargo.lock` does.
 pub(crate) fn local_folder(artifact: &Artifact) -> Option<&Path> {
     let is_local = artifact.package_id.repr.starts_with("path+");
-    artifact
-        .manifest_path
-        .as_std_path()
-        .parent()
-        .filter(|_| is_local)
-}
-
-pub(crate) fn artifacts(messages: &[Message]) -> impl Iterator<Item = &Artifact> {
-    messages.iter().filter_map(|message| match message {
-        Message::CompilerArtifact(artifact) => Some(artifact),
-        _ => None,
-    })
+    let folder = artifact.manifest_path.as_std_path().parent();
+    folder.filter(|_| is_local)
 }
 
 fn read(path: &Path) -> Result<String> {
@@ -111,10 +101,8 @@ impl<'a> Watch<'a> {
                     vec![file.with_file_name(stem + ".d").into()]
                 }
             };
-            for list in lists
-                .iter()
-                .filter(|it| it.extension() == Some("d".as_ref()) && it.exists())
-            {
+            let is_list = |it: &&PathBuf| it.extension() == Some("d".as_ref()) && it.exists();
+            for list in lists.iter().filter(is_list) {
                 let list = read(list)?;
                 let settings = list.lines().filter_map(|it| it.strip_prefix("# env-dep:"));
                 let names = settings.filter_map(|it| it.split('=').next());
@@ -128,13 +116,11 @@ impl<'a> Watch<'a> {
     fn inputs_of_build_script(&mut self, output: &str, package: Option<&Path>) -> Result<()> {
         let orders = output.lines().filter_map(|it| it.strip_prefix("cargo:"));
         let inputs = orders.filter_map(|it| it.trim_start_matches(':').strip_prefix("rerun-if-"));
-        let inputs = Vec::from_iter(inputs);
-        let names = inputs
-            .iter()
-            .filter_map(|it| it.strip_prefix("env-changed="));
+        let has_inputs = inputs.clone().next().is_some();
+        let names = inputs.filter_map(|it| it.strip_prefix("env-changed="));
         self.variables.extend(names.map(String::from));
         // A script that names no input depends on its whole package, except for build output.
-        if let Some(package) = package.filter(|_| inputs.is_empty()) {
+        if let Some(package) = package.filter(|_| !has_inputs) {
             let is_source = |it: &PathBuf| {
                 !self.out.starts_with(it)
                     && !it.join("CACHEDIR.TAG").exists()
@@ -149,19 +135,15 @@ impl<'a> Watch<'a> {
         Ok(())
     }
 
-    pub(crate) fn tell_cargo(self) -> Result<()> {
+    pub(crate) fn tell_cargo(mut self) -> Result<()> {
         // What this build has generated is newer than its start, and would always look changed.
-        let inputs = self
-            .paths
-            .into_iter()
-            .filter(|it| !it.starts_with(self.out));
-        let (mut paths, missing): (Vec<_>, Vec<_>) = inputs.partition(|it| it.exists());
+        self.paths.retain(|it| !it.starts_with(self.out));
+        let (mut paths, missing): (Vec<_>, Vec<_>) =
+            self.paths.into_iter().partition(|it| it.exists());
         paths.push(links_to(&missing, self.out)?);
         // Cargo treats a missing file as changed, so naming one reruns the script every time.
-        paths.extend(
-            self.is_always_stale
-                .then(|| self.out.join("features to be checked again")),
-        );
+        let never_made = self.out.join("features to be checked again");
+        paths.extend(self.is_always_stale.then_some(never_made));
         for path in paths {
             println!("cargo::rerun-if-changed={}", path.display());
         }

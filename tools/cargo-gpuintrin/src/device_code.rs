@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use gpuintrin_targets::Target;
 
 use crate::ir::stack::{self, Calls};
@@ -39,8 +39,8 @@ fn remedies(target: Target, llvm: u32) -> impl Iterator<Item = &'static str> {
         // Without it, a dual-issue pair may read a stale register (LLVM PR 220348).
         (is_gfx11 && llvm < 24, "-amdgpu-enable-vopd=0"),
     ];
-    all.into_iter()
-        .filter_map(|(is_needed, flag)| is_needed.then_some(flag))
+    let needed = |(is_needed, flag): (bool, _)| is_needed.then_some(flag);
+    all.into_iter().filter_map(needed)
 }
 
 /// The kernels in a file of device code.
@@ -79,8 +79,8 @@ impl DeviceBuild {
         let flags = job.machine_flags();
         let compile = |job: &Job, module: &str, options: &[&str]| {
             fs::write(&input, job.run(Stage::Llc, module)?)?;
-            let mut llc = Command::new(self.llvm.tool("llc")?);
-            llc.arg("-O3").args(&flags).args(options);
+            let mut llc = self.llvm.command("llc -O3")?;
+            llc.args(&flags).args(options);
             llc.args(remedies(target, self.llvm.major));
             self.generate(llc.arg(&input).arg("-o").arg(&compiled))
         };
@@ -101,16 +101,15 @@ impl DeviceBuild {
                     job.frames = measure(&job, &calls.kernels)?;
                     while job.frames.grow_to(&measure(&job, &roots)?) {}
                 }
-                let mut linker = Command::new(self.llvm.tool("ld.lld")?);
-                linker.args(["-shared", "--no-undefined"]).arg(&compiled);
-                run(linker.arg("-o").arg(&finished))?;
+                let mut linker = self.llvm.command("ld.lld -shared --no-undefined")?;
+                run(linker.arg(&compiled).arg("-o").arg(&finished))?;
             }
             Vendor::Nvidia => {
                 compile(&job, &module, &[])?;
                 let ptx = fs::read_to_string(&compiled)?;
                 let mut sizes = shared_memory::by_kernel(&ptx).into_iter();
                 if let Some((kernel, size)) = sizes.find(|&(_, size)| size > shared_memory::LIMIT) {
-                    return Err(self.too_much_shared_memory(kernel, size, shared_memory::LIMIT));
+                    return Err(self.too_much_shared(kernel, size, shared_memory::LIMIT));
                 }
                 let (stacks, mut ptx) =
                     (calls.stacks(&ptx::frames(&ptx)), job.run(Stage::Ptx, &ptx)?);
@@ -136,7 +135,7 @@ impl DeviceBuild {
             let report = error.to_string();
             let find = |source| ir::pattern(source).captures(&report);
             if let Some(found) = find(r"local memory \((\d+)\) exceeds limit \((\d+)\).* '(.*)'") {
-                return self.too_much_shared_memory(&found[3], &found[1], &found[2]);
+                return self.too_much_shared(&found[3], &found[1], &found[2]);
             }
             let advice = match find("Cannot select.* = Atomic|(unsupported library call)") {
                 Some(found) if found.get(1).is_some() => "compute in `f32` or `f64`",
@@ -152,12 +151,7 @@ impl DeviceBuild {
         })
     }
 
-    fn too_much_shared_memory(
-        &self,
-        kernel: &str,
-        size: impl Display,
-        most: impl Display,
-    ) -> Error {
+    fn too_much_shared(&self, kernel: &str, size: impl Display, most: impl Display) -> Error {
         anyhow!(
             "`{}` has {size} bytes of shared memory, and {} allows {most}; make its `shared!` \
              arrays smaller (block functions take 512 bytes or more too)",
@@ -172,15 +166,11 @@ impl DeviceBuild {
 pub(crate) fn check_supported(module: &str, vendor: Vendor) -> Result<()> {
     let mut missing = ir::undefined_symbols(module);
     missing.retain(|name| vendor == Vendor::Amd || !CUDA_SYSTEM_CALLS.contains(name));
-    if missing
-        .iter()
-        .any(|name| name.contains("rust_begin_unwind"))
-    {
-        bail!(
-            "a kernel can panic, and there is no panic handler; turn on gpuintrin's feature \
-             `panic-handler`, or write a `#[panic_handler]`"
-        );
-    }
+    ensure!(
+        !missing.iter().any(|it| it.contains("rust_begin_unwind")),
+        "a kernel can panic, and there is no panic handler; turn on gpuintrin's feature \
+         `panic-handler`, or write a `#[panic_handler]`"
+    );
     ensure!(
         !missing.iter().any(|name| name.starts_with("gpuintrin.")),
         "this `cargo gpuintrin` is older than the crate `gpuintrin`; install the one that belongs with it"
@@ -199,10 +189,8 @@ fn only_gfx11_loses_dual_issue_and_only_before_llvm_24() {
     let loses =
         |gpu: &str, llvm| remedies(gpu.parse().unwrap(), llvm).any(|it| it.contains("vopd"));
     for gpu in ["gfx1100", "gfx1150", "gfx11-generic"] {
-        assert_eq!(
-            [22, 23, 24].map(|llvm| loses(gpu, llvm)),
-            [true, true, false]
-        );
+        let by_version = [22, 23, 24].map(|llvm| loses(gpu, llvm));
+        assert_eq!(by_version, [true, true, false], "{gpu}");
     }
     for gpu in ["gfx1030", "gfx1201", "gfx12-generic", "sm_110"] {
         assert!(!loses(gpu, 22), "{gpu}");

@@ -13,13 +13,10 @@ pub fn named(name: &str) -> Result<Target> {
         let query = ["--print", "target-cpus", "--target", vendor.triple()];
         let listing = run(Rustc::for_gpu()?.command().args(query))?;
         let names = listing.lines().flat_map(|it| it.split_whitespace().next());
-        supported.extend(
-            names
-                .filter(|it| Family::of(it).is_some_and(|family| !family.is_generic()))
-                .map(String::from),
-        );
+        let has_family = |it: &&str| Family::of(it).is_some_and(|family| !family.is_generic());
+        supported.extend(names.filter(has_family).map(String::from));
     }
-    let [amd, nvidia] = Vendor::OF_RUSTC.map(oldest);
+    let [amd, nvidia] = Vendor::OF_RUSTC.map(Vendor::oldest);
     ensure!(
         supported.iter().any(|it| it == name),
         "unsupported GPU `{name}`; name an AMD GPU from {amd} on (such as gfx942) or an NVIDIA GPU \
@@ -39,9 +36,4 @@ pub fn with_wave_size(Target { gpu, wave_size }: Target, wanted: Option<u32>) ->
         target.wave_size
     );
     Ok(target)
-}
-
-pub(crate) fn oldest(vendor: Vendor) -> &'static str {
-    let first = vendor.families().flat_map(|family| family.tested).next();
-    first.expect("every vendor has a tested GPU")
 }

@@ -42,12 +42,16 @@ pub fn map_lines<'a>(module: &'a str, mut edit: impl FnMut(&'a str) -> Cow<'a, s
     edited
 }
 
+/// Rewrites only the lines for which `edit` returns a replacement.
+pub fn edit_lines<'a>(text: &'a str, mut edit: impl FnMut(&'a str) -> Option<String>) -> String {
+    map_lines(text, |line| edit(line).map_or(line.into(), Cow::Owned))
+}
+
 /// Calls `addition` with the index of each line, and inserts the text that it returns before that line.
 fn insert_before<T: AsRef<str>>(module: &str, addition: impl Fn(usize) -> Option<T>) -> String {
     let mut indices = 0..;
-    map_lines(module, |line| match indices.next().and_then(&addition) {
-        Some(text) => format!("{}\n{line}", text.as_ref()).into(),
-        None => line.into(),
+    edit_lines(module, |line| {
+        Some(format!("{}\n{line}", addition(indices.next()?)?.as_ref()))
     })
 }
 
@@ -83,9 +87,10 @@ pub(crate) fn instructions(module: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-/// Each line but the last, with the line that follows it.
-fn line_pairs(module: &str) -> impl Iterator<Item = (&str, &str)> {
-    module.lines().zip(module.lines().skip(1))
+/// The first line of which `is_wanted` is true, given that line and the one that follows it.
+fn find_pair(module: &str, is_wanted: impl Fn(&str, &str) -> bool) -> Option<(&str, &str)> {
+    let mut pairs = module.lines().zip(module.lines().skip(1));
+    pairs.find(|(line, next)| is_wanted(line, next))
 }
 
 /// The name of the instruction on a line, such as `call`.
@@ -147,11 +152,8 @@ pub(crate) fn kernels(module: &str) -> Vec<&str> {
         let head = line.split('@').next().unwrap_or_default();
         head.contains(" amdgpu_kernel ") || head.contains(" ptx_kernel ")
     };
-    let definitions = module.lines().filter(|line| line.starts_with("define "));
-    definitions
-        .filter(is_kernel)
-        .filter_map(defined_function)
-        .collect()
+    let lines = module.lines().filter(|line| line.starts_with("define "));
+    Vec::from_iter(lines.filter(is_kernel).filter_map(defined_function))
 }
 
 /// The functions and variables that a module declares but does not define, except for intrinsics.

@@ -53,12 +53,8 @@ enum Task {
 #[derive(Args)]
 struct Selection {
     /// Such as gfx942, gfx1100 or sm_90; several may be given
-    #[arg(
-        long = "gpu",
-        value_name = "GPU",
-        required = true,
-        value_delimiter = ','
-    )]
+    #[arg(long = "gpu", value_name = "GPU", required = true)]
+    #[arg(value_delimiter = ',')]
     gpus: Vec<String>,
     /// The package, in a workspace
     #[arg(short, long, value_name = "SPEC")]

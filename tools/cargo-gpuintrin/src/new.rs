@@ -47,19 +47,16 @@ pub fn create(options: &Options) -> Result<()> {
     let from_git = |url: &str| Source::Keys(format!("git = {}", quoted(url)));
     let source = options.git.as_deref().map_or_else(own_source, from_git);
     cargo_new(folder, if options.bin { "--bin" } else { "--lib" }, name)?;
-    let (outcome, commands) = match options.bin {
-        true => (fill_program(folder, &source), "`cargo run` or `cargo test`"),
+    let (fill, then): (fn(_, _) -> _, _) = match options.bin {
+        true => (fill_program, "`cargo run` or `cargo test`"),
         false => (
-            fill_kernels(folder, &source),
+            fill_kernels,
             "`cargo test` or `cargo gpuintrin build --gpu gfx942`",
         ),
     };
-    outcome.with_context(|| format!("cannot write in {}", folder.display()))?;
-    eprintln!(
-        "{:>12} {}; run {commands} there",
-        "Created",
-        folder.display()
-    );
+    let shown = folder.display();
+    fill(folder, &source).with_context(|| format!("cannot write in {shown}"))?;
+    eprintln!("{:>12} {shown}; run {then} there", "Created");
     Ok(())
 }
 
@@ -69,11 +66,8 @@ fn cargo_new(folder: &Path, kind: &str, name: Option<&str>) -> Result<()> {
     new.args(["new", "--quiet", kind, "--edition=2024"]);
     new.args(name.iter().flat_map(|&name| ["--name", name]));
     let status = new.arg("--").arg(folder).status();
-    ensure!(
-        status.context("cannot run cargo")?.success(),
-        "cannot make a crate in {}",
-        folder.display()
-    );
+    let is_made = status.context("cannot run cargo")?.success();
+    ensure!(is_made, "cannot make a crate in {}", folder.display());
     Ok(())
 }
 
@@ -88,22 +82,16 @@ fn fill_kernels(folder: &Path, source: &Source) -> Result<()> {
     let library = source.of("");
     let line = format!("gpuintrin = {{ {library}, features = [\"cpu\", \"panic-handler\"] }}\n");
     add_dependencies(folder, &line)?;
-    Ok(fs::write(
-        folder.join("src/lib.rs"),
-        include_str!("template/lib.rs"),
-    )?)
+    fs::write(folder.join("src/lib.rs"), include_str!("template/lib.rs"))?;
+    Ok(())
 }
 
 fn fill_program(folder: &Path, source: &Source) -> Result<()> {
     let manifest = fs::canonicalize(folder.join("Cargo.toml"))?;
-    let workspace = MetadataCommand::new()
-        .manifest_path(&manifest)
-        .no_deps()
-        .exec()?;
-    let package = workspace
-        .packages
-        .iter()
-        .find(|it| it.manifest_path == manifest);
+    let mut query = MetadataCommand::new();
+    let workspace = query.manifest_path(&manifest).no_deps().exec()?;
+    let mut packages = workspace.packages.iter();
+    let package = packages.find(|it| it.manifest_path == manifest);
     let kernels = format!("{}-kernels", package.context("cargo made no package")?.name);
     // In one workspace, both sides of a launch get the same versions of all crates.
     let own_workspace = match workspace.root_package() == package {
@@ -122,10 +110,8 @@ fn fill_program(folder: &Path, source: &Source) -> Result<()> {
     );
     add_dependencies(folder, &lines)?;
     fs::write(folder.join("build.rs"), include_str!("template/build.rs"))?;
-    Ok(fs::write(
-        folder.join("src/main.rs"),
-        include_str!("template/main.rs"),
-    )?)
+    fs::write(folder.join("src/main.rs"), include_str!("template/main.rs"))?;
+    Ok(())
 }
 
 /// Quotes `text` for TOML, which accepts a JSON string.

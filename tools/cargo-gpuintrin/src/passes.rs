@@ -215,11 +215,9 @@ fn full_pipeline() -> String {
 }
 
 fn widen(module: &str, job: &Job) -> Result<String> {
+    const SIMPLIFY: &str = "function(instcombine<no-verify-fixpoint>)";
     match marked::is_wide(module) {
-        true => job.optimise(
-            &marked::widen(module),
-            "function(instcombine<no-verify-fixpoint>)",
-        ),
+        true => job.optimise(&marked::widen(module), SIMPLIFY),
         false => Ok(module.into()),
     }
 }

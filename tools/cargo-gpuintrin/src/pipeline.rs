@@ -8,10 +8,10 @@ use std::borrow::Borrow;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::Message;
+use cargo_metadata::{Artifact, Message};
 use gpuintrin_targets::{Family, Target, Vendor};
 
 use crate::passes::{Job, Stage};
@@ -68,15 +68,12 @@ impl DeviceBuild {
         let llvm = Llvm::find()?;
         llvm.tool("clang")?;
         let build_dir = std::path::absolute(target_dir.join("gpuintrin"))?;
+        let flags = RUSTC_FLAGS.iter().copied().chain([KEEP_CALLS]);
         Ok(Self {
             sysroot: Sysroot::get(target)?,
             target_dir: build_dir.join(target.gpu),
             build_dir,
-            rustc_flags: RUSTC_FLAGS
-                .iter()
-                .chain([&KEEP_CALLS])
-                .map(|&flag| flag.to_owned())
-                .collect(),
+            rustc_flags: flags.map(String::from).collect(),
             target,
             llvm,
         })
@@ -95,15 +92,12 @@ impl DeviceBuild {
 
     /// `cargo SUBCOMMAND` for this GPU, such as `check` or `clippy`. The caller adds the package.
     pub fn cargo(&self, subcommand: &str) -> Result<Command> {
-        let triple = self.target.vendor().triple();
+        let (triple, gpu) = (self.target.vendor().triple(), self.target.gpu);
         let mut flags = OsString::from(self.rustc_flags.join("\x1f"));
         // Kernels are always optimised, and at level 0 rustc omits the sizes of arguments. This flag overrides a
         // package's own level, and `CARGO_PROFILE_RELEASE_OPT_LEVEL` keeps cargo's other flags consistent with it.
         flags.push("\x1f-Copt-level=3");
-        flags.push(format!(
-            "\x1f-Ctarget-cpu={}\x1f--sysroot\x1f",
-            self.target.gpu
-        ));
+        flags.push(format!("\x1f-Ctarget-cpu={gpu}\x1f--sysroot\x1f"));
         flags.push(&self.sysroot.root);
 
         let mut cargo = Rustc::for_gpu()?.cargo()?;
@@ -137,17 +131,17 @@ impl DeviceBuild {
         let triple = self.target.vendor().triple();
         let device_dirs = [self.build_dir.join(triple), self.target_dir.join(triple)];
         let messages = build(&mut cargo)?;
-        let mut libraries = rlibs(&messages);
+        let files = artifacts(&messages).flat_map(|artifact| &artifact.filenames);
+        let rlibs = files.filter(|file| file.extension() == Some("rlib"));
+        let mut libraries = Vec::from_iter(rlibs.map(PathBuf::from));
         libraries.retain(|rlib| device_dirs.iter().any(|dir| rlib.starts_with(dir)));
         // The package itself comes after its dependencies.
         let library = libraries.last().context("cargo built no library")?.clone();
         let stem = library.file_stem().unwrap_or_default().to_string_lossy();
         let crate_name = stem.replacen("lib", "", 1);
 
-        let linked = run(Command::new(self.llvm.tool("llvm-link")?)
-            .args(["--ignore-non-bitcode", "-S", "-o", "-"])
-            .args(libraries)
-            .args(self.sysroot.libraries()));
+        let mut linker = self.llvm.command("llvm-link --ignore-non-bitcode -S")?;
+        let linked = run(linker.args(libraries).args(self.sysroot.libraries()));
         const UNREADABLE: &str = "rustc wrote bitcode that LLVM cannot read, as it does for a \
             `#[used]` static on AMDGPU; remove that attribute";
         let linked =
@@ -182,39 +176,31 @@ pub fn optimise(
     let [input, list] = ["module.ll", "roots"].map(|name| scratch.path().join(name));
     fs::write(&input, module)?;
     fs::write(&list, roots.join("\n"))?;
-    run(Command::new(llvm.tool("opt")?)
+    run(llvm
+        .command("opt -S -o -")?
         .arg(format!("-passes=internalize,globaldce,{passes}"))
         .arg("-internalize-public-api-file")
         .arg(list)
         .args(flags)
-        .args(["-S", "-o", "-"])
         .arg(input))
 }
 
-/// Runs a cargo build, with its messages going to the user, and returns the rlibs that it covers.
-pub fn built_rlibs(cargo: &mut Command) -> Result<Vec<PathBuf>> {
-    Ok(rlibs(&build(cargo)?))
-}
-
+/// Runs a cargo build, with its errors going to the user, and returns its report.
 fn build(cargo: &mut Command) -> Result<Vec<Message>> {
-    let output = cargo
-        .arg("--message-format=json-render-diagnostics")
-        .stderr(Stdio::inherit())
-        .output()
-        .context("cannot run cargo")?;
+    cargo.arg("--message-format=json-render-diagnostics");
+    let output = cargo.stderr(Stdio::inherit()).output();
+    let Output { status, stdout, .. } = output.context("cannot run cargo")?;
     ensure!(
-        output.status.success(),
+        status.success(),
         "the build failed; see cargo's errors above"
     );
-    Ok(Message::parse_stream(&*output.stdout).flatten().collect())
+    Ok(Message::parse_stream(&*stdout).flatten().collect())
 }
 
-fn rlibs(messages: &[Message]) -> Vec<PathBuf> {
-    let files = messages.iter().flat_map(|message| match message {
-        Message::CompilerArtifact(artifact) => &artifact.filenames[..],
-        // Procedural macros may print to standard output too.
-        _ => &[],
-    });
-    let rlibs = files.filter(|file| file.extension() == Some("rlib"));
-    rlibs.map(PathBuf::from).collect()
+/// What cargo has compiled. Its other messages include whatever procedural macros have printed.
+pub fn artifacts(messages: &[Message]) -> impl Iterator<Item = &Artifact> {
+    messages.iter().filter_map(|message| match message {
+        Message::CompilerArtifact(artifact) => Some(artifact),
+        _ => None,
+    })
 }

@@ -24,9 +24,8 @@ pub(crate) fn report(command: &mut Command) -> Result<String> {
 
 fn succeed(command: &mut Command) -> Result<Output> {
     let program = command.get_program().display().to_string();
-    let output = command
-        .output()
-        .with_context(|| format!("cannot run {program}"))?;
+    let output = command.output();
+    let output = output.with_context(|| format!("cannot run {program}"))?;
     ensure!(
         output.status.success(),
         "{program} failed ({}):\n{}",

@@ -27,63 +27,30 @@ pub(crate) fn frames(ptx: &str) -> Frames {
 }
 
 /// Each row has a pattern that finds an instruction, a pattern that captures its parts, and its replacement.
+#[rustfmt::skip]
 const REPLACEMENTS: [(&str, &str, &str); 11] = [
     // Without a scope, an atomic has the scope of one GPU. The atomics of `core` have system scope.
-    (
-        r"atom\.(global\.)?(add|and|or|xor|min|max|exch|cas)\.",
-        r"atom\.(.*)",
-        "atom.SCOPE.$1",
-    ),
+    (r"atom\.(global\.)?(add|and|or|xor|min|max|exch|cas)\.", r"atom\.(.*)", "atom.SCOPE.$1"),
     // ptxas forgets that these wrap: it takes -(-32768) for 32768, and assumes that `abs` is never negative.
-    (
-        r"neg\.s16",
-        r"neg\.s16\s+(\S+), (\S+);",
-        "not.b16 \t$1, $2;\n\tadd.s16 \t$1, $1, 1;",
-    ),
-    (
-        r"abs\.s\d+\s",
-        r"abs\.s(\d+)\s+(\S+), (\S+);",
-        "{ .reg .b$1 %sign; shr.s$1 %sign, $3, $1 - 1; add.s$1 $2, $3, %sign; \
-         xor.b$1 $2, $2, %sign; }",
-    ),
+    (r"neg\.s16", r"neg\.s16\s+(\S+), (\S+);", "not.b16 \t$1, $2;\n\tadd.s16 \t$1, $1, 1;"),
+    (r"abs\.s\d+\s", r"abs\.s(\d+)\s+(\S+), (\S+);",
+        "{ .reg .b$1 %sign; shr.s$1 %sign, $3, $1 - 1; add.s$1 $2, $3, %sign; xor.b$1 $2, $2, %sign; }"),
     // Before CUDA 13.4, ptxas loses a `not` where a branch tells it the operand's value.
-    (
-        r"not\.b(32|64)",
-        r"not\.b(\d+)\s+(\S+), (\S+);",
-        "sub.s$1 \t$2, -1, $3;",
-    ),
+    (r"not\.b(32|64)", r"not\.b(\d+)\s+(\S+), (\S+);", "sub.s$1 \t$2, -1, $3;"),
     // These may change any bit of a NaN, and Rust promises that only the sign changes.
     (r"neg\.f32\s", r"neg\.f32(.*);", "xor.b32$1, 0x80000000;"),
     (r"abs\.f32\s", r"abs\.f32(.*);", "and.b32$1, 0x7FFFFFFF;"),
-    (
-        r"neg\.f64\s",
-        r"neg\.f64(.*);",
-        "xor.b64$1, 0x8000000000000000;",
-    ),
-    (
-        r"abs\.f64\s",
-        r"abs\.f64(.*);",
-        "and.b64$1, 0x7FFFFFFFFFFFFFFF;",
-    ),
+    (r"neg\.f64\s", r"neg\.f64(.*);", "xor.b64$1, 0x8000000000000000;"),
+    (r"abs\.f64\s", r"abs\.f64(.*);", "and.b64$1, 0x7FFFFFFFFFFFFFFF;"),
     // ptxas turns any clamp between 0 and 1 into a saturation, which maps NaN to 0 even where the result should be 1.
     // Loading the 1 from constant memory hides it.
-    (
-        r"(min|setp\.[lg][te]u?)\.f(32|64)\s.* 0(f3F800000|d3FF0000000000000)",
+    (r"(min|setp\.[lg][te]u?)\.f(32|64)\s.* 0(f3F800000|d3FF0000000000000)",
         r"(\S+\.f(\d+)\s.*? )0(?:f3F800000|d3FF0000000000000)(.*)",
-        "{ .reg .f$2 %one; ld.const.f$2 %one, [$$one_f$2]; $1%one$3 }",
-    ),
+        "{ .reg .f$2 %one; ld.const.f$2 %one, [$$one_f$2]; $1%one$3 }"),
     // Before CUDA 13.1, ptxas turns a store of a float's low bits into a conversion to an integer, unless the stored
     // register is a copy.
-    (
-        r"st\.\S*[bsu](8|16|32)\s.*, %rd\d+;",
-        r"(st\..*, )(%rd\d+);",
-        "{ .reg .b64 %bits; mov.b64 %bits, $2; $1%bits; }",
-    ),
-    (
-        r"st\.\S*[bsu](8|16)\s.*, %r\d+;",
-        r"(st\..*, )(%r\d+);",
-        "{ .reg .b32 %bits; mov.b32 %bits, $2; $1%bits; }",
-    ),
+    (r"st\.\S*[bsu](8|16|32)\s.*, %rd\d+;", r"(st\..*, )(%rd\d+);", "{ .reg .b64 %bits; mov.b64 %bits, $2; $1%bits; }"),
+    (r"st\.\S*[bsu](8|16)\s.*, %r\d+;", r"(st\..*, )(%r\d+);", "{ .reg .b32 %bits; mov.b32 %bits, $2; $1%bits; }"),
 ];
 
 const ONES: &str = ".const .f32 $one_f32 = 1.0;\n.const .f64 $one_f64 = 1.0;\n";

@@ -5,12 +5,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use gpuintrin_targets::Target;
+use gpuintrin_targets::{Target, Vendor};
 
 use crate::pipeline::RUSTC_FLAGS;
 use crate::process::{run, with_progress};
 use crate::toolchain::{Rustc, cache_dir};
-use crate::{Vendor, gpu};
 
 const COMPILER_BUILTINS: &str = include_str!("sysroot/compiler_builtins.rs");
 
@@ -36,7 +35,7 @@ impl Sysroot {
         let (rustc, vendor) = (Rustc::for_gpu()?, target.vendor());
         // One `core` serves all GPUs of a vendor, but later Rust releases refuse one that was compiled for another GPU.
         let gpu = match rustc.is_tested() {
-            true => gpu::oldest(vendor),
+            true => vendor.oldest(),
             false => target.gpu,
         };
         let mut hasher = DefaultHasher::new();

@@ -6,8 +6,9 @@ use std::env;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 pub use self::rust::Rustc;
 use crate::process::run;
@@ -32,10 +33,8 @@ pub fn cache_dir() -> Result<PathBuf> {
 /// The number that follows `label` in a program's version text.
 fn number_after(text: &str, label: &str) -> Option<u32> {
     let (_, rest) = text.split_once(label)?;
-    rest.split(|c: char| !c.is_ascii_digit())
-        .next()?
-        .parse()
-        .ok()
+    let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
+    digits.parse().ok()
 }
 
 /// A clang that is new enough.
@@ -48,13 +47,10 @@ pub struct Clang {
 impl Clang {
     /// The clang with this path, or this name on `PATH`.
     pub fn at(path: impl AsRef<Path>) -> Result<Self> {
-        let name = path.as_ref();
-        let path = which::which(name).ok().with_context(|| {
-            format!(
-                "cannot find {}; install it or give its path",
-                name.display()
-            )
-        })?;
+        let name = path.as_ref().display();
+        let path = which::which(path.as_ref()).ok();
+        let path =
+            path.with_context(|| format!("cannot find {name}; install it or give its path"))?;
         let version = run(Command::new(&path).arg("--version"))?;
         let major = number_after(&version, "clang version ")
             .with_context(|| format!("{} is not clang; name a clang", path.display()))?;
@@ -103,6 +99,11 @@ pub struct Llvm {
 impl Llvm {
     /// The oldest LLVM on `PATH`, or else in the cache folder, that is at least as new as rustc's.
     pub fn find() -> Result<Self> {
+        // A failure is not kept, since the caller may then install the tools.
+        static FOUND: OnceLock<Llvm> = OnceLock::new();
+        if let Some(found) = FOUND.get() {
+            return Ok(found.clone());
+        }
         let needed = Rustc::for_gpu()?.llvm_major;
         let names = (needed..=*MAJORS.end()).map(|major| format!("llvm-link-{major}"));
         let cached = cache_dir()?.join(format!("llvm-{needed}/bin/llvm-link"));
@@ -114,7 +115,7 @@ impl Llvm {
             if let Some(major) = number_after(&version, "LLVM version ").filter(|&m| m >= needed) {
                 let mut bin = path.canonicalize()?;
                 bin.pop();
-                return Ok(Self { major, bin });
+                return Ok(FOUND.get_or_init(|| Self { major, bin }).clone());
             }
         }
         bail!(
@@ -131,13 +132,17 @@ impl Llvm {
             "ld.lld" => "lld",
             _ => "llvm",
         };
-        which::which(self.bin.join(name))
-            .or_else(|_| which::which(format!("{name}-{major}")))
-            .ok()
-            .with_context(|| {
-                format!(
-                    "cannot find {name} {major}; install it (apt-get install {package}-{major})"
-                )
-            })
+        let path = which::which(self.bin.join(name));
+        let path = path.or_else(|_| which::which(format!("{name}-{major}")));
+        let advice = format!("install it (apt-get install {package}-{major})");
+        path.map_err(|_| anyhow!("cannot find {name} {major}; {advice}"))
+    }
+
+    /// The command that `line` starts: a [tool](Self::tool) and some arguments, with spaces between them.
+    pub fn command(&self, line: &str) -> Result<Command> {
+        let mut words = line.split_whitespace();
+        let mut command = Command::new(self.tool(words.next().unwrap_or_default())?);
+        command.args(words);
+        Ok(command)
     }
 }

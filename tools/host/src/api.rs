@@ -53,13 +53,8 @@ pub fn is_fault(status: Status) -> bool {
 unsafe fn symbol<F: Copy>(library: &'static Library, name: &str) -> Result<F> {
     // SAFETY: the caller vouches for the type, and the library is never unloaded.
     let symbol = unsafe { library.get::<F>(name.as_bytes()) };
-    let cause = |_| {
-        Error::driver(
-            "use the driver",
-            format!("it has no function {name}; update it"),
-        )
-    };
-    symbol.map(|symbol| *symbol).map_err(cause)
+    let cause = || format!("it has no function {name}; update it");
+    Ok(*symbol.map_err(|_| Error::driver("use the driver", cause()))?)
 }
 
 macro_rules! api {
@@ -116,21 +111,27 @@ api! {
 /// The functions that only one of the drivers has or needs.
 #[derive(Clone, Copy)]
 pub enum Particular {
-    Cuda {
-        error_string: unsafe extern "C" fn(Status, *mut *const c_char) -> Status,
-        retain_context: unsafe extern "C" fn(*mut Handle, c_int) -> Status,
-        set_context: unsafe extern "C" fn(Handle) -> Status,
-        set_function_attribute: unsafe extern "C" fn(Handle, c_int, c_int) -> Status,
-        get_limit: unsafe extern "C" fn(*mut usize, c_int) -> Status,
-        set_limit: unsafe extern "C" fn(c_int, usize) -> Status,
-    },
-    Hip {
-        error_string: unsafe extern "C" fn(Status) -> *const c_char,
-        set_device: unsafe extern "C" fn(c_int) -> Status,
-        properties: unsafe extern "C" fn(*mut c_void, c_int) -> Status,
-        /// Where `gcnArchName` lies in what `properties` writes.
-        architecture_offset: usize,
-    },
+    Cuda(Cuda),
+    Hip(Hip),
+}
+
+#[derive(Clone, Copy)]
+pub struct Cuda {
+    error_string: unsafe extern "C" fn(Status, *mut *const c_char) -> Status,
+    pub retain_context: unsafe extern "C" fn(*mut Handle, c_int) -> Status,
+    pub set_context: unsafe extern "C" fn(Handle) -> Status,
+    pub set_function_attribute: unsafe extern "C" fn(Handle, c_int, c_int) -> Status,
+    pub get_limit: unsafe extern "C" fn(*mut usize, c_int) -> Status,
+    pub set_limit: unsafe extern "C" fn(c_int, usize) -> Status,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hip {
+    error_string: unsafe extern "C" fn(Status) -> *const c_char,
+    pub set_device: unsafe extern "C" fn(c_int) -> Status,
+    pub properties: unsafe extern "C" fn(*mut c_void, c_int) -> Status,
+    /// Where `gcnArchName` lies in what `properties` writes.
+    pub architecture_offset: usize,
 }
 
 impl Particular {
@@ -138,14 +139,14 @@ impl Particular {
         // SAFETY: the fields have the types that the vendors' headers give these functions.
         unsafe {
             if vendor == Vendor::Nvidia {
-                return Ok(Self::Cuda {
+                return Ok(Self::Cuda(Cuda {
                     error_string: symbol(library, "cuGetErrorString")?,
                     retain_context: symbol(library, "cuDevicePrimaryCtxRetain")?,
                     set_context: symbol(library, "cuCtxSetCurrent")?,
                     set_function_attribute: symbol(library, "cuFuncSetAttribute")?,
                     get_limit: symbol(library, "cuCtxGetLimit")?,
                     set_limit: symbol(library, "cuCtxSetLimit")?,
-                });
+                }));
             }
             // ROCm 6 laid hipDeviceProp_t out afresh, and gave the function a new name with it.
             let (properties, architecture_offset) =
@@ -153,12 +154,12 @@ impl Particular {
                     Ok(properties) => (properties, 1160),
                     Err(_) => (symbol(library, "hipGetDeviceProperties")?, 396),
                 };
-            Ok(Self::Hip {
+            Ok(Self::Hip(Hip {
                 error_string: symbol(library, "hipGetErrorString")?,
                 set_device: symbol(library, "hipSetDevice")?,
                 properties,
                 architecture_offset,
-            })
+            }))
         }
     }
 }
@@ -181,7 +182,7 @@ impl Api {
     }
 
     pub fn is_amd(&self) -> bool {
-        matches!(self.particular, Particular::Hip { .. })
+        matches!(self.particular, Particular::Hip(_))
     }
 
     /// Starts the driver, and counts its GPUs.
@@ -194,13 +195,11 @@ impl Api {
                 failure => failure,
             }
         };
+        let action = "start the GPU's driver";
         match status {
             SUCCESS => Ok(count as usize),
             STUB_LIBRARY | NO_DEVICE | INVALID_DEVICE => Ok(0),
-            _ => Err(Error::driver(
-                "start the GPU's driver",
-                self.describe(status),
-            )),
+            _ => Err(Error::driver(action, self.describe(status))),
         }
     }
 
@@ -209,8 +208,8 @@ impl Api {
         // SAFETY: both functions take any status, and give null or a static C string.
         let text = unsafe {
             match self.particular {
-                Particular::Cuda { error_string, .. } => _ = error_string(status, &mut text),
-                Particular::Hip { error_string, .. } => text = error_string(status),
+                Particular::Cuda(cuda) => _ = (cuda.error_string)(status, &mut text),
+                Particular::Hip(hip) => text = (hip.error_string)(status),
             }
             match text.is_null() {
                 true => c"unknown error",

@@ -94,32 +94,26 @@ impl<T: Pod> DeviceBuffer<T> {
             bytes,
             device: device.to_string(),
         };
-        let (mut on_cpu, mut address) = (Vec::new(), 0);
-        let Some(queue) = device.queue().cloned() else {
-            on_cpu.try_reserve_exact(len).map_err(|_| too_much())?;
-            on_cpu.resize(len, T::zeroed());
-            return Ok(Self {
-                len,
-                on_cpu,
-                on_gpu: None,
-            });
-        };
-        // CUDA refuses an empty allocation.
-        let size = isize::try_from(bytes.max(1)).map_err(|_| too_much())?;
-        queue.driver.call_or(
+        let (mut on_cpu, mut on_gpu, mut address) = (Vec::new(), None, 0);
+        if let Some(queue) = device.queue().cloned() {
+            // CUDA refuses an empty allocation.
+            let size = isize::try_from(bytes.max(1)).map_err(|_| too_much())?;
             // SAFETY: the result goes to a local.
-            |api| unsafe { (api.allocate)(&mut address, size.cast_unsigned()) },
-            |status, cause| match status {
+            let allocate = |api: &Api| unsafe { (api.allocate)(&mut address, size as usize) };
+            let explain = |status, cause| match status {
                 OUT_OF_MEMORY => too_much(),
                 _ => Error::driver(format!("allocate {bytes} bytes"), cause),
-            },
-        )?;
-        let users = Mutex::default();
-        let on_gpu = Some(Allocation {
-            queue,
-            address,
-            users,
-        });
+            };
+            queue.driver.call_or(allocate, explain)?;
+            on_gpu = Some(Allocation {
+                queue,
+                address,
+                users: Mutex::default(),
+            });
+        } else {
+            on_cpu.try_reserve_exact(len).map_err(|_| too_much())?;
+            on_cpu.resize(len, T::zeroed());
+        }
         Ok(Self {
             len,
             on_cpu,
@@ -172,14 +166,10 @@ impl<T: Pod> DeviceBuffer<T> {
             values.copy_from_slice(&self.on_cpu[part]);
             return Ok(());
         };
+        let bytes = size_of_val(values);
         // SAFETY: as for `write`, and any bytes make a `T`.
         allocation.transfer(false, |api, stream| unsafe {
-            (api.copy_out)(
-                values.as_mut_ptr().cast(),
-                address,
-                size_of_val(values),
-                stream,
-            )
+            (api.copy_out)(values.as_mut_ptr().cast(), address, bytes, stream)
         })
     }
 
@@ -209,11 +199,7 @@ impl<T: Pod> DeviceBuffer<T> {
 
 impl<T: Pod> fmt::Debug for DeviceBuffer<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            formatter,
-            "DeviceBuffer({:#x}, {})",
-            self.address(),
-            self.len
-        )
+        let (address, len) = (self.address(), self.len);
+        write!(formatter, "DeviceBuffer({address:#x}, {len})")
     }
 }

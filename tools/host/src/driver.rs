@@ -43,21 +43,17 @@ impl Driver {
             check(unsafe { (api.attribute)(&mut value, attribute, device) }).map(|()| value as u32)
         };
         let (architecture, [wave_size, multiprocessors]) = match api.particular {
-            Particular::Cuda { retain_context, .. } => {
+            Particular::Cuda(cuda) => {
                 // SAFETY: the result goes to a local.
-                check(unsafe { retain_context(&mut context, device) })?;
+                check(unsafe { (cuda.retain_context)(&mut context, device) })?;
                 // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR and _MINOR, _WARP_SIZE, _MULTIPROCESSOR_COUNT
                 (format!("sm_{}{}", attribute(75)?, attribute(76)?), [10, 16])
             }
-            Particular::Hip {
-                properties,
-                architecture_offset,
-                ..
-            } => {
+            Particular::Hip(hip) => {
                 let mut words = [0_u64; 512];
                 // SAFETY: `words` is aligned for hipDeviceProp_t and larger than its 792 or 1,472 bytes.
-                check(unsafe { properties(words.as_mut_ptr().cast(), device) })?;
-                let mut name = until_nul(&bytemuck::bytes_of(&words)[architecture_offset..]);
+                check(unsafe { (hip.properties)(words.as_mut_ptr().cast(), device) })?;
+                let mut name = until_nul(&bytemuck::bytes_of(&words)[hip.architecture_offset..]);
                 // Features follow the processor: "gfx90a:sramecc+:xnack-".
                 name.truncate(name.find(':').unwrap_or(name.len()));
                 // hipDeviceAttributeWarpSize, hipDeviceAttributeMultiprocessorCount
@@ -89,8 +85,8 @@ impl Driver {
         // SAFETY: the context and the device are the driver's own.
         let selected = unsafe {
             match self.api.particular {
-                Particular::Cuda { set_context, .. } => set_context(self.context),
-                Particular::Hip { set_device, .. } => set_device(self.device),
+                Particular::Cuda(cuda) => (cuda.set_context)(self.context),
+                Particular::Hip(hip) => (hip.set_device)(self.device),
             }
         };
         let status = match selected {

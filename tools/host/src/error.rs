@@ -50,17 +50,13 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn refused(kernel: &str, reason: impl ToString) -> Self {
-        Self::Refused {
-            kernel: kernel.into(),
-            reason: reason.to_string(),
-        }
+        let (kernel, reason) = (kernel.into(), reason.to_string());
+        Self::Refused { kernel, reason }
     }
 
     pub(crate) fn driver(action: impl Into<String>, cause: impl ToString) -> Self {
-        Self::Driver {
-            action: action.into(),
-            cause: cause.to_string(),
-        }
+        let (action, cause) = (action.into(), cause.to_string());
+        Self::Driver { action, cause }
     }
 }
 

@@ -51,11 +51,7 @@ pub(crate) fn stack_sizes(image: &[u8]) -> HashMap<String, usize> {
     };
     let mut notes = Vec::from_iter(memchr::memmem::find_iter(image, START).filter_map(read));
     notes.sort();
-    HashMap::from_iter(
-        notes
-            .into_iter()
-            .map(|(bytes, kernel)| (kernel.into(), bytes)),
-    )
+    HashMap::from_iter(notes.iter().map(|&(bytes, kernel)| (kernel.into(), bytes)))
 }
 
 /// `size` bytes from `start`.

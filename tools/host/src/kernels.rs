@@ -50,10 +50,8 @@ impl Kernels {
 
     /// The code that was built for this GPU or, failing that, the newest code that it can run.
     fn best_for(self, gpu: &str) -> Option<&'static Code> {
-        let suitable = self
-            .0
-            .iter()
-            .filter(|code| Target::new(code.gpu, 0).suits(gpu));
+        let suits = |code: &&Code| Target::new(code.gpu, 0).suits(gpu);
+        let suitable = self.0.iter().filter(suits);
         suitable.min_by_key(|code| (code.gpu != gpu, Reverse((code.gpu.len(), code.gpu))))
     }
 }
@@ -86,16 +84,14 @@ impl Loaded {
                 must build its crate, with the features that this program turns on";
             return Err(Error::refused(name, OTHER));
         }
-        let module =
-            match module {
-                Some(module) => module,
-                None => module.insert(Module::load(driver, code.image, None).map_err(|error| {
-                    match error {
-                        Error::Driver { .. } => Error::refused(name, error),
-                        other => other,
-                    }
-                })?),
-            };
+        let refuse = |error| match error {
+            Error::Driver { .. } => Error::refused(name, error),
+            other => other,
+        };
+        let module = match module {
+            Some(module) => module,
+            None => module.insert(Module::load(driver, code.image, None).map_err(refuse)?),
+        };
         let function = module.function(name)?;
         functions.insert(kernel.signature, function.clone());
         Ok(function)

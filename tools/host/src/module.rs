@@ -138,9 +138,8 @@ impl Function {
         launch: Launch,
         arguments: &[&[u8]],
     ) -> Result<()> {
-        let (driver, refuse) = (&self.code.driver, |reason| {
-            Error::refused(&self.kernel.name, reason)
-        });
+        let driver = &self.code.driver;
+        let refuse = |reason| Error::refused(&self.kernel.name, reason);
         let queue = stream.as_ref().0.as_ref().map(|it| &it.queue);
         let queue = queue.filter(|it| it.driver.is_same_gpu(driver));
         let queue = queue.ok_or_else(|| refuse("its code is on another device".into()))?;
@@ -165,32 +164,19 @@ impl Function {
         };
         let bytes = c_int::try_from(shared).unwrap_or(c_int::MAX);
         // CUDA allows more than 48 KiB only on request.
-        if let (
-            Particular::Cuda {
-                set_function_attribute,
-                ..
-            },
-            1..,
-        ) = (driver.api.particular, bytes)
-        {
-            let mut allowed = lock(&self.code.allowed_shared);
-            if !allowed
-                .iter()
-                .any(|it| it.0 == self.handle && it.1 >= bytes)
-            {
+        if let (Particular::Cuda(cuda), 1..) = (driver.api.particular, bytes) {
+            let (mut allowed, handle) = (lock(&self.code.allowed_shared), self.handle);
+            if !allowed.iter().any(|it| it.0 == handle && it.1 >= bytes) {
+                let set = cuda.set_function_attribute;
                 // SAFETY: the function is loaded.
-                let allow = |_: &_| unsafe {
-                    set_function_attribute(self.handle, MAX_DYNAMIC_SHARED, bytes)
-                };
+                let allow = |_: &_| unsafe { set(handle, MAX_DYNAMIC_SHARED, bytes) };
                 driver.call_or(allow, explain)?;
-                allowed.retain(|it| it.0 != self.handle);
-                allowed.push((self.handle, bytes));
+                allowed.retain(|it| it.0 != handle);
+                allowed.push((handle, bytes));
             }
         }
-        let pointers = arguments
-            .iter()
-            .map(|it| it.as_ptr().cast_mut().cast::<c_void>());
-        let mut pointers = Vec::from_iter(pointers);
+        let pointer = |bytes: &&[u8]| bytes.as_ptr().cast_mut().cast::<c_void>();
+        let mut pointers = Vec::from_iter(arguments.iter().map(pointer));
         let (stream, arguments) = (queue.handle, pointers.as_mut_ptr());
         // SAFETY: the caller vouches for the arguments, which the driver only copies.
         #[rustfmt::skip]
@@ -210,33 +196,21 @@ impl Function {
         // The limit belongs to the context, which every `Device` of a GPU shares, so it must never shrink.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let (driver, Kernel { name, stack_size }) = (&self.code.driver, &*self.kernel);
-        let (
-            Particular::Cuda {
-                get_limit,
-                set_limit,
-                ..
-            },
-            &Some(bytes),
-        ) = (driver.api.particular, stack_size)
-        else {
+        let (Particular::Cuda(cuda), &Some(bytes)) = (driver.api.particular, stack_size) else {
             return Ok(());
         };
         let (_turn, mut limit) = (lock(&ONE_AT_A_TIME), 0);
-        driver.call_or(
-            // SAFETY: the result goes to a local.
-            |_| unsafe {
-                match get_limit(&mut limit, STACK_SIZE) {
-                    SUCCESS if limit < bytes => set_limit(STACK_SIZE, bytes),
-                    status => status,
-                }
-            },
-            |_, cause| {
-                let advice =
-                    "free some of the GPU's memory, or give it a smaller `#[stack_size(..)]`";
-                let reason =
-                    format!("{cause}, with {bytes} bytes of stack for each thread; {advice}");
-                Error::refused(name, reason)
-            },
-        )
+        // SAFETY: the result goes to a local.
+        let raise = |_: &_| unsafe {
+            match (cuda.get_limit)(&mut limit, STACK_SIZE) {
+                SUCCESS if limit < bytes => (cuda.set_limit)(STACK_SIZE, bytes),
+                status => status,
+            }
+        };
+        driver.call_or(raise, |_, cause| {
+            let advice = "free some of the GPU's memory, or give it a smaller `#[stack_size(..)]`";
+            let reason = format!("{cause}, with {bytes} bytes of stack for each thread; {advice}");
+            Error::refused(name, reason)
+        })
     }
 }

@@ -158,59 +158,43 @@ pub unsafe fn launch<F: Any>(
     arguments: &[Raw],
     on_cpu: &dyn Fn(),
 ) -> Result<()> {
-    let no_kernel = || {
-        Error::refused(
-            type_name::<F>(),
-            "it is not declared in `gpuintrin::kernel!`",
-        )
-    };
-    let kernel = registry::find::<F>().ok_or_else(no_kernel)?;
+    const NO_KERNEL: &str = "it is not declared in `gpuintrin::kernel!`";
+    let kernel =
+        registry::find::<F>().ok_or_else(|| Error::refused(type_name::<F>(), NO_KERNEL))?;
     let refuse = |reason| Error::refused(kernel.name(), reason);
     let (_, block, _) = launch.__shape().map_err(refuse)?;
     let bounds = Dim3::from(kernel.block_size);
     if bounds.x != 0 && bounds != block {
-        return Err(refuse(format!(
-            "its launch bounds are {bounds} threads in a block, not {block}"
-        )));
+        let reason = format!("its launch bounds are {bounds} threads in a block, not {block}");
+        return Err(refuse(reason));
     }
 
     let (mut parameters, mut allocations) = (Vec::<&[u8]>::new(), Vec::new());
     for (Raw(argument), number) in arguments.iter().zip(1..) {
         match (argument, &stream.0) {
             (Form::Value(bytes), _) => parameters.push(bytes),
-            (
-                Form::Buffer(Memory {
-                    allocation: None, ..
-                }),
-                None,
-            ) => {}
-            (
-                Form::Buffer(Memory {
-                    allocation: Some(allocation),
-                    writes,
-                    len,
-                }),
-                Some(gpu),
-            ) if allocation.queue.driver.is_same_gpu(&gpu.queue.driver) => {
+            (Form::Buffer(memory), None) if memory.allocation.is_none() => {}
+            (Form::Buffer(memory), Some(gpu))
+                if let Some(allocation) = memory.allocation
+                    && allocation.queue.driver.is_same_gpu(&gpu.queue.driver) =>
+            {
                 parameters.push(bytemuck::bytes_of(&allocation.address));
-                parameters.extend(len.as_ref().map(bytemuck::bytes_of));
-                allocations.push((allocation, *writes));
+                parameters.extend(memory.len.as_ref().map(bytemuck::bytes_of));
+                allocations.push((allocation, memory.writes));
             }
             _ => return Err(refuse(format!("argument {number} is on another device"))),
         }
     }
 
     let Some(OnGpu { queue, kernels }) = &stream.0 else {
-        return launch
-            .__in_place_of_a_gpu(kernel.stack_size)
-            .run(on_cpu)
-            .map_err(|error| match (error.kind(), error.place()) {
-                (ErrorKind::Refused, None) => refuse(error.__into_reason()),
-                _ => Error::Failed {
-                    kernels: vec![kernel.name().into()],
-                    cause: error.to_string(),
-                },
-            });
+        let outcome = launch.__in_place_of_a_gpu(kernel.stack_size).run(on_cpu);
+        return outcome.map_err(|error| match (error.kind(), error.place()) {
+            (ErrorKind::Refused, None) => refuse(error.__into_reason()),
+            _ => Error::Failed {
+                kernels: vec![kernel.name().into()],
+                cause: error.to_string(),
+            },
+        });
     };
     let function = kernels.function(&queue.driver, kernel)?;
     (allocations.into_iter())

@@ -80,11 +80,11 @@ impl UnderWay {
             _ => cause.into(),
         };
         for Kernel { name, stack_size } in &kernels {
-            cause.extend(stack_size.map(|bytes| {
-                format!(
+            if let Some(bytes) = stack_size {
+                cause += &format!(
                     "; `{name}` recurses, and may need a `#[stack_size(..)]` above its {bytes} bytes"
-                )
-            }));
+                );
+            }
         }
         cause += "; with GPUINTRIN_DEVICE=cpu, a kernel in Rust gives its line";
         let kernels = Vec::from_iter(kernels.iter().map(|it| it.name.clone()));
@@ -95,10 +95,8 @@ impl UnderWay {
 #[test]
 fn a_wait_covers_only_the_launches_that_were_queued_before_it() {
     let kernel = |name: &str| {
-        Arc::new(Kernel {
-            name: name.into(),
-            stack_size: None,
-        })
+        let (name, stack_size) = (name.into(), None);
+        Arc::new(Kernel { name, stack_size })
     };
     let mut all = UnderWay::default();
     let [early, slow, again] =

@@ -2,7 +2,7 @@
 
 use self::Capability::*;
 use self::Member::*;
-use crate::Vendor;
+use crate::Vendor::{self, *};
 
 /// GPUs that have the same cross-lane instructions, and so share one build of the library.
 #[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -21,148 +21,52 @@ pub struct Family {
 }
 
 /// A GPU belongs to the last family that has it, so a later row may take GPUs out of an earlier one.
+#[rustfmt::skip]
 pub const FAMILIES: &[Family] = &[
     // This family uses only instructions that all others have, and avoids the hazards of every one of them.
-    Family {
-        name: "generic",
-        vendor: Vendor::Amd,
-        members: &[AnyAmd],
-        wave_sizes: &[32, 64],
-        capabilities: &[SplitPermute, WaitAfterM0, WaitBeforeM0, WaitForScalarWrite],
-        tested: &[],
-        newer_than_clang_19: &[],
-    },
-    Family {
-        name: "gfx9",
-        vendor: Vendor::Amd,
-        members: &[Generation(9)],
-        wave_sizes: &[64],
-        capabilities: &[WaveDpp, DppWaits, WaitAfterM0],
-        tested: &["gfx900"],
-        newer_than_clang_19: &[],
-    },
-    Family {
-        name: "gfx90a",
-        vendor: Vendor::Amd,
-        members: &[
-            Named("gfx90a"),
-            Named("gfx940"),
-            Named("gfx941"),
-            Named("gfx942"),
-            Named("gfx9-4-generic"),
-        ],
-        wave_sizes: &[64],
-        capabilities: &[WaveDpp, DppWaits, WaitAfterM0, RowShare],
-        tested: &["gfx90a", "gfx942"],
-        newer_than_clang_19: &[],
-    },
-    Family {
-        name: "gfx950",
-        vendor: Vendor::Amd,
-        members: &[Named("gfx950")],
-        wave_sizes: &[64],
-        capabilities: &[WaveDpp, DppWaits, WaitAfterM0, RowShare, Permlane32Swap],
-        tested: &["gfx950"],
-        newer_than_clang_19: &[Named("gfx950")],
-    },
-    Family {
-        name: "gfx10",
-        vendor: Vendor::Amd,
-        members: &[Generation(10)],
-        wave_sizes: &[32, 64],
-        capabilities: &[
-            RowShare,
-            RowXor,
-            ZeroFromIdleLanes,
-            Permlane16,
-            SplitPermute,
-            WaitBeforeM0,
-            SplitBlock,
-        ],
-        tested: &["gfx1030"],
-        newer_than_clang_19: &[],
-    },
-    Family {
-        name: "gfx11",
-        vendor: Vendor::Amd,
-        members: &[Generation(11)],
-        wave_sizes: &[32, 64],
-        capabilities: &[
-            RowShare,
-            RowXor,
-            ZeroFromIdleLanes,
-            Permlane16,
-            Permlane64,
-            SplitPermute,
-            SplitBlock,
-            ShortClock,
-        ],
-        tested: &["gfx1100"],
-        newer_than_clang_19: &[Named("gfx1153")],
-    },
-    Family {
-        name: "gfx12",
-        vendor: Vendor::Amd,
-        members: &[Generation(12)],
-        wave_sizes: &[32, 64],
-        capabilities: &[
-            RowShare,
-            RowXor,
-            ZeroFromIdleLanes,
-            Permlane16,
-            Permlane64,
-            WaitForScalarWrite,
-            SplitBlock,
-            ScalarSubwordLoads,
-        ],
-        tested: &["gfx1201"],
-        newer_than_clang_19: &[Named("gfx1250"), Named("gfx1251")],
-    },
-    Family {
-        name: "sm70",
-        vendor: Vendor::Nvidia,
-        members: &[AnyNvidia, SmFrom(70)],
-        wave_sizes: &[32],
-        capabilities: &[],
-        tested: &["sm_70"],
-        newer_than_clang_19: &[],
-    },
-    Family {
-        name: "sm80",
-        vendor: Vendor::Nvidia,
-        members: &[SmFrom(80)],
-        wave_sizes: &[32],
-        capabilities: &[Redux],
-        tested: &["sm_80", "sm_90"],
-        newer_than_clang_19: &[],
-    },
-    Family {
-        name: "spirv",
-        vendor: Vendor::Spirv,
-        members: &[AnySpirv],
-        wave_sizes: &[16, 8, 32, 4, 64],
-        capabilities: &[],
-        tested: &["spirv64-intel"],
-        newer_than_clang_19: &[],
-    },
+    Family { name: "generic", vendor: Amd, wave_sizes: &[32, 64], tested: &[],
+        members: &[AnyAmd], newer_than_clang_19: &[],
+        capabilities: &[SplitPermute, WaitAfterM0, WaitBeforeM0, WaitForScalarWrite] },
+    Family { name: "gfx9", vendor: Amd, wave_sizes: &[64], tested: &["gfx900"],
+        members: &[Generation(9)], newer_than_clang_19: &[],
+        capabilities: &[WaveDpp, DppWaits, WaitAfterM0] },
+    Family { name: "gfx90a", vendor: Amd, wave_sizes: &[64], tested: &["gfx90a", "gfx942"],
+        members: &[Named("gfx90a"), Named("gfx940"), Named("gfx941"), Named("gfx942"), Named("gfx9-4-generic")], newer_than_clang_19: &[],
+        capabilities: &[WaveDpp, DppWaits, WaitAfterM0, RowShare] },
+    Family { name: "gfx950", vendor: Amd, wave_sizes: &[64], tested: &["gfx950"],
+        members: &[Named("gfx950")], newer_than_clang_19: &[Named("gfx950")],
+        capabilities: &[WaveDpp, DppWaits, WaitAfterM0, RowShare, Permlane32Swap] },
+    Family { name: "gfx10", vendor: Amd, wave_sizes: &[32, 64], tested: &["gfx1030"],
+        members: &[Generation(10)], newer_than_clang_19: &[],
+        capabilities: &[RowShare, RowXor, ZeroFromIdleLanes, Permlane16, SplitPermute, WaitBeforeM0, SplitBlock] },
+    Family { name: "gfx11", vendor: Amd, wave_sizes: &[32, 64], tested: &["gfx1100"],
+        members: &[Generation(11)], newer_than_clang_19: &[Named("gfx1153")],
+        capabilities: &[RowShare, RowXor, ZeroFromIdleLanes, Permlane16, Permlane64, SplitPermute, SplitBlock, ShortClock] },
+    Family { name: "gfx12", vendor: Amd, wave_sizes: &[32, 64], tested: &["gfx1201"],
+        members: &[Generation(12)], newer_than_clang_19: &[Named("gfx1250"), Named("gfx1251")],
+        capabilities: &[RowShare, RowXor, ZeroFromIdleLanes, Permlane16, Permlane64, WaitForScalarWrite, SplitBlock, ScalarSubwordLoads] },
+    Family { name: "sm70", vendor: Nvidia, wave_sizes: &[32], tested: &["sm_70"],
+        members: &[AnyNvidia, SmFrom(70)], newer_than_clang_19: &[],
+        capabilities: &[] },
+    Family { name: "sm80", vendor: Nvidia, wave_sizes: &[32], tested: &["sm_80", "sm_90"],
+        members: &[SmFrom(80)], newer_than_clang_19: &[],
+        capabilities: &[Redux] },
+    Family { name: "spirv", vendor: Spirv, wave_sizes: &[16, 8, 32, 4, 64], tested: &["spirv64-intel"],
+        members: &[AnySpirv], newer_than_clang_19: &[],
+        capabilities: &[] },
 ];
 
 /// These GPUs run their family's build of the library, but do not support wave64.
 pub(crate) const WAVE32_ONLY: [&str; 3] = ["gfx1250", "gfx1251", "gfx12-5-generic"];
 
 /// LLVM's generic processors, and the GPUs that load their code. Their names do not tell which those are.
+#[rustfmt::skip]
 pub(crate) const GENERIC_PROCESSORS: [(&str, &str); 8] = [
     ("gfx9-generic", "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c"),
     ("gfx9-4-generic", "gfx942 gfx950"),
     ("gfx10-1-generic", "gfx1010 gfx1011 gfx1012 gfx1013"),
-    (
-        "gfx10-3-generic",
-        "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036",
-    ),
-    (
-        "gfx11-generic",
-        "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx1154",
-    ),
+    ("gfx10-3-generic", "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036"),
+    ("gfx11-generic", "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx1154"),
     ("gfx11-7-generic", "gfx1170 gfx1171 gfx1172"),
     ("gfx12-generic", "gfx1200 gfx1201"),
     ("gfx12-5-generic", "gfx1250 gfx1251"),
@@ -232,7 +136,7 @@ impl Family {
 
     /// The GPU that its build of the library is compiled for.
     pub fn compiled_for(&self) -> &'static str {
-        let own = self.tested.first().filter(|_| self.vendor != Vendor::Spirv);
+        let own = self.tested.first().filter(|_| self.vendor != Spirv);
         own.unwrap_or(&NO_AMD_GPU)
     }
 
@@ -263,36 +167,31 @@ impl Member {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_gpu_belongs_to_the_last_family_that_has_it() {
-        for (gpu, family) in [
-            ("gfx803", None),
-            ("gfx908", Some("gfx9")),
-            ("gfx9-generic", Some("gfx9")),
-            ("gfx9-4-generic", Some("gfx90a")),
-            ("gfx10-3-generic", Some("gfx10")),
-            ("gfx1250", Some("gfx12")),
-            ("gfx1310", None),
-            ("sm_61", None),
-            ("sm_75", Some("sm70")),
-            ("sm_120a", Some("sm80")),
-            ("", None),
-        ] {
-            assert_eq!(Family::of(gpu).map(|family| family.name), family, "{gpu}");
-        }
+#[test]
+fn a_gpu_belongs_to_the_last_family_that_has_it() {
+    for (gpu, family) in [
+        ("gfx803", None),
+        ("gfx908", Some("gfx9")),
+        ("gfx9-generic", Some("gfx9")),
+        ("gfx9-4-generic", Some("gfx90a")),
+        ("gfx10-3-generic", Some("gfx10")),
+        ("gfx1250", Some("gfx12")),
+        ("gfx1310", None),
+        ("sm_61", None),
+        ("sm_75", Some("sm70")),
+        ("sm_120a", Some("sm80")),
+        ("", None),
+    ] {
+        assert_eq!(Family::of(gpu).map(|family| family.name), family, "{gpu}");
     }
+}
 
-    #[test]
-    fn each_family_is_tested_on_its_own_members() {
-        for family in FAMILIES {
-            assert_eq!(family.tested.is_empty(), family.is_generic());
-            for gpu in family.tested {
-                assert_eq!(Family::of(gpu), Some(family));
-            }
+#[test]
+fn each_family_is_tested_on_its_own_members() {
+    for family in FAMILIES {
+        assert_eq!(family.tested.is_empty(), family.is_generic());
+        for gpu in family.tested {
+            assert_eq!(Family::of(gpu), Some(family));
         }
     }
 }

@@ -121,14 +121,10 @@ pub struct UnknownTarget(String);
 impl fmt::Display for UnknownTarget {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let examples = Vec::from_iter(Target::tested().map(|target| target.to_string()));
-        write!(
-            f,
-            "unsupported target `{}`; name a GPU from {} or from {} on, such as {}",
-            self.0,
-            AMD_TARGETS[0].gpu,
-            NVIDIA_TARGETS[0].gpu,
-            examples.join(", ")
-        )
+        let [amd, nvidia] = Vendor::OF_RUSTC.map(Vendor::oldest);
+        let advice = format!("name a GPU from {amd} or from {nvidia} on, such as");
+        let (name, examples) = (&self.0, examples.join(", "));
+        write!(f, "unsupported target `{name}`; {advice} {examples}")
     }
 }
 
@@ -158,57 +154,50 @@ const fn tested(vendor: Vendor, output: &mut [Target]) -> usize {
     count
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+#[test]
+fn every_tested_gpu_is_listed_in_each_of_its_wave_sizes() {
+    let families = Vendor::OF_RUSTC.into_iter().flat_map(Vendor::families);
+    let expected = families.flat_map(|family| {
+        let in_each_size = |&gpu| family.wave_sizes.iter().map(move |&n| Target::new(gpu, n));
+        family.tested.iter().flat_map(in_each_size)
+    });
+    assert_eq!(Vec::from_iter(Target::tested()), Vec::from_iter(expected));
+}
 
-    #[test]
-    fn every_tested_gpu_is_listed_in_each_of_its_wave_sizes() {
-        let families = Vendor::OF_RUSTC.into_iter().flat_map(Vendor::families);
-        let expected = families.flat_map(|family| {
-            let in_each_size = |&gpu| family.wave_sizes.iter().map(move |&n| Target::new(gpu, n));
-            family.tested.iter().flat_map(in_each_size)
-        });
-        assert_eq!(Vec::from_iter(Target::tested()), Vec::from_iter(expected));
+#[test]
+fn a_target_is_read_as_it_prints_or_by_its_gpu_alone() {
+    for target in Target::tested() {
+        assert_eq!(target.to_string().parse(), Ok(target));
     }
-
-    #[test]
-    fn a_target_is_read_as_it_prints_or_by_its_gpu_alone() {
-        for target in Target::tested() {
-            assert_eq!(target.to_string().parse(), Ok(target));
-        }
-        assert_eq!("gfx908".parse(), Ok(Target::new("gfx908", 64)));
-        assert_eq!(
-            "gfx11-generic".parse(),
-            Ok(Target::new("gfx11-generic", 32))
-        );
-        for text in ["", "gfx803", "sm_61", "gfx942-wave32", "gfx1100-wave"] {
-            let message = text.parse::<Target>().unwrap_err().to_string();
-            assert!(message.contains(&format!("`{text}`; name a GPU from gfx900")));
-        }
+    for (gpu, wave_size) in [("gfx908", 64), ("gfx11-generic", 32)] {
+        assert_eq!(gpu.parse(), Ok(Target::new(gpu, wave_size)));
     }
-
-    #[test]
-    fn only_ptx_suits_later_gpus() {
-        let suited = |target: Target| {
-            ["sm_75", "sm_80", "sm_120", "gfx90a", "gfx942"].map(|gpu| u8::from(target.suits(gpu)))
-        };
-        assert_eq!(suited(Target::new("sm_80", 32)), [0, 1, 1, 0, 0]);
-        assert_eq!(suited(Target::new("gfx90a", 64)), [0, 0, 0, 1, 0]);
-        assert_eq!(suited(Target::new("sm_120a", 32)), [0, 0, 1, 0, 0]);
+    for text in ["", "gfx803", "sm_61", "gfx942-wave32", "gfx1100-wave"] {
+        let message = text.parse::<Target>().unwrap_err().to_string();
+        assert!(message.contains(&format!("`{text}`; name a GPU from gfx900")));
     }
+}
 
-    #[test]
-    fn a_generic_processor_suits_the_gpus_of_llvms_table() {
-        for (generic, member, other) in [
-            ("gfx9-generic", "gfx90c", "gfx908"),
-            ("gfx9-4-generic", "gfx950", "gfx90a"),
-            ("gfx10-3-generic", "gfx1036", "gfx1010"),
-            ("gfx11-generic", "gfx1151", "gfx1170"),
-            ("gfx12-generic", "gfx1201", "gfx1250"),
-        ] {
-            let suits = |gpu| Target::new(generic, 64).suits(gpu);
-            assert!(suits(member) && !suits(other), "{generic}");
-        }
+#[test]
+fn only_ptx_suits_later_gpus() {
+    let suited = |target: Target| {
+        ["sm_75", "sm_80", "sm_120", "gfx90a", "gfx942"].map(|gpu| u8::from(target.suits(gpu)))
+    };
+    assert_eq!(suited(Target::new("sm_80", 32)), [0, 1, 1, 0, 0]);
+    assert_eq!(suited(Target::new("gfx90a", 64)), [0, 0, 0, 1, 0]);
+    assert_eq!(suited(Target::new("sm_120a", 32)), [0, 0, 1, 0, 0]);
+}
+
+#[test]
+fn a_generic_processor_suits_the_gpus_of_llvms_table() {
+    for (generic, member, other) in [
+        ("gfx9-generic", "gfx90c", "gfx908"),
+        ("gfx9-4-generic", "gfx950", "gfx90a"),
+        ("gfx10-3-generic", "gfx1036", "gfx1010"),
+        ("gfx11-generic", "gfx1151", "gfx1170"),
+        ("gfx12-generic", "gfx1201", "gfx1250"),
+    ] {
+        let suits = |gpu| Target::new(generic, 64).suits(gpu);
+        assert!(suits(member) && !suits(other), "{generic}");
     }
 }

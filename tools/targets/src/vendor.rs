@@ -27,6 +27,12 @@ impl Vendor {
     pub fn families(self) -> impl DoubleEndedIterator<Item = &'static Family> + Clone {
         FAMILIES.iter().filter(move |family| family.vendor == self)
     }
+
+    /// The vendor's oldest tested GPU.
+    pub fn oldest(self) -> &'static str {
+        let first = self.families().flat_map(|family| family.tested).next();
+        first.expect("every vendor has a tested GPU")
+    }
 }
 
 impl fmt::Display for Vendor {

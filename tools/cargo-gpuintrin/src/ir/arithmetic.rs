@@ -2,7 +2,7 @@
 //!
 //! These edits run after the optimiser, which would undo some of them and may create more such operations.
 
-use super::{has_word, map_lines, opcode, pattern};
+use super::{edit_lines, has_word, opcode, pattern};
 use crate::Vendor;
 
 struct Detour {
@@ -39,10 +39,9 @@ const DETOURS: [Detour; 6] = [
         since: 0,
         is_needed: |line| {
             let names = ["minnum", "maxnum", "minimumnum", "maximumnum"];
-            let intrinsic = line
-                .split_once("@llvm.")
-                .and_then(|it| it.1.split_once('.'));
-            intrinsic.is_some_and(|it| names.contains(&it.0)) && opcode(line).is_some()
+            let rest = line.split_once("@llvm.").unwrap_or_default().1;
+            let is_named = rest.split_once('.').is_some_and(|it| names.contains(&it.0));
+            is_named && opcode(line).is_some()
         },
         form: concat!(
             r"(?<call>(?:tail )?call [^@]*@llvm\.(?:min|max))(?:imum)?num\.(?<suffix>\w+)\(",
@@ -72,9 +71,8 @@ const DETOURS: [Detour; 6] = [
         vendors: &Vendor::OF_RUSTC,
         since: 0,
         is_needed: |line| {
-            let is_strict = ["olt", "ogt", "ult", "ugt"]
-                .iter()
-                .any(|it| has_word(line, it));
+            let orders = ["olt", "ogt", "ult", "ugt"];
+            let is_strict = orders.iter().any(|it| has_word(line, it));
             let has_zero = line.contains("0.000000e+00") || line.contains("zeroinitializer");
             opcode(line) == Some("fcmp") && is_strict && has_zero
         },
@@ -106,14 +104,10 @@ const DETOURS: [Detour; 6] = [
         since: 0,
         is_needed: |line| {
             let amount = if is_of(line, &["i16"]) { "15" } else { "31" };
-            let last = line
-                .split(", !")
-                .next()
-                .and_then(|it| it.rsplit(' ').next());
-            opcode(line) == Some("shl")
-                && has_word(line, "nsw")
-                && is_of(line, &["i16", "i32"])
-                && last == Some(amount)
+            let instruction = line.split(", !").next().unwrap_or_default();
+            let is_to_sign = instruction.rsplit(' ').next() == Some(amount);
+            let is_signed = opcode(line) == Some("shl") && has_word(line, "nsw");
+            is_signed && is_of(line, &["i16", "i32"]) && is_to_sign
         },
         form: r"shl (?:nuw )?nsw (?<shift>i32 [^,]+, 31|i16 [^,]+, 15)\b",
         replacement: "${result}shl $shift",
@@ -125,9 +119,8 @@ fn detour_for(vendor: Vendor, llvm: u32) -> impl Fn(&str) -> Option<usize> {
     let by_constant = pattern(r"= [su](div|rem)( exact)? i32 %[^,]+, -?\d");
     move |line| {
         let applies = |it: &Detour| it.vendors.contains(&vendor) && it.since <= llvm;
-        let index = DETOURS
-            .iter()
-            .position(|it| applies(it) && (it.is_needed)(line));
+        let fits = |it: &Detour| applies(it) && (it.is_needed)(line);
+        let index = DETOURS.iter().position(fits);
         index.filter(|_| !by_constant.is_match(line))
     }
 }
@@ -138,17 +131,13 @@ pub(crate) fn avoid_shortcuts(module: &str, vendor: Vendor, llvm: u32) -> String
         pattern(&form.replace("OPERAND", OPERAND))
     });
     let (detour_for, mut count) = (detour_for(vendor, llvm), 0);
-    map_lines(module, |line| {
-        let Some(index) = detour_for(line) else {
-            return line.into();
-        };
+    edit_lines(module, |line| {
+        let index = detour_for(line)?;
         count += 1;
         let hidden = hidden("%new", "$type", "$x");
         let replacement = DETOURS[index].replacement.replace("HIDDEN", &hidden);
-        forms[index].replace(
-            line,
-            replacement.replace("%new", &format!("%detour.{count}")),
-        )
+        let replacement = replacement.replace("%new", &format!("%detour.{count}"));
+        Some(forms[index].replace(line, replacement).into())
     })
 }
 
@@ -166,10 +155,8 @@ pub(super) fn hidden(name: &str, ty: &str, value: &str) -> String {
 /// Whether the instruction's type is one of `types`, or a vector of one.
 pub(super) fn is_of(line: &str, types: &[&str]) -> bool {
     let operation = line.rsplit_once(" = ").unwrap_or_default().1;
-    let is_integer = |word: &&str| {
-        word.strip_prefix('i')
-            .is_some_and(|it| it.parse::<u32>().is_ok())
-    };
+    let bits = |word: &str| word.strip_prefix('i')?.parse::<u32>().ok();
+    let is_integer = |word: &&str| bits(word).is_some();
     let first = operation.split([' ', '>', ',']).find(is_integer);
     first.is_some_and(|it| types.contains(&it))
 }

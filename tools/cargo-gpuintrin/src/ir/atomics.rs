@@ -4,7 +4,7 @@
 //! These edits run after the optimiser, which has by then reduced each operation to one constant ordering.
 
 use super::marked::syncscope;
-use super::{defined_function, has_word, instructions, line_pairs, map_lines, opcode, pattern};
+use super::{defined_function, edit_lines, find_pair, has_word, instructions, opcode, pattern};
 use crate::Vendor;
 
 pub(crate) const SCOPE_NOTE: &str = "// scope ";
@@ -21,20 +21,18 @@ pub(crate) fn guard_the_stack(module: &str) -> String {
         r", align \d+)(?:.*?(?<line>, !dbg !\d+))?"
     ));
     let mut guards: Vec<String> = Vec::new();
-    let mut guarded = map_lines(module, |line| {
-        let Some(found) = needs_guard(line).then(|| update.captures(line)).flatten() else {
-            return line.into();
-        };
-        let Some(ty) = type_of_last_operand(&found["rest"]) else {
-            return line.into();
-        };
+    let mut guarded = edit_lines(module, |line| {
+        let found = needs_guard(line).then(|| update.captures(line))??;
+        let ty = type_of_last_operand(&found["rest"])?;
         let (returned, guard) = guard(&found["op"], &found["kind"], ty, &found["orderings"]);
         let known = guards.iter().position(|known| *known == guard);
         let index = known.unwrap_or(guards.len());
         guards.extend(known.is_none().then_some(guard));
         let (result, rest) = (&found["result"], &found["rest"]);
         let line = found.name("line").map_or("", |line| line.as_str());
-        format!("{result}call {returned} @guard.{index}(ptr {rest}){line}").into()
+        Some(format!(
+            "{result}call {returned} @guard.{index}(ptr {rest}){line}"
+        ))
     });
     for (index, guard) in guards.iter().enumerate() {
         guarded += &guard.replace("@guard", &format!("@guard.{index}"));
@@ -118,10 +116,11 @@ fn guard(operation: &str, kind: &str, ty: &str, orderings: &str) -> (String, Str
 pub(crate) fn order_with_fences(module: &str) -> String {
     const COMPILER_FENCE: &str = r#"  fence syncscope("singlethread")"#;
     let ordering = pattern(r#"( syncscope\("\w*"\))? (acquire|release|acq_rel|seq_cst), align"#);
-    let fenced = map_lines(module, |line| {
-        let Some(found) = is_ordered(line).then(|| ordering.captures(line)).flatten() else {
-            return line.into();
-        };
+    edit_lines(module, |line| {
+        if line.starts_with(COMPILER_FENCE) {
+            return Some(r#"  call void asm sideeffect "", "~{memory}"()"#.into());
+        }
+        let found = is_ordered(line).then(|| ordering.captures(line))??;
         let scope = found.get(1).map_or("", |scope| scope.as_str());
         let fence = |ordering| format!("  fence{scope} {ordering}\n");
         let (before, after) = match &found[2] {
@@ -131,11 +130,7 @@ pub(crate) fn order_with_fences(module: &str) -> String {
             _ => (fence("seq_cst"), fence("acquire")),
         };
         let relaxed = line.replace(&found[0], &format!("{scope} monotonic, align"));
-        format!("{before}{relaxed}\n{after}").into()
-    });
-    map_lines(&fenced, |line| match line.starts_with(COMPILER_FENCE) {
-        true => r#"  call void asm sideeffect "", "~{memory}"()"#.into(),
-        false => line.into(),
+        Some(format!("{before}{relaxed}\n{after}"))
     })
 }
 
@@ -151,19 +146,16 @@ pub(crate) fn needs_fences(line: &str) -> bool {
 pub(crate) fn note_scopes(module: &str) -> String {
     let note = |scope| format!(r#"  call void asm sideeffect "{SCOPE_NOTE}{scope}", ""()"#);
     let scopes = [("block", "cta"), ("device", "gpu")];
-    map_lines(module, |line| {
+    edit_lines(module, |line| {
         let has = |scope| syncscope(scope, Vendor::Nvidia).is_some_and(|it| line.contains(it));
-        match scopes.iter().find(|(scope, _)| has(scope)) {
-            Some(&(_, scope)) if opcode(line) == Some("atomicrmw") => {
-                format!("{}\n{line}\n{}", note(scope), note("sys")).into()
-            }
-            _ => line.into(),
-        }
+        let &(_, scope) = scopes.iter().find(|(scope, _)| has(scope))?;
+        let is_update = opcode(line) == Some("atomicrmw");
+        is_update.then(|| format!("{}\n{line}\n{}", note(scope), note("sys")))
     })
 }
 
 pub(crate) fn scope_without_note(module: &str) -> Option<&str> {
     let is_scoped = |line: &str| opcode(line) == Some("atomicrmw") && line.contains("syncscope");
-    let mut scoped = line_pairs(module).filter(|(_, line)| is_scoped(line));
-    Some(scoped.find(|(before, _)| !before.contains(SCOPE_NOTE))?.1)
+    let lacks_note = |before: &str, line: &str| is_scoped(line) && !before.contains(SCOPE_NOTE);
+    Some(find_pair(module, lacks_note)?.1)
 }

@@ -4,7 +4,7 @@
 use anyhow::{Result, bail};
 use regex_lite::Captures;
 
-use super::{has_word, instructions, map_lines, opcode, pattern};
+use super::{edit_lines, has_word, instructions, opcode, pattern};
 
 /// This must run before the optimiser, which drops the builtins that nothing calls.
 pub(crate) fn call(module: &str) -> String {
@@ -23,12 +23,9 @@ pub(crate) fn call(module: &str) -> String {
         let operands = operands.join(", ");
         format!(" = call {to} @__gpuintrin_{operation}_{from}_{to}({operands})")
     };
-    map_lines(module, |line| {
-        let form = needs_builtin(line).then(|| forms.iter().find(|form| form.is_match(line)));
-        match form.flatten() {
-            Some(form) => form.replace(line, call),
-            None => line.into(),
-        }
+    edit_lines(module, |line| {
+        let form = needs_builtin(line).then(|| forms.iter().find(|form| form.is_match(line)))??;
+        Some(form.replace(line, call).into())
     })
 }
 

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use regex_lite::Regex;
 
 use super::arithmetic::{OPERAND, hidden, is_of};
-use super::{defined_function, has_word, instructions, map_lines, opcode, pattern};
+use super::{defined_function, edit_lines, has_word, instructions, opcode, pattern};
 
 /// An addition, a subtraction or a comparison of integers with 32 bits or more.
 struct Binary<'a> {
@@ -47,10 +47,9 @@ fn parse<'a>(form: &Regex, line: &'a str) -> Option<Binary<'a>> {
 }
 
 fn is_constant(operand: &str, value: &str) -> bool {
-    let splat = operand
-        .strip_prefix("splat (")
-        .and_then(|it| it.strip_suffix(')'));
-    let scalar = splat.and_then(|it| it.split(' ').nth(1)).unwrap_or(operand);
+    let splat = || operand.strip_prefix("splat (")?.strip_suffix(')');
+    let scalar = splat().and_then(|it| it.split(' ').nth(1));
+    let scalar = scalar.unwrap_or(operand);
     scalar == value || value == "0" && operand == "zeroinitializer"
 }
 
@@ -113,21 +112,13 @@ fn analyse(module: &str) -> (Regex, HashMap<&str, Known<'_>>) {
 
 pub(crate) fn hide_operands(module: &str) -> String {
     let ((form, functions), mut function, mut count) = (analyse(module), "", 0);
-    map_lines(module, |line| {
+    edit_lines(module, |line| {
         function = defined_function(line).unwrap_or(function);
-        match parse(&form, line).filter(|it| functions[function].may_use_carry(line, it)) {
-            Some(Binary {
-                around: [before, after],
-                ty,
-                operands: [x, _],
-                ..
-            }) => {
-                count += 1;
-                let name = format!("%carry.{count}");
-                format!("{}{before}{name}{after}", hidden(&name, ty, x)).into()
-            }
-            None => line.into(),
-        }
+        let binary = parse(&form, line).filter(|it| functions[function].may_use_carry(line, it))?;
+        count += 1;
+        let ([before, after], name) = (binary.around, format!("%carry.{count}"));
+        let copy = hidden(&name, binary.ty, binary.operands[0]);
+        Some(format!("{copy}{before}{name}{after}"))
     })
 }
 

@@ -4,7 +4,6 @@
 //! without side effects terminates, and may then drop the loop as well, which leaves the access unchecked.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::process::Command;
 
 use anyhow::Result;
 
@@ -21,12 +20,9 @@ const SIDE_EFFECT: &str = r#"  call void asm sideeffect "pmevent 0;", ""()"#;
 pub(crate) fn analyse(llvm: &Llvm, module: &str) -> Result<String> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, module)?;
-    report(
-        Command::new(llvm.tool("opt")?)
-            .args(["-passes=print<scalar-evolution>", "-disable-output"])
-            .arg("-scalar-evolution-classify-expressions=false")
-            .arg(file.path()),
-    )
+    let mut opt = llvm.command("opt -passes=print<scalar-evolution> -disable-output")?;
+    opt.arg("-scalar-evolution-classify-expressions=false");
+    report(opt.arg(file.path()))
 }
 
 /// The flags with which `opt` leaves trip counts easiest to compute. Without a target it threads jumps, and unrolls
@@ -160,9 +156,8 @@ pub(crate) fn keep(
             }
         }
     }
-    Ok(insert_before(module, |at| {
-        needed.contains_key(&at).then_some(SIDE_EFFECT)
-    }))
+    let side_effect = |at| needed.contains_key(&at).then_some(SIDE_EFFECT);
+    Ok(insert_before(module, side_effect))
 }
 
 /// A branch whose targets cannot be read, so that the graph would lack its edges, or a recursive function that

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use gpuintrin_targets::Target;
 
-use super::{instructions, map_lines, opcode, pattern, with_attribute};
+use super::{edit_lines, instructions, opcode, pattern, with_attribute};
 use crate::Vendor;
 
 const MARK: &str = "@gpuintrin.kernel(";
@@ -63,22 +63,16 @@ pub(crate) fn apply_bounds(module: &str, target: Target) -> String {
         if line.starts_with("define ") {
             function = line;
         }
-        bounded.extend(
-            description(line)
-                .filter(|it| it[1] > 0)
-                .map(|it| (function, it)),
-        );
+        let with_bounds = description(line).filter(|it| it[1] > 0);
+        bounded.extend(with_bounds.map(|it| (function, it)));
     }
-    map_lines(module, |line| {
-        match bounded.iter().find(|it| it.0 == line) {
-            Some(&(_, description @ [_, x, y, z, ..])) => {
-                let line = with_attribute(line, &attributes(description, target));
-                let size = format!("!reqd_work_group_size !{{i32 {x}, i32 {y}, i32 {z}}}");
-                format!("{} {size} {{", line.trim_end_matches(" {")).into()
-            }
-            None if description(line).is_some() => "".into(),
-            None => line.into(),
-        }
+    edit_lines(module, |line| {
+        let Some(&(_, bounds @ [_, x, y, z, ..])) = bounded.iter().find(|it| it.0 == line) else {
+            return description(line).map(|_| String::new());
+        };
+        let line = with_attribute(line, &attributes(bounds, target));
+        let size = format!("!reqd_work_group_size !{{i32 {x}, i32 {y}, i32 {z}}}");
+        Some(format!("{} {size} {{", line.trim_end_matches(" {")))
     })
 }
 

@@ -1,7 +1,7 @@
 //! Defines the reserved functions that `gpuintrin` calls for scoped atomics, wide accesses and dynamic shared memory.
 
 use super::references::globals;
-use super::{has_word, map_lines, opcode, pattern};
+use super::{edit_lines, has_word, map_lines, opcode, pattern};
 use crate::Vendor;
 
 /// LLVM's `syncscope` for the scope of that name.
@@ -58,10 +58,9 @@ fn definition(name: &str, vendor: Vendor) -> Option<[String; 3]> {
 }
 
 fn atomic(operation: &str, ty: &str, scope: &str, vendor: Vendor) -> String {
-    let (float, align) = if ty == "i32" {
-        ("float", 4)
-    } else {
-        ("double", 8)
+    let (float, align) = match ty {
+        "i32" => ("float", 4),
+        _ => ("double", 8),
     };
     let relaxed = format!("{scope} monotonic, align {align}");
     // HIP makes the same assumptions. Without them, most AMD GPUs get a compare-and-swap loop.
@@ -92,16 +91,12 @@ fn atomic(operation: &str, ty: &str, scope: &str, vendor: Vendor) -> String {
 /// A function that this tool does not know stays undefined, which is an error if a kernel uses it.
 pub(crate) fn define(module: &str, vendor: Vendor) -> String {
     let declaration = pattern(r"^declare .*@gpuintrin\.([\w.]+)\(");
-    let defined = map_lines(module, |line| {
+    let defined = edit_lines(module, |line| {
         let is_ours = line.starts_with("declare ") && line.contains("@gpuintrin.");
-        let found = is_ours.then(|| declaration.captures(line)).flatten();
-        let define = |name: &str| {
-            let [result, parameters, body] = definition(name, vendor)?;
-            Some(format!(
-                "define internal {result} @gpuintrin.{name}({parameters}) alwaysinline {{\n  {body}\n}}"
-            ))
-        };
-        (found.and_then(|found| define(&found[1]))).map_or(line.into(), Into::into)
+        let name = &is_ours.then(|| declaration.captures(line))??[1];
+        let [result, parameters, body] = definition(name, vendor)?;
+        let head = format!("define internal {result} @gpuintrin.{name}({parameters}) alwaysinline");
+        Some(format!("{head} {{\n  {body}\n}}"))
     });
     defined + "@__gpuintrin_dynamic_shared = external addrspace(3) global [0 x i8], align 16\n"
 }
@@ -124,6 +119,9 @@ pub(crate) fn widen(module: &str) -> String {
         pattern(r"^(  .+ = )load atomic i128, (ptr .*) monotonic(, align \d+)(, !dbg !\d+)?.*");
     let store =
         pattern(r"^  store atomic i128 (.*?), (ptr .*) monotonic(, align \d+)(, !dbg !\d+)?.*");
+    let new_load = "  %new = load volatile <4 x i32>, $2$3$4\n${1}bitcast <4 x i32> %new to i128";
+    let new_store =
+        "  %new = bitcast i128 $1 to <4 x i32>\n  store volatile <4 x i32> %new, $2$3$4";
     let mut count = 0;
     map_lines(module, |line| {
         if !is_wide(line) {
@@ -131,14 +129,8 @@ pub(crate) fn widen(module: &str) -> String {
         }
         count += 1;
         let (form, replacement) = match has_word(line, "load") {
-            true => (
-                &load,
-                "  %new = load volatile <4 x i32>, $2$3$4\n${1}bitcast <4 x i32> %new to i128",
-            ),
-            false => (
-                &store,
-                "  %new = bitcast i128 $1 to <4 x i32>\n  store volatile <4 x i32> %new, $2$3$4",
-            ),
+            true => (&load, new_load),
+            false => (&store, new_store),
         };
         form.replace(line, replacement.replace("%new", &format!("%wide.{count}")))
     })
@@ -151,10 +143,8 @@ pub(crate) fn narrow_in_shared_memory(module: &str, vendor: Vendor) -> String {
         r"^(  (?:\S+ = (?:load atomic \w+,|atomicrmw \w+|cmpxchg(?: weak)?)|store atomic \w+ \S+,) ",
         r"ptr addrspace\(3\) .*?) (monotonic|acquire|release|acq_rel)\b"
     ));
-    let narrowed = format!(
-        "${{1}}{} $2",
-        syncscope("block", vendor).unwrap_or_default()
-    );
+    let scope = syncscope("block", vendor).unwrap_or_default();
+    let narrowed = format!("${{1}}{scope} $2");
     map_lines(module, |line| match has_too_wide_a_scope(line) {
         true => access.replace(line, &narrowed),
         false => line.into(),
@@ -166,9 +156,7 @@ pub(crate) fn has_too_wide_a_scope(line: &str) -> bool {
     let is_atomic =
         matches!(opcode(line), Some("atomicrmw" | "cmpxchg")) || has_word(line, "atomic");
     // After a parenthesis, the address space would be that of an operand of a constant expression.
-    let is_shared = || {
-        line.split_once("ptr addrspace(3) ")
-            .is_some_and(|it| !it.0.contains('('))
-    };
+    let before_space = || Some(line.split_once("ptr addrspace(3) ")?.0);
+    let is_shared = || before_space().is_some_and(|it| !it.contains('('));
     is_atomic && is_shared() && !line.contains("syncscope") && !line.contains("seq_cst")
 }

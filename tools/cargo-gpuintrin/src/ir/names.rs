@@ -15,9 +15,7 @@ pub(crate) fn unescape(name: &str) -> String {
     let mut pieces = name.split('\\');
     let mut bytes = Vec::from(pieces.next().unwrap_or_default());
     for piece in pieces {
-        let escaped = piece
-            .get(..2)
-            .and_then(|hex| u8::from_str_radix(hex, 16).ok());
+        let escaped = u8::from_str_radix(piece.get(..2).unwrap_or_default(), 16).ok();
         bytes.push(escaped.unwrap_or(b'\\'));
         bytes.extend(piece.bytes().skip(if escaped.is_some() { 2 } else { 0 }));
     }
@@ -29,10 +27,9 @@ pub(crate) fn drop_raw_prefixes(module: &str) -> Result<String> {
     let mut renamed = HashMap::new();
     for kernel in kernels(module) {
         if let Some(name) = kernel.strip_prefix("r#") {
+            let mut symbols = module.lines().filter_map(defined_symbol);
             ensure!(
-                module
-                    .lines()
-                    .all(|line| defined_symbol(line) != Some(name)),
+                !symbols.any(|symbol| symbol == name),
                 "the kernel `{}` has the same name as another symbol; rename one",
                 unescape(kernel)
             );
@@ -102,10 +99,8 @@ fn rename(module: &str, renamed: &HashMap<&str, String>) -> String {
     // The pattern also matches strings, so that no name inside one is replaced.
     let symbol = pattern(&format!(r#"({NAME})|"[^"]*""#));
     let edit = |found: &Captures| {
-        let old = found
-            .get(1)
-            .map(|name| name.as_str().trim_matches(['@', '"']));
-        let new = old.and_then(|name| renamed.get(name));
+        let old = found.get(1).map(|name| name.as_str());
+        let new = old.and_then(|name| renamed.get(name.trim_matches(['@', '"'])));
         new.map_or(found[0].to_owned(), |name| format!("@\"{name}\""))
     };
     map_lines(module, |line| match line.contains('@') {

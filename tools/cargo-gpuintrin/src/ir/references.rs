@@ -107,7 +107,6 @@ impl<'a> References<'a> {
     /// The functions that may call themselves, directly or not.
     pub(super) fn recursive(&self) -> BTreeSet<&'a str> {
         let all = self.functions.iter().copied();
-        all.filter(|it| self.called_during(it).contains(it))
-            .collect()
+        BTreeSet::from_iter(all.filter(|it| self.called_during(it).contains(it)))
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use regex_lite::Captures;
 
-use super::{NAME, has_word, map_lines, pattern};
+use super::{NAME, edit_lines, has_word, map_lines, pattern};
 use crate::Vendor;
 
 /// A `static` in this section lives in the block's shared memory.
@@ -13,9 +13,7 @@ const SECTION: &str = r#", section ".gpuintrin.shared""#;
 /// Moves the statics of [`SECTION`] to address space 3.
 pub(crate) fn place(module: &str, vendor: Vendor) -> String {
     let definitions = module.lines().filter(|line| is_unplaced(line));
-    let shared: Vec<&str> = definitions
-        .filter_map(|line| line.split(" = ").next())
-        .collect();
+    let shared = Vec::from_iter(definitions.filter_map(|line| line.split(" = ").next()));
     let storage = pattern(r" (addrspace\(1\) )?global ");
     let operand = pattern(&format!(r"(ptr addrspace\(1\) )?({NAME})"));
     map_lines(module, |line| {
@@ -45,15 +43,11 @@ pub(crate) fn is_unplaced(line: &str) -> bool {
 /// undefined value, which safe code must never see.
 pub fn initialise(module: &str) -> String {
     let storage = pattern(r" = [\w ]*addrspace\(3\) global ");
-    map_lines(module, |line| {
-        match line.starts_with('@') && !line.contains(" = external ") {
-            // LLVM never internalises an `externally_initialized` variable by itself.
-            true => storage.replace(
-                line,
-                " = internal addrspace(3) externally_initialized global ",
-            ),
-            false => line.into(),
-        }
+    // LLVM never internalises an `externally_initialized` variable by itself.
+    let initialised = " = internal addrspace(3) externally_initialized global ";
+    edit_lines(module, |line| {
+        let is_defined = line.starts_with('@') && !line.contains(" = external ");
+        is_defined.then(|| storage.replace(line, initialised).into())
     })
 }
 

@@ -108,16 +108,10 @@ impl<'a> Calls<'a> {
         let depths = self.depths(frames);
         let stack = |&kernel: &&'a str| {
             let called = self.references.called_during(kernel);
-            let largest = called
-                .intersection(&self.recursive)
-                .map(|it| frames.of(it))
-                .max();
+            let recursive = called.intersection(&self.recursive);
+            let largest = recursive.map(|it| frames.of(it)).max();
             let with_more = |calls| depths[kernel] + calls * largest.unwrap_or(0);
-            let stated = self
-                .stated
-                .get(kernel)
-                .copied()
-                .filter(|_| largest.is_some());
+            let stated = largest.and(self.stated.get(kernel).copied());
             let wanted = stated.unwrap_or(with_more(DEFAULT_DEPTH).min(MOST_BYTES));
             Stack {
                 kernel,

@@ -11,10 +11,8 @@ pub fn find_mutable(module: &str) -> Option<(String, String)> {
         words.any(|it| it == "global")
     };
     let statics = module.lines().filter(|line| line.starts_with('@'));
-    let mutable = statics
-        .filter(is_mutable)
-        .filter_map(|it| globals(it).next());
-    let mutable = Vec::from_iter(mutable.map(|it| it.0));
+    let name = |line| Some(globals(line).next()?.0);
+    let mutable = Vec::from_iter(statics.filter(is_mutable).filter_map(name));
     let references = References::of(module);
     kernels(module).into_iter().find_map(|kernel| {
         let needed = references.needed_by(kernel);

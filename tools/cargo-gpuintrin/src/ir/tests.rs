@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -26,11 +27,9 @@ fn convergent_is_added_right_after_the_argument_list() {
         "  call void inttoptr (i64 16 to ptr)(i32 0)^",
         r#"  %0 = call i32 asm sideeffect "vote.any.pred (p), !q;", "=r"()^ #4, !srcloc !5"#,
     ] {
-        assert_eq!(
-            convergence::mark(&line.replace('^', "")).trim_end(),
-            line.replace('^', " convergent")
-        );
-        assert!(!convergence::is_unmarked(&line.replace('^', " convergent")));
+        let (plain, marked) = (line.replace('^', ""), line.replace('^', " convergent"));
+        assert_eq!(convergence::mark(&plain).trim_end(), marked);
+        assert!(!convergence::is_unmarked(&marked));
     }
 }
 
@@ -52,10 +51,8 @@ fn target_cpu_and_target_features_are_removed() {
         "attributes #0 = { cold \"target-cpu\"=\"gfx900\" \"target-features\"=\"+dpp\" }\n",
         "attributes #1 = { \"target-cpu\"=\"gfx900\" }\n",
     );
-    assert_eq!(
-        leave_gpu_open(groups),
-        "attributes #0 = { cold }\nattributes #1 = { nounwind }\n"
-    );
+    let expected = "attributes #0 = { cold }\nattributes #1 = { nounwind }\n";
+    assert_eq!(leave_gpu_open(groups), expected);
 }
 
 #[test]
@@ -84,11 +81,11 @@ fn a_shared_static_moves_with_its_uses_and_a_longer_name_does_not() {
 #[test]
 fn shared_memory_that_the_module_defines_is_never_undefined() {
     let others = "@d = external addrspace(3) global i8\n@g = addrspace(1) global i8 0\n";
+    let module = format!("@s = hidden addrspace(3) global i8 undef\n{others}");
+    let shared = "@s = internal addrspace(3) externally_initialized global i8 undef\n";
     assert_eq!(
-        shared_memory::initialise(&format!(
-            "@s = hidden addrspace(3) global i8 undef\n{others}"
-        )),
-        format!("@s = internal addrspace(3) externally_initialized global i8 undef\n{others}")
+        shared_memory::initialise(&module),
+        [shared, others].concat()
     );
 }
 
@@ -117,9 +114,8 @@ fn only_a_kernels_struct_is_copied_from_the_arguments() {
     let function = kernel.replace("amdgpu_kernel ", "");
     let edited = arguments::pass_structs_by_value(&format!("{kernel}{function}"));
     assert!(edited.contains("(4) %0, ptr addrspace(4) byref([24 x i8]) align 8 %1) {\n  %own.1 ="));
-    assert!(edited.ends_with(&format!(
-        "  %10 = call i32 @f(ptr %0, ptr %copy.1)\n}}\n{function}"
-    )));
+    let rest = format!("  %10 = call i32 @f(ptr %0, ptr %copy.1)\n}}\n{function}");
+    assert!(edited.ends_with(&rest));
 }
 
 #[test]
@@ -135,9 +131,8 @@ fn only_an_operand_beside_a_carry_is_hidden() {
   %bytes = add <4 x i8> %four.i64, %four.i64
 }";
     let edited = carries::hide_operands(module);
-    let users = edited
-        .lines()
-        .filter(|it| it.contains("%carry.") && !it.contains(" asm "));
+    let is_user = |it: &&str| it.contains("%carry.") && !it.contains(" asm ");
+    let users = edited.lines().filter(is_user);
     let results = Vec::from_iter(users.filter_map(|it| it.split_whitespace().next()));
     assert_eq!(results, ["%chained", "%wrapped"]);
 }
@@ -145,10 +140,8 @@ fn only_an_operand_beside_a_carry_is_hidden() {
 #[test]
 fn only_functions_that_never_return_lose_noinline() {
     let groups = "attributes #0 = { cold noinline noreturn }\nattributes #1 = { noinline }\n";
-    assert_eq!(
-        panics::inline(groups),
-        groups.replacen("noinline", "alwaysinline", 1)
-    );
+    let expected = groups.replacen("noinline", "alwaysinline", 1);
+    assert_eq!(panics::inline(groups), expected);
 }
 
 /// `MARK` stands where a side effect belongs.
@@ -203,10 +196,8 @@ MARK
     let module = expected.replace("MARK\n", "");
     let report = endless::analyse(&Llvm::find()?, &module)?;
     let side_effect = r#"  call void asm sideeffect "pmevent 0;", ""()"#;
-    assert_eq!(
-        endless::keep(&module, |_| Ok(report.clone()), |_| Ok(module.clone()))?,
-        expected.replace("MARK", side_effect)
-    );
+    let edited = endless::keep(&module, |_| Ok(report.clone()), |_| Ok(module.clone()))?;
+    assert_eq!(edited, expected.replace("MARK", side_effect));
     Ok(())
 }
 
@@ -338,10 +329,10 @@ const OTHER_CASES: &[(&str, &str, &str)] = &[
 ];
 
 /// What the LLVM in that clang prints for `module`, which it must find valid.
-fn printed(clang: u32, vendor: Vendor, module: &str) -> Result<String> {
+fn printed(clang: &Clang, vendor: Vendor, module: &str) -> Result<String> {
     let file = tempfile::NamedTempFile::with_suffix(".ll")?;
     std::fs::write(&file, module)?;
-    let mut clang = Command::new(Clang::find(clang)?.path);
+    let mut clang = Command::new(&clang.path);
     clang.args(["-cc1", "-triple", vendor.triple(), "-disable-llvm-passes"]);
     run(clang.args(["-emit-llvm", "-o", "-"]).arg(file.path()))
 }
@@ -364,17 +355,23 @@ fn apply(name: &str, module: &str, job: &Job) -> Result<String> {
 
 #[test]
 fn each_pass_does_its_work_or_fails_on_the_text_of_llvm_22_and_23() -> Result<()> {
-    let runs = CASES.iter().flat_map(|case| [(22, case), (23, case)]);
-    for (clang, &(name, gpu, mark, [known, unknown])) in runs {
+    let clangs = [Clang::find(22)?, Clang::find(23)?];
+    let mut inputs = HashMap::new();
+    for clang in &clangs {
+        for (vendor, space, kernel) in [
+            (Vendor::Amd, "addrspace(1)", "amdgpu_kernel"),
+            (Vendor::Nvidia, "", "ptx_kernel"),
+        ] {
+            let module = MODULE.replace("@SPACE@", space).replace("@KERNEL@", kernel);
+            inputs.insert((clang.major, vendor), printed(clang, vendor, &module)?);
+        }
+    }
+    let runs = CASES.iter().flat_map(|case| clangs.iter().zip([case; 2]));
+    for (printer, &(name, gpu, mark, [known, unknown])) in runs {
         let mut job = job(gpu.trim_end_matches(" from LLVM 23"));
         job.llvm.major = if gpu.ends_with("LLVM 23") { 23 } else { 22 };
-        let vendor = job.target.vendor();
-        let (space, kernel) = match vendor {
-            Vendor::Amd | Vendor::Spirv => ("addrspace(1)", "amdgpu_kernel"),
-            Vendor::Nvidia => ("", "ptx_kernel"),
-        };
-        let module = MODULE.replace("@SPACE@", space).replace("@KERNEL@", kernel);
-        let module = printed(clang, vendor, &module)?;
+        let (clang, vendor) = (printer.major, job.target.vendor());
+        let module = inputs[&(clang, vendor)].clone();
         let module = match name {
             "initialise-shared-memory" => job.run(Stage::Linked, &module)?,
             "fit-names-for-ptx" => names::drop_raw_prefixes(&module)?,
@@ -383,7 +380,7 @@ fn each_pass_does_its_work_or_fails_on_the_text_of_llvm_22_and_23() -> Result<()
         let edited = apply(name, &module, &job).context(clang)?;
         let has_worked = edited.contains(mark) && !module.contains(mark);
         assert!(has_worked, "{name} under {clang}:\n{edited}");
-        printed(clang, vendor, &edited).context(name)?;
+        printed(printer, vendor, &edited).context(name)?;
 
         let outcome = apply(name, &module.replace(known, unknown), &job);
         let is_named = |error: anyhow::Error| error.to_string().contains(&format!("`{name}`"));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 
 use super::blocks::{Block, back_edges, blocks};
-use super::{defined_function, map_lines, opcode, pattern};
+use super::{defined_function, edit_lines, opcode, pattern};
 
 const MARK: &str = "gpuintrin.unroll(";
 
@@ -40,21 +40,15 @@ fn factors(module: &str) -> Result<BTreeMap<usize, (usize, u32)>> {
         for &call in calls.iter().filter(|&&at| lines[at].contains(callee)) {
             let factor = factor.map_or_else(|| argument(lines[call]), Ok)?;
             let function = |at: usize| Some((at, defined_function(lines[at])?));
-            let (head, name) = (0..call)
-                .rev()
-                .find_map(function)
-                .context("a call has no function")?;
+            let head = (0..call).rev().find_map(function);
+            let (head, name) = head.context("a call has no function")?;
             let blocks = blocks(&lines, head);
             let latches = latches(&blocks, blocks.partition_point(|it| it.lines.end <= call));
             if latches.is_empty() && callees.iter().all(|it| it.0 != name) {
                 callees.push((name, Some(factor)));
             }
-            let first = latches.first().copied().unwrap_or_default();
-            factors.extend(
-                latches
-                    .into_iter()
-                    .map(|latch| (latch, (FIRST_HINT + first, factor))),
-            );
+            let number = FIRST_HINT + latches.first().unwrap_or(&0);
+            factors.extend(latches.into_iter().map(|latch| (latch, (number, factor))));
         }
         next += 1;
     }
@@ -63,11 +57,9 @@ fn factors(module: &str) -> Result<BTreeMap<usize, (usize, u32)>> {
 
 pub(crate) fn hint(module: &str) -> Result<String> {
     let (factors, mut numbers) = (factors(module)?, 0..);
-    let mut edited = map_lines(module, |line| {
-        match numbers.next().and_then(|at| factors.get(&at)) {
-            Some((number, _)) => format!("{line}, !llvm.loop !{number}").into(),
-            None => line.into(),
-        }
+    let mut edited = edit_lines(module, |line| {
+        let (number, _) = factors.get(&numbers.next()?)?;
+        Some(format!("{line}, !llvm.loop !{number}"))
     });
     for (number, factor) in BTreeMap::from_iter(factors.into_values()) {
         let wish = match factor {
@@ -83,11 +75,8 @@ pub(crate) fn hint(module: &str) -> Result<String> {
 
 pub(crate) fn latch_without_hint(module: &str) -> Option<&str> {
     let (factors, mut lines) = (factors(module).ok()?, module.lines().enumerate());
-    Some(
-        lines
-            .find(|(at, line)| factors.contains_key(at) && !line.contains("!llvm.loop"))?
-            .1,
-    )
+    let found = lines.find(|(at, line)| factors.contains_key(at) && !line.contains("!llvm.loop"));
+    Some(found?.1)
 }
 
 fn argument(call: &str) -> Result<u32> {

@@ -18,18 +18,13 @@ pub(crate) fn by_kernel(ptx: &str) -> Vec<(&str, u64)> {
         if let Some(found) = function.captures(line) {
             user = found.get(2).map_or("", |name| name.as_str());
             kernels.extend((&found[1] == "entry").then_some(user));
-        } else if let Some(found) = line
-            .contains(".align")
-            .then(|| variable.captures(line))
-            .flatten()
+        } else if line.contains(".align")
+            && let Some(found) = variable.captures(line)
         {
-            let name = found.get(4).map_or("", |name| name.as_str());
+            let text = |group| Some(found.get(group)?.as_str());
+            let name = text(4).unwrap_or_default();
             // An array with no length is the launch's dynamic shared memory.
-            let number = |group| {
-                found
-                    .get(group)
-                    .map_or(1, |it| it.as_str().parse().unwrap_or(0))
-            };
+            let number = |group| text(group).map_or(1, |it| it.parse().unwrap_or(0));
             if &found[1] == "shared" {
                 arrays.push((name, number(2), number(3) / 8 * number(5)));
             }
@@ -39,9 +34,8 @@ pub(crate) fn by_kernel(ptx: &str) -> Vec<(&str, u64)> {
         }
         // Dots and percent signs stay in a word, so that no instruction or register is taken for a symbol.
         let words = line.split(|it: char| !it.is_ascii_alphanumeric() && !"_$.%".contains(it));
-        uses.entry(user)
-            .or_default()
-            .extend(words.filter(|word| !word.is_empty()));
+        let words = words.filter(|word| !word.is_empty());
+        uses.entry(user).or_default().extend(words);
     }
     let total = |kernel| {
         let reached = reachable([kernel], |name| {

@@ -46,9 +46,8 @@ impl Rustc {
     fn choose() -> Result<Self> {
         let tested = format!("Rust 1.{} to 1.{}", TESTED.start(), TESTED.end());
         if let Some(program) = env::var_os(OVERRIDE).filter(|program| !program.is_empty()) {
-            let named = which::which(&program)
-                .map_err(Into::into)
-                .and_then(Self::at);
+            let named = which::which(&program).map_err(Into::into);
+            let named = named.and_then(Self::at);
             let named = named.with_context(|| {
                 let program = program.display();
                 format!("{OVERRIDE} is `{program}`; set it to the path of a rustc, or unset it")
@@ -148,9 +147,8 @@ impl Rustc {
     }
 
     fn is_rustups(&self) -> bool {
-        self.sysroot
-            .parent()
-            .is_some_and(|it| it.ends_with("toolchains"))
+        let parent = self.sysroot.parent();
+        parent.is_some_and(|it| it.ends_with("toolchains"))
     }
 
     /// The cargo of this toolchain. A later cargo may pass flags that this rustc does not know.

@@ -58,9 +58,8 @@ pub(super) fn unpack(file: &[u8]) -> Result<Vec<u8>, Damage> {
 /// Decompresses at most `size` bytes.
 fn unpack_zstd(packed: &[u8], size: u64) -> Result<Vec<u8>, Damage> {
     let mut bytes = Vec::new();
-    StreamingDecoder::new(packed)?
-        .take(size)
-        .read_to_end(&mut bytes)?;
+    let decoder = StreamingDecoder::new(packed)?;
+    decoder.take(size).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -82,10 +81,8 @@ pub(super) fn check_fatbin(file: &[u8]) -> Result<(), Damage> {
         let header = part(entries, 0, number(entries, 4, 4)?)?;
         let code = part(entries, header.len() as u64, number(header, 8, 8)?)?;
         // Both are zero unless the code is compressed.
-        let (packed, unpacked_size) = (
-            part(code, 0, number(header, 16, 4)?)?,
-            number(header, 56, 8)?,
-        );
+        let packed = part(code, 0, number(header, 16, 4)?)?;
+        let unpacked_size = number(header, 56, 8)?;
         match number(header, 40, 8)? & (LZ4 | ZSTD) {
             0 => check_entry(code)?,
             LZ4 => check_entry(&unpack_lz4(packed, unpacked_size)?)?,

@@ -7,6 +7,7 @@ use super::{Damage, number, part, require};
 
 type Header = elf::FileHeader64<LE>;
 type Section = elf::SectionHeader64<LE>;
+type Sections<'a> = SectionTable<'a, Header>;
 
 /// The types of a cubin's sections for global, local, shared and reserved shared memory, which have no
 /// bytes in the file.
@@ -30,10 +31,8 @@ pub(super) fn check(file: &[u8]) -> Result<(), Damage> {
     let sections = header.sections(LE, file)?;
     require(!sections.is_empty(), "it has no sections")?;
     let names = sections.section(header.section_strings_index(LE, file)?)?;
-    require(
-        names.sh_type(LE) == elf::SHT_STRTAB,
-        "its sections have no names",
-    )?;
+    let has_names = names.sh_type(LE) == elf::SHT_STRTAB;
+    require(has_names, "its sections have no names")?;
     let mut all = sections.enumerate();
     all.try_for_each(|(index, section)| check_section(file, &sections, index, section))
 }
@@ -49,16 +48,15 @@ fn contents<'a>(file: &'a [u8], section: &Section) -> Result<Option<&'a [u8]>, D
 
 fn check_section(
     file: &[u8],
-    sections: &SectionTable<Header>,
+    sections: &Sections,
     index: SectionIndex,
     section: &Section,
 ) -> Result<(), Damage> {
     let name = String::from_utf8_lossy(sections.section_name(LE, section)?);
     let is_section = |index: SectionIndex| index.0 < sections.len();
     // The `sh_info` of these sections is the index of a kernel's section, or 0, even without `SHF_INFO_LINK`.
-    let is_a_kernels = [".nv.info", ".nv.constant", ".nv.shared"]
-        .iter()
-        .any(|it| name.starts_with(it));
+    let of_kernels = [".nv.info", ".nv.constant", ".nv.shared"];
+    let is_a_kernels = of_kernels.iter().any(|it| name.starts_with(it));
     let has_info_link = section.has_info_link(LE) || is_a_kernels;
     let has_links =
         is_section(section.link(LE)) && (!has_info_link || is_section(section.info_link(LE)));
@@ -89,25 +87,16 @@ fn check_section(
             }
         }
     }
-    let mut relocations = Vec::new();
-    if let Some((all, _)) = section.rel(LE, file)? {
-        relocations.extend(all.iter().map(|it| (it.r_sym(LE), it.r_offset.get(LE))));
-    } else if let Some((all, _)) = section.rela(LE, file)? {
-        relocations.extend(
-            all.iter()
-                .map(|it| (it.r_sym(LE, false), it.r_offset.get(LE))),
-        );
-    }
-    check_relocations(file, sections, section, &relocations)
+    check_relocations(file, sections, section)
 }
 
-/// Each relocation is given as the index of its symbol and the address that it changes.
-fn check_relocations(
-    file: &[u8],
-    sections: &SectionTable<Header>,
-    section: &Section,
-    relocations: &[(u32, u64)],
-) -> Result<(), Damage> {
+fn check_relocations(file: &[u8], sections: &Sections, section: &Section) -> Result<(), Damage> {
+    let mut relocations = Vec::new();
+    if let Some((all, _)) = section.rel(LE, file)? {
+        relocations.extend(all.iter().map(|it| (it.r_sym(LE), it.r_offset)));
+    } else if let Some((all, _)) = section.rela(LE, file)? {
+        relocations.extend(all.iter().map(|it| (it.r_sym(LE, false), it.r_offset)));
+    }
     if relocations.is_empty() {
         return Ok(());
     }
@@ -116,13 +105,13 @@ fn check_relocations(
     let target = Some(section.info_link(LE)).filter(|it| it.0 != 0);
     let target = target.map(|it| sections.section(it)).transpose()?;
     let holds = |it: &Section, address: u64| address.wrapping_sub(it.sh_addr(LE)) < it.sh_size(LE);
-    for &(symbol, address) in relocations {
+    for (symbol, address) in relocations {
         if symbol != 0 {
             symbols.symbol(SymbolIndex(symbol as usize))?;
         }
         let is_inside = match target {
-            Some(target) => holds(target, address),
-            None => sections.iter().any(|it| holds(it, address)),
+            Some(target) => holds(target, address.get(LE)),
+            None => sections.iter().any(|it| holds(it, address.get(LE))),
         };
         require(is_inside, "a relocation lies outside its section")?;
     }

@@ -70,9 +70,8 @@ pub(crate) fn reserve_and_guard(calls: &Calls, frames: &Frames) -> String {
         let addition = if let Some(stack) = stacks.iter().find(|it| it.kernel == function) {
             let name = format!("@gpuintrin.reserve.{head}");
             let bytes = stack.bytes - frames.of(function) + frames.margin;
-            definitions += &RESERVE
-                .replace("NAME", &name)
-                .replace("BYTES", &bytes.to_string());
+            let reserve = RESERVE.replace("NAME", &name);
+            definitions += &reserve.replace("BYTES", &bytes.to_string());
             if stack.recurses {
                 definitions += &format!("module asm \".ident \\22{}\\22\"\n", stack.note());
             }
@@ -99,27 +98,16 @@ pub(crate) fn reserve_and_guard(calls: &Calls, frames: &Frames) -> String {
 
 /// The definition of a kernel that should reserve its stack, or of a function that should check it, and does not.
 pub(crate) fn unprotected(module: &str) -> Option<&str> {
-    let Calls {
-        references,
-        recursive,
-        kernels,
-        ..
-    } = Calls::of(module, HashMap::new());
+    let calls = Calls::of(module, HashMap::new());
+    let (references, kernels) = (&calls.references, &calls.kernels);
     let reached = BTreeSet::from_iter(kernels.iter().flat_map(|it| references.called_during(it)));
+    let guarded = &reached & &calls.recursive;
     let is_unprotected = |function: &str| {
-        let lacks = |name| {
-            !references
-                .callees(function)
-                .iter()
-                .any(|it| it.starts_with(name))
-        };
+        let callees = references.callees(function);
+        let lacks = |name| !callees.iter().any(|it| it.starts_with(name));
         match kernels.contains(&function) {
             true => lacks("gpuintrin.reserve"),
-            false => {
-                reached.contains(function)
-                    && recursive.contains(function)
-                    && lacks("gpuintrin.guard")
-            }
+            false => guarded.contains(function) && lacks("gpuintrin.guard"),
         }
     };
     (module.lines()).find(|line| defined_function(line).is_some_and(is_unprotected))
