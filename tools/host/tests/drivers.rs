@@ -97,16 +97,19 @@ fn devices() -> impl Iterator<Item = Device> {
     gpus().into_iter().chain([Device::cpu()])
 }
 
-#[track_caller]
-fn fails_with<T>(result: Result<T>, words: &[&str]) -> Error {
-    let error = result.err().expect("an error");
-    for word in words {
-        assert!(
-            error.to_string().contains(word),
-            "{word:?} is not in: {error}"
-        );
+trait Outcome {
+    /// Asserts that this is an error whose message has all these words, and returns it.
+    fn fails_with(self, words: &[&str]) -> Error;
+}
+
+impl<T> Outcome for Result<T> {
+    #[track_caller]
+    fn fails_with(self, words: &[&str]) -> Error {
+        let error = self.err().expect("an error");
+        let missing = words.iter().find(|&it| !error.to_string().contains(it));
+        assert_eq!(missing, None, "in: {error}");
+        error
     }
-    error
 }
 
 #[test]
@@ -135,8 +138,10 @@ fn buffers_are_filled_and_copied_in_part() -> Result<()> {
         let mut last = [0; 2];
         buffer.read(2, &mut last)?;
         assert_eq!((buffer.to_vec()?, last), (vec![7, 1, 2, 7], [2, 7]));
-        fails_with(buffer.write(3, &last), &["2 elements at 3", "has 4"]);
-        fails_with(buffer.read(usize::MAX, &mut last), &["has 4"]);
+        buffer
+            .write(3, &last)
+            .fails_with(&["2 elements at 3", "has 4"]);
+        buffer.read(usize::MAX, &mut last).fails_with(&["has 4"]);
 
         let worker = thread::spawn(move || device.upload::<u32>(&[])?.to_vec());
         assert_eq!(worker.join().unwrap()?, [0; 0]);
@@ -159,11 +164,8 @@ fn streams_wait_for_each_others_use_of_a_buffer() -> Result<()> {
         a.write(0, &[5, 6])?;
         launch!(first, pair(), add(&a, 1, &mut c))?;
         drop(a);
-        assert_eq!(
-            [b.to_vec()?, c.to_vec()?],
-            [[21, 42], [1105, 2206]],
-            "on {device}"
-        );
+        let results = [b.to_vec()?, c.to_vec()?];
+        assert_eq!(results, [[21, 42], [1105, 2206]], "on {device}");
     }
     Ok(())
 }
@@ -177,14 +179,9 @@ fn the_shape_reaches_the_driver_and_launches_are_timed() -> Result<()> {
         let mut run =
             |bytes| unsafe { launch!(gpu, shape.dynamic_shared(bytes), echo(&mut out, 7)) };
         run(0)?;
-        assert_eq!(
-            gpu.time(|| run(60_000).and(run(1000)))?,
-            Duration::from_millis(4)
-        );
-        fails_with(
-            run(70_000),
-            &["cannot launch `echo`", "70000 bytes of dynamic shared"],
-        );
+        let time = gpu.time(|| run(60_000).and(run(1000)))?;
+        assert_eq!(time, Duration::from_millis(4));
+        run(70_000).fails_with(&["cannot launch `echo`", "70000 bytes of dynamic shared"]);
         assert_eq!(out.to_vec()?, [103, 106, 109, 112, 115, 118, 61_121, 100]);
     }
     Ok(())
@@ -201,17 +198,12 @@ fn a_wrong_launch_is_refused_alike_on_every_device() -> Result<()> {
             (Launch::new(0, 2), "block"),
         ] {
             let outcome = launch!(device, shape, add(&a, 1, &mut b));
-            let error = fails_with(outcome, &["cannot launch `add`", reason]);
+            let error = outcome.fails_with(&["cannot launch `add`", reason]);
             assert!(matches!(error, Error::Refused { .. }));
         }
-        fails_with(
-            launch!(device, pair(), plain()),
-            &["plain", "not declared in"],
-        );
-        let error = fails_with(
-            device.zeros::<u64>(1 << 61),
-            &["18446744073709551616 bytes"],
-        );
+        launch!(device, pair(), plain()).fails_with(&["plain", "not declared in"]);
+        let outcome = device.zeros::<u64>(1 << 61);
+        let error = outcome.fails_with(&["18446744073709551616 bytes"]);
         assert!(matches!(error, Error::OutOfMemory { .. }));
         device.synchronize()?;
     }
@@ -226,7 +218,7 @@ fn a_failure_names_its_kernel() -> Result<()> {
         device.synchronize()?;
         let outcome = launch!(device, pair(), panic()).and_then(|()| device.synchronize());
         let cause = device.architecture().map_or("on purpose", |_| "trapped");
-        let error = fails_with(outcome, &["the kernel `panic` failed", cause]);
+        let error = outcome.fails_with(&["the kernel `panic` failed", cause]);
         assert!(matches!(error, Error::Failed { .. }));
     }
     Ok(())
@@ -240,23 +232,14 @@ fn the_best_embedded_code_for_the_gpu_is_loaded() -> Result<()> {
         launch!(gpu, pair(), add(&gpu.zeros(2)?, 1, &mut gpu.zeros(2)?))
     };
     run(Nvidia, &[("sm_70", junk), ("sm_80", ptx), ("sm_100", junk)])?;
-    let error = run(Nvidia, &[("sm_90", ptx), ("gfx90a", amd)]);
-    fails_with(
-        error,
-        &["`add` was not built", "[sm_90, gfx90a]", "add \"sm_86\""],
-    );
-    let error = fails_with(run(Amd, &[("gfx908", amd)]), &["add \"gfx90a\""]);
+    let outcome = run(Nvidia, &[("sm_90", ptx), ("gfx90a", amd)]);
+    outcome.fails_with(&["`add` was not built", "[sm_90, gfx90a]", "add \"sm_86\""]);
+    let error = run(Amd, &[("gfx908", amd)]).fails_with(&["add \"gfx90a\""]);
     assert!(matches!(error, Error::NotBuilt { .. }));
-    fails_with(
-        run(Amd, &[("gfx90a", image(Amd, junk))]),
-        &["`add`", "line 1: no such instruction"],
-    );
+    run(Amd, &[("gfx90a", image(Amd, junk))]).fails_with(&["`add`", "line 1: no such instruction"]);
 
     let [gpu, _] = gpus();
-    fails_with(
-        launch!(gpu, pair(), not_embedded()),
-        &["`not_embedded`", "build.rs"],
-    );
+    launch!(gpu, pair(), not_embedded()).fails_with(&["`not_embedded`", "build.rs"]);
     Ok(())
 }
 
@@ -266,21 +249,15 @@ fn buffers_of_one_gpu_are_refused_on_another() -> Result<()> {
         let open = mock_driver(vendor, &[]);
         let [first, second] = [open(0, kernels())?, open(1, kernels())?];
         assert_eq!([first.name(), second.name()], ["Mock GPU", "Other GPU"]);
-        fails_with(open(2, kernels()), &["no GPU 2", "sees 2"]);
+        open(2, kernels()).fails_with(&["no GPU 2", "sees 2"]);
 
         let (here, mut there) = (first.upload(&[1, 2])?, second.zeros(2)?);
-        launch!(
-            second,
-            pair(),
-            add(&second.upload(&here.to_vec()?)?, 3, &mut there)
-        )?;
+        let copy = second.upload(&here.to_vec()?)?;
+        launch!(second, pair(), add(&copy, 3, &mut there))?;
         assert_eq!(there.to_vec()?, [3, 6]);
         for (device, number) in [(second, 1), (first, 3), (Device::cpu(), 1)] {
             let words = format!("argument {number} is on another device");
-            fails_with(
-                launch!(device, pair(), add(&here, 1, &mut there)),
-                &[&words],
-            );
+            launch!(device, pair(), add(&here, 1, &mut there)).fails_with(&[&words]);
         }
     }
     Ok(())
@@ -289,28 +266,21 @@ fn buffers_of_one_gpu_are_refused_on_another() -> Result<()> {
 #[test]
 fn loaded_code_is_launched_with_its_arguments_as_bytes() -> Result<()> {
     for (gpu, vendor) in gpus().into_iter().zip([Nvidia, Amd]) {
-        fails_with(
-            gpu.zeros::<u8>(1 << 30),
-            &["1073741824 bytes on Mock GPU", "out of memory"],
-        );
+        let outcome = gpu.zeros::<u8>(1 << 30);
+        outcome.fails_with(&["1073741824 bytes on Mock GPU", "out of memory"]);
         let module = gpu.load(image(vendor, IMAGE))?;
-        fails_with(
-            module.function("absent"),
-            &["cannot find the kernel `absent`"],
-        );
+        let outcome = module.function("absent");
+        outcome.fails_with(&["cannot find the kernel `absent`"]);
         // SAFETY: `stray` has no parameters.
         unsafe { module.function("stray")?.launch(&gpu, pair(), &[])? };
-        fails_with(
-            gpu.synchronize(),
-            &["`stray` failed", "illegal address", "error 700"],
-        );
+        gpu.synchronize()
+            .fails_with(&["`stray` failed", "illegal address", "error 700"]);
     }
     let [_, amd] = gpus();
-    fails_with(amd.load(b".entry echo"), &["not an AMDGPU code object"]);
-    fails_with(
-        Device::cpu().load(image(Amd, IMAGE)),
-        &["this device is the CPU"],
-    );
+    amd.load(b".entry echo")
+        .fails_with(&["not an AMDGPU code object"]);
+    let outcome = Device::cpu().load(image(Amd, IMAGE));
+    outcome.fails_with(&["this device is the CPU"]);
     Ok(())
 }
 
@@ -323,11 +293,8 @@ fn threads_that_share_buffers_and_streams_get_the_results_of_the_model() -> Resu
         (Nvidia, &[], 3),
     ] {
         let gpu = open_mock(vendor, defines, kernels())?;
-        assert_eq!(
-            model::wrong_results(&gpu, add, 2, 600, seed)?,
-            0,
-            "with seed {seed}"
-        );
+        let wrong = model::wrong_results(&gpu, add, 2, 600, seed)?;
+        assert_eq!(wrong, 0, "with seed {seed}");
     }
     Ok(())
 }
@@ -354,7 +321,7 @@ fn a_block_above_the_kernels_limit_is_refused() -> Result<()> {
         let mut out = gpu.zeros::<u32>(7)?;
         // SAFETY: `out` has seven words.
         let mut run = |block| unsafe { launch!(gpu, Launch::new(1, block), echo(&mut out, 0)) };
-        let error = fails_with(run([32, 17]), &["`echo`", "at most 512 threads"]);
+        let error = run([32, 17]).fails_with(&["`echo`", "at most 512 threads"]);
         assert!(matches!(error, Error::Refused { .. }));
         run([32, 16])?;
         assert_eq!(out.to_vec()?, [1, 1, 1, 32, 16, 1, 0]);
@@ -378,10 +345,10 @@ fn a_kernel_that_recurses_gets_its_stack_and_a_failure_names_the_setting() -> Re
         run(gpu, vendor, 2048, 8192)?;
         if vendor == Nvidia {
             let words = ["cannot launch", "out of memory", "smaller `#[stack_size"];
-            fails_with(run(gpu, vendor, 100_000, 0), &words);
+            run(gpu, vendor, 100_000, 0).fails_with(&words);
         }
         let words = ["`recurse` failed", "`#[stack_size(..)]` above its 8192"];
-        fails_with(run(gpu, vendor, 8192, 8193), &words);
+        run(gpu, vendor, 8192, 8193).fails_with(&words);
     }
     Ok(())
 }
@@ -399,7 +366,7 @@ fn the_cpu_gives_a_kernel_the_stack_that_it_states() -> Result<()> {
 fn the_cpu_keeps_a_time_limit_that_is_set() {
     let shape = Launch::new(1, 1).time_limit(Duration::from_millis(1));
     let cpu = Device::cpu();
-    fails_with(launch!(cpu, shape, sleep(500)), &["more than 1ms"]);
+    launch!(cpu, shape, sleep(500)).fails_with(&["more than 1ms"]);
 }
 
 #[test]
@@ -442,19 +409,11 @@ fn open(vendor: Vendor, library: &str) -> Result<Device> {
 #[test]
 fn a_missing_or_broken_driver_is_explained() {
     let start = |answer| open_mock(Nvidia, &[answer], Kernels::NONE);
-    assert!(matches!(
-        start("-DMOCK_INIT=100"),
-        Err(Error::NoGpu { count: 0, .. })
-    ));
-    fails_with(
-        start("-DMOCK_INIT=803"),
-        &["cannot start the GPU's driver", "803"],
-    );
-    fails_with(
-        open(Nvidia, "libabsent.so"),
-        &["no GPU driver", "libabsent.so"],
-    );
-    fails_with(open(Nvidia, "libm.so.6"), &["no function cuInit"]);
+    let error = start("-DMOCK_INIT=100").fails_with(&[]);
+    assert!(matches!(error, Error::NoGpu { count: 0, .. }));
+    start("-DMOCK_INIT=803").fails_with(&["cannot start the GPU's driver", "803"]);
+    open(Nvidia, "libabsent.so").fails_with(&["no GPU driver", "libabsent.so"]);
+    open(Nvidia, "libm.so.6").fails_with(&["no function cuInit"]);
 }
 
 /// The crate gives either answer only after it has found every function of its table in the library.

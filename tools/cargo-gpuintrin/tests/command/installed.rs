@@ -6,7 +6,7 @@ use std::process::Command;
 
 use cargo_gpuintrin::process::cargo;
 
-use crate::{Project, checkout, lasting, succeeds};
+use crate::{Project, Run, checkout, lasting};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -23,15 +23,15 @@ fn repository() -> PathBuf {
         "--work-tree=. commit -m Sources",
     ] {
         let mut git = Command::new("git");
-        git.env_clear()
-            .env("GIT_DIR", &folder)
-            .env("PATH", std::env::var_os("PATH").unwrap());
+        git.env_clear().env("GIT_DIR", &folder);
+        git.env("PATH", std::env::var_os("PATH").unwrap());
         for role in ["AUTHOR", "COMMITTER"] {
             git.env(format!("GIT_{role}_NAME"), "Test");
             git.env(format!("GIT_{role}_EMAIL"), "test@example.invalid");
             git.env(format!("GIT_{role}_DATE"), "2025-01-01T00:00:00Z");
         }
-        succeeds(git.args(arguments.split(' ')).current_dir(checkout()));
+        git.args(arguments.split(' '));
+        git.current_dir(checkout()).succeeds();
     }
     folder
 }
@@ -39,12 +39,10 @@ fn repository() -> PathBuf {
 /// Installs the tool from `source` under `root`.
 fn install(root: &Path, source: &[&str]) -> PathBuf {
     let mut install = cargo();
-    install
-        .args(["install", "--debug", "--locked"])
-        .args(source);
-    install.arg("--root").arg(root);
+    install.args(["install", "--debug", "--locked", "--root"]);
+    install.arg(root).args(source);
     install.arg("--target-dir").arg(lasting("install"));
-    succeeds(install.env("CARGO_PROFILE_DEV_DEBUG", "false"));
+    install.env("CARGO_PROFILE_DEV_DEBUG", "false").succeeds();
     root.join("bin/cargo-gpuintrin")
 }
 
@@ -56,7 +54,7 @@ fn the_tool_works_when_installed_from_git_or_from_packages() {
     let source = ["--git", &url, "cargo-gpuintrin"];
     let tool = install(&scratch.path().join("git"), &source);
     let project = Project::new(tool, "from-git", &["--bin"]);
-    let manifest = project.read("Cargo.toml");
+    let manifest = project.file("Cargo.toml").read();
     assert!(manifest.contains(&format!("git = \"{url}\", rev = ")));
     project.assert_runs("sm_90");
 
@@ -70,11 +68,12 @@ fn the_tool_works_when_installed_from_git_or_from_packages() {
     ];
     package.args(["package", "--no-verify", "--allow-dirty", "--target-dir"]);
     package.arg(scratch.path()).current_dir(checkout());
-    succeeds(package.args(crates.map(|name| format!("--package={name}"))));
+    package.args(crates.map(|name| format!("--package={name}")));
+    package.succeeds();
     let folders @ [_, targets, .., tool] = &crates.map(|name| {
         let mut tar = Command::new("tar");
         tar.args(["-xf", &format!("package/{name}-{VERSION}.crate")]);
-        succeeds(tar.current_dir(&scratch));
+        tar.current_dir(&scratch).succeeds();
         format!("{}/{name}-{VERSION}", scratch.path().display())
     });
     // The registry has none of them.
@@ -82,11 +81,12 @@ fn the_tool_works_when_installed_from_git_or_from_packages() {
     let source = ["--path", tool, "--config", &patch];
     let tool = install(&scratch.path().join("packaged"), &source);
     let project = Project::new(tool, "from-packages", &["--bin"]);
-    let manifest = project.read("Cargo.toml");
-    assert!(manifest.contains(&format!("{{ version = \"{VERSION}\"")));
-    project.append("Cargo.toml", "\n[patch.crates-io]\n");
+    let manifest = project.file("Cargo.toml");
+    let by_version = format!("{{ version = \"{VERSION}\"");
+    assert!(manifest.read().contains(&by_version));
+    manifest.append("\n[patch.crates-io]\n");
     for (name, folder) in crates.iter().zip(folders) {
-        project.append("Cargo.toml", &format!("{name}.path = {folder:?}\n"));
+        manifest.append(&format!("{name}.path = {folder:?}\n"));
     }
     // Only AMDGPU needs the C shim to be in the package.
     project.assert_runs("gfx942");

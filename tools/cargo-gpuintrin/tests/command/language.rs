@@ -1,8 +1,6 @@
 //! Code that Rust allows and a GPU back end does not must either work or get a clear error.
 
-use std::fs;
-
-use crate::{Project, TOOL, fails_with, succeeds};
+use crate::{Project, Run, TOOL};
 
 /// A crate with only this source.
 fn project(name: &str, source: &str) -> Project {
@@ -14,21 +12,14 @@ fn project(name: &str, source: &str) -> Project {
 impl Project {
     fn replace_source(&self, source: &str) {
         let start = "#![no_std]\n#![allow(warnings)]\nuse gpuintrin::*;\n";
-        self.write("src/lib.rs", &format!("{start}{source}"));
-    }
-
-    fn code(&self, gpu: &str) -> String {
-        succeeds(&mut self.tool(&["build", "--gpu", gpu, "-o", "code"]));
-        String::from_utf8_lossy(&fs::read(self.folder.join("code")).unwrap()).into_owned()
+        self.file("src/lib.rs").write(&format!("{start}{source}"));
     }
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
 fn names_that_device_code_forbids_are_renamed_or_refused() {
-    let project = project(
-        "names",
-        r#"use core::sync::atomic::{AtomicU32, Ordering::*, compiler_fence};
+    let source = r#"use core::sync::atomic::{AtomicU32, Ordering::*, compiler_fence};
         #[unsafe(export_name = "größe 1")] static ODD: AtomicU32 = AtomicU32::new(1);
         #[unsafe(no_mangle)] static WARP_SZ: AtomicU32 = AtomicU32::new(2);
         #[cfg_attr(target_arch = "nvptx64", used)] #[unsafe(export_name = "9.kept")] static KEPT: u32 = 3;
@@ -38,8 +29,8 @@ fn names_that_device_code_forbids_are_renamed_or_refused() {
         kernel! { fn r#match(größe: u32) {
             compiler_fence(SeqCst);
             ODD.fetch_add(WARP_SZ.swap(zähle(größe), Relaxed), Relaxed);
-        } }"#,
-    );
+        } }"#;
+    let project = project("names", source);
     assert!(project.code("gfx942").contains("\0match.kd\0"));
     let ptx = project.code("sm_90");
     assert!(ptx.contains(".entry match("));
@@ -89,17 +80,25 @@ fn shared_memory_has_a_limit_for_each_kernel() {
 }
 
 /// The library's own tests import `Float`, so they would not notice if the import became necessary.
+const FLOAT_METHODS: &str = "kernel! { fn k(x: f32, y: f64, out: Buffer<f64>) {
+    out.write(0, f64::from(x.exp().mul_add(x, x.sqrt())) + y.sin_cos().1.powi(3) + f64::ln(y).floor())
+} }";
+
 #[test]
-fn the_float_methods_of_std_need_no_import() {
-    let source = "kernel! { fn k(x: f32, y: f64, out: Buffer<f64>) {
-        out.write(0, f64::from(x.exp().mul_add(x, x.sqrt())) + y.sin_cos().1.powi(3) + f64::ln(y).floor())
-    } }";
-    let project = project("methods", source);
-    succeeds(&mut project.cargo(&["check"]));
-    assert!(project.code("sm_90").contains("ex2.approx"));
+fn the_float_methods_of_std_need_no_import_on_a_gpu() {
+    let ptx = project("methods", FLOAT_METHODS).code("sm_90");
+    assert!(ptx.contains("ex2.approx"));
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
+fn the_float_methods_of_std_need_no_import_on_the_cpu() {
+    let project = project("methods-on-the-cpu", FLOAT_METHODS);
+    project.cargo("check").succeeds();
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
 fn an_unlaunchable_signature_gets_an_error_that_names_the_fix() {
     let project = project("signatures", "");
     for (kernel, advice) in [
@@ -115,33 +114,26 @@ fn an_unlaunchable_signature_gets_an_error_that_names_the_fix() {
         ("#[stack_size(1 << 20)] fn k() {}", "1 byte to 120 KiB"),
     ] {
         project.replace_source(&format!("kernel! {{ {kernel} }}"));
-        fails_with(&mut project.cargo(&["check"]), &[advice]);
+        project.cargo("check").fails_with(&[advice]);
     }
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
 fn an_operation_that_llvm_cannot_compile_gets_a_clear_error() {
-    let project = project(
-        "beyond-llvm",
-        "#[used] static KEPT: u32 = 1; kernel! { fn k() {} }",
-    );
+    let source = "#[used] static KEPT: u32 = 1; kernel! { fn k() {} }";
+    let project = project("beyond-llvm", source);
     project.is_refused("gfx942", &["`#[used]` static", "remove that attribute"]);
 
-    project.write(
-        "src/lib.rs",
-        "#![no_std]\n#![feature(f16)]
+    let halves = "#![no_std]\n#![feature(f16)]
         gpuintrin::kernel! { fn halves(a: f32, b: f32, out: gpuintrin::Buffer<f32>) {
             out.write(0, (a as f16 % b as f16) as f32)
-        } }",
-    );
+        } }";
+    project.file("src/lib.rs").write(halves);
     project.is_refused("sm_90", &["`halves` has a `%`", "`f32` or `f64`"]);
 
-    let quadruple = project
-        .read("src/lib.rs")
-        .replace("f16", "f128")
-        .replace('%', "/ 3.0 +");
-    project.write("src/lib.rs", &quadruple);
+    let quadruple = halves.replace("f16", "f128").replace('%', "/ 3.0 +");
+    project.file("src/lib.rs").write(&quadruple);
     project.is_refused("sm_90", &["`halves` has an operation", "`f32` or `f64`"]);
 
     project.replace_source(
@@ -160,8 +152,7 @@ fn an_operation_that_llvm_cannot_compile_gets_a_clear_error() {
 #[ignore = "make test-full runs it"]
 fn threads_that_cannot_be_unwound_leave_nothing_dangling() {
     let project = project("no-unwinding", "");
-    project.write(
-        "src/main.rs",
+    project.file("src/main.rs").write(
         r#"use gpuintrin::{block, cpu::Launch, grid, shared};
         fn main() {
             let lent = std::cell::Cell::new(std::ptr::null());
@@ -174,7 +165,7 @@ fn threads_that_cannot_be_unwound_leave_nothing_dangling() {
             let _ = Launch::new(1, 2).run(|| shared![u8; 300_000].write(0, 1));
         }"#,
     );
-    let mut run = project.cargo(&["run"]);
+    let mut run = project.cargo("run");
     run.env("CARGO_PROFILE_DEV_PANIC", "abort");
-    fails_with(&mut run, &["it has exited with 77 left", "not 300000"]);
+    run.fails_with(&["it has exited with 77 left", "not 300000"]);
 }

@@ -3,13 +3,14 @@
 use std::fs;
 use std::process::Command;
 
+use bytemuck::bytes_of;
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::Llvm;
 use gpuintrin_host::Device;
 use gpuintrin_targets::Vendor::{self, Amd};
 
 use crate::mock::IMAGE;
-use crate::{fails_with, gpus};
+use crate::{Outcome, gpus};
 
 /// Wraps `text` as code for the mock driver: as PTX, or as an ELF file whose only section is its table of names.
 pub fn image(vendor: Vendor, text: &[u8]) -> &'static [u8] {
@@ -30,15 +31,15 @@ pub fn image(vendor: Vendor, text: &[u8]) -> &'static [u8] {
 }
 
 /// What `tool` writes to the file `out`, given the file `in`.
-fn made(mut tool: Command, arguments: &str, input: &[u8]) -> Vec<u8> {
+fn made(mut tool: Command, input: &[u8]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("in"), input).unwrap();
-    run(tool.args(arguments.split_whitespace()).current_dir(&folder)).unwrap();
+    run(tool.current_dir(&folder)).unwrap();
     fs::read(folder.path().join("out")).unwrap()
 }
 
-fn llvm(tool: &str) -> Command {
-    Command::new(Llvm::find().unwrap().tool(tool).unwrap())
+fn llvm(line: &str) -> Command {
+    Llvm::find().unwrap().command(line).unwrap()
 }
 
 /// A kernel that has relocations, and each kind of variable.
@@ -48,26 +49,20 @@ const KERNEL: &[u8] = b"
     __attribute__((KERNEL)) void kernel(int at) { tile[at] = *next; }";
 
 fn cubin() -> Vec<u8> {
-    let flags = "--target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx70 \
+    let compile = "clang --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx70 \
         -DKERNEL=nvptx_kernel -S -xc in -o out";
     // `make test` installs it there.
     let cache = cargo_gpuintrin::toolchain::cache_dir().unwrap();
-    let ptxas = Command::new(cache.join("ptxas-12.9/bin/ptxas"));
-    made(
-        ptxas,
-        "-arch sm_80 in -o out",
-        &made(llvm("clang"), flags, KERNEL),
-    )
+    let mut ptxas = Command::new(cache.join("ptxas-12.9/bin/ptxas"));
+    ptxas.args(["-arch", "sm_80", "in", "-o", "out"]);
+    made(ptxas, &made(llvm(compile), KERNEL))
 }
 
 fn code_object() -> Vec<u8> {
-    let flags =
-        "--target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -DKERNEL=amdgpu_kernel -c -xc in -o out";
-    made(
-        llvm("ld.lld"),
-        "-shared in -o out",
-        &made(llvm("clang"), flags, KERNEL),
-    )
+    let compile = "clang --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib \
+        -DKERNEL=amdgpu_kernel -c -xc in -o out";
+    let object = made(llvm(compile), KERNEL);
+    made(llvm("ld.lld -shared in -o out"), &object)
 }
 
 /// Version 0 is not compressed.
@@ -79,7 +74,8 @@ fn bundle(code: &[u8], version: u32) -> Vec<u8> {
     }
     let flags = "-type=o -input=/dev/null -input=in -output=out \
         -targets=host-x86_64-unknown-linux-gnu-,hipv4-amdgcn-amd-amdhsa--gfx90a";
-    made(bundler, flags, code)
+    bundler.args(flags.split(' '));
+    made(bundler, code)
 }
 
 /// Only NVIDIA's toolkit has the program that writes these.
@@ -94,22 +90,9 @@ fn fatbin(cubin: &[u8], is_compressed: bool) -> Vec<u8> {
     }
     let size = code.len() as u64;
     let header = [0x0010_0001_BA55_ED50, 64 + size];
-    let entry = [
-        64 << 32 | 0x0101_0002,
-        size,
-        packed,
-        0,
-        0,
-        flags,
-        0,
-        unpacked,
-    ];
-    [
-        bytemuck::bytes_of(&header),
-        bytemuck::bytes_of(&entry),
-        &code,
-    ]
-    .concat()
+    let kind = 64 << 32 | 0x0101_0002;
+    let entry = [kind, size, packed, 0, 0, flags, 0, unpacked];
+    [bytes_of(&header), bytes_of(&entry), &code].concat()
 }
 
 /// The mock driver rejects all of these files, so its error shows that the file got past the crate's checks.
@@ -132,17 +115,14 @@ fn damaged(file: &[u8]) -> Vec<Vec<u8>> {
     const FUNCTION: u8 = 2;
     const RELOCATIONS: [usize; 2] = [4, 9];
     let first_of_kind = |kinds: &[usize]| {
-        let mut headers = (word(file, 40)..).step_by(64);
-        headers
-            .find(|at| kinds.contains(&word(file, at + 4)))
-            .unwrap()
+        let is_wanted = |at: &usize| kinds.contains(&word(file, at + 4));
+        (word(file, 40)..).step_by(64).find(is_wanted).unwrap()
     };
     let symbols = first_of_kind(&[SYMBOLS]);
     let [symbol, relocation] = [symbols, first_of_kind(&RELOCATIONS)].map(|it| word(file, it + 24));
     let mut all_symbols = (symbol..symbol + word(file, symbols + 32)).step_by(24);
-    let kernel = all_symbols
-        .find(|at| file[at + 4] & 15 == FUNCTION)
-        .unwrap();
+    let is_function = |at: &usize| file[at + 4] & 15 == FUNCTION;
+    let kernel = all_symbols.find(is_function).unwrap();
     let places = [
         // The tables of segments and of sections, their counts, and the first segment's offset.
         [32, 40, 54, 58, word(file, 32) + 8].as_slice(),
@@ -170,35 +150,27 @@ fn a_truncated_or_damaged_file_does_not_reach_the_driver() {
     ];
     const DAMAGED: [&str; 2] = ["truncated or damaged", "build or copy it again"];
     for (gpu, file) in files {
-        assert!(
-            reaches_the_driver(gpu, &file),
-            "{:?}",
-            gpu.load(&file).err()
-        );
-        for len in 0..file.len() {
-            assert!(
-                !reaches_the_driver(gpu, &file[..len]),
-                "{len} bytes on {gpu}"
-            );
-        }
-        fails_with(gpu.load(&file[..file.len() / 2]), &DAMAGED);
+        let error = gpu.load(&file).err();
+        assert!(reaches_the_driver(gpu, &file), "{error:?}");
+        let passing = (0..file.len()).find(|&len| reaches_the_driver(gpu, &file[..len]));
+        assert_eq!(passing, None, "that many bytes reach {gpu}");
+        gpu.load(&file[..file.len() / 2]).fails_with(&DAMAGED);
     }
     for file in damaged(&cubin) {
-        fails_with(nvidia.load(&file), &DAMAGED);
-        fails_with(nvidia.load(&fatbin(&file, false)), &DAMAGED);
-        fails_with(nvidia.load(&fatbin(&file, true)), &DAMAGED);
+        nvidia.load(&file).fails_with(&DAMAGED);
+        nvidia.load(&fatbin(&file, false)).fails_with(&DAMAGED);
+        nvidia.load(&fatbin(&file, true)).fails_with(&DAMAGED);
     }
-    for file in damaged(&object) {
-        fails_with(amd.load(&file), &DAMAGED);
+    let short_bundles = [0, 3].map(|version| bundle(&object[..1000], version));
+    for file in damaged(&object).iter().chain(&short_bundles) {
+        amd.load(file).fails_with(&DAMAGED);
     }
-    for version in [0, 3] {
-        fails_with(amd.load(&bundle(&object[..1000], version)), &DAMAGED);
+    for (gpu, file) in [(&nvidia, &object), (&amd, &cubin)] {
+        gpu.load(file).fails_with(&["another kind of processor"]);
     }
-    fails_with(nvidia.load(&object), &["another kind of processor"]);
-    fails_with(amd.load(&cubin), &["another kind of processor"]);
     // The driver would follow the pointer in this wrapper of a fatbin.
-    let wrapper = set(&[1; 24], 0, 0x4662_43B1);
-    fails_with(nvidia.load(&wrapper), &["not PTX, a cubin or a fatbin"]);
+    let outcome = nvidia.load(&set(&[1; 24], 0, 0x4662_43B1));
+    outcome.fails_with(&["not PTX, a cubin or a fatbin"]);
 }
 
 #[test]

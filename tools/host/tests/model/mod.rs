@@ -16,11 +16,8 @@ pub type Add = fn(&Stream, &DeviceBuffer<u32>, u16, &mut DeviceBuffer<u32>) -> R
 
 /// Each thread does `steps` random operations on buffers of `len` elements. Returns the number of wrong results.
 pub fn wrong_results(device: &Device, add: Add, len: usize, steps: u32, seed: u64) -> Result<u32> {
-    let streams = [
-        device.as_ref().clone(),
-        device.new_stream()?,
-        device.new_stream()?,
-    ];
+    let [second, third] = [device.new_stream()?, device.new_stream()?];
+    let streams = [device.as_ref().clone(), second, third];
     let new = |value| Result::Ok((device.upload(&vec![value; len])?, value));
     let shared: [RwLock<Modelled>; 2] = [new(1)?.into(), new(2)?.into()];
     let is_wrong = |(buffer, value): &Modelled| {
@@ -45,10 +42,9 @@ pub fn wrong_results(device: &Device, add: Add, len: usize, steps: u32, seed: u6
                 16 => wrong += is_wrong(&own)?,
                 17 => {
                     // Equal bytes are filled in without waiting, and others are copied.
-                    let value = if rng.bool() {
-                        u32::from(rng.u8(..)) * 0x0101_0101
-                    } else {
-                        rng.u32(..)
+                    let value = match rng.bool() {
+                        true => u32::from(rng.u8(..)) * 0x0101_0101,
+                        false => rng.u32(..),
                     };
                     let mut other = write();
                     other.0.fill(value)?;
