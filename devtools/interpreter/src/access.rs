@@ -28,7 +28,7 @@ type Update = fn(u64, u64, u64) -> u64;
 
 #[derive(Clone, Copy)]
 enum Action {
-    Load { signed: bool },
+    Load,
     Store,
     Atomic(Update),
 }
@@ -40,6 +40,8 @@ struct Form {
     bytes: usize,
     /// The part of the register that a load fills or a store takes.
     field: Field,
+    /// The bits of each dword that a load takes from memory, and how it extends them.
+    loaded: Field,
     /// For the LDS instructions with two addresses, the unit of their offsets.
     pair_stride: Option<usize>,
 }
@@ -53,7 +55,8 @@ pub struct Access {
     lane_address: Operand,
     base: Operand,
     scalar_offset: Operand,
-    offsets: [u64; 2],
+    /// One for each address.
+    offsets: Vec<u64>,
 }
 
 /// The size of a load or store, and whether it extends the sign.
@@ -98,13 +101,7 @@ fn atomic(operation: &str, kind: &str) -> Option<Update> {
         ("or", _) => |old, data, _| old | data,
         ("xor", _) => |old, data, _| old ^ data,
         ("inc", _) => |old, data, _| if old >= data { 0 } else { old + 1 },
-        ("dec", _) => |old, data, _| {
-            if old == 0 || old > data {
-                data
-            } else {
-                old - 1
-            }
-        },
+        ("dec", _) => |old, data, _| old.wrapping_sub(1).min(data),
         ("swap" | "wrxchg" | "storexchg", _) => |_, data, _| data,
         ("cmpswap" | "cmpstore", _) => |old, new, expected| if old == expected { new } else { old },
         ("cmpst", _) => |old, expected, new| if old == expected { new } else { old },
@@ -115,22 +112,9 @@ fn atomic(operation: &str, kind: &str) -> Option<Update> {
 impl Form {
     /// `name` is the mnemonic without its address space.
     fn parse(name: &str) -> Option<Self> {
-        let mut words: Vec<&str> = name.split('_').collect();
-        let mut take = |word| {
-            words
-                .iter()
-                .position(|other| *other == word)
-                .map(|at| words.remove(at))
-                .is_some()
-        };
-        let (half, high) = (take("d16"), take("hi"));
-        let field = if half {
-            Field::half(high)
-        } else {
-            Field::WHOLE
-        };
-        let (two, two_strided) = (take("2addr"), take("stride64"));
-        words.retain(|word| !matches!(*word, "atomic" | "rtn" | "num"));
+        const QUALIFIERS: [&str; 7] = ["atomic", "rtn", "num", "d16", "hi", "2addr", "stride64"];
+        let has = |qualifier| name.split('_').any(|word| word == qualifier);
+        let words = Vec::from_iter(name.split('_').filter(|word| !QUALIFIERS.contains(word)));
         let (verb, kind) = match words[..] {
             [verb] => (verb, "b32"),
             [verb, "x2"] => (verb, "b64"),
@@ -140,21 +124,22 @@ impl Form {
         let (verb, scale) = match verb.split_once('2') {
             Some((verb, "")) => (verb, Some(1)),
             Some((verb, "st64")) => (verb, Some(64)),
-            _ => (verb, two.then_some(if two_strided { 64 } else { 1 })),
+            _ if has("2addr") => (verb, Some(if has("stride64") { 64 } else { 1 })),
+            _ => (verb, None),
         };
-        let (action, bytes) = match (verb, kind.get(1..)?) {
-            ("load" | "read", _) => {
-                width(kind).map(|(bytes, signed)| (Action::Load { signed }, bytes))?
-            }
-            ("store" | "write", _) => (Action::Store, width(kind)?.0),
-            (_, "32") if scale.is_none() => (Action::Atomic(atomic(verb, kind)?), 4),
-            (_, "64") if scale.is_none() => (Action::Atomic(atomic(verb, kind)?), 8),
+        let (action, (bytes, signed)) = match (verb, kind.get(1..)?) {
+            ("load" | "read", _) => (Action::Load, width(kind)?),
+            ("store" | "write", _) => (Action::Store, width(kind)?),
+            (_, "32") if scale.is_none() => (Action::Atomic(atomic(verb, kind)?), (4, false)),
+            (_, "64") if scale.is_none() => (Action::Atomic(atomic(verb, kind)?), (8, false)),
             _ => return None,
         };
+        let half = has("d16").then(|| Field::half(has("hi")));
         Some(Self {
             action,
             bytes,
-            field,
+            field: half.unwrap_or(Field::WHOLE),
+            loaded: Field::new(0, 8 * bytes.min(4) as u8).signed(signed),
             pair_stride: scale.map(|scale| scale * bytes),
         })
     }
@@ -174,10 +159,10 @@ impl Access {
         let Some(form) = Form::parse(name) else {
             return Ok(None);
         };
+        let mut offset = |name, unit| Ok((syntax.number(name, 0)? * unit as i64) as u64);
         let offsets = match form.pair_stride {
-            Some(stride) => [syntax.number("offset0", 0)?, syntax.number("offset1", 0)?]
-                .map(|n| n * stride as i64),
-            None => [syntax.number("offset", 0)?, 0],
+            Some(stride) => vec![offset("offset0", stride)?, offset("offset1", stride)?],
+            None => vec![offset("offset", 1)?],
         };
         for modifier in IGNORED_MODIFIERS {
             syntax.flag(modifier);
@@ -190,7 +175,7 @@ impl Access {
             lane_address: Operand::NULL,
             base: Operand::NULL,
             scalar_offset: Operand::NULL,
-            offsets: offsets.map(|offset| offset as u64),
+            offsets,
         };
         access.take_operands(syntax)?;
         Ok(Some(access))
@@ -199,7 +184,7 @@ impl Access {
     fn take_operands(&mut self, syntax: &mut Syntax) -> Result<(), Fault> {
         let has_base = matches!(self.space, Space::Global | Space::Scratch);
         let returns = match self.form.action {
-            Action::Load { .. } => true,
+            Action::Load => true,
             Action::Store => false,
             Action::Atomic(_) if self.space == Space::Lds => syntax.mnemonic.contains("_rtn_"),
             Action::Atomic(_) => syntax.operands_left() > 2 + usize::from(has_base),
@@ -214,8 +199,7 @@ impl Access {
         }
         if matches!(self.space, Space::Scalar | Space::Buffer) {
             syntax.flag("offen");
-            self.base = syntax.operand()?;
-            self.scalar_offset = syntax.operand()?;
+            [self.base, self.scalar_offset] = syntax.operands()?;
             return Ok(());
         }
         let data_count = syntax.operands_left().saturating_sub(has_base.into());
@@ -240,21 +224,10 @@ impl Access {
             return self.load_scalars(wave, machine);
         }
         let base = self.uniform_address(wave)?;
-        let parts = if self.form.pair_stride.is_some() {
-            2
-        } else {
-            1
-        };
         for lane in lanes_of(wave.exec()) {
             let address = base.wrapping_add(wave.lane(&self.lane_address, lane));
-            for part in 0..parts {
-                self.transfer(
-                    wave,
-                    machine,
-                    lane,
-                    part,
-                    address.wrapping_add(self.offsets[part]),
-                )?;
+            for (part, &offset) in self.offsets.iter().enumerate() {
+                self.transfer(wave, machine, lane, part, address.wrapping_add(offset))?;
             }
         }
         Ok(())
@@ -280,49 +253,33 @@ impl Access {
         part: usize,
         address: u64,
     ) -> Result<(), Fault> {
-        let Form {
-            action,
-            bytes,
-            field,
-            ..
-        } = self.form;
+        let (bytes, field) = (self.form.bytes, self.form.field);
         let dwords = bytes.div_ceil(4);
         let mut buffer = [[0; 4]; 4];
-        match action {
-            Action::Load { signed } => {
-                let source = match self.local(wave, machine, lane, address)? {
-                    Some(local) => &*local,
-                    None => machine.global.read(address, bytes)?,
+        match self.form.action {
+            Action::Load => {
+                let source = match self.space_of(address) {
+                    Space::Global => machine.global.read(address, bytes)?,
+                    _ => self.writable(wave, machine, lane, address)?,
                 };
                 copy(&mut buffer.as_flattened_mut()[..bytes], source);
-                let loaded = Field {
-                    sign_extend: signed,
-                    ..Field::new(0, 8 * bytes.min(4) as u8)
-                };
                 let first = self.result.vector()? + part * dwords;
-                for (register, word) in wave.vectors[first..first + dwords].iter_mut().zip(buffer) {
-                    register[lane] =
-                        field.insert(register[lane], loaded.extract(u32::from_le_bytes(word)));
+                for (register, word) in wave.vectors[first..][..dwords].iter_mut().zip(buffer) {
+                    let value = self.form.loaded.extract(u32::from_le_bytes(word));
+                    register[lane] = field.insert(register[lane], value);
                 }
             }
             Action::Store => {
                 let first = self.data[part].vector()?;
-                for (register, word) in wave.vectors[first..first + dwords].iter().zip(&mut buffer)
-                {
+                for (register, word) in wave.vectors[first..][..dwords].iter().zip(&mut buffer) {
                     *word = (register[lane] >> field.shift).to_le_bytes();
                 }
-                let target = match self.local(wave, machine, lane, address)? {
-                    Some(local) => local,
-                    None => machine.global.write(address, bytes)?,
-                };
+                let target = self.writable(wave, machine, lane, address)?;
                 copy(target, &buffer.as_flattened()[..bytes]);
             }
             Action::Atomic(update) => {
                 let [data, other] = self.data.map(|data| wave.lane(&data, lane));
-                let target = match self.local(wave, machine, lane, address)? {
-                    Some(local) => local,
-                    None => machine.global.write(address, bytes)?,
-                };
+                let target = self.writable(wave, machine, lane, address)?;
                 let mut old = [0; 8];
                 copy(&mut old[..bytes], target);
                 let old = u64::from_le_bytes(old);
@@ -337,40 +294,37 @@ impl Access {
         Ok(())
     }
 
-    /// The bytes in LDS or scratch that `address` stands for, or `None` if it is global.
-    fn local<'a>(
+    /// Whether `address` is in LDS, in scratch or in global memory.
+    fn space_of(&self, address: u64) -> Space {
+        match (self.space, address & !low_bits(32)) {
+            (Space::Lds, _) | (Space::Flat, SHARED_APERTURE) => Space::Lds,
+            (Space::Scratch | Space::Buffer, _) | (Space::Flat, PRIVATE_APERTURE) => Space::Scratch,
+            _ => Space::Global,
+        }
+    }
+
+    fn writable<'a>(
         &self,
         wave: &'a mut Wave,
         machine: &'a mut Machine,
         lane: usize,
         address: u64,
-    ) -> Result<Option<&'a mut [u8]>, Fault> {
+    ) -> Result<&'a mut [u8], Fault> {
         let bytes = self.form.bytes;
-        let memory = match (self.space, address & !low_bits(32)) {
-            (Space::Lds, _) | (Space::Flat, SHARED_APERTURE) => &mut machine.lds,
-            (Space::Scratch | Space::Buffer, _) | (Space::Flat, PRIVATE_APERTURE) => {
-                let none = Fault::OutOfBounds {
-                    space: "scratch",
-                    address,
-                    bytes,
-                };
-                wave.scratch.get_mut(lane).ok_or(none)?
-            }
-            _ => return Ok(None),
-        };
-        memory.at(address as u32, bytes).map(Some)
+        match (self.space_of(address), wave.scratch.get_mut(lane)) {
+            (Space::Lds, _) => machine.lds.at(address as u32, bytes),
+            (Space::Scratch, Some(scratch)) => scratch.at(address as u32, bytes),
+            (Space::Scratch, None) => Err(Fault::outside("scratch", address, bytes)),
+            _ => machine.global.write(address, bytes),
+        }
     }
 
     fn load_scalars(&self, wave: &mut Wave, machine: &Machine) -> Result<(), Fault> {
-        let Form { action, bytes, .. } = self.form;
-        let offset = wave.scalar(
-            self.scalar_offset.place,
-            matches!(self.scalar_offset.place, Place::Constant(_)),
-        );
-        let address = wave
-            .lane(&self.base, 0)
-            .wrapping_add(offset)
-            .wrapping_add(self.offsets[0]);
+        let Form { bytes, loaded, .. } = self.form;
+        let offset = self.scalar_offset.place;
+        let offset = wave.scalar(offset, matches!(offset, Place::Constant(_)));
+        let base = wave.lane(&self.base, 0);
+        let address = base.wrapping_add(offset).wrapping_add(self.offsets[0]);
         // The hardware ignores the low address bits.
         let address = address & !(bytes.min(4) as u64 - 1);
         let mut buffer = [[UNDEFINED_BYTE; 4]; 16];
@@ -381,18 +335,10 @@ impl Access {
             8 | 12 => bytes,
             _ => bytes / 2 + 1,
         };
-        let source = machine.global.read(address, bytes).or_else(|fault| {
-            let mut lengths = (shortest..bytes).rev();
-            lengths
-                .find_map(|length| machine.global.read(address, length).ok())
-                .ok_or(fault)
-        })?;
+        let read = |length| machine.global.read(address, length);
+        let longest = (shortest..=bytes).rev().find_map(|it| read(it).ok());
+        let source = longest.map_or_else(|| read(bytes), Ok)?;
         buffer.as_flattened_mut()[..source.len()].copy_from_slice(source);
-        let sign_extend = matches!(action, Action::Load { signed: true });
-        let loaded = Field {
-            sign_extend,
-            ..Field::new(0, 8 * bytes.min(4) as u8)
-        };
         for (dword, word) in buffer[..bytes.div_ceil(4)].iter().enumerate() {
             let value = loaded.extract(u32::from_le_bytes(*word));
             wave.set_scalar(self.result.dword(dword).place, false, value.into());
@@ -403,11 +349,8 @@ impl Access {
 
 /// Copies four bytes, the most common size, without a call to `memcpy`.
 fn copy(target: &mut [u8], source: &[u8]) {
-    match (
-        <&mut [u8; 4]>::try_from(&mut *target),
-        <&[u8; 4]>::try_from(source),
-    ) {
-        (Ok(target), Ok(source)) => *target = *source,
+    match (target.as_mut_array::<4>(), source.as_array()) {
+        (Some(target), Some(source)) => *target = *source,
         _ => target.copy_from_slice(source),
     }
 }

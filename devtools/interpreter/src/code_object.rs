@@ -63,9 +63,7 @@ impl CodeObject {
         let mut segments = load_segments(&file)?;
         relocate(&file, &mut segments)?;
         let kernels = find_kernels(&file, &segments)?;
-        let wave64 = kernels
-            .values()
-            .all(|kernel| kernel.descriptor.wave_size == 64);
+        let wave64 = kernels.values().all(|it| it.descriptor.wave_size == 64);
         let listing = Listing::disassemble(path, llvm_objdump, gpu, wave64)?;
         Ok(Self {
             gpu,
@@ -81,20 +79,12 @@ impl CodeObject {
     }
 
     pub fn kernel(&self, name: &str) -> Result<Kernel<'_>, Error> {
-        let info = self
-            .kernels
-            .get(name)
-            .ok_or_else(|| Error::NoSuchKernel(name.to_owned()))?;
+        let missing = || Error::NoSuchKernel(name.to_owned());
         Ok(Kernel {
             object: self,
-            info,
+            info: self.kernels.get(name).ok_or_else(missing)?,
             step_limit: 20_000_000,
         })
-    }
-
-    /// The names of all kernels, sorted.
-    pub fn kernel_names(&self) -> impl Iterator<Item = &str> {
-        self.kernels.keys().map(String::as_str)
     }
 }
 
@@ -106,30 +96,20 @@ fn load_segments(file: &Elf) -> LoadResult<Vec<Segment>> {
             let data = header.data(LittleEndian, file.data());
             let mut bytes = data.map_err(|()| "truncated segment")?.to_vec();
             bytes.resize(header.p_memsz(LittleEndian) as usize, 0);
-            Ok(Segment {
-                address: IMAGE_BASE + header.p_vaddr(LittleEndian),
-                writable: header.p_flags(LittleEndian) & elf::PF_W == elf::PF_W,
-                bytes,
-            })
+            let address = IMAGE_BASE + header.p_vaddr(LittleEndian);
+            let writable = header.p_flags(LittleEndian) & elf::PF_W == elf::PF_W;
+            Ok(Segment::new(address, writable, bytes))
         })
         .collect()
 }
 
 fn relocate(file: &Elf, segments: &mut [Segment]) -> LoadResult<()> {
     for (offset, relocation) in file.dynamic_relocations().into_iter().flatten() {
-        let target = match (relocation.flags(), relocation.target()) {
-            (
-                RelocationFlags::Elf {
-                    r_type: R_AMDGPU_RELATIVE64,
-                },
-                _,
-            ) => 0,
-            (
-                RelocationFlags::Elf {
-                    r_type: R_AMDGPU_ABS64,
-                },
-                RelocationTarget::Symbol(index),
-            ) => {
+        let flags = relocation.flags();
+        let is = |r_type| flags == RelocationFlags::Elf { r_type };
+        let target = match relocation.target() {
+            _ if is(R_AMDGPU_RELATIVE64) => 0,
+            RelocationTarget::Symbol(index) if is(R_AMDGPU_ABS64) => {
                 let symbols = file.dynamic_symbol_table().ok_or("no dynamic symbols")?;
                 let symbol = symbols.symbol_by_index(index)?;
                 if symbol.is_undefined() {
@@ -137,16 +117,15 @@ fn relocate(file: &Elf, segments: &mut [Segment]) -> LoadResult<()> {
                 }
                 symbol.address()
             }
-            (flags, _) => return Err(format!("unsupported relocation {flags:?}").into()),
+            _ => return Err(format!("unsupported relocation {flags:?}").into()),
         };
         let value = (IMAGE_BASE + target).wrapping_add_signed(relocation.addend());
         let place = segments.iter_mut().find_map(|segment| {
             let range = segment.range(IMAGE_BASE + offset, 8)?;
             Some(&mut segment.bytes[range])
         });
-        place
-            .ok_or("relocation outside the image")?
-            .copy_from_slice(&value.to_le_bytes());
+        let place = place.ok_or("relocation outside the image")?;
+        place.copy_from_slice(&value.to_le_bytes());
     }
     Ok(())
 }
@@ -154,11 +133,8 @@ fn relocate(file: &Elf, segments: &mut [Segment]) -> LoadResult<()> {
 fn read_metadata(file: &Elf) -> LoadResult<Vec<Metadata>> {
     let mut kernels = Vec::new();
     for header in file.elf_program_headers() {
-        for note in header
-            .notes(LittleEndian, file.data())?
-            .into_iter()
-            .flatten()
-        {
+        let notes = header.notes(LittleEndian, file.data())?;
+        for note in notes.into_iter().flatten() {
             let note = note?;
             if note.name() == b"AMDGPU" && note.n_type(LittleEndian).0 == NT_AMDGPU_METADATA {
                 kernels.extend(Metadata::parse_note(note.desc()).ok_or("malformed metadata")?);
@@ -180,27 +156,23 @@ fn find_kernels(file: &Elf, segments: &[Segment]) -> LoadResult<BTreeMap<String,
     let mut kernels = BTreeMap::new();
     for metadata in read_metadata(file)? {
         let name = metadata.name.clone();
-        let missing = |part| format!("kernel {name} has no {part}");
-        let descriptor_address = *addresses
-            .get(&*metadata.descriptor_symbol)
-            .ok_or_else(|| missing("descriptor"))?;
+        let missing = || format!("kernel {name} has no descriptor");
+        let symbol = metadata.descriptor_symbol.as_str();
+        let descriptor_address = *addresses.get(symbol).ok_or_else(missing)?;
         let bytes = segments.iter().find_map(|segment| {
-            segment.bytes[segment.range(IMAGE_BASE + descriptor_address, DESCRIPTOR_BYTES)?]
-                .first_chunk()
+            let range = segment.range(IMAGE_BASE + descriptor_address, DESCRIPTOR_BYTES)?;
+            segment.bytes[range].first_chunk()
         });
-        let descriptor = Descriptor::parse(bytes.ok_or_else(|| missing("descriptor"))?);
+        let descriptor = Descriptor::parse(bytes.ok_or_else(missing)?);
         let entry = descriptor_address.wrapping_add(descriptor.entry_offset);
-        // A kernel whose body is unreachable has no instructions.
-        let code = entry..entry + sizes.get(&entry).unwrap_or(&0);
-        kernels.insert(
-            name,
-            KernelInfo {
-                metadata,
-                descriptor,
-                descriptor_address,
-                code,
-            },
-        );
+        let info = KernelInfo {
+            metadata,
+            descriptor,
+            descriptor_address,
+            // A kernel whose body is unreachable has no instructions.
+            code: entry..entry + sizes.get(&entry).unwrap_or(&0),
+        };
+        kernels.insert(name, info);
     }
     Ok(kernels)
 }

@@ -2,215 +2,126 @@
 
 use crate::Fault;
 use crate::gpu::Gpu;
+use crate::instruction::{Effect, step};
 use crate::lane_pattern::{Fetch, Inactive, pattern, swizzle};
 use crate::operand::{Field, Operand};
 use crate::syntax::Syntax;
 use crate::wave::{Wave, lanes_of};
 
-pub struct CrossLane {
-    kind: Kind,
-    /// The destination, then the sources.
-    operands: [Operand; 4],
-}
-
-enum Kind {
-    ReadLane,
-    ReadFirstLane,
-    WriteLane,
-    Swizzle(Box<Fetch>),
-    Permute {
-        offset: u64,
-        reach: usize,
-    },
-    BackwardPermute {
-        offset: u64,
-        reach: usize,
-        inactive: Inactive,
-    },
-    /// `other_row` is 16 or 0. Selectors are nibbles of two scalars, or one VGPR.
-    Permlane16 {
-        other_row: usize,
-        variable: bool,
-        inactive: Inactive,
-        bound_control: bool,
-    },
-    Permlane64,
-    /// Lanes this far apart trade places.
-    Swap(usize),
-}
-
-impl CrossLane {
-    pub fn decode(syntax: &mut Syntax, gpu: Gpu) -> Result<Option<Self>, Fault> {
-        let mnemonic = syntax.mnemonic;
-        let reach = gpu.permute_reach();
-        let (kind, count) = match mnemonic {
-            "v_readlane_b32" => (Kind::ReadLane, 3),
-            "v_readfirstlane_b32" => (Kind::ReadFirstLane, 2),
-            "v_writelane_b32" => (Kind::WriteLane, 3),
-            "ds_swizzle_b32" => {
-                let sources = syntax.parsed("offset", swizzle)?;
-                let sources = sources.unwrap_or_else(|| pattern(|lane| Some(lane & 32)));
-                (Kind::Swizzle(Box::new(Fetch::or_zero(sources))), 2)
-            }
-            "ds_permute_b32" => (
-                Kind::Permute {
-                    offset: syntax.number("offset", 0)? as u64,
-                    reach,
-                },
-                3,
-            ),
-            "ds_bpermute_b32" | "ds_bpermute_fi_b32" => {
-                let offset = syntax.number("offset", 0)? as u64;
-                let inactive = match mnemonic.contains("_fi_") {
-                    true => Inactive::Read,
-                    false => Inactive::Missing,
-                };
-                (
-                    Kind::BackwardPermute {
-                        offset,
-                        reach,
-                        inactive,
-                    },
-                    3,
-                )
-            }
-            "v_permlane16_b32"
-            | "v_permlanex16_b32"
-            | "v_permlane16_var_b32"
-            | "v_permlanex16_var_b32" => {
-                let bits = syntax.bits("op_sel")?;
-                let [fetch_inactive, bound_control] =
-                    [0, 1].map(|bit| bits.get(bit) == Some(&true));
-                let variable = mnemonic.contains("_var_");
-                let kind = Kind::Permlane16 {
-                    other_row: if mnemonic.contains("x16") { 16 } else { 0 },
-                    variable,
-                    inactive: Inactive::on(gpu, fetch_inactive, bound_control),
-                    bound_control,
-                };
-                (kind, if variable { 3 } else { 4 })
-            }
-            "v_permlane64_b32" => (Kind::Permlane64, 2),
-            "v_permlane16_swap_b32" => (Kind::Swap(16), 2),
-            "v_permlane32_swap_b32" => (Kind::Swap(32), 2),
-            _ => return Ok(None),
-        };
-        if let Kind::Swap(_) = kind {
-            // These only matter under a partial EXEC; see `swap`.
-            syntax.flag("fi");
-            syntax.flag("bound_ctrl");
+/// Gives `None` for any other kind of instruction.
+pub fn decode(syntax: &mut Syntax, gpu: Gpu) -> Result<Option<Effect>, Fault> {
+    let mnemonic = syntax.mnemonic;
+    let selected = |wave: &Wave, lane: Operand| wave.scalar(lane.place, false) as usize % wave.size;
+    Ok(Some(match mnemonic {
+        "v_readlane_b32" => {
+            let [to, data, lane] = syntax.operands()?;
+            step(move |wave| {
+                let value = wave.lane(&data, selected(wave, lane));
+                wave.set_scalar(to.place, false, value);
+            })
         }
-        let mut operands = [Operand::NULL; 4];
-        for operand in &mut operands[..count] {
-            *operand = syntax.operand()?;
+        "v_readfirstlane_b32" => {
+            let [to, data] = syntax.operands()?;
+            step(move |wave| {
+                let value = wave.lane(&data, lanes_of(wave.exec()).next().unwrap_or(0));
+                wave.set_scalar(to.place, false, value);
+            })
         }
-        Ok(Some(Self { kind, operands }))
-    }
-
-    pub fn execute(&self, wave: &mut Wave) -> Result<(), Fault> {
-        let [destination, first, second, third] = &self.operands;
-        let (exec, size) = (wave.exec(), wave.size);
-        let scalar = |operand: &Operand| wave.scalar(operand.place, false);
-        let addressed = |lane: usize, offset: u64, reach: usize| {
-            let within = reach.min(size) - 1;
-            lane & !within | ((wave.lane(first, lane) + offset) / 4) as usize & within
-        };
-        let mut values = [0; 64];
-        let mut fetch = |fetch: &Fetch, data: &Operand| {
-            wave.gather(data.place, false, &mut values);
-            fetch.apply(exec, &mut values)
-        };
-        let written = match self.kind {
-            Kind::ReadLane | Kind::ReadFirstLane => {
-                let lane = match self.kind {
-                    Kind::ReadLane => scalar(second) as usize % size,
-                    _ => lanes_of(exec).next().unwrap_or(0),
-                };
-                wave.set_scalar(destination.place, false, wave.lane(first, lane));
-                return Ok(());
-            }
-            Kind::WriteLane => {
-                let lane = scalar(second) as usize % size;
-                values[lane] = scalar(first);
-                1 << lane
-            }
-            Kind::Swizzle(ref swizzle) => fetch(swizzle, first),
-            Kind::Permute { offset, reach } => {
-                for lane in lanes_of(exec) {
-                    values[addressed(lane, offset, reach)] = wave.lane(second, lane);
+        "v_writelane_b32" => {
+            let (to, [data, lane]) = (syntax.vector()?, syntax.operands()?);
+            step(move |wave| {
+                let lane = selected(wave, lane);
+                wave.vectors[to][lane] = wave.scalar(data.place, false) as u32;
+            })
+        }
+        "ds_swizzle_b32" => {
+            let (to, data) = (syntax.vector()?, syntax.operand()?);
+            let sources = syntax.parsed("offset", swizzle)?;
+            let sources = sources.unwrap_or_else(|| pattern(|lane| Some(lane & 32)));
+            step(move |wave| Fetch::or_zero(sources, Inactive::Missing).copy(wave, data, to))
+        }
+        "ds_permute_b32" | "ds_bpermute_b32" | "ds_bpermute_fi_b32" => permute(syntax, gpu)?,
+        "v_permlane16_b32" | "v_permlane16_var_b32" => permlane16(syntax, gpu, 0)?,
+        "v_permlanex16_b32" | "v_permlanex16_var_b32" => permlane16(syntax, gpu, 16)?,
+        "v_permlane64_b32" => {
+            let (to, data) = (syntax.vector()?, syntax.operand()?);
+            let other_half = Fetch::or_zero(pattern(|lane| Some(lane ^ 32)), Inactive::Read);
+            step(move |wave| {
+                if wave.size == 64 {
+                    other_half.copy(wave, data, to);
                 }
-                exec
-            }
-            Kind::BackwardPermute {
-                offset,
-                reach,
-                inactive,
-            } => {
-                let sources = pattern(|lane| Some(addressed(lane, offset, reach)));
-                fetch(
-                    &Fetch {
-                        inactive,
-                        ..Fetch::or_zero(sources)
-                    },
-                    second,
-                )
-            }
-            Kind::Permlane16 {
-                other_row,
-                variable,
-                inactive,
-                bound_control,
-            } => {
-                let nibbles = scalar(second) | scalar(third) << 32;
-                let sources = pattern(|lane| {
-                    let selector = if variable {
-                        wave.lane(second, lane)
-                    } else {
-                        nibbles >> (lane % 16 * 4)
-                    };
-                    Some((lane & !15 ^ other_row) | selector as usize & 15)
-                });
-                fetch(
-                    &Fetch {
-                        sources,
-                        enabled: u64::MAX,
-                        bound_control,
-                        inactive,
-                    },
-                    first,
-                )
-            }
-            Kind::Permlane64 if size == 32 => 0,
-            Kind::Permlane64 => {
-                let sources = pattern(|lane| Some(lane ^ 32));
-                fetch(
-                    &Fetch {
-                        inactive: Inactive::Read,
-                        ..Fetch::or_zero(sources)
-                    },
-                    first,
-                )
-            }
-            Kind::Swap(distance) => {
-                swap(wave, destination.vector()?, first.vector()?, distance);
-                return Ok(());
-            }
-        };
-        wave.scatter(destination.vector()?, Field::WHOLE, written, &values, 0);
-        Ok(())
-    }
+            })
+        }
+        "v_permlane16_swap_b32" => swap(syntax, 16)?,
+        "v_permlane32_swap_b32" => swap(syntax, 32)?,
+        _ => return Ok(None),
+    }))
 }
 
+/// Each lane addresses another: `ds_permute` writes to that lane, and `ds_bpermute` reads from it.
+fn permute(syntax: &mut Syntax, gpu: Gpu) -> Result<Effect, Fault> {
+    let (to, [address, data]) = (syntax.vector()?, syntax.operands()?);
+    let offset = syntax.number("offset", 0)? as u64;
+    let addressed = move |wave: &Wave, lane: usize| {
+        let within = gpu.permute_reach().min(wave.size) - 1;
+        lane & !within | ((wave.lane(&address, lane) + offset) / 4) as usize & within
+    };
+    let backward = |inactive| {
+        step(move |wave| {
+            let sources = pattern(|lane| Some(addressed(wave, lane)));
+            Fetch::or_zero(sources, inactive).copy(wave, data, to);
+        })
+    };
+    Ok(match syntax.mnemonic {
+        "ds_bpermute_b32" => backward(Inactive::Missing),
+        "ds_bpermute_fi_b32" => backward(Inactive::Read),
+        _ => step(move |wave| {
+            let mut values = [0; 64];
+            for lane in lanes_of(wave.exec()) {
+                values[addressed(wave, lane)] = wave.lane(&data, lane);
+            }
+            wave.scatter(to, Field::WHOLE, wave.exec(), &values, 0);
+        }),
+    })
+}
+
+/// `other_row` is 16 or 0. The selectors are the nibbles of two scalars, or one VGPR.
+fn permlane16(syntax: &mut Syntax, gpu: Gpu, other_row: usize) -> Result<Effect, Fault> {
+    let bits = syntax.bits("op_sel")?;
+    let [fetch_inactive, bound_control] = [0, 1].map(|bit| bits.get(bit) == Some(&true));
+    let inactive = Inactive::on(gpu, fetch_inactive, bound_control);
+    let (to, [data, low]) = (syntax.vector()?, syntax.operands()?);
+    let has_nibbles = !syntax.mnemonic.contains("_var_");
+    let high = has_nibbles.then(|| syntax.place()).transpose()?;
+    Ok(step(move |wave| {
+        let nibbles = high.map(|it| wave.scalar(low.place, false) | wave.scalar(it, false) << 32);
+        let sources = pattern(|lane| {
+            let selector =
+                nibbles.map_or_else(|| wave.lane(&low, lane), |it| it >> (lane % 16 * 4));
+            Some((lane & !15 ^ other_row) | selector as usize & 15)
+        });
+        let mut fetch = Fetch::or_zero(sources, inactive);
+        fetch.bound_control = bound_control;
+        fetch.copy(wave, data, to);
+    }))
+}
+
+/// Lanes that are `distance` apart trade places.
+///
 /// No hardware run confirms what a swap does under a partial EXEC. This follows the usual rule that only active lanes
 /// are written, and reads sources whether they are active or not.
-fn swap(wave: &mut Wave, upper: usize, lower: usize, distance: usize) {
-    let exec = wave.exec();
-    let (old_upper, old_lower) = (wave.vectors[upper], wave.vectors[lower]);
-    for lane in lanes_of(exec) {
-        if lane & distance == 0 {
-            wave.vectors[lower][lane] = old_upper[lane + distance];
-        } else {
-            wave.vectors[upper][lane] = old_lower[lane - distance];
+fn swap(syntax: &mut Syntax, distance: usize) -> Result<Effect, Fault> {
+    // These only matter under a partial EXEC.
+    syntax.flag("fi");
+    syntax.flag("bound_ctrl");
+    let (upper, lower) = (syntax.vector()?, syntax.vector()?);
+    Ok(step(move |wave| {
+        let (old_upper, old_lower) = (wave.vectors[upper], wave.vectors[lower]);
+        for lane in lanes_of(wave.exec()) {
+            match lane & distance {
+                0 => wave.vectors[lower][lane] = old_upper[lane + distance],
+                _ => wave.vectors[upper][lane] = old_lower[lane - distance],
+            }
         }
-    }
+    }))
 }

@@ -61,11 +61,8 @@ pub struct Metadata {
 impl Metadata {
     pub fn parse_note(mut note: &[u8]) -> Option<Vec<Self>> {
         let root = rmpv::decode::read_value(&mut note).ok()?;
-        root["amdhsa.kernels"]
-            .as_array()?
-            .iter()
-            .map(Self::parse)
-            .collect()
+        let kernels = root["amdhsa.kernels"].as_array()?;
+        kernels.iter().map(Self::parse).collect()
     }
 
     fn parse(kernel: &Value) -> Option<Self> {

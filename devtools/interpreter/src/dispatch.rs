@@ -4,15 +4,14 @@ use std::array::from_fn;
 use std::borrow::Cow;
 
 use crate::alu::Workspace;
-use crate::control::Flow;
-use crate::instruction::Machine;
+use crate::instruction::{Flow, Machine};
 use crate::memory::{
     GlobalMemory, IMAGE_BASE, KERNARG_BASE, LocalMemory, PACKET_BASE, QUEUE_BASE, SCRATCH_BASE,
     Segment, UNDEFINED_BYTE,
 };
 use crate::operand::Place;
 use crate::wave::{EXEC, MODE, TTMP, Wave, low_bits};
-use crate::{Error, Fault, Kernel, Launch, Location, Memory};
+use crate::{Error, Fault, Kernel, Launch, Memory};
 
 const IMPLICIT_ARGUMENT_BYTES: usize = 256;
 /// The stack that a kernel gets on top of its fixed scratch if it recurses or calls through pointers.
@@ -71,47 +70,38 @@ pub fn run(
 }
 
 fn validate(kernel: Kernel, launch: Launch, args: &[u8]) -> Result<(), String> {
-    let metadata = &kernel.info.metadata;
     let items = launch.block.into_iter().fold(1, u32::saturating_mul);
+    let most = kernel.info.metadata.max_workgroup_size;
+    let (needed, got) = (kernel.info.metadata.explicit_argument_bytes, args.len());
     let lds = kernel.lds_bytes().saturating_add(launch.dynamic_shared);
-    if items == 0 || launch.grid.contains(&0) {
-        Err("the grid or block is empty".into())
-    } else if items > metadata.max_workgroup_size {
-        Err(format!(
-            "the block has {items} work-items, but at most {} are allowed",
-            metadata.max_workgroup_size
-        ))
+    Err(if items == 0 || launch.grid.contains(&0) {
+        "the grid or block is empty".into()
+    } else if items > most {
+        format!("the block has {items} work-items, but at most {most} are allowed")
     } else if lds > kernel.object.gpu.lds_bytes {
-        Err(format!("{lds} bytes of LDS are more than the GPU has"))
-    } else if args.len() < metadata.explicit_argument_bytes {
-        Err(format!(
-            "it takes {} bytes of arguments, but got {}",
-            metadata.explicit_argument_bytes,
-            args.len()
-        ))
+        format!("{lds} bytes of LDS are more than the GPU has")
+    } else if got < needed {
+        format!("it takes {needed} bytes of arguments, but got {got}")
     } else {
-        Ok(())
-    }
+        return Ok(());
+    })
 }
 
-fn put<const N: usize>(bytes: &mut [u8], offset: usize, value: [u8; N]) {
-    bytes[offset..offset + N].copy_from_slice(&value);
+/// Writes a little-endian field of `size` bytes.
+fn put(bytes: &mut [u8], offset: usize, size: usize, value: impl Into<u64>) {
+    bytes[offset..][..size].copy_from_slice(&value.into().to_le_bytes()[..size]);
 }
 
 fn kernel_arguments(explicit: &[u8], launch: Launch) -> Vec<u8> {
     let mut implicit = [0; IMPLICIT_ARGUMENT_BYTES];
     for (axis, (grid, block)) in launch.grid.into_iter().zip(launch.block).enumerate() {
-        put(&mut implicit, 4 * axis, (grid / block).to_le_bytes());
-        put(&mut implicit, 12 + 2 * axis, (block as u16).to_le_bytes());
-        put(
-            &mut implicit,
-            18 + 2 * axis,
-            ((grid % block) as u16).to_le_bytes(),
-        );
+        put(&mut implicit, 4 * axis, 4, grid / block);
+        put(&mut implicit, 12 + 2 * axis, 2, block);
+        put(&mut implicit, 18 + 2 * axis, 2, grid % block);
     }
-    put(&mut implicit, 64, dimensions(launch).to_le_bytes());
-    put(&mut implicit, 120, launch.dynamic_shared.to_le_bytes());
-    put(&mut implicit, 200, QUEUE_BASE.to_le_bytes());
+    put(&mut implicit, 64, 2, dimensions(launch));
+    put(&mut implicit, 120, 4, launch.dynamic_shared);
+    put(&mut implicit, 200, 8, QUEUE_BASE);
     let mut bytes = explicit.to_vec();
     bytes.resize(explicit.len().next_multiple_of(8), UNDEFINED_BYTE);
     bytes.extend(implicit);
@@ -120,29 +110,19 @@ fn kernel_arguments(explicit: &[u8], launch: Launch) -> Vec<u8> {
 
 fn dispatch_packet(kernel: Kernel, launch: Launch) -> Vec<u8> {
     const KERNEL_DISPATCH: u16 = 2;
+    let lds_bytes = kernel.lds_bytes() + launch.dynamic_shared;
+    let descriptor = IMAGE_BASE + kernel.info.descriptor_address;
     let mut packet = vec![0; 64];
-    put(&mut packet, 0, KERNEL_DISPATCH.to_le_bytes());
-    put(&mut packet, 2, dimensions(launch).to_le_bytes());
+    put(&mut packet, 0, 2, KERNEL_DISPATCH);
+    put(&mut packet, 2, 2, dimensions(launch));
     for axis in 0..3 {
-        put(
-            &mut packet,
-            4 + 2 * axis,
-            (launch.block[axis] as u16).to_le_bytes(),
-        );
-        put(&mut packet, 12 + 4 * axis, launch.grid[axis].to_le_bytes());
+        put(&mut packet, 4 + 2 * axis, 2, launch.block[axis]);
+        put(&mut packet, 12 + 4 * axis, 4, launch.grid[axis]);
     }
-    put(&mut packet, 24, scratch_bytes(kernel).to_le_bytes());
-    put(
-        &mut packet,
-        28,
-        (kernel.lds_bytes() + launch.dynamic_shared).to_le_bytes(),
-    );
-    put(
-        &mut packet,
-        32,
-        (IMAGE_BASE + kernel.info.descriptor_address).to_le_bytes(),
-    );
-    put(&mut packet, 40, KERNARG_BASE.to_le_bytes());
+    put(&mut packet, 24, 4, scratch_bytes(kernel));
+    put(&mut packet, 28, 4, lds_bytes);
+    put(&mut packet, 32, 8, descriptor);
+    put(&mut packet, 40, 8, KERNARG_BASE);
     packet
 }
 
@@ -160,29 +140,13 @@ impl<'a> Dispatch<'a> {
         validate(kernel, launch, args)?;
         let Kernel { object, info, .. } = kernel;
         let arguments = kernel_arguments(&args[..info.metadata.explicit_argument_bytes], launch);
-        let words = arguments
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(u32::from_le_bytes);
-        let preloaded: Vec<_> = words
-            .skip(info.descriptor.preload_offset)
-            .take(info.descriptor.preload_dwords)
-            .collect();
-        let entry = info.code.start
-            + if preloaded.is_empty() {
-                0
-            } else {
-                PRELOAD_PROLOGUE_BYTES
-            };
-        let read_only = |address, bytes| {
-            Cow::Owned(Segment {
-                address,
-                writable: false,
-                bytes,
-            })
-        };
+        let words = arguments.as_chunks().0.iter();
+        let words = words.skip(info.descriptor.preload_offset);
+        let words = words.take(info.descriptor.preload_dwords);
+        let preloaded = Vec::from_iter(words.copied().map(u32::from_le_bytes));
+        let entry = info.code.start + u64::from(!preloaded.is_empty()) * PRELOAD_PROLOGUE_BYTES;
+        let entry = object.listing.index_of(entry);
+        let read_only = |address, bytes| Cow::Owned(Segment::new(address, false, bytes));
         let mut segments = vec![
             read_only(KERNARG_BASE, arguments),
             read_only(PACKET_BASE, dispatch_packet(kernel, launch)),
@@ -198,44 +162,32 @@ impl<'a> Dispatch<'a> {
                 clock: FIRST_CLOCK,
                 workspace: Workspace::new(),
             },
-            entry: object
-                .listing
-                .index_of(entry)
-                .map_err(|fault| fault.to_string())?,
+            entry: entry.map_err(|fault| fault.to_string())?,
             preloaded,
             counts: Counts::default(),
         })
     }
 
     fn run_workgroup(&mut self, group: [u32; 3]) -> Result<(), Error> {
-        let Launch {
-            grid,
-            block,
-            dynamic_shared,
-            last_wave_first,
-            ..
-        } = self.launch;
+        let Launch { grid, block, .. } = self.launch;
         let shape = from_fn(|axis| block[axis].min(grid[axis] - group[axis] * block[axis]));
-        let count = shape
-            .iter()
-            .product::<u32>()
-            .div_ceil(self.kernel.wave_size());
-        let mut waves: Vec<Wave> = (0..count)
-            .map(|index| self.start_wave(group, shape, index, count))
-            .collect();
-        self.machine.lds = LocalMemory::new("LDS", self.kernel.lds_bytes() + dynamic_shared);
+        let items: u32 = shape.iter().product();
+        let count = items.div_ceil(self.kernel.wave_size());
+        let start = |index| self.start_wave(group, shape, index, count);
+        let mut waves = Vec::from_iter((0..count).map(start));
+        let mut order = Vec::from_iter(0..waves.len());
+        if self.launch.last_wave_first {
+            order.reverse();
+        }
+        let lds_bytes = self.kernel.lds_bytes() + self.launch.dynamic_shared;
+        self.machine.lds = LocalMemory::new("LDS", lds_bytes);
         self.counts.waves += u64::from(count);
         while let Some(first_alive) = waves.iter().position(|wave| !wave.ended) {
             // This stays fixed for the round, so that the waves run in the same order after every barrier.
             let alive = waves.iter().filter(|wave| !wave.ended);
             let barriers_passed = alive.map(|wave| wave.barriers_signalled).min().unwrap_or(0);
             let before = self.counts.instructions;
-            for turn in 0..waves.len() {
-                let index = if last_wave_first {
-                    waves.len() - 1 - turn
-                } else {
-                    turn
-                };
+            for &index in &order {
                 let wave = &mut waves[index];
                 if !wave.ended && wave.barriers_awaited <= barriers_passed {
                     self.run_turn(wave)
@@ -277,15 +229,11 @@ impl<'a> Dispatch<'a> {
     }
 
     fn locate(&self, fault: Fault, line: usize, workgroup: [u32; 3], wave: usize) -> Error {
-        let listing = self.machine.listing;
-        let line = listing.line(line);
-        let location = Box::new(Location {
-            kernel: self.kernel.info.metadata.name.clone(),
-            address: line.address,
-            instruction: listing.text(line).to_owned(),
-            workgroup,
-            wave,
-        });
+        let (kernel, listing) = (&self.kernel.info.metadata.name, self.machine.listing);
+        let (address, text) = (listing.address(line), listing.text(line));
+        let location = format!(
+            "in kernel {kernel} at {address:#x} `{text}`, workgroup {workgroup:?}, wave {wave}"
+        );
         Error::Fault { fault, location }
     }
 
@@ -341,10 +289,8 @@ impl<'a> Dispatch<'a> {
             (descriptor.scratch_enabled, 0),
         ];
         let enabled = values.into_iter().filter(|(enabled, _)| *enabled);
-        for (register, (_, value)) in wave.scalars[descriptor.user_sgpr_count..]
-            .iter_mut()
-            .zip(enabled)
-        {
+        let registers = &mut wave.scalars[descriptor.user_sgpr_count..];
+        for (register, (_, value)) in registers.iter_mut().zip(enabled) {
             *register = value;
         }
     }

@@ -1,6 +1,5 @@
 //! What can go wrong, and where.
 
-use std::fmt;
 use std::path::PathBuf;
 
 /// A failure to load or run a code object.
@@ -12,11 +11,9 @@ pub enum Error {
     NoSuchKernel(String),
     #[error("cannot launch {kernel}: {reason}")]
     Launch { kernel: String, reason: String },
+    /// `location` names the kernel, the instruction and the wave.
     #[error("{fault} {location}")]
-    Fault {
-        fault: Fault,
-        location: Box<Location>,
-    },
+    Fault { fault: Fault, location: String },
 }
 
 /// Why a running kernel was stopped.
@@ -49,25 +46,12 @@ impl Fault {
     pub(crate) fn unsupported(kind: &str, text: &str) -> Self {
         Self::Unsupported(format!("{kind} `{text}`"))
     }
-}
 
-/// The instruction and wave that a [`Fault`] happened in.
-#[derive(Clone, Debug)]
-pub struct Location {
-    pub kernel: String,
-    /// The instruction's address, as the disassembly shows it.
-    pub address: u64,
-    pub instruction: String,
-    pub workgroup: [u32; 3],
-    pub wave: usize,
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "in kernel {} at {:#x} `{}`, workgroup {:?}, wave {}",
-            self.kernel, self.address, self.instruction, self.workgroup, self.wave
-        )
+    pub(crate) fn outside(space: &'static str, address: u64, bytes: usize) -> Self {
+        Self::OutOfBounds {
+            space,
+            address,
+            bytes,
+        }
     }
 }

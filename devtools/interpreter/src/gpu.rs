@@ -61,10 +61,9 @@ impl Gpu {
 
     /// How many lanes `ds_permute` and `ds_bpermute` reach in wave64.
     pub fn permute_reach(self) -> usize {
-        if matches!(self.generation, 10 | 11) {
-            32
-        } else {
-            64
+        match self.generation {
+            10 | 11 => 32,
+            _ => 64,
         }
     }
 }

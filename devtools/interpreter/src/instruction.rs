@@ -1,15 +1,13 @@
 //! A decoded instruction, and the state outside the wave that it runs against.
 
-use crate::Fault;
 use crate::access::Access;
 use crate::alu::{Alu, Workspace};
-use crate::control::{Control, Flow};
-use crate::cross_lane::CrossLane;
 use crate::gpu::Gpu;
 use crate::listing::Listing;
 use crate::memory::{GlobalMemory, LocalMemory};
 use crate::syntax::Syntax;
 use crate::wave::Wave;
+use crate::{Fault, control, cross_lane};
 
 pub struct Machine<'a> {
     pub listing: &'a Listing,
@@ -19,78 +17,72 @@ pub struct Machine<'a> {
     pub workspace: Workspace,
 }
 
+/// Where a wave goes after an instruction.
+pub enum Flow {
+    Next,
+    Jump(usize),
+    /// Go on, but only after the other waves have had a turn.
+    Yield,
+    End,
+}
+
+/// What an instruction does: a closure that has captured the decoded operands.
+pub type Effect = Box<dyn Fn(&mut Wave, &mut Machine) -> Result<Flow, Fault> + Send + Sync>;
+
+pub fn effect(
+    run: impl Fn(&mut Wave, &mut Machine) -> Result<Flow, Fault> + Send + Sync + 'static,
+) -> Effect {
+    Box::new(run)
+}
+
+/// An effect that needs only the wave's registers, and cannot fail or branch.
+pub fn step(run: impl Fn(&mut Wave) + Send + Sync + 'static) -> Effect {
+    effect(move |wave, _| {
+        run(wave);
+        Ok(Flow::Next)
+    })
+}
+
 pub struct Instruction {
-    operation: Operation,
+    effect: Effect,
     vector_end: usize,
     pub uses_lds_unit: bool,
 }
 
-enum Operation {
-    Alu(Box<Alu>),
-    /// Two operations that both read before either writes.
-    Pair(Box<[Alu; 2]>),
-    Access(Access),
-    Control(Control),
-    CrossLane(CrossLane),
-}
-
 impl Instruction {
-    pub fn decode(
-        text: &str,
-        gpu: Gpu,
-        next_address: u64,
-        listing: &Listing,
-    ) -> Result<Self, Fault> {
-        if let Some((first, second)) = text.split_once(" :: ") {
-            return Self::decode_dual(first, second, gpu);
-        }
-        let syntax = &mut Syntax::new(text);
-        let operation = if let Some(control) = Control::decode(syntax, next_address, listing)? {
-            Operation::Control(control)
-        } else if let Some(cross_lane) = CrossLane::decode(syntax, gpu)? {
-            Operation::CrossLane(cross_lane)
+    /// `next` is the address after this instruction.
+    pub fn decode(text: &str, gpu: Gpu, next: u64, listing: &Listing) -> Result<Self, Fault> {
+        // Only a dual-issue instruction has a second part.
+        let (first, second) = text.split_once(" :: ").unwrap_or((text, ""));
+        let (syntax, second) = (&mut Syntax::new(first), &mut Syntax::new(second));
+        let effect = if !second.mnemonic.is_empty() {
+            let pair = [Alu::decode(syntax, gpu)?, Alu::decode(second, gpu)?];
+            if gpu.generation == 11 && pair[0].shares_a_parity_with(&pair[1]) {
+                return Err(Fault::DualIssueHazard);
+            }
+            Alu::pair_effect(pair)
+        } else if let Some(effect) = control::decode(syntax, next, listing)? {
+            effect
+        } else if let Some(effect) = cross_lane::decode(syntax, gpu)? {
+            effect
         } else if let Some(access) = Access::decode(syntax)? {
-            Operation::Access(access)
+            effect(move |wave, machine| access.execute(wave, machine).map(|()| Flow::Next))
         } else if let Some(pair) = Alu::decode_pair(syntax)? {
-            Operation::Pair(Box::new(pair))
+            Alu::pair_effect(pair)
         } else {
-            Operation::Alu(Box::new(Alu::decode(syntax, gpu)?))
+            Alu::decode(syntax, gpu)?.effect()
         };
-        syntax.finish()?;
+        syntax.finish().and(second.finish())?;
         Ok(Self {
-            operation,
-            vector_end: syntax.vector_end,
+            effect,
+            vector_end: syntax.vector_end.max(second.vector_end),
             uses_lds_unit: text.starts_with("ds_"),
         })
     }
 
-    fn decode_dual(first: &str, second: &str, gpu: Gpu) -> Result<Self, Fault> {
-        let (mut first, mut second) = (Syntax::new(first), Syntax::new(second));
-        let pair = [
-            Alu::decode(&mut first, gpu)?,
-            Alu::decode(&mut second, gpu)?,
-        ];
-        first.finish()?;
-        second.finish()?;
-        if gpu.generation == 11 && pair[0].shares_a_parity_with(&pair[1]) {
-            return Err(Fault::DualIssueHazard);
-        }
-        Ok(Self {
-            operation: Operation::Pair(Box::new(pair)),
-            vector_end: first.vector_end.max(second.vector_end),
-            uses_lds_unit: false,
-        })
-    }
-
+    #[inline]
     pub fn execute(&self, wave: &mut Wave, machine: &mut Machine) -> Result<Flow, Fault> {
         wave.reserve_vectors(self.vector_end);
-        match &self.operation {
-            Operation::Alu(alu) => alu.execute(wave, &mut machine.workspace)?,
-            Operation::Pair(pair) => Alu::execute_pair(pair, wave, &mut machine.workspace),
-            Operation::Access(access) => access.execute(wave, machine)?,
-            Operation::CrossLane(cross_lane) => cross_lane.execute(wave)?,
-            Operation::Control(control) => return control.execute(wave, machine),
-        }
-        Ok(Flow::Next)
+        (self.effect)(wave, machine)
     }
 }

@@ -2,8 +2,9 @@
 
 use crate::Fault;
 use crate::gpu::Gpu;
+use crate::operand::{Field, Operand};
 use crate::syntax::{Syntax, call_argument, integer, list};
-use crate::wave::{Lanes, has_lane, lanes_of, undefined};
+use crate::wave::{Lanes, Wave, has_lane, lanes_of, undefined};
 
 /// The lane that each lane reads, or [`OUT_OF_RANGE`].
 pub type Pattern = [u8; 64];
@@ -71,35 +72,25 @@ impl Inactive {
 }
 
 impl Fetch {
-    /// A fetch where an inactive source gives zero.
-    pub fn or_zero(sources: Pattern) -> Self {
+    /// A fetch by all lanes, where a missing source gives zero.
+    pub fn or_zero(sources: Pattern, inactive: Inactive) -> Self {
         Self {
             sources,
             enabled: u64::MAX,
             bound_control: true,
-            inactive: Inactive::Missing,
+            inactive,
         }
     }
 
     pub fn decode_dpp(syntax: &mut Syntax, gpu: Gpu) -> Result<Option<Self>, Fault> {
-        if let Some(selectors) = syntax.parsed("dpp8", list)? {
-            let fetch_inactive = syntax.number("fi", 0)? != 0;
-            return Ok(Some(Self {
-                inactive: Inactive::on(gpu, fetch_inactive, true),
-                ..Self::or_zero(grouped(&selectors))
-            }));
+        let groups = |text: &str| Some(grouped(&list(text)?));
+        if let Some(sources) = syntax.parsed("dpp8", groups)? {
+            let inactive = Inactive::on(gpu, syntax.number("fi", 0)? != 0, true);
+            return Ok(Some(Self::or_zero(sources, inactive)));
         }
-        let mut sources = syntax
-            .parsed("quad_perm", list)?
-            .map(|selectors| grouped(&selectors));
+        let mut sources = syntax.parsed("quad_perm", groups)?;
+        let argument = |text: &str| text.parse().ok().or(text.is_empty().then_some(0));
         for (name, rule) in DPP_CONTROLS {
-            let argument = |text: &str| {
-                if text.is_empty() {
-                    Some(0)
-                } else {
-                    text.parse().ok()
-                }
-            };
             if let Some(n) = syntax.parsed(name, argument)? {
                 sources = Some(pattern(|lane| rule(lane, n)));
             }
@@ -121,13 +112,20 @@ impl Fetch {
         }))
     }
 
+    /// Fetches `data` into the VGPR `destination`.
+    pub fn copy(&self, wave: &mut Wave, data: Operand, destination: usize) {
+        let mut values = [0; 64];
+        wave.gather(data.place, false, &mut values);
+        let written = self.apply(wave.exec(), &mut values);
+        wave.scatter(destination, Field::WHOLE, written, &values, 0);
+    }
+
     /// Replaces `values` with the fetched ones, and returns the lanes to write.
     pub fn apply(&self, exec: u64, values: &mut Lanes) -> u64 {
         let original = *values;
-        let readable = if self.inactive == Inactive::Read {
-            u64::MAX
-        } else {
-            exec
+        let readable = match self.inactive {
+            Inactive::Read => u64::MAX,
+            _ => exec,
         };
         let mut written = exec & self.enabled;
         for lane in lanes_of(written) {
@@ -157,19 +155,11 @@ pub fn swizzle(text: &str) -> Option<Pattern> {
     let within_half = |lane: usize| match offset {
         ..0x8000 => (lane & mask | middle) ^ offset >> 10,
         0x8000..0xc000 => lane & !3 | offset >> (lane % 4 * 2) & 3,
-        0xc000..0xe000 => {
-            let step = if offset & 0x400 == 0 {
-                middle
-            } else {
-                32 - middle
-            };
-            lane & mask | (lane + step) & !mask
-        }
+        0xc000..0xe000 if offset & 0x400 == 0 => lane & mask | (lane + middle) & !mask,
+        0xc000..0xe000 => lane & mask | (lane + 32 - middle) & !mask,
         _ => usize::from((lane as u8).reverse_bits() >> 3) >> mask.count_ones() | lane & mask,
     };
-    Some(pattern(|lane| {
-        Some(lane & 32 | within_half(lane & 31) & 31)
-    }))
+    Some(pattern(|i| Some(i & 32 | within_half(i & 31) & 31)))
 }
 
 fn swizzle_offset(symbolic: &str) -> Option<usize> {

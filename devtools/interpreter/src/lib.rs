@@ -56,6 +56,6 @@ mod wave;
 
 pub use code_object::{CodeObject, Kernel};
 pub use dispatch::Counts;
-pub use error::{Error, Fault, Location};
+pub use error::{Error, Fault};
 pub use gpuintrin_targets::Launch;
 pub use memory::Memory;

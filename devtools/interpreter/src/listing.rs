@@ -16,9 +16,9 @@ pub struct Listing {
     lines: Vec<Line>,
 }
 
-pub struct Line {
-    pub address: u64,
-    pub next_address: u64,
+struct Line {
+    address: u64,
+    next_address: u64,
     text: Range<usize>,
     decoded: OnceLock<Box<Instruction>>,
 }
@@ -67,9 +67,8 @@ impl Listing {
         let (text, comment) = line.strip_prefix('\t')?.split_once("// ")?;
         let (address, encoding) = comment.split_once(':')?;
         let address = u64::from_str_radix(address, 16).ok()?;
-        let words = encoding
-            .split_whitespace()
-            .take_while(|word| u32::from_str_radix(word, 16).is_ok());
+        let words = encoding.split_ascii_whitespace();
+        let words = words.take_while(|word| u32::from_str_radix(word, 16).is_ok());
         let start = self.text.len();
         self.text.push_str(text.trim());
         self.lines.push(Line {
@@ -81,18 +80,17 @@ impl Listing {
         Some(())
     }
 
-    pub fn line(&self, index: usize) -> &Line {
-        &self.lines[index]
+    pub fn address(&self, index: usize) -> u64 {
+        self.lines[index].address
     }
 
     pub fn index_of(&self, address: u64) -> Result<usize, Fault> {
-        let found = self
-            .lines
-            .binary_search_by_key(&address, |line| line.address);
+        let found = self.lines.binary_search_by_key(&address, |it| it.address);
         found.map_err(|_| Fault::NoInstruction(address))
     }
 
     /// The instruction that execution falls through to.
+    #[inline]
     pub fn successor(&self, index: usize) -> Result<usize, Fault> {
         let address = self.lines[index].next_address;
         match self.lines.get(index + 1) {
@@ -101,26 +99,23 @@ impl Listing {
         }
     }
 
-    pub fn text(&self, line: &Line) -> &str {
-        &self.text[line.text.clone()]
+    pub fn text(&self, index: usize) -> &str {
+        &self.text[self.lines[index].text.clone()]
     }
 
     pub fn text_between(&self, addresses: &Range<u64>) -> Vec<&str> {
-        let first = self
-            .lines
-            .partition_point(|line| line.address < addresses.start);
-        let lines = self.lines[first..]
-            .iter()
-            .take_while(|line| line.address < addresses.end);
-        lines.map(|line| self.text(line)).collect()
+        let index = |address| self.lines.partition_point(|line| line.address < address);
+        let indices = index(addresses.start)..index(addresses.end);
+        indices.map(|index| self.text(index)).collect()
     }
 
+    #[inline]
     pub fn instruction(&self, index: usize) -> Result<&Instruction, Fault> {
         let line = &self.lines[index];
         if let Some(instruction) = line.decoded.get() {
             return Ok(instruction);
         }
-        let instruction = Instruction::decode(self.text(line), self.gpu, line.next_address, self)?;
+        let instruction = Instruction::decode(self.text(index), self.gpu, line.next_address, self)?;
         Ok(line.decoded.get_or_init(|| Box::new(instruction)))
     }
 }

@@ -36,11 +36,8 @@ impl Memory {
     /// Adds a 256-byte aligned buffer that holds `contents`, and returns its device address.
     pub fn alloc(&mut self, contents: &[u8]) -> u64 {
         let address = FIRST_BUFFER + ((self.buffers.len() as u64) << SLOT_BITS);
-        self.buffers.push(Segment {
-            address,
-            writable: true,
-            bytes: contents.to_vec(),
-        });
+        let buffer = Segment::new(address, true, contents.to_vec());
+        self.buffers.push(buffer);
         address
     }
 
@@ -69,6 +66,14 @@ pub struct Segment {
 }
 
 impl Segment {
+    pub fn new(address: u64, writable: bool, bytes: Vec<u8>) -> Self {
+        Self {
+            address,
+            writable,
+            bytes,
+        }
+    }
+
     pub fn range(&self, address: u64, bytes: usize) -> Option<Range<usize>> {
         let start = usize::try_from(address.checked_sub(self.address)?).ok()?;
         let end = start.checked_add(bytes)?;
@@ -86,20 +91,16 @@ pub struct GlobalMemory<'a> {
 impl GlobalMemory<'_> {
     pub fn read(&self, address: u64, bytes: usize) -> Result<&[u8], Fault> {
         let buffer = self.memory.buffers.get(buffer_index(address));
-        let mut candidates = buffer
-            .into_iter()
-            .chain(self.segments.iter().map(Cow::as_ref));
-        candidates
+        let others = self.segments.iter().map(Cow::as_ref);
+        (buffer.into_iter().chain(others))
             .find_map(|segment| Some(&segment.bytes[segment.range(address, bytes)?]))
             .ok_or_else(|| outside(address, bytes))
     }
 
     pub fn write(&mut self, address: u64, bytes: usize) -> Result<&mut [u8], Fault> {
         if let Some(buffer) = self.memory.buffers.get_mut(buffer_index(address)) {
-            let range = buffer
-                .range(address, bytes)
-                .ok_or_else(|| outside(address, bytes))?;
-            return Ok(&mut buffer.bytes[range]);
+            let range = buffer.range(address, bytes);
+            return Ok(&mut buffer.bytes[range.ok_or_else(|| outside(address, bytes))?]);
         }
         for segment in &mut self.segments {
             match segment.range(address, bytes) {
@@ -113,11 +114,7 @@ impl GlobalMemory<'_> {
 }
 
 fn outside(address: u64, bytes: usize) -> Fault {
-    Fault::OutOfBounds {
-        space: "every buffer",
-        address,
-        bytes,
-    }
+    Fault::outside("every buffer", address, bytes)
 }
 
 /// LDS, or one lane's scratch. It is filled with undefined bytes only as far as it is used, to keep launches cheap.
@@ -141,14 +138,10 @@ impl LocalMemory {
         let end = offset as usize + bytes;
         if end > self.bytes.len() {
             if end > self.size {
-                return Err(Fault::OutOfBounds {
-                    space: self.space,
-                    address: offset.into(),
-                    bytes,
-                });
+                return Err(Fault::outside(self.space, offset.into(), bytes));
             }
-            self.bytes
-                .resize(end.next_multiple_of(512).min(self.size), UNDEFINED_BYTE);
+            let filled = end.next_multiple_of(512).min(self.size);
+            self.bytes.resize(filled, UNDEFINED_BYTE);
         }
         Ok(&mut self.bytes[offset as usize..end])
     }

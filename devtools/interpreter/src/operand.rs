@@ -27,8 +27,6 @@ pub struct Field {
 
 impl Field {
     pub const WHOLE: Self = Self::new(0, 32);
-    pub const LOW_HALF: Self = Self::new(0, 16);
-    pub const HIGH_HALF: Self = Self::new(16, 16);
 
     pub const fn new(shift: u8, bits: u8) -> Self {
         Self {
@@ -40,13 +38,21 @@ impl Field {
     }
 
     pub fn half(high: bool) -> Self {
-        if high {
-            Self::HIGH_HALF
-        } else {
-            Self::LOW_HALF
-        }
+        Self::new(if high { 16 } else { 0 }, 16)
     }
 
+    pub fn signed(mut self, sign_extend: bool) -> Self {
+        self.sign_extend = sign_extend;
+        self
+    }
+
+    /// This field, but a write clears the other bits.
+    pub fn clearing(mut self) -> Self {
+        self.preserve = false;
+        self
+    }
+
+    #[inline]
     pub fn extract(self, register: u32) -> u32 {
         let spare = 32 - self.bits;
         let top = register >> self.shift << spare;
@@ -57,12 +63,10 @@ impl Field {
         }
     }
 
+    #[inline]
     pub fn insert(self, register: u32, value: u32) -> u32 {
-        let kept = if self.preserve {
-            register & !(u32::MAX >> (32 - self.bits) << self.shift)
-        } else {
-            0
-        };
+        let others = register & !(u32::MAX >> (32 - self.bits) << self.shift);
+        let kept = if self.preserve { others } else { 0 };
         kept | Self { shift: 0, ..self }.extract(value) << self.shift
     }
 }
@@ -94,40 +98,26 @@ impl Operand {
         if let Some(value) = constant(text, kind) {
             return Some(Self::at(Place::Constant(value)));
         }
-        if let Some(inner) = text
-            .strip_prefix('-')
-            .or_else(|| call_argument(text, "neg"))
-        {
-            return Some(Self {
-                negate: true,
-                ..Self::parse(inner, kind)?
-            });
-        }
-        if let Some(inner) = text
-            .strip_prefix('|')
-            .and_then(|rest| rest.strip_suffix('|'))
-        {
-            return Some(Self {
-                absolute: true,
-                ..Self::parse(inner, kind)?
-            });
-        }
-        if let Some(inner) = call_argument(text, "sext") {
+        let modified = |inner, modify: &dyn Fn(&mut Self)| {
             let mut operand = Self::parse(inner, kind)?;
-            operand.field.sign_extend = true;
-            return Some(operand);
+            modify(&mut operand);
+            Some(operand)
+        };
+        if let Some(inner) = text.strip_prefix('-').or(call_argument(text, "neg")) {
+            modified(inner, &|it| it.negate = true)
+        } else if let Some(inner) = text.strip_prefix('|').and_then(|it| it.strip_suffix('|')) {
+            modified(inner, &|it| it.absolute = true)
+        } else if let Some(inner) = call_argument(text, "sext") {
+            modified(inner, &|it| it.field.sign_extend = true)
+        } else if let Some((register, half @ ("l" | "h"))) = text.split_once('.') {
+            modified(register, &|it| it.field = Field::half(half == "h"))
+        } else {
+            let (place, registers) = named(text).or_else(|| numbered(text))?;
+            Some(Self {
+                registers,
+                ..Self::at(place)
+            })
         }
-        if let Some((register, half @ ("l" | "h"))) = text.split_once('.') {
-            return Some(Self {
-                field: Field::half(half == "h"),
-                ..Self::parse(register, kind)?
-            });
-        }
-        let (place, registers) = named(text).or_else(|| numbered(text))?;
-        Some(Self {
-            registers,
-            ..Self::at(place)
-        })
     }
 
     /// The index of the VGPR that this operand must be.

@@ -41,9 +41,8 @@ impl<'a> Syntax<'a> {
                 syntax.operands.push_back(word.trim_end_matches(','));
                 is_operand = word.ends_with(',');
             } else {
-                syntax
-                    .modifiers
-                    .push(word.split_once(':').unwrap_or((word, "")));
+                let modifier = word.split_once(':').unwrap_or((word, ""));
+                syntax.modifiers.push(modifier);
             }
         }
         syntax
@@ -53,16 +52,15 @@ impl<'a> Syntax<'a> {
         self.operands.len()
     }
 
-    pub fn operand_text(&mut self) -> Result<&'a str, Fault> {
-        self.operands
-            .pop_front()
-            .ok_or_else(|| Fault::unsupported("form of", self.mnemonic))
+    /// Takes the next operand, and parses it.
+    pub fn parsed_operand<T>(&mut self, parse: impl Fn(&'a str) -> Option<T>) -> Result<T, Fault> {
+        let text = self.operands.pop_front();
+        let text = text.ok_or_else(|| Fault::unsupported("form of", self.mnemonic))?;
+        parse(text).ok_or_else(|| Fault::unsupported("operand", text))
     }
 
     pub fn typed_operand(&mut self, kind: Type) -> Result<Operand, Fault> {
-        let text = self.operand_text()?;
-        let operand =
-            Operand::parse(text, kind).ok_or_else(|| Fault::unsupported("operand", text))?;
+        let operand = self.parsed_operand(|text| Operand::parse(text, kind))?;
         if let Place::Vector(index) = operand.place {
             self.vector_end = self.vector_end.max(index + operand.registers);
         }
@@ -73,7 +71,23 @@ impl<'a> Syntax<'a> {
         self.typed_operand(Type::B32)
     }
 
-    pub fn modifier(&mut self, name: &str) -> Option<&'a str> {
+    pub fn operands<const N: usize>(&mut self) -> Result<[Operand; N], Fault> {
+        let mut operands = [Operand::NULL; N];
+        for operand in &mut operands {
+            *operand = self.operand()?;
+        }
+        Ok(operands)
+    }
+
+    pub fn place(&mut self) -> Result<Place, Fault> {
+        Ok(self.operand()?.place)
+    }
+
+    pub fn vector(&mut self) -> Result<usize, Fault> {
+        self.operand()?.vector()
+    }
+
+    fn modifier(&mut self, name: &str) -> Option<&'a str> {
         let position = self.modifiers.iter().position(|(key, _)| *key == name)?;
         Some(self.modifiers.remove(position).1)
     }
@@ -123,24 +137,19 @@ pub fn integer(text: &str) -> Option<i64> {
         return Some(integer(magnitude)?.wrapping_neg());
     }
     match text.strip_prefix("0x") {
-        Some(digits) => u64::from_str_radix(digits, 16)
-            .ok()
-            .map(|value| value as i64),
+        Some(digits) => u64::from_str_radix(digits, 16).ok().map(u64::cast_signed),
         None => text.parse().ok(),
     }
 }
 
 /// Parses `[1,0,3,2]`; the brackets are optional.
 pub fn list(text: &str) -> Option<Vec<usize>> {
-    text.trim_matches(['[', ']'])
-        .split(',')
-        .map(|item| item.trim().parse().ok())
-        .collect()
+    let items = text.trim_matches(['[', ']']).split(',');
+    items.map(|item| item.trim().parse().ok()).collect()
 }
 
 /// The `x` of `function(x)`.
 pub fn call_argument<'a>(text: &'a str, function: &str) -> Option<&'a str> {
-    text.strip_prefix(function)?
-        .strip_prefix('(')?
-        .strip_suffix(')')
+    let brackets = text.strip_prefix(function)?;
+    brackets.strip_prefix('(')?.strip_suffix(')')
 }

@@ -74,10 +74,11 @@ impl Wave {
         }
     }
 
+    #[inline]
     pub fn reserve_vectors(&mut self, count: usize) {
         for register in self.vectors.len()..count {
-            self.vectors
-                .push(std::array::from_fn(|lane| undefined(register * 64 + lane)));
+            let words = std::array::from_fn(|lane| undefined(register * 64 + lane));
+            self.vectors.push(words);
         }
     }
 
@@ -86,6 +87,7 @@ impl Wave {
     }
 
     /// Reads a scalar register or constant; `wide` reads a register pair.
+    #[inline]
     pub fn scalar(&self, place: Place, wide: bool) -> u64 {
         match place {
             Place::Scalar(index) if wide && index != SCC => {
@@ -108,6 +110,7 @@ impl Wave {
     }
 
     /// One lane's view of an operand, without its modifiers.
+    #[inline]
     pub fn lane(&self, operand: &Operand, lane: usize) -> u64 {
         match operand.place {
             Place::Vector(index) if operand.registers >= 2 => {
@@ -141,14 +144,16 @@ impl Wave {
     /// Writes the lanes in `mask` of one VGPR, taking each value from bit `shift` upwards.
     pub fn scatter(&mut self, index: usize, field: Field, mask: u64, values: &Lanes, shift: u32) {
         let register = &mut self.vectors[index];
-        if field == Field::WHOLE && mask == low_bits(self.size as u32) {
+        if field != Field::WHOLE {
+            for lane in lanes_of(mask) {
+                register[lane] = field.insert(register[lane], (values[lane] >> shift) as u32);
+            }
+        } else if mask == low_bits(self.size as u32) {
             for (word, value) in register.iter_mut().zip(&values[..self.size]) {
                 *word = (value >> shift) as u32;
             }
         } else {
-            for lane in lanes_of(mask) {
-                register[lane] = field.insert(register[lane], (values[lane] >> shift) as u32);
-            }
+            lanes_of(mask).for_each(|lane| register[lane] = (values[lane] >> shift) as u32);
         }
     }
 }

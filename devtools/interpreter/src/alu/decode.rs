@@ -64,18 +64,12 @@ impl Alu {
     }
 
     pub fn decode(syntax: &mut Syntax, gpu: Gpu) -> Result<Self, Fault> {
-        let prefixes = [
-            ("v_dual_", false),
-            ("v_s_", true),
-            ("v_", false),
-            ("s_", true),
-        ];
-        let (name, is_scalar) = prefixes
-            .into_iter()
-            .find_map(|(prefix, is_scalar)| {
-                Some((syntax.mnemonic.strip_prefix(prefix)?, is_scalar))
-            })
-            .ok_or_else(|| Fault::unsupported("instruction", syntax.mnemonic))?;
+        let (name, is_scalar) = match syntax.mnemonic.split_once('_') {
+            Some(("s", name)) => (name, true),
+            Some(("v", name)) if name.starts_with("s_") => (&name[2..], true),
+            Some(("v", name)) => (name.strip_prefix("dual_").unwrap_or(name), false),
+            _ => return Err(Fault::unsupported("instruction", syntax.mnemonic)),
+        };
         let mut alu = Self::new(lookup(name, is_scalar, syntax)?, is_scalar);
         alu.writes_exec = name.starts_with("cmpx_");
         alu.indexed_operands = match name {
@@ -109,13 +103,12 @@ impl Alu {
         }
         // From gfx10 on, `v_cmpx` writes nothing but EXEC.
         if self.function.has_flag && !(self.writes_exec && syntax.operands_left() == 2) {
-            self.flag_destination = if self.is_scalar {
-                implicit_flag
-            } else {
-                syntax.operand()?.place
+            self.flag_destination = match self.is_scalar {
+                true => implicit_flag,
+                false => syntax.place()?,
             };
         }
-        for (source, &kind) in self.sources.iter_mut().zip(self.function.sources) {
+        for (source, &kind) in self.sources.iter_mut().zip(&self.function.sources) {
             *source = match kind {
                 Type::Lane => Operand::NULL,
                 Type::Mode => Operand::at(Place::Scalar(MODE)),
@@ -125,10 +118,9 @@ impl Alu {
             };
             // An inline constant such as `1.0` was parsed as an `f32`, so an `f16` operand needs it converted.
             if let (Type::F16, Place::Constant(bits @ 0x1_0000..=0xffff_ffff)) =
-                (kind, source.place)
+                (kind, &mut source.place)
             {
-                source.place =
-                    Place::Constant(Half::round_from(f32::from_bits(bits as u32)).to_bits());
+                *bits = Half::round_from(f32::from_bits(*bits as u32)).to_bits();
             }
         }
         Ok(())
@@ -136,7 +128,7 @@ impl Alu {
 
     /// Settles which half of a register each 16-bit operand is, unless `.l` or `.h` has said so.
     fn take_halves(&mut self, syntax: &mut Syntax, name: &str, gpu: Gpu) -> Result<(), Fault> {
-        let kinds = self.function.sources;
+        let kinds = &self.function.sources;
         let is_narrow = |kind: &Type| kind.bits() == 16;
         let narrow_result = self.function.result.as_ref().is_some_and(is_narrow);
         let names_a_half = self.sources.iter().any(|source| source.field.bits == 16);
@@ -146,16 +138,14 @@ impl Alu {
         let high = syntax.bits("op_sel")?;
         for ((source, &kind), &high) in self.sources.iter_mut().zip(kinds).zip(&high) {
             if high && is_narrow(&kind) && source.field == Field::WHOLE {
-                source.field = Field::HIGH_HALF;
+                source.field = Field::half(true);
             }
         }
         // On gfx9, the instructions inherited from gfx8 clear the other half.
         let inherited =
             kinds.len() < 3 && !matches!(name, "add_i16" | "sub_i16") || name.contains("legacy");
-        if narrow_result
-            && self.destination.field == Field::WHOLE
-            && !(gpu.generation == 9 && inherited)
-        {
+        let clears = gpu.generation == 9 && inherited;
+        if narrow_result && self.destination.field == Field::WHOLE && !clears {
             self.destination.field = Field::half(match name.strip_prefix("fma_mix") {
                 Some(half) => half == "hi_f16",
                 None => high.last() == Some(&true),
@@ -167,23 +157,13 @@ impl Alu {
     fn take_sdwa(&mut self, syntax: &mut Syntax) -> Result<(), Fault> {
         for (source, name) in self.sources.iter_mut().zip(["src0_sel", "src1_sel"]) {
             if let Some(field) = syntax.parsed(name, sdwa_field)? {
-                source.field = Field {
-                    sign_extend: source.field.sign_extend,
-                    ..field
-                };
+                source.field = field.signed(source.field.sign_extend);
             }
         }
         if let Some(field) = syntax.parsed("dst_sel", sdwa_field)? {
             let unused = syntax.parsed("dst_unused", |text| match text {
-                "UNUSED_PAD" => Some(Field {
-                    preserve: false,
-                    ..field
-                }),
-                "UNUSED_SEXT" => Some(Field {
-                    preserve: false,
-                    sign_extend: true,
-                    ..field
-                }),
+                "UNUSED_PAD" => Some(field.clearing()),
+                "UNUSED_SEXT" => Some(field.clearing().signed(true)),
                 "UNUSED_PRESERVE" => Some(field),
                 _ => None,
             })?;
@@ -196,20 +176,15 @@ impl Alu {
     pub fn decode_pair(syntax: &mut Syntax) -> Result<Option<[Self; 2]>, Fault> {
         if let Some(width) = syntax.mnemonic.strip_prefix("v_swap_") {
             let function = lookup(&format!("mov_{width}"), false, syntax)?;
-            let (a, b) = (syntax.operand()?, syntax.operand()?);
+            let [a, b] = syntax.operands()?;
             return Ok(Some([(a, b), (b, a)].map(|(destination, source)| {
-                let mut alu = Self {
-                    destination,
-                    ..Self::new(function.clone(), false)
-                };
-                alu.sources[0] = source;
+                let mut alu = Self::new(function.clone(), false);
+                (alu.destination, alu.sources[0]) = (destination, source);
                 alu
             })));
         }
-        match syntax.mnemonic.strip_prefix("v_pk_") {
-            Some(name) => Self::decode_packed(name, syntax).map(Some),
-            None => Ok(None),
-        }
+        let packed = syntax.mnemonic.strip_prefix("v_pk_");
+        (packed.map(|name| Self::decode_packed(name, syntax))).transpose()
     }
 
     fn decode_packed(name: &str, syntax: &mut Syntax) -> Result<[Self; 2], Fault> {
@@ -240,10 +215,8 @@ impl Alu {
             for (half, alu) in pair.iter_mut().enumerate() {
                 let high = selectors[half].get(index).copied().unwrap_or(half == 1);
                 let negate = negations[half].get(index) == Some(&true);
-                alu.sources[index] = Operand {
-                    negate,
-                    ..element(&operand, high)
-                };
+                alu.sources[index] = element(&operand, high);
+                alu.sources[index].negate = negate;
             }
         }
         Ok(pair)

@@ -191,26 +191,23 @@ pub fn max_number<F: Float>(a: F, b: F) -> F {
 }
 
 fn minimum<F: Float>(a: F, b: F) -> F {
-    [a, b]
-        .into_iter()
-        .find(|x| x.is_nan())
-        .map_or(min_number(a, b), quiet)
+    first_nan(a, b).unwrap_or(min_number(a, b))
 }
 
 fn maximum<F: Float>(a: F, b: F) -> F {
-    [a, b]
-        .into_iter()
-        .find(|x| x.is_nan())
-        .map_or(max_number(a, b), quiet)
+    first_nan(a, b).unwrap_or(max_number(a, b))
+}
+
+/// The first operand that is a NaN, made quiet.
+fn first_nan<F: Float>(a: F, b: F) -> Option<F> {
+    [a, b].into_iter().find(|x| x.is_nan()).map(quiet)
 }
 
 /// Before gfx12, `min` and `max` in IEEE mode return NaN if either operand is a signalling NaN.
 fn by_mode<F: Float>(choose: fn(F, F) -> F) -> impl Fn(F, F, Mode) -> F + Copy {
     move |a, b, mode| {
-        let signalling = [a, b]
-            .into_iter()
-            .find(|&x| mode.ieee() && is_signalling(x));
-        signalling.map_or(choose(a, b), quiet)
+        let signals = |x: &F| mode.ieee() && is_signalling(*x);
+        [a, b].into_iter().find(signals).map_or(choose(a, b), quiet)
     }
 }
 
@@ -230,10 +227,7 @@ fn biased_exponent<F: Float>(value: F) -> i32 {
 /// `v_div_scale`: scales `value`, which is the denominator or the numerator, so that Newton's iteration meets no
 /// denormals. The flag says that only one of the two is scaled, which `divide_fma` has to undo.
 fn divide_scale<F: Float>(value: F, denominator: F, numerator: F) -> (F, bool) {
-    let (up, down) = (
-        ldexp(value, F::DIVISION_SCALE),
-        ldexp(value, -F::DIVISION_SCALE),
-    );
+    let [up, down] = [1, -1].map(|sign| ldexp(value, sign * F::DIVISION_SCALE));
     let only = |operand: F, scaled: F| (if value == operand { scaled } else { value }, true);
     let tiny_reciprocal = denominator.recip().is_subnormal();
     let tiny_quotient = (numerator / denominator).abs() < F::min_positive_value();
@@ -277,8 +271,8 @@ fn divide_fma<F: Float>(a: F, b: F, quotient: F, scaled: bool) -> F {
 }
 
 fn divide_fixup<F: Float>(quotient: F, denominator: F, numerator: F) -> F {
-    if let Some(nan) = [numerator, denominator].into_iter().find(|x| x.is_nan()) {
-        return quiet(nan);
+    if let Some(nan) = first_nan(numerator, denominator) {
+        return nan;
     }
     let vanishes = denominator.is_infinite() || numerator.is_zero();
     let diverges = denominator.is_zero() || numerator.is_infinite();

@@ -123,7 +123,7 @@ type Apply = dyn Fn(&[Lanes; MAX_SOURCES], u64, &mut Lanes) -> u64 + Send + Sync
 
 #[derive(Clone)]
 pub struct Function {
-    pub sources: &'static [Type],
+    pub sources: Vec<Type>,
     pub result: Option<Type>,
     pub has_flag: bool,
     pub apply: Arc<Apply>,
@@ -166,7 +166,7 @@ macro_rules! closure {
                     flags
                 };
                 Function {
-                    sources: const { &[$($argument::TYPE),*] },
+                    sources: vec![$($argument::TYPE),*],
                     result: R::VALUE,
                     has_flag: R::HAS_FLAG,
                     apply: Arc::new(apply),

@@ -74,38 +74,24 @@ pub fn lookup(name: &str) -> Option<Function> {
 
 /// A fused multiply-add in `f32`, whose `op_sel_hi` modifier says which sources are `f16`.
 pub fn mixed(name: &str, is_half: &[bool]) -> Option<Function> {
-    static SOURCES: [[Type; 3]; 8] = {
-        let (mut table, mut cell) = ([[Type::F32; 3]; 8], 0);
-        while cell < 24 {
-            if (cell / 3) >> (cell % 3) & 1 != 0 {
-                table[cell / 3][cell % 3] = Type::F16;
-            }
-            cell += 1;
-        }
-        table
-    };
-    let row = is_half
-        .iter()
-        .rfold(0, |row, &bit| 2 * row + usize::from(bit));
-    let sources = SOURCES.get(row)?;
+    let is_half = [0, 1, 2].map(|index| is_half.get(index) == Some(&true));
     let fma = move |a: u32, b: u32, c: u32| {
-        let read = |index: usize, bits: u32| match sources[index] {
-            Type::F16 => Half(bits as u16).widen(),
-            _ => f32::from_bits(bits),
+        let read = |index: usize, bits: u32| match is_half[index] {
+            true => Half(bits as u16).widen(),
+            false => f32::from_bits(bits),
         };
         read(0, a).mul_add(read(1, b), read(2, c))
     };
-    let function = match name {
+    let mut function = match name {
         "fma_mix_f32" => op(fma),
         "fma_mixlo_f16" | "fma_mixhi_f16" => {
             op(move |a: u32, b: u32, c: u32| Half::round_from(fma(a, b, c)))
         }
         _ => return None,
     };
-    Some(Function {
-        sources,
-        ..function
-    })
+    let kinds = is_half.map(|it| if it { Type::F16 } else { Type::F32 });
+    function.sources = kinds.into();
+    Some(function)
 }
 
 #[test]

@@ -15,6 +15,7 @@ pub use float::{max_number, min_number};
 pub use function::{Type, Value};
 
 use crate::Fault;
+use crate::instruction::{Effect, Flow, effect};
 use crate::lane_pattern::Fetch;
 use crate::operand::{Field, Operand, Place};
 use crate::wave::{EXEC, FIRST_AGPR, Lanes, M0, MODE, SGPR_COUNT, Wave};
@@ -61,27 +62,29 @@ struct Computed {
 }
 
 impl Alu {
-    pub fn execute(&self, wave: &mut Wave, workspace: &mut Workspace) -> Result<(), Fault> {
-        let indexed;
-        let alu = match self.indexed_operands | wave.indexed_operands {
-            0 => self,
-            operands => {
-                indexed = self.indexed(operands, wave)?;
-                &indexed
-            }
-        };
-        let results = &mut workspace.results[0];
-        let computed = alu.compute(wave, &mut workspace.sources, results);
-        alu.commit(wave, computed, results);
-        Ok(())
+    pub fn effect(self) -> Effect {
+        effect(move |wave, machine| {
+            let alu = match self.indexed_operands | wave.indexed_operands {
+                0 => &self,
+                operands => &self.indexed(operands, wave)?,
+            };
+            let Workspace { sources, results } = &mut machine.workspace;
+            let computed = alu.compute(wave, sources, &mut results[0]);
+            alu.commit(wave, computed, &results[0]);
+            Ok(Flow::Next)
+        })
     }
 
-    pub fn execute_pair([first, second]: &[Self; 2], wave: &mut Wave, workspace: &mut Workspace) {
-        let Workspace { sources, results } = workspace;
-        let first_computed = first.compute(wave, sources, &mut results[0]);
-        let second_computed = second.compute(wave, sources, &mut results[1]);
-        first.commit(wave, first_computed, &results[0]);
-        second.commit(wave, second_computed, &results[1]);
+    /// Both operations read before either writes.
+    pub fn pair_effect([first, second]: [Self; 2]) -> Effect {
+        effect(move |wave, machine| {
+            let Workspace { sources, results } = &mut machine.workspace;
+            let first_computed = first.compute(wave, sources, &mut results[0]);
+            let second_computed = second.compute(wave, sources, &mut results[1]);
+            first.commit(wave, first_computed, &results[0]);
+            second.commit(wave, second_computed, &results[1]);
+            Ok(Flow::Next)
+        })
     }
 
     /// Whether both read an even VGPR, or both an odd one, as their first or as their second source.
@@ -107,11 +110,8 @@ impl Alu {
             };
             let end = index + offset + operand.registers;
             if end > limit {
-                return Err(Fault::OutOfBounds {
-                    space: "the register file",
-                    address: (index + offset) as u64,
-                    bytes: 4 * operand.registers,
-                });
+                let (address, bytes) = ((index + offset) as u64, 4 * operand.registers);
+                return Err(Fault::outside("the register file", address, bytes));
             }
             wave.reserve_vectors(end);
             operand.place = operand.dword(offset).place;
@@ -125,11 +125,8 @@ impl Alu {
         sources: &mut [Lanes; MAX_SOURCES],
         results: &mut Lanes,
     ) -> Computed {
-        let (mut lanes, count) = if self.is_scalar {
-            (1, 1)
-        } else {
-            (wave.exec(), wave.size)
-        };
+        let mut lanes = if self.is_scalar { 1 } else { wave.exec() };
+        let count = if self.is_scalar { 1 } else { wave.size };
         let mode = Mode(wave.scalars[MODE]);
         for (index, &kind) in self.function.sources.iter().enumerate() {
             let (operand, values) = (&self.sources[index], &mut sources[index]);
@@ -160,14 +157,11 @@ impl Alu {
 
     fn modify_results<F: Float>(&self, mode: Mode, results: &mut [u64]) {
         if let Some((scale, clamp)) = self.output {
-            map::<F>(results, |value| {
-                let value = value * F::round_from(scale);
-                if clamp {
-                    min_number(max_number(value, F::zero()), F::one())
-                } else {
-                    value
-                }
-            });
+            let unit = |value| min_number(max_number(value, F::zero()), F::one());
+            map::<F>(results, |value| value * F::round_from(scale));
+            if clamp {
+                map::<F>(results, unit);
+            }
         }
         if mode.flushes_results(F::TYPE) {
             map::<F>(results, flush);

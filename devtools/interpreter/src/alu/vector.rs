@@ -9,9 +9,7 @@ use crate::wave::low_bits;
 
 /// `name` is a mnemonic without its `v_`.
 pub fn lookup(name: &str) -> Option<Function> {
-    arithmetic(name)
-        .or_else(|| logic(name))
-        .or_else(|| ordering(name))
+    arithmetic(name).or_else(|| logic(name).or_else(|| ordering(name)))
 }
 
 fn arithmetic(name: &str) -> Option<Function> {
@@ -197,14 +195,11 @@ fn count_below(mask: u32, position: u32, addend: u32) -> u32 {
 
 fn permute_bytes(high: u32, low: u32, selectors: u32) -> u32 {
     let bytes = join(high, low).to_le_bytes();
-    u32::from_le_bytes(
-        selectors
-            .to_le_bytes()
-            .map(|selector| match usize::from(selector) {
-                index @ 0..8 => bytes[index],
-                sign @ 8..12 => (bytes[2 * (sign - 8) + 1] as i8 >> 7) as u8,
-                12 => 0,
-                _ => 0xff,
-            }),
-    )
+    let select = |selector: u8| match usize::from(selector) {
+        index @ 0..8 => bytes[index],
+        sign @ 8..12 => (bytes[2 * (sign - 8) + 1] as i8 >> 7) as u8,
+        12 => 0,
+        _ => 0xff,
+    };
+    u32::from_le_bytes(selectors.to_le_bytes().map(select))
 }

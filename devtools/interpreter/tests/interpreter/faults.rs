@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use amdgpu_interpreter::{CodeObject, Counts, Error, Fault, Launch, Memory};
 
-use crate::toolchain::{Target, build, bytes_of, compile_for, objdump, words, zeroed};
+use crate::toolchain::{Target, build, compile_for, objdump, words, zeroed};
 
 const TARGET: Target = Target::new("gfx1201", 32);
 
@@ -15,7 +15,7 @@ static CODE: LazyLock<CodeObject> = LazyLock::new(|| build("faults.c", TARGET, &
 fn run(name: &str, args: &[u64], memory: &mut Memory) -> Result<Counts, Error> {
     let mut kernel = CODE.kernel(name)?;
     kernel.step_limit = 1000;
-    kernel.run(Launch::linear(3, 64), &bytes_of(args), memory)
+    kernel.run(Launch::linear(3, 64), bytemuck::cast_slice(args), memory)
 }
 
 fn fault(name: &str, args: &[u64], memory: &mut Memory) -> Fault {
@@ -41,35 +41,22 @@ fn accesses_stop_at_the_end_of_each_space() {
         let end = CODE.kernel(name).unwrap().scratch_bytes().max(16) / 4;
         for index in [end.into(), u64::MAX] {
             let fault = fault(name, &args(index), memory);
-            assert!(
-                matches!(fault, Fault::OutOfBounds { space: got, .. } if got == space),
-                "{name}: {fault}"
-            );
+            let is_right = matches!(fault, Fault::OutOfBounds { space: got, .. } if got == space);
+            assert!(is_right, "{name}: {fault}");
         }
     }
-    assert!(matches!(
-        fault("store", &[0, 0], memory),
-        Fault::OutOfBounds { address: 0, .. }
-    ));
-    assert!(matches!(
-        fault("constant", &[1], memory),
-        Fault::ReadOnly(_)
-    ));
+    let null = fault("store", &[0, 0], memory);
+    assert!(matches!(null, Fault::OutOfBounds { address: 0, .. }));
+    let constant = fault("constant", &[1], memory);
+    assert!(matches!(constant, Fault::ReadOnly(_)));
 }
 
 #[test]
 fn a_trap_names_its_place() {
-    let message = run("trap", &[], &mut Memory::new())
-        .unwrap_err()
-        .to_string();
-    assert!(
-        message.starts_with("trap in kernel trap at 0x"),
-        "{message}"
-    );
-    assert!(
-        message.ends_with("`s_trap 2`, workgroup [2, 0, 0], wave 1"),
-        "{message}"
-    );
+    let error = run("trap", &[], &mut Memory::new()).unwrap_err();
+    let (text, end) = (error.to_string(), "`s_trap 2`, workgroup [2, 0, 0], wave 1");
+    assert!(text.starts_with("trap in kernel trap at 0x"), "{text}");
+    assert!(text.ends_with(end), "{text}");
 }
 
 #[test]
@@ -98,30 +85,25 @@ fn what_is_unknown_fails_only_when_executed() {
 fn unwritten_registers_are_not_zero() {
     let memory = &mut Memory::new();
     let output = zeroed(memory, 4);
-    run("junk", &[output], memory).unwrap();
+    run("unwritten", &[output], memory).unwrap();
     assert_ne!(words::<u32>(memory.bytes(output)), [0]);
 }
 
 #[test]
 fn bad_launches_are_refused() {
     let memory = &mut Memory::new();
-    assert!(matches!(
-        run("absent", &[], memory),
-        Err(Error::NoSuchKernel(_))
-    ));
-    assert!(matches!(
-        run("store", &[0], memory),
-        Err(Error::Launch { .. })
-    ));
-    for launch in [
-        Launch::work_items([1, 1, 1], [1, 0, 1]),
-        Launch::work_items([0, 1, 1], [1, 1, 1]),
-        Launch::work_items([1, 1, 1], [1025, 1, 1]),
-        Launch {
-            dynamic_shared: 65537,
-            ..Launch::work_items([1, 1, 1], [1, 1, 1])
-        },
+    let absent = run("absent", &[], memory);
+    assert!(matches!(absent, Err(Error::NoSuchKernel(_))));
+    let too_few_arguments = run("store", &[0], memory);
+    assert!(matches!(too_few_arguments, Err(Error::Launch { .. })));
+    for (grid, block, dynamic_shared) in [
+        ([1, 1, 1], [1, 0, 1], 0),
+        ([0, 1, 1], [1, 1, 1], 0),
+        ([1, 1, 1], [1025, 1, 1], 0),
+        ([1, 1, 1], [1, 1, 1], 65537),
     ] {
+        let mut launch = Launch::work_items(grid, block);
+        launch.dynamic_shared = dynamic_shared;
         let result = CODE.kernel("trap").unwrap().run(launch, &[], memory);
         assert!(matches!(result, Err(Error::Launch { .. })), "{launch:?}");
     }
@@ -144,26 +126,13 @@ fn bad_files_and_tools_are_refused() {
 
 #[test]
 fn a_kernel_describes_itself() {
-    assert!(CODE.kernel_names().any(|name| name == "lds"));
     let kernel = CODE.kernel("lds").unwrap();
-    assert_eq!(
-        (
-            kernel.wave_size(),
-            kernel.lds_bytes(),
-            kernel.scratch_bytes()
-        ),
-        (32, 16, 0)
-    );
+    assert_eq!(kernel.wave_size(), 32);
+    assert_eq!((kernel.lds_bytes(), kernel.scratch_bytes()), (16, 0));
     assert!((1..8).contains(&kernel.vgprs()) && (1..8).contains(&kernel.sgprs()));
     let assembly = kernel.assembly();
     assert_eq!(assembly.last(), Some(&"s_endpgm"));
     let counts = run("lds", &[0], &mut Memory::new()).unwrap();
-    assert_eq!(
-        counts,
-        Counts {
-            instructions: 6 * assembly.len() as u64,
-            lds: 6,
-            waves: 6
-        }
-    );
+    assert_eq!(counts.instructions, 6 * assembly.len() as u64);
+    assert_eq!((counts.lds, counts.waves), (6, 6));
 }

@@ -17,36 +17,22 @@ pub fn objdump() -> PathBuf {
 pub fn compile(source: &str, flags: &[&str], output: &Path) {
     let mut clang = Command::new(tool("GPUINTRIN_CLANG", "clang-22"));
     clang.args(["--no-default-config", "-Wall", "-Wextra", "-Werror"]);
-    clang.arg(
-        Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("tests/interpreter/kernels")
-            .join(source),
-    );
-    clang.args(flags).arg("-o").arg(output);
-    let result = clang
-        .output()
-        .unwrap_or_else(|error| panic!("cannot run {clang:?}: {error}"));
-    assert!(
-        result.status.success(),
-        "{clang:?}\n{}",
-        String::from_utf8_lossy(&result.stderr)
-    );
+    let kernels = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/interpreter/kernels");
+    clang.arg(kernels.join(source)).args(flags);
+    let result = clang.arg("-o").arg(output).output();
+    let result = result.unwrap_or_else(|error| panic!("cannot run {clang:?}: {error}"));
+    let messages = String::from_utf8_lossy(&result.stderr);
+    assert!(result.status.success(), "{clang:?}\n{messages}");
 }
 
 pub fn compile_for(Target { gpu, wave_size }: Target, source: &str, flags: &[&str], output: &Path) {
     let cpu = format!("-mcpu={gpu}");
-    let mut all = vec![
-        "--target=amdgcn-amd-amdhsa",
-        &cpu,
-        "-nogpulib",
-        "-nostdlibinc",
-        "-nostdlib",
-    ];
-    // Before version 24, clang pairs instructions in ways that gfx11 cannot run.
-    all.extend(
-        gpu.starts_with("gfx11")
-            .then_some("-mllvm=-amdgpu-enable-vopd=0"),
-    );
+    let mut all = vec!["--target=amdgcn-amd-amdhsa", &cpu];
+    all.extend(["-nogpulib", "-nostdlibinc", "-nostdlib"]);
+    if gpu.starts_with("gfx11") {
+        // Before version 24, clang pairs instructions in ways that gfx11 cannot run.
+        all.push("-mllvm=-amdgpu-enable-vopd=0");
+    }
     all.extend((wave_size == 64).then_some("-mwavefrontsize64"));
     all.extend(flags);
     compile(source, &all, output);
@@ -59,10 +45,6 @@ pub fn build(source: &str, target: Target, flags: &[&str]) -> CodeObject {
     let code = CodeObject::load(&path, &objdump()).unwrap();
     assert_eq!(code.gpu(), target.gpu);
     code
-}
-
-pub fn bytes_of(words: &[u64]) -> Vec<u8> {
-    bytemuck::cast_slice(words).to_vec()
 }
 
 pub fn words<T: bytemuck::Pod>(bytes: &[u8]) -> Vec<T> {

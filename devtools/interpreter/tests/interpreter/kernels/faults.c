@@ -41,4 +41,4 @@ KERNEL unknown(u64 which) {
     __asm__ volatile("v_subrev_f32_dpp v0, v0, v0 row_shl:1" : : : "v0");
 }
 
-KERNEL junk(int *out) { __asm__ volatile("v_mov_b32 %0, v9" : "=v"(*out)); }
+KERNEL unwritten(int *out) { __asm__ volatile("v_mov_b32 %0, v9" : "=v"(*out)); }
