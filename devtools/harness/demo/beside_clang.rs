@@ -1,9 +1,9 @@
-//! Executes `kernels/sums.c` on this library's header and on clang's.
+//! Runs `sums.c` with this library's header and with clang's.
 
 use anyhow::{Context, Result, ensure};
 use gpuintrin_harness::{Arg, Compile, Counts, Device, Header, Launch, Target, root};
 
-/// Says what each header gives for the sums of a wave's halves, and what a whole wave's sum costs.
+/// Reports the sums of a wave's halves under each header, and the instructions that a whole wave's sum takes.
 pub fn compare(target: Target) -> Result<String> {
     let lanes = target.wave_size;
     let (values, half) = (Vec::from_iter(1..=lanes), lanes as usize / 2);

@@ -69,6 +69,6 @@ fn demo(path: &Path) -> Result<()> {
          {RULE}\n\n{}",
         beside_clang::compare(INTERPRETED)?
     );
-    // In one write, so that `| head -1` does not break the pipe.
+    // One write, so that `| head -1` does not break the pipe.
     Ok(io::stdout().write_all(report.as_bytes())?)
 }

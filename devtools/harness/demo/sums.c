@@ -1,4 +1,4 @@
-// What the demo builds on this library's header and on clang's.
+// The kernels that the demo compiles with this library's header and with clang's.
 
 #include <gpuintrin.h>
 

@@ -1,4 +1,4 @@
-//! A folder for a machine that has a GPU, but no clang or Rust.
+//! A bundle: a folder of compiled kernels, which runs on a machine that has a GPU but no clang or Rust.
 
 use crate::Target;
 use anyhow::{Context, Result, ensure};
@@ -7,14 +7,14 @@ use std::path::{self, Path, PathBuf};
 use std::{env, fmt, fs, str::FromStr};
 use tempfile::{NamedTempFile, TempDir};
 
-/// The subfolder with everything but the program, so that one rename puts it all in place.
+/// The subfolder with everything but the program, so that one rename puts all of it in place.
 const CONTENTS: &str = "bundle";
 const MANIFEST: &str = "manifest.json";
 const TARGETS: &str = "targets";
 
-/// Files by name, a manifest of settings, and a copy of the program that wrote them.
+/// Named files, a manifest of settings, and a copy of the program that wrote them.
 ///
-/// Each part keeps to names in a folder of its own, such as `examples/sum`.
+/// Each test suite or benchmark keeps its files in a subfolder of its own, such as `examples/`.
 pub struct Bundle {
     contents: PathBuf,
     targets: Vec<Target>,
@@ -83,12 +83,12 @@ impl Bundle {
         })
     }
 
-    /// What it was built for.
+    /// The targets that the bundle was built for.
     pub fn targets(&self) -> &[Target] {
         &self.targets
     }
 
-    /// Where the file or folder `name` is.
+    /// The path of the file or folder `name` in the bundle.
     pub fn path(&self, name: &str) -> PathBuf {
         self.contents.join(name)
     }
@@ -100,15 +100,12 @@ impl Bundle {
                 .with_context(|| format!("cannot add {} to the bundle", from.display()));
         }
         fs::read_dir(from)?.try_for_each(|entry| {
-            let entry = entry?;
-            self.add(
-                &format!("{name}/{}", entry.file_name().display()),
-                &entry.path(),
-            )
+            let file = entry?.file_name();
+            self.add(&format!("{name}/{}", file.display()), &from.join(file))
         })
     }
 
-    /// Records in the manifest something that the run must know.
+    /// Records a setting in the manifest, for the program that later runs the bundle.
     pub fn set(&mut self, key: &str, value: impl fmt::Display) {
         self.settings.insert(key.to_owned(), value.to_string());
     }
@@ -119,7 +116,7 @@ impl Bundle {
     }
 }
 
-/// By way of a new file, so that none is seen half written, and a running program can be replaced.
+/// Copies to a temporary file and renames it. No reader sees half a file, and a running program can be replaced.
 fn copy_whole(from: &Path, to: &Path) -> Result<()> {
     let folder = to.parent().context("a file has a folder")?;
     fs::create_dir_all(folder)?;

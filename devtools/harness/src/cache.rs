@@ -1,14 +1,14 @@
-//! Keeps what clang wrote until something that went in has changed.
+//! Caches clang's output until the source, a header, a flag, the compiler or the library changes.
 
 use crate::{Target, target_dir};
 use anyhow::Result;
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, iter};
 
-/// The output of `clang`, whose last argument is `source`. If it is stale, `make` runs the command
-/// to write the given path.
+/// Returns the path of the cached output of `clang`, whose last argument is `source`. If that output is
+/// missing or stale, `make` must run the command and write to the path that it is given.
 pub fn output_of(
     mut clang: Command,
     source: &Path,
@@ -17,12 +17,10 @@ pub fn output_of(
 ) -> Result<PathBuf> {
     let recipe = recipe_hash(&clang, &fs::read(source)?);
     let cache = target_dir().join("kernels");
-    let (stem, extension) = (
-        source.file_stem().unwrap_or_default().display(),
-        target.extension(),
-    );
+    let stem = source.file_stem().unwrap_or_default().display();
+    let extension = target.extension();
     let dependencies = cache.join(format!("{stem}-{recipe:016x}.d"));
-    // Which headers went in is known only from an earlier run of the same recipe.
+    // Only an earlier run of the same recipe can tell which headers the source includes.
     let output = |dependencies: &Path| -> Result<PathBuf> {
         let headers = prerequisites(&fs::read_to_string(dependencies)?);
         let contents: Result<Vec<_>, _> = headers.iter().map(fs::read).collect();
@@ -51,32 +49,22 @@ fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// Covers the source, the command line, and the version of each other file that it names: the
-/// compiler and the bitcode are too large to read every time.
+/// Hashes the source and the command line. Of the other files on the command line, it hashes only the size and
+/// the time of modification: the compiler and the bitcode are too large to read every time.
 fn recipe_hash(command: &Command, source: &[u8]) -> u64 {
-    let words: Vec<_> = [command.get_program()]
-        .into_iter()
-        .chain(command.get_args())
-        .collect();
+    let words = Vec::from_iter(iter::once(command.get_program()).chain(command.get_args()));
     let (_source, others) = words.split_last().expect("the source comes last");
     let files = others.iter().filter_map(|word| fs::metadata(word).ok());
-    let versions: Vec<_> = files
-        .filter(fs::Metadata::is_file)
-        .map(|file| (file.len(), file.modified().ok()))
-        .collect();
+    let files = files.filter(fs::Metadata::is_file);
+    let versions = Vec::from_iter(files.map(|file| (file.len(), file.modified().ok())));
     hash((source, &words, versions))
 }
 
 /// The files named in a make rule that clang wrote.
 fn prerequisites(rule: &str) -> Vec<PathBuf> {
+    // An escaped space becomes a NUL while the rule is split into words.
     let rule = rule.replace("\\\n", " ").replace("\\ ", "\0");
-    let unescape = |word: &str| {
-        word.replace('\0', " ")
-            .replace("\\#", "#")
-            .replace("$$", "$")
-    };
-    rule.split_ascii_whitespace()
-        .skip(1)
-        .map(|word| unescape(word).into())
-        .collect()
+    let rule = rule.replace("\\#", "#").replace("$$", "$");
+    let words = rule.split_ascii_whitespace().skip(1);
+    words.map(|word| word.replace('\0', " ").into()).collect()
 }

@@ -1,5 +1,6 @@
-//! From a C source to code for one GPU.
+//! Compiles a C source for one GPU.
 
+use crate::project::WARNINGS;
 use crate::{Once, Target, Vendor, cache, library, once, opencl, root};
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
@@ -17,7 +18,7 @@ use std::sync::Mutex;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Header {
     Ours,
-    /// Ours, compiled to bitcode with no GPU named. A second run of clang names it.
+    /// Ours, compiled to bitcode with no GPU named. A second run of clang compiles that for the GPU.
     Generic,
     Clang,
 }
@@ -34,23 +35,18 @@ pub struct Compile {
 
 impl Compile {
     pub fn new(source: &Path, target: Target) -> Self {
-        let flags = ["-O2", "-Wall", "-Wextra", "-Werror"]
-            .map(OsString::from)
-            .into();
-        Self {
+        let defaults = Self {
             source: source.into(),
             target,
             clang: 22,
             header: Header::Ours,
-            flags,
-        }
+            flags: vec!["-O2".into()],
+        };
+        defaults.flags(WARNINGS)
     }
 
-    pub fn clang(self, major: u32) -> Self {
-        Self {
-            clang: major,
-            ..self
-        }
+    pub fn clang(self, clang: u32) -> Self {
+        Self { clang, ..self }
     }
 
     pub fn header(self, header: Header) -> Self {
@@ -63,37 +59,32 @@ impl Compile {
     }
 
     pub fn flags(mut self, flags: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
-        self.flags
-            .extend(flags.into_iter().map(|flag| flag.as_ref().into()));
+        let flags = flags.into_iter().map(|flag| flag.as_ref().into());
+        self.flags.extend(flags);
         self
     }
 
-    /// Gives the path of a linked code object for AMD, of PTX for NVIDIA, or of valid SPIR-V. With the flag `-S`
-    /// or `-c`, it is that of what clang wrote.
+    /// Returns the path of a linked code object for AMD, of PTX for NVIDIA, or of validated SPIR-V. With the flag
+    /// `-S` or `-c`, it returns the path of clang's own output.
     pub fn run(&self) -> Result<PathBuf> {
         let (source, target, clang) = (&self.source, self.target, self.clang);
         let make = |command, output: &Path| self.make(command, output);
-        let output = self
-            .command()
-            .and_then(|it| cache::output_of(it, source, target, make));
+        let run = || cache::output_of(self.command()?, source, target, make);
         let source = source.display();
-        output.with_context(|| format!("cannot compile {source} for {target} with clang {clang}"))
+        run().with_context(|| format!("cannot compile {source} for {target} with clang {clang}"))
     }
 
-    /// As [`run`](Self::run), but writes `output` and keeps nothing: for code that is compiled once.
+    /// As [`run`](Self::run), but writes `output` and bypasses the cache: for code that is compiled only once.
     pub fn run_into(&self, output: &Path) -> Result<()> {
         let mut command = self.command()?;
         command.arg("-fno-crash-diagnostics");
         self.make(command, output)
     }
 
-    /// Writes a program for [`Device::Cpu`](crate::Device::Cpu). Of the target, only the wave size counts.
+    /// Writes a program for [`Device::Cpu`](crate::Device::Cpu). It takes only the wave size from the target.
     pub(crate) fn run_for_cpu(&self, output: &Path) -> Result<()> {
-        let mut command = clang(self.clang)?;
-        command.arg(format!(
-            "-DGPUINTRIN_CPU_WAVE_SIZE={}",
-            self.target.wave_size
-        ));
+        let (mut command, wave_size) = (clang(self.clang)?, self.target.wave_size);
+        command.arg(format!("-DGPUINTRIN_CPU_WAVE_SIZE={wave_size}"));
         command.args(&self.flags).arg(&self.source);
         command.arg(root().join("devtools/harness/src/cpu_server.c"));
         command.args(flags::for_cpu(library()?));
@@ -101,7 +92,7 @@ impl Compile {
     }
 
     fn make(&self, mut command: Command, output: &Path) -> Result<()> {
-        if self.is_spirv() && !self.stops_early() {
+        if self.target.vendor() == Vendor::Spirv && !self.stops_early() {
             return self.make_spirv(command, output);
         }
         if self.header == Header::Generic {
@@ -109,7 +100,7 @@ impl Compile {
             process::run(command.args(["-emit-llvm", "-o"]).arg(&bitcode))?;
             command = self.clang_for_target()?;
             command.args(["-S", "-Qunused-arguments"]).args(&self.flags);
-            // The flags that avoid bugs of the back end belong to this run.
+            // This run generates the code, so it needs the flags that avoid compiler bugs in the back end.
             command.args(flags::for_back_end(self.target)).arg(bitcode);
         }
         process::run(command.arg("-o").arg(output))?;
@@ -127,47 +118,33 @@ impl Compile {
         self.flags.iter().any(|flag| flag == "-S" || flag == "-c")
     }
 
-    fn is_spirv(&self) -> bool {
-        self.target.vendor() == Vendor::Spirv
-    }
-
     fn make_spirv(&self, mut command: Command, output: &Path) -> Result<()> {
         if self.clang == 22 {
             let module = output.with_extension("ll");
-            process::run(
-                command
-                    .args(["-S", "-emit-llvm", "-fno-discard-value-names", "-o"])
-                    .arg(&module),
-            )?;
-            fs::write(
-                &module,
-                opencl::with_global_parameters(&fs::read_to_string(&module)?),
-            )?;
+            command.args(["-S", "-emit-llvm", "-fno-discard-value-names", "-o"]);
+            process::run(command.arg(&module))?;
+            let text = fs::read_to_string(&module)?;
+            fs::write(&module, opencl::with_global_parameters(&text))?;
             command = self.clang_for_target()?;
             command.args(["-Qunused-arguments", "-Xclang=-disable-llvm-optzns"]);
             command.args(flags::for_back_end(self.target));
-            command
-                .args(
-                    self.flags
-                        .iter()
-                        .filter(|it| it.as_encoded_bytes().starts_with(b"-O")),
-                )
-                .arg(module);
+            let is_level = |flag: &&OsString| flag.as_encoded_bytes().starts_with(b"-O");
+            command.args(self.flags.iter().filter(is_level)).arg(module);
         }
         command.arg("-mllvm=-spirv-ext=+SPV_KHR_shader_clock");
         process::run(command.args(["-c", "-o"]).arg(output))?;
         opencl::check_spirv(output)
     }
 
-    /// Turns the assembly at `path` into a code object. Left to itself, clang would encode operands
-    /// that an instruction cannot have; only the assembler checks them.
+    /// Turns the assembly at `path` into a code object. When clang writes an object file directly, it encodes
+    /// operands that an instruction cannot have. Only the assembler rejects them.
     fn assemble_and_link(&self, path: &Path) -> Result<()> {
         if self.header != Header::Clang {
             refuse_dpp_on_rev_opcodes(&fs::read_to_string(path)?)?;
         }
         let mut input = path.with_extension("s");
         fs::rename(path, &input)?;
-        // A later clang writes directives that this llvm-mc lacks, and has the same assembler built in.
+        // A later clang writes directives that this llvm-mc lacks, so it assembles with its built-in assembler.
         if self.clang <= llvm()?.major {
             let Target { gpu, wave_size } = self.target;
             let mut assembler = Command::new(llvm()?.tool("llvm-mc")?);
@@ -207,7 +184,7 @@ impl Compile {
         } else {
             command.args(flags::for_target(self.target));
             if self.links() || self.target.vendor() == Vendor::Nvidia {
-                // The flags may hold some for the linker.
+                // Some of the flags may be meant for the linker.
                 command.args(["-S", "-Qunused-arguments"]);
             }
         }
@@ -215,7 +192,7 @@ impl Compile {
             Header::Ours | Header::Generic => {
                 command.args(flags::for_library(library()?, self.target))
             }
-            // The hazard does not depend on the header, so neither may the cost of avoiding it.
+            // The dual-issue hazard does not depend on the header, so both headers pay for avoiding it.
             Header::Clang => command
                 .args(DUAL_ISSUE.flags)
                 .arg(joined("-I", &root().join("devtools/harness/clang-header"))),
@@ -239,7 +216,7 @@ fn llvm() -> Result<&'static Llvm> {
     once(&FOUND, Llvm::find)
 }
 
-/// There the hardware moves another operand than LLVM means it to, or may (LLVM PR 216835).
+/// With DPP on a REV opcode, the hardware may fetch the other operand than the one LLVM means (LLVM PR 216835).
 fn refuse_dpp_on_rev_opcodes(assembly: &str) -> Result<()> {
     const REV: [&str; 5] = ["subrev", "subbrev", "lshlrev", "lshrrev", "ashrrev"];
     let mut function = "";
@@ -252,11 +229,8 @@ fn refuse_dpp_on_rev_opcodes(assembly: &str) -> Result<()> {
             found.push(format!("{function} {}", line.trim()));
         }
     }
-    ensure!(
-        found.is_empty(),
-        "DPP on a REV opcode:\n{}",
-        found.join("\n")
-    );
+    let found = found.join("\n");
+    ensure!(found.is_empty(), "DPP on a REV opcode:\n{found}");
     Ok(())
 }
 

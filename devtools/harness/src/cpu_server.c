@@ -1,4 +1,4 @@
-// Linked with some kernels, it launches them on the CPU for server.rs. It is C and C++.
+// Runs the kernels that it is linked with on the CPU launch, as server.rs requests. It compiles as C and as C++.
 
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
@@ -16,7 +16,7 @@ GPUINTRIN_CPU_EXTERN_LOCAL(sized_at_launch);
 
 enum { INTEGERS = 12, FLOATS = 4 };
 
-// Integers and floats fill separate registers, so this one type calls a kernel with any mix of them.
+// Integers and floats are passed in separate registers, so this one type can call a kernel with any mix of them.
 typedef void Kernel(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
                     uint64_t, uint64_t, uint64_t, double, double, double, double);
 

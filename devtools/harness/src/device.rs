@@ -19,12 +19,12 @@ pub enum Device {
     Cpu,
     Gpu(Gpu),
     OpenCl(OpenCl),
-    /// No device: PTX can be looked at, but not run.
+    /// Not a device: a test can inspect the PTX, but cannot run it.
     PtxReader,
 }
 
 impl Device {
-    /// What takes code for `target` on a machine without a GPU.
+    /// The device that loads code for `target` on a machine without a GPU.
     pub fn for_target(target: Target) -> Self {
         match target.vendor() {
             Vendor::Amd => Self::Interpreter,
@@ -42,14 +42,13 @@ impl Device {
         let path = folder.path().join("kernels");
         compile.run_for_cpu(&path)?;
         let mut program = Command::new(path);
-        // ThreadSanitizer would report a race of the launch's own, and go on.
+        // By default, ThreadSanitizer reports a race within the CPU launch itself and then continues.
         program.env("TSAN_OPTIONS", "halt_on_error=1");
-        Ok(Program(Code::Served(Box::new(Server::new(
-            program, folder,
-        )?))))
+        let server = Server::new(program, folder)?;
+        Ok(Program(Code::Served(Box::new(server))))
     }
 
-    /// Loads what [`Compile::run`](crate::Compile::run) made. On a GPU that needs no other tool.
+    /// Loads the output of [`Compile::run`](crate::Compile::run). Loading on a GPU needs no LLVM tool.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Program> {
         let path = path.as_ref();
         Ok(Program(match self {
@@ -86,11 +85,10 @@ pub struct Arg<'a>(pub(crate) Kind<'a>);
 pub(crate) enum Kind<'a> {
     Input(&'a [u8]),
     Output(&'a mut [u8]),
-    Value {
-        bytes: Vec<u8>,
-        alignment: usize,
-        is_float: bool,
-    },
+    /// The bytes of an integer or a structure, and their alignment.
+    Value(Vec<u8>, usize),
+    /// The CPU launch passes a float in other registers than an integer.
+    Float(Vec<u8>),
 }
 
 impl<'a> Arg<'a> {
@@ -107,38 +105,22 @@ impl<'a> Arg<'a> {
     /// A parameter passed by value.
     pub fn value<T: Pod>(value: T) -> Self {
         let bytes = bytemuck::bytes_of(&value).to_vec();
-        Self(Kind::Value {
-            bytes,
-            alignment: align_of::<T>(),
-            is_float: [TypeId::of::<f32>(), TypeId::of::<f64>()].contains(&TypeId::of::<T>()),
-        })
+        match [TypeId::of::<f32>(), TypeId::of::<f64>()].contains(&TypeId::of::<T>()) {
+            true => Self(Kind::Float(bytes)),
+            false => Self(Kind::Value(bytes, align_of::<T>())),
+        }
     }
 
-    /// The parameter's bytes and alignment, given a way to put a buffer on the device.
+    /// Returns the parameter's bytes and alignment. `upload` copies a buffer to the device, and returns its address.
     fn lower(&self, upload: impl FnOnce(&[u8]) -> Result<u64>) -> Result<(Vec<u8>, usize)> {
         let address = match &self.0 {
             Kind::Input(bytes) => upload(bytes)?,
             Kind::Output(bytes) => upload(bytes)?,
-            Kind::Value {
-                bytes, alignment, ..
-            } => return Ok((bytes.clone(), *alignment)),
+            Kind::Value(bytes, alignment) => return Ok((bytes.clone(), *alignment)),
+            Kind::Float(bytes) => return Ok((bytes.clone(), bytes.len())),
         };
         Ok((address.to_le_bytes().to_vec(), 8))
     }
-}
-
-/// Each output among `arguments`, beside its buffer on the device.
-fn outputs<'a, B>(
-    arguments: &'a mut [Arg],
-    buffers: Vec<Option<B>>,
-) -> impl Iterator<Item = (&'a mut [u8], B)> {
-    arguments
-        .iter_mut()
-        .zip(buffers)
-        .filter_map(|(argument, buffer)| match &mut argument.0 {
-            Kind::Output(bytes) => Some((&mut **bytes, buffer?)),
-            _ => None,
-        })
 }
 
 /// Kernels that are loaded on a [`Device`].
@@ -151,7 +133,7 @@ enum Code {
     Ptx(Ptx),
 }
 
-/// What a kernel takes besides registers.
+/// The resources that a kernel uses besides registers.
 #[derive(Debug)]
 pub struct Footprint {
     pub calls: usize,
@@ -178,7 +160,7 @@ impl Program {
         }
     }
 
-    /// Those instructions that start with one of `prefixes`.
+    /// The kernel's instructions that start with one of `prefixes`.
     pub fn instructions_like(&self, kernel: &str, prefixes: &[&str]) -> Result<Vec<&str>> {
         let mut all = self.instructions(kernel)?;
         all.retain(|line| prefixes.iter().any(|prefix| line.starts_with(prefix)));
@@ -186,20 +168,16 @@ impl Program {
     }
 
     pub fn footprint(&self, kernel: &str) -> Result<Footprint> {
-        let calls = self
-            .instructions_like(kernel, &["call", "s_swappc", "s_call"])?
-            .len();
-        let (has_stack, shared_bytes) = match &self.0 {
-            Code::Ptx(ptx) => (
-                ptx.body(kernel)?.contains("__local_depot"),
-                ptx.shared_bytes(kernel)?,
-            ),
-            _ => self
-                .kernel(kernel)
-                .map(|it| (it.scratch_bytes() > 0, it.lds_bytes()))?,
+        let calls = self.instructions_like(kernel, &["call", "s_swappc", "s_call"])?;
+        let (has_stack, shared_bytes) = if let Code::Ptx(ptx) = &self.0 {
+            let has_stack = ptx.body(kernel)?.contains("__local_depot");
+            (has_stack, ptx.shared_bytes(kernel)?)
+        } else {
+            let kernel = self.kernel(kernel)?;
+            (kernel.scratch_bytes() > 0, kernel.lds_bytes())
         };
         Ok(Footprint {
-            calls,
+            calls: calls.len(),
             has_stack,
             shared_bytes,
         })
@@ -225,8 +203,10 @@ fn interpret(kernel: Kernel, launch: Launch, arguments: &mut [Arg]) -> Result<Co
         packed.extend(bytes);
     }
     let counts = kernel.run(launch, &packed, &mut memory)?;
-    for (output, address) in outputs(arguments, addresses) {
-        output.copy_from_slice(memory.bytes(address));
+    for (Arg(kind), address) in arguments.iter_mut().zip(addresses) {
+        if let (Kind::Output(output), Some(address)) = (kind, address) {
+            output.copy_from_slice(memory.bytes(address));
+        }
     }
     Ok(counts)
 }
@@ -249,5 +229,10 @@ fn execute(
     // interpreter checks the arguments and the accesses of the same launches.
     unsafe { module.function(kernel)?.queue(launch, &parameters)? };
     gpu.synchronize()?;
-    outputs(arguments, buffers).try_for_each(|(output, buffer)| Ok(buffer.read(0, output)?))
+    for (Arg(kind), buffer) in arguments.iter_mut().zip(buffers) {
+        if let (Kind::Output(output), Some(buffer)) = (kind, buffer) {
+            buffer.read(0, output)?;
+        }
+    }
+    Ok(())
 }

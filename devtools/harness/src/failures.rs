@@ -17,12 +17,8 @@ impl Failures {
     }
 
     pub fn finish(self) -> Result<()> {
-        ensure!(
-            self.0.is_empty(),
-            "{} failed:\n{}",
-            self.0.len(),
-            self.0.join("\n")
-        );
+        let (count, list) = (self.0.len(), self.0.join("\n"));
+        ensure!(count == 0, "{count} failed:\n{list}");
         Ok(())
     }
 }

@@ -1,25 +1,24 @@
-//! A GPU of `gpuintrin-host`, with this project's targets and launches.
+//! Wraps a GPU of `gpuintrin-host`, so that it takes the tests' `Target` and `Launch`.
 
 use anyhow::{Context, Result, ensure};
 use gpuintrin_host::{Device, Kernels};
 use gpuintrin_targets::{Launch, NVIDIA_TARGETS, Target};
 use std::{fmt, ops::Deref};
 
-/// With more, a block of 1,024 threads cannot be launched.
+/// The limit on registers per thread. A kernel that uses more cannot be launched with blocks of 1,024 threads.
 const MAX_REGISTERS: usize = 64;
 
-/// Every kernel here takes whole words.
+/// The buffers of the benchmarks' kernels all hold 32-bit words.
 pub type Buffer = gpuintrin_host::DeviceBuffer<u32>;
 
 #[derive(Clone, Debug)]
 pub struct Gpu(pub Device);
 
 impl Gpu {
-    /// The first of this machine.
+    /// Opens this machine's first GPU.
     pub fn open() -> Result<Self> {
-        Ok(Self(
-            Device::gpu(0, Kernels::NONE).context("no usable GPU")?,
-        ))
+        let device = Device::gpu(0, Kernels::NONE);
+        device.map(Self).context("no usable GPU")
     }
 
     pub fn architecture(&self) -> &str {
@@ -30,7 +29,7 @@ impl Gpu {
         target.suits(self.architecture())
     }
 
-    /// What to test on this GPU, oldest first: every tested PTX that it runs, or else its own code.
+    /// The targets to test on this GPU, oldest first: each tested NVIDIA target that it runs, or else its own.
     pub fn targets(&self) -> Result<Vec<Target>> {
         let own = self.architecture().parse::<Target>();
         let own = own.with_context(|| format!("{self} is not supported"))?;
@@ -48,10 +47,8 @@ impl Gpu {
     }
 
     pub fn load(&self, image: &[u8]) -> Result<Module> {
-        Ok(Module(
-            self.0.clone(),
-            self.0.__load(image, Some(MAX_REGISTERS))?,
-        ))
+        let module = self.0.__load(image, Some(MAX_REGISTERS))?;
+        Ok(Module(self.0.clone(), module))
     }
 }
 
@@ -77,7 +74,7 @@ impl Module {
     }
 }
 
-/// It runs on the stream that copies buffers.
+/// A loaded kernel. It runs on the same stream as the copies of buffers.
 pub struct Function<'a>(&'a Device, gpuintrin_host::Function);
 
 impl Function<'_> {

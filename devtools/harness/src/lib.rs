@@ -42,23 +42,18 @@ use anyhow::{Result, anyhow};
 use cargo_gpuintrin::toolchain::Llvm;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::{panic, thread};
+use std::thread;
 
 /// The library's install tree, built if it is stale.
 pub fn library() -> Result<&'static Path> {
     static TREE: Once<PathBuf> = Once::new();
-    // The callers may be all of rayon's workers, so the build needs a pool of its own. It also needs
-    // a plain thread: a worker that waits for a pool takes other jobs, which would wait for it.
+    // The callers may occupy all of rayon's workers, so the build needs a pool of its own. It also needs a
+    // plain thread: a worker that waits for another pool takes further jobs, which would then wait for the build.
     let stage = || {
-        rayon::ThreadPoolBuilder::new()
-            .build()?
-            .install(gpuintrin_package::stage)
+        let pool = rayon::ThreadPoolBuilder::new().build()?;
+        pool.install(gpuintrin_package::stage)
     };
-    let stage_apart = || {
-        thread::spawn(stage)
-            .join()
-            .unwrap_or_else(|p| panic::resume_unwind(p))
-    };
+    let stage_apart = || thread::spawn(stage).join().expect("the build panicked");
     Ok(once(&TREE, stage_apart)?)
 }
 
@@ -68,7 +63,7 @@ pub fn objdump() -> Result<&'static Path> {
     Ok(once(&PATH, || Llvm::find()?.tool("llvm-objdump"))?)
 }
 
-/// A value that is worked out once a process. A failure is remembered too.
+/// A value that is computed once in each process. A failure to compute it is remembered too.
 type Once<T> = OnceLock<Result<T, String>>;
 
 fn once<T>(cell: &Once<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {

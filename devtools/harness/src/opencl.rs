@@ -1,6 +1,7 @@
-//! SPIR-V: getting it from clang, validating it, and running it on Intel's OpenCL runtime for CPUs.
+//! Prepares and validates SPIR-V, and runs it on Intel's OpenCL runtime for CPUs.
 
 use crate::compile::{clang, joined};
+use crate::project::WARNINGS;
 use crate::server::Server;
 use crate::toolkit::{INTEL_OPENCL, SPIRV_TOOLS};
 use crate::{Once, once, root, target_dir};
@@ -16,13 +17,13 @@ use tempfile::TempDir;
 #[derive(Clone, Copy, Debug)]
 pub struct OpenCl {
     pub lanes: u32,
-    /// Whether each row of a block starts a new wave, as it does there by default. Otherwise the runtime
+    /// Whether each row of a block starts a new wave, which is this runtime's default. Without that, the runtime
     /// gives wrong ids in a partial block of several rows.
     pub by_rows: bool,
 }
 
 impl OpenCl {
-    /// With the waves that GPUs have.
+    /// Waves take consecutive threads across the rows of a block, as on a GPU.
     pub fn new(lanes: u32) -> Self {
         Self {
             lanes,
@@ -39,16 +40,13 @@ impl OpenCl {
         let mut server = Command::new(once(&SERVER, build_server)?);
         server.arg(module);
         server.env("CL_CONFIG_CPU_VECTORIZER_MODE", self.lanes.to_string());
-        server.env(
-            "CL_CONFIG_CPU_SUB_GROUP_CONSTRUCTION",
-            if self.by_rows { "0" } else { "-1" },
-        );
-        // The same code on every machine. For AVX2 its compiler crashes on some vectors of 16 lanes' bytes,
-        // and for older CPUs it lacks some operations on 32 lanes.
-        let cpu = if self.lanes < 32 {
-            "corei7"
-        } else {
-            "core-avx2"
+        let construction = if self.by_rows { "0" } else { "-1" };
+        server.env("CL_CONFIG_CPU_SUB_GROUP_CONSTRUCTION", construction);
+        // A fixed CPU gives the same code on every machine. For AVX2, the runtime's compiler crashes on some
+        // byte vectors in waves of 16 lanes. For older CPUs, it lacks some operations on 32 lanes.
+        let cpu = match self.lanes {
+            ..32 => "corei7",
+            _ => "core-avx2",
         };
         server.env("CL_CONFIG_CPU_TARGET_ARCH", cpu);
         server.env("CL_CONFIG_CPU_FORCE_LOCAL_MEM_SIZE", "64KB");
@@ -57,7 +55,8 @@ impl OpenCl {
     }
 }
 
-/// The runtime looks for its files beside its own library, but cuts that real path at the first space.
+/// The runtime looks for its files beside the real path of its own library, but cuts that path at the first
+/// space. If `libraries` has a space, the server uses a temporary mirror of it, which this function returns.
 fn use_runtime(server: &mut Command, libraries: &Path) -> Result<Option<TempDir>> {
     let has_space = |path: &Path| path.to_string_lossy().contains(' ');
     let stand_in = (has_space(libraries).then(|| mirror(libraries, ".tmp"))).transpose()?;
@@ -88,13 +87,10 @@ fn build_server() -> Result<PathBuf> {
     let libraries = INTEL_OPENCL.installed()?.join("lib");
     let unfinished = tempfile::NamedTempFile::new_in(target_dir())?.into_temp_path();
     let mut command = clang(22)?;
-    command
-        .args(["-O1", "-Wall", "-Wextra", "-Werror", "-o"])
-        .arg(&unfinished);
+    command.arg("-O1").args(WARNINGS).arg("-o").arg(&unfinished);
     command.arg(root().join("devtools/harness/src/opencl_server.c"));
-    command
-        .arg(joined("-L", &libraries))
-        .args(["-lintelocl", "-Wl,--allow-shlib-undefined"]);
+    command.arg(joined("-L", &libraries));
+    command.args(["-lintelocl", "-Wl,--allow-shlib-undefined"]);
     process::run(&mut command)?;
     let path = target_dir().join("opencl-server");
     unfinished.persist(&path)?;
@@ -105,8 +101,8 @@ pub fn check_spirv(module: &Path) -> Result<()> {
     process::run(Command::new(SPIRV_TOOLS.installed()?.join("bin/spirv-val")).arg(module)).map(drop)
 }
 
-/// Makes a kernel's plain pointers global ones, which are all that OpenCL can pass. Clang 23 does that itself,
-/// and so the tests' sources need not differ by vendor.
+/// Rewrites a kernel's generic pointer parameters as global ones, since OpenCL cannot pass generic pointers.
+/// Clang 23 does that itself. Either way, the tests can use the same source for every vendor.
 pub(crate) fn with_global_parameters(module: &str) -> String {
     let parameter = pattern(
         r"([( ])(ptr(?: addrspace\(4\))?) (?:[a-z_]+(?:\(\(.*?\)\)|\([a-z_, :\d]{2,}\))? |\d+ )*(%[\w.]+)",

@@ -1,4 +1,4 @@
-// Launches the kernels of the SPIR-V module in argv[1] on an OpenCL runtime, for server.rs.
+// Runs the kernels of the SPIR-V module in argv[1] on an OpenCL runtime, as server.rs requests.
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include "server.h"

@@ -1,9 +1,10 @@
-//! Reads and assembles PTX, which is all that can be done with it without a card.
+//! Reads and assembles PTX. Running it needs an NVIDIA GPU.
 
 use crate::Target;
 use crate::toolkit::PTXAS;
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
@@ -11,13 +12,11 @@ pub struct Ptx(pub String);
 
 impl Ptx {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = std::fs::read_to_string(path);
-        Ok(Self(text.with_context(|| {
-            format!("cannot read {}", path.display())
-        })?))
+        let text = std::fs::read_to_string(path).map(Self);
+        text.with_context(|| format!("cannot read {}", path.display()))
     }
 
-    /// Fails unless NVIDIA's assembler, at `level` such as `-O3`, takes the file without a warning.
+    /// Fails unless NVIDIA's assembler, at a `level` such as `-O3`, accepts the file without a warning.
     pub fn assemble(path: &Path, target: Target, level: &str) -> Result<()> {
         let cubin = tempfile::NamedTempFile::new()?;
         let mut ptxas = Command::new(PTXAS.installed()?.join("bin/ptxas"));
@@ -35,44 +34,32 @@ impl Ptx {
     pub fn body(&self, kernel: &str) -> Result<&str> {
         let find = || {
             let (_, rest) = self.0.split_once(&format!(".entry {kernel}("))?;
-            Some(
-                rest.split_once("\n{")?
-                    .1
-                    .split_once("// -- End function")?
-                    .0,
-            )
+            let (_, body) = rest.split_once("\n{")?;
+            Some(body.split_once("// -- End function")?.0)
         };
         find().with_context(|| format!("there is no kernel {kernel}"))
     }
 
     /// A kernel's instructions, without their semicolons.
     pub fn instructions(&self, kernel: &str) -> Result<Vec<&str>> {
-        let lines = self
-            .body(kernel)?
-            .lines()
-            .filter_map(|line| line.split("//").next());
-        let pieces = lines
-            .flat_map(|line| line.split(';'))
-            .map(|it| it.trim_matches([' ', '\t', '{', '}']));
+        let lines = self.body(kernel)?.lines();
+        let code = lines.filter_map(|line| line.split("//").next());
+        let pieces = code.flat_map(|line| line.split(';'));
+        let pieces = pieces.map(|it| it.trim_matches([' ', '\t', '{', '}']));
         let is_instruction =
             |it: &&str| !it.is_empty() && !it.starts_with('.') && !it.ends_with(':');
         Ok(pieces.filter(is_instruction).collect())
     }
 
-    /// The size of the shared variables that a kernel names.
+    /// The total size of the shared arrays that a kernel refers to.
     pub fn shared_bytes(&self, kernel: &str) -> Result<u32> {
         let body = self.body(kernel)?;
         let words = Vec::from_iter(body.split([' ', '\t', ',', ';', '[', ']', '+']));
-        let mut sizes = std::collections::BTreeMap::new();
-        for rest in self.0.split(".shared .align").skip(1) {
-            let declaration = rest.split(';').next().unwrap_or_default();
-            let array = declaration
-                .split_once(" .b8 ")
-                .and_then(|(_, it)| it.split_once('['));
-            if let Some((name, size)) = array.filter(|(name, _)| words.contains(name)) {
-                sizes.insert(name, size.trim_end_matches(']').parse().unwrap_or(0));
-            }
-        }
-        Ok(sizes.values().sum())
+        let arrays = self.0.split(".shared .align").skip(1).filter_map(|rest| {
+            let (_, array) = rest.split(';').next()?.split_once(" .b8 ")?;
+            let (name, size) = array.trim_end_matches(']').split_once('[')?;
+            (words.contains(&name)).then(|| (name, size.parse().unwrap_or(0)))
+        });
+        Ok(BTreeMap::from_iter(arrays).values().sum())
     }
 }

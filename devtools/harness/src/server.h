@@ -1,4 +1,4 @@
-// The messages of server.rs, for the programs that serve it. It is C and C++.
+// The servers' side of the protocol that server.rs describes. It compiles as C and as C++.
 
 #include <stdint.h>
 #include <stdio.h>
@@ -58,7 +58,7 @@ static struct Request receive(void) {
   return request;
 }
 
-// Frees the request's memory too.
+// Sends the buffers back, and frees the request's memory.
 static void answer(const struct Request *request) {
   putchar('\n');
   for (uint32_t index = 0; index < request->count; ++index) {

@@ -1,8 +1,9 @@
-//! Kernels that a process of their own serves: on the CPU launch, or on an OpenCL runtime.
+//! Runs kernels in a server process: on the CPU launch, or on an OpenCL runtime.
 //!
-//! The server writes a byte once it has its code. A request is 64-bit words: the kernel's name, the launch,
-//! and each argument after its kind. The name and an argument are a size and bytes. The answer is one byte,
-//! and then all buffers. After a bug in the kernel, the server ends instead, and the next launch starts another.
+//! The server writes one byte once it has loaded its code. A request consists of 64-bit words: the kernel's name,
+//! the launch, and each argument after its kind. The name and each argument are a size followed by bytes. The
+//! answer is one byte, and then the contents of all buffers. After a bug in the kernel, the server exits without
+//! an answer, and the next launch starts a new server.
 
 use crate::Launch;
 use crate::device::{Arg, Kind};
@@ -17,7 +18,7 @@ const INTEGER: u64 = 0;
 const FLOAT: u64 = 1;
 const BUFFER: u64 = 2;
 
-/// Gives the program a folder that it needs only until it has its code.
+/// Sets up the command before each start. It may return a folder, which is kept until the server has loaded its code.
 pub type Prepare = Box<dyn Fn(&mut Command) -> Result<Option<TempDir>> + Send>;
 
 pub struct Server(Mutex<State>);
@@ -26,7 +27,7 @@ struct State {
     program: Command,
     prepare: Prepare,
     running: Option<Child>,
-    /// Its standard error. A pipe would fill up while nobody reads it.
+    /// The server's standard error. A pipe would fill up, since nobody reads it while the server runs.
     said: NamedTempFile,
 }
 
@@ -56,7 +57,7 @@ impl Server {
 }
 
 impl State {
-    /// Starts the server if need be. An error says why it has ended.
+    /// Starts the server if none is running, and calls `words`. If the server has exited, the error says why.
     fn talk(&mut self, words: impl FnOnce(&mut Child) -> io::Result<()>) -> Result<()> {
         let (mut server, greeting) = match self.running.take() {
             Some(server) => (server, Ok(())),
@@ -80,7 +81,7 @@ impl State {
 
 impl Drop for State {
     fn drop(&mut self) {
-        // Waiting closes its input, which ends it.
+        // Waiting closes the server's input, which makes it exit.
         if let Some(server) = &mut self.running {
             let _ = server.wait();
         }
@@ -105,27 +106,18 @@ fn exchange(
         match argument {
             Kind::Input(bytes) => add(&[BUFFER, bytes.len() as u64], bytes),
             Kind::Output(bytes) => add(&[BUFFER, bytes.len() as u64], bytes),
-            Kind::Value {
-                bytes, is_float, ..
-            } => add(
-                &[if *is_float { FLOAT } else { INTEGER }, bytes.len() as u64],
-                bytes,
-            ),
+            Kind::Value(bytes, _) => add(&[INTEGER, bytes.len() as u64], bytes),
+            Kind::Float(bytes) => add(&[FLOAT, bytes.len() as u64], bytes),
         }
     }
-    server
-        .stdin
-        .as_mut()
-        .expect("it is piped")
-        .write_all(&request)?;
+    let input = server.stdin.as_mut().expect("it is piped");
+    input.write_all(&request)?;
 
     let answer = server.stdout.as_mut().expect("it is piped");
     answer.read_exact(&mut [0])?;
-    arguments
-        .iter_mut()
-        .try_for_each(|Arg(argument)| match argument {
-            Kind::Input(bytes) => answer.read_exact(&mut vec![0; bytes.len()]),
-            Kind::Output(bytes) => answer.read_exact(bytes),
-            Kind::Value { .. } => Ok(()),
-        })
+    (arguments.iter_mut()).try_for_each(|Arg(argument)| match argument {
+        Kind::Input(bytes) => answer.read_exact(&mut vec![0; bytes.len()]),
+        Kind::Output(bytes) => answer.read_exact(bytes),
+        Kind::Value(..) | Kind::Float(_) => Ok(()),
+    })
 }

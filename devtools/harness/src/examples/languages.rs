@@ -1,11 +1,11 @@
-//! What the examples for each language must compute, whether frozen or current.
+//! Builds and checks the example for each language, both its current source and its frozen, released one.
 
-use std::path::Path;
-
-use crate::{Arg, Launch, Program};
-use anyhow::Result;
-
+use super::problem::Argument::{Input, Output, Update, Value};
+use super::problem::{Expected, Problem};
 use crate::project::Project;
+use crate::{Launch, Program};
+use anyhow::Result;
+use std::path::Path;
 
 pub const PRIMES: &str = "9592 primes below 100000\n";
 
@@ -18,21 +18,15 @@ pub fn argmax(project: &Project, source: &Path) -> Result<()> {
 
 pub fn run_argmax(program: &Program) -> Result<()> {
     const COLUMNS: u32 = 300;
-    // Every value comes several times in a row, and some have the top bit.
+    // Every value occurs several times in each row, and some have the top bit set.
     let matrix: Vec<u32> = (0..3 * COLUMNS).map(|i| (i * 37 % 101) << 25).collect();
-    let mut places = [0_u32; 3];
-    let arguments = &mut [
-        Arg::input(&matrix),
-        Arg::value(COLUMNS),
-        Arg::output(&mut places),
-    ];
-    let launch = Launch::linear(3, 100);
-    program.run("argmax", launch, arguments)?;
-    for (row, place) in matrix.chunks(COLUMNS as usize).zip(places) {
-        let first_greatest = row.iter().position(|x| Some(x) == row.iter().max());
-        assert_eq!(Some(place as usize), first_greatest);
-    }
-    Ok(())
+    let first_greatest = |row: &[u32]| {
+        let is_less = |x: &&u32| Some(*x) < row.iter().max();
+        row.iter().take_while(is_less).count() as u32
+    };
+    let places = Expected::integers(matrix.chunks(COLUMNS as usize).map(first_greatest));
+    let arguments = [Input(matrix), Value(COLUMNS), Output(places)];
+    Problem::new("argmax", Launch::linear(3, 100), arguments).check(program)
 }
 
 pub fn range(project: &Project, source: &Path) -> Result<()> {
@@ -43,18 +37,13 @@ pub fn range(project: &Project, source: &Path) -> Result<()> {
 }
 
 pub fn run_range(program: &Program) -> Result<()> {
-    let values: Vec<i32> = (0..700).map(|i| i * 7919 % 1009 - 400).collect();
-    let mut range = [i32::MAX, i32::MIN];
-    let arguments = &mut [
-        Arg::input(&values),
-        Arg::value(700_u32),
-        Arg::output(&mut range),
-    ];
-    let launch = Launch::linear(3, 256);
-    program.run("find_range", launch, arguments)?;
-    let expected = [values.iter().min(), values.iter().max()];
-    assert_eq!(range.each_ref().map(Some), expected);
-    Ok(())
+    let values = (0..700).map(|i| i * 7919 % 1009 - 400);
+    let range = [values.clone().min(), values.clone().max()];
+    let range = Expected::integers(range.into_iter().flatten().map(i32::cast_unsigned));
+    let values = Input(values.map(i32::cast_unsigned).collect());
+    let start = vec![i32::MAX as u32, i32::MIN as u32];
+    let arguments = [values, Value(700), Update(start, range)];
+    Problem::new("find_range", Launch::linear(3, 256), arguments).check(program)
 }
 
 pub fn primes(project: &Project, source: &Path) -> Result<()> {
@@ -71,15 +60,7 @@ pub fn offsets(project: &Project) -> Result<()> {
 
 pub fn run_offsets(program: &Program) -> Result<()> {
     let sizes: Vec<u32> = (0..500).map(|i| i * 7 % 13).collect();
-    let mut starts = vec![0_u32; sizes.len()];
-    let arguments = &mut [
-        Arg::input(&sizes),
-        Arg::value(500_u32),
-        Arg::output(&mut starts),
-    ];
-    let launch = Launch::linear(1, 192);
-    program.run("offsets", launch, arguments)?;
-    let expected: Vec<u32> = (0..500).map(|i| sizes[..i].iter().sum()).collect();
-    assert_eq!(starts, expected);
-    Ok(())
+    let starts = Expected::integers((0..500).map(|i| sizes[..i].iter().sum()));
+    let arguments = [Input(sizes), Value(500), Output(starts)];
+    Problem::new("offsets", Launch::linear(1, 192), arguments).check(program)
 }

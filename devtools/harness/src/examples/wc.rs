@@ -4,7 +4,7 @@ use crate::{Arg, Counts, Launch, Program};
 use anyhow::{Result, ensure};
 use std::array;
 
-/// The most that one launch counts, which keeps it within the interpreter's step limit.
+/// The most bytes that one launch counts, which keeps it within the interpreter's step limit.
 pub const CHUNK_BYTES: usize = 256 * 1024;
 
 pub const RULE: &str = r"A word is a run of bytes other than space, \t, \n, \v, \f and \r.";
@@ -23,7 +23,7 @@ pub struct Counter {
 }
 
 impl Counter {
-    /// Counts the next chunk in the kernel, and fails unless a scalar count agrees.
+    /// Counts the next chunk with the kernel, and fails unless a count on the CPU agrees.
     pub fn add(&mut self, program: &Program, chunk: &[u8]) -> Result<Option<Counts>> {
         // The kernel's SPACE is 0 and its LETTER is 1.
         let kinds: [u8; 256] = array::from_fn(|byte| is_letter(byte as u8).into());
@@ -59,8 +59,8 @@ impl Counter {
 }
 
 pub(crate) fn check(program: &Program, size: usize) -> Result<()> {
-    // Every byte value, and white space often enough to fall on each border.
-    let text = crate::examples::random(size, |rng| match rng.u8(..3) {
+    // Every byte value occurs, and white space is frequent enough to fall on each border between waves or chunks.
+    let text = super::random(size, |rng| match rng.u8(..3) {
         0 => rng.u8(b'\t'..=b'\r'),
         _ => rng.u8(..),
     });

@@ -1,4 +1,4 @@
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use gpuintrin_harness::{AMD_TARGETS, Bundle};
 use std::{fs, path::Path};
 
@@ -7,9 +7,7 @@ fn create(folder: &Path, code_name: &str, succeeds: bool) -> Result<()> {
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml");
         bundle.add(code_name, &file)?;
         bundle.set("seed", 7);
-        if !succeeds {
-            bail!("a compiler has failed");
-        }
+        ensure!(succeeds, "a compiler has failed");
         Ok(())
     })
 }
@@ -37,7 +35,7 @@ fn a_bundle_is_replaced_whole_or_not_at_all() -> Result<()> {
 }
 
 #[test]
-fn what_is_no_bundle_is_neither_opened_nor_replaced() -> Result<()> {
+fn a_folder_without_a_manifest_is_neither_opened_nor_replaced() -> Result<()> {
     let folder = tempfile::tempdir()?;
     fs::create_dir(folder.path().join("bundle"))?;
     let error = create(folder.path(), "first", true).unwrap_err();

@@ -1,4 +1,4 @@
-//! The path to a real GPU, through the host crate's mock driver.
+//! The code that drives a real GPU, tested on the host crate's mock driver.
 
 #[path = "../../../../tools/host/tests/mock/mod.rs"]
 mod mock;
@@ -8,7 +8,7 @@ use gpuintrin_host::Kernels;
 use mock::{IMAGE, open_mock};
 
 #[test]
-fn a_launch_copies_in_and_back_and_reports_faults() {
+fn a_launch_copies_its_buffers_both_ways_and_reports_a_failed_kernel() {
     let image = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&image, IMAGE).unwrap();
     let gpu = Gpu(open_mock(Vendor::Nvidia, &[], Kernels::NONE).unwrap());
@@ -16,15 +16,9 @@ fn a_launch_copies_in_and_back_and_reports_faults() {
 
     let mut out = [100u32; 7];
     let launch = Launch::blocks([1, 2, 3], [4, 5, 6]);
-    let counts = program.run(
-        "echo",
-        launch,
-        &mut [Arg::output(&mut out), Arg::value(7u32)],
-    );
-    assert_eq!(
-        (counts.unwrap(), out),
-        (None, [101, 102, 103, 104, 105, 106, 107])
-    );
+    let arguments = &mut [Arg::output(&mut out), Arg::value(7u32)];
+    assert_eq!(program.run("echo", launch, arguments).unwrap(), None);
+    assert_eq!(out, [101, 102, 103, 104, 105, 106, 107]);
 
     let error = |launch| format!("{:#}", program.run("stray", launch, &mut []).unwrap_err());
     assert!(error(Launch::work_items([70, 1, 1], [64, 1, 1])).contains("only whole blocks"));

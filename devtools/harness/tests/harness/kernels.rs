@@ -1,4 +1,4 @@
-//! Compiling and running small kernels. None calls this library, so a fault here is the harness's.
+//! Compiles and runs small kernels. None calls this library, so a failure here is a bug in the harness.
 
 use gpuintrin_harness::{
     AMD_TARGETS, Arg, Compile, Device, Header, Launch, NVIDIA_TARGETS, Target,
@@ -27,11 +27,8 @@ impl Project {
     }
 
     fn set_offset(&self, offset: &str) {
-        fs::write(
-            self.0.path().join("offset.h"),
-            format!("#define OFFSET {offset}\n"),
-        )
-        .unwrap();
+        let text = format!("#define OFFSET {offset}\n");
+        fs::write(self.0.path().join("offset.h"), text).unwrap();
     }
 
     fn compile(&self, target: Target) -> Compile {
@@ -39,7 +36,7 @@ impl Project {
     }
 }
 
-/// Runs `mix` and gives what it added beyond its arguments: the wave size and `OFFSET`.
+/// Runs `mix`, and returns what it added besides its arguments: the wave size plus `OFFSET`.
 fn surplus(code: anyhow::Result<PathBuf>) -> u64 {
     let mut out = [1u64, 2, 3, 4];
     let arguments = &mut [
@@ -57,16 +54,23 @@ fn surplus(code: anyhow::Result<PathBuf>) -> u64 {
     first - (11 + 7 + 300 + (1 << 40))
 }
 
-#[test]
-fn arguments_arrive_on_every_amd_target() {
-    let project = Project::new();
-    for target in AMD_TARGETS {
-        assert_eq!(
-            surplus(project.compile(target).run()),
-            u64::from(target.wave_size),
-            "{target}"
-        );
+fn arguments_arrive(targets: &[Target]) {
+    for &target in targets {
+        let surplus = surplus(Project::new().compile(target).run());
+        assert_eq!(surplus, u64::from(target.wave_size), "{target}");
     }
+}
+
+/// The tests below run the same kernel on gfx900.
+#[test]
+fn arguments_arrive_in_wave32() {
+    arguments_arrive(&[Target::new("gfx1201", 32)]);
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn arguments_arrive_on_every_amd_target() {
+    arguments_arrive(&AMD_TARGETS);
 }
 
 #[test]
@@ -79,24 +83,17 @@ fn nvidia_targets_give_ptx() {
     let project = Project::new();
     for target in NVIDIA_TARGETS {
         let ptx = fs::read_to_string(project.compile(target).run().unwrap()).unwrap();
-        assert!(
-            ptx.contains(&format!(".target {target}")) && ptx.contains(".entry mix"),
-            "{ptx}"
-        );
+        assert!(ptx.contains(&format!(".target {target}")), "{ptx}");
+        assert!(ptx.contains(".entry mix"), "{ptx}");
     }
 }
 
 #[test]
-fn the_cache_follows_headers_and_flags() {
+fn the_cache_recompiles_only_after_a_header_or_a_flag_changes() {
     let project = Project::new();
     let compile = project.compile(GFX900);
-    let written = || {
-        fs::metadata(compile.run().unwrap())
-            .unwrap()
-            .modified()
-            .unwrap()
-    };
-    assert_eq!(written(), written(), "compiled twice");
+    let written = || fs::metadata(compile.run().unwrap())?.modified();
+    assert_eq!(written().unwrap(), written().unwrap(), "compiled twice");
 
     project.set_offset("5");
     assert_eq!(surplus(compile.run()), 69);
@@ -104,13 +101,11 @@ fn the_cache_follows_headers_and_flags() {
     assert_eq!(surplus(compile.clone().flag("-DFLAG=1").run()), 65);
     assert_eq!(surplus(compile.clone().flag("-DFLAG=2").run()), 66);
     let error = format!("{:#}", compile.run().unwrap_err());
-    assert!(
-        error.contains("undeclared identifier 'FLAG'") && error.contains("gfx900"),
-        "{error}"
-    );
+    assert!(error.contains("undeclared identifier 'FLAG'"), "{error}");
+    assert!(error.contains("gfx900"), "{error}");
 }
 
-/// Compiles a kernel that stores `result`, in which `moved` is the `x` of another lane.
+/// Compiles a kernel that ends with the statement `result`, in which `moved` is the `x` of another lane.
 fn compile_dpp(result: &str, configure: impl Fn(Compile) -> Compile) -> Result<PathBuf, String> {
     let project = Project::new();
     let source = format!(
@@ -126,26 +121,19 @@ fn compile_dpp(result: &str, configure: impl Fn(Compile) -> Compile) -> Result<P
     compile.run().map_err(|error| format!("{error:#}"))
 }
 
-/// LLVM fuses the move into a 64-bit conversion, which has no DPP form.
-fn illegal_encoding_fails(clang: u32) {
+/// LLVM fuses the DPP move into a 64-bit conversion, which has no DPP form.
+#[test]
+fn the_assembler_rejects_an_illegal_encoding_that_clang_accepts() {
     let widen = "out[t] = moved";
-    compile_dpp(widen, |compile| compile.clang(clang).flag("-c")).unwrap();
-    let error = compile_dpp(widen, |compile| compile.clang(clang)).unwrap_err();
-    assert!(error.contains("v_cvt_f64_u32"), "{error}");
+    for clang in [22, 23] {
+        compile_dpp(widen, |compile| compile.clang(clang).flag("-c")).unwrap();
+        let error = compile_dpp(widen, |compile| compile.clang(clang)).unwrap_err();
+        assert!(error.contains("v_cvt_f64_u32"), "clang {clang}: {error}");
+    }
 }
 
 #[test]
-fn an_illegal_encoding_fails() {
-    illegal_encoding_fails(22);
-}
-
-#[test]
-fn an_illegal_encoding_fails_under_clang_23() {
-    illegal_encoding_fails(23);
-}
-
-#[test]
-fn our_header_allows_no_dpp_on_a_rev_opcode() {
+fn dpp_on_a_rev_opcode_is_refused_only_with_our_header() {
     let ours = |compile: Compile| compile.header(Header::Ours);
     compile_dpp("in[t] = moved - x", ours).unwrap();
     compile_dpp("in[t] = __builtin_bitreverse32(moved)", ours).unwrap();

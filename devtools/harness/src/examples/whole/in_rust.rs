@@ -1,38 +1,30 @@
-//! The problems of the kernels in `examples/floats`.
+//! The problems of the Rust kernels in `examples/floats`.
 
-use super::problem::Argument::{Float, Input, Length, Output, Scratch, Update, Value};
-use super::problem::{Argument, Expected, Format, Problem};
-use super::reference::{self, PERIOD, Shape, bits, count, within_one};
+use crate::examples::problem::Argument::{self, *};
+use crate::examples::problem::{Expected, Format, Problem};
 use crate::examples::random;
+use crate::examples::reference::{self, PERIOD, Shape, bits, count, within_one};
 use crate::{Launch, Program};
 use anyhow::{Context, Result};
 
-/// Puts a length after each buffer, whose elements have so many `words` each.
-fn in_rust(
-    kernel: &'static str,
-    launch: Launch,
-    arguments: Vec<Argument>,
-    words: &[usize],
-) -> Problem {
-    let mut words = words.iter();
-    let with_length = |argument| {
+/// A Rust kernel takes a length after each buffer. `words` has the size of each buffer's elements.
+fn with_lengths(arguments: impl IntoIterator<Item = Argument>, words: &[usize]) -> Vec<Argument> {
+    let (mut all, mut words) = (Vec::new(), words.iter());
+    for argument in arguments {
         let size = match &argument {
-            Input(all) | Scratch(all) | Update(all, _) => Some(all.len()),
+            Input(buffer) | Scratch(buffer) | Update(buffer, _) => Some(buffer.len()),
             Output(expected) => Some(expected.words),
             Value(_) | Float(_) | Length(_) => None,
         };
-        let length = size.map(|size| Length(size / words.next().expect("each buffer has a type")));
-        [Some(argument), length]
-    };
-    Problem {
-        kernel,
-        launch,
-        arguments: arguments
-            .into_iter()
-            .flat_map(with_length)
-            .flatten()
-            .collect(),
+        all.push(argument);
+        all.extend(size.map(|size| Length(size / words.next().expect("each buffer has a type"))));
     }
+    all
+}
+
+/// The problem of a C kernel, for its twin in Rust.
+fn twin(kernel: &'static str, in_c: Problem, words: &[usize]) -> Problem {
+    Problem::new(kernel, in_c.launch, with_lengths(in_c.arguments, words))
 }
 
 fn thread_for_each(elements: usize) -> Launch {
@@ -40,11 +32,7 @@ fn thread_for_each(elements: usize) -> Launch {
 }
 
 fn exactly(words: usize, period: impl IntoIterator<Item = f64>) -> Expected {
-    Expected {
-        words,
-        format: Format::F32(|_| 0.0),
-        period: period.into_iter().collect(),
-    }
+    Expected::new(words, Format::F32(|_| 0.0), period)
 }
 
 /// Sums and products of these are exact in any order.
@@ -55,43 +43,25 @@ fn small_integer(rng: &mut fastrand::Rng) -> f32 {
 pub fn saxpy(shape: Shape) -> Problem {
     let (x, y) = (shape.random(within_one), shape.random(small_integer));
     let sums = (x.iter().zip(&y)).map(|(&x, &y)| 3_f32.mul_add(x, y).into());
-    let Input(start) = shape.input(bits(&y)) else {
-        unreachable!("that is an input")
-    };
-    let length = start.len();
-    let arguments = vec![
-        Float(3.0),
-        shape.input(bits(&x)),
-        Update(start, exactly(length, sums)),
-    ];
-    in_rust("saxpy", thread_for_each(length), arguments, &[1, 1])
+    let y = Update(shape.repeat(bits(&y)), exactly(shape.size(), sums));
+    let arguments = with_lengths([Float(3.0), shape.input(bits(&x)), y], &[1, 1]);
+    Problem::new("saxpy", thread_for_each(shape.size()), arguments)
 }
 
 pub fn float_sum(shape: Shape) -> Problem {
-    let (values, length) = (shape.random(small_integer), shape.rows * shape.columns);
-    let total = values
-        .iter()
-        .cycle()
-        .take(length)
-        .map(|&it| f64::from(it))
-        .sum();
-    let arguments = vec![
-        shape.input(bits(&values)),
-        Update(vec![0], exactly(1, [total])),
-    ];
-    in_rust("float_sum", thread_for_each(length), arguments, &[1, 1])
+    let values = shape.repeat(bits(&shape.random(small_integer)));
+    let total = values.iter().map(|&it| f64::from(f32::from_bits(it))).sum();
+    let total = Update(vec![0], exactly(1, [total]));
+    let arguments = with_lengths([Input(values), total], &[1, 1]);
+    Problem::new("float_sum", thread_for_each(shape.size()), arguments)
 }
 
 pub fn softmax(shape: Shape) -> Problem {
-    let mut arguments = reference::short_softmax(shape).arguments;
-    // A block has one row, so it needs no count of them.
-    arguments.remove(1);
-    in_rust("softmax", shape.launch(1, 256), arguments, &[1, 1])
+    twin("softmax", reference::softmax(shape, 256), &[1, 1])
 }
 
 pub fn half_norm(shape: Shape) -> Problem {
-    let problem = reference::rms_norm(shape);
-    in_rust("half_norm", problem.launch, problem.arguments, &[4, 4, 4])
+    twin("half_norm", reference::rms_norm(shape), &[4, 4, 4])
 }
 
 pub fn prefix_sums(shape: Shape) -> Problem {
@@ -99,16 +69,12 @@ pub fn prefix_sums(shape: Shape) -> Problem {
 }
 
 fn scan_in_rust(mut problem: Problem) -> Problem {
+    // The count of values, which the slice's length replaces.
     problem.arguments.remove(1);
-    in_rust(
-        "prefix_sums",
-        problem.launch,
-        problem.arguments,
-        &[4, 1, 2, 4],
-    )
+    twin("prefix_sums", problem, &[4, 1, 2, 4])
 }
 
-/// Each row is a body.
+/// Each row is a body: its position and its mass.
 pub fn n_body(shape: Shape) -> Problem {
     const SOFTENING: f32 = 0.01;
     let values = shape.random(within_one);
@@ -123,73 +89,52 @@ pub fn n_body(shape: Shape) -> Problem {
         }
         pull
     };
-    // The rounding grows with the number of bodies, and so do most pulls.
+    // The rounding error grows with the number of bodies, and so do most of the results.
     let format = match shape.rows {
         ..=1024 => Format::F32(|_| 1e-3),
         _ => Format::F32(|_| 25.0),
     };
     let pulls = shape.output(format, bodies.iter().flat_map(pull_on));
-    let arguments = vec![shape.input(bits(&values)), Float(SOFTENING), pulls];
-    in_rust("n_body", thread_for_each(shape.rows), arguments, &[4, 4])
+    let arguments = [shape.input(bits(&values)), Float(SOFTENING), pulls];
+    let launch = thread_for_each(shape.rows);
+    Problem::new("n_body", launch, with_lengths(arguments, &[4, 4]))
 }
 
-/// The product has `columns` rows and twice as many columns, and its sums have `rows` terms.
-pub fn gemm(
-    Shape {
-        rows: k,
-        columns: m,
-    }: Shape,
-) -> Problem {
-    // So the product's rows repeat after a few, and are quick to work out.
+/// `shape` is that of the transposed left matrix. The product has twice as many columns as rows.
+pub fn gemm(shape: Shape) -> Problem {
+    // The product's rows repeat after this many, so that the CPU computes them quickly.
     const DISTINCT: usize = 13;
-    let (n, distinct) = (2 * m, k.min(PERIOD));
-    let (a, b) = (
-        random(distinct * DISTINCT, small_integer),
-        random(distinct * n, small_integer),
-    );
+    let (k, m, n) = (shape.rows, shape.columns, 2 * shape.columns);
+    let steps = k.min(PERIOD);
+    let [a, b] = [DISTINCT, n].map(|columns| random(steps * columns, small_integer));
     let cell = |index: usize| {
         let term = |step: usize| a[step * DISTINCT + index / n] * b[step * n + index % n];
         let times = |step: usize| (k - step).div_ceil(PERIOD) as f32;
-        f64::from(
-            (0..distinct)
-                .map(|step| term(step) * times(step))
-                .sum::<f32>(),
-        )
+        f64::from((0..steps).map(|it| term(it) * times(it)).sum::<f32>())
     };
-    let a_rows = a
-        .chunks(DISTINCT)
-        .flat_map(|row| bits(row).into_iter().cycle().take(m));
-    let arguments = vec![
-        Shape {
-            rows: k,
-            columns: m,
-        }
-        .input(a_rows),
-        Shape {
-            rows: k,
-            columns: n,
-        }
-        .input(bits(&b)),
+    let whole_row = |row| bits(row).into_iter().cycle().take(m);
+    let arguments = [
+        shape.input(a.chunks(DISTINCT).flat_map(whole_row)),
+        Shape::new(k, n).input(bits(&b)),
         count(m),
         count(n),
         count(k),
         Output(exactly(m * n, (0..DISTINCT * n).map(cell))),
     ];
     let launch = Launch::blocks([n as u32 / 128, m as u32 / 128, 1], [256, 1, 1]);
-    in_rust("gemm", launch, arguments, &[4, 4, 4])
+    Problem::new("gemm", launch, with_lengths(arguments, &[4, 4, 4]))
 }
 
 /// Runs each kernel on small problems.
 pub fn check(program: &Program) -> Result<()> {
-    let shape = |rows, columns| Shape { rows, columns };
     let problems = [
-        saxpy(shape(7, 101)),
-        float_sum(shape(7, 101)),
-        softmax(shape(3, 700)),
-        half_norm(shape(3, 2056)),
-        n_body(shape(512, 4)),
-        gemm(shape(24, 128)),
-        prefix_sums(shape(9, 1028)),
+        saxpy(Shape::new(7, 101)),
+        float_sum(Shape::new(7, 101)),
+        softmax(Shape::new(3, 700)),
+        half_norm(Shape::new(3, 2056)),
+        n_body(Shape::new(512, 4)),
+        gemm(Shape::new(24, 128)),
+        prefix_sums(Shape::new(9, 1028)),
         scan_in_rust(reference::scan_behind_unfinished_chunks()),
     ];
     (problems.iter()).try_for_each(|problem| problem.check(program).context(problem.kernel))

@@ -1,16 +1,14 @@
 //! Drives the kernels in `examples/whole`.
 
 pub mod in_rust;
-mod problem;
-mod reference;
 
-pub use problem::{Argument, Expected, POISON, Problem};
-pub use reference::{
+pub use super::problem::{Argument, Expected, POISON, Problem};
+pub use super::reference::{
     Shape, dots, layer_norm, matvec, rms_norm, router, scan, short_softmax, sort_rows, sum,
 };
 
+use super::{Example, reference};
 use crate::Program;
-use crate::examples::Example;
 use anyhow::{Context, Result};
 
 /// Makes a kernel's problem of a given shape.
@@ -42,13 +40,11 @@ pub const EXAMPLES: [Example; 8] = [
     }),
 ];
 
-/// Checks one row and seven of each length, and about `size` values in rows of the last. An odd number
-/// of rows leaves a tile and a block partly filled.
+/// Checks one row and seven rows of each length, then about `size` values in rows of the last length. An odd
+/// number of rows leaves a tile and a block partly filled.
 fn check(program: &Program, size: usize, pose: Pose, lengths: &[usize]) -> Result<()> {
     let longest = lengths[lengths.len() - 1];
-    let few = lengths
-        .iter()
-        .flat_map(|&columns| [(1, columns), (7, columns)]);
+    let few = lengths.iter().flat_map(|&it| [(1, it), (7, it)]);
     for (rows, columns) in few.chain([((size / longest) | 1, longest)]) {
         let outcome = pose(Shape { rows, columns }).check(program);
         outcome.with_context(|| format!("in {rows} rows of {columns}"))?;

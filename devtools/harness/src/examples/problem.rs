@@ -1,10 +1,10 @@
-//! A launch with its arguments and its right results, for the tests and the benchmark alike.
+//! A launch with its arguments and its expected results, which the tests and the benchmarks share.
 
 use crate::{Arg, Launch, Program};
 use anyhow::{Result, bail};
 use half::f16;
 
-/// What outputs hold before a kernel runs. As a float of either size it is a NaN.
+/// Fills each output before a kernel runs. It is a NaN both as an `f32` and as two `f16`.
 pub const POISON: u32 = u32::MAX;
 
 pub struct Problem {
@@ -18,30 +18,19 @@ pub enum Argument {
     Value(u32),
     Float(f32),
     Input(Vec<u32>),
-    /// What the kernel changes, and must find like this at each launch.
+    /// A buffer that the kernel changes, and that must hold these words at each launch.
     Scratch(Vec<u32>),
     Output(Expected),
-    /// An output that starts like this. It is checked after the first launch, and not reset.
+    /// An output that starts with these words. It is checked after the first launch, and is not reset for others.
     Update(Vec<u32>, Expected),
-    /// The number of elements, which follows each buffer in Rust.
+    /// A number of elements, as a `usize`. In Rust, one follows each buffer.
     Length(usize),
-}
-
-impl Argument {
-    /// For an output, what it starts as and what it must become.
-    pub fn output(&self) -> Option<(Vec<u32>, &Expected)> {
-        match self {
-            Self::Output(expected) => Some((vec![POISON; expected.words], expected)),
-            Self::Update(start, expected) => Some((start.clone(), expected)),
-            _ => None,
-        }
-    }
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
     U32,
-    /// With the largest error allowed for a given value.
+    /// The function gives the largest error allowed for an expected value.
     F32(fn(f64) -> f64),
     F16(fn(f64) -> f64),
 }
@@ -60,12 +49,25 @@ pub struct Expected {
 }
 
 impl Expected {
+    pub(super) fn new(words: usize, format: Format, period: impl IntoIterator<Item = f64>) -> Self {
+        Self {
+            words,
+            format,
+            period: period.into_iter().collect(),
+        }
+    }
+
+    pub(super) fn integers(all: impl IntoIterator<Item = u32>) -> Self {
+        let all = Vec::from_iter(all.into_iter().map(f64::from));
+        Self::new(all.len(), Format::U32, all)
+    }
+
     /// Fails at the first wrong value.
     pub fn check(&self, output: &[u32]) -> Result<()> {
         let per_word = self.format.values_per_word();
         let length = self.period.len() / per_word;
         for (repeat, words) in output.chunks(length).enumerate() {
-            // A copy of the first period needs no second look, which keeps large outputs quick.
+            // An exact copy of the first period is right too. Skipping it keeps the check of large outputs quick.
             if repeat > 0 && words == &output[..words.len()] {
                 continue;
             }
@@ -90,9 +92,21 @@ impl Expected {
 }
 
 impl Problem {
+    pub(super) fn new(kernel: &'static str, launch: Launch, all: impl Into<Vec<Argument>>) -> Self {
+        Self {
+            kernel,
+            launch,
+            arguments: all.into(),
+        }
+    }
+
     /// Runs the kernel, and checks every output.
     pub fn check(&self, program: &Program) -> Result<()> {
-        let mut outputs = Vec::from_iter(self.arguments.iter().filter_map(Argument::output));
+        let mut outputs = Vec::from_iter(self.arguments.iter().filter_map(|it| match it {
+            Argument::Output(expected) => Some((vec![POISON; expected.words], expected)),
+            Argument::Update(start, expected) => Some((start.clone(), expected)),
+            _ => None,
+        }));
         let mut unused = outputs.iter_mut();
         let mut arguments = Vec::from_iter(self.arguments.iter().map(|argument| match argument {
             Argument::Value(word) => Arg::value(*word),
@@ -108,11 +122,7 @@ impl Problem {
 
 #[test]
 fn a_wrong_or_unwritten_value_is_found_in_any_period() {
-    let expected = Expected {
-        words: 5,
-        format: Format::F16(|_| 0.01),
-        period: vec![1.0, 2.0, -1.0, 0.0],
-    };
+    let expected = Expected::new(5, Format::F16(|_| 0.01), [1.0, 2.0, -1.0, 0.0]);
     let right = [0x4000_3C00, 0xBC00, 0x4000_3C01, 0xBC00, 0x4000_3C00];
     expected.check(&right).unwrap();
     for (place, word, message) in [
