@@ -1,4 +1,4 @@
-//! Running programs in the user's view.
+//! Runs programs with their output going to the user's terminal.
 
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
@@ -6,7 +6,7 @@ use gpuintrin_package::paths::{root, target_dir};
 use std::ffi::{OsStr, OsString};
 use std::{iter, process::Command};
 
-/// Cargo, in the checkout.
+/// A cargo command that runs in the checkout.
 pub fn cargo(arguments: &[&str]) -> Command {
     let mut cargo = process::cargo();
     cargo.current_dir(root()).args(arguments);
@@ -27,9 +27,8 @@ pub fn run_tool(name: &str, arguments: &[&str], extra: &[OsString]) -> Result<()
 
 /// Runs `command` with its output going to the user.
 pub fn run(command: &mut Command) -> Result<()> {
-    let status = command
-        .status()
-        .with_context(|| format!("cannot run `{}`", spelled(command)))?;
+    let status = command.status();
+    let status = status.with_context(|| format!("cannot run `{}`", spelled(command)))?;
     ensure!(status.success(), "`{}` failed ({status})", spelled(command));
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Unpacking packages of any Debian release into a folder. The system is left alone.
+//! Unpacks packages of any Debian release into a folder, without changing the system.
 
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process::run;
@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-/// The one that this machine uses.
+/// The Debian mirror that this machine's apt uses.
 pub fn mirror() -> Result<String> {
     let query = ["indextargets", "--format=$(REPO_URI)", "Label: Debian"];
     let mirrors = run(Command::new("apt-get").args(query)).unwrap_or_default();
@@ -14,14 +14,12 @@ pub fn mirror() -> Result<String> {
     mirror.context("apt knows no Debian mirror; on Debian, run `apt-get update`")
 }
 
+/// Unpacks two lists of packages into `tree`: one with their dependencies, and one without.
 pub fn unpack(release: &str, with_dependencies: &str, alone: &str, tree: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let scratch = scratch.path();
-    let mirror = mirror()?;
-    fs::write(
-        scratch.join("list"),
-        format!("deb {mirror} {release} main\n"),
-    )?;
+    let list = format!("deb {} {release} main\n", mirror()?);
+    fs::write(scratch.join("list"), list)?;
     fs::write(scratch.join("status"), "")?;
     for folder in ["lists/partial", "archives/partial"] {
         fs::create_dir_all(scratch.join(folder))?;

@@ -1,4 +1,4 @@
-//! What the Makefile's targets do. Each first installs the tools that it lacks.
+//! Carries out the Makefile's targets. Each target first installs the tools that it lacks.
 
 mod command;
 mod debian;
@@ -57,11 +57,8 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         "bench-gpu" => tool(needs::BENCH_GPU, "gpuintrin-bench", &["nvidia"]),
         "generate" => {
             setup::install(needs::GENERATE)?;
-            run(&mut cargo(&[
-                "run",
-                "--package=gpuintrin-package",
-                "--example=generate",
-            ]))
+            let mut cargo = cargo(&["run", "--package=gpuintrin-package"]);
+            run(cargo.arg("--example=generate"))
         }
         "test-gpu" => {
             setup::install(needs::TEST_GPU)?;

@@ -1,4 +1,4 @@
-//! What each target needs, and how to tell that it is there.
+//! The tools that each target needs, and how to tell whether they are installed.
 
 use cargo_gpuintrin::process;
 use cargo_gpuintrin::toolchain::{Clang, Llvm, Rustc};
@@ -12,7 +12,7 @@ pub const LIBRARY: Needs = &[BUILD];
 /// Bitcode that clang 19 wrote works with every supported clang.
 pub const DIST: Needs = &[BUILD, CLANG_19];
 pub const GENERATE: Needs = &[&[RUSTFMT]];
-/// Clippy also checks the tests that are built on libclang.
+/// Clippy also checks the tests that use bindgen, which needs libclang.
 pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG]];
 pub const BENCH: Needs = &[BUILD, &[Need::Toolkit(toolkit::ROCPRIM), Need::Clang(23)]];
 pub const TEST_GPU: Needs = &[BUILD, CLANG_19, &[Need::Clang(23)]];
@@ -21,14 +21,8 @@ pub const OFFLOAD: Needs = &[CLANG_19, OFFLOAD_TOOLS, NVIDIA_OFFLOAD];
 pub const TEST: Needs = &[
     BUILD,
     CLANG_19,
-    &[
-        RUSTFMT,
-        CLIPPY,
-        LIBCLANG,
-        HIP,
-        Need::Toolkit(toolkit::PTXAS),
-        Need::Clang(23),
-    ],
+    &[RUSTFMT, CLIPPY, LIBCLANG, HIP],
+    &[Need::Toolkit(toolkit::PTXAS), Need::Clang(23)],
     OFFLOAD_TOOLS,
     &[
         Need::Debian("libomp-22-dev", Sign::LlvmFile("lib/libomp.so")),
@@ -90,71 +84,56 @@ const CLANG_19: &[Need] = &[
     Need::Debian("clang-19", Sign::Clang(19)),
     Need::Debian("lld-19", Sign::Program("ld.lld-19")),
 ];
-const RUSTFMT: Need = Need::Component {
-    name: "rustfmt",
-    subcommand: "fmt",
-};
-const CLIPPY: Need = Need::Component {
-    name: "clippy",
-    subcommand: "clippy",
-};
+const RUSTFMT: Need = Need::Component("rustfmt", "fmt");
+const CLIPPY: Need = Need::Component("clippy", "clippy");
 const LIBCLANG: Need = Need::Debian("libclang-22-dev", Sign::LlvmFile("lib/libclang.so"));
-const HIP: Need = Need::Debian(
-    "libamdhip64-dev",
-    Sign::File("/usr/include/hip/hip_runtime.h"),
-);
+const HIP: Need = Need::Debian("libamdhip64-dev", HIP_HEADER);
+const HIP_HEADER: Sign = Sign::File("/usr/include/hip/hip_runtime.h");
 
 /// Needed only for the toolkits from PyPI.
-pub const PIP: Need = Need::Debian(
-    "python3-pip",
-    Sign::Succeeds(&["python3", "-m", "pip", "-V"]),
-);
+pub const PIP: Need = Need::Debian("python3-pip", Sign::Succeeds("python3", "-m pip -V"));
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
     Debian(&'static str, Sign),
-    /// A Debian package in the version of rustc's LLVM, and a tool of it.
+    /// A Debian package that is versioned like rustc's LLVM, and one of its tools.
     OfLlvm(&'static str, &'static str),
-    /// A part of the Rust toolchain, and the cargo subcommand that it provides.
-    Component {
-        name: &'static str,
-        subcommand: &'static str,
-    },
+    /// A component of the Rust toolchain, and the cargo subcommand that it provides.
+    Component(&'static str, &'static str),
     RustSource,
     /// A clang that Debian lacks.
     Clang(u32),
     Toolkit(Toolkit),
 }
 
-/// How a package shows, however it was installed.
+/// The sign that a package is installed, whether by apt or in another way.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sign {
     Clang(u32),
-    /// The sanitizers' runtime of that clang.
+    /// The sanitizers' runtime for this version of clang.
     Sanitizers(u32),
     LlvmTool(&'static str),
     /// A path under LLVM's prefix.
     LlvmFile(&'static str),
     Program(&'static str),
     File(&'static str),
-    Succeeds(&'static [&'static str]),
+    /// A program that succeeds with these arguments.
+    Succeeds(&'static str, &'static str),
 }
 
 impl Need {
     pub fn is_met(self) -> bool {
         match self {
             Self::Debian(_, sign) => sign.shows(),
-            // Without LLVM itself, a tool can be known only by its name.
+            // While `Llvm::find` fails, only the versioned name can show that a tool is installed.
             Self::OfLlvm(_, tool) => {
                 let name = Rustc::for_gpu().map(|rustc| format!("{tool}-{}", rustc.llvm_major));
                 name.is_ok_and(|name| which::which(name).is_ok()) || llvm_tool(tool).is_some()
             }
-            Self::Component { subcommand, .. } => {
+            Self::Component(_, subcommand) => {
                 process::run(&mut crate::cargo(&[subcommand, "--version"])).is_ok()
             }
-            Self::RustSource => Rustc::for_gpu()
-                .and_then(|rustc| rustc.library_source())
-                .is_ok(),
+            Self::RustSource => Rustc::for_gpu().is_ok_and(|it| it.library_source().is_ok()),
             Self::Clang(major) => Sign::Clang(major).shows(),
             Self::Toolkit(toolkit) => toolkit.installed().is_ok(),
         }
@@ -177,7 +156,9 @@ impl Sign {
             }
             Self::Program(name) => which::which(name).is_ok(),
             Self::File(path) => Path::new(path).exists(),
-            Self::Succeeds(words) => process::run(Command::new(words[0]).args(&words[1..])).is_ok(),
+            Self::Succeeds(name, words) => {
+                process::run(Command::new(name).args(words.split(' '))).is_ok()
+            }
         }
     }
 }

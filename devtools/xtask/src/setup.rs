@@ -1,4 +1,4 @@
-//! Installing what is missing, or saying how to.
+//! Installs missing tools, or tells the user how to.
 
 use crate::command::{run, spelled};
 use crate::needs::{Need, PIP};
@@ -11,7 +11,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-/// Installs those of `needs` that are missing. With all present, it does and says nothing.
+/// Installs those of `needs` that are missing. If all are present, it does nothing and prints nothing.
 pub fn install(needs: &[&[Need]]) -> Result<()> {
     let rustc = Rustc::for_gpu()?;
     let mut missing = Vec::new();
@@ -37,7 +37,7 @@ pub fn install(needs: &[&[Need]]) -> Result<()> {
     for need in missing {
         match need {
             Need::Debian(..) | Need::OfLlvm(..) => {}
-            Need::Component { name, .. } => install_component(name, &Rustc::of_user()?)?,
+            Need::Component(name, _) => install_component(name, &Rustc::of_user()?)?,
             Need::RustSource => install_rust_source(rustc)?,
             Need::Clang(major) => {
                 let name = format!("clang-{major}");
@@ -49,7 +49,7 @@ pub fn install(needs: &[&[Need]]) -> Result<()> {
     Ok(())
 }
 
-/// Nothing is installed, and no password is asked for, before this has been said.
+/// This message must come before anything is installed, and before sudo asks for a password.
 fn announce(what: &str, how: &str) {
     eprintln!("{:>12} {what} with {how}", "Installing");
 }
@@ -82,44 +82,35 @@ fn install_debian_packages(missing: &[Need], llvm: u32) -> Result<()> {
     announce(&format!("the system packages {list}"), how);
     let apt_get = || {
         let mut command = Command::new(if is_root { "apt-get" } else { "sudo" });
-        command
-            .args((!is_root).then_some("apt-get"))
-            .env("DEBIAN_FRONTEND", "noninteractive");
+        command.env("DEBIAN_FRONTEND", "noninteractive");
+        command.args((!is_root).then_some("apt-get"));
         command
     };
     // One unreachable repository fails the update, though the others may have all that is needed.
     if let Err(error) = run(apt_get().arg("update")) {
         eprintln!("warning: {error:#}");
     }
-    if run(apt_get()
-        .args(["install", "--yes", "--no-install-recommends"])
-        .args(&packages))
-    .is_err()
-    {
-        bail!(
-            "apt-get could not install {list}. If this release lacks that LLVM, add LLVM's own apt \
-             repository. Then run this as root:\n\n    {command}\n"
-        );
-    }
+    let install = ["install", "--yes", "--no-install-recommends"];
+    ensure!(
+        run(apt_get().args(install).args(&packages)).is_ok(),
+        "apt-get could not install {list}. If this release lacks that LLVM, add LLVM's own apt \
+         repository. Then run this as root:\n\n    {command}\n"
+    );
     Ok(())
 }
 
 fn install_component(name: &str, rustc: &Rustc) -> Result<()> {
     announce(name, "rustup");
-    run(rustc
-        .with_toolchain("rustup")
-        .args(["component", "add", name]))
-    .with_context(|| format!("{name} is missing; install it with `rustup component add {name}`"))
+    let mut rustup = rustc.with_toolchain("rustup");
+    let advice = || format!("{name} is missing; install it with `rustup component add {name}`");
+    run(rustup.args(["component", "add", name])).with_context(advice)
 }
 
 fn install_rust_source(rustc: &Rustc) -> Result<()> {
     install_component("rust-src", rustc).or_else(|rustup_error| {
-        let release = &rustc.release;
-        install_from_conda_forge(
-            &format!("rust-src={release}"),
-            format!("rust-src-{release}"),
-        )
-        .with_context(|| format!("{rustup_error}. conda-forge has it too"))
+        let package = format!("rust-src={}", rustc.release);
+        install_from_conda_forge(&package, package.replace('=', "-"))
+            .with_context(|| format!("{rustup_error}. conda-forge has it too"))
     })
 }
 
@@ -160,27 +151,18 @@ fn install_toolkit(toolkit: Toolkit) -> Result<()> {
     }
 }
 
-/// Makes an environment in the cache folder, where the tools look for it by `folder`'s name.
+/// Creates a conda environment in the cache folder, where the tools look for it under the name `folder`.
 fn install_from_conda_forge(package: &str, folder: impl AsRef<Path>) -> Result<()> {
+    const CLIENTS: [&str; 3] = ["micromamba", "mamba", "conda"];
     let prefix = cache_dir()?.join(folder);
-    let client = ["micromamba", "mamba", "conda"]
-        .into_iter()
-        .find(|c| which::which(c).is_ok());
-    let mut create = Command::new(client.unwrap_or("micromamba"));
-    create.args([
-        "create",
-        "--yes",
-        "--override-channels",
-        "--channel",
-        "conda-forge",
-        "--prefix",
-    ]);
+    let client = CLIENTS.into_iter().find(|it| which::which(it).is_ok());
+    let mut create = Command::new(client.unwrap_or(CLIENTS[0]));
+    create.args(["create", "--yes", "--override-channels"]);
+    create.args(["--channel", "conda-forge", "--prefix"]);
     create.arg(&prefix).args(package.split(' '));
     let Some(client) = client else {
-        bail!(
-            "{package} needs micromamba, mamba or conda; with one, run:\n\n    {}\n",
-            spelled(&create)
-        );
+        let command = spelled(&create);
+        bail!("{package} needs micromamba, mamba or conda; with one, run:\n\n    {command}\n");
     };
     announce(&format!("{package} into {}", prefix.display()), client);
     // An environment cannot be moved into place, so remove what a failed attempt leaves.
@@ -189,24 +171,23 @@ fn install_from_conda_forge(package: &str, folder: impl AsRef<Path>) -> Result<(
     run(&mut create).inspect_err(|_| clear())
 }
 
-/// Moves `part` of the wheel to `place`.
+/// Downloads the wheel of `package`, and moves its `part` to `place`.
 fn install_from_pypi(package: &str, folder: Option<&str>, part: &str, place: &Path) -> Result<()> {
     let parent = place.parent().context("a toolkit has a folder")?;
     fs::create_dir_all(parent).with_context(|| format!("cannot create {}", parent.display()))?;
     let download = tempfile::tempdir_in(parent)?;
-    // With either, pip leaves the system's Python alone, so PEP 668 has no objection.
-    // `--target` drops what lies outside the wheels' packages.
+    // With either option, pip leaves the system's Python alone, so PEP 668 allows the install.
+    // `--target` drops the files that lie outside the wheels' Python packages.
     let (into, part) = match folder {
         Some(folder) => ("--target", Path::new(folder).join(part)),
         None => ("--prefix", part.into()),
     };
     let mut pip = Command::new("python3");
     pip.args(["-m", "pip", "install", "--no-deps", "--only-binary=:all:"]);
-    pip.args(package.split(' '))
-        .args(["--ignore-installed", into])
-        .arg(download.path());
+    pip.args(package.split(' '));
+    pip.args(["--ignore-installed", into]).arg(download.path());
     pip.env("PIP_USER", "0")
-        // Debian's would add `local` to the prefix.
+        // Otherwise Debian's pip adds `local` to the prefix.
         .env("DEB_PYTHON_INSTALL_LAYOUT", "deb")
         .env("PIP_ROOT_USER_ACTION", "ignore")
         .env("PIP_DISABLE_PIP_VERSION_CHECK", "1");

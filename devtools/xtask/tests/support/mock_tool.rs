@@ -1,7 +1,7 @@
-//! Stands in for whichever program it is named after, on the machine in `$MOCK_MACHINE`.
+//! A mock of whichever program it is named after. The mock machine's files are in `$MOCK_MACHINE`.
 //!
-//! Installers write their command line to `log` and put stand-ins where the real ones would.
-//! A program fails if there is a file `broken-NAME`.
+//! A mock installer appends its command line to `log`, and puts mock tools where the real installer would put
+//! real ones. A program fails if there is a file `broken-NAME`.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io, io::Write, process::ExitCode};
@@ -14,11 +14,7 @@ fn main() -> io::Result<ExitCode> {
     let has = |path: &str| machine.join(path).exists();
 
     let answer = match words[..] {
-        ["id", "-u"] => Some(if has("is-root") {
-            "0".into()
-        } else {
-            "1000".into()
-        }),
+        ["id", "-u"] => Some(if has("is-root") { "0" } else { "1000" }.into()),
         ["rustc", "-vV"] => Some("release: 1.95.0\ncommit-hash: 0\nLLVM version: 22.1.2".into()),
         ["rustc", "--print", "sysroot"] => Some(machine.display().to_string()),
         ["cargo", "fmt", "--version"] if has("rustfmt") => Some(String::new()),
@@ -27,10 +23,8 @@ fn main() -> io::Result<ExitCode> {
         ["cargo", _, "--version"] | ["python3", "-m", "pip", "-V"] => return Ok(ExitCode::FAILURE),
         [clang, .., "-print-resource-dir"] => Some(machine.join(clang).display().to_string()),
         [name, "--version"] => {
-            let major = &name[name.len() - 2..];
-            Some(format!(
-                "clang version {major}.1.0, LLVM version {major}.1.0"
-            ))
+            let it = &name[name.len() - 2..];
+            Some(format!("clang version {it}.1.0, LLVM version {it}.1.0"))
         }
         _ => None,
     };
@@ -39,12 +33,10 @@ fn main() -> io::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let mut log = fs::File::options()
-        .create(true)
-        .append(true)
-        .open(machine.join("log"))?;
+    let (mut options, path) = (fs::File::options(), machine.join("log"));
+    let mut log = options.create(true).append(true).open(path)?;
     writeln!(log, "{}", words.join(" "))?;
-    // On the same stream as the announcements, so that their order shows.
+    // This goes to the same stream as xtask's announcements, so that a test can see their order.
     if words[0] != "cargo" && !words[0].starts_with("gpuintrin") {
         eprintln!("mock installer: {}", words[0]);
     }
@@ -57,7 +49,7 @@ fn install(machine: &Path, words: &[&str]) -> io::Result<()> {
     let place = |folder: &Path, path: &str| {
         let path = folder.join(path);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        // A link that is not symbolic, as LLVM's prefix is found by resolving those.
+        // A hard link, since the tools resolve symbolic links to find LLVM's prefix.
         fs::hard_link(env::current_exe()?, path)
     };
     match *words {

@@ -1,7 +1,7 @@
 //! Dependencies point one way, between the folders and within `src`, and only the back ends know the vendors.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::{fs, path::Path};
 
 use gpuintrin_package::paths::root;
 use regex_lite::Regex;
@@ -9,7 +9,7 @@ use regex_lite::Regex;
 /// The layers below the public API, from the top down.
 const LAYERS: [&str; 4] = ["algorithm", "backend", "cpu", "types"];
 
-/// The code of each module at the crate's root, with its own modules and without comments.
+/// The code of each top-level module of `src`, with its submodules and without comments.
 fn modules() -> BTreeMap<String, String> {
     let root = root().join("src");
     let mut modules = BTreeMap::<_, String>::new();
@@ -62,47 +62,37 @@ fn only_the_back_ends_know_the_vendors() {
     assert_eq!(Vec::from_iter(modules.keys()), ["backend"]);
 }
 
+fn packages() -> Vec<cargo_metadata::Package> {
+    let mut metadata = cargo_metadata::MetadataCommand::new();
+    metadata.no_deps().exec().unwrap().packages
+}
+
 #[test]
-fn no_folder_depends_on_one_above_it_and_a_part_of_the_long_run_has_each_test_program() {
-    // From the bottom up. The table of GPUs is the one tool that the crate itself needs.
-    const FOLDERS: [&str; 8] = [
-        "tools/targets",
-        "",
-        "tools",
-        "examples",
-        "ffi",
-        "devtools",
-        "c-tests",
-        "rust-tests",
-    ];
-    let level = |folder: &std::path::Path| {
-        let relative = folder.strip_prefix(root()).unwrap();
-        let is_in = |it: &&str| relative.starts_with(it) && it.is_empty() == (folder == root());
-        FOLDERS.iter().position(is_in).unwrap()
+fn no_crate_depends_on_a_folder_above_its_own() {
+    // From the bottom up, with "." for the root crate. The table of GPUs is the one tool that the root crate needs.
+    const FOLDERS: &str = "tools/targets . tools examples ffi devtools c-tests rust-tests";
+    let level = |folder: &Path| {
+        let is_in = |it| match it {
+            "." => folder == root(),
+            _ => folder.starts_with(root().join(it)),
+        };
+        FOLDERS.split(' ').position(is_in).unwrap()
     };
-    let workspace = cargo_metadata::MetadataCommand::new()
-        .no_deps()
-        .exec()
-        .unwrap();
+    for package in packages() {
+        let (name, folder) = (package.name, package.manifest_path.parent().unwrap());
+        for path in package.dependencies.into_iter().filter_map(|it| it.path) {
+            let is_below = level(path.as_ref()) <= level(folder.as_ref());
+            assert!(is_below, "{name} depends on {path}");
+        }
+    }
+}
+
+#[test]
+fn each_test_program_is_in_a_part_of_make_test_full() {
     let parts = include_str!("../../src/test.rs");
-    for package in workspace.packages {
-        let (name, own) = (
-            &package.name,
-            level(package.manifest_path.parent().unwrap().as_ref()),
-        );
-        for path in package
-            .dependencies
-            .iter()
-            .filter_map(|it| it.path.as_ref())
-        {
-            assert!(level(path.as_ref()) <= own, "{name} depends on {path}");
-        }
-        for program in package.targets.iter().filter(|it| it.is_test()) {
-            assert!(
-                parts.contains(&format!("\"--test={}\"", program.name)),
-                "no part has {}",
-                program.name
-            );
-        }
+    let targets = packages().into_iter().flat_map(|package| package.targets);
+    for name in targets.filter(|it| it.is_test()).map(|it| it.name) {
+        let option = format!("\"--test={name}\"");
+        assert!(parts.contains(&option), "no part has {name}");
     }
 }

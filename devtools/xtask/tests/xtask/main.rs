@@ -1,4 +1,4 @@
-//! The set-up step, and the layout of the repository.
+//! Tests of xtask's set-up step, and of the repository's layout.
 
 mod layers;
 mod setup;
