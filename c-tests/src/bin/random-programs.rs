@@ -1,4 +1,4 @@
-//! Runs random kernels against the evaluator, on every core.
+//! Runs random kernels on every core, and compares their results with the evaluator's.
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -69,9 +69,8 @@ impl Options {
 
 fn execute(options: &Options) -> Result<()> {
     let seed = options.seed.unwrap_or_else(fresh_seed);
-    let spirv = SPIRV_TARGETS
-        .into_iter()
-        .find(|it| options.gpu == Some(it.to_string()));
+    let is_named = |target: &Target| options.gpu == Some(target.to_string());
+    let spirv = SPIRV_TARGETS.into_iter().find(is_named);
     if options.print {
         for batch in options.plan(&Vec::from_iter(Target::tested().chain(spirv)), seed)? {
             let module = batch.module();
@@ -89,20 +88,15 @@ fn execute(options: &Options) -> Result<()> {
         (Device::Interpreter, AMD_TARGETS.into())
     };
     let batches = options.plan(&targets, seed)?;
-    // A missing compiler should end the run now, not after the other compilers' share.
+    // A missing compiler should end the run now, not after the other compilers' batches.
     for clang in [19, 22, 23] {
-        if let Some(batch) = batches
-            .iter()
-            .find(|batch| batch.setup.toolchain.clang == clang)
-        {
+        if let Some(batch) = batches.iter().find(|it| it.setup.toolchain.clang == clang) {
             batch.setup.run(&device, &[])?;
         }
     }
 
-    println!(
-        "Running {} programs from --seed {seed} on {device}",
-        options.count
-    );
+    let count = options.count;
+    println!("Running {count} programs from --seed {seed} on {device}");
     let progress = ProgressBar::new(options.count.into());
     let run = |batch @ Batch { setup, seeds }: &Batch| -> Result<Vec<_>> {
         let mut failures = Vec::new();

@@ -1,11 +1,12 @@
-//! Draws programs that are well synchronised, and weakens one thing in half of them.
+//! Draws programs that are correctly synchronised, and then weakens one operation in half of them.
 
 use super::model::{Event, Model};
 use super::program::{Kind, Kind::*, Op, Order, Order::*, Program, SCOPES, Scope};
 use fastrand::Rng;
 use std::array;
 
-/// Either memory has a set of flags for the grid and one for each block, then data, then slots.
+/// Global and shared memory have the same layout: a set of flags for the grid, a set for each block, the data, and
+/// then a slot for each thread.
 const FLAGS: usize = 32;
 const DATA: usize = 5 * FLAGS;
 const SLOTS: usize = 256;
@@ -15,9 +16,9 @@ struct Generator {
     rng: Rng,
     program: Program,
     turn: usize,
-    /// The few threads that act alone, so that they meet often.
+    /// The few threads that run single-thread operations. With so few, their accesses often meet.
     cast: [usize; 5],
-    /// Two draws of whether data is in shared memory.
+    /// Each access to the data picks one of these two, which say whether it uses shared memory.
     memories: [bool; 2],
 }
 
@@ -67,9 +68,10 @@ impl Generator {
         }
     }
 
-    fn by(&self, first: usize, kind: Kind) -> Op {
+    /// An operation by one thread, which waits for the operations before it.
+    fn by(&self, thread: usize, kind: Kind) -> Op {
         Op {
-            first,
+            first: thread,
             mask: 1,
             waits: true,
             ..self.by_all(kind)
@@ -80,33 +82,26 @@ impl Generator {
         self.program.ops.push(op);
     }
 
-    /// Starts a block, in which `thread` clears the shared flags and a barrier follows.
+    /// Starts the operations of a block: `thread` clears the flags in shared memory, and a barrier follows.
     fn start(&mut self, turn: usize, thread: usize) {
         self.turn = turn;
-        self.push(Op {
-            shared: true,
-            size: DATA,
-            ..self.by(thread, Fill)
-        });
+        self.push(self.by(thread, Fill).at(true, 0, DATA));
         self.push(self.by_all(SyncLocal));
     }
 
     fn barrier(&mut self) {
-        let weakest = if self.memories == [true; 2] {
-            SyncLocal
-        } else {
-            Sync
-        };
+        let is_all_shared = self.memories == [true; 2];
+        let weakest = if is_all_shared { SyncLocal } else { Sync };
         let kind = self.pick(&[Sync, SyncCount, weakest, weakest]);
         self.push(self.by_all(kind));
     }
 
-    /// A call by `a`, by `b` if it is in the same wave, and by some other lanes.
+    /// A wave's call that `a` makes with some other lanes, which include `b` if it is in the same wave.
     fn by_lanes(&mut self, kind: Kind, a: usize, b: usize) -> Op {
         let first = a - a % self.program.wave_size;
         let wave = first..self.program.threads.min(first + self.program.wave_size);
-        let share = self.pick(&[0, 0, 1, 4]);
-        let lanes = wave.filter(|&lane| lane == a || lane == b || self.rng.u8(..4) < share);
+        let quarters = self.pick(&[0, 0, 1, 4]);
+        let lanes = wave.filter(|&lane| lane == a || lane == b || self.rng.u8(..4) < quarters);
         let mask = lanes.map(|lane| 1 << (lane - first)).sum();
         Op {
             first,
@@ -123,18 +118,9 @@ impl Generator {
             _ => 4,
         };
         let aligned = kind.is_atomic() || size.is_power_of_two() && self.rng.u8(..4) > 0;
-        let offset = if aligned {
-            offset - offset % size
-        } else {
-            offset
-        };
+        let offset = offset - if aligned { offset % size } else { 0 };
         let shared = self.pick(&self.memories.clone());
-        Op {
-            offset,
-            size,
-            shared,
-            ..self.by(thread, kind)
-        }
+        self.by(thread, kind).at(shared, offset, size)
     }
 
     fn touch(&mut self, thread: usize, kinds: &[Kind]) {
@@ -144,43 +130,30 @@ impl Generator {
         }
     }
 
-    /// An address has atomics of only one size, since no memory model says how mixed ones order.
+    /// Draws a flag. Each address has atomics of only one size, since no memory model orders atomics of mixed sizes.
     fn flag(&mut self, for_grid: bool) -> Op {
         let (offset, size) = self.pick(&[(0, 4), (4, 4), (8, 8)]);
         let offset = offset + if for_grid { 0 } else { FLAGS * (self.turn + 1) };
         let scope = self.pick(if for_grid { &SCOPES[..2] } else { &SCOPES });
         let shared = !for_grid && self.rng.bool();
-        Op {
-            offset,
-            size,
-            scope,
-            shared,
-            ..self.by(0, Load)
-        }
+        let load = self.by(0, Load).at(shared, offset, size);
+        Op { scope, ..load }
     }
 
     fn atomic(&mut self, thread: usize, flag: Op, kind: Kind, order: Order) -> Op {
-        let both = if kind.is_update() || kind == Fence {
-            AcqRel
-        } else {
-            order
-        };
+        let can_be_both = kind.is_update() || kind == Fence;
+        let both = if can_be_both { AcqRel } else { order };
         let order = match order {
             Relaxed => Relaxed,
             _ => self.pick(&[order, order, both, SeqCst]),
         };
         let size = if kind == Fence { 0 } else { flag.size };
-        Op {
-            kind,
-            order,
-            size,
-            first: thread,
-            turn: self.turn,
-            ..flag
-        }
+        let mut op = self.by(thread, kind).at(flag.shared, flag.offset, size);
+        (op.order, op.scope) = (order, flag.scope);
+        op
     }
 
-    /// A release or an acquire: by the atomic's own order, or by a fence.
+    /// Appends a release or an acquire, which uses either the atomic's own order or a separate fence.
     fn signal(&mut self, thread: usize, flag: Op, kinds: &[Kind], order: Order) {
         let kind = self.pick(kinds);
         let steps = match (self.rng.bool(), order) {
@@ -225,7 +198,8 @@ impl Generator {
         }
     }
 
-    /// The right to the data passes between threads and blocks, and is at times lent to several.
+    /// One thread at a time owns the data. Ownership passes between threads and blocks, and the owner sometimes lends
+    /// the data to several threads, whose accesses do not conflict.
     fn relay(&mut self) {
         let mut sent = None;
         for turn in 0..self.program.blocks {
@@ -234,27 +208,19 @@ impl Generator {
             if let Some(flag) = sent {
                 self.receive(owner, flag);
             }
-            self.push(Op {
-                shared: true,
-                offset: DATA,
-                size: 16,
-                ..self.by(owner, Fill)
-            });
+            self.push(self.by(owner, Fill).at(true, DATA, 16));
             for _ in 0..self.rng.u8(1..4) {
                 let borrowers = Vec::from_iter((0..self.pick(&[0, 0, 2, 6])).map(|_| self.actor()));
-                let (next, kinds) = (
-                    self.actor(),
-                    self.pick(&[[Read, CopyOut, Load], [Add, Store, Load]]),
-                );
+                let next = self.actor();
+                let kinds = self.pick(&[[Read, CopyOut, Load], [Add, Store, Load]]);
                 for &borrower in &borrowers {
                     self.hand_over(owner, borrower);
                     self.touch(borrower, &kinds);
                 }
-                for from in if borrowers.is_empty() {
-                    vec![owner]
-                } else {
-                    borrowers
-                } {
+                if borrowers.is_empty() {
+                    self.hand_over(owner, next);
+                }
+                for from in borrowers {
                     self.hand_over(from, next);
                 }
                 owner = next;
@@ -266,34 +232,18 @@ impl Generator {
         }
     }
 
-    /// All threads swap values between barriers. Then the last block reads those of the others.
+    /// All threads exchange values between barriers. Then the last block reads the values of one of the blocks.
     fn phases(&mut self) {
         let (counter, size) = (self.flag(true), 1 << self.rng.u8(..3));
         let offset = |turn| SLOTS + turn * 600;
         let (shared, leader) = (self.memories == [true; 2], self.actor());
-        let slot = Op {
-            size,
-            stride: size,
-            shared,
-            ..Op::default()
-        };
         for turn in 0..self.program.blocks {
             self.start(turn, leader);
             let end = offset(turn) + size * self.program.threads;
-            self.push(Op {
-                offset: end,
-                size: 8,
-                shared,
-                ..self.by(leader, Fill)
-            });
+            self.push(self.by(leader, Fill).at(shared, end, 8));
             for kind in [Write, Read, Write] {
                 let offset = offset(turn) + if kind == Read { self.rng.usize(..8) } else { 0 };
-                self.push(Op {
-                    kind,
-                    turn,
-                    offset,
-                    ..slot
-                });
+                self.push(self.by_all(kind).at_slots(shared, offset, size));
                 self.barrier();
             }
             self.signal(leader, counter, &UPDATES, Release);
@@ -301,28 +251,22 @@ impl Generator {
         self.signal(leader, counter, &[Load, Add], Acquire);
         self.barrier();
         let offset = offset(self.rng.usize(..=self.turn));
-        self.push(Op {
-            kind: Read,
-            turn: self.turn,
-            offset,
-            shared: false,
-            ..slot
-        });
+        self.push(self.by_all(Read).at_slots(false, offset, size));
     }
 
-    /// Operations at random, less those that the model faults: orderings that no pattern foresees.
+    /// Draws operations at random, and drops those that the model rejects. This finds orderings that the two
+    /// patterns above lack.
     fn medley(&mut self) {
         let mut model = Model::default();
         let flags = [self.flag(true), self.flag(true), self.flag(false)];
         for turn in 0..self.program.blocks {
             self.turn = turn;
             for _ in 0..self.rng.u8(10..60) {
-                let op = self.any_op(&flags);
-                let (index, block) = (self.program.ops.len(), turn);
+                let (index, op) = (self.program.ops.len(), self.any_op(&flags));
                 let event = |thread| Event {
                     index,
                     op,
-                    block,
+                    block: turn,
                     thread,
                 };
                 let first = event(op.first);
@@ -334,7 +278,7 @@ impl Generator {
                 }
             }
         }
-        // One access goes unfiltered, so that an order which the check invents is noticed too.
+        // One access is not filtered, so that the test also notices if the race check assumes too much order.
         if self.rng.bool() {
             let thread = self.actor();
             let op = self.data(thread, &[Read, Write]);
@@ -346,13 +290,9 @@ impl Generator {
         let (thread, other, update) = (self.actor(), self.actor(), self.pick(&UPDATES));
         let (mut flag, any_scope) = (self.pick(flags), self.pick(&SCOPES));
         flag.scope = self.pick(&[Scope::Device, any_scope]);
+        let accesses = [Read, Read, Write, Write, CopyOut, Fill, Load, Add];
         let (kind, order) = match self.rng.u8(..24) {
-            0..7 => {
-                return self.data(
-                    thread,
-                    &[Read, Read, Write, Write, CopyOut, Fill, Load, Add],
-                );
-            }
+            0..7 => return self.data(thread, &accesses),
             7 => {
                 let kind = self.pick(&[Sync, SyncLocal, SyncLocal, Reduce]);
                 return self.by_all(kind);
@@ -373,7 +313,7 @@ impl Generator {
         self.atomic(thread, flag, kind, order)
     }
 
-    /// Returns whether the operation and the change that it drew fit each other.
+    /// Draws an operation and a way to weaken it. Returns false, with no change, if that way does not apply.
     fn weaken(&mut self) -> bool {
         let index = self.rng.usize(..self.program.ops.len().max(1));
         let Some(op) = self.program.ops.get_mut(index) else {
@@ -385,13 +325,8 @@ impl Generator {
             (2, Sync | SyncCount | SyncLocal) => op.kind = Reduce,
             (1, SyncLane) => op.kind = Shuffle,
             (2, SyncLane) if op.mask.count_ones() > 1 => op.mask &= op.mask - 1,
-            (1, Fence) => {
-                op.order = if op.order == Acquire {
-                    Release
-                } else {
-                    Acquire
-                }
-            }
+            (1, Fence) if op.order == Acquire => op.order = Release,
+            (1, Fence) => op.order = Acquire,
             (1, _) if op.order != Relaxed => op.order = Relaxed,
             (2, kind) if kind.is_atomic() || kind == Fence => op.scope = Scope::Block,
             (3, kind) if kind.is_update() => (op.kind, op.order) = (Store, Relaxed),

@@ -1,7 +1,7 @@
-//! Tests the CPU launch's check for races against a model written from `docs/cpu.md`.
+//! Tests the CPU launch's race check against a model written from `docs/cpu.md`.
 //!
-//! `kernels/races.c` runs random programs and logs the order of their operations. The launch must stop
-//! at the first access that the model faults in that order, and at no other.
+//! `kernels/races.c` runs random programs and logs the order of their operations. The launch must stop at the first
+//! access in that order that the model rejects, and at no other.
 
 mod generate;
 mod model;
@@ -30,13 +30,11 @@ struct Run {
     log: Vec<Event>,
 }
 
-/// Runs the programs of `count` seeds from `seed` on, with `program`, the compiled `races.c`.
-pub fn check(program: &Path, seed: u64, count: usize) -> Result<Tally> {
-    let mut child = (Command::new(program)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn())
-    .with_context(|| format!("cannot run {}", program.display()))?;
+/// Runs the programs of `count` seeds from `seed` on. `executable` is the compiled `races.c`.
+pub fn check(executable: &Path, seed: u64, count: usize) -> Result<Tally> {
+    let (mut command, name) = (Command::new(executable), executable.display());
+    let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    let mut child = child.with_context(|| format!("cannot run {name}"))?;
     let mut input = child.stdin.take().expect("it is piped");
     let mut output = BufReader::new(child.stdout.take().expect("it is piped"));
     let mut tally = Tally::default();
@@ -51,11 +49,7 @@ pub fn check(program: &Path, seed: u64, count: usize) -> Result<Tally> {
     drop(input);
     let status = child.wait()?;
     outcome?;
-    ensure!(
-        status.success(),
-        "{} ended with {status}",
-        program.display()
-    );
+    ensure!(status.success(), "{name} ended with {status}");
     Ok(tally)
 }
 
@@ -67,10 +61,7 @@ fn read_run(program: &Program, output: impl BufRead) -> Result<Run> {
             message += &(line + "\n");
             continue;
         };
-        let numbers: Vec<usize> = numbers
-            .split(' ')
-            .map(str::parse)
-            .collect::<Result<_, _>>()?;
+        let numbers: Vec<usize> = Result::from_iter(numbers.split(' ').map(str::parse))?;
         let event = |&[index, block, thread, scope]: &[usize; 4]| {
             let mut op = program.ops[index];
             op.scope = SCOPES[scope];
@@ -106,12 +97,11 @@ fn compare(program: &Program, run: &Run, tally: &mut Tally) -> Result<()> {
             tally.unwritten += 1;
             return Ok(());
         }
-        let memory = if event.op.shared { "shared" } else { "global" };
         let other = lines.find(|line| line.contains("thread (")).unwrap_or("");
         ensure!(
             stopped
                 && first.contains("data race")
-                && tells(first, event, memory)
+                && tells(first, event, event.op.memory())
                 && rivals.iter().any(|rival| tells(other, rival, "it")),
             "the model stops at event {number}, with unwritten: {unwritten}, and rivals: {:?}",
             Vec::from_iter(rivals.iter().map(describe))
@@ -119,15 +109,11 @@ fn compare(program: &Program, run: &Run, tally: &mut Tally) -> Result<()> {
         tally.races += 1;
         return Ok(());
     }
-    ensure!(
-        !run.failed && run.message.is_empty(),
-        "the model finds no mistake"
-    );
+    let is_clean = !run.failed && run.message.is_empty();
+    ensure!(is_clean, "the model finds no bug in the kernel");
     let events = program.ops.iter().flat_map(|&op| program.threads_of(op));
-    ensure!(
-        run.log.len() == events.count(),
-        "some operations did not run"
-    );
+    let is_complete = run.log.len() == events.count();
+    ensure!(is_complete, "some operations did not run");
 
     let mut model = Model::with_only_barriers();
     tally.clean += 1;
@@ -139,30 +125,23 @@ fn compare(program: &Program, run: &Run, tally: &mut Tally) -> Result<()> {
     Ok(())
 }
 
-fn place(event: &Event) -> String {
-    format!(
-        "block ({}, 0, 0), thread ({}, 0, 0)",
-        event.block, event.thread
-    )
+fn place(Event { block, thread, .. }: &Event) -> String {
+    format!("block ({block}, 0, 0), thread ({thread}, 0, 0)")
 }
 
-/// Whether a line of the launch's message names `event`'s thread and its sort of access to `object`.
+/// Whether a line of the launch's message names the thread of `event`, and its kind of access to `object`.
 fn tells(line: &str, event: &Event, object: &str) -> bool {
-    let verb = if event.op.kind.writes() {
-        "writes"
-    } else {
-        "reads"
-    };
+    let kind = event.op.kind;
+    let verb = if kind.writes() { "writes" } else { "reads" };
     line.contains(&place(event))
         && line.contains(&format!("{verb} {object}"))
-        && line.contains("atomically") == event.op.kind.is_atomic()
+        && line.contains("atomically") == kind.is_atomic()
 }
 
 fn describe(event: &Event) -> String {
     let (op, mut text) = (event.op, format!("{}: {:?}", place(event), event.op.kind));
     if op.kind.is_access() {
-        let memory = if op.shared { "shared" } else { "global" };
-        text += &format!(" {memory}[{:?}]", event.bytes());
+        text += &format!(" {}[{:?}]", op.memory(), event.bytes());
     }
     if op.kind.is_atomic() || op.kind == program::Kind::Fence {
         text += &format!(" {:?} {:?}", op.order, op.scope);
@@ -173,12 +152,7 @@ fn describe(event: &Event) -> String {
 }
 
 fn listing(program: &Program, run: &Run) -> String {
-    let Program {
-        blocks,
-        threads,
-        wave_size,
-        ..
-    } = program;
+    let (blocks, threads, wave_size) = (program.blocks, program.threads, program.wave_size);
     let mut text = format!("{blocks} blocks of {threads} in waves of {wave_size} ran this:\n");
     let mut number = 0;
     for together in run.log.chunk_by(|a, b| a.index == b.index) {
@@ -188,9 +162,6 @@ fn listing(program: &Program, run: &Run) -> String {
         };
         number += together.len();
     }
-    format!(
-        "{text}The launch returned {}.\n{}",
-        u8::from(run.failed),
-        run.message
-    )
+    let status = u8::from(run.failed);
+    format!("{text}The launch returned {status}.\n{}", run.message)
 }

@@ -1,4 +1,4 @@
-//! Happens-before by brute force: each thread has the set of all events that precede it.
+//! Computes happens-before by brute force: each thread has the set of all events that precede it.
 
 use super::program::{Kind, Op, Order, Program, Scope};
 use std::{collections::HashMap, ops::Range};
@@ -29,7 +29,7 @@ impl Event {
             && ours.start.max(theirs.start) < ours.end.min(theirs.end)
     }
 
-    /// Whether this event's scope holds the thread of `other`.
+    /// Whether this event's scope includes the thread of `other`.
     fn holds(&self, other: &Self) -> bool {
         self.block == other.block || matches!(self.op.scope, Scope::Device | Scope::System)
     }
@@ -43,7 +43,7 @@ impl Event {
     }
 }
 
-/// A set of events, a bit each.
+/// A set of events, with one bit for each.
 #[derive(Clone, Default)]
 struct Past(Vec<u64>);
 
@@ -63,13 +63,13 @@ impl Past {
     }
 }
 
-/// A barrier for shared memory is no link in a chain that orders global memory, so each has its own.
+/// The past for global memory, and that for shared memory. A barrier for shared memory orders only the second.
 type Pasts = [Past; 2];
 
 #[derive(Default)]
 pub struct Model {
     ignores_atomics: bool,
-    /// The accesses and fences so far, each with what precedes it.
+    /// The accesses and fences so far, each with the events that precede it.
     events: Vec<(Event, Pasts)>,
     threads: HashMap<(usize, usize), Pasts>,
     arrived: HashMap<usize, Vec<(usize, usize)>>,
@@ -83,7 +83,7 @@ impl Model {
         }
     }
 
-    /// Whether `event`, if it came next, would read shared memory of which no byte was written.
+    /// Whether `event`, if it came next, would read only bytes of shared memory that nobody has written.
     pub fn reads_unwritten(&self, event: &Event) -> bool {
         let wrote = |(other, _): &(Event, _)| other.op.kind.writes() && other.overlaps(event);
         event.op.shared && event.op.kind.reads() && !self.events.iter().any(wrote)
@@ -155,9 +155,8 @@ impl Model {
         });
         for (number, read) in reads {
             for (number, write) in self.writes_seen_by(number, read) {
-                let fences = self.events[..number]
-                    .iter()
-                    .filter(|(fence, _)| fence.op.kind == Kind::Fence && fence.id() == write.id());
+                let is_fence = |it: &Event| it.op.kind == Kind::Fence && it.id() == write.id();
+                let fences = self.events[..number].iter().filter(|(it, _)| is_fence(it));
                 for (release, released) in fences.chain([&self.events[number]]) {
                     let in_scope = release.holds(read) && write.holds(read);
                     if release.releases() && in_scope && read.holds(write) && acquire.holds(write) {
@@ -168,7 +167,7 @@ impl Model {
         }
     }
 
-    /// The atomic writes whose release sequences hold the value that event `number` reads.
+    /// The atomic writes whose release sequences include the write that event `number` reads from.
     fn writes_seen_by(&self, number: usize, read: &Event) -> Vec<(usize, &Event)> {
         let mut writes = Vec::new();
         for (number, (write, _)) in self.events[..number].iter().enumerate() {

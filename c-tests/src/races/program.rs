@@ -1,8 +1,8 @@
-//! What `kernels/races.c` runs.
+//! The programs that `kernels/races.c` runs.
 
 use std::fmt;
 
-/// In the order of the enum in `races.c`. A swap is a compare-exchange.
+/// The variants are in the order of the enum in `races.c`. A swap is a compare-exchange.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 #[rustfmt::skip]
 pub enum Kind {
@@ -33,7 +33,7 @@ impl Kind {
     }
 }
 
-/// With the values of `__ATOMIC_*`.
+/// The variants have the values of `__ATOMIC_*`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Order {
     #[default]
@@ -44,7 +44,7 @@ pub enum Order {
     SeqCst,
 }
 
-/// With the values of `__MEMORY_SCOPE_*`.
+/// The variants have the values of `__MEMORY_SCOPE_*`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Scope {
     #[default]
@@ -59,12 +59,12 @@ pub const SCOPES: [Scope; 4] = [Scope::System, Scope::Device, Scope::Block, Scop
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Op {
     pub kind: Kind,
-    /// Names the block by when it runs, so that a chain of blocks holds under any seed.
+    /// The block, numbered by the order in which blocks start. The launch's seed then cannot reorder a chain of blocks.
     pub turn: usize,
-    /// The threads are `first` plus each bit of `mask`, or the whole block if that is 0.
+    /// The threads are `first` plus each set bit of `mask`, or the whole block if `mask` is 0.
     pub first: usize,
     pub mask: u64,
-    /// Holds the operation back until all before it in the program have begun.
+    /// Delays the operation until all operations before it in the program have begun.
     pub waits: bool,
     pub shared: bool,
     /// A thread's bytes start at `offset + stride * thread`.
@@ -75,7 +75,25 @@ pub struct Op {
     pub scope: Scope,
 }
 
-/// One list for all threads. It is an order in which they could run, so none can hang.
+impl Op {
+    /// Sets the bytes that this operation accesses.
+    pub fn at(mut self, shared: bool, offset: usize, size: usize) -> Self {
+        (self.shared, self.offset, self.size) = (shared, offset, size);
+        self
+    }
+
+    /// As [`at`](Self::at), but each thread accesses its own slot of `size` bytes.
+    pub fn at_slots(mut self, shared: bool, offset: usize, size: usize) -> Self {
+        self.stride = size;
+        self.at(shared, offset, size)
+    }
+
+    pub fn memory(self) -> &'static str {
+        if self.shared { "shared" } else { "global" }
+    }
+}
+
+/// One list of operations for all threads. They could run in this order, so the program cannot deadlock.
 #[derive(Default)]
 pub struct Program {
     pub blocks: usize,

@@ -1,11 +1,11 @@
-//! What C's operators give one thread.
+//! Computes C's operators for one thread.
 
 use super::program::Operator;
 use gpuintrin_model::{Expected, Type};
 use std::cmp::Ordering;
 
-/// The result in type `to`, where the first operand has type `from`. An operand that has more than one
-/// right value leaves the result unspecified.
+/// Returns the result in type `to`. The first operand has type `from`. If an operand has more than one allowed
+/// value, the result is unspecified.
 pub fn apply(operator: Operator, from: Type, to: Type, operands: &[Expected]) -> Expected {
     use Operator::*;
     if let (Select, &[Expected::Bits(condition), then, otherwise]) = (operator, operands) {
@@ -20,11 +20,11 @@ pub fn apply(operator: Operator, from: Type, to: Type, operands: &[Expected]) ->
     }
     let [a, b, c] = bits;
     let result = match operator {
-        // Where it knows the first zero, LLVM may negate instead: see docs/compiler-faults.md.
+        // When LLVM knows that the first operand is zero, it may negate the second: see docs/compiler-faults.md.
         Subtract if to.is_float() && (a, b) == (0, 0) => return Expected::EitherZero(to),
         Less => (from.compare(a, b) == Some(Ordering::Less)).into(),
         Equal => (from.compare(a, b) == Some(Ordering::Equal)).into(),
-        // By way of an f64, these two would be rounded twice.
+        // Computed through an f64, these two would be rounded twice.
         Convert if (from, to) == (Type::U64, Type::F32) => (a as f32).to_bits().into(),
         MultiplyAdd if to == Type::F32 => {
             let [a, b, c] = bits.map(|bits| f32::from_bits(bits as u32));

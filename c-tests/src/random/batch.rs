@@ -1,4 +1,4 @@
-//! Compiles and runs programs, many to a translation unit, since starting clang costs more than a program.
+//! Compiles and runs many programs in one translation unit, since starting clang costs more than one program does.
 
 use super::evaluate::{UNWRITTEN, evaluate};
 use super::generate::generate;
@@ -6,7 +6,7 @@ use super::program::{self, Program, Statement};
 use super::render::{PRELUDE, render};
 use crate::suite::probe::source::OPERATORS;
 use crate::suite::{Kernel, Module, Toolchain};
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use gpuintrin_harness::{Arg, Device, Header, Launch, Target, Vendor};
 use gpuintrin_model::{Expected, Machine, Type};
 use std::fmt;
@@ -15,48 +15,31 @@ use std::path::{Path, PathBuf};
 
 const BATCH_SIZE: u64 = 40;
 
-/// The clangs and levels that batches take in turn.
+/// Successive batches take these clangs and optimisation levels in order.
+#[rustfmt::skip]
 const TOOLCHAINS: [(u32, &str); 23] = [
-    (22, "-O2"),
-    (19, "-O2"),
-    (23, "-O2"),
-    (22, "-O3"),
-    (22, "-O2"),
-    (19, "-O2"),
-    (23, "-O2"),
-    (19, "-O1"),
-    (22, "-O2"),
-    (19, "-O2"),
-    (23, "-O2"),
-    (22, "-O0"),
-    (23, "-O3"),
-    (22, "-O2"),
-    (19, "-O2"),
-    (23, "-O2"),
-    (22, "-O1"),
-    (19, "-O3"),
-    (22, "-O2"),
-    (19, "-O2"),
-    (23, "-O0"),
-    (23, "-O1"),
-    (19, "-O0"),
+    (22, "-O2"), (19, "-O2"), (23, "-O2"), (22, "-O3"),
+    (22, "-O2"), (19, "-O2"), (23, "-O2"), (19, "-O1"),
+    (22, "-O2"), (19, "-O2"), (23, "-O2"), (22, "-O0"), (23, "-O3"),
+    (22, "-O2"), (19, "-O2"), (23, "-O2"), (22, "-O1"), (19, "-O3"),
+    (22, "-O2"), (19, "-O2"), (23, "-O0"), (23, "-O1"), (19, "-O0"),
 ];
 
-/// A seed that no earlier run is likely to have come near.
+/// A seed that is unlikely to be near those of any earlier run.
 pub fn fresh_seed() -> u64 {
     fastrand::u64(..1_000_000_000_000)
 }
 
-/// What programs are compiled for, and with what.
+/// The target and the toolchain that programs are compiled with.
 #[derive(Clone, Copy)]
 pub struct Setup {
     pub target: Target,
     pub toolchain: Toolchain,
-    /// C that goes before the kernels, with which a test can plant a bug.
+    /// C code that goes before the kernels. A test can plant a bug with it.
     pub preamble: &'static str,
 }
 
-/// How far a program got.
+/// The stage at which a program failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     Compiling,
@@ -70,7 +53,13 @@ pub struct Failure {
     pub error: Error,
 }
 
-/// Without most of a crashed compiler's stack.
+impl Stage {
+    fn failed(self, error: Error) -> Failure {
+        Failure { stage: self, error }
+    }
+}
+
+/// Prints only the first lines, which leaves out most of a crashed compiler's stack.
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = format!("{:#}", self.error);
@@ -87,9 +76,9 @@ impl Setup {
         }
     }
 
-    /// Every target with every toolchain that knows it, the usual toolchains several times.
+    /// Pairs every target with every toolchain that supports it. The usual toolchains occur several times.
     pub fn all(targets: &[Target]) -> Vec<Self> {
-        // The number of toolchains is prime, so both can move on at each step and still all pairs come up.
+        // The number of toolchains is prime, so advancing both lists at each step still reaches all pairs.
         let pairs = targets.iter().cycle().zip(TOOLCHAINS.iter().cycle());
         pairs
             .take(targets.len() * TOOLCHAINS.len())
@@ -102,28 +91,21 @@ impl Setup {
         self.target.into()
     }
 
-    /// The command that runs these seeds alone, and shrinks a failure.
-    pub fn command(self, seeds: Range<u64>, on_gpu: bool) -> String {
-        // SPIR-V has only the one runtime.
-        let on_gpu = on_gpu && self.target.vendor() != Vendor::Spirv;
+    /// The command that runs only these seeds, and shrinks a program that fails.
+    pub fn command(self, Range { start, end }: Range<u64>, on_gpu: bool) -> String {
+        let (target, Toolchain { clang, level, .. }) = (self.target, self.toolchain);
+        let option = |text, is_set| if is_set { text } else { "" };
+        // SPIR-V always runs on the OpenCL runtime.
+        let on_gpu = option("--on-gpu ", on_gpu && target.vendor() != Vendor::Spirv);
+        let generic = option("--generic ", self.toolchain.header == Header::Generic);
         format!(
             "cargo run -p gpuintrin-c-tests --bin random-programs -- \
-             {}{}--gpu {} --clang {} {} --seed {} --count {}",
-            if on_gpu { "--on-gpu " } else { "" },
-            if self.toolchain.header == Header::Generic {
-                "--generic "
-            } else {
-                ""
-            },
-            self.target,
-            self.toolchain.clang,
-            self.toolchain.level,
-            seeds.start,
-            seeds.end - seeds.start
+             {on_gpu}{generic}--gpu {target} --clang {clang} {level} --seed {start} --count {}",
+            end - start
         )
     }
 
-    /// The programs' source, without checks. Each kernel is named after the seed that it has come from.
+    /// A module with the programs' source and no checks. Each kernel is named after its seed.
     pub fn module(self, programs: &[(u64, Program)]) -> Module {
         let name = kernel_name(programs.first().map_or(0, |&(seed, _)| seed));
         let mut module = Module::new(&name, self.target, self.toolchain);
@@ -136,54 +118,44 @@ impl Setup {
         module
     }
 
-    /// Compiles into `folder` and past the cache, which would only fill up.
+    /// Compiles into `folder`. It bypasses the cache, which code that is used only once would fill up.
     pub fn compile(self, module: &Module, folder: &Path) -> Result<PathBuf> {
         let code = folder.join(format!("{module}.{}", self.target.extension()));
         module.compiler_in(folder)?.run_into(&code)?;
         Ok(code)
     }
 
-    /// The programs that fail, by their seeds. An error means that none could have passed.
+    /// Returns the seeds of the programs that fail. It returns an error if even an empty module fails.
     pub fn run(self, device: &Device, programs: &[(u64, Program)]) -> Result<Vec<(u64, Failure)>> {
         let (module, folder) = (self.module(programs), tempfile::tempdir()?);
-        let loaded = match self.compile(&module, folder.path()) {
-            Ok(code) => device.load(code).map_err(|error| (Stage::Running, error)),
-            Err(error) => Err((Stage::Compiling, error)),
-        };
-        let (stage, error) = match loaded {
-            Ok(code) => {
+        let mut failure = match (self.compile(&module, folder.path())).map(|it| device.load(it)) {
+            Err(error) => Stage::Compiling.failed(error),
+            Ok(Err(error)) => Stage::Running.failed(error),
+            Ok(Ok(code)) => {
                 let failure = |(seed, program): &(u64, Program)| {
                     let name = kernel_name(*seed);
-                    let error = check(program, &module.kernel(device, &code, &name)).err()?;
-                    let is_wrong = error.is::<Mismatch>();
-                    let stage = if is_wrong {
-                        Stage::Comparing
-                    } else {
-                        Stage::Running
-                    };
-                    Some((*seed, Failure { stage, error }))
+                    let kernel = module.kernel(device, &code, &name);
+                    Some((*seed, check(program, &kernel).err()?))
                 };
                 return Ok(programs.iter().filter_map(failure).collect());
             }
-            Err(failure) => failure,
         };
+        // The module failed as a whole, so bisect it.
         let mut failures = Vec::new();
-        match programs {
-            [] => return Err(error),
+        match programs.len() {
+            0 => return Err(failure.error),
             // If a module without kernels fails too, the tools are broken.
-            [_] => failures = self.run(device, &[])?,
-            _ => {
-                for half in programs.chunks(programs.len().div_ceil(2)) {
+            1 => failures = self.run(device, &[])?,
+            count => {
+                for half in programs.chunks(count.div_ceil(2)) {
                     failures.extend(self.run(device, half)?);
                 }
+                let context = format!("only with --count {count}, in one module");
+                failure.error = failure.error.context(context);
             }
         }
         if failures.is_empty() {
-            let error = match programs.len() {
-                1 => error,
-                count => error.context(format!("only with --count {count}, in one module")),
-            };
-            failures.push((programs[0].0, Failure { stage, error }));
+            failures.push((programs[0].0, failure));
         }
         Ok(failures)
     }
@@ -197,13 +169,11 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Shares `seeds` out among `setups`, which is not empty.
+    /// Splits `seeds` into batches, which take the `setups` in order. `setups` must not be empty.
     pub fn plan(seeds: Range<u64>, setups: &[Setup]) -> Vec<Self> {
-        // Short runs start at different places, so that together they reach every setup.
-        let setups = setups
-            .iter()
-            .cycle()
-            .skip(seeds.start as usize % setups.len());
+        // The first setup depends on the seed, so that several short runs together reach every setup.
+        let skipped = seeds.start as usize % setups.len();
+        let setups = setups.iter().cycle().skip(skipped);
         let batch = |(first, &setup)| Self {
             setup,
             seeds: first..seeds.end.min(first + BATCH_SIZE),
@@ -217,14 +187,15 @@ impl Batch {
         self.seeds.clone().map(program).collect()
     }
 
-    /// A module that runs elsewhere. Its name is unique within a plan, and a failure says how to repeat it.
+    /// A module with checks, for other code to run. Its name is unique within a plan, and each failure names the
+    /// command that repeats it.
     pub fn module(&self) -> Module {
         let mut module = self.setup.module(&self.programs());
         for seed in self.seeds.clone() {
             let command = self.setup.command(seed..seed + 1, true);
             module.add_check(&kernel_name(seed), move |kernel| {
                 let advice = |error| anyhow!("{error:#}\n  to shrink it, or --print it: {command}");
-                check(&generate(seed, kernel.machine()), kernel).map_err(advice)
+                check(&generate(seed, kernel.machine()), kernel).map_err(|it| advice(it.error))
             });
         }
         module
@@ -235,43 +206,34 @@ fn kernel_name(seed: u64) -> String {
     format!("random_{seed}")
 }
 
-/// The first wrong value, and how many there are.
-#[derive(Debug)]
-struct Mismatch {
-    first_of_row: usize,
-    thread: usize,
-    got: u64,
-    expected: Expected,
-    count: usize,
+fn check(program: &Program, kernel: &Kernel) -> Result<(), Failure> {
+    let undefined = |reason| Stage::Running.failed(anyhow!("the program is undefined: {reason:?}"));
+    let evaluation = evaluate(program, kernel.machine()).map_err(undefined)?;
+    let output = launch(program, kernel).map_err(|error| Stage::Running.failed(error))?;
+
+    let expected = |index: usize| {
+        let row = evaluation.output.get(&(index / program.threads));
+        row.map_or(Expected::Bits(UNWRITTEN), |it| it[index % program.threads])
+    };
+    let wrong = Vec::from_iter((0..output.len()).filter(|&it| !expected(it).allows(output[it])));
+    let Some(&first) = wrong.first() else {
+        return Ok(());
+    };
+    let (thread, got, expected) = (first % program.threads, output[first], expected(first));
+    let (row, count) = (first - thread, wrong.len());
+    Err(Stage::Comparing.failed(anyhow!(
+        "out[{row} + t] of thread {thread} is {got:#x}, expected {expected} ({count} wrong in all)"
+    )))
 }
 
-impl fmt::Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "out[{} + t] of thread {} is {:#x}, expected {} ({} wrong in all)",
-            self.first_of_row, self.thread, self.got, self.expected, self.count
-        )
-    }
-}
-
-impl std::error::Error for Mismatch {}
-
-fn check(program: &Program, kernel: &Kernel) -> Result<()> {
-    let expected = evaluate(program, kernel.machine())
-        .map_err(|reason| anyhow!("{reason:?}"))
-        .context("the program is undefined")?
-        .output;
+/// Runs the kernel of `program`, and returns all rows of its output.
+fn launch(program: &Program, kernel: &Kernel) -> Result<Vec<u64>> {
     let row = |statement: &Statement| match *statement {
         Statement::Store(row, _) => Some(row),
         _ => None,
     };
-    let last_row = program::statements(&program.body)
-        .into_iter()
-        .filter_map(row)
-        .max();
-    let threads = program.threads;
-    let mut output = vec![UNWRITTEN; (last_row.unwrap_or(0) + 1) * threads];
+    let last_row = program::statements(&program.body).filter_map(row).max();
+    let mut output = vec![UNWRITTEN; (last_row.unwrap_or(0) + 1) * program.threads];
     let mut arguments = vec![Arg::input(&program.inputs), Arg::output(&mut output)];
     arguments.extend(Type::COMMON.map(|ty| match ty {
         Type::F32 => Arg::value(f32::from_bits(program.argument(ty) as u32)),
@@ -279,27 +241,6 @@ fn check(program: &Program, kernel: &Kernel) -> Result<()> {
         Type::U32 => Arg::value(program.argument(ty) as u32),
         _ => Arg::value(program.argument(ty)),
     }));
-    kernel.run(Launch::linear(1, threads as u32), &mut arguments)?;
-
-    let mut wrong = output.iter().enumerate().filter_map(|(index, &got)| {
-        let (row, thread) = (index / threads, index % threads);
-        let expected = expected
-            .get(&row)
-            .map_or(Expected::Bits(UNWRITTEN), |row| row[thread]);
-        (!expected.allows(got)).then_some(Mismatch {
-            first_of_row: row * threads,
-            thread,
-            got,
-            expected,
-            count: 1,
-        })
-    });
-    match wrong.next() {
-        Some(first) => Err(Mismatch {
-            count: 1 + wrong.count(),
-            ..first
-        }
-        .into()),
-        None => Ok(()),
-    }
+    kernel.run(Launch::linear(1, program.threads as u32), &mut arguments)?;
+    Ok(output)
 }

@@ -1,8 +1,8 @@
-//! Random kernels, which put ordinary code round the library's calls.
+//! Random kernels, which surround the library's calls with ordinary code.
 //!
-//! The library is inlined into its callers, so a compiler can get a call wrong in one place and right
-//! in all others. [`generate`] draws a [`Program`] from a seed, [`evaluate`] says what it must write,
-//! a [`Batch`] compiles and runs many at once, and [`shrink`] cuts one that fails down to its cause.
+//! The library is inlined into its callers, so a compiler bug can break a call in one place and in no other.
+//! [`generate`] draws a [`Program`] from a seed, and [`evaluate`] computes the output that it must write. A [`Batch`]
+//! compiles and runs many programs at once, and [`shrink`] reduces a failing one to the code that makes it fail.
 
 mod arithmetic;
 mod batch;
@@ -16,7 +16,7 @@ mod shrink;
 mod tests;
 
 pub use batch::{Batch, Failure, Setup, Stage, fresh_seed};
-pub use evaluate::{Callers, Evaluator, Undefined, evaluate};
+pub use evaluate::{Evaluator, Participants, Undefined, evaluate};
 pub use generate::generate;
 pub use program::Program;
 pub use report::report;

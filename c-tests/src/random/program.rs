@@ -1,8 +1,8 @@
-//! A kernel as a tree, with all that its launch needs.
+//! A kernel's syntax tree, with the block size and the inputs for its launch.
 
 use gpuintrin_model::{Call, Function, Team, Type};
 
-/// The length of a row of inputs: a column for each thread, then those that all threads share.
+/// The length of a row of inputs: a column for each thread, then the columns that all threads share.
 pub const COLUMNS: usize = 256;
 pub const UNIFORM_COLUMN: usize = COLUMNS - 2;
 pub const ARGUMENT_COLUMN: usize = COLUMNS - 1;
@@ -11,12 +11,12 @@ pub const ARGUMENT_COLUMN: usize = COLUMNS - 1;
 #[derive(Clone, Debug)]
 pub struct Program {
     pub threads: usize,
-    /// Rows of [`COLUMNS`] values, whose types go round [`Type::COMMON`].
+    /// Rows of [`COLUMNS`] values. The rows' types cycle through [`Type::COMMON`].
     pub inputs: Vec<u64>,
     pub body: Vec<Statement>,
 }
 
-/// It is in scope everywhere, and starts as zero.
+/// A variable is in scope everywhere, and starts as zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Variable {
     pub id: usize,
@@ -26,18 +26,18 @@ pub struct Variable {
 #[derive(Clone, Debug)]
 pub enum Statement {
     Assign(Variable, Expr),
-    /// Writes the thread's place in this row of the output.
+    /// Writes the thread's element of this row of the output.
     Store(usize, Expr),
     If(Expr, Vec<Statement>, Vec<Statement>),
     /// Counts the variable up from zero while it is below the expression.
     Loop(Variable, Expr, Vec<Statement>),
     /// A function that is not inlined. It gets copies of the variables, and returns this one.
     Helper(Variable, Vec<Statement>),
-    /// Taken where the expression is not zero.
+    /// The threads whose expression is not zero leave.
     Leave(Exit, Expr),
     SyncLanes(Expr),
     SyncThreads,
-    /// Tells the compiler the size that the block has.
+    /// Gives the compiler the block's true size as its assumed block size.
     AssumeSize,
 }
 
@@ -48,7 +48,7 @@ pub enum Exit {
     Return,
 }
 
-/// Its type is one of [`Type::COMMON`].
+/// An expression, whose type is one of [`Type::COMMON`].
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub ty: Type,
@@ -70,9 +70,9 @@ pub enum Node {
     LaneId,
     LaneMask,
     Arithmetic(Operator),
-    /// Its operands are in C's order.
+    /// A wave's call. Its operands are in the order of the C function's parameters.
     Wave(Call),
-    /// This word of the record after the call. Its operands are the record, the amount and the width.
+    /// This word of the record after a tile's or a block's call. The operands are the record, the amount and the width.
     Collective(Call, usize),
 }
 
@@ -92,7 +92,7 @@ pub enum Operator {
     MultiplyAdd,
     /// `a ? b : c`, where neither `b` nor `c` makes a call.
     Select,
-    /// As C's cast, but that a float becomes an integer by way of its bits, which is always defined.
+    /// C's cast, except that a float becomes an integer by a cast of its bits, which is always defined.
     Convert,
 }
 
@@ -110,30 +110,22 @@ pub fn first_row(ty: Type) -> usize {
 }
 
 /// Every statement of `block`, however deep.
-pub fn statements(block: &[Statement]) -> Vec<&Statement> {
+pub fn statements(block: &[Statement]) -> impl Iterator<Item = &Statement> {
     let mut all = Vec::from_iter(block);
     for inner in block.iter().flat_map(Statement::blocks) {
         all.extend(statements(inner));
     }
-    all
+    all.into_iter()
 }
 
 /// Every expression of `block`, however deep.
-pub fn expressions(block: &[Statement]) -> Vec<&Expr> {
-    let mut all = Vec::from_iter(statements(block).into_iter().filter_map(Statement::expr));
-    let mut next = 0;
-    while let Some(&expr) = all.get(next) {
-        all.extend(&expr.operands);
-        next += 1;
-    }
-    all
+pub fn expressions(block: &[Statement]) -> impl Iterator<Item = &Expr> {
+    let mut pending = Vec::from_iter(statements(block).filter_map(Statement::expr));
+    std::iter::from_fn(move || pending.pop().inspect(|expr| pending.extend(&expr.operands)))
 }
 
 pub fn calls(block: &[Statement]) -> usize {
-    expressions(block)
-        .iter()
-        .filter(|expr| expr.is_call())
-        .count()
+    expressions(block).filter(|expr| expr.is_call()).count()
 }
 
 impl Statement {
@@ -207,10 +199,8 @@ impl Expr {
         amount: Self,
         width: Self,
     ) -> Self {
-        let ty = call
-            .result_type()
-            .filter(|_| word == 0)
-            .unwrap_or(record[word].ty);
+        let result_type = call.result_type().filter(|_| word == 0);
+        let ty = result_type.unwrap_or(record[word].ty);
         record.extend([amount, width]);
         Node::Collective(call, word).of(ty.without_sign(), record)
     }
@@ -236,12 +226,10 @@ impl Expr {
         Node::Arithmetic(Operator::Convert).of(ty, [self])
     }
 
-    /// Whether it involves other lanes or takes a mask.
+    /// Whether this node involves other lanes or takes a mask.
     pub fn is_call(&self) -> bool {
-        matches!(
-            self.node,
-            Node::Wave(_) | Node::Collective(..) | Node::LaneMask
-        )
+        use Node::{Collective, LaneMask, Wave};
+        matches!(self.node, Wave(_) | Collective(..) | LaneMask)
     }
 
     pub fn variable(&self) -> Option<Variable> {

@@ -1,4 +1,4 @@
-//! A program as C.
+//! Prints a program as C.
 
 use super::program::{
     self, COLUMNS, Exit, Expr, Node, Operator, Program, Statement, UNIFORM_COLUMN, Variable,
@@ -7,7 +7,7 @@ use crate::suite::probe::source::statement;
 use gpuintrin_model::{Call, Type};
 use std::collections::BTreeMap;
 
-/// What goes once before any number of kernels, after `common.h`.
+/// The C code that goes once before all kernels, after `common.h`.
 pub const PRELUDE: &str = r#"// A product is rounded before it is added to, unless the program asks for an FMA.
 #pragma clang fp contract(off)
 // Random code is often pointless, and clang has many ways to say so.
@@ -30,7 +30,7 @@ pub const PRELUDE: &str = r#"// A product is rounded before it is added to, unle
 
 const THREAD_ID: &str = "  u32 t = __gpu_thread_id_x();\n";
 
-/// The kernel, after its helpers.
+/// Returns the program's helper functions, followed by its kernel.
 pub fn render(program: &Program, name: &str) -> String {
     let mut writer = Writer {
         name,
@@ -44,17 +44,13 @@ pub fn render(program: &Program, name: &str) -> String {
     format!("{helpers}__gpu_kernel void {name}(PARAMETERS) {{\n{THREAD_ID}{declarations}{body}}}")
 }
 
-/// Those that `block` mentions, and `also`.
+/// The variables that `block` mentions, and `also`, in the order of their ids.
 fn variables(block: &[Statement], also: Option<Variable>) -> impl Iterator<Item = Variable> {
-    let written = program::statements(block)
-        .into_iter()
-        .filter_map(|statement| match statement {
-            Statement::Assign(v, _) | Statement::Loop(v, ..) | Statement::Helper(v, _) => Some(*v),
-            _ => None,
-        });
-    let read = program::expressions(block)
-        .into_iter()
-        .filter_map(Expr::variable);
+    let written = program::statements(block).filter_map(|statement| match statement {
+        Statement::Assign(v, _) | Statement::Loop(v, ..) | Statement::Helper(v, _) => Some(*v),
+        _ => None,
+    });
+    let read = program::expressions(block).filter_map(Expr::variable);
     let all = written.chain(read).chain(also);
     BTreeMap::from_iter(all.map(|variable| (variable.id, variable))).into_values()
 }
@@ -106,7 +102,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Defines the helper, and gives its call.
+    /// Defines the helper function, and returns the statement that calls it.
     fn helper(&mut self, result: Variable, body: &[Statement]) -> String {
         let (parameters, arguments): (String, String) = variables(body, Some(result))
             .map(|Variable { id, ty }| (format!(", {ty} v{id}"), format!(", v{id}")))
@@ -122,7 +118,7 @@ impl Writer<'_> {
     }
 }
 
-/// The expression where it is only tested for not being zero.
+/// Prints an expression that is only tested for being nonzero.
 fn truth(condition: &Expr) -> String {
     match condition.node {
         Node::Arithmetic(Operator::Less | Operator::Equal) => comparison(condition),
@@ -140,7 +136,7 @@ fn comparison(value: &Expr) -> String {
     }
 }
 
-/// The expression, in brackets if an operator beside it could bind more tightly.
+/// Prints an expression, in brackets if an operator beside it could bind more tightly.
 fn operand(value: &Expr) -> String {
     use Operator::*;
     match value.node {
@@ -178,10 +174,9 @@ fn collective(function: Call, word: usize, call: &Expr) -> String {
     let bits = |value: &Expr| format!("bits_of_{}({})", value.ty, expr(value));
     let words = Vec::from_iter(record.iter().map(bits)).join(", ");
     let statement = statement(function, record.len(), ["", "n", &expr(width)]);
-    let amount = function
-        .amount()
-        .map(|_| format!("u32 n = {}; ", expr(amount)));
-    let (amount, ty) = (amount.unwrap_or_default(), call.ty);
+    let declaration = |_| format!("u32 n = {}; ", expr(amount));
+    let amount = function.amount().map(declaration).unwrap_or_default();
+    let ty = call.ty;
     format!("({{ u64 w[] = {{{words}}}; {amount}{statement}; as_{ty}(w[{word}]); }})")
 }
 

@@ -1,18 +1,18 @@
-//! Cuts a failing program down to what makes it fail.
+//! Reduces a failing program to the code that makes it fail.
 
 use super::evaluate::evaluate;
 use super::program::{self, Exit, Expr, Node, Operator, Program, Statement};
 use gpuintrin_model::{Machine, Type};
 
-/// A program that `fails`, and of which no simpler form does. `fails` sees only defined programs.
+/// Returns a program that `fails`, and that has no simpler form which does. `fails` gets only defined programs.
 pub fn shrink(
     mut program: Program,
     machine: Machine,
     mut fails: impl FnMut(&Program) -> bool,
 ) -> Program {
-    // Each try costs a compilation, so the kinds of step that gain most come first.
+    // Each attempt costs a compilation, so the steps that remove the most code come first.
     let steps: [fn(&Program) -> Vec<Program>; 4] = [
-        |program| with_bodies(program, without_runs(&program.body)),
+        |program| with_bodies(program, without_ranges(&program.body)),
         |program| with_bodies(program, in_any_place(&program.body, &unwrapped)),
         |program| with_bodies(program, in_any_place(&program.body, &with_simpler_expr)),
         fewer_threads,
@@ -20,7 +20,7 @@ pub fn shrink(
     loop {
         let mut has_shrunk = false;
         for step in steps {
-            // After a success, those before `next` are much as they were, and wait for the next pass.
+            // After a success, the candidates before `next` have hardly changed, so they wait for the next pass.
             let (mut candidates, mut next) = (step(&program), 0);
             while let Some(candidate) = candidates.get(next) {
                 if evaluate(candidate, machine).is_ok() && fails(candidate) {
@@ -48,18 +48,16 @@ fn with_bodies(program: &Program, bodies: Vec<Vec<Statement>>) -> Vec<Program> {
 
 fn fewer_threads(program: &Program) -> Vec<Program> {
     let counts = (0..).map(|power| 1 << power);
+    let counts = counts.take_while(|&count| count < program.threads);
     let with = |threads| Program {
         threads,
         ..program.clone()
     };
-    counts
-        .take_while(|&n| n < program.threads)
-        .map(with)
-        .collect()
+    counts.map(with).collect()
 }
 
-/// The block without one of its halves, quarters and so on.
-fn without_runs(block: &[Statement]) -> Vec<Vec<Statement>> {
+/// Each way to remove a half, a quarter and so on from `block`.
+fn without_ranges(block: &[Statement]) -> Vec<Vec<Statement>> {
     let lengths = (1..).map(|power| block.len() >> power);
     let mut blocks = Vec::new();
     for length in lengths.take_while(|&length| length > 1) {
@@ -70,10 +68,10 @@ fn without_runs(block: &[Statement]) -> Vec<Vec<Statement>> {
     blocks
 }
 
-/// Gives each choice of what could stand in a statement's place.
+/// Returns the blocks that could replace a statement.
 type Edit = dyn Fn(&Statement) -> Vec<Vec<Statement>>;
 
-/// Each way to edit one statement, at any depth. The last come first, since they use the earlier ones.
+/// Each way to edit one statement, at any depth. Later statements come first, since they use the earlier ones.
 fn in_any_place(block: &[Statement], edit: &Edit) -> Vec<Vec<Statement>> {
     use Statement::*;
     let mut blocks = Vec::new();
@@ -96,12 +94,12 @@ fn in_any_place(block: &[Statement], edit: &Edit) -> Vec<Vec<Statement>> {
     blocks
 }
 
-/// Nothing, or one of the statement's blocks.
+/// Replaces a statement with nothing, or with one of its own blocks.
 fn unwrapped(statement: &Statement) -> Vec<Vec<Statement>> {
-    let breaks = |inner: &&Statement| matches!(inner, Statement::Leave(Exit::Break, _));
+    let breaks = |inner: &Statement| matches!(inner, Statement::Leave(Exit::Break, _));
     let can_stand_alone = |block: &&[Statement]| {
         let is_loop = matches!(statement, Statement::Loop(..));
-        !(block.is_empty() || is_loop && program::statements(block).iter().any(breaks))
+        !(block.is_empty() || is_loop && program::statements(block).any(breaks))
     };
     let blocks = statement.blocks().into_iter().filter(can_stand_alone);
     [&[][..]].into_iter().chain(blocks).map(Vec::from).collect()
@@ -111,23 +109,15 @@ fn with_simpler_expr(statement: &Statement) -> Vec<Vec<Statement>> {
     use Statement::*;
     let with = |simpler| {
         let mut statement = statement.clone();
-        if let Assign(_, expr)
-        | Store(_, expr)
-        | If(expr, ..)
-        | Loop(_, expr, _)
-        | Leave(_, expr)
-        | SyncLanes(expr) = &mut statement
-        {
-            *expr = simpler;
+        match &mut statement {
+            Assign(_, expr) | Store(_, expr) | If(expr, ..) | Loop(_, expr, _) => *expr = simpler,
+            Leave(_, expr) | SyncLanes(expr) => *expr = simpler,
+            Helper(..) | SyncThreads | AssumeSize => {}
         }
         vec![statement]
     };
-    statement
-        .expr()
-        .into_iter()
-        .flat_map(simpler)
-        .map(with)
-        .collect()
+    let choices = statement.expr().into_iter().flat_map(simpler);
+    choices.map(with).collect()
 }
 
 /// Expressions of the same type that are smaller, or that need no input.
@@ -145,12 +135,7 @@ fn simpler(expr: &Expr) -> Vec<Expr> {
         }
         _ => vec![constant, Expr::thread().to(ty)],
     };
-    choices.extend(
-        expr.operands
-            .iter()
-            .filter(|operand| operand.ty == ty)
-            .cloned(),
-    );
+    choices.extend(expr.operands.iter().filter(|it| it.ty == ty).cloned());
     for (index, operand) in expr.operands.iter().enumerate() {
         choices.extend(simpler(operand).into_iter().map(|operand| {
             let mut expr = expr.clone();

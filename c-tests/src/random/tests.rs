@@ -1,41 +1,32 @@
-//! The evaluator, the generator and the shrinker, without a compiler.
+//! Tests of the evaluator, the generator and the shrinker, which need no compiler.
 
 use super::evaluate::UNWRITTEN;
 use super::program::Operator::{self, *};
 use super::program::Statement::{self, *};
 use super::program::{self, Exit, Expr, Node, Variable};
-use super::{Callers, Program, Undefined, evaluate, generate, shrink};
+use super::{Participants, Program, Undefined, evaluate, generate, shrink};
 use gpuintrin_harness::Vendor;
 use gpuintrin_model::{self as model, Call, Expected, Function, Machine, Op, Span, Team, Type};
 use std::collections::BTreeSet;
 
-const AMD: Machine = Machine {
-    vendor: Vendor::Amd,
-    wave_size: 64,
-};
-const NVIDIA: Machine = Machine {
-    vendor: Vendor::Nvidia,
-    wave_size: 32,
-};
-const X: Variable = Variable {
-    id: 0,
-    ty: Type::U32,
-};
-const I: Variable = Variable {
-    id: 1,
-    ty: Type::U32,
-};
-const MASK: Variable = Variable {
-    id: 2,
-    ty: Type::U64,
-};
+const AMD: Machine = machine(Vendor::Amd, 64);
+const NVIDIA: Machine = machine(Vendor::Nvidia, 32);
+const X: Variable = variable(0, Type::U32);
+const I: Variable = variable(1, Type::U32);
+const MASK: Variable = variable(2, Type::U64);
 
-/// What each thread writes if the body ends by storing `X`.
-fn x_after(
-    machine: Machine,
-    threads: usize,
-    body: &[Statement],
-) -> Result<Vec<Expected>, Undefined> {
+const fn machine(vendor: Vendor, wave_size: u32) -> Machine {
+    Machine { vendor, wave_size }
+}
+
+const fn variable(id: usize, ty: Type) -> Variable {
+    Variable { id, ty }
+}
+
+type Row = Result<Vec<Expected>, Undefined>;
+
+/// The value of `X` in each thread after `body`.
+fn x_after(machine: Machine, threads: usize, body: &[Statement]) -> Row {
     let program = Program {
         threads,
         inputs: Vec::new(),
@@ -44,7 +35,7 @@ fn x_after(
     Ok(evaluate(&program, machine)?.output[&0].clone())
 }
 
-fn exactly(values: &[u64]) -> Result<Vec<Expected>, Undefined> {
+fn exactly(values: &[u64]) -> Row {
     Ok(values.iter().copied().map(Expected::Bits).collect())
 }
 
@@ -54,10 +45,8 @@ fn thread(operator: Operator, number: u32) -> Expr {
 
 /// Sets `X` to the sum of the thread ids.
 fn sum(mask: Expr) -> Statement {
-    Assign(
-        X,
-        Expr::call(Call::named("lane_add_u32"), [mask, Expr::thread()]),
-    )
+    let add = Call::named("lane_add_u32");
+    Assign(X, Expr::call(add, [mask, Expr::thread()]))
 }
 
 #[test]
@@ -94,11 +83,8 @@ fn a_lane_keeps_what_it_had_when_it_left_a_loop() {
 fn a_call_that_only_leaving_lanes_make_is_undefined() {
     let is_last = || Expr::thread().with(Equal, I.read());
     let call = If(is_last(), vec![sum(Expr::all_ones())], vec![]);
-    let body = [Loop(
-        I,
-        Expr::number(9),
-        vec![call, Leave(Exit::Break, is_last())],
-    )];
+    let leave = Leave(Exit::Break, is_last());
+    let body = [Loop(I, Expr::number(9), vec![call, leave])];
     assert_eq!(x_after(AMD, 4, &body), Err(Undefined::CallOnTheWayOut));
 }
 
@@ -114,22 +100,20 @@ fn a_return_ends_the_thread_or_only_its_helper() {
     assert_eq!(x_after(NVIDIA, 4, &body), Err(Undefined::AbsentLane));
 }
 
-/// Sets `X` to the first word that comes of a record in which all `words` are the thread's id.
+/// Makes a call on a record whose `words` all hold the thread's id, and sets `X` to the first word afterwards.
 fn collective(function: Call, words: usize, amount: Expr, width: Expr) -> Statement {
     let record = vec![Expr::thread(); words];
     Assign(X, Expr::collective(function, 0, record, amount, width))
 }
 
 #[test]
-fn a_tile_call_needs_whole_tiles_and_all_that_is_left_of_the_wave() {
+fn a_tile_call_needs_whole_tiles_and_every_live_lane_of_the_wave() {
     let function = Call::named("tile_add_u32");
     let sum = |width| collective(function, 1, Expr::number(0), width);
     let pairs = || sum(Expr::number(2));
     let after = |leaving| x_after(AMD, 4, &[Leave(Exit::Return, leaving), pairs()]);
-    assert_eq!(
-        after(thread(Less, 2)),
-        exactly(&[UNWRITTEN, UNWRITTEN, 5, 5])
-    );
+    let last_pair = exactly(&[UNWRITTEN, UNWRITTEN, 5, 5]);
+    assert_eq!(after(thread(Less, 2)), last_pair);
     assert_eq!(after(thread(Less, 1)), Err(Undefined::BrokenTile));
     assert_eq!(x_after(AMD, 3, &[pairs()]), Err(Undefined::BrokenTile));
     let branch = If(thread(Less, 2), vec![pairs()], vec![]);
@@ -165,25 +149,15 @@ fn a_block_call_needs_every_thread() {
 }
 
 #[test]
-fn what_comes_from_an_absent_lane_stays_open_and_decides_nothing() {
-    let operands = [
-        Expr::all_ones(),
-        Expr::number(1),
-        Expr::thread(),
-        Expr::number(4),
-    ];
+fn a_value_from_an_absent_lane_is_unspecified_and_cannot_decide_a_branch() {
+    use Expected::{Bits, Unspecified};
+    let [distance, width] = [1, 4].map(Expr::number);
+    let operands = [Expr::all_ones(), distance, Expr::thread(), width];
     let next = Expr::call(Call::named("shuffle_down_u32"), operands);
     let shuffle = Assign(X, next.with(Add, Expr::number(10)));
-    let expected = vec![
-        Expected::Bits(11),
-        Expected::Bits(12),
-        Expected::Unspecified,
-    ];
-    assert_eq!(
-        x_after(AMD, 3, std::slice::from_ref(&shuffle)),
-        Ok(expected)
-    );
     let body = [shuffle, If(X.read(), vec![], vec![])];
+    let expected = vec![Bits(11), Bits(12), Unspecified];
+    assert_eq!(x_after(AMD, 3, &body[..1]), Ok(expected));
     assert_eq!(x_after(AMD, 3, &body), Err(Undefined::OpenValue));
 }
 
@@ -197,7 +171,7 @@ fn groups_must_agree_on_their_masks() {
 }
 
 #[test]
-fn zero_less_zero_may_have_either_sign() {
+fn zero_minus_zero_may_have_either_sign() {
     let bits = |left, right| {
         let [left, right] = [left, right].map(|it| Expr::constant(Type::F32, Type::F32.encode(it)));
         let difference = left.with(Subtract, right).to(Type::U32);
@@ -225,10 +199,8 @@ fn floats_are_rounded_once() {
 
 /// The name of an enum's variant.
 fn variant(value: impl std::fmt::Debug) -> String {
-    format!("{value:?}")
-        .chars()
-        .take_while(char::is_ascii_alphabetic)
-        .collect()
+    let text = format!("{value:?}");
+    text.chars().take_while(char::is_ascii_alphabetic).collect()
 }
 
 #[test]
@@ -259,15 +231,13 @@ fn programs_have_every_function_and_construct() {
             }
         }
         assert!(20 * open < values, "{open} of {values} values go unchecked");
-        use Callers::*;
+        use Participants::*;
         for callers in [FullWave, LowestLanes, Holes, Groups] {
             for is_nested in [false, true] {
                 let kind = (callers, is_nested);
                 let count = folds.iter().filter(|&&fold| fold == kind).count();
-                assert!(
-                    200 * count > folds.len(),
-                    "{machine:?} has {count} of {kind:?}"
-                );
+                let is_frequent = 200 * count > folds.len();
+                assert!(is_frequent, "{machine:?} has {count} of {kind:?}");
             }
         }
     }
@@ -309,7 +279,7 @@ fn the_shrinker_leaves_only_what_a_bug_needs() {
         miscompile(&mut miscompiled.body, false);
         output(program) != output(&miscompiled)
     };
-    let size = |program: &Program| program::statements(&program.body).len();
+    let size = |program: &Program| program::statements(&program.body).count();
     let programs = (0..1000).map(|seed| generate(seed, AMD));
     let failing = programs.filter(|program| size(program) > 20 && fails(program));
     let shrunk = Vec::from_iter(failing.take(3).map(|program| shrink(program, AMD, fails)));

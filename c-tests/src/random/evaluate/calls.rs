@@ -1,14 +1,14 @@
-//! Hands each call to the scalar model, once its operands are known to keep the contract.
+//! Checks that the operands of each call keep the contract, and then gets its results from the scalar model.
 
 use super::{Evaluator, Outcome, Undefined, known, require};
 use gpuintrin_harness::Vendor;
 use gpuintrin_model::{
-    self as model, Amount, Call, Expected, Function, Lane, Role, Team, lanes_of, low_bits,
+    self as model, Amount, Call, Expected, Function, Lane, Role, Team, Type, lanes_of, low_bits,
 };
 
-/// Who makes a call in one wave. The library has other code for each.
+/// The lanes of one wave that make a call. The library has different code for each case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Callers {
+pub enum Participants {
     FullWave,
     LowestLanes,
     Holes,
@@ -16,7 +16,7 @@ pub enum Callers {
 }
 
 impl Evaluator<'_> {
-    /// Those of `threads` that are in this wave, as a mask.
+    /// The mask of those `threads` that are in this wave.
     pub(super) fn lanes(&self, threads: &[usize], wave: usize) -> u64 {
         let size = self.machine.wave_size as usize;
         let members = threads.iter().filter(|&thread| thread / size == wave);
@@ -51,10 +51,8 @@ impl Evaluator<'_> {
             [masks, values] => (masks, values, None),
             _ => (operands[0], operands[0], None),
         };
-        let moves = matches!(
-            call.function,
-            Function::Shuffle(..) | Function::Broadcast(_)
-        );
+        use Function::{Broadcast, Shuffle};
+        let moves = matches!(call.function, Shuffle(..) | Broadcast(_));
         let idle = Lane {
             role: Role::Skips,
             record: vec![0],
@@ -65,11 +63,10 @@ impl Evaluator<'_> {
             let lane = &mut wave[thread % size];
             lane.role = Role::Calls;
             lane.mask = known(masks[index])? & low_bits(size as u32);
-            // Moving indices shows where each result comes from, so values of any kind can follow.
-            match moves
-                .then_some(index as u64)
-                .or(operand(call, values[index]))
-            {
+            // A shuffle or a broadcast moves indices here. They show which value each result is, even an
+            // unspecified one.
+            let source = moves.then_some(index as u64);
+            match source.or(operand(call, values[index])) {
                 Some(bits) => lane.record[0] = bits,
                 None => open |= 1 << (thread % size),
             }
@@ -79,9 +76,10 @@ impl Evaluator<'_> {
                 require(is_valid, Undefined::Width)?;
             }
         }
-        let callers = self.check_masks(call, &wave, threads[0] / size)?;
-        self.folds
-            .extend(call.is_fold().then_some((callers, self.depth > 1)));
+        let participants = self.check_masks(call, &wave, threads[0] / size)?;
+        if call.is_fold() {
+            self.folds.push((participants, self.depth > 1));
+        }
 
         let results = model::results(call, self.machine, &wave).swap_remove(0);
         let result = |thread: &usize| match results[thread % size] {
@@ -92,7 +90,7 @@ impl Evaluator<'_> {
         Ok(threads.iter().map(result).collect())
     }
 
-    fn check_masks(&self, call: Call, wave: &[Lane], number: usize) -> Outcome<Callers> {
+    fn check_masks(&self, call: Call, wave: &[Lane], number: usize) -> Outcome<Participants> {
         let callers = model::lanes_with(wave, Role::Calls);
         let waits = self.machine.vendor == Vendor::Nvidia && !call.takes_only_a_mask();
         let elsewhere = self.lanes(&self.alive, number) & !callers;
@@ -106,14 +104,14 @@ impl Evaluator<'_> {
             (pending, groups) = (pending & !mask, groups + 1);
         }
         Ok(match callers.count_ones() {
-            _ if groups > 1 => Callers::Groups,
-            count if count == self.machine.wave_size => Callers::FullWave,
-            count if callers == low_bits(count) => Callers::LowestLanes,
-            _ => Callers::Holes,
+            _ if groups > 1 => Participants::Groups,
+            count if count == self.machine.wave_size => Participants::FullWave,
+            count if callers == low_bits(count) => Participants::LowestLanes,
+            _ => Participants::Holes,
         })
     }
 
-    /// This `word` of each thread's record after the call.
+    /// Evaluates a tile's or a block's call, and returns this `word` of each thread's record afterwards.
     pub(super) fn collective_call(
         &self,
         call: Call,
@@ -142,31 +140,22 @@ impl Evaluator<'_> {
             Team::Tile => self.tile_size(threads, agreed(widths, Undefined::Width)?)?,
             _ => self.require_everyone(threads).map(|()| threads.len())?,
         };
-        let results = |first: usize| {
-            let lane = |thread: usize| {
-                let record = record
-                    .iter()
-                    .map(|word| operand(call, word[thread]))
-                    .collect::<Option<_>>()?;
-                Some(Lane {
-                    n: amount,
-                    width: together as u32,
-                    record,
-                    ..Lane::default()
-                })
-            };
-            match (first..first + together)
-                .map(lane)
-                .collect::<Option<Vec<_>>>()
-            {
-                Some(lanes) => model::results(call, self.machine, &lanes).swap_remove(word),
-                None => vec![Expected::Unspecified; together],
-            }
+        let lane = |thread: usize| {
+            let words = record.iter().map(|word| operand(call, word[thread]));
+            Some(Lane {
+                n: amount,
+                width: together as u32,
+                record: words.collect::<Option<_>>()?,
+                ..Lane::default()
+            })
         };
-        Ok((0..threads.len())
-            .step_by(together)
-            .flat_map(results)
-            .collect())
+        let team = |first| Option::<Vec<_>>::from_iter((first..first + together).map(lane));
+        let results = |first| match team(first) {
+            Some(lanes) => model::results(call, self.machine, &lanes).swap_remove(word),
+            None => vec![Expected::Unspecified; together],
+        };
+        let firsts = (0..threads.len()).step_by(together);
+        Ok(firsts.flat_map(results).collect())
     }
 
     fn tile_size(&self, threads: &[usize], width: u32) -> Outcome<usize> {
@@ -186,19 +175,15 @@ impl Evaluator<'_> {
     }
 }
 
-/// The one number that all threads pass.
+/// The value that all threads pass. It fails with `otherwise` if they differ.
 fn agreed(values: &[Expected], otherwise: Undefined) -> Outcome<u32> {
     require(values.iter().all(|value| *value == values[0]), otherwise)?;
     Ok(known(values[0])? as u32)
 }
 
-/// The bits that a call works on, unless they leave its result open.
+/// The bits of a call's operand, or `None` if the operand leaves the call's result unspecified.
 fn operand(call: Call, value: Expected) -> Option<u64> {
-    let signals = |bits| {
-        call.value_type()
-            .is_some_and(|ty| ty.is_nan(bits) && bits & ty.quiet_bit() == 0)
-    };
-    known(value)
-        .ok()
-        .filter(|&bits| !(call.needs_quiet_nans() && signals(bits)))
+    let bits = known(value).ok()?;
+    let signals = |ty: Type| ty.is_nan(bits) && bits & ty.quiet_bit() == 0;
+    (!(call.needs_quiet_nans() && call.value_type().is_some_and(signals))).then_some(bits)
 }

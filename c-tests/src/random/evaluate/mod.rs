@@ -1,13 +1,13 @@
-//! Runs a program with all threads of its block in step, and so says what it must write.
+//! Runs a program with all threads of its block in lockstep, to find the output that the kernel must write.
 //!
-//! It also judges whether the contract defines the program at all, so neither the generator nor the
-//! shrinker has to be right about that.
+//! The evaluator also decides whether the contract defines the program at all, so the generator and the shrinker
+//! may propose programs that it does not.
 
 mod calls;
 
 use super::arithmetic;
 use super::program::{COLUMNS, Exit, Expr, Node, Program, Statement, UNIFORM_COLUMN, Variable};
-pub use calls::Callers;
+pub use calls::Participants;
 use gpuintrin_harness::Vendor;
 use gpuintrin_model::{Expected, Function, Machine, Team};
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,17 +17,18 @@ use std::{mem, ptr};
 pub const UNWRITTEN: u64 = 0xDEAD_BEEF;
 const MOST_ROUNDS: u64 = 64;
 
-/// Why a program has no one right result.
+/// The reason why the contract does not define a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Undefined {
-    /// A branch, a mask or a width depends on a value that the contract leaves open.
+    /// A branch, a mask or a width depends on a value that the contract leaves unspecified.
     OpenValue,
-    /// A mask lacks its caller, or differs from that of a lane that it names.
+    /// A lane's mask does not name that lane, or differs from the mask of a lane that it names.
     Mask,
     /// A lane neither calls nor has exited, though it is in a tile's wave or, on NVIDIA, in the mask.
     AbsentLane,
-    /// Only some lanes of a tile are there.
+    /// Only some lanes of a tile make the call.
     BrokenTile,
+    /// A width differs between lanes, or is not a power of two.
     Width,
     /// A count, a size or a thread's id differs between threads, or is out of range.
     Amount,
@@ -35,8 +36,8 @@ pub enum Undefined {
     Operator,
     /// Not all threads of the block are at a call that needs them.
     AbsentThread,
-    /// The compiler might see that a call is followed by leaving the loop, and move it out. Lanes
-    /// from different rounds would then make it together.
+    /// Every lane that makes a call then leaves the loop. The compiler might move that call out of the loop, and
+    /// lanes from different iterations would then make it together.
     CallOnTheWayOut,
     EndlessLoop,
 }
@@ -50,19 +51,19 @@ type Outcome<T> = Result<T, Undefined>;
 #[derive(Clone)]
 pub struct Evaluator<'a> {
     machine: Machine,
-    /// Gives the launch. Its body runs only if it is passed to [`Self::run`].
+    /// The block size and the inputs. The body runs only if it is passed to [`Self::run`].
     program: &'a Program,
     variables: BTreeMap<usize, Vec<Expected>>,
     /// A value for each thread in each row that has been written.
     pub output: BTreeMap<usize, Vec<Expected>>,
     /// The threads that have not exited.
     alive: Threads,
-    /// Those that wait after the innermost loop.
+    /// The threads that have left the innermost loop, and wait after it.
     broken: Threads,
     in_helper: bool,
     calls: Vec<(Site, Threads)>,
-    /// Each wave's reductions and scans, and whether they were within a branch, a loop or a helper.
-    pub folds: Vec<(Callers, bool)>,
+    /// The lanes of each wave's reductions and scans, and whether the call was within a branch, a loop or a helper.
+    pub folds: Vec<(Participants, bool)>,
     depth: usize,
 }
 
@@ -89,7 +90,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Runs further statements of the kernel's body, and says how many of their calls were reached.
+    /// Runs further statements of the kernel's body, and returns how many of their calls were reached.
     pub fn run(&mut self, block: &[Statement]) -> Outcome<usize> {
         self.block(block, self.alive.clone())?;
         let sites: BTreeSet<_> = self.calls.drain(..).map(|(site, _)| site).collect();
@@ -100,14 +101,14 @@ impl<'a> Evaluator<'a> {
         self.alive.len()
     }
 
-    /// How many values in the variables and the output could be anything.
+    /// The number of unspecified values in the variables and the output.
     pub fn unspecified(&self) -> usize {
         let rows = self.variables.values().chain(self.output.values());
         let open = |value: &&Expected| matches!(value, Expected::Unspecified);
         rows.flatten().filter(open).count()
     }
 
-    /// Gives the threads that reach the block's end.
+    /// Returns the threads that reach the end of `block`.
     fn block(&mut self, block: &[Statement], mut threads: Threads) -> Outcome<Threads> {
         self.depth += 1;
         for statement in block {
@@ -140,13 +141,11 @@ impl<'a> Evaluator<'a> {
                 return self.repeat(*counter, limit, body, threads);
             }
             Statement::Helper(result, body) => {
-                let saved = (
-                    self.variables.clone(),
-                    mem::replace(&mut self.in_helper, true),
-                );
+                let variables = self.variables.clone();
+                let in_helper = mem::replace(&mut self.in_helper, true);
                 self.block(body, threads.clone())?;
                 let returned = self.variable(result.id).clone();
-                (self.variables, self.in_helper) = saved;
+                (self.variables, self.in_helper) = (variables, in_helper);
                 self.variables.insert(result.id, returned);
             }
             Statement::Leave(exit, condition) => {
@@ -159,7 +158,7 @@ impl<'a> Evaluator<'a> {
                 return Ok(staying);
             }
             Statement::SyncLanes(mask) => {
-                // It asks of its mask what a vote does.
+                // The rules for its mask are those of a vote.
                 let masks = self.values(mask, &threads)?;
                 self.wave_call(Team::Wave.call(Function::Any), &threads, &[masks])?;
             }
@@ -177,7 +176,7 @@ impl<'a> Evaluator<'a> {
         mut threads: Threads,
     ) -> Outcome<Threads> {
         let outer = mem::take(&mut self.broken);
-        // Whether some thread has gone from a call into the next round, which proves it part of the loop.
+        // Whether some thread made the call and then began another iteration, which keeps the call in the loop.
         let mut comes_round: BTreeMap<Site, bool> = BTreeMap::new();
         let mut first_call = self.calls.len();
         for round in 0..=MOST_ROUNDS {
@@ -186,9 +185,8 @@ impl<'a> Evaluator<'a> {
             let (staying, done) = self.split(limit, &threads, |limit| round < limit)?;
             self.broken.extend(done);
             if staying.is_empty() {
-                if comes_round.values().any(|proven| !proven) {
-                    return Err(Undefined::CallOnTheWayOut);
-                }
+                let all_stay = comes_round.values().all(|&proven| proven);
+                require(all_stay, Undefined::CallOnTheWayOut)?;
                 return Ok(merge(mem::replace(&mut self.broken, outer), Vec::new()));
             }
             for (site, callers) in &self.calls[first_call..] {
@@ -201,7 +199,7 @@ impl<'a> Evaluator<'a> {
         Err(Undefined::EndlessLoop)
     }
 
-    /// The threads whose value of `expr` passes `test`, and the others.
+    /// Splits `threads` into those whose value of `expr` passes `test`, and the others.
     fn split(
         &mut self,
         expr: &Expr,
@@ -270,10 +268,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn require_everyone(&self, threads: &[usize]) -> Outcome<()> {
-        require(
-            threads.len() == self.program.threads,
-            Undefined::AbsentThread,
-        )
+        let is_everyone = threads.len() == self.program.threads;
+        require(is_everyone, Undefined::AbsentThread)
     }
 }
 

@@ -5,30 +5,35 @@ use crate::random::program::Expr;
 use crate::random::program::Operator::{Add, ShiftLeft};
 use gpuintrin_model::values::pick;
 use gpuintrin_model::{Amount, Call, Function, Team, Type, WIDTHS};
+use std::sync::LazyLock;
 
-/// More would take too long to compile.
+/// The most words in a call's record. A longer record would take too long to compile.
 const LONGEST_RECORD: usize = 3;
 
+static TILE_CALLS: LazyLock<Vec<Call>> = LazyLock::new(|| usable_calls(Team::Tile));
+static BLOCK_CALLS: LazyLock<Vec<Call>> = LazyLock::new(|| usable_calls(Team::Block));
+
+fn usable_calls(team: Team) -> Vec<Call> {
+    let mut calls = Call::all(team);
+    calls.retain(|it| it.takes_any_values() && it.record(0).len() <= LONGEST_RECORD);
+    calls
+}
+
 impl Generator {
-    /// The widths that cut the block into whole tiles of more than one lane.
+    /// The widths that divide the block into whole tiles of more than one lane.
     pub(super) fn tile_widths(&self, scope: &Scope) -> Vec<u32> {
-        let divides = |width: &u32| {
-            self.threads
-                .is_multiple_of(self.machine.wave_size.min(*width))
-        };
-        let is_allowed = |width: &u32| scope.is_uniform || *width <= 32;
-        (WIDTHS[1..]
-            .iter()
-            .copied()
-            .filter(divides)
-            .filter(is_allowed))
-        .collect()
+        let (mut widths, wave_size) = (WIDTHS[1..].to_vec(), self.machine.wave_size);
+        widths.retain(|&width| self.threads.is_multiple_of(wave_size.min(width)));
+        widths.retain(|&width| scope.is_uniform || width <= 32);
+        widths
     }
 
     pub(super) fn collective_call(&mut self, scope: &Scope, team: Team) -> Expr {
-        let mut functions = Call::all(team);
-        functions.retain(|it| it.takes_any_values() && it.record(0).len() <= LONGEST_RECORD);
-        let function = pick(&mut self.rng, &functions);
+        let functions = match team {
+            Team::Tile => &TILE_CALLS,
+            _ => &BLOCK_CALLS,
+        };
+        let function = pick(&mut self.rng, functions);
         let (most, amount) = self.amount(function);
         let record = function.record(most);
         self.budget -= cost(function, record.len() as i32);
@@ -47,7 +52,7 @@ impl Generator {
         Expr::collective(function, word, operands, amount, width)
     }
 
-    /// The most that it can be, and the amount.
+    /// Draws a call's count, size or thread id. Returns its greatest possible value, and its expression.
     fn amount(&mut self, function: Call) -> (u32, Expr) {
         let (least, choices) = match function.amount() {
             None | Some(Amount::Distance) => return (0, Expr::number(0)),
@@ -76,7 +81,7 @@ impl Generator {
     }
 }
 
-/// In the units of [`super::BUDGET`].
+/// A call's cost, in the units of [`super::BUDGET`].
 fn cost(call: Call, words: i32) -> i32 {
     match (call.team, call.function) {
         (_, Function::Sort(_) | Function::SortByKey(_)) => 5,

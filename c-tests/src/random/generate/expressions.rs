@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 static EXPORTS: LazyLock<Vec<Call>> = LazyLock::new(|| Call::all(Team::Wave));
 
 impl Generator {
-    /// One of the variables that live throughout.
+    /// Picks one of the variables that are live throughout the kernel.
     pub(super) fn value(&mut self, ty: Type) -> Variable {
         let values = self.values.iter().filter(|value| value.ty == ty);
         pick(&mut self.rng, &Vec::from_iter(values.copied()))
@@ -27,7 +27,7 @@ impl Generator {
         Node::Input(self.row(ty)).of(ty, [])
     }
 
-    /// The same in all threads, and unknown to the compiler.
+    /// A value that is the same in all threads, and unknown to the compiler.
     pub(super) fn uniform(&mut self, ty: Type) -> Expr {
         if self.rng.bool() {
             Node::Argument.of(ty, [])
@@ -36,7 +36,7 @@ impl Generator {
         }
     }
 
-    /// Often an operator's identity, which the library has a use for too.
+    /// The constant is often an operator's identity, which the library also uses within its own code.
     fn constant(&mut self, ty: Type) -> Expr {
         let rng = &mut self.rng;
         let bits = match rng.u32(..3) {
@@ -77,22 +77,13 @@ impl Generator {
         expr
     }
 
-    /// Applies an operator to `expr`, on either side, and keeps its type.
+    /// Applies an operator that has `expr` as any of its operands. The result has the type of `expr`.
     pub(super) fn combine(&mut self, scope: &Scope, expr: Expr) -> Expr {
+        // Only the first row applies to floats.
+        #[rustfmt::skip]
         const OPERATORS: [Operator; 13] = [
-            Add,
-            Add,
-            Subtract,
-            Subtract,
-            Multiply,
-            MultiplyAdd,
-            Less,
-            Equal,
-            And,
-            Or,
-            Xor,
-            ShiftLeft,
-            ShiftRight,
+            Add, Add, Subtract, Subtract, Multiply, MultiplyAdd, Less, Equal,
+            And, Or, Xor, ShiftLeft, ShiftRight,
         ];
         let ty = expr.ty;
         let choices = if ty.is_float() { 8 } else { OPERATORS.len() };
@@ -117,7 +108,7 @@ impl Generator {
         }
     }
 
-    /// One that lanes may differ in.
+    /// A condition that may differ between lanes.
     pub(super) fn condition(&mut self, scope: &Scope) -> Expr {
         let size = self.machine.wave_size;
         let lane = Expr::number(self.rng.u32(1..size));
@@ -158,10 +149,8 @@ impl Generator {
             0 => {
                 self.budget -= 2;
                 let key = self.input(Type::U32).masked(3);
-                Expr::call(
-                    Team::Wave.call(Function::MatchAny(Type::U32)),
-                    [everyone, key],
-                )
+                let match_any = Team::Wave.call(Function::MatchAny(Type::U32));
+                Expr::call(match_any, [everyone, key])
             }
             1..3 => {
                 let width = 2 << self.rng.u32(..self.machine.wave_size.ilog2() - 1);
@@ -172,7 +161,7 @@ impl Generator {
         }
     }
 
-    /// A call, often with an instruction after it that the compiler may fuse with the call's last.
+    /// A call, often followed by an operation that the compiler may fuse with the call's last instruction.
     pub(super) fn used_call(&mut self, scope: &Scope) -> Expr {
         let call = self.call(scope);
         match self.rng.u32(..8) {
@@ -191,7 +180,7 @@ impl Generator {
             return self.collective_call(scope, Team::Tile);
         }
         let (cost, is_wanted): (_, fn(Function) -> bool) = match self.rng.u32(..10) {
-            // A scalar register holds these results, and lanes that leave a loop need a copy in time.
+            // These results are in a scalar register, which the compiler must copy before a lane leaves the loop.
             _ if scope.can_break && self.one_in(3) => (2, |function| {
                 matches!(function, Fold(Span::Whole, ..) | Broadcast(_) | Ballot)
             }),
@@ -210,7 +199,7 @@ impl Generator {
             }
             Ballot | Any | All => operands.push(self.vote(scope)),
             MatchAny(ty) | MatchAll(ty) if self.rng.bool() => {
-                // Few keys, which differ in both words of a wide one.
+                // This leaves few distinct keys, and 64-bit keys differ in both words.
                 let bits = Expr::constant(ty, ty.sign_bit() | 1);
                 operands.push(self.operand(scope, ty).with(And, bits));
             }
@@ -235,7 +224,7 @@ impl Generator {
         }
     }
 
-    /// A shuffle's distance and width. Constants have instructions of their own.
+    /// A shuffle's distance and width. The library has special instructions for constant ones.
     fn route(&mut self, scope: &Scope) -> (Expr, Expr) {
         let width = pick(&mut self.rng, &[2, 4, 4, 8, 16, 16, 32, 32, 64, 64]);
         let distance = match self.rng.u32(..10) {

@@ -1,7 +1,7 @@
 //! Draws a program from a seed.
 //!
-//! The body grows by one piece at a time. The evaluator runs each, and one that is undefined or shows
-//! little is drawn again, so the rules here need only make good pieces likely.
+//! The body grows by one piece at a time. The evaluator runs each piece, and a piece that is undefined or tests
+//! little is drawn again. So the rules here only have to make good pieces likely.
 
 mod collectives;
 mod expressions;
@@ -14,13 +14,13 @@ use gpuintrin_model::values::{self, pick};
 use gpuintrin_model::{Machine, Type};
 use std::ops::Range;
 
-/// How much library code a program gets, in units of one shuffle. This decides the time to compile it.
+/// The amount of library code in a program, in units of one shuffle. It decides the program's compile time.
 const BUDGET: Range<i32> = 6..16;
 const DEEPEST: u32 = 3;
-/// Rows of inputs of each type. Only the last has extreme values, which spoil much that they touch.
+/// The rows of inputs of each type. Only the last has extreme values, which make many results unspecified.
 const ROWS: usize = 3;
 
-/// The same seed and machine always give the same program, which the contract defines.
+/// Returns a program that the contract defines. The same seed and machine always give the same program.
 pub fn generate(seed: u64, machine: Machine) -> Program {
     let mut rng = Rng::with_seed(seed);
     let launch = Program {
@@ -64,7 +64,7 @@ pub fn generate(seed: u64, machine: Machine) -> Program {
 }
 
 fn threads(rng: &mut Rng, wave: usize) -> usize {
-    // Often a number of whole tiles.
+    // The last wave often holds a whole number of tiles.
     let tile = pick(rng, &[1, 1, 4, 8]).min(wave / 2);
     let short = tile * rng.usize(1..wave / tile);
     match rng.u32(..11) {
@@ -73,7 +73,7 @@ fn threads(rng: &mut Rng, wave: usize) -> usize {
         6..=7 => wave + short,
         8 => 2 * wave,
         9 => 2 * wave + short,
-        // From here on, an assumed size changes the method on NVIDIA.
+        // From 128 threads on, an assumed block size changes the algorithm on NVIDIA.
         _ => pick(rng, &[128, 160, 192]),
     }
 }
@@ -91,7 +91,7 @@ fn inputs(rng: &mut Rng) -> Vec<u64> {
     inputs
 }
 
-/// Any integer, or a float of which many add up exactly in any order.
+/// Draws any integer, or a float with so few bits that sums of many are exact in any order.
 fn ordinary(rng: &mut Rng, ty: Type) -> u64 {
     match ty {
         Type::F32 => ty.encode(f64::from(rng.i8(..)) / 4.0),
@@ -107,7 +107,7 @@ struct Generator {
     machine: Machine,
     threads: u32,
     budget: i32,
-    /// The variables that are written out at the end, and so live throughout.
+    /// The variables that the kernel stores at its end, which are therefore live throughout.
     values: Vec<Variable>,
     latest: Option<Variable>,
     /// How many variables and rows of output are in use.
@@ -115,21 +115,21 @@ struct Generator {
     rows: usize,
 }
 
-/// What is known at a place in the program.
+/// What the generator knows at one place in the program.
 #[derive(Clone)]
 struct Scope {
-    /// A valid mask for the lanes that are here.
+    /// A valid mask for the lanes that reach this place.
     mask: Expr,
     depth: u32,
     /// No thread has branched away.
     is_uniform: bool,
-    /// Threads have branched away only by aligned groups of 32, which narrower tiles allow.
+    /// Threads have branched away only in aligned groups of 32, so tiles of up to 32 lanes can still call.
     keeps_groups_of_32: bool,
     can_break: bool,
     /// How many loops a `return` would leave.
     loops: u32,
     counter: Option<Variable>,
-    /// What the enclosing helper returns, which is all that its assignments can show in.
+    /// The variable that the enclosing helper returns. An assignment to any other would be lost.
     result: Option<Variable>,
 }
 
@@ -179,7 +179,7 @@ impl Generator {
         Variable { id, ty }
     }
 
-    /// Appends an assignment to a new variable, and gives that variable's value.
+    /// Appends an assignment of `expr` to a new variable, and returns an expression that reads the variable.
     fn keep(&mut self, block: &mut Vec<Statement>, expr: Expr) -> Expr {
         let variable = self.variable(expr.ty);
         block.push(Statement::Assign(variable, expr));
@@ -191,7 +191,7 @@ impl Generator {
         Statement::Store(self.rows - 1, expr)
     }
 
-    /// Sometimes writes out the last value assigned, perhaps widened into a pair of registers.
+    /// Sometimes stores the last value assigned, perhaps widened into a pair of registers.
     fn store_latest(&mut self) -> Option<Statement> {
         let latest = self.latest.filter(|_| self.rng.bool())?;
         let ty = pick(&mut self.rng, &[latest.ty, Type::U64]);
@@ -215,7 +215,7 @@ impl Generator {
         (0..count).map(assign).collect()
     }
 
-    /// Whether to work out the mask for lanes that part. On AMDGPU all ones will do.
+    /// Whether to compute exact masks when lanes diverge. On AMDGPU, a mask of all ones is valid too.
     fn tracks_lanes(&mut self) -> bool {
         self.machine.vendor == Vendor::Nvidia || self.one_in(3)
     }
@@ -228,7 +228,7 @@ impl Generator {
         block
     }
 
-    /// A statement, after those that prepare it.
+    /// Draws a piece: one statement, after the statements that prepare its operands.
     fn piece(&mut self, scope: &Scope) -> Vec<Statement> {
         let nests = self.budget > 0 && self.rng.u32(..DEEPEST) >= scope.depth;
         let ty = self.any_type();
@@ -261,7 +261,7 @@ impl Generator {
         }
     }
 
-    /// A result that only a later branch uses, which tempts the compiler to sink the call into it.
+    /// A call whose result only a later branch uses, which invites the compiler to sink the call into the branch.
     fn call_for_a_branch(&mut self, scope: &Scope) -> Vec<Statement> {
         let mut piece = Vec::new();
         let result = if scope.depth < DEEPEST && self.one_in(5) {
@@ -273,12 +273,8 @@ impl Generator {
             let call = self.used_call(scope);
             self.keep(&mut piece, call)
         };
-        let condition = self.condition(scope);
-        piece.push(Statement::If(
-            condition,
-            vec![self.store(result)],
-            Vec::new(),
-        ));
+        let (condition, store) = (self.condition(scope), self.store(result));
+        piece.push(Statement::If(condition, vec![store], Vec::new()));
         piece
     }
 
@@ -320,30 +316,24 @@ impl Generator {
         };
         let then = self.block(&then);
         let otherwise = self.one_in(3).then(|| self.block(&otherwise));
-        piece.push(Statement::If(
-            condition,
-            then,
-            otherwise.unwrap_or_default(),
-        ));
+        let otherwise = otherwise.unwrap_or_default();
+        piece.push(Statement::If(condition, then, otherwise));
         piece
     }
 
     fn repeat(&mut self, scope: &Scope) -> Vec<Statement> {
         let (mut piece, mut body) = (Vec::new(), Vec::new());
         let counter = self.variable(Type::U32);
-        let mut limit = match self.rng.u32(..4) {
-            0 => Expr::number(2),
-            _ => self
-                .uniform(Type::U32)
-                .masked(3)
-                .with(Operator::Or, Expr::number(2)),
-        };
+        let mut limit = Expr::number(2);
+        if !self.one_in(4) {
+            limit = self.uniform(Type::U32).masked(3).with(Operator::Or, limit);
+        }
         let mut inner = scope.inner();
         let lanes_leave = self.rng.u32(..5) < 3;
         if lanes_leave {
             let rounds = match self.rng.u32(..4) {
                 0 => Expr::lane().masked(7),
-                // The highest lanes go first, which leaves a short wave.
+                // The highest lanes leave first, so the remaining lanes are the lowest ones.
                 1 => {
                     let from_top = Expr::lane().with(Operator::Xor, Expr::number(63));
                     from_top.with(Operator::ShiftRight, Expr::number(4))
@@ -382,11 +372,11 @@ impl Generator {
 
     fn leave(&mut self, scope: &Scope, how: Exit) -> Vec<Statement> {
         let condition = match self.one_in(4) {
-            // Whole tiles go, so the others can still call.
+            // Whole tiles leave, so the remaining tiles can still call.
             true => Expr::thread().masked(8 << self.rng.u32(..3)),
             false => self.condition(scope),
         };
-        // The complement of `lane < n` leaves a short wave behind.
+        // The condition is negated, so that `lane < n` leaves the lowest lanes running.
         let condition = condition.with(Operator::Equal, Expr::number(0));
         let mut piece = Vec::from_iter(self.store_latest());
         piece.extend(self.leave_if(scope, condition, how));
