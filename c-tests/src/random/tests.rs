@@ -204,9 +204,20 @@ fn variant(value: impl std::fmt::Debug) -> String {
 }
 
 #[test]
-fn programs_have_every_function_and_construct() {
+fn programs_for_amd_have_every_function_and_construct() {
+    check_variety(&[AMD]);
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn programs_for_both_vendors_have_every_function_and_construct() {
+    check_variety(&[AMD, NVIDIA]);
+}
+
+/// Also checks that few results are unspecified, and that reductions and scans have every kind of participants.
+fn check_variety(machines: &[Machine]) {
     let mut seen = BTreeSet::new();
-    for machine in [AMD, NVIDIA] {
+    for &machine in machines {
         let (mut folds, mut values, mut open) = (Vec::new(), 0, 0);
         for seed in 0..1500 {
             let program = generate(seed + 1500 * machine.vendor as u64, machine);
