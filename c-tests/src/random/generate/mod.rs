@@ -15,7 +15,9 @@ use gpuintrin_model::{Machine, Type};
 use std::ops::Range;
 
 /// The amount of library code in a program, in units of one shuffle. It decides the program's compile time.
-const BUDGET: Range<i32> = 6..16;
+const BUDGET: Range<i32> = 8..20;
+/// Every fourth seed gives a smaller program. Tests pin some of those seeds for the bugs that they found.
+const SMALL_BUDGET: Range<i32> = 6..16;
 const DEEPEST: u32 = 3;
 /// The rows of inputs of each type. Only the last has extreme values, which make many results unspecified.
 const ROWS: usize = 3;
@@ -29,7 +31,7 @@ pub fn generate(seed: u64, machine: Machine) -> Program {
         body: Vec::new(),
     };
     let mut generator = Generator {
-        budget: rng.i32(BUDGET),
+        budget: rng.i32(if seed % 4 == 3 { SMALL_BUDGET } else { BUDGET }),
         rng,
         machine,
         threads: launch.threads as u32,
