@@ -7,6 +7,7 @@ mod floats;
 mod model;
 mod on_gpu;
 mod operations;
+mod shapes;
 mod typed_launches;
 
 use gpuintrin_harness::Target;

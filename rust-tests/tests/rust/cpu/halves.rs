@@ -1,10 +1,13 @@
-//! 16-bit floats, alone and in pairs, are widened, combined and rounded once.
-use gpuintrin::bytemuck::cast;
-use gpuintrin::op::{Add, Max, Min};
-use gpuintrin::{LaneMask, Number, Operand, Width, block, grid, tile, wave};
+//! What the scalar model cannot say of 16-bit floats: pairs, overflow, and the bits that widening would change.
+
+use fastrand::Rng;
+use gpuintrin::bytemuck::{bytes_of, cast};
+use gpuintrin::op::{Add, Max};
+use gpuintrin::{Number, Operand, Width, block, grid, tile, wave};
 use half::{bf16, f16};
 
-use super::groups::{Group, blocks, bytes, prefixes, rough, several, tiles, tree};
+use super::ALL;
+use crate::shapes::{Shape, blocks, tiles};
 
 trait Half: Number + Into<f32> {
     const DIGITS: u32;
@@ -24,100 +27,38 @@ impl Half for bf16 {
     const GREATEST: Self = bf16::MAX;
 }
 
-/// A value that uses all digits of `H`. Sums of these are exact in `f32`, but mostly not in `H`.
-fn full<H: Half>(bits: u64) -> H {
-    let range = 1 << H::DIGITS;
-    H::ROUND(((bits % range) as f32 - (range / 4) as f32) / 64.0)
-}
-
-/// Zero, followed by each inclusive sum, computed in `f32` and rounded once.
-fn sums<H: Half>(values: impl Iterator<Item = H>) -> Vec<H> {
-    let wide = Vec::from_iter([0.0].into_iter().chain(values.map(H::into)));
-    Vec::from_iter(prefixes(&wide, |a, b| a + b).into_iter().map(H::ROUND))
-}
-
-fn reductions<H: Half>(group: Group)
-where
-    [H; 2]: Operand,
-{
-    let model = |pairs: &[[H; 2]]| {
-        let of = |half: usize, combine: fn(f32, f32) -> f32| {
-            let wide = Vec::from_iter(pairs.iter().map(|pair| pair[half].into()));
-            H::ROUND(tree(&wide, &combine))
-        };
-        let [low, high] = [0, 1].map(|half| of(half, |a, b| a + b));
-        let extremes = [of(0, f32::min), of(0, f32::max), of(1, f32::max)];
-        let sums = [low, high, high, low, low, high];
-        vec![(bytes(&extremes), bytes(&sums)); pairs.len()]
-    };
-    let call = |pair @ [low, high]: [H; 2]| unsafe {
-        let (least, [a, b]) = match group.width {
-            Some(width) => (
-                tile::reduce(low, Min, width),
-                tile::reduce(pair, Max, width),
-            ),
-            None => (block::reduce(low, Min), block::reduce(pair, Max)),
-        };
-        let mut sums = bytes(&group.batch([pair, [high, low]], Add));
-        sums.extend(bytes(&group.batch::<H, 2>(pair, Add)));
-        (bytes(&[least, a, b]), sums)
-    };
-    let value = |bits| H::ROUND(rough(bits) as f32 / 64.0);
-    group.check(|seed, _| several(seed, value), model, call);
-}
-
-fn scans<H: Half>(group: Group)
-where
-    [H; 2]: Operand,
-{
-    let model = |pairs: &[[H; 2]]| {
-        let [low, high] = [0, 1].map(|half| sums(pairs.iter().map(|pair| pair[half])));
-        let of = |id: usize| bytes(&[low[id + 1], low[id], high[id], low[pairs.len()]]);
-        Vec::from_iter((0..pairs.len()).map(of))
-    };
-    let call = |pair @ [low, _]: [H; 2]| unsafe {
-        let (own, ([a, b], [total, _])) = match group.width {
-            Some(width) => {
-                let total = tile::reduce(pair, Add, width);
-                let below = tile::exclusive_sum(pair, width);
-                (tile::scan(low, Add, width), (below, total))
+#[test]
+fn each_half_of_a_pair_gets_what_it_would_get_alone() {
+    /// The maximum, the exclusive sum and the total of `first`, and the sums of a batch of both values.
+    fn results<T: Operand>(shape: Shape, first: T, second: T) -> [T; 5] {
+        unsafe {
+            let Some(width) = shape.tile() else {
+                let (below, total) = block::exclusive_sum(first);
+                let [a, b] = block::batch([first, second], Add);
+                return [block::reduce(first, Max), below, total, a, b];
+            };
+            let [a, b] = tile::batch([first, second], Add, width);
+            let below = tile::exclusive_sum(first, width);
+            let total = tile::reduce(first, Add, width);
+            [tile::reduce(first, Max, width), below, total, a, b]
+        }
+    }
+    fn check<H: Half>(shape: Shape)
+    where
+        [H; 2]: Operand,
+    {
+        shape.run(&|| {
+            let mut rng = Rng::with_seed(grid::flat_thread_id().into());
+            let [low, high] = [(); 2].map(|()| H::ROUND(64.0 * rng.f32() - 16.0));
+            let pairs = results(shape, [low, high], [high, low]);
+            for (half, first, second) in [(0, low, high), (1, high, low)] {
+                let alone = results(shape, first, second);
+                assert_eq!(bytes_of(&pairs.map(|pair| pair[half])), bytes_of(&alone));
             }
-            None => (block::scan(low, Add), block::exclusive_sum(pair)),
-        };
-        bytes(&[own, a, b, total])
-    };
-    group.check(|seed, _| several(seed, full), model, call);
-}
-
-fn scans_of_items<H: Half>(group: Group) {
-    let model = |items: &[[H; 3]]| {
-        let sums = sums(items.as_flattened().iter().copied());
-        let total = bytes(&sums[sums.len() - 1..]);
-        let of = |own: &[H]| [bytes(&own[1..]), bytes(&own[..3]), total.clone()];
-        Vec::from_iter(sums.windows(4).step_by(3).map(of))
-    };
-    let call = |items: [H; 3]| unsafe {
-        let (below, total) = block::exclusive_sum_items(items);
-        let own = block::scan_items(items, Add);
-        [bytes(&own), bytes(&below), bytes(&[total])]
-    };
-    group.check(|seed, _| several(seed, full), model, call);
-}
-
-#[test]
-fn reductions_are_the_tree_of_f32() {
-    for (turn, group) in tiles().chain(blocks()).enumerate() {
-        [reductions::<f16>, reductions::<bf16>][turn % 2](group);
+        });
     }
-}
-
-#[test]
-fn scans_round_each_result_once() {
-    for (turn, group) in tiles().chain(blocks()).enumerate() {
-        [scans::<bf16>, scans::<f16>][turn % 2](group);
-    }
-    for (turn, group) in blocks().step_by(3).enumerate() {
-        [scans_of_items::<bf16>, scans_of_items::<f16>][turn % 2](group);
+    for (index, shape) in tiles().chain(blocks()).enumerate() {
+        [check::<f16>, check::<bf16>][index % 2](shape);
     }
 }
 
@@ -126,16 +67,16 @@ fn scans_round_each_result_once() {
 fn small_terms_add_up_beside_a_large_one() {
     fn check<H: Half>() {
         let large = (1 << H::DIGITS) as f32;
-        Group::block([4, 1, 1], 32).run(&|| unsafe {
+        Shape::line(4, 32).run(&|| unsafe {
             let lane = grid::lane_id() as usize;
             let value = H::ROUND([large, 1.0, 1.0, 0.0][lane]);
             let sums = [
-                wave::reduce(LaneMask::ALL, value, Add),
+                wave::reduce(ALL, value, Add),
                 tile::reduce(value, Add, Width::of::<4>()),
                 block::reduce(value, Add),
             ];
             assert_eq!(sums.map(H::into), [large + 2.0; 3]);
-            let own: f32 = wave::scan(LaneMask::ALL, value, Add).into();
+            let own: f32 = wave::scan(ALL, value, Add).into();
             assert_eq!(own - large, [0.0, 0.0, 2.0, 2.0][lane]);
         });
     }
@@ -144,8 +85,8 @@ fn small_terms_add_up_beside_a_large_one() {
 }
 
 #[test]
-fn only_a_result_can_overflow() {
-    Group::block([4, 1, 1], 32).run(&|| {
+fn only_a_result_can_overflow_and_not_a_partial_sum() {
+    Shape::line(4, 32).run(&|| {
         let (lane, most) = (grid::lane_id() as usize, f16::MAX);
         let value = [most, most, -most, -most][lane];
         let own = unsafe { tile::scan(value, Add, Width::of::<4>()) };
@@ -162,46 +103,44 @@ fn special<H: Half>(bits: u64) -> H {
     cast(magnitudes.as_flattened()[bits as usize % 8] | bits as u16 & 0x8000)
 }
 
+/// A random [`special`] value for each thread.
+fn specials<H: Half>(shape: Shape) -> Vec<u16> {
+    let mut rng = Rng::with_seed(shape.threads().into());
+    Vec::from_iter((0..shape.threads()).map(|_| cast(special::<H>(rng.u64(..)))))
+}
+
 #[test]
 fn sorts_keep_every_bit() {
-    fn check<H: Half>(group: Group) {
-        let width = group.width.unwrap();
-        let model = |keys: &[(H, u32)]| {
-            let mut sorted = Vec::from_iter(keys.iter().map(|&(key, id)| (cast(key), id)));
-            let rank = |bits: u16| if bits < 0x8000 { bits | 0x8000 } else { !bits };
-            sorted.sort_by_key(|&(bits, id)| (rank(bits), id));
-            Vec::from_iter(sorted.into_iter().map(|(bits, id)| ([bits; 2], id)))
-        };
-        let call = |(key, id)| unsafe {
-            let (moved, id) = tile::sort_by_key(key, id, width);
-            ([tile::sort(key, width), moved].map(cast::<H, u16>), id)
-        };
-        group.check(|bits, id| (special::<H>(bits), id as u32), model, call);
+    fn check<H: Half>(shape: Shape) {
+        let (keys, width) = (specials::<H>(shape), shape.tile().unwrap());
+        let rank = |bits: u16| if bits < 0x8000 { bits | 0x8000 } else { !bits };
+        shape.run(&|| unsafe {
+            let (id, mut sorted) = (grid::flat_thread_id(), Vec::from_iter(shape.members()));
+            sorted.sort_by_key(|&id| rank(keys[id as usize]));
+            let source = sorted[id as usize % sorted.len()];
+            let key: H = cast(keys[id as usize]);
+            let (moved, origin) = tile::sort_by_key(key, id, width);
+            let got = [tile::sort(key, width), moved].map(cast::<H, u16>);
+            assert_eq!((got, origin), ([keys[source as usize]; 2], source));
+        });
     }
-    for (turn, group) in tiles().enumerate() {
-        [check::<f16>, check::<bf16>][turn % 2](group);
+    for (index, shape) in tiles().enumerate() {
+        [check::<f16>, check::<bf16>][index % 2](shape);
     }
 }
 
 #[test]
 fn matches_compare_every_bit() {
     fn check<H: Half>() {
-        let model = |values: &[H]| {
-            let like = |own: &H| {
-                let equal = values
-                    .iter()
-                    .map(|other| bytes(&[*other]) == bytes(&[*own]));
-                equal.rev().fold(0, |mask, bit| mask << 1 | u64::from(bit))
-            };
-            Vec::from_iter(values.iter().map(like))
-        };
-        let call = |value: H| unsafe { wave::match_any(LaneMask::ALL, value) }.bits();
-        let group = Group::block([64, 1, 1], 64);
-        group.check(|bits, _| special(bits), model, call);
-        group.run(&|| {
+        let shape = Shape::line(64, 64);
+        let values = specials::<H>(shape);
+        shape.run(&|| unsafe {
+            let own = values[grid::lane_id() as usize];
+            let equal = (0..64).filter(|&lane| values[lane as usize] == own);
+            assert!(wave::match_any(ALL, cast::<_, H>(own)).lanes().eq(equal));
             // Lane 9 has the quiet NaN that the other lanes' signalling NaN would become if it were widened.
             let value: H = special(if grid::lane_id() == 9 { 7 } else { 4 });
-            assert!(unsafe { wave::match_all(LaneMask::ALL, value) }.is_empty());
+            assert!(wave::match_all(ALL, value).is_empty());
         });
     }
     check::<f16>();
@@ -211,7 +150,7 @@ fn matches_compare_every_bit() {
 #[test]
 fn argmin_and_argmax_skip_nans() {
     fn check<H: Half>() {
-        Group::block([8, 1, 1], 32).run(&|| unsafe {
+        Shape::line(8, 32).run(&|| unsafe {
             let values = [f32::NAN, -2.0, 3.0, -5.0, -f32::NAN, 3.0, -5.0, 0.0];
             let (value, width) = (H::ROUND(values[grid::lane_id() as usize]), Width::of::<8>());
             assert_eq!(tile::argmin(value, width), 3);

@@ -2,16 +2,12 @@
 
 #![expect(clippy::undocumented_unsafe_blocks)]
 
-mod batches;
-mod blocks;
-mod groups;
+mod collectives;
 mod halves;
 mod kernel_bugs;
 mod launches;
 mod races;
 mod running;
-mod tiles;
-mod user_defined;
 mod waiting;
 
 use std::env;
