@@ -4,20 +4,12 @@ pub mod math;
 
 use anyhow::{Result, ensure};
 use gpuintrin::{Buffer, cpu};
-use gpuintrin_harness::{Arg, Launch, Program};
-use gpuintrin_test_kernels::floats::atomics::{RESULTS, float_tickets, scoped_updates};
-use gpuintrin_test_kernels::floats::compiler_bugs::{miscompiled, packed_halves};
-use gpuintrin_test_kernels::floats::endless::finite_loops;
-use gpuintrin_test_kernels::floats::loops::{by_fours, rolled, written_out};
-use gpuintrin_test_kernels::floats::math::{conversions, powers_and_pairs};
-use gpuintrin_test_kernels::floats::memory::{
-    Matrix, THREADS, both_kinds_of_shared, wide_elements,
-};
-use gpuintrin_test_kernels::floats::stack::{
-    median, through_pointers, with_default_stack, with_stated_stack,
-};
+use gpuintrin_harness::{Launch, Program};
+use gpuintrin_test_kernels::floats::{atomics::*, compiler_bugs::*, endless::finite_loops};
+use gpuintrin_test_kernels::floats::{loops::*, math::*, memory::*, stack::*};
 
 use crate::Job;
+use crate::arguments::{buffer, run, value};
 
 /// A job with a thread for each input.
 macro_rules! job {
@@ -34,7 +26,7 @@ macro_rules! job {
     }};
 }
 
-/// All but [`math`]. A `scale` above 1 is for a card.
+/// Checks all but the functions of [`math`]. A `scale` above 1 adds more cases, for a real GPU.
 pub fn check(program: &Program, wave_size: u32, scale: usize) -> Result<String> {
     let mut rng = fastrand::Rng::with_seed(1);
     let threads = |blocks: usize| 0..blocks * THREADS;
@@ -46,17 +38,12 @@ pub fn check(program: &Program, wave_size: u32, scale: usize) -> Result<String> 
     job!(scoped_updates, operands, RESULTS).compare(program, wave_size)?;
     let tickets = threads(3 * scale).len();
     let counts = job!(float_tickets, vec![0; tickets], 2).compare(program, wave_size)?;
-    let expected = |ticket| {
-        if ticket < THREADS {
-            2 + 6 * scale as u64
-        } else {
-            2
-        }
-    };
-    ensure!(
-        (0..tickets).all(|it| counts[2 + it] == expected(it)),
-        "a ticket was drawn twice"
-    );
+    // The grid's two counters give out each ticket once. Each block's two also give out the first `THREADS`.
+    for ticket in 0..tickets {
+        let expected = 2 + if ticket < THREADS { 6 * scale } else { 0 };
+        let drawn = counts[2 + ticket] as usize;
+        ensure!(drawn == expected, "ticket {ticket} was drawn {drawn} times");
+    }
 
     let elements = threads(5).map(|_| [(); 8].map(|()| rng.u32(..)));
     job!(wide_elements, elements, 16).compare(program, wave_size)?;
@@ -79,46 +66,29 @@ pub fn check(program: &Program, wave_size: u32, scale: usize) -> Result<String> 
     let results = job!(powers_and_pairs, values.clone(), 1).compare(program, wave_size)?;
     for ((x, result), n) in values.into_iter().zip(results).zip((-20..=20).cycle()) {
         let expected = [x.powi(n).to_bits(), (x as f32).powi(n).to_bits().into(), 1];
-        ensure!(
-            result == expected,
-            "the powers of {x} to {n}, or its sine and cosine, are wrong"
-        );
+        ensure!(result == expected, "wrong `powi({n})` or `sin_cos` of {x}");
     }
 
-    // Each tie of either format, and its neighbours.
+    // The lower halves of the `f32` values that are ties in either 16-bit format, and of their neighbours.
     let ends = [
         0, 1, 0xFFF, 0x1000, 0x1001, 0x3000, 0x7FFF, 0x8000, 0x8001, 0xF000, 0xFFFF,
     ];
     let uppers = (0..1 << 16).filter(|upper| scale > 1 || upper % 128 % 127 == 0);
     let words = uppers.flat_map(|upper: u32| ends.map(|end| upper << 16 | end));
     job!(conversions, words, 1).compare(program, wave_size)?;
-    Ok(
-        "scoped atomics, wide elements, dynamic shared memory, stacks, loops and halves: as on the CPU"
-            .into(),
-    )
+    Ok("scoped atomics, wide elements, shared memory, stacks, loops, halves: as on the CPU".into())
 }
 
 fn check_aligned_argument(program: &Program) -> Result<()> {
-    let (matrix, mut results) = (
-        Matrix(std::array::from_fn(|it| 100 + it as u32)),
-        [1_u32; 3],
-    );
-    let arguments = &mut [
-        Arg::value(5_u8),
-        Arg::value(matrix),
-        Arg::value(9_u32),
-        Arg::output(&mut results),
-        Arg::value(3_usize),
-    ];
-    program.run("aligned_argument", Launch::linear(1, 1), arguments)?;
-    ensure!(
-        results == [105, 0, 9],
-        "an argument that is aligned to 64 gave {results:?}"
-    );
+    let matrix = Matrix(std::array::from_fn(|it| 100 + it as u32));
+    let mut out = [1_u32; 3];
+    let arguments = vec![value(5_u8), value(matrix), value(9_u32), buffer(&mut out)];
+    run(program, "aligned_argument", Launch::linear(1, 1), arguments)?;
+    ensure!(out == [105, 0, 9], "`aligned_argument` wrote {out:?}");
     Ok(())
 }
 
-/// On a card the stack only grows, so the kernels that need least come first.
+/// A driver never shrinks the stack, so the kernels that need least come first.
 fn check_stacks(program: &Program, wave_size: u32, scale: usize) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(2);
     let threads = || 0..(scale * THREADS) as u32;
@@ -136,18 +106,12 @@ fn check_stacks(program: &Program, wave_size: u32, scale: usize) -> Result<()> {
 
 fn check_compiler_bugs(program: &Program, wave_size: u32) -> Result<()> {
     job!(packed_halves, 0..THREADS as u16, 1).compare(program, wave_size)?;
-    let pairs = [
-        [0xE3_170D, 0xC32],
-        [f32::NAN.to_bits(), 1],
-        [0.5_f32.to_bits(), 2],
-        [2.0_f32.to_bits(), 3],
-    ];
+    let [nan, half, two] = [f32::NAN, 0.5, 2.0].map(f32::to_bits);
+    let pairs = [[0xE3_170D, 0xC32], [nan, 1], [half, 2], [two, 3]];
     let results = job!(miscompiled, pairs.repeat(THREADS / 4), 1).compare(program, wave_size)?;
-    let [quotient, remainder, ..] = results[0];
-    ensure!(
-        [quotient, remainder, results[1][2]] == [4766, 0, 1.0_f32.to_bits()],
-        "the CPU miscompiles too: {results:x?}"
-    );
+    let ([quotient, remainder, _], [.., clamped]) = (results[0], results[1]);
+    let is_right = [quotient, remainder, clamped] == [4766, 0, 1.0_f32.to_bits()];
+    ensure!(is_right, "the CPU miscompiles too: {results:x?}");
     Ok(())
 }
 
@@ -157,16 +121,12 @@ fn check_dynamic_shared(program: &Program, wave_size: u32) -> Result<()> {
         let results = Buffer::new(&mut on_cpu);
         let shape = cpu::Launch::new(2, THREADS as u32).dynamic_shared(bytes as usize);
         (shape.wave_size(wave_size).check_races()).run(|| both_kinds_of_shared(results))?;
-        let launch = Launch {
-            dynamic_shared: bytes,
-            ..Launch::linear(2, THREADS as u32)
-        };
-        let arguments = &mut [Arg::output(&mut on_device), Arg::value(2 * THREADS)];
-        program.run("both_kinds_of_shared", launch, arguments)?;
-        ensure!(
-            on_device == on_cpu && on_cpu[0][0] == bytes / 4,
-            "with {bytes} bytes of dynamic shared memory: {on_device:?}"
-        );
+        let mut launch = Launch::linear(2, THREADS as u32);
+        launch.dynamic_shared = bytes;
+        let arguments = vec![buffer(&mut on_device)];
+        run(program, "both_kinds_of_shared", launch, arguments)?;
+        let is_right = on_device == on_cpu && on_cpu[0][0] == bytes / 4;
+        ensure!(is_right, "with {bytes} dynamic bytes: {on_device:?}");
     }
     Ok(())
 }

@@ -1,5 +1,5 @@
-//! Each half of the pipeline's care for convergent calls is needed: without it, a ballot in the
-//! user's own function is moved into the arms of a branch, and sees only the lanes of one.
+//! The pipeline turns off rustc's jump threading and marks calls as convergent, and both are needed. Without either,
+//! a ballot in the user's own function moves into the arms of a branch, where it sees only the lanes of one arm.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use anyhow::Result;
 use cargo_gpuintrin::ir::{defined_function, map_lines, with_attribute};
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use gpuintrin_harness::Device;
-use gpuintrin_rust_tests::{Kernels, code, device_build, link, probe};
+use gpuintrin_rust_tests::{Built, Kernels, built, device_build, link, probe};
 use gpuintrin_test_kernels::api::probes::RESULTS;
 
 use crate::GFX90A;
@@ -21,7 +21,7 @@ fn taken() -> u64 {
     seeds[..64].iter().rev().fold(0, bit)
 }
 
-/// What one of them gets from the ballot between two branches, and from the one before a branch.
+/// What the first such lane gets from the ballot between two branches, and from the ballot before a branch.
 fn ballots(code: &Path) -> Result<[u64; 2]> {
     let program = Device::Interpreter.load(code)?;
     let results = probe("ballot_between_branches").on_device(&program)?;
@@ -47,9 +47,9 @@ fn ballots_of_module(build: &DeviceBuild, module: &str) -> Result<[u64; 2]> {
 
 #[test]
 fn the_pipeline_keeps_both_ballots_whole() -> Result<()> {
-    assert_eq!(ballots(&code(Kernels::Api, GFX90A)?)?, [u64::MAX; 2]);
-    let build = device_build(GFX90A)?;
-    let outlined = ballots_of_module(&build, &link(Kernels::Api, &build, &[])?)?;
+    let Built { module, path } = built(Kernels::Api, GFX90A)?;
+    assert_eq!(ballots(path)?, [u64::MAX; 2]);
+    let outlined = ballots_of_module(&device_build(GFX90A)?, module)?;
     assert_eq!(outlined, [u64::MAX; 2]);
     assert_ne!(taken(), u64::MAX);
     Ok(())
@@ -59,28 +59,19 @@ fn the_pipeline_keeps_both_ballots_whole() -> Result<()> {
 #[ignore = "make test-full runs it"]
 fn rustc_splits_a_ballot_if_it_may_thread_jumps() -> Result<()> {
     let mut build = device_build(GFX90A)?;
-    build
-        .rustc_flags
-        .retain(|flag| !flag.contains("JumpThreading"));
-    assert_eq!(
-        ballots_of_module(&build, &link(Kernels::Api, &build, &[])?)?[0],
-        taken()
-    );
+    build.rustc_flags.retain(|it| !it.contains("JumpThreading"));
+    let module = link(Kernels::Api, &build, &[])?;
+    assert_eq!(ballots_of_module(&build, &module)?[0], taken());
     Ok(())
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
 fn llvm_sinks_a_ballot_if_calls_are_not_marked() -> Result<()> {
-    let build = device_build(GFX90A)?;
-    // The back end's side effect would keep this ballot in place too, but stops no copy of a call.
-    let linked = link(Kernels::Api, &build, &[])?;
-    let marked = map_lines(&linked, |line| {
-        match line.contains("call void @llvm.sideeffect") {
-            true => "".into(),
-            false => line.into(),
-        }
-    });
+    let (build, module) = (device_build(GFX90A)?, &built(Kernels::Api, GFX90A)?.module);
+    // The back end's `llvm.sideeffect` would also keep this ballot in place, but it lets LLVM duplicate a call.
+    let keeps = |line: &&str| !line.contains("call void @llvm.sideeffect");
+    let marked = Vec::from_iter(module.lines().filter(keeps)).join("\n");
     assert_eq!(ballots_of_module(&build, &marked)?, [u64::MAX; 2]);
     let unmarked = map_lines(&marked, |line| match line.starts_with("attributes #") {
         true => line.into(),

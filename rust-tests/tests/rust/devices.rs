@@ -1,4 +1,4 @@
-//! The kernels give the same in the interpreter as on the CPU, and NVIDIA's assembler takes them.
+//! The API's kernels give the same results in the interpreter as on the CPU, and NVIDIA's assembler accepts them.
 
 use std::fs;
 use std::path::Path;
@@ -6,9 +6,9 @@ use std::process::Command;
 
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
-use gpuintrin_harness::{Device, Ptx, Target, objdump};
-use gpuintrin_rust_tests::{Kernels, check, code, device_build, link, load, probe};
-use gpuintrin_test_kernels::api::probes::{RESULTS, THREADS, compose, map_of};
+use gpuintrin_harness::{Device, Failures, Ptx, Target, objdump};
+use gpuintrin_rust_tests::{Kernels::*, built, check, device_build, link, load, probe};
+use gpuintrin_test_kernels::api::probes::{PROBES, RESULTS};
 
 use crate::*;
 
@@ -19,46 +19,50 @@ fn assert_works(target: Target, code: &Path) -> Result<()> {
     }
 }
 
-fn each_works(targets: &[Target]) -> Result<()> {
-    for &target in targets {
-        let (code, program) = (&code(Kernels::Api, target)?, load(Kernels::Api, target)?);
-        assert_works(target, code)?;
-        // The arrays and closures of tile and block functions leave no stack and no call.
-        for name in [
-            "tiles",
-            "halves",
-            "block_of_any_size",
-            "block_of_84",
-            "block_of_256",
-            "block_of_1024",
-        ] {
-            let found = program.footprint(name)?;
-            assert!(
-                found.calls == 0 && !found.has_stack,
-                "{name} on {target} has {found:?}"
-            );
-        }
-        if !target.is_amd() {
-            let ptx = fs::read_to_string(code)?;
-            assert!(ptx.contains("trap;"));
-            // Constant text is written as numbers: these are "bounds".
-            for leftover in ["panic", "fmt", "98, 111, 117, 110, 100, 115"] {
-                assert!(!ptx.contains(leftover), "{target} has `{leftover}`");
-            }
+fn check_kernels(target: Target) -> Result<()> {
+    let (code, program) = (&built(Api, target)?.path, load(Api, target)?);
+    assert_works(target, code)?;
+    // The arrays and closures of tile and block functions leave no stack and no call.
+    let of_blocks = PROBES.iter().filter(|it| it.0.starts_with("block_of_"));
+    for name in of_blocks.map(|it| it.0).chain(["tiles", "halves"]) {
+        let found = program.footprint(name)?;
+        let is_inlined = found.calls == 0 && !found.has_stack;
+        assert!(is_inlined, "{name} on {target} has {found:?}");
+    }
+    if !target.is_amd() {
+        let ptx = fs::read_to_string(code)?;
+        assert!(ptx.contains("trap;"));
+        // PTX has constant text as numbers: these spell "bounds".
+        for leftover in ["panic", "fmt", "98, 111, 117, 110, 100, 115"] {
+            assert!(!ptx.contains(leftover), "{target} has `{leftover}`");
         }
     }
     Ok(())
 }
 
 #[test]
-fn gfx90a_agrees_with_the_cpu_and_sm_90_assembles_with_no_panic_message() -> Result<()> {
-    each_works(&QUICK)
+fn gfx90a_agrees_with_the_cpu() -> Result<()> {
+    check_kernels(GFX90A)
+}
+
+#[test]
+fn sm_90_assembles_with_no_panic_message() -> Result<()> {
+    check_kernels(SM_90)
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
 fn rdna_agrees_with_the_cpu_and_sm_70_assembles_with_no_panic_message() -> Result<()> {
-    each_works(&OTHERS)
+    let targets = [GFX1100, Target::new("gfx1100", 64), GFX1201, SM_70];
+    targets.into_iter().try_for_each(check_kernels)
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_other_kernels_assemble_for_sm_70_and_sm_90() -> Result<()> {
+    let assemble = |kernels, target| Ptx::assemble(&built(kernels, target)?.path, target, "-O3");
+    let both = [SM_70, SM_90].map(|it| assemble(Floats, it).and(assemble(Operations, it)));
+    Failures::among(both)
 }
 
 #[test]
@@ -72,7 +76,7 @@ fn a_profile_for_debugging_changes_no_result() -> Result<()> {
             ("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "true"),
             ("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS", "true"),
         ];
-        let module = link(Kernels::Api, &build, &profile)?;
+        let module = link(Api, &build, &profile)?;
         build.write_device_code(&module, None, code.path())?;
         assert_works(target, code.path())?;
         let bytes = fs::read(code.path())?;
@@ -82,14 +86,13 @@ fn a_profile_for_debugging_changes_no_result() -> Result<()> {
     Ok(())
 }
 
-/// Before LLVM 24, a pair on gfx11 may read a stale register.
+/// Before LLVM 24, a dual-issue pair on gfx11 may read a stale register.
 #[test]
 #[ignore = "make test-full runs it"]
 fn only_gfx12_has_dual_issue() -> Result<()> {
     for (target, is_expected) in [(GFX1100, false), (GFX1201, true)] {
-        let assembly = run(Command::new(objdump()?)
-            .arg("-d")
-            .arg(code(Kernels::Api, target)?))?;
+        let code = &built(Api, target)?.path;
+        let assembly = run(Command::new(objdump()?).arg("-d").arg(code))?;
         assert_eq!(assembly.contains("v_dual_"), is_expected, "on {target}");
     }
     Ok(())
@@ -97,41 +100,16 @@ fn only_gfx12_has_dual_issue() -> Result<()> {
 
 #[test]
 fn a_panic_traps() -> Result<()> {
-    let mut job = probe("own_operator");
+    let mut job = probe("user_defined_operator");
     job.input.pop();
-    let error = job.on_device(&load(Kernels::Api, GFX90A)?);
+    let error = job.on_device(&load(Api, GFX90A)?);
     assert!(format!("{:#}", error.unwrap_err()).contains("s_trap"));
     Ok(())
 }
 
-/// The devices run the same source, so only plain arithmetic can catch a bug in that.
+/// Every device runs the same source, so agreeing with the CPU does not show that the probe's own checks hold.
 #[test]
-fn the_rust_only_operations_match_plain_arithmetic() -> Result<()> {
-    let (narrow, own) = (probe("narrow_numbers"), probe("own_operator"));
-    let (narrow_results, own_results) = (narrow.on_cpu(32)?, own.on_cpu(32)?);
-    let seeds = &narrow.input[..THREADS];
-    for thread in 0..THREADS {
-        let wave = seeds.chunks(32).nth(thread / 32).unwrap().iter().copied();
-        let sum = |seeds: &[u64]| seeds.iter().map(|seed| seed % 256).sum::<u64>() % 256;
-        let least = seeds.iter().map(|&seed| seed as i16).min().unwrap();
-        let results = &narrow_results[thread * RESULTS..];
-        assert_eq!(results[1], sum(&Vec::from_iter(wave.clone())));
-        assert_eq!(
-            Some(results[2] as i8),
-            wave.clone().map(|it| it as i8).min()
-        );
-        assert_eq!(results[8..10], [least as u64, sum(&seeds[..=thread])]);
-
-        let composed = wave.map(map_of).reduce(compose).unwrap();
-        assert_eq!(
-            own_results[thread * RESULTS..][..2],
-            composed.map(u64::from)
-        );
-    }
-    let fits = probe("running_lanes").on_cpu(64)?;
-    assert!(
-        fits.chunks(RESULTS)
-            .all(|results| !results[..5].contains(&0))
-    );
-    Ok(())
+fn each_result_of_the_running_lanes_matches_those_lanes() {
+    let verdicts = probe("running_lanes").on_cpu(64).unwrap();
+    assert!(verdicts.chunks(RESULTS).all(|it| !it[..5].contains(&0)));
 }

@@ -1,40 +1,33 @@
 //! Float math, scoped atomics, wide accesses, launch bounds, loops and stacks.
 
-use std::fs;
-use std::sync::LazyLock;
+use std::{fs, iter::zip, sync::LazyLock};
 
 use anyhow::{Context, Result};
 use gpuintrin_harness::examples::whole::in_rust;
-use gpuintrin_harness::{AMD_TARGETS, Arg, Launch, Program, Ptx, Target};
-use gpuintrin_rust_tests::floats::check;
+use gpuintrin_harness::{AMD_TARGETS, Failures, Launch, Program, Ptx, Target};
+use gpuintrin_rust_tests::arguments::{buffer, run, value};
 use gpuintrin_rust_tests::floats::math::{Tables, check_every_f32};
-use gpuintrin_rust_tests::{Kernels::Floats, code, load};
+use gpuintrin_rust_tests::{Kernels::Floats, built, floats::check, load, ptx};
 
-use crate::{SM_70, SM_90};
+use crate::SM_90;
 
 const GFX942: Target = Target::new("gfx942", 64);
 
-static PTX: LazyLock<Ptx> = LazyLock::new(|| Ptx::read(&code(Floats, SM_90).unwrap()).unwrap());
 static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables::new(1, 60));
 
-fn interpret(program: &Program, target: Target) -> Result<()> {
-    TABLES.check(Some(program))?;
-    check(program, target.wave_size, 1)?;
-    in_rust::check(program)
+fn interpret(target: Target) -> Result<()> {
+    let program = load(Floats, target)?;
+    TABLES.check(Some(&program))?;
+    check(&program, target.wave_size, 1)?;
+    in_rust::check(&program)
 }
 
-/// How many instructions of `kernel` have `part`. The kernel must make no call and use no stack.
+/// How many instructions of `kernel` contain `part`. The kernel must make no call and use no stack.
 fn count(program: &Program, kernel: &str, part: &str) -> Result<usize> {
-    let found = program.footprint(kernel)?;
-    assert!(
-        found.calls == 0 && !found.has_stack,
-        "`{kernel}` has {found:?}"
-    );
-    Ok(program
-        .instructions(kernel)?
-        .iter()
-        .filter(|line| line.contains(part))
-        .count())
+    let (found, instructions) = (program.footprint(kernel)?, program.instructions(kernel)?);
+    let is_inlined = found.calls == 0 && !found.has_stack;
+    assert!(is_inlined, "`{kernel}` has {found:?}");
+    Ok(instructions.iter().filter(|it| it.contains(part)).count())
 }
 
 #[test]
@@ -43,18 +36,16 @@ fn the_cpu_keeps_the_stated_errors() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn gfx942_keeps_the_stated_errors_and_agrees_with_the_cpu() -> Result<()> {
-    interpret(&load(Floats, GFX942)?, GFX942)
+    interpret(GFX942)
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
 fn the_other_amd_gpus_keep_the_stated_errors_and_agree_with_the_cpu() -> Result<()> {
-    for target in AMD_TARGETS.into_iter().filter(|&target| target != GFX942) {
-        let program = load(Floats, target)?;
-        interpret(&program, target).with_context(|| format!("on {target}"))?;
-    }
-    Ok(())
+    let others = AMD_TARGETS.into_iter().filter(|&target| target != GFX942);
+    Failures::among(others.map(|it| interpret(it).with_context(|| format!("on {it}"))))
 }
 
 #[test]
@@ -69,14 +60,7 @@ fn the_stated_errors_hold_for_many_more_arguments() -> Result<()> {
 
 #[test]
 #[ignore = "make test-full runs it"]
-fn the_ptx_assembles() -> Result<()> {
-    [SM_70, SM_90]
-        .into_iter()
-        .try_for_each(|it| Ptx::assemble(&code(Floats, it)?, it, "-O3"))
-}
-
-#[test]
-fn amdgpu_has_wide_accesses_native_atomics_and_the_asked_unrolling() -> Result<()> {
+fn amdgpu_has_wide_accesses_native_atomics_and_the_requested_unrolling() -> Result<()> {
     let program = load(Floats, GFX942)?;
     for (kernel, part, expected) in [
         ("gemm", "ds_read_b128", 32),
@@ -85,7 +69,7 @@ fn amdgpu_has_wide_accesses_native_atomics_and_the_asked_unrolling() -> Result<(
         ("float_sum", "global_atomic_add_f32", 1),
         ("n_body", "v_rsq_f32", 16),
         ("in_device", "global_atomic_umax_x2", 1),
-        // Those of `compare_exchange`, and no loop.
+        // Only the two of `compare_exchange`: no other operation needs a loop.
         ("in_device", "cmpswap", 2),
         ("in_block", "buffer_wbl2", 0),
         ("core_in_shared_memory", "ds_max_rtn_u32", 1),
@@ -94,11 +78,8 @@ fn amdgpu_has_wide_accesses_native_atomics_and_the_asked_unrolling() -> Result<(
         ("by_fours", "global_store", 5),
         ("rolled", "global_store", 1),
     ] {
-        assert_eq!(
-            count(&program, kernel, part)?,
-            expected,
-            "`{part}` in `{kernel}`"
-        );
+        let found = count(&program, kernel, part)?;
+        assert_eq!(found, expected, "`{part}` in `{kernel}`");
     }
     assert!(count(&program, "half_norm", "v_cvt_f32_f16")? > 0);
     assert!(count(&program, "softmax", "v_exp_f32")? > 0);
@@ -106,7 +87,8 @@ fn amdgpu_has_wide_accesses_native_atomics_and_the_asked_unrolling() -> Result<(
 }
 
 #[test]
-fn ptx_has_wide_accesses_native_atomics_and_the_asked_unrolling() -> Result<()> {
+#[ignore = "make test-full runs it"]
+fn ptx_has_wide_accesses_native_atomics_and_the_requested_unrolling() -> Result<()> {
     let program = load(Floats, SM_90)?;
     for (kernel, part, expected) in [
         ("gemm", "ld.volatile.shared.v", 32),
@@ -116,7 +98,7 @@ fn ptx_has_wide_accesses_native_atomics_and_the_asked_unrolling() -> Result<()> 
         ("copy_aligned", "volatile.global.v", 2),
         ("float_sum", ".gpu.global.add.f32", 1),
         ("n_body", "rsqrt.approx.f32", 16),
-        // Its loops step by constants.
+        // The kernel's loops step by constants.
         ("n_body", "selp.b32", 0),
         ("conversions", "cvt.rn.f16.f32", 1),
         ("conversions", "cvt.f32.f16", 1),
@@ -127,46 +109,30 @@ fn ptx_has_wide_accesses_native_atomics_and_the_asked_unrolling() -> Result<()> 
         ("by_fours", "st.", 5),
         ("rolled", "st.", 1),
     ] {
-        assert_eq!(
-            count(&program, kernel, part)?,
-            expected,
-            "`{part}` in `{kernel}`"
-        );
+        let found = count(&program, kernel, part)?;
+        assert_eq!(found, expected, "`{part}` in `{kernel}`");
     }
-    assert!(PTX.0.contains(".reqntid 256, 1, 1\n.minnctapersm 2"));
+    let Ptx(ptx) = ptx(Floats, SM_90)?;
+    assert!(ptx.contains(".reqntid 256, 1, 1\n.minnctapersm 2"));
     Ok(())
 }
 
-const ENDLESS: [&str; 5] = [
-    "halve",
-    "halve_and_read",
-    "halve_and_write",
-    "halve_nested",
-    "spin",
-];
+const ENDLESS: &str = "halve halve_and_read halve_and_write halve_nested spin";
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn ptx_has_a_side_effect_only_in_loops_that_may_not_end() -> Result<()> {
-    let program = load(Floats, SM_90)?;
-    let added = |kernel| count(&program, kernel, "pmevent");
-    // The last waits for other blocks.
-    for kernel in ENDLESS.into_iter().chain(["prefix_sums"]) {
-        assert_eq!(added(kernel)?, 1, "in `{kernel}`");
+    let (program, Ptx(ptx)) = (load(Floats, SM_90)?, ptx(Floats, SM_90)?);
+    let finite = "finite_loops by_fours gemm n_body softmax half_norm float_sum";
+    // `prefix_sums` waits for other blocks.
+    for (kernels, expected) in [(ENDLESS, 1), ("prefix_sums", 1), (finite, 0)] {
+        for kernel in kernels.split(' ') {
+            assert_eq!(count(&program, kernel, "pmevent")?, expected, "{kernel}");
+        }
     }
-    for kernel in [
-        "finite_loops",
-        "by_fours",
-        "gemm",
-        "n_body",
-        "softmax",
-        "half_norm",
-        "float_sum",
-    ] {
-        assert_eq!(added(kernel)?, 0, "in `{kernel}`");
-    }
-    // Its definition follows its declaration.
+    // The recursive function's definition follows its declaration.
     let is_it = |function: &&str| function.lines().next().unwrap().contains("halve_and_third");
-    let recursive = PTX.0.split("\n.func ").filter(is_it).last().unwrap();
+    let recursive = ptx.split("\n.func ").filter(is_it).last().unwrap();
     assert!(recursive.split("\n}").next().unwrap().contains("pmevent"));
     Ok(())
 }
@@ -174,13 +140,8 @@ fn ptx_has_a_side_effect_only_in_loops_that_may_not_end() -> Result<()> {
 /// Runs a kernel of `endless` in the interpreter, for a buffer of four elements.
 fn run_endless(program: &Program, kernel: &str, index: usize) -> Result<[u32; 4]> {
     let mut out = [0; 4];
-    let arguments = &mut [
-        Arg::value(index),
-        Arg::value(999_usize),
-        Arg::output(&mut out),
-        Arg::value(4_usize),
-    ];
-    program.run(kernel, Launch::linear(1, 1), arguments)?;
+    let arguments = vec![value(index), value(999_usize), buffer(&mut out)];
+    run(program, kernel, Launch::linear(1, 1), arguments)?;
     Ok(out)
 }
 
@@ -188,7 +149,7 @@ fn run_endless(program: &Program, kernel: &str, index: usize) -> Result<[u32; 4]
 #[ignore = "make test-full runs it"]
 fn amdgpu_keeps_loops_that_never_end() -> Result<()> {
     let program = load(Floats, GFX942)?;
-    for kernel in ENDLESS {
+    for kernel in ENDLESS.split(' ') {
         assert_eq!(run_endless(&program, kernel, 2)?, [0, 0, 7, 0]);
         let error = run_endless(&program, kernel, 130).unwrap_err();
         assert!(format!("{error:#}").contains("step limit"), "{error:#}");
@@ -198,6 +159,7 @@ fn amdgpu_keeps_loops_that_never_end() -> Result<()> {
 
 /// The interpreter would report an access beyond the stack as another error.
 #[test]
+#[ignore = "make test-full runs it"]
 fn amdgpu_reserves_the_stack_and_traps_at_its_end() -> Result<()> {
     let program = load(Floats, GFX942)?;
     for (kernel, bytes) in [
@@ -217,11 +179,11 @@ fn amdgpu_reserves_the_stack_and_traps_at_its_end() -> Result<()> {
 
 /// The host crate's tests show what it does with these notes.
 #[test]
-fn the_code_notes_the_stack_of_each_kernel_that_recurses() -> Result<()> {
-    for code in [
-        &String::from_utf8_lossy(&fs::read(code(Floats, GFX942)?)?),
-        PTX.0.as_str(),
-    ] {
+#[ignore = "make test-full runs it"]
+fn amdgpu_and_ptx_note_the_stack_of_each_kernel_that_recurses() -> Result<()> {
+    for target in [GFX942, SM_90] {
+        let bytes = fs::read(&built(Floats, target)?.path)?;
+        let code = String::from_utf8_lossy(&bytes);
         assert!(code.contains("gpuintrin-stack with_stated_stack: 49152;"));
         assert!(code.contains("gpuintrin-stack median: "));
         assert_eq!(code.matches("gpuintrin-stack ").count(), 4);
@@ -230,30 +192,22 @@ fn the_code_notes_the_stack_of_each_kernel_that_recurses() -> Result<()> {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn ptx_keeps_each_scope_and_ordering() -> Result<()> {
-    for (kernel, scope) in [
-        ("in_block", ".cta"),
-        ("in_device", ".gpu"),
-        ("in_system", ".sys"),
-    ] {
+    // The orderings in `of_integers`, one operation after another, with a letter for each of the opcodes.
+    let expected = "fs a faf Saf faf faf lf a l a fa af a a Slf a".replace(' ', "");
+    let opcodes = ["fence.sc", "fence", "atom", "ld.relaxed", "st."];
+    let (program, kernels) = (load(Floats, SM_90)?, ["in_block", "in_device", "in_system"]);
+    for (kernel, scope) in zip(kernels, [".cta", ".gpu", ".sys"]) {
         let mut steps = String::new();
-        for line in PTX.instructions(kernel)? {
-            let kinds = [
-                ("fence.sc", 'S'),
-                ("fence", 'f'),
-                ("atom", 'a'),
-                ("ld.relaxed", 'l'),
-                ("st.", 's'),
-            ];
-            if let Some((_, letter)) = kinds.iter().find(|it| line.starts_with(it.0)) {
+        for line in program.instructions(kernel)? {
+            if let Some(index) = opcodes.iter().position(|it| line.starts_with(it)) {
                 assert!(line.contains(scope), "`{line}` in `{kernel}`");
-                steps.push(*letter);
+                steps.push(['S', 'f', 'a', 'l', 's'][index]);
             }
         }
-        // The orderings in `of_integers`, one operation after another.
-        let expected = "fs a faf Saf faf faf lf a l a fa af a a Slf a".replace(' ', "");
         // LLVM may drop a fence that a stronger one follows.
-        let [steps, expected] = [steps, expected].map(|it| it.replace("fS", "S"));
+        let [steps, expected] = [&steps, &expected].map(|it| it.replace("fS", "S"));
         assert_eq!(steps, expected, "in `{kernel}`");
     }
     Ok(())

@@ -1,9 +1,6 @@
 //! The shapes of tiles and blocks that the CPU launch is tested with.
 
-use std::ops::Range;
-
 use gpuintrin::cpu::Launch;
-use gpuintrin::{Width, grid};
 
 /// A block, and the threads in it that share a result: each tile or, if there is no width, all of them.
 #[derive(Clone, Copy, Debug)]
@@ -14,21 +11,17 @@ pub struct Shape {
 }
 
 /// Every width in both wave sizes, in a block that ends one tile into its second wave.
-pub fn tiles() -> impl Iterator<Item = Shape> {
-    let of_size = |wave_size: u32| {
-        [1, 2, 4, 8, 16, 32, 64].map(|width: u32| Shape {
-            width: Some(width),
-            ..Shape::line(wave_size + width.min(wave_size), wave_size)
-        })
-    };
-    [32, 64].into_iter().flat_map(of_size)
+pub fn tiles() -> Vec<Shape> {
+    let shape = |width: u32, lanes| Shape::line(lanes + width.min(lanes), lanes).in_tiles(width);
+    let of_size = |lanes| [1, 2, 4, 8, 16, 32, 64].map(|width| shape(width, lanes));
+    [32, 64].map(of_size).concat()
 }
 
 /// Blocks of up to seven waves, most with a short last one.
-pub fn blocks() -> impl Iterator<Item = Shape> {
+pub fn blocks() -> Vec<Shape> {
     let lines = [1, 2, 3, 31, 33, 64, 65, 180].map(|threads| [threads, 1, 1]);
     let blocks = lines.into_iter().chain([[3, 5, 7], [20, 10, 1]]);
-    blocks.flat_map(|block| [32, 64].map(|wave_size| Shape::new(block, wave_size)))
+    Vec::from_iter(blocks.flat_map(|block| [32, 64].map(|lanes| Shape::new(block, lanes))))
 }
 
 pub const LARGE_BLOCKS: [Shape; 6] = [
@@ -58,16 +51,9 @@ impl Shape {
         self.block.iter().product()
     }
 
-    pub fn tile(self) -> Option<Width> {
-        self.width.and_then(Width::new)
-    }
-
-    /// The flat ids of the threads that share a result with the running thread.
-    pub fn members(self) -> Range<u32> {
-        let lanes = self.width.map(|width| width.min(self.wave_size));
-        let count = lanes.unwrap_or(self.threads());
-        let first = grid::flat_thread_id() / count * count;
-        first..first + count
+    pub fn in_tiles(mut self, width: u32) -> Self {
+        self.width = Some(width);
+        self
     }
 
     #[track_caller]

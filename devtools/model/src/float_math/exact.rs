@@ -1,8 +1,8 @@
 //! Reference results: std's for the special cases, and 128-bit floats for the rest.
 
-use super::{Format, two_to};
+use super::{Case, Format, two_to};
 use dashu_float::{ConstCache, Context, FBig, round::mode::HalfEven};
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 type Big = FBig<HalfEven>;
 
@@ -14,13 +14,6 @@ const HUGE_LOG: f64 = 1500.0;
 
 static LN_2: LazyLock<Big> = LazyLock::new(|| limited(big(2.0)).ln());
 static LN_10: LazyLock<Big> = LazyLock::new(|| limited(big(10.0)).ln());
-
-#[derive(Clone, Copy, Debug)]
-pub struct Exact {
-    pub rounded: f64,
-    /// `None` if the result is exactly a zero, an infinity or NaN.
-    pub place: Option<Place>,
-}
 
 /// The exact result in ulps: `(whole_ulps + excess_ulps) * 2^ulp_exponent`.
 #[derive(Clone, Copy, Debug)]
@@ -56,16 +49,12 @@ pub fn std_result(function: &str, format: Format, operands: [f64; 3]) -> f64 {
 }
 
 /// The first 128 bits after the point of `2^exponent * 2/pi`, for each exponent.
-pub fn quarter_turn_fractions(
-    exponents: std::ops::Range<i32>,
-) -> impl Iterator<Item = (i32, u128)> {
+pub fn quarter_turn_fractions(exponents: Range<i32>) -> impl Iterator<Item = (i32, u128)> {
     let turns = big(2.0) / Big::pi(1200);
     exponents.map(move |exponent| {
         let fraction = (turns.clone() << exponent as isize).fract() << 128;
-        (
-            exponent,
-            fraction.trunc().to_int().value().try_into().unwrap(),
-        )
+        let bits = fraction.trunc().to_int().value();
+        (exponent, bits.try_into().unwrap())
     })
 }
 
@@ -108,24 +97,24 @@ impl<'a> Model<'a> {
         }
     }
 
-    pub fn evaluate(&mut self, operands: [f64; 3]) -> Exact {
-        let rounded = std_result(self.function, self.format, operands);
-        if !rounded.is_nan() {
-            match self.real(operands) {
-                // The sign of an exact zero is a matter of convention, so std's result is used.
-                Some(real) if real == Big::ZERO => {}
-                Some(real) => return self.locate(real),
-                None if rounded.is_finite() && rounded != 0.0 => return self.locate(big(rounded)),
-                None => {}
-            }
-        }
-        Exact {
-            rounded,
-            place: None,
+    pub fn case(&mut self, operands: [f64; 3]) -> Case {
+        let by_std = std_result(self.function, self.format, operands);
+        let real = match (!by_std.is_nan()).then(|| self.real(operands)).flatten() {
+            None if by_std.is_finite() && by_std != 0.0 => Some(big(by_std)),
+            real => real,
+        };
+        // The sign of an exact zero is a matter of convention, so std's result is used.
+        let located = real.filter(|it| *it != Big::ZERO).map(|it| self.locate(it));
+        Case {
+            operands,
+            format: self.format,
+            rounded: located.map_or(by_std, |it| it.0),
+            place: located.map(|it| it.1),
         }
     }
 
-    fn locate(&self, real: Big) -> Exact {
+    /// Returns `real` correctly rounded, and its exact place among the format's values.
+    fn locate(&self, real: Big) -> (f64, Place) {
         let (precision, bottom, top) = self.format.limits();
         let sign = if real < Big::ZERO { -1.0 } else { 1.0 };
         let binade = real.repr().exponent() as i32 + real.repr().digits() as i32 - 1;
@@ -133,17 +122,13 @@ impl<'a> Model<'a> {
         let ulps = unlimited(real) >> ulp_exponent as isize;
         let whole_ulps = approximate(&Big::from(ulps.to_int().value())).clamp(f64::MIN, f64::MAX);
         let excess_ulps = approximate(&(ulps - big(whole_ulps)));
-        Exact {
-            rounded: self
-                .format
-                .round(whole_ulps * two_to(ulp_exponent))
-                .copysign(sign),
-            place: Some(Place {
-                whole_ulps,
-                excess_ulps,
-                ulp_exponent,
-            }),
-        }
+        let rounded = self.format.round(whole_ulps * two_to(ulp_exponent));
+        let place = Place {
+            whole_ulps,
+            excess_ulps,
+            ulp_exponent,
+        };
+        (rounded.copysign(sign), place)
     }
 
     /// The 128-bit result for operands within the function's domain, or `None` where std's result is exact.
@@ -168,11 +153,8 @@ impl<'a> Model<'a> {
             "powf" => {
                 let log = wide!(self.ln(big(x.abs())));
                 let power = self.power(log, y);
-                if x < 0.0 && y % 2.0 != 0.0 {
-                    -power
-                } else {
-                    power
-                }
+                let is_negative = x < 0.0 && y % 2.0 != 0.0;
+                if is_negative { -power } else { power }
             }
             "log" if y == 0.0 || y == 1.0 => return None,
             "log" => wide!(self.ln(big(x))) / wide!(self.ln(big(y))),
@@ -211,15 +193,13 @@ impl<'a> Model<'a> {
 
     fn power(&mut self, log_base: Big, exponent: f64) -> Big {
         // Dropping the uncertain bits restores exact results and exact ties.
-        self.exp(log_base * big(exponent))
-            .with_precision(BITS - 16)
-            .value()
+        let power = self.exp(log_base * big(exponent));
+        power.with_precision(BITS - 16).value()
     }
 
     fn atan2(&mut self, y: f64, x: f64) -> Big {
-        let pi = Context::<HalfEven>::new(BITS)
-            .pi(Some(&mut self.constants))
-            .value();
+        let context = Context::<HalfEven>::new(BITS);
+        let pi = context.pi(Some(&mut self.constants)).value();
         let (low, high) = (x.abs().min(y.abs()), x.abs().max(y.abs()));
         let mut angle = if low.is_infinite() {
             pi.clone() >> 2

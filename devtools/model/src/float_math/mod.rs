@@ -53,7 +53,9 @@ pub struct Case {
     /// In the order of the method's receiver and arguments. Unused operands are 0.
     pub operands: [f64; 3],
     format: Format,
-    exact: exact::Exact,
+    rounded: f64,
+    /// `None` if the result is exactly a zero, an infinity or NaN.
+    place: Option<exact::Place>,
 }
 
 /// The edge cases, which are the same for each seed, followed by `random` seeded ones.
@@ -62,15 +64,8 @@ pub struct Case {
 /// If `function` is unknown.
 pub fn cases(function: &str, format: Format, seed: u64, random: usize) -> Vec<Case> {
     let mut model = exact::Model::new(function, format);
-    let case = |operands| Case {
-        operands,
-        format,
-        exact: model.evaluate(operands),
-    };
-    inputs::generate(function, format, seed, random)
-        .into_iter()
-        .map(case)
-        .collect()
+    let all = inputs::generate(function, format, seed, random);
+    Vec::from_iter(all.into_iter().map(|operands| model.case(operands)))
 }
 
 impl Case {
@@ -81,14 +76,12 @@ impl Case {
     /// or infinite. Otherwise an infinite `got` counts as the power of two after `MAX`, and scores 0 if the exact
     /// result rounds to it.
     pub fn error(&self, got: f64) -> f64 {
-        let right =
-            got.to_bits() == self.expected().to_bits() || got.is_nan() && self.expected().is_nan();
-        let Some(place) = self.exact.place else {
+        let rounded = self.rounded;
+        let right = got.to_bits() == rounded.to_bits() || got.is_nan() && rounded.is_nan();
+        let Some(place) = self.place else {
             return if right { 0.0 } else { f64::INFINITY };
         };
-        if got.is_nan()
-            || got == 0.0 && got.is_sign_negative() != self.expected().is_sign_negative()
-        {
+        if got.is_nan() || got == 0.0 && got.is_sign_negative() != rounded.is_sign_negative() {
             return f64::INFINITY;
         }
         let got_ulps = match (got.is_infinite(), right) {
@@ -96,19 +89,14 @@ impl Case {
             (true, false) => two_to(self.format.limits().2 + 1 - place.ulp_exponent).copysign(got),
             (false, _) => got / two_to(place.ulp_exponent),
         };
-        let distance = (got_ulps - place.whole_ulps - place.excess_ulps)
-            .abs()
-            .min(f64::MAX);
+        let distance = (got_ulps - place.whole_ulps - place.excess_ulps).abs();
         // The wrong side of a tie, or of a near tie, must not pass for correctly rounded.
-        if right {
-            distance
-        } else {
-            distance.max(0.5f64.next_up())
-        }
+        let least = if right { 0.0 } else { 0.5f64.next_up() };
+        distance.min(f64::MAX).max(least)
     }
 
     /// The correctly rounded result.
     pub fn expected(&self) -> f64 {
-        self.exact.rounded
+        self.rounded
     }
 }

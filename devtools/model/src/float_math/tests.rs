@@ -6,13 +6,11 @@ const FUNCTIONS: &str = "sqrt rsqrt cbrt hypot mul_add floor ceil trunc round ro
     fract div_euclid rem_euclid exp exp2 exp_m1 ln log2 log10 ln_1p log powf sin cos tan asin \
     acos atan atan2 sinh cosh tanh asinh acosh atanh";
 
-fn case(function: &str, format: Format, operands: [f64; 3]) -> Case {
-    let exact = Model::new(function, format).evaluate(operands);
-    Case {
-        operands,
-        format,
-        exact,
-    }
+/// The case for these operands. Those that are missing are 0.
+fn case(function: &str, format: Format, operands: &[f64]) -> Case {
+    let mut padded = [0.0; 3];
+    padded[..operands.len()].copy_from_slice(operands);
+    Model::new(function, format).case(padded)
 }
 
 fn std_is_inaccurate(function: &str, format: Format, case: &Case) -> bool {
@@ -49,67 +47,55 @@ fn std_is_within_a_few_ulps() {
 }
 
 #[test]
-fn moved_results_score_their_distance() {
+fn the_error_of_a_result_is_its_distance_in_ulps() {
     for format in [F32, F64] {
         for x in [3.0, 3.0 * two_to(format.limits().1 + 2)] {
-            let case = case("hypot", format, [x, x / 3.0 * 4.0, 0.0]);
+            let case = case("hypot", format, &[x, x / 3.0 * 4.0]);
             for ulps in [-3, 0, 1, 7] {
                 let got = format.step(x / 3.0 * 5.0, ulps);
                 assert_eq!(case.error(got), f64::from(ulps.abs()));
             }
         }
     }
-    let sine = case("sin", F64, [std::f64::consts::PI, 0.0, 0.0]);
+    let sine = case("sin", F64, &[std::f64::consts::PI]);
     assert!((sine.error(1.2246467991473532e-16) - 0.12149).abs() < 1e-5);
 }
 
 #[test]
 fn wrong_zeros_and_nans_score_infinity() {
-    let zero = case("sin", F32, [-0.0, 0.0, 0.0]);
+    let zero = case("sin", F32, &[-0.0]);
     assert_eq!(zero.error(-0.0), 0.0);
     for got in [0.0, -two_to(-149), f64::NAN] {
         assert_eq!(zero.error(got), f64::INFINITY);
     }
-    let underflow = case("exp", F64, [-1e300, 0.0, 0.0]);
-    assert_eq!(
-        [0.0, 5e-324, -0.0].map(|got| underflow.error(got)),
-        [0.0, 1.0, f64::INFINITY]
-    );
-    assert_eq!(case("ln", F64, [-1.0, 0.0, 0.0]).error(0.0), f64::INFINITY);
+    let underflow = case("exp", F64, &[-1e300]);
+    let errors = [0.0, 5e-324, -0.0].map(|got| underflow.error(got));
+    assert_eq!(errors, [0.0, 1.0, f64::INFINITY]);
+    assert_eq!(case("ln", F64, &[-1.0]).error(0.0), f64::INFINITY);
 }
 
 #[test]
-fn infinity_follows_max() {
+fn infinity_is_one_ulp_above_max() {
     for format in [F32, F64] {
         let max = format.step(f64::INFINITY, -1);
-        assert_eq!(
-            case("hypot", format, [max, 0.0, 0.0]).error(f64::INFINITY),
-            1.0
-        );
-        let overflow = case("exp2", format, [f64::from(format.limits().2 + 1), 0.0, 0.0]);
-        assert_eq!(
-            [f64::INFINITY, max].map(|got| overflow.error(got)),
-            [0.0, 1.0]
-        );
+        assert_eq!(case("hypot", format, &[max]).error(f64::INFINITY), 1.0);
+        let overflow = case("exp2", format, &[f64::from(format.limits().2 + 1)]);
+        let errors = [f64::INFINITY, max].map(|got| overflow.error(got));
+        assert_eq!(errors, [0.0, 1.0]);
     }
 }
 
 #[test]
 fn double_rounding_scores_above_a_half() {
-    let case = case("mul_add", F32, [4097.0, 4097.0, 1e-30f32.into()]);
+    let case = case("mul_add", F32, &[4097.0, 4097.0, 1e-30f32.into()]);
     assert!(case.error(16785410.0) <= 0.5 && case.error(16785408.0) > 0.5);
 }
 
 #[test]
 fn edges_include_the_known_worst_reductions() {
-    for (format, worst) in [
-        (F32, 16367173.0 * two_to(72)),
-        (F64, 6381956970095103.0 * two_to(797)),
-    ] {
-        assert!(
-            inputs::generate("tan", format, 0, 0)
-                .iter()
-                .any(|x| x[0].abs() == worst)
-        );
+    for (format, significand, exponent) in [(F32, 16367173.0, 72), (F64, 6381956970095103.0, 797)] {
+        let worst = significand * two_to(exponent);
+        let edges = inputs::generate("tan", format, 0, 0);
+        assert!(edges.iter().any(|x| x[0].abs() == worst));
     }
 }

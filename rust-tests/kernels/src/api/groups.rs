@@ -34,63 +34,46 @@ fn compose_and_count([a, b, n]: [u16; 3], [c, d, m]: [u16; 3]) -> [u16; 3] {
 pub fn tiles(seed: u64) -> [u64; 14] {
     let (x, y, salt) = (rough(seed), rough(seed.swap_bytes()), grid::block_id().x);
     let (two, four, eight) = (Width::of::<2>(), Width::of::<4>(), Width::of::<8>());
-    let (sixteen, at_run_time) = (
-        Width::of::<16>(),
-        Width::new(2 << (2 * salt)).unwrap_or(two),
-    );
-    let [factor, offset] = map_of(seed);
+    let (sixteen, thirty_two) = (Width::of::<16>(), Width::of::<32>());
+    let at_run_time = Width::new(2 << (2 * salt)).unwrap_or(two);
+    let counted = [map_of(seed)[0], map_of(seed)[1], 1];
     // This operator is not associative, so only the order of the pairwise tree gives the expected result.
     let hash =
-        |a: [u64; 2], b: [u64; 2]| [a[1].rotate_left(7 + salt) ^ b[0], a[0].wrapping_sub(b[1])];
+        |[a, b]: [u64; 2], [c, d]: [u64; 2]| [b.rotate_left(7 + salt) ^ c, a.wrapping_sub(d)];
     // SAFETY: every lane calls, and the block has whole waves.
     unsafe {
         let (key, origin) = tile::sort_by_key(seed as i8 >> 5, grid::lane_id(), eight);
+        let (any, all) = (tile::any(x > 0.0, two), tile::all(y > 0.0, four));
+        let greatest = tile::argmax(seed as u8 % 8, sixteen);
         [
             tile::ballot(seed & 1 == 1, sixteen),
-            mix([
-                tile::any(x > 0.0, two) as u8,
-                tile::all(y > 0.0, four) as u8,
-            ]),
+            mix([any as u8, all as u8]),
             mix([tile::reduce(x, Add, Width::WAVE)]),
             tile::reduce(seed as i16, Min, at_run_time) as u64,
             tile::scan(seed as i64, Max, sixteen) as u64,
             tile::exclusive_sum(seed as u32, Width::WAVE).into(),
-            mix([
-                tile::argmin(x, eight),
-                tile::argmax(seed as u8 % 8, sixteen),
-            ]),
+            mix([tile::argmin(x, eight), greatest]),
             mix([tile::sort(f32::from_bits(seed as u32), sixteen)]),
             mix([key as u32, origin]),
-            mix(tile::batch(
-                [x, y, -x, 0.1, x * 3.0],
-                Add,
-                Width::of::<32>(),
-            )),
+            mix(tile::batch([x, y, -x, 0.1, x * 3.0], Add, thirty_two)),
             mix(tile::batch([seed as i64, !seed as i64, 7], Min, two)),
             mix(tile::batch([x, y], Add, at_run_time)),
             mix(tile::reduce_with([seed, seed >> 9], hash, Width::WAVE)),
-            mix(tile::scan_with(
-                [factor, offset, 1],
-                compose_and_count,
-                eight,
-            )),
+            mix(tile::scan_with(counted, compose_and_count, eight)),
         ]
     }
 }
 
 /// Calls each kind of block function in a loop. The second round exposes a missing barrier at the end of the first.
 #[inline(always)]
-fn of_block(mut seed: u64) -> [u64; 8] {
+pub fn block_of_any_size(mut seed: u64) -> [u64; 8] {
     let mut results = [0; 8];
     for _ in 0..2 + grid::block_id().x / 2 {
         let (x, small) = (rough(seed), f32::from(seed as i8));
         let [factor, offset] = map_of(seed);
-        let hash = |a: [u32; 3], b: [u32; 3]| {
-            [
-                a[1] ^ b[2],
-                a[2].rotate_left(5) ^ b[0],
-                a[0].wrapping_sub(b[1]),
-            ]
+        let items = [seed as i32, (seed >> 32) as i32, -7];
+        let hash = |[a, b, c]: [u32; 3], [d, e, f]: [u32; 3]| {
+            [b ^ f, c.rotate_left(5) ^ d, a.wrapping_sub(e)]
         };
         // SAFETY: every thread makes every call, and the block has thread 70.
         unsafe {
@@ -100,10 +83,7 @@ fn of_block(mut seed: u64) -> [u64; 8] {
                 mix([block::reduce(x, Add)]),
                 mix([below, total]),
                 mix([first, second, all]),
-                mix(block::scan_items(
-                    [seed as i32, (seed >> 32) as i32, -7],
-                    Max,
-                )),
+                mix(block::scan_items(items, Max)),
                 mix(block::batch([x, small, 0.1], Add)),
                 mix(block::reduce_with([seed as u32, below, 1], hash)),
                 mix(block::scan_with([factor, offset, 1], compose_and_count)),
@@ -115,20 +95,16 @@ fn of_block(mut seed: u64) -> [u64; 8] {
     results
 }
 
-pub fn block_of_any_size(seed: u64) -> [u64; 8] {
-    of_block(seed)
-}
-
 pub fn block_of_84(seed: u64) -> [u64; 8] {
     // SAFETY: the table of probes launches this one with that block size.
     unsafe { grid::assume_block_size(BLOCK) };
-    of_block(seed)
+    block_of_any_size(seed)
 }
 
 pub fn block_of_256(seed: u64) -> [u64; 8] {
     // SAFETY: the table of probes launches this one with that block size.
     unsafe { grid::assume_block_size(256) };
-    of_block(seed)
+    block_of_any_size(seed)
 }
 
 pub fn block_of_1024(seed: u64) -> [u64; 3] {
@@ -150,6 +126,7 @@ pub fn halves(seed: u64) -> [u64; 10] {
     let brain = |index: usize| bf16::from_bits((bits[index] & 0x80FF) + 0x3F80);
     // Infinities, and quiet and signalling NaNs.
     let (odd_half, odd_brain) = (bits[0] & 0x8201 | 0x7C00, bits[1] & 0x8041 | 0x7F80);
+    let subnormal = f16::from_bits(bits[2] & 0x80FF);
     let (eight, row) = (Width::of::<8>(), Width::of::<32>());
     // SAFETY: the table of probes launches this one with that block size, and every thread makes every call.
     unsafe {
@@ -160,12 +137,7 @@ pub fn halves(seed: u64) -> [u64; 10] {
             wave::match_any(LaneMask::ALL, bf16::from_bits(odd_brain)).bits(),
             mix(tile::reduce([half(0), half(1)], Add, row)),
             mix([tile::scan(brain(2), Add, eight)]),
-            // Subnormals.
-            mix(tile::batch(
-                [f16::from_bits(bits[2] & 0x80FF), half(3)],
-                Add,
-                eight,
-            )),
+            mix(tile::batch([subnormal, half(3)], Add, eight)),
             tile::argmax(brain(3), row).into(),
             mix([tile::sort(f16::from_bits(odd_half), eight)]),
             mix([below, total]),

@@ -3,8 +3,7 @@
 mod groups;
 pub mod probes;
 
-use gpuintrin::bytemuck::{Pod, Zeroable};
-use gpuintrin::{Buffer, ByValue, kernel};
+use gpuintrin::{Buffer, kernel};
 pub use histogram;
 
 /// Larger than two registers, and with fields of several sizes.
@@ -21,15 +20,6 @@ pub struct Settings {
 #[repr(C)]
 pub struct Pair(pub u16, pub u16);
 
-macro_rules! by_value {
-    ($($name:ty),*) => {$(
-        // SAFETY: integers, with no padding between them.
-        unsafe impl Zeroable for $name {}
-        // SAFETY: as above.
-        unsafe impl Pod for $name {}
-        impl ByValue for $name {}
-    )*};
-}
 by_value!(Settings, Pair);
 
 kernel! {

@@ -12,7 +12,7 @@ use super::groups::*;
 pub const RESULTS: usize = 16;
 /// Two whole waves of 32 and a short one, or a whole one of 64 and a short one.
 pub const BLOCK: [u32; 3] = [6, 7, 2];
-pub const THREADS: usize = (BLOCK[0] * BLOCK[1] * BLOCK[2]) as usize;
+const THREADS: usize = (BLOCK[0] * BLOCK[1] * BLOCK[2]) as usize;
 
 const ALL: LaneMask = LaneMask::ALL;
 
@@ -40,7 +40,7 @@ macro_rules! probes {
     };
 }
 probes! {
-    BLOCK => narrow_numbers, odd_sizes, own_operator, running_lanes, shared_memory, language, surroundings,
+    BLOCK => narrow_numbers, odd_sizes, user_defined_operator, running_lanes, shared_memory, language, surroundings,
         ballot_between_branches, barrier_between_branches;
     BLOCK => block_of_any_size, block_of_84;
     [16, 4, 2] => tiles;
@@ -76,32 +76,21 @@ fn digest<T: bytemuck::NoUninit>(value: T) -> u64 {
 
 fn odd_sizes(seed: u64) -> [u64; 7] {
     let [a, b, c, ..] = seed.to_le_bytes();
-    let halves: [u16; 4] = bytemuck::cast(seed);
+    let [p, q, _, r]: [u16; 4] = bytemuck::cast(seed);
+    let seven_bytes = [a, b, c, !a, !b, !c, a ^ b];
+    let five_words = [seed as u32, 1, 2, 3, (seed >> 32) as u32];
     let letter = char::from_u32(seed as u32 % 0xD000).unwrap_or('?');
     let four = Width::of::<4>();
     // SAFETY: every lane calls, and as each wave has whole groups of four, every source does.
     unsafe {
         [
             digest(wave::shuffle(ALL, [a, b, c], a.into(), four)),
-            digest(wave::shuffle_up(
-                ALL,
-                [a, b, c, !a, !b, !c, a ^ b],
-                3,
-                Width::WAVE,
-            )),
-            digest(wave::shuffle_down(
-                ALL,
-                [halves[0], halves[1], halves[3]],
-                1,
-                four,
-            )),
+            digest(wave::shuffle_up(ALL, seven_bytes, 3, Width::WAVE)),
+            digest(wave::shuffle_down(ALL, [p, q, r], 1, four)),
             digest(wave::shuffle_xor(ALL, a < b, 2, Width::WAVE)),
             digest(wave::rotate_up(ALL, letter, 1, four)),
             digest(wave::rotate_down(ALL, u128::from(seed) << 50 | 7, 3, four)),
-            digest(wave::broadcast(
-                ALL,
-                [seed as u32, 1, 2, 3, (seed >> 32) as u32],
-            )),
+            digest(wave::broadcast(ALL, five_words)),
         ]
     }
 }
@@ -116,7 +105,7 @@ pub fn map_of(seed: u64) -> [u16; 2] {
     [seed as u16 | 1, (seed >> 16) as u16]
 }
 
-fn own_operator(seed: u64) -> [u64; 3] {
+fn user_defined_operator(seed: u64) -> [u64; 3] {
     // SAFETY: every lane calls, and the lanes of a group pass the same mask.
     unsafe {
         let group = wave::match_any(ALL, seed % 3);
@@ -163,12 +152,11 @@ fn shared_memory(seed: u64) -> [u64; 5] {
         tally().atomic(seed % 4).fetch_add(seed, Relaxed);
         block::sync();
     }
+    let from_slice = tile.slice(10..20).and_then(|it| it.try_read(thread.y * 2));
     [
         digest(tile.read(seed % THREADS as u64)),
         tile.try_read(seed % (2 * THREADS as u64)).map_or(1, digest),
-        tile.slice(10..20)
-            .and_then(|part| part.try_read(thread.y * 2))
-            .map_or(2, digest),
+        from_slice.map_or(2, digest),
         tally().read(thread.x % 4),
         gpuintrin::memory::is_shared(tile.as_ptr()).into(),
     ]
@@ -244,13 +232,9 @@ fn surroundings(seed: u64) -> [u64; 5] {
             }
             own.write_volatile(first.into());
         }
-        [
-            difference.into(),
-            widened.to_bits(),
-            in_branch.into(),
-            black_box(sum).into(),
-            black_box(first).into(),
-        ]
+        let (sum, first) = (black_box(sum).into(), black_box(first).into());
+        let (difference, in_branch) = (difference.into(), in_branch.into());
+        [difference, widened.to_bits(), in_branch, sum, first]
     }
 }
 

@@ -5,7 +5,8 @@ use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 use gpuintrin::memory::Scope::{self, Block, Device, System};
 use gpuintrin::{Buffer, HasAtomic, HasScopedAtomic, ScopedAtomic, block, grid, kernel, shared};
 
-pub const THREADS: usize = 64;
+use super::memory::THREADS;
+
 /// The words that each thread of [`scoped_updates`] has. It runs its global atomics on the first, and records in the
 /// rest.
 pub const RESULTS: usize = 1 + 3 * 2 * (4 * 14 + 2 * 9);
@@ -57,13 +58,10 @@ fn of_all_types(word: Buffer<u64>, scope: Scope, [a, b]: [u64; 2], record: &mut 
     }
     integers!(u32, i32, u64, i64);
     let floats = [a, b].map(|it| it as i64 as f64 / 3.0);
-    of_numbers(cast(word).scoped(0, scope), floats, &mut |it| {
-        record(it.to_bits())
-    });
+    let (wide, narrow) = (cast(word).scoped(0, scope), cast(word).scoped(0, scope));
+    of_numbers(wide, floats, &mut |it| record(it.to_bits()));
     let floats = floats.map(|it| it as f32);
-    of_numbers(cast(word).scoped(0, scope), floats, &mut |it| {
-        record(it.to_bits().into())
-    });
+    of_numbers(narrow, floats, &mut |it| record(it.to_bits().into()));
 }
 
 macro_rules! in_scopes {

@@ -1,29 +1,21 @@
 //! Wide elements, wide arguments and dynamic shared memory.
 
-use gpuintrin::bytemuck::{Pod, Zeroable};
-use gpuintrin::{Aligned, Buffer, ByValue, block, dynamic_shared, grid, kernel, shared};
+use gpuintrin::bytemuck::Pod;
+use gpuintrin::{Aligned, Buffer, block, dynamic_shared, grid, kernel, shared};
 
 pub const THREADS: usize = 64;
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Matrix(pub [u32; 16]);
+by_value!(Matrix);
 
-// SAFETY: the struct holds only integers, and has no padding.
-unsafe impl Zeroable for Matrix {}
-// SAFETY: as above.
-unsafe impl Pod for Matrix {}
-impl ByValue for Matrix {}
-
-/// Views `words` as arrays, starting at word `offset`. The arrays need not be aligned to 16 bytes.
+/// Views `words` as arrays of words, starting at word `offset`. The arrays need not be aligned to 16 bytes.
 #[inline(always)]
-fn groups<const N: usize>(words: Buffer<u32>, offset: usize) -> Buffer<[u32; N]>
-where
-    [u32; N]: Pod,
-{
+fn groups<T: Pod>(words: Buffer<u32>, offset: usize) -> Buffer<T> {
     let rest = words.slice(offset..words.len()).unwrap();
     // SAFETY: the arrays lie within `words`, and need only a word's alignment.
-    unsafe { Buffer::from_raw_parts(rest.as_ptr().cast(), rest.len() / N) }
+    unsafe { Buffer::from_raw_parts(rest.as_ptr().cast(), rest.len() / (size_of::<T>() / 4)) }
 }
 
 kernel! {
@@ -39,7 +31,7 @@ kernel! {
         groups(output, block).write(thread, tile.read(other));
         // SAFETY: as above.
         unsafe { block::sync() };
-        let [a, b, c, d] = groups(output, block).read(other);
+        let [a, b, c, d] = groups::<[u32; 4]>(output, block).read(other);
         groups(output, 9 * THREADS + block).write(thread, [d, c, b, a]);
     }
 

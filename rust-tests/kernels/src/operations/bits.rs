@@ -19,9 +19,8 @@ macro_rules! by_cast {
         }
     )*};
 }
-by_cast!(
-    u8, u16, u32, u64, u128, i8, i16, i32, i64, i128, bool, Ordering, FpCategory
-);
+by_cast!(u8, u16, u32, u64, u128, i8, i16, i32, i64, i128);
+by_cast!(bool, Ordering, FpCategory);
 
 /// All NaNs compare as equal, since Rust does not specify their sign and payload. An operation that must preserve those
 /// calls `to_bits` itself.

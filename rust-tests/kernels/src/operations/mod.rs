@@ -32,14 +32,8 @@ pub struct Table {
 }
 
 pub fn tables() -> impl Iterator<Item = &'static Table> {
-    [
-        integers::TABLES,
-        carries::TABLES,
-        floats::TABLES,
-        atomics::TABLES,
-    ]
-    .into_iter()
-    .flatten()
+    let of_integers = integers::TABLES.iter().chain(carries::TABLES);
+    of_integers.chain(floats::TABLES).chain(atomics::TABLES)
 }
 
 /// Returns this thread's operation and case. With the feature `uniform` a whole block shares one case, which tests the

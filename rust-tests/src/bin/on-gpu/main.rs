@@ -3,16 +3,17 @@
 mod jobs;
 mod offload;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{Args, Parser, ValueEnum};
 use gpuintrin_c_tests::random::fresh_seed;
 use gpuintrin_c_tests::suite::{SHARD_VARIABLE, setting};
 use gpuintrin_harness::gpu::Gpu;
-use gpuintrin_harness::{Bundle, Device, NVIDIA_TARGETS, Target};
+use gpuintrin_harness::{Bundle, Device, NVIDIA_TARGETS, Program, Target};
 use indicatif::ProgressBar;
 use libtest_mimic::{Arguments, Trial};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -27,7 +28,7 @@ enum Command {
         dir: PathBuf,
         /// A target to compile for, such as gfx942 or gfx1100-wave64
         #[arg(long = "gpu", value_name = "GPU", default_values_t = NVIDIA_TARGETS)]
-        targets: Vec<Target>,
+        gpus: Vec<Target>,
         #[command(flatten)]
         options: Options,
     },
@@ -47,7 +48,7 @@ struct Options {
     /// What to put into the bundle
     #[arg(default_values = ["c", "rust", "examples"])]
     parts: Vec<Part>,
-    /// How many random programs to add, shared out among the GPUs and compilers
+    /// How many random programs to add, divided among the GPUs and compilers
     #[arg(long, value_name = "COUNT", default_value_t = 1000)]
     random: u32,
     /// The first random program's seed
@@ -83,22 +84,27 @@ struct Job {
 }
 
 impl Job {
+    fn new(name: String, target: Target, build: Box<Build>, check: Box<Check>) -> Self {
+        Self {
+            name,
+            target,
+            build,
+            check,
+        }
+    }
+
+    /// A job whose file is device code, which `check` gets after it is loaded.
     fn of_kernels(
         name: String,
         target: Target,
         build: impl Fn(&Path) -> Result<PathBuf> + Send + Sync + 'static,
-        check: impl Fn(&Device, &gpuintrin_harness::Program) -> Result<()> + Send + Sync + 'static,
+        check: impl Fn(&Device, &Program) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
         let check = move |gpu: &Gpu, code: &Path| {
             let device = Device::Gpu(gpu.clone());
             check(&device, &device.load(code)?)
         };
-        Self {
-            name,
-            target,
-            build: Box::new(build),
-            check: Box::new(check),
-        }
+        Self::new(name, target, Box::new(build), Box::new(check))
     }
 }
 
@@ -110,17 +116,13 @@ fn build(dir: &Path, targets: &[Target], options: &Options) -> Result<()> {
             offload::add_libraries(bundle)?;
         }
         let jobs = jobs::all(targets, options);
-        eprintln!(
-            "Compiling {} files; random programs start at --random-seed {}",
-            jobs.len(),
-            options.random_seed
-        );
-        let progress = ProgressBar::new(jobs.len() as u64);
+        let (count, seed) = (jobs.len(), options.random_seed);
+        eprintln!("Compiling {count} files; random programs start at --random-seed {seed}");
+        let progress = ProgressBar::new(count as u64);
         jobs.par_iter().with_max_len(1).try_for_each(|job| {
             let folder = tempfile::tempdir()?;
-            bundle
-                .add(&job.name, &(job.build)(folder.path())?)
-                .map(|()| progress.inc(1))
+            let file = (job.build)(folder.path())?;
+            bundle.add(&job.name, &file).map(|()| progress.inc(1))
         })
     })
 }
@@ -132,62 +134,38 @@ fn run(dir: &Path, only: Option<String>) -> Result<()> {
         shard == setting(SHARD_VARIABLE),
         "this bundle has other kernels; run it with {SHARD_VARIABLE}={shard}, as it was built"
     );
-    let is_runnable = bundle.targets().iter().any(|&target| gpu.can_run(target));
-    ensure!(
-        is_runnable,
-        "{gpu} can run nothing in this bundle; build it with --gpu {}",
-        gpu.target()?
-    );
+    if !bundle.targets().iter().any(|&target| gpu.can_run(target)) {
+        let target = gpu.target()?;
+        bail!("{gpu} can run nothing in this bundle; build it with --gpu {target}");
+    }
     println!("Running on {gpu}. What it cannot run is marked as ignored.");
-    let trial = |Job {
-                     name,
-                     target,
-                     check,
-                     ..
-                 }| {
+    let trial = |job: Job| {
         // Whole programs hold machine code, which only that very GPU runs.
-        let can_run = gpu.can_run(target)
-            && (!name.starts_with("offload/") || target.gpu == gpu.architecture());
-        let (gpu, file) = (gpu.clone(), bundle.path(&name));
+        let can_run = gpu.can_run(job.target)
+            && (!job.name.starts_with("offload/") || job.target.gpu == gpu.architecture());
+        let (gpu, file, check) = (gpu.clone(), bundle.path(&job.name), job.check);
         let test = move || check(&gpu, &file).map_err(|error| format!("{error:#}").into());
-        Trial::test(name, test).with_ignored_flag(!can_run)
+        Trial::test(job.name, test).with_ignored_flag(!can_run)
     };
-    let jobs = jobs::all(
-        bundle.targets(),
-        &serde_json::from_str(&bundle.get::<String>(OPTIONS)?)?,
-    );
+    let options = serde_json::from_str(&bundle.get::<String>(OPTIONS)?)?;
+    let jobs = jobs::all(bundle.targets(), &options);
     let arguments = Arguments {
         filter: only.clone(),
         ..Arguments::default()
     };
     let outcome = libtest_mimic::run(&arguments, jobs.into_iter().map(trial).collect());
-    ensure!(
-        !outcome.has_failed(),
-        "{} of the checks failed",
-        outcome.num_failed
-    );
-    ensure!(
-        outcome.num_passed > 0,
-        "nothing has `{}` in its name",
-        only.unwrap_or_default()
-    );
+    let (failed, only) = (outcome.num_failed, only.unwrap_or_default());
+    ensure!(failed == 0, "{failed} of the checks failed");
+    ensure!(outcome.num_passed > 0, "nothing has `{only}` in its name");
     Ok(())
 }
 
 fn execute(command: Command) -> Result<()> {
     match command {
-        Command::Build {
-            dir,
-            mut targets,
-            options,
-        } => {
-            targets.sort();
-            targets.dedup();
-            build(&dir, &targets, &options)?;
-            println!(
-                "Copy {} to the GPU's machine, and run `./on-gpu run .` in it",
-                dir.display()
-            );
+        Command::Build { dir, gpus, options } => {
+            build(&dir, &Vec::from_iter(BTreeSet::from_iter(gpus)), &options)?;
+            let dir = dir.display();
+            println!("Copy {dir} to the GPU's machine, and run `./on-gpu run .` in it");
             Ok(())
         }
         Command::Run { dir, only } => run(&dir, only),

@@ -7,96 +7,72 @@ use gpuintrin_harness::examples::languages::PRIMES;
 use gpuintrin_harness::project::Project;
 use gpuintrin_harness::{Bundle, Failures, Target, root};
 use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// What `timeout` ends with when the time is up.
+/// The exit code of `timeout` when the time is up.
 const TIMED_OUT: i32 = 124;
 
 pub fn add_libraries(bundle: &Bundle) -> Result<()> {
     for library in ["libomp.so.5", "libomptarget.so.19.1"] {
-        bundle.add(
-            &format!("offload/{library}"),
-            &offload::openmp_libraries()?.join(library),
-        )?;
+        let installed = offload::openmp_libraries()?.join(library);
+        bundle.add(&format!("offload/{library}"), &installed)?;
     }
     // The runtime opens itself under this name, and must not find a second copy.
     Ok(symlink("libomp.so.5", bundle.path("offload/libomp.so"))?)
 }
 
-pub fn jobs(target: Target) -> impl Iterator<Item = Job> {
-    let printed = move |&(argument, outcome): &(&'static str, Outcome)| {
-        let sums = outcome.sums(target.wave_size);
-        (
-            argument,
-            sums.map(|sums| String::from_iter(sums.iter().map(|sum| format!("{sum}\n")))),
-        )
-    };
-    // Each program's name and clang, its level and source if it is OpenMP, and what it prints for each argument.
+pub fn jobs(target: Target) -> Vec<Job> {
+    let lines = |sums: Vec<u32>| String::from_iter(sums.iter().map(|sum| format!("{sum}\n")));
+    let printed = |outcome: Outcome| outcome.sums(target.wave_size).map(lines);
+    let case = |(argument, outcome)| (argument, printed(outcome));
     let primes = Some(("-O2", root().join("examples/openmp/primes.c")));
-    let mut programs = vec![(
-        "primes".into(),
-        19,
-        primes,
-        vec![("", Some(PRIMES.to_owned()))],
-    )];
+    let count_of_primes = vec![("", Some(PRIMES.to_owned()))];
+    let mut jobs = vec![job(target, "primes", 19, primes, count_of_primes)];
     for level in ["-O0", "-O2"] {
+        let (name, cases) = (format!("regions{level}"), REGIONS.map(case));
         let regions = Some((level, offload::source("regions.c")));
-        programs.push((
-            format!("regions{level}"),
-            19,
-            regions,
-            REGIONS.iter().map(printed).collect(),
-        ));
+        jobs.push(job(target, &name, 19, regions, cases.into()));
     }
-    programs.extend([19, 22, 23].map(|clang| {
-        (
-            format!("cuda-clang{clang}"),
-            clang,
-            None,
-            CUDA_KERNELS.iter().map(printed).collect(),
-        )
-    }));
-    programs.into_iter().map(
-        move |(name, clang, openmp, cases): (String, _, _, Vec<_>)| {
-            let build = move |folder: &Path| {
-                let project = Project::new(clang)?;
-                match &openmp {
-                    Some((level, source)) => project.build(
-                        offload::clang_for_openmp(&project, target)?
-                            .arg(level)
-                            .arg(source),
-                        "openmp",
-                        "app",
-                    )?,
-                    None => offload::build_cuda_kernels(&project, target, "app")?,
-                }
-                std::fs::copy(project.path("app"), folder.join("app"))?;
-                Ok(folder.join("app"))
-            };
-            let check = move |_: &_, program: &Path| {
-                Failures::among(cases.iter().map(|(argument, expected)| {
-                    check(program, argument, expected.as_deref()).context(*argument)
-                }))
-            };
-            Job {
-                name: format!("offload/{target}-{name}"),
-                target,
-                build: Box::new(build),
-                check: Box::new(check),
-            }
-        },
-    )
+    for clang in [19, 22, 23] {
+        let (name, cases) = (format!("cuda-clang{clang}"), CUDA_KERNELS.map(case));
+        jobs.push(job(target, &name, clang, None, cases.into()));
+    }
+    jobs
+}
+
+/// An OpenMP program's level of optimisation and its source.
+type OpenMp = (&'static str, PathBuf);
+/// Each argument that a program is run with, and what the program must print for it.
+type Cases = Vec<(&'static str, Option<String>)>;
+
+/// Without `openmp`, the program is that of the CUDA kernels.
+fn job(target: Target, name: &str, clang: u32, openmp: Option<OpenMp>, cases: Cases) -> Job {
+    let build = move |folder: &Path| {
+        let project = Project::new(clang)?;
+        if let Some((level, source)) = &openmp {
+            let mut clang = offload::clang_for_openmp(&project, target)?;
+            project.build(clang.arg(level).arg(source), "openmp", "app")?;
+        } else {
+            offload::build_cuda_kernels(&project, target, "app")?;
+        }
+        std::fs::copy(project.path("app"), folder.join("app"))?;
+        Ok(folder.join("app"))
+    };
+    let check = move |_: &_, program: &Path| {
+        Failures::among(cases.iter().map(|(argument, expected)| {
+            check(program, argument, expected.as_deref()).context(*argument)
+        }))
+    };
+    let name = format!("offload/{target}-{name}");
+    Job::new(name, target, Box::new(build), Box::new(check))
 }
 
 /// A program that is not expected to print anything must trap.
 fn check(program: &Path, argument: &str, expected: Option<&str>) -> Result<()> {
     let others = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    let folders = program
-        .parent()
-        .map(Into::into)
-        .into_iter()
-        .chain(std::env::split_paths(&others));
+    let own = program.parent().map(PathBuf::from);
+    let folders = own.into_iter().chain(std::env::split_paths(&others));
     let mut command = Command::new("timeout");
     command.arg("30").arg(program).arg(argument);
     command.env("LD_LIBRARY_PATH", std::env::join_paths(folders)?);
@@ -108,9 +84,7 @@ fn check(program: &Path, argument: &str, expected: Option<&str>) -> Result<()> {
     let is_right = match expected {
         Some(expected) => output.status.success() && printed == expected,
         // The driver's words for a trap depend on the GPU.
-        None => ["illegal instruction", "launch failure"]
-            .iter()
-            .any(|it| messages.contains(it)),
+        None => messages.contains("illegal instruction") || messages.contains("launch failure"),
     };
     let start = Vec::from_iter(printed.lines().take(4));
     ensure!(is_right, "{}, after {start:?}\n{messages}", output.status);

@@ -1,4 +1,4 @@
-//! Kernels that must never end. Nothing can stop them but the end of their process, so a child runs them.
+//! Kernels that must never end. Nothing can stop them but the end of their process, so a child process runs them.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -12,28 +12,21 @@ use gpuintrin_test_kernels::floats::endless::*;
 type Kernel = fn(&Device, usize, &mut DeviceBuffer<u32>) -> Result<()>;
 
 macro_rules! kernels {
-    ($($name:ident),*) => {[$((
-        stringify!($name),
-        |gpu, index, out| launch!(gpu, Launch::new(1, 1), $name(index, 999, out)),
-    )),*]};
+    ($($name:ident),*) => {
+        const KERNELS: &[(&str, Kernel)] = &[$((
+            stringify!($name),
+            |gpu, index, out| launch!(gpu, Launch::new(1, 1), $name(index, 999, out)),
+        )),*];
+    };
 }
-const KERNELS: [(&str, Kernel); 6] = kernels!(
-    halve,
-    halve_and_read,
-    halve_and_write,
-    halve_nested,
-    spin,
-    halve_recursively
-);
+kernels! { halve, halve_and_read, halve_and_write, halve_nested, spin, halve_recursively }
 
 const STILL_RUNNING: &str = "it is still running";
 
-/// The child's part. It prints one line on how the kernel of that `name` takes an index out of bounds.
+/// Runs in the child. Prints one line on what the kernel of that `name` does with an index out of bounds.
 pub fn run(gpu: &Device, name: &str) -> Result<()> {
-    let (_, kernel) = KERNELS
-        .iter()
-        .find(|it| it.0 == name)
-        .expect("there is such a kernel");
+    let found = KERNELS.iter().find(|it| it.0 == name);
+    let (_, kernel) = found.expect("there is such a kernel");
     let mut out = gpu.zeros(4)?;
     kernel(gpu, 2, &mut out)?;
     assert_eq!(out.to_vec()?, [0, 0, 7, 0]);
@@ -49,11 +42,9 @@ pub fn run(gpu: &Device, name: &str) -> Result<()> {
 }
 
 pub fn check_in_children(gpu: &Device) {
-    let is_amd = gpu.architecture().is_some_and(|it| it.starts_with("gfx"));
-    for (name, _) in KERNELS {
+    for &(name, _) in KERNELS {
         let expected = match name {
-            // AMD's runtime would abort the process.
-            "halve_recursively" if is_amd => continue,
+            "halve_recursively" if !crate::survives_a_trap(gpu) => continue,
             "halve_recursively" => "may need a `#[stack_size(..)]`",
             _ => STILL_RUNNING,
         };

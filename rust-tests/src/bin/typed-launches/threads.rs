@@ -37,7 +37,7 @@ fn overtaken_readers(device: &Device, rounds: u32) -> Result<u32> {
     let copy = || {
         while !is_over.load(Relaxed) {
             shared.read().unwrap().read(0, &mut [0])?;
-            // Else this thread would take the lock again before the writer can.
+            // Otherwise this thread would take the lock again before the writer can.
             thread::sleep(Duration::from_micros(200));
         }
         Ok(())
@@ -52,11 +52,9 @@ fn overtaken_readers(device: &Device, rounds: u32) -> Result<u32> {
                 thread::sleep(Duration::from_micros(1));
             }
             drop(buffer);
-            launch!(
-                other_stream,
-                fast,
-                add_multiples(&ones, 1, &mut *shared.write().unwrap())
-            )?;
+            let mut written = shared.write().unwrap();
+            launch!(other_stream, fast, add_multiples(&ones, 1, &mut *written))?;
+            drop(written);
             sums.read(len - 1, &mut last)?;
             wrong += u32::from(last != [readers * round]);
         }

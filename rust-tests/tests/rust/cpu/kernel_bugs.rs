@@ -2,8 +2,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use gpuintrin::cpu::ErrorKind::*;
-use gpuintrin::cpu::{ErrorKind, Launch};
+use gpuintrin::cpu::{ErrorKind, ErrorKind::*, Launch};
 use gpuintrin::grid::{assume_block_size, block_id, flat_thread_id, lane_id};
 use gpuintrin::op::Add;
 use gpuintrin::{Buffer, Dim3, LaneMask, Width, block, thread, tile, wave};
@@ -35,11 +34,8 @@ fn assert_finds(kind: ErrorKind, thread: u32, text: &str, bug: impl Fn()) {
         let error = assert_fails(outcome, kind, text);
         let place = error.place().unwrap();
         assert_eq!((place.block, last_block.get()), (Dim3::new(2, 0, 0), 2));
-        assert_eq!(
-            (place.thread.x, place.lane),
-            (thread, thread % wave_size),
-            "{error}"
-        );
+        let expected = (thread, thread % wave_size);
+        assert_eq!((place.thread.x, place.lane), expected, "{error}");
         let start = format!("{}:{}: block (2, 0, 0), ", file!(), MARKED_LINE.get());
         assert!(error.to_string().starts_with(&start), "{error}");
     }
@@ -63,12 +59,8 @@ fn a_lane_with_another_mask_is_reported() {
 #[test]
 fn a_named_lane_that_leaves_the_others_out_is_reported() {
     assert_finds(MaskMismatch, 7, "passed the mask 0x80,", || unsafe {
-        let mask = if lane_id() == 7 {
-            LaneMask::this_lane()
-        } else {
-            ALL
-        };
-        wave::reduce(here(mask), 1.0, Add);
+        let mask = if lane_id() == 7 { 1 << 7 } else { !0 };
+        wave::reduce(here(LaneMask::from_bits(mask)), 1.0, Add);
     });
 }
 
@@ -293,18 +285,14 @@ fn a_thread_at_another_barrier_is_reported() {
 
 #[test]
 fn a_panic_while_the_others_wait_or_spin_is_reported() {
-    assert_finds(
-        Panic,
-        70,
-        "panicked: thread 70 gives up",
-        || match flat_thread_id() {
-            0..32 => unsafe { block::sync() },
-            id @ 70 => panic!("thread {} gives up", here(id)),
-            _ => loop {
-                thread::suspend();
-            },
+    let kernel = || match flat_thread_id() {
+        0..32 => unsafe { block::sync() },
+        id @ 70 => panic!("thread {} gives up", here(id)),
+        _ => loop {
+            thread::suspend();
         },
-    );
+    };
+    assert_finds(Panic, 70, "panicked: thread 70 gives up", kernel);
 }
 
 #[test]

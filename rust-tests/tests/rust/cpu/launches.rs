@@ -1,5 +1,7 @@
-use std::cell::Cell;
+//! The limits of a launch, its stacks, and its shared memory.
+
 use std::hint::black_box;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -20,10 +22,8 @@ fn every_thread_of_a_three_dimensional_grid_runs_once() {
         assert_eq!(grid::num_blocks(), Dim3::new(2, 3, 4));
         assert_eq!(grid::num_threads(), Dim3::new(3, 5, 7));
         assert_eq!(grid::num_waves(), 4);
-        assert_eq!(
-            grid::wave_id() * 32 + grid::lane_id(),
-            grid::flat_thread_id()
-        );
+        let id = grid::flat_thread_id();
+        assert_eq!((grid::wave_id(), grid::lane_id()), (id / 32, id % 32));
         let index = grid::global_id().index_in([6, 15, 28]);
         buffer.write(index, buffer.read(index) + 1);
     };
@@ -42,9 +42,8 @@ fn a_launch_gets_no_stacks_that_are_too_small_or_in_use() {
 
     let nested = per_thread(2, 32, || {
         let own = black_box([grid::lane_id(); 64]);
-        Launch::new(1, 8)
-            .run(|| _ = black_box([!0_u64; 512]))
-            .unwrap();
+        let overwrite = || _ = black_box([!0_u64; 512]);
+        Launch::new(1, 8).run(overwrite).unwrap();
         black_box(&own).iter().sum::<u32>().into()
     });
     assert_eq!(nested, [0, 64]);
@@ -145,11 +144,7 @@ fn shared_memory_belongs_to_one_block_of_one_launch() {
     let kernel = |owner: u32| {
         let (cell, other) = (shared![u32; 1], shared![u32; 1]);
         if grid::thread_id().x == 0 {
-            assert_eq!(
-                cell.read(0),
-                0x5A5A_5A5A,
-                "an earlier block's value is left"
-            );
+            assert_eq!(cell.read(0), 0x5A5A_5A5A, "the array is not poisoned");
             cell.write(0, owner);
             other.write(0, 0);
         }
@@ -195,9 +190,7 @@ fn a_buffer_checks_its_bounds() {
 
 #[test]
 fn outside_a_launch_there_is_one_lane_even_after_a_failed_one() {
-    Launch::new(2, 64)
-        .run(|| panic!("ends the launch"))
-        .unwrap_err();
+    assert!(Launch::new(2, 64).run(|| panic!("a failure")).is_err());
     assert_eq!((grid::num_lanes(), grid::num_threads().x), (1, 1));
     assert_eq!(wave::running::reduce(7, Add).value, 7);
     // SAFETY: this is the only thread.
@@ -214,15 +207,9 @@ fn a_kernel_can_make_a_launch_of_its_own() {
 
 #[test]
 fn exit_ends_one_thread_without_its_destructors() {
-    struct Counted<'a>(&'a Cell<u32>);
-    impl Drop for Counted<'_> {
-        fn drop(&mut self) {
-            self.0.set(self.0.get() + 1);
-        }
-    }
-    let drops = Cell::new(0);
+    let handles = Rc::new(());
     let kernel = || {
-        let _counted = Counted(&drops);
+        let _leaked_by_exit = handles.clone();
         // SAFETY: nothing needs the destructor, and lanes that have exited take no part.
         unsafe {
             if grid::lane_id() >= 3 {
@@ -232,5 +219,5 @@ fn exit_ends_one_thread_without_its_destructors() {
         }
     };
     Launch::new(2, 32).run(kernel).unwrap();
-    assert_eq!(drops.get(), 6);
+    assert_eq!(Rc::strong_count(&handles), 1 + 2 * (32 - 3));
 }

@@ -11,7 +11,7 @@ mod running;
 mod waiting;
 
 use std::env;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use gpuintrin::cpu::{Error, ErrorKind, Launch};
 use gpuintrin::grid::flat_thread_id;
@@ -25,9 +25,8 @@ fn per_thread(threads: u32, wave_size: u32, kernel: impl Fn() -> u64) -> Vec<u64
     let mut results = vec![0; threads as usize];
     let buffer = Buffer::new(&mut results);
     let launch = Launch::new(1, threads).wave_size(wave_size).check_races();
-    launch
-        .run(|| buffer.write(flat_thread_id(), kernel()))
-        .unwrap();
+    let kernel = || buffer.write(flat_thread_id(), kernel());
+    launch.run(kernel).unwrap();
     results
 }
 
@@ -51,12 +50,7 @@ fn in_child_process(work: impl FnOnce()) -> (bool, String) {
     let mut child = Command::new(env::current_exe().unwrap());
     child.arg(test.name().unwrap()).env(IS_CHILD, "1");
     // An abort may write a core file to the working folder.
-    let output = child
-        .current_dir(env!("CARGO_TARGET_TMPDIR"))
-        .output()
-        .unwrap();
-    (
-        output.status.success(),
-        String::from_utf8_lossy(&output.stderr).into(),
-    )
+    child.current_dir(env!("CARGO_TARGET_TMPDIR"));
+    let Output { status, stderr, .. } = child.output().unwrap();
+    (status.success(), String::from_utf8_lossy(&stderr).into())
 }

@@ -1,10 +1,10 @@
-//! `check_races` and seeds.
+//! The race detector, and the seeds that shuffle the order of threads.
+
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use gpuintrin::cpu::ErrorKind::*;
-use gpuintrin::cpu::{Error, ErrorKind, Launch};
+use gpuintrin::cpu::{Error, ErrorKind, ErrorKind::*, Launch};
 use gpuintrin::grid::{block_id, flat_thread_id as id, global_id, lane_id, num_blocks};
 use gpuintrin::memory::Scope;
 use gpuintrin::op::{Add, Min};
@@ -24,9 +24,7 @@ fn outcomes(blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) -> [Result<
 
 #[track_caller]
 fn assert_clean(blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) {
-    outcomes(blocks, threads, kernel)
-        .into_iter()
-        .for_each(Result::unwrap);
+    _ = outcomes(blocks, threads, kernel).map(Result::unwrap);
 }
 
 #[track_caller]
@@ -34,11 +32,6 @@ fn assert_finds(kind: ErrorKind, blocks: u32, threads: u32, kernel: impl Fn(Buff
     for outcome in outcomes(blocks, threads, kernel) {
         assert_fails(outcome, kind, "");
     }
-}
-
-#[track_caller]
-fn assert_races(blocks: u32, threads: u32, kernel: impl Fn(Buffer<u32>)) {
-    assert_finds(Race, blocks, threads, kernel);
 }
 
 #[test]
@@ -53,51 +46,47 @@ fn a_race_names_both_lines_and_threads_and_only_when_asked() {
     Launch::new(2, 64).run(kernel).unwrap();
     let error = Launch::new(2, 64).check_races().run(kernel).unwrap_err();
     let (file, write, read) = (file!(), line + 2, line + 3);
-    assert_eq!(
-        error.to_string(),
-        format!(
-            "{file}:{read}: block (1, 0, 0), thread (6, 0, 0), lane 6 of wave 0: \
-             data race: reads global memory, in no order with the thread below\n\
-             {file}:{write}: block (0, 0, 0), thread (35, 0, 0), lane 3 of wave 1: writes it"
-        )
+    let expected = format!(
+        "{file}:{read}: block (1, 0, 0), thread (6, 0, 0), lane 6 of wave 0: \
+         data race: reads global memory, in no order with the thread below\n\
+         {file}:{write}: block (0, 0, 0), thread (35, 0, 0), lane 3 of wave 1: writes it"
     );
+    assert_eq!(error.to_string(), expected);
 }
 
 #[test]
 fn a_counter_races_unless_it_is_atomic() {
-    assert_races(4, 256, |words| words.write(0, words.read(0) + 1));
+    assert_finds(Race, 4, 256, |words| words.write(0, words.read(0) + 1));
     assert_clean(4, 256, |words| _ = words.atomic(0).fetch_add(1, Relaxed));
 }
 
 #[test]
-fn a_scope_must_hold_all_who_share_an_atomic() {
+fn an_atomics_scope_must_include_every_thread_that_uses_it() {
     let count = |scope| move |words: Buffer<u32>| _ = words.scoped(0, scope).fetch_add(1, Relaxed);
     assert_clean(1, 256, count(Scope::Block));
-    assert_races(2, 64, count(Scope::Block));
+    assert_finds(Race, 2, 64, count(Scope::Block));
     assert_clean(2, 64, count(Scope::Device));
 }
 
 #[test]
 fn a_scoped_flag_orders_only_from_a_release_to_an_acquire() {
-    let pass = |raise, look| {
-        move |words: Buffer<u32>| {
-            let flag = words.scoped(0, Scope::Device);
-            if id() == 0 {
-                words.write(1, 7);
-                flag.store(1, raise);
-            } else if id() == 100 {
-                while flag.load(look) == 0 {}
-                assert_eq!(words.read(1), 7);
-            }
+    let pass = |words: Buffer<u32>, raise, look| {
+        let flag = words.scoped(0, Scope::Device);
+        if id() == 0 {
+            words.write(1, 7);
+            flag.store(1, raise);
+        } else if id() == 100 {
+            while flag.load(look) == 0 {}
+            assert_eq!(words.read(1), 7);
         }
     };
-    assert_clean(1, 128, pass(Release, Acquire));
-    assert_races(1, 128, pass(Relaxed, Acquire));
-    assert_races(1, 128, pass(Release, Relaxed));
+    assert_clean(1, 128, |words| pass(words, Release, Acquire));
+    assert_finds(Race, 1, 128, |words| pass(words, Relaxed, Acquire));
+    assert_finds(Race, 1, 128, |words| pass(words, Release, Relaxed));
 }
 
 #[test]
-fn dynamic_shared_memory_is_checked_as_the_rest_is() {
+fn dynamic_shared_memory_is_checked_like_static() {
     let launch = Launch::new(2, 2).dynamic_shared(8).check_races();
     let words = gpuintrin::dynamic_shared::<u32>;
     launch.run(|| words().write(id(), 1)).unwrap();
@@ -110,7 +99,7 @@ fn dynamic_shared_memory_is_checked_as_the_rest_is() {
 
 #[test]
 fn reading_the_previous_blocks_result_is_a_race() {
-    assert_races(4, 32, |words| {
+    assert_finds(Race, 4, 32, |words| {
         let before = words.try_read(global_id().x.checked_sub(32));
         words.write(global_id().x, before.unwrap_or(0) + 1);
         unsafe { block::sync() };
@@ -119,27 +108,25 @@ fn reading_the_previous_blocks_result_is_a_race() {
 
 #[test]
 fn each_call_orders_only_the_memory_that_its_docs_say() {
-    // Each call, and whether it orders global memory within a wave and between waves, then the same for shared memory.
-    let calls: [(fn(), [bool; 4]); 8] = [
-        (|| {}, [false; 4]),
-        (|| unsafe { block::sync() }, [true; 4]),
-        (|| _ = unsafe { block::sync_any(true) }, [true; 4]),
-        (
-            || unsafe { block::sync_shared() },
-            [false, false, true, true],
-        ),
-        (|| unsafe { wave::sync(ALL) }, [true, false, true, false]),
-        (
-            || unsafe { wave::sync(LaneMask::from_bits(0xF << (lane_id() & !3))) },
-            [false; 4],
-        ),
-        (
-            || _ = unsafe { wave::shuffle(ALL, 1, 0, Width::WAVE) },
-            [false; 4],
-        ),
-        (|| _ = unsafe { block::scan(1, Add) }, [false; 4]),
-    ];
-    for (number, (call, orders)) in calls.into_iter().enumerate() {
+    let (nothing, all) = ([false; 4], [true; 4]);
+    let (shared_only, wave_only) = ([false, false, true, true], [true, false, true, false]);
+    fn own_four_lanes() -> LaneMask {
+        LaneMask::from_bits(0xF << (lane_id() & !3))
+    }
+    // Whether each call orders global memory within a wave and between waves, then the same for shared memory.
+    let calls: [([bool; 4], fn()); 8] = unsafe {
+        [
+            (nothing, || {}),
+            (all, || block::sync()),
+            (all, || _ = block::sync_any(true)),
+            (shared_only, || block::sync_shared()),
+            (wave_only, || wave::sync(ALL)),
+            (nothing, || wave::sync(own_four_lanes())),
+            (nothing, || _ = wave::shuffle(ALL, 1, 0, Width::WAVE)),
+            (nothing, || _ = block::scan(1, Add)),
+        ]
+    };
+    for (number, (orders, call)) in calls.into_iter().enumerate() {
         for (case, is_ordered) in orders.into_iter().enumerate() {
             let kernel = |global: Buffer<u32>| {
                 let words = if case < 2 { global } else { shared![u32; 128] };
@@ -148,11 +135,8 @@ fn each_call_orders_only_the_memory_that_its_docs_say() {
                 words.write(id() ^ [4, 64][case % 2], 2);
             };
             for outcome in outcomes(1, 128, kernel) {
-                assert_eq!(
-                    outcome.is_ok(),
-                    is_ordered,
-                    "call {number}, case {case}: {outcome:?}"
-                );
+                let is_right = outcome.is_ok() == is_ordered;
+                assert!(is_right, "call {number}, case {case}: {outcome:?}");
             }
         }
     }
@@ -161,7 +145,7 @@ fn each_call_orders_only_the_memory_that_its_docs_say() {
 #[test]
 fn a_write_must_come_after_every_read() {
     for unordered in [1, 17, 31] {
-        assert_races(1, 32, |words| {
+        assert_finds(Race, 1, 32, |words| {
             words.read(0);
             if id() != unordered {
                 unsafe { wave::sync(LaneMask::from_bits(!(1 << unordered))) };
@@ -175,7 +159,7 @@ fn a_write_must_come_after_every_read() {
 
 #[test]
 fn reading_another_threads_write_without_a_barrier_is_a_race() {
-    assert_races(1, 64, |words| {
+    assert_finds(Race, 1, 64, |words| {
         if id() == 0 {
             words.write(0, 7);
         }
@@ -193,27 +177,24 @@ fn neighbouring_bytes_do_not_race_but_one_element_does() {
         triples.write(id(), [1; 3]);
     };
     launch.run(own).unwrap();
-    let error = launch
-        .run(|| triples.write(id().min(62), [1; 3]))
-        .unwrap_err();
+    let overlapping = || triples.write(id().min(62), [1; 3]);
+    let error = launch.run(overlapping).unwrap_err();
     assert_eq!(error.place().unwrap().thread.x, 63);
 }
 
 #[test]
 fn reading_unwritten_shared_memory_is_reported() {
     let least = |writers: u32, blocks_that_write: u32| {
-        move |_: Buffer<u32>| {
-            let values = shared![u32; 64];
-            if id() < writers && block_id().x < blocks_that_write {
-                values.write(id(), 0x5A5A_5A5A);
-            }
-            unsafe { block::sync() };
-            unsafe { block::reduce(values.read(63 - id()), Min) };
+        let values = shared![u32; 64];
+        if id() < writers && block_id().x < blocks_that_write {
+            values.write(id(), 0x5A5A_5A5A);
         }
+        unsafe { block::sync() };
+        unsafe { block::reduce(values.read(63 - id()), Min) };
     };
-    assert_clean(2, 64, least(64, 2));
-    assert_finds(Unwritten, 2, 64, least(63, 2));
-    assert_finds(Unwritten, 2, 64, least(64, 1));
+    assert_clean(2, 64, |_| least(64, 2));
+    assert_finds(Unwritten, 2, 64, |_| least(63, 2));
+    assert_finds(Unwritten, 2, 64, |_| least(64, 1));
     assert_clean(2, 1, |_| {
         let values = shared![u32; 2];
         unsafe { values.as_ptr().write(1) };
@@ -224,7 +205,7 @@ fn reading_unwritten_shared_memory_is_reported() {
 
 #[test]
 fn an_atomic_races_with_a_plain_access() {
-    assert_races(1, 64, |words| {
+    assert_finds(Race, 1, 64, |words| {
         words.atomic(0).fetch_add(1, Relaxed);
         if id() == 0 {
             words.read(0);
@@ -233,7 +214,7 @@ fn an_atomic_races_with_a_plain_access() {
         thread::suspend();
         words.atomic(0).fetch_add(1, Relaxed);
     });
-    assert_races(1, 64, |words| {
+    assert_finds(Race, 1, 64, |words| {
         if id() == 0 {
             words.write(0, 0);
         }
@@ -245,8 +226,8 @@ fn an_atomic_races_with_a_plain_access() {
 }
 
 #[test]
-fn a_ticket_does_not_order_what_follows_it() {
-    assert_races(2, 2, |words| {
+fn an_atomic_update_does_not_order_the_writes_that_follow_it() {
+    assert_finds(Race, 2, 2, |words| {
         words.atomic(0).fetch_add(1, AcqRel);
         words.write(1, 1);
     });
@@ -268,20 +249,18 @@ fn a_lock_orders_accesses_however_long_it_is_held() {
 
 #[test]
 fn the_last_block_reads_what_the_others_have_released() {
-    let kernel = |has_barrier: bool| {
-        move |words: Buffer<u32>| {
-            words.write(1 + global_id().x, 1);
-            if has_barrier {
-                unsafe { block::sync() };
-            }
-            let is_last = id() == 0 && words.atomic(0).fetch_add(1, AcqRel) == num_blocks().x - 1;
-            if unsafe { block::sync_any(is_last) } {
-                (0..20).for_each(|block| _ = words.read(1 + 100 * block + id()));
-            }
+    let kernel = |words: Buffer<u32>, has_barrier: bool| {
+        words.write(1 + global_id().x, 1);
+        if has_barrier {
+            unsafe { block::sync() };
+        }
+        let is_last = id() == 0 && words.atomic(0).fetch_add(1, AcqRel) == num_blocks().x - 1;
+        if unsafe { block::sync_any(is_last) } {
+            (0..20).for_each(|block| _ = words.read(1 + 100 * block + id()));
         }
     };
-    assert_clean(20, 100, kernel(true));
-    assert_races(20, 100, kernel(false));
+    assert_clean(20, 100, |words| kernel(words, true));
+    assert_finds(Race, 20, 100, |words| kernel(words, false));
 }
 
 #[test]
@@ -316,10 +295,8 @@ fn a_helper_in_both_arms_of_a_branch_is_reported_if_races_are_checked() {
 fn a_seed_shuffles_blocks_waves_and_lanes_in_the_same_way_each_time() {
     let order = |seed| {
         let order = RefCell::new(Vec::new());
-        let launch = Launch::new(5, 128).seed(seed);
-        launch
-            .run(|| order.borrow_mut().push(global_id().x))
-            .unwrap();
+        let note = || order.borrow_mut().push(global_id().x);
+        Launch::new(5, 128).seed(seed).run(note).unwrap();
         order.into_inner()
     };
     assert!(order(0).into_iter().eq(0..640));
@@ -328,14 +305,11 @@ fn a_seed_shuffles_blocks_waves_and_lanes_in_the_same_way_each_time() {
     for order in &orders {
         assert!(order.len() == 640 && BTreeSet::from_iter(order).into_iter().copied().eq(0..640));
     }
-    let firsts =
-        |part: fn(u64) -> u64| BTreeSet::from_iter(orders.iter().map(|it| part(it[0]))).len();
-    assert_eq!((firsts(|id| id / 128), firsts(|id| id / 32 % 4)), (5, 4));
-    assert!(firsts(|id| id % 32) > 16);
+    let firsts = |part: fn(u64) -> u64| BTreeSet::from_iter(orders.iter().map(|it| part(it[0])));
+    let (blocks, waves) = (firsts(|id| id / 128), firsts(|id| id / 32 % 4));
+    assert!(blocks.len() == 5 && waves.len() == 4 && firsts(|id| id % 32).len() > 16);
 
-    let error = Launch::new(1, 2)
-        .seed(7)
-        .run(|| assert_eq!(id(), 0))
-        .unwrap_err();
+    let launch = Launch::new(1, 2).seed(7);
+    let error = launch.run(|| assert_eq!(id(), 0)).unwrap_err();
     assert!(error.to_string().ends_with("seed 7"), "{error}");
 }

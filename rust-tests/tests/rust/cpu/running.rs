@@ -68,7 +68,7 @@ fn skip_a_call(end_round: impl Fn()) -> u32 {
 }
 
 #[test]
-fn a_call_that_lanes_skip_in_a_loop_is_reported_with_its_cures() {
+fn a_call_that_lanes_skip_in_a_loop_is_reported_with_its_remedies() {
     for launch in launches() {
         let outcome = launch.run(|| _ = skip_a_call(|| ()));
         let error = assert_fails(outcome, ErrorKind::UnknownOrder, "wave::sync");
@@ -111,14 +111,13 @@ fn the_check_for_races_does_not_change_who_is_running() {
         LaneMask::running().count()
     }
     let counts = |launch: Launch| {
-        let counts = RefCell::new([0; 8]);
+        let counts = [const { Cell::new(0) }; 8];
         let kernel = || {
             let lane = grid::lane_id() as usize;
-            let own = if lane < 3 { count() } else { 10 * count() };
-            counts.borrow_mut()[lane] = own;
+            counts[lane].set(if lane < 3 { count() } else { 10 * count() });
         };
         launch.run(kernel).unwrap();
-        counts.into_inner()
+        counts
     };
     let launch = Launch::new(1, 8);
     assert_eq!(counts(launch), counts(launch.check_races()));
@@ -164,10 +163,8 @@ fn one_generic_line_with_two_types_is_two_calls() {
 #[test]
 fn two_types_with_one_name_are_two_calls() {
     fn lanes<T: NoUninit>(value: T) -> (u64, &'static str) {
-        (
-            wave::running::broadcast(value).lanes.bits(),
-            type_name::<T>(),
-        )
+        let lanes = wave::running::broadcast(value).lanes;
+        (lanes.bits(), type_name::<T>())
     }
     macro_rules! with_a_new_type {
         () => {{

@@ -2,7 +2,7 @@
 //!
 //! The model has only types of 32 and 64 bits. A narrower type must give the model's result, rounded once.
 
-use std::{any::type_name_of_val, convert::identity};
+use std::any::type_name_of_val;
 
 use gpuintrin::op::{self, Operator};
 use gpuintrin::{LaneMask, Number, Width, block, grid, tile, wave};
@@ -30,20 +30,20 @@ impl<F: Fn(Call, &mut Lane) + 'static> Run for F {}
 
 impl Instance {
     pub fn of<T: Value>(call: Call, n: Option<u32>, run: impl Run) -> Self {
-        let round = |bits| T::TO_MODEL(T::FROM_MODEL(bits));
         Self {
             call,
             name: type_name_of_val(&run),
             n,
-            round: if size_of::<T>() < 4 { round } else { identity },
+            round: |bits| T::TO_MODEL(T::FROM_MODEL(bits)),
             has_16_bits: size_of::<T>() == 2,
             run: Box::new(run),
         }
     }
 
+    /// Only the results of arithmetic need rounding.
     pub fn rounded(&self, expected: Expected) -> Expected {
-        match expected {
-            Expected::Bits(bits) => Expected::Bits((self.round)(bits)),
+        match (expected, self.call.op()) {
+            (Expected::Bits(bits), Some(_)) => Expected::Bits((self.round)(bits)),
             _ => expected,
         }
     }
@@ -72,7 +72,7 @@ macro_rules! values {
     )+)*};
 }
 values! {
-    u16, u32, u64: |bits| bits as _, u64::from;
+    u8, u16, u32, u64: |bits| bits as _, u64::from;
     i8, i16, i32: |bits| bits as _, |value| (value as u32).into();
     i64: u64::cast_signed, i64::cast_unsigned;
     f32: |bits| f32::from_bits(bits as u32), |value| value.to_bits().into();
@@ -88,8 +88,10 @@ pub fn all(team: Team) -> Vec<Instance> {
         true => call.variant == Variant::Total,
         false => call.variant == Variant::Plain,
     });
-    // Only Rust has bitwise batches.
-    if team != Team::Wave {
+    // Only Rust has a wave's reduction with a user-defined operator, and bitwise batches.
+    if team == Team::Wave {
+        calls.push(team.call(With(Whole, gpuintrin_model::Operator::Dihedral(4))));
+    } else {
         let bitwise = Op::with_types().filter(|(op, _)| matches!(op, Op::And | Op::Or | Op::Xor));
         calls.extend(bitwise.map(|(op, ty)| team.call(Batch(op, ty))));
     }
@@ -104,13 +106,13 @@ fn of_call(call: Call) -> Vec<Instance> {
     }
     match call.function {
         Fold(_, op, ty) | Items(_, op, ty) | Batch(op, ty) => with_operator(call, op, ty),
-        With(span, operator) => user_defined::instances(call.team, span, operator),
+        With(_, operator) => user_defined::instances(call, operator),
         ArgMin(ty) | ArgMax(ty) | Sort(ty) | SortByKey(ty) => match ty {
             Type::U32 => each!(by_order: u32),
             Type::U64 => each!(by_order: u64),
             Type::I32 => each!(by_order: i32, i8),
             Type::I64 => each!(by_order: i64),
-            Type::F32 => each!(by_order: f32),
+            Type::F32 => each!(by_order: f32, f16, bf16),
             Type::F64 => each!(by_order: f64),
         },
         _ if call.value_type().map(Type::bits) == Some(32) => each!(by_size: u32),
@@ -134,7 +136,7 @@ macro_rules! operators {
 }
 // The longest arrays have more values than a narrow tile has lanes, or than a block has scratch slots.
 operators! {
-    Add, U32 => Add: u32 [0, 3], u16 [35], i8 [];           Add, U64 => Add: u64 [0, 9];
+    Add, U32 => Add: u32 [0, 3], u16 [35], u8 [], i8 [];    Add, U64 => Add: u64 [0, 9];
     Add, F32 => Add: f32 [0, 1, 4, 9], f16 [3], bf16 [3];   Add, F64 => Add: f64 [3, 9];
     And, U32 => And: u32 [6];                               And, U64 => And: u64 [2];
     Or, U32 => Or: u32 [7];                                 Or, U64 => Or: u64 [2];

@@ -1,7 +1,9 @@
 //! Wave, tile and block functions on the CPU launch, against the scalar model that also tests the C API on GPUs.
 
-mod instances;
+pub mod instances;
 mod user_defined;
+
+use std::iter::zip;
 
 use fastrand::Rng;
 use gpuintrin::cpu::Launch;
@@ -9,10 +11,12 @@ use gpuintrin::{block, grid, thread};
 use gpuintrin_harness::Vendor;
 use gpuintrin_model::cases::{self, Arrival, Callers, SHAPES};
 use gpuintrin_model::values::{self, Floats};
-use gpuintrin_model::{Lane, Machine, Operator, Role, Span, Team, lanes_with, results};
+use gpuintrin_model::{
+    Function::With, Lane, Machine, Op, Operator, Role, Team, Type::F32, results,
+};
 
 use crate::shapes::{LARGE_BLOCKS, Shape, blocks, tiles};
-use instances::Instance;
+use instances::{Instance, all};
 
 /// The CPU launch has NVIDIA's rules in both wave sizes.
 fn machine(shape: Shape) -> Machine {
@@ -39,7 +43,7 @@ fn assert_results(instance: &Instance, shape: Shape, blocks: usize, cases: &[Vec
     let (call, rounds) = (instance.call, cases.len() / blocks);
     let expected = Vec::from_iter(cases.iter().map(|case| results(call, machine(shape), case)));
     // Lanes that skip a tile function wait at a barrier, so that they cannot pass for lanes that have exited.
-    let has_barrier = call.team == Team::Tile && lanes_with(&cases[0], Role::Skips) != 0;
+    let has_barrier = call.team == Team::Tile && cases[0].iter().any(|it| it.role == Role::Skips);
     let kernel = || {
         let (block, id) = (grid::block_id().x as usize, grid::flat_thread_id() as usize);
         for case in block * rounds..(block + 1) * rounds {
@@ -69,7 +73,7 @@ fn assert_results(instance: &Instance, shape: Shape, blocks: usize, cases: &[Vec
 #[test]
 fn wave_functions_match_the_model() {
     let rng = &mut Rng::with_seed(1);
-    for instance in &instances::all(Team::Wave) {
+    for instance in &all(Team::Wave) {
         let any = match instance.call.takes_only_a_mask() {
             true => Callers::AnyMasks,
             false => Callers::Groups,
@@ -92,77 +96,76 @@ fn wave_functions_match_the_model() {
     }
 }
 
-/// One block makes the call twice, on different values. `calls(round, thread)` says who takes part.
-fn check_twice(rng: &mut Rng, instance: &Instance, shape: Shape, calls: fn(u32, u32) -> bool) {
-    let cases = [(0, instance.hardest_floats()), (1, Floats::Plain)].map(|(round, floats)| {
-        let mut case = vec![Lane::default(); shape.threads() as usize];
-        for (id, lane) in (0..).zip(&mut case) {
-            lane.role = [Role::Skips, Role::Calls][usize::from(calls(round, id))];
-        }
-        draw(rng, instance, shape, floats, &mut case);
-        case
-    });
-    assert_results(instance, shape, 1, &cases);
-}
+/// Changes the arguments that were drawn for a round and a thread.
+type Edit = fn(usize, usize, &mut Lane);
+const AS_DRAWN: Edit = |_, _, _| {};
 
-/// Checks each instance on every `stride`th of `shapes`, starting one shape later than the instance before it.
-fn check(instances: &[Instance], shapes: &[Shape], stride: usize, calls: fn(u32, u32) -> bool) {
+/// Checks each instance on every `stride`th of `shapes`, starting one shape later than the instance before it. One
+/// block makes the call in two rounds, on different values.
+fn check(instances: &[Instance], shapes: &[Shape], stride: usize, edit: Edit) {
     let rng = &mut Rng::with_seed(1);
     for (index, instance) in instances.iter().enumerate() {
         for &shape in shapes.iter().skip(index % stride).step_by(stride) {
-            check_twice(rng, instance, shape, calls);
+            let case = |(round, floats)| {
+                let mut case = vec![Lane::default(); shape.threads() as usize];
+                draw(rng, instance, shape, floats, &mut case);
+                zip(0.., &mut case).for_each(|(thread, lane)| edit(round, thread, lane));
+                case
+            };
+            let cases = [(0, instance.hardest_floats()), (1, Floats::Plain)].map(case);
+            assert_results(instance, shape, 1, &cases);
         }
     }
 }
 
-const EVERYONE: fn(u32, u32) -> bool = |_, _| true;
-
-fn check_tiles(stride: usize) {
-    let instances = instances::all(Team::Tile);
-    check(&instances, &Vec::from_iter(tiles()), stride, EVERYONE);
-}
-
-fn check_blocks(stride: usize, stride_of_large: usize) {
-    let instances = instances::all(Team::Block);
-    check(&instances, &Vec::from_iter(blocks()), stride, EVERYONE);
-    check(&instances, &LARGE_BLOCKS, stride_of_large, EVERYONE);
-}
-
 #[test]
 fn tile_functions_match_the_model() {
-    check_tiles(5);
+    check(&all(Team::Tile), &tiles(), 5, AS_DRAWN);
 }
 
 #[test]
 fn block_functions_match_the_model() {
-    check_blocks(7, 41);
+    check(&all(Team::Block), &blocks(), 7, AS_DRAWN);
+    check(&all(Team::Block), &LARGE_BLOCKS, 41, AS_DRAWN);
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
 fn tile_and_block_functions_match_the_model_in_every_shape() {
-    check_tiles(1);
-    check_blocks(1, 1);
+    check(&all(Team::Tile), &tiles(), 1, AS_DRAWN);
+    check(&all(Team::Block), &blocks(), 1, AS_DRAWN);
+    check(&all(Team::Block), &LARGE_BLOCKS, 1, AS_DRAWN);
 }
 
 #[test]
 fn either_half_of_a_wave_may_call_a_tile_function_alone() {
-    let shapes = [32, 4].map(|width| Shape {
-        width: Some(width),
-        ..Shape::line(64, 64)
+    let shapes = [32, 4].map(|width| Shape::line(64, 64).in_tiles(width));
+    check(&all(Team::Tile), &shapes, 1, |round, thread, lane| {
+        if thread / 32 != round {
+            lane.role = Role::Skips;
+        }
     });
-    let one_half = |round, thread| thread / 32 == round;
-    check(&instances::all(Team::Tile), &shapes, 1, one_half);
+}
+
+/// This fails if an exclusive sum subtracts the thread's own value, or if a sum starts from +0.0.
+#[test]
+fn sums_keep_negative_zeros_and_infinities() {
+    let fill: Edit = |round, _, it| it.record.fill(F32.encode([-0.0, f64::INFINITY][round]));
+    for (team, shapes) in [(Team::Tile, tiles()), (Team::Block, blocks())] {
+        let mut sums = all(team);
+        sums.retain(|it| (it.call.op(), it.call.value_type()) == (Some(Op::Add), Some(F32)));
+        check(&sums, &shapes, 7, fill);
+    }
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
 fn a_user_defined_operator_gets_adjacent_ranges_for_any_count_of_waves() {
-    let of_span = |span| user_defined::instances(Team::Block, span, Operator::Ranges);
-    let instances = Vec::from_iter([Span::Whole, Span::Prefix].into_iter().flat_map(of_span));
+    let mut instances = all(Team::Block);
+    instances.retain(|it| matches!(it.call.function, With(_, Operator::Ranges)));
     for wave_size in [32, 64] {
         let sizes = (1..=1024).filter(|size| *size <= 130 || (size + 1) % wave_size <= 2);
         let shapes = Vec::from_iter(sizes.map(|size| Shape::line(size, wave_size)));
-        check(&instances, &shapes, 1, EVERYONE);
+        check(&instances, &shapes, 1, AS_DRAWN);
     }
 }

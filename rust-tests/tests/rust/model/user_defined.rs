@@ -1,79 +1,85 @@
 //! The model's user-defined operators, as a Rust kernel would write them.
 
 use std::cmp::{max, min};
-use std::iter::zip;
+use std::{hint::black_box, iter::zip, num::NonZeroU64};
 
-use gpuintrin::bytemuck::{Pod, bytes_of, bytes_of_mut, cast_slice_mut, pod_read_unaligned};
-use gpuintrin::{Width, block, tile};
-use gpuintrin_model::{Amount, Call, Function::With, Lane, Operator, Span, Team};
+use gpuintrin::bytemuck::checked::{self, CheckedBitPattern};
+use gpuintrin::bytemuck::{NoUninit, Pod, bytes_of, bytes_of_mut, cast, cast_slice_mut};
+use gpuintrin::{LaneMask, block, tile, wave};
+use gpuintrin_model::{Amount, Call, Function::With, Lane, Operator, Span::Whole, Team};
 
 use super::instances::{Instance, width_of};
 
-pub fn instances(team: Team, span: Span, operator: Operator) -> Vec<Instance> {
-    let call = team.call(With(span, operator));
-    let has_size = |sizes: &[u32]| {
-        let mut all = Vec::from(dihedral_of_each_size(call));
-        all.retain(|instance| sizes.contains(&instance.n.unwrap()));
-        all
-    };
-    let instance = match operator {
-        Operator::Dihedral(size) => return has_size(&[size]),
-        Operator::AnySize if team == Team::Tile => return has_size(&[0, 7, 13, 75]),
-        Operator::AnySize => return has_size(&[0, 7, 13]),
+pub fn instances(call: Call, operator: Operator) -> Vec<Instance> {
+    let is_reduction = call.function == With(Whole, operator);
+    vec![match operator {
+        Operator::Dihedral(size) => return of_sizes(call, &[size]),
+        Operator::AnySize if call.team == Team::Tile => return of_sizes(call, &[0, 7, 13, 75]),
+        Operator::AnySize => return of_sizes(call, &[0, 7, 13]),
         // Only C passes an operator by pointer, and only the benchmarks use the other two.
         Operator::OutOfLine | Operator::Affine | Operator::Welford => return Vec::new(),
         // A reduction may also call its operator with the operands swapped, and discard the result.
-        Operator::Ranges if span == Span::Whole => bind(call, |a, b| join(min(a, b), max(a, b))),
+        Operator::Ranges if is_reduction => bind(call, |a, b| join(min(a, b), max(a, b))),
         Operator::Ranges => bind(call, join),
-        Operator::Best => bind(call, best),
-        Operator::FloatSum => bind(call, |lower: f32, upper| lower + upper),
+        Operator::Best => bind(call, |a: [f64; 2], b| if b[0] > a[0] { b } else { a }),
+        Operator::FloatSum => bind(call, |a: f32, b| a + b),
         Operator::Lopsided => bind(call, lopsided),
+    }]
+}
+
+macro_rules! sizes {
+    ($($size:literal),*) => {
+        /// The dihedral operator on values of these sizes.
+        fn of_sizes(call: Call, sizes: &[u32]) -> Vec<Instance> {
+            Vec::from_iter(sizes.iter().map(|size| match size {
+                $($size => bind::<[u8; $size]>(call, dihedral),)*
+                // A block takes at most 32 bytes. A tile has no limit in Rust, and 64 in C.
+                64 => bind_in_wave::<[u8; 64]>(call, dihedral),
+                75 => bind_in_wave::<[[u8; 25]; 3]>(call, dihedral),
+                _ => unreachable!("no type has {size} bytes"),
+            }))
+        }
     };
-    vec![instance]
 }
+sizes!(0, 1, 3, 4, 7, 12, 13, 16, 22, 32);
 
-fn dihedral_of_each_size(call: Call) -> [Instance; 12] {
-    macro_rules! sizes {
-        ($($size:literal),*; $($large:ty),*) => {
-            [$(bind::<[u8; $size]>(call, dihedral),)* $(bind_to_tile::<$large>(call, dihedral)),*]
-        };
-    }
-    // A block takes at most 32 bytes. A tile has no limit in Rust, and 64 in C.
-    sizes!(0, 1, 3, 4, 7, 12, 13, 16, 22, 32; [u8; 64], [[u8; 25]; 3])
-}
-
-fn bind<T: Pod>(call: Call, combine: fn(T, T) -> T) -> Instance {
-    if call.team == Team::Tile {
-        return bind_to_tile(call, combine);
+fn bind<T: NoUninit + CheckedBitPattern>(call: Call, combine: fn(T, T) -> T) -> Instance {
+    if call.team != Team::Block {
+        return bind_in_wave(call, combine);
     }
     // SAFETY: the cases keep the block contract.
     on_record(call, move |value, _| unsafe {
         match call.function {
-            With(Span::Whole, _) => block::reduce_with(value, combine),
+            With(Whole, _) => block::reduce_with(value, combine),
             _ => block::scan_with(value, combine),
         }
     })
 }
 
-fn bind_to_tile<T: Pod>(call: Call, combine: fn(T, T) -> T) -> Instance {
-    // SAFETY: the cases keep the tile contract.
-    on_record(call, move |value, width| unsafe {
-        match call.function {
-            With(Span::Whole, _) => tile::reduce_with(value, combine, width),
-            _ => tile::scan_with(value, combine, width),
+fn bind_in_wave<T: NoUninit + CheckedBitPattern>(call: Call, combine: fn(T, T) -> T) -> Instance {
+    // SAFETY: the cases keep the contracts of masks and tiles.
+    on_record(call, move |value, lane| unsafe {
+        match (call.team, call.function) {
+            (Team::Wave, _) => wave::reduce_with(LaneMask::from_bits(lane.mask), value, combine),
+            (_, With(Whole, _)) => tile::reduce_with(value, combine, width_of(lane)),
+            _ => tile::scan_with(value, combine, width_of(lane)),
         }
     })
 }
 
 /// An instance that replaces the `T` in each lane's record with what `function` returns for it.
-fn on_record<T: Pod>(call: Call, function: impl Fn(T, Width) -> T + 'static) -> Instance {
+fn on_record<T>(call: Call, function: impl Fn(T, &Lane) -> T + 'static) -> Instance
+where
+    T: NoUninit + CheckedBitPattern,
+{
     // The model keeps a value of any size at an odd address.
     let start = usize::from(call.amount() == Some(Amount::Size));
     let run = move |_, lane: &mut Lane| {
-        let width = width_of(lane);
-        let bytes = &mut cast_slice_mut(&mut lane.record)[start..][..size_of::<T>()];
-        let result = function(pod_read_unaligned(bytes), width);
+        let mut record = std::mem::take(&mut lane.record);
+        let bytes = &mut cast_slice_mut(&mut record)[start..][..size_of::<T>()];
+        let result = function(checked::pod_read_unaligned(bytes), lane);
         bytes.copy_from_slice(bytes_of(&result));
+        lane.record = record;
     };
     Instance::of::<u64>(call, Some(size_of::<T>() as u32), run)
 }
@@ -94,15 +100,15 @@ fn dihedral<T: Pod>(mut lower: T, upper: T) -> T {
     lower
 }
 
-/// Each value is the first and the last thread that it covers.
-fn join(lower: [u32; 2], upper: [u32; 2]) -> [u32; 2] {
-    assert_eq!(lower[1] + 1, upper[0], "{lower:?} does not meet {upper:?}");
-    assert!(lower[0] <= lower[1] && upper[0] <= upper[1]);
-    [lower[0], upper[1]]
-}
-
-fn best(lower: [f64; 2], upper: [f64; 2]) -> [f64; 2] {
-    if upper[0] > lower[0] { upper } else { lower }
+/// Joins two ranges of threads, each with its first thread in the low word and its last in the high word.
+///
+/// An operator must never see an undefined value, which could be invalid for its type. Zero and the launch's poison
+/// pattern would both fail these assertions.
+fn join(lower: NonZeroU64, upper: NonZeroU64) -> NonZeroU64 {
+    let [[a, b], [c, d]]: [[u32; 2]; 2] = [lower, upper].map(|it| cast(black_box(it)));
+    let are_adjacent = 0 < a && a <= b && b + 1 == c && c <= d;
+    assert!(are_adjacent, "{a}..={b} does not meet {c}..={d}");
+    checked::cast([a, d])
 }
 
 fn lopsided(a: [u32; 4], b: [u32; 4]) -> [u32; 4] {
