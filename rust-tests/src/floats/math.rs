@@ -27,9 +27,9 @@ fn stated_bound(function: &str) -> Result<f64> {
 pub struct Tables(Vec<[Vec<Case>; 2]>);
 
 impl Tables {
-    /// The edge cases, and so many `random` ones.
-    pub fn new(seed: u64, random: usize) -> Self {
-        let both = |name| [Format::F32, Format::F64].map(|it| cases(name, it, seed, random));
+    /// Every `step`th of the edge cases and of so many `random` ones.
+    pub fn new(seed: u64, random: usize, step: usize) -> Self {
+        let both = |name| [Format::F32, Format::F64].map(|it| cases(name, it, seed, random, step));
         Self(FUNCTIONS.par_iter().copied().map(both).collect())
     }
 

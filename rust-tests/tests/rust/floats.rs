@@ -13,9 +13,8 @@ use crate::SM_90;
 
 const GFX942: Target = Target::new("gfx942", 64);
 
-static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables::new(1, 60));
-
 fn interpret(target: Target) -> Result<()> {
+    static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables::new(1, 60, 1));
     let program = load(Floats, target)?;
     TABLES.check(Some(&program))?;
     check(&program, target.wave_size, 1)?;
@@ -31,8 +30,8 @@ fn count(program: &Program, kernel: &str, part: &str) -> Result<usize> {
 }
 
 #[test]
-fn the_cpu_keeps_the_stated_errors() -> Result<()> {
-    TABLES.check(None).map(drop)
+fn the_cpu_keeps_the_stated_errors_on_a_sample() -> Result<()> {
+    Tables::new(1, 60, 13).check(None).map(drop)
 }
 
 #[test]
@@ -51,7 +50,7 @@ fn the_other_amd_gpus_keep_the_stated_errors_and_agree_with_the_cpu() -> Result<
 #[test]
 #[ignore = "make test-full runs it"]
 fn the_stated_errors_hold_for_many_more_arguments() -> Result<()> {
-    let tables = Tables::new(2, 3000);
+    let tables = Tables::new(2, 3000, 1);
     println!("{}", tables.check(None)?);
     let program = load(Floats, GFX942)?;
     tables.check(Some(&program))?;

@@ -58,14 +58,14 @@ pub struct Case {
     place: Option<exact::Place>,
 }
 
-/// The edge cases, which are the same for each seed, followed by `random` seeded ones.
+/// Every `step`th of the edge cases, which are the same for each seed, and of `random` seeded ones after them.
 ///
 /// # Panics
 /// If `function` is unknown.
-pub fn cases(function: &str, format: Format, seed: u64, random: usize) -> Vec<Case> {
+pub fn cases(function: &str, format: Format, seed: u64, random: usize, step: usize) -> Vec<Case> {
     let mut model = exact::Model::new(function, format);
-    let all = inputs::generate(function, format, seed, random);
-    Vec::from_iter(all.into_iter().map(|operands| model.case(operands)))
+    let all = inputs::generate(function, format, seed, random).into_iter();
+    Vec::from_iter(all.step_by(step).map(|operands| model.case(operands)))
 }
 
 impl Case {

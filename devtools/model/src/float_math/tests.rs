@@ -27,6 +27,7 @@ fn std_is_inaccurate(function: &str, format: Format, case: &Case) -> bool {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn std_is_within_a_few_ulps() {
     for function in FUNCTIONS.split(' ') {
         let bound = match function {
@@ -36,7 +37,7 @@ fn std_is_within_a_few_ulps() {
             _ => 4.0,
         };
         for format in [F32, F64] {
-            for case in cases(function, format, 1, 500) {
+            for case in cases(function, format, 1, 500, 1) {
                 assert!(case.error(case.expected()) <= 0.5, "{function}: {case:?}");
                 let error = case.error(std_result(function, format, case.operands));
                 let excused = std_is_inaccurate(function, format, &case);

@@ -81,7 +81,7 @@ fn of_rust(target: Target, kernels: Kernels) -> Job {
                 operations::check(program, kernels, 8),
             ],
             Kernels::Floats => vec![
-                Tables::new(3, 5_000).check(Some(program)),
+                Tables::new(3, 5_000, 1).check(Some(program)),
                 floats::math::check_every_f32(program, 1),
                 floats::check(program, lanes, 100),
                 in_rust::check(program).map(|()| "examples/floats: as by plain arithmetic".into()),

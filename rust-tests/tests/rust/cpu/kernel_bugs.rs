@@ -157,9 +157,8 @@ fn a_count_or_size_that_differs_between_threads_is_reported() {
 fn a_broadcast_without_one_source_is_reported() {
     let broadcast = |source| _ = unsafe { block::broadcast(here(1), source) };
     assert_finds(BadArgument, 0, "has only 128", || broadcast(128));
-    assert_finds(BadArgument, 100, "thread 0 passed 0", || {
-        broadcast(flat_thread_id() / 100);
-    });
+    let two_sources = || broadcast(flat_thread_id() / 100);
+    assert_finds(BadArgument, 100, "thread 0 passed 0", two_sources);
 }
 
 #[test]

@@ -199,9 +199,8 @@ fn outside_a_launch_there_is_one_lane_even_after_a_failed_one() {
 
 #[test]
 fn a_kernel_can_make_a_launch_of_its_own() {
-    let ids = per_thread(3, 64, || {
-        per_thread(5, 32, || grid::lane_id().into())[4] + u64::from(grid::lane_id())
-    });
+    let last_id = || per_thread(5, 32, || grid::lane_id().into())[4];
+    let ids = per_thread(3, 64, || last_id() + u64::from(grid::lane_id()));
     assert_eq!(ids, [4, 5, 6]);
 }
 

@@ -220,9 +220,8 @@ fn an_atomic_races_with_a_plain_access() {
         }
         words.atomic(0).fetch_add(1, Relaxed);
     });
-    assert_clean(2, 64, |words| {
-        _ = words.atomic(0).load(Relaxed) + words.read(0)
-    });
+    let only_read = |words: Buffer<u32>| _ = words.atomic(0).load(Relaxed) + words.read(0);
+    assert_clean(2, 64, only_read);
 }
 
 #[test]

@@ -24,39 +24,41 @@ fn machine(shape: Shape) -> Machine {
     Machine { vendor, wave_size }
 }
 
-/// Draws the arguments of every thread in `case`, whose roles and masks are set.
-fn draw(rng: &mut Rng, instance: &Instance, shape: Shape, floats: Floats, case: &mut [Lane]) {
+/// Draws the arguments of every thread in `lanes`, whose roles and masks are set.
+fn draw(rng: &mut Rng, instance: &Instance, shape: Shape, floats: Floats, lanes: &mut [Lane]) {
     let call = instance.call;
-    cases::set_amounts(rng, call, shape.wave_size, shape.threads(), case);
-    for lane in &mut *case {
+    cases::set_amounts(rng, call, shape.wave_size, shape.threads(), lanes);
+    for lane in &mut *lanes {
         lane.n = instance.n.unwrap_or(lane.n);
         lane.width = shape.width.unwrap_or(lane.width);
     }
-    values::fill(rng, call, &call.record(case[0].n), floats, case);
-    for word in case.iter_mut().flat_map(|lane| &mut lane.record) {
+    values::fill(rng, call, &call.record(lanes[0].n), floats, lanes);
+    for word in lanes.iter_mut().flat_map(|lane| &mut lane.record) {
         *word = (instance.round)(*word);
     }
 }
 
-/// Launches `blocks` blocks, each of which makes the call for its part of `cases`, one after another.
-fn assert_results(instance: &Instance, shape: Shape, blocks: usize, cases: &[Vec<Lane>]) {
-    let (call, rounds) = (instance.call, cases.len() / blocks);
-    let expected = Vec::from_iter(cases.iter().map(|case| results(call, machine(shape), case)));
+/// An instance, and the arguments that each thread of a block calls it with.
+type Case<'a> = (&'a Instance, Vec<Lane>);
+
+/// Launches a block for every `rounds` of the `cases`, which makes those calls one after another.
+fn assert_results(shape: Shape, rounds: usize, cases: &[Case]) {
+    let model = |(instance, lanes): &Case| results(instance.call, machine(shape), lanes);
+    let expected = Vec::from_iter(cases.iter().map(model));
     // Lanes that skip a tile function wait at a barrier, so that they cannot pass for lanes that have exited.
-    let has_barrier = call.team == Team::Tile && cases[0].iter().any(|it| it.role == Role::Skips);
+    let has_barrier = shape.width.is_some() && cases[0].1.iter().any(|it| it.role == Role::Skips);
     let kernel = || {
         let (block, id) = (grid::block_id().x as usize, grid::flat_thread_id() as usize);
         for case in block * rounds..(block + 1) * rounds {
-            let mut lane = cases[case][id].clone();
+            let (instance, mut lane) = (cases[case].0, cases[case].1[id].clone());
             match lane.role {
-                Role::Calls => (instance.run)(call, &mut lane),
+                Role::Calls => (instance.run)(instance.call, &mut lane),
                 Role::Skips => thread::suspend(),
                 Role::Exits => return,
             }
             for (word, bits) in lane.record.into_iter().enumerate() {
-                let expected = instance.rounded(expected[case][word][id]);
-                let is_right = expected.allows(bits);
-                assert!(is_right, "word {word} is {bits:#x}, not {expected}");
+                let want = instance.rounded(expected[case][word][id]);
+                assert!(want.allows(bits), "word {word} is {bits:#x}, not {want}");
             }
             if has_barrier {
                 // SAFETY: no thread exits in the cases of tiles.
@@ -64,35 +66,35 @@ fn assert_results(instance: &Instance, shape: Shape, blocks: usize, cases: &[Vec
             }
         }
     };
-    let launch = Launch::new(blocks as u32, shape.block).wave_size(shape.wave_size);
-    if let Err(error) = launch.run(kernel) {
-        panic!("{call:?} as {} in {shape:?}: {error}", instance.name);
+    let launch = Launch::new((cases.len() / rounds) as u32, shape.block);
+    if let Err(error) = launch.wave_size(shape.wave_size).run(kernel) {
+        let (it, _) = cases[error.place().map_or(0, |it| it.block.x as usize * rounds)];
+        panic!("{:?} as {} in {shape:?}: {error}", it.call, it.name);
     }
 }
 
 #[test]
 fn wave_functions_match_the_model() {
-    let rng = &mut Rng::with_seed(1);
-    for instance in &all(Team::Wave) {
-        let any = match instance.call.takes_only_a_mask() {
-            true => Callers::AnyMasks,
-            false => Callers::Groups,
-        };
-        for (shape, callers) in [
-            (Shape::line(32, 32), any),
-            (Shape::line(64, 64), any),
-            (Shape::line(21, 32), Callers::AllOnes),
-            (Shape::line(45, 64), Callers::OneGroup),
-        ] {
-            let arrival = Arrival::at_start(shape.threads());
-            let wave = |pattern| {
+    let (rng, instances) = (&mut Rng::with_seed(1), all(Team::Wave));
+    for (shape, callers) in [
+        (Shape::line(32, 32), Callers::Groups),
+        (Shape::line(64, 64), Callers::Groups),
+        (Shape::line(21, 32), Callers::AllOnes),
+        (Shape::line(45, 64), Callers::OneGroup),
+    ] {
+        let (arrival, mut cases) = (Arrival::at_start(shape.threads()), Vec::new());
+        for instance in &instances {
+            let callers = match callers {
+                Callers::Groups if instance.call.takes_only_a_mask() => Callers::AnyMasks,
+                _ => callers,
+            };
+            for pattern in 0..SHAPES {
                 let mut wave = callers.wave(rng, machine(shape), pattern, arrival);
                 draw(rng, instance, shape, instance.hardest_floats(), &mut wave);
-                wave
-            };
-            let waves = Vec::from_iter((0..SHAPES).map(wave));
-            assert_results(instance, shape, waves.len(), &waves);
+                cases.push((instance, wave));
+            }
         }
+        assert_results(shape, 1, &cases);
     }
 }
 
@@ -100,21 +102,20 @@ fn wave_functions_match_the_model() {
 type Edit = fn(usize, usize, &mut Lane);
 const AS_DRAWN: Edit = |_, _, _| {};
 
-/// Checks each instance on every `stride`th of `shapes`, starting one shape later than the instance before it. One
-/// block makes the call in two rounds, on different values.
+/// Checks each instance on every `stride`th of `shapes`. One block makes the call in two rounds, on different values.
 fn check(instances: &[Instance], shapes: &[Shape], stride: usize, edit: Edit) {
     let rng = &mut Rng::with_seed(1);
-    for (index, instance) in instances.iter().enumerate() {
-        for &shape in shapes.iter().skip(index % stride).step_by(stride) {
-            let case = |(round, floats)| {
-                let mut case = vec![Lane::default(); shape.threads() as usize];
-                draw(rng, instance, shape, floats, &mut case);
-                zip(0.., &mut case).for_each(|(thread, lane)| edit(round, thread, lane));
-                case
-            };
-            let cases = [(0, instance.hardest_floats()), (1, Floats::Plain)].map(case);
-            assert_results(instance, shape, 1, &cases);
+    for (index, &shape) in shapes.iter().enumerate() {
+        let mut cases = Vec::new();
+        for instance in instances.iter().skip(index % stride).step_by(stride) {
+            for (round, floats) in [(0, instance.hardest_floats()), (1, Floats::Plain)] {
+                let mut lanes = vec![Lane::default(); shape.threads() as usize];
+                draw(rng, instance, shape, floats, &mut lanes);
+                zip(0.., &mut lanes).for_each(|(thread, lane)| edit(round, thread, lane));
+                cases.push((instance, lanes));
+            }
         }
+        assert_results(shape, 2, &cases);
     }
 }
 
