@@ -31,14 +31,14 @@ fn ballots(code: &Path) -> Result<[u64; 2]> {
 
 fn ballots_of_module(build: &DeviceBuild, module: &str) -> Result<[u64; 2]> {
     let code = tempfile::NamedTempFile::new()?;
+    // The other kernels would only take time.
+    let module = build.optimise(module, &["ballot_between_branches"], "verify")?;
     // rustc drops `#[inline(never)]` on AMDGPU.
     let is_outlined = |name: &str| OUTLINED.iter().any(|end| name.ends_with(end));
-    let module = map_lines(module, |line| match defined_function(line) {
+    let module = map_lines(&module, |line| match defined_function(line) {
         Some(name) if is_outlined(name) => with_attribute(line, "noinline").into(),
         _ => line.into(),
     });
-    // The other kernels would only take time.
-    let module = build.optimise(&module, &["ballot_between_branches"], "verify")?;
     let defined = module.lines().filter_map(defined_function);
     assert_eq!(defined.filter(|name| is_outlined(name)).count(), 3);
     build.write_device_code(&module, None, code.path())?;

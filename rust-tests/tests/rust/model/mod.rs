@@ -126,7 +126,7 @@ fn tile_functions_match_the_model() {
 
 #[test]
 fn block_functions_match_the_model() {
-    check(&all(Team::Block), &blocks(), 7, AS_DRAWN);
+    check(&all(Team::Block), &blocks(), 10, AS_DRAWN);
     check(&all(Team::Block), &LARGE_BLOCKS, 41, AS_DRAWN);
 }
 
