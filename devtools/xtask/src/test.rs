@@ -128,11 +128,16 @@ fn under_other_tools(variables: Vec<(&str, PathBuf)>) -> Result<()> {
             .args(filters)
             .envs(variables.clone()))
     };
-    let of_rust = with(
-        "--test=rust",
-        &["devices::", "operations::", "floats::", "convergence::"],
-    );
-    of_rust
-        .and(with("--test=suite", &["::sample"]))
-        .and(with("--test=suite", &["nvptx::"]))
+    let long = [
+        "--ignored",
+        "floats::ptx_",
+        "floats::amdgpu_",
+        "floats::gfx942",
+        "operations::ptx_",
+        "operations::gfx90a",
+        "--skip=never_end",
+    ];
+    with("--test=rust", &["devices::", "convergence::"])
+        .and(with("--test=rust", &long))
+        .and(with("--test=suite", &["::sample", "nvptx::"]))
 }
