@@ -1,4 +1,4 @@
-// Uses of a result that NVIDIA's assembler once got wrong. Each kernel runs as one warp.
+// Uses of a result that trigger compiler bugs in NVIDIA's assembler. Each kernel runs as one warp.
 
 // Only the low bits of a float are stored.
 #define LOW_BITS(name, T, Narrow, CALL)                                        \
@@ -53,9 +53,10 @@ UNUSED_RESULT(unused_max, __gpu_lane_max_u32)
 UNUSED_RESULT(unused_match_any, __gpu_match_any_u32)
 UNUSED_RESULT(unused_match_all, __gpu_match_all_u32)
 
-// All lanes of a short warp shuffle the same value, and some get junk from beyond its end. Then each
-// reads lane 0 or 1, which did not. Without the groups' sum, ptxas would drop both shuffles.
-#define JUNK_IN_SOME(name, FUNCTION, N, WIDTH)                                 \
+// All lanes of a partial warp shuffle the same value, and those that read beyond its end get an
+// undefined value. Then each reads lane 0 or 1, whose value is defined. Without the groups' sum, ptxas
+// would drop both shuffles.
+#define UNDEFINED_IN_SOME(name, FUNCTION, N, WIDTH)                            \
   __gpu_kernel void name(u64 *v) {                                             \
     u32 t = __gpu_thread_id_x();                                               \
     u32 moved = FUNCTION(ALL_LANES, N, (u32)v[31], WIDTH);                     \
@@ -63,11 +64,12 @@ UNUSED_RESULT(unused_match_all, __gpu_match_all_u32)
     v[t + 8] = bits_of_f32(__gpu_lane_add_f32(0xfull << (t & 28), t));         \
   }
 
-JUNK_IN_SOME(undefined_after_down, __gpu_shuffle_down_u32, 2, 32)
-JUNK_IN_SOME(undefined_after_xor, __gpu_shuffle_xor_u32, 2, 32)
-JUNK_IN_SOME(undefined_after_idx, __gpu_shuffle_idx_u32, 3, 4)
+UNDEFINED_IN_SOME(undefined_after_down, __gpu_shuffle_down_u32, 2, 32)
+UNDEFINED_IN_SOME(undefined_after_xor, __gpu_shuffle_xor_u32, 2, 32)
+UNDEFINED_IN_SOME(undefined_after_idx, __gpu_shuffle_idx_u32, 3, 4)
 
-// A branch tells the value of the lane id or of the mask, which LLVM leaves to ptxas at -O1.
+// Inside the branch, the lane id or the mask is a known constant. At -O1, LLVM leaves it to ptxas to
+// use that.
 #define IN_KNOWN_BRANCH(name, CONDITION, CALL)                                 \
   __gpu_kernel void name(u64 *v) {                                             \
     u32 lane = __gpu_lane_id(), x = v[lane];                                   \

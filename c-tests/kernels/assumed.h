@@ -1,4 +1,4 @@
-// A kernel that assumes its block size, and writes all that may be worked out from it.
+// A kernel that assumes its block size, and writes every value that the compiler may derive from it.
 
 #define POSITIONS(name, x, y, z)                                               \
   __gpu_kernel void name(u32 *out) {                                           \

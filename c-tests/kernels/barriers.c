@@ -1,4 +1,4 @@
-// A store, a barrier or fence, and a load: kernels whose assembly is read.
+// Each kernel has a store, a barrier or fence, and a load. The tests read their assembly.
 
 SHARED u32 board[1024];
 

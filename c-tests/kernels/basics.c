@@ -67,7 +67,7 @@ __gpu_kernel void barrier_orders_global(u32 *values, u32 rounds) {
   EXCHANGE(values, __gpu_sync_threads())
 }
 
-// Each group of lanes passes values round among itself.
+// The lanes of each group exchange values through shared memory.
 __gpu_kernel void lane_barrier(const u64 *masks, const u32 *sources, u32 *values) {
   u32 t = __gpu_thread_id_x();
   if (masks[t] == 0)

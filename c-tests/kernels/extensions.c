@@ -17,12 +17,12 @@ __gpu_kernel void positions(u64 *out, u32 words, int bad_dim) {
 }
 
 #ifdef __SPIRV__
-// It has one clock. One wave cannot wait for another, so they take turns at a barrier.
+// SPIR-V has one clock. One wave cannot spin until another has run, so a barrier orders them.
 #define __gpu_steady_clock __gpu_clock
 #define __gpu_thread_suspend()
-#define TURN __gpu_sync_threads_local()
+#define AFTER_SENDER __gpu_sync_threads_local()
 #else
-#define TURN
+#define AFTER_SENDER
 #endif
 
 __gpu_kernel void clocks(u64 *out) {
@@ -44,7 +44,7 @@ __gpu_kernel void clocks(u64 *out) {
     FENCE;                                                                     \
     __atomic_store_n(&words[3], 1, __ATOMIC_RELAXED);                          \
   }                                                                            \
-  TURN;                                                                        \
+  AFTER_SENDER;                                                                \
   if (__gpu_thread_id_x() == 0) {                                              \
     while (!__atomic_load_n(&words[3], __ATOMIC_RELAXED))                      \
       __gpu_thread_suspend();                                                  \

@@ -1,4 +1,4 @@
-// It compiles only if the assumed size lets the optimiser work out each FOLDS.
+// This file compiles only if the assumed block size lets the optimiser prove each FOLDS.
 
 #ifdef NO_ASSUMPTION
 #define __gpu_assume_block_size(x, y, z)

@@ -1,6 +1,7 @@
-// Two faults of Intel's runtime for CPUs, which need no call of the library. KEPT is `volatile` or nothing.
+// Two compiler bugs in Intel's runtime for CPUs, which show without this library.
+// KEPT is `volatile` or nothing.
 
-// The value counts as the same in all threads.
+// The runtime wrongly treats `negated` as uniform.
 kernel void negated_across_barrier(global uint *out) {
   uint t = get_local_id(0);
   KEPT float negated = -(float)t;

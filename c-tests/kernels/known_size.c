@@ -1,4 +1,4 @@
-// Kernels whose size the compiler knows, though they make no promise to the library.
+// Kernels whose block size the compiler knows, though they do not call __gpu_assume_block_size.
 
 HELPER void sum_and_scan(u32 *out) {
   u32 t = __gpu_thread_id_x();

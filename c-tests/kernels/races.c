@@ -104,7 +104,7 @@ UNSEEN static void body(void *context) {
     const uint32_t bit = thread - op->first;
     if (op->turn != turn || (op->mask && (bit >= 64 || !(op->mask >> bit & 1))))
       continue;
-    // The check cannot see this wait, so it steers the run without ordering anything.
+    // The race check cannot see this wait, so it fixes the schedule without synchronising the threads.
     for (; op->waits && begun < index; ++begun)
       while (ops[begun].threads_left)
         __gpu_thread_suspend();

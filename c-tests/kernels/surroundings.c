@@ -1,5 +1,5 @@
-// Ordinary code around a call, each kernel of which some clang once compiled wrongly.
-// Small edits hide such faults, so these stay as they are.
+// Ordinary code around a call of the library. Each kernel triggers a compiler bug in some clang.
+// Small edits can hide such bugs, so do not tidy these kernels.
 
 #define AROUND(name, T, result)                                                \
   __gpu_kernel void name(T *v, __attribute__((unused)) T u) {                  \
@@ -73,7 +73,7 @@ __gpu_kernel void m0_of_a_float(uint32_t *out, float f) {
   *out = m0;
 }
 
-// A ballot and a broadcast must stay fit for a scalar operand.
+// The results of a ballot and a broadcast must be usable as scalar operands of inline assembly.
 __gpu_kernel void scalar_results(uint32_t *v) {
   uint32_t t = __gpu_thread_id_x(), x = v[t], sum;
   uint32_t first = __gpu_read_first_lane_u32(~0ull, x), odd = (uint32_t)__gpu_ballot(~0ull, x & 1);
@@ -81,7 +81,7 @@ __gpu_kernel void scalar_results(uint32_t *v) {
   v[t] = sum;
 }
 
-// So must a broadcast whose mask is the same in all lanes, but is not all of them.
+// The same holds for a broadcast whose mask is uniform, but names only some of the lanes.
 __gpu_kernel void scalar_in_branch(uint32_t *v) {
   uint32_t t = __gpu_thread_id_x(), x = v[t];
   uint64_t even = __gpu_ballot(~0ull, x % 2 == 0);

@@ -1,5 +1,5 @@
-// The triggers of faults in LLVM's tracker, reached through this library. Numbers are those of
-// issues and pull requests of llvm/llvm-project.
+// Kernels that would trigger known compiler bugs through this library. The numbers identify the
+// bugs in the tracker of llvm/llvm-project.
 
 // A thread's result is what the body returns. `t` is the thread's flat id, `x` its input and `u`
 // the first thread's.
@@ -12,7 +12,7 @@
   HELPER u64 name##_body(UNUSED u32 t, UNUSED u32 x, UNUSED u32 u, UNUSED u64 *out)
 #define CASE(name) SHAPED_CASE(name, )
 
-// A store that keeps a branch or a loop in being. The second half of `out` is there for it.
+// A store that stops the optimiser from removing a branch or a loop. It goes to the second half of `out`.
 #define LOG(value) (*(volatile u64 *)&out[128 + t] = (value))
 
 #define IN_EVEN_LANES(value)                                                   \

@@ -6,14 +6,13 @@ use std::process::Command;
 
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
-use gpuintrin_harness::Target;
-use gpuintrin_harness::toolkit::{CUDA, OPENMP_19, ROCM_DEVICE_LIBRARIES};
-
 use gpuintrin_harness::project::Project;
+use gpuintrin_harness::toolkit::{CUDA, OPENMP_19, ROCM_DEVICE_LIBRARIES};
+use gpuintrin_harness::{Target, root};
 
 pub const BLOCKS: u32 = 2;
 pub const THREADS: u32 = 128;
-/// What a thread reports of the checks in `offload/checks` if all pass.
+/// What a thread reports if it passes all the checks in `offload/checks`.
 pub const NO_CHECK_FAILED: u32 = 1 << 31;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +23,7 @@ pub enum Outcome {
     Trap,
 }
 
-/// Those of `offload/regions.c`, in its order.
+/// The target regions of `offload/regions.c`, in source order.
 pub const REGIONS: [(&str, Outcome); 14] = [
     ("bare", Outcome::BlockSums),
     ("bare_helper", Outcome::BlockSums),
@@ -42,7 +41,7 @@ pub const REGIONS: [(&str, Outcome); 14] = [
     ("generic_in_place", Outcome::Trap),
 ];
 
-/// Those of `offload/kernels.cu`.
+/// The kernels of `offload/kernels.cu`.
 pub const CUDA_KERNELS: [(&str, Outcome); 5] = [
     ("block", Outcome::BlockSums),
     ("wave", Outcome::WaveSums),
@@ -52,7 +51,7 @@ pub const CUDA_KERNELS: [(&str, Outcome); 5] = [
 ];
 
 impl Outcome {
-    /// For each thread, the sum of the ids in its block or wave, or its report.
+    /// What each thread writes: the sum of the ids in its block or wave, or its report. `None` if the kernel traps.
     pub fn sums(self, lanes: u32) -> Option<Vec<u32>> {
         let width = match self {
             Self::BlockSums => THREADS,
@@ -71,17 +70,14 @@ pub fn openmp_libraries() -> Result<PathBuf> {
 }
 
 pub fn rocm_device_libraries() -> Result<String> {
-    let folder = ROCM_DEVICE_LIBRARIES
-        .installed()?
-        .join("lib/amdgcn/bitcode");
+    let rocm = ROCM_DEVICE_LIBRARIES.installed()?;
+    let folder = rocm.join("lib/amdgcn/bitcode");
     Ok(format!("--rocm-device-lib-path={}", folder.display()))
 }
 
 /// A file of `kernels/offload`.
 pub fn source(name: &str) -> PathBuf {
-    gpuintrin_harness::root()
-        .join("c-tests/kernels/offload")
-        .join(name)
+    root().join("c-tests/kernels/offload").join(name)
 }
 
 /// Clang 19 for an OpenMP program that offloads to `target`.
@@ -108,7 +104,7 @@ pub fn build_cuda_kernels(project: &Project, target: Target, output: &str) -> Re
     clang.arg(format!("--offload-arch={}", target.gpu));
     clang.arg("-O2").arg(source("kernels.cu"));
     clang.args(["-Lcuda/lib", "-lcudart_static", "-lstdc++"]);
-    clang.args(project.flags("nvptx64", &["--cflags", "--libs"])?);
+    clang.args(project.pkg_config("nvptx64", "--cflags --libs")?);
     // Not `silently`: NVIDIA's packager warns of an option that clang 19 and 22 give it.
     run(clang.args(["-o", output])).map(drop)
 }
@@ -119,13 +115,10 @@ fn clang_with_cuda(project: &Project) -> Result<Command> {
     if !folder.exists() {
         std::fs::create_dir(&folder)?;
         let target = cuda.join("targets/x86_64-linux");
-        for (parent, name) in [
-            (&cuda, "bin"),
-            (&cuda, "nvvm"),
-            (&target, "include"),
-            (&target, "lib"),
-        ] {
-            symlink(parent.join(name), folder.join(name))?;
+        for (parent, names) in [(&cuda, ["bin", "nvvm"]), (&target, ["include", "lib"])] {
+            for name in names {
+                symlink(parent.join(name), folder.join(name))?;
+            }
         }
     }
     let mut clang = project.clang_with_own_linker()?;

@@ -26,7 +26,7 @@ __global__ void block() {
 
 __global__ void wave() {
   unsigned id = blockIdx.x * blockDim.x + threadIdx.x;
-  // Two trades bring the id back.
+  // Two shuffles with the same neighbour bring the id back.
   __half2 pair = gpuintrin::shuffle_xor(~0u, 1, __floats2half2_rn(0, float(id)));
   __nv_bfloat162 other = gpuintrin::shuffle_xor(~0u, 1, __floats2bfloat162_rn(__high2float(pair), 0));
   id = unsigned(__low2float(other));

@@ -116,7 +116,8 @@ static void generic_main_helper(uint32_t *out) {
   }
 }
 
-// As macros, these stand in the region itself. Ways 0 to 3 give all threads the sum, and 4 and 5 the last.
+// These are macros, so that the calls are in the target region itself. Ways 0 to 3 give the block's
+// sum to all threads, and ways 4 and 5 give it to the last thread.
 #define CALL(way, x)                                                                               \
   switch (way) {                                                                                   \
     case 0: __gpu_block_batch_add_u32(&x, 1); break;                                               \

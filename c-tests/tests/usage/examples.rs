@@ -1,74 +1,73 @@
-//! Every example against the CPU on every AMD target, and assembled for NVIDIA.
+//! The examples run in the interpreter, on OpenCL and on the CPU launch, and assemble for NVIDIA.
+
+use std::fs;
 
 use anyhow::{Context, Result};
+use gpuintrin_harness::examples::languages::{run_argmax, run_offsets, run_range};
 use gpuintrin_harness::examples::wc::Counter;
 use gpuintrin_harness::examples::{self, Example, REVERSE, SUM, WC, reverse};
 use gpuintrin_harness::project::Project;
-use gpuintrin_harness::{AMD_TARGETS, Arg, Compile, Device, OpenCl, Ptx, Target, root};
-use gpuintrin_package::flags;
+use gpuintrin_harness::{Arg, Compile, Device, OpenCl, Program, Ptx, Target, flags};
 use rayon::prelude::*;
-use std::fs;
 
-const AMD: Target = Target::new("gfx942", 64);
+use crate::{DEVICE_ONLY, NO_SDK, example, flags_for};
+
+under_each_clang!(each_language_declares_shared_memory_as_the_manual_says);
+
+const WAVE64: Target = Target::new("gfx942", 64);
+const WAVE32: Target = Target::new("gfx1100", 32);
 const NVIDIA: Target = Target::new("sm_90", 32);
-const QUICK: [Target; 2] = [AMD, Target::new("gfx1100", 32)];
+const CHECK_RACES: &str = "-fsanitize=thread";
 
-/// Runs every example that `is_wanted` on each of `targets`, or only assembles it for NVIDIA.
-fn check(targets: &[Target], clang: u32, is_wanted: fn(Example) -> bool) -> Result<()> {
-    let cases = Vec::from_iter(
-        targets
-            .iter()
-            .flat_map(|&target| examples::all().map(move |it| (it, target))),
-    );
-    cases
-        .into_par_iter()
-        .filter(|it| is_wanted(it.0))
-        .try_for_each(|(example, target)| {
-            let (compile, device) = (
-                example.compile(target).clang(clang),
-                Device::for_target(target),
-            );
-            match device {
-                Device::PtxReader => Ptx::assemble(&compile.run()?, target, "-O3"),
-                _ => example
-                    .check(&device, &device.build(&compile)?)
-                    .context(target),
-            }
-        })
+/// Runs `example` and compares it with the host's result. For NVIDIA, it is only assembled.
+fn check(example: Example, target: Target, clang: u32) -> Result<()> {
+    let (compile, device) = (example.compile(target), Device::for_target(target));
+    let code = compile.clang(clang).run()?;
+    if matches!(device, Device::PtxReader) {
+        return Ptx::assemble(&code, target, "-O3");
+    }
+    let program = device.load(code)?;
+    if example.name() == WC.name() && target.is_amd() {
+        let counts = Counter::default().add(&program, b"two words")?.unwrap();
+        // The sums use DPP: at most three stores and one load of each wave's counts, and no permute.
+        assert!(counts.lds <= 4 * counts.waves, "{target}: {counts:?}");
+    }
+    example.check(&device, &program).context(target)
+}
+
+fn for_each_example(test: impl Fn(Example) -> Result<()> + Send + Sync) -> Result<()> {
+    examples::all().par_bridge().try_for_each(test)
 }
 
 #[test]
-fn every_example_is_right_on_gfx942_and_gfx1100_and_assembles_for_sm_90() -> Result<()> {
-    check(&[QUICK[0], QUICK[1], NVIDIA], 22, |_| true)
+fn every_example_is_right_on_gfx942() -> Result<()> {
+    for_each_example(|example| check(example, WAVE64, 22))
+}
+
+#[test]
+fn wc_is_right_in_waves_of_32_and_assembles_for_nvidia() -> Result<()> {
+    check(WC, WAVE32, 22).and(check(WC, NVIDIA, 22))
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
 fn every_example_is_right_or_assembles_on_every_tested_gpu() -> Result<()> {
-    check(&Vec::from_iter(Target::tested()), 22, |_| true)
+    for_each_example(|example| Target::tested().try_for_each(|gpu| check(example, gpu, 22)))
 }
 
-/// OpenCL has no arrays whose size comes from the launch, but parameters in their place.
 #[test]
 #[ignore = "make test-full runs it"]
 fn every_example_is_right_as_spirv() -> Result<()> {
-    const LANES: [u32; 3] = [8, 16, 32];
-    let targets = LANES.map(|lanes| Target::new("spirv64-intel", lanes));
-    check(&targets, 23, |it| it.name() != REVERSE.name())?;
-    let source = root().join("examples/shared/reverse.cl");
-    LANES.into_iter().try_for_each(|lanes| {
-        let code = Compile::new(&source, Target::new("spirv64", lanes)).run()?;
-        reverse::check(&Device::OpenCl(OpenCl::new(lanes)).load(code)?, None)
-    })
-}
-
-#[test]
-fn wc_sums_with_dpp() -> Result<()> {
-    for target in AMD_TARGETS {
-        let program = Device::Interpreter.load(WC.compile(target).run()?)?;
-        let counts = Counter::default().add(&program, b"two words")?.unwrap();
-        // At most three stores and one load of each wave's counts, and no permute.
-        assert!(counts.lds <= 4 * counts.waves, "{target}: {counts:?}");
+    for lanes in [8, 16, 32] {
+        for_each_example(|it| match it.name() == REVERSE.name() {
+            false => check(it, Target::new("spirv64-intel", lanes), 23),
+            // OpenCL passes dynamic shared memory as a parameter, so this example has a source of its own.
+            true => {
+                let source = example("shared/reverse.cl");
+                let code = Compile::new(&source, Target::new("spirv64", lanes)).run()?;
+                reverse::check(&Device::OpenCl(OpenCl::new(lanes)).load(code)?, None)
+            }
+        })?;
     }
     Ok(())
 }
@@ -81,52 +80,71 @@ fn sum_has_four_wide_loads_in_flight() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn shared_memory_under_clang_19_and_22() -> Result<()> {
-    [19, 22].into_iter().try_for_each(shared_memory)
+fn check_on_cpu(example: Example, target: Target) -> Result<()> {
+    let program = Device::Cpu.build(&example.compile(target).flag(CHECK_RACES))?;
+    example.check(&Device::Cpu, &program).context(target)
 }
 
 #[test]
-fn shared_memory_under_clang_23() -> Result<()> {
-    shared_memory(23)
+fn wc_is_right_on_the_cpu() -> Result<()> {
+    check_on_cpu(WC, WAVE64)
 }
 
-/// Every declaration that docs/using.md shows, with a user's flags, and the error that it lists.
-fn shared_memory(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
-    for target in [AMD, NVIDIA] {
-        let offload = if target.is_amd() { "hip" } else { "cuda" };
+#[test]
+#[ignore = "make test-full runs it"]
+fn every_example_is_right_on_the_cpu_in_both_wave_sizes() -> Result<()> {
+    for_each_example(|example| check_on_cpu(example, WAVE64).and(check_on_cpu(example, WAVE32)))
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_examples_of_c_hip_and_cuda_are_right_on_the_cpu() -> Result<()> {
+    let build = |file, target, flags: &[&str]| -> Result<Program> {
+        let compile = Compile::new(&example(file), target).flags(flags);
+        Device::Cpu.build(&compile.flag(CHECK_RACES))
+    };
+    let as_cpp = ["-xc++", "-include", "gpuintrin_rs_cpu.hpp"];
+    run_argmax(&build("c/argmax.c", WAVE64, &[])?)?;
+    run_offsets(&build("cmake/offsets.c", WAVE32, &[])?)?;
+    run_range(&build("hip/range.hip", WAVE64, &as_cpp)?)?;
+    reverse::check(&build("shared/reverse.cu", WAVE32, &as_cpp)?, None)
+}
+
+/// The race check is off, since it takes `__local` memory for global memory that all blocks write.
+#[test]
+fn the_opencl_example_is_right_on_the_cpu() -> Result<()> {
+    let program = Device::Cpu.build(&Compile::new(&example("shared/reverse.cl"), WAVE64))?;
+    reverse::check(&program, Some(Arg::input(&[0_u32; 200])))
+}
+
+/// Builds every declaration that docs/using.md shows with a user's flags, and provokes the error that it lists.
+fn each_language_declares_shared_memory_as_the_manual_says(project: &Project) -> Result<()> {
+    // Macros stand in for the vendor's headers.
+    let define = |name| format!("-D__{name}__=__attribute__(({name}))");
+    let macros = ["global", "device", "shared"].map(define).join(" ");
+    for (target, offload) in [(WAVE64, "hip"), (NVIDIA, "cuda")] {
+        let gpu = target.gpu;
         for (language, extension) in [("c", "c"), ("c++", "c"), ("cl", "cl"), (offload, "cu")] {
-            let mut clang = project.clang()?;
-            if language == offload {
-                clang.arg(format!("--offload-arch={}", target.gpu));
-                clang.args(["--offload-device-only", "--no-gpu-bundle-output"]);
-                // Macros stand in for the vendor's headers.
-                let define = |name| format!("-D__{name}__=__attribute__(({name}))");
-                clang.args(["global", "device", "shared"].map(define));
-                clang.args(["-nogpuinc", "-nogpulib"]);
-            } else {
-                clang.args(flags::for_target(target));
-            }
-            if language == "cl" {
-                clang.args(["-mllvm", "-amdgpu-internalize-symbols"]);
-            }
-            clang.args(["-O2", "-x", language]);
-            clang.arg(root().join(format!("examples/shared/reverse.{extension}")));
+            let flags = match extension {
+                "c" => flags_for(gpu),
+                "cl" => flags_for(gpu) + " -mllvm -amdgpu-internalize-symbols",
+                _ => format!("--offload-arch={gpu} {DEVICE_ONLY} {NO_SDK} {macros}"),
+            };
+            let source = format!("$ROOT/examples/shared/reverse.{extension}");
+            let flags = format!("{flags} -O2 -x {language} {source}");
             if target.is_amd() {
                 let usage = if language == "hip" { "hip" } else { "amdgcn" };
-                project.build(&mut clang, usage, "out")?;
                 let address = (language == "cl").then(|| Arg::value(0_u32));
-                reverse::check(&project.load("out")?, address)?;
+                reverse::check(&project.program(usage, &flags)?, address)?;
             } else {
-                clang.args(["-S", flags::ptx_version(target.gpu)]);
-                project.compile(&mut clang, "nvptx64", "out")?;
-                project.assemble_ptx("out", target.gpu)?;
+                let version = flags::ptx_version(gpu);
+                project.compile("nvptx64", &format!("{flags} -S {version}"))?;
+                project.assemble_ptx("out", gpu)?;
             }
         }
     }
-    let zeroed = REVERSE.compile(AMD).flag("-Dloader_uninitialized=");
-    let error = format!("{:#}", zeroed.clang(major).run().unwrap_err());
+    let zeroed = REVERSE.compile(WAVE64).flag("-Dloader_uninitialized=");
+    let error = format!("{:#}", zeroed.clang(project.clang.major).run().unwrap_err());
     let message = "unsupported initializer for address space";
     assert!(error.contains(message), "{error}");
     Ok(())

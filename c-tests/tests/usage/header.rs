@@ -1,54 +1,47 @@
-//! How the header gets on with other code, and what it says when it cannot work.
+//! How the C header gets on with other code, and what it says when it cannot work.
 
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cargo_gpuintrin::process::run;
 use gpuintrin_harness::project::{Project, assert_one_error, silently};
-use gpuintrin_package::flags::BARE;
 
-use crate::{kernel, probe};
+use crate::{flags_for, probe, project};
 
-under_each_clang!(leaks_nothing, names_what_is_needed, the_vendors_headers);
+under_each_clang!(only_reserved_names_are_defined);
+under_each_clang!(an_unsupported_target_is_told_what_is_needed);
+under_each_clang!(only_the_targets_own_vendor_header_is_accepted);
+under_each_clang!(builtin_assume_applies_to_the_getters);
 
-const AMDGCN: [&str; 3] = ["--target=amdgcn-amd-amdhsa", BARE[0], BARE[1]];
-const NVPTX: [&str; 3] = ["--target=nvptx64-nvidia-cuda", BARE[0], BARE[1]];
+const AMDGCN: &str = "--target=amdgcn-amd-amdhsa -nogpulib -nostdlibinc";
+const NVPTX: &str = "--target=nvptx64-nvidia-cuda -nogpulib -nostdlibinc";
+const HIP: &str = "-xhip -nogpuinc -nogpulib";
+const CUDA: &str = "-xcuda -nogpuinc -nogpulib";
 
-/// Clang with `include/` alone, so that `<gpuintrin.h>` is its own.
-fn without_compat(project: &Project, flags: &[&str]) -> Result<Command> {
-    let mut clang = project.clang()?;
-    clang.arg("-I").arg(project.prefix.join("include"));
-    clang.args(flags);
-    Ok(clang)
+/// Clang for gfx942 with `include/` alone, so that `<gpuintrin.h>` is clang's own.
+fn without_compat(project: &Project, flags: &str) -> Result<Command> {
+    project.cc(&format!("-I$PREFIX/include {AMDGCN} -mcpu=gfx942 {flags}"))
 }
 
-fn leaks_nothing(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
-    let own_names = project.write(
-        "own.c",
-        "#define bool struct flag
-         #define x 1
-         #define width 2
-         #define lane_mask 3
-         #include <gpuintrin_rs.h>
-         bool { int a, b; };
-         _Static_assert(sizeof(bool) == 8 && sizeof(__gpu_any(1, 1)) == 1, \"\");",
-    )?;
-    let own_types = project.write(
-        "types.c",
-        "#include <gpuintrin_rs.h>
-         typedef long bool, true, false;
-         int __local, __global, __private, __constant, __generic, __kernel;",
-    )?;
-    let mut clang = without_compat(&project, &AMDGCN)?;
-    clang.args(["-mcpu=gfx942", "-std=c11", "-fsyntax-only"]);
-    silently(clang.args([own_names, own_types]))?;
+fn only_reserved_names_are_defined(project: &Project) -> Result<()> {
+    let users_macros = "#define bool struct flag
+        #define x 1
+        #define width 2
+        #define lane_mask 3
+        #include <gpuintrin_rs.h>
+        bool { int a, b; };
+        _Static_assert(sizeof(bool) == 8 && sizeof(__gpu_any(1, 1)) == 1, \"\");";
+    let users_types = "#include <gpuintrin_rs.h>
+        typedef long bool, true, false;
+        int __local, __global, __private, __constant, __generic, __kernel;";
+    for source in [users_macros, users_types] {
+        project.write("user.c", source)?;
+        silently(without_compat(project, "-std=c11 -fsyntax-only user.c")?)?;
+    }
 
     let macros = |header: &str| -> Result<BTreeSet<String>> {
-        let mut clang = without_compat(&project, &AMDGCN)?;
-        clang.args(["-mcpu=gfx942", "-E", "-dM", "-include", header]);
-        let listing = run(clang.arg(project.write("empty.cpp", "")?))?;
+        let listing = run(without_compat(project, "-E -dM -xc++ /dev/null -include")?.arg(header))?;
         let names = listing.lines().filter_map(|line| line.split(' ').nth(1));
         Ok(names.map(String::from).collect())
     };
@@ -61,61 +54,43 @@ fn leaks_nothing(major: u32) -> Result<()> {
     Ok(())
 }
 
-fn names_what_is_needed(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
-    let on = |target: [&'static str; 3], gpu| [&target[..], &[gpu]].concat();
-    let hip = ["-xhip", "-nogpulib", "-nogpuinc", "--offload-device-only"];
-    for (flags, words) in [
-        (on(AMDGCN, "-mcpu=gfx803"), "from gfx900"),
-        ([&hip[..], &["--offload-arch=gfx803"]].concat(), "gfx900"),
-        (on(NVPTX, "-march=sm_60"), "from sm_70"),
-        (on(NVPTX, "-march=sm_70"), "--cuda-feature=+ptx63"),
-        (vec![], "--target=amdgcn-amd-amdhsa"),
+fn an_unsupported_target_is_told_what_is_needed(project: &Project) -> Result<()> {
+    for (target, gpu, words) in [
+        (AMDGCN, "-mcpu=gfx803", "from gfx900"),
+        (HIP, "--offload-device-only --offload-arch=gfx803", "gfx900"),
+        (NVPTX, "-march=sm_60", "from sm_70"),
+        (NVPTX, "-march=sm_70", "--cuda-feature=+ptx63"),
+        ("", "", "--target=amdgcn-amd-amdhsa"),
     ] {
-        let mut clang = without_compat(&project, &flags)?;
-        assert_one_error(clang.arg("-S").arg(kernel("first.c")), words);
+        let flags = format!("-I$PREFIX/include {target} {gpu} -S first.c");
+        assert_one_error(project.cc(&flags)?, words);
     }
     Ok(())
 }
 
-fn the_vendors_headers(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
-    let (amd, nvidia) = ("amdgpuintrin.h", "nvptxintrin.h");
-    let hip = ["-xhip", "--offload-arch=gfx90a", "-nogpuinc", "-nogpulib"];
-    let cuda = ["-xcuda", "--offload-arch=sm_80", "-nogpuinc", "-nogpulib"];
-    let spirv = (major >= 22).then(|| {
-        (
-            "spirvintrin.h",
-            amd,
-            vec!["--target=spirv64", "-nostdlibinc"],
-        )
-    });
-    let others = [
-        (amd, nvidia, [&AMDGCN[..], &["-mcpu=gfx942"]].concat()),
-        (nvidia, amd, [&NVPTX[..], &["-march=sm_80"]].concat()),
-        (amd, nvidia, [&hip[..], &["--offload-host-only"]].concat()),
-        (nvidia, amd, [&cuda[..], &["--offload-host-only"]].concat()),
+fn only_the_targets_own_vendor_header_is_accepted(project: &Project) -> Result<()> {
+    const COMPAT: &str = "include/gpuintrin_rs/compat";
+    let (amd, nvidia, major) = ("amdgpuintrin.h", "nvptxintrin.h", project.clang.major);
+    let on_host = |language, gpu| format!("{language} --offload-arch={gpu} --offload-host-only");
+    let mut targets = vec![
+        (amd, nvidia, format!("{AMDGCN} -mcpu=gfx942")),
+        (nvidia, amd, format!("{NVPTX} -march=sm_80")),
+        (amd, nvidia, on_host(HIP, "gfx90a")),
+        (nvidia, amd, on_host(CUDA, "sm_80")),
     ];
-    for (own, other, flags) in others.into_iter().chain(spirv) {
-        let with = |folder: &str, headers: &[&str]| -> Result<Command> {
-            let includes = headers.iter().map(|it| format!("#include <{it}>\n"));
-            let source = String::from_iter(includes) + "int dim = __GPU_X_DIM;";
-            let mut clang = project.clang()?;
-            clang.arg("-I").arg(project.prefix.join(folder));
-            clang.args(&flags).arg("-fsyntax-only");
-            clang.arg(project.write("user.c", &source)?);
-            Ok(clang)
+    targets.extend((major >= 22).then(|| ("spirvintrin.h", amd, flags_for("spirv64"))));
+    for (own, other, flags) in targets {
+        let with = |folder: &str, headers: &[&str]| {
+            let includes = String::from_iter(headers.iter().map(|it| format!("#include <{it}>\n")));
+            project.write("user.c", &(includes + "int dim = __GPU_X_DIM;"))?;
+            project.cc(&format!("-I$PREFIX/{folder} {flags} -fsyntax-only user.c"))
         };
-        let compat = "include/gpuintrin_rs/compat";
-        silently(&mut with(compat, &["gpuintrin.h", own])?)?;
-        silently(&mut with(compat, &[own])?)?;
-        let mut wrong_vendor = with(compat, &["gpuintrin.h", other])?;
-        assert_one_error(&mut wrong_vendor, &format!("<{other}> is only for"));
+        silently(with(COMPAT, &["gpuintrin.h", own])?)?;
+        silently(with(COMPAT, &[own])?)?;
+        let wrong_vendor = with(COMPAT, &["gpuintrin.h", other])?;
+        assert_one_error(wrong_vendor, &format!("<{other}> is only for"));
         if major > 19 {
-            silently(&mut with(
-                "include",
-                &["gpuintrin_rs.h", "gpuintrin.h", own],
-            )?)?;
+            silently(with("include", &["gpuintrin_rs.h", "gpuintrin.h", own])?)?;
         }
     }
     Ok(())
@@ -123,129 +98,124 @@ fn the_vendors_headers(major: u32) -> Result<()> {
 
 #[test]
 fn another_compiler_is_told_to_use_clang() -> Result<()> {
-    let project = Project::new(22)?;
-    let mut gcc = project.command("gcc");
-    gcc.arg("-I").arg(project.prefix.join("include"));
-    assert_one_error(gcc.arg("-c").arg(kernel("first.c")), "needs clang 19");
+    let project = project(22)?;
+    let gcc = project.command("gcc", "-I$PREFIX/include -c first.c");
+    assert_one_error(gcc, "needs clang 19");
+    let as_clang_18 = "-U__clang_major__ -D__clang_major__=18 -c first.c";
+    assert_one_error(without_compat(&project, as_clang_18)?, "needs clang 19");
+    Ok(())
+}
 
-    let flags = ["-U__clang_major__", "-D__clang_major__=18", "-mcpu=gfx942"];
-    let mut old = without_compat(&project, &AMDGCN)?;
-    old.args(flags).arg("-c").arg(kernel("first.c"));
-    assert_one_error(&mut old, "needs clang 19");
+#[test]
+fn a_gpu_newer_than_the_library_gets_a_warning_and_no_error() -> Result<()> {
+    let (project, flags) = (project(23)?, "-mcpu=gfx1310 -O2 -c first.c");
+    let output = project.cc_for("amdgcn", flags)?.output()?;
+    let messages = String::from_utf8(output.stderr)?;
+    let is_warned = messages.contains("warning: \"this GPU is newer");
+    assert!(output.status.success() && is_warned, "{messages}");
     Ok(())
 }
 
 #[test]
 fn clangs_header_may_follow_but_not_precede() -> Result<()> {
-    let project = Project::new(22)?;
-    let with = |headers: [&str; 2]| -> Result<Command> {
-        let mut clang = without_compat(&project, &AMDGCN)?;
-        clang.args(headers.iter().flat_map(|header| ["-include", header]));
-        clang.args(["-mcpu=gfx942", "-O2"]).arg(kernel("first.c"));
-        Ok(clang)
-    };
-    let clangs_first = ["gpuintrin.h", "gpuintrin_rs.h"];
-    assert_one_error(with(clangs_first)?.arg("-c"), "gpuintrin_rs.h before");
+    let project = project(22)?;
+    let clangs_first = "-include gpuintrin.h -include gpuintrin_rs.h -O2 first.c";
+    let ours_first = "-include gpuintrin_rs.h -include gpuintrin.h -O2 first.c";
+    let mut clang = without_compat(&project, clangs_first)?;
+    assert_one_error(clang.arg("-c"), "gpuintrin_rs.h before");
 
     // The plainest command that the manual gives.
-    let mut clang = with(["gpuintrin_rs.h", "gpuintrin.h"])?;
-    clang.args(["-nostdlib", "-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
-    clang.arg(project.prefix.join("lib/gpuintrin-rs/amdgcn.bc"));
-    silently(clang.args(["-o", "out"]))?;
+    let bitcode = "-Xclang -mlink-builtin-bitcode -Xclang $PREFIX/lib/gpuintrin-rs/amdgcn.bc";
+    let flags = format!("{ours_first} -nostdlib {bitcode} -o out");
+    silently(without_compat(&project, &flags)?)?;
     probe::check(&project.load("out")?, "first", 64)?;
 
-    // With pkg-config's flags, both names are ours.
-    project.build(&mut with(clangs_first)?, "amdgcn", "compat")?;
-    probe::check(&project.load("compat")?, "first", 64)
+    // With pkg-config's flags, both names lead to our header.
+    let flags = format!("-I$PREFIX/include -mcpu=gfx942 {clangs_first}");
+    probe::check(&project.program("amdgcn", &flags)?, "first", 64)
 }
 
 #[test]
 fn code_for_clangs_header_builds_with_a_clang_that_has_none() -> Result<()> {
-    let project = Project::new(19)?;
-    let source = project.write(
-        "unchanged.c",
-        "#include <gpuintrin.h>
-         #include <amdgpuintrin.h>
-         [[clang::loader_uninitialized]] static __gpu_local uint32_t slots[64];
-         __gpu_kernel void reverse(__gpu_global uint32_t *out) {
-           uint32_t id = __gpu_thread_id(__GPU_X_DIM);
-           slots[id] = __gpu_lane_scan_u32(__gpu_lane_mask(), 1);
-           __gpu_sync_threads();
-           out[id] = slots[63 - id];
-         }",
-    )?;
-    let mut clang = project.clang()?;
-    clang.args(["-mcpu=gfx90a", "-O2"]).arg(source);
-    project.build(&mut clang, "amdgcn", "out")?;
-    let out: [u32; 64] = project.output("out", "reverse", 64)?;
+    let project = project(19)?;
+    let source = "#include <gpuintrin.h>
+        #include <amdgpuintrin.h>
+        [[clang::loader_uninitialized]] static __gpu_local uint32_t slots[64];
+        __gpu_kernel void reverse(__gpu_global uint32_t *out) {
+          uint32_t id = __gpu_thread_id(__GPU_X_DIM);
+          slots[id] = __gpu_lane_scan_u32(__gpu_lane_mask(), 1);
+          __gpu_sync_threads();
+          out[id] = slots[63 - id];
+        }";
+    project.write("unchanged.c", source)?;
+    let program = project.program("amdgcn", "-mcpu=gfx90a -O2 unchanged.c")?;
+    let out = probe::output(&program, "reverse", 64, 64)?;
     assert!(out.into_iter().eq((1..=64).rev()));
     Ok(())
 }
 
 #[test]
-fn the_cpp_header_refuses_what_it_cannot_forward() -> Result<()> {
-    let project = Project::new(22)?;
-    for (code, words) in [
-        (
-            "struct S { ~S(); }; S f(S s) { return gpuintrin::broadcast(1, s); }",
-            "trivially copyable",
-        ),
-        (
-            "int f() { return gpuintrin::lane_xor(1, 0.5); }",
-            "ambiguous",
-        ),
-        (
-            "int f() { return gpuintrin::tile::sort<12>(1); }",
-            "a power of two",
-        ),
-        (
-            "int f() { return gpuintrin::rotate_up(1, 1, 5, 12); }",
-            "a power of two",
-        ),
-        (
-            "float f(float x) { return gpuintrin::shuffle_xor(1, x, 16); }",
-            "(lane_mask, n, x), unlike CUDA's",
-        ),
-    ] {
-        let mut clang = without_compat(&project, &AMDGCN)?;
-        clang.args(["-mcpu=gfx942", "-c", "-include", "gpuintrin_rs.hpp"]);
-        assert_one_error(clang.arg(project.write("bad.cpp", code)?), words);
-    }
-    Ok(())
-}
-
-#[test]
 fn a_constant_width_must_be_a_power_of_two() -> Result<()> {
-    let project = Project::new(22)?;
+    let project = project(22)?;
     for (language, call) in [
-        ("-xc", "__gpu_tile_add_u32(1, 7)"),
-        ("-xc", "__gpu_shuffle_idx_f64(1, 0, 1, 0)"),
-        ("-xcl", "__gpu_tile_batch_add_u32(values, 2, 48)"),
-        ("-xc++", "__gpu_tile_reduce_with(values, 8, 0, 0, 3)"),
+        ("c", "__gpu_tile_add_u32(1, 7)"),
+        ("c", "__gpu_shuffle_idx_f64(1, 0, 1, 0)"),
+        ("cl", "__gpu_tile_batch_add_u32(values, 2, 48)"),
+        ("c++", "__gpu_tile_reduce_with(values, 8, 0, 0, 3)"),
     ] {
         let source =
             format!("void f(void) {{ uint32_t values[2] = {{0}}; (void)values, {call}; }}");
-        let mut clang = without_compat(&project, &AMDGCN)?;
-        clang.args([language, "-mcpu=gfx942", "-c", "-include", "gpuintrin_rs.h"]);
-        clang.arg(project.write("bad", &source)?);
-        assert_one_error(&mut clang, "the width must be a power of two");
+        project.write("bad", &source)?;
+        let clang = without_compat(
+            &project,
+            &format!("-include gpuintrin_rs.h -c -x{language} bad"),
+        )?;
+        assert_one_error(clang, "the width must be a power of two");
     }
     Ok(())
 }
 
 #[test]
 fn the_version_macros_agree_with_pkg_config() -> Result<()> {
-    let project = Project::new(22)?;
-    let version = project.flags("amdgcn", &["--modversion"])?.concat();
+    let project = project(22)?;
+    let version = project.pkg_config("amdgcn", "--modversion")?.concat();
     let number =
         (version.split('.')).try_fold(0, |sum, part| part.parse().map(|it: u32| sum * 100 + it))?;
-    let source = format!(
-        "#include <gpuintrin_rs.h>
-         #if GPUINTRIN_RS_VERSION != {number}
-         #error
-         #endif"
-    );
-    let mut clang = without_compat(&project, &NVPTX)?;
-    clang.args(["-march=sm_80", "-fsyntax-only"]);
-    silently(clang.arg(project.write("version.c", &source)?))
+    let source = format!("#if GPUINTRIN_RS_VERSION != {number}\n#error\n#endif");
+    project.write("version.c", &source)?;
+    let flags = "-I$PREFIX/include -include gpuintrin_rs.h -fsyntax-only version.c";
+    silently(project.cc(&format!("{NVPTX} -march=sm_80 {flags}"))?)
+}
+
+/// Clang ignores an assumption about a function that is not declared `const`.
+fn builtin_assume_applies_to_the_getters(project: &Project) -> Result<()> {
+    let source = "#include <gpuintrin_rs.h>
+        uint32_t block_size(void) {
+          __builtin_assume(__gpu_num_threads_x() == 256);
+          return __gpu_num_threads(__GPU_X_DIM);
+        }";
+    project.write("assume.c", source)?;
+    for (usage, gpu) in [("amdgcn", "gfx942"), ("nvptx64", "sm_80")] {
+        let module = project.ir(usage, &(flags_for(gpu) + " -O2 assume.c"))?;
+        assert!(module.contains("ret i32 256"), "{module}");
+    }
+    Ok(())
+}
+
+/// Clang merges calls of a `const` function, which is wrong if the result depends on the active lanes.
+#[test]
+fn only_what_a_thread_cannot_change_is_const() -> Result<()> {
+    let flags = flags_for("gfx942") + " -E $PREFIX/include/gpuintrin_rs.h";
+    let declarations = run(&mut project(22)?.cc(&flags)?)?;
+    let mut names = Vec::new();
+    for line in declarations.lines().filter(|it| it.contains("__const__")) {
+        let (_, rest) = line.split_once(" __gpu_").context("no name")?;
+        names.extend(rest.split('(').next());
+    }
+    let by_axis = ["num_blocks", "block_id", "num_threads", "thread_id"]
+        .map(|name| format!("{name}_x {name}_y {name}_z {name}"));
+    let others = "global_id flat_thread_id wave_id num_waves num_lanes lane_id lanemask_lt \
+        lanemask_le lanemask_eq lanemask_ge lanemask_gt lane_rank lane_in is_ptr_local is_ptr_private";
+    assert_eq!(names.join(" "), format!("{} {others}", by_axis.join(" ")));
+    Ok(())
 }

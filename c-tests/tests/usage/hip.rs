@@ -1,149 +1,160 @@
-//! Whole HIP programs, whose device code is taken out and run.
+//! Whole HIP programs, whose device code is extracted and run.
 
-use std::fs;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use gpuintrin_c_tests::offload::rocm_device_libraries;
 use gpuintrin_harness::examples::languages;
-use gpuintrin_harness::project::{
-    Project, WARNINGS, hip_runtime_flags, silently, what_hip_still_expects,
-};
-use gpuintrin_package::toolkit::{HIP_6_HEADERS, HIPRTC};
+use gpuintrin_harness::project::{Project, WARNINGS, silently};
+use gpuintrin_harness::toolkit::{HIP_6_HEADERS, HIPRTC};
 
-use crate::{example, kernel, probe, with_own_prefix};
+use crate::{DEVICE_ONLY, NO_SDK, cpp, example, probe, project, with_awkward_prefix};
 
-under_each_clang!(slow several_gpus_with_the_runtime_header);
+under_each_clang!(long: one_program_holds_code_for_several_gpus);
+under_each_clang!(long: a_program_builds_with_rocm_6);
 
-fn several_gpus_with_the_runtime_header(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
+#[test]
+fn the_example_is_right() -> Result<()> {
+    languages::range(&Project::new(22)?, &example("hip/range.hip"))
+}
+
+fn one_program_holds_code_for_several_gpus(project: &Project) -> Result<()> {
+    let flags = match project.clang.major {
+        19 => "-DHIP_AFTER -O2 -std=c++11",
+        22 => "-DHIP_BEFORE -O0 -g",
+        _ => "-DHIP_AFTER -O2 -std=c++20",
+    };
     let mut clang = project.hip()?;
-    clang.args(["--offload-arch=gfx90a", "--offload-arch=gfx1100"]);
-    clang.args(match major {
-        19 => ["-DHIP_AFTER", "-O2", "-std=c++11"],
-        22 => ["-DHIP_BEFORE", "-O0", "-g"],
-        _ => ["-DHIP_AFTER", "-O2", "-std=c++20"],
-    });
+    clang.args(["--offload-arch=gfx90a", "--offload-arch=gfx1100", "first.c"]);
     // At -O0, HIP's unused `assert` would stay, and ask for ROCm's device libraries.
     clang.args(["-ffunction-sections", "-Xoffload-linker", "--gc-sections"]);
-    project.build(clang.arg(kernel("first.c")), "hip", "app")?;
-    probe::check(&project.load_bundled("app", "gfx90a")?, "first", 64)?;
-    probe::check(&project.load_bundled("app", "gfx1100")?, "first", 32)
+    project.build(clang.args(project.words(flags)), "hip", "out")?;
+    probe::check_bundled(project, "out", "gfx90a")?;
+    probe::check_bundled(project, "out", "gfx1100")
 }
 
-/// With ROCm's device libraries too, and under clang 23 with its default driver.
-#[test]
-#[ignore = "make test-full runs it"]
-fn with_the_headers_of_rocm_6() -> Result<()> {
+/// Makes `clang` use the HIP headers of ROCm 6.
+fn use_rocm_6(project: &Project, clang: &mut Command, lanes: u32) -> Result<()> {
     let rocm = HIP_6_HEADERS.installed()?.join("usr");
-    for major in [19, 22, 23] {
-        for (gpu, lanes, order) in [
-            ("gfx942", 64, "-DHIP_BEFORE"),
-            ("gfx1100", 32, "-DHIP_AFTER"),
-        ] {
-            let project = Project::new(major)?;
-            let mut clang = project.clang_with_own_linker()?;
-            clang.arg(format!("--rocm-path={}", rocm.display()));
-            clang.arg("-isystem").arg(rocm.join("include"));
-            clang.arg(rocm_device_libraries()?);
-            clang.args(what_hip_still_expects(major, lanes));
-            clang.args([&format!("--offload-arch={gpu}"), order, "-O2"]);
-            // The program is never started, so the system's older runtime does for the link.
-            clang.args(["-no-hip-rt", "-lamdhip64", "-xhip"]);
-            clang.arg(kernel("first.c"));
-            project.build(&mut clang, "hip", "app")?;
-            let program = project.load_bundled("app", gpu)?;
-            probe::check(&program, "first", lanes).context(major)?;
-        }
+    clang.arg(format!("--rocm-path={}", rocm.display()));
+    clang.arg("-isystem").arg(rocm.join("include"));
+    clang.args(project.words(&project.macros_for_old_hip(lanes)));
+    Ok(())
+}
+
+/// This also uses ROCm's device libraries, and clang 23's default offloading driver.
+fn a_program_builds_with_rocm_6(project: &Project) -> Result<()> {
+    for (gpu, lanes, order) in [("gfx942", 64, "BEFORE"), ("gfx1100", 32, "AFTER")] {
+        let mut clang = project.clang_with_own_linker()?;
+        use_rocm_6(project, clang.arg(rocm_device_libraries()?), lanes)?;
+        // The program is never started, so it may link with the system's older runtime.
+        let flags = format!("--offload-arch={gpu} -DHIP_{order} -O2 -no-hip-rt -lamdhip64 -xhip");
+        project.build(
+            clang.args(project.words(&flags)).arg("first.c"),
+            "hip",
+            "out",
+        )?;
+        probe::check_bundled(project, "out", gpu)?;
     }
     Ok(())
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
-fn relocatable_device_code() -> Result<()> {
-    for (major, gpu, wave_size) in [(19, "gfx942", 64), (22, "gfx1201", 32)] {
-        let project = Project::new(major)?;
-        let rdc = ["-fgpu-rdc", "-O2", &format!("--offload-arch={gpu}")].map(String::from);
-        for file in ["first", "second"] {
-            let mut clang = project.clang()?;
-            clang.args(hip_runtime_flags(major)).args(&rdc);
-            clang.args(["-c", "-xhip", "-DTWO_FILES", "-DHIP_AFTER"]);
-            clang.args(["-include", "hip/hip_runtime.h"]);
-            clang.arg(kernel(&format!("{file}.c")));
-            project.compile(&mut clang, "hip", &format!("{file}.o"))?;
-        }
-        let mut link = project.clang()?;
-        link.args(&rdc).args(["--hip-link", "first.o", "second.o"]);
-        link.args(project.flags("hip", &["--libs"])?);
-        silently(link.args(["-lamdhip64", "-o", "app"]))?;
-        let program = project.load_bundled("app", gpu)?;
-        probe::check(&program, "first", wave_size)?;
-        probe::check(&program, "second", wave_size)?;
+fn relocatable_device_code_links() -> Result<()> {
+    for (major, gpu, lanes) in [(19, "gfx942", 64), (22, "gfx1201", 32)] {
+        let project = project(major)?;
+        let (hip, rdc) = (project.hip_runtime_flags(), "-fgpu-rdc -O2");
+        let sources = "-DTWO_FILES -DHIP_AFTER -include hip/hip_runtime.h -xhip first.c second.c";
+        let flags = format!("{hip} {rdc} --offload-arch={gpu} -c {sources}");
+        silently(project.cc_for("hip", &flags)?)?;
+        let flags = format!("{rdc} --offload-arch={gpu} --hip-link first.o second.o -lamdhip64");
+        silently(project.linker("hip", &flags)?)?;
+        probe::check_both_files(&project.load_bundled("out", gpu)?, lanes)?;
     }
     Ok(())
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
-fn cpp_overloads() -> Result<()> {
-    let project = Project::new(22)?;
-    let mut clang = project.clang()?;
-    clang.args(["-xhip", "--offload-arch=gfx1030", "-mwavefrontsize64"]);
-    clang.args(["-nogpulib", "-nogpuinc", "-O1", "-c"]);
-    clang.args(["--offload-device-only", "--no-gpu-bundle-output"]);
-    project.compile(clang.arg(kernel("overloads.cpp")), "hip", "out")?;
-    probe::check_overloads(&project)
+fn the_cpp_overloads_are_right() -> Result<()> {
+    let gpu = "--offload-arch=gfx1030 -mwavefrontsize64";
+    let flags = format!("-xhip {gpu} {NO_SDK} {DEVICE_ONLY} -O1 -c overloads.cpp");
+    probe::check_overloads(&project(22)?.program("hip", &flags)?)
 }
 
 #[test]
-fn the_example() -> Result<()> {
-    languages::range(&Project::new(22)?, &example("hip/range.hip"))
+#[ignore = "make test-full runs it"]
+fn hips_16_bit_floats_are_right() -> Result<()> {
+    // The header for bfloat16, and the types for `checks::halves`. HIP 5 has no pair of bfloat16s, so a vector stands in.
+    let hip_5 = ("bfloat16", "__half,__half2,hip_bfloat16,BrainPair");
+    let hip_6 = ("bf16", "__half,__half2,__hip_bfloat16,__hip_bfloat162");
+    let (before_ours, after_ours) = ("-includehip.h", "-DAFTER=<hip.h>");
+    // Only clang 19 can read HIP 5's header, and clang 23 cannot read HIP 6's.
+    for (major, gpu, lanes, version, order) in [
+        (19, "gfx90a", 64, hip_5, after_ours),
+        (19, "gfx942", 64, hip_6, before_ours),
+        (22, "gfx1100", 32, hip_6, after_ours),
+    ] {
+        let (project, (header, types)) = (project(major)?, version);
+        let includes = ["runtime", "fp16", header].map(|it| format!("#include <hip/hip_{it}.h>\n"));
+        project.write("hip.h", &includes.concat())?;
+        let source = format!("-I. {order} -DHALVES={types} -xhip {}", cpp::GROUPS);
+        let flags = format!("--offload-arch={gpu} {DEVICE_ONLY} -O2 -c {source} -o out");
+        let mut clang = project.cc_for("hip", &flags)?;
+        if version == hip_5 {
+            clang.args(project.words(&project.hip_runtime_flags()));
+        } else {
+            clang.args(["-nogpulib", "--no-offload-new-driver"]);
+            use_rocm_6(&project, &mut clang, lanes)?;
+        }
+        silently(clang)?;
+        cpp::check(&project.load("out")?, cpp::KERNELS[2], true).context(gpu)?;
+    }
+    Ok(())
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
 fn hiprtc_compiles_at_run_time() -> Result<()> {
-    let (project, rocm) = (with_own_prefix(22)?, HIPRTC.installed()?);
-    let mut clang = project.clang()?;
+    let (project, rocm) = (with_awkward_prefix(22)?, HIPRTC.installed()?);
+    let mut clang = project.cc("-D__HIP_PLATFORM_AMD__ hiprtc.c -o rtc")?;
     clang.arg("-isystem").arg(rocm.join("include"));
-    clang.arg("-D__HIP_PLATFORM_AMD__").arg(kernel("hiprtc.c"));
-    silently(clang.arg(rocm.join("lib/libhiprtc.so")).args(["-o", "rtc"]))?;
+    silently(clang.arg(rocm.join("lib/libhiprtc.so")))?;
 
-    let compile = |file, options: &str| {
-        let mut rtc = project.command(project.path("rtc"));
+    let compile = |file, flags: &str| {
+        let mut rtc = project.command(project.path("rtc"), "");
         rtc.env("LD_LIBRARY_PATH", rocm.join("lib"));
-        rtc.arg(fs::read_to_string(kernel(file))?).arg("out");
-        rtc.arg(format!("-I{}", kernel("").display()));
-        rtc.args(project.flags("hip", &["--cflags"])?);
-        silently(rtc.args(WARNINGS).args(options.split(' ')))
+        rtc.arg(project.read(file)?).arg("out");
+        rtc.arg(format!("-I{}", project.path("").display()));
+        rtc.args(project.pkg_config("hip", "--cflags")?);
+        silently(rtc.args(project.words(&format!("{WARNINGS} {flags}"))))
     };
     for (gpu, lanes) in [
         ("gfx942", 64),
         ("gfx1100", 32),
         ("gfx1100 -mwavefrontsize64", 64),
     ] {
-        let options = format!("--offload-arch={gpu} -DLANES={lanes}");
-        compile("num_lanes.c", &options)?;
-        compile("first.c", &options)?;
+        let flags = format!("--offload-arch={gpu} -DLANES={lanes}");
+        compile("num_lanes.c", &flags)?;
+        compile("first.c", &flags)?;
         probe::check(&project.load("out")?, "first", lanes).context(gpu)?;
     }
     compile("overloads.cpp", "--offload-arch=gfx90a")?;
-    probe::check_overloads(&project)
+    probe::check_overloads(&project.load("out")?)
 }
 
-/// Only hipRTC before version 7 declares them. Plain clang stands in for both.
+/// hipRTC declares the fixed-width integers itself before version 7. Plain clang stands in for both versions.
 #[test]
 fn hiprtc_gets_one_set_of_integer_types() -> Result<()> {
-    let project = Project::new(22)?;
+    let project = project(22)?;
     let own_types = "typedef unsigned uint32_t; typedef unsigned long long uint64_t;
         typedef int int32_t; typedef long long int64_t;";
     for (version, prelude) in [(6, own_types), (7, "")] {
-        let source = format!("{prelude}\n#include <gpuintrin_rs.hpp>");
-        let mut clang = project.clang()?;
-        clang.args(["-xhip", "--offload-arch=gfx942", "--offload-device-only"]);
-        clang.args(["-nogpulib", "-nogpuinc", "-S", "-D__HIPCC_RTC__"]);
-        clang.arg(format!("-DHIP_VERSION_MAJOR={version}"));
-        project.compile(clang.arg(project.write("kernel", &source)?), "hip", "out")?;
+        project.write("kernel", &format!("{prelude}\n#include <gpuintrin_rs.hpp>"))?;
+        let rtc = format!("-D__HIPCC_RTC__ -DHIP_VERSION_MAJOR={version} --offload-device-only");
+        let flags = format!("-xhip --offload-arch=gfx942 {NO_SDK} {rtc} -S kernel");
+        project.compile("hip", &flags)?;
     }
     Ok(())
 }

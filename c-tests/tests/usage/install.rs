@@ -1,70 +1,89 @@
 //! `make install` and `make dist`.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::fs::{self, Metadata};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::released::INSTALLED_FILES;
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
 use gpuintrin_harness::examples::languages;
 use gpuintrin_harness::project::{Project, assert_one_error};
 use gpuintrin_harness::root;
+use walkdir::WalkDir;
 
-use crate::{cpu, example, kernel};
+use crate::released::INSTALLED_FILES;
+use crate::{cpu, example, make, project, tool};
 
-fn package(project: &Project, arguments: &[&str]) -> Command {
-    let mut command = project.command(crate::built("gpuintrin-package"));
-    command.args(arguments);
-    command
+/// The program that `make install` and `make dist` run.
+fn package(project: &Project, arguments: &str) -> Command {
+    project.command(tool("gpuintrin-package"), arguments)
 }
 
-/// The inode of each file below `folder`, by its relative path.
-fn files(folder: &Path) -> Result<BTreeMap<String, u64>> {
-    let listing = run(Command::new("find").arg(folder).args(["-type", "f"]))?;
-    let entry = |path: &str| {
-        let name = Path::new(path).strip_prefix(folder)?.display().to_string();
-        Ok((name, fs::metadata(path)?.ino()))
-    };
-    listing.lines().map(entry).collect()
+/// Runs `make install` for the project's clang and later ones, and then moves the files to the project's prefix.
+fn install_and_move(project: &mut Project) -> Result<()> {
+    let mut make = make("install PREFIX=/opt/gpu");
+    make.arg(format!("DESTDIR={}", project.path("staging").display()));
+    run(make.arg(format!("CLANG={}", project.clang.path.display())))?;
+    project.prefix = project.path("moved here");
+    Ok(fs::rename(
+        project.path("staging/opt/gpu"),
+        &project.prefix,
+    )?)
+}
+
+/// Each file below `folder`, by its relative path.
+fn files(folder: &Path) -> Result<BTreeMap<String, Metadata>> {
+    let mut files = BTreeMap::new();
+    for entry in WalkDir::new(folder) {
+        let entry = entry?;
+        let name = entry.path().strip_prefix(folder)?.display().to_string();
+        files.insert(name, entry.metadata()?);
+    }
+    files.retain(|_, metadata| metadata.is_file());
+    Ok(files)
 }
 
 #[test]
-fn honours_destdir_and_can_be_moved() -> Result<()> {
+fn the_released_files_go_to_destdir_and_can_be_moved() -> Result<()> {
     let mut project = Project::new(19)?;
-    let arguments = ["install", "--prefix=/opt/gpu", "--destdir=staging"];
-    run(&mut package(&project, &arguments))?;
-    project.prefix = project.path("moved here");
-    fs::rename(project.path("staging/opt/gpu"), &project.prefix)?;
-
+    install_and_move(&mut project)?;
     let installed = files(&project.prefix)?;
+    let is_internal = |it: &str| it.starts_with("include/gpuintrin_rs/") || it.ends_with(".cfg");
+    for (name, metadata) in &installed {
+        assert_eq!(metadata.mode() & 0o777, 0o644, "{name}");
+        assert!(
+            INSTALLED_FILES.contains(&&**name) || is_internal(name),
+            "{name}"
+        );
+    }
+    for name in INSTALLED_FILES {
+        assert!(installed.contains_key(name), "{name} is missing");
+    }
+
     let home = std::env::home_dir().unwrap_or_default().join(".");
-    let places = [root(), &home, &project.path(""), Path::new("/opt/gpu")];
-    for name in installed.keys() {
-        let path = project.prefix.join(name);
-        let content = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
-        for place in places.map(|place| place.to_string_lossy()) {
-            assert!(!content.contains(&*place), "{name} mentions {place}");
-        }
-        assert_eq!(fs::metadata(path)?.permissions().mode() & 0o777, 0o644);
-        let is_internal = name.starts_with("include/gpuintrin_rs/") || name.ends_with(".cfg");
-        assert!(INSTALLED_FILES.contains(&&**name) || is_internal, "{name}");
+    for place in [root(), &home, &project.path(""), Path::new("/opt/gpu")] {
+        let output = project
+            .command("grep", "-rlF $PREFIX -e")
+            .arg(place)
+            .output()?;
+        // Status 1 means that nothing matched.
+        assert_eq!(output.status.code(), Some(1), "{place:?}: {output:?}");
     }
     languages::argmax(&project, &example("c/argmax.c"))
 }
 
 #[test]
-fn replaces_only_the_files_that_differ() -> Result<()> {
+fn a_second_install_replaces_only_the_files_that_differ() -> Result<()> {
     let project = Project::new(22)?;
-    let install = || run(&mut package(&project, &["install", "--prefix=tree"]));
-    install()?;
+    run(&mut package(&project, "install --prefix=tree"))?;
     let before = files(&project.path("tree"))?;
     project.write("tree/include/gpuintrin_rs.h", "damaged")?;
-    install()?;
+    // This names the same folder in another way.
+    run(&mut package(&project, "install --prefix=/tree --destdir=."))?;
     let mut changed = files(&project.path("tree"))?;
-    changed.retain(|name, inode| before.get(name) != Some(inode));
+    changed.retain(|name, file| before.get(name).map(Metadata::ino) != Some(file.ino()));
     assert!(changed.keys().eq(["include/gpuintrin_rs.h"]), "{changed:?}");
     Ok(())
 }
@@ -76,12 +95,12 @@ fn a_failure_leaves_nothing_behind() -> Result<()> {
     fs::create_dir(project.path("tree"))?;
     project.write("tree/share", "a file where the last folder goes")?;
     for (arguments, words) in [
-        (&["--prefix=tree"][..], "cannot write"),
-        (&["--prefix=tree/share/below"], "give a PREFIX"),
-        (&["--prefix=tree", "--clang=gcc"], "is not clang"),
-        (&["--prefix=tree", "--clang=clang-0"], "cannot find"),
+        ("install --prefix=tree", "cannot write"),
+        ("install --prefix=tree/share/below", "give a PREFIX"),
+        ("install --prefix=tree --clang=gcc", "is not clang"),
+        ("install --prefix=tree --clang=clang-0", "cannot find"),
     ] {
-        assert_one_error(package(&project, &["install"]).args(arguments), words);
+        assert_one_error(package(&project, arguments), words);
         assert_eq!(fs::read_dir(project.path("tree"))?.count(), 1);
     }
     Ok(())
@@ -90,41 +109,35 @@ fn a_failure_leaves_nothing_behind() -> Result<()> {
 #[test]
 #[ignore = "make test-full runs it"]
 fn a_clang_older_than_the_one_named_is_told_so() -> Result<()> {
-    let mut project = Project::new(22)?;
-    let mut install = package(&project, &["install", "--prefix=tree", "--clang"]);
-    run(install.arg(&project.clang.path))?;
-    project.prefix = project.path("tree");
-    languages::argmax(&project, &example("c/argmax.c"))?;
+    let (mut new, mut old) = (project(22)?, project(19)?);
+    install_and_move(&mut new)?;
+    languages::argmax(&new, &example("c/argmax.c"))?;
 
-    // Loading the bitcode comes before reading the header, and each has its own way to say it.
-    let old = Project::new(19)?;
+    // Clang loads the bitcode before it reads the header, so each of them has its own message.
+    old.prefix = new.prefix.clone();
     for (option, words) in [("-c", "needs_clang_22"), ("-fsyntax-only", "with CLANG")] {
-        let mut clang = old.clang()?;
-        clang.args(project.flags("amdgcn", &["--cflags"])?);
-        clang.args(["-mcpu=gfx942", option]).arg(kernel("first.c"));
-        assert_one_error(&mut clang, words);
+        let flags = format!("-mcpu=gfx942 {option} first.c");
+        assert_one_error(old.cc_for("amdgcn", &flags)?, words);
     }
     Ok(())
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
-fn the_tarball_is_reproducible_and_enough() -> Result<()> {
+fn the_tarball_is_reproducible_and_complete() -> Result<()> {
     let mut project = Project::new(22)?;
-    let tarball = PathBuf::from(run(&mut package(&project, &["dist"]))?.trim_end());
+    let tarball = PathBuf::from(run(&mut package(&project, "dist"))?.trim_end());
     let first = fs::read(&tarball)?;
-    run(package(&project, &["dist"]).env("TZ", "Asia/Tokyo"))?;
+    run(package(&project, "dist").env("TZ", "Asia/Tokyo"))?;
     assert!(fs::read(&tarball)? == first, "a second tarball differs");
 
-    let mut tar = project.command("tar");
-    let listing = run(tar.args(["--utc", "-tvf"]).arg(&tarball))?;
-    for entry in listing.lines() {
+    let tar = |flags| run(project.command("tar", flags).arg(&tarball));
+    for entry in tar("--utc -tvf")?.lines() {
         assert!(entry.contains(" 0/0 ") && entry.contains(" 2000-01-01 00:00 "));
     }
-    let mut tar = project.command("tar");
-    run(tar.args(["--strip-components=1", "-xf"]).arg(&tarball))?;
+    tar("--strip-components=1 -xf")?;
     project.prefix = project.path("");
-    project.build(project.clang()?.arg(example("cpu/total.c")), "cpu", "total")?;
-    cpu::check_total(&project, "total")?;
+    project.compile("cpu", "$ROOT/examples/cpu/total.c")?;
+    cpu::check_total(&project, "out")?;
     languages::argmax(&project, &example("c/argmax.c"))
 }

@@ -1,50 +1,36 @@
 //! The installed library, used as its users use it. Device code runs in the interpreter.
 
-/// Makes three tests of a function that takes clang's version. Of a `slow` one, `make test` runs one,
-/// and of a `long` one none.
+/// Makes a test under clang 19, 22 and 23 of each function that takes a [`Project`]. `make test` runs the one under
+/// clang 22, unless the list starts with `long:`.
 macro_rules! under_each_clang {
-    (slow $test:ident) => {
+    (long: $($test:ident),+) => {
+        under_each_clang!($(#[ignore = "make test-full runs it"] $test),+);
+    };
+    ($($(#[$ignore_22:meta])? $test:ident),+) => {$(
         mod $test {
             under_each_clang!(@one $test clang_19 19 #[ignore = "make test-full runs it"]);
-            under_each_clang!(@one $test clang_22 22);
+            under_each_clang!(@one $test clang_22 22 $(#[$ignore_22])?);
             under_each_clang!(@one $test clang_23 23 #[ignore = "make test-full runs it"]);
-        }
-    };
-    (long $test:ident) => {
-        mod $test {
-            under_each_clang!(@one $test clang_19 19 #[ignore = "make test-full runs it"]);
-            under_each_clang!(@one $test clang_22 22 #[ignore = "make test-full runs it"]);
-            under_each_clang!(@one $test clang_23 23 #[ignore = "make test-full runs it"]);
-        }
-    };
-    ($($test:ident),+) => {$(
-        mod $test {
-            under_each_clang!(@one $test clang_19 19);
-            under_each_clang!(@one $test clang_22 22);
-            under_each_clang!(@one $test clang_23 23);
         }
     )+};
-    (@one $test:ident $name:ident $major:literal $(#[$attribute:meta])?) => {
+    (@one $test:ident $name:ident $major:literal $(#[$ignore:meta])?) => {
         #[test]
-        $(#[$attribute])?
+        $(#[$ignore])?
         fn $name() -> anyhow::Result<()> {
-            super::$test($major)
+            super::$test(&crate::project($major)?)
         }
     };
 }
 
 mod cmake;
+mod cpp;
 mod cpu;
 mod examples;
-mod examples_on_cpu;
-mod generic;
-mod getters;
-mod groups;
 mod header;
 mod hip;
-mod in_place;
 mod install;
 mod languages;
+mod linking;
 mod num_lanes;
 mod openmp;
 mod pkg_config;
@@ -53,34 +39,66 @@ mod released;
 mod remedies;
 mod spirv;
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Once;
 
 use anyhow::Result;
 use cargo_gpuintrin::process::{cargo, run};
 use gpuintrin_harness::project::Project;
-use gpuintrin_harness::{root, target_dir};
+use gpuintrin_harness::{flags, root, target_dir};
 
-/// With a copy of the tree, in a path with a space and a comma, at which tools like to split.
-fn with_own_prefix(clang: u32) -> Result<Project> {
-    let mut project = Project::new(clang)?;
-    project.prefix = project.path("own, prefix");
-    gpuintrin_package::install(&project.prefix, &Project::new(19)?.clang)?;
+/// Makes HIP write a plain code object, and leaves out the host's compilation.
+const DEVICE_ONLY: &str = "--offload-device-only --no-gpu-bundle-output";
+/// Lets HIP and CUDA compile without the vendor's headers and device libraries.
+const NO_SDK: &str = "-nogpuinc -nogpulib";
+
+/// A project that holds a copy of each file in `kernels/`.
+fn project(clang: u32) -> Result<Project> {
+    let project = Project::new(clang)?;
+    for entry in fs::read_dir(root().join("c-tests/tests/usage/kernels"))? {
+        let entry = entry?;
+        if entry.file_type()?.is_file() {
+            fs::copy(entry.path(), project.path("").join(entry.file_name()))?;
+        }
+    }
     Ok(project)
 }
 
-fn kernel(name: &str) -> PathBuf {
-    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/usage");
-    tests.join("kernels").join(name)
+/// As [`project`], but the library's path has a space and a comma, at which tools like to split.
+fn with_awkward_prefix(clang: u32) -> Result<Project> {
+    let mut project = project(clang)?;
+    run(project.command("cp", "-R $PREFIX").arg("own, prefix"))?;
+    project.prefix = project.path("own, prefix");
+    Ok(project)
+}
+
+/// The flags that compile C, C++ or OpenCL C for a GPU, without the library.
+fn flags_for(gpu: impl ToString) -> String {
+    flags::for_target(gpu.to_string().parse().expect("the GPU is known")).join(" ")
 }
 
 fn example(path: &str) -> PathBuf {
     root().join("examples").join(path)
 }
 
-/// A program of another crate. Selecting the workspace gives it the features that `make test` builds it with.
-fn built(program: &str) -> PathBuf {
-    let mut build = cargo();
-    build.args(["build", "--workspace", "--all-features", "--bin", program]);
-    run(build.current_dir(root())).expect("the program builds");
-    target_dir().join("debug").join(program)
+fn make(arguments: &str) -> Command {
+    let mut make = Command::new("make");
+    make.current_dir(root()).env_remove("MAKEFLAGS");
+    make.args(arguments.split(' '));
+    make
+}
+
+/// The path of `cargo-gpuintrin` or `gpuintrin-package`.
+fn tool(name: &str) -> PathBuf {
+    static BUILD: Once = Once::new();
+    BUILD.call_once(|| {
+        // Selecting the workspace gives the tools the features that `make test` builds them with.
+        let mut build = cargo();
+        build.args(["build", "--workspace", "--all-features"]);
+        build.args(["--bin=cargo-gpuintrin", "--bin=gpuintrin-package"]);
+        run(build.current_dir(root())).expect("the tools build");
+    });
+    target_dir().join("debug").join(name)
 }

@@ -1,105 +1,75 @@
 //! `__GPU_NUM_LANES`, the wave size as a constant.
 
-use std::path::Path;
-use std::process::Command;
-
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
 use gpuintrin_harness::project::{Project, silently};
 use gpuintrin_harness::{AMD_TARGETS, Target};
-use gpuintrin_package::flags::{self, BARE};
 
-use crate::kernel;
+use crate::{flags_for, probe};
 
-under_each_clang!(
-    is_the_size_that_runs,
-    the_passes_of_offloading_agree,
-    what_the_host_would_see_differently_is_refused,
-    is_undefined_without_a_gpu
-);
+under_each_clang!(is_the_same_for_host_and_device);
+under_each_clang!(is_refused_where_the_host_would_see_another_value);
+under_each_clang!(is_undefined_without_a_gpu);
+under_each_clang!(long: equals_the_size_at_run_time);
 
-/// The languages take turns at the GPUs.
-fn is_the_size_that_runs(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
+const PARSE: &str = "-I$PREFIX/include -nogpulib -nogpuinc -fsyntax-only -Qunused-arguments";
+
+/// Each GPU gets the next of the three languages.
+fn equals_the_size_at_run_time(project: &Project) -> Result<()> {
+    let major = project.clang.major;
     let known = |target: &Target| target.is_known_to_clang(major);
-    for (turn, target) in (major as usize..).zip(AMD_TARGETS.into_iter().filter(known)) {
-        let mut clang = project.clang()?;
-        clang.args(flags::for_target(target));
-        clang.args(["-O1", "-pedantic", "-x", ["c", "c++", "cl"][turn % 3]]);
-        clang.arg(format!("-DLANES={}", target.wave_size));
-        project.build(clang.arg(kernel("num_lanes.c")), "amdgcn", "out")?;
-        let sizes = project.output("out", "sizes", 1)?;
-        assert_eq!(sizes, [target.wave_size; 2], "{target}");
+    for (index, target) in (major as usize..).zip(AMD_TARGETS.into_iter().filter(known)) {
+        let (gpu, lanes) = (flags_for(target), target.wave_size);
+        let language = ["c", "c++", "cl"][index % 3];
+        let flags = format!("{gpu} -O1 -pedantic -x {language} -DLANES={lanes} num_lanes.c");
+        let sizes = probe::output(&project.program("amdgcn", &flags)?, "sizes", 1, 2)?;
+        assert_eq!(sizes, [lanes; 2], "{target}");
     }
     Ok(())
 }
 
-/// Parses `source` in both passes of an offloading command, or in the one that `options` name.
-fn parse(project: &Project, options: &str, source: &Path) -> Result<Command> {
-    let mut clang = project.clang()?;
-    clang.arg("-I").arg(project.prefix.join("include"));
-    clang.args([
-        "-nogpulib",
-        "-nogpuinc",
-        "-fsyntax-only",
-        "-Qunused-arguments",
-    ]);
-    clang.args(options.split(' ')).arg(source);
-    Ok(clang)
-}
-
-fn the_passes_of_offloading_agree(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
-    for (options, lanes) in [
-        ("-xhip --offload-arch=gfx942", 64),
-        ("-xhip --offload-arch=gfx1100 -DGPUINTRIN_WAVE_SIZE=32", 32),
-        ("-xhip --offload-arch=gfx1100 -mwavefrontsize64", 64),
-        ("-xcuda --offload-arch=sm_80", 32),
-        ("-fopenmp", 1),
+fn is_the_same_for_host_and_device(project: &Project) -> Result<()> {
+    for (lanes, flags) in [
+        (64, "-xhip --offload-arch=gfx942"),
+        (32, "-xhip --offload-arch=gfx1100 -DGPUINTRIN_WAVE_SIZE=32"),
+        (64, "-xhip --offload-arch=gfx1100 -mwavefrontsize64"),
+        (32, "-xcuda --offload-arch=sm_80"),
+        (1, "-fopenmp"),
         (
-            "-fopenmp --offload-arch=gfx942 -DGPUINTRIN_WAVE_SIZE=64",
             64,
+            "-fopenmp --offload-arch=gfx942 -DGPUINTRIN_WAVE_SIZE=64",
         ),
-        ("-fopenmp --offload-arch=sm_80 -DGPUINTRIN_WAVE_SIZE=32", 32),
+        (32, "-fopenmp --offload-arch=sm_80 -DGPUINTRIN_WAVE_SIZE=32"),
     ] {
-        for pass in ["device", "host"] {
-            let options = format!("{options} --offload-{pass}-only -DLANES={lanes}");
-            silently(&mut parse(&project, &options, &kernel("num_lanes.c"))?)?;
+        for side in ["device", "host"] {
+            let flags =
+                format!("{PARSE} {flags} --offload-{side}-only -DLANES={lanes} num_lanes.c");
+            silently(project.cc(&flags)?)?;
         }
     }
     Ok(())
 }
 
-fn what_the_host_would_see_differently_is_refused(major: u32) -> Result<()> {
-    const HIP: &str = "-xhip --offload-arch=gfx1100 --offload-device-only";
-    const SHARED: &str = "struct counts { uint32_t of_lane[__GPU_NUM_LANES], total; };";
-    let project = Project::new(major)?;
-    let parse = |options: &str, code: &str| {
-        let source = format!("#include <gpuintrin_rs.h>\n{code}\n");
-        parse(&project, options, &project.write("user.c", &source)?)
+fn is_refused_where_the_host_would_see_another_value(project: &Project) -> Result<()> {
+    const HIP: &str = "-xhip --offload-arch=gfx1100";
+    let parse = |flags: &str, code: &str| {
+        project.write("user.c", &format!("#include <gpuintrin_rs.h>\n{code}\n"))?;
+        project.cc(&format!("{PARSE} {flags} --offload-device-only user.c"))
     };
-    for (options, code) in [
-        (HIP, SHARED),
+    let shared_type = "struct counts { uint32_t of_lane[__GPU_NUM_LANES], total; };";
+    let constexpr = "constexpr int waves(int n) { return n / __GPU_NUM_LANES; }";
+    for (flags, code) in [
+        (HIP, shared_type),
         (HIP, "int threads() { return __GPU_NUM_LANES; }"),
-        (
-            HIP,
-            "constexpr int waves(int n) { return n / __GPU_NUM_LANES; }",
-        ),
+        (HIP, constexpr),
         (HIP, "#if __GPU_NUM_LANES == 32\n#endif"),
         (&format!("{HIP} -DGPUINTRIN_WAVE_SIZE=64"), ""),
-        (
-            "-fopenmp --offload-arch=gfx942 --offload-device-only",
-            SHARED,
-        ),
+        ("-fopenmp --offload-arch=gfx942", shared_type),
     ] {
-        let output = parse(options, code)?.output()?;
-        let messages = String::from_utf8(output.stderr)?;
+        let messages = run(&mut parse(flags, code)?).expect_err(code).to_string();
         let first = messages.lines().find(|line| line.contains("error: "));
         let names_the_fix = first.is_some_and(|it| it.contains("GPUINTRIN_WAVE_SIZE"));
-        assert!(
-            !output.status.success() && names_the_fix,
-            "{code}: {messages}"
-        );
+        assert!(names_the_fix, "{code}: {messages}");
     }
     let for_the_device_alone = "template <int> struct Wave {};
         __attribute__((device)) Wave<__GPU_DEVICE_NUM_LANES> *wave;
@@ -108,15 +78,12 @@ fn what_the_host_would_see_differently_is_refused(major: u32) -> Result<()> {
           static_assert(sizeof lanes == 32, \"\");
           wave = (Wave<__GPU_NUM_LANES> *)0;
         }";
-    silently(&mut parse(HIP, for_the_device_alone)?)
+    silently(parse(HIP, for_the_device_alone)?)
 }
 
-fn is_undefined_without_a_gpu(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
-    let mut clang = project.clang()?;
-    clang.args(["--target=amdgcn-amd-amdhsa", "-E", "-dM"]);
-    clang.arg(project.prefix.join("include/gpuintrin_rs.h"));
-    let macros = run(clang.args(BARE))?;
+fn is_undefined_without_a_gpu(project: &Project) -> Result<()> {
+    let flags = "--target=amdgcn-amd-amdhsa -nogpulib -nostdlibinc -E -dM";
+    let macros = run(&mut project.cc(&format!("{flags} $PREFIX/include/gpuintrin_rs.h"))?)?;
     assert!(macros.contains("__GPU_X_DIM") && !macros.contains("__GPU_NUM_LANES"));
     Ok(())
 }

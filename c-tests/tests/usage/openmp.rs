@@ -10,127 +10,139 @@ use gpuintrin_harness::project::{Project, silently};
 use gpuintrin_harness::{Arg, Launch, Target};
 
 use crate::probe::{self, BLOCKS, THREADS};
-use crate::{example, kernel, remedies};
+use crate::{example, project, remedies};
 
-under_each_clang!(
-    host_fallback,
-    bare_kernel,
-    ordinary_region_compiles,
-    each_place_gets_its_check
-);
+under_each_clang!(the_host_fallback_has_one_thread);
+under_each_clang!(bare_kernels_are_right);
+under_each_clang!(an_ordinary_region_gets_the_librarys_code);
+under_each_clang!(a_block_function_gets_the_check_that_suits_its_region);
 
-/// The numbers that a program prints on the host.
-pub fn printed(project: &Project, program: &str) -> Result<Vec<u32>> {
-    let text = project.run_on_host(program)?;
-    text.lines().map(|line| Ok(line.parse()?)).collect()
-}
+/// What clang 19 needs for gfx11, beside pkg-config's flags: a macro that tells the header about a flag for the link.
+const OFFLOAD_OPT_MACRO: &str = "-DGPUINTRIN_RS_OFFLOAD_OPT";
+const OFFLOAD_OPT: &str =
+    "-Wl,--offload-opt=-amdgpu-enable-vopd=0,--offload-opt=-amdgpu-prealloc-sgpr-spill-vgprs";
 
-pub fn check_one_lane(project: &Project, program: &str) -> Result<()> {
-    assert_eq!(printed(project, program)?, probe::expected(1, 1, 1));
+/// Checks the numbers that `program` prints when it runs on the host.
+pub fn check_on_host(project: &Project, program: &str, expected: &[u32]) -> Result<()> {
+    let lines = String::from_iter(expected.iter().map(|it| format!("{it}\n")));
+    assert_eq!(project.run_on_host(program)?, lines);
     Ok(())
 }
 
-/// Writes the code for `gpu` in the program `app` to the file `device`.
-fn take_device_code(project: &Project, gpu: &str) -> Result<()> {
-    let image = format!("--image=file=device,arch={gpu}");
-    run(project.llvm("llvm-offload-binary")?.args(["app", &image])).map(drop)
+/// Builds a whole program as the file `out`.
+fn build(project: &Project, flags: &str) -> Result<()> {
+    let mut clang = project.clang_with_libomp()?;
+    project.build(clang.args(project.words(flags)), "openmp", "out")
 }
 
-/// In the order of the source, since each name ends in its line.
+/// Extracts the code for `gpu` from the program `out` into the file `device`.
+fn extract_device_code(project: &Project, gpu: &str) -> Result<()> {
+    let flags = format!("out --image=file=device,arch={gpu}");
+    run(&mut project.llvm("llvm-offload-binary", &flags)?).map(drop)
+}
+
+/// The names of the kernels in the file `code`, in source order. Each name ends in its line number.
 fn kernels(project: &Project, code: &str) -> Result<Vec<String>> {
-    let symbols = run(project.llvm("llvm-nm")?.args(["-j", code]))?;
+    let symbols = run(project.llvm("llvm-nm", "-j")?.arg(code))?;
     let names = symbols.lines().filter_map(|name| name.strip_suffix(".kd"));
     let mut names = Vec::from_iter(names.map(String::from));
     names.sort_by_key(|name| name.rsplit("_l").next()?.parse::<u32>().ok());
     Ok(names)
 }
 
-/// Runs the kernel in the file `device`.
-pub fn check_bare_kernel(project: &Project, blocks: u32, expected: &[u32]) -> Result<()> {
-    let name = kernels(project, "device")?.pop().context("no kernel")?;
-    let mut out = vec![0; expected.len()];
+/// What the only kernel in the file `code` writes over `words` zeros.
+fn output(project: &Project, code: &str, launch: Launch, words: usize) -> Result<Vec<u32>> {
+    let name = kernels(project, code)?.pop().context("no kernel")?;
+    let mut out = vec![0; words];
     // The runtime's own argument comes first, until clang 23.
     let mut arguments = [Arg::value(0_u64), Arg::output(&mut out)];
     if project.clang.major >= 23 {
         arguments.reverse();
     }
-    (project.load("device")?).run(&name, Launch::linear(blocks, THREADS), &mut arguments)?;
-    assert_eq!(out, expected);
+    project.load(code)?.run(&name, launch, &mut arguments)?;
+    Ok(out)
+}
+
+/// Links the device's `object` file for gfx1100, and checks what `blocks` blocks of its kernel write.
+pub fn check_object(project: &Project, object: &str, blocks: u32, expected: &[u32]) -> Result<()> {
+    silently(project.linker("amdgcn", &format!("-mcpu=gfx1100 -flto {object}"))?)?;
+    let launch = Launch::linear(blocks, THREADS);
+    assert_eq!(output(project, "out", launch, expected.len())?, expected);
     Ok(())
 }
 
-fn host_fallback(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
-    for options in [["-xc", "-O0", "-g"], ["-xc++", "-O2", "-std=c++11"]] {
-        let mut clang = project.clang_with_libomp()?;
-        project.build(clang.args(options).arg(kernel("openmp.c")), "openmp", "app")?;
-        check_one_lane(&project, "app")?;
+#[test]
+fn the_example_is_right() -> Result<()> {
+    languages::primes(&Project::new(22)?, &example("openmp/primes.c"))
+}
+
+fn the_host_fallback_has_one_thread(project: &Project) -> Result<()> {
+    for (flags, expected) in [
+        ("-xc -O0 -g openmp.c", probe::expected(1, 1, 1)),
+        ("-xc++ -O2 -std=c++11 openmp.c", probe::expected(1, 1, 1)),
+        ("-O2 in_place.c", probe::expected_in_place(1, true)),
+    ] {
+        build(project, flags)?;
+        check_on_host(project, "out", &expected)?;
     }
     Ok(())
 }
 
-fn bare_kernel(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
-    compile_bare_gfx1100(&project, "openmp.c")?;
-    check_bare_gfx1100(&project, "device.o")
-}
-
-/// Writes `device.o`.
-pub fn compile_bare_gfx1100(project: &Project, source: &str) -> Result<()> {
-    let mut clang = project.clang()?;
-    clang.args(["--offload-arch=gfx1100", "--offload-device-only", "-c"]);
-    // The flags of `link_gfx1100` stand in for the option that this macro promises.
-    clang.args(["-nogpulib", "-O2", "-DBARE", OFFLOAD_OPT[0]]);
-    project.compile(clang.arg(kernel(source)), "openmp", "device.o")
-}
-
-/// Writes `device`.
-pub fn link_gfx1100(project: &Project, object: &str) -> Result<()> {
-    let mut link = project.clang()?;
-    link.args(project.flags("amdgcn", &["--libs"])?);
-    silently(link.args(["-mcpu=gfx1100", "-flto", object, "-o", "device"]))
-}
-
-/// Links the device's object file, and runs its kernel.
-pub fn check_bare_gfx1100(project: &Project, object: &str) -> Result<()> {
-    link_gfx1100(project, object)?;
-    check_bare_kernel(project, BLOCKS, &probe::expected(BLOCKS, THREADS, 32))
-}
-
-/// Only clang 19 has a device runtime here to link these with.
-fn ordinary_region_compiles(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
-    for (gpu, instruction) in [
-        (&["--offload-arch=gfx942"][..], "llvm.amdgcn.update.dpp"),
-        (
-            &["--offload-arch=sm_80", "--cuda-feature=+ptx70"],
-            "redux.sync.add",
-        ),
+fn bare_kernels_are_right(project: &Project) -> Result<()> {
+    for (source, blocks, expected) in [
+        ("openmp.c", BLOCKS, probe::expected(BLOCKS, THREADS, 32)),
+        ("in_place.c", 1, probe::expected_in_place(THREADS, true)),
     ] {
-        let mut clang = project.clang()?;
-        clang.args(gpu).args(["--offload-device-only", "-nogpulib"]);
-        clang.args(["-O2", "-S", "-emit-llvm"]);
-        project.compile(clang.arg(example("openmp/primes.c")), "openmp", "out.ll")?;
-        let module = std::fs::read_to_string(project.path("out.ll"))?;
+        // The link in `check_object` gets the workarounds from pkg-config, in place of `OFFLOAD_OPT`.
+        let flags = "--offload-arch=gfx1100 --offload-device-only -nogpulib -O2 -DBARE -c";
+        let flags = format!("{flags} {OFFLOAD_OPT_MACRO} {source} -o device.o");
+        silently(project.cc_for("openmp", &flags)?)?;
+        check_object(project, "device.o", blocks, &expected)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn one_program_holds_device_code_and_falls_back() -> Result<()> {
+    let project = project(22)?;
+    build(
+        &project,
+        "--offload-arch=gfx90a -nogpulib -O2 -DBARE openmp.c",
+    )?;
+    check_on_host(&project, "out", &probe::expected(1, 1, 1))?;
+    extract_device_code(&project, "gfx90a")?;
+    let launch = Launch::linear(BLOCKS, THREADS);
+    let expected = probe::expected(BLOCKS, THREADS, 64);
+    assert_eq!(
+        output(&project, "device", launch, expected.len())?,
+        expected
+    );
+    Ok(())
+}
+
+/// The region is not linked, since the tests have a device runtime only for clang 19.
+fn an_ordinary_region_gets_the_librarys_code(project: &Project) -> Result<()> {
+    for (gpu, instruction) in [
+        ("gfx942", "llvm.amdgcn.update.dpp"),
+        ("sm_80 --cuda-feature=+ptx70", "redux.sync.add"),
+    ] {
+        let flags = "--offload-device-only -nogpulib -O2 $ROOT/examples/openmp/primes.c";
+        let module = project.ir("openmp", &format!("--offload-arch={gpu} {flags}"))?;
         assert!(module.contains(instruction) && !module.contains("@__gpu_"));
     }
     Ok(())
 }
 
-/// Later clangs cannot link these, but must choose the checks that are run under clang 19.
-fn each_place_gets_its_check(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
+/// A block function checks that the whole block can reach it. Those checks run only under clang 19, in the next test,
+/// so later clangs must at least choose the same ones.
+fn a_block_function_gets_the_check_that_suits_its_region(project: &Project) -> Result<()> {
     let checks = ["omp_get_team_size", "vote.ballot", "(i32 8)"];
     let call = "*out = __gpu_block_scan_add_u32(1);";
+    let in_loop = format!("for (int i = 0; i < 9; i++) {call}");
     for (check, version, directive, body) in [
-        (
-            checks[0],
-            "45",
-            "teams distribute parallel for",
-            &*format!("for (int i = 0; i < 9; i++) {call}"),
-        ),
-        (checks[1], "51", "teams", call),
-        (checks[2], "52", "parallel", "helper(out);"),
+        (checks[0], 45, "teams distribute parallel for", &*in_loop),
+        (checks[1], 51, "teams", call),
+        (checks[2], 52, "parallel", "helper(out);"),
     ] {
         let source = format!(
             "#include <gpuintrin_rs.h>
@@ -140,16 +152,10 @@ fn each_place_gets_its_check(major: u32) -> Result<()> {
              {body}
              }}"
         );
-        let mut clang = project.clang()?;
-        clang.args(["--offload-arch=sm_70", "--cuda-feature=+ptx63", "-nogpulib"]);
-        clang.args(["--offload-device-only", "-O1", "-S", "-emit-llvm"]);
-        clang.arg(format!("-fopenmp-version={version}"));
-        project.compile(
-            clang.arg(project.write("user.c", &source)?),
-            "openmp",
-            "out.ll",
-        )?;
-        let module = std::fs::read_to_string(project.path("out.ll"))?;
+        project.write("user.c", &source)?;
+        let gpu = "--offload-arch=sm_70 --cuda-feature=+ptx63 -nogpulib --offload-device-only";
+        let flags = format!("{gpu} -O1 -fopenmp-version={version} user.c");
+        let module = project.ir("openmp", &flags)?;
         let found = checks.iter().filter(|it| module.contains(**it));
         assert_eq!(Vec::from_iter(found), [&check], "{directive}");
     }
@@ -157,33 +163,18 @@ fn each_place_gets_its_check(major: u32) -> Result<()> {
 }
 
 #[test]
-fn one_program_holds_device_code_and_falls_back() -> Result<()> {
-    let project = Project::new(22)?;
-    let mut clang = project.clang_with_libomp()?;
-    clang.args(["--offload-arch=gfx90a", "-nogpulib", "-O2", "-DBARE"]);
-    project.build(clang.arg(kernel("openmp.c")), "openmp", "app")?;
-    check_one_lane(&project, "app")?;
-    take_device_code(&project, "gfx90a")?;
-    check_bare_kernel(&project, BLOCKS, &probe::expected(BLOCKS, THREADS, 64))
-}
-
-#[test]
 #[ignore = "make test-full runs it"]
 fn with_the_device_runtime_a_block_function_is_right_or_traps() -> Result<()> {
     let project = Project::new(19)?;
     // Below -O2, clang 19 crashes on this program for AMD, with or without the library.
-    for (gpu, lanes, options) in [
-        ("gfx942", 64, ["-xc", "-O2"]),
-        ("gfx1100", 32, ["-xc++", "-O3"]),
-    ] {
+    for (gpu, lanes, flags) in [("gfx942", 64, "-xc -O2"), ("gfx1100", 32, "-xc++ -O3")] {
         let mut clang = offload::clang_for_openmp(&project, Target::new(gpu, lanes))?;
-        clang.args(OFFLOAD_OPT);
+        clang.args([OFFLOAD_OPT_MACRO, OFFLOAD_OPT]);
         clang
-            .args(options)
-            .arg(offload::source("regions.c"))
-            .arg("-lstdc++");
-        project.build(&mut clang, "openmp", "app")?;
-        take_device_code(&project, gpu)?;
+            .args(flags.split(' '))
+            .arg(offload::source("regions.c"));
+        project.build(clang.arg("-lstdc++"), "openmp", "out")?;
+        extract_device_code(&project, gpu)?;
         let (program, kernels) = (project.load("device")?, kernels(&project, "device")?);
         assert_eq!(kernels.len(), REGIONS.len());
         let sums = |kernel: &str, threads, start: u32| {
@@ -204,7 +195,7 @@ fn with_the_device_runtime_a_block_function_is_right_or_traps() -> Result<()> {
             let found = sums(generic_in_place, offload::THREADS, way)?;
             assert_eq!(found, None, "way {way} on {gpu}");
         }
-        // In the first four, a last wave of one lane must not pass for the runtime's.
+        // In the bare and SPMD regions, a last wave of one lane must not be taken for the runtime's main thread.
         for kernel in &kernels[..4] {
             let found = sums(kernel, 65, 0)?.context("it traps")?[0];
             let is_twice = kernel.contains("helper");
@@ -214,80 +205,63 @@ fn with_the_device_runtime_a_block_function_is_right_or_traps() -> Result<()> {
     Ok(())
 }
 
-/// What clang 19 needs for gfx11, beside pkg-config's flags. The second is for the link.
-const OFFLOAD_OPT: [&str; 2] = [
-    "-DGPUINTRIN_RS_OFFLOAD_OPT",
-    "-Wl,--offload-opt=-amdgpu-enable-vopd=0,--offload-opt=-amdgpu-prealloc-sgpr-spill-vgprs",
-];
-
-/// Compiles `body` of `kernels/remedies.c`, and gives the command that links it. The code is generated there.
-fn separate_link(project: &Project, gpu: &str, body: &str, options: &[&str]) -> Result<Command> {
-    let for_gpu = [&format!("--offload-arch={gpu}"), "-nogpulib", "-O2"];
-    let mut clang = project.clang()?;
-    clang.args(for_gpu).args(["-c", &format!("-DBODY={body}")]);
-    clang.args(options.first()).arg(kernel("remedies.c"));
-    project.compile(&mut clang, "openmp", "app.o")?;
-    let mut link = project.clang_with_libomp()?;
-    link.args(for_gpu).args(["app.o", "-o", "app"]);
-    link.args(project.flags("openmp", &["--libs"])?)
-        .args(options.last());
-    Ok(link)
+/// Compiles the function `body` of `remedies.c`, and returns the command that links it and generates its code.
+fn separate_link(project: &Project, gpu: &str, body: &str, flag: &str) -> Result<Command> {
+    let gpu = format!("--offload-arch={gpu} -nogpulib -O2");
+    silently(project.cc_for(
+        "openmp",
+        &format!("{gpu} -DBODY={body} {flag} -c remedies.c"),
+    )?)?;
+    project.linker("openmp", &format!("{gpu} remedies.o"))
 }
 
 #[test]
-fn a_separate_link_gets_the_remedies() -> Result<()> {
-    for (major, gpu, body, options, expected) in [
-        (22, "gfx942", "scalar_in_loop", &[][..], [0, 1, 2, 3]),
-        (22, "gfx1100", "dual_issue", &[], [4; 4]),
-        (19, "gfx1100", "dual_issue", &OFFLOAD_OPT, [4; 4]),
+#[ignore = "make test-full runs it"]
+fn a_separate_link_gets_the_workarounds() -> Result<()> {
+    for (major, gpu, body, expected) in [
+        (22, "gfx942", "scalar_in_loop", [0, 1, 2, 3]),
+        (22, "gfx1100", "dual_issue", [4; 4]),
+        (19, "gfx1100", "dual_issue", [4; 4]),
     ] {
-        let project = Project::new(major)?;
-        silently(&mut separate_link(&project, gpu, body, options)?)?;
-        take_device_code(&project, gpu)?;
-        let (program, name) = (project.load("device")?, &kernels(&project, "device")?[0]);
-        let mut out = [0_u32; 40];
-        let arguments = &mut [Arg::value(0_u64), Arg::output(&mut out)];
-        program.run(name, Launch::linear(1, 4), arguments)?;
+        let project = project(major)?;
+        match major {
+            19 => {
+                silently(separate_link(&project, gpu, body, OFFLOAD_OPT_MACRO)?.arg(OFFLOAD_OPT))?
+            }
+            _ => silently(separate_link(&project, gpu, body, "")?)?,
+        }
+        extract_device_code(&project, gpu)?;
+        let out = output(&project, "device", Launch::linear(1, 4), 40)?;
         assert_eq!(out[..4], expected, "{body} under clang {major}");
-        assert!(!remedies::has_dual_issue(&program, name)?);
+        let name = &kernels(&project, "device")?[0];
+        assert!(!remedies::has_dual_issue(&project.load("device")?, name)?);
     }
     Ok(())
 }
 
 #[test]
-fn clang_19_names_what_its_link_needs_for_gfx11() -> Result<()> {
-    let project = Project::new(19)?;
-    let refusal = run(&mut separate_link(&project, "gfx1100", "dual_issue", &[])?).unwrap_err();
-    let message = format!("{refusal:#}");
-    assert!(
-        OFFLOAD_OPT.iter().all(|it| message.contains(it)),
-        "{message}"
-    );
+fn clang_19_is_told_what_its_link_needs_for_gfx11() -> Result<()> {
+    let project = project(19)?;
+    let refusal = run(&mut separate_link(&project, "gfx1100", "dual_issue", "")?);
+    let message = refusal.unwrap_err().to_string();
+    let names_both = message.contains(OFFLOAD_OPT_MACRO) && message.contains(OFFLOAD_OPT);
+    assert!(names_both, "{message}");
     Ok(())
 }
 
 #[test]
-fn the_example() -> Result<()> {
-    languages::primes(&Project::new(22)?, &example("openmp/primes.c"))
-}
-
-#[test]
 fn the_host_library_has_only_our_names_and_needs_only_libc() -> Result<()> {
+    const ARCHIVE: &str = "$PREFIX/lib/libgpuintrin_rs.a";
     let project = Project::new(22)?;
-    let archive = project.prefix.join("lib/libgpuintrin_rs.a");
-    let mut nm = project.llvm("llvm-nm")?;
-    let defined = run(nm.args(["-gUj"]).arg(&archive))?;
+    let defined = run(project.llvm("llvm-nm", ARCHIVE)?.arg("-gUj"))?;
     let names = defined.lines().filter(|line| !line.ends_with(':'));
     let (ours, others): (Vec<_>, Vec<_>) =
         (names.filter(|name| !name.is_empty())).partition(|name| name.starts_with("__gpu_"));
     assert!(ours.len() > 102 && others.is_empty(), "{others:?}");
 
     // A shared library also shows that the code is position-independent.
-    let mut link = project.clang()?;
-    link.args([
-        "-shared",
-        "-nostdlib",
-        "-Wl,-z,defs,-z,text,--whole-archive",
-    ]);
-    silently(link.arg(archive).args(["-Wl,--no-whole-archive", "-lc"]))
+    let whole = format!("-Wl,--whole-archive {ARCHIVE} -Wl,--no-whole-archive");
+    silently(project.cc(&format!(
+        "-shared -nostdlib -Wl,-z,defs,-z,text {whole} -lc"
+    ))?)
 }

@@ -1,23 +1,22 @@
-//! The flags against faults of one clang: each is needed, and each build system passes it.
+//! The flags that work around compiler bugs: each is needed, and each build system passes it.
 
-use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process::run;
+use gpuintrin_harness::Program;
 use gpuintrin_harness::project::{Project, assert_one_error, silently};
-use gpuintrin_harness::{Arg, Launch, Program};
-use gpuintrin_package::flags;
-use gpuintrin_package::remedies::{self, *};
+use gpuintrin_package::remedies::*;
 
-use crate::kernel;
+use crate::{DEVICE_ONLY, NO_SDK, cmake, flags_for, probe, project};
 
-under_each_clang!(pkg_config_has_them, cmake_has_them);
+under_each_clang!(pkg_config_passes_the_workarounds);
+under_each_clang!(long: cmake_passes_the_workarounds);
 
-/// Each fault shows in one of these.
+/// Each compiler bug shows with one of these GPUs and optimisation levels.
 const BUILDS: [(&str, &str); 3] = [("gfx942", "-O2"), ("gfx942", "-O0"), ("gfx1100", "-O2")];
 
-/// `spill_in_loop` of `kernels/remedies.c`, for one thread.
+/// The model of `spill_in_loop` in `kernels/remedies.c`, for thread `t`.
 fn finishes_its_loops(t: u32) -> bool {
     let returns = |i: u32, j: u32| {
         let in_inner_loop = (0..t % 2 + 1).any(|k| (t + k) % 3 == 2);
@@ -38,65 +37,53 @@ fn wrong_kernels(program: &Program) -> Vec<&'static str> {
         ("dual_issue", &[4; 4]),
     ];
     let is_wrong = |(name, expected): &(&str, &[u32])| {
-        let (mut out, launch) = ([0_u32; 64], Launch::linear(1, expected.len() as u32));
-        let ended = program.run(name, launch, &mut [Arg::output(&mut out)]);
-        ended.is_err() || !out.starts_with(expected)
+        let out = probe::output(program, name, expected.len() as u32, 64);
+        !out.is_ok_and(|out| out.starts_with(expected))
     };
     Vec::from_iter(kernels.into_iter().filter(is_wrong).map(|it| it.0))
 }
 
-fn check(project: &Project, code: &str) -> Result<()> {
-    let wrong = wrong_kernels(&project.load(code)?);
+fn check(program: &Program) -> Result<()> {
+    let wrong = wrong_kernels(program);
     ensure!(wrong.is_empty(), "wrong: {wrong:?}");
     Ok(())
 }
 
 pub fn has_dual_issue(program: &Program, kernel: &str) -> Result<bool> {
-    let assembly = program.kernel(kernel)?.assembly();
-    Ok(assembly.iter().any(|line| line.starts_with("v_dual_")))
+    Ok(!program.instructions_like(kernel, &["v_dual_"])?.is_empty())
 }
 
-fn hip_device_code(project: &Project, gpu: &str, level: &str) -> Result<Command> {
-    let mut clang = project.clang()?;
-    clang.args(["-xhip", &format!("--offload-arch={gpu}"), level, "-c"]);
-    clang.args(["-nogpulib", "-nogpuinc", "--no-offload-new-driver"]);
-    clang.args(["--offload-device-only", "--no-gpu-bundle-output"]);
-    clang.arg(kernel("remedies.c"));
-    Ok(clang)
+pub fn amdgpu_flags() -> Vec<&'static str> {
+    Vec::from_iter(AMDGPU.iter().flat_map(|it| it.flags).copied())
 }
 
-fn pkg_config_has_them(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
+/// The flags that compile `remedies.c` as HIP's device code.
+fn as_hip(gpu: &str, level: &str) -> String {
+    let device = format!("{NO_SDK} {DEVICE_ONLY} --no-offload-new-driver");
+    format!("-xhip --offload-arch={gpu} {level} {device} -c remedies.c")
+}
+
+fn pkg_config_passes_the_workarounds(project: &Project) -> Result<()> {
     for (gpu, level) in BUILDS {
-        // No linker here reads clang 23's bitcode.
-        let linkable = if major == 23 { 1 } else { 2 };
-        for lto in &["-fno-lto", "-flto"][..linkable] {
-            let mut clang = project.clang()?;
-            clang.args([&format!("-mcpu={gpu}"), level, lto]);
-            project.build(clang.arg(kernel("remedies.c")), "amdgcn", "out")?;
-            check(&project, "out").with_context(|| format!("{gpu} {level} {lto}"))?;
+        let as_c = |lto| format!("-mcpu={gpu} {level} {lto} remedies.c");
+        let mut builds = vec![("amdgcn", as_c("-fno-lto")), ("hip", as_hip(gpu, level))];
+        // The system's linker cannot read clang 23's bitcode.
+        builds.extend((project.clang.major != 23).then(|| ("amdgcn", as_c("-flto"))));
+        for (usage, flags) in builds {
+            check(&project.program(usage, &flags)?).context(flags)?;
         }
-        project.compile(&mut hip_device_code(&project, gpu, level)?, "hip", "hip")?;
-        check(&project, "hip").with_context(|| format!("HIP, {gpu} {level}"))?;
     }
 
-    let mut clang = project.clang()?;
-    clang
-        .args(flags::for_target("sm_80".parse()?))
-        .args(["-O2", "-S"]);
-    project.compile(clang.arg(kernel("remedies.c")), "nvptx64", "out.ptx")?;
-    let ptx = project.assemble_ptx("out.ptx", "sm_80")?;
-    let (_, helper) = ptx.split_once(".entry helper(").expect("it is there");
+    project.compile("nvptx64", &(flags_for("sm_80") + " -O2 -S remedies.c"))?;
+    let ptx = project.assemble_ptx("out", "sm_80")?;
+    let (_, helper) = ptx.split_once(".entry helper(").context("no kernel")?;
     assert_eq!(helper.matches("call.uni").count(), 1, "{helper}");
     Ok(())
 }
 
-fn cmake_has_them(major: u32) -> Result<()> {
-    let project = Project::new(major)?;
-    fs::copy(kernel("remedies.c"), project.path("remedies.c"))?;
-    // One clang comes without a linker, so this stops at object files.
-    let mut lists = "cmake_minimum_required(VERSION 3.21)
-        set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+fn cmake_passes_the_workarounds(project: &Project) -> Result<()> {
+    // Clang 23 comes without a linker, so CMake stops at object files.
+    let mut lists = "set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
         project(remedies C)
         find_package(gpuintrin-rs REQUIRED)\n"
         .to_owned();
@@ -107,35 +94,26 @@ fn cmake_has_them(major: u32) -> Result<()> {
             target_compile_options({gpu}{level} PRIVATE -mcpu={gpu} {level})\n"
         );
     }
-    project.write("CMakeLists.txt", &lists)?;
-    run(&mut project.cmake(&project.path("")))?;
+    run(&mut cmake::configure(project, &lists)?)?;
     project.cmake_build()?;
     for (gpu, level) in BUILDS {
         let object = format!("build/CMakeFiles/{gpu}{level}.dir/remedies.c.o");
-        run((project.llvm("ld.lld")?).args(["-shared", &object, "-o", "out"]))?;
-        check(&project, "out").with_context(|| format!("{gpu} {level}"))?;
+        run(project.llvm("ld.lld", "-shared -o out")?.arg(&object))?;
+        check(&project.load("out")?).context(object)?;
     }
     Ok(())
 }
 
-/// The manual's command without pkg-config, less its flags against faults.
+/// The manual's command without pkg-config, and without its workarounds.
 fn plain_command(project: &Project, gpu: &str, level: &str) -> Result<Command> {
-    let mut clang = project.clang()?;
-    clang.args(flags::for_target(gpu.parse()?));
-    clang.args([level, "-nostdlib", "-pedantic", "-o", "out"]);
-    clang.arg("-isystem").arg(project.prefix.join("include"));
-    clang.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
-    clang.arg(project.prefix.join("lib/gpuintrin-rs/amdgcn.bc"));
-    clang.arg(kernel("remedies.c"));
-    Ok(clang)
-}
-
-fn amdgpu_flags() -> Vec<&'static str> {
-    Vec::from_iter(remedies::AMDGPU.iter().flat_map(|it| it.flags).copied())
+    let bitcode = "-Xclang -mlink-builtin-bitcode -Xclang $PREFIX/lib/gpuintrin-rs/amdgcn.bc";
+    let flags = "-nostdlib -pedantic -isystem $PREFIX/include remedies.c -o out";
+    project.cc(&format!("{} {level} {bitcode} {flags}", flags_for(gpu)))
 }
 
 #[test]
-fn each_is_needed() -> Result<()> {
+#[ignore = "make test-full runs it"]
+fn each_workaround_is_needed() -> Result<()> {
     for (remedy, (gpu, level), kernel) in [
         (CONVERGENT_CALLS, BUILDS[0], "helper"),
         (SCALARS_IN_LOOPS, BUILDS[0], "scalar_in_loop"),
@@ -143,47 +121,37 @@ fn each_is_needed() -> Result<()> {
         (PACKED_HALVES, BUILDS[2], "packed_halves"),
         (DUAL_ISSUE, BUILDS[2], "dual_issue"),
     ] {
-        let project = Project::new(remedy.clang)?;
+        let project = project(remedy.clang)?;
         let mut others = [CONVERGENT_CALLS.flags, &amdgpu_flags()].concat();
         others.retain(|flag| flag.starts_with("-D") || !remedy.flags.contains(flag));
         silently(plain_command(&project, gpu, level)?.args(others))?;
-        let wrong = wrong_kernels(&project.load("out")?);
-        assert!(
-            wrong.contains(&kernel),
-            "{kernel} is right without its flag"
-        );
+        let is_needed = wrong_kernels(&project.load("out")?).contains(&kernel);
+        assert!(is_needed, "{kernel} is right without its flag");
     }
     Ok(())
 }
 
 #[test]
-fn saved_assembly_of_16_bit_code_assembles_with_the_manuals_flags() -> Result<()> {
-    let project = Project::new(PACKED_HALVES.clang)?;
+#[ignore = "make test-full runs it"]
+fn save_temps_fails_on_16_bit_code_until_it_has_the_manuals_flags() -> Result<()> {
+    let project = project(PACKED_HALVES.clang)?;
     let source = "void shift(unsigned short *x) { x[0] >>= x[1] & 15; x[2] *= x[3]; }";
-    let mut clang = project.clang()?;
-    clang.args(["-mcpu=gfx1100", "-O2", "-c", "-save-temps"]);
-    clang.arg(project.write("shift.c", source)?);
-    let refusal = project.compile(&mut clang, "amdgcn", "out").unwrap_err();
-    assert!(refusal.to_string().contains("operands are not valid"));
-    silently(clang.args(PACKED_HALVES_ASSEMBLER))
-}
+    project.write("shift.c", source)?;
+    let mut clang = project.cc_for("amdgcn", "-mcpu=gfx1100 -O2 -c -save-temps shift.c")?;
+    let refusal = silently(&mut clang).unwrap_err().to_string();
+    assert!(refusal.contains("operands are not valid"), "{refusal}");
+    silently(clang.args(PACKED_HALVES_ASSEMBLER))?;
 
-#[test]
-fn hip_with_saved_temporaries_fails_until_it_has_the_flags() -> Result<()> {
-    let project = Project::new(PACKED_HALVES.clang)?;
-    let mut clang = hip_device_code(&project, "gfx1100", "-O2")?;
-    let refusal = project.compile(clang.arg("-save-temps"), "hip", "out");
-    let refusal = refusal.unwrap_err().to_string();
+    let mut hip = project.cc_for("hip", &(as_hip("gfx1100", "-O2") + " -save-temps -o out"))?;
+    let refusal = run(&mut hip).unwrap_err().to_string();
     assert!(refusal.contains("save_temps_needs_the_flags"), "{refusal}");
-    clang
-        .args(PACKED_HALVES.flags)
-        .args(PACKED_HALVES_ASSEMBLER);
-    run(clang.args(["-DGPUINTRIN_RS_SAVE_TEMPS", "-Wno-error"]))?;
-    check(&project, "out")
+    hip.args(PACKED_HALVES.flags).args(PACKED_HALVES_ASSEMBLER);
+    run(hip.args(["-DGPUINTRIN_RS_SAVE_TEMPS", "-Wno-error"]))?;
+    check(&project.load("out")?)
 }
 
 #[test]
-fn a_command_that_lacks_one_fails_and_names_it() -> Result<()> {
+fn a_command_that_lacks_a_workaround_fails_and_names_it() -> Result<()> {
     let for_amdgpu = amdgpu_flags();
     for (major, gpu, level, missing) in [
         (19, "gfx942", "-O2", CONVERGENT_CALLS.flags),
@@ -191,60 +159,49 @@ fn a_command_that_lacks_one_fails_and_names_it() -> Result<()> {
         (22, "gfx1150", "-O2", &for_amdgpu),
         (23, "gfx1201", "-O2", &for_amdgpu),
     ] {
-        let project = Project::new(major)?;
+        let project = project(major)?;
         let mut clang = plain_command(&project, gpu, level)?;
         assert_one_error(&mut clang, &missing.join(" "));
         silently(clang.args(missing))?;
     }
-    let project = Project::new(22)?;
-    let mut hip = hip_device_code(&project, "gfx1100", "-O2")?;
-    hip.arg("-I").arg(project.prefix.join("include"));
-    assert_one_error(&mut hip, "lib/gpuintrin-rs/hip-remedies.cfg");
+    let flags = as_hip("gfx1100", "-O2") + " -I$PREFIX/include";
+    assert_one_error(
+        project(22)?.cc(&flags)?,
+        "lib/gpuintrin-rs/hip-remedies.cfg",
+    );
     Ok(())
 }
 
 #[test]
-fn dual_issue_stays_where_it_is_sound() -> Result<()> {
-    let project = Project::new(22)?;
-    for (gpu, is_sound) in [("gfx1150", false), ("gfx1201", true)] {
-        project.compile(&mut hip_device_code(&project, gpu, "-O2")?, "hip", "hip")?;
-        let found = has_dual_issue(&project.load("hip")?, "dual_issue")?;
-        assert_eq!(found, is_sound, "{gpu}");
+fn dual_issue_stays_on_for_gpus_without_its_bug() -> Result<()> {
+    let project = project(22)?;
+    // What the manual advises where pkg-config's flags cannot tell the GPU.
+    let by_hand = "-mllvm=-amdgpu-enable-vopd=1 -mcpu=gfx1201 -O2 remedies.c";
+    for (usage, flags, is_on) in [
+        ("hip", &*as_hip("gfx1150", "-O2"), false),
+        ("hip", &as_hip("gfx1201", "-O2"), true),
+        ("amdgcn", by_hand, true),
+    ] {
+        let program = project.program(usage, flags)?;
+        assert_eq!(has_dual_issue(&program, "dual_issue")?, is_on, "{flags}");
     }
-
-    // What the manual says, for a command that cannot tell the GPU.
-    let mut clang = project.clang()?;
-    clang.args(project.flags("amdgcn", &["--cflags", "--libs"])?);
-    clang.args(["-mllvm=-amdgpu-enable-vopd=1", "-mcpu=gfx1201", "-O2"]);
-    silently(clang.arg(kernel("remedies.c")).args(["-o", "out"]))?;
-    assert!(has_dual_issue(&project.load("out")?, "dual_issue")?);
     Ok(())
 }
 
-/// Its code is generated in the link, where the flags must arrive too.
+/// With `-fgpu-rdc`, the link generates the code.
 #[test]
-fn hip_has_them_in_a_separate_link() -> Result<()> {
-    let project = Project::new(22)?;
-    let rdc = [
-        "-fgpu-rdc",
-        "-O2",
-        "--offload-arch=gfx942",
-        "--offload-arch=gfx1100",
-    ];
+#[ignore = "make test-full runs it"]
+fn a_separate_hip_link_gets_the_workarounds() -> Result<()> {
+    let project = project(22)?;
+    let hip = project.hip_runtime_flags() + " -xhip -include hip/hip_runtime.h";
     for driver in ["--no-offload-new-driver", "--offload-new-driver"] {
-        let mut clang = project.hip()?;
-        clang
-            .args(rdc)
-            .args([driver, "-c", "-fPIC", "-Qunused-arguments"]);
-        clang.args(["-include", "hip/hip_runtime.h"]);
-        project.compile(clang.arg(kernel("remedies.c")), "hip", "remedies.o")?;
-        let mut link = project.clang()?;
-        link.args(rdc).args([driver, "--hip-link", "-shared"]);
-        link.args(project.flags("hip", &["--libs"])?);
-        silently(link.args(["remedies.o", "-lamdhip64", "-o", "library"]))?;
+        let rdc = format!("-fgpu-rdc -O2 --offload-arch=gfx942 --offload-arch=gfx1100 {driver}");
+        let flags = format!("{hip} {rdc} -fPIC -Qunused-arguments -c remedies.c");
+        silently(project.cc_for("hip", &flags)?)?;
+        let flags = format!("{rdc} --hip-link -shared remedies.o -lamdhip64");
+        silently(project.linker("hip", &flags)?)?;
         for gpu in ["gfx942", "gfx1100"] {
-            let wrong = wrong_kernels(&project.load_bundled("library", gpu)?);
-            assert!(wrong.is_empty(), "{wrong:?} on {gpu} with {driver}");
+            check(&project.load_bundled("out", gpu)?).context(format!("{gpu} {driver}"))?;
         }
     }
     Ok(())

@@ -17,7 +17,7 @@ template <class T, int Digits> struct Halves {
     return n == 0 ? 0 : bits | uint32_t(n < 0) << 15;
   }
 
-  // It fills the digits. So its sums are exact in a float, and few of them in a `T`.
+  // Values that use all the digits, so that their sums are exact in a float but seldom in a `T`.
   struct Value {
     uint32_t salt;
     INLINE int operator()(uint32_t i) const {
@@ -44,12 +44,12 @@ template <class T, int Digits> struct Halves {
 
   static INLINE T item(uint32_t i) { return from_bits(bits_by([=](Value v) { return v(i); })); }
 
-  static INLINE bool is_sum(const T &x, Run run) {
-    return bits_of(x) == bits_by([=](Value v) { return run.sum(v); });
+  static INLINE bool is_sum(const T &x, Range range) {
+    return bits_of(x) == bits_by([=](Value v) { return range.sum(v); });
   }
 
-  static INLINE bool is_most(const T &x, Run run) {
-    return bits_of(x) == bits_by([=](Value v) { return run.most(v); });
+  static INLINE bool is_most(const T &x, Range range) {
+    return bits_of(x) == bits_by([=](Value v) { return range.most(v); });
   }
 
   // A signalling NaN in each half.
@@ -74,7 +74,7 @@ template <class T, int Digits> struct Halves {
     return right;
   }
 
-  // The rest differs from `combine` only in the function that it forwards to.
+  // These overloads differ from those of `combine` only in the C function that they forward to.
   static INLINE bool other_functions() {
     const T x = item(id());
     T total, one[] = {x}, items[] = {item(2 * id()), item(2 * id() + 1)};
@@ -87,10 +87,10 @@ template <class T, int Digits> struct Halves {
            is_sum(items[1], {0, 2 * id() + 2});
   }
 
-  // Not for a pair.
+  // Pairs cannot be sorted, so this is only for single floats.
   static INLINE bool order() {
     const uint32_t position = id() % 4;
-    // In their order: the least negative subnormal, 1.0, and two signalling NaNs.
+    // In ascending order: the least negative subnormal, 1.0, and two signalling NaNs.
     const auto key = [](uint32_t rank) { return rank > 1 ? marked(rank) : rank ? encode(64) : 0x8001; };
     T x = from_bits(key(position ^ 3));
     bool right = bits_of(tile::sort<4>(x)) == key(position);

@@ -25,7 +25,7 @@ INLINE uint32_t id() { return __gpu_thread_id_x(); }
 INLINE uint32_t threads() { return __gpu_num_threads_x(); }
 
 // Threads or items, from `first` up to `end`.
-struct Run {
+struct Range {
   uint32_t first, end;
 
   template <class Value, class Op> INLINE auto fold(Value value, Op op) const -> decltype(value(0u)) {
@@ -51,18 +51,18 @@ struct Run {
     return fold(value, [](T a, T b) { return b > a ? b : a; });
   }
 
-  INLINE Run below_me() const { return {first, id()}; }
-  INLINE Run up_to_me() const { return {first, id() + 1}; }
+  INLINE Range below_me() const { return {first, id()}; }
+  INLINE Range up_to_me() const { return {first, id() + 1}; }
 };
 
-INLINE Run my_block() { return {0, threads()}; }
-INLINE Run my_tile(uint32_t width) {
+INLINE Range my_block() { return {0, threads()}; }
+INLINE Range my_tile(uint32_t width) {
   width = width < __gpu_num_lanes() ? width : __gpu_num_lanes();
   return {id() / width * width, (id() / width + 1) * width};
 }
 
 INLINE uint32_t noise(uint32_t i) { return (i + 1) * (i + 7) * 2654435761u >> 12; }
 
-// It also fails to compile unless the result has the type of the model's.
+// A call compiles only if the library's result has the same type as the expected one.
 template <class T> INLINE bool same(T found, T expected) { return found == expected; }
 } // namespace checks

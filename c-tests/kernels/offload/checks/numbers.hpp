@@ -5,7 +5,8 @@
 #include "model.hpp"
 
 namespace checks {
-// Of both signs, or else small and huge. It needs most of the type's bits, and its sums are exact.
+// Values of both signs, or small and huge ones if `T` is unsigned. They need most of the type's bits,
+// and their sums are exact.
 template <class T> struct Number {
   uint32_t salt;
 
@@ -21,7 +22,7 @@ template <class T> INLINE bool orders() {
   tile::batch_min<8>(in_tile);
   block::scan_max(items);
   bool right = in_tile[0] == my_tile(8).least(a) && in_tile[1] == my_tile(8).least(b);
-  right &= items[0] == Run{0, 2 * id() + 1}.most(a) && items[1] == Run{0, 2 * id() + 2}.most(a);
+  right &= items[0] == Range{0, 2 * id() + 1}.most(a) && items[1] == Range{0, 2 * id() + 2}.most(a);
   right &= same(block::reduce_min(b(id())), my_block().least(b));
   return right;
 }
@@ -34,8 +35,8 @@ template <class T> INLINE bool sums() {
   block::batch_add(both);
   right &= both[0] == my_block().sum(a) && both[1] == total;
   block::exclusive_scan_add(items, total);
-  right &= items[0] == Run{0, 2 * id()}.sum(a) && items[1] == items[0] + a(2 * id());
-  right &= total == Run{0, 2 * threads()}.sum(a);
+  right &= items[0] == Range{0, 2 * id()}.sum(a) && items[1] == items[0] + a(2 * id());
+  right &= total == Range{0, 2 * threads()}.sum(a);
   return right;
 }
 

@@ -1,11 +1,11 @@
-// The caller's own types, with operators of each kind that do not commute.
+// User-defined types, and user-defined operators of each kind that do not commute.
 
 #pragma once
 
 #include "model.hpp"
 
 namespace checks {
-// A step along a line, of which an odd one also turns round.
+// Composes two steps along a line, where an odd step also reverses the direction.
 INLINE uint32_t then(uint32_t a, uint32_t b) { return a & 1 ? a - b : a + b; }
 
 // Nothing ever writes its last four bytes.
@@ -41,7 +41,7 @@ struct Gapped {
   }
 };
 
-// As large as it is aligned. An operand that is out of line spoils the result.
+// Its size equals its alignment. A misaligned operand gives a wrong result.
 template <unsigned Size> struct alignas(Size) Aligned {
   uint32_t first, between[Size / 4 - 2], last;
 
@@ -67,16 +67,16 @@ struct Product {
 };
 
 template <class T, unsigned Width> INLINE bool in_tile() {
-  const Run run = my_tile(Width);
-  bool right = same(tile::reduce_with<Width>(T(id()), Product()), run.fold(Make<T>(), Product()));
-  right &= same(tile::scan_with<Width>(T(id()), Product()), run.up_to_me().fold(Make<T>(), Product()));
+  const Range range = my_tile(Width);
+  bool right = same(tile::reduce_with<Width>(T(id()), Product()), range.fold(Make<T>(), Product()));
+  right &= same(tile::scan_with<Width>(T(id()), Product()), range.up_to_me().fold(Make<T>(), Product()));
   return right;
 }
 
 template <class T> INLINE bool in_block() {
-  const Run run = my_block();
-  bool right = same(block::reduce_with(T(id()), Product()), run.fold(Make<T>(), Product()));
-  right &= same(block::scan_with(T(id()), Product()), run.up_to_me().fold(Make<T>(), Product()));
+  const Range range = my_block();
+  bool right = same(block::reduce_with(T(id()), Product()), range.fold(Make<T>(), Product()));
+  right &= same(block::scan_with(T(id()), Product()), range.up_to_me().fold(Make<T>(), Product()));
   right &= same(block::broadcast(T(id()), threads() - 2), T(threads() - 2));
   return right;
 }

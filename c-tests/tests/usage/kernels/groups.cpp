@@ -11,7 +11,7 @@
 
 typedef _Float16 HalfPair __attribute__((ext_vector_type(2)));
 #ifdef __SPIRV__
-// It has no __bf16.
+// SPIR-V has no __bf16.
 #define BUILT_IN _Float16, HalfPair, _Float16, HalfPair, 11
 #else
 typedef __bf16 BrainPair __attribute__((vector_size(4)));

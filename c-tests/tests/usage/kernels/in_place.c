@@ -1,4 +1,4 @@
-// The functions that take pointers, as an OpenCL kernel or an OpenMP program. in_place.rs has the model.
+// The functions that take pointers, as an OpenCL kernel or an OpenMP program. probe.rs has the model.
 
 #include <gpuintrin_rs.h>
 
@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 #pragma omp begin declare target
-// It does not commute: an odd step turns round.
+// This operator does not commute: after an odd step, the next one goes backwards.
 static void then(void *lower, const void *upper, void *context) {
   uint32_t *a = lower, b = *(const uint32_t *)upper;
   *a = *a & *(uint32_t *)context ? *a - b : *a + b;

@@ -1,4 +1,4 @@
-// Uses the wave size where only a constant will do. The test defines LANES as the right one.
+// Uses the wave size where only a constant will do. The test defines LANES as the expected size.
 
 #include "probe.h"
 

@@ -1,4 +1,4 @@
-// Kernels that one clang gets wrong without a flag, whichever header they use.
+// Kernels that some clang miscompiles without a workaround flag, whichever header they use.
 
 #include <gpuintrin_rs.h>
 

@@ -2,14 +2,13 @@
 
 use std::{fs, path::PathBuf};
 
-use super::released;
 use anyhow::Result;
 use cargo_gpuintrin::process::{cargo, run};
 use gpuintrin_harness::examples::languages;
 use gpuintrin_harness::project::Project;
 use gpuintrin_harness::{Arg, Device, Launch, root};
 
-use super::cargo_gpuintrin;
+use super::{cargo_gpuintrin, released};
 
 fn frozen(path: &str) -> PathBuf {
     released("frozen").join(path)
@@ -21,11 +20,9 @@ fn the_released_word_count_still_counts() -> Result<()> {
     const LETTER: u8 = 1;
     const IGNORED: u8 = 2;
     let mut kinds = [LETTER; 256];
-    [
-        kinds[0],
-        kinds[usize::from(b' ')],
-        kinds[usize::from(b'\n')],
-    ] = [IGNORED, SPACE, SPACE];
+    kinds[0] = IGNORED;
+    kinds[usize::from(b' ')] = SPACE;
+    kinds[usize::from(b'\n')] = SPACE;
     let text = "one t\0wo \0 three\n".repeat(50);
     let mut totals = [0_u32; 3];
     let arguments = &mut [
@@ -35,17 +32,15 @@ fn the_released_word_count_still_counts() -> Result<()> {
         Arg::value(u32::from(SPACE)),
         Arg::output(&mut totals),
     ];
-    let project = Project::new(22)?;
-    let mut clang = project.clang()?;
-    clang.args(["-mcpu=gfx1100", "-O2"]).arg(frozen("wc.c"));
-    project.build(&mut clang, "amdgcn", "wc")?;
-    let program = project.load("wc")?;
+    let flags = "-mcpu=gfx1100 -O2 $ROOT/c-tests/released/frozen/wc.c";
+    let program = Project::new(22)?.program("amdgcn", flags)?;
     program.run("wc", Launch::linear(2, 128), arguments)?;
     assert_eq!(totals, [50, 150, 850]);
     Ok(())
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn the_released_hip_program_still_finds_its_range() -> Result<()> {
     languages::range(&Project::new(22)?, &frozen("hip/range.hip"))
 }

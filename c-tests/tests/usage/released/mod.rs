@@ -10,11 +10,10 @@ mod snapshot;
 
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::LazyLock;
 
 use gpuintrin_harness::root;
 
-/// Under the prefix. Users' builds depend on these.
+/// The paths under the prefix that users' builds depend on.
 pub const INSTALLED_FILES: [&str; 26] = [
     "include/gpuintrin_rs.h",
     "include/gpuintrin_rs.hpp",
@@ -49,8 +48,7 @@ fn released(path: &str) -> PathBuf {
 }
 
 fn cargo_gpuintrin(arguments: &str) -> Command {
-    static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| crate::built("cargo-gpuintrin"));
-    let mut tool = Command::new(&*PROGRAM);
+    let mut tool = Command::new(crate::tool("cargo-gpuintrin"));
     tool.arg("gpuintrin").args(arguments.split_whitespace());
     tool.current_dir(root());
     tool

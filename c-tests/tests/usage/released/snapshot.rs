@@ -1,85 +1,95 @@
-//! Lists the public items of a checkout, one to a line. `api/*.txt` holds the lists of the last release.
+//! Lists the public items of a checkout. `api/*.txt` holds the lists of the last release.
+//!
+//! Such a snapshot has one item to a line. If only some platforms have the item, a tab and their names follow it.
+//! With `GPUINTRIN_NEW_RELEASE=CHECKOUT`, the tests first rewrite the snapshots from that checkout.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Once;
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use cargo_gpuintrin::ir::pattern;
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Rustc};
-use gpuintrin_harness::{root, target_dir};
-use gpuintrin_package::flags::for_target;
+use gpuintrin_harness::flags::for_target;
+use gpuintrin_harness::{Target, root, target_dir};
 use serde_json::Value;
 use walkdir::WalkDir;
 
-type Items = BTreeSet<String>;
+use super::released;
 
-/// A language's or a crate's interface.
+pub type Items = BTreeSet<String>;
+/// Items, by the stem of their snapshot's file name.
+type Lists = Vec<(&'static str, Items)>;
+
+/// A part of the public interface.
 pub struct Surface {
-    /// The stem of its file in `api/`.
-    pub name: &'static str,
-    platforms: &'static [&'static str],
-    items: fn(&Surface, &Path, &str) -> Result<Items>,
+    pub platforms: &'static [&'static str],
+    /// Lists what a checkout has on one platform.
+    pub list: fn(&Path, &str) -> Result<Lists>,
 }
 
-const CLANG_PLATFORMS: [&str; 5] = ["gfx942", "sm_90", "spirv64", "host", "cpu"];
-
-pub const C: Surface = Surface::new("c", &CLANG_PLATFORMS, c_items);
-pub const CPP: Surface = Surface::new("cpp", &CLANG_PLATFORMS, cpp_items);
-pub const CRATES: [Surface; 3] = [
-    Surface::new("gpuintrin", &["gfx942", "sm_90", "host"], rust_items),
-    Surface::new("gpuintrin-host", &["host"], rust_items),
-    Surface::new("gpuintrin-build", &["host"], rust_items),
-];
+pub const C_AND_CPP: Surface = Surface {
+    platforms: &["gfx942", "sm_90", "spirv64", "host", "cpu"],
+    list: |checkout, platform| {
+        let (c, cpp) = (c_items(checkout, platform)?, cpp_items(checkout, platform)?);
+        Ok(vec![("c", c), ("cpp", cpp)])
+    },
+};
+pub const RUST: Surface = Surface {
+    platforms: &["gfx942", "sm_90", "host"],
+    list: rust_items,
+};
 /// Each example with a hash of its text.
-pub const EXAMPLES: Surface = Surface::new("examples", &["host"], example_items);
+pub const EXAMPLES: Surface = Surface {
+    platforms: &["host"],
+    list: |checkout, _| Ok(vec![("examples", example_items(checkout)?)]),
+};
 
-impl Surface {
-    const fn new(
-        name: &'static str,
-        platforms: &'static [&'static str],
-        items: fn(&Surface, &Path, &str) -> Result<Items>,
-    ) -> Self {
-        Self {
-            name,
-            platforms,
-            items,
-        }
+/// The text of a snapshot.
+pub fn read(name: &str) -> Result<String> {
+    static REWRITE: Once = Once::new();
+    if let Some(checkout) = env::var_os("GPUINTRIN_NEW_RELEASE") {
+        REWRITE.call_once(|| rewrite(checkout.as_ref()).expect("the checkout can be listed"));
     }
+    Ok(fs::read_to_string(released(&format!("api/{name}.txt")))?)
+}
 
-    /// The platforms that have each item of `checkout`.
-    fn platforms_by_item(&self, checkout: &Path) -> Result<BTreeMap<String, Vec<&str>>> {
-        let mut all = BTreeMap::<_, Vec<_>>::new();
-        for &platform in self.platforms {
-            for item in (self.items)(self, checkout, platform)? {
-                all.entry(item).or_default().push(platform);
+pub fn items_for<'a>(snapshot: &'a str, platform: &str) -> Vec<&'a str> {
+    let item = |line: &'a str| match line.split_once('\t') {
+        Some((item, platforms)) => platforms
+            .split(' ')
+            .any(|it| it == platform)
+            .then_some(item),
+        None => Some(line),
+    };
+    snapshot.lines().filter_map(item).collect()
+}
+
+fn rewrite(checkout: &Path) -> Result<()> {
+    let mut snapshots = BTreeMap::<_, Vec<(&str, Items)>>::new();
+    for surface in [C_AND_CPP, RUST, EXAMPLES] {
+        for platform in surface.platforms {
+            for (name, items) in (surface.list)(&checkout.canonicalize()?, platform)? {
+                snapshots.entry(name).or_default().push((platform, items));
             }
         }
-        Ok(all)
     }
-
-    /// The text of a snapshot. An item that some platforms lack is followed by a tab and the others.
-    pub fn list(&self, checkout: &Path) -> Result<String> {
-        let line = |(item, platforms): (String, Vec<&str>)| match platforms == self.platforms {
-            true => format!("{item}\n"),
-            false => format!("{item}\t{}\n", platforms.join(" ")),
-        };
-        Ok((self.platforms_by_item(checkout)?.into_iter().map(line)).collect())
+    for (name, lists) in snapshots {
+        let mut text = String::new();
+        for item in BTreeSet::from_iter(lists.iter().flat_map(|it| &it.1)) {
+            let having = lists.iter().filter(|it| it.1.contains(item));
+            text += &match Vec::from_iter(having.map(|it| it.0)) {
+                platforms if platforms.len() == lists.len() => format!("{item}\n"),
+                platforms => format!("{item}\t{}\n", platforms.join(" ")),
+            };
+        }
+        fs::write(released(&format!("api/{name}.txt")), text)?;
     }
-
-    /// The lines of `snapshot` that no longer hold in `checkout`.
-    pub fn lost<'a>(&self, snapshot: &'a str, checkout: &Path) -> Result<Vec<&'a str>> {
-        let current = self.platforms_by_item(checkout)?;
-        let everywhere = self.platforms.join(" ");
-        let is_lost = |line: &&str| {
-            let (item, platforms) = line.split_once('\t').unwrap_or((line, &everywhere));
-            let has = |platform| current.get(item).is_some_and(|it| it.contains(&platform));
-            !platforms.split(' ').all(has)
-        };
-        Ok(snapshot.lines().filter(is_lost).collect())
-    }
+    Ok(())
 }
 
 fn clang(checkout: &Path, platform: &str, extension: &str) -> Result<Command> {
@@ -118,7 +128,7 @@ fn is_public_c_name(name: &str) -> bool {
     (name.starts_with("__gpu_") && !name.starts_with("__gpu_rs_")) || name.starts_with("gpuintrin_")
 }
 
-fn c_items(_: &Surface, checkout: &Path, platform: &str) -> Result<Items> {
+pub fn c_items(checkout: &Path, platform: &str) -> Result<Items> {
     let macros = run(clang(checkout, platform, "h")?.args(["-E", "-dM"]))?;
     let names = macros.lines().filter_map(|it| it.split([' ', '(']).nth(1));
     let public = names.filter(|it| is_public_c_name(it));
@@ -139,7 +149,7 @@ fn c_items(_: &Surface, checkout: &Path, platform: &str) -> Result<Items> {
     Ok(items)
 }
 
-fn cpp_items(_: &Surface, checkout: &Path, platform: &str) -> Result<Items> {
+fn cpp_items(checkout: &Path, platform: &str) -> Result<Items> {
     let mut items = Items::new();
     for tree in declarations(clang(checkout, platform, "hpp")?, "gpuintrin")? {
         if tree["kind"] == "NamespaceDecl" {
@@ -183,51 +193,63 @@ fn add_cpp_item(items: &mut Items, scope: &str, tree: &Value) {
     }
 }
 
-fn rust_items(surface: &Surface, checkout: &Path, platform: &str) -> Result<Items> {
-    // rustdoc's JSON is unstable. In the usual folder, the variable that allows it would make builds stale.
-    let folder = match checkout == root() {
-        true => target_dir().join("snapshot"),
-        false => checkout.join("target/snapshot"),
+/// Runs rustdoc on `crates`, and returns the folder of its JSON files.
+///
+/// The build folders, flags and features are those of `make lint`, so that cargo checks no dependency again.
+fn document(checkout: &Path, platform: &str, crates: &[&str]) -> Result<PathBuf> {
+    let build_dir = match checkout == root() {
+        true => target_dir(),
+        false => checkout.join("target"),
     };
-    let mut cargo = match platform {
-        "host" => {
-            let mut cargo = Rustc::for_gpu()?.cargo()?;
-            cargo.env("RUSTC_BOOTSTRAP", "1");
-            cargo.args(["rustdoc", "--target-dir"]).arg(&folder);
-            cargo
-        }
-        gpu => {
-            let mut cargo = DeviceBuild::new(gpu.parse()?, &folder)?.cargo("rustdoc")?;
-            let flags = cargo
-                .get_envs()
-                .find(|it| it.0 == "CARGO_ENCODED_RUSTFLAGS");
-            let flags = flags.and_then(|it| it.1).context("no flags")?.to_owned();
-            cargo.env("CARGO_ENCODED_RUSTDOCFLAGS", flags);
-            cargo
-        }
-    };
-    cargo.args(["--lib", "--all-features", "--package", surface.name]);
-    cargo.args(["-Zunstable-options", "--output-format=json"]);
-    let messages = run(cargo.arg("--message-format=json").current_dir(checkout))?;
-    let files = messages.lines().rev().find_map(|line| {
-        let message: Value = serde_json::from_str(line).ok()?;
-        let file = text(&message, "/filenames/0");
-        file.ends_with(".json").then(|| file.to_owned())
-    });
-    let api = public_api::Builder::from_rustdoc_json(files.context("rustdoc wrote no JSON")?);
-    let api = api.omit_blanket_impls(true).build()?;
-    // Stable Rust cannot name these traits.
-    let is_stable = |item: &String| !["Freeze", "UnsafeUnpin"].iter().any(|it| item.contains(it));
-    let items = api.items().map(ToString::to_string).filter(is_stable);
-    // Another crate's item is named by the private module that defines it, which may move.
-    let modules = pattern(r"\bgpuintrin::(?:[a-z_0-9]+::)+");
-    Ok(match surface.name {
-        "gpuintrin" => items.collect(),
-        _ => (items.map(|it| modules.replace_all(&it, "gpuintrin::").into())).collect(),
-    })
+    let mut folder = build_dir.join("snapshot");
+    let mut flags = "-Zunstable-options\x1f--output-format=json".to_owned();
+    let mut cargo = Rustc::for_gpu()?.cargo()?;
+    if platform == "host" {
+        cargo.args(["doc", "--target-dir"]).arg(&folder);
+        cargo.env("CARGO_BUILD_BUILD_DIR", build_dir);
+    } else {
+        let target: Target = platform.parse()?;
+        let build = DeviceBuild::for_family(target.family(), &build_dir)?;
+        cargo = build.cargo("doc")?;
+        let mut variables = cargo.get_envs();
+        let for_rustc = variables.find(|it| it.0 == "CARGO_ENCODED_RUSTFLAGS");
+        let for_rustc = for_rustc.and_then(|it| it.1).context("no flags")?;
+        flags += &format!("\x1f{}", for_rustc.display());
+        folder = build.target_dir.join(target.vendor().triple());
+    }
+    let rustdoc = root().join("c-tests/tests/usage/released/rustdoc.sh");
+    cargo.env("RUSTDOC", rustdoc).current_dir(checkout);
+    cargo.env("CARGO_ENCODED_RUSTDOCFLAGS", flags);
+    cargo.args(["--no-deps", "--all-features"]);
+    run(cargo.args(crates.iter().map(|name| format!("--package={name}"))))?;
+    Ok(folder.join("doc"))
 }
 
-fn example_items(_: &Surface, checkout: &Path, _: &str) -> Result<Items> {
+fn rust_items(checkout: &Path, platform: &str) -> Result<Lists> {
+    let crates = match platform {
+        "host" => &["gpuintrin", "gpuintrin-build", "gpuintrin-host"][..],
+        _ => &["gpuintrin"],
+    };
+    let folder = document(checkout, platform, crates)?;
+    // Stable Rust cannot name these traits.
+    let is_stable = |item: &String| !["Freeze", "UnsafeUnpin"].iter().any(|it| item.contains(it));
+    // Another crate's item is named by the private module that defines it, which may move.
+    let modules = pattern(r"\bgpuintrin::(?:[a-z_0-9]+::)+");
+    let list = |&name: &&'static str| {
+        let json = folder.join(name.replace('-', "_") + ".json");
+        let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true);
+        let api = api.build()?;
+        let items = api.items().map(ToString::to_string).filter(is_stable);
+        let items = items.map(|item| match name {
+            "gpuintrin" => item,
+            _ => modules.replace_all(&item, "gpuintrin::").into(),
+        });
+        Ok((name, items.collect()))
+    };
+    crates.iter().map(list).collect()
+}
+
+fn example_items(checkout: &Path) -> Result<Items> {
     let mut items = Items::new();
     // A frozen copy stands in for an example that has changed.
     for folder in ["examples", "c-tests/released/frozen"].map(|it| checkout.join(it)) {
@@ -235,10 +257,8 @@ fn example_items(_: &Surface, checkout: &Path, _: &str) -> Result<Items> {
             let file = entry?.into_path();
             if file.is_file() && !file.ends_with("Cargo.toml") {
                 let hash = run(Command::new("git").arg("hash-object").arg(&file))?;
-                items.insert(format!(
-                    "{} {hash:.12}",
-                    file.strip_prefix(&folder)?.display()
-                ));
+                let name = file.strip_prefix(&folder)?.display();
+                items.insert(format!("{name} {hash:.12}"));
             }
         }
     }

@@ -1,4 +1,4 @@
-// Right kernels, whose results depend on which lanes run together. It prints those that go wrong.
+// Correct kernels whose results depend on which lanes run together. The program prints those that fail.
 
 #include <gpuintrin_rs_cpu.hpp>
 

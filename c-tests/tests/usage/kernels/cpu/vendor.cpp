@@ -1,4 +1,5 @@
-// Kernels as HIP and CUDA have them. With no argument all are right; otherwise it names a wrong one.
+// Kernels written for HIP and CUDA. With no argument, the program runs the correct ones. An argument
+// names a kernel with a bug.
 
 #include <gpuintrin_rs_cpu.hpp>
 

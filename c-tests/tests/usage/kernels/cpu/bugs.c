@@ -1,4 +1,5 @@
-// Runs the kernel that its argument names, and then a right one. The tests find lines by their comments.
+// Kernels with bugs. The program runs the one that its first argument names, and then a correct one.
+// Further arguments set fields of the launch. The tests find lines by their comments.
 
 #define _GNU_SOURCE
 #include <assert.h>
@@ -19,7 +20,7 @@ extern __gpu_local float floats[];
 
 static uint32_t global_counter;
 
-// The mistake is made in the third of four blocks of 128 threads, in waves of 64.
+// The bug shows in the third of four blocks of 128 threads, in waves of 64.
 #define KERNEL(name)                                                                               \
   static void name##_in_block(uint32_t *out);                                                      \
   void name(void *out) {                                                                           \
@@ -261,7 +262,7 @@ void between_blocks(void *unused) {
     ++*(volatile uint32_t *)&global_counter; // between_blocks
 }
 
-// Each block has its own arrays, of which the dynamic ones are one.
+// Each block has its own shared arrays, and the two dynamic ones are the same memory.
 static void right(void *context) {
   SHARED uint32_t tile[128];
   uint32_t *out = context, own = 0;
