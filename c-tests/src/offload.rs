@@ -87,9 +87,7 @@ pub fn clang_for_openmp(project: &Project, target: Target) -> Result<Command> {
         true => (project.clang()?, "amdgpu"),
         false => (clang_with_cuda(project)?, "nvptx"),
     };
-    if target.is_amd() {
-        clang.arg(rocm_device_libraries()?);
-    }
+    clang.args(target.is_amd().then(rocm_device_libraries).transpose()?);
     let folder = libraries.display();
     clang.arg(format!("--offload-arch={}", target.gpu));
     clang.arg(format!("--libomptarget-{arch}-bc-path={folder}"));

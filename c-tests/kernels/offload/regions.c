@@ -38,84 +38,6 @@ static void greet(void) {
 }
 #pragma omp end declare target
 
-static void bare(uint32_t *out) {
-  REGION(ompx_bare) { out[id()] = __gpu_block_reduce_add_u32(id()); }
-}
-
-static void bare_helper(uint32_t *out) {
-  REGION(ompx_bare) { out[id()] = helper(helper(id())) / THREADS; }
-}
-
-static void spmd(uint32_t *out) {
-  REGION()
-#pragma omp parallel
-  out[id()] = __gpu_block_reduce_add_u32(id());
-}
-
-static void spmd_helper(uint32_t *out) {
-  REGION()
-#pragma omp parallel
-  out[id()] = helper(helper(id())) / THREADS;
-}
-
-static void spmd_loop(uint32_t *out) {
-  REGION(distribute parallel for)
-  for (uint32_t i = 0; i < ALL; i++)
-    out[i] = __gpu_block_reduce_add_u32(i);
-}
-
-static void fewer_threads(uint32_t *out) {
-  REGION() {
-    // A constant would also be the size of the launch.
-    int count = omp_get_num_teams() * THREADS / 4;
-#pragma omp parallel num_threads(count)
-    out[id()] = __gpu_block_reduce_add_u32(id());
-  }
-}
-
-static void generic_wave(uint32_t *out) {
-  REGION() {
-    greet();
-    uint32_t start = omp_get_team_num() * THREADS;
-    // The runtime keeps one of the waves for itself.
-#pragma omp parallel for schedule(static, 1)
-    for (uint32_t i = start; i < start + THREADS; i++)
-      out[i] = __gpu_lane_add_u32(~0ull, i);
-  }
-}
-
-static void generic_block(uint32_t *out) {
-  REGION() {
-    greet();
-#pragma omp parallel
-    out[id()] = __gpu_block_reduce_add_u32(id());
-  }
-}
-
-static void generic_helper(uint32_t *out) {
-  REGION() {
-    greet();
-#pragma omp parallel
-    out[id()] = helper(id());
-  }
-}
-
-static void generic_main(uint32_t *out) {
-  REGION() {
-    uint32_t sum = __gpu_block_reduce_add_u32(1);
-#pragma omp parallel
-    out[id()] = sum;
-  }
-}
-
-static void generic_main_helper(uint32_t *out) {
-  REGION() {
-    uint32_t sum = helper(1);
-#pragma omp parallel
-    out[id()] = sum;
-  }
-}
-
 // These are macros, so that the calls are in the target region itself. Ways 0 to 3 give the block's
 // sum to all threads, and ways 4 and 5 give it to the last thread.
 #define CALL(way, x)                                                                               \
@@ -138,51 +60,116 @@ static void generic_main_helper(uint32_t *out) {
   }                                                                                                \
   mean = sum / 6
 
-static void bare_in_place(uint32_t *out) {
-  REGION(ompx_bare) { MEAN_OF_ALL_WAYS(out[id()]); }
-}
-
-static void spmd_in_place(uint32_t *out) {
-  REGION()
-#pragma omp parallel
-  {
-    __gpu_assume_block_size(THREADS, 1, 1);
-    MEAN_OF_ALL_WAYS(out[id()]);
-  }
-}
-
-// What `out` holds at the start picks the way.
-static void generic_in_place(uint32_t *out) {
-  REGION() {
-    greet();
-#pragma omp parallel
-    {
-      uint32_t x = id();
-      CALL(out[x], x)
-      out[id()] = x;
-    }
-  }
-}
+#define WHEN(name) if (count == 2 && !strcmp(arguments[1], #name))
 
 int main(int count, char **arguments) {
   static uint32_t sums[ALL];
-#define CHOICE(name)                                                                               \
-  if (count == 2 && !strcmp(arguments[1], #name))                                                  \
-  name(sums)
-  CHOICE(bare);
-  CHOICE(bare_helper);
-  CHOICE(spmd);
-  CHOICE(spmd_helper);
-  CHOICE(spmd_loop);
-  CHOICE(fewer_threads);
-  CHOICE(generic_wave);
-  CHOICE(generic_block);
-  CHOICE(generic_helper);
-  CHOICE(generic_main);
-  CHOICE(generic_main_helper);
-  CHOICE(bare_in_place);
-  CHOICE(spmd_in_place);
-  CHOICE(generic_in_place);
+  uint32_t *out = sums;
+
+  WHEN(bare) {
+    REGION(ompx_bare) { out[id()] = __gpu_block_reduce_add_u32(id()); }
+  }
+
+  WHEN(bare_helper) {
+    REGION(ompx_bare) { out[id()] = helper(helper(id())) / THREADS; }
+  }
+
+  WHEN(spmd) {
+    REGION()
+#pragma omp parallel
+    out[id()] = __gpu_block_reduce_add_u32(id());
+  }
+
+  WHEN(spmd_helper) {
+    REGION()
+#pragma omp parallel
+    out[id()] = helper(helper(id())) / THREADS;
+  }
+
+  WHEN(spmd_loop) {
+    REGION(distribute parallel for)
+    for (uint32_t i = 0; i < ALL; i++)
+      out[i] = __gpu_block_reduce_add_u32(i);
+  }
+
+  WHEN(fewer_threads) {
+    REGION() {
+      // A constant would also be the size of the launch.
+      int count = omp_get_num_teams() * THREADS / 4;
+#pragma omp parallel num_threads(count)
+      out[id()] = __gpu_block_reduce_add_u32(id());
+    }
+  }
+
+  WHEN(generic_wave) {
+    REGION() {
+      greet();
+      uint32_t start = omp_get_team_num() * THREADS;
+      // The runtime keeps one of the waves for itself.
+#pragma omp parallel for schedule(static, 1)
+      for (uint32_t i = start; i < start + THREADS; i++)
+        out[i] = __gpu_lane_add_u32(~0ull, i);
+    }
+  }
+
+  WHEN(generic_block) {
+    REGION() {
+      greet();
+#pragma omp parallel
+      out[id()] = __gpu_block_reduce_add_u32(id());
+    }
+  }
+
+  WHEN(generic_helper) {
+    REGION() {
+      greet();
+#pragma omp parallel
+      out[id()] = helper(id());
+    }
+  }
+
+  WHEN(generic_main) {
+    REGION() {
+      uint32_t sum = __gpu_block_reduce_add_u32(1);
+#pragma omp parallel
+      out[id()] = sum;
+    }
+  }
+
+  WHEN(generic_main_helper) {
+    REGION() {
+      uint32_t sum = helper(1);
+#pragma omp parallel
+      out[id()] = sum;
+    }
+  }
+
+  WHEN(bare_in_place) {
+    REGION(ompx_bare) { MEAN_OF_ALL_WAYS(out[id()]); }
+  }
+
+  WHEN(spmd_in_place) {
+    REGION()
+#pragma omp parallel
+    {
+      __gpu_assume_block_size(THREADS, 1, 1);
+      MEAN_OF_ALL_WAYS(out[id()]);
+    }
+  }
+
+  // What `out` holds at the start picks the way.
+  WHEN(generic_in_place) {
+    REGION() {
+      greet();
+#pragma omp parallel
+      {
+        uint32_t x = id();
+        CALL(out[x], x)
+        out[id()] = x;
+      }
+    }
+  }
+
   for (int i = 0; i < ALL; i++)
     printf("%u\n", sums[i]);
 }

@@ -1,17 +1,16 @@
 //! The CMake package, found and fetched.
 
-use std::fs;
-use std::process::Command;
-
-use anyhow::Result;
-use cargo_gpuintrin::process::run;
+use gpuintrin_harness::check_spirv;
 use gpuintrin_harness::examples::languages;
-use gpuintrin_harness::project::{Project, llvm_prefix};
-use gpuintrin_harness::{check_spirv, root, target_dir};
 
-use crate::{cpu, example, flags_for, probe, with_awkward_prefix};
+use crate::*;
 
-under_each_clang!(long: the_hip_language_gets_the_library);
+tests! {
+    the_example_finds_the_package: quick(19);
+    the_targets_that_the_example_does_not_use_work: quick(22);
+    the_hip_language_gets_the_library: long(19, 22, 23);
+    the_example_fetches_the_package_from_git: long(22);
+}
 
 /// Writes `lists` as the project's `CMakeLists.txt`, and returns the command that configures it.
 pub fn configure(project: &Project, lists: &str) -> Result<Command> {
@@ -20,16 +19,12 @@ pub fn configure(project: &Project, lists: &str) -> Result<Command> {
     Ok(project.cmake(&project.path("")))
 }
 
-#[test]
-fn the_example_finds_the_package() -> Result<()> {
-    let project = with_awkward_prefix(19)?;
+fn the_example_finds_the_package(project: &Project) -> Result<()> {
     run(&mut project.cmake(&example("cmake")))?;
-    languages::offsets(&project)
+    languages::offsets(project)
 }
 
-#[test]
-fn the_targets_that_the_example_does_not_use_work() -> Result<()> {
-    let project = with_awkward_prefix(22)?;
+fn the_targets_that_the_example_does_not_use_work(project: &Project) -> Result<()> {
     let lists = format!(
         r#"project(others C)
         find_package(gpuintrin-rs 99 QUIET)
@@ -63,15 +58,15 @@ fn the_targets_that_the_example_does_not_use_work() -> Result<()> {
         sm_80 = flags_for("sm_80"),
         hip = project.hip_runtime_flags(),
     );
-    run(&mut configure(&project, &lists)?)?;
+    run(&mut configure(project, &lists)?)?;
     project.cmake_build()?;
 
     assert_eq!(project.run_on_host("build/primes")?, languages::PRIMES);
-    cpu::check_total(&project, "build/total")?;
+    cpu::check_total(project, "build/total")?;
     let ptx = project.assemble_ptx("build/CMakeFiles/nvidia.dir/first.c.o", "sm_80")?;
     assert!(ptx.contains("redux.sync"));
     check_spirv(&project.path("build/CMakeFiles/spirv.dir/first.c.o"))?;
-    probe::check_bundled(&project, "build/app", "gfx90a")
+    probe::check_bundled(project, "build/app", "gfx90a")
 }
 
 /// The ROCm package that CMake's HIP language needs. Debian's is where CMake 3.25 does not look, and asks for the
@@ -82,7 +77,6 @@ const HIP_LANG: &str = "add_library(hip-lang::device INTERFACE IMPORTED)
     set(_CMAKE_HIP_DEVICE_RUNTIME_TARGET hip-lang::device)";
 
 fn the_hip_language_gets_the_library(project: &Project) -> Result<()> {
-    let project = with_awkward_prefix(project.clang.major)?;
     fs::create_dir_all(project.path("rocm/lib/cmake/hip-lang"))?;
     project.write("rocm/lib/cmake/hip-lang/hip-lang-config.cmake", HIP_LANG)?;
     fs::rename(project.path("first.c"), project.path("first.hip"))?;
@@ -101,13 +95,13 @@ fn the_hip_language_gets_the_library(project: &Project) -> Result<()> {
         add_executable(imported first.hip)
         target_link_libraries(imported PkgConfig::hip)";
     let (base, hip) = (project.base_flags()?.join(" "), project.hip_runtime_flags());
-    let mut cmake = configure(&project, lists)?;
+    let mut cmake = configure(project, lists)?;
     // CMake also passes these flags to the linker, which does not use them all.
     cmake.env("HIPFLAGS", format!("{base} {hip} -O2 -Qunused-arguments"));
     run(cmake.env("HIPCXX", &project.clang.path))?;
     project.cmake_build()?;
-    probe::check_bundled(&project, "build/found", "gfx1100")?;
-    probe::check_bundled(&project, "build/imported", "gfx1100")
+    probe::check_bundled(project, "build/found", "gfx1100")?;
+    probe::check_bundled(project, "build/imported", "gfx1100")
 }
 
 /// Commits the working tree, as it is, to a new repository, and returns its URL.
@@ -126,12 +120,9 @@ fn publish(project: &Project) -> Result<String> {
     Ok(format!("file://{}", repository.display()).replace(' ', "%20"))
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn the_example_fetches_the_package_from_git() -> Result<()> {
-    let project = Project::new(22)?;
+fn the_example_fetches_the_package_from_git(project: &Project) -> Result<()> {
     let mut cmake = project.cmake(&example("cmake"));
-    cmake.arg(format!("-DGPUINTRIN_RS_URL={}", publish(&project)?));
+    cmake.arg(format!("-DGPUINTRIN_RS_URL={}", publish(project)?));
 
     // Reusing our compiled library saves minutes. The fetched build takes it only if its sources hash the same.
     fs::create_dir(project.path("target"))?;
@@ -142,5 +133,5 @@ fn the_example_fetches_the_package_from_git() -> Result<()> {
     // apart from ours.
     cmake.env("CARGO_BUILD_BUILD_DIR", target_dir());
     run(cmake.env("RUSTC_WORKSPACE_WRAPPER", "env"))?;
-    languages::offsets(&project)
+    languages::offsets(project)
 }

@@ -1,20 +1,22 @@
 //! The C++ header. The kernels check their own results.
 
-use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::offload::NO_CHECK_FAILED;
-use gpuintrin_harness::Program;
-use gpuintrin_harness::project::{Project, assert_one_error};
 
-use crate::{flags_for, probe, project};
+use crate::*;
 
-under_each_clang!(overloads_are_right, misuse_gives_one_clear_error);
+tests! {
+    tiles_and_blocks_are_right: quick(22) long(19, 23);
+    tiles_and_blocks_are_right_unoptimised: long(22);
+    overloads_are_right: quick(22) long(19, 23);
+    misuse_gives_one_clear_error: quick(22) long(19, 23);
+}
 
-/// The source that checks `gpuintrin::tile` and `gpuintrin::block`.
-pub const GROUPS: &str = "-I$ROOT/c-tests/kernels/offload/checks groups.cpp";
-/// Its kernels, each with its block size.
+/// The kernel of `overloads.cpp`, with its block size.
+pub const OVERLOADS: (&str, u32) = ("overloads", 128);
+/// The kernels of `groups.cpp`, which check `gpuintrin::tile` and `gpuintrin::block`.
 pub const KERNELS: [(&str, u32); 3] = [("numbers", 128), ("own_types", 96), ("halves", 128)];
 
-/// Runs one of [`KERNELS`]. If it `is_inlined`, it must have no call and no stack.
+/// Runs one of those kernels. If it `is_inlined`, it must have no call and no stack.
 pub fn check(program: &Program, (name, threads): (&str, u32), is_inlined: bool) -> Result<()> {
     let reports = probe::output(program, name, threads, threads as usize)?;
     let is_right = reports.iter().all(|&report| report == NO_CHECK_FAILED);
@@ -26,27 +28,24 @@ pub fn check(program: &Program, (name, threads): (&str, u32), is_inlined: bool) 
     Ok(())
 }
 
-fn check_groups(major: u32, standard: &str, target: &str, level: &str) -> Result<()> {
-    let flags = format!("{} -std={standard} {level}", flags_for(target));
-    let strict = format!("{flags} -pedantic -Wconversion {GROUPS}");
-    let program = project(major)?.program("amdgcn", &strict)?;
-    let outcome = (KERNELS.iter()).try_for_each(|&kernel| check(&program, kernel, level == "-O2"));
-    outcome.with_context(|| format!("clang {major} {flags}"))
+fn tiles_and_blocks_are_right(project: &Project) -> Result<()> {
+    let builds = match project.clang.major {
+        19 => &[("c++11", "gfx1100"), ("c++20", "gfx90a")][..],
+        22 => &[("c++11", "gfx942")],
+        _ => &[("c++11", "gfx950"), ("c++20", "gfx1201")],
+    };
+    (builds.iter()).try_for_each(|(standard, gpu)| check_groups(project, standard, gpu, "-O2"))
 }
 
-#[test]
-fn tiles_and_blocks_are_right_in_cpp_11() -> Result<()> {
-    check_groups(22, "c++11", "gfx942", "-O2")
+fn tiles_and_blocks_are_right_unoptimised(project: &Project) -> Result<()> {
+    check_groups(project, "c++20", "gfx1030-wave64", "-O0")
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn tiles_and_blocks_are_right_under_other_clangs_and_standards() -> Result<()> {
-    check_groups(19, "c++11", "gfx1100", "-O2")?;
-    check_groups(19, "c++20", "gfx90a", "-O2")?;
-    check_groups(22, "c++20", "gfx1030-wave64", "-O0")?;
-    check_groups(23, "c++11", "gfx950", "-O2")?;
-    check_groups(23, "c++20", "gfx1201", "-O2")
+fn check_groups(project: &Project, standard: &str, target: &str, level: &str) -> Result<()> {
+    let flags = flags_for(target) + &format!(" -std={standard} {level} -pedantic -Wconversion");
+    let program = project.program("amdgcn", &format!("{flags} groups.cpp"))?;
+    let check = |&kernel| check(&program, kernel, level == "-O2");
+    KERNELS.iter().try_for_each(check).context(flags)
 }
 
 fn overloads_are_right(project: &Project) -> Result<()> {
@@ -56,7 +55,7 @@ fn overloads_are_right(project: &Project) -> Result<()> {
         _ => "-mcpu=gfx1201 -std=c++20",
     };
     let flags = format!("{flags} -O1 -pedantic -Wconversion overloads.cpp");
-    probe::check_overloads(&project.program("amdgcn", &flags)?)
+    check(&project.program("amdgcn", &flags)?, OVERLOADS, false)
 }
 
 /// `own_types.hpp` checks values of exactly the largest sizes, which are one byte smaller than these.

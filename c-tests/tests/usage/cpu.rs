@@ -1,23 +1,24 @@
 //! The CPU launch, from C and from HIP's C++.
 
-use std::fs;
-use std::path::PathBuf;
+use crate::*;
 
-use anyhow::{Context, Result};
-use cargo_gpuintrin::process::run;
-use gpuintrin_harness::project::{Project, assert_one_error, llvm_tool};
-use gpuintrin_harness::root;
+tests! {
+    bugs_in_kernels_are_reported: quick(22) long(19, 23);
+    bugs_in_optimised_kernels_are_reported: long(19, 22, 23);
+    lanes_run_in_lockstep: quick(22);
+    lanes_run_in_lockstep_in_every_build: long(19, 22, 23);
+    races_are_reported: quick(22) long(19, 23);
+    accesses_out_of_bounds_are_reported: quick(22) long(19, 23);
+    hip_and_cuda_kernels_run_as_cpp: long(19, 22, 23);
+    the_manual_shows_the_real_reports: quick(22);
+    gdb_stops_in_a_chosen_thread: long(22);
+    a_wave_size_fixed_at_compile_time_is_the_only_one_allowed: quick(22);
+    wrong_flags_give_an_error_that_explains_them: quick(22);
+    the_benchmark_builds: quick(22);
+    the_library_links_beside_another_rust_library: quick(22);
+}
 
-use crate::example;
-
-under_each_clang!(races_are_reported);
-under_each_clang!(bugs_in_kernels_are_reported);
-under_each_clang!(accesses_out_of_bounds_are_reported);
-under_each_clang!(long: bugs_in_optimised_kernels_are_reported);
-under_each_clang!(long: lanes_run_in_lockstep_in_every_build);
-under_each_clang!(long: hip_and_cuda_kernels_run_as_cpp);
-
-const TOTAL: &str = "$ROOT/examples/cpu/total.c";
+pub const TOTAL: &str = "$ROOT/examples/cpu/total.c";
 
 /// Runs `program`, which is built from `examples/cpu/total.c`.
 pub fn check_total(project: &Project, program: &str) -> Result<()> {
@@ -52,7 +53,8 @@ impl<'a> Built<'a> {
 
     /// Checks that the program succeeds, and prints only `text`.
     fn prints(&self, arguments: &str, text: &str) -> Result<()> {
-        assert_eq!(self.run(arguments)?, (true, text.into()), "{arguments}");
+        let (has_succeeded, said) = self.run(arguments)?;
+        ensure!(has_succeeded && said == text, "{arguments}: {said}");
         Ok(())
     }
 
@@ -165,24 +167,19 @@ fn bugs_in_optimised_kernels_are_reported(project: &Project) -> Result<()> {
     check_bugs(&Built::new(project, "bugs.c", "-O3")?)
 }
 
-fn check_lockstep(project: &Project, level: &str, option: &str) -> Result<()> {
-    let built = Built::new(project, "lockstep.cpp", &format!("{level} {option}"))?;
-    assert_eq!(built.run("")?, (true, String::new()), "{level} {option}");
-    Ok(())
+fn lanes_run_in_lockstep(project: &Project) -> Result<()> {
+    Built::new(project, "lockstep.cpp", "-O2 -fsanitize=thread")?.prints("", "")
 }
 
 fn lanes_run_in_lockstep_in_every_build(project: &Project) -> Result<()> {
     for level in ["-O0", "-O1", "-O2", "-O3", "-Os"] {
         for option in ["-std=c++11", "-fsanitize=thread", "-fsanitize=address"] {
-            check_lockstep(project, level, option)?;
+            let flags = format!("{level} {option}");
+            let built = Built::new(project, "lockstep.cpp", &flags)?;
+            built.prints("", "").context(flags)?;
         }
     }
     Ok(())
-}
-
-#[test]
-fn lanes_run_in_lockstep() -> Result<()> {
-    check_lockstep(&Project::new(22)?, "-O2", "-fsanitize=thread")
 }
 
 fn races_are_reported(project: &Project) -> Result<()> {
@@ -245,9 +242,7 @@ fn hip_and_cuda_kernels_run_as_cpp(project: &Project) -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn the_manual_shows_the_real_reports() -> Result<()> {
-    let project = Project::new(22)?;
+fn the_manual_shows_the_real_reports(project: &Project) -> Result<()> {
     let manual = fs::read_to_string(root().join("docs/cpu.md"))?;
     let correct = fs::read_to_string(example("cpu/total.c"))?;
     let racy = correct.replace("  __gpu_sync_threads();\n", "");
@@ -260,10 +255,7 @@ fn the_manual_shows_the_real_reports() -> Result<()> {
     Ok(())
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn gdb_stops_in_a_chosen_thread() -> Result<()> {
-    let project = Project::new(22)?;
+fn gdb_stops_in_a_chosen_thread(project: &Project) -> Result<()> {
     fs::copy(example("cpu/total.c"), project.path("total.c"))?;
     project.compile("cpu", "total.c")?;
     let script = "break total.c:14 if __gpu_here->thread[0] == 128
@@ -277,18 +269,14 @@ fn gdb_stops_in_a_chosen_thread() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn a_wave_size_fixed_at_compile_time_is_the_only_one_allowed() -> Result<()> {
-    let project = Project::new(22)?;
-    let built = Built::new(&project, "bugs.c", "-DGPUINTRIN_CPU_WAVE_SIZE=64")?;
+fn a_wave_size_fixed_at_compile_time_is_the_only_one_allowed(project: &Project) -> Result<()> {
+    let built = Built::new(project, "bugs.c", "-DGPUINTRIN_CPU_WAVE_SIZE=64")?;
     built.reports("cuda_mask wave_size 0", 32, &[])?;
     let refusal = ["GPUINTRIN_CPU_WAVE_SIZE is 64"];
     built.says("traps wave_size 32", true, &refusal)
 }
 
-#[test]
-fn wrong_flags_give_an_error_that_explains_them() -> Result<()> {
-    let project = Project::new(22)?;
+fn wrong_flags_give_an_error_that_explains_them(project: &Project) -> Result<()> {
     project.write("only.c", "#include <gpuintrin_rs_cpu.h>\n")?;
     for (flags, words) in [
         ("-xhip --offload-host-only -nogpuinc -nogpulib", "-x c++"),
@@ -307,18 +295,15 @@ fn wrong_flags_give_an_error_that_explains_them() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn the_benchmark_builds() -> Result<()> {
-    Project::new(22)?.compile("cpu", "$ROOT/benches/cpu.c")
+fn the_benchmark_builds(project: &Project) -> Result<()> {
+    project.compile("cpu", "$ROOT/benches/cpu.c")
 }
 
-#[test]
-fn the_library_links_beside_another_rust_library() -> Result<()> {
-    let project = Project::new(22)?;
+fn the_library_links_beside_another_rust_library(project: &Project) -> Result<()> {
     let source =
         r#"#[no_mangle] extern "C" fn other() { std::panic::catch_unwind(|| println!()).ok(); }"#;
     project.write("other.rs", source)?;
     run(&mut project.command("rustc", "--crate-type=staticlib other.rs"))?;
     project.compile("cpu", &format!("{TOTAL} -Wl,--undefined=other libother.a"))?;
-    check_total(&project, "out")
+    check_total(project, "out")
 }

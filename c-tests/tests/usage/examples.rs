@@ -1,18 +1,16 @@
 //! The examples run in the interpreter, on OpenCL and on the CPU launch, and assemble for NVIDIA.
 
-use std::fs;
-
-use anyhow::{Context, Result};
 use gpuintrin_harness::examples::languages::{run_argmax, run_offsets, run_range};
 use gpuintrin_harness::examples::wc::Counter;
 use gpuintrin_harness::examples::{self, Example, REVERSE, SUM, WC, reverse};
-use gpuintrin_harness::project::Project;
-use gpuintrin_harness::{Arg, Compile, Device, OpenCl, Program, Ptx, Target, flags};
+use gpuintrin_harness::{Compile, OpenCl, Ptx};
 use rayon::prelude::*;
 
-use crate::{DEVICE_ONLY, NO_SDK, example, flags_for};
+use crate::*;
 
-under_each_clang!(each_language_declares_shared_memory_as_the_manual_says);
+tests! {
+    each_language_declares_shared_memory_as_the_manual_says: quick(22) long(19, 23);
+}
 
 const WAVE64: Target = Target::new("gfx942", 64);
 const WAVE32: Target = Target::new("gfx1100", 32);
@@ -45,8 +43,10 @@ fn every_example_is_right_on_gfx942() -> Result<()> {
 }
 
 #[test]
-fn wc_is_right_in_waves_of_32_and_assembles_for_nvidia() -> Result<()> {
-    check(WC, WAVE32, 22).and(check(WC, NVIDIA, 22))
+fn wc_is_right_in_waves_of_32_and_on_the_cpu_and_assembles_for_nvidia() -> Result<()> {
+    check(WC, WAVE32, 22)?;
+    check(WC, NVIDIA, 22)?;
+    check_on_cpu(WC, WAVE64)
 }
 
 #[test]
@@ -83,11 +83,6 @@ fn sum_has_four_wide_loads_in_flight() -> Result<()> {
 fn check_on_cpu(example: Example, target: Target) -> Result<()> {
     let program = Device::Cpu.build(&example.compile(target).flag(CHECK_RACES))?;
     example.check(&Device::Cpu, &program).context(target)
-}
-
-#[test]
-fn wc_is_right_on_the_cpu() -> Result<()> {
-    check_on_cpu(WC, WAVE64)
 }
 
 #[test]

@@ -1,18 +1,22 @@
 //! How the C header gets on with other code, and what it says when it cannot work.
 
 use std::collections::BTreeSet;
-use std::process::Command;
 
-use anyhow::{Context, Result};
-use cargo_gpuintrin::process::run;
-use gpuintrin_harness::project::{Project, assert_one_error, silently};
+use crate::*;
 
-use crate::{flags_for, probe, project};
-
-under_each_clang!(only_reserved_names_are_defined);
-under_each_clang!(an_unsupported_target_is_told_what_is_needed);
-under_each_clang!(only_the_targets_own_vendor_header_is_accepted);
-under_each_clang!(builtin_assume_applies_to_the_getters);
+tests! {
+    only_reserved_names_are_defined: quick(22) long(19, 23);
+    an_unsupported_target_is_told_what_is_needed: quick(22) long(19, 23);
+    only_the_targets_own_vendor_header_is_accepted: quick(22) long(19, 23);
+    another_compiler_is_told_to_use_clang: quick(22);
+    a_gpu_newer_than_the_library_gets_a_warning_and_no_error: quick(23);
+    clangs_header_may_follow_but_not_precede: quick(22);
+    code_for_clangs_header_builds_with_a_clang_that_has_none: quick(19);
+    a_constant_width_must_be_a_power_of_two: quick(22);
+    the_version_macros_agree_with_pkg_config: quick(22);
+    builtin_assume_applies_to_the_getters: quick(22) long(19, 23);
+    only_what_a_thread_cannot_change_is_const: quick(22);
+}
 
 const AMDGCN: &str = "--target=amdgcn-amd-amdhsa -nogpulib -nostdlibinc";
 const NVPTX: &str = "--target=nvptx64-nvidia-cuda -nogpulib -nostdlibinc";
@@ -96,19 +100,16 @@ fn only_the_targets_own_vendor_header_is_accepted(project: &Project) -> Result<(
     Ok(())
 }
 
-#[test]
-fn another_compiler_is_told_to_use_clang() -> Result<()> {
-    let project = project(22)?;
+fn another_compiler_is_told_to_use_clang(project: &Project) -> Result<()> {
     let gcc = project.command("gcc", "-I$PREFIX/include -c first.c");
     assert_one_error(gcc, "needs clang 19");
     let as_clang_18 = "-U__clang_major__ -D__clang_major__=18 -c first.c";
-    assert_one_error(without_compat(&project, as_clang_18)?, "needs clang 19");
+    assert_one_error(without_compat(project, as_clang_18)?, "needs clang 19");
     Ok(())
 }
 
-#[test]
-fn a_gpu_newer_than_the_library_gets_a_warning_and_no_error() -> Result<()> {
-    let (project, flags) = (project(23)?, "-mcpu=gfx1310 -O2 -c first.c");
+fn a_gpu_newer_than_the_library_gets_a_warning_and_no_error(project: &Project) -> Result<()> {
+    let flags = "-mcpu=gfx1310 -O2 -c first.c";
     let output = project.cc_for("amdgcn", flags)?.output()?;
     let messages = String::from_utf8(output.stderr)?;
     let is_warned = messages.contains("warning: \"this GPU is newer");
@@ -116,18 +117,15 @@ fn a_gpu_newer_than_the_library_gets_a_warning_and_no_error() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn clangs_header_may_follow_but_not_precede() -> Result<()> {
-    let project = project(22)?;
+fn clangs_header_may_follow_but_not_precede(project: &Project) -> Result<()> {
     let clangs_first = "-include gpuintrin.h -include gpuintrin_rs.h -O2 first.c";
     let ours_first = "-include gpuintrin_rs.h -include gpuintrin.h -O2 first.c";
-    let mut clang = without_compat(&project, clangs_first)?;
+    let mut clang = without_compat(project, clangs_first)?;
     assert_one_error(clang.arg("-c"), "gpuintrin_rs.h before");
 
     // The plainest command that the manual gives.
-    let bitcode = "-Xclang -mlink-builtin-bitcode -Xclang $PREFIX/lib/gpuintrin-rs/amdgcn.bc";
-    let flags = format!("{ours_first} -nostdlib {bitcode} -o out");
-    silently(without_compat(&project, &flags)?)?;
+    let flags = format!("{ours_first} -nostdlib {LINK_BITCODE} -o out");
+    silently(without_compat(project, &flags)?)?;
     probe::check(&project.load("out")?, "first", 64)?;
 
     // With pkg-config's flags, both names lead to our header.
@@ -135,9 +133,7 @@ fn clangs_header_may_follow_but_not_precede() -> Result<()> {
     probe::check(&project.program("amdgcn", &flags)?, "first", 64)
 }
 
-#[test]
-fn code_for_clangs_header_builds_with_a_clang_that_has_none() -> Result<()> {
-    let project = project(19)?;
+fn code_for_clangs_header_builds_with_a_clang_that_has_none(project: &Project) -> Result<()> {
     let source = "#include <gpuintrin.h>
         #include <amdgpuintrin.h>
         [[clang::loader_uninitialized]] static __gpu_local uint32_t slots[64];
@@ -154,9 +150,7 @@ fn code_for_clangs_header_builds_with_a_clang_that_has_none() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn a_constant_width_must_be_a_power_of_two() -> Result<()> {
-    let project = project(22)?;
+fn a_constant_width_must_be_a_power_of_two(project: &Project) -> Result<()> {
     for (language, call) in [
         ("c", "__gpu_tile_add_u32(1, 7)"),
         ("c", "__gpu_shuffle_idx_f64(1, 0, 1, 0)"),
@@ -166,18 +160,14 @@ fn a_constant_width_must_be_a_power_of_two() -> Result<()> {
         let source =
             format!("void f(void) {{ uint32_t values[2] = {{0}}; (void)values, {call}; }}");
         project.write("bad", &source)?;
-        let clang = without_compat(
-            &project,
-            &format!("-include gpuintrin_rs.h -c -x{language} bad"),
-        )?;
+        let flags = format!("-include gpuintrin_rs.h -c -x{language} bad");
+        let clang = without_compat(project, &flags)?;
         assert_one_error(clang, "the width must be a power of two");
     }
     Ok(())
 }
 
-#[test]
-fn the_version_macros_agree_with_pkg_config() -> Result<()> {
-    let project = project(22)?;
+fn the_version_macros_agree_with_pkg_config(project: &Project) -> Result<()> {
     let version = project.pkg_config("amdgcn", "--modversion")?.concat();
     let number =
         (version.split('.')).try_fold(0, |sum, part| part.parse().map(|it: u32| sum * 100 + it))?;
@@ -203,10 +193,9 @@ fn builtin_assume_applies_to_the_getters(project: &Project) -> Result<()> {
 }
 
 /// Clang merges calls of a `const` function, which is wrong if the result depends on the active lanes.
-#[test]
-fn only_what_a_thread_cannot_change_is_const() -> Result<()> {
+fn only_what_a_thread_cannot_change_is_const(project: &Project) -> Result<()> {
     let flags = flags_for("gfx942") + " -E $PREFIX/include/gpuintrin_rs.h";
-    let declarations = run(&mut project(22)?.cc(&flags)?)?;
+    let declarations = run(&mut project.cc(&flags)?)?;
     let mut names = Vec::new();
     for line in declarations.lines().filter(|it| it.contains("__const__")) {
         let (_, rest) = line.split_once(" __gpu_").context("no name")?;

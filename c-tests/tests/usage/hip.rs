@@ -1,21 +1,23 @@
 //! Whole HIP programs, whose device code is extracted and run.
 
-use std::process::Command;
-
-use anyhow::{Context, Result};
 use gpuintrin_c_tests::offload::rocm_device_libraries;
 use gpuintrin_harness::examples::languages;
-use gpuintrin_harness::project::{Project, WARNINGS, silently};
-use gpuintrin_harness::toolkit::{HIP_6_HEADERS, HIPRTC};
+use gpuintrin_harness::project::WARNINGS;
 
-use crate::{DEVICE_ONLY, NO_SDK, cpp, example, probe, project, with_awkward_prefix};
+use crate::*;
 
-under_each_clang!(long: one_program_holds_code_for_several_gpus);
-under_each_clang!(long: a_program_builds_with_rocm_6);
+tests! {
+    the_example_is_right: long(22);
+    one_program_holds_code_for_several_gpus: long(19, 22, 23);
+    a_program_builds_with_rocm_6: long(19, 22, 23);
+    relocatable_device_code_links: long(19, 22);
+    the_cpp_overloads_are_right: long(22);
+    hiprtc_compiles_at_run_time: long(22);
+    hiprtc_gets_one_set_of_integer_types: quick(22);
+}
 
-#[test]
-fn the_example_is_right() -> Result<()> {
-    languages::range(&Project::new(22)?, &example("hip/range.hip"))
+fn the_example_is_right(project: &Project) -> Result<()> {
+    languages::range(project, &example("hip/range.hip"))
 }
 
 fn one_program_holds_code_for_several_gpus(project: &Project) -> Result<()> {
@@ -35,7 +37,7 @@ fn one_program_holds_code_for_several_gpus(project: &Project) -> Result<()> {
 
 /// Makes `clang` use the HIP headers of ROCm 6.
 fn use_rocm_6(project: &Project, clang: &mut Command, lanes: u32) -> Result<()> {
-    let rocm = HIP_6_HEADERS.installed()?.join("usr");
+    let rocm = toolkit::HIP_6_HEADERS.installed()?.join("usr");
     clang.arg(format!("--rocm-path={}", rocm.display()));
     clang.arg("-isystem").arg(rocm.join("include"));
     clang.args(project.words(&project.macros_for_old_hip(lanes)));
@@ -48,39 +50,31 @@ fn a_program_builds_with_rocm_6(project: &Project) -> Result<()> {
         let mut clang = project.clang_with_own_linker()?;
         use_rocm_6(project, clang.arg(rocm_device_libraries()?), lanes)?;
         // The program is never started, so it may link with the system's older runtime.
-        let flags = format!("--offload-arch={gpu} -DHIP_{order} -O2 -no-hip-rt -lamdhip64 -xhip");
-        project.build(
-            clang.args(project.words(&flags)).arg("first.c"),
-            "hip",
-            "out",
-        )?;
+        clang.args(["-no-hip-rt", "-lamdhip64"]);
+        let flags = format!("--offload-arch={gpu} -DHIP_{order} -O2 -xhip first.c");
+        project.build(clang.args(project.words(&flags)), "hip", "out")?;
         probe::check_bundled(project, "out", gpu)?;
     }
     Ok(())
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn relocatable_device_code_links() -> Result<()> {
-    for (major, gpu, lanes) in [(19, "gfx942", 64), (22, "gfx1201", 32)] {
-        let project = project(major)?;
-        let (hip, rdc) = (project.hip_runtime_flags(), "-fgpu-rdc -O2");
-        let sources = "-DTWO_FILES -DHIP_AFTER -include hip/hip_runtime.h -xhip first.c second.c";
-        let flags = format!("{hip} {rdc} --offload-arch={gpu} -c {sources}");
-        silently(project.cc_for("hip", &flags)?)?;
-        let flags = format!("{rdc} --offload-arch={gpu} --hip-link first.o second.o -lamdhip64");
-        silently(project.linker("hip", &flags)?)?;
-        probe::check_both_files(&project.load_bundled("out", gpu)?, lanes)?;
-    }
-    Ok(())
+fn relocatable_device_code_links(project: &Project) -> Result<()> {
+    let (gpu, lanes) = match project.clang.major {
+        19 => ("gfx942", 64),
+        _ => ("gfx1201", 32),
+    };
+    let rdc = format!("-fgpu-rdc -O2 --offload-arch={gpu}");
+    let sources = "-DTWO_FILES -DHIP_AFTER -include hip/hip_runtime.h -xhip first.c second.c";
+    let flags = format!("{} {rdc} -c {sources}", project.hip_runtime_flags());
+    silently(project.cc_for("hip", &flags)?)?;
+    silently(project.linker("hip", &(rdc + " --hip-link first.o second.o -lamdhip64"))?)?;
+    probe::check_both_files(&project.load_bundled("out", gpu)?, lanes)
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn the_cpp_overloads_are_right() -> Result<()> {
+fn the_cpp_overloads_are_right(project: &Project) -> Result<()> {
     let gpu = "--offload-arch=gfx1030 -mwavefrontsize64";
     let flags = format!("-xhip {gpu} {NO_SDK} {DEVICE_ONLY} -O1 -c overloads.cpp");
-    probe::check_overloads(&project(22)?.program("hip", &flags)?)
+    cpp::check(&project.program("hip", &flags)?, cpp::OVERLOADS, false)
 }
 
 #[test]
@@ -99,7 +93,7 @@ fn hips_16_bit_floats_are_right() -> Result<()> {
         let (project, (header, types)) = (project(major)?, version);
         let includes = ["runtime", "fp16", header].map(|it| format!("#include <hip/hip_{it}.h>\n"));
         project.write("hip.h", &includes.concat())?;
-        let source = format!("-I. {order} -DHALVES={types} -xhip {}", cpp::GROUPS);
+        let source = format!("-I. {order} -DHALVES={types} -xhip groups.cpp");
         let flags = format!("--offload-arch={gpu} {DEVICE_ONLY} -O2 -c {source} -o out");
         let mut clang = project.cc_for("hip", &flags)?;
         if version == hip_5 {
@@ -114,10 +108,8 @@ fn hips_16_bit_floats_are_right() -> Result<()> {
     Ok(())
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn hiprtc_compiles_at_run_time() -> Result<()> {
-    let (project, rocm) = (with_awkward_prefix(22)?, HIPRTC.installed()?);
+fn hiprtc_compiles_at_run_time(project: &Project) -> Result<()> {
+    let rocm = toolkit::HIPRTC.installed()?;
     let mut clang = project.cc("-D__HIP_PLATFORM_AMD__ hiprtc.c -o rtc")?;
     clang.arg("-isystem").arg(rocm.join("include"));
     silently(clang.arg(rocm.join("lib/libhiprtc.so")))?;
@@ -141,13 +133,11 @@ fn hiprtc_compiles_at_run_time() -> Result<()> {
         probe::check(&project.load("out")?, "first", lanes).context(gpu)?;
     }
     compile("overloads.cpp", "--offload-arch=gfx90a")?;
-    probe::check_overloads(&project.load("out")?)
+    cpp::check(&project.load("out")?, cpp::OVERLOADS, false)
 }
 
 /// hipRTC declares the fixed-width integers itself before version 7. Plain clang stands in for both versions.
-#[test]
-fn hiprtc_gets_one_set_of_integer_types() -> Result<()> {
-    let project = project(22)?;
+fn hiprtc_gets_one_set_of_integer_types(project: &Project) -> Result<()> {
     let own_types = "typedef unsigned uint32_t; typedef unsigned long long uint64_t;
         typedef int int32_t; typedef long long int64_t;";
     for (version, prelude) in [(6, own_types), (7, "")] {

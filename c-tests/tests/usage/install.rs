@@ -1,20 +1,26 @@
 //! `make install` and `make dist`.
 
-use std::collections::BTreeMap;
-use std::fs::{self, Metadata};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::Result;
-use cargo_gpuintrin::process::run;
 use gpuintrin_harness::examples::languages;
-use gpuintrin_harness::project::{Project, assert_one_error};
-use gpuintrin_harness::root;
 use walkdir::WalkDir;
 
-use crate::released::INSTALLED_FILES;
-use crate::{cpu, example, make, project, tool};
+use crate::*;
+
+/// The files that users' builds depend on, by their folder under the prefix.
+#[rustfmt::skip]
+const RELEASED_FILES: [(&str, &str); 8] = [
+    ("include", "gpuintrin_rs.h gpuintrin_rs.hpp gpuintrin_rs_cpu.h gpuintrin_rs_cpu.hpp"),
+    ("include/gpuintrin_rs/compat", "gpuintrin.h spirvintrin.h"),
+    ("lib", "libgpuintrin_rs.a libgpuintrin_rs_cpu.a"),
+    ("lib/cmake/gpuintrin-rs", "gpuintrin-rs-config.cmake gpuintrin-rs-config-version.cmake"),
+    ("lib/gpuintrin-rs", "amdgcn.bc amdgcnspirv.bc nvptx64.bc spirv64.bc spirv64-intel.bc cpu.rsp"),
+    ("lib/pkgconfig", "gpuintrin-rs-amdgcn.pc gpuintrin-rs-amdgcnspirv.pc gpuintrin-rs-cpu.pc gpuintrin-rs-hip.pc"),
+    ("lib/pkgconfig", "gpuintrin-rs-nvptx64.pc gpuintrin-rs-openmp.pc gpuintrin-rs-spirv64.pc gpuintrin-rs-spirv64-intel.pc"),
+    ("share/doc/gpuintrin-rs", "LICENSE-APACHE LICENSE-MIT"),
+];
 
 /// The program that `make install` and `make dist` run.
 fn package(project: &Project, arguments: &str) -> Command {
@@ -27,10 +33,8 @@ fn install_and_move(project: &mut Project) -> Result<()> {
     make.arg(format!("DESTDIR={}", project.path("staging").display()));
     run(make.arg(format!("CLANG={}", project.clang.path.display())))?;
     project.prefix = project.path("moved here");
-    Ok(fs::rename(
-        project.path("staging/opt/gpu"),
-        &project.prefix,
-    )?)
+    let staged = project.path("staging/opt/gpu");
+    Ok(fs::rename(staged, &project.prefix)?)
 }
 
 /// Each file below `folder`, by its relative path.
@@ -50,24 +54,22 @@ fn the_released_files_go_to_destdir_and_can_be_moved() -> Result<()> {
     let mut project = Project::new(19)?;
     install_and_move(&mut project)?;
     let installed = files(&project.prefix)?;
-    let is_internal = |it: &str| it.starts_with("include/gpuintrin_rs/") || it.ends_with(".cfg");
+    let is_internal = |it: &&str| it.starts_with("include/gpuintrin_rs/") || it.ends_with(".cfg");
+    let mut others = BTreeSet::from_iter(installed.keys().map(String::as_str));
+    for (folder, names) in RELEASED_FILES {
+        for path in names.split(' ').map(|name| format!("{folder}/{name}")) {
+            assert!(others.remove(&*path), "{path} is missing");
+        }
+    }
+    assert!(others.iter().all(is_internal), "{others:?}");
     for (name, metadata) in &installed {
         assert_eq!(metadata.mode() & 0o777, 0o644, "{name}");
-        assert!(
-            INSTALLED_FILES.contains(&&**name) || is_internal(name),
-            "{name}"
-        );
-    }
-    for name in INSTALLED_FILES {
-        assert!(installed.contains_key(name), "{name} is missing");
     }
 
     let home = std::env::home_dir().unwrap_or_default().join(".");
     for place in [root(), &home, &project.path(""), Path::new("/opt/gpu")] {
-        let output = project
-            .command("grep", "-rlF $PREFIX -e")
-            .arg(place)
-            .output()?;
+        let mut grep = project.command("grep", "-rlF $PREFIX -e");
+        let output = grep.arg(place).output()?;
         // Status 1 means that nothing matched.
         assert_eq!(output.status.code(), Some(1), "{place:?}: {output:?}");
     }
@@ -137,7 +139,7 @@ fn the_tarball_is_reproducible_and_complete() -> Result<()> {
     }
     tar("--strip-components=1 -xf")?;
     project.prefix = project.path("");
-    project.compile("cpu", "$ROOT/examples/cpu/total.c")?;
+    project.compile("cpu", cpu::TOTAL)?;
     cpu::check_total(&project, "out")?;
     languages::argmax(&project, &example("c/argmax.c"))
 }

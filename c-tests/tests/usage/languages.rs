@@ -1,24 +1,23 @@
 //! C, C++ and OpenCL C for a bare GPU target, and CUDA.
 
-use anyhow::{Context, Result};
 use gpuintrin_c_tests::offload::build_cuda_kernels;
-use gpuintrin_harness::project::Project;
-use gpuintrin_harness::{AMD_TARGETS, Arg, Launch, Target, flags};
 
-use crate::{flags_for, probe, project};
+use crate::*;
 
-under_each_clang!(opencl_pointers_keep_their_address_space);
-under_each_clang!(opencl_passes_private_arrays_to_the_library);
-under_each_clang!(c_and_cuda_assemble_for_nvidia);
-under_each_clang!(long: every_standard_works_with_a_mix_of_flags);
-under_each_clang!(long: cuda_builds_with_nvidias_headers);
+tests! {
+    the_oldest_standard_of_each_language_works: quick(22);
+    every_standard_works_with_a_mix_of_flags: long(19, 22, 23);
+    opencl_pointers_keep_their_address_space: quick(22) long(19, 23);
+    opencl_passes_private_arrays_to_the_library: quick(22) long(19, 23);
+    c_and_cuda_assemble_for_nvidia: quick(22) long(19, 23);
+    cuda_builds_with_nvidias_headers: long(19, 22, 23);
+}
 
 /// The languages alternate, starting with their oldest standards.
 const STANDARDS: &str = "c99 c++11 CL1.2 c11 c++14 CL2.0 c17 c++17 CL3.0 c23 c++20";
 
-#[test]
-fn the_oldest_standard_of_each_language_works() -> Result<()> {
-    check_standards(&project(22)?, 3)
+fn the_oldest_standard_of_each_language_works(project: &Project) -> Result<()> {
+    check_standards(project, 3)
 }
 
 fn every_standard_works_with_a_mix_of_flags(project: &Project) -> Result<()> {
@@ -68,11 +67,8 @@ fn opencl_pointers_keep_their_address_space(project: &Project) -> Result<()> {
         // Without optimisation the pointers really pass through a call.
         let flags = format!("-mcpu=gfx90a -O0 -cl-std={standard} pointers.cl");
         let (program, mut kinds) = (project.program("amdgcn", &flags)?, [9_u32; 3]);
-        program.run(
-            "kinds",
-            Launch::linear(1, 1),
-            &mut [Arg::output(&mut kinds)],
-        )?;
+        let arguments = &mut [Arg::output(&mut kinds)];
+        program.run("kinds", Launch::linear(1, 1), arguments)?;
         assert_eq!(kinds, [0, 1, 2], "{standard}");
     }
     Ok(())

@@ -1,30 +1,20 @@
 //! Link-time optimisation, and code that names no GPU until it is linked.
 
-use anyhow::{Context, Result};
-use cargo_gpuintrin::process::run;
-use gpuintrin_harness::project::{Project, silently};
 use gpuintrin_harness::remedies::CONVERGENT_CALLS;
-use gpuintrin_harness::toolkit::LLVM_23;
-use gpuintrin_harness::{AMD_TARGETS, Target, flags};
 
-use crate::{flags_for, probe, project, remedies};
+use crate::remedies::amdgpu_flags;
+use crate::*;
 
-under_each_clang!(one_bitcode_file_serves_every_nvidia_gpu);
+tests! {
+    one_object_file_links_for_every_amd_gpu: quick(22) long(19);
+    one_bitcode_file_serves_every_nvidia_gpu: quick(22) long(19, 23);
+    lto_links_two_files: long(23);
+    with_lto_another_file_may_call_a_block_function: quick(22);
+}
 
 const WAVE64: &str = "-mwavefrontsize64 -DGPUINTRIN_WAVE_SIZE=64";
 
-#[test]
-fn one_object_file_links_for_every_amd_gpu() -> Result<()> {
-    check_generic_objects(&project(22)?)
-}
-
-#[test]
-#[ignore = "make test-full runs it"]
-fn one_object_file_links_for_every_amd_gpu_under_clang_19() -> Result<()> {
-    check_generic_objects(&project(19)?)
-}
-
-fn check_generic_objects(project: &Project) -> Result<()> {
+fn one_object_file_links_for_every_amd_gpu(project: &Project) -> Result<()> {
     for (object, flags) in [("any.o", ""), ("wave64.o", WAVE64)] {
         let flags = format!("-O2 -flto -c {flags} first.c -o {object}");
         silently(project.cc_for("amdgcn", &flags)?)?;
@@ -65,13 +55,13 @@ fn the_bitcode_can_be_an_input_of_lto() -> Result<()> {
         (22, Target::new("gfx942", 64), "-Wl,"),
         (22, Target::new("gfx1030", 64), ""),
     ] {
-        let project = project(major)?;
+        let mut project = project(major)?;
+        // `-Wl,` would split the usual prefix at its comma.
+        project.prefix = project.prefix.canonicalize()?;
         let library = format!("-I$PREFIX/include {route}$PREFIX/lib/gpuintrin-rs/amdgcn.bc");
-        let (gpu, workarounds) = (flags_for(target), remedies::amdgpu_flags());
-        let mut clang = project.cc(&format!(
-            "{gpu} -O2 -flto -nostdlib {library} first.c -o out"
-        ))?;
-        clang.args(CONVERGENT_CALLS.flags).args(workarounds);
+        let mut clang = project.cc(&format!("-O2 -flto -nostdlib {library} first.c -o out"))?;
+        clang.args(flags::for_target(target));
+        clang.args(CONVERGENT_CALLS.flags).args(amdgpu_flags());
         let for_linker = |flag| format!("-Wl,{flag}");
         silently(clang.args(flags::for_back_end(target).iter().map(for_linker)))?;
         let program = project.load("out")?;
@@ -81,10 +71,8 @@ fn the_bitcode_can_be_an_input_of_lto() -> Result<()> {
     Ok(())
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn lto_links_two_files_under_clang_23() -> Result<()> {
-    let (project, linker) = (project(23)?, LLVM_23.installed()?.join("bin/ld.lld"));
+fn lto_links_two_files(project: &Project) -> Result<()> {
+    let linker = toolkit::LLVM_23.installed()?.join("bin/ld.lld");
     for target in AMD_TARGETS {
         let flags = flags_for(target) + " -O2 -flto -DTWO_FILES first.c second.c -o out";
         let mut clang = project.cc_for("amdgcn", &flags)?;
@@ -95,9 +83,7 @@ fn lto_links_two_files_under_clang_23() -> Result<()> {
 }
 
 /// Without LTO, only a kernel's own file can use the block functions' shared memory.
-#[test]
-fn with_lto_another_file_may_call_a_block_function() -> Result<()> {
-    let project = project(22)?;
+fn with_lto_another_file_may_call_a_block_function(project: &Project) -> Result<()> {
     let helper = "#include <gpuintrin_rs.h>
         __attribute__((noinline)) uint32_t total(uint32_t x) { return __gpu_block_reduce_add_u32(x); }";
     let caller = "#include <gpuintrin_rs.h>

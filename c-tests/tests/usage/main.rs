@@ -1,19 +1,18 @@
 //! The installed library, used as its users use it. Device code runs in the interpreter.
 
-/// Makes a test under clang 19, 22 and 23 of each function that takes a [`Project`]. `make test` runs the one under
-/// clang 22, unless the list starts with `long:`.
-macro_rules! under_each_clang {
-    (long: $($test:ident),+) => {
-        under_each_clang!($(#[ignore = "make test-full runs it"] $test),+);
-    };
-    ($($(#[$ignore_22:meta])? $test:ident),+) => {$(
+/// Makes tests of functions that take a [`Project`], one for each version of clang in the function's row. `make test`
+/// runs the `quick` ones.
+macro_rules! tests {
+    ($($test:ident: $(quick($($quick:tt),+))? $(long($($long:tt),+))?;)+) => {$(
         mod $test {
-            under_each_clang!(@one $test clang_19 19 #[ignore = "make test-full runs it"]);
-            under_each_clang!(@one $test clang_22 22 $(#[$ignore_22])?);
-            under_each_clang!(@one $test clang_23 23 #[ignore = "make test-full runs it"]);
+            $($(tests!(@ $quick $test);)+)?
+            $($(tests!(@ $long $test #[ignore = "make test-full runs it"]);)+)?
         }
     )+};
-    (@one $test:ident $name:ident $major:literal $(#[$ignore:meta])?) => {
+    (@ 19 $($rest:tt)+) => { tests!(@ clang_19 19 $($rest)+); };
+    (@ 22 $($rest:tt)+) => { tests!(@ clang_22 22 $($rest)+); };
+    (@ 23 $($rest:tt)+) => { tests!(@ clang_23 23 $($rest)+); };
+    (@ $name:ident $major:literal $test:ident $(#[$ignore:meta])?) => {
         #[test]
         $(#[$ignore])?
         fn $name() -> anyhow::Result<()> {
@@ -39,38 +38,34 @@ mod released;
 mod remedies;
 mod spirv;
 
+// Every module takes these with `use crate::*`.
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Once;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process::{cargo, run};
-use gpuintrin_harness::project::Project;
-use gpuintrin_harness::{flags, root, target_dir};
+use gpuintrin_harness::project::{Project, assert_one_error, llvm_prefix, llvm_tool, silently};
+use gpuintrin_harness::{AMD_TARGETS, Arg, Device, Launch, Program, Target};
+use gpuintrin_harness::{flags, root, target_dir, toolkit};
 
 /// Makes HIP write a plain code object, and leaves out the host's compilation.
 const DEVICE_ONLY: &str = "--offload-device-only --no-gpu-bundle-output";
 /// Lets HIP and CUDA compile without the vendor's headers and device libraries.
 const NO_SDK: &str = "-nogpuinc -nogpulib";
+/// Adds the library to C for AMD without pkg-config.
+const LINK_BITCODE: &str =
+    "-Xclang -mlink-builtin-bitcode -Xclang $PREFIX/lib/gpuintrin-rs/amdgcn.bc";
 
-/// A project that holds a copy of each file in `kernels/`.
+/// A project that holds a copy of `kernels/` and of the C++ checks. The library's path has a space and a comma, at
+/// which tools like to split.
 fn project(clang: u32) -> Result<Project> {
-    let project = Project::new(clang)?;
-    for entry in fs::read_dir(root().join("c-tests/tests/usage/kernels"))? {
-        let entry = entry?;
-        if entry.file_type()?.is_file() {
-            fs::copy(entry.path(), project.path("").join(entry.file_name()))?;
-        }
-    }
-    Ok(project)
-}
-
-/// As [`project`], but the library's path has a space and a comma, at which tools like to split.
-fn with_awkward_prefix(clang: u32) -> Result<Project> {
-    let mut project = project(clang)?;
-    run(project.command("cp", "-R $PREFIX").arg("own, prefix"))?;
+    let mut project = Project::new(clang)?;
+    std::os::unix::fs::symlink(&project.prefix, project.path("own, prefix"))?;
     project.prefix = project.path("own, prefix");
+    let sources = "$ROOT/c-tests/tests/usage/kernels/. $ROOT/c-tests/kernels/offload/checks/.";
+    run(&mut project.command("cp", &format!("-R {sources} .")))?;
     Ok(project)
 }
 

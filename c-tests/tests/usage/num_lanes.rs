@@ -1,16 +1,13 @@
 //! `__GPU_NUM_LANES`, the wave size as a constant.
 
-use anyhow::Result;
-use cargo_gpuintrin::process::run;
-use gpuintrin_harness::project::{Project, silently};
-use gpuintrin_harness::{AMD_TARGETS, Target};
+use crate::*;
 
-use crate::{flags_for, probe};
-
-under_each_clang!(is_the_same_for_host_and_device);
-under_each_clang!(is_refused_where_the_host_would_see_another_value);
-under_each_clang!(is_undefined_without_a_gpu);
-under_each_clang!(long: equals_the_size_at_run_time);
+tests! {
+    equals_the_size_at_run_time: long(19, 22, 23);
+    is_the_same_for_host_and_device: quick(22) long(19, 23);
+    is_refused_where_the_host_would_see_another_value: quick(22) long(19, 23);
+    is_undefined_without_a_gpu: quick(22) long(19, 23);
+}
 
 const PARSE: &str = "-I$PREFIX/include -nogpulib -nogpuinc -fsyntax-only -Qunused-arguments";
 
@@ -29,22 +26,20 @@ fn equals_the_size_at_run_time(project: &Project) -> Result<()> {
 }
 
 fn is_the_same_for_host_and_device(project: &Project) -> Result<()> {
-    for (lanes, flags) in [
+    #[rustfmt::skip]
+    let cases = [
         (64, "-xhip --offload-arch=gfx942"),
         (32, "-xhip --offload-arch=gfx1100 -DGPUINTRIN_WAVE_SIZE=32"),
         (64, "-xhip --offload-arch=gfx1100 -mwavefrontsize64"),
         (32, "-xcuda --offload-arch=sm_80"),
         (1, "-fopenmp"),
-        (
-            64,
-            "-fopenmp --offload-arch=gfx942 -DGPUINTRIN_WAVE_SIZE=64",
-        ),
+        (64, "-fopenmp --offload-arch=gfx942 -DGPUINTRIN_WAVE_SIZE=64"),
         (32, "-fopenmp --offload-arch=sm_80 -DGPUINTRIN_WAVE_SIZE=32"),
-    ] {
+    ];
+    for (lanes, flags) in cases {
         for side in ["device", "host"] {
-            let flags =
-                format!("{PARSE} {flags} --offload-{side}-only -DLANES={lanes} num_lanes.c");
-            silently(project.cc(&flags)?)?;
+            let flags = format!("{PARSE} {flags} --offload-{side}-only -DLANES={lanes}");
+            silently(project.cc(&flags)?.arg("num_lanes.c"))?;
         }
     }
     Ok(())

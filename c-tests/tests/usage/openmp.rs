@@ -1,21 +1,23 @@
 //! OpenMP offload: the host fallback runs for real, and AMD's kernels run in the interpreter.
 
-use std::process::Command;
-
-use anyhow::{Context, Result};
-use cargo_gpuintrin::process::run;
 use gpuintrin_c_tests::offload::{self, REGIONS};
 use gpuintrin_harness::examples::languages;
-use gpuintrin_harness::project::{Project, silently};
-use gpuintrin_harness::{Arg, Launch, Target};
 
-use crate::probe::{self, BLOCKS, THREADS};
-use crate::{example, project, remedies};
+use crate::probe::{BLOCKS, THREADS};
+use crate::*;
 
-under_each_clang!(the_host_fallback_has_one_thread);
-under_each_clang!(bare_kernels_are_right);
-under_each_clang!(an_ordinary_region_gets_the_librarys_code);
-under_each_clang!(a_block_function_gets_the_check_that_suits_its_region);
+tests! {
+    the_example_is_right: quick(22);
+    the_host_fallback_has_one_thread: quick(22) long(19, 23);
+    bare_kernels_are_right: quick(22) long(19, 23);
+    one_program_holds_device_code_and_falls_back: long(22);
+    an_ordinary_region_gets_the_librarys_code: quick(22) long(19, 23);
+    a_block_function_gets_the_check_that_suits_its_region: quick(22) long(19, 23);
+    with_the_device_runtime_a_block_function_is_right_or_traps: long(19);
+    a_separate_link_gets_the_workarounds: long(19, 22);
+    a_link_for_gfx11_is_told_what_it_lacks: quick(19);
+    the_host_library_has_only_our_names_and_needs_only_libc: quick(22);
+}
 
 /// What clang 19 needs for gfx11, beside pkg-config's flags: a macro that tells the header about a flag for the link.
 const OFFLOAD_OPT_MACRO: &str = "-DGPUINTRIN_RS_OFFLOAD_OPT";
@@ -50,30 +52,29 @@ fn kernels(project: &Project, code: &str) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// What the only kernel in the file `code` writes over `words` zeros.
-fn output(project: &Project, code: &str, launch: Launch, words: usize) -> Result<Vec<u32>> {
+/// Checks what the only kernel in the file `code` writes at the start of a buffer of zeros.
+fn check_kernel(project: &Project, code: &str, launch: Launch, expected: &[u32]) -> Result<()> {
     let name = kernels(project, code)?.pop().context("no kernel")?;
-    let mut out = vec![0; words];
+    // The kernels of `remedies.c` use 40 words.
+    let mut out = vec![0; expected.len().max(40)];
     // The runtime's own argument comes first, until clang 23.
     let mut arguments = [Arg::value(0_u64), Arg::output(&mut out)];
     if project.clang.major >= 23 {
         arguments.reverse();
     }
     project.load(code)?.run(&name, launch, &mut arguments)?;
-    Ok(out)
+    assert_eq!(out[..expected.len()], *expected);
+    Ok(())
 }
 
 /// Links the device's `object` file for gfx1100, and checks what `blocks` blocks of its kernel write.
 pub fn check_object(project: &Project, object: &str, blocks: u32, expected: &[u32]) -> Result<()> {
     silently(project.linker("amdgcn", &format!("-mcpu=gfx1100 -flto {object}"))?)?;
-    let launch = Launch::linear(blocks, THREADS);
-    assert_eq!(output(project, "out", launch, expected.len())?, expected);
-    Ok(())
+    check_kernel(project, "out", Launch::linear(blocks, THREADS), expected)
 }
 
-#[test]
-fn the_example_is_right() -> Result<()> {
-    languages::primes(&Project::new(22)?, &example("openmp/primes.c"))
+fn the_example_is_right(project: &Project) -> Result<()> {
+    languages::primes(project, &example("openmp/primes.c"))
 }
 
 fn the_host_fallback_has_one_thread(project: &Project) -> Result<()> {
@@ -102,22 +103,14 @@ fn bare_kernels_are_right(project: &Project) -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn one_program_holds_device_code_and_falls_back() -> Result<()> {
-    let project = project(22)?;
-    build(
-        &project,
-        "--offload-arch=gfx90a -nogpulib -O2 -DBARE openmp.c",
-    )?;
-    check_on_host(&project, "out", &probe::expected(1, 1, 1))?;
-    extract_device_code(&project, "gfx90a")?;
+fn one_program_holds_device_code_and_falls_back(project: &Project) -> Result<()> {
+    let flags = "--offload-arch=gfx90a -nogpulib -O2 -DBARE openmp.c";
+    build(project, flags)?;
+    check_on_host(project, "out", &probe::expected(1, 1, 1))?;
+    extract_device_code(project, "gfx90a")?;
     let launch = Launch::linear(BLOCKS, THREADS);
     let expected = probe::expected(BLOCKS, THREADS, 64);
-    assert_eq!(
-        output(&project, "device", launch, expected.len())?,
-        expected
-    );
-    Ok(())
+    check_kernel(project, "device", launch, &expected)
 }
 
 /// The region is not linked, since the tests have a device runtime only for clang 19.
@@ -162,20 +155,15 @@ fn a_block_function_gets_the_check_that_suits_its_region(project: &Project) -> R
     Ok(())
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn with_the_device_runtime_a_block_function_is_right_or_traps() -> Result<()> {
-    let project = Project::new(19)?;
+fn with_the_device_runtime_a_block_function_is_right_or_traps(project: &Project) -> Result<()> {
     // Below -O2, clang 19 crashes on this program for AMD, with or without the library.
     for (gpu, lanes, flags) in [("gfx942", 64, "-xc -O2"), ("gfx1100", 32, "-xc++ -O3")] {
-        let mut clang = offload::clang_for_openmp(&project, Target::new(gpu, lanes))?;
+        let mut clang = offload::clang_for_openmp(project, Target::new(gpu, lanes))?;
         clang.args([OFFLOAD_OPT_MACRO, OFFLOAD_OPT]);
-        clang
-            .args(flags.split(' '))
-            .arg(offload::source("regions.c"));
-        project.build(clang.arg("-lstdc++"), "openmp", "out")?;
-        extract_device_code(&project, gpu)?;
-        let (program, kernels) = (project.load("device")?, kernels(&project, "device")?);
+        clang.args(flags.split(' ')).arg("-lstdc++");
+        project.build(clang.arg(offload::source("regions.c")), "openmp", "out")?;
+        extract_device_code(project, gpu)?;
+        let (program, kernels) = (project.load("device")?, kernels(project, "device")?);
         assert_eq!(kernels.len(), REGIONS.len());
         let sums = |kernel: &str, threads, start: u32| {
             let launch = Launch::linear(offload::BLOCKS, threads);
@@ -196,9 +184,9 @@ fn with_the_device_runtime_a_block_function_is_right_or_traps() -> Result<()> {
             assert_eq!(found, None, "way {way} on {gpu}");
         }
         // In the bare and SPMD regions, a last wave of one lane must not be taken for the runtime's main thread.
-        for kernel in &kernels[..4] {
+        for (kernel, (region, _)) in kernels.iter().zip(&REGIONS[..4]) {
             let found = sums(kernel, 65, 0)?.context("it traps")?[0];
-            let is_twice = kernel.contains("helper");
+            let is_twice = region.contains("helper");
             assert_eq!(found, if is_twice { 2080 * 65 / 128 } else { 2080 });
         }
     }
@@ -208,51 +196,36 @@ fn with_the_device_runtime_a_block_function_is_right_or_traps() -> Result<()> {
 /// Compiles the function `body` of `remedies.c`, and returns the command that links it and generates its code.
 fn separate_link(project: &Project, gpu: &str, body: &str, flag: &str) -> Result<Command> {
     let gpu = format!("--offload-arch={gpu} -nogpulib -O2");
-    silently(project.cc_for(
-        "openmp",
-        &format!("{gpu} -DBODY={body} {flag} -c remedies.c"),
-    )?)?;
+    let flags = format!("{gpu} -DBODY={body} {flag} -c remedies.c");
+    silently(project.cc_for("openmp", &flags)?)?;
     project.linker("openmp", &format!("{gpu} remedies.o"))
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn a_separate_link_gets_the_workarounds() -> Result<()> {
-    for (major, gpu, body, expected) in [
-        (22, "gfx942", "scalar_in_loop", [0, 1, 2, 3]),
-        (22, "gfx1100", "dual_issue", [4; 4]),
-        (19, "gfx1100", "dual_issue", [4; 4]),
-    ] {
-        let project = project(major)?;
-        match major {
-            19 => {
-                silently(separate_link(&project, gpu, body, OFFLOAD_OPT_MACRO)?.arg(OFFLOAD_OPT))?
-            }
-            _ => silently(separate_link(&project, gpu, body, "")?)?,
-        }
-        extract_device_code(&project, gpu)?;
-        let out = output(&project, "device", Launch::linear(1, 4), 40)?;
-        assert_eq!(out[..4], expected, "{body} under clang {major}");
-        let name = &kernels(&project, "device")?[0];
+fn a_separate_link_gets_the_workarounds(project: &Project) -> Result<()> {
+    let mut cases = vec![("gfx1100", "dual_issue", [4; 4])];
+    let is_19 = project.clang.major == 19;
+    cases.extend((!is_19).then_some(("gfx942", "scalar_in_loop", [0, 1, 2, 3])));
+    for (gpu, body, expected) in cases {
+        let flag = if is_19 { OFFLOAD_OPT_MACRO } else { "" };
+        silently(separate_link(project, gpu, body, flag)?.args(is_19.then_some(OFFLOAD_OPT)))?;
+        extract_device_code(project, gpu)?;
+        check_kernel(project, "device", Launch::linear(1, 4), &expected)?;
+        let name = &kernels(project, "device")?[0];
         assert!(!remedies::has_dual_issue(&project.load("device")?, name)?);
     }
     Ok(())
 }
 
-#[test]
-fn clang_19_is_told_what_its_link_needs_for_gfx11() -> Result<()> {
-    let project = project(19)?;
-    let refusal = run(&mut separate_link(&project, "gfx1100", "dual_issue", "")?);
+fn a_link_for_gfx11_is_told_what_it_lacks(project: &Project) -> Result<()> {
+    let refusal = run(&mut separate_link(project, "gfx1100", "dual_issue", "")?);
     let message = refusal.unwrap_err().to_string();
     let names_both = message.contains(OFFLOAD_OPT_MACRO) && message.contains(OFFLOAD_OPT);
     assert!(names_both, "{message}");
     Ok(())
 }
 
-#[test]
-fn the_host_library_has_only_our_names_and_needs_only_libc() -> Result<()> {
+fn the_host_library_has_only_our_names_and_needs_only_libc(project: &Project) -> Result<()> {
     const ARCHIVE: &str = "$PREFIX/lib/libgpuintrin_rs.a";
-    let project = Project::new(22)?;
     let defined = run(project.llvm("llvm-nm", ARCHIVE)?.arg("-gUj"))?;
     let names = defined.lines().filter(|line| !line.ends_with(':'));
     let (ours, others): (Vec<_>, Vec<_>) =
@@ -260,8 +233,6 @@ fn the_host_library_has_only_our_names_and_needs_only_libc() -> Result<()> {
     assert!(ours.len() > 102 && others.is_empty(), "{others:?}");
 
     // A shared library also shows that the code is position-independent.
-    let whole = format!("-Wl,--whole-archive {ARCHIVE} -Wl,--no-whole-archive");
-    silently(project.cc(&format!(
-        "-shared -nostdlib -Wl,-z,defs,-z,text {whole} -lc"
-    ))?)
+    let flags = format!("-shared -nostdlib -Wl,-z,defs,-z,text,--whole-archive {ARCHIVE}");
+    silently(project.cc(&flags)?.args(["-Wl,--no-whole-archive", "-lc"]))
 }

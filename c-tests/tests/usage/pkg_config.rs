@@ -1,16 +1,12 @@
 //! The pkg-config files, as build systems read them.
 
-use std::fs;
-use std::process::Command;
+use crate::probe::THREADS;
+use crate::*;
 
-use anyhow::{Result, ensure};
-use cargo_gpuintrin::process::run;
-use gpuintrin_harness::project::{Project, llvm_prefix, llvm_tool};
-
-use crate::probe::{self, BLOCKS, THREADS};
-use crate::{cmake, cpu, example, openmp, with_awkward_prefix};
-
-under_each_clang!(long: cmake_imports_the_pkg_config_files);
+tests! {
+    cmake_imports_the_pkg_config_files: long(19, 22, 23);
+    meson_imports_the_pkg_config_files: long(22);
+}
 
 /// The targets of the build: name, usage, source, whether it is a program, and flags for compiling and linking.
 #[rustfmt::skip]
@@ -47,13 +43,8 @@ fn check(project: &Project, object: fn(&str, &str) -> String) -> Result<()> {
     assert!(ptx.contains("redux.sync"));
     cpu::check_total(project, "build/cpu")?;
     openmp::check_on_host(project, "build/openmp_host", &probe::expected(1, 1, 1))?;
-    let expected = probe::expected(BLOCKS, THREADS, 32);
-    openmp::check_object(
-        project,
-        &object("openmp_amd", "openmp.c"),
-        BLOCKS,
-        &expected,
-    )?;
+    let amd = object("openmp_amd", "openmp.c");
+    openmp::check_object(project, &amd, 2, &probe::expected(2, THREADS, 32))?;
     let module = project.read(&object("openmp_nvidia", "openmp.c"))?;
     let is_unresolved = |line: &str| line.starts_with("declare") && line.contains("@__gpu_");
     assert!(module.contains("redux.sync") && !module.lines().any(is_unresolved));
@@ -62,7 +53,6 @@ fn check(project: &Project, object: fn(&str, &str) -> String) -> Result<()> {
 
 /// CMake removes repeated words from a target's options, which would break flags such as `-Xclang A -Xclang B`.
 fn cmake_imports_the_pkg_config_files(project: &Project) -> Result<()> {
-    let project = with_awkward_prefix(project.clang.major)?;
     let mut lists = "project(imported C)\nfind_package(PkgConfig REQUIRED)\n".to_owned();
     for (name, usage, source, is_program, flags) in TARGETS {
         let add = match is_program {
@@ -77,17 +67,14 @@ fn cmake_imports_the_pkg_config_files(project: &Project) -> Result<()> {
             target_link_options({name} PRIVATE {flags})\n"
         );
     }
-    configure(&project, cmake::configure(&project, &lists)?)?;
+    configure(project, cmake::configure(project, &lists)?)?;
     project.cmake_build()?;
-    check(&project, |name, source| {
+    check(project, |name, source| {
         format!("build/CMakeFiles/{name}.dir/{source}.o")
     })
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn meson_imports_the_pkg_config_files() -> Result<()> {
-    let project = with_awkward_prefix(22)?;
+fn meson_imports_the_pkg_config_files(project: &Project) -> Result<()> {
     let mut script = "project('depending', 'c')\n".to_owned();
     for (name, usage, source, is_program, flags) in TARGETS {
         let kind = match is_program {
@@ -104,10 +91,10 @@ fn meson_imports_the_pkg_config_files() -> Result<()> {
     let mut meson = project.command("meson", "setup --buildtype=plain build");
     // The system's `ar` may be too old for the bitcode in OpenMP's object file.
     meson.env("AR", llvm_tool("llvm-ar")?);
-    configure(&project, meson)?;
+    configure(project, meson)?;
     let ninja = project.command("ninja", "-C build").output()?;
     ensure!(ninja.status.success(), String::from_utf8(ninja.stdout)?);
-    check(&project, |name, source| {
+    check(project, |name, source| {
         format!("build/lib{name}.a.p/{source}.o")
     })
 }

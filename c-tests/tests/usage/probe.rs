@@ -1,8 +1,6 @@
 //! What the kernels that several tests share must compute.
 
-use anyhow::{Context, Result, ensure};
-use gpuintrin_harness::project::Project;
-use gpuintrin_harness::{Arg, Launch, Program, Target};
+use crate::*;
 
 pub const BLOCKS: u32 = 2;
 pub const THREADS: u32 = 128;
@@ -88,14 +86,5 @@ pub fn check_in_place(program: &Program) -> Result<()> {
     let expected = expected_in_place(THREADS, false);
     let out = output(program, "in_place", THREADS, expected.len())?;
     ensure!(out == expected, "in_place gave {out:?}, not {expected:?}");
-    Ok(())
-}
-
-/// Runs the kernel of `overloads.cpp`.
-pub fn check_overloads(program: &Program) -> Result<()> {
-    // The bit above those of the 14 checks.
-    const NONE_FAILED: u32 = 1 << 14;
-    let out = output(program, "overloads", THREADS, THREADS as usize)?;
-    assert_eq!(out, [NONE_FAILED; THREADS as usize]);
     Ok(())
 }

@@ -1,17 +1,16 @@
 //! The flags that work around compiler bugs: each is needed, and each build system passes it.
 
-use std::process::Command;
+use gpuintrin_harness::remedies::*;
 
-use anyhow::{Context, Result, ensure};
-use cargo_gpuintrin::process::run;
-use gpuintrin_harness::Program;
-use gpuintrin_harness::project::{Project, assert_one_error, silently};
-use gpuintrin_package::remedies::*;
+use crate::*;
 
-use crate::{DEVICE_ONLY, NO_SDK, cmake, flags_for, probe, project};
-
-under_each_clang!(pkg_config_passes_the_workarounds);
-under_each_clang!(long: cmake_passes_the_workarounds);
+tests! {
+    pkg_config_passes_the_workarounds: quick(22) long(19, 23);
+    cmake_passes_the_workarounds: long(19, 22, 23);
+    save_temps_fails_on_16_bit_code_until_it_has_the_manuals_flags: long(23);
+    dual_issue_stays_on_for_gpus_without_its_bug: long(22);
+    a_separate_hip_link_gets_the_workarounds: long(22);
+}
 
 /// Each compiler bug shows with one of these GPUs and optimisation levels.
 const BUILDS: [(&str, &str); 3] = [("gfx942", "-O2"), ("gfx942", "-O0"), ("gfx1100", "-O2")];
@@ -106,9 +105,8 @@ fn cmake_passes_the_workarounds(project: &Project) -> Result<()> {
 
 /// The manual's command without pkg-config, and without its workarounds.
 fn plain_command(project: &Project, gpu: &str, level: &str) -> Result<Command> {
-    let bitcode = "-Xclang -mlink-builtin-bitcode -Xclang $PREFIX/lib/gpuintrin-rs/amdgcn.bc";
-    let flags = "-nostdlib -pedantic -isystem $PREFIX/include remedies.c -o out";
-    project.cc(&format!("{} {level} {bitcode} {flags}", flags_for(gpu)))
+    let flags = flags_for(gpu) + " -nostdlib -pedantic -isystem $PREFIX/include";
+    project.cc(&format!("{flags} {level} {LINK_BITCODE} remedies.c -o out"))
 }
 
 #[test]
@@ -131,10 +129,7 @@ fn each_workaround_is_needed() -> Result<()> {
     Ok(())
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn save_temps_fails_on_16_bit_code_until_it_has_the_manuals_flags() -> Result<()> {
-    let project = project(PACKED_HALVES.clang)?;
+fn save_temps_fails_on_16_bit_code_until_it_has_the_manuals_flags(project: &Project) -> Result<()> {
     let source = "void shift(unsigned short *x) { x[0] >>= x[1] & 15; x[2] *= x[3]; }";
     project.write("shift.c", source)?;
     let mut clang = project.cc_for("amdgcn", "-mcpu=gfx1100 -O2 -c -save-temps shift.c")?;
@@ -164,17 +159,13 @@ fn a_command_that_lacks_a_workaround_fails_and_names_it() -> Result<()> {
         assert_one_error(&mut clang, &missing.join(" "));
         silently(clang.args(missing))?;
     }
-    let flags = as_hip("gfx1100", "-O2") + " -I$PREFIX/include";
-    assert_one_error(
-        project(22)?.cc(&flags)?,
-        "lib/gpuintrin-rs/hip-remedies.cfg",
-    );
+    let (project, flags) = (project(22)?, as_hip("gfx1100", "-O2"));
+    let hip = project.cc(&(flags + " -I$PREFIX/include"))?;
+    assert_one_error(hip, "lib/gpuintrin-rs/hip-remedies.cfg");
     Ok(())
 }
 
-#[test]
-fn dual_issue_stays_on_for_gpus_without_its_bug() -> Result<()> {
-    let project = project(22)?;
+fn dual_issue_stays_on_for_gpus_without_its_bug(project: &Project) -> Result<()> {
     // What the manual advises where pkg-config's flags cannot tell the GPU.
     let by_hand = "-mllvm=-amdgpu-enable-vopd=1 -mcpu=gfx1201 -O2 remedies.c";
     for (usage, flags, is_on) in [
@@ -189,10 +180,7 @@ fn dual_issue_stays_on_for_gpus_without_its_bug() -> Result<()> {
 }
 
 /// With `-fgpu-rdc`, the link generates the code.
-#[test]
-#[ignore = "make test-full runs it"]
-fn a_separate_hip_link_gets_the_workarounds() -> Result<()> {
-    let project = project(22)?;
+fn a_separate_hip_link_gets_the_workarounds(project: &Project) -> Result<()> {
     let hip = project.hip_runtime_flags() + " -xhip -include hip/hip_runtime.h";
     for driver in ["--no-offload-new-driver", "--offload-new-driver"] {
         let rdc = format!("-fgpu-rdc -O2 --offload-arch=gfx942 --offload-arch=gfx1100 {driver}");

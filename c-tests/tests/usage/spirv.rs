@@ -1,16 +1,21 @@
 //! SPIR-V from each language, and HIP's `amdgcnspirv`.
 
-use std::fs;
+use gpuintrin_harness::{OpenCl, check_spirv};
 
-use anyhow::{Context, Result};
-use cargo_gpuintrin::process::run;
-use gpuintrin_harness::project::{Project, assert_one_error};
-use gpuintrin_harness::toolkit::SPIRV_TRANSLATOR;
-use gpuintrin_harness::{Arg, Device, Launch, OpenCl, Program, check_spirv};
+use crate::*;
 
-use crate::{cpp, probe, project};
+tests! {
+    each_language_gives_a_valid_module: quick(22);
+    each_language_runs: long(22, 23);
+    the_cpp_api_runs: long(23);
+    amdgcnspirv_with_hips_flags_is_told_to_use_its_own: quick(22);
+    every_export_for_amdgcnspirv_is_valid: long(23);
+    older_clangs_take_the_library_for_amdgcnspirv: long(19, 22);
+    the_translator_takes_the_library_for_amdgcnspirv: long(19);
+    a_program_links_for_amdgcnspirv: long(23);
+}
 
-const AMDGCNSPIRV_BITCODE: &str = "$PREFIX/lib/gpuintrin-rs/amdgcnspirv.bc";
+const BITCODE: &str = "$PREFIX/lib/gpuintrin-rs/amdgcnspirv.bc";
 const FOR_AMDGCNSPIRV: &str =
     "-xhip --offload-arch=amdgcnspirv --offload-device-only -nogpuinc -nogpulib -O2 first.c";
 
@@ -35,41 +40,29 @@ fn load(project: &Project, language: (&str, &str), source: &str, lanes: u32) -> 
     Device::OpenCl(OpenCl::new(lanes)).load(project.path("out"))
 }
 
-#[test]
-fn each_language_gives_a_valid_module() -> Result<()> {
-    let project = project(22)?;
-    (LANGUAGES.iter()).try_for_each(|&language| compile(&project, language, "first.c"))
+fn each_language_gives_a_valid_module(project: &Project) -> Result<()> {
+    (LANGUAGES.iter()).try_for_each(|&language| compile(project, language, "first.c"))
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn each_language_runs() -> Result<()> {
-    for major in [22, 23] {
-        let project = project(major)?;
-        for language in LANGUAGES {
-            let outcome = probe::check(&load(&project, language, "first.c", 16)?, "first", 16);
-            outcome.with_context(|| format!("clang {major} {language:?}"))?;
-        }
-        probe::check_in_place(&load(&project, LANGUAGES[1], "in_place.c", 16)?)?;
-        compile(&project, LANGUAGES[1], "pointers.cl")?;
+fn each_language_runs(project: &Project) -> Result<()> {
+    for language in LANGUAGES {
+        probe::check(&load(project, language, "first.c", 16)?, "first", 16).context(language.1)?;
     }
-    Ok(())
+    probe::check_in_place(&load(project, LANGUAGES[1], "in_place.c", 16)?)?;
+    compile(project, LANGUAGES[1], "pointers.cl")
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn the_cpp_api_runs() -> Result<()> {
-    let project = project(23)?;
+fn the_cpp_api_runs(project: &Project) -> Result<()> {
     // The runtime compiles fastest for narrow waves.
-    let load = |source| load(&project, ("spirv64-intel", "-O2"), source, 8);
-    probe::check_overloads(&load("overloads.cpp")?)?;
+    let load = |source| load(project, ("spirv64-intel", "-O2"), source, 8);
+    cpp::check(&load("overloads.cpp")?, cpp::OVERLOADS, false)?;
 
     let mut pixels: [u8; 13] = std::array::from_fn(|index| index as u8);
     let arguments = &mut [Arg::output(&mut pixels)];
     load("odd_sizes.cpp")?.run("shuffle_3", Launch::linear(1, 4), arguments)?;
     assert_eq!(pixels, [3, 4, 5, 0, 1, 2, 9, 10, 11, 6, 7, 8, 12]);
 
-    let program = load(cpp::GROUPS)?;
+    let program = load("groups.cpp")?;
     (cpp::KERNELS.iter()).try_for_each(|&kernel| cpp::check(&program, kernel, false))
 }
 
@@ -108,44 +101,35 @@ fn what_spirv_cannot_do_is_an_error_that_says_so() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn amdgcnspirv_with_hips_flags_is_told_to_use_its_own() -> Result<()> {
-    let project = project(22)?;
+fn amdgcnspirv_with_hips_flags_is_told_to_use_its_own(project: &Project) -> Result<()> {
     let clang = project.cc_for("hip", &format!("{FOR_AMDGCNSPIRV} -S -emit-llvm"))?;
     assert_one_error(clang, "use the flags of gpuintrin-rs-amdgcnspirv");
     Ok(())
 }
 
-#[test]
-fn every_export_for_amdgcnspirv_is_valid() -> Result<()> {
-    let project = Project::new(23)?;
+fn every_export_for_amdgcnspirv_is_valid(project: &Project) -> Result<()> {
     // The driver would leave the module as bitcode.
     let flags = "-cc1 -triple=spirv64-amd-amdhsa -disable-llvm-optzns -emit-obj -o out";
-    run(&mut project.command(
-        &project.clang.path,
-        &format!("{flags} {AMDGCNSPIRV_BITCODE}"),
-    ))?;
+    let mut clang = project.command(&project.clang.path, flags);
+    run(clang.args(project.words(BITCODE)))?;
     check_spirv(&project.path("out"))
 }
 
-/// Only AMD's fork of the translator takes a whole HIP file, so clang and the translator are tested separately.
-#[test]
-#[ignore = "make test-full runs it"]
-fn older_clangs_and_the_translator_take_the_library_for_amdgcnspirv() -> Result<()> {
-    for major in [19, 22] {
-        let module = project(major)?.ir("amdgcnspirv", FOR_AMDGCNSPIRV)?;
-        assert!(module.contains("@llvm.amdgcn.update.dpp"), "clang {major}");
-    }
-    let translator = SPIRV_TRANSLATOR.installed()?.join("bin/llvm-spirv-19");
-    let flags = format!("--spirv-ext=+all --spirv-allow-unknown-intrinsics {AMDGCNSPIRV_BITCODE}");
-    run(project(19)?.command(translator, &flags).args(["-o", "out"])).map(drop)
+/// Only AMD's fork of the translator takes a whole HIP file, so the next test tries the translator separately.
+fn older_clangs_take_the_library_for_amdgcnspirv(project: &Project) -> Result<()> {
+    let module = project.ir("amdgcnspirv", FOR_AMDGCNSPIRV)?;
+    assert!(module.contains("@llvm.amdgcn.update.dpp"));
+    Ok(())
+}
+
+fn the_translator_takes_the_library_for_amdgcnspirv(project: &Project) -> Result<()> {
+    let tools = toolkit::SPIRV_TRANSLATOR.installed()?.join("bin");
+    let flags = format!("--spirv-ext=+all --spirv-allow-unknown-intrinsics {BITCODE} -o out");
+    run(&mut project.command(tools.join("llvm-spirv-19"), &flags)).map(drop)
 }
 
 /// No test can run `amdgcnspirv`, so the program also has code for gfx942.
-#[test]
-#[ignore = "make test-full runs it"]
-fn a_program_links_for_amdgcnspirv() -> Result<()> {
-    let project = project(23)?;
+fn a_program_links_for_amdgcnspirv(project: &Project) -> Result<()> {
     let mut clang = project.clang_with_own_linker()?;
     // Debian's HIP calls builtins that this target has only behind a test of the GPU.
     for builtin in ["mov_dpp(...)", "s_memtime()", "s_memrealtime()"] {
@@ -155,7 +139,7 @@ fn a_program_links_for_amdgcnspirv() -> Result<()> {
         + " --offload-arch=amdgcnspirv --offload-arch=gfx942 -O2 -Wno-unused-parameter
             -DHIP_BEFORE -lamdhip64 -xhip first.c";
     project.build(clang.args(project.words(&flags)), "amdgcnspirv", "out")?;
-    probe::check_bundled(&project, "out", "gfx942")?;
+    probe::check_bundled(project, "out", "gfx942")?;
 
     let module = project.path(&project.unbundle("out", "amdgcnspirv")?);
     let names = String::from_utf8_lossy(&fs::read(&module)?).replace('_', ".");

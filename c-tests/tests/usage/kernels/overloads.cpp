@@ -1,9 +1,10 @@
-// Each thread writes a bit for each check of gpuintrin_rs.hpp that fails, and then a 1 above them.
+// The overloads of gpuintrin_rs.hpp. Each thread reports which checks fail.
 
+#include "model.hpp"
 #include "probe.h"
-#include <gpuintrin_rs.hpp>
 
 namespace gpu = gpuintrin;
+using checks::same;
 
 // Trivially copyable, but it cannot be made empty, and its address cannot be taken with &.
 template <unsigned Size> struct Bytes {
@@ -38,8 +39,6 @@ template <unsigned Size> DEVICE bool moves() {
   right &= gpu::rotate_down(all, 3, x).is_from((lane + 3) % lanes);
   return right;
 }
-
-template <class T> DEVICE bool same(T a, T b) { return a == b; }
 
 // Thread i holds (i - 2) * unit, which is negative in two threads if T is signed, or else huge.
 template <class T> DEVICE T value(uint32_t i, T unit) { return (T(i) - 2) * unit; }
@@ -107,28 +106,15 @@ template <class T> DEVICE bool floats(T unit) {
   return right;
 }
 
+DEVICE bool narrow_integers_do_not_wrap() {
+  const signed char x = -100;
+  return same(gpu::lane_add(__gpu_lane_mask(), x), -100 * static_cast<int>(__gpu_num_lanes()));
+}
+
 KERNEL void overloads(uint32_t *out) {
-  const bool checks[] = {
-      moves<1>(),
-      moves<2>(),
-      moves<3>(),
-      moves<12>(),
-      moves<16>(),
-      integers<int>(),
-      integers<unsigned>(),
-      integers<long>(),
-      integers<unsigned long>(),
-      integers<long long>(),
-      integers<unsigned long long>(),
-      floats(0.5f),
-      floats(1 + 1.0 / (1 << 30)),
-      same(gpu::lane_add(__gpu_lane_mask(), static_cast<signed char>(-100)),
-           -100 * static_cast<int>(__gpu_num_lanes())),
-  };
-  uint32_t failed = 0, bit = 1;
-  for (bool right : checks) {
-    failed |= right ? 0 : bit;
-    bit <<= 1;
-  }
-  out[__gpu_thread_id_x()] = failed | bit;
+  out[checks::id()] = checks::report(
+      moves<1>(), moves<2>(), moves<3>(), moves<12>(), moves<16>(),
+      integers<int>(), integers<long>(), integers<long long>(),
+      integers<unsigned>(), integers<unsigned long>(), integers<unsigned long long>(),
+      floats(0.5f), floats(1 + 1.0 / (1 << 30)), narrow_integers_do_not_wrap());
 }

@@ -1,57 +1,43 @@
 //! Every item in the snapshots of `api/` is still there, and the library defines the C functions.
 
-use std::fs;
-
-use anyhow::{Result, ensure};
-use gpuintrin_harness::project::Project;
-use gpuintrin_harness::root;
-
 use super::released;
-use super::snapshot::{self, C_AND_CPP, EXAMPLES, Items, RUST, Surface};
-use crate::flags_for;
+use super::snapshot::{self, Items, PLATFORMS};
+use crate::*;
 
-const KEEP_ITEMS: &str =
-    "restore them, or remove the lines and add an upgrade step to CHANGELOG.md";
+tests! {
+    c_and_cpp_compile_and_link_on_both_vendors: quick(22);
+    c_links_on_the_host: quick(22);
+}
 
 /// The items that `snapshot` lists for `platform`, and that are not among the `current` ones.
-fn lost<'a>(snapshot: &'a str, platform: &str, current: &Items) -> Vec<&'a str> {
+fn lost<'a>(snapshot: &'a str, platform: &'a str, current: &Items) -> Vec<&'a str> {
     let mut items = snapshot::items_for(snapshot, platform);
     items.retain(|item| !current.contains(*item));
     items
 }
 
-fn check_nothing_is_lost(surface: &Surface, platforms: &[&str], fix: &str) -> Result<()> {
-    for platform in platforms {
-        for (name, current) in (surface.list)(root(), platform)? {
-            let lost = lost(&snapshot::read(name)?, platform, &current).join("\n");
-            let message = format!("these items of api/{name}.txt are lost on {platform}; {fix}");
-            ensure!(lost.is_empty(), "{message}:\n{lost}");
-        }
+fn check_nothing_is_lost(platform: &str) -> Result<()> {
+    for (name, current) in snapshot::list(root(), platform)? {
+        let lost = lost(&snapshot::read(name)?, platform, &current).join("\n");
+        let fix = match name {
+            "examples" => "copy the released files into frozen/, and test them",
+            _ => "restore them, or remove the lines and add an upgrade step to CHANGELOG.md",
+        };
+        let message = format!("these items of api/{name}.txt are lost on {platform}; {fix}");
+        ensure!(lost.is_empty(), "{message}:\n{lost}");
     }
     Ok(())
 }
 
 #[test]
-fn no_c_or_cpp_item_is_lost_on_amd_or_the_host() -> Result<()> {
-    check_nothing_is_lost(&C_AND_CPP, &["gfx942", "host"], KEEP_ITEMS)
-}
-
-#[test]
-fn no_rust_item_is_lost_on_amd_or_the_host() -> Result<()> {
-    check_nothing_is_lost(&RUST, &["gfx942", "host"], KEEP_ITEMS)
+fn no_item_or_example_is_lost_on_amd_or_the_host() -> Result<()> {
+    check_nothing_is_lost("gfx942").and(check_nothing_is_lost("host"))
 }
 
 #[test]
 #[ignore = "make test-full runs it"]
 fn no_item_is_lost_on_any_platform() -> Result<()> {
-    check_nothing_is_lost(&C_AND_CPP, C_AND_CPP.platforms, KEEP_ITEMS)?;
-    check_nothing_is_lost(&RUST, RUST.platforms, KEEP_ITEMS)
-}
-
-#[test]
-fn an_example_that_has_changed_has_a_frozen_copy() -> Result<()> {
-    let fix = "copy the released files into frozen/, and test them";
-    check_nothing_is_lost(&EXAMPLES, EXAMPLES.platforms, fix)
+    PLATFORMS.into_iter().try_for_each(check_nothing_is_lost)
 }
 
 #[test]
@@ -79,14 +65,12 @@ fn write_addresses(project: &Project, platform: &str) -> Result<()> {
     project.write("addresses.c", &source)
 }
 
-#[test]
-fn c_and_cpp_compile_and_link_on_both_vendors() -> Result<()> {
-    let project = Project::new(22)?;
+fn c_and_cpp_compile_and_link_on_both_vendors(project: &Project) -> Result<()> {
     for (usage, gpu, kernel) in [
         ("amdgcn", "gfx942", "amdgpu_kernel void @kernel("),
         ("nvptx64", "sm_90", "ptx_kernel void @kernel("),
     ] {
-        write_addresses(&project, gpu)?;
+        write_addresses(project, gpu)?;
         let compile = |source: &str| project.ir(usage, &format!("{} {source}", flags_for(gpu)));
         let module = compile("-xc -std=c99 addresses.c")?;
         let is_undefined = |line: &&str| line.starts_with("declare") && line.contains("@__gpu_");
@@ -98,11 +82,9 @@ fn c_and_cpp_compile_and_link_on_both_vendors() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn c_links_on_the_host() -> Result<()> {
-    let project = Project::new(22)?;
+fn c_links_on_the_host(project: &Project) -> Result<()> {
     project.write("main.c", "int main(void) {}")?;
-    write_addresses(&project, "host")?;
+    write_addresses(project, "host")?;
     let mut clang = project.clang_with_libomp()?;
     project.build(clang.args(["main.c", "addresses.c"]), "openmp", "out")
 }

@@ -1,21 +1,21 @@
 //! The examples of `frozen/` still build, and give their results.
 
-use std::{fs, path::PathBuf};
-
-use anyhow::Result;
-use cargo_gpuintrin::process::{cargo, run};
 use gpuintrin_harness::examples::languages;
-use gpuintrin_harness::project::Project;
-use gpuintrin_harness::{Arg, Device, Launch, root};
 
 use super::{cargo_gpuintrin, released};
+use crate::*;
+
+tests! {
+    the_released_word_count_still_counts: quick(22);
+    the_released_hip_program_still_finds_its_range: long(22);
+    the_released_rust_histogram_still_counts: long(22);
+}
 
 fn frozen(path: &str) -> PathBuf {
     released("frozen").join(path)
 }
 
-#[test]
-fn the_released_word_count_still_counts() -> Result<()> {
+fn the_released_word_count_still_counts(project: &Project) -> Result<()> {
     const SPACE: u8 = 0;
     const LETTER: u8 = 1;
     const IGNORED: u8 = 2;
@@ -33,31 +33,26 @@ fn the_released_word_count_still_counts() -> Result<()> {
         Arg::output(&mut totals),
     ];
     let flags = "-mcpu=gfx1100 -O2 $ROOT/c-tests/released/frozen/wc.c";
-    let program = Project::new(22)?.program("amdgcn", flags)?;
+    let program = project.program("amdgcn", flags)?;
     program.run("wc", Launch::linear(2, 128), arguments)?;
     assert_eq!(totals, [50, 150, 850]);
     Ok(())
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn the_released_hip_program_still_finds_its_range() -> Result<()> {
-    languages::range(&Project::new(22)?, &frozen("hip/range.hip"))
+fn the_released_hip_program_still_finds_its_range(project: &Project) -> Result<()> {
+    languages::range(project, &frozen("hip/range.hip"))
 }
 
-#[test]
-#[ignore = "make test-full runs it"]
-fn the_released_rust_histogram_still_counts() -> Result<()> {
-    let (project, source) = (Project::new(22)?, frozen("rust/src/lib.rs"));
+fn the_released_rust_histogram_still_counts(project: &Project) -> Result<()> {
+    let (root, source) = (root(), frozen("rust/src/lib.rs"));
     let manifest = format!(
         "package = {{ name = 'histogram', edition = '2024' }}
          lib.path = {source:?}
-         dependencies.gpuintrin = {{ path = {0:?}, features = ['panic-handler'] }}
-         dev-dependencies.gpuintrin = {{ path = {0:?}, features = ['cpu'] }}",
-        root()
+         dependencies.gpuintrin = {{ path = {root:?}, features = ['panic-handler'] }}
+         dev-dependencies.gpuintrin = {{ path = {root:?}, features = ['cpu'] }}"
     );
     project.write("Cargo.toml", &manifest)?;
-    fs::copy(root().join("Cargo.lock"), project.path("Cargo.lock"))?;
+    fs::copy(root.join("Cargo.lock"), project.path("Cargo.lock"))?;
     // The crate's own test runs it on the CPU.
     run(cargo().arg("test").current_dir(project.path("")))?;
     let code = run(cargo_gpuintrin("build --gpu gfx942").current_dir(project.path("")))?;

@@ -4,78 +4,55 @@
 //! With `GPUINTRIN_NEW_RELEASE=CHECKOUT`, the tests first rewrite the snapshots from that checkout.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::Once;
-use std::{env, fs};
 
-use anyhow::{Context, Result};
 use cargo_gpuintrin::ir::pattern;
 use cargo_gpuintrin::pipeline::DeviceBuild;
-use cargo_gpuintrin::process::run;
 use cargo_gpuintrin::toolchain::{Clang, Rustc};
-use gpuintrin_harness::flags::for_target;
-use gpuintrin_harness::{Target, root, target_dir};
 use serde_json::Value;
 use walkdir::WalkDir;
 
 use super::released;
+use crate::*;
 
 pub type Items = BTreeSet<String>;
 /// Items, by the stem of their snapshot's file name.
 type Lists = Vec<(&'static str, Items)>;
 
-/// A part of the public interface.
-pub struct Surface {
-    pub platforms: &'static [&'static str],
-    /// Lists what a checkout has on one platform.
-    pub list: fn(&Path, &str) -> Result<Lists>,
-}
+pub const PLATFORMS: [&str; 5] = ["gfx942", "sm_90", "spirv64", "host", "cpu"];
 
-pub const C_AND_CPP: Surface = Surface {
-    platforms: &["gfx942", "sm_90", "spirv64", "host", "cpu"],
-    list: |checkout, platform| {
-        let (c, cpp) = (c_items(checkout, platform)?, cpp_items(checkout, platform)?);
-        Ok(vec![("c", c), ("cpp", cpp)])
-    },
-};
-pub const RUST: Surface = Surface {
-    platforms: &["gfx942", "sm_90", "host"],
-    list: rust_items,
-};
-/// Each example with a hash of its text.
-pub const EXAMPLES: Surface = Surface {
-    platforms: &["host"],
-    list: |checkout, _| Ok(vec![("examples", example_items(checkout)?)]),
-};
+/// All that `checkout` has on `platform`.
+pub fn list(checkout: &Path, platform: &str) -> Result<Lists> {
+    let (c, cpp) = (c_items(checkout, platform)?, cpp_items(checkout, platform)?);
+    let mut lists = vec![("c", c), ("cpp", cpp)];
+    if !matches!(platform, "spirv64" | "cpu") {
+        lists.extend(rust_items(checkout, platform)?);
+    }
+    if platform == "host" {
+        lists.push(("examples", example_items(checkout)?));
+    }
+    Ok(lists)
+}
 
 /// The text of a snapshot.
 pub fn read(name: &str) -> Result<String> {
     static REWRITE: Once = Once::new();
-    if let Some(checkout) = env::var_os("GPUINTRIN_NEW_RELEASE") {
+    if let Some(checkout) = std::env::var_os("GPUINTRIN_NEW_RELEASE") {
         REWRITE.call_once(|| rewrite(checkout.as_ref()).expect("the checkout can be listed"));
     }
     Ok(fs::read_to_string(released(&format!("api/{name}.txt")))?)
 }
 
-pub fn items_for<'a>(snapshot: &'a str, platform: &str) -> Vec<&'a str> {
-    let item = |line: &'a str| match line.split_once('\t') {
-        Some((item, platforms)) => platforms
-            .split(' ')
-            .any(|it| it == platform)
-            .then_some(item),
-        None => Some(line),
-    };
-    snapshot.lines().filter_map(item).collect()
+pub fn items_for<'a>(snapshot: &'a str, platform: &'a str) -> Vec<&'a str> {
+    let split = |line: &'a str| line.split_once('\t').unwrap_or((line, platform));
+    let has_it = |(_, platforms): &(&str, &str)| platforms.split(' ').any(|it| it == platform);
+    Vec::from_iter(snapshot.lines().map(split).filter(has_it).map(|it| it.0))
 }
 
 fn rewrite(checkout: &Path) -> Result<()> {
     let mut snapshots = BTreeMap::<_, Vec<(&str, Items)>>::new();
-    for surface in [C_AND_CPP, RUST, EXAMPLES] {
-        for platform in surface.platforms {
-            for (name, items) in (surface.list)(&checkout.canonicalize()?, platform)? {
-                snapshots.entry(name).or_default().push((platform, items));
-            }
+    for platform in PLATFORMS {
+        for (name, items) in list(&checkout.canonicalize()?, platform)? {
+            snapshots.entry(name).or_default().push((platform, items));
         }
     }
     for (name, lists) in snapshots {
@@ -97,7 +74,7 @@ fn clang(checkout: &Path, platform: &str, extension: &str) -> Result<Command> {
     match platform {
         "host" => clang.arg("-fopenmp"),
         "cpu" => &mut clang,
-        gpu => clang.args(for_target(gpu.parse()?)),
+        gpu => clang.args(flags::for_target(gpu.parse()?)),
     };
     let suffix = if platform == "cpu" { "_cpu" } else { "" };
     clang.arg(format!("--include=gpuintrin_rs{suffix}.{extension}"));
@@ -249,6 +226,7 @@ fn rust_items(checkout: &Path, platform: &str) -> Result<Lists> {
     crates.iter().map(list).collect()
 }
 
+/// Each example with a hash of its text.
 fn example_items(checkout: &Path) -> Result<Items> {
     let mut items = Items::new();
     // A frozen copy stands in for an example that has changed.
