@@ -42,7 +42,7 @@ impl Compile {
             header: Header::Ours,
             flags: vec!["-O2".into()],
         };
-        defaults.flags(WARNINGS)
+        defaults.flags(WARNINGS.split(' '))
     }
 
     pub fn clang(self, clang: u32) -> Self {

@@ -87,7 +87,11 @@ fn build_server() -> Result<PathBuf> {
     let libraries = INTEL_OPENCL.installed()?.join("lib");
     let unfinished = tempfile::NamedTempFile::new_in(target_dir())?.into_temp_path();
     let mut command = clang(22)?;
-    command.arg("-O1").args(WARNINGS).arg("-o").arg(&unfinished);
+    command
+        .arg("-O1")
+        .args(WARNINGS.split(' '))
+        .arg("-o")
+        .arg(&unfinished);
     command.arg(root().join("devtools/harness/src/opencl_server.c"));
     command.arg(joined("-L", &libraries));
     command.args(["-lintelocl", "-Wl,--allow-shlib-undefined"]);

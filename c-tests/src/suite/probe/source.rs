@@ -156,7 +156,7 @@ impl Probe {
     /// Every step once. `then` and `otherwise` go into the arms of the branch round a single call.
     fn round(&self, name: &str, index: usize, then: &str, otherwise: &str) -> String {
         let ballot = match self.mask {
-            Mask::Ballot => "u64 ballot = __gpu_ballot(ALL_LANES, own[ROLE] == CALLS);",
+            Mask::Ballot => "UNUSED u64 ballot = __gpu_ballot(ALL_LANES, own[ROLE] == CALLS);",
             _ => "UNUSED u64 ballot = 0;",
         };
         let callee = (self.flow == Flow::OutOfLine)
