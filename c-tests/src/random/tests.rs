@@ -219,8 +219,8 @@ fn check_variety(machines: &[Machine]) {
     let mut seen = BTreeSet::new();
     for &machine in machines {
         let (mut folds, mut values, mut open) = (Vec::new(), 0, 0);
-        for seed in 0..1500 {
-            let program = generate(seed + 1500 * machine.vendor as u64, machine);
+        for seed in 0..2500 {
+            let program = generate(seed + 2500 * machine.vendor as u64, machine);
             let evaluation = evaluate(&program, machine).expect("it is defined");
             folds.extend(evaluation.folds);
             for value in evaluation.output.values().flatten() {
