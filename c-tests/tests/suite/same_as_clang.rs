@@ -74,7 +74,7 @@ impl Peer {
     /// Gives the number of lanes that were compared.
     fn compare(&self, probe: &Probe, ours: &Kernel, theirs: &Kernel) -> Result<usize> {
         let (mut compared, wave_size) = (0, self.target.wave_size as usize);
-        for mut trial in probe.trials(ours) {
+        for mut trial in probe.trials(ours, &mut ours.rng()) {
             let waves = trial.blocks().flat_map(|it| {
                 it.clone()
                     .step_by(wave_size)

@@ -12,7 +12,9 @@ const DOCUMENTED: [&str; 3] = ["gpuintrin", "gpuintrin-build", "gpuintrin-host"]
 
 pub fn all() -> Result<()> {
     run(&mut cargo(&["fmt", "--all", "--check"]))?;
-    deny_warnings(cargo(&["clippy", "--workspace", "--all-targets"]).arg("--all-features"))?;
+    let mut on_host = cargo(&["clippy", "--workspace", "--all-targets", "--all-features"]);
+    // Clippy compiles its own copy of this crate for a build script, which then does no work.
+    deny_warnings(on_host.arg("--config=profile.dev.package.cargo-gpuintrin.opt-level=0"))?;
     deny_warnings(cargo(&["clippy", "--package", "gpuintrin"]).arg("--no-default-features"))?;
     let mut docs = cargo(&["doc", "--no-deps", "--all-features"]);
     docs.args(DOCUMENTED.map(|name| format!("--package={name}")));

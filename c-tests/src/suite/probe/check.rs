@@ -33,15 +33,20 @@ impl Output {
 
 impl Probe {
     pub fn verify(&self, kernel: &Kernel) -> Result<()> {
-        let mut specified = 0;
-        for trial in self.trials(kernel) {
-            let launch = trial.launch;
-            specified += self
-                .verify_trial(kernel, trial)
-                .with_context(|| format!("{:?} in {launch:?}", self.flow))?;
+        let (rng, mut specified) = (&mut kernel.rng(), 0);
+        // The masks of a few cases can, by chance, leave out every lane that a shuffle reads.
+        for _ in 0..10 {
+            for trial in self.trials(kernel, rng) {
+                let launch = trial.launch;
+                specified += self
+                    .verify_trial(kernel, trial)
+                    .with_context(|| format!("{:?} in {launch:?}", self.flow))?;
+            }
+            if specified > 0 {
+                return Ok(());
+            }
         }
-        ensure!(specified > 0, "no case has a specified result");
-        Ok(())
+        bail!("no case has a specified result")
     }
 
     /// Gives the number of results that were checked.

@@ -38,8 +38,8 @@ impl Trial {
 }
 
 impl Probe {
-    pub fn trials(&self, kernel: &Kernel) -> Vec<Trial> {
-        let (rng, first) = (&mut kernel.rng(), self.steps[0]);
+    pub fn trials(&self, kernel: &Kernel, rng: &mut Rng) -> Vec<Trial> {
+        let first = self.steps[0];
         let has_uniform =
             matches!(first.value, Source::Uniform) || matches!(first.n, Source::Uniform);
         // The tile width of each launch, and its number of blocks.
