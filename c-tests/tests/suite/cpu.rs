@@ -20,6 +20,8 @@ pub fn register(tests: &mut Tests) {
     let mut everything = tests.on(Long, &[(SM_90, T::CLANG_23), (WAVE64, T::DEFAULT)]);
     everything.parts(&plan::EVERY_FUNCTION, passes);
     everything.sweep(sweeps::QUICK, passes);
+    let in_warps = &builds(&[SM_90], &[T::DEFAULT, T::CLANG_23]);
+    tests.on(Long, in_warps).sweep(sweeps::FULL, passes);
     for (tier, part, build) in [
         (Quick, plan::BASICS, (SM_90, T::DEFAULT)),
         (Quick, plan::SAMPLE, (WAVE64, T::DEFAULT)),

@@ -27,7 +27,7 @@ pub fn register(tests: &mut Tests) {
         .parts(&plan::EVERY_FUNCTION, assembles);
     let mut long = tests.on(Long, default);
     long.parts(&plan::EVERY_FUNCTION, assembles);
-    long.sweep(sweeps::QUICK, assembles);
+    long.sweep(sweeps::FULL, assembles);
     long.add("thorough", |target, _| {
         let modules = plan::thorough(target)
             .into_iter()

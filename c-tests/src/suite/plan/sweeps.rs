@@ -223,12 +223,14 @@ fn of_tiles([straight, others]: [usize; 2], index: usize) -> Vec<Probe> {
     let probe = |((flow, steps), place)| {
         // A tile of one lane moves nothing.
         let width = Source::number(cycle(place, &WIDTHS[1..7]));
+        // Each lap of the calls starts one further on, so that every call meets every flow.
+        let lap = usize::saturating_sub(place, index + straight) / calls.len();
         let steps = (0..steps).map(|_| {
             number += 1;
             // A stride that shares no factor with the count of calls mixes the kinds in each kernel.
             let step = Step {
                 width,
-                ..cycle(7 * number + (place - index) / calls.len(), &calls).into()
+                ..cycle(7 * number + lap, &calls).into()
             };
             let (ty, only_rev) = (step.used().1, rng.bool());
             let mut consumers = Consumer::all(ty);
