@@ -23,3 +23,18 @@ kernel void constant_from_each_arm(global uint *out) {
   }
   out[t] = arm;
 }
+
+// The same bug, after the optimiser has merged the two stores into one with two possible offsets.
+kernel void store_in_each_arm(global uint *out) {
+  local uint counter;
+  uint t = get_local_id(0);
+  if (t % 2) {
+    t & 2 ? atomic_inc(&counter) : atomic_dec(&counter);
+    atomic_xor(&counter, t);
+    ((KEPT global uint *)out)[(t + 1) % 16] = t;
+  } else {
+    t & 4 ? atomic_or(&counter, 1) : atomic_and(&counter, 7);
+    atomic_add(&counter, t);
+    out[(t + 3) % 16] = t;
+  }
+}

@@ -148,12 +148,14 @@ fn the_runtimes_own_bugs_go_with_volatile() -> Result<()> {
     );
     let negated: [u32; 16] = array::from_fn(|t| (-(t as f32)).to_bits());
     let arms = array::from_fn(|t| [2, 1][t % 2]);
+    let stored = array::from_fn(|place| (place + [15, 13][place % 2]) as u32 % 16);
     for (kept, is_right) in [("-DKEPT=", false), ("-DKEPT=volatile", true)] {
         let compile = Compile::new(&source, target).header(Header::Clang);
         let program = Device::for_target(target).load(compile.flag(kept).run()?)?;
         for (name, right) in [
             ("negated_across_barrier", negated),
             ("constant_from_each_arm", arms),
+            ("store_in_each_arm", stored),
         ] {
             let mut out = [0; 16];
             program.run(name, Launch::linear(1, 16), &mut [Arg::output(&mut out)])?;
@@ -321,8 +323,8 @@ fn clangs_barriers_do_not_order_global_memory() -> Result<()> {
 }
 
 fn random_programs_pass(target: Target, toolchain: Toolchain) -> Result<()> {
-    // Its two arms store different constants, like `constant_from_each_arm` in `intel_runtime.cl`.
-    const MEETS_THE_RUNTIMES_BUG: u64 = 1659;
+    // These shrink to `store_in_each_arm` of `intel_runtime.cl`, and then use no result of the library.
+    const MEET_THE_RUNTIMES_BUG: [u64; 3] = [1659, 3237, 3241];
     let first = u64::from(setting(SEED_VARIABLE)) * 10_000 + 100 * u64::from(target.wave_size);
     let setup = Setup::new(target, toolchain.clang, toolchain.level);
     Failures::among(
@@ -330,7 +332,7 @@ fn random_programs_pass(target: Target, toolchain: Toolchain) -> Result<()> {
             .iter()
             .map(|batch| {
                 let mut programs = batch.programs();
-                programs.retain(|&(seed, _)| seed != MEETS_THE_RUNTIMES_BUG);
+                programs.retain(|(seed, _)| !MEET_THE_RUNTIMES_BUG.contains(seed));
                 let failures = setup.run(&Device::for_target(target), &programs)?;
                 ensure!(failures.is_empty(), "these seeds fail: {failures:?}");
                 Ok(())
