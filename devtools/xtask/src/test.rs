@@ -139,5 +139,6 @@ fn under_other_tools(variables: Vec<(&str, PathBuf)>) -> Result<()> {
     ];
     with("--test=rust", &["devices::", "convergence::"])
         .and(with("--test=rust", &long))
-        .and(with("--test=suite", &["::sample", "nvptx::"]))
+        .and(with("--test=suite", &["::sample"]))
+        .and(with("--test=suite", &["nvptx::"]))
 }
