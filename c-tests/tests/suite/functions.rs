@@ -35,6 +35,7 @@ pub fn register(tests: &mut Tests) {
     tests.on(QuickOnSome, &usual).parts(&[plan::SAMPLE], holds);
     let rare = [&unusual[..], &between].concat();
     tests.on(Long, &rare).parts(&[plan::SAMPLE], holds);
+    tests.on(Long, &between).parts(&[plan::BASICS], holds);
     let all_others = [usual, unusual].concat();
     tests
         .on(Long, &all_others)
