@@ -181,6 +181,14 @@ CASE(address_spaces) {
   return __gpu_is_ptr_local(pointer) + 2 * __gpu_is_ptr_private(pointer);
 }
 
+// A choice on `-0.0 < 0.0` becomes a minimum or a maximum, unless the zero is hidden as docs/compiler-faults.md says.
+CASE(chosen_zeros) {
+  f32 positive = 0.0f, negative = -0.0f;
+  __asm__("" : "+v"(positive), "+v"(negative));
+  f32 low = as_f32(t << 31), high = t % 2;
+  return bits_of_f32(low < positive ? low : positive) << 32 | bits_of_f32(negative < high ? high : negative);
+}
+
 // 64013: the end of the program is copied into the arms of a branch, and the first ends both.
 __gpu_kernel void exit_after_branch(const u32 *in, u64 *out) {
   u32 t = __gpu_thread_id_x();

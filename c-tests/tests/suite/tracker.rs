@@ -90,6 +90,7 @@ const CASES: &[(&str, Expect)] = &[
     ("across_sync_threads_or", |it| it.wave[7].into()),
     ("across_sync_lane", |it| it.wave[7].into()),
     ("address_spaces", |it| [1, 2, 0][it.t % 3]),
+    ("chosen_zeros", |it| [-0.0_f32, 1.0][it.t % 2].to_bits().into()),
     ("exit_after_branch", |it| if it.t % 2 == 1 { it.x.into() } else { 1 }),
 ];
 
