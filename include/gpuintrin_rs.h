@@ -204,265 +204,145 @@ __GPU_RS_API uint32_t __gpu_broadcast(uint64_t __lane_mask, uint32_t __x) __GPU_
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask,
-                               uint32_t __idx,
-                               uint32_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_idx_u32); __GPU_RS_API uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask, uint32_t __idx, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask, uint32_t __idx, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_idx_u32);
 
 // The `x` of the lane at position `idx % width` in this lane's segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask,
-                               uint32_t __idx,
-                               uint64_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_idx_u64); __GPU_RS_API uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask, uint32_t __idx, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask, uint32_t __idx, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_idx_u64);
 
 // The `x` of the lane at position `idx % width` in this lane's segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-float __gpu_shuffle_idx_f32(uint64_t __lane_mask,
-                            uint32_t __idx,
-                            float __x,
-                            uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_idx_f32); __GPU_RS_API float __gpu_shuffle_idx_f32(uint64_t __lane_mask, uint32_t __idx, float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_shuffle_idx_f32(uint64_t __lane_mask, uint32_t __idx, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_idx_f32);
 
 // The `x` of the lane at position `idx % width` in this lane's segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-double __gpu_shuffle_idx_f64(uint64_t __lane_mask,
-                             uint32_t __idx,
-                             double __x,
-                             uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_idx_f64); __GPU_RS_API double __gpu_shuffle_idx_f64(uint64_t __lane_mask, uint32_t __idx, double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_shuffle_idx_f64(uint64_t __lane_mask, uint32_t __idx, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_idx_f64);
 
 // The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask,
-                              uint32_t __n,
-                              uint32_t __x,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_up_u32); __GPU_RS_API uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_up_u32);
 
 // The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask,
-                              uint32_t __n,
-                              uint64_t __x,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_up_u64); __GPU_RS_API uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_up_u64);
 
 // The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-float __gpu_shuffle_up_f32(uint64_t __lane_mask,
-                           uint32_t __n,
-                           float __x,
-                           uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_up_f32); __GPU_RS_API float __gpu_shuffle_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_shuffle_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_up_f32);
 
 // The `x` of the lane `n` below, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-double __gpu_shuffle_up_f64(uint64_t __lane_mask,
-                            uint32_t __n,
-                            double __x,
-                            uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_up_f64); __GPU_RS_API double __gpu_shuffle_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_shuffle_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_up_f64);
 
 // The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask,
-                                uint32_t __n,
-                                uint32_t __x,
-                                uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_down_u32); __GPU_RS_API uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_down_u32);
 
 // The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask,
-                                uint32_t __n,
-                                uint64_t __x,
-                                uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_down_u64); __GPU_RS_API uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_down_u64);
 
 // The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-float __gpu_shuffle_down_f32(uint64_t __lane_mask,
-                             uint32_t __n,
-                             float __x,
-                             uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_down_f32); __GPU_RS_API float __gpu_shuffle_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_shuffle_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_down_f32);
 
 // The `x` of the lane `n` above, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-double __gpu_shuffle_down_f64(uint64_t __lane_mask,
-                              uint32_t __n,
-                              double __x,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_down_f64); __GPU_RS_API double __gpu_shuffle_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_shuffle_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_down_f64);
 
 // The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask,
-                               uint32_t __n,
-                               uint32_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_xor_u32); __GPU_RS_API uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_xor_u32);
 
 // The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask,
-                               uint32_t __n,
-                               uint64_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_xor_u64); __GPU_RS_API uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_xor_u64);
 
 // The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-float __gpu_shuffle_xor_f32(uint64_t __lane_mask,
-                            uint32_t __n,
-                            float __x,
-                            uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_xor_f32); __GPU_RS_API float __gpu_shuffle_xor_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_shuffle_xor_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_xor_f32);
 
 // The `x` of the lane whose id is `lane_id ^ n`, or this lane's own `x` if that lane is outside the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-double __gpu_shuffle_xor_f64(uint64_t __lane_mask,
-                             uint32_t __n,
-                             double __x,
-                             uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_shuffle_xor_f64); __GPU_RS_API double __gpu_shuffle_xor_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_shuffle_xor_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_shuffle_xor_f64);
 
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint32_t __gpu_rotate_up_u32(uint64_t __lane_mask,
-                             uint32_t __n,
-                             uint32_t __x,
-                             uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_rotate_up_u32); __GPU_RS_API uint32_t __gpu_rotate_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_rotate_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_up_u32);
 
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint64_t __gpu_rotate_up_u64(uint64_t __lane_mask,
-                             uint32_t __n,
-                             uint64_t __x,
-                             uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_rotate_up_u64); __GPU_RS_API uint64_t __gpu_rotate_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_rotate_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_up_u64);
 
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-float __gpu_rotate_up_f32(uint64_t __lane_mask,
-                          uint32_t __n,
-                          float __x,
-                          uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_rotate_up_f32); __GPU_RS_API float __gpu_rotate_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_rotate_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_up_f32);
 
 // The `x` of the lane `n` below, wrapping round within the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-double __gpu_rotate_up_f64(uint64_t __lane_mask,
-                           uint32_t __n,
-                           double __x,
-                           uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_rotate_up_f64); __GPU_RS_API double __gpu_rotate_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_rotate_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_up_f64);
 
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint32_t __gpu_rotate_down_u32(uint64_t __lane_mask,
-                               uint32_t __n,
-                               uint32_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_rotate_down_u32); __GPU_RS_API uint32_t __gpu_rotate_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_rotate_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_down_u32);
 
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-uint64_t __gpu_rotate_down_u64(uint64_t __lane_mask,
-                               uint32_t __n,
-                               uint64_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_rotate_down_u64); __GPU_RS_API uint64_t __gpu_rotate_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_rotate_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_down_u64);
 
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-float __gpu_rotate_down_f32(uint64_t __lane_mask,
-                            uint32_t __n,
-                            float __x,
-                            uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_rotate_down_f32); __GPU_RS_API float __gpu_rotate_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_rotate_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_down_f32);
 
 // The `x` of the lane `n` above, wrapping round within the segment.
 //
 // # Safety
 // `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-__GPU_RS_API
-double __gpu_rotate_down_f64(uint64_t __lane_mask,
-                             uint32_t __n,
-                             double __x,
-                             uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_rotate_down_f64); __GPU_RS_API double __gpu_rotate_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_rotate_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_rotate_down_f64);
 
 // The sum of `x` over all lanes of `lane_mask`.
 //
@@ -936,771 +816,554 @@ __GPU_RS_API double __gpu_lane_scan_f64(uint64_t __lane_mask, double __x) __GPU_
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u32); __GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u32);
 
 // The sum of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u64); __GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_u64);
 
 // The sum of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f32); __GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f32);
 
 // The sum of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f64); __GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_add_f64);
 
 // The bitwise and of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u32); __GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u32);
 
 // The bitwise and of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u64); __GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_and_u64);
 
 // The bitwise or of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u32); __GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u32);
 
 // The bitwise or of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u64); __GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_or_u64);
 
 // The bitwise exclusive or of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u32); __GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u32);
 
 // The bitwise exclusive or of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u64); __GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_xor_u64);
 
 // The least value of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u32); __GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u32);
 
 // The least value of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u64); __GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_u64);
 
 // The least value of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i32); __GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i32);
 
 // The least value of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i64); __GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_min_i64);
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u32); __GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u32);
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u64); __GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_u64);
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i32); __GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i32);
 
 // The greatest value of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i64); __GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_max_i64);
 
 // The least value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f32); __GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f32);
 
 // The least value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f64); __GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_minnum_f64);
 
 // The greatest value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f32); __GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f32);
 
 // The greatest value, skipping quiet NaNs, of `x` over the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f64); __GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_maxnum_f64);
 
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32);
 
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64);
 
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-float __gpu_tile_prefix_scan_add_f32(float __x,
-                                     uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32); __GPU_RS_API float __gpu_tile_prefix_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_tile_prefix_scan_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32);
 
 // The sum of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-double __gpu_tile_prefix_scan_add_f64(double __x,
-                                      uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64); __GPU_RS_API double __gpu_tile_prefix_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_tile_prefix_scan_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64);
 
 // The bitwise and of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32);
 
 // The bitwise and of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64);
 
 // The bitwise or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x,
-                                       uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32);
 
 // The bitwise or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x,
-                                       uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64);
 
 // The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32);
 
 // The bitwise exclusive or of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64);
 
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32);
 
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64);
 
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x,
-                                       uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32);
 
 // The least value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x,
-                                       uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64);
 
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32);
 
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64);
 
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x,
-                                       uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32);
 
 // The greatest value of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x,
-                                       uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64);
 
 // The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-float __gpu_tile_prefix_scan_minnum_f32(float __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_tile_prefix_scan_minnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32);
 
 // The least value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-double __gpu_tile_prefix_scan_minnum_f64(double __x,
-                                         uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_tile_prefix_scan_minnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64);
 
 // The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-float __gpu_tile_prefix_scan_maxnum_f32(float __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_tile_prefix_scan_maxnum_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32);
 
 // The greatest value, skipping quiet NaNs, of `x` over this lane and the tile's lanes below it.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-double __gpu_tile_prefix_scan_maxnum_f64(double __x,
-                                         uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_tile_prefix_scan_maxnum_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64);
 
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x,
-                                           uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32);
 
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x,
-                                           uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64);
 
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-float __gpu_tile_exclusive_scan_add_f32(float __x,
-                                        uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32); __GPU_RS_API float __gpu_tile_exclusive_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_tile_exclusive_scan_add_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32);
 
 // The sum of `x` over the tile's lanes below this one. The first lane gets 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-double __gpu_tile_exclusive_scan_add_f64(double __x,
-                                         uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64); __GPU_RS_API double __gpu_tile_exclusive_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_tile_exclusive_scan_add_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64);
 
 // The mask of the tile's lanes whose `condition` is true, with the tile's first lane in bit 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint64_t __gpu_tile_ballot(bool __condition,
-                           uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_ballot); __GPU_RS_API uint64_t __gpu_tile_ballot(bool __condition, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_ballot(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_ballot);
 
 // Whether `condition` is true in any lane of the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_any); __GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_any);
 
 // Whether `condition` is true in every lane of the tile.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_all); __GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_all);
 
 // The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmin_u32(uint32_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmin_u32); __GPU_RS_API uint32_t __gpu_tile_argmin_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmin_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_u32);
 
 // The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmin_u64(uint64_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmin_u64); __GPU_RS_API uint32_t __gpu_tile_argmin_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmin_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_u64);
 
 // The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmin_i32(int32_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmin_i32); __GPU_RS_API uint32_t __gpu_tile_argmin_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmin_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_i32);
 
 // The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmin_i64(int64_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmin_i64); __GPU_RS_API uint32_t __gpu_tile_argmin_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmin_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_i64);
 
 // The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmin_f32(float __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmin_f32); __GPU_RS_API uint32_t __gpu_tile_argmin_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmin_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_f32);
 
 // The position in the tile of the first lane with the least `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmin_f64(double __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmin_f64); __GPU_RS_API uint32_t __gpu_tile_argmin_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmin_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_f64);
 
 // The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmax_u32(uint32_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmax_u32); __GPU_RS_API uint32_t __gpu_tile_argmax_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmax_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_u32);
 
 // The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmax_u64(uint64_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmax_u64); __GPU_RS_API uint32_t __gpu_tile_argmax_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmax_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_u64);
 
 // The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmax_i32(int32_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmax_i32); __GPU_RS_API uint32_t __gpu_tile_argmax_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmax_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_i32);
 
 // The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmax_i64(int64_t __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmax_i64); __GPU_RS_API uint32_t __gpu_tile_argmax_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmax_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_i64);
 
 // The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmax_f32(float __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmax_f32); __GPU_RS_API uint32_t __gpu_tile_argmax_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmax_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_f32);
 
 // The position in the tile of the first lane with the greatest `x`. Quiet NaNs are skipped; if all values are NaN, the result is 0.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_argmax_f64(double __x,
-                               uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_argmax_f64); __GPU_RS_API uint32_t __gpu_tile_argmax_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_argmax_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_f64);
 
 // Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint32_t __gpu_tile_sort_u32(uint32_t __x,
-                             uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_sort_u32); __GPU_RS_API uint32_t __gpu_tile_sort_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint32_t __gpu_tile_sort_u32(uint32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_u32);
 
 // Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API
-uint64_t __gpu_tile_sort_u64(uint64_t __x,
-                             uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_sort_u64); __GPU_RS_API uint64_t __gpu_tile_sort_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API uint64_t __gpu_tile_sort_u64(uint64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_u64);
 
 // Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i32); __GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i32);
 
 // Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i64); __GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_i64);
 
 // Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f32); __GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f32);
 
 // Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-__GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f64); __GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_f64);
 
 // Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_sort_by_key_u32(__GPU_RS_FLAT uint32_t *__key,
-                                __GPU_RS_FLAT uint32_t *__value,
-                                uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32); __GPU_RS_API void __gpu_tile_sort_by_key_u32(__GPU_RS_FLAT uint32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_sort_by_key_u32(__GPU_RS_FLAT uint32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32);
 
 // Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_sort_by_key_u64(__GPU_RS_FLAT uint64_t *__key,
-                                __GPU_RS_FLAT uint32_t *__value,
-                                uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64); __GPU_RS_API void __gpu_tile_sort_by_key_u64(__GPU_RS_FLAT uint64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_sort_by_key_u64(__GPU_RS_FLAT uint64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64);
 
 // Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_sort_by_key_i32(__GPU_RS_FLAT int32_t *__key,
-                                __GPU_RS_FLAT uint32_t *__value,
-                                uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32); __GPU_RS_API void __gpu_tile_sort_by_key_i32(__GPU_RS_FLAT int32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_sort_by_key_i32(__GPU_RS_FLAT int32_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32);
 
 // Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_sort_by_key_i64(__GPU_RS_FLAT int64_t *__key,
-                                __GPU_RS_FLAT uint32_t *__value,
-                                uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64); __GPU_RS_API void __gpu_tile_sort_by_key_i64(__GPU_RS_FLAT int64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_sort_by_key_i64(__GPU_RS_FLAT int64_t *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64);
 
 // Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_sort_by_key_f32(__GPU_RS_FLAT float *__key,
-                                __GPU_RS_FLAT uint32_t *__value,
-                                uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32); __GPU_RS_API void __gpu_tile_sort_by_key_f32(__GPU_RS_FLAT float *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_sort_by_key_f32(__GPU_RS_FLAT float *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32);
 
 // Sorts the tile's key-value pairs in place, by ascending key. Equal keys are ordered by their values.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_sort_by_key_f64(__GPU_RS_FLAT double *__key,
-                                __GPU_RS_FLAT uint32_t *__value,
-                                uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64); __GPU_RS_API void __gpu_tile_sort_by_key_f64(__GPU_RS_FLAT double *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_sort_by_key_f64(__GPU_RS_FLAT double *__key, __GPU_RS_FLAT uint32_t *__value, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64);
 
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_add_u32(__GPU_RS_FLAT uint32_t *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_add_u32); __GPU_RS_API void __gpu_tile_batch_add_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_add_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_u32);
 
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_add_u64(__GPU_RS_FLAT uint64_t *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_add_u64); __GPU_RS_API void __gpu_tile_batch_add_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_add_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_u64);
 
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_add_f32(__GPU_RS_FLAT float *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_add_f32); __GPU_RS_API void __gpu_tile_batch_add_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_add_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_f32);
 
 // Replaces each of `count` values by its sum over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_add_f64(__GPU_RS_FLAT double *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_add_f64); __GPU_RS_API void __gpu_tile_batch_add_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_add_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_add_f64);
 
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_min_u32(__GPU_RS_FLAT uint32_t *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_min_u32); __GPU_RS_API void __gpu_tile_batch_min_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_min_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_u32);
 
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_min_u64(__GPU_RS_FLAT uint64_t *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_min_u64); __GPU_RS_API void __gpu_tile_batch_min_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_min_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_u64);
 
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_min_i32(__GPU_RS_FLAT int32_t *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_min_i32); __GPU_RS_API void __gpu_tile_batch_min_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_min_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_i32);
 
 // Replaces each of `count` values by its least value over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_min_i64(__GPU_RS_FLAT int64_t *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_min_i64); __GPU_RS_API void __gpu_tile_batch_min_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_min_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_min_i64);
 
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_max_u32(__GPU_RS_FLAT uint32_t *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_max_u32); __GPU_RS_API void __gpu_tile_batch_max_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_max_u32(__GPU_RS_FLAT uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_u32);
 
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_max_u64(__GPU_RS_FLAT uint64_t *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_max_u64); __GPU_RS_API void __gpu_tile_batch_max_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_max_u64(__GPU_RS_FLAT uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_u64);
 
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_max_i32(__GPU_RS_FLAT int32_t *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_max_i32); __GPU_RS_API void __gpu_tile_batch_max_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_max_i32(__GPU_RS_FLAT int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_i32);
 
 // Replaces each of `count` values by its greatest value over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_max_i64(__GPU_RS_FLAT int64_t *__values,
-                              uint32_t __count,
-                              uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_max_i64); __GPU_RS_API void __gpu_tile_batch_max_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_max_i64(__GPU_RS_FLAT int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_max_i64);
 
 // Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_minnum_f32(__GPU_RS_FLAT float *__values,
-                                 uint32_t __count,
-                                 uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32); __GPU_RS_API void __gpu_tile_batch_minnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_minnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32);
 
 // Replaces each of `count` values by its least value, skipping quiet NaNs, over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_minnum_f64(__GPU_RS_FLAT double *__values,
-                                 uint32_t __count,
-                                 uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64); __GPU_RS_API void __gpu_tile_batch_minnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_minnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64);
 
 // Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_maxnum_f32(__GPU_RS_FLAT float *__values,
-                                 uint32_t __count,
-                                 uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32); __GPU_RS_API void __gpu_tile_batch_maxnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_maxnum_f32(__GPU_RS_FLAT float *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32);
 
 // Replaces each of `count` values by its greatest value, skipping quiet NaNs, over the tile.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_batch_maxnum_f64(__GPU_RS_FLAT double *__values,
-                                 uint32_t __count,
-                                 uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64); __GPU_RS_API void __gpu_tile_batch_maxnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_batch_maxnum_f64(__GPU_RS_FLAT double *__values, uint32_t __count, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64);
 
 #if !defined(__OPENCL_C_VERSION__)
 // Replaces `*value` by the reduction of the tile's values with `combine`, in the order of the pairwise tree.
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_reduce_with(__GPU_RS_FLAT void *__value,
-                            uint32_t __size,
-                            __gpu_combine_t __combine,
-                            __GPU_RS_FLAT void *__context,
-                            uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_reduce_with); __GPU_RS_API void __gpu_tile_reduce_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context, uint32_t __width) __GPU_RS_AT_MOST(64) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_reduce_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_reduce_with);
 #endif
 
 #if !defined(__OPENCL_C_VERSION__)
@@ -1708,13 +1371,7 @@ __GPU_RS_SYMBOL(__gpu_tile_reduce_with); __GPU_RS_API void __gpu_tile_reduce_wit
 //
 // # Safety
 // As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-__GPU_RS_API
-void __gpu_tile_scan_with(__GPU_RS_FLAT void *__value,
-                          uint32_t __size,
-                          __gpu_combine_t __combine,
-                          __GPU_RS_FLAT void *__context,
-                          uint32_t __width)
-__GPU_RS_SYMBOL(__gpu_tile_scan_with); __GPU_RS_API void __gpu_tile_scan_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context, uint32_t __width) __GPU_RS_AT_MOST(64) __GPU_RS_WIDTH;
+__GPU_RS_API void __gpu_tile_scan_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_scan_with);
 #endif
 
 // The sum of `x` over all threads of the block.
@@ -2262,12 +1919,7 @@ __GPU_RS_API void __gpu_block_batch_maxnum_f64(__GPU_RS_FLAT double *__values, u
 //
 // # Safety
 // Every thread of the block must make this call, with pointers to its own values and the same count or size.
-__GPU_RS_API
-void __gpu_block_reduce_with(__GPU_RS_FLAT void *__value,
-                             uint32_t __size,
-                             __gpu_combine_t __combine,
-                             __GPU_RS_FLAT void *__context)
-__GPU_RS_SYMBOL(__gpu_block_reduce_with); __GPU_RS_API void __gpu_block_reduce_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context) __GPU_RS_AT_MOST(32);
+__GPU_RS_API void __gpu_block_reduce_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context) __GPU_RS_SYMBOL(__gpu_block_reduce_with);
 #endif
 
 #if !defined(__OPENCL_C_VERSION__)
@@ -2275,12 +1927,7 @@ __GPU_RS_SYMBOL(__gpu_block_reduce_with); __GPU_RS_API void __gpu_block_reduce_w
 //
 // # Safety
 // Every thread of the block must make this call, with pointers to its own values and the same count or size.
-__GPU_RS_API
-void __gpu_block_scan_with(__GPU_RS_FLAT void *__value,
-                           uint32_t __size,
-                           __gpu_combine_t __combine,
-                           __GPU_RS_FLAT void *__context)
-__GPU_RS_SYMBOL(__gpu_block_scan_with); __GPU_RS_API void __gpu_block_scan_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context) __GPU_RS_AT_MOST(32);
+__GPU_RS_API void __gpu_block_scan_with(__GPU_RS_FLAT void *__value, uint32_t __size, __gpu_combine_t __combine, __GPU_RS_FLAT void *__context) __GPU_RS_SYMBOL(__gpu_block_scan_with);
 #endif
 
 // The `x` of the thread `flat_thread_id`. All threads must pass the same id.
@@ -2357,6 +2004,330 @@ __GPU_RS_API void __gpu_fence_device(void) __GPU_RS_SYMBOL(__gpu_fence_device);
 
 // A sequentially consistent fence among all GPUs and the host.
 __GPU_RS_API void __gpu_fence_system(void) __GPU_RS_SYMBOL(__gpu_fence_system);
+
+// Reads `*pointer`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint32_t __gpu_atomic_load_u32(const __GPU_RS_FLAT uint32_t *__pointer, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_load_u32);
+
+// Reads `*pointer`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint64_t __gpu_atomic_load_u64(const __GPU_RS_FLAT uint64_t *__pointer, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_load_u64);
+
+// Reads `*pointer`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int32_t __gpu_atomic_load_i32(const __GPU_RS_FLAT int32_t *__pointer, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_load_i32);
+
+// Reads `*pointer`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int64_t __gpu_atomic_load_i64(const __GPU_RS_FLAT int64_t *__pointer, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_load_i64);
+
+// Reads `*pointer`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API float __gpu_atomic_load_f32(const __GPU_RS_FLAT float *__pointer, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_load_f32);
+
+// Reads `*pointer`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API double __gpu_atomic_load_f64(const __GPU_RS_FLAT double *__pointer, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_load_f64);
+
+// Sets `*pointer` to `x`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API void __gpu_atomic_store_u32(__GPU_RS_FLAT uint32_t *__pointer, uint32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_store_u32);
+
+// Sets `*pointer` to `x`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API void __gpu_atomic_store_u64(__GPU_RS_FLAT uint64_t *__pointer, uint64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_store_u64);
+
+// Sets `*pointer` to `x`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API void __gpu_atomic_store_i32(__GPU_RS_FLAT int32_t *__pointer, int32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_store_i32);
+
+// Sets `*pointer` to `x`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API void __gpu_atomic_store_i64(__GPU_RS_FLAT int64_t *__pointer, int64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_store_i64);
+
+// Sets `*pointer` to `x`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API void __gpu_atomic_store_f32(__GPU_RS_FLAT float *__pointer, float __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_store_f32);
+
+// Sets `*pointer` to `x`.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API void __gpu_atomic_store_f64(__GPU_RS_FLAT double *__pointer, double __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_store_f64);
+
+// Sets `*pointer` to `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint32_t __gpu_atomic_exchange_u32(__GPU_RS_FLAT uint32_t *__pointer, uint32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_exchange_u32);
+
+// Sets `*pointer` to `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint64_t __gpu_atomic_exchange_u64(__GPU_RS_FLAT uint64_t *__pointer, uint64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_exchange_u64);
+
+// Sets `*pointer` to `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int32_t __gpu_atomic_exchange_i32(__GPU_RS_FLAT int32_t *__pointer, int32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_exchange_i32);
+
+// Sets `*pointer` to `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int64_t __gpu_atomic_exchange_i64(__GPU_RS_FLAT int64_t *__pointer, int64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_exchange_i64);
+
+// Sets `*pointer` to `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API float __gpu_atomic_exchange_f32(__GPU_RS_FLAT float *__pointer, float __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_exchange_f32);
+
+// Sets `*pointer` to `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API double __gpu_atomic_exchange_f64(__GPU_RS_FLAT double *__pointer, double __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_exchange_f64);
+
+// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint32_t __gpu_atomic_compare_exchange_u32(__GPU_RS_FLAT uint32_t *__pointer, uint32_t __expected, uint32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_u32);
+
+// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint64_t __gpu_atomic_compare_exchange_u64(__GPU_RS_FLAT uint64_t *__pointer, uint64_t __expected, uint64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_u64);
+
+// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int32_t __gpu_atomic_compare_exchange_i32(__GPU_RS_FLAT int32_t *__pointer, int32_t __expected, int32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_i32);
+
+// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int64_t __gpu_atomic_compare_exchange_i64(__GPU_RS_FLAT int64_t *__pointer, int64_t __expected, int64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_i64);
+
+// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API float __gpu_atomic_compare_exchange_f32(__GPU_RS_FLAT float *__pointer, float __expected, float __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_f32);
+
+// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API double __gpu_atomic_compare_exchange_f64(__GPU_RS_FLAT double *__pointer, double __expected, double __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_f64);
+
+// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint32_t __gpu_atomic_add_u32(__GPU_RS_FLAT uint32_t *__pointer, uint32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_add_u32);
+
+// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint64_t __gpu_atomic_add_u64(__GPU_RS_FLAT uint64_t *__pointer, uint64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_add_u64);
+
+// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int32_t __gpu_atomic_add_i32(__GPU_RS_FLAT int32_t *__pointer, int32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_add_i32);
+
+// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int64_t __gpu_atomic_add_i64(__GPU_RS_FLAT int64_t *__pointer, int64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_add_i64);
+
+// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API float __gpu_atomic_add_f32(__GPU_RS_FLAT float *__pointer, float __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_add_f32);
+
+// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API double __gpu_atomic_add_f64(__GPU_RS_FLAT double *__pointer, double __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_add_f64);
+
+// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint32_t __gpu_atomic_min_u32(__GPU_RS_FLAT uint32_t *__pointer, uint32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_min_u32);
+
+// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint64_t __gpu_atomic_min_u64(__GPU_RS_FLAT uint64_t *__pointer, uint64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_min_u64);
+
+// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int32_t __gpu_atomic_min_i32(__GPU_RS_FLAT int32_t *__pointer, int32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_min_i32);
+
+// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int64_t __gpu_atomic_min_i64(__GPU_RS_FLAT int64_t *__pointer, int64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_min_i64);
+
+// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API float __gpu_atomic_min_f32(__GPU_RS_FLAT float *__pointer, float __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_min_f32);
+
+// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API double __gpu_atomic_min_f64(__GPU_RS_FLAT double *__pointer, double __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_min_f64);
+
+// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint32_t __gpu_atomic_max_u32(__GPU_RS_FLAT uint32_t *__pointer, uint32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_max_u32);
+
+// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint64_t __gpu_atomic_max_u64(__GPU_RS_FLAT uint64_t *__pointer, uint64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_max_u64);
+
+// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int32_t __gpu_atomic_max_i32(__GPU_RS_FLAT int32_t *__pointer, int32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_max_i32);
+
+// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int64_t __gpu_atomic_max_i64(__GPU_RS_FLAT int64_t *__pointer, int64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_max_i64);
+
+// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API float __gpu_atomic_max_f32(__GPU_RS_FLAT float *__pointer, float __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_max_f32);
+
+// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API double __gpu_atomic_max_f64(__GPU_RS_FLAT double *__pointer, double __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_max_f64);
+
+// Sets `*pointer` to its bitwise and with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint32_t __gpu_atomic_and_u32(__GPU_RS_FLAT uint32_t *__pointer, uint32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_and_u32);
+
+// Sets `*pointer` to its bitwise and with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint64_t __gpu_atomic_and_u64(__GPU_RS_FLAT uint64_t *__pointer, uint64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_and_u64);
+
+// Sets `*pointer` to its bitwise and with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int32_t __gpu_atomic_and_i32(__GPU_RS_FLAT int32_t *__pointer, int32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_and_i32);
+
+// Sets `*pointer` to its bitwise and with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int64_t __gpu_atomic_and_i64(__GPU_RS_FLAT int64_t *__pointer, int64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_and_i64);
+
+// Sets `*pointer` to its bitwise or with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint32_t __gpu_atomic_or_u32(__GPU_RS_FLAT uint32_t *__pointer, uint32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_or_u32);
+
+// Sets `*pointer` to its bitwise or with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint64_t __gpu_atomic_or_u64(__GPU_RS_FLAT uint64_t *__pointer, uint64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_or_u64);
+
+// Sets `*pointer` to its bitwise or with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int32_t __gpu_atomic_or_i32(__GPU_RS_FLAT int32_t *__pointer, int32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_or_i32);
+
+// Sets `*pointer` to its bitwise or with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int64_t __gpu_atomic_or_i64(__GPU_RS_FLAT int64_t *__pointer, int64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_or_i64);
+
+// Sets `*pointer` to its bitwise exclusive or with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint32_t __gpu_atomic_xor_u32(__GPU_RS_FLAT uint32_t *__pointer, uint32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_xor_u32);
+
+// Sets `*pointer` to its bitwise exclusive or with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API uint64_t __gpu_atomic_xor_u64(__GPU_RS_FLAT uint64_t *__pointer, uint64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_xor_u64);
+
+// Sets `*pointer` to its bitwise exclusive or with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int32_t __gpu_atomic_xor_i32(__GPU_RS_FLAT int32_t *__pointer, int32_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_xor_i32);
+
+// Sets `*pointer` to its bitwise exclusive or with `x`, and returns the old value.
+//
+// # Safety
+// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+__GPU_RS_API int64_t __gpu_atomic_xor_i64(__GPU_RS_FLAT int64_t *__pointer, int64_t __x, int __order, int __scope) __GPU_RS_SYMBOL(__gpu_atomic_xor_i64);
 
 // Whether `pointer` points into the block's shared memory.
 __GPU_RS_API __attribute__((__const__)) bool __gpu_is_ptr_local(const __GPU_RS_FLAT void *__pointer) __GPU_RS_SYMBOL(__gpu_is_ptr_local);

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::sync::atomic::Ordering::{self, AcqRel, Acquire, Relaxed, Release, SeqCst};
 
-use crate::backend::{Active, RustKernels};
+use crate::backend::{Active, Atomics};
 use crate::types::Scope;
 use crate::types::atomic::{Atom, Operation};
 
@@ -77,7 +77,7 @@ macro_rules! updates {
 
 impl<T: HasScopedAtomic> ScopedAtomic<'_, T> {
     /// # Safety
-    /// `element` points into a buffer that outlives the result.
+    /// `element` is valid and aligned while the result lives, and is accessed only atomically meanwhile.
     #[inline(always)]
     pub(crate) unsafe fn new(element: *mut T, scope: Scope) -> Self {
         let borrow = PhantomData;
@@ -97,12 +97,44 @@ impl<T: HasScopedAtomic> ScopedAtomic<'_, T> {
             SeqCst => Active::atomic_fence(SeqCst, self.scope),
             _ => Active::atomic_fence(Release, self.scope),
         }
-        // SAFETY: all other accesses to the element are atomic too.
-        let old = unsafe { Active::atomic(self.element, operation, self.scope) };
+        let old = match operation {
+            Operation::Min(value) if T::IS_FLOAT => self.float_extreme(value, false),
+            Operation::Max(value) if T::IS_FLOAT => self.float_extreme(value, true),
+            _ => self.relaxed(operation),
+        };
         if !matches!(after(old), Relaxed | Release) {
             Active::atomic_fence(Acquire, self.scope);
         }
         old
+    }
+
+    /// Works on the element as a `U`, which must have its size.
+    #[inline(always)]
+    #[track_caller]
+    fn relaxed<U: Atom>(self, operation: Operation<U>) -> T {
+        // SAFETY: all other accesses to the element are atomic too, and any bits are a valid number.
+        let old = unsafe { Active::atomic(self.element.cast(), operation, self.scope) };
+        T::from_word(old.to_word())
+    }
+
+    /// One integer atomic, which every GPU has. As signed integers, floats without a sign keep their order and lie
+    /// above all others. As unsigned integers, negative floats have the reverse order and lie above all others.
+    #[inline(always)]
+    #[track_caller]
+    fn float_extreme(self, value: T, is_max: bool) -> T {
+        let all_ones = u64::MAX >> (64 - 8 * size_of::<T>());
+        // A NaN becomes the bits that the integer minimum below never picks.
+        let bits = match value.is_nan() {
+            true => all_ones >> u32::from(!is_max),
+            false => value.to_word(),
+        };
+        let (signed, unsigned) = (T::Signed::from_word(bits), T::Unsigned::from_word(bits));
+        match (bits > all_ones / 2, is_max) {
+            (false, false) => self.relaxed(Operation::Min(signed)),
+            (false, true) => self.relaxed(Operation::Max(signed)),
+            (true, false) => self.relaxed(Operation::Max(unsigned)),
+            (true, true) => self.relaxed(Operation::Min(unsigned)),
+        }
     }
 
     /// Reads the value.
@@ -172,15 +204,18 @@ impl<T: HasScopedAtomic> ScopedAtomic<'_, T> {
         fetch_add: Operation::Add;
         /// Subtracts from the value, with the wrapping and flushing of [`fetch_add`](Self::fetch_add).
         fetch_sub: |value: T| Operation::Add(value.negated());
+        /// Stores the minimum of the old value and `value`.
+        ///
+        /// Floats are compared by IEEE's total order, but a `value` that is NaN changes nothing. So start
+        /// from infinity, and not from a NaN.
+        fetch_min: Operation::Min;
+        /// Stores the maximum of the old value and `value`. Floats are treated as in [`fetch_min`](Self::fetch_min).
+        fetch_max: Operation::Max;
     }
 }
 
 impl<T: HasAtomic> ScopedAtomic<'_, T> {
     updates! {
-        /// Stores the minimum of the old value and `value`.
-        fetch_min: Operation::Min;
-        /// Stores the maximum of the old value and `value`.
-        fetch_max: Operation::Max;
         /// Stores the bitwise and of the old value and `value`.
         fetch_and: Operation::And;
         /// Stores the bitwise or of the old value and `value`.

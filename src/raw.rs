@@ -1,6 +1,7 @@
-//! The variants of tile and block functions that C needs, whose counts and sizes may be known only at run time.
+//! The variants of functions that C needs: on plain pointers, with counts and sizes that may be known only at run time.
 //!
-//! Each has the contract of the public function of the same name. Pointers must point to the calling thread's values.
+//! Each has the contract of the public function of the same name. A collective's pointers must point to the calling
+//! thread's values.
 
 use core::ffi::c_void;
 
@@ -11,7 +12,8 @@ use crate::backend::{Active, CheckerHooks, Codegen, Primitives};
 use crate::op::Operator;
 use crate::tile::{lanes_in, position_in};
 use crate::types::scratch::MAX_VALUE;
-use crate::types::{Element, Items, Number, Packed, Width};
+use crate::types::{Element, Items, Number, Packed, Scope, Width};
+use crate::{HasScopedAtomic, ScopedAtomic};
 
 /// A user-defined operator in C. It takes `lower`, `upper` and a context, and stores the result in `lower`.
 pub type Combine = unsafe extern "C" fn(*mut c_void, *const c_void, *mut c_void);
@@ -75,6 +77,14 @@ raw! {
         let (own, combine) = (Padded::<MAX_VALUE>::read(value, size), closure(combine, context));
         Padded::write(value, size, block::scan_with::<Active, _>(own, &combine))
     }
+}
+
+/// # Safety
+/// `pointer` is valid and aligned while the result lives, and is accessed only atomically meanwhile.
+#[inline(always)]
+pub unsafe fn atomic<'a, T: HasScopedAtomic>(pointer: *mut T, scope: Scope) -> ScopedAtomic<'a, T> {
+    // SAFETY: the pointer is valid, aligned and accessed only atomically, by this function's contract.
+    unsafe { ScopedAtomic::new(pointer, scope) }
 }
 
 /// A buffer for a value from C, padded with zeros. `BYTES` is a multiple of the alignment.

@@ -22,7 +22,7 @@ __gpu_kernel void ids(u64 *out, u32 words, int bad_dim) {
 SHARED u32 board[1024];
 
 #ifndef __SPIRV__
-static const __gpu_constant u32 table[2] = {1, 2};
+CONSTANT u32 table[2] = {1, 2};
 
 HELPER u32 classify(void *pointer) {
   return __gpu_is_ptr_local(pointer) | __gpu_is_ptr_private(pointer) << 1;
@@ -80,7 +80,7 @@ __gpu_kernel void lane_barrier(const u64 *masks, const u32 *sources, u32 *values
   }
 }
 
-#ifndef GPUINTRIN_RS_CPU
+#if !defined(GPUINTRIN_RS_CPU) && !defined(__cplusplus)
 #define IS_SPACE(qualifier, number)                                            \
   _Static_assert(__builtin_types_compatible_p(                                 \
                      qualifier int *,                                          \

@@ -1,12 +1,48 @@
-// What every kernel of the suite starts with. It compiles on clang's header too.
+// What every kernel of the suite starts with. It compiles on clang's header too, and as CUDA and HIP.
 
 #include <gpuintrin.h>
-#include <stdint.h>
 
-#define HELPER static inline __attribute__((always_inline, unused))
-#define UNUSED __attribute__((unused))
-#define ALL_LANES UINT64_MAX
+#if defined(__CUDACC__) || defined(__CUDA__) || defined(__HIP__)
+#undef __gpu_kernel
+#define __gpu_kernel extern "C" __attribute__((global))
+#define ON_DEVICE __attribute__((device))
+#define SHARED static __attribute__((shared))
+#define CONSTANT static const __attribute__((constant))
+#define restrict __restrict__
+#define __auto_type auto
+#else
+#define ON_DEVICE
 #define SHARED static __gpu_local __attribute__((loader_uninitialized))
+#define CONSTANT static const __gpu_constant
+#endif
+
+// AFTER runs statements, and then gives a value. NVRTC has no statement expressions, and neither compiler these builtins.
+#ifdef __CUDACC__
+#define AFTER(value, ...) [&] { __VA_ARGS__; return value; }()
+#define __atomic_load_n(pointer, order) __gpu_atomic_load_u32(pointer, __GPU_RELAXED, __GPU_SCOPE_DEVICE)
+#define __atomic_store_n(pointer, x, order) __gpu_atomic_store_u32(pointer, x, __GPU_RELAXED, __GPU_SCOPE_DEVICE)
+#define __builtin_ctz(x) (__ffs(x) - 1)
+#define __builtin_popcountll __popcll
+#define __builtin_fma fma
+#define __builtin_fmaf fmaf
+#else
+#define AFTER(value, ...) ({ __VA_ARGS__; value; })
+#endif
+
+#ifdef __CUDACC_RTC__
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef short int16_t;
+typedef uint64_t uintptr_t;
+#define UINT64_MAX (~0ull)
+#else
+#include <stdint.h>
+#endif
+
+#define UNUSED __attribute__((unused))
+#define HELPER static inline ON_DEVICE UNUSED __attribute__((always_inline))
+#define NOT_INLINED static ON_DEVICE UNUSED __attribute__((noinline))
+#define ALL_LANES UINT64_MAX
 
 // Values come and go as their bits, zero-extended to 64.
 #define VALUE_TYPE(name, Type, Bits)                                           \

@@ -14,13 +14,13 @@
   void *lower, const void *upper, __attribute__((unused)) void *context
 
 HELPER void dihedral(void *lower, const void *upper, u32 size) {
-  u32 *a = lower;
-  const u32 *b = upper;
+  u32 *a = (u32 *)lower;
+  const u32 *b = (const u32 *)upper;
 #pragma unroll 16
   for (u32 i = 0; i < size / 4; ++i)
     a[i] = a[i] % 2 ? a[i] - b[i] : a[i] + b[i];
-  uint8_t *c = lower;
-  const uint8_t *d = upper;
+  uint8_t *c = (uint8_t *)lower;
+  const uint8_t *d = (const uint8_t *)upper;
   for (u32 i = size / 4 * 4; i < size; ++i)
     c[i] = c[i] % 2 ? c[i] - d[i] : c[i] + d[i];
 }
@@ -39,7 +39,7 @@ DIHEDRAL(64)
 
 HELPER void any_size(OPERANDS) { dihedral(lower, upper, *(u32 *)context); }
 
-static __attribute__((noinline, unused)) void out_of_line(OPERANDS) {
+NOT_INLINED void out_of_line(OPERANDS) {
   if (((uintptr_t)lower | (uintptr_t)upper) % 16 == 0)
     any_size(lower, upper, context);
 }
@@ -49,8 +49,8 @@ struct Range {
 };
 
 HELPER void ranges(OPERANDS) {
-  struct Range *a = lower;
-  const struct Range *b = upper;
+  struct Range *a = (struct Range *)lower;
+  const struct Range *b = (const struct Range *)upper;
   *(u64 *)context += a->last + 1 != b->first && b->last + 1 != a->first;
   a->first = a->first < b->first ? a->first : b->first;
   a->last = a->last > b->last ? a->last : b->last;
@@ -62,8 +62,8 @@ struct Best {
 };
 
 HELPER void best(OPERANDS) {
-  struct Best *a = lower;
-  const struct Best *b = upper;
+  struct Best *a = (struct Best *)lower;
+  const struct Best *b = (const struct Best *)upper;
   if (b->score > a->score)
     *a = *b;
 }
@@ -80,8 +80,8 @@ HELPER void best(OPERANDS) {
 HELPER void float_sum(OPERANDS) { *(f32 *)lower += *(const f32 *)upper; }
 
 HELPER void lopsided(OPERANDS) {
-  u32 *a = lower;
-  const u32 *b = upper;
+  u32 *a = (u32 *)lower;
+  const u32 *b = (const u32 *)upper;
   a[0] = a[0] - b[0];
   a[1] = b[1] - a[1];
   a[2] = a[2] << b[2] % 32 ^ 0x9E3779B9;

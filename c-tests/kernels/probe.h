@@ -25,7 +25,16 @@ enum Role { CALLS, SKIPS, EXITS };
   }
 
 // What consumers are written with. They are generic in the type of `a`.
-#define OPERATION(T, A, B, C, RESULT) ({ UNUSED T a = A, b = B, c = C; RESULT; })
+#define OPERATION(T, A, B, C, RESULT) AFTER(RESULT, UNUSED T a = A, b = B, c = C)
 #define BITS (8 * sizeof a)
+#ifdef __cplusplus
+HELPER i32 SIGNED(u32 x) { return x; }
+HELPER i64 SIGNED(u64 x) { return x; }
+#else
 #define SIGNED(x) _Generic(a, u32: (i32)(x), u64: (i64)(x))
-#define MATH(name, ...) _Generic(a, f32: __builtin_##name##f(__VA_ARGS__), f64: __builtin_##name(__VA_ARGS__))
+#endif
+#ifdef __CUDACC__
+#define MATH(name, ...) name(__VA_ARGS__)
+#else
+#define MATH(name, ...) __builtin_choose_expr(sizeof a == 4, __builtin_##name##f(__VA_ARGS__), __builtin_##name(__VA_ARGS__))
+#endif

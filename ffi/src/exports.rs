@@ -6,7 +6,7 @@ use gpuintrin::__private::{self as raw, Combine};
 use gpuintrin::memory::{self, Scope};
 use gpuintrin::{LaneMask, Width, block, grid, op, thread, tile, wave};
 
-use crate::{along, lanes, with_total};
+use crate::{along, atomic, lanes, with_total};
 
 /// The grid's size in blocks along x, including a partial last block.
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_num_blocks_x)
@@ -441,7 +441,7 @@ pub unsafe extern "C" fn __gpu_broadcast(__lane_mask: u64, __x: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u32); __GPU_RS_API uint32_t __gpu_shuffle_idx_u32(uint64_t __lane_mask, uint32_t __idx, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_u32(
     __lane_mask: u64,
@@ -464,7 +464,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_u32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u64); __GPU_RS_API uint64_t __gpu_shuffle_idx_u64(uint64_t __lane_mask, uint32_t __idx, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_u64(
     __lane_mask: u64,
@@ -487,7 +487,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_u64(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f32); __GPU_RS_API float __gpu_shuffle_idx_f32(uint64_t __lane_mask, uint32_t __idx, float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_f32(
     __lane_mask: u64,
@@ -510,7 +510,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_f32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f64); __GPU_RS_API double __gpu_shuffle_idx_f64(uint64_t __lane_mask, uint32_t __idx, double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_idx_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_idx_f64(
     __lane_mask: u64,
@@ -533,7 +533,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_f64(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u32); __GPU_RS_API uint32_t __gpu_shuffle_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_u32(
     __lane_mask: u64,
@@ -549,7 +549,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_u32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u64); __GPU_RS_API uint64_t __gpu_shuffle_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_u64(
     __lane_mask: u64,
@@ -565,7 +565,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_u64(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f32); __GPU_RS_API float __gpu_shuffle_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_f32(
     __lane_mask: u64,
@@ -581,7 +581,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_f32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f64); __GPU_RS_API double __gpu_shuffle_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_up_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_up_f64(
     __lane_mask: u64,
@@ -597,7 +597,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_f64(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u32); __GPU_RS_API uint32_t __gpu_shuffle_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_u32(
     __lane_mask: u64,
@@ -613,7 +613,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_u32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u64); __GPU_RS_API uint64_t __gpu_shuffle_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_u64(
     __lane_mask: u64,
@@ -629,7 +629,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_u64(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f32); __GPU_RS_API float __gpu_shuffle_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_f32(
     __lane_mask: u64,
@@ -645,7 +645,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_f32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f64); __GPU_RS_API double __gpu_shuffle_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_down_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_down_f64(
     __lane_mask: u64,
@@ -661,7 +661,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_f64(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u32); __GPU_RS_API uint32_t __gpu_shuffle_xor_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_u32(
     __lane_mask: u64,
@@ -677,7 +677,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_u32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u64); __GPU_RS_API uint64_t __gpu_shuffle_xor_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_u64(
     __lane_mask: u64,
@@ -693,7 +693,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_u64(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f32); __GPU_RS_API float __gpu_shuffle_xor_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_f32(
     __lane_mask: u64,
@@ -709,7 +709,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_f32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f64); __GPU_RS_API double __gpu_shuffle_xor_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_shuffle_xor_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_shuffle_xor_f64(
     __lane_mask: u64,
@@ -725,7 +725,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_f64(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u32); __GPU_RS_API uint32_t __gpu_rotate_up_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_u32(
     __lane_mask: u64,
@@ -741,7 +741,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_u32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u64); __GPU_RS_API uint64_t __gpu_rotate_up_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_u64(
     __lane_mask: u64,
@@ -757,7 +757,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_u64(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f32); __GPU_RS_API float __gpu_rotate_up_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_f32(
     __lane_mask: u64,
@@ -773,7 +773,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_f32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f64); __GPU_RS_API double __gpu_rotate_up_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_up_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_up_f64(
     __lane_mask: u64,
@@ -789,7 +789,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_f64(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u32); __GPU_RS_API uint32_t __gpu_rotate_down_u32(uint64_t __lane_mask, uint32_t __n, uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_u32(
     __lane_mask: u64,
@@ -805,7 +805,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_u32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u64); __GPU_RS_API uint64_t __gpu_rotate_down_u64(uint64_t __lane_mask, uint32_t __n, uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_u64(
     __lane_mask: u64,
@@ -821,7 +821,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_u64(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f32); __GPU_RS_API float __gpu_rotate_down_f32(uint64_t __lane_mask, uint32_t __n, float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_f32(
     __lane_mask: u64,
@@ -837,7 +837,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_f32(
 ///
 /// # Safety
 /// `width` must be a power of two. `lane_mask` must include this lane, and its other lanes must call too or have exited.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f64); __GPU_RS_API double __gpu_rotate_down_f64(uint64_t __lane_mask, uint32_t __n, double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_rotate_down_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_rotate_down_f64(
     __lane_mask: u64,
@@ -1711,7 +1711,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_f64(__lane_mask: u64, __x: f64) -> f64 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u32); __GPU_RS_API uint32_t __gpu_tile_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1722,7 +1722,7 @@ pub unsafe extern "C" fn __gpu_tile_add_u32(__x: u32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u64); __GPU_RS_API uint64_t __gpu_tile_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1733,7 +1733,7 @@ pub unsafe extern "C" fn __gpu_tile_add_u64(__x: u64, __width: u32) -> u64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f32); __GPU_RS_API float __gpu_tile_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1744,7 +1744,7 @@ pub unsafe extern "C" fn __gpu_tile_add_f32(__x: f32, __width: u32) -> f32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f64); __GPU_RS_API double __gpu_tile_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1755,7 +1755,7 @@ pub unsafe extern "C" fn __gpu_tile_add_f64(__x: f64, __width: u32) -> f64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u32); __GPU_RS_API uint32_t __gpu_tile_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_and_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1766,7 +1766,7 @@ pub unsafe extern "C" fn __gpu_tile_and_u32(__x: u32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u64); __GPU_RS_API uint64_t __gpu_tile_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_and_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1777,7 +1777,7 @@ pub unsafe extern "C" fn __gpu_tile_and_u64(__x: u64, __width: u32) -> u64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u32); __GPU_RS_API uint32_t __gpu_tile_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_or_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1788,7 +1788,7 @@ pub unsafe extern "C" fn __gpu_tile_or_u32(__x: u32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u64); __GPU_RS_API uint64_t __gpu_tile_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_or_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1799,7 +1799,7 @@ pub unsafe extern "C" fn __gpu_tile_or_u64(__x: u64, __width: u32) -> u64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u32); __GPU_RS_API uint32_t __gpu_tile_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_xor_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1810,7 +1810,7 @@ pub unsafe extern "C" fn __gpu_tile_xor_u32(__x: u32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u64); __GPU_RS_API uint64_t __gpu_tile_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_xor_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1821,7 +1821,7 @@ pub unsafe extern "C" fn __gpu_tile_xor_u64(__x: u64, __width: u32) -> u64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u32); __GPU_RS_API uint32_t __gpu_tile_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1832,7 +1832,7 @@ pub unsafe extern "C" fn __gpu_tile_min_u32(__x: u32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u64); __GPU_RS_API uint64_t __gpu_tile_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1843,7 +1843,7 @@ pub unsafe extern "C" fn __gpu_tile_min_u64(__x: u64, __width: u32) -> u64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i32); __GPU_RS_API int32_t __gpu_tile_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_i32(__x: i32, __width: u32) -> i32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1854,7 +1854,7 @@ pub unsafe extern "C" fn __gpu_tile_min_i32(__x: i32, __width: u32) -> i32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i64); __GPU_RS_API int64_t __gpu_tile_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_i64(__x: i64, __width: u32) -> i64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1865,7 +1865,7 @@ pub unsafe extern "C" fn __gpu_tile_min_i64(__x: i64, __width: u32) -> i64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u32); __GPU_RS_API uint32_t __gpu_tile_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1876,7 +1876,7 @@ pub unsafe extern "C" fn __gpu_tile_max_u32(__x: u32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u64); __GPU_RS_API uint64_t __gpu_tile_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1887,7 +1887,7 @@ pub unsafe extern "C" fn __gpu_tile_max_u64(__x: u64, __width: u32) -> u64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i32); __GPU_RS_API int32_t __gpu_tile_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_i32(__x: i32, __width: u32) -> i32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1898,7 +1898,7 @@ pub unsafe extern "C" fn __gpu_tile_max_i32(__x: i32, __width: u32) -> i32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i64); __GPU_RS_API int64_t __gpu_tile_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_i64(__x: i64, __width: u32) -> i64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1909,7 +1909,7 @@ pub unsafe extern "C" fn __gpu_tile_max_i64(__x: i64, __width: u32) -> i64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f32); __GPU_RS_API float __gpu_tile_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_minnum_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1920,7 +1920,7 @@ pub unsafe extern "C" fn __gpu_tile_minnum_f32(__x: f32, __width: u32) -> f32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f64); __GPU_RS_API double __gpu_tile_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_minnum_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1931,7 +1931,7 @@ pub unsafe extern "C" fn __gpu_tile_minnum_f64(__x: f64, __width: u32) -> f64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f32); __GPU_RS_API float __gpu_tile_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_maxnum_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1942,7 +1942,7 @@ pub unsafe extern "C" fn __gpu_tile_maxnum_f32(__x: f32, __width: u32) -> f32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f64); __GPU_RS_API double __gpu_tile_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_maxnum_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1953,7 +1953,7 @@ pub unsafe extern "C" fn __gpu_tile_maxnum_f64(__x: f64, __width: u32) -> f64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1964,7 +1964,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u32(__x: u32, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1975,7 +1975,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u64(__x: u64, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32); __GPU_RS_API float __gpu_tile_prefix_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1986,7 +1986,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f32(__x: f32, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64); __GPU_RS_API double __gpu_tile_prefix_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -1997,7 +1997,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f64(__x: f64, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_and_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2008,7 +2008,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u32(__x: u32, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_and_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2019,7 +2019,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u64(__x: u64, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_or_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2030,7 +2030,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u32(__x: u32, __width: u32) -
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_or_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2041,7 +2041,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u64(__x: u64, __width: u32) -
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_xor_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2052,7 +2052,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u32(__x: u32, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_xor_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2063,7 +2063,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u64(__x: u64, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_min_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2074,7 +2074,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u32(__x: u32, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_min_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2085,7 +2085,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u64(__x: u64, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_min_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i32(__x: i32, __width: u32) -> i32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2096,7 +2096,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i32(__x: i32, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_min_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i64(__x: i64, __width: u32) -> i64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2107,7 +2107,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i64(__x: i64, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32); __GPU_RS_API uint32_t __gpu_tile_prefix_scan_max_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2118,7 +2118,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u32(__x: u32, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64); __GPU_RS_API uint64_t __gpu_tile_prefix_scan_max_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2129,7 +2129,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u64(__x: u64, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32); __GPU_RS_API int32_t __gpu_tile_prefix_scan_max_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i32(__x: i32, __width: u32) -> i32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2140,7 +2140,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i32(__x: i32, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64); __GPU_RS_API int64_t __gpu_tile_prefix_scan_max_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i64(__x: i64, __width: u32) -> i64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2151,7 +2151,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i64(__x: i64, __width: u32) 
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_minnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2162,7 +2162,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f32(__x: f32, __width: u3
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_minnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2173,7 +2173,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f64(__x: f64, __width: u3
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32); __GPU_RS_API float __gpu_tile_prefix_scan_maxnum_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2184,7 +2184,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f32(__x: f32, __width: u3
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64); __GPU_RS_API double __gpu_tile_prefix_scan_maxnum_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2195,7 +2195,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f64(__x: f64, __width: u3
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32); __GPU_RS_API uint32_t __gpu_tile_exclusive_scan_add_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2206,7 +2206,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u32(__x: u32, __width: u3
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64); __GPU_RS_API uint64_t __gpu_tile_exclusive_scan_add_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2217,7 +2217,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u64(__x: u64, __width: u3
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32); __GPU_RS_API float __gpu_tile_exclusive_scan_add_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2228,7 +2228,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f32(__x: f32, __width: u3
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64); __GPU_RS_API double __gpu_tile_exclusive_scan_add_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2239,7 +2239,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f64(__x: f64, __width: u3
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_ballot); __GPU_RS_API uint64_t __gpu_tile_ballot(bool __condition, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_ballot)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_ballot(__condition: bool, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2250,7 +2250,7 @@ pub unsafe extern "C" fn __gpu_tile_ballot(__condition: bool, __width: u32) -> u
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_any); __GPU_RS_API bool __gpu_tile_any(bool __condition, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_any)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_any(__condition: bool, __width: u32) -> bool {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2261,7 +2261,7 @@ pub unsafe extern "C" fn __gpu_tile_any(__condition: bool, __width: u32) -> bool
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_all); __GPU_RS_API bool __gpu_tile_all(bool __condition, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_all)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_all(__condition: bool, __width: u32) -> bool {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2272,7 +2272,7 @@ pub unsafe extern "C" fn __gpu_tile_all(__condition: bool, __width: u32) -> bool
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u32); __GPU_RS_API uint32_t __gpu_tile_argmin_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2283,7 +2283,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_u32(__x: u32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u64); __GPU_RS_API uint32_t __gpu_tile_argmin_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_u64(__x: u64, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2294,7 +2294,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_u64(__x: u64, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i32); __GPU_RS_API uint32_t __gpu_tile_argmin_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_i32(__x: i32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2305,7 +2305,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_i32(__x: i32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i64); __GPU_RS_API uint32_t __gpu_tile_argmin_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_i64(__x: i64, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2316,7 +2316,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_i64(__x: i64, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f32); __GPU_RS_API uint32_t __gpu_tile_argmin_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_f32(__x: f32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2327,7 +2327,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_f32(__x: f32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f64); __GPU_RS_API uint32_t __gpu_tile_argmin_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_f64(__x: f64, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2338,7 +2338,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_f64(__x: f64, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u32); __GPU_RS_API uint32_t __gpu_tile_argmax_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2349,7 +2349,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_u32(__x: u32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u64); __GPU_RS_API uint32_t __gpu_tile_argmax_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_u64(__x: u64, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2360,7 +2360,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_u64(__x: u64, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i32); __GPU_RS_API uint32_t __gpu_tile_argmax_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_i32(__x: i32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2371,7 +2371,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_i32(__x: i32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i64); __GPU_RS_API uint32_t __gpu_tile_argmax_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_i64(__x: i64, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2382,7 +2382,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_i64(__x: i64, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f32); __GPU_RS_API uint32_t __gpu_tile_argmax_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_f32(__x: f32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2393,7 +2393,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_f32(__x: f32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f64); __GPU_RS_API uint32_t __gpu_tile_argmax_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_f64(__x: f64, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2404,7 +2404,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_f64(__x: f64, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u32); __GPU_RS_API uint32_t __gpu_tile_sort_u32(uint32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_u32(__x: u32, __width: u32) -> u32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2415,7 +2415,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_u32(__x: u32, __width: u32) -> u32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u64); __GPU_RS_API uint64_t __gpu_tile_sort_u64(uint64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_u64(__x: u64, __width: u32) -> u64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2426,7 +2426,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_u64(__x: u64, __width: u32) -> u64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i32); __GPU_RS_API int32_t __gpu_tile_sort_i32(int32_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_i32(__x: i32, __width: u32) -> i32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2437,7 +2437,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_i32(__x: i32, __width: u32) -> i32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i64); __GPU_RS_API int64_t __gpu_tile_sort_i64(int64_t __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_i64(__x: i64, __width: u32) -> i64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2448,7 +2448,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_i64(__x: i64, __width: u32) -> i64 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f32); __GPU_RS_API float __gpu_tile_sort_f32(float __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_f32(__x: f32, __width: u32) -> f32 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2459,7 +2459,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_f32(__x: f32, __width: u32) -> f32 {
 ///
 /// # Safety
 /// `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f64); __GPU_RS_API double __gpu_tile_sort_f64(double __x, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_f64(__x: f64, __width: u32) -> f64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2470,7 +2470,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_f64(__x: f64, __width: u32) -> f64 {
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32); __GPU_RS_API void __gpu_tile_sort_by_key_u32(uint32_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_u32(
     __key: *mut u32,
@@ -2487,7 +2487,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u32(
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64); __GPU_RS_API void __gpu_tile_sort_by_key_u64(uint64_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_u64(
     __key: *mut u64,
@@ -2504,7 +2504,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u64(
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32); __GPU_RS_API void __gpu_tile_sort_by_key_i32(int32_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_i32(
     __key: *mut i32,
@@ -2521,7 +2521,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i32(
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64); __GPU_RS_API void __gpu_tile_sort_by_key_i64(int64_t *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_i64(
     __key: *mut i64,
@@ -2538,7 +2538,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i64(
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32); __GPU_RS_API void __gpu_tile_sort_by_key_f32(float *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_f32(
     __key: *mut f32,
@@ -2555,7 +2555,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f32(
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64); __GPU_RS_API void __gpu_tile_sort_by_key_f64(double *__key, uint32_t *__value, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_by_key_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
     __key: *mut f64,
@@ -2572,7 +2572,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u32); __GPU_RS_API void __gpu_tile_batch_add_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_u32(__values: *mut u32, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2583,7 +2583,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_u32(__values: *mut u32, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u64); __GPU_RS_API void __gpu_tile_batch_add_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_u64(__values: *mut u64, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2594,7 +2594,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_u64(__values: *mut u64, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f32); __GPU_RS_API void __gpu_tile_batch_add_f32(float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_f32(__values: *mut f32, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2605,7 +2605,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_f32(__values: *mut f32, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f64); __GPU_RS_API void __gpu_tile_batch_add_f64(double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_f64(__values: *mut f64, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2616,7 +2616,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_f64(__values: *mut f64, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u32); __GPU_RS_API void __gpu_tile_batch_min_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_u32(__values: *mut u32, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2627,7 +2627,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_u32(__values: *mut u32, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u64); __GPU_RS_API void __gpu_tile_batch_min_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_u64(__values: *mut u64, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2638,7 +2638,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_u64(__values: *mut u64, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i32); __GPU_RS_API void __gpu_tile_batch_min_i32(int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_i32(__values: *mut i32, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2649,7 +2649,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_i32(__values: *mut i32, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i64); __GPU_RS_API void __gpu_tile_batch_min_i64(int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_i64(__values: *mut i64, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2660,7 +2660,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_i64(__values: *mut i64, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u32); __GPU_RS_API void __gpu_tile_batch_max_u32(uint32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_u32(__values: *mut u32, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2671,7 +2671,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_u32(__values: *mut u32, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u64); __GPU_RS_API void __gpu_tile_batch_max_u64(uint64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_u64(__values: *mut u64, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2682,7 +2682,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_u64(__values: *mut u64, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i32); __GPU_RS_API void __gpu_tile_batch_max_i32(int32_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_i32(__values: *mut i32, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2693,7 +2693,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_i32(__values: *mut i32, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i64); __GPU_RS_API void __gpu_tile_batch_max_i64(int64_t *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_i64(__values: *mut i64, __count: u32, __width: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
@@ -2704,7 +2704,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_i64(__values: *mut i64, __count: u
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32); __GPU_RS_API void __gpu_tile_batch_minnum_f32(float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_minnum_f32(
     __values: *mut f32,
@@ -2719,7 +2719,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_minnum_f32(
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64); __GPU_RS_API void __gpu_tile_batch_minnum_f64(double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_minnum_f64(
     __values: *mut f64,
@@ -2734,7 +2734,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_minnum_f64(
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32); __GPU_RS_API void __gpu_tile_batch_maxnum_f32(float *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f32(
     __values: *mut f32,
@@ -2749,7 +2749,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f32(
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64); __GPU_RS_API void __gpu_tile_batch_maxnum_f64(double *__values, uint32_t __count, uint32_t __width) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f64(
     __values: *mut f64,
@@ -2764,7 +2764,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f64(
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_reduce_with); __GPU_RS_API void __gpu_tile_reduce_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context, uint32_t __width) __GPU_RS_AT_MOST(64) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_reduce_with)
 #[cfg(not(opencl))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_reduce_with(
@@ -2790,7 +2790,7 @@ pub unsafe extern "C" fn __gpu_tile_reduce_with(
 ///
 /// # Safety
 /// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_scan_with); __GPU_RS_API void __gpu_tile_scan_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context, uint32_t __width) __GPU_RS_AT_MOST(64) __GPU_RS_WIDTH
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_scan_with)
 #[cfg(not(opencl))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_scan_with(
@@ -3822,7 +3822,7 @@ pub unsafe extern "C" fn __gpu_block_batch_maxnum_f64(__values: *mut f64, __coun
 ///
 /// # Safety
 /// Every thread of the block must make this call, with pointers to its own values and the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_with); __GPU_RS_API void __gpu_block_reduce_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context) __GPU_RS_AT_MOST(32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_with)
 #[cfg(not(opencl))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_with(
@@ -3839,7 +3839,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_with(
 ///
 /// # Safety
 /// Every thread of the block must make this call, with pointers to its own values and the same count or size.
-/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_with); __GPU_RS_API void __gpu_block_scan_with(void *__value, uint32_t __size, __gpu_combine_t __combine, void *__context) __GPU_RS_AT_MOST(32)
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_with)
 #[cfg(not(opencl))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_with(
@@ -3992,6 +3992,870 @@ pub extern "C" fn __gpu_fence_device() {
 #[unsafe(no_mangle)]
 pub extern "C" fn __gpu_fence_system() {
     memory::fence(Scope::System)
+}
+
+/// Reads `*pointer`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_load_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_load_u32(
+    __pointer: *const u32,
+    __order: c_int,
+    __scope: c_int,
+) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
+}
+
+/// Reads `*pointer`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_load_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_load_u64(
+    __pointer: *const u64,
+    __order: c_int,
+    __scope: c_int,
+) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
+}
+
+/// Reads `*pointer`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_load_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_load_i32(
+    __pointer: *const i32,
+    __order: c_int,
+    __scope: c_int,
+) -> i32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
+}
+
+/// Reads `*pointer`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_load_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_load_i64(
+    __pointer: *const i64,
+    __order: c_int,
+    __scope: c_int,
+) -> i64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
+}
+
+/// Reads `*pointer`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_load_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_load_f32(
+    __pointer: *const f32,
+    __order: c_int,
+    __scope: c_int,
+) -> f32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
+}
+
+/// Reads `*pointer`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_load_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_load_f64(
+    __pointer: *const f64,
+    __order: c_int,
+    __scope: c_int,
+) -> f64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
+}
+
+/// Sets `*pointer` to `x`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_store_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_store_u32(
+    __pointer: *mut u32,
+    __x: u32,
+    __order: c_int,
+    __scope: c_int,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
+}
+
+/// Sets `*pointer` to `x`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_store_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_store_u64(
+    __pointer: *mut u64,
+    __x: u64,
+    __order: c_int,
+    __scope: c_int,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
+}
+
+/// Sets `*pointer` to `x`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_store_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_store_i32(
+    __pointer: *mut i32,
+    __x: i32,
+    __order: c_int,
+    __scope: c_int,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
+}
+
+/// Sets `*pointer` to `x`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_store_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_store_i64(
+    __pointer: *mut i64,
+    __x: i64,
+    __order: c_int,
+    __scope: c_int,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
+}
+
+/// Sets `*pointer` to `x`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_store_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_store_f32(
+    __pointer: *mut f32,
+    __x: f32,
+    __order: c_int,
+    __scope: c_int,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
+}
+
+/// Sets `*pointer` to `x`.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_store_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_store_f64(
+    __pointer: *mut f64,
+    __x: f64,
+    __order: c_int,
+    __scope: c_int,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
+}
+
+/// Sets `*pointer` to `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_exchange_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_exchange_u32(
+    __pointer: *mut u32,
+    __x: u32,
+    __order: c_int,
+    __scope: c_int,
+) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_exchange_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_exchange_u64(
+    __pointer: *mut u64,
+    __x: u64,
+    __order: c_int,
+    __scope: c_int,
+) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_exchange_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_exchange_i32(
+    __pointer: *mut i32,
+    __x: i32,
+    __order: c_int,
+    __scope: c_int,
+) -> i32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_exchange_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_exchange_i64(
+    __pointer: *mut i64,
+    __x: i64,
+    __order: c_int,
+    __scope: c_int,
+) -> i64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_exchange_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_exchange_f32(
+    __pointer: *mut f32,
+    __x: f32,
+    __order: c_int,
+    __scope: c_int,
+) -> f32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_exchange_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_exchange_f64(
+    __pointer: *mut f64,
+    __x: f64,
+    __order: c_int,
+    __scope: c_int,
+) -> f64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_compare_exchange_u32(
+    __pointer: *mut u32,
+    __expected: u32,
+    __x: u32,
+    __order: c_int,
+    __scope: c_int,
+) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
+}
+
+/// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_compare_exchange_u64(
+    __pointer: *mut u64,
+    __expected: u64,
+    __x: u64,
+    __order: c_int,
+    __scope: c_int,
+) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
+}
+
+/// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_compare_exchange_i32(
+    __pointer: *mut i32,
+    __expected: i32,
+    __x: i32,
+    __order: c_int,
+    __scope: c_int,
+) -> i32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
+}
+
+/// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_compare_exchange_i64(
+    __pointer: *mut i64,
+    __expected: i64,
+    __x: i64,
+    __order: c_int,
+    __scope: c_int,
+) -> i64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
+}
+
+/// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_compare_exchange_f32(
+    __pointer: *mut f32,
+    __expected: f32,
+    __x: f32,
+    __order: c_int,
+    __scope: c_int,
+) -> f32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
+}
+
+/// Sets `*pointer` to `x` if it has the bits of `expected`, and returns the old value either way.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_compare_exchange_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_compare_exchange_f64(
+    __pointer: *mut f64,
+    __expected: f64,
+    __x: f64,
+    __order: c_int,
+    __scope: c_int,
+) -> f64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
+}
+
+/// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_add_u32(
+    __pointer: *mut u32,
+    __x: u32,
+    __order: c_int,
+    __scope: c_int,
+) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
+}
+
+/// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_add_u64(
+    __pointer: *mut u64,
+    __x: u64,
+    __order: c_int,
+    __scope: c_int,
+) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
+}
+
+/// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_add_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_add_i32(
+    __pointer: *mut i32,
+    __x: i32,
+    __order: c_int,
+    __scope: c_int,
+) -> i32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
+}
+
+/// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_add_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_add_i64(
+    __pointer: *mut i64,
+    __x: i64,
+    __order: c_int,
+    __scope: c_int,
+) -> i64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
+}
+
+/// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_add_f32(
+    __pointer: *mut f32,
+    __x: f32,
+    __order: c_int,
+    __scope: c_int,
+) -> f32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
+}
+
+/// Adds `x` to `*pointer`, and returns the old value. Integers wrap. A GPU may flush a denormal `float` to zero.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_add_f64(
+    __pointer: *mut f64,
+    __x: f64,
+    __order: c_int,
+    __scope: c_int,
+) -> f64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_min_u32(
+    __pointer: *mut u32,
+    __x: u32,
+    __order: c_int,
+    __scope: c_int,
+) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_min_u64(
+    __pointer: *mut u64,
+    __x: u64,
+    __order: c_int,
+    __scope: c_int,
+) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_min_i32(
+    __pointer: *mut i32,
+    __x: i32,
+    __order: c_int,
+    __scope: c_int,
+) -> i32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_min_i64(
+    __pointer: *mut i64,
+    __x: i64,
+    __order: c_int,
+    __scope: c_int,
+) -> i64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_min_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_min_f32(
+    __pointer: *mut f32,
+    __x: f32,
+    __order: c_int,
+    __scope: c_int,
+) -> f32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the lesser of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_min_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_min_f64(
+    __pointer: *mut f64,
+    __x: f64,
+    __order: c_int,
+    __scope: c_int,
+) -> f64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_max_u32(
+    __pointer: *mut u32,
+    __x: u32,
+    __order: c_int,
+    __scope: c_int,
+) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_max_u64(
+    __pointer: *mut u64,
+    __x: u64,
+    __order: c_int,
+    __scope: c_int,
+) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_max_i32(
+    __pointer: *mut i32,
+    __x: i32,
+    __order: c_int,
+    __scope: c_int,
+) -> i32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_max_i64(
+    __pointer: *mut i64,
+    __x: i64,
+    __order: c_int,
+    __scope: c_int,
+) -> i64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_max_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_max_f32(
+    __pointer: *mut f32,
+    __x: f32,
+    __order: c_int,
+    __scope: c_int,
+) -> f32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to the greater of itself and `x`, and returns the old value. Floats are compared by IEEE's total order, but an `x` that is NaN changes nothing.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_max_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_max_f64(
+    __pointer: *mut f64,
+    __x: f64,
+    __order: c_int,
+    __scope: c_int,
+) -> f64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise and with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_and_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_and_u32(
+    __pointer: *mut u32,
+    __x: u32,
+    __order: c_int,
+    __scope: c_int,
+) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_and(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise and with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_and_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_and_u64(
+    __pointer: *mut u64,
+    __x: u64,
+    __order: c_int,
+    __scope: c_int,
+) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_and(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise and with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_and_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_and_i32(
+    __pointer: *mut i32,
+    __x: i32,
+    __order: c_int,
+    __scope: c_int,
+) -> i32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_and(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise and with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_and_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_and_i64(
+    __pointer: *mut i64,
+    __x: i64,
+    __order: c_int,
+    __scope: c_int,
+) -> i64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_and(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise or with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_or_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_or_u32(
+    __pointer: *mut u32,
+    __x: u32,
+    __order: c_int,
+    __scope: c_int,
+) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_or(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise or with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_or_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_or_u64(
+    __pointer: *mut u64,
+    __x: u64,
+    __order: c_int,
+    __scope: c_int,
+) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_or(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise or with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_or_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_or_i32(
+    __pointer: *mut i32,
+    __x: i32,
+    __order: c_int,
+    __scope: c_int,
+) -> i32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_or(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise or with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_or_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_or_i64(
+    __pointer: *mut i64,
+    __x: i64,
+    __order: c_int,
+    __scope: c_int,
+) -> i64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_or(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise exclusive or with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_xor_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_xor_u32(
+    __pointer: *mut u32,
+    __x: u32,
+    __order: c_int,
+    __scope: c_int,
+) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_xor(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise exclusive or with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_xor_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_xor_u64(
+    __pointer: *mut u64,
+    __x: u64,
+    __order: c_int,
+    __scope: c_int,
+) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_xor(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise exclusive or with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_xor_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_xor_i32(
+    __pointer: *mut i32,
+    __x: i32,
+    __order: c_int,
+    __scope: c_int,
+) -> i32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_xor(__x, atomic::of_update(__order)) }
+}
+
+/// Sets `*pointer` to its bitwise exclusive or with `x`, and returns the old value.
+///
+/// # Safety
+/// `pointer` must be aligned, and point to global or shared memory. Threads that use that value at the same time must do so atomically, each within the others' scope.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_atomic_xor_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_atomic_xor_i64(
+    __pointer: *mut i64,
+    __x: i64,
+    __order: c_int,
+    __scope: c_int,
+) -> i64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { atomic::at(__pointer, __scope).fetch_xor(__x, atomic::of_update(__order)) }
 }
 
 /// Whether `pointer` points into the block's shared memory.

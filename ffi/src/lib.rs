@@ -6,6 +6,7 @@ use core::hint::select_unpredictable;
 
 use gpuintrin::{Dim3, LaneMask};
 
+mod atomic;
 mod exports;
 
 #[inline(always)]

@@ -1,83 +1,30 @@
 // The part of gpuintrin_rs.h before the functions. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
-// Clang's <gpuintrin.h> declares the same names. Defining its include guard makes a later include of it empty. If it
-// came first, one fatal warning spares the user an error for each name.
-#ifdef __GPUINTRIN_H
-#pragma clang diagnostic fatal "-W#warnings"
-#warning "include gpuintrin_rs.h before clang's <gpuintrin.h>, or put include/gpuintrin_rs/compat on -I"
-#endif
-#define __GPUINTRIN_H
-// The same goes for clang's header for this vendor. The other vendors' headers still report the wrong target.
-#if defined(__AMDGPU__)
-#define __AMDGPUINTRIN_H
-#elif defined(__NVPTX__)
-#define __NVPTXINTRIN_H
-#elif defined(__SPIRV__)
-#define __SPIRVINTRIN_H
-#endif
-
-#include "target.h"
 #include "version.h"
-#ifdef __clang__
-#include "num_lanes.h"
-#endif
 
-// Before version 7, hipRTC declares these types itself, and its 64-bit ones are not the C library's.
-#if !defined(__HIPCC_RTC__) || HIP_VERSION_MAJOR >= 7
-#include <stdint.h>
+// nvcc also defines the macros of its host compiler, which may be clang.
+#if defined(__CUDACC_RTC__) || (defined(__NVCC__) && defined(__CUDACC__))
+#define __GPU_RS_NVCC
+#include "nvcc.h"
+#else
+#include "clang.h"
 #endif
-
-// Clang warns when the bitcode's triple or data layout differs from its own. That is harmless here: a host pass links
-// the bitcode but uses none of it, and NVPTX's layout has only gained entries since clang 19. The warning has no source
-// location, so it must stay off for the whole file.
-#if defined(__clang__) && (defined(__NVPTX__) || defined(__SPIRV__) || defined(__HIP__) || defined(_OPENMP))
-#pragma clang diagnostic ignored "-Wlinker-warnings"
-#endif
+#include "width.h"
 
 #define __GPU_X_DIM 0
 #define __GPU_Y_DIM 1
 #define __GPU_Z_DIM 2
 
-#ifdef __GPU_RS_ON_CPU
-#include "cpu_memory.h"
-#elif defined(__GPU_RS_IS_SPIRV)
-#define __gpu_private __attribute__((__address_space__(0)))
-#define __gpu_global __attribute__((__address_space__(1)))
-#define __gpu_constant __attribute__((__address_space__(2)))
-#define __gpu_local __attribute__((__address_space__(3)))
-#define __gpu_generic __attribute__((__address_space__(4)))
-#else
-// A host pass gets these address spaces too, so that both passes mangle a C++ name alike.
-#define __gpu_generic __attribute__((__address_space__(0)))
-#define __gpu_global __attribute__((__address_space__(1)))
-#define __gpu_local __attribute__((__address_space__(3)))
-#define __gpu_constant __attribute__((__address_space__(4)))
-#define __gpu_private __attribute__((__address_space__(5)))
-#endif
-
-// The host has no kernels, and its symbols have no suffix. After an #error in target.h, this also prevents further
-// errors.
-#ifndef __GPU_RS_FAMILY
-#define __GPU_RS_FAMILY ""
-#define __gpu_kernel
-#elif __has_attribute(__device_kernel__)
-#define __gpu_kernel __attribute__((__device_kernel__, __visibility__("protected")))
-#elif defined(__NVPTX__)
-#define __gpu_kernel __attribute__((__nvptx_kernel__, __visibility__("protected")))
-#else
-#define __gpu_kernel __attribute__((__amdgpu_kernel__, __visibility__("protected")))
-#endif
-
-#define __GPU_RS_SYMBOL(name) __asm__(#name __GPU_RS_FAMILY)
-
-#if defined(__HIP__) || defined(__CUDA__)
-#define __GPU_RS_API __attribute__((device, __convergent__, __nothrow__))
-#elif defined(__clang__)
-#define __GPU_RS_API __attribute__((__convergent__, __nothrow__))
-#else
-#define __GPU_RS_API
-#endif
+// These have the values of clang's `__ATOMIC_` and `__MEMORY_SCOPE_` macros.
+#define __GPU_RELAXED 0
+#define __GPU_ACQUIRE 2
+#define __GPU_RELEASE 3
+#define __GPU_ACQ_REL 4
+#define __GPU_SEQ_CST 5
+#define __GPU_SCOPE_SYSTEM 0
+#define __GPU_SCOPE_DEVICE 1
+#define __GPU_SCOPE_BLOCK 2
 
 // In OpenCL C 1.2 a plain pointer is a private one, which has half the bits of a flat one.
 #ifdef __OPENCL_C_VERSION__
@@ -92,21 +39,6 @@
 typedef void (*__gpu_combine_t)(void *__lower, const void *__upper, void *__context);
 #endif
 
-#ifdef __clang__
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wgcc-compat"
-#define __GPU_RS_AT_MOST(__bytes)                                                                  \
-  __attribute__((__diagnose_if__(__size > __bytes, "the value may have at most " #__bytes " bytes", "error")))
-#else
-#define __GPU_RS_AT_MOST(__bytes)
-#endif
-
-#include "width.h"
-
-#pragma push_macro("bool")
-#undef bool
-#ifdef __cplusplus
+#if defined(__cplusplus) && !defined(__GPU_RS_NVCC)
 extern "C" {
-#elif !defined(__OPENCL_C_VERSION__) && __STDC_VERSION__ < 202311L
-#define bool _Bool
 #endif

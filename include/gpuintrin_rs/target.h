@@ -3,12 +3,21 @@
 
 #include "oldest_clang.h"
 
+// CUDA and HIP need no bitcode, unless the flags say that it is linked. HIP's amdgcnspirv always needs it.
+#if (defined(__HIP__) || defined(__CUDA__)) && !defined(GPUINTRIN_RS_BITCODE)
+#if !__is_target_arch(spirv64)
+#define __GPU_RS_WITHOUT_BITCODE
+#endif
+#endif
+
 // A host pass sees its GPU's __AMDGPU__ or __NVPTX__, so only the triple tells the passes apart.
 #if !defined(__clang__)
-#error "gpuintrin-rs needs clang 19 or later, and this compiler is not clang"
-#elif __clang_major__ < 19
-#error "gpuintrin-rs needs clang 19 or later"
-#elif __clang_major__ < __GPU_RS_OLDEST_CLANG
+#error "gpuintrin-rs needs clang, or nvcc and a CUDA source, and this compiler is not clang"
+#elif defined(__GPU_RS_WITHOUT_BITCODE) && __clang_major__ < 17
+#error "gpuintrin-rs needs clang 17 or later for HIP and CUDA"
+#elif !defined(__GPU_RS_WITHOUT_BITCODE) && __clang_major__ < 19
+#error "gpuintrin-rs needs clang 19 or later for its bitcode"
+#elif !defined(__GPU_RS_WITHOUT_BITCODE) && __clang_major__ < __GPU_RS_OLDEST_CLANG
 #error "this gpuintrin-rs was installed for a newer clang: run make install with CLANG set to this one"
 
 #elif __is_target_arch(nvptx64) && defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700 &&               \
@@ -18,6 +27,11 @@
 
 #elif __is_target_arch(amdgcn) || __is_target_arch(nvptx64)
 #define __GPU_RS_IS_DEVICE
+#if __is_target_arch(amdgcn)
+#define __GPU_RS_IS_AMDGCN
+#else
+#define __GPU_RS_IS_NVPTX
+#endif
 // Clang 19 needs a variant for each wave size. Later clangs fold the wave size themselves.
 #if __clang_major__ > 19 || !__is_target_arch(amdgcn)
 #define __GPU_RS_VARIANT ""
@@ -29,6 +43,9 @@
 // An instruction that a GPU lacks is an error even where it never runs, so the bitcode has each
 // function once for each family of GPUs, and the declarations name the right one.
 #include "family.h"
+#if defined(__GPU_RS_WITHOUT_BITCODE) && defined(__GPU_RS_FAMILY)
+#define __GPU_RS_HAS_BODIES
+#endif
 
 // HIP's amdgcnspirv, which is compiled for a GPU only when the program runs.
 #elif __is_target_arch(spirv64) && defined(__AMDGPU__) && !defined(GPUINTRIN_RS_AMDGCNSPIRV)
@@ -64,8 +81,10 @@
 #define __GPU_RS_ON_CPU
 #endif
 
-#if defined(__GPU_RS_FAMILY)
+// The bodies protect themselves.
+#if defined(__GPU_RS_FAMILY) && !defined(__GPU_RS_HAS_BODIES)
 #include "remedies.h"
 #endif
 
 #undef __GPU_RS_OLDEST_CLANG
+#undef __GPU_RS_WITHOUT_BITCODE

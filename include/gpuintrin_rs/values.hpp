@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
 // The vendors' 16-bit floats are only declared, and are used through their bits, so their headers are not needed.
-#if defined(__HIP__) || defined(__CUDA__)
+#if defined(__HIP__) || defined(__CUDA__) || defined(__GPU_RS_NVCC)
 struct __half;
 struct __half2;
 #endif
@@ -10,9 +10,28 @@ struct __half2;
 struct hip_bfloat16;
 struct __hip_bfloat16;
 struct __hip_bfloat162;
-#elif defined(__CUDA__)
+#elif defined(__CUDA__) || defined(__GPU_RS_NVCC)
 struct __nv_bfloat16;
 struct __nv_bfloat162;
+#endif
+
+#ifdef __GPU_RS_NVCC
+// nvcc has no built-in 16-bit floats, and PyTorch turns off the casts of CUDA's. So these stand in for the built-in
+// types, and call CUDA's functions. Their global argument lets a template find those, even if they are declared later.
+template <class> struct __gpu_rs_float {
+  float __value;
+  __GPU_RS_INLINE operator float() const { return __value; }
+};
+#define __GPU_RS_CONVERTING(__name, __widen, __round)                                              \
+  template <class _Tp> struct __name {                                                             \
+    _Tp __value;                                                                                   \
+    __name() = default;                                                                            \
+    __GPU_RS_INLINE explicit __name(float __x) : __value(__round(__gpu_rs_float<_Tp>{__x})) {}     \
+    __GPU_RS_INLINE explicit operator float() const { return __widen(__value); }                   \
+  };
+__GPU_RS_CONVERTING(__gpu_rs_half, __half2float, __float2half_rn)
+__GPU_RS_CONVERTING(__gpu_rs_bfloat16, __bfloat162float, __float2bfloat16_rn)
+#undef __GPU_RS_CONVERTING
 #endif
 
 namespace gpuintrin {
@@ -25,6 +44,12 @@ template <class _Tp> struct __halves {};
     static const unsigned __parts = _Count;                                                        \
   };
 
+#ifdef __GPU_RS_NVCC
+__GPU_RS_HALVES(::__half, __gpu_rs_half<::__half>, 1)
+__GPU_RS_HALVES(::__half2, __gpu_rs_half<::__half>, 2)
+__GPU_RS_HALVES(::__nv_bfloat16, __gpu_rs_bfloat16<::__nv_bfloat16>, 1)
+__GPU_RS_HALVES(::__nv_bfloat162, __gpu_rs_bfloat16<::__nv_bfloat16>, 2)
+#else
 // Some hosts that OpenMP supports lack `_Float16` or `__bf16`.
 #ifdef __FLT16_MAX__
 typedef _Float16 __float16_pair __attribute__((__ext_vector_type__(2)));
@@ -52,6 +77,7 @@ __GPU_RS_HALVES(::__hip_bfloat162, __bf16, 2)
 __GPU_RS_HALVES(::__nv_bfloat16, __bf16, 1)
 __GPU_RS_HALVES(::__nv_bfloat162, __bf16, 2)
 #endif
+#endif
 #undef __GPU_RS_HALVES
 
 // Whether a type may be copied as bytes. Some vendors' pairs may be, although they have their own copy constructors.
@@ -66,23 +92,23 @@ template <class _Tp> struct __is_plain<_Tp, decltype(void(__halves<_Tp>::__parts
 template <class _Part, class _Tp> __GPU_RS_INLINE _Part __part_of(const _Tp &__whole, unsigned __index) noexcept {
   _Part __part;
   const char *__bytes = reinterpret_cast<const char *>(__builtin_addressof(__whole));
-  __builtin_memcpy(&__part, __bytes + __index * sizeof(_Part), sizeof(_Part));
+  __GPU_RS_MEMCPY(&__part, __bytes + __index * sizeof(_Part), sizeof(_Part));
   return __part;
 }
 
 template <class _Part, class _Tp> __GPU_RS_INLINE void __set_part(_Tp &__whole, unsigned __index, _Part __part) noexcept {
   char *__bytes = reinterpret_cast<char *>(__builtin_addressof(__whole));
-  __builtin_memcpy(__bytes + __index * sizeof(_Part), &__part, sizeof(_Part));
+  __GPU_RS_MEMCPY(__bytes + __index * sizeof(_Part), &__part, sizeof(_Part));
 }
 
 // Copies a value to or from the words that carry it between threads.
 template <unsigned _Bytes> __GPU_RS_INLINE void __copy_bytes(void *__to, const void *__from) noexcept {
-#if __is_target_arch(spirv64) && !defined(__AMDGPU__)
+#if defined(__SPIRV__) && !defined(__AMDGPU__)
   // LLVM would turn a plain copy or a loop into integers of 3, 5, 6 or 7 bytes, and then store those as 4 or 8 bytes.
   const unsigned __whole = _Bytes / 4 * 4;
   char *__rest = static_cast<char *>(__to) + __whole;
   const char *__source = static_cast<const char *>(__from) + __whole;
-  __builtin_memcpy(__to, __from, __whole);
+  __GPU_RS_MEMCPY(__to, __from, __whole);
   if (_Bytes % 4 > 0)
     __rest[0] = __source[0];
   if (_Bytes % 4 > 1)
@@ -90,7 +116,7 @@ template <unsigned _Bytes> __GPU_RS_INLINE void __copy_bytes(void *__to, const v
   if (_Bytes % 4 > 2)
     __rest[2] = __source[2];
 #else
-  __builtin_memcpy(__to, __from, _Bytes);
+  __GPU_RS_MEMCPY(__to, __from, _Bytes);
 #endif
 }
 

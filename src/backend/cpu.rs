@@ -6,7 +6,7 @@ use std::format;
 
 use super::host::Host;
 use super::interface::*;
-use crate::cpu::race::{Access, Atomicity, Origin};
+use crate::cpu::race::Atomicity;
 use crate::cpu::thread::{Question, Thread, with_current};
 use crate::cpu::{ErrorKind, foreign, shared};
 use crate::types::atomic::{Atom, Operation};
@@ -153,7 +153,7 @@ impl<const LIKE_A_GPU: bool> Codegen for Cpu<LIKE_A_GPU> {
     }
 }
 
-impl<const LIKE_A_GPU: bool> RustKernels for Cpu<LIKE_A_GPU> {
+impl<const LIKE_A_GPU: bool> Atomics for Cpu<LIKE_A_GPU> {
     #[inline]
     fn atomic_fence(ordering: Ordering, scope: Scope) {
         let (acquires, releases) = (ordering != Ordering::Release, ordering != Ordering::Acquire);
@@ -169,24 +169,9 @@ impl<const LIKE_A_GPU: bool> RustKernels for Cpu<LIKE_A_GPU> {
             Location::caller(),
             !matches!(operation, Operation::Store(_)),
         );
+        let (element, atomicity) = ((at.expose_provenance(), size_of::<T>()), atomicity(scope));
         let note = |writes| {
-            let plain = Access::plain(
-                at.expose_provenance(),
-                size_of::<T>(),
-                writes,
-                Origin::Rust(location),
-            );
-            let atomicity = atomicity(scope);
-            with_current(|thread| {
-                thread.use_atomic(
-                    Access {
-                        reads,
-                        atomicity,
-                        ..plain
-                    },
-                    location,
-                )
-            });
+            with_current(|thread| thread.use_atomic(element, [reads, writes], atomicity, location));
         };
         if reads {
             note(false);
@@ -198,7 +183,9 @@ impl<const LIKE_A_GPU: bool> RustKernels for Cpu<LIKE_A_GPU> {
         }
         old
     }
+}
 
+impl<const LIKE_A_GPU: bool> RustKernels for Cpu<LIKE_A_GPU> {
     #[inline]
     fn dynamic_shared() -> (*mut u8, usize) {
         let of_block = with_current(|thread| thread.shared_arrays().borrow().dynamic());

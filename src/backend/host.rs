@@ -94,6 +94,8 @@ impl FastPaths for Host {}
 
 impl Codegen for Host {}
 
+impl Atomics for Host {}
+
 impl RustKernels for Host {}
 
 impl CheckerHooks for Host {}

@@ -17,7 +17,9 @@ mod interface;
 pub(crate) use exact::Exact;
 #[cfg(gpu)]
 pub use gpu::marked::describe_kernel;
-pub(crate) use interface::{Backend, CheckerHooks, Codegen, Derived, Primitives, ROW, RustKernels};
+pub(crate) use interface::{
+    Atomics, Backend, CheckerHooks, Codegen, Derived, Primitives, ROW, RustKernels,
+};
 
 #[cfg(all(target_arch = "amdgpu", not(gpuintrin_spirv)))]
 mod amdgpu;

@@ -45,12 +45,28 @@ impl Thread<'_> {
         });
     }
 
-    pub(crate) fn use_atomic(&self, access: Access, location: &'static Location) {
-        if !access.writes {
-            self.count_read(|| Site::in_rust(location));
+    /// `location` is the call in Rust. A C kernel's call is found on the stack.
+    pub(crate) fn use_atomic(
+        &self,
+        (address, size): (usize, usize),
+        [reads, writes]: [bool; 2],
+        atomicity: Atomicity,
+        location: &'static Location,
+    ) {
+        let origin = || match self.block.grid.foreign {
+            Some(_) => Origin::CallFromC(self.call_stack()),
+            None => Origin::Rust(location),
+        };
+        if !writes {
+            self.count_read(|| site_of(origin()));
         }
         self.settle_atomics();
-        self.check(access.address, |races, is_shared| {
+        self.check(address, |races, is_shared| {
+            let access = Access {
+                reads,
+                atomicity,
+                ..Access::plain(address, size, writes, origin())
+            };
             races.access(self.flat_id, access, is_shared)
         });
     }
@@ -130,6 +146,7 @@ fn verb(writes: bool, atomicity: Atomicity) -> &'static str {
 fn site_of(origin: Origin) -> Site {
     match origin {
         Origin::Rust(location) => Site::in_rust(location),
+        Origin::CallFromC(stack) => Site::in_c(stack),
         Origin::C(address) => Site::in_c(Stack::of(&[address])),
     }
 }

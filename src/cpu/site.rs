@@ -23,7 +23,7 @@ pub(crate) struct Site {
 }
 
 /// Return addresses from the innermost on. Equal ones are the same object.
-pub(super) struct Stack {
+pub struct Stack {
     addresses: &'static [usize],
     /// Each address's line, and those into which that was inlined. Reading them is slow.
     lines: OnceLock<Vec<Line>>,

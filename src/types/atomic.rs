@@ -6,39 +6,46 @@ use bytemuck::Pod;
 pub trait Atom: Pod + core::fmt::Debug {
     const IS_FLOAT: bool;
     const IS_SIGNED: bool;
+    /// The integers of the same size.
+    type Signed: Atom;
+    type Unsigned: Atom;
     /// The value's bits, zero-extended.
     fn to_word(self) -> u64;
     fn from_word(word: u64) -> Self;
     fn plus(self, other: Self) -> Self;
     fn negated(self) -> Self;
     fn is_below(self, other: Self) -> bool;
+    fn is_nan(self) -> bool;
 }
 
 macro_rules! atoms {
-    ($($type:ty: $bits:ty, $is_float:literal, $plus:expr, $negated:expr;)*) => {$(
+    ($($type:ty: $bits:ty, $signed:ty, $is_float:literal, $plus:expr, $negated:expr;)*) => {$(
         impl Atom for $type {
             const IS_FLOAT: bool = $is_float;
             const IS_SIGNED: bool = <$type>::MIN != 0 as $type;
+            type Signed = $signed;
+            type Unsigned = $bits;
             always_inline! {
-                fn to_word(self) -> u64 { bytemuck::cast::<_, $bits>(self) as u64 }
-                fn from_word(word: u64) -> Self { bytemuck::cast(word as $bits) }
+                fn to_word(self) -> u64 { <$bits>::from_ne_bytes(self.to_ne_bytes()) as u64 }
+                fn from_word(word: u64) -> Self { Self::from_ne_bytes((word as $bits).to_ne_bytes()) }
                 fn plus(self, other: Self) -> Self { $plus(self, other) }
                 fn negated(self) -> Self { $negated(self) }
                 fn is_below(self, other: Self) -> bool { self < other }
+                fn is_nan(self) -> bool { self.partial_cmp(&self).is_none() }
             }
         }
     )*};
 }
 
 atoms! {
-    u32: u32, false, u32::wrapping_add, u32::wrapping_neg;
-    i32: u32, false, i32::wrapping_add, i32::wrapping_neg;
-    u64: u64, false, u64::wrapping_add, u64::wrapping_neg;
-    i64: u64, false, i64::wrapping_add, i64::wrapping_neg;
-    usize: usize, false, usize::wrapping_add, usize::wrapping_neg;
-    isize: usize, false, isize::wrapping_add, isize::wrapping_neg;
-    f32: u32, true, core::ops::Add::add, core::ops::Neg::neg;
-    f64: u64, true, core::ops::Add::add, core::ops::Neg::neg;
+    u32: u32, i32, false, u32::wrapping_add, u32::wrapping_neg;
+    i32: u32, i32, false, i32::wrapping_add, i32::wrapping_neg;
+    u64: u64, i64, false, u64::wrapping_add, u64::wrapping_neg;
+    i64: u64, i64, false, i64::wrapping_add, i64::wrapping_neg;
+    usize: usize, isize, false, usize::wrapping_add, usize::wrapping_neg;
+    isize: usize, isize, false, isize::wrapping_add, isize::wrapping_neg;
+    f32: u32, i32, true, core::ops::Add::add, core::ops::Neg::neg;
+    f64: u64, i64, true, core::ops::Add::add, core::ops::Neg::neg;
 }
 
 /// Floats support only the operations up to `Add`.

@@ -23,7 +23,9 @@ pub fn apply(operator: Operator, from: Type, to: Type, operands: &[Expected]) ->
         // When LLVM knows that the first operand is zero, it may negate the second: see docs/compiler-faults.md.
         Subtract if to.is_float() && (a, b) == (0, 0) => return Expected::EitherZero(to),
         // LLVM may turn a choice on `-0.0 < 0.0` into a minimum or a maximum, which takes the other zero: see there too.
-        Less if from.is_float() && (a, b) == (from.encode(-0.0), 0) => return Expected::Unspecified,
+        Less if from.is_float() && (a, b) == (from.encode(-0.0), 0) => {
+            return Expected::Unspecified;
+        }
         Less => (from.compare(a, b) == Some(Ordering::Less)).into(),
         Equal => (from.compare(a, b) == Some(Ordering::Equal)).into(),
         // Computed through an f64, these two would be rounded twice.

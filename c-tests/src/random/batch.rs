@@ -128,7 +128,8 @@ impl Setup {
     /// Returns the seeds of the programs that fail. It returns an error if even an empty module fails.
     pub fn run(self, device: &Device, programs: &[(u64, Program)]) -> Result<Vec<(u64, Failure)>> {
         let (module, folder) = (self.module(programs), tempfile::tempdir()?);
-        let mut failure = match (self.compile(&module, folder.path())).map(|it| device.load(it)) {
+        let load = |code| anyhow::Ok(device.load(code)?.built_with(self.toolchain.header));
+        let mut failure = match (self.compile(&module, folder.path())).map(load) {
             Err(error) => Stage::Compiling.failed(error),
             Ok(Err(error)) => Stage::Running.failed(error),
             Ok(Ok(code)) => {

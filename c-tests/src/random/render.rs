@@ -13,9 +13,9 @@ pub const PRELUDE: &str = r#"// A product is rounded before it is added to, unle
 // Random code is often pointless, and clang has many ways to say so.
 #pragma clang diagnostic ignored "-Weverything"
 
-#ifdef __NVPTX__
+#if defined(__NVPTX__) || defined(__CUDACC__)
 // Before CUDA 13.1, ptxas converts the kernel's own double where only its low word is stored.
-#define bits_of_f64(...) ({ u64 bits; __asm__("mov.b64 %0, %1;" : "=l"(bits) : "d"(__VA_ARGS__)); bits; })
+#define bits_of_f64(...) AFTER(bits, u64 bits; asm("mov.b64 %0, %1;" : "=l"(bits) : "d"(__VA_ARGS__)))
 #endif
 
 #if defined(__AMDGPU__) && __clang_major__ == 22
@@ -111,7 +111,7 @@ impl Writer<'_> {
         let body = self.block(body, 1, &format!("return v{id}"));
         let name = format!("{}_helper{}", self.name, self.helpers.len());
         self.helpers.push(format!(
-            "static __attribute__((noinline)) {ty} {name}(PARAMETERS{parameters}) {{\n\
+            "NOT_INLINED {ty} {name}(PARAMETERS{parameters}) {{\n\
              {THREAD_ID}{body}  return v{id};\n}}\n\n"
         ));
         format!("v{id} = {name}(ARGUMENTS{arguments});")
@@ -177,7 +177,7 @@ fn collective(function: Call, word: usize, call: &Expr) -> String {
     let declaration = |_| format!("u32 n = {}; ", expr(amount));
     let amount = function.amount().map(declaration).unwrap_or_default();
     let ty = call.ty;
-    format!("({{ u64 w[] = {{{words}}}; {amount}{statement}; as_{ty}(w[{word}]); }})")
+    format!("AFTER(as_{ty}(w[{word}]), u64 w[] = {{{words}}}; {amount}{statement})")
 }
 
 fn constant(ty: Type, bits: u64) -> String {

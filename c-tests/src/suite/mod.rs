@@ -2,6 +2,7 @@
 
 pub mod assembler;
 mod assumed;
+pub mod atomics;
 pub mod basics;
 pub mod comparisons;
 pub mod examples;
@@ -195,7 +196,8 @@ impl Kernel<'_> {
     }
 
     fn has_partial_blocks(&self) -> bool {
-        matches!(self.device, Device::Interpreter)
+        // HIP takes all blocks to be whole.
+        matches!(self.device, Device::Interpreter) && !self.module.toolchain.header.has_bodies()
             || matches!(self.device, Device::OpenCl(it) if it.by_rows)
     }
 

@@ -37,15 +37,33 @@ impl Toolchain {
 
     /// The same, with the GPU named only after the library is inlined.
     pub const fn generic(self) -> Self {
-        Self {
-            header: Header::Generic,
-            ..self
-        }
+        self.with(Header::Generic)
     }
 
-    /// Whether the clang is as new as the GPU.
+    /// The same as HIP or CUDA, with the generated bodies in place of the bitcode.
+    pub const fn bodies(self) -> Self {
+        self.with(Header::Bodies)
+    }
+
+    pub const fn with(self, header: Header) -> Self {
+        Self { header, ..self }
+    }
+
+    /// The same with the compiler's fast math, which only kernels without arithmetic of their own can stand.
+    pub const fn fast_math(self) -> Self {
+        let level = match self.header {
+            Header::Nvcc(_) | Header::Nvrtc(_) => "-use_fast_math",
+            _ => "-Ofast",
+        };
+        Self { level, ..self }
+    }
+
+    /// Whether the compiler knows the GPU.
     pub fn knows(self, target: Target) -> bool {
-        target.is_known_to_clang(self.clang)
+        match self.header {
+            Header::Nvcc(cuda) | Header::Nvrtc(cuda) => !target.is_amd() && cuda.knows(target.gpu),
+            _ => target.is_known_to_clang(self.clang),
+        }
     }
 
     pub fn is_ours(self) -> bool {
@@ -58,7 +76,10 @@ impl fmt::Display for Toolchain {
         let header = match self.header {
             Header::Ours => "",
             Header::Generic => "-generic",
+            Header::Bodies => "-bodies",
             Header::Clang => "-own-header",
+            Header::Nvcc(cuda) => return write!(f, "nvcc{cuda}{}", self.level),
+            Header::Nvrtc(cuda) => return write!(f, "nvrtc{cuda}{}", self.level),
         };
         write!(f, "clang{}{header}{}", self.clang, self.level)
     }

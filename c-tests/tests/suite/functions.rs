@@ -24,13 +24,13 @@ pub fn register(tests: &mut Tests) {
     let (on_gfx942, on_gfx1100) = (QuickOn(&[GFX942]), QuickOn(&[GFX1100]));
     tests
         .on(on_gfx942, default)
-        .parts(&plan::EVERY_FUNCTION[..5], holds);
+        .parts(&plan::EVERY_FUNCTION[..6], holds);
     tests
         .on(on_gfx942, default)
         .parts(&[plan::EACH_FURTHER_EXPORT], holds);
     tests
         .on(on_gfx1100, default)
-        .parts(&plan::EVERY_FUNCTION[5..], holds);
+        .parts(&plan::EVERY_FUNCTION[6..], holds);
     tests.on(Quick, default).parts(&[plan::SAMPLE], holds);
     tests.on(QuickOnSome, &usual).parts(&[plan::SAMPLE], holds);
     let rare = [&unusual[..], &between].concat();
@@ -51,7 +51,7 @@ pub fn register(tests: &mut Tests) {
         .all(named![a_compared_ballot_is_one_compare]);
 }
 
-fn holds(module: &Module) -> Result<()> {
+pub fn holds(module: &Module) -> Result<()> {
     let program = module.load()?;
     let device = Device::for_target(module.target);
     Failures::among([

@@ -8,6 +8,7 @@ macro_rules! named {
 }
 
 mod barriers;
+mod bodies;
 mod clangs_bugs;
 mod cpu;
 mod every_gpu;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
     // The longest come first, so that no core is idle at the end.
     tests.of("functions", functions::register);
     tests.of("nvptx", nvptx::register);
+    tests.of("bodies", bodies::register);
     tests.of("sweeps", sweeps::register);
     tests.of("cpu", cpu::register);
     tests.of("spirv", spirv::register);

@@ -41,7 +41,7 @@ pub fn register(tests: &mut Tests) {
 }
 
 /// At the level at which the driver and nvcc run the assembler.
-fn assembles(module: &Module) -> Result<()> {
+pub fn assembles(module: &Module) -> Result<()> {
     let (path, target) = (module.compiler()?.run()?, module.target);
     Ptx::assemble(&path, target, "-O3")?;
     let has_redux = Ptx::read(&path)?.0.contains("redux");

@@ -52,7 +52,8 @@ fn only_reserved_names_are_defined(project: &Project) -> Result<()> {
     let added = &macros("gpuintrin_rs.hpp")? - &macros("stdint.h")?;
     let expected = "GPUINTRIN_RS_VERSION GPUINTRIN_RS_VERSION_MAJOR GPUINTRIN_RS_VERSION_MINOR \
         GPUINTRIN_RS_VERSION_PATCH __AMDGPUINTRIN_H __GPUINTRIN_H __GPUINTRIN_RS_H __GPUINTRIN_RS_HPP \
-        __GPU_DEVICE_NUM_LANES __GPU_NUM_LANES __GPU_X_DIM __GPU_Y_DIM __GPU_Z_DIM __gpu_constant __gpu_generic \
+        __GPU_ACQUIRE __GPU_ACQ_REL __GPU_DEVICE_NUM_LANES __GPU_NUM_LANES __GPU_RELAXED __GPU_RELEASE \
+        __GPU_SCOPE_BLOCK __GPU_SCOPE_DEVICE __GPU_SCOPE_SYSTEM __GPU_SEQ_CST __GPU_X_DIM __GPU_Y_DIM __GPU_Z_DIM __gpu_constant __gpu_generic \
         __gpu_global __gpu_kernel __gpu_local __gpu_private";
     assert_eq!(Vec::from_iter(added).join(" "), expected);
     Ok(())
@@ -102,7 +103,7 @@ fn only_the_targets_own_vendor_header_is_accepted(project: &Project) -> Result<(
 
 fn another_compiler_is_told_to_use_clang(project: &Project) -> Result<()> {
     let gcc = project.command("gcc", "-I$PREFIX/include -c first.c");
-    assert_one_error(gcc, "needs clang 19");
+    assert_one_error(gcc, "needs clang, or nvcc");
     let as_clang_18 = "-U__clang_major__ -D__clang_major__=18 -c first.c";
     assert_one_error(without_compat(project, as_clang_18)?, "needs clang 19");
     Ok(())

@@ -3,6 +3,7 @@
 use gpuintrin_c_tests::offload::rocm_device_libraries;
 use gpuintrin_harness::examples::languages;
 use gpuintrin_harness::project::WARNINGS;
+use gpuintrin_harness::run_time_compiler;
 
 use crate::*;
 
@@ -109,15 +110,10 @@ fn hips_16_bit_floats_are_right() -> Result<()> {
 }
 
 fn hiprtc_compiles_at_run_time(project: &Project) -> Result<()> {
-    let rocm = toolkit::HIPRTC.installed()?;
-    let mut clang = project.cc("-D__HIP_PLATFORM_AMD__ hiprtc.c -o rtc")?;
-    clang.arg("-isystem").arg(rocm.join("include"));
-    silently(clang.arg(rocm.join("lib/libhiprtc.so")))?;
-
+    let library = toolkit::HIPRTC.installed()?.join("lib/libhiprtc.so");
     let compile = |file, flags: &str| {
-        let mut rtc = project.command(project.path("rtc"), "");
-        rtc.env("LD_LIBRARY_PATH", rocm.join("lib"));
-        rtc.arg(project.read(file)?).arg("out");
+        let mut rtc = run_time_compiler(&library, "hiprtc-6")?;
+        rtc.arg(project.path(file)).arg(project.path("out"));
         rtc.arg(format!("-I{}", project.path("").display()));
         rtc.args(project.pkg_config("hip", "--cflags")?);
         silently(rtc.args(project.words(&format!("{WARNINGS} {flags}"))))

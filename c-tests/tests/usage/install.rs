@@ -17,7 +17,7 @@ const RELEASED_FILES: [(&str, &str); 8] = [
     ("lib", "libgpuintrin_rs.a libgpuintrin_rs_cpu.a"),
     ("lib/cmake/gpuintrin-rs", "gpuintrin-rs-config.cmake gpuintrin-rs-config-version.cmake"),
     ("lib/gpuintrin-rs", "amdgcn.bc amdgcnspirv.bc nvptx64.bc spirv64.bc spirv64-intel.bc cpu.rsp"),
-    ("lib/pkgconfig", "gpuintrin-rs-amdgcn.pc gpuintrin-rs-amdgcnspirv.pc gpuintrin-rs-cpu.pc gpuintrin-rs-hip.pc"),
+    ("lib/pkgconfig", "gpuintrin-rs-amdgcn.pc gpuintrin-rs-amdgcnspirv.pc gpuintrin-rs-cpu.pc gpuintrin-rs-headers.pc gpuintrin-rs-hip.pc"),
     ("lib/pkgconfig", "gpuintrin-rs-nvptx64.pc gpuintrin-rs-openmp.pc gpuintrin-rs-spirv64.pc gpuintrin-rs-spirv64-intel.pc"),
     ("share/doc/gpuintrin-rs", "LICENSE-APACHE LICENSE-MIT"),
 ];

@@ -34,12 +34,35 @@ pub fn output_of(
     fs::create_dir_all(&cache)?;
     let scratch = tempfile::tempdir_in(&cache)?;
     let [new_output, new_dependencies] = ["out", "out.d"].map(|name| scratch.path().join(name));
-    clang.args(["-MD", "-MT", "out", "-MF"]);
+    // Clang's driver would not pass `-MD` to HIP's device pass.
+    clang.args(match clang.get_args().any(|it| it == "-xhip") {
+        true => "-Xclang -MT -Xclang out -Xclang -sys-header-deps -Xclang -dependency-file -Xclang".split(' '),
+        false => "-MD -MT out -MF".split(' '),
+    });
     clang.arg(&new_dependencies);
     make(clang, &new_output)?;
     let output = output(&new_dependencies)?;
     fs::rename(new_output, &output)?;
     fs::rename(new_dependencies, dependencies)?;
+    Ok(output)
+}
+
+/// A path for the output of `recipe`, which `make` writes anew each time.
+pub fn fresh_output(
+    recipe: impl Hash,
+    target: Target,
+    make: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    let cache = target_dir().join("kernels");
+    fs::create_dir_all(&cache)?;
+    let unfinished = tempfile::NamedTempFile::new_in(&cache)?.into_temp_path();
+    make(&unfinished)?;
+    let output = cache.join(format!(
+        "{target}-{:016x}.{}",
+        hash(recipe),
+        target.extension()
+    ));
+    unfinished.persist(&output)?;
     Ok(output)
 }
 
@@ -65,6 +88,10 @@ fn prerequisites(rule: &str) -> Vec<PathBuf> {
     // An escaped space becomes a NUL while the rule is split into words.
     let rule = rule.replace("\\\n", " ").replace("\\ ", "\0");
     let rule = rule.replace("\\#", "#").replace("$$", "$");
-    let words = rule.split_ascii_whitespace().skip(1);
+    // nvcc puts a space before the colon.
+    let words = rule
+        .split_ascii_whitespace()
+        .skip(1)
+        .filter(|word| *word != ":");
     words.map(|word| word.replace('\0', " ").into()).collect()
 }

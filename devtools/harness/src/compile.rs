@@ -1,10 +1,10 @@
 //! Compiles a C source for one GPU.
 
 use crate::project::WARNINGS;
-use crate::{Once, Target, Vendor, cache, library, once, opencl, root};
+use crate::{Cuda, Once, Target, Vendor, cache, library, once, opencl, root};
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
-use cargo_gpuintrin::toolchain::{Clang, Llvm};
+use cargo_gpuintrin::toolchain::{Clang, Llvm, OLDEST_CLANG};
 use gpuintrin_package::flags;
 use gpuintrin_package::remedies::{DUAL_ISSUE, PACKED_HALVES, PACKED_HALVES_ASSEMBLER};
 use std::collections::btree_map::{BTreeMap, Entry};
@@ -20,16 +20,28 @@ pub enum Header {
     Ours,
     /// Ours, compiled to bitcode with no GPU named. A second run of clang compiles that for the GPU.
     Generic,
+    /// Ours without the bitcode: the source is compiled as HIP or CUDA, with only `-I`.
+    Bodies,
+    /// The same under NVIDIA's compilers, which take no clang and no level but their own.
+    Nvcc(Cuda),
+    Nvrtc(Cuda),
     Clang,
 }
 
-/// One run of clang: by default clang 22, our header and `-O2 -Wall -Wextra -Werror`.
-#[derive(Clone, Debug)]
+impl Header {
+    /// Whether the source is compiled as HIP or CUDA.
+    pub fn has_bodies(self) -> bool {
+        matches!(self, Self::Bodies | Self::Nvcc(_) | Self::Nvrtc(_))
+    }
+}
+
+/// One run of a compiler: by default clang 22, our header and `-O2 -Wall -Wextra -Werror`.
+#[derive(Clone, Debug, Hash)]
 pub struct Compile {
     source: PathBuf,
     target: Target,
     clang: u32,
-    header: Header,
+    pub(crate) header: Header,
     flags: Vec<OsString>,
 }
 
@@ -69,15 +81,31 @@ impl Compile {
     pub fn run(&self) -> Result<PathBuf> {
         let (source, target, clang) = (&self.source, self.target, self.clang);
         let make = |command, output: &Path| self.make(command, output);
-        let run = || cache::output_of(self.command()?, source, target, make);
-        let source = source.display();
-        run().with_context(|| format!("cannot compile {source} for {target} with clang {clang}"))
+        let run = || match self.header {
+            // NVRTC cannot list the headers that it has read.
+            Header::Nvrtc(_) => cache::fresh_output(self, target, |output| self.run_into(output)),
+            _ => cache::output_of(self.command()?, source, target, make),
+        };
+        let (source, header) = (source.display(), self.header);
+        run().with_context(|| {
+            format!("cannot compile {source} for {target} with clang {clang}, header {header:?}")
+        })
     }
 
     /// As [`run`](Self::run), but writes `output` and bypasses the cache: for code that is compiled only once.
     pub fn run_into(&self, output: &Path) -> Result<()> {
+        if let Header::Nvrtc(cuda) = self.header {
+            let mut nvrtc = cuda.nvrtc()?;
+            return process::run(
+                nvrtc
+                    .arg(&self.source)
+                    .arg(output)
+                    .args(self.flags_for_nvidia()?),
+            )
+            .map(drop);
+        }
         let mut command = self.command()?;
-        command.arg("-fno-crash-diagnostics");
+        command.args((!matches!(self.header, Header::Nvcc(_))).then_some("-fno-crash-diagnostics"));
         self.make(command, output)
     }
 
@@ -144,8 +172,8 @@ impl Compile {
         }
         let mut input = path.with_extension("s");
         fs::rename(path, &input)?;
-        // A later clang writes directives that this llvm-mc lacks, so it assembles with its built-in assembler.
-        if self.clang <= llvm()?.major {
+        // Other clangs write directives that this llvm-mc lacks, so they assemble with their built-in assembler.
+        if (OLDEST_CLANG..=llvm()?.major).contains(&self.clang) {
             let Target { gpu, wave_size } = self.target;
             let mut assembler = Command::new(llvm()?.tool("llvm-mc")?);
             assembler.args(["-triple=amdgcn-amd-amdhsa", "-filetype=obj"]);
@@ -157,8 +185,9 @@ impl Compile {
         }
         let mut linker = self.clang_for_target()?;
         // conda-forge's clang comes without a linker.
-        linker.arg(joined("--ld-path=", &llvm()?.tool("ld.lld")?));
-        let keeps_true16 = self.flags.iter().any(|it| it == "-Xclang=+real-true16");
+        linker.arg(joined("-B", &llvm()?.tool("ld.lld")?.with_file_name("")));
+        let keeps_true16 = self.header == Header::Bodies
+            || self.flags.iter().any(|it| it == "-Xclang=+real-true16");
         if self.clang == PACKED_HALVES.clang && !keeps_true16 {
             linker.args(PACKED_HALVES_ASSEMBLER);
         }
@@ -173,9 +202,40 @@ impl Compile {
         Ok(command)
     }
 
+    /// The options that nvcc and NVRTC share. They lack clang's warnings and levels.
+    fn flags_for_nvidia(&self) -> Result<Vec<OsString>> {
+        let is_clangs =
+            |flag: &&OsString| matches!(flag.as_encoded_bytes(), [b'-', b'W' | b'O', ..]);
+        let own = self.flags.iter().filter(|flag| !is_clangs(flag)).cloned();
+        // A product is rounded before it is added to, as the tests' models have it.
+        let fixed = [
+            format!("-arch={}", self.target.gpu).into(),
+            "-fmad=false".into(),
+            include()?,
+        ];
+        Ok(own.chain(fixed).collect())
+    }
+
     fn command(&self) -> Result<Command> {
+        if let Header::Nvcc(cuda) = self.header {
+            let mut nvcc = cuda.nvcc()?;
+            nvcc.args(["-x", "cu", "-ptx"])
+                .args(self.flags_for_nvidia()?)
+                .arg(path::absolute(&self.source)?);
+            return Ok(nvcc);
+        }
         let mut command = clang(self.clang)?;
-        if self.header == Header::Generic {
+        if self.header == Header::Bodies {
+            let Target { gpu, wave_size } = self.target;
+            command.arg(format!("--offload-arch={gpu}"));
+            command.args("--cuda-device-only --no-offload-new-driver -nogpuinc -nogpulib -S -Qunused-arguments".split(' '));
+            match self.target.is_amd() {
+                true => command
+                    .arg("-xhip")
+                    .args((wave_size == 64).then_some("-mwavefrontsize64")),
+                false => command.args(["-xcuda", flags::ptx_version(gpu)]),
+            };
+        } else if self.header == Header::Generic {
             command.args(flags::BARE).args(["-c", "-Qunused-arguments"]);
             command.arg(format!("--target={}", self.target.vendor().triple()));
             if self.target.wave_size > self.target.wave_sizes()[0] {
@@ -192,6 +252,7 @@ impl Compile {
             Header::Ours | Header::Generic => {
                 command.args(flags::for_library(library()?, self.target))
             }
+            Header::Bodies | Header::Nvcc(_) | Header::Nvrtc(_) => command.arg(include()?),
             // The dual-issue hazard does not depend on the header, so both headers pay for avoiding it.
             Header::Clang => command
                 .args(DUAL_ISSUE.flags)
@@ -200,6 +261,10 @@ impl Compile {
         command.args(&self.flags).arg(path::absolute(&self.source)?);
         Ok(command)
     }
+}
+
+fn include() -> Result<OsString> {
+    Ok(joined("-I", &library()?.join(flags::INCLUDE)))
 }
 
 pub(crate) fn clang(major: u32) -> Result<Command> {

@@ -3,7 +3,7 @@
 use crate::gpu::{Gpu, Module};
 use crate::opencl::OpenCl;
 use crate::server::Server;
-use crate::{Compile, Launch, Ptx, Target, Vendor, objdump};
+use crate::{Compile, Header, Launch, Ptx, Target, Vendor, objdump};
 use amdgpu_interpreter::{CodeObject, Counts, Kernel, Memory};
 use anyhow::{Context, Result, bail};
 use bytemuck::Pod;
@@ -36,7 +36,7 @@ impl Device {
     /// Compiles for this device, and loads the result.
     pub fn build(&self, compile: &Compile) -> Result<Program> {
         if !matches!(self, Self::Cpu) {
-            return self.load(compile.run()?);
+            return Ok(self.load(compile.run()?)?.built_with(compile.header));
         }
         let folder = TempDir::with_prefix("on the CPU ")?;
         let path = folder.path().join("kernels");
@@ -142,6 +142,14 @@ pub struct Footprint {
 }
 
 impl Program {
+    /// Without the bitcode's flags gfx11 has dual-issue pairs, and only what the library's waits cover can be checked.
+    pub fn built_with(mut self, header: Header) -> Self {
+        if let Code::Interpreted(code) = &mut self.0 {
+            code.allows_settled_pairs = header.has_bodies();
+        }
+        self
+    }
+
     /// Runs `kernel` to its end. Only the interpreter counts instructions.
     pub fn run(&self, kernel: &str, launch: Launch, args: &mut [Arg]) -> Result<Option<Counts>> {
         match &self.0 {

@@ -15,6 +15,7 @@
 mod bundle;
 mod cache;
 mod compile;
+mod cuda;
 mod device;
 pub mod examples;
 mod failures;
@@ -27,6 +28,7 @@ mod server;
 pub use amdgpu_interpreter::{Counts, Kernel};
 pub use bundle::Bundle;
 pub use compile::{Compile, Header};
+pub use cuda::{Cuda, run_time_compiler};
 pub use device::{Arg, Device, Footprint, Program};
 pub use failures::Failures;
 pub use gpuintrin_package::paths::{root, target_dir};

@@ -35,7 +35,12 @@ impl Ptx {
         let find = || {
             let (_, rest) = self.0.split_once(&format!(".entry {kernel}("))?;
             let (_, body) = rest.split_once("\n{")?;
-            Some(body.split_once("// -- End function")?.0)
+            Some(
+                body.split("// -- End function")
+                    .next()?
+                    .split(".entry ")
+                    .next()?,
+            )
         };
         find().with_context(|| format!("there is no kernel {kernel}"))
     }

@@ -18,7 +18,7 @@ use crate::{Counts, Error, Launch, Memory, dispatch};
 type Elf<'a> = ElfFile64<'a, LittleEndian>;
 type LoadResult<T> = Result<T, Box<dyn std::error::Error>>;
 
-const ABI_VERSION_V5: u8 = 3;
+const ABI_VERSION_V4: u8 = 2;
 const NT_AMDGPU_METADATA: u32 = 32;
 const R_AMDGPU_ABS64: elf::RelocationType = elf::RelocationType(3);
 const R_AMDGPU_RELATIVE64: elf::RelocationType = elf::RelocationType(13);
@@ -28,6 +28,9 @@ pub struct CodeObject {
     pub(crate) gpu: Gpu,
     pub(crate) segments: Vec<Segment>,
     pub(crate) listing: Listing,
+    pub(crate) is_version_4: bool,
+    /// Lets gfx11 run a dual-issue pair that can miss a write, unless that write may be a cross-lane instruction's.
+    pub allows_settled_pairs: bool,
     kernels: BTreeMap<String, KernelInfo>,
 }
 
@@ -53,9 +56,9 @@ impl CodeObject {
         let header = file.elf_header();
         if header.e_machine(LittleEndian) != elf::EM_AMDGPU
             || header.e_type(LittleEndian) != elf::ET_DYN
-            || header.e_ident.abi_version < ABI_VERSION_V5
+            || header.e_ident.abi_version < ABI_VERSION_V4
         {
-            return Err("not a linked AMDHSA code object of version 5 or later".into());
+            return Err("not a linked AMDHSA code object of version 4 or later".into());
         }
         let flags = header.e_flags(LittleEndian).0;
         let gpu = Gpu::from_elf_flags(flags)
@@ -69,6 +72,8 @@ impl CodeObject {
             gpu,
             segments,
             listing,
+            is_version_4: header.e_ident.abi_version == ABI_VERSION_V4,
+            allows_settled_pairs: false,
             kernels,
         })
     }

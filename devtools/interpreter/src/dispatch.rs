@@ -139,7 +139,12 @@ impl<'a> Dispatch<'a> {
     ) -> Result<Self, String> {
         validate(kernel, launch, args)?;
         let Kernel { object, info, .. } = kernel;
-        let arguments = kernel_arguments(&args[..info.metadata.explicit_argument_bytes], launch);
+        let mut arguments =
+            kernel_arguments(&args[..info.metadata.explicit_argument_bytes], launch);
+        if object.is_version_4 {
+            // Its implicit arguments are others, which no tested kernel may use.
+            arguments[info.metadata.explicit_argument_bytes..].fill(UNDEFINED_BYTE);
+        }
         let words = arguments.as_chunks().0.iter();
         let words = words.skip(info.descriptor.preload_offset);
         let words = words.take(info.descriptor.preload_dwords);
@@ -160,6 +165,7 @@ impl<'a> Dispatch<'a> {
                 global: GlobalMemory { memory, segments },
                 lds: LocalMemory::new("LDS", 0),
                 clock: FIRST_CLOCK,
+                allows_settled_pairs: object.allows_settled_pairs,
                 workspace: Workspace::new(),
             },
             entry: entry.map_err(|fault| fault.to_string())?,

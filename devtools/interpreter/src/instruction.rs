@@ -2,6 +2,7 @@
 
 use crate::access::Access;
 use crate::alu::{Alu, Workspace};
+use crate::dual_issue::Hazard;
 use crate::gpu::Gpu;
 use crate::listing::Listing;
 use crate::memory::{GlobalMemory, LocalMemory};
@@ -14,6 +15,7 @@ pub struct Machine<'a> {
     pub global: GlobalMemory<'a>,
     pub lds: LocalMemory,
     pub clock: u64,
+    pub allows_settled_pairs: bool,
     pub workspace: Workspace,
 }
 
@@ -45,6 +47,7 @@ pub fn step(run: impl Fn(&mut Wave) + Send + Sync + 'static) -> Effect {
 
 pub struct Instruction {
     effect: Effect,
+    hazard: Option<Hazard>,
     vector_end: usize,
     pub uses_lds_unit: bool,
 }
@@ -55,10 +58,11 @@ impl Instruction {
         // Only a dual-issue instruction has a second part.
         let (first, second) = text.split_once(" :: ").unwrap_or((text, ""));
         let (syntax, second) = (&mut Syntax::new(first), &mut Syntax::new(second));
+        let mut hazard = (gpu.generation == 11).then(|| Hazard::of(text));
         let effect = if !second.mnemonic.is_empty() {
             let pair = [Alu::decode(syntax, gpu)?, Alu::decode(second, gpu)?];
-            if gpu.generation == 11 && pair[0].shares_a_parity_with(&pair[1]) {
-                return Err(Fault::DualIssueHazard);
+            if let Some(hazard) = &mut hazard {
+                hazard.exposed = pair[0].sources_of_one_parity(&pair[1]);
             }
             Alu::pair_effect(pair)
         } else if let Some(effect) = control::decode(syntax, next, listing)? {
@@ -75,6 +79,7 @@ impl Instruction {
         syntax.finish().and(second.finish())?;
         Ok(Self {
             effect,
+            hazard,
             vector_end: syntax.vector_end.max(second.vector_end),
             uses_lds_unit: text.starts_with("ds_"),
         })
@@ -83,6 +88,9 @@ impl Instruction {
     #[inline]
     pub fn execute(&self, wave: &mut Wave, machine: &mut Machine) -> Result<Flow, Fault> {
         wave.reserve_vectors(self.vector_end);
+        if let Some(hazard) = &self.hazard {
+            hazard.follow(wave, machine.allows_settled_pairs)?;
+        }
         (self.effect)(wave, machine)
     }
 }

@@ -44,6 +44,7 @@ mod control;
 mod cross_lane;
 mod descriptor;
 mod dispatch;
+mod dual_issue;
 mod error;
 mod gpu;
 mod instruction;

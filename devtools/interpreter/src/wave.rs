@@ -53,6 +53,8 @@ pub struct Wave {
     pub scratch: Vec<LocalMemory>,
     /// Which operands M0 offsets: bits 0 to 2 for the sources, 3 for the destination.
     pub indexed_operands: u8,
+    /// On gfx11, the VGPRs that a cross-lane instruction has written since the last wait for vector writes.
+    pub unsettled: Vec<usize>,
     pub barriers_signalled: u64,
     pub barriers_awaited: u64,
     pub ended: bool,
@@ -68,6 +70,7 @@ impl Wave {
             vectors: Vec::with_capacity(16),
             scratch: vec![LocalMemory::new("scratch", scratch_bytes); scratch_lanes],
             indexed_operands: 0,
+            unsettled: Vec::new(),
             barriers_signalled: 0,
             barriers_awaited: 0,
             ended: false,

@@ -3,8 +3,7 @@
 use crate::table::{Family, Table};
 
 pub fn header(table: &Table) -> String {
-    let is_for_blocks = |it: &Family| it.contract.iter().any(|it| it.starts_with("block"));
-    let families = table.families().filter(is_for_blocks);
+    let families = table.families().filter(Family::is_for_blocks);
     let functions = families.flat_map(|family| table.functions(&family));
     crate::banner("ffi/exports.toml") + &String::from_iter(functions.map(|it| row(&it)))
 }

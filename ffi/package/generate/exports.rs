@@ -18,7 +18,7 @@ use gpuintrin::__private::{self as raw, Combine};
 use gpuintrin::memory::{self, Scope};
 use gpuintrin::{LaneMask, Width, block, grid, op, thread, tile, wave};
 
-use crate::{along, lanes, with_total};
+use crate::{along, atomic, lanes, with_total};
 ";
 
 /// The texts of `exports.rs` and of the header.
@@ -65,14 +65,7 @@ fn export(function: &Family, table: &Table) -> Result<String> {
         call = format!("// SAFETY: {reason}.\nunsafe {{ {call} }}");
         safety = "unsafe";
     }
-    // An attribute after the symbol's `asm` label cannot refer to the parameters, so it gets a second declaration.
-    let mut checks = String::from_iter(function.limit.map(|it| format!(" __GPU_RS_AT_MOST({it})")));
-    checks += function.width_check();
-    if !checks.is_empty() {
-        let (result, parameters) = (function.c_result(), function.c_parameters("__"));
-        checks = format!("; __GPU_RS_API {result} {symbol}({parameters}){checks}");
-    }
-    text += &format!("/// cbindgen:postfix=__GPU_RS_SYMBOL({symbol}){checks}\n");
+    text += &format!("/// cbindgen:postfix=__GPU_RS_SYMBOL({symbol})\n");
     let attribute = match function.parts().1 {
         // cbindgen's own `no_return` would come between the declarator and the symbol.
         Some("!") => Some("__noreturn__"),

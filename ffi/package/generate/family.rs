@@ -22,6 +22,9 @@ pub fn header() -> String {
         let variant = if has_sizes { " __GPU_RS_VARIANT" } else { "" };
         header += &format!("#{directive} {} && ({members})\n", is_for(family.vendor));
         header += &format!("#define __GPU_RS_FAMILY \"_{}\"{variant}\n", family.name);
+        if family.vendor != Vendor::Spirv {
+            header += &format!("#define __GPU_RS_BODIES \"bodies/{}.h\"\n", family.name);
+        }
         header.extend(family.is_generic().then_some(NEWER_GPU));
     }
     for vendor in Vendor::OF_RUSTC {
@@ -39,9 +42,12 @@ pub fn header() -> String {
     header + "#endif\n"
 }
 
-fn is_for(vendor: Vendor) -> String {
-    let arch = vendor.triple().split('-').next().unwrap_or_default();
-    format!("__is_target_arch({arch})")
+fn is_for(vendor: Vendor) -> &'static str {
+    match vendor {
+        Vendor::Amd => "defined(__GPU_RS_IS_AMDGCN)",
+        Vendor::Nvidia => "defined(__GPU_RS_IS_NVPTX)",
+        Vendor::Spirv => "defined(__GPU_RS_IS_SPIRV)",
+    }
 }
 
 fn condition(member: &Member) -> String {
@@ -51,6 +57,6 @@ fn condition(member: &Member) -> String {
         Member::SmFrom(oldest) => format!("(defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= {oldest}0)"),
         Member::AnyAmd => "!defined(__GFX6__) && !defined(__GFX7__) && !defined(__GFX8__)".into(),
         Member::AnyNvidia => "!defined(__CUDA_ARCH__)".into(),
-        Member::AnySpirv => "defined(__GPU_RS_IS_SPIRV)".into(),
+        Member::AnySpirv => "1".into(),
     }
 }

@@ -2,6 +2,7 @@
 //! header's version and its choice of family from the table of GPUs.
 
 mod block_functions;
+mod checks;
 mod exports;
 mod family;
 mod overloads;
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 /// Each generated file, with the text that it should have.
-fn generated_files() -> Result<[(PathBuf, String); 7]> {
+fn generated_files() -> Result<[(PathBuf, String); 8]> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let table = table::Table::parse(&fs::read_to_string(root.join("ffi/exports.toml"))?)
         .context("cannot read ffi/exports.toml")?;
@@ -28,6 +29,7 @@ fn generated_files() -> Result<[(PathBuf, String); 7]> {
         (root.join("include/gpuintrin_rs.h"), header),
         (parts.join("overloads.hpp"), overloads::header(&table)?),
         (parts.join("block_functions.h"), block_functions),
+        (parts.join("checks.h"), checks::header(&table)),
         (parts.join("family.h"), family::header()),
         (parts.join("version.h"), version_header()),
         (page, reference),

@@ -8,6 +8,8 @@ use regex_lite::Regex;
 
 use crate::table::{Cpp, Family, Table, c_type};
 
+const ASSUME_SIZE: &str = "__GPU_RS_ASSUME_SIZE; ";
+
 pub fn header(table: &Table) -> Result<String> {
     let mut header = crate::banner("ffi/exports.toml");
     // The functions that take the same types share a macro.
@@ -84,7 +86,11 @@ fn overload(table: &Table, family: &Family) -> String {
     let name = family.filled("T", "##__suffix").name;
     let result = family.c_result().replace("{T}", "_Tp");
     let value = format!("static_cast<{result}>(__gpu_{name}({arguments}))");
-    format!("__GPU_RS_INLINE {result} {head} {{ return {value}; }}")
+    let (template, prologue) = match family.is_for_blocks() {
+        true => ("template <__GPU_RS_BLOCK_SIZE>", ASSUME_SIZE),
+        false => ("__GPU_RS_LAZY", ""),
+    };
+    format!("{template} __GPU_RS_INLINE {result} {head} {{ {prologue}return {value}; }}")
 }
 
 /// A function of the namespace `scope`, for one type or, if `held` names a conversion to `float`, for the 16-bit
@@ -96,6 +102,10 @@ fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> Str
     };
     let (mut templates, mut parameters, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
     let mut body = String::new();
+    if family.is_for_blocks() {
+        templates.push("__GPU_RS_BLOCK_SIZE");
+        body += ASSUME_SIZE;
+    }
     for (name, rust) in family.parts().0 {
         match (name, rust) {
             ("width", _) => templates.insert(0, "unsigned _Lanes"),
@@ -143,12 +153,8 @@ fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> Str
     } else {
         body += &format!("return static_cast<{result}>({call});");
     }
-    let template = match templates[..] {
-        [] => String::new(),
-        _ => format!("template <{}> ", templates.join(", ")),
-    };
-    let parameters = parameters.join(", ");
-    let head = format!("{template}__GPU_RS_INLINE {result} {name}({parameters})");
+    let (templates, parameters) = (templates.join(", "), parameters.join(", "));
+    let head = format!("template <{templates}> __GPU_RS_INLINE {result} {name}({parameters})");
     format!("namespace {scope} {{ {head} {{ {body} }} }}")
 }
 
@@ -157,6 +163,11 @@ fn declare(table: &Table, family: &Family, pass: fn(&str) -> String) -> (String,
     let both = |(name, rust)| {
         let (ty, argument) = match rust {
             "{T}" => ("_Tp".into(), pass(name)),
+            _ if rust.ends_with("{T}") => {
+                let cast = c_type(rust).replace("{T}", "_Cp");
+                let argument = format!("reinterpret_cast<{cast}>(__{name})");
+                (c_type(rust).replace("{T}", "_Tp"), argument)
+            }
             _ => (c_type(rust), format!("__{name}")),
         };
         let default = table.cpp_defaults.get(name);

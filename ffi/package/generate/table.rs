@@ -148,6 +148,11 @@ impl Family {
         if has_width { " __GPU_RS_WIDTH" } else { "" }
     }
 
+    /// Whether every thread of a block must call it.
+    pub fn is_for_blocks(&self) -> bool {
+        self.contract.iter().any(|it| it.starts_with("block"))
+    }
+
     pub fn c_result(&self) -> String {
         c_type(self.parts().1.unwrap_or("!"))
     }
@@ -190,6 +195,9 @@ pub fn c_type(rust: &str) -> String {
     if let Some(pointee) = rust.strip_prefix("*mut ") {
         return c_type(pointee) + " *";
     }
+    if let Some(pointee) = rust.strip_prefix("*const ") {
+        return format!("const {} *", c_type(pointee));
+    }
     match rust {
         "u32" => "uint32_t",
         "u64" => "uint64_t",
@@ -198,7 +206,6 @@ pub fn c_type(rust: &str) -> String {
         "f32" => "float",
         "f64" => "double",
         "c_int" => "int",
-        "*const c_void" => "const void *",
         "c_void" | "!" => "void",
         "Combine" => "__gpu_combine_t",
         same => same,

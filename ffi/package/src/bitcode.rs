@@ -89,25 +89,30 @@ impl Bitcode {
 }
 
 /// Compiles the exports of the checkout at `root` for one family. Each is a single optimised function.
-pub fn optimised_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> {
+fn optimised_ir(root: &Path, target_dir: &Path, family: &Family) -> Result<String> {
     let module = DeviceBuild::for_family(family, target_dir)?.linked_ir(|cargo| {
         cargo.args(["--quiet", "--package", "gpuintrin-ffi", "--manifest-path"]);
         cargo.arg(root.join("Cargo.toml"));
     })?;
     let job = Job {
         suffix: family.name.into(),
+        triple: family.vendor.triple(),
         ..Job::default()
     };
     job.run(Stage::Optimise, &module)
 }
 
-/// Builds the crates of the checkout at `root` into text IR that [`assemble`] takes, for each of [`Bitcode::ALL`].
-pub fn portable_ir(root: &Path, target_dir: &Path) -> Result<Vec<String>> {
+/// Builds the crates of the checkout at `root`. Returns the [`optimised_ir`] of each of [`FAMILIES`], and the text IR
+/// that [`assemble`] takes for each of [`Bitcode::ALL`].
+pub fn portable_ir(root: &Path, target_dir: &Path) -> Result<[Vec<String>; 2]> {
     let families = FAMILIES.par_iter().with_max_len(1);
     let families = families.map(|family| optimised_ir(root, target_dir, family));
     let families = families.collect::<Result<Vec<_>>>()?;
     let files = Bitcode::ALL.into_par_iter().with_max_len(1);
-    files.map(|bitcode| link(bitcode, &families)).collect()
+    let files = files
+        .map(|bitcode| link(bitcode, &families))
+        .collect::<Result<_>>()?;
+    Ok([families, files])
 }
 
 /// `families` holds the [`optimised_ir`] of each of [`FAMILIES`].

@@ -48,7 +48,7 @@ impl Usage {
             None => self.bitcode_flags("${prefix}", "="),
         };
         let [for_compiling, for_linking] = self.remedy_words(oldest, "${prefix}");
-        let mut compile = Vec::from_iter(self.compile.iter().map(ToString::to_string));
+        let mut compile = Vec::from_iter(self.compile_flags().into_iter().map(String::from));
         compile.extend(for_compiling);
         let mut libs = Vec::from_iter(self.library.map(|it| format!("-L${{prefix}}/lib -l{it}")));
         libs.extend(self.link.iter().map(ToString::to_string).chain(for_linking));
@@ -74,7 +74,7 @@ impl Usage {
         let arguments = [
             ("BITCODE", bitcode.join(" ")),
             ("FORWARD", self.forward.into()),
-            ("COMPILE", self.compile.join(" ")),
+            ("COMPILE", self.compile_flags().join(" ")),
             ("LINK", self.link.join(" ")),
             ("COMPILE_REMEDIES", for_compiling.join(" ")),
             ("LINK_REMEDIES", for_linking.join(" ")),

@@ -2,13 +2,16 @@
 
 use std::cmp::Reverse;
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cargo_gpuintrin::process::with_progress;
 use cargo_gpuintrin::toolchain::Clang;
+use gpuintrin_targets::{FAMILIES, Family};
 
 use crate::bitcode::Bitcode;
+use crate::bodies::{self, Headers};
 use crate::tree::read;
 use crate::{Checkout, bitcode, cpu, fingerprint, host};
 
@@ -19,7 +22,7 @@ pub const HOST_LIBRARY: &str = "host.a";
 pub const CPU_LIBRARY: &str = "cpu.a";
 pub const CPU_WRAPS: &str = "cpu.rsp";
 
-/// A folder with each file's portable IR, the bitcode made of it so far, and the host's libraries.
+/// A folder with the IR of each family and each bitcode file, what has been made of it so far, and the host's libraries.
 pub struct Compiled(PathBuf);
 
 impl Compiled {
@@ -46,11 +49,37 @@ impl Compiled {
 
     pub fn bitcode(&self, file: Bitcode, clang: &Clang) -> Result<Vec<u8>> {
         let writer = fingerprint::of_program(&clang.path)?;
-        let path = self.0.join(format!("{}-{writer:016x}.bc", file.triple()));
+        self.made_of(file.triple(), writer, |ir, output| {
+            bitcode::assemble(ir, file, clang, output)
+        })
+    }
+
+    /// The family's functions in C++, to go with the headers of the checkout at `root`.
+    pub fn bodies(&self, family: &Family, root: &Path) -> Result<Vec<u8>> {
+        let headers = Headers::read(root, family.vendor)?;
+        let hash =
+            BuildHasherDefault::<DefaultHasher>::new().hash_one((env!("TRANSLATOR"), &headers));
+        self.made_of(family.name, hash, |ir, output| {
+            let bodies = bodies::translate(ir, family, &headers).with_context(|| {
+                let name = family.name;
+                format!("cannot translate the IR for {name} to C++; build with a tested Rust, or extend ffi/package/src/bodies")
+            })?;
+            Ok(fs::write(output, bodies)?)
+        })
+    }
+
+    /// What `make` writes for the IR of that `name`. It runs once for each hash of its other `inputs`.
+    fn made_of(
+        &self,
+        name: &str,
+        inputs: u64,
+        make: impl FnOnce(&str, &Path) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        let path = self.0.join(format!("{name}-{inputs:016x}"));
         if !path.exists() {
-            let module = fs::read_to_string(ir_path(&self.0, file))?;
+            let ir = fs::read_to_string(self.0.join(name).with_extension("ll"))?;
             let unfinished = path.with_extension("part");
-            bitcode::assemble(&module, file, clang, &unfinished)?;
+            make(&ir, &unfinished)?;
             fs::rename(unfinished, &path)?;
         }
         read(&path)
@@ -59,10 +88,6 @@ impl Compiled {
     pub fn file(&self, name: &str) -> Result<Vec<u8>> {
         read(&self.0.join(name))
     }
-}
-
-fn ir_path(folder: &Path, file: Bitcode) -> PathBuf {
-    folder.join(format!("{}.ll", file.triple()))
 }
 
 fn build(Checkout { root, target, .. }: &Checkout, folder: &Path) -> Result<()> {
@@ -78,8 +103,11 @@ fn build(Checkout { root, target, .. }: &Checkout, folder: &Path) -> Result<()> 
         rayon::join(|| bitcode::portable_ir(root, target), for_the_host)
     });
     libraries?;
-    for (file, module) in Bitcode::ALL.into_iter().zip(modules?) {
-        fs::write(ir_path(folder, file), module)?;
+    let [families, files] = modules?;
+    let names = FAMILIES.iter().map(|it| it.name);
+    let names = names.chain(Bitcode::ALL.map(Bitcode::triple));
+    for (name, module) in names.zip(families.into_iter().chain(files)) {
+        fs::write(folder.join(name).with_extension("ll"), module)?;
     }
     Ok(())
 }

@@ -4,12 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 use cargo_gpuintrin::toolchain::{Clang, OLDEST_CLANG};
+use gpuintrin_targets::{FAMILIES, Vendor};
+use rayon::prelude::*;
 
 use crate::bitcode::Bitcode;
 use crate::compiled::{CPU_LIBRARY, CPU_WRAPS, Compiled, HOST_LIBRARY};
 use crate::flags::{CPU, OPENMP};
 use crate::tree::{Tree, files_at, read};
-use crate::{Checkout, build_systems, producer};
+use crate::{Checkout, bodies, build_systems, producer};
 
 const OLDEST_CLANG_HEADER: &str = "include/gpuintrin_rs/oldest_clang.h";
 
@@ -21,6 +23,11 @@ pub fn of(checkout: &Checkout, clang: &Clang) -> Result<Tree> {
         let mut bitcode = compiled.bitcode(file, clang)?;
         producer::name_oldest_clang(&mut bitcode, clang.major);
         tree.add(file.path(), bitcode);
+    }
+    let families = FAMILIES.par_iter().filter(|it| it.vendor != Vendor::Spirv);
+    let translated = families.map(|it| Ok((it.name, compiled.bodies(it, root)?)));
+    for (family, text) in translated.collect::<Result<Vec<_>>>()? {
+        tree.add(format!("{}/{family}.h", bodies::FOLDER), text);
     }
     for (path, name) in [
         (OPENMP.library_path(), HOST_LIBRARY),

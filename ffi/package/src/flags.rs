@@ -12,7 +12,7 @@ use crate::remedies::{self, CONVERGENT_CALLS, NARROW_COUNTERS, Offloading, Remed
 
 /// A folder with every public header and nothing else. Naming `/usr/include` would show the host's libc to a GPU, and
 /// both build systems drop `-I/usr/local/include`, which `-nostdlibinc` then hides.
-pub(crate) const INCLUDE: &str = "include/gpuintrin_rs/compat";
+pub const INCLUDE: &str = "include/gpuintrin_rs/compat";
 
 /// The host compilation gets the bitcode too, and warns about its triple. A later clang also warns about NVPTX's data
 /// layout. A pragma in the header would not cover the files that do not include it.
@@ -32,7 +32,7 @@ pub(crate) struct Usage {
     pub forward: &'static str,
     /// The clang configuration file that forwards the bitcode instead, if the option would have to appear twice.
     pub config: Option<&'static str>,
-    pub compile: &'static [&'static str],
+    compile: &'static [&'static str],
     pub link: &'static [&'static str],
     /// The static library, as `-l` names it.
     pub library: Option<&'static str>,
@@ -148,7 +148,17 @@ pub(crate) const CPU: Usage = Usage {
     ..NVPTX64
 };
 
-pub(crate) const USAGES: [Usage; 8] = [
+pub(crate) const HEADERS: Usage = Usage {
+    name: "headers",
+    purpose: "CUDA and HIP under any compiler, with no bitcode",
+    bitcode: &[],
+    compile: &[],
+    remedies: &[],
+    ..NVPTX64
+};
+
+pub(crate) const USAGES: [Usage; 9] = [
+    HEADERS,
     AMDGCN,
     NVPTX64,
     HIP,
@@ -181,6 +191,7 @@ pub fn ptx_version(gpu: &str) -> &'static str {
     match gpu {
         "sm_70" => "--cuda-feature=+ptx63",
         "sm_80" => "--cuda-feature=+ptx70",
+        "sm_100" | "sm_120" => "--cuda-feature=+ptx87",
         _ => "--cuda-feature=+ptx78",
     }
 }
@@ -227,6 +238,12 @@ impl Usage {
         self.library.map(|name| format!("lib/lib{name}.a"))
     }
 
+    /// The flags of a compile command, but for paths and workarounds. The macro tells CUDA and HIP to use the bitcode.
+    pub fn compile_flags(&self) -> Vec<&'static str> {
+        let has_bitcode = (!self.bitcode.is_empty()).then_some("-DGPUINTRIN_RS_BITCODE");
+        self.compile.iter().copied().chain(has_bitcode).collect()
+    }
+
     /// The workaround flags that clang `oldest` or any later version needs.
     pub fn remedies(&self, oldest: u32) -> impl Iterator<Item = &'static str> + use<> {
         let all = self.remedies.iter().copied().flatten();
@@ -259,7 +276,7 @@ impl Usage {
 
     fn cflags(&self, prefix: &Path) -> Vec<OsString> {
         let mut flags = vec![joined("-I", prefix, INCLUDE)];
-        flags.extend(self.compile.iter().map(OsString::from));
+        flags.extend(self.compile_flags().into_iter().map(OsString::from));
         flags.extend(self.remedies(OLDEST_CLANG).map(OsString::from));
         for bitcode in self.bitcode {
             flags.extend([self.forward, "-mlink-builtin-bitcode", self.forward].map(Into::into));

@@ -1,6 +1,7 @@
 //! Builds the library's bitcode, and installs and packs it.
 
 mod bitcode;
+mod bodies;
 mod build_systems;
 mod compiled;
 mod contents;
@@ -12,6 +13,7 @@ mod oldest_clang;
 mod passes;
 pub mod paths;
 mod producer;
+mod ptx_atomics;
 pub mod remedies;
 mod spirv;
 pub mod toolkit;

@@ -1,14 +1,17 @@
 //! The table of passes that turn the linked exports into the installed bitcode.
 
 use anyhow::{Result, ensure};
-use cargo_gpuintrin::ir::{defined_function, edit_lines, opcode, shared_memory, with_attribute};
+use cargo_gpuintrin::ir::{
+    defined_function, edit_lines, marked, opcode, shared_memory, with_attribute,
+};
 use cargo_gpuintrin::passes::Postcondition::{Holds, NoLine, NoneFound};
 use cargo_gpuintrin::passes::{Pass, always, run_stage};
 use cargo_gpuintrin::pipeline::{INLINE_SIMPLIFIED, optimise};
 use cargo_gpuintrin::toolchain::Llvm;
+use gpuintrin_targets::Vendor;
 
 use self::Stage::*;
-use crate::{oldest_clang, spirv};
+use crate::{oldest_clang, ptx_atomics, spirv};
 
 /// When a pass runs. The stages follow each other in this order.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -26,6 +29,7 @@ pub enum Stage {
 const PASSES: &[Pass<Stage, Job>] = &[
     // The block collectives read slots that no wave has written, and then ignore the values.
     Pass::new("initialise-shared-memory", Optimise, always, |ir, _| Ok(shared_memory::initialise(ir)), NoLine(shared_memory::is_uninitialised)),
+    Pass::new("define-atomics", Optimise, always, define_atomics, NoLine(|line| line.starts_with("declare") && line.contains("@gpuintrin.") && line.contains(".block("))),
     Pass::new("inline-exports", Optimise, always, inline_exports, NoLine(|line| is_export_without(line, " alwaysinline"))),
     Pass::new("simplify", Optimise, always, simplify, Holds(check_self_contained)),
 
@@ -86,6 +90,14 @@ fn map_exports(module: &str, edit: impl Fn(&str, &str) -> String) -> Result<Stri
 
 fn is_export_without(line: &str, mark: &str) -> bool {
     line.starts_with("define") && line.contains(EXPORT_PREFIX) && !line.contains(mark)
+}
+
+fn define_atomics(module: &str, job: &Job) -> Result<String> {
+    Ok(marked::define_with(module, |name| match job.triple {
+        triple if triple == Vendor::Nvidia.triple() => ptx_atomics::definition(name),
+        _ if is_spirv(job) => marked::definition(name, Vendor::Spirv),
+        _ => marked::definition(name, Vendor::Amd),
+    }))
 }
 
 /// Behind a call, LLVM could not see that a mask or a width is a constant.
@@ -177,6 +189,7 @@ define i1 @__gpu_is_ptr_local(ptr captures(none) %p) {
   ret i1 false
 }
 declare i32 @_Z36__spirv_BuiltInEnqueuedWorkgroupSizei(i32)
+declare void @gpuintrin.fence.acquire.block()
 "#;
     // `opt` 22 cannot read this, so it is added after the first stage.
     const LATER: &str = "define void @later(ptr captures(none) %p) {\n  store float +qnan, ptr %p\n  \

@@ -125,6 +125,39 @@ pub const CUDA: Toolkit = Toolkit {
     ),
 };
 
+/// The oldest nvcc and NVRTC that the header supports. Later major versions lack sm_70.
+pub const NVCC_12_4: Toolkit = Toolkit {
+    name: "nvcc-12.4",
+    sign: "lib/libnvrtc.so.12",
+    source: Source::CondaForge("cuda-version=12.4 cuda-nvcc-impl cuda-nvrtc"),
+};
+
+/// The last whose PTX a driver of CUDA 13.0 takes.
+pub const NVCC_13_0: Toolkit = nvcc_from_pypi(
+    "nvcc-13.0",
+    "nvidia-cuda-nvcc==13.0.88 nvidia-cuda-crt==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-nvrtc==13.0.88 \
+     nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85",
+);
+
+pub const NVCC_13_5: Toolkit = nvcc_from_pypi(
+    "nvcc-13.5",
+    "nvidia-cuda-nvcc==13.5.* nvidia-cuda-crt==13.5.* nvidia-nvvm==13.5.* nvidia-cuda-nvrtc==13.5.* \
+     nvidia-cuda-runtime==13.5.* nvidia-cuda-cccl==13.3.5.*",
+);
+
+const fn nvcc_from_pypi(name: &'static str, package: &'static str) -> Toolkit {
+    let (folder, part) = (Some("nvidia"), "cu13");
+    Toolkit {
+        name,
+        sign: "cu13/bin/nvcc",
+        source: Source::PyPi {
+            package,
+            folder,
+            part,
+        },
+    }
+}
+
 /// Debian 12's `spirv-val` rejects a block size that is not a constant.
 pub const SPIRV_TOOLS: Toolkit = Toolkit {
     name: "spirv-tools-2026",

@@ -280,6 +280,10 @@ impl Codegen for Amdgpu {
     }
 }
 
+impl Atomics for Amdgpu {
+    gpu::marked::atomics!();
+}
+
 impl RustKernels for Amdgpu {
     gpu::marked::methods!();
 

@@ -59,7 +59,7 @@ macro_rules! call_in {
 }
 
 /// # Safety
-/// As for [`RustKernels::atomic`](crate::backend::RustKernels::atomic).
+/// As for [`Atomics::atomic`](crate::backend::Atomics::atomic).
 #[inline(always)]
 pub(crate) unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, scope: Scope) -> T {
     macro_rules! call {
@@ -104,13 +104,26 @@ pub(crate) fn fence(ordering: Ordering, scope: Scope) {
     }
 }
 
-/// The methods of `RustKernels` that both GPU vendors implement with these calls.
+/// The methods of `Atomics` that both GPU vendors implement with these calls.
+macro_rules! atomics {
+    () => {
+        #[inline(always)]
+        unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, scope: Scope) -> T {
+            // SAFETY: `at` is valid, aligned and accessed only atomically, by this function's contract.
+            unsafe { gpu::marked::atomic(at, operation, scope) }
+        }
+
+        #[inline(always)]
+        fn atomic_fence(ordering: core::sync::atomic::Ordering, scope: Scope) {
+            gpu::marked::fence(ordering, scope)
+        }
+    };
+}
+
+/// Likewise, the methods of `RustKernels`.
 macro_rules! methods {
     () => {
         always_inline! {
-            fn atomic_fence(ordering: core::sync::atomic::Ordering, scope: Scope) {
-                gpu::marked::fence(ordering, scope)
-            }
             // SAFETY: both pointers are valid and the shared one is aligned, by the method's contract.
             unsafe fn load_16(from: *const u8, to: *mut u8) { unsafe { gpu::marked::load_16(from, to) } }
             // SAFETY: as above.
@@ -121,12 +134,6 @@ macro_rules! methods {
         fn unroll<const FACTOR: u32>() {
             gpu::marked::unroll(FACTOR);
         }
-
-        #[inline(always)]
-        unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, scope: Scope) -> T {
-            // SAFETY: `at` is valid, aligned and accessed only atomically, by this function's contract.
-            unsafe { gpu::marked::atomic(at, operation, scope) }
-        }
     };
 }
-pub(crate) use methods;
+pub(crate) use {atomics, methods};

@@ -17,7 +17,7 @@ use crate::types::scratch::{Scratch, ScratchSize, Unit, max_waves};
 
 intrinsics! {
     /// Whether the optimiser knows `value` once it has inlined this into the kernel.
-    #[cfg(not(gpuintrin_spirv))]
+    #[cfg(all(target_arch = "amdgpu", not(gpuintrin_spirv)))]
     #[link_name = "llvm.is.constant.i32"]
     pub(super) safe fn is_constant(value: u32) -> bool;
     #[link_name = "llvm.trap"]

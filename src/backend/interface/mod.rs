@@ -5,6 +5,7 @@
 //! A wave has a power of two of lanes, up to 64, and a mask has one bit for each. An `unsafe` method
 //! that takes a mask needs the mask contract of [`crate::wave`]. The others say what they need.
 
+mod atomics;
 mod checker;
 mod codegen;
 mod derived;
@@ -13,6 +14,7 @@ mod primitives;
 mod rust_kernels;
 mod tuning;
 
+pub(crate) use atomics::Atomics;
 pub(crate) use checker::CheckerHooks;
 pub(crate) use codegen::Codegen;
 #[cfg(gpu)]
@@ -25,8 +27,8 @@ pub(super) use tuning::Tuning;
 
 /// A kind of device. Algorithms call back ends, and never the other way round.
 pub(crate) trait Backend:
-    Derived + FastPaths + Codegen + RustKernels + CheckerHooks
+    Derived + FastPaths + Codegen + Atomics + RustKernels + CheckerHooks
 {
 }
 
-impl<B: Derived + FastPaths + Codegen + RustKernels + CheckerHooks> Backend for B {}
+impl<B: Derived + FastPaths + Codegen + Atomics + RustKernels + CheckerHooks> Backend for B {}

@@ -1,10 +1,7 @@
 //! What only kernels in Rust use. C has these from its compiler. The defaults are for a CPU.
 
 use core::ptr;
-use core::sync::atomic::{self, AtomicU32, AtomicUsize, Ordering};
-
-use crate::types::Scope;
-use crate::types::atomic::{Atom, Operation};
+use core::sync::atomic::{AtomicUsize, Ordering};
 
 const WORDS_IN_16_BYTES: usize = 16 / size_of::<usize>();
 
@@ -13,35 +10,6 @@ pub(crate) trait RustKernels {
     #[inline(always)]
     fn dynamic_shared() -> (*mut u8, usize) {
         (ptr::dangling_mut::<u128>().cast(), 0)
-    }
-
-    /// A relaxed atomic operation. Unless it is a store, it returns the old value.
-    ///
-    /// # Safety
-    /// `at` is valid, aligned and accessed only atomically. A `T` has 4 bytes, or the size of a pointer.
-    #[inline(always)]
-    #[track_caller]
-    unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, _: Scope) -> T {
-        macro_rules! update {
-            ($atomic:ty) => {{
-                let result = |old| Some(operation.result(T::from_word(old as u64))?.to_word() as _);
-                // SAFETY: `at` is valid, aligned and accessed only atomically, by this function's contract.
-                let atomic = unsafe { <$atomic>::from_ptr(at.cast()) };
-                let (Ok(old) | Err(old)) =
-                    atomic.try_update(Ordering::Relaxed, Ordering::Relaxed, result);
-                T::from_word(old as u64)
-            }};
-        }
-        match size_of::<T>() {
-            4 => update!(AtomicU32),
-            _ => update!(AtomicUsize),
-        }
-    }
-
-    /// `ordering` is `Acquire`, `Release` or `SeqCst`.
-    #[inline(always)]
-    fn atomic_fence(ordering: Ordering, _: Scope) {
-        atomic::fence(ordering);
     }
 
     /// Copies 16 bytes, with a relaxed atomic load of each word. A GPU does that in one instruction.

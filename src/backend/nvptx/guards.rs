@@ -3,7 +3,6 @@
 use core::arch::asm;
 
 use super::llvm;
-use crate::backend::gpu::is_constant;
 use crate::types::Element;
 
 /// Returns the `result` of a `redux.sync` or a `match.sync` such that ptxas cannot find it unused.
@@ -12,7 +11,7 @@ use crate::types::Element;
 /// one, it keeps the divergence but drops the reconvergence, and the next shuffle misses its source.
 #[inline(always)]
 pub(super) fn in_use(mask: u32, result: u32) -> u32 {
-    if !is_constant(mask) {
+    if !llvm::is_constant_mask(mask.into()) {
         // SAFETY: a mask names its caller, so the store is never made.
         unsafe {
             asm!(

@@ -72,6 +72,16 @@ intrinsics! {
     #[link_name = "llvm.nvvm.redux.sync.xor"]
     pub(super) fn redux_xor(word: u32, mask: u32) -> u32;
 
+    // These ask whether the optimiser knows a value once it has inlined the call into the kernel. nvcc cannot
+    // ask that, so its header gives each question a fixed answer, and either answer must give a right result.
+    // Each question has its own type, by which the header tells them apart.
+    #[link_name = "llvm.is.constant.i16"]
+    pub(super) safe fn is_assumed(size: u16) -> bool;
+    #[link_name = "llvm.is.constant.i32"]
+    pub(super) safe fn is_constant_count(count: u32) -> bool;
+    #[link_name = "llvm.is.constant.i64"]
+    pub(super) safe fn is_constant_mask(mask: u64) -> bool;
+
     // Only kernels in Rust have these.
     #[link_name = "llvm.nvvm.ex2.approx.ftz.f32"]
     pub(super) safe fn ex2_flushing(x: f32) -> f32;

@@ -260,7 +260,7 @@ impl Codegen for Nvptx {
     #[inline(always)]
     fn has_assumed_size() -> bool {
         let Dim3 { x, y, z } = Self::num_threads();
-        gpu::is_constant(hidden(0)) && gpu::is_constant(x * y * z)
+        llvm::is_assumed(hidden(0) as u16) && llvm::is_assumed((x * y * z) as u16)
     }
 
     /// Without this, ptxas adds a second copy of each shuffle for a diverged warp. Its registers can cost a
@@ -282,7 +282,7 @@ impl Codegen for Nvptx {
     /// LLVM unrolls far less here than for AMDGPU.
     #[inline(always)]
     fn repeat<const MOST: u32>(count: u32, mut step: impl FnMut(u32)) {
-        if gpu::is_constant(count) && count <= MOST {
+        if llvm::is_constant_count(count) && count <= MOST {
             for_16!(INDEX => if const { MOST > INDEX } && count > INDEX { step(INDEX) });
             return;
         }
@@ -305,6 +305,10 @@ impl Codegen for Nvptx {
     fn combine_fetched<T: Element>(has_source: bool, own: T, op: OpKind, fetched: T) -> T {
         combine::combine_unless_own(has_source, own, op, fetched)
     }
+}
+
+impl Atomics for Nvptx {
+    gpu::marked::atomics!();
 }
 
 impl RustKernels for Nvptx {

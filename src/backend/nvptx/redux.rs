@@ -4,7 +4,6 @@ use core::hint::unreachable_unchecked;
 
 use super::guards::in_use;
 use super::llvm;
-use crate::backend::gpu::is_constant;
 use crate::types::Format::*;
 use crate::types::by_words::{extreme, through_keys, wide_sum};
 use crate::types::words::map_words;
@@ -31,7 +30,7 @@ pub(super) unsafe fn reduce<T: Element>(
     // one finds that the running lanes are exactly its group, they have all voted.
     unsafe {
         // At most two groups of this size fit in a warp, so no vote is needed.
-        if is_constant(mask) || mask.count_ones() >= 16 {
+        if llvm::is_constant_mask(mask.into()) || mask.count_ones() >= 16 {
             return of_group(mask, value, op);
         }
         let running = llvm::activemask();

@@ -1,7 +1,10 @@
 //! SPIR-V, for C alone. rustc has no such target, so this is compiled as for AMDGPU and converted afterwards.
 
+use core::sync::atomic::Ordering;
+
 use super::gpu;
 use super::interface::*;
+use crate::types::atomic::{Atom, Operation};
 use crate::types::by_words::{from_ordered, through_keys, to_ordered};
 use crate::types::lanes::{Direction, Participants};
 use crate::types::scratch::{Scratch, ScratchSize};
@@ -181,6 +184,34 @@ impl Codegen for Spirv {
                 to.cast_mut().add(index).write(from.add(index).read());
             }
         }
+    }
+}
+
+impl Atomics for Spirv {
+    /// An atomic sum of floats is an extension that not every runtime has, so it is a compare-and-swap loop.
+    #[inline(always)]
+    unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, scope: Scope) -> T {
+        // SAFETY: `at` is valid, aligned and accessed only atomically, by this function's contract.
+        unsafe {
+            let (Operation::Add(addend), true) = (operation, T::IS_FLOAT) else {
+                return gpu::marked::atomic(at, operation, scope);
+            };
+            let mut expected = gpu::marked::atomic(at, Operation::Load, scope);
+            loop {
+                let new = expected.plus(addend);
+                let found =
+                    gpu::marked::atomic(at, Operation::CompareExchange { expected, new }, scope);
+                if found.to_word() == expected.to_word() {
+                    return found;
+                }
+                expected = found;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn atomic_fence(_: Ordering, scope: Scope) {
+        Self::fence(scope)
     }
 }
 

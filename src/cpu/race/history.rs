@@ -7,6 +7,8 @@ use std::boxed::Box;
 use std::collections::BTreeMap;
 use std::vec::Vec;
 
+use crate::cpu::site::Stack;
+
 /// The size of a word, whose bytes share their lists of records.
 const WORD: usize = 8;
 const WORDS_IN_PAGE: usize = 64;
@@ -22,6 +24,8 @@ pub enum Origin {
     Rust(&'static Location<'static>),
     /// A return address.
     C(usize),
+    /// A call of the library from C.
+    CallFromC(&'static Stack),
 }
 
 /// The threads among which an access is atomic.

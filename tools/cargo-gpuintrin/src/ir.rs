@@ -10,7 +10,7 @@ pub(crate) mod convergence;
 pub(crate) mod endless;
 pub mod entry;
 pub(crate) mod halves;
-pub(crate) mod marked;
+pub mod marked;
 pub(crate) mod names;
 pub(crate) mod panics;
 mod references;

@@ -37,7 +37,6 @@ fn number_after(text: &str, label: &str) -> Option<u32> {
     digits.parse().ok()
 }
 
-/// A clang that is new enough.
 #[derive(Clone, Debug)]
 pub struct Clang {
     pub major: u32,
@@ -45,8 +44,18 @@ pub struct Clang {
 }
 
 impl Clang {
-    /// The clang with this path, or this name on `PATH`.
+    /// The clang with this path, or this name on `PATH`. It must be new enough for the bitcode.
     pub fn at(path: impl AsRef<Path>) -> Result<Self> {
+        let Self { major, path } = Self::of_any_version(path)?;
+        ensure!(
+            major >= OLDEST_CLANG,
+            "{} is clang {major}; gpuintrin-rs needs clang {OLDEST_CLANG} or later",
+            path.display()
+        );
+        Ok(Self { major, path })
+    }
+
+    fn of_any_version(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().display();
         let path = which::which(path.as_ref()).ok();
         let path =
@@ -54,11 +63,6 @@ impl Clang {
         let version = run(Command::new(&path).arg("--version"))?;
         let major = number_after(&version, "clang version ")
             .with_context(|| format!("{} is not clang; name a clang", path.display()))?;
-        ensure!(
-            major >= OLDEST_CLANG,
-            "{} is clang {major}; gpuintrin-rs needs clang {OLDEST_CLANG} or later",
-            path.display()
-        );
         Ok(Self { major, path })
     }
 
@@ -68,7 +72,7 @@ impl Clang {
         let cached = cache_dir()?.join(&name).join("bin").join(&name);
         [PathBuf::from(&name), cached, PathBuf::from("clang")]
             .into_iter()
-            .filter_map(|path| Self::at(path).ok())
+            .filter_map(|path| Self::of_any_version(path).ok())
             .find(|clang| clang.major == major)
             .with_context(|| format!("cannot find {name}; install it (apt-get install {name})"))
     }

@@ -41,7 +41,7 @@ pub const FAMILIES: &[Family] = &[
         capabilities: &[RowShare, RowXor, ZeroFromIdleLanes, Permlane16, SplitPermute, WaitBeforeM0, SplitBlock] },
     Family { name: "gfx11", vendor: Amd, wave_sizes: &[32, 64], tested: &["gfx1100"],
         members: &[Generation(11)], newer_than_clang_19: &[Named("gfx1153")],
-        capabilities: &[RowShare, RowXor, ZeroFromIdleLanes, Permlane16, Permlane64, SplitPermute, SplitBlock, ShortClock] },
+        capabilities: &[RowShare, RowXor, ZeroFromIdleLanes, Permlane16, Permlane64, SplitPermute, SplitBlock, ShortClock, DualIssueHazard] },
     Family { name: "gfx12", vendor: Amd, wave_sizes: &[32, 64], tested: &["gfx1201"],
         members: &[Generation(12)], newer_than_clang_19: &[Named("gfx1250"), Named("gfx1251")],
         capabilities: &[RowShare, RowXor, ZeroFromIdleLanes, Permlane16, Permlane64, WaitForScalarWrite, SplitBlock, ScalarSubwordLoads] },
@@ -123,6 +123,8 @@ pub enum Capability {
     ScalarSubwordLoads,
     /// The cycle counter has 20 bits.
     ShortClock,
+    /// A dual-issue pair can read a register before an earlier instruction has written it (LLVM PR 220348).
+    DualIssueHazard,
     /// `redux.sync`.
     Redux,
 }

@@ -61,6 +61,9 @@ impl Target {
         if self.vendor() == Vendor::Spirv {
             return major >= 22;
         }
+        if self.family().name == "gfx12" && major < 18 {
+            return false;
+        }
         let newer = self.family().newer_than_clang_19;
         major > 19 || !newer.iter().any(|member| member.includes(self.gpu))
     }

@@ -11,8 +11,8 @@ pub mod waves;
 
 use super::probe::{Flow, Mask, Probe, Source, Step};
 use super::{
-    Module, SHARD_VARIABLE, Toolchain, assembler, assumed, basics, comparisons, examples, hash,
-    setting,
+    Module, SHARD_VARIABLE, Toolchain, assembler, assumed, atomics, basics, comparisons, examples,
+    hash, setting,
 };
 use gpuintrin_harness::{AMD_TARGETS, Target};
 use gpuintrin_model::{Amount, COUNTS, Call, Team, Type, WIDTHS};
@@ -33,17 +33,19 @@ pub const BASICS: Part = Part("basics", |module| {
     basics::add_extensions(module);
     comparisons::add_to(module);
 });
+pub const ATOMICS: Part = Part("atomics", atomics::add_to);
 pub const EXAMPLES: Part = Part("examples", examples::add_all);
 pub const FURTHER: Part = Part("further-functions", further);
 pub const SAMPLE: Part = Part("sample", sample);
 
-/// The first five parts hold nearly every export, and the others put the wave functions into other contexts.
-pub const EVERY_FUNCTION: [Part; 10] = [
+/// The first six parts hold nearly every export, and the others put the wave functions into other contexts.
+pub const EVERY_FUNCTION: [Part; 11] = [
     waves::RUN_TIME_MASKS,
     blocks::BASIC,
     tiles::BASIC,
     FURTHER,
     BASICS,
+    ATOMICS,
     waves::DIRECT_MASKS,
     waves::UNIFORM_VALUES,
     waves::CONTROL_FLOW,

@@ -68,7 +68,7 @@ const OF_INTEGERS: [&[Operation]; 2] = operations!([u32, u64], [a, b, c], {
     "a == b" => u32::from(a == b),
     "SIGNED(a) < 0 ? b : c" => if a.cast_signed() < 0 { b } else { c },
     "~a" => !a,
-    "__builtin_popcountg(a)" => a.count_ones(),
+    "__builtin_popcountll(a)" => a.count_ones(),
     "(i32)(int16_t)a" => a as i16 as u32,
     "(f32)SIGNED(a)" => a.cast_signed() as f32,
     "(f64)a" => a as f64,

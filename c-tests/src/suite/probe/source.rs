@@ -68,7 +68,7 @@ impl Source {
             Self::Memory => format!("own[{field}]"),
             Self::Uniform => format!("uniform[{field}]"),
             Self::Constant(bits) => format!("{bits:#x}u"),
-            Self::Formula(text, _) => format!("({{ UNUSED u32 lane = __gpu_lane_id(); {text}; }})"),
+            Self::Formula(text, _) => format!("AFTER({text}, UNUSED u32 lane = __gpu_lane_id())"),
         }
     }
 }
@@ -104,7 +104,7 @@ impl Probe {
             false => self.steps() + " return 0;",
         };
         format!(
-            "static __attribute__((noinline)) u64 {name}_callee(PARAMETERS, UNUSED u64 ballot) {{\n  \
+            "NOT_INLINED u64 {name}_callee(PARAMETERS, UNUSED u64 ballot) {{\n  \
              {start}\n  {calls}\n}}\n{kernel}"
         )
     }

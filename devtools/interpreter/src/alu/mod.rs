@@ -87,13 +87,16 @@ impl Alu {
         })
     }
 
-    /// Whether both read an even VGPR, or both an odd one, as their first or as their second source.
-    pub fn shares_a_parity_with(&self, other: &Self) -> bool {
-        let mut pairs = self.sources.iter().zip(&other.sources).take(2);
-        pairs.any(|(own, other)| match (own.place, other.place) {
-            (Place::Vector(own), Place::Vector(other)) => own % 2 == other % 2,
-            _ => false,
-        })
+    /// The VGPRs that both read as their first or as their second source, where both are even or both odd.
+    pub fn sources_of_one_parity(&self, other: &Self) -> Vec<usize> {
+        let pairs = self.sources.iter().zip(&other.sources).take(2);
+        let alike = pairs.filter_map(|(own, other)| match (own.place, other.place) {
+            (Place::Vector(own), Place::Vector(other)) if own % 2 == other % 2 => {
+                Some([own, other])
+            }
+            _ => None,
+        });
+        alike.flatten().collect()
     }
 
     /// This operation with M0 added to the numbers of some registers.

@@ -7,8 +7,8 @@ use crate::Vendor;
 /// LLVM's `syncscope` for the scope of that name.
 pub(super) fn syncscope(scope: &str, vendor: Vendor) -> Option<&'static str> {
     Some(match (scope, vendor) {
-        ("block", Vendor::Amd) => r#" syncscope("workgroup")"#,
-        ("device", Vendor::Amd) => r#" syncscope("agent")"#,
+        ("block", Vendor::Amd | Vendor::Spirv) => r#" syncscope("workgroup")"#,
+        ("device", Vendor::Amd | Vendor::Spirv) => r#" syncscope("agent")"#,
         ("block", Vendor::Nvidia) => r#" syncscope("block")"#,
         ("device", Vendor::Nvidia) => r#" syncscope("device")"#,
         ("system", _) => "",
@@ -16,8 +16,11 @@ pub(super) fn syncscope(scope: &str, vendor: Vendor) -> Option<&'static str> {
     })
 }
 
-/// The result's type, the parameters and the body of `gpuintrin.NAME`.
-fn definition(name: &str, vendor: Vendor) -> Option<[String; 3]> {
+/// The result's type, the parameters and the body of a function.
+pub type Definition = [String; 3];
+
+/// The definition of `gpuintrin.NAME`.
+pub fn definition(name: &str, vendor: Vendor) -> Option<Definition> {
     let plain = |parts: [&str; 3]| Some(parts.map(String::from));
     match *name.split('.').collect::<Vec<_>>() {
         ["dynamic_shared"] => plain([
@@ -89,16 +92,20 @@ fn atomic(operation: &str, ty: &str, scope: &str, vendor: Vendor) -> String {
 }
 
 /// A function that this tool does not know stays undefined, which is an error if a kernel uses it.
-pub(crate) fn define(module: &str, vendor: Vendor) -> String {
+pub fn define_with(module: &str, definition: impl Fn(&str) -> Option<Definition>) -> String {
     let declaration = pattern(r"^declare .*@gpuintrin\.([\w.]+)\(");
-    let defined = edit_lines(module, |line| {
+    edit_lines(module, |line| {
         let is_ours = line.starts_with("declare ") && line.contains("@gpuintrin.");
         let name = &is_ours.then(|| declaration.captures(line))??[1];
-        let [result, parameters, body] = definition(name, vendor)?;
+        let [result, parameters, body] = definition(name)?;
         let head = format!("define internal {result} @gpuintrin.{name}({parameters}) alwaysinline");
         Some(format!("{head} {{\n  {body}\n}}"))
-    });
-    defined + "@__gpuintrin_dynamic_shared = external addrspace(3) global [0 x i8], align 16\n"
+    })
+}
+
+pub(crate) fn define(module: &str, vendor: Vendor) -> String {
+    define_with(module, |name| definition(name, vendor))
+        + "@__gpuintrin_dynamic_shared = external addrspace(3) global [0 x i8], align 16\n"
 }
 
 /// The declaration of a call that [`define`] has a definition for.

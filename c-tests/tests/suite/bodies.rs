@@ -1,0 +1,59 @@
+//! The same kernels as HIP and CUDA, on the generated bodies and with no flag but `-I`.
+
+use crate::functions::holds;
+use crate::nvptx::assembles;
+use crate::support::{Build, GFX942, GFX1100, Tests, Tier::*, builds};
+use gpuintrin_c_tests::suite::Toolchain;
+use gpuintrin_c_tests::suite::plan::{self, sweeps};
+use gpuintrin_harness::{AMD_TARGETS, Cuda, Header, NVIDIA_TARGETS, Target};
+
+pub fn register(tests: &mut Tests) {
+    use Toolchain as T;
+    let on = |targets: &[Target], toolchains: &[T]| -> Vec<Build> {
+        let mut all = builds(targets, toolchains);
+        all.retain(|(target, toolchain)| toolchain.knows(*target));
+        all
+    };
+    let hip = |toolchains: &[T]| {
+        on(
+            &AMD_TARGETS,
+            &Vec::from_iter(toolchains.iter().map(|it| it.bodies())),
+        )
+    };
+    let at_o2 = |clangs: &[u32]| Vec::from_iter(clangs.iter().map(|&clang| T::new(clang, "-O2")));
+    let every = [&plan::EVERY_FUNCTION[..], &[plan::EACH_FURTHER_EXPORT]].concat();
+
+    let default = &hip(&[T::DEFAULT]);
+    tests
+        .on(QuickOn(&[GFX942, GFX1100]), default)
+        .parts(&[plan::SAMPLE], holds);
+    tests.on(Long, default).parts(&every, holds);
+    tests.on(Long, default).sweep(sweeps::QUICK, holds);
+    tests
+        .on(Long, &hip(&at_o2(&[17, 18, 19, 20, 21, 23])))
+        .parts(&[plan::SAMPLE, plan::BASICS, plan::ATOMICS], holds);
+    let levels = [
+        T::AT_O0,
+        T::new(22, "-O1"),
+        T::AT_O3,
+        T::new(20, "-O0"),
+        T::new(21, "-O0"),
+        T::new(17, "-O0"),
+    ];
+    tests.on(Long, &hip(&levels)).parts(&[plan::SAMPLE], holds);
+    let others = [T::new(17, "-O2"), T::CLANG_23, T::AT_O0].map(T::bodies);
+    tests.on(Long, &on(&[GFX942, GFX1100], &others)).parts(
+        &[&plan::EVERY_FUNCTION[..3], &[plan::EACH_FURTHER_EXPORT]].concat(),
+        holds,
+    );
+
+    let of_nvidia =
+        Cuda::ALL.map(|it| [Header::Nvcc(it), Header::Nvrtc(it)].map(|it| T::DEFAULT.with(it)));
+    tests
+        .on(Long, &on(&NVIDIA_TARGETS, &of_nvidia.as_flattened()[..2]))
+        .parts(&[plan::SAMPLE], assembles);
+    let clangs = [17, 22].map(|clang| T::new(clang, "-O2").bodies());
+    tests
+        .on(Long, &on(&NVIDIA_TARGETS, &clangs))
+        .parts(&[plan::SAMPLE, plan::BASICS, plan::ATOMICS], assembles);
+}

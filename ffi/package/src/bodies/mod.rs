@@ -1,0 +1,101 @@
+//! Translates a GPU family's exports from LLVM IR to C++, for CUDA and HIP compilers that link no bitcode.
+//!
+//! The algorithms stay in the crate. What is written by hand in `include/gpuintrin_rs/bodies` is only how each
+//! compiler spells an intrinsic.
+
+mod dual_issue;
+mod function;
+mod ir;
+mod parse;
+mod support;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use cargo_gpuintrin::ir::pattern;
+use gpuintrin_targets::{Capability, Family, Vendor};
+
+use self::function::Prototype;
+use self::support::Support;
+use crate::passes::{Job, Stage};
+use crate::tree::read;
+
+pub const FOLDER: &str = "include/gpuintrin_rs/bodies";
+
+/// The committed headers that a translation depends on.
+#[derive(Hash)]
+pub struct Headers {
+    declarations: String,
+    /// The vendor's file of intrinsics.
+    intrinsics: &'static str,
+    /// The text of that file and of the one that it includes.
+    definitions: String,
+}
+
+impl Headers {
+    pub fn read(root: &Path, vendor: Vendor) -> Result<Self> {
+        let text = |path: &str| anyhow::Ok(String::from_utf8(read(&root.join(path))?)?);
+        let intrinsics = if vendor == Vendor::Amd {
+            "amdgcn.h"
+        } else {
+            "nvptx.h"
+        };
+        Ok(Self {
+            declarations: text("include/gpuintrin_rs.h")?,
+            intrinsics,
+            definitions: text(&format!("{FOLDER}/common.h"))?
+                + &text(&format!("{FOLDER}/{intrinsics}"))?,
+        })
+    }
+
+    fn prototypes(&self) -> HashMap<String, Prototype> {
+        let declaration = pattern(r"(\w+) (__gpu_\w+)\(([^)]*)\)\s+__GPU_RS_SYMBOL");
+        let ty = |parameter: &str| {
+            let (ty, _name) = parameter.trim().rsplit_once("__")?;
+            Some(ty.replace("__GPU_RS_FLAT ", "").trim_end().to_owned())
+        };
+        let prototype = |found: regex_lite::Captures| {
+            let (result, parameters) = (
+                found[1].into(),
+                found[3].split(',').filter_map(ty).collect(),
+            );
+            (found[2].into(), Prototype { result, parameters })
+        };
+        declaration
+            .captures_iter(&self.declarations)
+            .map(prototype)
+            .collect()
+    }
+}
+
+/// The header that defines the exports of `ir`, which is the optimised IR of `family`.
+pub fn translate(ir: &str, family: &Family, headers: &Headers) -> Result<String> {
+    // These passes leave one spelling, whichever LLVM wrote the text.
+    let ir = Job::default().run(Stage::File, ir)?;
+    let (module, prototypes) = (parse::module(&ir)?, headers.prototypes());
+    let has_hazard = family.has(Capability::DualIssueHazard);
+    let mut support = Support::new(&headers.definitions, &module.shared, has_hazard);
+    let (mut bodies, mut scoped) = (String::new(), String::new());
+    for function @ ir::Function { name, .. } in &module.functions {
+        let prototype = prototypes
+            .get(*name)
+            .context("the header does not declare it");
+        let definition = prototype.and_then(|it| function::definition(function, it, &mut support));
+        bodies += &definition.with_context(|| format!("in {name}"))?;
+        // This is the back end's question whether the block's size is assumed, which under nvcc the scope answers.
+        if function.calls("is.constant.i16") {
+            scoped += &format!(
+                "#define {name}(...) {name}<__gpu_rs_is_assumed<__gpu_rs_assumed>()>(__VA_ARGS__)\n"
+            );
+        }
+    }
+    Ok(format!(
+        "// Translated from the gpuintrin crate when the library was built. Do not include it yourself.\n\
+         // SPDX-License-Identifier: MIT OR Apache-2.0\n\n\
+         #ifndef __GPU_RS_NVCC\n#pragma clang system_header\n#endif\n\
+         #include \"{}\"\n\n{}\n__GPU_RS_BEGIN_BODIES\n{bodies}__GPU_RS_END_BODIES\n\n\
+         #ifdef __GPU_RS_NVCC\n{scoped}#endif\n",
+        headers.intrinsics, support.text
+    ))
+}
