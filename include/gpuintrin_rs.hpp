@@ -40,6 +40,15 @@
 #define __GPU_RS_IS_FLOAT(_Tp) __is_floating_point(_Tp)
 #endif
 
+// NVRTC and MSVC do not say it.
+#if defined(__SIZEOF_LONG__)
+#define __GPU_RS_LONG_BYTES __SIZEOF_LONG__
+#elif defined(__LP64__)
+#define __GPU_RS_LONG_BYTES 8
+#else
+#define __GPU_RS_LONG_BYTES 4
+#endif
+
 // A block function's first template arguments are the block's size, or 0 if that is not stated. The enumerator is for
 // nvcc, and the brackets keep its macro from declaring another.
 #define __GPU_RS_BLOCK_SIZE unsigned _SizeX = 0, unsigned _SizeY = 1, unsigned _SizeZ = 1
@@ -104,6 +113,7 @@ template <> struct __is_float<double> { static const bool __value = true; };
 #undef __GPU_RS_IN_CUDAS_ORDER
 #undef __GPU_RS_IS_FLOAT
 #undef __GPU_RS_LAZY
+#undef __GPU_RS_LONG_BYTES
 #undef __GPU_RS_MEMCPY
 #undef __GPU_RS_WIDTH
 

@@ -77,7 +77,11 @@ HELPER void best(OPERANDS) {
   w[0] = bits_of_f64(x.score);                                                 \
   w[1] = bits_of_i32(x.index)
 
+#ifdef FLUSHES_SUBNORMALS
+HELPER void float_sum(OPERANDS) { asm("add.rn.f32 %0, %0, %1;" : "+f"(*(f32 *)lower) : "f"(*(const f32 *)upper)); }
+#else
 HELPER void float_sum(OPERANDS) { *(f32 *)lower += *(const f32 *)upper; }
+#endif
 
 HELPER void lopsided(OPERANDS) {
   u32 *a = (u32 *)lower;

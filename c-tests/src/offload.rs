@@ -6,9 +6,9 @@ use std::process::Command;
 
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
-use gpuintrin_harness::project::Project;
+use gpuintrin_harness::project::{Project, silently};
 use gpuintrin_harness::toolkit::{CUDA, OPENMP_19, ROCM_DEVICE_LIBRARIES};
-use gpuintrin_harness::{Target, root};
+use gpuintrin_harness::{Cuda, Target, root};
 
 pub const BLOCKS: u32 = 2;
 pub const THREADS: u32 = 128;
@@ -94,6 +94,28 @@ pub fn clang_for_openmp(project: &Project, target: Target) -> Result<Command> {
     clang.arg(format!("-isystem{folder}/clang/19/include"));
     clang.arg(format!("-L{folder}"));
     Ok(clang)
+}
+
+/// Makes errors of nvcc's warnings and of its host compiler's.
+pub const NVCC_WARNINGS: &str = "-Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Werror";
+
+/// Builds `offload/kernels.cu` with nvcc.
+pub fn build_cuda_kernels_by_nvcc(
+    project: &Project,
+    cuda: Cuda,
+    target: Target,
+    output: &str,
+) -> Result<()> {
+    let mut nvcc = cuda.nvcc()?;
+    nvcc.args(NVCC_WARNINGS.split(' '))
+        .args(["-arch", target.gpu]);
+    nvcc.arg("-I").arg(project.prefix.join("include"));
+    nvcc.arg("-L").arg(cuda.root()?.join("lib"));
+    silently(
+        nvcc.arg(source("kernels.cu"))
+            .arg("-o")
+            .arg(project.path(output)),
+    )
 }
 
 /// Builds `offload/kernels.cu`, with NVIDIA's headers and runtime.

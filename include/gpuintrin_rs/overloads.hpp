@@ -104,19 +104,19 @@ __GPU_RS_FOR(double, double, f64)
   namespace block { template <__GPU_RS_BLOCK_SIZE, unsigned _Count> __GPU_RS_INLINE void scan_or(_Tp (&__values)[_Count]) { __GPU_RS_ASSUME_SIZE; return static_cast<void>(__gpu_block_scan_items_or_##__suffix(__copy<__converted<_Tp, _Cp>, _Tp, _Count>(__values, 0).__c, _Count)); } } \
   namespace block { template <__GPU_RS_BLOCK_SIZE, unsigned _Count> __GPU_RS_INLINE void scan_xor(_Tp (&__values)[_Count]) { __GPU_RS_ASSUME_SIZE; return static_cast<void>(__gpu_block_scan_items_xor_##__suffix(__copy<__converted<_Tp, _Cp>, _Tp, _Count>(__values, 0).__c, _Count)); } }
 __GPU_RS_FOR(unsigned, uint32_t, u32)
-#if __SIZEOF_LONG__ == 4
+#if __GPU_RS_LONG_BYTES == 4
 __GPU_RS_FOR(unsigned long, uint32_t, u32)
 #endif
 __GPU_RS_FOR(unsigned long long, uint64_t, u64)
-#if __SIZEOF_LONG__ == 8
+#if __GPU_RS_LONG_BYTES == 8
 __GPU_RS_FOR(unsigned long, uint64_t, u64)
 #endif
 __GPU_RS_FOR(int, uint32_t, u32)
-#if __SIZEOF_LONG__ == 4
+#if __GPU_RS_LONG_BYTES == 4
 __GPU_RS_FOR(long, uint32_t, u32)
 #endif
 __GPU_RS_FOR(long long, uint64_t, u64)
-#if __SIZEOF_LONG__ == 8
+#if __GPU_RS_LONG_BYTES == 8
 __GPU_RS_FOR(long, uint64_t, u64)
 #endif
 #undef __GPU_RS_FOR
@@ -139,19 +139,19 @@ __GPU_RS_FOR(long, uint64_t, u64)
   namespace block { template <__GPU_RS_BLOCK_SIZE, unsigned _Count> __GPU_RS_INLINE void exclusive_scan_add(_Tp (&__values)[_Count], _Tp &__total) { __GPU_RS_ASSUME_SIZE; __total = __zero<_Tp>(); return static_cast<void>(__gpu_block_exclusive_scan_items_add_##__suffix(__copy<__converted<_Tp, _Cp>, _Tp, _Count>(__values, 0).__c, _Count, __copy<__converted<_Tp, _Cp>, _Tp, 1>(&__total, 0).__c)); } } \
   namespace block { template <__GPU_RS_BLOCK_SIZE, unsigned _Count> __GPU_RS_INLINE void batch_add(_Tp (&__values)[_Count]) { __GPU_RS_ASSUME_SIZE; return static_cast<void>(__gpu_block_batch_add_##__suffix(__copy<__converted<_Tp, _Cp>, _Tp, _Count>(__values, 0).__c, _Count)); } }
 __GPU_RS_FOR(unsigned, uint32_t, u32)
-#if __SIZEOF_LONG__ == 4
+#if __GPU_RS_LONG_BYTES == 4
 __GPU_RS_FOR(unsigned long, uint32_t, u32)
 #endif
 __GPU_RS_FOR(unsigned long long, uint64_t, u64)
-#if __SIZEOF_LONG__ == 8
+#if __GPU_RS_LONG_BYTES == 8
 __GPU_RS_FOR(unsigned long, uint64_t, u64)
 #endif
 __GPU_RS_FOR(int, uint32_t, u32)
-#if __SIZEOF_LONG__ == 4
+#if __GPU_RS_LONG_BYTES == 4
 __GPU_RS_FOR(long, uint32_t, u32)
 #endif
 __GPU_RS_FOR(long long, uint64_t, u64)
-#if __SIZEOF_LONG__ == 8
+#if __GPU_RS_LONG_BYTES == 8
 __GPU_RS_FOR(long, uint64_t, u64)
 #endif
 __GPU_RS_FOR(float, float, f32)
@@ -187,19 +187,19 @@ __GPU_RS_FOR(double, double, f64)
   __GPU_RS_LAZY __GPU_RS_INLINE _Tp atomic_or(_Tp * __pointer, _Tp __x, int __order, int __scope) { return static_cast<_Tp>(__gpu_atomic_or_##__suffix(reinterpret_cast<_Cp *>(__pointer), static_cast<_Cp>(__x), __order, __scope)); } \
   __GPU_RS_LAZY __GPU_RS_INLINE _Tp atomic_xor(_Tp * __pointer, _Tp __x, int __order, int __scope) { return static_cast<_Tp>(__gpu_atomic_xor_##__suffix(reinterpret_cast<_Cp *>(__pointer), static_cast<_Cp>(__x), __order, __scope)); }
 __GPU_RS_FOR(unsigned, uint32_t, u32)
-#if __SIZEOF_LONG__ == 4
+#if __GPU_RS_LONG_BYTES == 4
 __GPU_RS_FOR(unsigned long, uint32_t, u32)
 #endif
 __GPU_RS_FOR(unsigned long long, uint64_t, u64)
-#if __SIZEOF_LONG__ == 8
+#if __GPU_RS_LONG_BYTES == 8
 __GPU_RS_FOR(unsigned long, uint64_t, u64)
 #endif
 __GPU_RS_FOR(int, int32_t, i32)
-#if __SIZEOF_LONG__ == 4
+#if __GPU_RS_LONG_BYTES == 4
 __GPU_RS_FOR(long, int32_t, i32)
 #endif
 __GPU_RS_FOR(long long, int64_t, i64)
-#if __SIZEOF_LONG__ == 8
+#if __GPU_RS_LONG_BYTES == 8
 __GPU_RS_FOR(long, int64_t, i64)
 #endif
 #undef __GPU_RS_FOR
@@ -217,19 +217,19 @@ __GPU_RS_FOR(long, int64_t, i64)
   __GPU_RS_LAZY __GPU_RS_INLINE _Tp atomic_min(_Tp * __pointer, _Tp __x, int __order, int __scope) { return static_cast<_Tp>(__gpu_atomic_min_##__suffix(reinterpret_cast<_Cp *>(__pointer), static_cast<_Cp>(__x), __order, __scope)); } \
   __GPU_RS_LAZY __GPU_RS_INLINE _Tp atomic_max(_Tp * __pointer, _Tp __x, int __order, int __scope) { return static_cast<_Tp>(__gpu_atomic_max_##__suffix(reinterpret_cast<_Cp *>(__pointer), static_cast<_Cp>(__x), __order, __scope)); }
 __GPU_RS_FOR(unsigned, uint32_t, u32)
-#if __SIZEOF_LONG__ == 4
+#if __GPU_RS_LONG_BYTES == 4
 __GPU_RS_FOR(unsigned long, uint32_t, u32)
 #endif
 __GPU_RS_FOR(unsigned long long, uint64_t, u64)
-#if __SIZEOF_LONG__ == 8
+#if __GPU_RS_LONG_BYTES == 8
 __GPU_RS_FOR(unsigned long, uint64_t, u64)
 #endif
 __GPU_RS_FOR(int, int32_t, i32)
-#if __SIZEOF_LONG__ == 4
+#if __GPU_RS_LONG_BYTES == 4
 __GPU_RS_FOR(long, int32_t, i32)
 #endif
 __GPU_RS_FOR(long long, int64_t, i64)
-#if __SIZEOF_LONG__ == 8
+#if __GPU_RS_LONG_BYTES == 8
 __GPU_RS_FOR(long, int64_t, i64)
 #endif
 __GPU_RS_FOR(float, float, f32)

@@ -20,8 +20,11 @@
 #elif !defined(__GPU_RS_WITHOUT_BITCODE) && __clang_major__ < __GPU_RS_OLDEST_CLANG
 #error "this gpuintrin-rs was installed for a newer clang: run make install with CLANG set to this one"
 
-#elif __is_target_arch(nvptx64) && defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700 &&               \
-    __CUDA_ARCH__ < 750 && !__has_builtin(__nvvm_nanosleep)
+#elif __clang_major__ == 17 && __is_target_arch(amdgcn) && !defined(__OPTIMIZE__)
+#error "unoptimised, clang 17 loses values across any divergent branch: add -O1, or use clang 18 or later"
+
+#elif __is_target_arch(nvptx64) && defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700 && __CUDA_ARCH__ < 750 && \
+    (__clang_major__ < 19 ? !__has_builtin(__nvvm_shfl_sync_idx_i32) : !__has_builtin(__nvvm_nanosleep))
 // Without a CUDA installation, clang uses the GPU's oldest PTX version, with which its back end would crash.
 #error "gpuintrin-rs needs PTX 6.3 or later: add --cuda-feature=+ptx63"
 

@@ -137,6 +137,13 @@ template <class _Tp> struct __widened {
     return static_cast<float>(gpuintrin::__part_of<_Half>(__x, __index));
   }
   static __GPU_RS_INLINE void __set(_Tp &__x, unsigned __index, float __c) noexcept {
+#if defined(__clang__) && __clang_major__ < 19 && !defined(__GPU_RS_NVCC)
+    // These clangs truncate to a bfloat16, so round to nearest even first.
+    if (__is_same(_Half, __bf16) && __c == __c) {
+      const uint32_t __bits = __builtin_bit_cast(uint32_t, __c);
+      __c = __builtin_bit_cast(float, (__bits + 0x7FFF + (__bits >> 16 & 1)) & 0xFFFF0000);
+    }
+#endif
     gpuintrin::__set_part(__x, __index, static_cast<_Half>(__c));
   }
 };

@@ -1,11 +1,13 @@
 //! Runs random kernels on every core, and compares their results with the evaluator's.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use gpuintrin_c_tests::random::{Batch, Setup, fresh_seed, generate, report};
 use gpuintrin_c_tests::suite::Toolchain;
 use gpuintrin_harness::gpu::Gpu;
-use gpuintrin_harness::{AMD_TARGETS, Device, OpenCl, SPIRV_TARGETS, Target, target_dir};
+use gpuintrin_harness::{
+    AMD_TARGETS, Cuda, Device, Header, OpenCl, SPIRV_TARGETS, Target, target_dir,
+};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use std::process::ExitCode;
@@ -23,15 +25,19 @@ struct Options {
     /// runs on Intel's OpenCL runtime
     #[arg(long)]
     gpu: Option<String>,
-    /// Only this clang: 19, 22 or 23
+    /// Only this clang, such as 22
     #[arg(long)]
     clang: Option<u32>,
     /// Only this optimisation level
     #[arg(short = 'O', value_parser = ["0", "1", "2", "3"])]
     level: Option<String>,
-    /// Compiles to bitcode with no GPU named, and only then for the GPU
-    #[arg(long)]
-    generic: bool,
+    /// Only builds with fast math, which nvcc and NVRTC have
+    #[arg(long, conflicts_with = "level")]
+    fast_math: bool,
+    /// The library's form: bitcode; generic, which is bitcode with no GPU named; bodies, which is HIP or CUDA with
+    /// only -I; or one of NVIDIA's compilers, such as nvcc13.0 or nvrtc12.4
+    #[arg(long = "with", value_name = "FORM", default_value = "bitcode", value_parser = header)]
+    header: Header,
     /// Runs on this machine's GPU, not in the interpreter
     #[arg(long)]
     on_gpu: bool,
@@ -43,6 +49,13 @@ struct Options {
     print: bool,
 }
 
+fn header(name: &str) -> Result<Header> {
+    let under_clang = [Header::Ours, Header::Generic, Header::Bodies].into_iter();
+    let mut all = under_clang.chain(Header::of_nvidia(&Cuda::ALL));
+    all.find(|it| it.to_string() == name)
+        .context("--help lists the forms")
+}
+
 impl Options {
     fn wants(&self, setup: &Setup) -> bool {
         let (target, Toolchain { clang, level, .. }) = (setup.target, setup.toolchain);
@@ -50,14 +63,12 @@ impl Options {
         self.gpu.as_ref().is_none_or(is_target)
             && self.clang.is_none_or(|wanted| wanted == clang)
             && self.level.as_ref().is_none_or(|it| level.ends_with(it))
+            && (!self.fast_math || setup.toolchain == setup.toolchain.fast_math())
     }
 
     fn plan(&self, targets: &[Target], seed: u64) -> Result<Vec<Batch>> {
-        let mut setups = Setup::all(targets);
+        let mut setups = Setup::all(targets, self.header);
         setups.retain(|setup| self.wants(setup));
-        for setup in setups.iter_mut().filter(|_| self.generic) {
-            setup.toolchain = setup.toolchain.generic();
-        }
         ensure!(
             !setups.is_empty(),
             "these options leave nothing to run; the targets are {}, and others need --on-gpu",
@@ -89,7 +100,7 @@ fn execute(options: &Options) -> Result<()> {
     };
     let batches = options.plan(&targets, seed)?;
     // A missing compiler should end the run now, not after the other compilers' batches.
-    for clang in [19, 22, 23] {
+    for clang in 17..=24 {
         if let Some(batch) = batches.iter().find(|it| it.setup.toolchain.clang == clang) {
             batch.setup.run(&device, &[])?;
         }

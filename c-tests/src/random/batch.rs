@@ -17,12 +17,20 @@ const BATCH_SIZE: u64 = 40;
 
 /// Successive batches take these clangs and optimisation levels in order.
 #[rustfmt::skip]
-const TOOLCHAINS: [(u32, &str); 23] = [
+const TOOLCHAINS: [(u32, &str); 24] = [
     (22, "-O2"), (19, "-O2"), (23, "-O2"), (22, "-O3"),
     (22, "-O2"), (19, "-O2"), (23, "-O2"), (19, "-O1"),
     (22, "-O2"), (19, "-O2"), (23, "-O2"), (22, "-O0"), (23, "-O3"),
     (22, "-O2"), (19, "-O2"), (23, "-O2"), (22, "-O1"), (19, "-O3"),
-    (22, "-O2"), (19, "-O2"), (23, "-O0"), (23, "-O1"), (19, "-O0"),
+    (22, "-O2"), (19, "-O2"), (23, "-O0"), (23, "-O1"), (19, "-O0"), (24, "-O2"),
+];
+
+/// The same for the generated bodies under clang. Left out are the builds in which a compiler bug of
+/// docs/compiler-faults.md would hit the programs' own code, unless a flag avoids it.
+#[rustfmt::skip]
+const FOR_BODIES: [(u32, &str); 12] = [
+    (22, "-O2"), (23, "-O3"), (20, "-O3"), (22, "-O3"), (21, "-O3"), (23, "-O2"),
+    (17, "-O3"), (18, "-O3"), (19, "-O3"), (22, "-O1"), (19, "-O0"), (24, "-O3"),
 ];
 
 /// A seed that is unlikely to be near those of any earlier run.
@@ -76,15 +84,28 @@ impl Setup {
         }
     }
 
-    /// Pairs every target with every toolchain that supports it. The usual toolchains occur several times.
-    pub fn all(targets: &[Target]) -> Vec<Self> {
-        // The number of toolchains is prime, so advancing both lists at each step still reaches all pairs.
-        let pairs = targets.iter().cycle().zip(TOOLCHAINS.iter().cycle());
-        pairs
-            .take(targets.len() * TOOLCHAINS.len())
-            .map(|(&target, &(clang, level))| Self::new(target, clang, level))
-            .filter(|setup| setup.toolchain.knows(setup.target))
-            .collect()
+    /// Pairs every target with every toolchain for `header` that supports it. The usual ones occur several times.
+    pub fn all(targets: &[Target], header: Header) -> Vec<Self> {
+        let toolchains = match header {
+            Header::Bodies => &FOR_BODIES[..],
+            Header::Nvcc(_) | Header::Nvrtc(_) => {
+                &[(22, "-O2"), (22, "-use_fast_math"), (22, "-O2")]
+            }
+            _ => &TOOLCHAINS,
+        };
+        // Each target starts at another place in the list, so that neighbours differ in both.
+        let pair = |index: usize| {
+            let (round, place) = (index / targets.len(), index % targets.len());
+            let (clang, level) = toolchains[(round + place) % toolchains.len()];
+            Self::new(targets[place], clang, level).with(header)
+        };
+        let pairs = (0..targets.len() * toolchains.len()).map(pair);
+        pairs.filter(|it| it.toolchain.knows(it.target)).collect()
+    }
+
+    pub fn with(mut self, header: Header) -> Self {
+        self.toolchain.header = header;
+        self
     }
 
     pub fn machine(self) -> Machine {
@@ -97,10 +118,15 @@ impl Setup {
         let option = |text, is_set| if is_set { text } else { "" };
         // SPIR-V always runs on the OpenCL runtime.
         let on_gpu = option("--on-gpu ", on_gpu && target.vendor() != Vendor::Spirv);
-        let generic = option("--generic ", self.toolchain.header == Header::Generic);
+        let header = self.toolchain.header;
+        let level = if level.starts_with("-O") {
+            level
+        } else {
+            "--fast-math"
+        };
         format!(
             "cargo run -p gpuintrin-c-tests --bin random-programs -- \
-             {on_gpu}{generic}--gpu {target} --clang {clang} {level} --seed {start} --count {}",
+             {on_gpu}--with {header} --gpu {target} --clang {clang} {level} --seed {start} --count {}",
             end - start
         )
     }

@@ -9,9 +9,13 @@ use std::collections::BTreeMap;
 
 /// The C code that goes once before all kernels, after `common.h`.
 pub const PRELUDE: &str = r#"// A product is rounded before it is added to, unless the program asks for an FMA.
+#ifndef __CUDACC__
 #pragma clang fp contract(off)
 // Random code is often pointless, and clang has many ways to say so.
 #pragma clang diagnostic ignored "-Weverything"
+#else
+#pragma nv_diag_suppress 177, 186, 550, 63, 68, 69, 128, 111, 174, 514
+#endif
 
 #if defined(__NVPTX__) || defined(__CUDACC__)
 // Before CUDA 13.1, ptxas converts the kernel's own double where only its low word is stored.

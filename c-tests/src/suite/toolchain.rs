@@ -49,11 +49,12 @@ impl Toolchain {
         Self { header, ..self }
     }
 
-    /// The same with the compiler's fast math, which only kernels without arithmetic of their own can stand.
-    pub const fn fast_math(self) -> Self {
-        let level = match self.header {
-            Header::Nvcc(_) | Header::Nvrtc(_) => "-use_fast_math",
-            _ => "-Ofast",
+    /// The same with the compiler's fast math, in place of a level. The default level then applies.
+    pub fn fast_math(self) -> Self {
+        let level = if self.header.is_of_nvidia() {
+            "-use_fast_math"
+        } else {
+            "-ffast-math"
         };
         Self { level, ..self }
     }
@@ -73,14 +74,15 @@ impl Toolchain {
 
 impl fmt::Display for Toolchain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let header = match self.header {
-            Header::Ours => "",
-            Header::Generic => "-generic",
-            Header::Bodies => "-bodies",
-            Header::Clang => "-own-header",
-            Header::Nvcc(cuda) => return write!(f, "nvcc{cuda}{}", self.level),
-            Header::Nvrtc(cuda) => return write!(f, "nvrtc{cuda}{}", self.level),
-        };
-        write!(f, "clang{}{header}{}", self.clang, self.level)
+        let Self {
+            clang,
+            header,
+            level,
+        } = self;
+        match header {
+            Header::Ours => write!(f, "clang{clang}{level}"),
+            Header::Nvcc(_) | Header::Nvrtc(_) => write!(f, "{header}{level}"),
+            _ => write!(f, "clang{clang}-{header}{level}"),
+        }
     }
 }

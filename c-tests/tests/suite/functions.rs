@@ -17,8 +17,18 @@ pub fn register(tests: &mut Tests) {
     let mut usual = amd(&[T::CLANG_19, T::CLANG_23, T::AT_O0, T::AT_O3]);
     usual.extend(AMD_TARGETS.map(|target| known(target, clang(target))));
     // At -O0 clang 23 can crash, with any header.
-    let unusual = amd(&[T::new(19, "-O0"), T::new(19, "-O3"), T::new(23, "-O3")]);
-    let between = amd(&[T::new(20, "-O2"), T::new(21, "-O2")]);
+    let unusual = amd(&[
+        T::new(19, "-O0"),
+        T::new(19, "-O3"),
+        T::new(23, "-O3"),
+        T::new(24, "-O2"),
+    ]);
+    let between = amd(&[
+        T::new(20, "-O2"),
+        T::new(21, "-O2"),
+        T::new(24, "-O0"),
+        T::new(24, "-O2").generic(),
+    ]);
 
     // The quick run has every export on gfx942, the other parts on gfx1100, and a sample on every target.
     let (on_gfx942, on_gfx1100) = (QuickOn(&[GFX942]), QuickOn(&[GFX1100]));
@@ -64,7 +74,10 @@ pub fn holds(module: &Module) -> Result<()> {
 /// functions, even where another kernel of the module calls one.
 pub fn is_inlined(module: &Module, program: &Program) -> Result<()> {
     let mut failures = Failures::default();
-    for name in module.kernels().filter(|_| module.toolchain.level != "-O0") {
+    for name in module
+        .kernels()
+        .filter(|_| !matches!(module.toolchain.level, "-O0" | "-G"))
+    {
         let (found, probe) = (
             program.footprint(name)?,
             module.probes.iter().find(|it| it.0 == name),

@@ -20,7 +20,7 @@ pub fn register(tests: &mut Tests) {
     tests
         .on(QuickOnSome, &samples)
         .parts(&[plan::SAMPLE], assembles);
-    let between = &under(&[T::new(20, "-O2"), T::new(21, "-O2")]);
+    let between = &under(&[T::new(20, "-O2"), T::new(21, "-O2"), T::new(24, "-O2")]);
     tests.on(Long, between).parts(&[plan::SAMPLE], assembles);
     tests
         .on(Long, others)

@@ -47,15 +47,15 @@ fn gives<T: Pod + PartialEq + Debug>(
     Ok(())
 }
 
-fn kernels_that_once_went_wrong_are_right(target: Target, toolchain: Toolchain) -> Result<()> {
+pub fn kernels_that_once_went_wrong_are_right(target: Target, toolchain: Toolchain) -> Result<()> {
     let source = include_str!("../../kernels/surroundings.c");
     // The library guards these in its own code, so the flags against their bugs are taken back.
     let compiler = module_of("surroundings", target, toolchain, source).compiler()?;
     let has_halves = toolchain.clang == 23 && matches!(target.family().name, "gfx11" | "gfx12");
     let halves = ["-Xclang=-target-feature", "-Xclang=+real-true16"];
     let compiler = compiler.flags(halves.iter().filter(|_| has_halves));
-    let code = compiler.flag("-mllvm=-disable-adv-copy-opt=false").run()?;
-    let program = &Device::Interpreter.load(code)?;
+    let compiler = compiler.flags(["-mllvm", "-disable-adv-copy-opt=false"]);
+    let program = &Device::Interpreter.build(&compiler)?;
 
     let words = |uniform| (vec![1_u32, 2, 3, 4], uniform);
     let floats = (vec![1.0_f32, 2.0, 3.0, 4.0], Some(3.0));

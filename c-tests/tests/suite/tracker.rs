@@ -102,7 +102,7 @@ const M0_CASES: &[(&str, Expect)] = &[
     ("m0_of_uniform_float", |it| ((f64::from(it.u) * 3.0) as f32).to_bits().into()),
 ];
 
-fn reported_kernels_are_right(target: Target, toolchain: Toolchain) -> Result<()> {
+pub fn reported_kernels_are_right(target: Target, toolchain: Toolchain) -> Result<()> {
     let module_with = |name, prelude: &str, cases: &[(&str, Expect)]| {
         let mut module = module_of(name, target, toolchain, prelude);
         module.add_source(include_str!("../../kernels/tracker.c"));

@@ -90,6 +90,9 @@ fn the_hip_language_gets_the_library(project: &Project) -> Result<()> {
         add_executable(found first.hip)
         target_link_libraries(found gpuintrin-rs::hip)
 
+        add_executable(plain first.hip)
+        target_link_libraries(plain gpuintrin-rs::headers)
+
         find_package(PkgConfig REQUIRED)
         pkg_check_modules(hip REQUIRED IMPORTED_TARGET gpuintrin-rs-hip)
         add_executable(imported first.hip)
@@ -101,6 +104,7 @@ fn the_hip_language_gets_the_library(project: &Project) -> Result<()> {
     run(cmake.env("HIPCXX", &project.clang.path))?;
     project.cmake_build()?;
     probe::check_bundled(project, "build/found", "gfx1100")?;
+    probe::check_bundled(project, "build/plain", "gfx1100")?;
     probe::check_bundled(project, "build/imported", "gfx1100")
 }
 

@@ -2,8 +2,8 @@
 
 use gpuintrin_harness::examples::languages::{run_argmax, run_offsets, run_range};
 use gpuintrin_harness::examples::wc::Counter;
-use gpuintrin_harness::examples::{self, Example, REVERSE, SUM, WC, reverse};
-use gpuintrin_harness::{Compile, OpenCl, Ptx};
+use gpuintrin_harness::examples::{self, Example, REVERSE, SUM, WC, reverse, whole};
+use gpuintrin_harness::{Compile, Cuda, Header, OpenCl, Ptx};
 use rayon::prelude::*;
 
 use crate::*;
@@ -53,6 +53,31 @@ fn wc_is_right_in_waves_of_32_and_on_the_cpu_and_assembles_for_nvidia() -> Resul
 #[ignore = "make test-full runs it"]
 fn every_example_is_right_or_assembles_on_every_tested_gpu() -> Result<()> {
     for_each_example(|example| Target::tested().try_for_each(|gpu| check(example, gpu, 22)))
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_whole_kernels_are_right_as_hip_and_assemble_as_cuda() -> Result<()> {
+    whole::EXAMPLES.par_iter().try_for_each(|example| {
+        for target in [WAVE64, WAVE32] {
+            let program =
+                Device::Interpreter.build(&example.compile_with(Header::Bodies, target))?;
+            example.check(&Device::Interpreter, &program)?;
+        }
+        for header in [
+            Header::Bodies,
+            Header::Nvcc(Cuda::V12_4),
+            Header::Nvcc(Cuda::V13_0),
+        ] {
+            let ptx = example.compile_with(header, NVIDIA).run()?;
+            ensure!(
+                !fs::read_to_string(&ptx)?.contains(".local"),
+                "{ptx:?} has a stack"
+            );
+            Ptx::assemble(&ptx, NVIDIA, "-O3")?;
+        }
+        Ok(())
+    })
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::*;
 tests! {
     only_reserved_names_are_defined: quick(22) long(19, 23);
     an_unsupported_target_is_told_what_is_needed: quick(22) long(19, 23);
+    clang_17_is_told_to_optimise: long(17);
     only_the_targets_own_vendor_header_is_accepted: quick(22) long(19, 23);
     another_compiler_is_told_to_use_clang: quick(22);
     a_gpu_newer_than_the_library_gets_a_warning_and_no_error: quick(23);
@@ -70,6 +71,16 @@ fn an_unsupported_target_is_told_what_is_needed(project: &Project) -> Result<()>
         let flags = format!("-I$PREFIX/include {target} {gpu} -S first.c");
         assert_one_error(project.cc(&flags)?, words);
     }
+    Ok(())
+}
+
+fn clang_17_is_told_to_optimise(project: &Project) -> Result<()> {
+    let flags = format!(
+        "-I$PREFIX/include {HIP} --offload-device-only --offload-arch=gfx90a -O0 -S first.c"
+    );
+    assert_one_error(project.cc(&flags)?, "add -O1");
+    let as_clang_16 = format!("{flags} -U__clang_major__ -D__clang_major__=16");
+    assert_one_error(project.cc(&as_clang_16)?, "clang 17 or later");
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use gpuintrin_c_tests::offload::rocm_device_libraries;
 use gpuintrin_harness::examples::languages;
 use gpuintrin_harness::project::WARNINGS;
-use gpuintrin_harness::run_time_compiler;
+use gpuintrin_harness::{Header, run_time_compiler};
 
 use crate::*;
 
@@ -11,6 +11,8 @@ tests! {
     the_example_is_right: long(22);
     one_program_holds_code_for_several_gpus: long(19, 22, 23);
     a_program_builds_with_rocm_6: long(19, 22, 23);
+    a_program_builds_with_rocm_7_in_both_forms: long(22, 23, 24);
+    the_cpp_api_needs_only_the_include_path: quick(22) long(17, 18, 24);
     relocatable_device_code_links: long(19, 22);
     the_cpp_overloads_are_right: long(22);
     hiprtc_compiles_at_run_time: long(22);
@@ -57,6 +59,36 @@ fn a_program_builds_with_rocm_6(project: &Project) -> Result<()> {
         probe::check_bundled(project, "out", gpu)?;
     }
     Ok(())
+}
+
+fn a_program_builds_with_rocm_7_in_both_forms(project: &Project) -> Result<()> {
+    let rocm = toolkit::HIP_7.installed()?.join("usr");
+    let libraries = rocm.join("lib/llvm-22/lib/clang/22/amdgcn/bitcode");
+    for (gpu, order, usage) in [
+        ("gfx942", "BEFORE", "headers"),
+        ("gfx1100", "AFTER", "headers"),
+        ("gfx1201", "AFTER", "hip"),
+    ] {
+        let mut clang = project.clang_with_own_linker()?;
+        clang.arg(format!("--rocm-path={}", rocm.display()));
+        clang.arg(format!("--rocm-device-lib-path={}", libraries.display()));
+        clang.arg("-isystem").arg(rocm.join("include"));
+        // The program is never started, so it may link with the system's older runtime.
+        let flags =
+            format!("-no-hip-rt -lamdhip64 --offload-arch={gpu} -DHIP_{order} -O2 -xhip first.c");
+        project.build(clang.args(project.words(&flags)), usage, "out")?;
+        probe::check_bundled(project, "out", gpu)?;
+    }
+    Ok(())
+}
+
+fn the_cpp_api_needs_only_the_include_path(project: &Project) -> Result<()> {
+    let flags = format!(
+        "-I$PREFIX/include -xhip --offload-arch=gfx90a {NO_SDK} {DEVICE_ONLY} -O2 groups.cpp -o out"
+    );
+    silently(project.cc(&flags)?)?;
+    let program = project.load("out")?;
+    (cpp::KERNELS.iter()).try_for_each(|&kernel| cpp::check(&program, kernel, false))
 }
 
 fn relocatable_device_code_links(project: &Project) -> Result<()> {
@@ -110,12 +142,30 @@ fn hips_16_bit_floats_are_right() -> Result<()> {
 }
 
 fn hiprtc_compiles_at_run_time(project: &Project) -> Result<()> {
-    let library = toolkit::HIPRTC.installed()?.join("lib/libhiprtc.so");
+    for (toolkit, library) in [
+        (toolkit::HIPRTC, "lib/libhiprtc.so"),
+        (toolkit::HIP_7, "usr/lib/x86_64-linux-gnu/libhiprtc.so.7"),
+    ] {
+        let library = toolkit.installed()?.join(library);
+        for usage in ["hip", "headers"] {
+            check_hiprtc(project, &library, toolkit.name, usage)
+                .with_context(|| format!("{} with {usage}", toolkit.name))?;
+        }
+    }
+    Ok(())
+}
+
+fn check_hiprtc(project: &Project, library: &Path, name: &str, usage: &str) -> Result<()> {
+    let header = if usage == "hip" {
+        Header::Ours
+    } else {
+        Header::Bodies
+    };
     let compile = |file, flags: &str| {
-        let mut rtc = run_time_compiler(&library, "hiprtc-6")?;
+        let mut rtc = run_time_compiler(library, name)?;
         rtc.arg(project.path(file)).arg(project.path("out"));
         rtc.arg(format!("-I{}", project.path("").display()));
-        rtc.args(project.pkg_config("hip", "--cflags")?);
+        rtc.args(project.pkg_config(usage, "--cflags")?);
         silently(rtc.args(project.words(&format!("{WARNINGS} {flags}"))))
     };
     for (gpu, lanes) in [
@@ -126,7 +176,7 @@ fn hiprtc_compiles_at_run_time(project: &Project) -> Result<()> {
         let flags = format!("--offload-arch={gpu} -DLANES={lanes}");
         compile("num_lanes.c", &flags)?;
         compile("first.c", &flags)?;
-        probe::check(&project.load("out")?, "first", lanes).context(gpu)?;
+        probe::check(&project.load("out")?.built_with(header), "first", lanes).context(gpu)?;
     }
     compile("overloads.cpp", "--offload-arch=gfx90a")?;
     cpp::check(&project.load("out")?, cpp::OVERLOADS, false)

@@ -5,6 +5,7 @@ use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 
 use gpuintrin_harness::examples::languages;
+use gpuintrin_harness::{Cuda, Header};
 use walkdir::WalkDir;
 
 use crate::*;
@@ -124,14 +125,61 @@ fn a_clang_older_than_the_one_named_is_told_so() -> Result<()> {
     Ok(())
 }
 
+/// The tarball and the wheel.
+fn dist(project: &Project) -> Result<[PathBuf; 2]> {
+    let printed = run(&mut package(project, "dist"))?;
+    let (tarball, wheel) = printed.trim_end().split_once('\n').context("one path")?;
+    Ok([tarball.into(), wheel.into()])
+}
+
 #[test]
 #[ignore = "make test-full runs it"]
-fn the_tarball_is_reproducible_and_complete() -> Result<()> {
+fn the_wheel_serves_hip_and_cmake_with_nvcc() -> Result<()> {
+    let project = project(22)?;
+    let mut pip = project.command("python3", "-m pip install --no-index --target site");
+    run(pip.arg(&dist(&project)?[1]).env("PIP_USER", "0"))?;
+    let ask = |function| {
+        let (mut python, code) = (
+            project.command("python3", "-c"),
+            format!("import gpuintrin_rs; print(gpuintrin_rs.{function}(), end='')"),
+        );
+        run(python.arg(code).env("PYTHONPATH", "site"))
+    };
+    let mut clang = project.cc(&format!(
+        "-xhip --offload-arch=gfx1100 {NO_SDK} {DEVICE_ONLY} -O2 first.c -o out -I"
+    ))?;
+    silently(clang.arg(ask("get_include")?))?;
+    probe::check(
+        &project.load("out")?.built_with(Header::Bodies),
+        "first",
+        32,
+    )?;
+
+    let mut cmake = project.cmake(&example("nvcc"));
+    cmake
+        .env("CMAKE_PREFIX_PATH", ask("get_cmake_dir")?)
+        .env_remove("CC");
+    cmake.env("CUDACXX", Cuda::V12_4.nvcc()?.get_program());
+    run(cmake.env("CUDAARCHS", "70;90"))?;
+    project.cmake_build()?;
+    ensure!(
+        project.path("build/row_sums").is_file(),
+        "nothing was built"
+    );
+    Ok(())
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
+fn the_archives_are_reproducible_and_the_tarball_is_complete() -> Result<()> {
     let mut project = Project::new(22)?;
-    let tarball = PathBuf::from(run(&mut package(&project, "dist"))?.trim_end());
-    let first = fs::read(&tarball)?;
+    let [tarball, wheel] = dist(&project)?;
+    let first = [fs::read(&tarball)?, fs::read(&wheel)?];
     run(package(&project, "dist").env("TZ", "Asia/Tokyo"))?;
-    assert!(fs::read(&tarball)? == first, "a second tarball differs");
+    assert!(
+        [fs::read(&tarball)?, fs::read(&wheel)?] == first,
+        "a second run differs"
+    );
 
     let tar = |flags| run(project.command("tar", flags).arg(&tarball));
     for entry in tar("--utc -tvf")?.lines() {

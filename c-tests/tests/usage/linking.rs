@@ -6,12 +6,14 @@ use crate::remedies::amdgpu_flags;
 use crate::*;
 
 tests! {
-    one_object_file_links_for_every_amd_gpu: quick(22) long(19);
-    one_bitcode_file_serves_every_nvidia_gpu: quick(22) long(19, 23);
+    one_object_file_links_for_every_amd_gpu: quick(22) long(19, 24);
+    one_bitcode_file_serves_every_nvidia_gpu: quick(22) long(19, 23, 24);
     lto_links_two_files: long(23);
     with_lto_another_file_may_call_a_block_function: quick(22);
 }
 
+/// From clang 24 on, some input of the link must have been compiled for the GPU. An empty file does.
+const NAME_THE_GPU: &str = "-nogpulib -xc /dev/null";
 const WAVE64: &str = "-mwavefrontsize64 -DGPUINTRIN_WAVE_SIZE=64";
 
 fn one_object_file_links_for_every_amd_gpu(project: &Project) -> Result<()> {
@@ -19,7 +21,12 @@ fn one_object_file_links_for_every_amd_gpu(project: &Project) -> Result<()> {
         let flags = format!("-O2 -flto -c {flags} first.c -o {object}");
         silently(project.cc_for("amdgcn", &flags)?)?;
     }
-    let linker = |object, gpu| project.linker("amdgcn", &format!("-mcpu={gpu} -flto {object}"));
+    let linker = |object, gpu| {
+        project.linker(
+            "amdgcn",
+            &format!("-mcpu={gpu} -flto {object} {NAME_THE_GPU}"),
+        )
+    };
     for (object, gpu, lanes) in [
         ("any.o", "gfx942", 64),
         ("any.o", "gfx1100", 32),

@@ -9,9 +9,12 @@ macro_rules! tests {
             $($(tests!(@ $long $test #[ignore = "make test-full runs it"]);)+)?
         }
     )+};
+    (@ 17 $($rest:tt)+) => { tests!(@ clang_17 17 $($rest)+); };
+    (@ 18 $($rest:tt)+) => { tests!(@ clang_18 18 $($rest)+); };
     (@ 19 $($rest:tt)+) => { tests!(@ clang_19 19 $($rest)+); };
     (@ 22 $($rest:tt)+) => { tests!(@ clang_22 22 $($rest)+); };
     (@ 23 $($rest:tt)+) => { tests!(@ clang_23 23 $($rest)+); };
+    (@ 24 $($rest:tt)+) => { tests!(@ clang_24 24 $($rest)+); };
     (@ $name:ident $major:literal $test:ident $(#[$ignore:meta])?) => {
         #[test]
         $(#[$ignore])?
@@ -31,6 +34,7 @@ mod install;
 mod languages;
 mod linking;
 mod num_lanes;
+mod nvcc;
 mod openmp;
 mod pkg_config;
 mod probe;

@@ -27,7 +27,7 @@ typedef struct {
 } welford;
 
 #ifdef __cplusplus
-#define INLINED static __device__ __forceinline__
+#define INLINED static inline __attribute__((device, always_inline))
 #else
 #define INLINED static inline __attribute__((always_inline))
 #endif
@@ -53,7 +53,8 @@ INLINED welford join_welford(welford lower, welford upper) {
   return both;
 }
 
-#ifdef __cplusplus
+// The peers take an operator as an object, and this library's C functions take a function.
+#if defined(__cplusplus) && !defined(GPUINTRIN_RS_VERSION)
 #define OPERATOR(name, result)                                                                     \
   struct op_##name {                                                                               \
     template <class T> __device__ __forceinline__ T operator()(T a, T b) const { return result; }  \

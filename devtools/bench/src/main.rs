@@ -172,12 +172,18 @@ mod tests {
         let dir = folder.path().to_str().context("a plain path")?;
         bench(&["bundle", dir]).and_then(|()| bench(&["variant", dir, "new"]))?;
         let bundle = Bundle::open(folder.path())?;
-        for side in ["ours", "ours-new", "clang-22", "clang-23"] {
+        for side in ["ours-clang", "clang-22", "clang-23"] {
             let ptx = Ptx::read(&bundle.path(&format!("ptx/{side}/chains.ptx")))?;
             assert!(ptx.entries().any(|it| it == "lane_add_u32_full"), "{side}");
             for only_ours in ["redux.sync", "tile_add_f32_8_lone_call("] {
                 assert_eq!(ptx.0.contains(only_ours), side.starts_with("ours"));
             }
+        }
+        for file in [
+            "nvcc/ours/whole/scan.cu",
+            "nvcc/ours-new/include/gpuintrin_rs/bodies/sm80.h",
+        ] {
+            assert!(bundle.path(file).is_file(), "{file}");
         }
         assert!(bundle.path("cub/cub/warp/warp_bitonic_sort.cuh").is_file());
         Ok(())

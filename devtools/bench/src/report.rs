@@ -1,7 +1,7 @@
 //! Sheets as Markdown: in full with the speed targets, and in short for the docs.
 
-use crate::sheet::{Benchmark, Cell, Row, Sheet, is_peer};
-use crate::side::{OURS, write};
+use crate::sheet::{BASELINE, Benchmark, Cell, Row, Sheet, is_peer};
+use crate::side::{OURS, OURS_AS_HIP, OURS_BY_CLANG, write};
 use crate::{ON_CARD, ON_HOST, chart, nvidia::whole};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
@@ -71,7 +71,8 @@ pub fn update_docs(sheets: &[Sheet], checkout: &Path) -> Result<()> {
     for sheet in sheets {
         let benchmark = benchmark(sheet)?;
         let mut sides = sheet.rows.iter().flat_map(|row| row.cells.keys());
-        let has_variant = sides.any(|side| side != OURS.name && !is_peer(side));
+        let usual = [OURS.name, OURS_AS_HIP.name, OURS_BY_CLANG.name, BASELINE];
+        let has_variant = sides.any(|side| !usual.contains(&&**side) && !is_peer(side));
         ensure!(
             sheet.rows.len() == (benchmark.rows)().len() && !has_variant,
             "the docs need every row of `{}`, and no variant",
@@ -139,7 +140,7 @@ fn table(benchmark: &Benchmark, rows: &[&Row], with_details: bool) -> String {
         rows.iter()
             .flat_map(|row| row.cells.keys().map(String::as_str)),
     ));
-    sides.sort_by_key(|side| (is_peer(side), side.to_lowercase()));
+    sides.sort_by_key(|side| (!side.starts_with(OURS.name), side.to_lowercase()));
     let costs = benchmark.costs.len();
     let show = |cell: Option<&Cell>| match cell {
         None => String::new(),

@@ -58,9 +58,12 @@ impl Score {
     }
 }
 
-/// Variants of this library have names that start with its own.
+/// The column for doing nothing, which is no peer.
+pub const BASELINE: &str = "baseline";
+
+/// Other builds and variants of this library have names that start with its own.
 pub fn is_peer(side: &str) -> bool {
-    !side.starts_with(OURS.name)
+    !side.starts_with(OURS.name) && side != BASELINE
 }
 
 impl Sheet {

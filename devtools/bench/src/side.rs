@@ -16,12 +16,16 @@ pub struct Side {
 }
 
 pub const OURS: Side = Side::new("ours", 22, Header::Ours);
+/// HIP with only `-I`, which gets the generated bodies.
+pub const OURS_AS_HIP: Side = Side::new("ours-hip", 22, Header::Bodies);
+/// On NVIDIA, nvcc builds the column `ours`, as it does the peers. This is the bitcode's column there.
+pub const OURS_BY_CLANG: Side = Side::new("ours-clang", 22, Header::Ours);
 pub const CLANG_22: Side = Side::new("clang-22", 22, Header::Clang);
 pub const CLANG_23: Side = Side::new("clang-23", 23, Header::Clang);
 /// `__builtin_amdgcn_wave_reduce_*`.
 pub const BUILTINS: Side = Side::new("builtin", 23, Header::Clang);
 pub const ROCPRIM: Side = Side::new("rocPRIM", 22, Header::Clang);
-pub const ON_AMDGPU: [Side; 5] = [OURS, CLANG_22, CLANG_23, BUILTINS, ROCPRIM];
+pub const ON_AMDGPU: [Side; 6] = [OURS, OURS_AS_HIP, CLANG_22, CLANG_23, BUILTINS, ROCPRIM];
 
 impl Side {
     const fn new(name: &'static str, clang: u32, header: Header) -> Self {
@@ -39,7 +43,7 @@ impl Side {
     /// `call` under the name that this side's header has for it, if it has one.
     pub fn spelling(self, call: Call) -> Option<Call> {
         match (self.clang, call.function) {
-            _ if self.header == Header::Ours => Some(call),
+            _ if self.header != Header::Clang => Some(call),
             _ if call.team != Team::Wave => None,
             (_, Fold(Span::Exclusive, ..) | Fold(.., Type::I32 | Type::I64)) => None,
             (_, Shuffle(route, _)) if route != Route::Idx => None,

@@ -36,7 +36,8 @@ pub fn output_of(
     let [new_output, new_dependencies] = ["out", "out.d"].map(|name| scratch.path().join(name));
     // Clang's driver would not pass `-MD` to HIP's device pass.
     clang.args(match clang.get_args().any(|it| it == "-xhip") {
-        true => "-Xclang -MT -Xclang out -Xclang -sys-header-deps -Xclang -dependency-file -Xclang".split(' '),
+        true => "-Xclang -MT -Xclang out -Xclang -sys-header-deps -Xclang -dependency-file -Xclang"
+            .split(' '),
         false => "-MD -MT out -MF".split(' '),
     });
     clang.arg(&new_dependencies);

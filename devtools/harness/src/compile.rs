@@ -9,10 +9,10 @@ use gpuintrin_package::flags;
 use gpuintrin_package::remedies::{DUAL_ISSUE, PACKED_HALVES, PACKED_HALVES_ASSEMBLER};
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
+use std::{fmt, fs};
 
 /// Whose implementation a kernel gets for `<gpuintrin.h>` or `"gpuintrin_rs.h"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -28,7 +28,31 @@ pub enum Header {
     Clang,
 }
 
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Ours => f.write_str("bitcode"),
+            Self::Generic => f.write_str("generic"),
+            Self::Bodies => f.write_str("bodies"),
+            Self::Nvcc(cuda) => write!(f, "nvcc{cuda}"),
+            Self::Nvrtc(cuda) => write!(f, "nvrtc{cuda}"),
+            Self::Clang => f.write_str("own-header"),
+        }
+    }
+}
+
 impl Header {
+    /// NVIDIA's two compilers in each of these releases.
+    pub fn of_nvidia(releases: &[Cuda]) -> impl Iterator<Item = Self> {
+        releases
+            .iter()
+            .flat_map(|&it| [Self::Nvcc(it), Self::Nvrtc(it)])
+    }
+
+    pub fn is_of_nvidia(self) -> bool {
+        matches!(self, Self::Nvcc(_) | Self::Nvrtc(_))
+    }
+
     /// Whether the source is compiled as HIP or CUDA.
     pub fn has_bodies(self) -> bool {
         matches!(self, Self::Bodies | Self::Nvcc(_) | Self::Nvrtc(_))
@@ -127,7 +151,9 @@ impl Compile {
             let bitcode = output.with_extension("bc");
             process::run(command.args(["-emit-llvm", "-o"]).arg(&bitcode))?;
             command = self.clang_for_target()?;
-            command.args(["-S", "-Qunused-arguments"]).args(&self.flags);
+            command
+                .args(["-S", "-Qunused-arguments", "-Wno-override-module"])
+                .args(&self.flags);
             // This run generates the code, so it needs the flags that avoid compiler bugs in the back end.
             command.args(flags::for_back_end(self.target)).arg(bitcode);
         }
@@ -213,7 +239,11 @@ impl Compile {
             "-fmad=false".into(),
             include()?,
         ];
-        Ok(own.chain(fixed).collect())
+        let flushes = self.flags.iter().any(|it| it == "-use_fast_math");
+        Ok(own
+            .chain(fixed)
+            .chain(flushes.then(|| "-DFLUSHES_SUBNORMALS".into()))
+            .collect())
     }
 
     fn command(&self) -> Result<Command> {

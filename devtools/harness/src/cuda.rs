@@ -19,6 +19,8 @@ pub enum Cuda {
 
 impl Cuda {
     pub const ALL: [Self; 3] = [Self::V12_4, Self::V13_0, Self::V13_5];
+    /// Those whose PTX a driver of CUDA 13.0 takes.
+    pub const FOR_CARD: [Self; 2] = [Self::V12_4, Self::V13_0];
 
     fn toolkit(self) -> Toolkit {
         [NVCC_12_4, NVCC_13_0, NVCC_13_5][self as usize]
@@ -32,6 +34,15 @@ impl Cuda {
         } else {
             prefix.join("cu13")
         })
+    }
+
+    pub fn include(self) -> Result<PathBuf> {
+        let folder = if self == Self::V12_4 {
+            "targets/x86_64-linux/include"
+        } else {
+            "include"
+        };
+        Ok(self.root()?.join(folder))
     }
 
     /// Whether it can compile for a GPU such as `sm_70`.
@@ -66,24 +77,24 @@ impl fmt::Display for Cuda {
 pub fn run_time_compiler(library: &Path, name: &str) -> Result<Command> {
     let folder = target_dir().join("rtc");
     fs::create_dir_all(&folder)?;
-    let (program, unfinished) = (
-        folder.join(name),
-        tempfile::NamedTempFile::new_in(&folder)?.into_temp_path(),
-    );
-    let mut clang = compile::clang(22)?;
-    clang
-        .args(WARNINGS.split(' '))
-        .args(name.starts_with("hip").then_some("-DHIP"));
-    // The library may need a later libc than the linker sees.
-    clang
-        .args(["-Wl,--allow-shlib-undefined", "-o"])
-        .arg(&unfinished);
-    process::run(
-        clang
-            .arg(root().join("devtools/harness/src/rtc.c"))
-            .arg(library),
-    )?;
-    unfinished.persist(&program)?;
+    let (program, source) = (folder.join(name), root().join("devtools/harness/src/rtc.c"));
+    let modified = |path: &Path| fs::metadata(path).and_then(|it| it.modified()).ok();
+    if modified(&program) < modified(&source) {
+        let unfinished = tempfile::NamedTempFile::new_in(&folder)?.into_temp_path();
+        let mut clang = compile::clang(22)?;
+        clang.args(WARNINGS.split(' '));
+        clang.args(name.starts_with("hip").then_some("-DHIP"));
+        // The library may need a later libc than the linker sees.
+        let loader = library.with_file_name("ld-linux-x86-64.so.2");
+        clang.args(
+            loader
+                .exists()
+                .then(|| compile::joined("-Wl,--dynamic-linker=", &loader)),
+        );
+        clang.args(["-Wl,--allow-shlib-undefined", "-o"]);
+        process::run(clang.arg(&unfinished).arg(source).arg(library))?;
+        unfinished.persist(&program)?;
+    }
     let mut command = Command::new(program);
     command.env("LD_LIBRARY_PATH", library.with_file_name(""));
     Ok(command)

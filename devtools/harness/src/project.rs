@@ -76,7 +76,7 @@ impl Project {
     /// The flags that every run of clang gets. Build systems take them in a variable such as `CFLAGS`.
     pub fn base_flags(&self) -> Result<Vec<String>> {
         let mut flags = self.words(WARNINGS);
-        if self.clang.major == 23 {
+        if matches!(self.clang.major, 17 | 18 | 23) {
             // conda-forge's clang comes without a linker or offloading tools.
             flags.push(format!("-B{}/bin", llvm_prefix()?.display()));
         }
@@ -256,7 +256,11 @@ pub fn assert_one_error(mut command: impl BorrowMut<Command>, words: &str) {
     let command = command.borrow_mut();
     let output = command.output().expect("the program can be run");
     let messages = String::from_utf8_lossy(&output.stderr);
-    let is_complaint = |line: &&str| line.contains("error: ") || line.contains("warning: ");
+    let is_complaint = |line: &&str| {
+        ["error: ", "warning: ", "error #", "warning #"]
+            .iter()
+            .any(|it| line.contains(it))
+    };
     let complaints: Vec<&str> = messages.lines().filter(is_complaint).collect();
     assert!(
         !output.status.success() && matches!(complaints[..], [only] if only.contains(words)),

@@ -1,7 +1,7 @@
 //! Reads and assembles PTX. Running it needs an NVIDIA GPU.
 
-use crate::Target;
 use crate::toolkit::PTXAS;
+use crate::{Cuda, Target};
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process;
 use std::collections::BTreeMap;
@@ -19,7 +19,14 @@ impl Ptx {
     /// Fails unless NVIDIA's assembler, at a `level` such as `-O3`, accepts the file without a warning.
     pub fn assemble(path: &Path, target: Target, level: &str) -> Result<()> {
         let cubin = tempfile::NamedTempFile::new()?;
-        let mut ptxas = Command::new(PTXAS.installed()?.join("bin/ptxas"));
+        // CUDA 13 writes a later version of PTX.
+        let is_later = Self::read(path)?.0.contains("\n.version 9.");
+        let toolkit = if is_later {
+            Cuda::V13_5.root()?
+        } else {
+            PTXAS.installed()?
+        };
+        let mut ptxas = Command::new(toolkit.join("bin/ptxas"));
         ptxas.args(["--gpu-name", target.gpu, level, "--warning-as-error", "-o"]);
         process::run(ptxas.arg(cubin.path()).arg(path)).map(drop)
     }
@@ -35,12 +42,10 @@ impl Ptx {
         let find = || {
             let (_, rest) = self.0.split_once(&format!(".entry {kernel}("))?;
             let (_, body) = rest.split_once("\n{")?;
-            Some(
-                body.split("// -- End function")
-                    .next()?
-                    .split(".entry ")
-                    .next()?,
-            )
+            body.split("// -- End function")
+                .next()?
+                .split(".entry ")
+                .next()
         };
         find().with_context(|| format!("there is no kernel {kernel}"))
     }

@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process::run;
+use std::env::consts::ARCH;
 use std::fs;
+use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 
@@ -18,7 +20,14 @@ pub fn mirror() -> Result<String> {
 pub fn unpack(release: &str, with_dependencies: &str, alone: &str, tree: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let scratch = scratch.path();
-    let list = format!("deb {} {release} main\n", mirror()?);
+    // The release `experimental` has only some packages, and takes their dependencies from `sid`.
+    let base = (release == "experimental").then_some("sid");
+    let mirror = mirror()?;
+    let list = String::from_iter(
+        base.into_iter()
+            .chain([release])
+            .map(|it| format!("deb {mirror} {it} main\n")),
+    );
     fs::write(scratch.join("list"), list)?;
     fs::write(scratch.join("status"), "")?;
     for folder in ["lists/partial", "archives/partial"] {
@@ -35,8 +44,10 @@ pub fn unpack(release: &str, with_dependencies: &str, alone: &str, tree: &Path) 
     let archives = scratch.join("archives");
     for arguments in [
         "update --error-on=any",
-        &format!("install --yes --download-only --no-install-recommends {with_dependencies}"),
-        &format!("download {alone}"),
+        &format!(
+            "install -t {release} --yes --download-only --no-install-recommends {with_dependencies}"
+        ),
+        &format!("download -t {release} {alone}"),
     ] {
         let mut apt_get = Command::new("apt-get");
         apt_get.current_dir(&archives).args(&places);
@@ -49,4 +60,48 @@ pub fn unpack(release: &str, with_dependencies: &str, alone: &str, tree: &Path) 
         }
     }
     Ok(())
+}
+
+/// Makes the `programs` of an unpacked `tree` use its libraries, libc included, once the tree has moved to `prefix`.
+pub fn use_own_libraries(tree: &Path, programs: &str, prefix: &Path) -> Result<()> {
+    let libraries = format!("usr/lib/{ARCH}-linux-gnu");
+    let files = |folder: &str| -> Result<Vec<_>> {
+        let entries = fs::read_dir(tree.join(folder))?.collect::<Result<Vec<_>, _>>()?;
+        let is_elf = |it: &&fs::DirEntry| {
+            !it.path().is_symlink()
+                && fs::read(it.path()).is_ok_and(|it| it.starts_with(b"\x7FELF"))
+        };
+        Ok(entries
+            .iter()
+            .filter(is_elf)
+            .map(fs::DirEntry::path)
+            .collect())
+    };
+    let (mut loader, libraries_there) = (None, prefix.join(&libraries));
+    for library in files(&libraries)? {
+        let name = library
+            .file_name()
+            .unwrap_or_default()
+            .display()
+            .to_string();
+        if name.starts_with("ld-linux") {
+            loader = Some(libraries_there.join(name));
+        } else if name.contains(".so") {
+            // A library's own search path would hide the program's.
+            run(Command::new("patchelf").arg("--remove-rpath").arg(library))?;
+        }
+    }
+    let loader = loader.context("the packages brought no libc")?;
+    fs::create_dir_all(tree.join(programs))?;
+    for program in files(programs)? {
+        let mut patchelf = Command::new("patchelf");
+        patchelf.arg("--set-interpreter").arg(&loader);
+        run(patchelf
+            .args(["--force-rpath", "--set-rpath"])
+            .arg(&libraries_there)
+            .arg(program))?;
+    }
+    // A package that is not yet merged into /usr may have brought one.
+    _ = fs::remove_dir_all(tree.join("bin"));
+    Ok(symlink(programs, tree.join("bin"))?)
 }

@@ -1,9 +1,10 @@
-//! rustfmt, rustdoc, and clippy for the host and for every GPU family, since each compiles other code.
+//! rustfmt, rustdoc, and clippy for the host and for every GPU family, since each compiles other code. Also ruff and mypy.
 
 use crate::command::{cargo, run};
 use anyhow::Result;
 use cargo_gpuintrin::pipeline::DeviceBuild;
 use gpuintrin_package::paths::{root, target_dir};
+use gpuintrin_package::toolkit::PYTHON_LINTERS;
 use gpuintrin_targets::FAMILIES;
 use std::process::Command;
 
@@ -12,8 +13,9 @@ const DOCUMENTED: [&str; 3] = ["gpuintrin", "gpuintrin-build", "gpuintrin-host"]
 
 pub fn all() -> Result<()> {
     run(&mut cargo(&["fmt", "--all", "--check"]))?;
+    python()?;
     let mut on_host = cargo(&["clippy", "--workspace", "--all-targets", "--all-features"]);
-    // Clippy compiles its own copy of this crate for a build script, which then does no work.
+    // Clippy compiles its own copy of this crate, and optimising that would take longer than it saves.
     deny_warnings(on_host.arg("--config=profile.dev.package.cargo-gpuintrin.opt-level=0"))?;
     deny_warnings(cargo(&["clippy", "--package", "gpuintrin"]).arg("--no-default-features"))?;
     let mut docs = cargo(&["doc", "--no-deps", "--all-features"]);
@@ -25,6 +27,28 @@ pub fn all() -> Result<()> {
         let packages = ["gpuintrin", "gpuintrin-ffi", "histogram", "float-kernels"];
         clippy.args(packages.map(|name| format!("--package={name}")));
         deny_warnings(clippy.current_dir(root()))?;
+    }
+    Ok(())
+}
+
+fn python() -> Result<()> {
+    let (bin, cache) = (
+        PYTHON_LINTERS.installed()?.join("bin"),
+        target_dir().join("python"),
+    );
+    for (tool, arguments) in [
+        ("ruff", "format --check --line-length=120"),
+        ("ruff", "check"),
+        // CuPy and PyTorch are too large to install for this.
+        ("mypy", "--strict --ignore-missing-imports"),
+    ] {
+        let mut tool = Command::new(bin.join(tool));
+        tool.args(arguments.split(' '))
+            .arg("--cache-dir")
+            .arg(&cache);
+        run(tool
+            .args(["ffi/package/python", "examples/python"])
+            .current_dir(root()))?;
     }
     Ok(())
 }

@@ -24,8 +24,8 @@ make bench             Count AMDGPU instructions beside clang's header and rocPR
 make bench-gpu         Time calls and whole kernels on this machine's NVIDIA GPU, beside clang's header and CUB
 make install [PREFIX=/usr/local] [DESTDIR=dir] [CLANG=clang-NN]
                        Install the headers, the bitcode and the pkg-config and CMake files
-make dist              Make a tarball of the same files
-make lint              Run rustfmt, rustdoc, and clippy for the host and each GPU family
+make dist              Make a tarball of the same files, and a Python wheel of the headers
+make lint              Run rustfmt, rustdoc, clippy for the host and each GPU family, ruff and mypy
 make generate          Rewrite the generated exports and header
 
 Each target first installs the tools that it lacks, system packages among them, and says which

@@ -13,16 +13,16 @@ pub const LIBRARY: Needs = &[BUILD];
 pub const DIST: Needs = &[BUILD, CLANG_19];
 pub const GENERATE: Needs = &[&[RUSTFMT]];
 /// Clippy also checks the tests that use bindgen, which needs libclang.
-pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG]];
-pub const BENCH: Needs = &[BUILD, &[Need::Toolkit(toolkit::ROCPRIM), Need::Clang(23)]];
-pub const TEST_GPU: Needs = &[BUILD, CLANG_19, &[Need::Clang(23)]];
+pub const LINT: Needs = &[BUILD, &[RUSTFMT, CLIPPY, LIBCLANG, PYTHON_LINTERS]];
+pub const BENCH: Needs = &[BUILD, PEERS[0], NVCC, &[Need::Clang(23)]];
+pub const TEST_GPU: Needs = &[BUILD, CLANG_19, NVCC, &[Need::Clang(23)]];
 pub const BENCH_GPU: Needs = &[BUILD, &[Need::Clang(23), Need::Toolkit(toolkit::CUB)]];
 pub const OFFLOAD: Needs = &[CLANG_19, OFFLOAD_TOOLS, NVIDIA_OFFLOAD];
 pub const TEST: Needs = &[
     BUILD,
     CLANG_19,
-    &[RUSTFMT, CLIPPY, LIBCLANG, HIP],
-    &[Need::Toolkit(toolkit::PTXAS), Need::Clang(23)],
+    &[RUSTFMT, CLIPPY, LIBCLANG, PYTHON_LINTERS, HIP],
+    &[Need::Toolkit(toolkit::PTXAS), NVCC[0], Need::Clang(23)],
     OFFLOAD_TOOLS,
     &[
         Need::Debian("libomp-22-dev", Sign::LlvmFile("lib/libomp.so")),
@@ -37,7 +37,16 @@ pub const TEST: Needs = &[
 ];
 
 // What the parts of `make test-full` need beside `TEST`.
-pub const MORE_CLANGS: Needs = &[&[Need::Clang(20), Need::Clang(21)]];
+pub const COMPILERS: Needs = &[
+    &[Need::Clang(20), Need::Clang(21)],
+    NVCC,
+    &[
+        Need::Clang(17),
+        Need::Clang(18),
+        Need::Toolkit(toolkit::CLANG_24),
+        Need::Toolkit(toolkit::NVCC_13_5),
+    ],
+];
 pub const OPENCL: Needs = &[INTEL_OPENCL];
 pub const PEERS: Needs = &[&[Need::Toolkit(toolkit::ROCPRIM), Need::Toolkit(toolkit::CUB)]];
 pub const LATER: Needs = &[LATER_TOOLS];
@@ -50,8 +59,11 @@ pub const USAGE: Needs = &[
         Need::Toolkit(toolkit::HIPRTC),
         Need::Toolkit(toolkit::ROCM_DEVICE_LIBRARIES),
         Need::Toolkit(toolkit::HIP_6_HEADERS),
+        Need::Toolkit(toolkit::HIP_7),
     ],
-    MORE_CLANGS[0],
+    COMPILERS[0],
+    COMPILERS[1],
+    COMPILERS[2],
     INTEL_OPENCL,
     NVIDIA_OFFLOAD,
 ];
@@ -60,8 +72,14 @@ const INTEL_OPENCL: &[Need] = &[
     Need::Debian("opencl-c-headers", Sign::File("/usr/include/CL/cl.h")),
     Need::Toolkit(toolkit::INTEL_OPENCL),
 ];
+const NVCC: &[Need] = &[
+    Need::Toolkit(toolkit::NVCC_12_4),
+    Need::Toolkit(toolkit::NVCC_13_0),
+];
 const LATER_TOOLS: &[Need] = &[
-    Need::Toolkit(toolkit::LATER_RUST),
+    Need::Toolkit(toolkit::LATER_RUSTS[0]),
+    Need::Toolkit(toolkit::LATER_RUSTS[1]),
+    Need::Toolkit(toolkit::LATER_RUSTS[2]),
     Need::Toolkit(toolkit::LLVM_23),
 ];
 const OFFLOAD_TOOLS: &[Need] = &[
@@ -86,12 +104,15 @@ const CLANG_19: &[Need] = &[
 ];
 const RUSTFMT: Need = Need::Component("rustfmt", "fmt");
 const CLIPPY: Need = Need::Component("clippy", "clippy");
+const PYTHON_LINTERS: Need = Need::Toolkit(toolkit::PYTHON_LINTERS);
 const LIBCLANG: Need = Need::Debian("libclang-22-dev", Sign::LlvmFile("lib/libclang.so"));
 const HIP: Need = Need::Debian("libamdhip64-dev", HIP_HEADER);
 const HIP_HEADER: Sign = Sign::File("/usr/include/hip/hip_runtime.h");
 
 /// Needed only for the toolkits from PyPI.
 pub const PIP: Need = Need::Debian("python3-pip", Sign::Succeeds("python3", "-m pip -V"));
+/// Needed only for the programs of other Debian releases.
+pub const PATCHELF: Need = Need::Debian("patchelf", Sign::Program("patchelf"));
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {

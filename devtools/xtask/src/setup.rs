@@ -1,7 +1,7 @@
 //! Installs missing tools, or tells the user how to.
 
 use crate::command::{run, spelled};
-use crate::needs::{Need, PIP};
+use crate::needs::{Need, PATCHELF, PIP};
 use crate::{debian, later_llvm};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_gpuintrin::process;
@@ -20,10 +20,23 @@ pub fn install(needs: &[&[Need]]) -> Result<()> {
             missing.push(need);
         }
     }
-    let is_wheel =
-        |need: &Need| matches!(need, Need::Toolkit(it) if matches!(it.source, Source::PyPi { .. }));
-    if missing.iter().any(is_wheel) && !PIP.is_met() {
-        missing.push(PIP);
+    let installer = |need: &Need| match need {
+        Need::Toolkit(Toolkit {
+            source: Source::PyPi { .. },
+            ..
+        }) => Some(PIP),
+        Need::Toolkit(Toolkit {
+            source: Source::Debian {
+                programs: Some(_), ..
+            },
+            ..
+        }) => Some(PATCHELF),
+        _ => None,
+    };
+    for need in Vec::from_iter(missing.iter().filter_map(installer)) {
+        if !missing.contains(&need) && !need.is_met() {
+            missing.push(need);
+        }
     }
     for need in &missing {
         if let Need::Toolkit(toolkit) = need
@@ -122,6 +135,7 @@ fn install_toolkit(toolkit: Toolkit) -> Result<()> {
             release,
             with_dependencies,
             alone,
+            programs,
         } => {
             let how = format!("apt-get, from Debian's release {release}");
             announce(&format!("{name} into {}", prefix.display()), &how);
@@ -129,8 +143,11 @@ fn install_toolkit(toolkit: Toolkit) -> Result<()> {
             let tree = tempfile::tempdir_in(cache_dir()?)?;
             debian::unpack(release, with_dependencies, alone, tree.path())
                 .with_context(|| format!("cannot install {name}"))?;
+            if let Some(programs) = programs {
+                debian::use_own_libraries(tree.path(), programs, &prefix)?;
+            }
             if toolkit == LLVM_23 {
-                later_llvm::add_launchers(tree.path())?;
+                later_llvm::add_compilers(tree.path())?;
             }
             _ = fs::remove_dir_all(&prefix);
             Ok(fs::rename(tree, prefix)?)

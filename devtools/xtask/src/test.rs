@@ -4,7 +4,7 @@ use crate::command::{cargo, run, run_tool};
 use crate::needs::{self, Needs};
 use crate::{later_llvm, lint, setup};
 use anyhow::{Context, Result, ensure};
-use gpuintrin_package::toolkit::LATER_RUST;
+use gpuintrin_package::toolkit::LATER_RUSTS;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
@@ -15,24 +15,32 @@ use std::time::Instant;
 type Part = (&'static str, &'static str, Needs, fn() -> Result<()>);
 
 /// The files of the C suite that are parts of their own.
-const LARGE_FILES: [&str; 5] = ["functions::", "sweeps::", "nvptx::", "cpu::", "spirv::"];
+const LARGE_FILES: [&str; 6] = [
+    "functions::",
+    "bodies::",
+    "sweeps::",
+    "nvptx::",
+    "cpu::",
+    "spirv::",
+];
 
 #[rustfmt::skip]
-pub const PARTS: [Part; 14] = [
+pub const PARTS: [Part; 15] = [
     ("quick", "make test", &[], quick),
-    ("functions", "Every function on every AMD target, under every clang and level", needs::MORE_CLANGS, || of_suite("functions::")),
+    ("functions", "Every function on every AMD target, under every clang and level", needs::COMPILERS, || of_suite("functions::")),
+    ("bodies", "The same kernels as HIP and CUDA, under clang, nvcc and NVRTC", needs::COMPILERS, || of_suite("bodies::")),
     ("sweeps", "Every result into each common instruction, a branch and a loop", &[], || of_suite("sweeps::")),
-    ("nvptx", "The same kernels through NVIDIA's assembler", needs::MORE_CLANGS, || of_suite("nvptx::")),
+    ("nvptx", "The same kernels through NVIDIA's assembler", needs::COMPILERS, || of_suite("nvptx::")),
     ("cpu", "The same kernels on the CPU launch, and its race check", &[], || of_suite("cpu::")),
     ("spirv", "The same kernels on Intel's OpenCL runtime", needs::OPENCL, || of_suite("spirv::")),
     ("c", "The rest of the C suite", &[], || long(&["--test=suite"], &LARGE_FILES.map(|it| ["--skip", it]).concat())),
     ("usage", "The installed library with each language and build system", needs::USAGE, || long(&["--test=usage"], &[])),
-    ("rust", "The Rust API on every target", &[], || long(&["--test=rust"], &[])),
+    ("rust", "The Rust API on every target", needs::TEST_GPU, || long(&["--test=rust"], &[])),
     ("limits", "The limits on instructions, on every AMD target", needs::PEERS, || long(&["--bin=gpuintrin-bench"], &[])),
     ("tools", "cargo gpuintrin, the host crate, the interpreter and the harness", needs::TOOLS, of_tools),
-    ("random", "21,000 random kernels on fresh seeds", &[], random_kernels),
-    ("later-rust", "Samples that a later Rust builds", needs::LATER, || {
-        under_other_tools(vec![("GPUINTRIN_RUSTC", LATER_RUST.installed()?.join("bin/rustc"))])
+    ("random", "25,000 random kernels on fresh seeds", needs::COMPILERS, random_kernels),
+    ("later-rust", "Samples that each later Rust builds", needs::LATER, || {
+        LATER_RUSTS.iter().try_for_each(|it| under_other_tools(vec![("GPUINTRIN_RUSTC", it.installed()?.join("bin/rustc"))]))
     }),
     ("later-llvm", "Samples that go through LLVM 23", needs::LATER, || under_other_tools(later_llvm::variables()?)),
 ];
@@ -118,7 +126,8 @@ fn of_tools() -> Result<()> {
 
 fn random_kernels() -> Result<()> {
     let with = |options| run_tool("random-programs", options, &[]);
-    with(&["--count=20000"]).and(with(&["--generic"]))
+    let with_bitcode = with(&["--count=20000"]).and(with(&["--with=generic"]));
+    with_bitcode.and(with(&["--with=bodies", "--count=4000"]))
 }
 
 fn under_other_tools(variables: Vec<(&str, PathBuf)>) -> Result<()> {

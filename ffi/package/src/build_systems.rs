@@ -4,12 +4,12 @@
 
 use crate::VERSION;
 use crate::bitcode::Bitcode;
-use crate::flags::{INCLUDE, USAGES, Usage};
+use crate::flags::{INCLUDE, Usage};
 use crate::tree::Tree;
 
 /// `clang` is the version that wrote the bitcode.
-pub fn add_files(tree: &mut Tree, clang: u32) {
-    for usage in &USAGES {
+pub fn add_files(tree: &mut Tree, usages: &[Usage], clang: u32) {
+    for usage in usages {
         let path = format!("lib/pkgconfig/gpuintrin-rs-{}.pc", usage.name);
         tree.add(path, usage.pkg_config(clang));
         if let Some(path) = usage.config {
@@ -20,7 +20,7 @@ pub fn add_files(tree: &mut Tree, clang: u32) {
             tree.add(offloading.config_path(), config);
         }
     }
-    let targets: String = USAGES.iter().map(|usage| usage.cmake(clang)).collect();
+    let targets: String = usages.iter().map(|usage| usage.cmake(clang)).collect();
     let config = include_str!("../cmake/config.cmake.in")
         .replace("@INCLUDE@", INCLUDE)
         .replace("@OLDEST_CLANG@", &clang.to_string())

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::bitcode::Bitcode;
 use crate::compiled::{CPU_LIBRARY, CPU_WRAPS, Compiled, HOST_LIBRARY};
-use crate::flags::{CPU, OPENMP};
+use crate::flags::{CPU, OPENMP, USAGES};
 use crate::tree::{Tree, files_at, read};
 use crate::{Checkout, bodies, build_systems, producer};
 
@@ -44,7 +44,7 @@ pub fn of(checkout: &Checkout, clang: &Clang) -> Result<Tree> {
         let folder = Path::new("share/doc/gpuintrin-rs");
         tree.add(folder.join(licence), read(&root.join(licence))?);
     }
-    build_systems::add_files(&mut tree, clang.major);
+    build_systems::add_files(&mut tree, &USAGES, clang.major);
     Ok(tree)
 }
 

@@ -18,6 +18,7 @@ pub mod remedies;
 mod spirv;
 pub mod toolkit;
 mod tree;
+mod wheel;
 
 use std::env::consts::{ARCH, OS};
 use std::fs::{self, File};
@@ -53,17 +54,20 @@ pub fn install(prefix: &Path, clang: &Clang) -> Result<()> {
     contents::of(&Checkout::lock()?, clang)?.write(&prefix)
 }
 
-/// Packs the install tree for every supported clang, and returns the tarball's path.
+/// Packs the install tree for every supported clang as a tarball, and its headers as a wheel. Returns both paths.
 ///
-/// Its bytes depend only on the sources and on the versions of the tools.
-pub fn dist() -> Result<PathBuf> {
+/// Their bytes depend only on the sources and on the versions of the tools.
+pub fn dist() -> Result<[PathBuf; 2]> {
     let clang = Clang::find(OLDEST_CLANG)?;
     let checkout = Checkout::lock()?;
     let name = format!("gpuintrin-rs-{VERSION}-{ARCH}-{OS}");
     let folder = checkout.target.join("dist");
     fs::create_dir_all(&folder)?;
     let scratch = tempfile::tempdir_in(&folder)?;
-    contents::of(&checkout, &clang)?.write(&scratch.path().join(&name))?;
+    let tree = contents::of(&checkout, &clang)?;
+    tree.write(&scratch.path().join(&name))?;
+    let (wheel, content) = wheel::of(&tree)?;
+    fs::write(scratch.path().join(&wheel), content)?;
 
     let tarball = format!("{name}.tar.gz");
     run(Command::new("tar")
@@ -75,8 +79,10 @@ pub fn dist() -> Result<PathBuf> {
         .args(["--mode=a-s,u=rwX,go=rX", "--use-compress-program=gzip -n"])
         .args(["--create", "--file", &tarball, &name]))
     .context("cannot pack the tarball, which takes GNU tar and gzip")?;
-    fs::rename(scratch.path().join(&tarball), folder.join(&tarball))?;
-    Ok(folder.join(tarball))
+    for file in [&tarball, &wheel] {
+        fs::rename(scratch.path().join(file), folder.join(file))?;
+    }
+    Ok([tarball, wheel].map(|file| folder.join(file)))
 }
 
 /// The sources and their build folder. While this value lives, no other process can package them.

@@ -23,7 +23,7 @@ enum Task {
         #[arg(long)]
         clang: Option<PathBuf>,
     },
-    /// Pack the same files as a tarball, and print its path
+    /// Pack the same files as a tarball and the headers as a wheel, and print both paths
     Dist,
 }
 
@@ -47,7 +47,9 @@ fn perform(task: Task) -> Result<()> {
             let (prefix, major) = (prefix.display(), clang.major);
             eprintln!("{:>12} {prefix}, for clang {major} and later", "Installed");
         }
-        Task::Dist => println!("{}", gpuintrin_package::dist()?.display()),
+        Task::Dist => gpuintrin_package::dist()?
+            .iter()
+            .for_each(|it| println!("{}", it.display())),
     }
     Ok(())
 }

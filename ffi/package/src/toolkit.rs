@@ -21,6 +21,8 @@ pub enum Source {
         release: &'static str,
         with_dependencies: &'static str,
         alone: &'static str,
+        /// A folder of programs, which become `bin` and run on the libc that is unpacked with them.
+        programs: Option<&'static str>,
     },
     /// Only the file or folder `part` of the wheels' `folder` is kept. If `folder` is `None`, `part` lies outside their
     /// Python packages.
@@ -53,21 +55,62 @@ pub const CUB: Toolkit = Toolkit {
     },
 };
 
-/// The last of the releases that GPU builds are tested with.
-pub const LATER_RUST: Toolkit = Toolkit {
-    name: "rust-1.96.0",
-    sign: "bin/rustc",
-    source: Source::CondaForge("rust=1.96.0 rust-src=1.96.0"),
-};
+/// The later releases that GPU builds are tested with.
+pub const LATER_RUSTS: [Toolkit; 3] = [
+    Toolkit {
+        name: "rust-1.96.0",
+        sign: "bin/rustc",
+        source: Source::CondaForge("rust=1.96.0 rust-src=1.96.0"),
+    },
+    rust_from_debian("rust-1.97", "sid"),
+    rust_from_debian("rust-1.98", "experimental"),
+];
 
-/// `cargo_gpuintrin::toolchain` looks for LLVM under this name. It runs on the libc that is unpacked with it.
+const fn rust_from_debian(name: &'static str, release: &'static str) -> Toolkit {
+    Toolkit {
+        name,
+        sign: "bin/rustc",
+        source: Source::Debian {
+            release,
+            with_dependencies: "rustc cargo",
+            alone: "rust-src",
+            programs: Some("usr/bin"),
+        },
+    }
+}
+
+/// `cargo_gpuintrin::toolchain` looks for LLVM and clang under names such as these two.
 pub const LLVM_23: Toolkit = Toolkit {
     name: "llvm-23",
     sign: "bin/clang-linker-wrapper",
     source: Source::Debian {
         release: "sid",
-        with_dependencies: "llvm-23 lld-23",
+        with_dependencies: "llvm-23 lld-23 libclang-cpp23",
         alone: "clang-tools-23",
+        programs: Some("usr/lib/llvm-23/bin"),
+    },
+};
+
+pub const CLANG_24: Toolkit = Toolkit {
+    name: "clang-24",
+    sign: "bin/clang-24",
+    source: Source::Debian {
+        release: "experimental",
+        with_dependencies: "clang-24 llvm-24 lld-24",
+        alone: "clang-tools-24",
+        programs: Some("usr/lib/llvm-24/bin"),
+    },
+};
+
+/// HIP's headers, its device libraries, and hipRTC, whose clang is 22.
+pub const HIP_7: Toolkit = Toolkit {
+    name: "hip-7",
+    sign: "usr/include/hip/hip_runtime.h",
+    source: Source::Debian {
+        release: "experimental",
+        with_dependencies: "libhiprtc7 libhiprtc-builtins7 libamd-comgr3",
+        alone: "libamdhip64-dev rocm-device-libs-22",
+        programs: Some("usr/bin"),
     },
 };
 
@@ -85,6 +128,7 @@ pub const HIP_6_HEADERS: Toolkit = Toolkit {
         release: "sid",
         with_dependencies: "",
         alone: "libamdhip64-dev",
+        programs: None,
     },
 };
 
@@ -96,6 +140,7 @@ pub const ROCPRIM: Toolkit = Toolkit {
         release: "sid",
         with_dependencies: "",
         alone: "librocprim-dev libamdhip64-dev",
+        programs: None,
     },
 };
 
@@ -113,6 +158,7 @@ pub const OPENMP_19: Toolkit = Toolkit {
         release: "bookworm",
         with_dependencies: "",
         alone: "libomp-19-dev libomp5-19",
+        programs: None,
     },
 };
 
@@ -157,6 +203,12 @@ const fn nvcc_from_pypi(name: &'static str, package: &'static str) -> Toolkit {
         },
     }
 }
+
+pub const PYTHON_LINTERS: Toolkit = Toolkit {
+    name: "python-linters",
+    sign: "bin/mypy",
+    source: Source::CondaForge("ruff mypy"),
+};
 
 /// Debian 12's `spirv-val` rejects a block size that is not a constant.
 pub const SPIRV_TOOLS: Toolkit = Toolkit {

@@ -19,6 +19,10 @@ impl Tree {
         self.0.insert(path.into(), content.into());
     }
 
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+        self.0.iter().map(|(path, content)| (&**path, &**content))
+    }
+
     /// Writes the files that differ. All are written under temporary names before the first is
     /// renamed, so a failure leaves `folder` as it was.
     pub fn write(&self, folder: &Path) -> Result<()> {

@@ -86,7 +86,6 @@ __GPU_RS_OP bool __ir_fcmp_uno_f64(__ir64 __a, __ir64 __b) { return __builtin_is
 #define __ir_endpgm __builtin_amdgcn_endpgm
 #define __ir_is_shared __builtin_amdgcn_is_shared
 #define __ir_is_private __builtin_amdgcn_is_private
-#define __ir_readcyclecounter __builtin_readcyclecounter
 #define __ir_wavefrontsize() __ir32(__GPU_DEVICE_NUM_LANES)
 #define __ir_fence __builtin_amdgcn_fence
 
@@ -105,6 +104,13 @@ __GPU_RS_OP __ir64 __ir_readfirstlane_i64(__ir64 __x) {
 __GPU_RS_OP __ir64 __ir_readlane_i64(__ir64 __x, __ir32 __lane) {
   return __ir_readlane_i32(__x, __lane) | (__ir64)__ir_readlane_i32(__x >> 32, __lane) << 32;
 }
+
+// Before version 19, clang reads a counter of 20 bits on gfx1030, although that has one of 64.
+#if __clang_major__ < 19 && __has_builtin(__builtin_amdgcn_s_memtime)
+#define __ir_readcyclecounter __builtin_amdgcn_s_memtime
+#else
+#define __ir_readcyclecounter __builtin_readcyclecounter
+#endif
 
 #if __clang_major__ >= 19
 #define __ir_local_fence(...) __builtin_amdgcn_fence(__VA_ARGS__, "local")

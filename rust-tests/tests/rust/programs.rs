@@ -40,9 +40,13 @@ fn a_bundle_runs_without_tools_and_goes_on_after_a_failure() -> Result<()> {
     };
 
     let (random, rust) = (1, 4);
-    let files = plan::for_card("sm_80".parse()?).len() + random + rust + examples::all().count();
+    let files = plan::for_card("sm_80".parse()?).len()
+        + random
+        + rust
+        + examples::all().count()
+        + 2 * examples::whole::EXAMPLES.len();
     let all_failed = format!(" 0 passed; {files} failed");
-    let report = assert_prints(&mut run(), false, &["random/sm_80-clang", &all_failed]);
+    let report = assert_prints(&mut run(), false, &["random/sm_80-", &all_failed]);
     // `typed-launches` fails before it loads its code.
     let refusals = report.matches("no such instruction").count();
     assert_eq!(refusals, files - 1, "{report}");

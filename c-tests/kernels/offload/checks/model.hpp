@@ -5,7 +5,11 @@
 
 #include <gpuintrin_rs.hpp>
 
-#if defined(__HIP__) || defined(__CUDA__)
+#if defined(__NVCC__) || defined(__CUDACC_RTC__)
+#define INLINE __device__ __forceinline__
+#define __builtin_clz __clz
+#define __builtin_memcpy memcpy
+#elif defined(__HIP__) || defined(__CUDA__)
 #define INLINE __attribute__((device, always_inline)) inline
 #else
 #define INLINE __attribute__((always_inline)) inline
@@ -30,7 +34,7 @@ struct Range {
 
   template <class Value, class Op> INLINE auto fold(Value value, Op op) const -> decltype(value(0u)) {
     auto result = value(first);
-#pragma nounroll
+#pragma unroll 1
     for (uint32_t i = first + 1; i < end; i++)
       result = op(result, value(i));
     return result;

@@ -50,7 +50,7 @@ template <unsigned Size> struct alignas(Size) Aligned {
     Aligned result = *this;
     result.first = then(first, next.first);
     result.last = then(last, next.last);
-    result.last += (reinterpret_cast<uintptr_t>(this) | reinterpret_cast<uintptr_t>(&next)) % Size;
+    result.last += (reinterpret_cast<uint64_t>(this) | reinterpret_cast<uint64_t>(&next)) % Size;
     return result;
   }
   INLINE bool operator==(const Aligned &other) const {

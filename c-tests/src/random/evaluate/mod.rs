@@ -9,7 +9,7 @@ use super::arithmetic;
 use super::program::{COLUMNS, Exit, Expr, Node, Program, Statement, UNIFORM_COLUMN, Variable};
 pub use calls::Participants;
 use gpuintrin_harness::Vendor;
-use gpuintrin_model::{Expected, Function, Machine, Team};
+use gpuintrin_model::{Expected, Function, Machine, Team, Type};
 use std::collections::{BTreeMap, BTreeSet};
 use std::{mem, ptr};
 
@@ -256,7 +256,20 @@ impl<'a> Evaluator<'a> {
                     for (own, operand) in own.iter_mut().zip(&operands) {
                         *own = operand[index];
                     }
-                    arithmetic::apply(operator, expr.operands[0].ty, expr.ty, &own)
+                    let from = expr.operands[0].ty;
+                    let result = arithmetic::apply(operator, from, expr.ty, &own);
+                    // nvcc's fast math flushes these in the program's own arithmetic, though not in the library's.
+                    let values = own
+                        .iter()
+                        .zip(&expr.operands)
+                        .map(|(&value, it)| (value, it.ty));
+                    let may_flush = self.machine.vendor == Vendor::Nvidia
+                        && values.chain([(result, expr.ty)]).any(is_subnormal_f32);
+                    if may_flush {
+                        Expected::Unspecified
+                    } else {
+                        result
+                    }
                 };
                 (0..threads.len()).map(apply).collect()
             }
@@ -271,6 +284,10 @@ impl<'a> Evaluator<'a> {
         let is_everyone = threads.len() == self.program.threads;
         require(is_everyone, Undefined::AbsentThread)
     }
+}
+
+fn is_subnormal_f32(value: (Expected, Type)) -> bool {
+    matches!(value, (Expected::Bits(bits), Type::F32) if f32::from_bits(bits as u32).is_subnormal())
 }
 
 fn require(holds: bool, otherwise: Undefined) -> Outcome<()> {

@@ -14,7 +14,7 @@ use super::{
     Module, SHARD_VARIABLE, Toolchain, assembler, assumed, atomics, basics, comparisons, examples,
     hash, setting,
 };
-use gpuintrin_harness::{AMD_TARGETS, Target};
+use gpuintrin_harness::{AMD_TARGETS, Cuda, Header, Target};
 use gpuintrin_model::{Amount, COUNTS, Call, Team, Type, WIDTHS};
 
 /// The name of a module, and what fills it.
@@ -71,11 +71,35 @@ pub fn for_card(target: Target) -> Vec<Module> {
             .filter(|it| it.knows(target))
             .map(|&it| SAMPLE.module(target, it)),
     );
-    modules.extend(
-        of_nvidia_alone(target)
-            .into_iter()
-            .filter(|_| !target.is_amd()),
-    );
+    if target.is_amd() {
+        modules.extend(EVERY_FUNCTION.map(|part| part.module(target, T::DEFAULT.bodies())));
+    } else {
+        modules.extend(of_nvidia_alone(target));
+        modules.push(SAMPLE.module(target, T::DEFAULT.bodies()));
+        modules.extend(by_nvidias_compilers(target, &Cuda::FOR_CARD));
+    }
+    modules
+}
+
+/// Every function under the last of `releases` that knows the GPU, with and without fast math, and samples under the others.
+pub fn by_nvidias_compilers(target: Target, releases: &[Cuda]) -> Vec<Module> {
+    let toolchains = Header::of_nvidia(releases).map(|it| Toolchain::DEFAULT.with(it));
+    let toolchains = Vec::from_iter(toolchains.filter(|it| it.knows(target)));
+    let (earlier, &[nvcc, nvrtc]) = toolchains
+        .split_last_chunk()
+        .expect("a release knows the GPU");
+    let mut modules = Vec::from_iter(earlier.iter().map(|&it| SAMPLE.module(target, it)));
+    for toolchain in [nvcc, nvrtc, nvcc.fast_math()] {
+        let parts = EVERY_FUNCTION.into_iter().chain([EACH_FURTHER_EXPORT]);
+        modules.extend(parts.map(|part| part.module(target, toolchain)));
+    }
+    modules.extend(sweeps::modules(target, nvcc, sweeps::QUICK));
+    modules.push(assembler::module(target, nvcc));
+    let debugging = Toolchain {
+        level: "-G",
+        ..nvcc
+    };
+    modules.extend([debugging, nvrtc.fast_math()].map(|it| SAMPLE.module(target, it)));
     modules
 }
 

@@ -9,6 +9,12 @@
 #include AFTER
 #endif
 
+#ifdef __CUDACC__
+// These come after the library's header here, and before it in offload/kernels.cu.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#define BUILT_IN __half, __half2, __nv_bfloat16, __nv_bfloat162
+#else
 typedef _Float16 HalfPair __attribute__((ext_vector_type(2)));
 #ifdef __SPIRV__
 // SPIR-V has no __bf16.
@@ -16,6 +22,7 @@ typedef _Float16 HalfPair __attribute__((ext_vector_type(2)));
 #else
 typedef __bf16 BrainPair __attribute__((vector_size(4)));
 #define BUILT_IN _Float16, HalfPair, __bf16, BrainPair
+#endif
 #endif
 
 #ifdef HALVES

@@ -5,7 +5,7 @@
 
 #include <gpuintrin_rs.h>
 
-#if defined(__HIP__) || defined(__CUDA__)
+#if defined(__HIP__) || defined(__CUDA__) || defined(__CUDACC__)
 #define DEVICE __attribute__((device))
 #define KERNEL extern "C" __attribute__((global))
 #define GLOBAL
@@ -27,6 +27,12 @@
 #define GLOBAL
 #endif
 
+#ifdef __CUDACC__
+#define COUNT_ONES __popcll
+#else
+#define COUNT_ONES __builtin_popcountl
+#endif
+
 #define FIELDS 7
 
 // A program of two files defines this in the second.
@@ -45,7 +51,7 @@ static inline DEVICE void probe(GLOBAL uint32_t *out) {
 #endif
   out[3] = __gpu_prefix_scan_add_u32(mask, x);
   out[4] = __gpu_shuffle_idx_u32(mask, __gpu_lane_id() ^ (lanes / 2), x, lanes);
-  out[5] = (uint32_t)__builtin_popcountl(__gpu_ballot(mask, id % 3 == 0));
+  out[5] = (uint32_t)COUNT_ONES(__gpu_ballot(mask, id % 3 == 0));
   out[6] = __gpu_block_reduce_add_u32(x);
 }
 

@@ -1,6 +1,6 @@
 //! The examples of `frozen/` still build, and give their results.
 
-use gpuintrin_harness::examples::languages;
+use gpuintrin_harness::examples::{Example, languages, whole};
 
 use super::{cargo_gpuintrin, released};
 use crate::*;
@@ -9,6 +9,7 @@ tests! {
     the_released_word_count_still_counts: quick(22);
     the_released_hip_program_still_finds_its_range: long(22);
     the_released_rust_histogram_still_counts: long(22);
+    the_released_whole_kernels_are_still_right: long(22);
 }
 
 fn frozen(path: &str) -> PathBuf {
@@ -36,6 +37,20 @@ fn the_released_word_count_still_counts(project: &Project) -> Result<()> {
     let program = project.program("amdgcn", flags)?;
     program.run("wc", Launch::linear(2, 128), arguments)?;
     assert_eq!(totals, [50, 150, 850]);
+    Ok(())
+}
+
+fn the_released_whole_kernels_are_still_right(project: &Project) -> Result<()> {
+    for file in fs::read_dir(frozen("whole"))? {
+        let file = file?.file_name().display().to_string();
+        let is_it = |example: &Example| file.split('.').next() == Some(example.name());
+        let example = whole::EXAMPLES
+            .into_iter()
+            .find(is_it)
+            .context("no check")?;
+        let flags = format!("-mcpu=gfx942 -O2 $ROOT/c-tests/released/frozen/whole/{file}");
+        example.check(&Device::Interpreter, &project.program("amdgcn", &flags)?)?;
+    }
     Ok(())
 }
 

@@ -1,6 +1,5 @@
 // The kernels of examples/whole in CUDA, statement for statement. `Peer` brings the collectives, each
 // in the weakest form that the kernel can use, and its name is that of its algorithm in the results.
-// Only `matvec` differs: it finds its rows in the way for which nvcc makes the faster loop.
 
 #include <cstdint>
 #include <cuda/functional>

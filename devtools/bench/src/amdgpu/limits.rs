@@ -5,7 +5,7 @@
 use super::{COMPILED, Counted, EXECUTED, LDS, LEAST_EXECUTED};
 use crate::case::{Case, Mask, Scope};
 use crate::sheet::{Row, Score, Sheet};
-use crate::side::{CLANG_22, CLANG_23, OURS, ROCPRIM, Side};
+use crate::side::{CLANG_22, CLANG_23, OURS, OURS_AS_HIP, ROCPRIM, Side};
 use gpuintrin_harness::{Capability, Target};
 use gpuintrin_model::Function::*;
 use gpuintrin_model::{Op, Operator::Affine, Route, Span::*, Type};
@@ -223,4 +223,18 @@ pub fn scores(sheet: &Sheet, rules: &[Rule]) -> Vec<Score> {
         Score(name.into(), cases.iter().filter_map(judge).collect())
     };
     rules.iter().map(score).collect()
+}
+
+pub fn all_scores(sheet: &Sheet) -> Vec<Score> {
+    let as_hip = |row: &Row| {
+        let [hip, bitcode] = [OURS_AS_HIP, OURS].map(|side| row.figure(side.name, EXECUTED));
+        Some((row.name.clone(), hip?, 1.02 * bitcode?))
+    };
+    let name = "The generated bodies execute within 2% of the bitcode";
+    let mut all = scores(sheet, &[&LIMITS[..], &TARGETS].concat());
+    all.push(Score(
+        name.into(),
+        sheet.rows.iter().filter_map(as_hip).collect(),
+    ));
+    all
 }

@@ -54,7 +54,7 @@ pub const COUNTS: Benchmark = Benchmark {
         "gfx1100/lane_add_u32/direct",
         "gfx1100/lane_add_f64/direct",
     ]],
-    targets: |sheet| limits::scores(sheet, &[&limits::LIMITS[..], &limits::TARGETS].concat()),
+    targets: limits::all_scores,
 };
 
 /// It prints as `gfx942/lane_add_u32/direct`, or with `gfx1100-wave64` in a wave size that is not the default.

@@ -2,7 +2,7 @@
 
 use super::{Card, Contender, KERNELS_PER_FILE, Sources, targets};
 use crate::case::{Case, Mask, POISON, Scope, mismatch};
-use crate::sheet::{Benchmark, Row, Sheet};
+use crate::sheet::{Benchmark, Row, Sheet, is_peer};
 use crate::side::{self, Side};
 use anyhow::Result;
 use gpuintrin_harness::gpu::Buffer;
@@ -17,6 +17,7 @@ pub const CUB: &str = "CUB";
 /// CUB's documented sort. The column `CUB` has its bitonic one.
 pub const MERGE_SORT: &str = "WarpMergeSort";
 pub const LOOP: &str = "loop";
+const OUR_HEADER: &str = "chain_gpuintrin.h";
 /// The inputs repeat after this many threads, which is also what a multiprocessor holds.
 const PERIOD: u32 = 2048;
 /// A timed chain takes about this long, so that the launch itself is under 1% of it.
@@ -130,23 +131,33 @@ fn source_line(case: Case, name: &str, assumption: Option<String>, call: &str) -
     )
 }
 
-pub fn add_to(bundle: &Bundle, side: Side, column: &str) -> Result<()> {
-    let mut lines = Vec::new();
-    for case in cases().into_iter().filter(|&it| kernel_case(it) == it) {
+/// The kernels of `cases` on `side`'s `<gpuintrin.h>`.
+fn lines_in_c(side: Side, cases: &[Case]) -> Vec<String> {
+    let (mut lines, mut seen) = (Vec::new(), BTreeSet::new());
+    for case in cases
+        .iter()
+        .copied()
+        .map(kernel_case)
+        .filter(|it| seen.insert(it.kernel()))
+    {
         let Some(call) = side.spelling(case.call) else {
             continue;
         };
         let (name, call) = (case.kernel(), case.in_c(call));
         lines.push(source_line(case, &name, case.assumption(), &call));
         // With all 64 bits set, clang's header is faster, but wrong for most suffix scans.
-        if side != side::OURS && case.scope == Scope::Wave(Mask::Full) {
+        if is_peer(side.name) && case.scope == Scope::Wave(Mask::Full) {
             let call = call.replace("~0ull", "~0u");
             lines.push(source_line(case, &format!("{name}_by_32"), None, &call));
         }
     }
-    let source = side::source("chains.c", "chain_gpuintrin.h", &lines)?;
+    lines
+}
+
+pub fn add_to(bundle: &Bundle, side: Side) -> Result<()> {
+    let source = side::source("chains.c", OUR_HEADER, &lines_in_c(side, &cases()))?;
     bundle.add(
-        &format!("ptx/{column}/chains.ptx"),
+        &format!("ptx/{}/chains.ptx", side.name),
         &side.compile(&source, bundle.targets()[0]).run()?,
     )
 }
@@ -205,12 +216,26 @@ fn algorithms(peer: &str, case: Case) -> Vec<String> {
     }
 }
 
-/// Writes the peers' sources into `folder`.
-pub fn kernels_and_sources(sheet: &Sheet, folder: &Path) -> Result<(BTreeSet<String>, Sources)> {
+/// Writes the sources of the peers and of `our_columns` into `folder`.
+pub fn kernels_and_sources(
+    sheet: &Sheet,
+    our_columns: &[String],
+    folder: &Path,
+) -> Result<(BTreeSet<String>, Sources)> {
     let (cases, mut sources) = (
         Vec::from_iter(sheet.among(cases()).into_iter().map(|it| it.1)),
         Vec::new(),
     );
+    let mut add = |side: &str, header, lines: &[String]| {
+        lines.chunks(KERNELS_PER_FILE).try_for_each(|lines| {
+            let path = folder.join(format!("{}.cu", sources.len()));
+            sources.push((side.into(), path.clone()));
+            side::write(&path, side::source_text(header, lines))
+        })
+    };
+    for column in our_columns {
+        add(column, OUR_HEADER, &lines_in_c(side::OURS, &cases))?;
+    }
     for (peer, header) in [
         (CUB, "chain_cub.cuh"),
         (MERGE_SORT, "chain_cub.cuh"),
@@ -222,11 +247,7 @@ pub fn kernels_and_sources(sheet: &Sheet, folder: &Path) -> Result<(BTreeSet<Str
             };
             algorithms(peer, case).into_iter().enumerate().map(line)
         };
-        for lines in Vec::from_iter(cases.iter().flat_map(lines)).chunks(KERNELS_PER_FILE) {
-            let path = folder.join(format!("{}.cu", sources.len()));
-            side::write(&path, side::source_text(header, lines))?;
-            sources.push((peer.into(), path));
-        }
+        add(peer, header, &Vec::from_iter(cases.iter().flat_map(lines)))?;
     }
     Ok((
         cases

@@ -6,11 +6,11 @@ mod targets;
 pub mod whole;
 
 use crate::sheet::Sheet;
-use crate::side::{self, CLANG_22, CLANG_23, OURS, write};
+use crate::side::{self, CLANG_22, CLANG_23, OURS, OURS_BY_CLANG, write};
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process::{self, with_progress};
 use gpuintrin_harness::gpu::{Function, Gpu, Module};
-use gpuintrin_harness::{Bundle, Capability, Launch, Ptx, Target, toolkit};
+use gpuintrin_harness::{Bundle, Capability, Launch, Ptx, Target, flags, library, root, toolkit};
 use indicatif::ProgressIterator;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -46,17 +46,38 @@ pub fn write_bundle(dir: &Path, target: Target) -> Result<()> {
         // The CUB beside nvcc may be older.
         bundle.add("cub", &toolkit::CUB.installed()?.join("include"))?;
         with_progress("Compiling", "the benchmark's kernels", || {
-            ([OURS, CLANG_22, CLANG_23].par_iter())
-                .try_for_each(|&side| chains::add_to(bundle, side, side.name))?;
-            whole::add_to(bundle, OURS.name)
+            add_ours(bundle, OURS.name)?;
+            ([OURS_BY_CLANG, CLANG_22, CLANG_23].par_iter())
+                .try_for_each(|&side| chains::add_to(bundle, side))?;
+            whole::add_by_clang(bundle)
         })
     })
 }
 
 /// Adds the library as it is now, as a further column.
 pub fn add_variant(bundle: &Bundle, name: &str) -> Result<()> {
-    let column = format!("{}-{name}", OURS.name);
-    chains::add_to(bundle, OURS, &column).and_then(|()| whole::add_to(bundle, &column))
+    add_ours(bundle, &format!("{}-{name}", OURS.name))
+}
+
+/// The headers and the examples for nvcc, and the kernels that it cannot build.
+fn add_ours(bundle: &Bundle, column: &str) -> Result<()> {
+    bundle.add(
+        &format!("nvcc/{column}/include"),
+        &library()?.join("include"),
+    )?;
+    bundle.add(
+        &format!("nvcc/{column}/whole"),
+        &root().join("examples/whole"),
+    )?;
+    whole::add_c_and_rust(bundle, column)
+}
+
+/// The columns that [`add_ours`] has added.
+fn our_columns(bundle: &Bundle) -> Result<Vec<String>> {
+    let folders = fs::read_dir(bundle.path("nvcc"))?;
+    folders
+        .map(|it| Ok(it?.file_name().display().to_string()))
+        .collect()
 }
 
 pub fn measure(bundle: &Bundle, gpu: &Gpu, options: &Options, sheets: &mut [Sheet]) -> Result<()> {
@@ -67,12 +88,13 @@ pub fn measure(bundle: &Bundle, gpu: &Gpu, options: &Options, sheets: &mut [Shee
         gpu.target()?
     );
     let (versions, samples) = (versions(bundle)?, options.samples);
+    let columns = our_columns(bundle)?;
     for sheet in sheets {
         let (is_chains, folder) = (sheet.benchmark == chains::CHAINS.name, tempfile::tempdir()?);
         let card = with_progress("Assembling", "with nvcc", || {
             let (kernels, sources) = match is_chains {
-                true => chains::kernels_and_sources(sheet, folder.path())?,
-                false => whole::kernels_and_sources(sheet, bundle),
+                true => chains::kernels_and_sources(sheet, &columns, folder.path())?,
+                false => whole::kernels_and_sources(sheet, &columns, bundle),
             };
             Card::load(gpu, bundle, options, &kernels, sources, folder.path())
         })?;
@@ -171,7 +193,9 @@ impl<'a> Card<'a> {
         };
         sources.push((String::new(), bundle.path("kernels/wait.cu")));
         let to_ptx = |(index, (side, source)): (usize, (String, PathBuf))| {
-            Ok((side, nvcc(&["-ptx"], &source, format!("{index}.ptx"))?))
+            let headers = bundle.path(&format!("nvcc/{side}")).join(flags::INCLUDE);
+            let flags = ["-ptx", "-I", &headers.to_string_lossy()];
+            Ok((side, nvcc(&flags, &source, format!("{index}.ptx"))?))
         };
         let mut files = sources
             .into_par_iter()

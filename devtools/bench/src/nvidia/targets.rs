@@ -3,7 +3,7 @@
 use super::chains::{self, CUB, LOOP, MERGE_SORT, WARP};
 use crate::case::{Case, Mask, Scope};
 use crate::sheet::{Row, Score, Sheet};
-use crate::side::{CLANG_23, OURS};
+use crate::side::{CLANG_23, OURS, OURS_BY_CLANG};
 use gpuintrin_model::Function::*;
 use gpuintrin_model::{Op, Span::Whole, Type};
 use std::collections::BTreeMap;
@@ -31,6 +31,11 @@ pub fn of_chains(sheet: &Sheet) -> Vec<Score> {
             let time = |side| row.figure(side, cost);
             for (peer, theirs, speedups) in [
                 (CLANG_23.name, time(CLANG_23.name), over_clang_23(case)),
+                (
+                    "our clang build",
+                    time(OURS_BY_CLANG.name),
+                    [Some(1.0 / 1.05); 2],
+                ),
                 (CUB, time(CUB), over_cub(case)),
                 (MERGE_SORT, time(MERGE_SORT), [Some(3.5); 2]),
                 (
@@ -103,7 +108,7 @@ pub fn of_whole_kernels(sheet: &Sheet) -> Vec<Score> {
         let factor = match row.name.split('/').nth_back(1)? {
             "gemm" | "prefix_sums" => 1.15,
             _ if row.name.contains("/rust/") => 1.05,
-            _ => 1.02,
+            _ => 1.03,
         };
         Some((
             row.name.clone(),
@@ -111,8 +116,7 @@ pub fn of_whole_kernels(sheet: &Sheet) -> Vec<Score> {
             factor * row.best_peer(0)?,
         ))
     };
-    let name =
-        "Within 2% of the best peer in C; in Rust within 5%, or 15% for the product and the scan";
+    let name = "Within 3% of the best peer in CUDA; in Rust within 5%, or 15% for the product and the scan";
     vec![Score(
         name.into(),
         sheet.rows.iter().filter_map(figures).collect(),

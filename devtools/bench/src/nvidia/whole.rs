@@ -3,11 +3,11 @@
 
 use super::{Card, Contender, Sources, targets};
 use crate::sheet::{Benchmark, Row, Sheet};
-use crate::side::OURS;
+use crate::side::{OURS, OURS_BY_CLANG};
 use anyhow::Result;
 use cargo_gpuintrin::pipeline::DeviceBuild;
-use gpuintrin_harness::examples::SUM;
 use gpuintrin_harness::examples::whole::{self, Argument, POISON, Pose, Shape, in_rust};
+use gpuintrin_harness::examples::{Example, SUM};
 use gpuintrin_harness::gpu::Buffer;
 use gpuintrin_harness::{Bundle, Launch, root, target_dir};
 use std::collections::BTreeSet;
@@ -92,14 +92,18 @@ fn rows(is_rust: bool) -> Vec<(String, String)> {
         .collect()
 }
 
-pub fn add_to(bundle: &Bundle, column: &str) -> Result<()> {
+fn add_example(bundle: &Bundle, column: &str, example: Example) -> Result<()> {
+    let ptx = example.compile(bundle.targets()[0]).run()?;
+    bundle.add(&format!("ptx/{column}/{}.ptx", example.name()), &ptx)
+}
+
+pub fn add_by_clang(bundle: &Bundle) -> Result<()> {
+    (whole::EXAMPLES.into_iter()).try_for_each(|it| add_example(bundle, OURS_BY_CLANG.name, it))
+}
+
+pub fn add_c_and_rust(bundle: &Bundle, column: &str) -> Result<()> {
     let target = bundle.targets()[0];
-    for example in whole::EXAMPLES.into_iter().chain([SUM]) {
-        bundle.add(
-            &format!("ptx/{column}/{}.ptx", example.name()),
-            &example.compile(target).run()?,
-        )?;
-    }
+    add_example(bundle, column, SUM)?;
     let build = DeviceBuild::new(target, &target_dir())?;
     let module = build.linked_ir(|cargo| {
         _ = cargo
@@ -115,7 +119,11 @@ pub fn add_to(bundle: &Bundle, column: &str) -> Result<()> {
         .map(drop)
 }
 
-pub fn kernels_and_sources(sheet: &Sheet, bundle: &Bundle) -> (BTreeSet<String>, Sources) {
+pub fn kernels_and_sources(
+    sheet: &Sheet,
+    our_columns: &[String],
+    bundle: &Bundle,
+) -> (BTreeSet<String>, Sources) {
     let kernels = sheet
         .among(cases())
         .into_iter()
@@ -126,7 +134,22 @@ pub fn kernels_and_sources(sheet: &Sheet, bundle: &Bundle) -> (BTreeSet<String>,
     };
     let source =
         |&(side, file): &(&str, _)| (side.into(), bundle.path(&format!("kernels/whole/{file}")));
-    (kernels.collect(), peers.iter().map(source).collect())
+    let (kernels, mut sources): (BTreeSet<String>, Sources) =
+        (kernels.collect(), peers.iter().map(source).collect());
+    for name in whole::EXAMPLES
+        .map(Example::name)
+        .into_iter()
+        .filter(|&it| kernels.contains(it))
+    {
+        let source = |column: &String| {
+            (
+                column.clone(),
+                bundle.path(&format!("nvcc/{column}/whole/{name}.cu")),
+            )
+        };
+        sources.extend(our_columns.iter().map(source));
+    }
+    (kernels, sources)
 }
 
 /// Every side runs on the same buffers. Each launch of a sample has scratch of its own, so nothing runs between them.
@@ -233,7 +256,7 @@ pub fn headline(sheet: &Sheet) -> Option<String> {
     }
     (sheet.benchmark == IN_C.name).then(|| {
         format!(
-            "On an {card}, with their data in L2 and in memory, [whole kernels in C](examples/whole) take {} as on CUB,\n\
+            "On an {card}, with their data in L2 and in memory, [whole kernels](examples/whole) take {} as on CUB,\n\
              and {} as the best of several hand-written methods. The chart has those in L2.\n\n\
              ![The time of each kernel on this library, on CUB and by hand](docs/whole.svg)\n",
             against("CUB"),

@@ -10,7 +10,7 @@ pub mod reverse;
 pub mod wc;
 pub mod whole;
 
-use crate::{Compile, Device, Launch, Program, Target, root};
+use crate::{Compile, Device, Header, Launch, Program, Target, root};
 use anyhow::{Context, Result};
 use reference::Shape;
 
@@ -42,8 +42,15 @@ impl Example {
         name.expect("a source has an extension")
     }
 
+    /// Compiles it with the bitcode, and so as C or C++.
     pub fn compile(self, target: Target) -> Compile {
-        Compile::new(&root().join("examples").join(self.file), target)
+        self.compile_with(Header::Ours, target)
+    }
+
+    pub fn compile_with(self, header: Header, target: Target) -> Compile {
+        let as_cpp = (self.file.ends_with(".cu") && !header.has_bodies()).then_some("-xc++");
+        let compile = Compile::new(&root().join("examples").join(self.file), target);
+        compile.header(header).flags(as_cpp)
     }
 
     /// Runs `program`, which is this example compiled, and compares its results with the CPU's.

@@ -215,6 +215,15 @@ fn gfx11_refuses_a_pair_that_can_read_a_stale_register(build: &Build) {
     assert_eq!(is_refused, build.target == Target::new("gfx1100", 32));
 }
 
+#[test]
+fn a_settled_pair_may_be_allowed_but_not_one_right_after_dpp() {
+    let mut build = Build::new(Target::new("gfx1100", 32), OPTIMISED);
+    build.code.allows_settled_pairs = true;
+    let ends = |kernel, waits| build.fill(kernel, Launch::linear(1, 1), 1, waits).is_ok();
+    assert!(ends("dual_issue", 0) && ends("dual_issue_after_dpp", 1));
+    assert!(!ends("dual_issue_after_dpp", 0));
+}
+
 fn dpp_moves_the_second_source_of_a_rev_opcode(build: &Build) {
     let input = values(32);
     let [output] = build.run::<u32, _>("reversed_operands", 32, &input, [2 * 32]);

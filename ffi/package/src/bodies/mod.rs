@@ -99,3 +99,32 @@ pub fn translate(ir: &str, family: &Family, headers: &Headers) -> Result<String>
         headers.intrinsics, support.text
     ))
 }
+
+#[test]
+fn whatever_is_unknown_is_refused() -> Result<()> {
+    let family = "gfx942".parse::<gpuintrin_targets::Target>()?.family();
+    let headers = Headers::read(crate::paths::root(), family.vendor)?;
+    let with = |name: &str, line: &str| {
+        let ir =
+            format!("define i32 @{name}(i64 %0, i32 %1) {{\n  %3 = {line}\n  ret i32 %3\n}}\n");
+        translate(&ir, family, &headers).map_err(|error| format!("{error:#}"))
+    };
+    let known = "__gpu_lane_add_u32";
+    assert!(with(known, "add nuw i32 %1, 7").is_ok_and(|text| text.contains(known)));
+    for (name, line, words) in [
+        (known, "va_arg ptr null, i32", "unknown instruction"),
+        (known, "add i32 %1, 7 extra", "unknown `extra`"),
+        (known, "add brand_new i32 %1, 7", "unknown type `brand_new`"),
+        (known, "add <2 x i32> %1, %1", "unknown type"),
+        (
+            known,
+            "call i32 @llvm.amdgcn.brand.new(i32 %1)",
+            "brand_new",
+        ),
+        ("__gpu_undeclared", "add i32 %1, 7", "does not declare it"),
+    ] {
+        let outcome = with(name, line).err().unwrap_or_default();
+        assert!(outcome.contains(words), "`{line}` gives `{outcome}`");
+    }
+    Ok(())
+}

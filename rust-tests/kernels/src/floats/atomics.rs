@@ -9,7 +9,7 @@ use super::memory::THREADS;
 
 /// The words that each thread of [`scoped_updates`] has. It runs its global atomics on the first, and records in the
 /// rest.
-pub const RESULTS: usize = 1 + 3 * 2 * (4 * 14 + 2 * 9);
+pub const RESULTS: usize = 1 + 3 * 2 * (4 * 16 + 2 * 11);
 
 #[inline(always)]
 fn cast<T: HasScopedAtomic>(words: Buffer<u64>) -> Buffer<T> {
@@ -35,6 +35,8 @@ fn of_numbers<T: HasScopedAtomic>(
     }
     record(cell.load(Acquire));
     cell.fetch_add(b, Relaxed);
+    record(cell.fetch_max(a, Relaxed));
+    record(cell.fetch_min(b, Relaxed));
     record(cell.load(Relaxed));
 }
 

@@ -4,9 +4,12 @@ use crate::{Job, Options, Part, offload};
 use anyhow::{Context, Result};
 use cargo_gpuintrin::process;
 use gpuintrin_c_tests::random::{Batch, Setup};
-use gpuintrin_c_tests::suite::{Module, plan};
-use gpuintrin_harness::examples::{self, Example, whole::in_rust};
-use gpuintrin_harness::{Device, Failures, Program, Target, root, target_dir};
+use gpuintrin_c_tests::suite::{Module, Toolchain, plan};
+use gpuintrin_harness::examples::{
+    self, Example,
+    whole::{self, in_rust},
+};
+use gpuintrin_harness::{Cuda, Device, Failures, Header, Program, Target, root, target_dir};
 use gpuintrin_rust_tests::floats::{self, math::Tables};
 use gpuintrin_rust_tests::{self as tests, Kernels, operations};
 use std::path::Path;
@@ -32,7 +35,14 @@ pub fn all(targets: &[Target], options: &Options) -> Vec<Job> {
             jobs.extend(modules.into_iter().map(|module| of_c(target, module)));
         }
         if has(Part::Examples) {
-            jobs.extend(examples::all().map(|example| of_example(target, example)));
+            jobs.extend(examples::all().map(|example| of_example(target, example, Header::Ours)));
+            let nvcc = Header::Nvcc(Cuda::V12_4);
+            for header in [Header::Bodies, nvcc]
+                .into_iter()
+                .filter(|&it| it != nvcc || !target.is_amd())
+            {
+                jobs.extend(whole::EXAMPLES.map(|example| of_example(target, example, header)));
+            }
         }
         if has(Part::Offload) && !target.is_amd() {
             jobs.extend(offload::jobs(target));
@@ -40,8 +50,17 @@ pub fn all(targets: &[Target], options: &Options) -> Vec<Job> {
     }
     if has(Part::C) {
         let seeds = options.random_seed..options.random_seed + u64::from(options.random);
-        let batches = Batch::plan(seeds, &Setup::all(targets));
-        jobs.extend(batches.into_iter().map(random));
+        let mut setups = Setup::all(targets, Header::Ours);
+        let others = Header::of_nvidia(&Cuda::FOR_CARD).chain([Header::Bodies]);
+        setups.extend(others.flat_map(|header| Setup::all(targets, header)));
+        // Only the long tests install the other clangs.
+        setups.retain(|it| {
+            Toolchain::CLANGS
+                .iter()
+                .any(|usual| usual.clang == it.toolchain.clang)
+        });
+        fastrand::Rng::with_seed(seeds.start).shuffle(&mut setups);
+        jobs.extend(Batch::plan(seeds, &setups).into_iter().map(random));
     }
     jobs
 }
@@ -53,10 +72,15 @@ fn of_c(target: Target, module: Module) -> Job {
     Job::of_kernels(name, target, move |_| module.compiler()?.run(), check)
 }
 
-fn of_example(target: Target, example: Example) -> Job {
-    let name = format!("examples/{target}-{}", example.name());
+fn of_example(target: Target, example: Example, header: Header) -> Job {
+    let name = format!("examples/{target}-{}-{header}", example.name());
     let check = move |device: &_, program: &_| example.check(device, program);
-    Job::of_kernels(name, target, move |_| example.compile(target).run(), check)
+    Job::of_kernels(
+        name,
+        target,
+        move |_| example.compile_with(header, target).run(),
+        check,
+    )
 }
 
 fn random(batch: Batch) -> Job {

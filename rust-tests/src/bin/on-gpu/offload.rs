@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use gpuintrin_c_tests::offload::{self, CUDA_KERNELS, Outcome, REGIONS};
 use gpuintrin_harness::examples::languages::PRIMES;
 use gpuintrin_harness::project::Project;
-use gpuintrin_harness::{Bundle, Failures, Target, root};
+use gpuintrin_harness::{Bundle, Cuda, Failures, Target, root};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -26,36 +26,46 @@ pub fn jobs(target: Target) -> Vec<Job> {
     let lines = |sums: Vec<u32>| String::from_iter(sums.iter().map(|sum| format!("{sum}\n")));
     let printed = |outcome: Outcome| outcome.sums(target.wave_size).map(lines);
     let case = |(argument, outcome)| (argument, printed(outcome));
-    let primes = Some(("-O2", root().join("examples/openmp/primes.c")));
+    let primes = openmp(target, "-O2", root().join("examples/openmp/primes.c"));
     let count_of_primes = vec![("", Some(PRIMES.to_owned()))];
     let mut jobs = vec![job(target, "primes", 19, primes, count_of_primes)];
     for level in ["-O0", "-O2"] {
         let (name, cases) = (format!("regions{level}"), REGIONS.map(case));
-        let regions = Some((level, offload::source("regions.c")));
+        let regions = openmp(target, level, offload::source("regions.c"));
         jobs.push(job(target, &name, 19, regions, cases.into()));
     }
     for clang in [19, 22, 23] {
         let (name, cases) = (format!("cuda-clang{clang}"), CUDA_KERNELS.map(case));
-        jobs.push(job(target, &name, clang, None, cases.into()));
+        let build = move |project: &_| offload::build_cuda_kernels(project, target, "app");
+        jobs.push(job(target, &name, clang, build, cases.into()));
+    }
+    for cuda in Cuda::FOR_CARD.into_iter().filter(|it| it.knows(target.gpu)) {
+        let (name, cases) = (format!("cuda-nvcc{cuda}"), CUDA_KERNELS.map(case));
+        let build =
+            move |project: &_| offload::build_cuda_kernels_by_nvcc(project, cuda, target, "app");
+        jobs.push(job(target, &name, 22, build, cases.into()));
     }
     jobs
 }
 
-/// An OpenMP program's level of optimisation and its source.
-type OpenMp = (&'static str, PathBuf);
+/// Writes the program `app`.
+trait Build: Fn(&Project) -> Result<()> + Send + Sync + 'static {}
+impl<F: Fn(&Project) -> Result<()> + Send + Sync + 'static> Build for F {}
+
 /// Each argument that a program is run with, and what the program must print for it.
 type Cases = Vec<(&'static str, Option<String>)>;
 
-/// Without `openmp`, the program is that of the CUDA kernels.
-fn job(target: Target, name: &str, clang: u32, openmp: Option<OpenMp>, cases: Cases) -> Job {
+fn openmp(target: Target, level: &'static str, source: PathBuf) -> impl Build {
+    move |project: &Project| {
+        let mut clang = offload::clang_for_openmp(project, target)?;
+        project.build(clang.arg(level).arg(&source), "openmp", "app")
+    }
+}
+
+fn job(target: Target, name: &str, clang: u32, build: impl Build, cases: Cases) -> Job {
     let build = move |folder: &Path| {
         let project = Project::new(clang)?;
-        if let Some((level, source)) = &openmp {
-            let mut clang = offload::clang_for_openmp(&project, target)?;
-            project.build(clang.arg(level).arg(source), "openmp", "app")?;
-        } else {
-            offload::build_cuda_kernels(&project, target, "app")?;
-        }
+        build(&project)?;
         std::fs::copy(project.path("app"), folder.join("app"))?;
         Ok(folder.join("app"))
     };

@@ -15,7 +15,7 @@ use super::{cache_dir, number_after};
 use crate::process::{self, run};
 
 /// The minor versions of the tested releases.
-const TESTED: RangeInclusive<u32> = 95..=96;
+const TESTED: RangeInclusive<u32> = 95..=98;
 
 /// The environment variable that names a rustc to use instead.
 const OVERRIDE: &str = "GPUINTRIN_RUSTC";

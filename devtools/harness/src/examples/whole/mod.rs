@@ -15,26 +15,26 @@ use anyhow::{Context, Result};
 pub type Pose = fn(Shape) -> Problem;
 
 pub const EXAMPLES: [Example; 8] = [
-    Example::new("whole/matvec.c", |code, size| {
+    Example::new("whole/matvec.cu", |code, size| {
         check(code, size, matvec, &[4, 132, 1028])
     }),
-    Example::new("whole/dots.c", |code, size| check(code, size, dots, &[32])),
-    Example::new("whole/rms_norm.c", |code, size| {
+    Example::new("whole/dots.cu", |code, size| check(code, size, dots, &[32])),
+    Example::new("whole/rms_norm.cu", |code, size| {
         check(code, size, rms_norm, &[8, 2056, 4096])
     }),
-    Example::new("whole/layer_norm.cpp", |code, size| {
+    Example::new("whole/layer_norm.cu", |code, size| {
         check(code, size, layer_norm, &[4, 260, 772, 1024])
     }),
-    Example::new("whole/short_softmax.c", |code, size| {
+    Example::new("whole/short_softmax.cu", |code, size| {
         check(code, size, short_softmax, &[4, 100, 128])
     }),
-    Example::new("whole/router.c", |code, size| {
+    Example::new("whole/router.cu", |code, size| {
         check(code, size, router, &[64])
     }),
-    Example::new("whole/sort_rows.c", |code, size| {
+    Example::new("whole/sort_rows.cu", |code, size| {
         check(code, size, sort_rows, &[1, 21, 32])
     }),
-    Example::new("whole/scan.c", |code, size| {
+    Example::new("whole/scan.cu", |code, size| {
         check(code, size, scan, &[4, 1028])?;
         (reference::scan_behind_unfinished_chunks().check(code)).context("behind unfinished chunks")
     }),

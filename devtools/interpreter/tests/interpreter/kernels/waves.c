@@ -82,6 +82,20 @@ __gpu_kernel void dual_issue(u32 *out) {
   *out = 1;
 }
 
+// The same pair after a cross-lane write of v1, with a wait in between if `waits`.
+__gpu_kernel void dual_issue_after_dpp(u32 *out, u32 waits) {
+#if defined(__GFX11__) && __has_builtin(__builtin_amdgcn_ballot_w32)
+#define AFTER_DPP(wait)                                                                                                \
+  __asm__ volatile("v_mov_b32_dpp v1, v2 row_shr:1\n" wait "\nv_dual_mov_b32 v4, v1 :: v_dual_add_f32 v5, v3, v2"     \
+                   : : : "v1", "v4", "v5")
+  if (waits)
+    AFTER_DPP("s_waitcnt_depctr 0xfff");
+  else
+    AFTER_DPP("s_nop 0");
+#endif
+  *out = waits;
+}
+
 __gpu_kernel void lane_patterns(u32 *out) {
   int x = THREAD + 100;
   out += 16 * THREAD;

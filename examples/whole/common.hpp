@@ -1,0 +1,49 @@
+// What these kernels need beside the library, under each compiler. With it, one source builds with nvcc and NVRTC,
+// as clang's CUDA and HIP, and as plain C++ for the CPU launch and SPIR-V.
+
+#pragma once
+
+#include "gpuintrin_rs.hpp"
+
+#if defined(__CUDACC__) || defined(__CUDA__) || defined(__HIP__)
+#define DEVICE __attribute__((device)) inline
+#else
+#define DEVICE inline
+#endif
+
+// A `Vector` is loaded and stored by one instruction. The maths needs no library, since the GPUs have instructions for it.
+#if defined(__NVCC__) || defined(__CUDACC_RTC__)
+#include <cuda_fp16.h>
+typedef __half Half;
+template <class T, int N> struct alignas(N * sizeof(T)) Vector {
+  T items[N];
+  DEVICE T &operator[](int i) { return items[i]; }
+  DEVICE T operator[](int i) const { return items[i]; }
+};
+#define MATH(name, builtin) name##f
+#else
+typedef _Float16 Half;
+template <class T, int N> using Vector = T __attribute__((ext_vector_type(N)));
+#define MATH(name, builtin) __builtin_##builtin
+#endif
+
+DEVICE float exponential(float x) { return MATH(exp2, elementwise_exp2)(x * 1.44269504f); }
+DEVICE float square_root(float x) { return MATH(sqrt, elementwise_sqrt)(x); }
+DEVICE float lesser(float a, float b) { return MATH(fmin, fminf)(a, b); }
+DEVICE float greater(float a, float b) { return MATH(fmax, fmaxf)(a, b); }
+DEVICE uint32_t lesser(uint32_t a, uint32_t b) { return a < b ? a : b; }
+DEVICE uint32_t greater(uint32_t a, uint32_t b) { return a > b ? a : b; }
+DEVICE float infinity() { return __builtin_bit_cast(float, 0x7F800000); }
+
+// `values[index]`, which as written would move the array from registers to memory.
+template <uint32_t N> DEVICE float pick(const float (&values)[N], uint32_t index) {
+  float picked = values[0];
+  for (uint32_t i = 1; i < N; ++i) {
+    const float value = values[i];
+    picked = index == i ? value : picked;
+  }
+  return picked;
+}
+
+// The lanes of a tile: a constant 32, but in SPIR-V, whose waves may have only 16 or 8.
+DEVICE uint32_t tile_lanes() { return lesser(__gpu_num_lanes(), 32u); }
