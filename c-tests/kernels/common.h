@@ -10,6 +10,7 @@
 #define CONSTANT static const __attribute__((constant))
 #define restrict __restrict__
 #define __auto_type auto
+#define _Bool bool
 #else
 #define ON_DEVICE
 #define SHARED static __gpu_local __attribute__((loader_uninitialized))

@@ -73,11 +73,17 @@ __gpu_kernel void m0_of_a_float(uint32_t *out, float f) {
   *out = m0;
 }
 
-// The results of a ballot and a broadcast must be usable as scalar operands of inline assembly.
+// The results of a ballot and a broadcast must be usable as scalar operands of inline assembly. Without
+// its flags, HIP under clang 22 needs the step that docs/compiler-faults.md gives.
+#if defined(__HIP__) && __clang_major__ == 22 && !defined(GPUINTRIN_RS_AMDGPU_FLAGS)
+#define SCALAR(x) "s"(__builtin_amdgcn_readfirstlane(x))
+#else
+#define SCALAR(x) "s"(x)
+#endif
 __gpu_kernel void scalar_results(uint32_t *v) {
   uint32_t t = __gpu_thread_id_x(), x = v[t], sum;
   uint32_t first = __gpu_read_first_lane_u32(~0ull, x), odd = (uint32_t)__gpu_ballot(~0ull, x & 1);
-  __asm__("s_add_u32 %0, %1, %2" : "=s"(sum) : "s"(first), "s"(odd) : "scc");
+  __asm__("s_add_u32 %0, %1, %2" : "=s"(sum) : SCALAR(first), SCALAR(odd) : "scc");
   v[t] = sum;
 }
 
@@ -86,7 +92,7 @@ __gpu_kernel void scalar_in_branch(uint32_t *v) {
   uint32_t t = __gpu_thread_id_x(), x = v[t];
   uint64_t even = __gpu_ballot(~0ull, x % 2 == 0);
   if (x % 2 == 0)
-    __asm__("s_add_u32 %0, %1, 10" : "=s"(x) : "s"(__gpu_read_first_lane_u32(even, x)) : "scc");
+    __asm__("s_add_u32 %0, %1, 10" : "=s"(x) : SCALAR(__gpu_read_first_lane_u32(even, x)) : "scc");
   v[t] = x;
 }
 

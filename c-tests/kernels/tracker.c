@@ -146,10 +146,10 @@ CASE(rank_of_32) { return __gpu_lane_rank(UINT32_MAX) / 32 + 2 * (__gpu_lane_id(
     u64 row = __gpu_shuffle_idx_u32(ALL_LANES, 31, __gpu_thread_id_y(), 64);   \
     return row << 16 | __gpu_wave_id() << 8 | __gpu_lane_id();                 \
   }
-#if __clang_major__ > 19
+#if __clang_major__ > 19 && !defined(__HIP__)
 #define SHAPE(x, y) __attribute__((reqd_work_group_size(x, y, 1)))
 #else
-#define SHAPE(x, y) // Clang 19 allows that in OpenCL alone.
+#define SHAPE(x, y) // Clang 19 allows that in OpenCL alone, and no clang in HIP.
 #endif
 POSITION(128, 1)
 POSITION(32, 4)

@@ -6,6 +6,12 @@ using Pair = Vector<float, 2>;
 
 enum { THREADS = 256, PAIRS = 32, EXPERTS = 2 * PAIRS, CHOSEN = 8 };
 
+// Integers in the order of the floats, for which GPUs have faster maxima. Adding zero makes the two zeros equal.
+DEVICE int32_t key_of(float score) {
+  const int32_t bits = __builtin_bit_cast(int32_t, score + 0.0f);
+  return bits ^ (bits >> 31 & 0x7FFFFFFF);
+}
+
 // Launch a block of 256 threads for every 8 tokens. Scores are finite. The best expert comes first,
 // and of equal ones the lowest.
 extern "C" __gpu_kernel void router(const Pair *__restrict scores, uint32_t tokens, uint32_t *__restrict experts,
@@ -21,16 +27,18 @@ extern "C" __gpu_kernel void router(const Pair *__restrict scores, uint32_t toke
   // A pair offers its better expert first.
   enum { MOST = PAIRS / 8 };
   uint32_t expert[MOST];
-  float offer[MOST], reserve[MOST], max = 0, sum = -0.0f;
+  int32_t offer[MOST], reserve[MOST];
+  float better[MOST], worse[MOST], max = 0, sum = -0.0f;
   for (uint32_t p = 0; p < pairs; ++p) {
     const Pair pair = scores[(uint64_t)token * PAIRS + (lane * pairs + p)];
     expert[p] = 2 * (lane * pairs + p) + (pair[1] > pair[0]);
-    offer[p] = greater(pair[0], pair[1]), reserve[p] = lesser(pair[0], pair[1]);
-    max = p ? greater(max, offer[p]) : offer[p];
+    better[p] = greater(pair[0], pair[1]), worse[p] = lesser(pair[0], pair[1]);
+    offer[p] = key_of(better[p]), reserve[p] = key_of(worse[p]);
+    max = p ? greater(max, better[p]) : better[p];
   }
   max = __gpu_tile_maxnum_f32(max, lanes);
   for (uint32_t p = 0; p < pairs; ++p)
-    sum += exponential(offer[p] - max) + exponential(reserve[p] - max);
+    sum += exponential(better[p] - max) + exponential(worse[p] - max);
   sum = __gpu_tile_add_f32(sum, lanes);
 
   // Each of the first 8 lanes keeps the winner of one round.
@@ -40,14 +48,14 @@ extern "C" __gpu_kernel void router(const Pair *__restrict scores, uint32_t toke
     uint32_t own = 0;
     for (uint32_t p = 1; p < pairs; ++p)
       own = offer[p] > offer[own] ? p : own;
-    const uint32_t winner = __gpu_tile_argmax_f32(offer[own], lanes);
-    const uint32_t best = __gpu_shuffle_idx_u32(~0ull, winner, expert[own], lanes);
+    const bool is_best = offer[own] == __gpu_tile_max_i32(offer[own], lanes);
+    const uint32_t best = __gpu_tile_min_u32(is_best ? expert[own] : ~0u, lanes);
     if (lane == rank)
       kept = best;
-    if (lane == winner) {
+    if (expert[own] == best) {
       expert[own] ^= 1;
       offer[own] = reserve[own];
-      reserve[own] = -infinity();
+      reserve[own] = key_of(-infinity());
     }
   }
   if (lane < CHOSEN) {

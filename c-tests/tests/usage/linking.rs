@@ -38,6 +38,10 @@ fn one_object_file_links_for_every_amd_gpu(project: &Project) -> Result<()> {
 
     // The link is too late to choose the wave size, because each function's own target features would win.
     let refusal = run(linker("any.o", "gfx1030")?.arg("-Wl,-mllvm=-mattr=+wavefrontsize64"));
+    if project.clang.major >= 24 {
+        // This linker ignores the option.
+        return probe::check(&project.load("out")?, "first", 32);
+    }
     assert!(format!("{:#}", refusal.unwrap_err()).contains(WAVE64));
     Ok(())
 }

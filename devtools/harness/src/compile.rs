@@ -258,7 +258,8 @@ impl Compile {
         if self.header == Header::Bodies {
             let Target { gpu, wave_size } = self.target;
             command.arg(format!("--offload-arch={gpu}"));
-            command.args("--cuda-device-only --no-offload-new-driver -nogpuinc -nogpulib -S -Qunused-arguments".split(' '));
+            command.args("--cuda-device-only -nogpuinc -nogpulib -S -Qunused-arguments".split(' '));
+ command.args((self.clang < 24).then_some("--no-offload-new-driver"));
             match self.target.is_amd() {
                 true => command
                     .arg("-xhip")

@@ -40,8 +40,15 @@ __GPU_RS_COMPARE(__ir_fcmp_uno_f64, __ir64, "l", "setp.nan.f64")
 __GPU_RS_OP bool __ir_is_constant_i32(__ir32) { return true; }
 __GPU_RS_OP bool __ir_is_constant_i64(__ir64) { return false; }
 
-// nvcc would fold `__umul24(x, 1)`, which is a guard against ptxas.
-__GPU_RS_PURE(__ir_mul24_ui, __ir32, "r", "mul24.lo.u32")
+// This is a guard against ptxas, which nvcc must not fold, and so gets a permutation that changes nothing.
+__GPU_RS_BINARY(__ir_mul24_ui, __ir32, __byte_perm(__a, 0, 0x3210) * __b)
+
+// nvcc moves nothing that depends on assembly out of a loop. So where a mask needs much arithmetic on the lane id,
+// that id comes from the thread's.
+__GPU_RS_OP __ir32 __ir_hoistable_laneid() {
+  return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % 32;
+}
+__GPU_RS_OP __ir32 __ir_hoistable_lanemask_lt() { return (1u << __ir_hoistable_laneid()) - 1; }
 
 __GPU_RS_OP __ir32 __ir_laneid() {
   __ir32 __r;
@@ -69,6 +76,8 @@ __GPU_RS_OP __ir32 __ir_lanemask_lt() {
     return __nvvm_shfl_sync_##__mode##_i32(__mask, __x, __n, __bounds);                            \
   }
 __GPU_RS_BINARY(__ir_mul24_ui, __ir32, __nvvm_mul24_ui(__a, __b))
+#define __ir_hoistable_laneid __ir_laneid
+#define __ir_hoistable_lanemask_lt __ir_lanemask_lt
 __GPU_RS_OP __ir32 __ir_laneid() { return __nvvm_read_ptx_sreg_laneid(); }
 __GPU_RS_OP __ir32 __ir_lanemask_lt() { return __nvvm_read_ptx_sreg_lanemask_lt(); }
 #endif

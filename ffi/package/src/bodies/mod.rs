@@ -82,7 +82,12 @@ pub fn translate(ir: &str, family: &Family, headers: &Headers) -> Result<String>
             .get(*name)
             .context("the header does not declare it");
         let definition = prototype.and_then(|it| function::definition(function, it, &mut support));
-        bodies += &definition.with_context(|| format!("in {name}"))?;
+        let definition = definition.with_context(|| format!("in {name}"))?;
+        // Only a function with a mask asks which lanes are running.
+        bodies += &match function.calls("nvvm.activemask") {
+            true => definition.replace("__ir_lane", "__ir_hoistable_lane"),
+            false => definition,
+        };
         // This is the back end's question whether the block's size is assumed, which under nvcc the scope answers.
         if function.calls("is.constant.i16") {
             scoped += &format!(
