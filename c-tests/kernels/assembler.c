@@ -92,3 +92,9 @@ IN_KNOWN_BRANCH(known_mask_first, mask == 1u << 31, __gpu_first_lane_id(mask))
 
 INTO_BRANCH(branch_on_first, __gpu_first_lane_id(__gpu_ballot(ALL_LANES, x == 131)))
 INTO_BRANCH(branch_on_xor, __gpu_prefix_scan_xor_u32(ALL_LANES, x))
+
+// The result of a `redux.sync` is the upper half of a pair of registers.
+__gpu_kernel void upper_half(u64 *v) {
+  u32 t = __gpu_thread_id_x();
+  v[t] = (u64)__gpu_lane_max_u32(ALL_LANES, (u32)v[t]) << 32 | t;
+}

@@ -21,10 +21,12 @@ template <class T, int N> struct alignas(N * sizeof(T)) Vector {
   DEVICE T operator[](int i) const { return items[i]; }
 };
 #define MATH(name, builtin) name##f
+#define KERNEL(threads) extern "C" __global__ __launch_bounds__(threads) void
 #else
 typedef _Float16 Half;
 template <class T, int N> using Vector = T __attribute__((ext_vector_type(N)));
 #define MATH(name, builtin) __builtin_##builtin
+#define KERNEL(threads) extern "C" __gpu_kernel void
 #endif
 
 DEVICE float exponential(float x) { return MATH(exp2, elementwise_exp2)(x * 1.44269504f); }

@@ -8,8 +8,8 @@ using Floats = Vector<float, 4>;
 enum { THREADS = 256, LANES = 8, ROWS = 4 };
 
 // Launch a block of 256 threads for every 128 rows.
-extern "C" __gpu_kernel void dots(const Floats *__restrict left, const Floats *__restrict right, uint32_t rows,
-                                  float *__restrict products) {
+KERNEL(THREADS) dots(const Floats *__restrict left, const Floats *__restrict right, uint32_t rows,
+                     float *__restrict products) {
   __gpu_assume_block_size(THREADS, 1, 1);
   const uint32_t thread = __gpu_thread_id_x(), lane = thread % LANES;
   const uint32_t first = (__gpu_block_id_x() * (THREADS / LANES) + thread / LANES) * ROWS;

@@ -12,9 +12,9 @@ struct Moments {
 };
 
 // Launch a block of 128 threads for each row. `columns` is a multiple of 4, and at most 1024.
-extern "C" __gpu_kernel void layer_norm(const Floats *__restrict input, const Floats *__restrict weights,
-                                        const Floats *__restrict biases, uint32_t columns, float epsilon,
-                                        Floats *__restrict output) {
+KERNEL(THREADS) layer_norm(const Floats *__restrict input, const Floats *__restrict weights,
+                           const Floats *__restrict biases, uint32_t columns, float epsilon,
+                           Floats *__restrict output) {
   const uint32_t thread = __gpu_thread_id_x(), width = columns / 4;
   const uint64_t start = (uint64_t)__gpu_block_id_x() * width;
 

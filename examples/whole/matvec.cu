@@ -7,8 +7,8 @@ using Floats = Vector<float, 4>;
 enum { THREADS = 128, ROWS = 4 };
 
 // Launch a block of 128 threads for every 16 rows. `columns` is a multiple of 4.
-extern "C" __gpu_kernel void matvec(const Floats *__restrict matrix, const Floats *__restrict vector, uint32_t rows,
-                                    uint32_t columns, float *__restrict product) {
+KERNEL(THREADS) matvec(const Floats *__restrict matrix, const Floats *__restrict vector, uint32_t rows,
+                       uint32_t columns, float *__restrict product) {
   __gpu_assume_block_size(THREADS, 1, 1);
   const uint32_t lanes = tile_lanes();
   const uint32_t thread = __gpu_thread_id_x(), lane = thread % lanes, width = columns / 4;

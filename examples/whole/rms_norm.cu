@@ -7,8 +7,8 @@ using Halves = Vector<Half, 8>;
 enum { THREADS = 256, VECTORS = 2 };
 
 // Launch a block of 256 threads for each row. `columns` is a multiple of 8, and at most 4096.
-extern "C" __gpu_kernel void rms_norm(const Halves *__restrict input, const Halves *__restrict weights,
-                                      uint32_t columns, float epsilon, Halves *__restrict output) {
+KERNEL(THREADS) rms_norm(const Halves *__restrict input, const Halves *__restrict weights, uint32_t columns,
+                         float epsilon, Halves *__restrict output) {
   const uint32_t thread = __gpu_thread_id_x(), width = columns / 8;
   const uint64_t start = (uint64_t)__gpu_block_id_x() * width;
 

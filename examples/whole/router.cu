@@ -14,8 +14,8 @@ DEVICE int32_t key_of(float score) {
 
 // Launch a block of 256 threads for every 8 tokens. Scores are finite. The best expert comes first,
 // and of equal ones the lowest.
-extern "C" __gpu_kernel void router(const Pair *__restrict scores, uint32_t tokens, uint32_t *__restrict experts,
-                                    float *__restrict weights) {
+KERNEL(THREADS) router(const Pair *__restrict scores, uint32_t tokens, uint32_t *__restrict experts,
+                       float *__restrict weights) {
   __gpu_assume_block_size(THREADS, 1, 1);
   // In a wave of 16 or 8, each has two or four pairs of experts.
   const uint32_t lanes = tile_lanes(), pairs = PAIRS / lanes;

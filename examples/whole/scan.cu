@@ -38,8 +38,8 @@ DEVICE uint32_t look_back(uint64_t *states, uint32_t chunk, uint32_t own_sum) {
 
 // Launch a block of 256 threads for every 4096 values. `count` is a multiple of 4, and sums wrap.
 // `*next_chunk` and the `states`, one for each block, start as zeros.
-extern "C" __gpu_kernel void scan(const Words *__restrict input, uint32_t count, uint32_t *next_chunk,
-                                  uint64_t *states, Words *__restrict output) {
+KERNEL(THREADS) scan(const Words *__restrict input, uint32_t count, uint32_t *next_chunk, uint64_t *states,
+                     Words *__restrict output) {
   __gpu_assume_block_size(THREADS, 1, 1);
   const uint32_t thread = __gpu_thread_id_x();
 

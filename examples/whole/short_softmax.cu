@@ -8,8 +8,8 @@ enum { THREADS = 256, SLOTS = 4 };
 
 // Launch a block of 256 threads for every 32 rows. `columns` is a multiple of 4, and at most 128.
 // An input of -infinity masks its column out.
-extern "C" __gpu_kernel void short_softmax(const Floats *__restrict input, uint32_t rows, uint32_t columns,
-                                           Floats *__restrict output) {
+KERNEL(THREADS) short_softmax(const Floats *__restrict input, uint32_t rows, uint32_t columns,
+                              Floats *__restrict output) {
   __gpu_assume_block_size(THREADS, 1, 1);
   // In a wave of 16 or 8, a row takes two or four of each lane's slots.
   const uint32_t lanes = tile_lanes(), parts = 32 / lanes;

@@ -6,8 +6,8 @@
 enum { THREADS = 256, SLOTS = 4 };
 
 // Launch a block of 256 threads for every 32 rows. `columns` is at most 32.
-extern "C" __gpu_kernel void sort_rows(const uint32_t *__restrict input, uint32_t rows, uint32_t columns,
-                                       uint32_t *__restrict output) {
+KERNEL(THREADS) sort_rows(const uint32_t *__restrict input, uint32_t rows, uint32_t columns,
+                          uint32_t *__restrict output) {
   __gpu_assume_block_size(THREADS, 1, 1);
   // In a wave of 16 or 8, a row takes two or four of each lane's slots.
   const uint32_t lanes = tile_lanes(), parts = 32 / lanes;

@@ -55,6 +55,9 @@ pub fn module(target: Target, toolchain: Toolchain) -> Module {
     module.add_check("branch_on_first", move |kernel| {
         gives(kernel, 32, numbered, numbered)
     });
+    module.add_check("upper_half", move |kernel| {
+        gives(kernel, 32, numbered, |lane| 131 << 32 | u64::from(lane))
+    });
     module.add_check("branch_on_xor", |kernel| {
         gives(kernel, 32, |_| 5, |lane| [5, 0][lane as usize % 2])
     });

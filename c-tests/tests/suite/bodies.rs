@@ -69,11 +69,7 @@ pub fn register(tests: &mut Tests) {
     tests
         .on(Long, &builds(&NVIDIA_TARGETS, &[T::DEFAULT]))
         .add("what_a_card_runs", |target, _| {
-            Failures::among(
-                plan::by_nvidias_compilers(target, &Cuda::FOR_CARD)
-                    .iter()
-                    .map(assembles),
-            )
+            Failures::among(plan::by_nvidias_compilers(target).iter().map(assembles))
         });
     let clangs = [17, 22, 24].map(|clang| T::new(clang, "-O2").bodies());
     tests

@@ -215,6 +215,10 @@ fn results_are_guarded_from_ptxas(target: Target, toolchain: Toolchain) -> Resul
         failures.require(is_found && taking_turns.iter().all(is_stored), || {
             format!("{name} may drop one of {taking_turns:?}")
         });
+        let [reductions, copies] = ["redux", "sad.u32"].map(|it| starting_with(&code, &[it]).len());
+        failures.require(copies >= reductions || name.starts_with("unused"), || {
+            format!("{name} has a result of redux.sync that may share a pair of registers")
+        });
         failures.require(!floats.copied().any(|line| is_stored(&line)), || {
             format!("{name} stores a float's register")
         });

@@ -259,7 +259,7 @@ impl Compile {
             let Target { gpu, wave_size } = self.target;
             command.arg(format!("--offload-arch={gpu}"));
             command.args("--cuda-device-only -nogpuinc -nogpulib -S -Qunused-arguments".split(' '));
- command.args((self.clang < 24).then_some("--no-offload-new-driver"));
+            command.args((self.clang < 24).then_some("--no-offload-new-driver"));
             match self.target.is_amd() {
                 true => command
                     .arg("-xhip")

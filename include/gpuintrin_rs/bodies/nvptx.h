@@ -111,6 +111,14 @@ __GPU_RS_EITHER(void, __ir_membar_sys, (), __threadfence_system(), __nvvm_membar
 __GPU_RS_EITHER(bool, __ir_isspacep_shared, (__irp0 __p), __isShared(__p), __nvvm_isspacep_shared(__p))
 __GPU_RS_EITHER(bool, __ir_isspacep_local, (__irp0 __p), __isLocal(__p), __nvvm_isspacep_local(__p))
 
+// This is a guard against ptxas before CUDA 12.5. Written as plain arithmetic, it folds away.
+#if (defined(__GPU_RS_NVCC) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1205) ||        \
+    (defined(CUDA_VERSION) && CUDA_VERSION >= 12050)
+__GPU_RS_OP __ir32 __ir_sad_ui(__ir32 __a, __ir32 __b, __ir32 __c) { return (__a < __b ? __b - __a : __a - __b) + __c; }
+#else
+__GPU_RS_EITHER(__ir32, __ir_sad_ui, (__ir32 __a, __ir32 __b, __ir32 __c), __usad(__a, __b, __c), __nvvm_sad_ui(__a, __b, __c))
+#endif
+
 #if __CUDA_ARCH__ >= 800
 __GPU_RS_EITHER(__ir32, __ir_redux_sync_add, (__ir32 __x, __ir32 __m), __reduce_add_sync(__m, __x), __nvvm_redux_sync_add(__x, __m))
 __GPU_RS_EITHER(__ir32, __ir_redux_sync_min, (__ir32 __x, __ir32 __m), __reduce_min_sync(__m, (int)__x), __nvvm_redux_sync_min(__x, __m))

@@ -26,6 +26,14 @@ pub(super) fn in_use(mask: u32, result: u32) -> u32 {
     result
 }
 
+/// The `result` of a `redux.sync`, after an instruction that changes nothing.
+///
+/// Before CUDA 12.5, if that result is to be the upper half of a pair of registers, sm_90 gets it in the lower.
+#[inline(always)]
+pub(super) fn in_own_register(result: u32) -> u32 {
+    llvm::sad(result, 0, 0)
+}
+
 /// The last operand of a relative `shfl`, with the lane id in bits that the instruction ignores.
 ///
 /// If all operands are the same in every lane, ptxas takes the result to be so too, and drops a later

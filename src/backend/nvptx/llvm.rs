@@ -27,6 +27,8 @@ intrinsics! {
     pub(super) safe fn nctaid_y() -> u32;
     #[link_name = "llvm.nvvm.read.ptx.sreg.nctaid.z"]
     pub(super) safe fn nctaid_z() -> u32;
+    #[link_name = "llvm.nvvm.sad.ui"]
+    pub(super) safe fn sad(a: u32, b: u32, addend: u32) -> u32;
     #[link_name = "llvm.nvvm.mul24.ui"]
     pub(super) safe fn mul24(a: u32, b: u32) -> u32;
     #[link_name = "llvm.nvvm.read.ptx.sreg.laneid"]

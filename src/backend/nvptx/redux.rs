@@ -2,7 +2,7 @@
 
 use core::hint::unreachable_unchecked;
 
-use super::guards::in_use;
+use super::guards::{in_own_register, in_use};
 use super::llvm;
 use crate::types::Format::*;
 use crate::types::by_words::{extreme, through_keys, wide_sum};
@@ -47,7 +47,7 @@ pub(super) unsafe fn reduce<T: Element>(
 unsafe fn of_group<T: Element>(mask: u32, value: T, op: OpKind) -> T {
     // SAFETY: all lanes of `mask` call and the GPU has `redux.sync`, by the contract. Any bits are a valid number.
     unsafe {
-        let guarded = |result| in_use(mask, result);
+        let guarded = |result| in_own_register(in_use(mask, result));
         let sum = |word| guarded(llvm::redux_add(word, mask));
         let best = |word, is_signed| {
             guarded(match (op == OpKind::Min, is_signed) {

@@ -6,7 +6,9 @@
 mod calls;
 
 use super::arithmetic;
-use super::program::{COLUMNS, Exit, Expr, Node, Program, Statement, UNIFORM_COLUMN, Variable};
+use super::program::{
+    COLUMNS, Exit, Expr, Node, Operator, Program, Statement, UNIFORM_COLUMN, Variable,
+};
 pub use calls::Participants;
 use gpuintrin_harness::Vendor;
 use gpuintrin_model::{Expected, Function, Machine, Team, Type};
@@ -258,14 +260,18 @@ impl<'a> Evaluator<'a> {
                     }
                     let from = expr.operands[0].ty;
                     let result = arithmetic::apply(operator, from, expr.ty, &own);
-                    // nvcc's fast math flushes these in the program's own arithmetic, though not in the library's.
+                    // nvcc's fast math flushes subnormals in the program's own arithmetic, though not in the library's.
+                    // And ptxas loses the sign in a choice between 1.0f and -0.0f: see docs/compiler-faults.md.
+                    let [one, zero] = [1.0, -0.0].map(|it| Expected::Bits(Type::F32.encode(it)));
+                    let loses_sign =
+                        operator == Operator::Select && result == zero && own[1..].contains(&one);
                     let values = own
                         .iter()
                         .zip(&expr.operands)
                         .map(|(&value, it)| (value, it.ty));
-                    let may_flush = self.machine.vendor == Vendor::Nvidia
-                        && values.chain([(result, expr.ty)]).any(is_subnormal_f32);
-                    if may_flush {
+                    let may_differ = self.machine.vendor == Vendor::Nvidia
+                        && (loses_sign || values.chain([(result, expr.ty)]).any(is_subnormal_f32));
+                    if may_differ {
                         Expected::Unspecified
                     } else {
                         result

@@ -31,7 +31,10 @@ impl Part {
 pub const BASICS: Part = Part("basics", |module| {
     basics::add_basics(module);
     basics::add_extensions(module);
-    comparisons::add_to(module);
+    // These compare in the kernel's own code.
+    if module.toolchain != module.toolchain.fast_math() {
+        comparisons::add_to(module);
+    }
 });
 pub const ATOMICS: Part = Part("atomics", atomics::add_to);
 pub const EXAMPLES: Part = Part("examples", examples::add_all);
@@ -76,20 +79,23 @@ pub fn for_card(target: Target) -> Vec<Module> {
     } else {
         modules.extend(of_nvidia_alone(target));
         modules.push(SAMPLE.module(target, T::DEFAULT.bodies()));
-        modules.extend(by_nvidias_compilers(target, &Cuda::FOR_CARD));
+        modules.extend(by_nvidias_compilers(target));
     }
     modules
 }
 
-/// Every function under the last of `releases` that knows the GPU, with and without fast math, and samples under the others.
-pub fn by_nvidias_compilers(target: Target, releases: &[Cuda]) -> Vec<Module> {
-    let toolchains = Header::of_nvidia(releases).map(|it| Toolchain::DEFAULT.with(it));
+/// Every function under each nvcc that a card can run. The last also gets fast math, and so does its NVRTC.
+pub fn by_nvidias_compilers(target: Target) -> Vec<Module> {
+    let toolchains = Header::of_nvidia(&Cuda::FOR_CARD).map(|it| Toolchain::DEFAULT.with(it));
     let toolchains = Vec::from_iter(toolchains.filter(|it| it.knows(target)));
     let (earlier, &[nvcc, nvrtc]) = toolchains
         .split_last_chunk()
         .expect("a release knows the GPU");
-    let mut modules = Vec::from_iter(earlier.iter().map(|&it| SAMPLE.module(target, it)));
-    for toolchain in [nvcc, nvrtc, nvcc.fast_math()] {
+    let mut modules = Vec::from_iter(earlier.last().map(|&it| SAMPLE.module(target, it)));
+    for &toolchain in [nvcc, nvrtc, nvcc.fast_math()]
+        .iter()
+        .chain(earlier.first())
+    {
         let parts = EVERY_FUNCTION.into_iter().chain([EACH_FURTHER_EXPORT]);
         modules.extend(parts.map(|part| part.module(target, toolchain)));
     }

@@ -12,7 +12,7 @@ use gpuintrin_harness::examples::{
 use gpuintrin_harness::{Cuda, Device, Failures, Header, Program, Target, root, target_dir};
 use gpuintrin_rust_tests::floats::{self, math::Tables};
 use gpuintrin_rust_tests::{self as tests, Kernels, operations};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
@@ -69,18 +69,45 @@ fn of_c(target: Target, module: Module) -> Job {
     let (name, module) = (format!("c/{module}"), Arc::new(module));
     let checked = module.clone();
     let check = move |device: &_, program: &_| checked.check(device, program);
-    Job::of_kernels(name, target, move |_| module.compiler()?.run(), check)
+    let build =
+        move |dir: &_| as_users_get_it(module.compiler()?.run()?, target, module.toolchain, dir);
+    Job::of_kernels(name, target, build, check)
+}
+
+/// nvcc's users get the machine code of its own assembler, and not the driver's. So do clang's, and the oldest clang
+/// gets the oldest assembler. Other GPUs than the target still take the PTX.
+fn as_users_get_it(
+    code: PathBuf,
+    target: Target,
+    toolchain: Toolchain,
+    folder: &Path,
+) -> Result<PathBuf> {
+    let cuda = match toolchain.header {
+        Header::Nvcc(cuda) => cuda,
+        _ if toolchain.clang == 19 && !target.is_amd() => Cuda::V12_4,
+        _ => return Ok(code),
+    };
+    let fatbin = folder.join("code.fatbin");
+    process::run(
+        cuda.nvcc()?
+            .args(["-fatbin", "-arch", target.gpu, "-o"])
+            .args([&fatbin, &code]),
+    )?;
+    Ok(fatbin)
 }
 
 fn of_example(target: Target, example: Example, header: Header) -> Job {
     let name = format!("examples/{target}-{}-{header}", example.name());
     let check = move |device: &_, program: &_| example.check(device, program);
-    Job::of_kernels(
-        name,
-        target,
-        move |_| example.compile_with(header, target).run(),
-        check,
-    )
+    let build = move |dir: &_| {
+        as_users_get_it(
+            example.compile_with(header, target).run()?,
+            target,
+            Toolchain::DEFAULT.with(header),
+            dir,
+        )
+    };
+    Job::of_kernels(name, target, build, check)
 }
 
 fn random(batch: Batch) -> Job {
@@ -88,7 +115,12 @@ fn random(batch: Batch) -> Job {
     let (target, toolchain) = (setup.target, &setup.toolchain);
     let name = format!("random/{target}-{toolchain}-{}", seeds.start);
     let advice = format!("`{}` finds the cause", setup.command(seeds, true));
-    let build = move |dir: &_| setup.compile(&batch.module(), dir).context(advice.clone());
+    let build = move |dir: &_| {
+        let code = setup
+            .compile(&batch.module(), dir)
+            .context(advice.clone())?;
+        as_users_get_it(code, target, setup.toolchain, dir)
+    };
     let check = move |device: &_, program: &_| checked.module().check(device, program);
     Job::of_kernels(name, target, build, check)
 }
