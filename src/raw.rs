@@ -8,12 +8,12 @@ use core::ffi::c_void;
 use bytemuck::{Pod, Zeroable};
 
 use crate::algorithm::{batch, block, user_defined};
+use crate::atomic::{HasScopedAtomic, ScopedAtomic};
 use crate::backend::{Active, CheckerHooks, Codegen, Primitives};
 use crate::op::Operator;
 use crate::tile::{lanes_in, position_in};
 use crate::types::scratch::MAX_VALUE;
 use crate::types::{Element, Items, Number, Packed, Scope, Width};
-use crate::{HasScopedAtomic, ScopedAtomic};
 
 /// A user-defined operator in C. It takes `lower`, `upper` and a context, and stores the result in `lower`.
 pub type Combine = unsafe extern "C" fn(*mut c_void, *const c_void, *mut c_void);

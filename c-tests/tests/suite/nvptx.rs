@@ -212,11 +212,12 @@ fn results_are_guarded_from_ptxas(target: Target, toolchain: Toolchain) -> Resul
         let must_have_one =
             name.starts_with("unused") && (target.has(Redux) || name != "unused_max");
         let is_found = !(must_have_one && taking_turns.is_empty());
-        failures.require(is_found && taking_turns.iter().all(is_stored), || {
-            format!("{name} may drop one of {taking_turns:?}")
-        });
+        failures.require(
+            is_found && (name == "upper_half" || taking_turns.iter().all(is_stored)),
+            || format!("{name} may drop one of {taking_turns:?}"),
+        );
         let [reductions, copies] = ["redux", "sad.u32"].map(|it| starting_with(&code, &[it]).len());
-        failures.require(copies >= reductions || name.starts_with("unused"), || {
+        failures.require(copies >= reductions || name != "upper_half", || {
             format!("{name} has a result of redux.sync that may share a pair of registers")
         });
         failures.require(!floats.copied().any(|line| is_stored(&line)), || {

@@ -160,7 +160,7 @@ fn a_command_that_lacks_a_workaround_fails_and_names_it() -> Result<()> {
         silently(clang.args(missing))?;
     }
     let (project, flags) = (project(22)?, as_hip("gfx1100", "-O2"));
-    let hip = project.cc(&(flags + " -I$PREFIX/include"))?;
+    let hip = project.cc(&(flags + " -I$PREFIX/include -DGPUINTRIN_RS_BITCODE"))?;
     assert_one_error(hip, "lib/gpuintrin-rs/hip-remedies.cfg");
     Ok(())
 }

@@ -21,8 +21,9 @@ pub const OFFLOAD: Needs = &[CLANG_19, OFFLOAD_TOOLS, NVIDIA_OFFLOAD];
 pub const TEST: Needs = &[
     BUILD,
     CLANG_19,
-    &[RUSTFMT, CLIPPY, LIBCLANG, PYTHON_LINTERS, HIP],
-    &[Need::Toolkit(toolkit::PTXAS), NVCC[0], Need::Clang(23)],
+    &[RUSTFMT, CLIPPY, LIBCLANG, HIP],
+    &[Need::Toolkit(toolkit::PTXAS), Need::Clang(23)],
+    &[NVCC[0], PYTHON_LINTERS],
     OFFLOAD_TOOLS,
     &[
         Need::Debian("libomp-22-dev", Sign::LlvmFile("lib/libomp.so")),

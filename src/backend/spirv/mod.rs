@@ -191,6 +191,12 @@ impl Atomics for Spirv {
     /// An atomic sum of floats is an extension that not every runtime has, so it is a compare-and-swap loop.
     #[inline(always)]
     unsafe fn atomic<T: Atom>(at: *mut T, operation: Operation<T>, scope: Scope) -> T {
+        // Clang 22 writes invalid SPIR-V for a choice between compare-and-swaps, so those have the widest scope.
+        let scope = match operation {
+            Operation::CompareExchange { .. } => Scope::System,
+            Operation::Add(_) if T::IS_FLOAT => Scope::System,
+            _ => scope,
+        };
         // SAFETY: `at` is valid, aligned and accessed only atomically, by this function's contract.
         unsafe {
             let (Operation::Add(addend), true) = (operation, T::IS_FLOAT) else {

@@ -83,11 +83,18 @@ fn install(machine: &Path, words: &[&str]) -> io::Result<()> {
             place(prefix.as_ref(), "lib/libhiprtc.so")
         }
         [.., "--prefix", prefix, "spirv-tools=2026.4"] => place(prefix.as_ref(), "bin/spirv-val"),
+        [.., "--prefix", prefix, "ruff", "mypy"] => place(prefix.as_ref(), "bin/mypy"),
+        [.., "--prefix", prefix, _, _, "cuda-nvrtc"] => {
+            place(prefix.as_ref(), "lib/libnvrtc.so.12")
+        }
         ["python3", .., "--prefix", target] => place(target.as_ref(), "lib/libintelocl.so"),
         [.., "cuda-cccl==1.2.1", _, "--target", target] => {
             place(target.as_ref(), "cuda/cccl/headers/include/cub/version.cuh")
         }
-        [.., "--target", target] => place(target.as_ref(), "nvidia/cuda_nvcc/bin/ptxas"),
+        [.., "nvidia-cuda-nvcc-cu12==12.9.86", _, "--target", target] => {
+            place(target.as_ref(), "nvidia/cuda_nvcc/bin/ptxas")
+        }
+        [.., "--target", target] => place(target.as_ref(), "nvidia/cu13/bin/nvcc"),
         _ => Ok(()),
     }
 }

@@ -174,7 +174,7 @@ fn only_the_long_tests_get_their_own_tools() {
     let (quick, full) = (installed("test"), installed("test-full"));
     assert!(quick.contains("cmake"), "{quick}");
     let again = installed("test-full");
-    for tool in ["meson", "ninja-build", "/hiprtc-6.3 hip-runtime-amd"] {
+    for tool in ["meson", "ninja-build", "/nvcc-13.0/"] {
         assert!(full.contains(tool), "{tool}: {full}");
         assert!(!quick.contains(tool) && !again.contains(tool), "{tool}");
     }
