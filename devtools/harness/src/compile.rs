@@ -214,7 +214,7 @@ impl Compile {
         linker.arg(joined("-B", &llvm()?.tool("ld.lld")?.with_file_name("")));
         let keeps_true16 = self.header == Header::Bodies
             || self.flags.iter().any(|it| it == "-Xclang=+real-true16");
-        if self.clang == PACKED_HALVES.clang && !keeps_true16 {
+        if self.clang >= PACKED_HALVES.clang && !keeps_true16 {
             linker.args(PACKED_HALVES_ASSEMBLER);
         }
         linker.args(&self.flags);
@@ -235,7 +235,7 @@ impl Compile {
         let own = self.flags.iter().filter(|flag| !is_clangs(flag)).cloned();
         // A product is rounded before it is added to, as the tests' models have it.
         let fixed = [
-            format!("-arch={}", self.target.gpu).into(),
+            self.target.gpu.replace("sm", "-arch=compute").into(),
             "-fmad=false".into(),
             include()?,
         ];

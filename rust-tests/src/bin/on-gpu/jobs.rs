@@ -1,7 +1,7 @@
 //! What each part puts into a bundle.
 
 use crate::{Job, Options, Part, offload};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use gpuintrin_c_tests::random::{Batch, Setup};
 use gpuintrin_c_tests::suite::{Module, Toolchain, plan};
@@ -119,7 +119,16 @@ fn random(batch: Batch) -> Job {
         let code = setup
             .compile(&batch.module(), dir)
             .context(advice.clone())?;
-        as_users_get_it(code, target, setup.toolchain, dir)
+        as_users_get_it(code.clone(), target, setup.toolchain, dir).or_else(|error| {
+            // See docs/compiler-faults.md. The driver's assembler then takes the PTX.
+            let text = error.to_string();
+            ensure!(
+                text.contains("nvcc-12.4") && text.contains("Segmentation fault"),
+                error
+            );
+            eprintln!("CUDA 12.4's assembler crashes here: {advice}");
+            Ok(code)
+        })
     };
     let check = move |device: &_, program: &_| checked.module().check(device, program);
     Job::of_kernels(name, target, build, check)

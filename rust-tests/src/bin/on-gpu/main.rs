@@ -3,7 +3,7 @@
 mod jobs;
 mod offload;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, Parser, ValueEnum};
 use gpuintrin_c_tests::random::fresh_seed;
 use gpuintrin_c_tests::suite::{SHARD_VARIABLE, setting};
@@ -121,7 +121,7 @@ fn build(dir: &Path, targets: &[Target], options: &Options) -> Result<()> {
         let progress = ProgressBar::new(count as u64);
         jobs.par_iter().with_max_len(1).try_for_each(|job| {
             let folder = tempfile::tempdir()?;
-            let file = (job.build)(folder.path())?;
+            let file = (job.build)(folder.path()).with_context(|| format!("in {}", job.name))?;
             bundle.add(&job.name, &file).map(|()| progress.inc(1))
         })
     })
