@@ -26,11 +26,11 @@ const TOOLCHAINS: [(u32, &str); 24] = [
 ];
 
 /// The same for the generated bodies under clang. Left out are the builds in which a compiler bug of
-/// docs/compiler-faults.md would hit the programs' own code, unless a flag avoids it.
+/// docs/compiler-faults.md would hit the programs' own code, and clang 18, which some of them crash.
 #[rustfmt::skip]
-const FOR_BODIES: [(u32, &str); 12] = [
+const FOR_BODIES: [(u32, &str); 11] = [
     (22, "-O2"), (23, "-O3"), (20, "-O3"), (22, "-O3"), (21, "-O3"), (23, "-O2"),
-    (17, "-O3"), (18, "-O3"), (19, "-O3"), (22, "-O1"), (19, "-O0"), (24, "-O3"),
+    (17, "-O3"), (19, "-O3"), (22, "-O1"), (19, "-O0"), (24, "-O3"),
 ];
 
 /// A seed that is unlikely to be near those of any earlier run.

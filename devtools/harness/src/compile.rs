@@ -264,7 +264,7 @@ impl Compile {
                 true => command
                     .arg("-xhip")
                     .args((wave_size == 64).then_some("-mwavefrontsize64")),
-                false => command.args(["-xcuda", flags::ptx_version(gpu)]),
+                false => command.args(["-xcuda", "-ffp-contract=off", flags::ptx_version(gpu)]),
             };
         } else if self.header == Header::Generic {
             command.args(flags::BARE).args(["-c", "-Qunused-arguments"]);

@@ -75,7 +75,7 @@ fn of_c(target: Target, module: Module) -> Job {
 }
 
 /// nvcc's users get the machine code of its own assembler, and not the driver's. So do clang's, and the oldest clang
-/// gets the oldest assembler. Other GPUs than the target still take the PTX.
+/// gets the oldest assembler, if it optimises. Other GPUs than the target still take the PTX.
 fn as_users_get_it(
     code: PathBuf,
     target: Target,
@@ -84,13 +84,14 @@ fn as_users_get_it(
 ) -> Result<PathBuf> {
     let cuda = match toolchain.header {
         Header::Nvcc(cuda) => cuda,
-        _ if toolchain.clang == 19 && !target.is_amd() => Cuda::V12_4,
+        _ if toolchain.clang == 19 && toolchain.level != "-O0" && !target.is_amd() => Cuda::V12_4,
         _ => return Ok(code),
     };
+    // A block of 1,024 threads has no more registers than these.
     let fatbin = folder.join("code.fatbin");
     process::run(
         cuda.nvcc()?
-            .args(["-fatbin", "-arch", target.gpu, "-o"])
+            .args(["-fatbin", "-maxrregcount=64", "-arch", target.gpu, "-o"])
             .args([&fatbin, &code]),
     )?;
     Ok(fatbin)
