@@ -67,7 +67,7 @@ fn amdgpu_has_wide_accesses_native_atomics_and_the_requested_unrolling() -> Resu
         ("copy_aligned", "global_store_dwordx4", 1),
         ("float_sum", "global_atomic_add_f32", 1),
         ("n_body", "v_rsq_f32", 16),
-        ("in_device", "global_atomic_umax_x2", 1),
+        ("in_device", "global_atomic_umax_x2", 2),
         // Only the two of `compare_exchange`: no other operation needs a loop.
         ("in_device", "cmpswap", 2),
         ("in_block", "buffer_wbl2", 0),
@@ -194,7 +194,7 @@ fn amdgpu_and_ptx_note_the_stack_of_each_kernel_that_recurses() -> Result<()> {
 #[ignore = "make test-full runs it"]
 fn ptx_keeps_each_scope_and_ordering() -> Result<()> {
     // The orderings in `of_integers`, one operation after another, with a letter for each of the opcodes.
-    let expected = "fs a faf Saf faf faf lf a l a fa af a a Slf a".replace(' ', "");
+    let expected = "fs a faf Saf faf faf lf a a a l a fa af a a Slf a".replace(' ', "");
     let opcodes = ["fence.sc", "fence", "atom", "ld.relaxed", "st."];
     let (program, kernels) = (load(Floats, SM_90)?, ["in_block", "in_device", "in_system"]);
     for (kernel, scope) in zip(kernels, [".cta", ".gpu", ".sys"]) {
