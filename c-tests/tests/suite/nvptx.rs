@@ -43,7 +43,8 @@ pub fn register(tests: &mut Tests) {
 /// At the level at which the driver and nvcc run the assembler.
 pub fn assembles(module: &Module) -> Result<()> {
     let (path, target) = (module.compiler()?.run()?, module.target);
-    Ptx::assemble(&path, target, "-O3")?;
+    let is_debugged = module.toolchain.level == "-G";
+    Ptx::assemble(&path, target, if is_debugged { "-O0" } else { "-O3" })?;
     let has_redux = Ptx::read(&path)?.0.contains("redux");
     ensure!(target.has(Redux) || !has_redux, "{module} has redux.sync");
     functions::is_inlined(module, &module.load()?)
