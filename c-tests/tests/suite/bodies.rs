@@ -54,7 +54,10 @@ pub fn register(tests: &mut Tests) {
         .on(Long, &on(&[GFX942, GFX1100], &fast))
         .parts(&[plan::SAMPLE, plan::waves::DIRECT_MASKS], holds);
     tests
-        .on(QuickOnSome, &hip(&at_o2(&[17, 19, 22, 23, 24])))
+        .on(
+            QuickOn(&[GFX942, GFX1100]),
+            &hip(&at_o2(&[17, 19, 22, 23, 24])),
+        )
         .all(named![
             reported_kernels_are_right,
             kernels_that_once_went_wrong_are_right
