@@ -14,7 +14,7 @@ const OLD_TOOL: &str = "this `cargo gpuintrin` is older than the crate `gpuintri
 
 fn main() {
     println!("cargo::rerun-if-env-changed=GPUINTRIN_PIPELINE");
-    println!("cargo::rustc-check-cfg=cfg(gpu, cpu, optimised, renamed_abi)");
+    println!("cargo::rustc-check-cfg=cfg(gpu, cpu, gpuintrin_library, optimised, renamed_abi)");
     for (name, value) in FAMILIES.iter().flat_map(cfgs) {
         println!(r#"cargo::rustc-check-cfg=cfg({name}, values("{value}"))"#);
     }

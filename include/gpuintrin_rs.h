@@ -1190,6 +1190,42 @@ __GPU_RS_API uint32_t __gpu_tile_argmax_f32(float __x, uint32_t __width) __GPU_R
 // `width` must be a power of two. All lanes that have not exited must call with the same width, and no tile may be partly present. For a width of up to 32, either half of a wave64 may call alone.
 __GPU_RS_API uint32_t __gpu_tile_argmax_f64(double __x, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_f64);
 
+// Replaces `*value` by the tile's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+__GPU_RS_API void __gpu_tile_argmin_indexed_u32(__GPU_RS_FLAT uint32_t *__value, __GPU_RS_FLAT uint32_t *__index, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_indexed_u32);
+
+// Replaces `*value` by the tile's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+__GPU_RS_API void __gpu_tile_argmin_indexed_i32(__GPU_RS_FLAT int32_t *__value, __GPU_RS_FLAT uint32_t *__index, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_indexed_i32);
+
+// Replaces `*value` by the tile's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+__GPU_RS_API void __gpu_tile_argmin_indexed_f32(__GPU_RS_FLAT float *__value, __GPU_RS_FLAT uint32_t *__index, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmin_indexed_f32);
+
+// Replaces `*value` by the tile's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+__GPU_RS_API void __gpu_tile_argmax_indexed_u32(__GPU_RS_FLAT uint32_t *__value, __GPU_RS_FLAT uint32_t *__index, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_indexed_u32);
+
+// Replaces `*value` by the tile's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+__GPU_RS_API void __gpu_tile_argmax_indexed_i32(__GPU_RS_FLAT int32_t *__value, __GPU_RS_FLAT uint32_t *__index, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_indexed_i32);
+
+// Replaces `*value` by the tile's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+__GPU_RS_API void __gpu_tile_argmax_indexed_f32(__GPU_RS_FLAT float *__value, __GPU_RS_FLAT uint32_t *__index, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argmax_indexed_f32);
+
 // Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 //
 // # Safety
@@ -1505,6 +1541,186 @@ __GPU_RS_API float __gpu_block_reduce_maxnum_f32(float __x) __GPU_RS_SYMBOL(__gp
 // # Safety
 // Every thread of the block must make this call.
 __GPU_RS_API double __gpu_block_reduce_maxnum_f64(double __x) __GPU_RS_SYMBOL(__gpu_block_reduce_maxnum_f64);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+uint32_t __gpu_block_reduce_in_add_u32(uint32_t __x,
+                                       __GPU_RS_FLAT uint32_t *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_u32);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+uint64_t __gpu_block_reduce_in_add_u64(uint64_t __x,
+                                       __GPU_RS_FLAT uint64_t *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_u64);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+float __gpu_block_reduce_in_add_f32(float __x,
+                                    __GPU_RS_FLAT float *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_f32);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+double __gpu_block_reduce_in_add_f64(double __x,
+                                     __GPU_RS_FLAT double *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_f64);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+uint32_t __gpu_block_reduce_in_min_u32(uint32_t __x,
+                                       __GPU_RS_FLAT uint32_t *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_u32);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+uint64_t __gpu_block_reduce_in_min_u64(uint64_t __x,
+                                       __GPU_RS_FLAT uint64_t *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_u64);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+int32_t __gpu_block_reduce_in_min_i32(int32_t __x,
+                                      __GPU_RS_FLAT int32_t *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_i32);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+int64_t __gpu_block_reduce_in_min_i64(int64_t __x,
+                                      __GPU_RS_FLAT int64_t *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_i64);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+uint32_t __gpu_block_reduce_in_max_u32(uint32_t __x,
+                                       __GPU_RS_FLAT uint32_t *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_u32);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+uint64_t __gpu_block_reduce_in_max_u64(uint64_t __x,
+                                       __GPU_RS_FLAT uint64_t *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_u64);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+int32_t __gpu_block_reduce_in_max_i32(int32_t __x,
+                                      __GPU_RS_FLAT int32_t *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_i32);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+int64_t __gpu_block_reduce_in_max_i64(int64_t __x,
+                                      __GPU_RS_FLAT int64_t *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_i64);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+float __gpu_block_reduce_in_minnum_f32(float __x,
+                                       __GPU_RS_FLAT float *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_minnum_f32);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+double __gpu_block_reduce_in_minnum_f64(double __x,
+                                        __GPU_RS_FLAT double *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_minnum_f64);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+float __gpu_block_reduce_in_maxnum_f32(float __x,
+                                       __GPU_RS_FLAT float *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_maxnum_f32);
+
+// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+//
+// # Safety
+// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+__GPU_RS_API
+double __gpu_block_reduce_in_maxnum_f64(double __x,
+                                        __GPU_RS_FLAT double *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_reduce_in_maxnum_f64);
+
+// Replaces `*value` by the block's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_argmin_indexed_u32(__GPU_RS_FLAT uint32_t *__value, __GPU_RS_FLAT uint32_t *__index) __GPU_RS_SYMBOL(__gpu_block_argmin_indexed_u32);
+
+// Replaces `*value` by the block's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_argmin_indexed_i32(__GPU_RS_FLAT int32_t *__value, __GPU_RS_FLAT uint32_t *__index) __GPU_RS_SYMBOL(__gpu_block_argmin_indexed_i32);
+
+// Replaces `*value` by the block's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_argmin_indexed_f32(__GPU_RS_FLAT float *__value, __GPU_RS_FLAT uint32_t *__index) __GPU_RS_SYMBOL(__gpu_block_argmin_indexed_f32);
+
+// Replaces `*value` by the block's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_argmax_indexed_u32(__GPU_RS_FLAT uint32_t *__value, __GPU_RS_FLAT uint32_t *__index) __GPU_RS_SYMBOL(__gpu_block_argmax_indexed_u32);
+
+// Replaces `*value` by the block's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_argmax_indexed_i32(__GPU_RS_FLAT int32_t *__value, __GPU_RS_FLAT uint32_t *__index) __GPU_RS_SYMBOL(__gpu_block_argmax_indexed_i32);
+
+// Replaces `*value` by the block's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+//
+// # Safety
+// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+__GPU_RS_API void __gpu_block_argmax_indexed_f32(__GPU_RS_FLAT float *__value, __GPU_RS_FLAT uint32_t *__index) __GPU_RS_SYMBOL(__gpu_block_argmax_indexed_f32);
 
 // The sum of `x` over this thread and the threads with a lower flat thread id.
 //
@@ -1959,6 +2175,411 @@ __GPU_RS_API double __gpu_block_broadcast_f64(double __x, uint32_t __flat_thread
 // # Safety
 // Every block of the launch must have this size, so no block may be partial.
 __GPU_RS_API void __gpu_assume_block_size(uint32_t __x, uint32_t __y, uint32_t __z) __GPU_RS_SYMBOL(__gpu_assume_block_size);
+
+// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API
+void __gpu_tile_load_row_u32(__GPU_RS_FLAT uint32_t *__keys,
+                             __GPU_RS_FLAT uint32_t *__positions,
+                             uint32_t __count,
+                             const __GPU_RS_FLAT uint32_t *__row,
+                             uint32_t __length,
+                             int __order,
+                             uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_load_row_u32);
+
+// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API
+void __gpu_tile_load_row_i32(__GPU_RS_FLAT int32_t *__keys,
+                             __GPU_RS_FLAT uint32_t *__positions,
+                             uint32_t __count,
+                             const __GPU_RS_FLAT int32_t *__row,
+                             uint32_t __length,
+                             int __order,
+                             uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_load_row_i32);
+
+// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API
+void __gpu_tile_load_row_f32(__GPU_RS_FLAT float *__keys,
+                             __GPU_RS_FLAT uint32_t *__positions,
+                             uint32_t __count,
+                             const __GPU_RS_FLAT float *__row,
+                             uint32_t __length,
+                             int __order,
+                             uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_load_row_f32);
+
+// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_load_row_u32(__GPU_RS_FLAT uint32_t *__keys,
+                              __GPU_RS_FLAT uint32_t *__positions,
+                              uint32_t __count,
+                              const __GPU_RS_FLAT uint32_t *__row,
+                              uint32_t __length,
+                              int __order)
+__GPU_RS_SYMBOL(__gpu_block_load_row_u32);
+
+// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_load_row_i32(__GPU_RS_FLAT int32_t *__keys,
+                              __GPU_RS_FLAT uint32_t *__positions,
+                              uint32_t __count,
+                              const __GPU_RS_FLAT int32_t *__row,
+                              uint32_t __length,
+                              int __order)
+__GPU_RS_SYMBOL(__gpu_block_load_row_i32);
+
+// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_load_row_f32(__GPU_RS_FLAT float *__keys,
+                              __GPU_RS_FLAT uint32_t *__positions,
+                              uint32_t __count,
+                              const __GPU_RS_FLAT float *__row,
+                              uint32_t __length,
+                              int __order)
+__GPU_RS_SYMBOL(__gpu_block_load_row_f32);
+
+// Loads a row of 16-bit floats, each into the upper half of a `float`.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API
+void __gpu_tile_load_row_bf16(__GPU_RS_FLAT float *__keys,
+                              __GPU_RS_FLAT uint32_t *__positions,
+                              uint32_t __count,
+                              const __GPU_RS_FLAT uint16_t *__row,
+                              uint32_t __length,
+                              int __order,
+                              uint32_t __width)
+__GPU_RS_SYMBOL(__gpu_tile_load_row_bf16);
+
+// Loads a row of 16-bit floats, each into the upper half of a `float`.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_load_row_bf16(__GPU_RS_FLAT float *__keys,
+                               __GPU_RS_FLAT uint32_t *__positions,
+                               uint32_t __count,
+                               const __GPU_RS_FLAT uint16_t *__row,
+                               uint32_t __length,
+                               int __order)
+__GPU_RS_SYMBOL(__gpu_block_load_row_bf16);
+
+// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_sort_items_u32(__GPU_RS_FLAT uint32_t *__keys, uint32_t __count, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_items_u32);
+
+// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_sort_items_i32(__GPU_RS_FLAT int32_t *__keys, uint32_t __count, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_items_i32);
+
+// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_sort_items_f32(__GPU_RS_FLAT float *__keys, uint32_t __count, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_sort_items_f32);
+
+// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_sort_items_u32(__GPU_RS_FLAT uint32_t *__keys,
+                                uint32_t __count,
+                                __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_sort_items_u32);
+
+// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_sort_items_i32(__GPU_RS_FLAT int32_t *__keys,
+                                uint32_t __count,
+                                __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_sort_items_i32);
+
+// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_sort_items_f32(__GPU_RS_FLAT float *__keys,
+                                uint32_t __count,
+                                __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_sort_items_f32);
+
+// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_argsort_items_u32(__GPU_RS_FLAT uint32_t *__keys, __GPU_RS_FLAT uint32_t *__positions, uint32_t __count, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argsort_items_u32);
+
+// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_argsort_items_i32(__GPU_RS_FLAT int32_t *__keys, __GPU_RS_FLAT uint32_t *__positions, uint32_t __count, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argsort_items_i32);
+
+// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_argsort_items_f32(__GPU_RS_FLAT float *__keys, __GPU_RS_FLAT uint32_t *__positions, uint32_t __count, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_argsort_items_f32);
+
+// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_argsort_items_u32(__GPU_RS_FLAT uint32_t *__keys,
+                                   __GPU_RS_FLAT uint32_t *__positions,
+                                   uint32_t __count,
+                                   __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_argsort_items_u32);
+
+// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_argsort_items_i32(__GPU_RS_FLAT int32_t *__keys,
+                                   __GPU_RS_FLAT uint32_t *__positions,
+                                   uint32_t __count,
+                                   __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_argsort_items_i32);
+
+// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_argsort_items_f32(__GPU_RS_FLAT float *__keys,
+                                   __GPU_RS_FLAT uint32_t *__positions,
+                                   uint32_t __count,
+                                   __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_argsort_items_f32);
+
+// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_top_k_u32(__GPU_RS_FLAT uint32_t *__keys, __GPU_RS_FLAT uint32_t *__positions, uint32_t __count, uint32_t __k, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_top_k_u32);
+
+// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_top_k_i32(__GPU_RS_FLAT int32_t *__keys, __GPU_RS_FLAT uint32_t *__positions, uint32_t __count, uint32_t __k, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_top_k_i32);
+
+// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_top_k_f32(__GPU_RS_FLAT float *__keys, __GPU_RS_FLAT uint32_t *__positions, uint32_t __count, uint32_t __k, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_top_k_f32);
+
+// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_top_k_u32(__GPU_RS_FLAT uint32_t *__keys,
+                           __GPU_RS_FLAT uint32_t *__positions,
+                           uint32_t __count,
+                           uint32_t __k,
+                           __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_top_k_u32);
+
+// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_top_k_i32(__GPU_RS_FLAT int32_t *__keys,
+                           __GPU_RS_FLAT uint32_t *__positions,
+                           uint32_t __count,
+                           uint32_t __k,
+                           __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_top_k_i32);
+
+// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_top_k_f32(__GPU_RS_FLAT float *__keys,
+                           __GPU_RS_FLAT uint32_t *__positions,
+                           uint32_t __count,
+                           uint32_t __k,
+                           __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_top_k_f32);
+
+// Writes the first `length` ranks that a sort has left in `items` to `row`.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_store_row_u32(const __GPU_RS_FLAT uint32_t *__items, uint32_t __count, __GPU_RS_FLAT uint32_t *__row, uint32_t __length, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_store_row_u32);
+
+// Writes the first `length` ranks that a sort has left in `items` to `row`.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_store_row_i32(const __GPU_RS_FLAT int32_t *__items, uint32_t __count, __GPU_RS_FLAT int32_t *__row, uint32_t __length, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_store_row_i32);
+
+// Writes the first `length` ranks that a sort has left in `items` to `row`.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_store_row_f32(const __GPU_RS_FLAT float *__items, uint32_t __count, __GPU_RS_FLAT float *__row, uint32_t __length, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_store_row_f32);
+
+// Writes the first `length` ranks that a sort has left in `items` to `row`.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_store_row_u32(const __GPU_RS_FLAT uint32_t *__items,
+                               uint32_t __count,
+                               __GPU_RS_FLAT uint32_t *__row,
+                               uint32_t __length,
+                               __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_store_row_u32);
+
+// Writes the first `length` ranks that a sort has left in `items` to `row`.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_store_row_i32(const __GPU_RS_FLAT int32_t *__items,
+                               uint32_t __count,
+                               __GPU_RS_FLAT int32_t *__row,
+                               uint32_t __length,
+                               __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_store_row_i32);
+
+// Writes the first `length` ranks that a sort has left in `items` to `row`.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_store_row_f32(const __GPU_RS_FLAT float *__items,
+                               uint32_t __count,
+                               __GPU_RS_FLAT float *__row,
+                               uint32_t __length,
+                               __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_store_row_f32);
+
+// Stores a row of 16-bit floats, each from the upper half of a `float`.
+//
+// # Safety
+// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+__GPU_RS_API void __gpu_tile_store_row_bf16(const __GPU_RS_FLAT float *__items, uint32_t __count, __GPU_RS_FLAT uint16_t *__row, uint32_t __length, __GPU_RS_FLAT void *__scratch, uint32_t __width) __GPU_RS_SYMBOL(__gpu_tile_store_row_bf16);
+
+// Stores a row of 16-bit floats, each from the upper half of a `float`.
+//
+// # Safety
+// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+__GPU_RS_API
+void __gpu_block_store_row_bf16(const __GPU_RS_FLAT float *__items,
+                                uint32_t __count,
+                                __GPU_RS_FLAT uint16_t *__row,
+                                uint32_t __length,
+                                __GPU_RS_FLAT void *__scratch)
+__GPU_RS_SYMBOL(__gpu_block_store_row_bf16);
+
+// Empties a block's cache of `slots` bins.
+//
+// # Safety
+// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+__GPU_RS_API void __gpu_block_scatter_begin_u32(__GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_block_scatter_begin_u32);
+
+// Empties a block's cache of `slots` bins.
+//
+// # Safety
+// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+__GPU_RS_API void __gpu_block_scatter_begin_u64(__GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_block_scatter_begin_u64);
+
+// Empties a block's cache of `slots` bins.
+//
+// # Safety
+// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+__GPU_RS_API void __gpu_block_scatter_begin_f32(__GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_block_scatter_begin_f32);
+
+// Empties a block's cache of `slots` bins.
+//
+// # Safety
+// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+__GPU_RS_API void __gpu_block_scatter_begin_f64(__GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_block_scatter_begin_f64);
+
+// Adds `x` to `bins[key]`, in the cache if that bin has a slot there, and otherwise atomically.
+//
+// # Safety
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, bins and cache, or have exited. The block must have begun that cache.
+__GPU_RS_API void __gpu_scatter_add_u32(uint64_t __lane_mask, __GPU_RS_FLAT uint32_t *__bins, uint32_t __key, uint32_t __x, __GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_scatter_add_u32);
+
+// Adds `x` to `bins[key]`, in the cache if that bin has a slot there, and otherwise atomically.
+//
+// # Safety
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, bins and cache, or have exited. The block must have begun that cache.
+__GPU_RS_API void __gpu_scatter_add_u64(uint64_t __lane_mask, __GPU_RS_FLAT uint64_t *__bins, uint32_t __key, uint64_t __x, __GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_scatter_add_u64);
+
+// Adds `x` to `bins[key]`, in the cache if that bin has a slot there, and otherwise atomically.
+//
+// # Safety
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, bins and cache, or have exited. The block must have begun that cache.
+__GPU_RS_API void __gpu_scatter_add_f32(uint64_t __lane_mask, __GPU_RS_FLAT float *__bins, uint32_t __key, float __x, __GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_scatter_add_f32);
+
+// Adds `x` to `bins[key]`, in the cache if that bin has a slot there, and otherwise atomically.
+//
+// # Safety
+// `lane_mask` must include this lane. Its other lanes must call with the same mask, bins and cache, or have exited. The block must have begun that cache.
+__GPU_RS_API void __gpu_scatter_add_f64(uint64_t __lane_mask, __GPU_RS_FLAT double *__bins, uint32_t __key, double __x, __GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_scatter_add_f64);
+
+// Adds the cached sums to `bins` atomically, and leaves the cache empty.
+//
+// # Safety
+// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+__GPU_RS_API void __gpu_block_scatter_end_u32(__GPU_RS_FLAT uint32_t *__bins, __GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_block_scatter_end_u32);
+
+// Adds the cached sums to `bins` atomically, and leaves the cache empty.
+//
+// # Safety
+// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+__GPU_RS_API void __gpu_block_scatter_end_u64(__GPU_RS_FLAT uint64_t *__bins, __GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_block_scatter_end_u64);
+
+// Adds the cached sums to `bins` atomically, and leaves the cache empty.
+//
+// # Safety
+// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+__GPU_RS_API void __gpu_block_scatter_end_f32(__GPU_RS_FLAT float *__bins, __GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_block_scatter_end_f32);
+
+// Adds the cached sums to `bins` atomically, and leaves the cache empty.
+//
+// # Safety
+// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+__GPU_RS_API void __gpu_block_scatter_end_f64(__GPU_RS_FLAT double *__bins, __GPU_RS_FLAT void *__cache, uint32_t __slots) __GPU_RS_SYMBOL(__gpu_block_scatter_end_f64);
 
 // Waits for the lanes of `lane_mask`, and makes their earlier memory accesses visible to each other.
 //

@@ -40,6 +40,20 @@
 #define __GPU_RS_IS_FLOAT(_Tp) __is_floating_point(_Tp)
 #endif
 
+// Where a loop over an array stays rolled, the array goes to the stack.
+#if defined(__GPU_RS_NVCC) && !defined(__CUDA_ARCH__)
+#define __GPU_RS_UNROLL
+#else
+#define __GPU_RS_UNROLL _Pragma("unroll")
+#endif
+
+// A pointer to shared or global memory.
+#ifdef __GPU_RS_HAS_PRIVATE_POINTERS
+#define __GPU_RS_TO(_Tp) _Tp __gpu_generic *
+#else
+#define __GPU_RS_TO(_Tp) _Tp *
+#endif
+
 // NVRTC and MSVC do not say it.
 #if defined(__SIZEOF_LONG__)
 #define __GPU_RS_LONG_BYTES __SIZEOF_LONG__
@@ -52,14 +66,15 @@
 // A block function's first template arguments are the block's size, or 0 if that is not stated. The enumerator is for
 // nvcc, and the brackets keep its macro from declaring another.
 #define __GPU_RS_BLOCK_SIZE unsigned _SizeX = 0, unsigned _SizeY = 1, unsigned _SizeZ = 1
-#define __GPU_RS_ASSUME_SIZE                                                                       \
+#define __GPU_RS_ASSUME_SIZE __GPU_RS_ASSUME(_SizeX, _SizeY, _SizeZ)
+#define __GPU_RS_ASSUME(_SizeX, _SizeY, _SizeZ)                                                    \
   enum { __gpu_rs_assumed = _SizeX != 0 };                                                         \
   static_assert(_SizeY != 0 && _SizeZ != 0 && 1ull * _SizeX * _SizeY * _SizeZ <= 1024, "a block has 1 to 1024 threads"); \
   if (_SizeX != 0)                                                                                 \
     (__gpu_assume_block_size)(_SizeX, _SizeY, _SizeZ)
 
 #include "gpuintrin_rs/values.hpp"
-#include "gpuintrin_rs/width.h"
+#include "gpuintrin_rs/limits.h"
 
 // Moves a value of any trivially copyable type between lanes, as 32-bit words.
 #define __GPU_RS_EACH_WORD(call)                                                                   \
@@ -80,9 +95,9 @@
   }
 
 namespace gpuintrin {
-template <bool> struct __only_if {};
-template <> struct __only_if<true> {
-  typedef void __type;
+template <bool, class = void> struct __only_if {};
+template <class _Tp> struct __only_if<true, _Tp> {
+  typedef _Tp __type;
 };
 
 template <unsigned _Lanes> struct __tile_width {
@@ -105,7 +120,9 @@ template <> struct __is_float<double> { static const bool __value = true; };
 } // namespace gpuintrin
 
 #include "gpuintrin_rs/own_types.hpp"
+#include "gpuintrin_rs/scratch.hpp"
 
+#undef __GPU_RS_ASSUME
 #undef __GPU_RS_ASSUME_SIZE
 #undef __GPU_RS_BLOCK_SIZE
 #undef __GPU_RS_EACH_WORD
@@ -115,6 +132,8 @@ template <> struct __is_float<double> { static const bool __value = true; };
 #undef __GPU_RS_LAZY
 #undef __GPU_RS_LONG_BYTES
 #undef __GPU_RS_MEMCPY
+#undef __GPU_RS_TO
+#undef __GPU_RS_UNROLL
 #undef __GPU_RS_WIDTH
 
 #endif

@@ -28,10 +28,13 @@ use bytemuck::NoUninit;
 
 use crate::algorithm::block;
 use crate::backend::{Active, CheckerHooks, Derived, Primitives};
+use crate::buffer::Buffer;
 use crate::op::Operator;
+use crate::types::by_words::{from_entry, to_entry};
 use crate::types::events::Barrier;
+use crate::types::row::Key;
 use crate::types::scratch::MAX_VALUE;
-use crate::types::{Items, Operand, Packed};
+use crate::types::{Items, Number, OpKind, Operand, Packed};
 
 /// Waits for the block's threads, and makes their earlier memory accesses visible to each other.
 ///
@@ -110,6 +113,79 @@ pub unsafe fn reduce<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
         // SAFETY: all threads of the block call, by the block contract.
         |part| unsafe { block::reduce::<Active, _>(part, O::KIND) },
     )
+}
+
+/// A [`reduce`] with the same bits, one barrier and no shared memory of its own, for a block of one dimension that
+/// consists of whole waves.
+///
+/// ```
+/// use gpuintrin::{block, cpu::Launch, grid, op::Add, shared};
+///
+/// Launch::new(1, 128).run(|| {
+///     // SAFETY: every thread makes this call, and nothing else uses the scratch.
+///     assert_eq!(unsafe { block::reduce_in(grid::thread_id().x, Add, shared![u32; 32]) }, 8128);
+/// })?;
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
+///
+/// # Safety
+/// The [block contract](self#the-block-contract), in such a block. `scratch` is shared memory. A barrier must lie
+/// between this call and any other use of it, including another such call.
+///
+/// # Panics
+/// Unless `scratch` has an element for each wave.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn reduce_in<T: Number, O: Operator<T>>(
+    value: T,
+    _operator: O,
+    scratch: Buffer<T>,
+) -> T {
+    const { assert!(size_of::<T>() >= 4, "widen the value to 32 bits") };
+    Active::note_caller();
+    let waves = Active::num_threads().x / Active::num_lanes();
+    assert!(
+        waves as usize <= scratch.len(),
+        "the scratch needs an element for each wave"
+    );
+    // SAFETY: all threads call and the scratch is free, by this function's contract. A `T` is as large as its native type.
+    T::narrow(unsafe {
+        block::reduce_in::<Active, _>(value.widen(), O::KIND, scratch.as_ptr().cast())
+    })
+}
+
+/// As [`tile::argmax_indexed`](crate::tile::argmax_indexed), for the block.
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn argmax_indexed<T: Number + Key>(value: T, index: u32) -> (T, u32) {
+    // SAFETY: all threads of the block call, by the block contract.
+    unsafe { best(value, index, OpKind::Max) }
+}
+
+/// As [`argmax_indexed`], for the least value.
+///
+/// # Safety
+/// The [block contract](self#the-block-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn argmin_indexed<T: Number + Key>(value: T, index: u32) -> (T, u32) {
+    // SAFETY: all threads of the block call, by the block contract.
+    unsafe { best(value, index, OpKind::Min) }
+}
+
+/// # Safety
+/// The block contract.
+#[inline(always)]
+#[track_caller]
+unsafe fn best<T: Number>(value: T, index: u32, op: OpKind) -> (T, u32) {
+    Active::note_caller();
+    // SAFETY: all threads of the block call, by the block contract.
+    let best = unsafe { block::best_entry::<Active>(to_entry(value.widen(), index, op)) };
+    let (value, index) = from_entry(best, op);
+    (T::narrow(value), index)
 }
 
 /// Combines this thread's value with those of all threads before it in flat order.

@@ -39,7 +39,7 @@
 #![warn(missing_docs)]
 #![cfg_attr(
     gpu,
-    feature(allow_internal_unstable, asm_experimental_arch, link_llvm_intrinsics, rustc_attrs),
+    feature(allow_internal_unstable, asm_experimental_arch, link_llvm_intrinsics, repr_simd, rustc_attrs),
     // Only NVPTX has inline assembly.
     allow(internal_features, unused_features)
 )]
@@ -57,6 +57,21 @@ macro_rules! always_inline {
     )*};
 }
 
+/// Marks a function that the C library holds once, however many exports call it, and that the user's compiler inlines.
+/// That keeps the generated bodies quick to read. Its arguments should be scalars, so that inlining sees constants.
+macro_rules! subroutine {
+    ($function:item) => {
+        #[cfg_attr(
+            gpuintrin_library,
+            inline(never),
+            unsafe(link_section = ".gpuintrin.subroutine")
+        )]
+        #[cfg_attr(all(gpu, not(gpuintrin_library)), inline(always))]
+        #[cfg_attr(not(gpu), inline)]
+        $function
+    };
+}
+
 // There are five layers, each of which imports only from those after it. The public API comes first.
 mod aligned;
 mod argument;
@@ -72,6 +87,8 @@ pub mod op;
 mod raw;
 #[cfg(all(cpu, feature = "registry"))]
 mod registry;
+pub mod row;
+mod scatter;
 mod shared;
 pub mod thread;
 pub mod tile;
@@ -97,6 +114,7 @@ pub use buffer::{Buffer, Index};
 /// The traits that say which types can move between lanes and live in a [`Buffer`].
 pub use bytemuck;
 pub use mask::LaneMask;
+pub use scatter::Scatter;
 pub use shared::dynamic_shared;
 pub use types::{Dim3, Number, Operand, Width};
 pub use unroll::{unroll, unroll_by};

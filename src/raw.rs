@@ -3,15 +3,18 @@
 //! Each has the contract of the public function of the same name. A collective's pointers must point to the calling
 //! thread's values.
 
-use core::ffi::c_void;
+use core::ffi::{c_int, c_void};
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::algorithm::row::{self, Row};
+use crate::algorithm::scatter::Cache;
 use crate::algorithm::{batch, block, user_defined};
 use crate::atomic::{HasScopedAtomic, ScopedAtomic};
-use crate::backend::{Active, CheckerHooks, Codegen, Primitives};
+use crate::backend::{Active, CheckerHooks, Codegen, Derived, Primitives};
 use crate::op::Operator;
 use crate::tile::{lanes_in, position_in};
+use crate::types::row::{AsWord, Key, Order};
 use crate::types::scratch::MAX_VALUE;
 use crate::types::{Element, Items, Number, Packed, Scope, Width};
 
@@ -27,12 +30,12 @@ pub trait Native: Number + Element<Native = Self> {}
 impl<T: Number + Element<Native = T>> Native for T {}
 
 macro_rules! raw {
-    ($(fn $name:ident$(<$T:ident $(, $O:ident)?>)? ($($parameters:tt)*) $(-> $result:ty)? $body:block)*) => {$(
+    ($(fn $name:ident$(<$T:ident $(: $bound:ident)? $(, $O:ident)?>)? ($($parameters:tt)*) $(-> $result:ty)? $body:block)*) => {$(
         /// # Safety
         /// See the module's documentation.
         #[inline(always)]
         #[track_caller]
-        pub unsafe fn $name$(<$T: Native $(, $O: Operator<$T>)?>)? ($($parameters)*) $(-> $result)? {
+        pub unsafe fn $name$(<$T: Native $(+ $bound)? $(, $O: Operator<$T>)?>)? ($($parameters)*) $(-> $result)? {
             Active::note_caller();
             // SAFETY: the C caller keeps the contract of the public function of the same name.
             unsafe { $body }
@@ -47,6 +50,10 @@ raw! {
 
     fn block_batch<T, O>(values: *mut T, count: u32, _operator: O) {
         block::batch::<Active, T>(Items::at(values, count), O::KIND)
+    }
+
+    fn reduce_in<T, O>(value: T, _operator: O, scratch: *mut T) -> T {
+        block::reduce_in::<Active, T>(value, O::KIND, scratch)
     }
 
     fn scan_items<T, O>(values: *mut T, count: u32, _operator: O) {
@@ -77,6 +84,68 @@ raw! {
         let (own, combine) = (Padded::<MAX_VALUE>::read(value, size), closure(combine, context));
         Padded::write(value, size, block::scan_with::<Active, _>(own, &combine))
     }
+
+    fn sort_items<T: Key>(keys: *mut T, positions: Option<*mut u32>, count: u32, scratch: *mut c_void, tile: Option<Width>) {
+        let format = <T as AsWord>::FORMAT;
+        row::sort::<Active>(start(count, scratch, tile), keys.cast(), positions, format, Order::Ascending)
+    }
+
+    fn top_k<T: Key>(keys: *mut T, positions: *mut u32, count: u32, k: u32, scratch: *mut c_void, tile: Option<Width>) {
+        row::top_k::<Active>(start(count, scratch, tile), keys.cast(), positions, k, <T as AsWord>::FORMAT)
+    }
+
+    fn load_row<T: Key>(keys: *mut T, positions: *mut u32, count: u32, from: Elements, order: c_int, tile: Option<Width>) {
+        let order = if order == 0 { Order::Ascending } else { Order::Descending };
+        let padding = row::last_key(<T as AsWord>::FORMAT, order);
+        row::load::<Active>(shape(count, tile), keys.cast(), positions, from.start, from.length, from.bytes, padding)
+    }
+
+    fn store_row<T: Key>(items: *const T, count: u32, to: Elements, scratch: *mut c_void, tile: Option<Width>) {
+        row::store::<Active>(start(count, scratch, tile), items.cast(), to.start.cast_mut(), to.length, to.bytes)
+    }
+
+    fn empty_cache<T: HasScopedAtomic>(bins: Option<*mut T>, cache: *mut c_void, slots: u32) {
+        Cache::at::<Active>(cache.cast(), slots).empty::<Active>(bins)
+    }
+
+    fn scatter_add<T: HasScopedAtomic>(mask: u64, bins: *mut T, key: u32, value: T, cache: *mut c_void, slots: u32) {
+        Cache::at::<Active>(cache.cast(), slots).add::<Active>(mask, bins, key, value)
+    }
+}
+
+/// A row in memory.
+pub struct Elements {
+    start: *const u8,
+    length: u32,
+    bytes: u32,
+}
+
+/// The `length` elements from `start` on.
+#[inline(always)]
+pub fn elements<T>(start: *const T, length: u32) -> Elements {
+    let (start, bytes) = (start.cast(), size_of::<T>() as u32);
+    Elements {
+        start,
+        length,
+        bytes,
+    }
+}
+
+/// A row of tiles of this width, or else of the block.
+#[inline(always)]
+fn shape(count: u32, tile: Option<Width>) -> Row {
+    match tile {
+        Some(width) => Row::of_tile::<Active>(count, lanes_in(width)),
+        None => Row::of_block::<Active>(count, Active::threads_in_block()),
+    }
+}
+
+/// # Safety
+/// All the row's threads call.
+#[inline(always)]
+unsafe fn start(count: u32, scratch: *mut c_void, tile: Option<Width>) -> Row {
+    // SAFETY: all the row's threads call, by this function's contract.
+    unsafe { shape(count, tile).with_scratch::<Active>(scratch.cast(), tile.is_none()) }
 }
 
 /// # Safety

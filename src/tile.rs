@@ -36,7 +36,9 @@ use crate::algorithm::tile::{self, WHOLE_TILES};
 use crate::algorithm::{batch, user_defined, wave};
 use crate::backend::{Active, CheckerHooks, Primitives};
 use crate::op::Operator;
+use crate::types::by_words::{from_entry, to_entry};
 use crate::types::lanes::Direction;
+use crate::types::row::Key;
 use crate::types::{Items, Number, OpKind, Operand, Packed, Width};
 
 /// Tells the CPU launch that a tile function starts, and returns the number of lanes in a tile.
@@ -257,4 +259,49 @@ pub unsafe fn sort_by_key<T: Number>(key: T, value: u32, width: Width) -> (T, u3
     // SAFETY: all lanes call, by the tile contract.
     let (key, value) = unsafe { tile::sort::<Active, _>(key.to_key(), Some(value), width) };
     (T::from_key(key), value.unwrap_or_default())
+}
+
+/// The tile's greatest `value`, and the least `index` that comes with such a value. Both zeros count as +0. Quiet NaNs
+/// are skipped, unless all values are NaN.
+///
+/// ```
+/// use gpuintrin::{Width, cpu::Launch, grid, tile};
+///
+/// Launch::new(1, 4).run(|| {
+///     let (best, at) = [(0.5, 40), (2.0, 31), (2.0, 12), (f32::NAN, 3)][grid::lane_id() as usize];
+///     // SAFETY: no lane has branched away.
+///     assert_eq!(unsafe { tile::argmax_indexed(best, at, Width::of::<4>()) }, (2.0, 12));
+/// })?;
+/// # Ok::<(), gpuintrin::cpu::Error>(())
+/// ```
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn argmax_indexed<T: Number + Key>(value: T, index: u32, width: Width) -> (T, u32) {
+    // SAFETY: all lanes call, by the tile contract.
+    unsafe { best(value, index, OpKind::Max, lanes_in(width)) }
+}
+
+/// As [`argmax_indexed`], for the least value.
+///
+/// # Safety
+/// The [tile contract](self#the-tile-contract).
+#[inline(always)]
+#[track_caller]
+pub unsafe fn argmin_indexed<T: Number + Key>(value: T, index: u32, width: Width) -> (T, u32) {
+    // SAFETY: all lanes call, by the tile contract.
+    unsafe { best(value, index, OpKind::Min, lanes_in(width)) }
+}
+
+/// # Safety
+/// The tile contract.
+#[inline(always)]
+unsafe fn best<T: Number>(value: T, index: u32, op: OpKind, lanes: u32) -> (T, u32) {
+    let entry = to_entry(value.widen(), index, op);
+    // SAFETY: all lanes call, by the tile contract.
+    let best = unsafe { wave::reduce::<Active, u64>(WHOLE_TILES, entry, OpKind::Max, lanes) };
+    let (value, index) = from_entry(best, op);
+    (T::narrow(value), index)
 }

@@ -7,10 +7,13 @@
 
 #if defined(__CUDACC__) || defined(__CUDA__) || defined(__HIP__)
 #define DEVICE __attribute__((device)) inline
+#define SHARED __attribute__((shared))
 #else
 #define DEVICE inline
+#define SHARED static __gpu_local __attribute__((loader_uninitialized))
 #endif
 
+// `KERNEL` takes the block's threads and, optionally, how many blocks should fit one of NVIDIA's multiprocessors.
 // A `Vector` is loaded and stored by one instruction. The maths needs no library, since the GPUs have instructions for it.
 #if defined(__NVCC__) || defined(__CUDACC_RTC__)
 #include <cuda_fp16.h>
@@ -21,12 +24,16 @@ template <class T, int N> struct alignas(N * sizeof(T)) Vector {
   DEVICE T operator[](int i) const { return items[i]; }
 };
 #define MATH(name, builtin) name##f
-#define KERNEL(threads) extern "C" __global__ __launch_bounds__(threads) void
+#define KERNEL(...) extern "C" __global__ __launch_bounds__(__VA_ARGS__) void
 #else
 typedef _Float16 Half;
 template <class T, int N> using Vector = T __attribute__((ext_vector_type(N)));
 #define MATH(name, builtin) __builtin_##builtin
-#define KERNEL(threads) extern "C" __gpu_kernel void
+#ifdef __NVPTX__
+#define KERNEL(...) extern "C" __gpu_kernel __attribute__((launch_bounds(__VA_ARGS__))) void
+#else
+#define KERNEL(...) extern "C" __gpu_kernel void
+#endif
 #endif
 
 DEVICE float exponential(float x) { return MATH(exp2, elementwise_exp2)(x * 1.44269504f); }

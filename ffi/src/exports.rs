@@ -2400,6 +2400,114 @@ pub unsafe extern "C" fn __gpu_tile_argmax_f64(__x: f64, __width: u32) -> u32 {
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
+/// Replaces `*value` by the tile's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_indexed_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmin_indexed_u32(
+    __value: *mut u32,
+    __index: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        (*__value, *__index) =
+            tile::argmin_indexed(*__value, *__index, Width::new_unchecked(__width))
+    }
+}
+
+/// Replaces `*value` by the tile's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_indexed_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmin_indexed_i32(
+    __value: *mut i32,
+    __index: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        (*__value, *__index) =
+            tile::argmin_indexed(*__value, *__index, Width::new_unchecked(__width))
+    }
+}
+
+/// Replaces `*value` by the tile's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_indexed_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmin_indexed_f32(
+    __value: *mut f32,
+    __index: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        (*__value, *__index) =
+            tile::argmin_indexed(*__value, *__index, Width::new_unchecked(__width))
+    }
+}
+
+/// Replaces `*value` by the tile's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_indexed_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmax_indexed_u32(
+    __value: *mut u32,
+    __index: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        (*__value, *__index) =
+            tile::argmax_indexed(*__value, *__index, Width::new_unchecked(__width))
+    }
+}
+
+/// Replaces `*value` by the tile's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_indexed_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmax_indexed_i32(
+    __value: *mut i32,
+    __index: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        (*__value, *__index) =
+            tile::argmax_indexed(*__value, *__index, Width::new_unchecked(__width))
+    }
+}
+
+/// Replaces `*value` by the tile's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. Also, pointers must point to this thread's own values, and all lanes must pass the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_indexed_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argmax_indexed_f32(
+    __value: *mut f32,
+    __index: *mut u32,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        (*__value, *__index) =
+            tile::argmax_indexed(*__value, *__index, Width::new_unchecked(__width))
+    }
+}
+
 /// Sorts `x` across the tile, so that the first lane gets the least value. Floats are compared by IEEE's total order.
 ///
 /// # Safety
@@ -3052,6 +3160,248 @@ pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f32(__x: f32) -> f32 {
 pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f64(__x: f64) -> f64 {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { block::reduce(__x, op::Max) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_add_u32(__x: u32, __scratch: *mut u32) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Add, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_add_u64(__x: u64, __scratch: *mut u64) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Add, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_add_f32(__x: f32, __scratch: *mut f32) -> f32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Add, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_add_f64(__x: f64, __scratch: *mut f64) -> f64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Add, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_min_u32(__x: u32, __scratch: *mut u32) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Min, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_min_u64(__x: u64, __scratch: *mut u64) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Min, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_min_i32(__x: i32, __scratch: *mut i32) -> i32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Min, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_min_i64(__x: i64, __scratch: *mut i64) -> i64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Min, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_max_u32(__x: u32, __scratch: *mut u32) -> u32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Max, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_max_u64(__x: u64, __scratch: *mut u64) -> u64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Max, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_max_i32(__x: i32, __scratch: *mut i32) -> i32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Max, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_i64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_max_i64(__x: i64, __scratch: *mut i64) -> i64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Max, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_minnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_minnum_f32(__x: f32, __scratch: *mut f32) -> f32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Min, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_minnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_minnum_f64(__x: f64, __scratch: *mut f64) -> f64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Min, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_maxnum_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_maxnum_f32(__x: f32, __scratch: *mut f32) -> f32 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Max, __scratch) }
+}
+
+/// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
+///
+/// # Safety
+/// Every thread of the block must make this call, and the block must have one dimension and consist of whole waves. `scratch` is in shared memory, and a barrier must lie between this call and any other use of it.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_maxnum_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_reduce_in_maxnum_f64(__x: f64, __scratch: *mut f64) -> f64 {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::reduce_in(__x, op::Max, __scratch) }
+}
+
+/// Replaces `*value` by the block's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmin_indexed_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_argmin_indexed_u32(__value: *mut u32, __index: *mut u32) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { (*__value, *__index) = block::argmin_indexed(*__value, *__index) }
+}
+
+/// Replaces `*value` by the block's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmin_indexed_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_argmin_indexed_i32(__value: *mut i32, __index: *mut u32) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { (*__value, *__index) = block::argmin_indexed(*__value, *__index) }
+}
+
+/// Replaces `*value` by the block's least, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmin_indexed_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_argmin_indexed_f32(__value: *mut f32, __index: *mut u32) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { (*__value, *__index) = block::argmin_indexed(*__value, *__index) }
+}
+
+/// Replaces `*value` by the block's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmax_indexed_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_argmax_indexed_u32(__value: *mut u32, __index: *mut u32) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { (*__value, *__index) = block::argmax_indexed(*__value, *__index) }
+}
+
+/// Replaces `*value` by the block's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmax_indexed_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_argmax_indexed_i32(__value: *mut i32, __index: *mut u32) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { (*__value, *__index) = block::argmax_indexed(*__value, *__index) }
+}
+
+/// Replaces `*value` by the block's greatest, and `*index` by the least that comes with such a value. Both zeros count as +0, and quiet NaNs are skipped unless all values are NaN.
+///
+/// # Safety
+/// Every thread of the block must make this call, with pointers to its own values and the same count or size.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmax_indexed_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_argmax_indexed_f32(__value: *mut f32, __index: *mut u32) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { (*__value, *__index) = block::argmax_indexed(*__value, *__index) }
 }
 
 /// The sum of `x` over this thread and the threads with a lower flat thread id.
@@ -3905,6 +4255,978 @@ pub unsafe extern "C" fn __gpu_block_broadcast_f64(__x: f64, __flat_thread_id: u
 pub unsafe extern "C" fn __gpu_assume_block_size(__x: u32, __y: u32, __z: u32) {
     // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
     unsafe { grid::assume_block_size([__x, __y, __z]) }
+}
+
+/// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_load_row_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_load_row_u32(
+    __keys: *mut u32,
+    __positions: *mut u32,
+    __count: u32,
+    __row: *const u32,
+    __length: u32,
+    __order: c_int,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::load_row(
+            __keys,
+            __positions,
+            __count,
+            raw::elements(__row, __length),
+            __order,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_load_row_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_load_row_i32(
+    __keys: *mut i32,
+    __positions: *mut u32,
+    __count: u32,
+    __row: *const i32,
+    __length: u32,
+    __order: c_int,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::load_row(
+            __keys,
+            __positions,
+            __count,
+            raw::elements(__row, __length),
+            __order,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_load_row_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_load_row_f32(
+    __keys: *mut f32,
+    __positions: *mut u32,
+    __count: u32,
+    __row: *const f32,
+    __length: u32,
+    __order: c_int,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::load_row(
+            __keys,
+            __positions,
+            __count,
+            raw::elements(__row, __length),
+            __order,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_load_row_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_load_row_u32(
+    __keys: *mut u32,
+    __positions: *mut u32,
+    __count: u32,
+    __row: *const u32,
+    __length: u32,
+    __order: c_int,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::load_row(
+            __keys,
+            __positions,
+            __count,
+            raw::elements(__row, __length),
+            __order,
+            None,
+        )
+    }
+}
+
+/// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_load_row_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_load_row_i32(
+    __keys: *mut i32,
+    __positions: *mut u32,
+    __count: u32,
+    __row: *const i32,
+    __length: u32,
+    __order: c_int,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::load_row(
+            __keys,
+            __positions,
+            __count,
+            raw::elements(__row, __length),
+            __order,
+            None,
+        )
+    }
+}
+
+/// Gives each thread `count` keys of `row` and their positions. From `length` on, they are the key that comes last in `order`.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_load_row_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_load_row_f32(
+    __keys: *mut f32,
+    __positions: *mut u32,
+    __count: u32,
+    __row: *const f32,
+    __length: u32,
+    __order: c_int,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::load_row(
+            __keys,
+            __positions,
+            __count,
+            raw::elements(__row, __length),
+            __order,
+            None,
+        )
+    }
+}
+
+/// Loads a row of 16-bit floats, each into the upper half of a `float`.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_load_row_bf16)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_load_row_bf16(
+    __keys: *mut f32,
+    __positions: *mut u32,
+    __count: u32,
+    __row: *const u16,
+    __length: u32,
+    __order: c_int,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::load_row(
+            __keys,
+            __positions,
+            __count,
+            raw::elements(__row, __length),
+            __order,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Loads a row of 16-bit floats, each into the upper half of a `float`.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_load_row_bf16)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_load_row_bf16(
+    __keys: *mut f32,
+    __positions: *mut u32,
+    __count: u32,
+    __row: *const u16,
+    __length: u32,
+    __order: c_int,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::load_row(
+            __keys,
+            __positions,
+            __count,
+            raw::elements(__row, __length),
+            __order,
+            None,
+        )
+    }
+}
+
+/// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_items_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_items_u32(
+    __keys: *mut u32,
+    __count: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::sort_items(
+            __keys,
+            None,
+            __count,
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_items_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_items_i32(
+    __keys: *mut i32,
+    __count: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::sort_items(
+            __keys,
+            None,
+            __count,
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_items_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_sort_items_f32(
+    __keys: *mut f32,
+    __count: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::sort_items(
+            __keys,
+            None,
+            __count,
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_sort_items_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_sort_items_u32(
+    __keys: *mut u32,
+    __count: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::sort_items(__keys, None, __count, __scratch, None) }
+}
+
+/// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_sort_items_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_sort_items_i32(
+    __keys: *mut i32,
+    __count: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::sort_items(__keys, None, __count, __scratch, None) }
+}
+
+/// Sorts the row in ascending order, so that rank `r` is item `r % count` of thread `r / count`.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_sort_items_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_sort_items_f32(
+    __keys: *mut f32,
+    __count: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::sort_items(__keys, None, __count, __scratch, None) }
+}
+
+/// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argsort_items_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argsort_items_u32(
+    __keys: *mut u32,
+    __positions: *mut u32,
+    __count: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::sort_items(
+            __keys,
+            Some(__positions),
+            __count,
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argsort_items_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argsort_items_i32(
+    __keys: *mut i32,
+    __positions: *mut u32,
+    __count: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::sort_items(
+            __keys,
+            Some(__positions),
+            __count,
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argsort_items_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_argsort_items_f32(
+    __keys: *mut f32,
+    __positions: *mut u32,
+    __count: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::sort_items(
+            __keys,
+            Some(__positions),
+            __count,
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argsort_items_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_argsort_items_u32(
+    __keys: *mut u32,
+    __positions: *mut u32,
+    __count: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::sort_items(__keys, Some(__positions), __count, __scratch, None) }
+}
+
+/// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argsort_items_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_argsort_items_i32(
+    __keys: *mut i32,
+    __positions: *mut u32,
+    __count: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::sort_items(__keys, Some(__positions), __count, __scratch, None) }
+}
+
+/// Sorts likewise, and moves each position with its key. Of equal keys, the one with the lower position comes first.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argsort_items_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_argsort_items_f32(
+    __keys: *mut f32,
+    __positions: *mut u32,
+    __count: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::sort_items(__keys, Some(__positions), __count, __scratch, None) }
+}
+
+/// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_top_k_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_top_k_u32(
+    __keys: *mut u32,
+    __positions: *mut u32,
+    __count: u32,
+    __k: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::top_k(
+            __keys,
+            __positions,
+            __count,
+            __k,
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_top_k_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_top_k_i32(
+    __keys: *mut i32,
+    __positions: *mut u32,
+    __count: u32,
+    __k: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::top_k(
+            __keys,
+            __positions,
+            __count,
+            __k,
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_top_k_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_top_k_f32(
+    __keys: *mut f32,
+    __positions: *mut u32,
+    __count: u32,
+    __k: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::top_k(
+            __keys,
+            __positions,
+            __count,
+            __k,
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_top_k_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_top_k_u32(
+    __keys: *mut u32,
+    __positions: *mut u32,
+    __count: u32,
+    __k: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::top_k(__keys, __positions, __count, __k, __scratch, None) }
+}
+
+/// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_top_k_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_top_k_i32(
+    __keys: *mut i32,
+    __positions: *mut u32,
+    __count: u32,
+    __k: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::top_k(__keys, __positions, __count, __k, __scratch, None) }
+}
+
+/// Finds the `k` greatest keys and their positions. The `r`-th is item `r / threads` of thread `r % threads`. NaNs come last.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_top_k_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_top_k_f32(
+    __keys: *mut f32,
+    __positions: *mut u32,
+    __count: u32,
+    __k: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::top_k(__keys, __positions, __count, __k, __scratch, None) }
+}
+
+/// Writes the first `length` ranks that a sort has left in `items` to `row`.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_store_row_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_store_row_u32(
+    __items: *const u32,
+    __count: u32,
+    __row: *mut u32,
+    __length: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::store_row(
+            __items,
+            __count,
+            raw::elements(__row, __length),
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Writes the first `length` ranks that a sort has left in `items` to `row`.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_store_row_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_store_row_i32(
+    __items: *const i32,
+    __count: u32,
+    __row: *mut i32,
+    __length: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::store_row(
+            __items,
+            __count,
+            raw::elements(__row, __length),
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Writes the first `length` ranks that a sort has left in `items` to `row`.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_store_row_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_store_row_f32(
+    __items: *const f32,
+    __count: u32,
+    __row: *mut f32,
+    __length: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::store_row(
+            __items,
+            __count,
+            raw::elements(__row, __length),
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Writes the first `length` ranks that a sort has left in `items` to `row`.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_store_row_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_store_row_u32(
+    __items: *const u32,
+    __count: u32,
+    __row: *mut u32,
+    __length: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::store_row(
+            __items,
+            __count,
+            raw::elements(__row, __length),
+            __scratch,
+            None,
+        )
+    }
+}
+
+/// Writes the first `length` ranks that a sort has left in `items` to `row`.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_store_row_i32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_store_row_i32(
+    __items: *const i32,
+    __count: u32,
+    __row: *mut i32,
+    __length: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::store_row(
+            __items,
+            __count,
+            raw::elements(__row, __length),
+            __scratch,
+            None,
+        )
+    }
+}
+
+/// Writes the first `length` ranks that a sort has left in `items` to `row`.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_store_row_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_store_row_f32(
+    __items: *const f32,
+    __count: u32,
+    __row: *mut f32,
+    __length: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::store_row(
+            __items,
+            __count,
+            raw::elements(__row, __length),
+            __scratch,
+            None,
+        )
+    }
+}
+
+/// Stores a row of 16-bit floats, each from the upper half of a `float`.
+///
+/// # Safety
+/// As for `__gpu_tile_any`. `scratch` is the tile's own `__GPU_TILE_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count * width`.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_store_row_bf16)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_tile_store_row_bf16(
+    __items: *const f32,
+    __count: u32,
+    __row: *mut u16,
+    __length: u32,
+    __scratch: *mut c_void,
+    __width: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::store_row(
+            __items,
+            __count,
+            raw::elements(__row, __length),
+            __scratch,
+            Some(Width::new_unchecked(__width)),
+        )
+    }
+}
+
+/// Stores a row of 16-bit floats, each from the upper half of a `float`.
+///
+/// # Safety
+/// Every thread of the block must make this call. `scratch` is `__GPU_BLOCK_SCRATCH` bytes of shared memory, aligned to 16. The positions in a row all differ, and are below `count` times the block's threads.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_store_row_bf16)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_store_row_bf16(
+    __items: *const f32,
+    __count: u32,
+    __row: *mut u16,
+    __length: u32,
+    __scratch: *mut c_void,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe {
+        raw::store_row(
+            __items,
+            __count,
+            raw::elements(__row, __length),
+            __scratch,
+            None,
+        )
+    }
+}
+
+/// Empties a block's cache of `slots` bins.
+///
+/// # Safety
+/// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_begin_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scatter_begin_u32(__cache: *mut c_void, __slots: u32) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::empty_cache::<u32>(None, __cache, __slots) }
+}
+
+/// Empties a block's cache of `slots` bins.
+///
+/// # Safety
+/// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_begin_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scatter_begin_u64(__cache: *mut c_void, __slots: u32) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::empty_cache::<u64>(None, __cache, __slots) }
+}
+
+/// Empties a block's cache of `slots` bins.
+///
+/// # Safety
+/// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_begin_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scatter_begin_f32(__cache: *mut c_void, __slots: u32) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::empty_cache::<f32>(None, __cache, __slots) }
+}
+
+/// Empties a block's cache of `slots` bins.
+///
+/// # Safety
+/// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_begin_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scatter_begin_f64(__cache: *mut c_void, __slots: u32) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::empty_cache::<f64>(None, __cache, __slots) }
+}
+
+/// Adds `x` to `bins[key]`, in the cache if that bin has a slot there, and otherwise atomically.
+///
+/// # Safety
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, bins and cache, or have exited. The block must have begun that cache.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_scatter_add_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_scatter_add_u32(
+    __lane_mask: u64,
+    __bins: *mut u32,
+    __key: u32,
+    __x: u32,
+    __cache: *mut c_void,
+    __slots: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::scatter_add(__lane_mask, __bins, __key, __x, __cache, __slots) }
+}
+
+/// Adds `x` to `bins[key]`, in the cache if that bin has a slot there, and otherwise atomically.
+///
+/// # Safety
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, bins and cache, or have exited. The block must have begun that cache.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_scatter_add_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_scatter_add_u64(
+    __lane_mask: u64,
+    __bins: *mut u64,
+    __key: u32,
+    __x: u64,
+    __cache: *mut c_void,
+    __slots: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::scatter_add(__lane_mask, __bins, __key, __x, __cache, __slots) }
+}
+
+/// Adds `x` to `bins[key]`, in the cache if that bin has a slot there, and otherwise atomically.
+///
+/// # Safety
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, bins and cache, or have exited. The block must have begun that cache.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_scatter_add_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_scatter_add_f32(
+    __lane_mask: u64,
+    __bins: *mut f32,
+    __key: u32,
+    __x: f32,
+    __cache: *mut c_void,
+    __slots: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::scatter_add(__lane_mask, __bins, __key, __x, __cache, __slots) }
+}
+
+/// Adds `x` to `bins[key]`, in the cache if that bin has a slot there, and otherwise atomically.
+///
+/// # Safety
+/// `lane_mask` must include this lane. Its other lanes must call with the same mask, bins and cache, or have exited. The block must have begun that cache.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_scatter_add_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_scatter_add_f64(
+    __lane_mask: u64,
+    __bins: *mut f64,
+    __key: u32,
+    __x: f64,
+    __cache: *mut c_void,
+    __slots: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::scatter_add(__lane_mask, __bins, __key, __x, __cache, __slots) }
+}
+
+/// Adds the cached sums to `bins` atomically, and leaves the cache empty.
+///
+/// # Safety
+/// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_end_u32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scatter_end_u32(
+    __bins: *mut u32,
+    __cache: *mut c_void,
+    __slots: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::empty_cache(Some(__bins), __cache, __slots) }
+}
+
+/// Adds the cached sums to `bins` atomically, and leaves the cache empty.
+///
+/// # Safety
+/// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_end_u64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scatter_end_u64(
+    __bins: *mut u64,
+    __cache: *mut c_void,
+    __slots: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::empty_cache(Some(__bins), __cache, __slots) }
+}
+
+/// Adds the cached sums to `bins` atomically, and leaves the cache empty.
+///
+/// # Safety
+/// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_end_f32)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scatter_end_f32(
+    __bins: *mut f32,
+    __cache: *mut c_void,
+    __slots: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::empty_cache(Some(__bins), __cache, __slots) }
+}
+
+/// Adds the cached sums to `bins` atomically, and leaves the cache empty.
+///
+/// # Safety
+/// Every thread of the block must make this call with the same arguments. `cache` is `__GPU_SCATTER_CACHE` bytes of shared memory, aligned for the type.
+/// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_end_f64)
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __gpu_block_scatter_end_f64(
+    __bins: *mut f64,
+    __cache: *mut c_void,
+    __slots: u32,
+) {
+    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    unsafe { raw::empty_cache(Some(__bins), __cache, __slots) }
 }
 
 /// Waits for the lanes of `lane_mask`, and makes their earlier memory accesses visible to each other.

@@ -10,7 +10,7 @@
 #else
 #include "clang.h"
 #endif
-#include "width.h"
+#include "limits.h"
 
 #define __GPU_X_DIM 0
 #define __GPU_Y_DIM 1
@@ -25,6 +25,17 @@
 #define __GPU_SCOPE_SYSTEM 0
 #define __GPU_SCOPE_DEVICE 1
 #define __GPU_SCOPE_BLOCK 2
+
+#define __GPU_ASCENDING 0
+#define __GPU_DESCENDING 1
+
+// The bytes of shared memory for one row: a word for each key, and up to 9 more for each thread.
+#define __GPU_RS_SCRATCH(__count, __threads)                                                       \
+  (((__threads) * (1 + (__count) + ((__count) < 16 ? (__count) / 2 : 8)) + 37) / 32 * 128 +        \
+   ((__threads) < 4 ? (__threads) * 16 : 64))
+#define __GPU_TILE_SCRATCH(__count, __width) __GPU_RS_SCRATCH(__count, __width)
+#define __GPU_BLOCK_SCRATCH(__count, __threads) __GPU_RS_SCRATCH(__count, __threads)
+#define __GPU_SCATTER_CACHE(__slots, _Tp) ((__slots) * (sizeof(_Tp) + 4))
 
 // In OpenCL C 1.2 a plain pointer is a private one, which has half the bits of a flat one.
 #ifdef __OPENCL_C_VERSION__

@@ -15,6 +15,7 @@
 #endif
 
 #ifdef __GPU_RS_NVCC
+#include "calls.h"
 #define __gpu_assume_block_size(...) ((void)(struct __gpu_rs_assumed *)0, __gpu_assume_block_size(__VA_ARGS__))
 #else
 #ifdef __cplusplus

@@ -52,6 +52,10 @@ namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE bool all(bool __cond
   template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp block_reduce_max(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_maxnum_##__suffix(static_cast<_Cp>(__x))); } \
   namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_maxnum(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_maxnum_##__suffix(static_cast<_Cp>(__x))); } } \
   namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_max(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_maxnum_##__suffix(static_cast<_Cp>(__x))); } } \
+  namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_minnum(_Tp __x, __GPU_RS_TO(_Tp) __scratch) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_in_minnum_##__suffix(static_cast<_Cp>(__x), (__GPU_RS_TO(_Cp))__scratch)); } } \
+  namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_min(_Tp __x, __GPU_RS_TO(_Tp) __scratch) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_in_minnum_##__suffix(static_cast<_Cp>(__x), (__GPU_RS_TO(_Cp))__scratch)); } } \
+  namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_maxnum(_Tp __x, __GPU_RS_TO(_Tp) __scratch) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_in_maxnum_##__suffix(static_cast<_Cp>(__x), (__GPU_RS_TO(_Cp))__scratch)); } } \
+  namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_max(_Tp __x, __GPU_RS_TO(_Tp) __scratch) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_in_maxnum_##__suffix(static_cast<_Cp>(__x), (__GPU_RS_TO(_Cp))__scratch)); } } \
   template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp block_scan_minnum(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_scan_minnum_##__suffix(static_cast<_Cp>(__x))); } \
   template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp block_scan_min(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_scan_minnum_##__suffix(static_cast<_Cp>(__x))); } \
   namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp scan_minnum(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_scan_minnum_##__suffix(static_cast<_Cp>(__x))); } } \
@@ -70,6 +74,22 @@ namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE bool all(bool __cond
   namespace block { template <__GPU_RS_BLOCK_SIZE, unsigned _Count> __GPU_RS_INLINE void batch_max(_Tp (&__values)[_Count]) { __GPU_RS_ASSUME_SIZE; return static_cast<void>(__gpu_block_batch_maxnum_##__suffix(__copy<__converted<_Tp, _Cp>, _Tp, _Count>(__values, 0).__c, _Count)); } }
 __GPU_RS_FOR(float, float, f32)
 __GPU_RS_FOR(double, double, f64)
+#undef __GPU_RS_FOR
+
+#define __GPU_RS_FOR(_Tp, _Cp, __suffix) \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE void argmin(_Tp &__value, uint32_t &__index) { return static_cast<void>(__gpu_tile_argmin_indexed_##__suffix(__copy<__converted<_Tp, _Cp>, _Tp, 1>(&__value, 0).__c, &__index, __tile_width<_Lanes>::__value)); } } \
+  namespace tile { template <unsigned _Lanes> __GPU_RS_INLINE void argmax(_Tp &__value, uint32_t &__index) { return static_cast<void>(__gpu_tile_argmax_indexed_##__suffix(__copy<__converted<_Tp, _Cp>, _Tp, 1>(&__value, 0).__c, &__index, __tile_width<_Lanes>::__value)); } } \
+  namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE void argmin(_Tp &__value, uint32_t &__index) { __GPU_RS_ASSUME_SIZE; return static_cast<void>(__gpu_block_argmin_indexed_##__suffix(__copy<__converted<_Tp, _Cp>, _Tp, 1>(&__value, 0).__c, &__index)); } } \
+  namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE void argmax(_Tp &__value, uint32_t &__index) { __GPU_RS_ASSUME_SIZE; return static_cast<void>(__gpu_block_argmax_indexed_##__suffix(__copy<__converted<_Tp, _Cp>, _Tp, 1>(&__value, 0).__c, &__index)); } }
+__GPU_RS_FOR(unsigned, uint32_t, u32)
+#if __GPU_RS_LONG_BYTES == 4
+__GPU_RS_FOR(unsigned long, uint32_t, u32)
+#endif
+__GPU_RS_FOR(int, int32_t, i32)
+#if __GPU_RS_LONG_BYTES == 4
+__GPU_RS_FOR(long, int32_t, i32)
+#endif
+__GPU_RS_FOR(float, float, f32)
 #undef __GPU_RS_FOR
 
 #define __GPU_RS_FOR(_Tp, _Cp, __suffix) \
@@ -132,6 +152,7 @@ __GPU_RS_FOR(long, uint64_t, u64)
   namespace tile { template <unsigned _Lanes, unsigned _Count> __GPU_RS_INLINE void batch_add(_Tp (&__values)[_Count]) { return static_cast<void>(__gpu_tile_batch_add_##__suffix(__copy<__converted<_Tp, _Cp>, _Tp, _Count>(__values, 0).__c, _Count, __tile_width<_Lanes>::__value)); } } \
   template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp block_reduce_add(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_add_##__suffix(static_cast<_Cp>(__x))); } \
   namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_add(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_add_##__suffix(static_cast<_Cp>(__x))); } } \
+  namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_add(_Tp __x, __GPU_RS_TO(_Tp) __scratch) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_in_add_##__suffix(static_cast<_Cp>(__x), (__GPU_RS_TO(_Cp))__scratch)); } } \
   template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp block_scan_add(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_scan_add_##__suffix(static_cast<_Cp>(__x))); } \
   namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp scan_add(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_scan_add_##__suffix(static_cast<_Cp>(__x))); } } \
   namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp exclusive_scan_add(_Tp __x, _Tp &__total) { __GPU_RS_ASSUME_SIZE; __total = __zero<_Tp>(); return static_cast<_Tp>(__gpu_block_exclusive_scan_add_##__suffix(static_cast<_Cp>(__x), __copy<__converted<_Tp, _Cp>, _Tp, 1>(&__total, 0).__c)); } } \
@@ -175,6 +196,8 @@ __GPU_RS_FOR(double, double, f64)
   namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_min(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_min_##__suffix(static_cast<_Cp>(__x))); } } \
   template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp block_reduce_max(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_max_##__suffix(static_cast<_Cp>(__x))); } \
   namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_max(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_max_##__suffix(static_cast<_Cp>(__x))); } } \
+  namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_min(_Tp __x, __GPU_RS_TO(_Tp) __scratch) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_in_min_##__suffix(static_cast<_Cp>(__x), (__GPU_RS_TO(_Cp))__scratch)); } } \
+  namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp reduce_max(_Tp __x, __GPU_RS_TO(_Tp) __scratch) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_reduce_in_max_##__suffix(static_cast<_Cp>(__x), (__GPU_RS_TO(_Cp))__scratch)); } } \
   template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp block_scan_min(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_scan_min_##__suffix(static_cast<_Cp>(__x))); } \
   namespace block { template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp scan_min(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_scan_min_##__suffix(static_cast<_Cp>(__x))); } } \
   template <__GPU_RS_BLOCK_SIZE> __GPU_RS_INLINE _Tp block_scan_max(_Tp __x) { __GPU_RS_ASSUME_SIZE; return static_cast<_Tp>(__gpu_block_scan_max_##__suffix(static_cast<_Cp>(__x))); } \
@@ -249,6 +272,8 @@ namespace tile { template <unsigned _Lanes, class _Tp, unsigned _Parts = __halve
 namespace tile { template <unsigned _Lanes, class _Tp, unsigned _Parts = __halves<_Tp>::__parts> __GPU_RS_INLINE _Tp exclusive_scan_add(_Tp __x) { for (unsigned __part = 0; __part < _Parts; ++__part) __widened<_Tp>::__set(__x, __part, __gpu_tile_exclusive_scan_add_f32(__widened<_Tp>::__get(__x, __part), __tile_width<_Lanes>::__value)); return __x; } }
 namespace tile { template <unsigned _Lanes, class _Tp, class = typename __only_if<__halves<_Tp>::__parts == 1>::__type> __GPU_RS_INLINE uint32_t argmin(_Tp __x) { return __gpu_tile_argmin_f32(__widened<_Tp>::__get(__x, 0), __tile_width<_Lanes>::__value); } }
 namespace tile { template <unsigned _Lanes, class _Tp, class = typename __only_if<__halves<_Tp>::__parts == 1>::__type> __GPU_RS_INLINE uint32_t argmax(_Tp __x) { return __gpu_tile_argmax_f32(__widened<_Tp>::__get(__x, 0), __tile_width<_Lanes>::__value); } }
+namespace tile { template <unsigned _Lanes, class _Tp, class = typename __only_if<__halves<_Tp>::__parts == 1>::__type> __GPU_RS_INLINE void argmin(_Tp &__value, uint32_t &__index) { return __gpu_tile_argmin_indexed_f32(__copy<__widened<_Tp>, _Tp, 1>(&__value, 0).__c, &__index, __tile_width<_Lanes>::__value); } }
+namespace tile { template <unsigned _Lanes, class _Tp, class = typename __only_if<__halves<_Tp>::__parts == 1>::__type> __GPU_RS_INLINE void argmax(_Tp &__value, uint32_t &__index) { return __gpu_tile_argmax_indexed_f32(__copy<__widened<_Tp>, _Tp, 1>(&__value, 0).__c, &__index, __tile_width<_Lanes>::__value); } }
 namespace tile { template <unsigned _Lanes, class _Tp, class = typename __only_if<__halves<_Tp>::__parts == 1>::__type> __GPU_RS_INLINE _Tp sort(_Tp __x) { __as_key<_Tp>::__set(__x, 0, __gpu_tile_sort_f32(__as_key<_Tp>::__get(__x, 0), __tile_width<_Lanes>::__value)); return __x; } }
 namespace tile { template <unsigned _Lanes, class _Tp, class = typename __only_if<__halves<_Tp>::__parts == 1>::__type> __GPU_RS_INLINE void sort_by_key(_Tp &__key, uint32_t &__value) { return __gpu_tile_sort_by_key_f32(__copy<__as_key<_Tp>, _Tp, 1>(&__key, 0).__c, &__value, __tile_width<_Lanes>::__value); } }
 namespace tile { template <unsigned _Lanes, unsigned _Count, class _Tp, unsigned _Parts = __halves<_Tp>::__parts> __GPU_RS_INLINE void batch_add(_Tp (&__values)[_Count]) { for (unsigned __part = 0; __part < _Parts; ++__part) __gpu_tile_batch_add_f32(__copy<__widened<_Tp>, _Tp, _Count>(__values, __part).__c, _Count, __tile_width<_Lanes>::__value); } }
@@ -261,6 +286,8 @@ namespace block { template <__GPU_RS_BLOCK_SIZE, class _Tp, unsigned _Parts = __
 namespace block { template <__GPU_RS_BLOCK_SIZE, class _Tp, unsigned _Parts = __halves<_Tp>::__parts> __GPU_RS_INLINE _Tp reduce_min(_Tp __x) { __GPU_RS_ASSUME_SIZE; for (unsigned __part = 0; __part < _Parts; ++__part) __widened<_Tp>::__set(__x, __part, __gpu_block_reduce_minnum_f32(__widened<_Tp>::__get(__x, __part))); return __x; } }
 namespace block { template <__GPU_RS_BLOCK_SIZE, class _Tp, unsigned _Parts = __halves<_Tp>::__parts> __GPU_RS_INLINE _Tp reduce_maxnum(_Tp __x) { __GPU_RS_ASSUME_SIZE; for (unsigned __part = 0; __part < _Parts; ++__part) __widened<_Tp>::__set(__x, __part, __gpu_block_reduce_maxnum_f32(__widened<_Tp>::__get(__x, __part))); return __x; } }
 namespace block { template <__GPU_RS_BLOCK_SIZE, class _Tp, unsigned _Parts = __halves<_Tp>::__parts> __GPU_RS_INLINE _Tp reduce_max(_Tp __x) { __GPU_RS_ASSUME_SIZE; for (unsigned __part = 0; __part < _Parts; ++__part) __widened<_Tp>::__set(__x, __part, __gpu_block_reduce_maxnum_f32(__widened<_Tp>::__get(__x, __part))); return __x; } }
+namespace block { template <__GPU_RS_BLOCK_SIZE, class _Tp, class = typename __only_if<__halves<_Tp>::__parts == 1>::__type> __GPU_RS_INLINE void argmin(_Tp &__value, uint32_t &__index) { __GPU_RS_ASSUME_SIZE; return __gpu_block_argmin_indexed_f32(__copy<__widened<_Tp>, _Tp, 1>(&__value, 0).__c, &__index); } }
+namespace block { template <__GPU_RS_BLOCK_SIZE, class _Tp, class = typename __only_if<__halves<_Tp>::__parts == 1>::__type> __GPU_RS_INLINE void argmax(_Tp &__value, uint32_t &__index) { __GPU_RS_ASSUME_SIZE; return __gpu_block_argmax_indexed_f32(__copy<__widened<_Tp>, _Tp, 1>(&__value, 0).__c, &__index); } }
 namespace block { template <__GPU_RS_BLOCK_SIZE, class _Tp, unsigned _Parts = __halves<_Tp>::__parts> __GPU_RS_INLINE _Tp scan_add(_Tp __x) { __GPU_RS_ASSUME_SIZE; for (unsigned __part = 0; __part < _Parts; ++__part) __widened<_Tp>::__set(__x, __part, __gpu_block_scan_add_f32(__widened<_Tp>::__get(__x, __part))); return __x; } }
 namespace block { template <__GPU_RS_BLOCK_SIZE, class _Tp, unsigned _Parts = __halves<_Tp>::__parts> __GPU_RS_INLINE _Tp scan_minnum(_Tp __x) { __GPU_RS_ASSUME_SIZE; for (unsigned __part = 0; __part < _Parts; ++__part) __widened<_Tp>::__set(__x, __part, __gpu_block_scan_minnum_f32(__widened<_Tp>::__get(__x, __part))); return __x; } }
 namespace block { template <__GPU_RS_BLOCK_SIZE, class _Tp, unsigned _Parts = __halves<_Tp>::__parts> __GPU_RS_INLINE _Tp scan_min(_Tp __x) { __GPU_RS_ASSUME_SIZE; for (unsigned __part = 0; __part < _Parts; ++__part) __widened<_Tp>::__set(__x, __part, __gpu_block_scan_minnum_f32(__widened<_Tp>::__get(__x, __part))); return __x; } }

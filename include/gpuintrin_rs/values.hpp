@@ -35,47 +35,47 @@ __GPU_RS_CONVERTING(__gpu_rs_bfloat16, __bfloat162float, __float2bfloat16_rn)
 #endif
 
 namespace gpuintrin {
-// For a 16-bit float or a pair of them, the built-in type with the same bits, and how many it holds.
+// For a 16-bit float or a pair of them, the built-in type with the same bits, how many it holds, and an infinity's bits.
 template <class _Tp> struct __halves {};
 
-#define __GPU_RS_HALVES(_Tp, _Builtin, _Count)                                                     \
+#define __GPU_RS_HALVES(_Tp, _Builtin, _Count, _Infinity)                                          \
   template <> struct __halves<_Tp> {                                                               \
     typedef _Builtin __half_type;                                                                  \
-    static const unsigned __parts = _Count;                                                        \
+    static const unsigned __parts = _Count, __infinity = _Infinity;                                \
   };
 
 #ifdef __GPU_RS_NVCC
-__GPU_RS_HALVES(::__half, __gpu_rs_half<::__half>, 1)
-__GPU_RS_HALVES(::__half2, __gpu_rs_half<::__half>, 2)
-__GPU_RS_HALVES(::__nv_bfloat16, __gpu_rs_bfloat16<::__nv_bfloat16>, 1)
-__GPU_RS_HALVES(::__nv_bfloat162, __gpu_rs_bfloat16<::__nv_bfloat16>, 2)
+__GPU_RS_HALVES(::__half, __gpu_rs_half<::__half>, 1, 0x7C00)
+__GPU_RS_HALVES(::__half2, __gpu_rs_half<::__half>, 2, 0x7C00)
+__GPU_RS_HALVES(::__nv_bfloat16, __gpu_rs_bfloat16<::__nv_bfloat16>, 1, 0x7F80)
+__GPU_RS_HALVES(::__nv_bfloat162, __gpu_rs_bfloat16<::__nv_bfloat16>, 2, 0x7F80)
 #else
 // Some hosts that OpenMP supports lack `_Float16` or `__bf16`.
 #ifdef __FLT16_MAX__
 typedef _Float16 __float16_pair __attribute__((__ext_vector_type__(2)));
 typedef _Float16 __float16_vector __attribute__((__vector_size__(4)));
-__GPU_RS_HALVES(_Float16, _Float16, 1)
-__GPU_RS_HALVES(__float16_pair, _Float16, 2)
-__GPU_RS_HALVES(__float16_vector, _Float16, 2)
+__GPU_RS_HALVES(_Float16, _Float16, 1, 0x7C00)
+__GPU_RS_HALVES(__float16_pair, _Float16, 2, 0x7C00)
+__GPU_RS_HALVES(__float16_vector, _Float16, 2, 0x7C00)
 #endif
 #if defined(__AMDGPU__) || defined(__NVPTX__) || defined(__x86_64__) || defined(__aarch64__)
 typedef __bf16 __bfloat16_pair __attribute__((__ext_vector_type__(2)));
 typedef __bf16 __bfloat16_vector __attribute__((__vector_size__(4)));
-__GPU_RS_HALVES(__bf16, __bf16, 1)
-__GPU_RS_HALVES(__bfloat16_pair, __bf16, 2)
-__GPU_RS_HALVES(__bfloat16_vector, __bf16, 2)
+__GPU_RS_HALVES(__bf16, __bf16, 1, 0x7F80)
+__GPU_RS_HALVES(__bfloat16_pair, __bf16, 2, 0x7F80)
+__GPU_RS_HALVES(__bfloat16_vector, __bf16, 2, 0x7F80)
 #endif
 #if defined(__HIP__) || defined(__CUDA__)
-__GPU_RS_HALVES(::__half, _Float16, 1)
-__GPU_RS_HALVES(::__half2, _Float16, 2)
+__GPU_RS_HALVES(::__half, _Float16, 1, 0x7C00)
+__GPU_RS_HALVES(::__half2, _Float16, 2, 0x7C00)
 #endif
 #if defined(__HIP__)
-__GPU_RS_HALVES(::hip_bfloat16, __bf16, 1)
-__GPU_RS_HALVES(::__hip_bfloat16, __bf16, 1)
-__GPU_RS_HALVES(::__hip_bfloat162, __bf16, 2)
+__GPU_RS_HALVES(::hip_bfloat16, __bf16, 1, 0x7F80)
+__GPU_RS_HALVES(::__hip_bfloat16, __bf16, 1, 0x7F80)
+__GPU_RS_HALVES(::__hip_bfloat162, __bf16, 2, 0x7F80)
 #elif defined(__CUDA__)
-__GPU_RS_HALVES(::__nv_bfloat16, __bf16, 1)
-__GPU_RS_HALVES(::__nv_bfloat162, __bf16, 2)
+__GPU_RS_HALVES(::__nv_bfloat16, __bf16, 1, 0x7F80)
+__GPU_RS_HALVES(::__nv_bfloat162, __bf16, 2, 0x7F80)
 #endif
 #endif
 #undef __GPU_RS_HALVES
@@ -159,6 +159,18 @@ template <class _Tp> struct __as_key {
   }
 };
 
+// The same for top-k, which must know a NaN. A half's would look like a number, so the lower bits keep the original.
+template <class _Tp> struct __as_key_with_nans {
+  typedef float __c_type;
+  static __GPU_RS_INLINE float __get(const _Tp &__x, unsigned) noexcept {
+    const uint32_t __bits = gpuintrin::__part_of<unsigned short>(__x, 0);
+    return __builtin_bit_cast(float, __bits << 16 | ((__bits & 0x7FFF) > __halves<_Tp>::__infinity ? 0x7FFF0000 : 0) | __bits);
+  }
+  static __GPU_RS_INLINE void __set(_Tp &__x, unsigned, float __c) noexcept {
+    gpuintrin::__set_part(__x, 0, static_cast<unsigned short>(__builtin_bit_cast(uint32_t, __c)));
+  }
+};
+
 // Converted copies for a C function to change in place. The destructor writes them back at the end of the statement.
 template <class _Way, class _Tp, unsigned _Count> struct __copy {
   _Tp *__originals;
@@ -166,12 +178,12 @@ template <class _Way, class _Tp, unsigned _Count> struct __copy {
   typename _Way::__c_type __c[_Count];
 
   __GPU_RS_INLINE __copy(_Tp *__values, unsigned __index) noexcept : __originals(__values), __part(__index) {
-    for (unsigned __i = 0; __i < _Count; ++__i)
+    __GPU_RS_UNROLL for (unsigned __i = 0; __i < _Count; ++__i)
       __c[__i] = _Way::__get(__originals[__i], __part);
   }
   __copy(const __copy &) = delete;
   __GPU_RS_INLINE ~__copy() {
-    for (unsigned __i = 0; __i < _Count; ++__i)
+    __GPU_RS_UNROLL for (unsigned __i = 0; __i < _Count; ++__i)
       _Way::__set(__originals[__i], __part, __c[__i]);
   }
 };

@@ -5,6 +5,8 @@ pub(crate) mod block;
 mod butterfly;
 pub(crate) mod matching;
 pub(crate) mod math;
+pub(crate) mod row;
+pub(crate) mod scatter;
 mod step;
 #[cfg(all(test, cpu))]
 mod tests;

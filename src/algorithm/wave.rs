@@ -10,10 +10,47 @@ use crate::types::lanes::{Direction, Members, Participants};
 use crate::types::words::map_words;
 use crate::types::{Element, OpKind};
 
+/// Evaluates `$call` with the constant `$OP` set to the discriminant of `$op`.
+#[cfg(gpuintrin_library)]
+macro_rules! with_operator {
+    ($OP:ident = $op:expr, $call:expr) => {
+        with_operator!($OP = $op, $call, Add Min Max And Or Xor)
+    };
+    ($OP:ident = $op:expr, $call:expr, $($kind:ident)*) => {
+        match $op {
+            $(OpKind::$kind => {
+                const $OP: usize = OpKind::$kind as usize;
+                $call
+            })*
+        }
+    };
+}
+
 /// # Safety
 /// `participants` describes the lanes that call.
 #[inline(always)]
 pub(crate) unsafe fn reduce<B: Backend, T: Element>(
+    participants: Participants,
+    value: T,
+    op: OpKind,
+    width: u32,
+) -> T {
+    // SAFETY: `participants` describes the lanes that call, by this function's contract.
+    unsafe {
+        match participants {
+            #[cfg(gpuintrin_library)]
+            Participants::All { is_full } => {
+                with_operator!(OP = op, reduce_all::<B, T, OP>(is_full, value, width))
+            }
+            _ => reduce_here::<B, T>(participants, value, op, width),
+        }
+    }
+}
+
+/// # Safety
+/// `participants` describes the lanes that call.
+#[inline(always)]
+unsafe fn reduce_here<B: Backend, T: Element>(
     participants: Participants,
     value: T,
     op: OpKind,
@@ -49,6 +86,47 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
 /// `participants` describes the lanes that call.
 #[inline(always)]
 pub(crate) unsafe fn scan<B: Backend, T: Element>(
+    participants: Participants,
+    value: T,
+    op: OpKind,
+    from: Direction,
+    width: u32,
+) -> T {
+    // SAFETY: `participants` describes the lanes that call, by this function's contract.
+    unsafe {
+        match (participants, from) {
+            #[cfg(gpuintrin_library)]
+            (Participants::All { is_full }, Direction::Prefix) => {
+                with_operator!(OP = op, scan_all::<B, T, OP>(is_full, value, width))
+            }
+            _ => scan_here::<B, T>(participants, value, op, from, width),
+        }
+    }
+}
+
+// In the C library, all tile and block functions share these two. The operator is a constant even there, so that the
+// translator sees which DPP moves fuse with it.
+subroutine! {
+    #[cfg(gpuintrin_library)]
+    unsafe fn reduce_all<B: Backend, T: Element, const OP: usize>(is_full: bool, value: T, width: u32) -> T {
+        // SAFETY: all lanes call, as they do for `reduce`.
+        unsafe { reduce_here::<B, T>(Participants::All { is_full }, value, OpKind::ALL[OP], width) }
+    }
+}
+
+subroutine! {
+    #[cfg(gpuintrin_library)]
+    unsafe fn scan_all<B: Backend, T: Element, const OP: usize>(is_full: bool, value: T, width: u32) -> T {
+        let (participants, from) = (Participants::All { is_full }, Direction::Prefix);
+        // SAFETY: all lanes call, as they do for `scan`.
+        unsafe { scan_here::<B, T>(participants, value, OpKind::ALL[OP], from, width) }
+    }
+}
+
+/// # Safety
+/// `participants` describes the lanes that call.
+#[inline(always)]
+unsafe fn scan_here<B: Backend, T: Element>(
     participants: Participants,
     value: T,
     op: OpKind,

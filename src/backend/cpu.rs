@@ -10,7 +10,7 @@ use crate::cpu::race::Atomicity;
 use crate::cpu::thread::{Question, Thread, with_current};
 use crate::cpu::{ErrorKind, foreign, shared};
 use crate::types::atomic::{Atom, Operation};
-use crate::types::events::{Amount, Barrier, Use};
+use crate::types::events::{Amount, Barrier, Excess, Use};
 use crate::types::scratch::{Scratch, ScratchSize};
 use crate::types::{Dim3, Element, Scope, Width, lanes};
 
@@ -149,7 +149,7 @@ impl<const LIKE_A_GPU: bool> FastPaths for Cpu<LIKE_A_GPU> {
 
 impl<const LIKE_A_GPU: bool> Codegen for Cpu<LIKE_A_GPU> {
     always_inline! {
-        fn has_assumed_size() -> bool { Self::num_lanes() == 32 }
+        fn has_assumed_size() -> bool { LIKE_A_GPU && Self::num_lanes() == 32 }
     }
 }
 
@@ -194,6 +194,24 @@ impl<const LIKE_A_GPU: bool> RustKernels for Cpu<LIKE_A_GPU> {
 }
 
 impl<const LIKE_A_GPU: bool> CheckerHooks for Cpu<LIKE_A_GPU> {
+    const IS_CHECKED: bool = true;
+
+    #[cold]
+    fn refuse(excess: Excess) -> ! {
+        with_current(|thread| thread.fail(ErrorKind::BadArgument, excess.message()));
+        Host::refuse(excess)
+    }
+
+    #[inline]
+    fn note_scratch(start: *const u8, size: usize, alignment: usize) {
+        with_current(|thread| thread.check_scratch(start.addr(), size, alignment));
+    }
+
+    #[inline]
+    fn note_access(start: *const u8, size: usize, writes: bool) {
+        with_current(|thread| thread.use_in_call(start.expose_provenance(), size, writes));
+    }
+
     #[inline]
     #[track_caller]
     fn note_caller() {

@@ -71,6 +71,19 @@ impl Thread<'_> {
         });
     }
 
+    /// An access by the library's function that is running.
+    pub(crate) fn use_in_call(&self, address: usize, size: usize, writes: bool) {
+        self.settle_atomics();
+        self.check(address, |races, is_shared| {
+            let origin = match self.site.get().location {
+                Some(location) => Origin::Rust(location),
+                None => Origin::CallFromC(self.site_with_stack().stack.expect("it has one")),
+            };
+            let access = Access::plain(address, size, writes, origin);
+            races.access(self.flat_id, access, is_shared)
+        });
+    }
+
     /// Lets the other threads run now and then.
     #[inline]
     pub(super) fn count_read(&self, site: impl FnOnce() -> Site) {

@@ -5,7 +5,8 @@ use std::string::String;
 
 use super::error::{Bug, ErrorKind};
 use super::thread::{Group, Purpose, Question, Thread};
-use crate::types::events::Amount;
+use crate::types::events::{Amount, Excess};
+use crate::types::row::{MAX_COUNT, MAX_KEYS};
 use crate::types::{Width, lanes};
 
 /// A tile of up to this many lanes needs only its aligned group of this many.
@@ -26,7 +27,7 @@ pub(super) enum Call {
 
 impl Amount {
     pub(super) fn value(self) -> u32 {
-        let (Self::Count(value) | Self::Words(value) | Self::Source(value)) = self;
+        let (Self::Count(value) | Self::Words(value) | Self::Source(value) | Self::K(value)) = self;
         value
     }
 
@@ -36,12 +37,54 @@ impl Amount {
             Self::Count(count) => format!("the count {count}"),
             Self::Words(words) => format!("a size of {words} 32-bit words"),
             Self::Source(thread) => format!("the source thread {thread}"),
+            Self::K(k) => format!("a k of {k}"),
         };
         format!("passed {own}, but {other} passed {agreed}: all must pass the same")
     }
 }
 
+impl Excess {
+    pub(crate) fn message(self) -> String {
+        let past =
+            |what, capacity| format!("passed {what}, but the row holds only {capacity} keys");
+        match self {
+            Self::Count(count) => {
+                format!("passed the count {count}, but a thread holds 1 to {MAX_COUNT} keys")
+            }
+            Self::Keys { count, threads } => format!(
+                "passed the count {count} in a block of {threads} threads, but a row holds at most {MAX_KEYS} keys"
+            ),
+            Self::K(k, capacity) => past(format!("a k of {k}"), capacity),
+            Self::Length(length, capacity) => past(format!("the length {length}"), capacity),
+            Self::Position(at, capacity) => past(format!("the position {at}"), capacity),
+            Self::NoSlots => "passed a cache that has no slot".into(),
+            Self::Shape => {
+                "this reduction needs a block of one dimension that consists of whole waves".into()
+            }
+        }
+    }
+}
+
 impl Thread<'_> {
+    pub(crate) fn check_scratch(&self, start: usize, size: usize, alignment: usize) {
+        let array = match self.block.grid.foreign {
+            Some(foreign) => foreign.shared_array_at(start),
+            None => self.shared_arrays().borrow().array_at(start),
+        };
+        let message = match array {
+            None => "passed a scratch that is not in shared memory".into(),
+            _ if !start.is_multiple_of(alignment) => {
+                format!("passed a scratch that is not aligned to {alignment} bytes")
+            }
+            Some(array) if array.end - start < size => format!(
+                "passed a scratch with {} bytes to the end of its array, but needs {size}",
+                array.end - start
+            ),
+            Some(_) => return,
+        };
+        self.fail(ErrorKind::BadArgument, message);
+    }
+
     /// The lanes in a segment or a tile of this width.
     fn check_width(&self, width: Width) -> u32 {
         let passed = width.within(u32::MAX);

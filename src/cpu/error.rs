@@ -41,7 +41,7 @@ pub enum ErrorKind {
     Race,
     /// A thread read shared memory that nobody had written. See [`Launch::check_races`].
     Unwritten,
-    /// A width is not a power of two, a source thread does not exist, or the callers of a tile or
+    /// A width is not a power of two, an argument is past its limit, a scratch is unfit, or the callers of a tile or
     /// block function passed different counts, sizes or source threads.
     BadArgument,
     /// Only some lanes of a wave of 64 called [`exit`](crate::thread::exit), which on AMDGPU ends them all.

@@ -39,6 +39,8 @@ pub struct Turn {
 pub trait Foreign {
     /// Which threads share `address`, which lies outside the running thread's stack.
     fn memory_at(&self, address: usize) -> Memory;
+    /// The bytes of the shared array that has `address`.
+    fn shared_array_at(&self, address: usize) -> Option<Range<usize>>;
     /// The place on a stack that `address` stands for, or else itself.
     fn on_stack(&self, address: usize) -> usize;
     /// The shared memory that the kernel is known to take so far.

@@ -1,6 +1,7 @@
 //! Each block's copies of the `shared!` arrays.
 
 use core::alloc::Layout;
+use core::ops::Range;
 use core::panic::Location;
 use core::slice;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -94,9 +95,9 @@ impl Arrays {
         Some((array.start, array.size))
     }
 
-    pub(super) fn contains(&self, address: usize) -> bool {
-        let holds = |array: &Array| address.wrapping_sub(array.start.addr()) < array.size;
-        self.copies.iter().any(holds)
+    pub(super) fn array_at(&self, address: usize) -> Option<Range<usize>> {
+        let bytes = |array: &Array| array.start.addr()..array.start.addr() + array.size;
+        (self.copies.iter().map(bytes)).find(|it| it.contains(&address))
     }
 
     /// Says why a block that has these and `more` bytes is refused, if it is.

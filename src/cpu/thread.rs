@@ -364,7 +364,7 @@ impl<'a> Thread<'a> {
         match self.block.grid.foreign {
             _ if self.is_private(address) => Memory::Private,
             Some(foreign) => foreign.memory_at(address),
-            None if self.block.shared.borrow().contains(address) => Memory::Shared,
+            None if self.block.shared.borrow().array_at(address).is_some() => Memory::Shared,
             None => Memory::Global,
         }
     }

@@ -102,3 +102,31 @@ pub(crate) fn wide_sum(value: u64, sum: impl Fn(u32) -> u32) -> u64 {
     let (bottom, middle, top) = (sum(low & 0xFFFF), sum(low >> 16), sum(high));
     join(bottom, top).wrapping_add(u64::from(middle) << 16)
 }
+
+/// A 32-bit value above its `index`, such that the greatest entry has the best value for `op`, and of equal values the
+/// least index. Both zeros tie, and NaNs lose.
+#[inline(always)]
+pub(crate) fn to_entry<T: Element>(value: T, index: u32, op: OpKind) -> u64 {
+    let key = match T::FORMAT.is_float() {
+        true => rank(value, op),
+        false => to_ordered(value),
+    };
+    join(!index, key.to_raw() as u32 ^ entry_flips(op))
+}
+
+#[inline(always)]
+pub(crate) fn from_entry<T: Element>(entry: u64, op: OpKind) -> (T, u32) {
+    let (low, high) = split(entry);
+    let shift = if T::FORMAT.is_float() {
+        offset::<T>(op)
+    } else {
+        0
+    };
+    let ordered = (high ^ entry_flips(op)).wrapping_sub(shift as u32);
+    (from_ordered(Element::from_raw(ordered.into())), !low)
+}
+
+#[inline(always)]
+fn entry_flips(op: OpKind) -> u32 {
+    if op == OpKind::Min { !0 } else { 0 }
+}

@@ -20,6 +20,8 @@ pub(crate) enum Amount {
     Words(u32),
     /// The flat id of the thread that is read.
     Source(u32),
+    /// How many keys top-k finds.
+    K(u32),
 }
 
 /// What a kernel does with an element of a buffer.
@@ -29,4 +31,22 @@ pub(crate) enum Use {
     Write,
     /// It borrows the element as one of `core`'s atomics.
     Atomic,
+}
+
+/// An argument that is past its limit.
+#[derive(Clone, Copy)]
+pub(crate) enum Excess {
+    /// The keys in each thread.
+    Count(u32),
+    Keys {
+        count: u32,
+        threads: u32,
+    },
+    /// This and the next two also have the row's capacity.
+    K(u32, u32),
+    Length(u32, u32),
+    Position(u32, u32),
+    NoSlots,
+    /// A block that is not one row of whole waves.
+    Shape,
 }

@@ -14,6 +14,7 @@ mod operand;
 mod packed;
 mod real;
 mod route;
+pub(crate) mod row;
 mod scope;
 pub(crate) mod scratch;
 pub(crate) mod unroll;

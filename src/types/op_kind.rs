@@ -14,6 +14,16 @@ pub enum OpKind {
 }
 
 impl OpKind {
+    /// In the order of their discriminants.
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Add,
+        Self::Min,
+        Self::Max,
+        Self::And,
+        Self::Or,
+        Self::Xor,
+    ];
+
     /// Whether combining a value with itself leaves it unchanged.
     #[inline(always)]
     pub(crate) fn is_idempotent(self) -> bool {

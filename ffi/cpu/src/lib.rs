@@ -10,6 +10,7 @@ mod tsan;
 use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::io::{self, Write};
+use std::ops::Range;
 use std::time::Duration;
 
 use gpuintrin::__private::foreign::{self, Foreign, Memory, Turn};
@@ -172,6 +173,10 @@ struct Kernel<'a> {
 impl Foreign for Kernel<'_> {
     fn memory_at(&self, address: usize) -> Memory {
         self.shared.memory_at(address)
+    }
+
+    fn shared_array_at(&self, address: usize) -> Option<Range<usize>> {
+        self.shared.array_at(address)
     }
 
     fn on_stack(&self, address: usize) -> usize {

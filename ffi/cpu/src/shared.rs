@@ -87,9 +87,14 @@ impl SharedMemory {
         this
     }
 
-    pub fn memory_at(&self, address: usize) -> Memory {
+    pub fn array_at(&self, address: usize) -> Option<Range<usize>> {
         let after = self.arrays.partition_point(|it| it.bytes.start <= address);
-        if after > 0 && self.arrays[after - 1].bytes.contains(&address) {
+        let bytes = &self.arrays[after.checked_sub(1)?].bytes;
+        bytes.contains(&address).then(|| bytes.clone())
+    }
+
+    pub fn memory_at(&self, address: usize) -> Memory {
+        if self.array_at(address).is_some() {
             return Memory::Shared;
         }
         // Thread-locals such as `errno`, or the guard of a `__shared__` object's constructor, must not count as races.

@@ -1,4 +1,4 @@
-//! Second declarations, with which clang checks a constant width or size at each call.
+//! Second declarations, with which clang checks constant arguments at each call.
 
 use crate::table::{Family, Table};
 
@@ -8,15 +8,17 @@ pub fn header(table: &Table) -> String {
 }
 
 fn row(function: &Family) -> Option<String> {
-    let (name, result, width) = (&function.name, function.c_result(), function.width_check());
+    let (name, result) = (&function.name, function.c_result());
+    let row = function.row_check().map(|it| format!(" {it}"));
+    let checks = function.width_check().to_owned() + &row.unwrap_or_default();
     let parameters = function
         .c_parameters("__")
         .replace(" *", " __GPU_RS_FLAT *");
-    let declaration = format!("__GPU_RS_API {result} __gpu_{name}({parameters}){width}");
+    let declaration = format!("__GPU_RS_API {result} __gpu_{name}({parameters}){checks}");
     match function.limit {
         Some(limit) => Some(format!(
             "#ifndef __OPENCL_C_VERSION__\n{declaration} __GPU_RS_AT_MOST({limit});\n#endif\n"
         )),
-        None => (!width.is_empty()).then(|| declaration + ";\n"),
+        None => (!checks.is_empty()).then(|| declaration + ";\n"),
     }
 }

@@ -2,6 +2,7 @@
 //! header's version and its choice of family from the table of GPUs.
 
 mod block_functions;
+mod calls;
 mod checks;
 mod exports;
 mod family;
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 /// Each generated file, with the text that it should have.
-fn generated_files() -> Result<[(PathBuf, String); 8]> {
+fn generated_files() -> Result<[(PathBuf, String); 9]> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let table = table::Table::parse(&fs::read_to_string(root.join("ffi/exports.toml"))?)
         .context("cannot read ffi/exports.toml")?;
@@ -29,6 +30,7 @@ fn generated_files() -> Result<[(PathBuf, String); 8]> {
         (root.join("include/gpuintrin_rs.h"), header),
         (parts.join("overloads.hpp"), overloads::header(&table)?),
         (parts.join("block_functions.h"), block_functions),
+        (parts.join("calls.h"), calls::header(&table)),
         (parts.join("checks.h"), checks::header(&table)),
         (parts.join("family.h"), family::header()),
         (parts.join("version.h"), version_header()),

@@ -18,7 +18,8 @@ pub fn header(table: &Table) -> Result<String> {
     for family in table.families() {
         for cpp in &family.cpp {
             let scoped = |scope, name, held| {
-                let takes_floats = family.types.iter().any(|class| class == "float");
+                let takes_floats = family.types.iter().any(|class| class == "float")
+                    && !family.signature.contains("scratch");
                 let halves = takes_floats.then(|| in_scope(&family, scope, name, Some(held)));
                 (in_scope(&family, scope, name, None), halves)
             };
@@ -33,18 +34,22 @@ pub fn header(table: &Table) -> Result<String> {
                 header += &format!("{text}\n");
                 continue;
             }
-            let body = macros.entry(family.types.clone()).or_default();
+            let body = macros
+                .entry(Vec::from_iter(
+                    table.types_for(&family).map(|it| it.name.clone()),
+                ))
+                .or_default();
             body.extend(under_each_name(table, &text).map(|text| format!(" \\\n  {text}")));
             let halves = halves.iter().flat_map(|text| under_each_name(table, text));
             for_halves.extend(halves.map(|text| text + "\n"));
         }
     }
-    for (classes, body) in macros {
+    for (types, body) in macros {
         header += &format!("\n#define __GPU_RS_FOR(_Tp, _Cp, __suffix){body}\n");
         for ty in &table.types {
-            let offered = |name: &String| table.types_of(&classes).find(|it| it.name == *name);
+            let offered = |name: &String| types.iter().find(|&it| it == name);
             if let Some(callee) = offered(&ty.name).or_else(|| offered(ty.otherwise.as_ref()?)) {
-                let (c, suffix) = (c_type(&callee.name), &callee.name);
+                let (c, suffix) = (c_type(callee), callee);
                 let line = |cpp| format!("__GPU_RS_FOR({cpp}, {c}, {suffix})\n");
                 header += &line(&ty.cpp);
                 for (cpp, condition) in &ty.cpp_if {
@@ -110,6 +115,7 @@ fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> Str
         match (name, rust) {
             ("width", _) => templates.insert(0, "unsigned _Lanes"),
             ("count", _) => templates.push("unsigned _Count"),
+            ("scratch", _) => parameters.push("__GPU_RS_TO(_Tp) __scratch".into()),
             ("values", _) => parameters.push("_Tp (&__values)[_Count]".into()),
             (_, "{T}") => parameters.push(format!("_Tp __{name}")),
             (_, "*mut {T}") => parameters.push(format!("_Tp &__{name}")),
@@ -119,6 +125,7 @@ fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> Str
         arguments.push(match (name, rust) {
             ("width", _) => "__tile_width<_Lanes>::__value".into(),
             ("count", _) => "_Count".into(),
+            ("scratch", _) => "(__GPU_RS_TO(_Cp))__scratch".into(),
             ("values", _) => through("__values", "_Count"),
             (_, "{T}") if let Some(held) = held => format!("{held}<_Tp>::__get(__{name}, __part)"),
             (_, "{T}") => format!("static_cast<_Cp>(__{name})"),
@@ -135,7 +142,7 @@ fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> Str
     let result = family.c_result().replace("{T}", "_Tp");
     if let Some(held) = held {
         // An index or a sort order has no meaning for a packed pair of 16-bit floats.
-        let takes_pairs = held == "__widened" && result != "uint32_t";
+        let takes_pairs = held == "__widened" && result != "uint32_t" && !family.only_words;
         templates.push(match takes_pairs {
             true => "class _Tp, unsigned _Parts = __halves<_Tp>::__parts",
             false => "class _Tp, class = typename __only_if<__halves<_Tp>::__parts == 1>::__type",

@@ -12,12 +12,17 @@ pub fn with_tables(page: &str, table: &Table) -> Result<String> {
     let mut page = prose.context("the reference has lost its marker")? + MARKER;
     for Section { title, families } in &table.sections {
         page += &format!("\n### {title}\n\n| Function | Meaning |\n|---|---|\n");
-        page.extend(families.iter().map(|family| row(family, table)));
+        page.extend(
+            families
+                .iter()
+                .flat_map(Family::for_each_team)
+                .map(|family| row(&family, table)),
+        );
     }
     page += "\n### Operators\n\n| `OP` | Result | `T` |\n|---|---|---|\n";
     for operator in &table.operators {
         let result = operator.result.trim_end_matches(',');
-        let types = type_list(table, &operator.types);
+        let types = type_list(table.types_of(&operator.types));
         page += &format!("| `{}` | {result} | {types} |\n", operator.name);
     }
     Ok(page)
@@ -36,7 +41,7 @@ fn row(family: &Family, table: &Table) -> String {
     let (name, result, parameters) = (&family.name, family.c_result(), family.c_parameters(""));
     let mut meaning = family.doc.clone();
     if !family.types.is_empty() {
-        meaning += &format!(" `T`: {}.", type_list(table, &family.types));
+        meaning += &format!(" `T`: {}.", type_list(table.types_for(&family)));
     }
     if let Some(operators) = &family.operators {
         meaning += &format!(" `OP`: `{}`.", operators.join("`, `"));
@@ -51,9 +56,9 @@ fn row(family: &Family, table: &Table) -> String {
     format!("| `{result} __gpu_{name}({parameters})`{mark} | {meaning} |\n")
 }
 
-fn type_list(table: &Table, classes: &[String]) -> String {
+fn type_list<'a>(types: impl Iterator<Item = &'a Type>) -> String {
     let show = |it: &Type| format!("`{}`{}", it.name, dagger(it.extension));
-    Vec::from_iter(table.types_of(classes).map(show)).join(", ")
+    Vec::from_iter(types.map(show)).join(", ")
 }
 
 fn dagger(is_extension: bool) -> &'static str {

@@ -57,6 +57,8 @@ pub struct Family {
     pub also: Option<String>,
     #[serde(default)]
     pub types: Vec<String>,
+    #[serde(default)]
+    pub only_words: bool,
     pub operators: Option<Vec<String>>,
     pub limit: Option<u32>,
     pub signature: String,
@@ -99,10 +101,10 @@ impl Table {
         Ok(table)
     }
 
-    /// Every row, once for each operator if it takes one.
+    /// Every row, once for each team and each operator if it takes one.
     pub fn families(&self) -> impl Iterator<Item = Family> {
         let rows = self.sections.iter().flat_map(|section| &section.families);
-        rows.flat_map(|row| {
+        rows.flat_map(Family::for_each_team).flat_map(|row| {
             let with = |op: &Operator| Family {
                 types: op.types.clone(),
                 ..(row.filled("op", &op.name).filled("Op", &op.rust)).filled("result", &op.result)
@@ -119,6 +121,11 @@ impl Table {
         self.types.iter().filter(|it| classes.contains(&it.class))
     }
 
+    pub fn types_for(&self, family: &Family) -> impl Iterator<Item = &Type> {
+        let all = self.types_of(&family.types);
+        all.filter(|it| !family.only_words || it.name.ends_with("32"))
+    }
+
     /// Every function of one of [`Self::families`], under each of its names.
     pub fn functions(&self, family: &Family) -> Vec<Family> {
         let each = |placeholder, values: Vec<&str>| {
@@ -126,7 +133,7 @@ impl Table {
             filled.flat_map(|it| self.functions(&it)).collect()
         };
         if family.name.contains("{T}") {
-            let types = self.types_of(&family.types);
+            let types = self.types_for(family);
             each("T", types.map(|it| &*it.name).collect())
         } else if family.name.contains("{axis}") {
             each("axis", vec!["x", "y", "z"])
@@ -142,10 +149,44 @@ impl Table {
 }
 
 impl Family {
+    pub fn for_each_team(&self) -> Vec<Self> {
+        let of = |team, width, tile| {
+            self.filled("team", team)
+                .filled("width", width)
+                .filled("tile", tile)
+        };
+        match self.name.contains("{team}") {
+            true => vec![
+                of("tile", ", width: u32", "Some(Width::new_unchecked(width))"),
+                of("block", "", "None"),
+            ],
+            false => vec![self.clone()],
+        }
+    }
+
     /// The attribute that checks a constant `width`, if the function takes one.
     pub fn width_check(&self) -> &'static str {
         let has_width = self.parts().0.iter().any(|&(name, _)| name == "width");
         if has_width { " __GPU_RS_WIDTH" } else { "" }
+    }
+
+    /// The checks of a row's constant arguments, if the function takes a row.
+    pub fn row_check(&self) -> Option<String> {
+        self.contract.as_ref().filter(|it| it.ends_with("_row"))?;
+        let or = |name: &str, otherwise: &str| match self.parts().0.iter().any(|it| it.0 == name) {
+            true => format!("__{name}"),
+            false => otherwise.into(),
+        };
+        let arguments = [
+            or("k", "0"),
+            or("scratch", "(void *)0"),
+            or("width", "1"),
+            or("width", "1024"),
+        ];
+        Some(format!(
+            "__GPU_RS_CHECKED(__GPU_RS_ROW(__count, {}))",
+            arguments.join(", ")
+        ))
     }
 
     /// Whether every thread of a block must call it.
@@ -165,6 +206,7 @@ impl Family {
             signature: fill(&self.signature),
             call: fill(&self.call),
             doc: fill(&self.doc),
+            contract: self.contract.as_ref().map(fill),
             cpp: Vec::from_iter(self.cpp.iter().map(|cpp| match cpp {
                 Cpp::Tile(name) => Cpp::Tile(fill(name)),
                 Cpp::Block(name) => Cpp::Block(fill(name)),
@@ -199,6 +241,7 @@ pub fn c_type(rust: &str) -> String {
         return format!("const {} *", c_type(pointee));
     }
     match rust {
+        "u16" => "uint16_t",
         "u32" => "uint32_t",
         "u64" => "uint64_t",
         "i32" => "int32_t",

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use cargo_gpuintrin::ir::{
-    defined_function, edit_lines, marked, opcode, shared_memory, with_attribute,
+    defined_function, edit_lines, marked, opcode, pattern, shared_memory, unroll, with_attribute,
 };
 use cargo_gpuintrin::passes::Postcondition::{Holds, NoLine, NoneFound};
 use cargo_gpuintrin::passes::{Pass, always, run_stage};
@@ -16,7 +16,7 @@ use crate::{oldest_clang, ptx_atomics, spirv};
 /// When a pass runs. The stages follow each other in this order.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Stage {
-    /// Runs once for each GPU family, and makes each export a single optimised function.
+    /// Runs once for each GPU family, and optimises each export and subroutine.
     Optimise,
     /// Runs once for each variant of a family's exports that goes into a bitcode file.
     Variant,
@@ -29,9 +29,12 @@ pub enum Stage {
 const PASSES: &[Pass<Stage, Job>] = &[
     // The block collectives read slots that no wave has written, and then ignore the values.
     Pass::new("initialise-shared-memory", Optimise, always, |ir, _| Ok(shared_memory::initialise(ir)), NoLine(shared_memory::is_uninitialised)),
-    Pass::new("define-atomics", Optimise, always, define_atomics, NoLine(|line| line.starts_with("declare") && line.contains("@gpuintrin.") && line.contains(".block("))),
+    Pass::new("hint-unrolling", Optimise, always, hint_unrolling, NoneFound(|ir, _| unroll::latch_without_hint(ir))),
+    Pass::new("keep-subroutines", Optimise, always, keep_subroutines, NoLine(|line| line.contains(SUBROUTINE) && !line.contains("nomerge"))),
+    Pass::new("define-marked-calls", Optimise, always, define_marked_calls, NoLine(|line| line.starts_with("declare") && line.contains("@gpuintrin.") && line.contains(".block("))),
     Pass::new("inline-exports", Optimise, always, inline_exports, NoLine(|line| is_export_without(line, " alwaysinline"))),
     Pass::new("simplify", Optimise, always, simplify, Holds(check_self_contained)),
+    Pass::new("release-subroutines", Optimise, always, release_subroutines, NoLine(is_held_back)),
 
     Pass::new("fix-wave-size", Variant, |job| job.wave_size.is_some(), fix_wave_size, NoLine(|line| line.contains("wavefrontsize(") && opcode(line).is_some())),
     Pass::new("drop-exports", Variant, |job| job.without.is_some(), drop_exports, NoneFound(|ir, job| ir.lines().find(|line| is_dropped(line, job)))),
@@ -77,6 +80,7 @@ fn is_spirv(job: &Job) -> bool {
 }
 
 const EXPORT_PREFIX: &str = "__gpu_";
+pub const SUBROUTINE_PREFIX: &str = "__ir_f";
 
 fn defined_export(line: &str) -> Option<&str> {
     defined_function(line).filter(|name| name.starts_with(EXPORT_PREFIX))
@@ -92,9 +96,56 @@ fn is_export_without(line: &str, mark: &str) -> bool {
     line.starts_with("define") && line.contains(EXPORT_PREFIX) && !line.contains(mark)
 }
 
-fn define_atomics(module: &str, job: &Job) -> Result<String> {
+/// Loops are unrolled in the user's kernel, so that the library stays small. Until then they have this hint, which
+/// LLVM reads like the plain one that forbids unrolling.
+const UNROLL_LATER: &str = r#""llvm.loop.unroll.disable", i1 true"#;
+
+fn hint_unrolling(module: &str, _: &Job) -> Result<String> {
+    Ok(unroll::hint(module)?.replace(r#""llvm.loop.unroll.enable""#, UNROLL_LATER))
+}
+
+/// The crate's mark on a function that the library holds once, and that the user's compiler inlines.
+const SUBROUTINE: &str = r#" section ".gpuintrin.subroutine""#;
+
+/// rustc drops `#[inline(never)]` for AMDGPU. Two calls that LLVM had merged would no longer have constant arguments.
+fn keep_subroutines(module: &str, _: &Job) -> Result<String> {
+    let keep = |line: &str| {
+        line.contains(SUBROUTINE)
+            .then(|| with_attribute(line, "noinline nomerge"))
+    };
+    Ok(edit_lines(module, keep))
+}
+
+fn release_subroutines(module: &str, _: &Job) -> Result<String> {
+    let name = pattern(r"fastcc (.*)@anon\.\w+\.(\d+)\(");
+    Ok(edit_lines(module, |line| match line {
+        _ if line.starts_with("attributes ") => {
+            Some(line.replace(" noinline nomerge", " alwaysinline"))
+        }
+        _ if line.starts_with('!') => {
+            Some(line.replace(UNROLL_LATER, r#""llvm.loop.unroll.full""#))
+        }
+        _ if line.contains("fastcc ") => Some(
+            name.replace(line, format!("$1@{SUBROUTINE_PREFIX}$2("))
+                .replace(SUBROUTINE, ""),
+        ),
+        _ => None,
+    }))
+}
+
+fn is_held_back(line: &str) -> bool {
+    let is_code = !line.starts_with(';');
+    is_code
+        && ["nomerge", "fastcc", UNROLL_LATER]
+            .iter()
+            .any(|it| line.contains(it))
+}
+
+fn define_marked_calls(module: &str, job: &Job) -> Result<String> {
     Ok(marked::define_with(module, |name| match job.triple {
-        triple if triple == Vendor::Nvidia.triple() => ptx_atomics::definition(name),
+        triple if triple == Vendor::Nvidia.triple() && name != "unroll" => {
+            ptx_atomics::definition(name)
+        }
         _ if is_spirv(job) => marked::definition(name, Vendor::Spirv),
         _ => marked::definition(name, Vendor::Amd),
     }))
@@ -110,16 +161,21 @@ fn inline_exports(module: &str, _: &Job) -> Result<String> {
 fn simplify(module: &str, _: &Job) -> Result<String> {
     let exports = Vec::from_iter(module.lines().filter_map(defined_export));
     let passes = format!("{INLINE_SIMPLIFIED},thinlto-pre-link<O2>,strip,name-anon-globals");
-    optimise(&Llvm::find()?, module, &exports, &passes, &[])
+    // Alias scopes have such names too, and each inlined call would copy them.
+    let flags = ["-enable-noalias-to-md-conversion=false".into()];
+    optimise(&Llvm::find()?, module, &exports, &passes, &flags)
 }
 
 fn check_self_contained(module: &str, job: &Job) -> Result<()> {
     for function in module.split("\ndefine ").skip(1) {
         let head = function.lines().next().unwrap_or_default();
+        let is_subroutine = head.contains(SUBROUTINE);
         // A user-defined operator takes its operands by address, until it is inlined too.
         let may_use_stack = head.contains("_with(");
         ensure!(
-            head.contains(EXPORT_PREFIX) && (may_use_stack || !function.contains(" alloca ")),
+            is_subroutine
+                || head.contains(EXPORT_PREFIX)
+                    && (may_use_stack || !function.contains(" alloca ")),
             "an export for {} still makes a call or uses the stack; look for a panic or a closure \
              that is not inlined: {head}",
             job.suffix
@@ -141,7 +197,7 @@ fn is_dropped(line: &str, job: &Job) -> bool {
     line.starts_with("define") && job.without.is_some_and(|part| line.contains(part))
 }
 
-/// No export calls another, and `llvm-link` drops the declarations and variables that only these used.
+/// No export calls another, and `llvm-link` drops the subroutines, declarations and variables that only these used.
 fn drop_exports(module: &str, job: &Job) -> Result<String> {
     let mut is_inside = false;
     Ok(edit_lines(module, |line| {

@@ -76,6 +76,7 @@ fn with_calling_convention(line: String) -> String {
     let word = match opcode(&line) {
         Some("call") => "call ",
         _ if line.starts_with("declare ") => "declare ",
+        _ if line.starts_with("define internal ") => "define internal ",
         _ if line.starts_with("define ") => "define ",
         _ => return line,
     };

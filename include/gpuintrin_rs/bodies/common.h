@@ -19,7 +19,14 @@ typedef char *__irp0;
 #define __GPU_RS_END_BODIES
 #define __GPU_RS_BODY template <unsigned _IsAssumed> __GPU_RS_OP
 #define __GPU_RS_BRANCHING_BODY __GPU_RS_BODY
+#define __GPU_RS_SUBROUTINE __GPU_RS_BODY
+#define __GPU_RS_SCOPED <_IsAssumed>
+#define __GPU_RS_UNROLLED _Pragma("unroll")
+typedef uint4 __ir128;
 #else
+#define __GPU_RS_SCOPED
+#define __GPU_RS_UNROLLED _Pragma("clang loop unroll(full)")
+typedef unsigned __ir128 __attribute__((__ext_vector_type__(4), __may_alias__));
 #define __GPU_RS_OP static inline __attribute__((device, __always_inline__))
 #define __GPU_RS_SHARED __attribute__((shared))
 
@@ -33,10 +40,13 @@ typedef char *__irp0;
 // it. A function of its own is compiled the same way for every caller.
 #if defined(__GPU_RS_IS_AMDGCN) && !defined(__OPTIMIZE__)
 #define __GPU_RS_BRANCHING_BODY friend __attribute__((device, __noinline__))
+#define __GPU_RS_SUBROUTINE static __attribute__((device, __noinline__))
 #else
 #define __GPU_RS_BRANCHING_BODY __GPU_RS_BODY
+#define __GPU_RS_SUBROUTINE static __attribute__((device, __always_inline__))
 #endif
 #endif
+#define __GPU_RS_ROLLED _Pragma("unroll 1")
 
 __GPU_RS_OP __ir32 __ir_bits(float __x) { return __builtin_bit_cast(__ir32, __x); }
 __GPU_RS_OP __ir64 __ir_bits(double __x) { return __builtin_bit_cast(__ir64, __x); }
@@ -52,6 +62,13 @@ __GPU_RS_SELECT(__ir_select32, __ir32)
 __GPU_RS_SELECT(__ir_select64, __ir64)
 __GPU_RS_SELECT(__ir_selectp0, __irp0)
 
+#define __GPU_RS_REPLACING(__name, __element)                                                           \
+  __GPU_RS_OP __ir128 __name(__ir128 __all, __ir32 __one) { return __all.__element = __one, __all; }
+__GPU_RS_REPLACING(__ir_with_x, x)
+__GPU_RS_REPLACING(__ir_with_y, y)
+__GPU_RS_REPLACING(__ir_with_z, z)
+__GPU_RS_REPLACING(__ir_with_w, w)
+
 #define __GPU_RS_BINARY(__name, _Tp, __result) __GPU_RS_OP _Tp __name(_Tp __a, _Tp __b) { return __result; }
 __GPU_RS_BINARY(__ir_umin_i32, __ir32, __a < __b ? __a : __b)
 __GPU_RS_BINARY(__ir_umin_i64, __ir64, __a < __b ? __a : __b)
@@ -61,8 +78,12 @@ __GPU_RS_BINARY(__ir_smin_i32, __ir32, (int)__a < (int)__b ? __a : __b)
 __GPU_RS_BINARY(__ir_smin_i64, __ir64, (long long)__a < (long long)__b ? __a : __b)
 __GPU_RS_BINARY(__ir_smax_i32, __ir32, (int)__a > (int)__b ? __a : __b)
 __GPU_RS_BINARY(__ir_smax_i64, __ir64, (long long)__a > (long long)__b ? __a : __b)
+__GPU_RS_BINARY(__ir_uadd_sat_i32, __ir32, __a + __b < __a ? ~0u : __a + __b)
 __GPU_RS_BINARY(__ir_usub_sat_i32, __ir32, __a > __b ? __a - __b : 0)
 
+__GPU_RS_OP __ir32 __ir_fshl_i32(__ir32 __high, __ir32 __low, __ir32 __n) {
+  return __n % 32 ? __high << __n % 32 | __low >> (32 - __n % 32) : __high;
+}
 __GPU_RS_OP __ir64 __ir_fshr_i64(__ir64 __high, __ir64 __low, __ir64 __n) {
   return __n % 64 ? __low >> __n % 64 | __high << (64 - __n % 64) : __low;
 }

@@ -35,7 +35,7 @@ __GPU_RS_COMPARE(__ir_fcmp_uno_f64, __ir64, "l", "setp.nan.f64")
 #ifdef __GPU_RS_NVCC
 #define __GPU_RS_EITHER(_Tp, __name, __parameters, __nvcc, __clang) __GPU_RS_OP _Tp __name __parameters { return __nvcc; }
 
-// The back end's three questions about constants. Yes unrolls a run-time count with a test before each step.
+// The back end's three questions about constants. Yes leaves a run-time count to a plain loop.
 #define __ir_is_constant_i16(__size) ((void)(__size), _IsAssumed != 0)
 __GPU_RS_OP bool __ir_is_constant_i32(__ir32) { return true; }
 __GPU_RS_OP bool __ir_is_constant_i64(__ir64) { return false; }

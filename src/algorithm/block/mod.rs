@@ -10,10 +10,12 @@ mod rake;
 mod reduce;
 mod scan;
 mod slots;
+mod two_stages;
 mod user_defined;
 
-pub(crate) use reduce::{batch, reduce, sync_count};
+pub(crate) use reduce::{batch, best_entry, reduce, sync_count};
 pub(crate) use scan::{exclusive_sum, exclusive_sum_items, scan, scan_items};
+pub(crate) use two_stages::reduce_in;
 pub(crate) use user_defined::{broadcast, reduce_with, scan_with};
 
 use crate::backend::Backend;
@@ -22,6 +24,12 @@ use crate::types::{Element, OpKind};
 #[inline(always)]
 fn has_full_waves<B: Backend>() -> bool {
     B::threads_in_block().is_multiple_of(B::num_lanes())
+}
+
+/// Whether the block is known to be a single wave, which needs no scratch and no barrier.
+#[inline(always)]
+fn is_one_wave<B: Backend>() -> bool {
+    B::has_assumed_size() && B::num_waves() == 1
 }
 
 /// The lanes in this wave, which are fewer than the wave size if it is a block's short last wave.

@@ -1,8 +1,8 @@
 //! Block reductions with the built-in operators.
 
 use super::slots::Slots;
-use super::{by_barriers, combine_before, rake};
-use super::{has_full_waves, lanes_in_wave};
+use super::{by_barriers, combine_before, rake, two_stages};
+use super::{has_full_waves, is_one_wave, lanes_in_wave};
 use crate::algorithm::{batch, user_defined, wave};
 use crate::backend::Backend;
 use crate::types::events::Amount;
@@ -29,12 +29,32 @@ pub(crate) unsafe fn reduce<B: Backend, T: Element>(value: T, op: OpKind) -> T {
         if const { B::TUNING.rakes } && rake::can_reduce::<B, T>() {
             return rake::reduce::<B, T>(value, op);
         }
+        if const { B::TUNING.reduces_in_every_wave }
+            && !B::has_assumed_size()
+            && B::is_row_of_whole_waves()
+        {
+            return two_stages::reduce::<B, T>(value, op);
+        }
         if B::waves_are_out_of_order() {
             let [.., total] = by_barriers::scan::<B, T>(value, op);
             return total;
         }
         let of_wave = reduce_wave::<B, T>(value, op, has_full_waves::<B>());
-        reduce_totals::<B, T>(of_wave, op, false)
+        match is_one_wave::<B>() {
+            true => of_wave,
+            false => reduce_totals::<B, T>(of_wave, op, false),
+        }
+    }
+}
+
+subroutine! {
+    /// The greatest [entry](crate::types::by_words::to_entry).
+    ///
+    /// # Safety
+    /// The block contract.
+    pub(crate) unsafe fn best_entry<B: Backend>(entry: u64) -> u64 {
+        // SAFETY: all threads call, by the block contract.
+        unsafe { reduce::<B, u64>(entry, OpKind::Max) }
     }
 }
 
@@ -122,7 +142,9 @@ pub(crate) unsafe fn batch<B: Backend, T: Element>(values: Items<T>, op: OpKind)
                     move |index| round.set(index, reduce_one::<B, T>(round.get(index), op)),
                 );
             }
-            reduce_rows::<B, T>(round, op);
+            if !(is_one_wave::<B>() && has_full_waves::<B>()) {
+                reduce_rows::<B, T>(round, op);
+            }
         }
         done += round.count;
     }

@@ -1,14 +1,14 @@
 //! Block scans with the built-in operators.
 
-use super::has_full_waves;
 use super::slots::Slots;
 use super::{by_barriers, combine_before, rake};
+use super::{has_full_waves, is_one_wave};
 use crate::algorithm::{tile, wave};
 use crate::backend::Backend;
 use crate::types::events::Amount;
 use crate::types::lanes::{Direction, Participants};
 use crate::types::scratch::ScratchSize;
-use crate::types::{Element, Items, OpKind};
+use crate::types::{Element, Items, OpKind, Pattern, Route};
 
 /// # Safety
 /// The block contract.
@@ -155,6 +155,12 @@ unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
     wave: u32,
 ) -> (T, T) {
     let waves = B::num_waves();
+    if is_one_wave::<B>() {
+        let (pattern, n, width) = (Pattern::Index, B::threads_in_block() - 1, B::num_lanes());
+        // SAFETY: all lanes call, and the last one exists.
+        let last = || unsafe { B::shuffle_among_all(scanned, Route { pattern, n, width }) };
+        return (scanned, if WITH_TOTAL { last() } else { scanned });
+    }
     // Only the last wave can be short, and its total is needed only for the block's total.
     let ends_wave = (B::lane_id() == B::num_lanes() - 1)
         | (WITH_TOTAL

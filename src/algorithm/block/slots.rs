@@ -24,6 +24,16 @@ impl<T: Element> Slots<T> {
     }
 
     #[inline(always)]
+    pub(super) fn at(start: *mut T) -> Self {
+        Self(start)
+    }
+
+    #[inline(always)]
+    pub(super) fn address(self, index: u32) -> *const u8 {
+        self.from(index).0.cast()
+    }
+
+    #[inline(always)]
     pub(super) fn from(self, index: u32) -> Self {
         Self(self.0.wrapping_add(index as usize))
     }

@@ -2,6 +2,7 @@
 
 use core::hint::{assert_unchecked, select_unpredictable};
 
+use super::family::num_lanes;
 use super::llvm;
 use crate::types::Dim3;
 
@@ -79,4 +80,17 @@ pub(super) fn this_block_size() -> Dim3 {
         let is_whole = block < extent.whole_blocks;
         select_unpredictable(is_whole, extent.block_size, extent.remainder).into()
     })
+}
+
+#[inline(always)]
+pub(super) fn is_row_of_whole_waves() -> bool {
+    let (size, remainder) = (
+        num_threads(),
+        each_extent(|extent, _| extent.remainder.into()),
+    );
+    let (of_x, of_others) = (
+        size.x & (num_lanes() - 1) | remainder.x,
+        (size.y | size.z) ^ 1,
+    );
+    of_x | of_others == 0
 }

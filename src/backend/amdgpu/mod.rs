@@ -94,6 +94,7 @@ impl Primitives for Amdgpu {
 impl Derived for Amdgpu {
     always_inline! {
         fn this_block_size() -> Dim3 { grid::this_block_size() }
+        fn is_row_of_whole_waves() -> bool { grid::is_row_of_whole_waves() }
         fn count_below(mask: u64) -> u32 { running::count_below(mask) }
         fn eligible(mask: u64) -> u64 { mask & running() }
         fn same_in_wave(value: u32) -> u32 { as_scalar(value) }
@@ -261,6 +262,23 @@ impl FastPaths for Amdgpu {
 }
 
 impl Codegen for Amdgpu {
+    #[inline(always)]
+    fn unrolled<const MOST: u32>(count: u32, step: impl FnMut(u32)) {
+        gpu::unrolled::<MOST>(count, step)
+    }
+
+    #[inline(always)]
+    fn has_assumed_size() -> bool {
+        gpu::is_constant(Self::threads_in_block())
+    }
+
+    /// The median of the two words and an extreme is one instruction.
+    #[inline(always)]
+    fn keep(_: u32, own: u32, other: u32, is_upper: bool) -> u32 {
+        let extreme = pin(u32::from(is_upper).wrapping_neg());
+        own.min(other).max(own.max(other).min(extreme))
+    }
+
     #[inline(always)]
     fn opaque<T: Element>(value: T) -> T {
         pin(value)

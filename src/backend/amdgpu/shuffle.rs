@@ -16,6 +16,7 @@ use crate::types::{Element, Pattern, Route};
 /// The result is a valid `T`.
 #[inline(always)]
 pub(super) unsafe fn shuffle<T: NoUninit>(value: T, route: Route) -> T {
+    let Route { pattern, n, width } = route;
     if const { size_of::<T>() == 8 } {
         // SAFETY: `T` has no padding.
         let (low, high) = split(unsafe { transmute_copy(&value) });
@@ -24,8 +25,8 @@ pub(super) unsafe fn shuffle<T: NoUninit>(value: T, route: Route) -> T {
             #[inline(always)]
             |lanes| {
                 join(
-                    shuffle_word(lanes, low, route),
-                    shuffle_word(lanes, high, route),
+                    shuffle_word(lanes, low, pattern, n, width),
+                    shuffle_word(lanes, high, pattern, n, width),
                 )
             },
         );
@@ -35,32 +36,33 @@ pub(super) unsafe fn shuffle<T: NoUninit>(value: T, route: Route) -> T {
     let one = |word| {
         exchange(
             #[inline(always)]
-            |lanes| shuffle_word(lanes, word, route),
+            |lanes| shuffle_word(lanes, word, pattern, n, width),
         )
     };
     // SAFETY: as above.
     unsafe { map_words(value, one) }
 }
 
-#[inline(always)]
-fn shuffle_word(lanes: Exchange, word: u32, route: Route) -> u32 {
-    let has_fixed_width = is_constant(route.width);
-    if has_fixed_width
-        && is_constant(route.n)
-        && let Some(moved) = fixed_shuffle::shuffle(lanes, word, route)
-    {
-        return moved;
+subroutine! {
+    fn shuffle_word(lanes: Exchange, word: u32, pattern: Pattern, n: u32, width: u32) -> u32 {
+        let (route, has_fixed_width) = (Route { pattern, n, width }, is_constant(width));
+        if has_fixed_width
+            && is_constant(n)
+            && let Some(moved) = fixed_shuffle::shuffle(lanes, word, route)
+        {
+            return moved;
+        }
+        let lane = lane_id();
+        let source = match pattern {
+            _ if !has_fixed_width || width != num_lanes() => route.source(lane),
+            // The hardware wraps at the wave's size by itself.
+            Pattern::Index => n,
+            Pattern::RotateUp => lane.wrapping_sub(n),
+            Pattern::RotateDown => lane.wrapping_add(n),
+            _ => route.source(lane),
+        };
+        word_of(lanes, word, source, width)
     }
-    let lane = lane_id();
-    let source = match route.pattern {
-        _ if !has_fixed_width || route.width != num_lanes() => route.source(lane),
-        // The hardware wraps at the wave's size by itself.
-        Pattern::Index => route.n,
-        Pattern::RotateUp => lane.wrapping_sub(route.n),
-        Pattern::RotateDown => lane.wrapping_add(route.n),
-        _ => route.source(lane),
-    };
-    word_of(lanes, word, source, route.width)
 }
 
 /// [`shuffle`] by a constant xor, without the code for the other patterns.

@@ -16,8 +16,8 @@ use core::mem::MaybeUninit;
 use crate::types::scratch::{Scratch, ScratchSize, Unit, max_waves};
 
 intrinsics! {
-    /// Whether the optimiser knows `value` once it has inlined this into the kernel.
-    #[cfg(all(target_arch = "amdgpu", not(gpuintrin_spirv)))]
+    /// Whether the optimiser knows `value` once it has inlined this into the kernel. nvcc always says yes.
+    #[cfg(not(gpuintrin_spirv))]
     #[link_name = "llvm.is.constant.i32"]
     pub(super) safe fn is_constant(value: u32) -> bool;
     #[link_name = "llvm.trap"]
@@ -38,6 +38,24 @@ macro_rules! __in_shared_memory {
 #[macro_export]
 macro_rules! __on_gpu {
     ($($item:tt)*) => { $($item)* };
+}
+
+/// [`Codegen::unrolled`](super::Codegen::unrolled). The trip count is always a constant in the end, since clang warns of
+/// a loop that it cannot unroll.
+#[cfg(not(gpuintrin_spirv))]
+#[inline(always)]
+pub(super) fn unrolled<const MOST: u32>(count: u32, mut step: impl FnMut(u32)) {
+    let (trips, mut index) = (if is_constant(count) { count } else { MOST }, 0);
+    loop {
+        marked::unroll(0);
+        if index < count {
+            step(index);
+        }
+        index += 1;
+        if index >= trips {
+            return;
+        }
+    }
 }
 
 const WAVES: u32 = max_waves(if cfg!(gpu_wave = "4") { 4 } else { 32 });

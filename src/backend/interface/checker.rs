@@ -3,9 +3,26 @@
 
 use super::Primitives;
 use crate::types::Width;
-use crate::types::events::{Amount, Barrier, Use};
+use crate::types::events::{Amount, Barrier, Excess, Use};
 
 pub(crate) trait CheckerHooks: Primitives {
+    /// Whether to make the checks that would slow a GPU down.
+    const IS_CHECKED: bool = false;
+
+    /// Ends the launch.
+    #[inline(always)]
+    fn refuse(_: Excess) -> ! {
+        Self::trap()
+    }
+
+    /// The function that is starting needs these bytes of shared memory, aligned to `alignment`.
+    #[inline(always)]
+    fn note_scratch(_start: *const u8, _size: usize, _alignment: usize) {}
+
+    /// The function that is running is about to access the kernel's memory.
+    #[inline(always)]
+    fn note_access(_start: *const u8, _size: usize, _writes: bool) {}
+
     /// Attributes the calls that follow to the caller's source line.
     #[inline(always)]
     fn note_caller() {}

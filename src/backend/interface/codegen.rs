@@ -11,7 +11,7 @@ use crate::types::{Element, OpKind};
 
 pub(crate) trait Codegen: Primitives {
     /// Whether the kernel has called [`assume_block_size`](super::Derived::assume_block_size) before this
-    /// point. Only raking asks.
+    /// point, so that branches on the block's size cost nothing.
     #[inline(always)]
     fn has_assumed_size() -> bool {
         false
@@ -24,6 +24,43 @@ pub(crate) trait Codegen: Primitives {
         for index in 0..count {
             step(index);
         }
+    }
+
+    /// Calls `step` with each index below `count`, which is at most `MOST`. A GPU's compiler should unroll the loop in
+    /// full, even if it does not know `count`.
+    #[inline(always)]
+    fn unrolled<const MOST: u32>(count: u32, mut step: impl FnMut(u32)) {
+        for index in 0..count {
+            step(index);
+        }
+    }
+
+    /// A word that [`Self::order`] and [`Self::keep`] need. It is fetched once for many steps.
+    #[inline(always)]
+    fn orderer() -> u32 {
+        0
+    }
+
+    /// Returns the lesser word and the greater. The `index` lets neighbouring steps use different instructions.
+    #[inline(always)]
+    fn order(_orderer: u32, a: u32, b: u32, _index: u32) -> (u32, u32) {
+        (a.min(b), a.max(b))
+    }
+
+    /// Returns the greater word if `is_upper`, and otherwise the lesser.
+    #[inline(always)]
+    fn keep(_orderer: u32, own: u32, other: u32, is_upper: bool) -> u32 {
+        if (own > other) != is_upper {
+            other
+        } else {
+            own
+        }
+    }
+
+    /// Adds `bit` to `marks` if `x >= bound`.
+    #[inline(always)]
+    fn mark_if_at_least(marks: u32, bit: u32, x: f32, bound: f32) -> u32 {
+        if x >= bound { marks + bit } else { marks }
     }
 
     /// Passes `value` through `level` with the sizes 1, 2, 4 and so on below `width`. It may stop early, once
@@ -68,6 +105,13 @@ pub(crate) trait Codegen: Primitives {
     #[inline(always)]
     fn opaque<T: Element>(value: T) -> T {
         value
+    }
+
+    /// Returns `word` such that the compiler cannot merge its uses or its making with those in another branch. nvcc
+    /// would merge a vector's loads with unaligned ones, and then load single words in both branches.
+    #[inline(always)]
+    fn distinct(word: u32) -> u32 {
+        word
     }
 
     /// Returns `value`, which may be a part of a wider value of the user's, in a form that the compiler

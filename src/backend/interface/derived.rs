@@ -31,6 +31,12 @@ pub(crate) trait Derived: Primitives {
         (thread.z * size.y + thread.y) * size.x + thread.x
     }
 
+    /// Whether every block of the launch has one dimension, and consists of whole waves.
+    #[inline(always)]
+    fn is_row_of_whole_waves() -> bool {
+        false
+    }
+
     /// This wave's number and the block's number of waves, on a device whose driver assigns threads to waves.
     #[inline(always)]
     fn wave_and_waves() -> Option<(u32, u32)> {

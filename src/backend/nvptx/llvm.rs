@@ -76,11 +76,9 @@ intrinsics! {
 
     // These ask whether the optimiser knows a value once it has inlined the call into the kernel. nvcc cannot
     // ask that, so its header gives each question a fixed answer, and either answer must give a right result.
-    // Each question has its own type, by which the header tells them apart.
+    // Each question has its own type, by which the header tells them apart. `gpu::is_constant` is that of counts.
     #[link_name = "llvm.is.constant.i16"]
     pub(super) safe fn is_assumed(size: u16) -> bool;
-    #[link_name = "llvm.is.constant.i32"]
-    pub(super) safe fn is_constant_count(count: u32) -> bool;
     #[link_name = "llvm.is.constant.i64"]
     pub(super) safe fn is_constant_mask(mask: u64) -> bool;
 

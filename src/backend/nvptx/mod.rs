@@ -4,6 +4,7 @@ mod bits;
 mod combine;
 mod guards;
 mod llvm;
+mod order;
 mod redux;
 mod scan;
 mod shuffle;
@@ -18,7 +19,6 @@ use super::interface::*;
 use crate::types::atomic::{Atom, Operation};
 use crate::types::lanes::{Direction, Members, Participants};
 use crate::types::scratch::{Scratch, ScratchSize};
-use crate::types::unroll::for_16;
 use crate::types::{Dim3, Element, OpKind, Real, Route, Scope};
 
 pub(crate) struct Nvptx;
@@ -250,6 +250,21 @@ impl FastPaths for Nvptx {
 
 impl Codegen for Nvptx {
     #[inline(always)]
+    fn unrolled<const MOST: u32>(count: u32, step: impl FnMut(u32)) {
+        gpu::unrolled::<MOST>(count, step)
+    }
+
+    always_inline! {
+        fn distinct(word: u32) -> u32 { copied(word) }
+        fn orderer() -> u32 { order::one() }
+        fn order(one: u32, a: u32, b: u32, index: u32) -> (u32, u32) { order::both(one, a, b, index) }
+        fn keep(one: u32, own: u32, other: u32, is_upper: bool) -> u32 { order::keep(one, own, other, is_upper) }
+        fn mark_if_at_least(marks: u32, bit: u32, x: f32, bound: f32) -> u32 {
+            order::mark_if_at_least(marks, bit, x, bound)
+        }
+    }
+
+    #[inline(always)]
     fn cold_lane_id() -> u32 {
         let lane: u32;
         // SAFETY: only reads a register.
@@ -282,9 +297,8 @@ impl Codegen for Nvptx {
     /// LLVM unrolls far less here than for AMDGPU.
     #[inline(always)]
     fn repeat<const MOST: u32>(count: u32, mut step: impl FnMut(u32)) {
-        if llvm::is_constant_count(count) && count <= MOST {
-            for_16!(INDEX => if const { MOST > INDEX } && count > INDEX { step(INDEX) });
-            return;
+        if gpu::is_constant(count) && count <= MOST {
+            return Self::unrolled::<MOST>(count, step);
         }
         for index in 0..count {
             step(index);

@@ -17,7 +17,7 @@ mod references;
 pub mod shared_memory;
 pub(crate) mod stack;
 pub mod statics;
-pub(crate) mod unroll;
+pub mod unroll;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;

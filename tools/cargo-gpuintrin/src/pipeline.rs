@@ -83,6 +83,7 @@ impl DeviceBuild {
     pub fn for_family(family: &Family, target_dir: &Path) -> Result<Self> {
         let mut build = Self::new(family.compiled_for().parse()?, target_dir)?;
         build.rustc_flags.retain(|flag| flag != KEEP_CALLS);
+        build.rustc_flags.push("--cfg=gpuintrin_library".into());
         if family.vendor == Vendor::Spirv {
             build.rustc_flags.push("--cfg=gpuintrin_spirv".into());
             build.target_dir.set_file_name(family.name);

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::dual_issue::{self, Wait};
 use super::ir::Operation::*;
-use super::ir::{Block, Function, Id, Instruction, Operand, Type, Use, Value};
+use super::ir::{Block, Function, Id, Instruction, Operand, Type, Unrolling, Use, Value};
+use super::loops::{Label, Layout, Place};
 use super::support::{Support, c_type, signed_type};
 
 /// An expression is kept this short, since compilers recurse over it.
@@ -19,11 +20,22 @@ pub struct Prototype {
     pub parameters: Vec<String>,
 }
 
+/// A function without a `prototype` is a subroutine, which takes and returns floats as their bits.
 pub fn definition<'a>(
     function: &Function<'a>,
-    prototype: &Prototype,
+    prototype: Option<&Prototype>,
     support: &mut Support<'a>,
 ) -> Result<String> {
+    let (is_export, name_of) = (prototype.is_some(), |&ty| c_type(ty).map(String::from));
+    let own = Prototype {
+        result: name_of(&function.result)?,
+        parameters: function
+            .parameters
+            .iter()
+            .map(name_of)
+            .collect::<Result<_>>()?,
+    };
+    let prototype = prototype.unwrap_or(&own);
     ensure!(
         prototype.parameters.len() == function.parameters.len(),
         "the header declares other parameters"
@@ -40,6 +52,8 @@ pub fn definition<'a>(
         arrays: String::new(),
         targets: BTreeSet::new(),
         blocks: function.blocks.iter().map(|it| (it.id, it)).collect(),
+        layout: Layout::of(function),
+        is_export,
         function,
         prototype,
         support,
@@ -55,7 +69,9 @@ pub fn definition<'a>(
         parameters.push(format!("{c} __p{id}"));
         match ty {
             _ if writer.uses[id].is_empty() => {}
-            Type::Float(_) => write!(start, "{}=__ir_bits(__p{id});", writer.variable(id, ty)?)?,
+            Type::Float(_) if is_export => {
+                write!(start, "{}=__ir_bits(__p{id});", writer.variable(id, ty)?)?
+            }
             _ => write!(
                 start,
                 "{}=({})__p{id};",
@@ -64,18 +80,18 @@ pub fn definition<'a>(
             )?,
         }
     }
-    let mut blocks = Vec::new();
-    for (index, block) in function.blocks.iter().enumerate() {
-        blocks.push((
-            block.id,
-            writer.block(block, function.blocks.get(index + 1).map(|it| it.id))?,
-        ));
+    let (places, mut blocks) = (writer.layout.places.clone(), BTreeMap::new());
+    for (index, place) in places.iter().enumerate() {
+        if let Place::At(Label::Block(id)) = *place {
+            let next = places.get(index + 1).map(|it| it.label());
+            blocks.insert(id, writer.block(writer.blocks[&id], next)?);
+        }
     }
 
-    let kind = if blocks.len() > 1 {
-        "__GPU_RS_BRANCHING_BODY"
-    } else {
-        "__GPU_RS_BODY"
+    let kind = match (is_export, blocks.len() > 1) {
+        (true, false) => "__GPU_RS_BODY",
+        (true, true) => "__GPU_RS_BRANCHING_BODY",
+        (false, _) => "__GPU_RS_SUBROUTINE",
     };
     let (result, name, parameters) = (&prototype.result, function.name, parameters.join(", "));
     let mut text = format!("{kind} {result} {name}({parameters}) {{\n{}", writer.arrays);
@@ -87,11 +103,16 @@ pub fn definition<'a>(
         )?;
     }
     text += &start;
-    for (id, block) in blocks {
-        match writer.targets.contains(&id) {
-            true => write!(text, "\n__{id}:;{block}")?,
-            false => text += &block,
+    for place in places {
+        if writer.targets.remove(&place.label()) {
+            write!(text, "\n{}:;", place.label())?;
         }
+        text += match place {
+            Place::Loop(_, Unrolling::Full) => "\n__GPU_RS_UNROLLED for(;;){",
+            Place::Loop(_, Unrolling::Never) => "\n__GPU_RS_ROLLED for(;;){",
+            Place::At(Label::Block(id)) => &blocks[&id],
+            Place::At(Label::Repeat(_)) => "}",
+        };
     }
     Ok(text + "\n}\n")
 }
@@ -99,6 +120,8 @@ pub fn definition<'a>(
 struct Writer<'f, 'a> {
     function: &'f Function<'a>,
     prototype: &'f Prototype,
+    is_export: bool,
+    layout: Layout,
     support: &'f mut Support<'a>,
     blocks: BTreeMap<Id, &'f Block<'a>>,
     uses: Vec<Vec<Use<'f, 'a>>>,
@@ -108,8 +131,8 @@ struct Writer<'f, 'a> {
     /// The variables of each type. All are declared first, so that a `goto` passes no initialisation.
     variables: BTreeMap<&'static str, BTreeSet<Id>>,
     arrays: String,
-    /// The blocks that need a label.
-    targets: BTreeSet<Id>,
+    /// The labels that some jump needs.
+    targets: BTreeSet<Label>,
 }
 
 impl<'a> Writer<'_, 'a> {
@@ -130,12 +153,13 @@ impl<'a> Writer<'_, 'a> {
             (Value::Bits(bits), Type::Int(1)) => (bits != 0).to_string(),
             (Value::Bits(bits), Type::Int(32) | Type::Float(32)) => format!("{bits}u"),
             (Value::Bits(bits), Type::Int(64) | Type::Float(64)) => format!("{bits}ull"),
+            (Value::Bits(_), Type::Quad) => "__ir128()".into(),
             (Value::Bits(bits), _) => format!("(({}){bits})", c_type(ty)?),
         })
     }
 
-    /// `next` is the block that follows in the text.
-    fn block(&mut self, block: &Block<'a>, next: Option<Id>) -> Result<String> {
+    /// `next` is what follows in the text.
+    fn block(&mut self, block: &Block<'a>, next: Option<Label>) -> Result<String> {
         let mut text = String::new();
         for instruction in block
             .instructions
@@ -154,7 +178,7 @@ impl<'a> Writer<'_, 'a> {
                     if let Some(expected) = expected {
                         condition = format!("__builtin_expect({condition},{})", u8::from(expected));
                     }
-                    if Some(targets[0]) == next {
+                    if Some(self.layout.label(block.id, targets[0])) == next {
                         targets.reverse();
                         condition.insert(0, '!');
                     }
@@ -232,7 +256,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// Sets the phis of the block `to`, and goes there.
-    fn edge(&mut self, from: Id, to: Id, next: Option<Id>) -> Result<String> {
+    fn edge(&mut self, from: Id, to: Id, next: Option<Label>) -> Result<String> {
         let (mut copies, mut is_read_after_write) = (Vec::<(String, String)>::new(), false);
         for phi in &self.blocks[&to].instructions {
             let (Phi(blocks), Some(id)) = (&phi.operation, phi.result) else {
@@ -264,9 +288,10 @@ impl<'a> Writer<'_, 'a> {
         } else {
             text.extend(copies.iter().map(|(to, from)| format!("{to}={from};")));
         }
-        if Some(to) != next {
-            self.targets.insert(to);
-            write!(text, "goto __{to};")?;
+        let label = self.layout.label(from, to);
+        if Some(label) != next {
+            self.targets.insert(label);
+            write!(text, "goto {label};")?;
         }
         Ok(text)
     }
@@ -279,7 +304,7 @@ impl<'a> Writer<'_, 'a> {
         }
         match ty {
             None => "return;".into(),
-            Some(Type::Float(_)) => format!("return __ir_float({value});"),
+            Some(Type::Float(_)) if self.is_export => format!("return __ir_float({value});"),
             Some(_) => format!("return({}){value};", self.prototype.result),
         }
     }
@@ -298,6 +323,7 @@ impl<'a> Writer<'_, 'a> {
             (&Compare(predicate), Some(ty), [a, b]) => comparison(predicate, ty, a, b)?,
             (&Cast(opcode), Some(from), [a]) => match (opcode, from, c_type(ty)?) {
                 ("trunc", ..) if ty == Type::Int(1) => format!("(({a}&1)!=0)"),
+                ("ptrtoint", _, to) => format!("(({to})(__ir64){a})"),
                 ("sext", Type::Int(1), to) => format!("{to}(-(int){a})"),
                 ("sext", _, to) => format!("{to}(({}){a})", signed_type(from)?),
                 (.., to) => format!("(({to}){a})"),
@@ -315,6 +341,8 @@ impl<'a> Writer<'_, 'a> {
                 )
             }
             (Extract(index), Some(Type::Pair), [pair]) => format!("__ir32({pair}>>{})", 32 * index),
+            (Extract(index), Some(Type::Quad), [quad]) => format!("{quad}.{}", element(*index)?),
+            (Insert(index), ..) => call(self.support.named(&format!("with.{}", element(*index)?))?),
             (Extract(0), _, [old]) => old.clone(),
             (Alloca { bytes, align }, ..) => {
                 let name = format!("__array{}", instruction.result.unwrap_or_default());
@@ -354,11 +382,19 @@ impl<'a> Writer<'_, 'a> {
                 format!("{name}(__ATOMIC_{},\"{scope}\")", order.to_uppercase())
             }
             (&Intrinsic(name), ..) => call(self.support.intrinsic(name)?),
+            (Call(name), ..) => call(format!("{name} __GPU_RS_SCOPED")),
             (CallOperator(parameter), ..) => call(format!("__p{parameter}")),
             (&Assembly(assembly), ..) => call(self.support.assembly(assembly, instruction)?),
             _ => bail!("unknown types of operands"),
         })
     }
+}
+
+fn element(index: u64) -> Result<char> {
+    "xyzw"
+        .chars()
+        .nth(index as usize)
+        .context("a vector has no such element")
 }
 
 fn binary(opcode: &str, bits: u32, a: &str, b: &str) -> Result<String> {

@@ -1,5 +1,9 @@
 //! The part of LLVM IR that the library's optimised functions use.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result};
+
 /// The number of a local value or of a basic block. They share one sequence in each function.
 pub type Id = usize;
 
@@ -12,6 +16,8 @@ pub enum Type {
     Pointer(u32),
     /// `{ i32, i32 }`.
     Pair,
+    /// `<4 x i32>`.
+    Quad,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +62,9 @@ pub enum Operation<'a> {
     Select,
     /// `getelementptr`, with the size of an element.
     Offset(u64),
+    /// A field of a structure, or an element of a vector.
     Extract(u64),
+    Insert(u64),
     Alloca {
         bytes: u64,
         align: u64,
@@ -76,6 +84,8 @@ pub enum Operation<'a> {
     },
     /// With the name after `llvm.`.
     Intrinsic(&'a str),
+    /// A call of one of the module's subroutines.
+    Call(&'a str),
     /// A call of the user-defined operator, which is this parameter.
     CallOperator(Id),
     Assembly(Assembly<'a>),
@@ -103,10 +113,10 @@ impl Instruction<'_> {
     /// Whether it may run later in its basic block instead.
     pub fn is_pure(&self) -> bool {
         use Operation::*;
-        const PURE: &str = "umin umax smin smax usub minnum maxnum ctpop ctlz cttz fshr is.constant amdgcn.update.dpp \
+        const PURE: &str = "umin umax smin smax usub uadd minnum maxnum ctpop ctlz cttz fsh is.constant amdgcn.update.dpp \
             amdgcn.permlane amdgcn.mbcnt amdgcn.work amdgcn.implicitarg nvvm.mul24 nvvm.read.ptx.sreg.tid nvvm.read.ptx.sreg.ntid";
         match self.operation {
-            Binary(_) | Compare(_) | Cast(_) | Select | Offset(_) => true,
+            Binary(_) | Compare(_) | Cast(_) | Select | Offset(_) | Insert(_) => true,
             Intrinsic(name) => PURE.split(' ').any(|start| name.starts_with(start)),
             Assembly(assembly) => !assembly.is_volatile,
             // The implicit arguments never change.
@@ -119,10 +129,30 @@ impl Instruction<'_> {
 pub struct Block<'a> {
     pub id: Id,
     pub instructions: Vec<Instruction<'a>>,
+    /// The hint of the loop that this block's branch repeats.
+    pub unrolling: Option<Unrolling>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Unrolling {
+    Full,
+    Never,
+}
+
+impl Block<'_> {
+    pub fn successors(&self) -> Vec<Id> {
+        match self.instructions.last().map(|it| &it.operation) {
+            Some(&Operation::Jump(target)) => vec![target],
+            Some(Operation::Branch { targets, .. }) => targets.into(),
+            Some(Operation::Switch(targets)) => targets.clone(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 pub struct Function<'a> {
     pub name: &'a str,
+    pub result: Type,
     /// Their ids count up from 0.
     pub parameters: Vec<Type>,
     pub blocks: Vec<Block<'a>>,
@@ -154,6 +184,14 @@ impl<'a> Function<'a> {
         uses
     }
 
+    pub fn callees(&self) -> impl Iterator<Item = &'a str> {
+        self.instructions()
+            .filter_map(|(it, _)| match it.operation {
+                Operation::Call(name) => Some(name),
+                _ => None,
+            })
+    }
+
     pub fn calls(&self, intrinsic: &str) -> bool {
         let wanted = Operation::Intrinsic(intrinsic);
         self.instructions().any(|(it, _)| it.operation == wanted)
@@ -164,4 +202,24 @@ pub struct Module<'a> {
     /// The name and the size in bytes of each shared array. All are aligned to 16.
     pub shared: Vec<(&'a str, u64)>,
     pub functions: Vec<Function<'a>>,
+}
+
+impl<'a> Module<'a> {
+    /// The functions in an order in which each comes after those that it calls.
+    pub fn callees_first(&self) -> Result<Vec<&Function<'a>>> {
+        let by_name = BTreeMap::from_iter(self.functions.iter().map(|it| (it.name, it)));
+        let (mut order, mut placed) = (Vec::new(), BTreeSet::new());
+        let mut pending = Vec::from_iter(self.functions.iter().rev());
+        while let Some(function) = pending.pop() {
+            match function.callees().find(|it| !placed.contains(it)) {
+                Some(name) => {
+                    let callee = by_name.get(name);
+                    let callee = callee.with_context(|| format!("unknown function {name}"))?;
+                    pending.extend([function, callee]);
+                }
+                None => order.extend(placed.insert(function.name).then_some(function)),
+            }
+        }
+        Ok(order)
+    }
 }

@@ -6,19 +6,20 @@
 mod dual_issue;
 mod function;
 mod ir;
+mod loops;
 mod parse;
 mod support;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::ir::pattern;
 use gpuintrin_targets::{Capability, Family, Vendor};
 
 use self::function::Prototype;
 use self::support::Support;
-use crate::passes::{Job, Stage};
+use crate::passes::{Job, SUBROUTINE_PREFIX, Stage};
 use crate::tree::read;
 
 pub const FOLDER: &str = "include/gpuintrin_rs/bodies";
@@ -77,11 +78,14 @@ pub fn translate(ir: &str, family: &Family, headers: &Headers) -> Result<String>
     let has_hazard = family.has(Capability::DualIssueHazard);
     let mut support = Support::new(&headers.definitions, &module.shared, has_hazard);
     let (mut bodies, mut scoped) = (String::new(), String::new());
-    for function @ ir::Function { name, .. } in &module.functions {
-        let prototype = prototypes
-            .get(*name)
-            .context("the header does not declare it");
-        let definition = prototype.and_then(|it| function::definition(function, it, &mut support));
+    let mut asking = BTreeSet::new();
+    for function @ ir::Function { name, .. } in module.callees_first()? {
+        let prototype = prototypes.get(*name);
+        ensure!(
+            prototype.is_some() || name.starts_with(SUBROUTINE_PREFIX),
+            "in {name}: the header does not declare it"
+        );
+        let definition = function::definition(function, prototype, &mut support);
         let definition = definition.with_context(|| format!("in {name}"))?;
         // Only a function with a mask asks which lanes are running.
         bodies += &match function.calls("nvvm.activemask") {
@@ -89,7 +93,10 @@ pub fn translate(ir: &str, family: &Family, headers: &Headers) -> Result<String>
             false => definition,
         };
         // This is the back end's question whether the block's size is assumed, which under nvcc the scope answers.
-        if function.calls("is.constant.i16") {
+        if function.calls("is.constant.i16") || function.callees().any(|it| asking.contains(it)) {
+            asking.insert(*name);
+        }
+        if asking.contains(name) && prototype.is_some() {
             scoped += &format!(
                 "#define {name}(...) {name}<__gpu_rs_is_assumed<__gpu_rs_assumed>()>(__VA_ARGS__)\n"
             );
@@ -126,6 +133,7 @@ fn whatever_is_unknown_is_refused() -> Result<()> {
             "call i32 @llvm.amdgcn.brand.new(i32 %1)",
             "brand_new",
         ),
+        (known, "call i32 @elsewhere(i32 %1)", "unknown function"),
         ("__gpu_undeclared", "add i32 %1, 7", "does not declare it"),
     ] {
         let outcome = with(name, line).err().unwrap_or_default();

@@ -10,14 +10,44 @@ use super::ir::*;
 
 /// Flags and attributes that only allow optimisations, so that a translation may leave them out.
 const HINTS: &str = "align dead_on_unwind dereferenceable dereferenceable_or_null disjoint exact hidden immarg inbounds \
-    nneg noalias nofree nonnull notail noundef nsw nsz nusw nuw range readnone readonly returned signext tail weak_odr \
+    internal nneg noalias nofree nonnull notail noundef nsw nsz nusw nuw range readnone readonly returned signext tail weak_odr \
     writable writeonly zeroext";
 
-/// Which way each `!prof` node expects a branch to go.
-type Expectations<'a> = HashMap<&'a str, bool>;
+/// The text of each metadata node, by its number.
+struct Metadata<'a>(HashMap<&'a str, &'a str>);
+
+impl<'a> Metadata<'a> {
+    /// The node of that `kind` on an instruction's `line`.
+    fn attached(&self, line: &str, kind: &str) -> Option<&'a str> {
+        let number = line.split_once(kind)?.1.split(',').next()?;
+        self.0.get(number).copied()
+    }
+
+    /// Which way a branch is expected to go.
+    fn expectation(&self, line: &str) -> Option<bool> {
+        let node = self.attached(line, "!prof ")?;
+        let weight = |text: &str| text.trim_end_matches([',', ' ', '}']).parse::<u64>().ok();
+        match Vec::from_iter(node.split("i32 ").filter_map(weight))[..] {
+            [taken, not_taken] => Some(taken > not_taken),
+            _ => None,
+        }
+    }
+
+    fn unrolling(&self, line: &str) -> Option<Unrolling> {
+        let mut properties = self
+            .attached(line, "!llvm.loop ")?
+            .split(['{', ',', ' ', '}']);
+        properties.find_map(|number| match *self.0.get(number)? {
+            r#"!{!"llvm.loop.unroll.full"}"# => Some(Unrolling::Full),
+            r#"!{!"llvm.loop.unroll.disable"}"# => Some(Unrolling::Never),
+            _ => None,
+        })
+    }
+}
 
 pub fn module(text: &str) -> Result<Module<'_>> {
-    let expectations = text.lines().filter_map(expectation).collect();
+    let nodes = text.lines().filter(|line| line.starts_with('!'));
+    let metadata = Metadata(nodes.filter_map(|it| it.split_once(" = ")).collect());
     let (mut shared, mut functions, mut lines) = (Vec::new(), Vec::new(), text.lines());
     while let Some(line) = lines.next() {
         let unknown = || format!("in `{line}`");
@@ -25,21 +55,10 @@ pub fn module(text: &str) -> Result<Module<'_>> {
             shared.push(shared_array(line).with_context(unknown)?);
         } else if let Some(head) = line.strip_prefix("define ") {
             let body = lines.by_ref().take_while(|&line| line != "}");
-            functions.push(function(head, body, &expectations).with_context(unknown)?);
+            functions.push(function(head, body, &metadata).with_context(unknown)?);
         }
     }
     Ok(Module { shared, functions })
-}
-
-fn expectation(line: &str) -> Option<(&str, bool)> {
-    let (node, weights) = line
-        .strip_prefix('!')?
-        .split_once(r#" = !{!"branch_weights""#)?;
-    let weight = |text: &str| text.trim_end_matches([',', ' ', '}']).parse::<u64>().ok();
-    match Vec::from_iter(weights.split("i32 ").filter_map(weight))[..] {
-        [taken, not_taken] => Some((node, taken > not_taken)),
-        _ => None,
-    }
 }
 
 fn shared_array(line: &str) -> Result<(&str, u64)> {
@@ -48,7 +67,7 @@ fn shared_array(line: &str) -> Result<(&str, u64)> {
         let (_, array) = rest.split_once("addrspace(3) externally_initialized global [")?;
         Some((
             name,
-            array.strip_suffix(" x i8] undef, align 16")?.parse().ok()?,
+            array.split_once(" x i8] undef, align 16")?.0.parse().ok()?,
         ))
     };
     parts().context("a global is no shared array")
@@ -57,23 +76,25 @@ fn shared_array(line: &str) -> Result<(&str, u64)> {
 fn function<'a>(
     head: &'a str,
     mut lines: impl Iterator<Item = &'a str>,
-    expectations: &Expectations,
+    metadata: &Metadata,
 ) -> Result<Function<'a>> {
     let mut head = Cursor(head);
-    head.ty()?;
+    let result = head.ty()?;
     let name = head.word().trim_start_matches('@');
     let parameters = Vec::from_iter(head.arguments()?.iter().map(|it| it.ty));
     let block = |id| Block {
         id,
         instructions: Vec::new(),
+        unrolling: None,
     };
     let (mut blocks, mut current) = (Vec::new(), block(parameters.len()));
     while let Some(line) = lines.next() {
         if line.starts_with(' ') {
             let instruction = match line.starts_with("  switch ") {
                 true => switch(line, lines.by_ref()),
-                false => instruction(line, expectations),
+                false => instruction(line, metadata),
             };
+            current.unrolling = metadata.unrolling(line);
             let instruction = instruction.with_context(|| format!("in `{}`", line.trim()))?;
             current.instructions.extend(instruction);
         } else if let Some((label, _)) = line.split_once(':') {
@@ -82,8 +103,10 @@ fn function<'a>(
     }
     blocks.push(current);
     forward_bitcasts(&mut blocks);
+    compare_for_success(&mut blocks);
     Ok(Function {
         name,
+        result,
         parameters,
         blocks,
     })
@@ -101,6 +124,29 @@ fn forward_bitcasts(blocks: &mut [Block]) {
     for operand in instructions.flat_map(|it| &mut it.operands) {
         while let Some(&source) = sources.get(&operand.local()) {
             operand.value = source;
+        }
+    }
+}
+
+/// C++ keeps only the old value of a `cmpxchg`, which has succeeded if that is the expected one.
+fn compare_for_success(blocks: &mut [Block]) {
+    let instructions = blocks.iter().flat_map(|it| &it.instructions);
+    let exchanges = instructions.filter(|it| {
+        matches!(
+            it.operation,
+            Operation::Atomic {
+                kind: "cmpxchg",
+                ..
+            }
+        )
+    });
+    let expected = HashMap::<_, _>::from_iter(exchanges.map(|it| (it.result, it.operands[1])));
+    for it in blocks.iter_mut().flat_map(|it| &mut it.instructions) {
+        if it.operation == Operation::Extract(1)
+            && let Some(&expected) = expected.get(&it.operands[0].local())
+        {
+            (it.operation, it.ty) = (Operation::Compare("eq"), Type::Int(1));
+            it.operands.push(expected);
         }
     }
 }
@@ -128,13 +174,14 @@ fn switch<'a>(
 }
 
 /// `None` for an instruction that is only a hint.
-fn instruction<'a>(line: &'a str, expectations: &Expectations) -> Result<Option<Instruction<'a>>> {
+fn instruction<'a>(line: &'a str, metadata: &Metadata) -> Result<Option<Instruction<'a>>> {
     use Operation::*;
     if line.contains("@llvm.experimental.noalias.scope.decl(") {
         return Ok(None);
     }
-    // Metadata may be dropped too. The two kinds that change the code are kept.
-    let (line, metadata) = line.split_once(", !").unwrap_or((line, ""));
+    // Metadata may be dropped too. The kinds that change the code are kept.
+    let expected = metadata.expectation(line);
+    let (line, attached) = line.split_once(", !").unwrap_or((line, ""));
     let mut cursor = Cursor(line);
     let result = match cursor.0.trim_start().starts_with('%') {
         true => Some(local(cursor.word())?),
@@ -153,9 +200,22 @@ fn instruction<'a>(line: &'a str, expectations: &Expectations) -> Result<Option<
             Compare(cursor.after_hints()),
             cursor.two_of_a_type()?,
         ),
-        "zext" | "sext" | "trunc" | "bitcast" | "addrspacecast" => {
+        "zext" | "sext" | "trunc" | "bitcast" | "addrspacecast" | "ptrtoint" => {
             let operand = cursor.operand()?;
             (cursor.then("to")?.ty()?, Cast(opcode), vec![operand])
+        }
+        // C++ has no poison.
+        "freeze" => {
+            let operand = cursor.operand()?;
+            (operand.ty, Cast("bitcast"), vec![operand])
+        }
+        "extractelement" => {
+            let (operands, index) = (cursor.operands(1)?, cursor.element()?);
+            (Type::Int(32), Extract(index), operands)
+        }
+        "insertelement" => {
+            let (operands, index) = (cursor.operands(2)?, cursor.element()?);
+            (Type::Quad, Insert(index), operands)
         }
         "select" => {
             let operands = cursor.operands(3)?;
@@ -183,7 +243,7 @@ fn instruction<'a>(line: &'a str, expectations: &Expectations) -> Result<Option<
         "load" | "store" | "cmpxchg" | "atomicrmw" => cursor.access(opcode)?,
         "fence" => {
             let (scope, order, is_local) =
-                (cursor.scope()?, cursor.word(), metadata.contains("mmra"));
+                (cursor.scope()?, cursor.word(), attached.contains("mmra"));
             (
                 Type::Void,
                 Fence {
@@ -200,10 +260,6 @@ fn instruction<'a>(line: &'a str, expectations: &Expectations) -> Result<Option<
         "br" => {
             let condition = cursor.operand()?;
             let targets = [cursor.then(",")?.label()?, cursor.then(",")?.label()?];
-            let node = metadata
-                .split_once("prof !")
-                .and_then(|it| it.1.split(',').next());
-            let expected = node.and_then(|node| expectations.get(node).copied());
             (Type::Void, Branch { targets, expected }, vec![condition])
         }
         "ret" if cursor.eat("void") => (Type::Void, Return, Vec::new()),
@@ -284,6 +340,11 @@ impl<'a> Cursor<'a> {
         Ok(self.word().parse()?)
     }
 
+    fn element(&mut self) -> Result<u64> {
+        self.then(",")?.ty()?;
+        self.number()
+    }
+
     fn label(&mut self) -> Result<Id> {
         local(self.then("label")?.word())
     }
@@ -312,6 +373,7 @@ impl<'a> Cursor<'a> {
                 space => Type::Pointer(space),
             },
             "ptr" => Type::Pointer(0),
+            "<4" if self.eat("x i32>") => Type::Quad,
             "{" => match self.until('}')?.trim() {
                 "i32, i32" => Type::Pair,
                 // Of a `cmpxchg`'s result only the old value is kept.
@@ -442,6 +504,7 @@ impl<'a> Cursor<'a> {
                 constraints: self.then(", \"")?.until('"')?,
             }),
             word if let Some(name) = word.strip_prefix("@llvm.") => Operation::Intrinsic(name),
+            word if let Some(name) = word.strip_prefix('@') => Operation::Call(name),
             word => Operation::CallOperator(local(word)?),
         };
         Ok((ty, operation, self.arguments()?))

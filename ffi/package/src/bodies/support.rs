@@ -14,6 +14,7 @@ pub fn c_type(ty: Type) -> Result<&'static str> {
         Type::Int(16) => "__ir16",
         Type::Int(32) | Type::Float(32) => "__ir32",
         Type::Int(64) | Type::Float(64) | Type::Pair => "__ir64",
+        Type::Quad => "__ir128",
         Type::Pointer(0) => "__irp0",
         Type::Pointer(3) => "__irp3",
         Type::Pointer(4) => "__irp4",
@@ -113,6 +114,10 @@ impl<'a> Support<'a> {
 
     /// The value at the address `at`. A larger alignment than its own lets the compiler merge accesses.
     pub fn memory(&mut self, pointer: Type, ty: Type, align: u64, at: &str) -> Result<String> {
+        if (pointer, ty, align >= 16) == (Type::Pointer(0), Type::Quad, true) {
+            // In a wrapper, nvcc would split it.
+            return Ok(format!("(*(__ir128*){at})"));
+        }
         let packed = match ty {
             Type::Int(bits @ 8..) | Type::Float(bits) if 8 * align >= bits.into() => "",
             Type::Int(8..) | Type::Float(_) => "__packed__, ",

@@ -55,7 +55,7 @@ fn factors(module: &str) -> Result<BTreeMap<usize, (usize, u32)>> {
     Ok(factors)
 }
 
-pub(crate) fn hint(module: &str) -> Result<String> {
+pub fn hint(module: &str) -> Result<String> {
     let (factors, mut numbers) = (factors(module)?, 0..);
     let mut edited = edit_lines(module, |line| {
         let (number, _) = factors.get(&numbers.next()?)?;
@@ -73,7 +73,7 @@ pub(crate) fn hint(module: &str) -> Result<String> {
     Ok(edited)
 }
 
-pub(crate) fn latch_without_hint(module: &str) -> Option<&str> {
+pub fn latch_without_hint(module: &str) -> Option<&str> {
     let (factors, mut lines) = (factors(module).ok()?, module.lines().enumerate());
     let found = lines.find(|(at, line)| factors.contains_key(at) && !line.contains("!llvm.loop"));
     Some(found?.1)
