@@ -110,8 +110,8 @@ row_function! {
             let mut passes_down = (row.thread != 0) & (keys.get(0) < previous_key);
             if row.count == 1 {
                 // A thread's only key cannot go both ways at once.
-                passes_up &= (row.thread + round) % 2 == 0;
-                passes_down &= (row.thread + round) % 2 != 0;
+                let looks_up = (row.thread + round).is_multiple_of(2);
+                (passes_up, passes_down) = (passes_up & looks_up, passes_down & !looks_up);
             }
             let replace = {
                 #[inline(always)]

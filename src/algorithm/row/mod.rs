@@ -13,6 +13,7 @@ macro_rules! row_function {
     ) $(-> $result:ty)? $body:block) => {
         $(#[$meta])*
         #[inline(always)]
+        #[allow(clippy::too_many_arguments)]
         $visibility unsafe fn $name<$B: Backend>(row: Row $(, $parameter: $type)*) $(-> $result)? {
             subroutine! {
                 #[allow(clippy::too_many_arguments, unused_unsafe)]

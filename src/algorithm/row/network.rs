@@ -42,7 +42,7 @@ row_function! {
         let orderer = B::orderer();
         each::<B>(row.count, #[inline(always)] |item| {
             let (lower, upper) = (remainder(item, span), remainder(item, span) + distance);
-            let is_pair = ((quotient(lower, distance) % 2 == 0) == (distance == size))
+            let is_pair = (quotient(lower, distance).is_multiple_of(2) == (distance == size))
                 & (quotient(lower, 2 * size) == quotient(upper, 2 * size))
                 & (upper < span);
             if is_pair {

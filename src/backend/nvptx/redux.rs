@@ -34,7 +34,7 @@ pub(super) unsafe fn reduce<T: Element>(
             return of_group(mask, value, op);
         }
         let running = llvm::activemask();
-        match llvm::vote_any(running, mask != running) {
+        match running == !0 || llvm::vote_any(running, mask != running) {
             false => of_group(running, value, op),
             true => fallback(value),
         }
