@@ -29,7 +29,7 @@ template <class T, int N> struct alignas(N * sizeof(T)) Vector {
 typedef _Float16 Half;
 template <class T, int N> using Vector = T __attribute__((ext_vector_type(N)));
 #define MATH(name, builtin) __builtin_##builtin
-#ifdef __NVPTX__
+#ifdef __CUDA__
 #define KERNEL(...) extern "C" __gpu_kernel __attribute__((launch_bounds(__VA_ARGS__))) void
 #else
 #define KERNEL(...) extern "C" __gpu_kernel void

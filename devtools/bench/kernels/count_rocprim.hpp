@@ -15,11 +15,16 @@
 
 #include "count.h"
 
-// This stands in for ROCm's device library.
+// These stand in for ROCm's device library.
 extern "C" __device__ __attribute__((always_inline)) size_t __ockl_get_local_id(u32 dim) {
   return dim == 0   ? __builtin_amdgcn_workitem_id_x()
          : dim == 1 ? __builtin_amdgcn_workitem_id_y()
                     : __builtin_amdgcn_workitem_id_z();
+}
+extern "C" __device__ __attribute__((always_inline)) size_t __ockl_get_local_size(u32 dim) {
+  return dim == 0   ? __builtin_amdgcn_workgroup_size_x()
+         : dim == 1 ? __builtin_amdgcn_workgroup_size_y()
+                    : __builtin_amdgcn_workgroup_size_z();
 }
 
 OPERATOR(add, a + b)

@@ -20,9 +20,14 @@ use sheet::{Benchmark, Sheet};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-const ON_HOST: [&Benchmark; 2] = [&amdgpu::COUNTS, &compile_time::COMPILE_TIME];
-const ON_CARD: [&Benchmark; 3] = [
+const ON_HOST: [&Benchmark; 3] = [
+    &amdgpu::COUNTS,
+    &amdgpu::rows::ROWS,
+    &compile_time::COMPILE_TIME,
+];
+const ON_CARD: [&Benchmark; 4] = [
     &nvidia::chains::CHAINS,
+    &nvidia::rows::ROWS,
     &nvidia::whole::IN_C,
     &nvidia::whole::IN_RUST,
 ];
@@ -102,9 +107,10 @@ fn execute(arguments: Arguments) -> Result<()> {
         Command::Amdgpu => {
             let mut sheets = choose(&ON_HOST, &arguments.rows)?;
             for sheet in &mut sheets {
-                match sheet.benchmark == amdgpu::COUNTS.name {
-                    true => amdgpu::count(sheet, &side::ON_AMDGPU)?,
-                    false => compile_time::measure(sheet)?,
+                match &*sheet.benchmark {
+                    name if name == amdgpu::COUNTS.name => amdgpu::count(sheet, &side::ON_AMDGPU)?,
+                    name if name == amdgpu::rows::ROWS.name => amdgpu::rows::count(sheet)?,
+                    _ => compile_time::measure(sheet)?,
                 }
             }
             (sheets, Some(target_dir().join("bench/amdgpu")))

@@ -2,7 +2,7 @@
 
 use crate::sheet::{BASELINE, Benchmark, Cell, Row, Sheet, is_peer};
 use crate::side::{OURS, OURS_AS_HIP, OURS_BY_CLANG, write};
-use crate::{ON_CARD, ON_HOST, chart, nvidia::whole};
+use crate::{ON_CARD, ON_HOST, chart, nvidia::rows, nvidia::whole};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
 use std::{fs, iter::once, path::Path};
@@ -83,7 +83,8 @@ pub fn update_docs(sheets: &[Sheet], checkout: &Path) -> Result<()> {
             benchmark.name,
             for_docs(benchmark, sheet),
         ));
-        parts.extend(whole::headline(sheet).map(|text| ("README.md", benchmark.name, text)));
+        let headline = rows::headline(sheet).or(whole::headline(sheet));
+        parts.extend(headline.map(|text| ("README.md", benchmark.name, text)));
     }
     for (page, name, part) in parts {
         let (path, [begin, end]) = (
@@ -99,8 +100,8 @@ pub fn update_docs(sheets: &[Sheet], checkout: &Path) -> Result<()> {
     }
     let mut charted = sheets
         .iter()
-        .filter(|sheet| sheet.benchmark == whole::IN_C.name);
-    charted.try_for_each(|sheet| write(&checkout.join("docs/whole.svg"), chart::svg(sheet)))
+        .filter(|sheet| sheet.benchmark == rows::ROWS.name);
+    charted.try_for_each(|sheet| write(&checkout.join("docs/rows.svg"), chart::svg(sheet)))
 }
 
 fn for_docs(benchmark: &Benchmark, sheet: &Sheet) -> String {
@@ -257,7 +258,7 @@ fn saved_results_update_the_docs_with_each_right_peers_fastest_algorithm() -> Re
     );
     assert!(
         read("README.md")?.contains("0.50 to 0.50 times")
-            && read("docs/whole.svg")?.contains(">20.00<")
+            && read("docs/rows.svg")?.contains(">20<")
     );
     assert!(read("results.md")?.contains("  - tile_batch_add_f32/4, throughput: 10.0 > 5.0\n"));
 

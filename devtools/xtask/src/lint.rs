@@ -47,7 +47,11 @@ fn python() -> Result<()> {
             .arg("--cache-dir")
             .arg(&cache);
         run(tool
-            .args(["ffi/package/python", "examples/python"])
+            .args([
+                "ffi/package/python",
+                "examples/python",
+                "devtools/bench/kernels",
+            ])
             .current_dir(root()))?;
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! The examples of `frozen/` still build, and give their results.
 
+use gpuintrin_harness::examples::whole::rows::{Keys, Work};
 use gpuintrin_harness::examples::{Example, languages, whole};
 
 use super::{cargo_gpuintrin, released};
@@ -49,7 +50,17 @@ fn the_released_whole_kernels_are_still_right(project: &Project) -> Result<()> {
             .find(is_it)
             .context("no check")?;
         let flags = format!("-mcpu=gfx942 -O2 $ROOT/c-tests/released/frozen/whole/{file}");
-        example.check(&Device::Interpreter, &project.program("amdgcn", &flags)?)?;
+        let program = project.program("amdgcn", &flags)?;
+        if example.name() == "router" {
+            // This one has 32 threads for each token.
+            let shape = whole::Shape {
+                rows: 37,
+                columns: 64,
+            };
+            (Work::Router.problem(Keys::Ties, shape, Launch::linear(5, 256))).check(&program)?;
+        } else {
+            example.check(&Device::Interpreter, &program)?;
+        }
     }
     Ok(())
 }

@@ -31,17 +31,6 @@ struct WarpReduce {
     for (float &value : values)
       value = reduce(value, op);
   }
-  static __device__ uint32_t best_expert(float offer, uint32_t expert) {
-    return first_best(offer == reduce(offer, Max{}), expert);
-  }
-};
-
-struct ArgMax : WarpReduce {
-  static __device__ uint32_t best_expert(float offer, uint32_t expert) {
-    using Entry = cub::KeyValuePair<uint32_t, float>;
-    const Entry best = of_warp<cub::WarpReduce<Entry>>().Reduce(Entry(expert, offer), cub::ArgMax{});
-    return __shfl_sync(ALL, best.key, 0);
-  }
 };
 
 // Lane `r` gets the result of row `r`.
@@ -104,6 +93,5 @@ auto instances = cuda::std::make_tuple(
     rms_norm<WarpReductions>, rms_norm<Raking>, rms_norm<RakingCommutative>,
     layer_norm<WarpReductions>, layer_norm<Raking>, layer_norm<RakingCommutative>,
     short_softmax<WarpReduce>, short_softmax<WarpReduceBatched>,
-    router<WarpReduce>, router<ArgMax>,
     sort_rows<WarpMergeSort>, sort_rows<WarpBitonicSort>,
     scan<WarpScans>, scan<RakingScan>, scan<RakingMemoize>);

@@ -1,6 +1,8 @@
 // The kernels of examples/whole in CUDA, statement for statement. `Peer` brings the collectives, each
 // in the weakest form that the kernel can use, and its name is that of its algorithm in the results.
 
+#pragma once
+
 #include <cstdint>
 #include <cuda/functional>
 #include <cuda/std/functional>
@@ -18,7 +20,6 @@ template <class T, int N> struct alignas(sizeof(T) * N) Vector {
   __device__ T &operator[](int i) { return items[i]; }
   __device__ const T &operator[](int i) const { return items[i]; }
 };
-using Pair = Vector<float, 2>;
 using Floats = Vector<float, 4>;
 using Halves = Vector<__half, 8>;
 using Words = Vector<uint32_t, 4>;
@@ -39,11 +40,6 @@ struct Merge {
 };
 
 __device__ inline float exponential(float x) { return exp2f(x * 1.44269504f); }
-
-// The `expert` of the first lane whose `is_best` is true.
-__device__ inline uint32_t first_best(bool is_best, uint32_t expert) {
-  return __shfl_sync(ALL, expert, __ffs(__ballot_sync(ALL, is_best)) - 1);
-}
 
 // For one call in a kernel, which needs no second barrier.
 template <class T> __device__ T from_first_thread(T value) {
@@ -179,39 +175,6 @@ __global__ __launch_bounds__(256) void short_softmax(const Floats *__restrict__ 
       const float scale = 1 / sums[r];
       output[start + r * width] = {x[r][0] * scale, x[r][1] * scale, x[r][2] * scale, x[r][3] * scale};
     }
-}
-
-template <class Peer>
-__global__ __launch_bounds__(256) void router(const Pair *__restrict__ scores, uint32_t tokens,
-                                              uint32_t *__restrict__ experts,
-                                              float *__restrict__ weights) {
-  const uint32_t lane = threadIdx.x % 32, token = blockIdx.x * 8 + threadIdx.x / 32;
-  if (token >= tokens)
-    return;
-  const Pair pair = scores[uint64_t{token} * 32 + lane];
-  uint32_t expert = 2 * lane + (pair[1] > pair[0]);
-  float offer = fmaxf(pair[0], pair[1]), reserve = fminf(pair[0], pair[1]);
-
-  const float max = Peer::reduce(offer, Max{});
-  const float sum = Peer::reduce(exponential(offer - max) + exponential(reserve - max), Add{});
-
-  uint32_t kept = 0;
-#pragma unroll
-  for (uint32_t rank = 0; rank < 8; ++rank) {
-    const uint32_t best = Peer::best_expert(offer, expert);
-    if (lane == rank)
-      kept = best;
-    if (expert == best) {
-      expert ^= 1;
-      offer = reserve;
-      reserve = -INFINITY;
-    }
-  }
-  if (lane < 8) {
-    const float score = reinterpret_cast<const float *>(scores)[uint64_t{token} * 64 + kept];
-    experts[uint64_t{token} * 8 + lane] = kept;
-    weights[uint64_t{token} * 8 + lane] = exponential(score - max) / sum;
-  }
 }
 
 template <class Peer>

@@ -7,5 +7,4 @@ auto instances = cuda::std::make_tuple(
     rms_norm<EveryThread>, rms_norm<EveryWarp>, rms_norm<FirstWarp>,
     layer_norm<EveryThread>, layer_norm<EveryWarp>, layer_norm<FirstWarp>,
     short_softmax<Loops>, short_softmax<Redux>,
-    router<Loops>, router<Redux>, router<ReduxTwice>,
     sort_rows<Loops>, scan<EveryThread>);

@@ -43,9 +43,6 @@ struct Loops {
     for (float &value : values)
       value = butterfly(value, op);
   }
-  static __device__ uint32_t best_expert(float offer, uint32_t expert) {
-    return first_best(offer == butterfly(offer, Max{}), expert);
-  }
   // Bitonic, with every run ascending: a merge starts with the mirror image.
   static __device__ uint32_t sort(uint32_t key) {
 #pragma unroll
@@ -71,19 +68,6 @@ struct Redux {
   template <class Op> static __device__ void reduce_each(float (&values)[ROWS], Op op) {
     for (float &value : values)
       value = reduce(value, op);
-  }
-  static __device__ bool is_best(float offer) {
-    const int key = ordered(__float_as_int(offer));
-    return key == __reduce_max_sync(ALL, key);
-  }
-  static __device__ uint32_t best_expert(float offer, uint32_t expert) {
-    return first_best(is_best(offer), expert);
-  }
-};
-
-struct ReduxTwice : Redux {
-  static __device__ uint32_t best_expert(float offer, uint32_t expert) {
-    return __reduce_min_sync(ALL, is_best(offer) ? expert : UINT32_MAX);
   }
 };
 

@@ -1,6 +1,7 @@
 //! Instruction counts on AMDGPU, from the interpreter.
 
 mod limits;
+pub mod rows;
 #[cfg(test)]
 mod tests;
 
@@ -248,8 +249,13 @@ pub fn count(sheet: &mut Sheet, sides: &[Side]) -> Result<()> {
         if lines.is_empty() {
             return Ok(Vec::new());
         }
-        let program =
-            load(side, target, &lines).with_context(|| format!("in {} for {target}", side.name))?;
+        let header = if side == ROCPRIM {
+            "count_rocprim.hpp"
+        } else {
+            "count_gpuintrin.h"
+        };
+        let program = load(side, target, header, &lines)
+            .with_context(|| format!("in {} for {target}", side.name))?;
         rows.into_iter()
             .map(|(index, row)| Ok((index, side.name, row.count(&program)?)))
             .collect()
@@ -263,9 +269,9 @@ pub fn count(sheet: &mut Sheet, sides: &[Side]) -> Result<()> {
 }
 
 /// Compiles `lines` of kernels, and loads them into the interpreter.
-fn load(side: Side, target: Target, lines: &[String]) -> Result<Program> {
+fn load(side: Side, target: Target, header: &str, lines: &[String]) -> Result<Program> {
     if side != ROCPRIM {
-        let source = side::source("counts.c", "count_gpuintrin.h", lines)?;
+        let source = side::source("counts.c", header, lines)?;
         return Device::Interpreter.build(&side.compile(&source, target));
     }
     let (Target { gpu, wave_size }, output) = (target, tempfile::NamedTempFile::new()?);
@@ -280,7 +286,7 @@ fn load(side: Side, target: Target, lines: &[String]) -> Result<Program> {
         .arg("-isystem")
         .arg(toolkit::ROCPRIM.installed()?.join("usr/include"));
     clang.arg("-I").arg(side::kernels());
-    clang.arg(side::source("counts.hip", "count_rocprim.hpp", lines)?);
+    clang.arg(side::source("counts.hip", header, lines)?);
     process::run(clang.arg("-o").arg(output.path()))?;
     Device::Interpreter.load(output.path())
 }

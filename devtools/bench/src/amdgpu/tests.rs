@@ -88,22 +88,71 @@ fn reductions_and_scans_use_no_lds_under_clang_19_and_23() -> Result<()> {
 
 /// The instructions compiled for a kernel that stores each of `calls`, and those that one wave executes.
 fn cost(side: Side, target: Target, calls: &[String]) -> Result<Vec<[u64; 2]>> {
+    cost_in_block(side, target, target.wave_size, calls)
+}
+
+fn cost_in_block(
+    side: Side,
+    target: Target,
+    threads: u32,
+    calls: &[String],
+) -> Result<Vec<[u64; 2]>> {
     let line = |(index, call)| format!("COUNT(k{index}, , u32, wide, ({call}))");
     let program = load(
         side,
         target,
+        "count_gpuintrin.h",
         &Vec::from_iter(calls.iter().enumerate().map(line)),
     )?;
     let cost = |index| {
-        let (name, buffer) = (format!("k{index}"), || Arg::input(&[1_u64; 64]));
+        let (name, buffer) = (format!("k{index}"), || Arg::input(&[1_u64; 1024]));
         let arguments = &mut [buffer(), Arg::value(0_u64), buffer(), buffer(), buffer()];
-        let counts = program.run(&name, Launch::linear(1, target.wave_size), arguments)?;
+        let counts = program.run(&name, Launch::linear(1, threads), arguments)?;
+        let counts = counts.context("no counts")?;
         Ok([
             program.instructions(&name)?.len() as u64,
-            counts.context("no counts")?.instructions,
+            counts.instructions.div_ceil(counts.waves),
         ])
     };
     (0..calls.len()).map(cost).collect()
+}
+
+#[test]
+fn a_blocks_sum_keeps_up_with_one_written_on_tiles() -> Result<()> {
+    let calls = [
+        "const u32 lanes = __gpu_num_lanes(), waves = __gpu_num_threads_x() / lanes;
+         y = __gpu_tile_add_f32(y, 64);
+         if (waves > 1) {
+           if (t % lanes == 0) totals[t / lanes] = y;
+           __gpu_sync_threads_local();
+           y = __gpu_tile_add_f32(t % lanes < waves ? totals[t % lanes] : 0, 64);
+         }",
+        "y = __gpu_block_reduce_in_add_f32(y, (float *)totals);",
+        "y = __gpu_block_reduce_add_f32(y);",
+        "y = __gpu_tile_add_f32(y, 64);",
+        "__gpu_assume_block_size(__GPU_NUM_LANES, 1, 1); y = __gpu_block_reduce_add_f32(y);",
+    ];
+    let start = "static __gpu_local float totals[32] __attribute__((loader_uninitialized, unused)); float y = x;";
+    let calls = calls.map(|call| format!("({{ {start} {call} (u32)y; }})"));
+    let mut failures = Failures::default();
+    for target in QUICK {
+        for threads in [target.wave_size, 256, 1024] {
+            let is_one_wave = threads == target.wave_size;
+            let costs = cost_in_block(
+                OURS,
+                target,
+                threads,
+                &calls[..if is_one_wave { 5 } else { 3 }],
+            )?;
+            let [by_hand, in_scratch, plain] = [0, 1, 2].map(|it| costs[it][1]);
+            let holds =
+                in_scratch <= by_hand && plain <= by_hand + 15 && costs.get(3) == costs.get(4);
+            failures.require(holds, || {
+                format!("{threads} threads on {target}: {costs:?}")
+            });
+        }
+    }
+    failures.finish()
 }
 
 #[test]

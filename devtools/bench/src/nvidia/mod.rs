@@ -2,6 +2,8 @@
 //! sources for the nvcc beside the GPU. The same ptxas assembles them all.
 
 pub mod chains;
+mod resident;
+pub mod rows;
 mod targets;
 pub mod whole;
 
@@ -33,6 +35,9 @@ pub struct Options {
     /// How often to time each kernel
     #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
     samples: u32,
+    /// Also time the sorts, selections and scatters of the PyTorch that python3 has
+    #[arg(long)]
+    pytorch: bool,
 }
 
 pub fn write_bundle(dir: &Path, target: Target) -> Result<()> {
@@ -49,6 +54,7 @@ pub fn write_bundle(dir: &Path, target: Target) -> Result<()> {
             add_ours(bundle, OURS.name)?;
             ([OURS_BY_CLANG, CLANG_22, CLANG_23].par_iter())
                 .try_for_each(|&side| chains::add_to(bundle, side))?;
+            rows::add_by_clang(bundle)?;
             whole::add_by_clang(bundle)
         })
     })
@@ -91,12 +97,28 @@ pub fn measure(bundle: &Bundle, gpu: &Gpu, options: &Options, sheets: &mut [Shee
     let columns = our_columns(bundle)?;
     for sheet in sheets {
         let (is_chains, folder) = (sheet.benchmark == chains::CHAINS.name, tempfile::tempdir()?);
+        let is_rows = sheet.benchmark == rows::ROWS.name;
         let card = with_progress("Assembling", "with nvcc", || {
-            let (kernels, sources) = match is_chains {
-                true => chains::kernels_and_sources(sheet, &columns, folder.path())?,
-                false => whole::kernels_and_sources(sheet, &columns, bundle),
+            let (kernels, sources) = match (is_chains, is_rows) {
+                (true, _) => chains::kernels_and_sources(sheet, &columns, folder.path())?,
+                (_, true) => rows::kernels_and_sources(sheet, &columns, bundle, folder.path())?,
+                _ => whole::kernels_and_sources(sheet, &columns, bundle),
             };
-            Card::load(gpu, bundle, options, &kernels, sources, folder.path())
+            let with_host_side = match is_rows {
+                true => Some("kernels/rows/cub_device.cu"),
+                false => kernels
+                    .contains(whole::DEVICE_SUM)
+                    .then_some("kernels/whole/cub_device.cu"),
+            };
+            Card::load(
+                gpu,
+                bundle,
+                options,
+                &kernels,
+                sources,
+                with_host_side,
+                folder.path(),
+            )
         })?;
         eprintln!("{:>12} {} rows on {gpu}", "Timing", sheet.rows.len());
         // An idle GPU takes a moment to raise its clock.
@@ -107,6 +129,14 @@ pub fn measure(bundle: &Bundle, gpu: &Gpu, options: &Options, sheets: &mut [Shee
             }
             "nanoseconds per call, as latency / throughput".into()
         } else {
+            let mut for_pytorch = String::new();
+            for (index, case) in sheet.among(rows::cases()).into_iter().progress() {
+                for_pytorch +=
+                    &rows::measure(&card, case, samples, folder.path(), &mut sheet.rows[index])?;
+            }
+            if options.pytorch && is_rows {
+                rows::time_pytorch(bundle, &for_pytorch, folder.path(), sheet)?;
+            }
             for (index, case) in sheet.among(whole::cases()).into_iter().progress() {
                 whole::measure(&card, case, samples, &mut sheet.rows[index])?;
             }
@@ -172,13 +202,15 @@ enum Code<'a> {
 }
 
 impl<'a> Card<'a> {
-    /// Assembles these `kernels` of the bundle's PTX and of `sources`.
+    /// Assembles these `kernels` of the bundle's PTX and of `sources`, and builds the file of CUB's functions that
+    /// have a host side.
     fn load(
         gpu: &'a Gpu,
         bundle: &Bundle,
         options: &Options,
         kernels: &BTreeSet<String>,
         mut sources: Sources,
+        with_host_side: Option<&str>,
         folder: &Path,
     ) -> Result<Self> {
         let nvcc = |flags: &[&str], input: &Path, output: String| {
@@ -197,12 +229,19 @@ impl<'a> Card<'a> {
             let flags = ["-ptx", "-I", &headers.to_string_lossy()];
             Ok((side, nvcc(&flags, &source, format!("{index}.ptx"))?))
         };
-        let mut files = sources
-            .into_par_iter()
-            .enumerate()
-            .with_max_len(1)
-            .map(to_ptx)
-            .collect::<Result<Vec<_>>>()?;
+        let to_library = |file| {
+            nvcc(
+                &["-shared", "-Xcompiler=-fPIC"],
+                &bundle.path(file),
+                "cub.so".into(),
+            )
+        };
+        let sources = sources.into_par_iter().enumerate().with_max_len(1);
+        let (library, files) = rayon::join(
+            || with_host_side.map(to_library).transpose(),
+            || sources.map(to_ptx).collect::<Result<Vec<_>>>(),
+        );
+        let mut files = files?;
         for side in fs::read_dir(bundle.path("ptx"))? {
             let side = side?;
             for file in fs::read_dir(side.path())? {
@@ -253,18 +292,11 @@ impl<'a> Card<'a> {
             .with_max_len(1)
             .map(assemble)
             .collect::<Result<_>>()?;
-        let mut library = None;
-        if kernels.contains(whole::DEVICE_SUM) {
-            let path = nvcc(
-                &["-shared", "-Xcompiler=-fPIC"],
-                &bundle.path("kernels/whole/cub_device.cu"),
-                "cub.so".into(),
-            )?;
-            // SAFETY: the library was just built from our source.
-            library = Some(&*Box::leak(Box::new(unsafe {
-                libloading::Library::new(path)
-            }?)));
-        }
+        // SAFETY: the library was just built from our source.
+        let library = library?
+            .map(|path| unsafe { libloading::Library::new(path) })
+            .transpose()?;
+        let library = library.map(|library| &*Box::leak(Box::new(library)));
         Ok(Self {
             gpu,
             modules,
@@ -288,12 +320,12 @@ impl<'a> Card<'a> {
                 });
             }
         }
-        if let Some(library) = self.library.filter(|_| kernel == whole::DEVICE_SUM) {
-            // SAFETY: that is the signature of each function in the library.
-            let code = Code::OnHost(
-                *unsafe { library.get(kernel.as_bytes()) }?,
-                self.gpu.as_ref().as_raw(),
-            );
+        // A function is for one length of rows, or for all.
+        let names = [kernel, kernel.trim_end_matches(char::is_numeric)];
+        // SAFETY: that is the signature of each function in the library.
+        let function = |name: &str| unsafe { self.library?.get(name.as_bytes()) }.ok();
+        if let Some(function) = names.into_iter().find_map(function) {
+            let code = Code::OnHost(*function, self.gpu.as_ref().as_raw());
             all.push(Contender {
                 side: "CUB",
                 algorithm: "device",

@@ -1,9 +1,11 @@
 //! The speed targets on NVIDIA. A peer sets one only where it is right.
 
 use super::chains::{self, CUB, LOOP, MERGE_SORT, WARP};
+use super::rows;
 use crate::case::{Case, Mask, Scope};
-use crate::sheet::{Row, Score, Sheet};
+use crate::sheet::{BASELINE, Row, Score, Sheet};
 use crate::side::{CLANG_23, OURS, OURS_BY_CLANG};
+use gpuintrin_harness::examples::whole::rows::{Keys, Spread, Work};
 use gpuintrin_model::Function::*;
 use gpuintrin_model::{Op, Span::Whole, Type};
 use std::collections::BTreeMap;
@@ -121,4 +123,42 @@ pub fn of_whole_kernels(sheet: &Sheet) -> Vec<Score> {
         name.into(),
         sheet.rows.iter().filter_map(figures).collect(),
     )]
+}
+
+pub fn of_rows(sheet: &Sheet) -> Vec<Score> {
+    let score = |side: &str| {
+        let figures = |(index, case): (usize, rows::Case)| {
+            let row = &sheet.rows[index];
+            let limit =
+                (row.best_peer(0)? / over_best_peer(case)).max(1.1 * row.figure(BASELINE, 0)?);
+            Some((row.name.clone(), row.figure(side, 0)?, limit))
+        };
+        let name = format!("{side}: its lead over the best peer, or within 10% of a copy");
+        Score(
+            name,
+            sheet
+                .among(rows::cases())
+                .into_iter()
+                .filter_map(figures)
+                .collect(),
+        )
+    };
+    [OURS.name, OURS_BY_CLANG.name].map(score).into()
+}
+
+fn over_best_peer(case: rows::Case) -> f64 {
+    match case {
+        rows::Case::Many(kernel, Keys::Random) if kernel.1.is_power_of_two() => {
+            match (kernel.0, kernel.1) {
+                (Work::Sort, 4096) => 1.2,
+                (Work::Sort, _) => 1.7,
+                (Work::Argsort, 4096) => 1.6,
+                (Work::Router, 64) => 1.8,
+                _ => 2.0,
+            }
+        }
+        rows::Case::Scatter(Spread::Uniform) => 1.0 / 1.05,
+        rows::Case::Scatter(_) => 4.0,
+        _ => 1.0 / 1.1,
+    }
 }

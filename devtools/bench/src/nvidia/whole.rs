@@ -1,14 +1,14 @@
 //! The kernels of `examples/whole` beside CUB and hand-written shuffles, and those of `examples/floats` beside
 //! their twins in CUDA.
 
+use super::resident::Resident;
 use super::{Card, Contender, Sources, targets};
 use crate::sheet::{Benchmark, Row, Sheet};
 use crate::side::{OURS, OURS_BY_CLANG};
 use anyhow::Result;
 use cargo_gpuintrin::pipeline::DeviceBuild;
-use gpuintrin_harness::examples::whole::{self, Argument, POISON, Pose, Shape, in_rust};
+use gpuintrin_harness::examples::whole::{self, Pose, Shape, in_rust};
 use gpuintrin_harness::examples::{Example, SUM};
-use gpuintrin_harness::gpu::Buffer;
 use gpuintrin_harness::{Bundle, Launch, root, target_dir};
 use std::collections::BTreeSet;
 use std::fmt;
@@ -37,13 +37,12 @@ const BOTH: &[Place] = &[("L2", 1, 200), MEMORY];
 const ARITHMETIC: &[Place] = &[("arithmetic", 1, 5)];
 
 /// Each kernel with its rows and columns. In L2, its inputs and outputs have 16 to 20 MiB.
-const KERNELS: [(&str, Pose, usize, usize, &[Place]); 16] = [
+const KERNELS: [(&str, Pose, usize, usize, &[Place]); 15] = [
     ("matvec", whole::matvec, 4096, 1024, BOTH),
     ("dots", whole::dots, 65536, 32, BOTH),
     ("rms_norm", whole::rms_norm, 1024, 4096, BOTH),
     ("layer_norm", whole::layer_norm, 2048, 1024, BOTH),
     ("short_softmax", whole::short_softmax, 16384, 128, BOTH),
-    ("router", whole::router, 65536, 64, BOTH),
     ("sort_rows", whole::sort_rows, 65536, 32, BOTH),
     ("scan", whole::scan, 2048, 1024, BOTH),
     (DEVICE_SUM, whole::sum, 8192, 1024, &[MEMORY]),
@@ -152,86 +151,35 @@ pub fn kernels_and_sources(
     (kernels, sources)
 }
 
-/// Every side runs on the same buffers. Each launch of a sample has scratch of its own, so nothing runs between them.
 pub fn measure(
     card: &Card,
     Case(_, pose, shape, (.., launches)): Case,
     samples: u32,
     row: &mut Row,
 ) -> Result<()> {
-    let (gpu, mut problem) = (card.gpu, pose(shape));
+    let mut problem = pose(shape);
     if problem.kernel == DEVICE_SUM {
-        problem.launch = Launch::linear(32 * gpu.multiprocessors(), 256);
+        problem.launch = Launch::linear(32 * card.gpu.multiprocessors(), 256);
     }
-    // Scratch of different launches lies at least as far apart as allocations do.
-    let stride = |scratch: &[u32]| scratch.len().next_multiple_of(64);
-    let buffers = problem.arguments.iter().map(|argument| match argument {
-        Argument::Value(_) | Argument::Float(_) | Argument::Length(_) => gpu.zeros(0),
-        Argument::Input(words) => gpu.upload(words),
-        Argument::Scratch(words) => gpu.zeros(stride(words) * launches),
-        Argument::Output(expected) | Argument::Update(_, expected) => gpu.zeros(expected.words),
-    });
-    let mut buffers: Vec<Buffer> = buffers.collect::<Result<_, _>>()?;
-    let reset = |buffers: &mut [Buffer], with_outputs| {
-        (problem.arguments.iter().zip(buffers)).try_for_each(|(argument, buffer)| match argument {
-            Argument::Scratch(words) => {
-                let padded = [&words[..], &vec![0; stride(words) - words.len()]].concat();
-                buffer.write(0, &padded.repeat(launches))
-            }
-            Argument::Output(_) if with_outputs => buffer.fill(POISON),
-            Argument::Update(start, _) if with_outputs => buffer.write(0, start),
-            _ => Ok(()),
-        })
-    };
-    let queue = |buffers: &mut [Buffer], contender: &Contender, index: usize| {
+    let queue = |resident: &mut Resident, contender: &Contender, index| {
         // Our sum adds to its total, where CUB's writes it.
         if problem.kernel == DEVICE_SUM && contender.side.starts_with(OURS.name) {
-            buffers[2].fill(0)?;
+            resident.buffers[2].fill(0)?;
         }
-        let parameters = problem
-            .arguments
-            .iter()
-            .zip(buffers)
-            .map(|(argument, buffer)| match argument {
-                Argument::Value(word) => word.to_le_bytes().to_vec(),
-                Argument::Float(number) => number.to_le_bytes().to_vec(),
-                Argument::Length(length) => length.to_le_bytes().to_vec(),
-                Argument::Scratch(words) => (buffer.address() + (4 * stride(words) * index) as u64)
-                    .to_le_bytes()
-                    .to_vec(),
-                _ => buffer.address().to_le_bytes().to_vec(),
-            });
-        let parameters = Vec::from_iter(parameters);
-        // SAFETY: every side has the example's parameters and accesses, which the interpreter checks, and each
-        // sample is waited for while the buffers live.
-        unsafe {
-            contender.queue(
-                problem.launch,
-                &Vec::from_iter(parameters.iter().map(Vec::as_slice)),
-            )
-        }
+        resident.queue(contender, problem.launch, index)
     };
-
+    let mut resident = Resident::new(card.gpu, &problem, launches)?;
     let (contenders, mut checked) = (card.contenders(problem.kernel)?, Vec::new());
     for contender in &contenders {
-        reset(&mut buffers, true)?;
-        queue(&mut buffers, contender, 0)?;
-        let mut wrong = None;
-        for (argument, buffer) in problem.arguments.iter().zip(&buffers) {
-            if let Argument::Output(expected) | Argument::Update(_, expected) = argument {
-                wrong = wrong.or(expected
-                    .check(&buffer.to_vec()?)
-                    .err()
-                    .map(|error| error.to_string()));
-            }
-        }
+        resident.reset(true)?;
+        queue(&mut resident, contender, 0)?;
+        let wrong = resident.check().err().map(|error| error.to_string());
         checked.push((contender.side, contender.algorithm, wrong));
     }
     row.time(checked, samples, |index| {
-        reset(&mut buffers, false)?;
-        Ok(vec![card.microseconds(launches, |launch| {
-            queue(&mut buffers, &contenders[index], launch)
-        })?])
+        resident.reset(false)?;
+        let queue = |launch| queue(&mut resident, &contenders[index], launch);
+        Ok(vec![card.microseconds(launches, queue)?])
     })
 }
 
@@ -256,9 +204,8 @@ pub fn headline(sheet: &Sheet) -> Option<String> {
     }
     (sheet.benchmark == IN_C.name).then(|| {
         format!(
-            "On an {card}, with their data in L2 and in memory, [whole kernels](examples/whole) take {} as on CUB,\n\
-             and {} as the best of several hand-written methods. The chart has those in L2.\n\n\
-             ![The time of each kernel on this library, on CUB and by hand](docs/whole.svg)\n",
+            "On an {card}, eight kernels that mostly wait for memory, such as norms and a scan, take {} as on CUB,\n\
+             and {} as the best of several hand-written methods.\n",
             against("CUB"),
             against("shuffles")
         )

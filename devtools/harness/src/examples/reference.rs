@@ -9,12 +9,12 @@ use half::f16;
 
 /// Rows repeat after this many, so that a large problem is quick to make. It is prime, so the number of rows in a
 /// block does not divide it.
-pub(super) const PERIOD: usize = 509;
+pub const PERIOD: usize = 509;
 const EPSILON: f32 = 1e-5;
 /// The tolerance covers the rounding in a sum of a thousand products of magnitude 1.
 const SUMS: Format = Format::F32(|_| 1e-4);
 /// The tolerance covers the rounding of exponents down to -20, of the hardware's 2^x, and of the sum.
-const PROBABILITIES: Format = Format::F32(|probability| probability * 1e-5);
+pub(super) const PROBABILITIES: Format = Format::F32(|probability| probability * 1e-5);
 const SCAN_CHUNK: usize = 4096;
 
 #[derive(Clone, Copy)]
@@ -151,7 +151,7 @@ pub fn layer_norm(shape: Shape) -> Problem {
     Problem::new("layer_norm", shape.launch(1, 128), arguments)
 }
 
-fn softmax_on_cpu(row: &[f32]) -> Vec<f64> {
+pub(super) fn softmax_on_cpu(row: &[f32]) -> Vec<f64> {
     let max = f64::from(row.iter().copied().fold(f32::NEG_INFINITY, f32::max));
     let exponentials = row.iter().map(|&x| (f64::from(x) - max).exp());
     let sum: f64 = exponentials.clone().sum();
@@ -179,24 +179,6 @@ pub fn short_softmax(shape: Shape) -> Problem {
     // A block has several rows, so this kernel also takes their count.
     arguments.insert(1, count(shape.rows));
     Problem::new("short_softmax", shape.launch(32, 256), arguments)
-}
-
-pub fn router(shape: Shape) -> Problem {
-    // The scores are coarse enough for many ties, and the eight greatest have both signs.
-    let scores = shape.random(|rng| rng.i32(-120..8) as f32 / 8.0);
-    let chosen = scores.chunks(shape.columns).flat_map(|row| {
-        let mut experts = Vec::from_iter((0..).zip(softmax_on_cpu(row)));
-        experts.sort_by(|a: &(u32, f64), b| b.1.total_cmp(&a.1));
-        experts.into_iter().take(8)
-    });
-    let (experts, weights): (Vec<_>, Vec<_>) = chosen.unzip();
-    let arguments = [
-        shape.input(bits(&scores)),
-        count(shape.rows),
-        shape.output(Format::U32, experts.into_iter().map(f64::from)),
-        shape.output(PROBABILITIES, weights),
-    ];
-    Problem::new("router", shape.launch(8, 256), arguments)
 }
 
 pub fn sort_rows(shape: Shape) -> Problem {

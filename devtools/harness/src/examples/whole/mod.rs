@@ -1,20 +1,22 @@
 //! Drives the kernels in `examples/whole`.
 
 pub mod in_rust;
+pub mod rows;
 
 pub use super::problem::{Argument, Expected, POISON, Problem};
 pub use super::reference::{
-    Shape, dots, layer_norm, matvec, rms_norm, router, scan, short_softmax, sort_rows, sum,
+    PERIOD, Shape, dots, layer_norm, matvec, rms_norm, scan, short_softmax, sort_rows, sum,
 };
 
 use super::{Example, reference};
 use crate::Program;
 use anyhow::{Context, Result};
+use rows::{Keys, Spread, Work};
 
 /// Makes a kernel's problem of a given shape.
 pub type Pose = fn(Shape) -> Problem;
 
-pub const EXAMPLES: [Example; 8] = [
+pub const EXAMPLES: [Example; 12] = [
     Example::new("whole/matvec.cu", |code, size| {
         check(code, size, matvec, &[4, 132, 1028])
     }),
@@ -29,7 +31,20 @@ pub const EXAMPLES: [Example; 8] = [
         check(code, size, short_softmax, &[4, 100, 128])
     }),
     Example::new("whole/router.cu", |code, size| {
-        check(code, size, router, &[64])
+        check_rows(code, size, Work::Router, 4, &[64])
+    }),
+    Example::new("whole/sort.cu", |code, size| {
+        check_rows(code, size, Work::Sort, 4, &[1, 37, 64])
+    }),
+    Example::new("whole/argsort.cu", |code, size| {
+        check_rows(code, size, Work::Argsort, 4, &[1, 37, 64])
+    }),
+    Example::new("whole/top_k.cu", |code, size| {
+        check_rows(code, size, Work::TopK(20), 64, &[20, 101, 256])
+    }),
+    Example::new("whole/scatter.cu", |code, size| {
+        let check = |spread: Spread| spread.problem(size / 4 * 4, 1 << 14, 3).check(code);
+        Spread::ALL.into_iter().try_for_each(check)
     }),
     Example::new("whole/sort_rows.cu", |code, size| {
         check(code, size, sort_rows, &[1, 21, 32])
@@ -40,9 +55,29 @@ pub const EXAMPLES: [Example; 8] = [
     }),
 ];
 
+/// For a kernel of `rows.hpp` in its default shape, which has that many `threads` for a row.
+fn check_rows(
+    program: &Program,
+    size: usize,
+    work: Work,
+    threads: u32,
+    lengths: &[usize],
+) -> Result<()> {
+    Keys::ALL.into_iter().try_for_each(|keys| {
+        let pose = |shape| work.problem(keys, shape, rows::launch(shape, threads));
+        check(program, size / Keys::ALL.len(), pose, lengths)
+            .with_context(|| format!("with keys that are {keys:?}"))
+    })
+}
+
 /// Checks one row and seven rows of each length, then about `size` values in rows of the last length. An odd
 /// number of rows leaves a tile and a block partly filled.
-fn check(program: &Program, size: usize, pose: Pose, lengths: &[usize]) -> Result<()> {
+fn check(
+    program: &Program,
+    size: usize,
+    pose: impl Fn(Shape) -> Problem,
+    lengths: &[usize],
+) -> Result<()> {
     let longest = lengths[lengths.len() - 1];
     let few = lengths.iter().flat_map(|&it| [(1, it), (7, it)]);
     for (rows, columns) in few.chain([((size / longest) | 1, longest)]) {
