@@ -133,7 +133,7 @@ pub unsafe fn reduce<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
 /// between this call and any other use of it, including another such call.
 ///
 /// # Panics
-/// Unless `scratch` has an element for each wave.
+/// Unless `scratch` has an element for each wave. A `T` of less than 32 bits does not compile.
 #[inline(always)]
 #[track_caller]
 pub unsafe fn reduce_in<T: Number, O: Operator<T>>(

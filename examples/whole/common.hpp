@@ -31,6 +31,9 @@ template <class T, int N> using Vector = T __attribute__((ext_vector_type(N)));
 #define MATH(name, builtin) __builtin_##builtin
 #ifdef __CUDA__
 #define KERNEL(...) extern "C" __gpu_kernel __attribute__((launch_bounds(__VA_ARGS__))) void
+#elif defined(__AMDGPU__) && !defined(__SPIRV__)
+#define FIRST(threads, ...) threads
+#define KERNEL(...) extern "C" __gpu_kernel __attribute__((amdgpu_flat_work_group_size(1, FIRST(__VA_ARGS__, )))) void
 #else
 #define KERNEL(...) extern "C" __gpu_kernel void
 #endif

@@ -20,11 +20,12 @@ template <class _Tp> struct __row_of<_Tp, typename __only_if<__halves<_Tp>::__pa
   typedef __as_key_with_nans<_Tp> __with_nans;
 };
 
-// Complementing a key's bits reverses the order of every type.
+// Complementing an integer's bits, or a float's sign, reverses their order.
 template <class _Tp, order _Order> struct __in_order {
   typedef typename __row_of<_Tp>::__c_type __c_type;
   static __GPU_RS_INLINE __c_type __flip(__c_type __c) noexcept {
-    return _Order == ascending ? __c : __builtin_bit_cast(__c_type, ~__builtin_bit_cast(uint32_t, __c));
+    const uint32_t __flips = _Order == ascending ? 0 : __c_type(1) / 2 == 0 ? ~0u : 1u << 31;
+    return __builtin_bit_cast(__c_type, __builtin_bit_cast(uint32_t, __c) ^ __flips);
   }
   static __GPU_RS_INLINE __c_type __get(const _Tp &__x, unsigned) noexcept { return __flip(__row_of<_Tp>::__get(__x, 0)); }
   static __GPU_RS_INLINE void __set(_Tp &__x, unsigned, __c_type __c) noexcept { __row_of<_Tp>::__set(__x, 0, __flip(__c)); }

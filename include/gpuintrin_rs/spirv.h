@@ -9,10 +9,6 @@ uint64_t __gpu_steady_clock(void) __GPU_RS_LACKS("clock with a fixed rate; __gpu
 
 // C has no implicit conversion between address spaces, so these macros cast the pointers to generic ones.
 #if !defined(__OPENCL_C_VERSION__) && !defined(__OPENCL_CPP_VERSION__) && !__is_target_vendor(intel)
-bool __gpu_rs_is_ptr_local(const __gpu_generic void *) __asm__("__gpu_is_ptr_local_spirv");
-bool __gpu_rs_is_ptr_private(const __gpu_generic void *) __asm__("__gpu_is_ptr_private_spirv");
-#define __gpu_is_ptr_local(__pointer) __gpu_rs_is_ptr_local((const __gpu_generic void *)(__pointer))
-#define __gpu_is_ptr_private(__pointer) __gpu_rs_is_ptr_private((const __gpu_generic void *)(__pointer))
 #include "calls.h"
 #define __GPU_RS_HAS_PRIVATE_POINTERS
 #endif

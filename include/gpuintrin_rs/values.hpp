@@ -160,7 +160,8 @@ template <class _Tp> struct __as_key {
 };
 
 // The same for top-k, which must know a NaN. A half's would look like a number, so the lower bits keep the original.
-template <class _Tp> struct __as_key_with_nans {
+template <class _Tp, bool _IsBfloat = __halves<_Tp>::__infinity == 0x7F80> struct __as_key_with_nans : __as_key<_Tp> {};
+template <class _Tp> struct __as_key_with_nans<_Tp, false> {
   typedef float __c_type;
   static __GPU_RS_INLINE float __get(const _Tp &__x, unsigned) noexcept {
     const uint32_t __bits = gpuintrin::__part_of<unsigned short>(__x, 0);

@@ -120,7 +120,11 @@ fn release_subroutines(module: &str, _: &Job) -> Result<String> {
     let name = pattern(r"fastcc (.*)@anon\.\w+\.(\d+)\(");
     Ok(edit_lines(module, |line| match line {
         _ if line.starts_with("attributes ") => {
-            Some(line.replace(" noinline nomerge", " alwaysinline"))
+            // For NVPTX, rustc marks the calls too.
+            Some(
+                line.replace(" nomerge", "")
+                    .replace(" noinline", " alwaysinline"),
+            )
         }
         _ if line.starts_with('!') => {
             Some(line.replace(UNROLL_LATER, r#""llvm.loop.unroll.full""#))
@@ -136,7 +140,7 @@ fn release_subroutines(module: &str, _: &Job) -> Result<String> {
 fn is_held_back(line: &str) -> bool {
     let is_code = !line.starts_with(';');
     is_code
-        && ["nomerge", "fastcc", UNROLL_LATER]
+        && ["nomerge", "noinline", "fastcc", UNROLL_LATER]
             .iter()
             .any(|it| line.contains(it))
 }
@@ -239,8 +243,22 @@ define void @__gpu_reduce_with(ptr %x, ptr %operator) {
   %size = call i32 @size()
   %threads = call i32 @_Z36__spirv_BuiltInEnqueuedWorkgroupSizei(i32 %size)
   call void %operator(ptr %x)
+  call void @subroutine(ptr %x)
   ret void
 }
+define internal void @subroutine(ptr %x) section ".gpuintrin.subroutine" {
+start:
+  br label %again
+
+again:
+  call void @gpuintrin.unroll(i32 0)
+  %goes_on = load volatile i1, ptr %x
+  br i1 %goes_on, label %again, label %done
+
+done:
+  ret void
+}
+declare void @gpuintrin.unroll(i32)
 define i1 @__gpu_is_ptr_local(ptr captures(none) %p) {
   ret i1 false
 }

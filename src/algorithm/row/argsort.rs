@@ -91,9 +91,9 @@ row_function! {
         let (last, above, below) = (row.count - 1, row.thread + 1, row.thread.wrapping_sub(1));
         // A round moves a key up to two places. A longer row has longer groups, and takes longer to sort again.
         let (mut round, rounds) = (0, bits_for((row.capacity() - 1) >> 7).clamp(1, 4) + u32::from(row.count == 1));
+        let mut next_key = word_of::<B>(row, keys.get(0), above);
         loop {
             B::unroll::<1>();
-            let next_key = word_of::<B>(row, keys.get(0), above);
             let mut passes_up = (above < row.threads) & (next_key < keys.get(last));
             let mut is_unsorted = passes_up;
             each::<B>(last, #[inline(always)] |item| is_unsorted |= keys.get(item + 1) < keys.get(item));
@@ -124,6 +124,8 @@ row_function! {
             replace(passes_down, 0, previous_key, previous_word);
             swap_pairs::<B>(row, keys, words, 1);
             swap_pairs::<B>(row, keys, words, 0);
+            // Clang 23 puts SPIR-V's blocks in an invalid order if a loop ends with another.
+            next_key = word_of::<B>(row, keys.get(0), above);
         }
     }
 }

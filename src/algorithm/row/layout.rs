@@ -2,13 +2,12 @@
 
 use super::Row;
 use crate::backend::Backend;
-use crate::types::row::MAX_COUNT;
 use crate::types::words::{join, split};
 
-/// Calls `step` with each index below `count`, in a loop that a GPU's compiler unrolls whether or not it knows `count`.
+/// Calls `step` with each index below `count`, in a loop that a GPU's compiler unrolls if it knows `count`.
 #[inline(always)]
 pub(super) fn each<B: Backend>(count: u32, step: impl FnMut(u32)) {
-    B::unrolled::<MAX_COUNT>(count, step);
+    B::unrolled(count, step);
 }
 
 /// A division that cannot panic, which an export to C could not do. No divisor here is 0.

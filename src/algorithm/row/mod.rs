@@ -1,7 +1,7 @@
 //! Sorting and selecting the keys of a row that a tile or a block holds, several in each thread.
 //!
 //! C passes the row's shape as arguments, which become constants only in the user's kernel. So every loop over a
-//! thread's items has a fixed trip count and a guard, and is unrolled there. Indices are computed without branches,
+//! thread's items is unrolled there. Indices are computed without branches,
 //! so that the items can then stay in registers.
 //!
 //! Every function here needs the contract of [`crate::row`]. Keys are 32-bit words.

@@ -7,11 +7,6 @@
 use super::Row;
 use super::layout::*;
 use crate::backend::Backend;
-use crate::types::row::MAX_COUNT;
-use crate::types::scratch::MAX_THREADS;
-
-const MOST_LEVELS: u32 = MAX_THREADS.ilog2();
-const MOST_OWN_LEVELS: u32 = MAX_COUNT.ilog2();
 
 /// From this count on, all levels share one copy of a thread's own merge, which spares the instruction cache.
 const SHARES_MERGES: u32 = 24;
@@ -30,7 +25,7 @@ row_function! {
                 level += 1;
             }
         } else {
-            B::unrolled::<MOST_LEVELS>(levels, #[inline(always)] |level| merge::<B>(row, words, level));
+            B::unrolled(levels, #[inline(always)] |level| merge::<B>(row, words, level));
         }
     }
 }
@@ -57,8 +52,8 @@ row_function! {
 row_function! {
     /// Sorts each `span` of this thread's words.
     pub(super) unsafe fn sort_spans<B>(row: Row, words: Words, span: u32) {
-        B::unrolled::<MOST_OWN_LEVELS>(bits_for(span - 1), #[inline(always)] |level| {
-            B::unrolled::<MOST_OWN_LEVELS>(level + 1, #[inline(always)] |done| {
+        B::unrolled(bits_for(span - 1), #[inline(always)] |level| {
+            B::unrolled(level + 1, #[inline(always)] |done| {
                 layer::<B>(row, words, span, 1 << level, 1 << level >> done);
             });
         });
@@ -68,7 +63,7 @@ row_function! {
 row_function! {
     /// Splits each bitonic `span` of this thread's words in halves, for as long as those have an even length.
     pub(super) unsafe fn halve<B>(row: Row, words: Words, span: u32) {
-        B::unrolled::<MOST_OWN_LEVELS>(span.trailing_zeros(), #[inline(always)] |done| {
+        B::unrolled(span.trailing_zeros(), #[inline(always)] |done| {
             let half = span >> done >> 1;
             layer::<B>(row, words, 2 * half, half, half);
         });
@@ -90,7 +85,7 @@ row_function! {
                 step::<B>(row, words, group, true);
                 if !can_transpose || row.threads > most {
                     let transposed = if can_transpose { most.trailing_zeros() } else { 0 };
-                    B::unrolled::<MOST_LEVELS>(level.saturating_sub(transposed), #[inline(always)] |done| {
+                    B::unrolled(level.saturating_sub(transposed), #[inline(always)] |done| {
                         step::<B>(row, words, group >> 1 >> done, false);
                     });
                     if can_transpose && level != 0 {

@@ -150,8 +150,12 @@ row_function! {
             row.write::<B>(list_start(row) + before, row.thread * MAX_COUNT + item);
             (hits, before) = (hits ^ 1 << item, before + 1);
         }
-        list.sync::<B>();
         let first = row.thread * listed;
+        if const { B::IS_CHECKED } {
+            // The rest of the list is read and ignored, which the checks would report.
+            (total.max(first)..first + listed).for_each(|place| row.write::<B>(list_start(row) + place, 0));
+        }
+        list.sync::<B>();
         load_chunks::<B>(list, places, list_start(row) + first);
         each::<B>(listed, #[inline(always)] |item| {
             let hit = if first + item < total { places.get(item) } else { 0 };

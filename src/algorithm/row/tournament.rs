@@ -18,7 +18,6 @@ const WINNERS: u32 = 8;
 
 /// In a longer row, it takes less to draw up a shortlist.
 const MOST_KEYS: u32 = 128;
-const MOST_ROUNDS: u32 = 5;
 
 #[inline(always)]
 pub(super) fn suits(row: Row, k: u32) -> bool {
@@ -45,7 +44,7 @@ row_function! {
         sort_spans::<B>(row, words, WINNERS);
         let mut runner_up = u32::MAX;
         let own_rounds = row.count / WINNERS - 1;
-        B::unrolled::<MOST_ROUNDS>(own_rounds + bits_for(row.threads - 1), #[inline(always)] |done| {
+        B::unrolled(own_rounds + bits_for(row.threads - 1), #[inline(always)] |done| {
             let (start, distance) = match done < own_rounds {
                 true => ((done + 1) * WINNERS, 0),
                 false => (WINNERS, 1 << (done - own_rounds)),

@@ -88,9 +88,7 @@ pub(super) fn is_row_of_whole_waves() -> bool {
         num_threads(),
         each_extent(|extent, _| extent.remainder.into()),
     );
-    let (of_x, of_others) = (
-        size.x & (num_lanes() - 1) | remainder.x,
-        (size.y | size.z) ^ 1,
-    );
-    of_x | of_others == 0
+    // These pairs lie in memory as two words. Their sum is least if `y` and `z` are 1 and nothing else is set.
+    let (first, second) = (size.x | size.y << 16, size.z | remainder.x << 16);
+    (first & (!0 << 16 | (num_lanes() - 1))) + second == (1 << 16) + 1
 }

@@ -55,6 +55,7 @@ unsafe extern "C" {
     pub(super) fn gpuintrin_block_size(dim: u32) -> u16;
     pub(super) fn gpuintrin_remainder(dim: u32) -> u16;
     pub(super) safe fn gpuintrin_shared_bytes_from(start: *const u8) -> u32;
+    pub(super) safe fn gpuintrin_trap() -> !;
     pub(super) safe fn gpuintrin_release_wave();
     pub(super) safe fn gpuintrin_acquire_wave();
     pub(super) safe fn gpuintrin_release_block();

@@ -47,7 +47,7 @@ impl Primitives for Amdgpu {
         fn is_private(pointer: *const u8) -> bool { llvm::is_private(pointer) }
         fn clock() -> u64 { llvm::readcyclecounter() }
         fn steady_clock() -> u64 { llvm::readsteadycounter() }
-        fn trap() -> ! { gpu::trap() }
+        fn trap() -> ! { llvm::gpuintrin_trap() }
         fn suspend() { llvm::s_sleep(2) }
         unsafe fn ballot(mask: u64, condition: bool) -> u64 { mask & lanes_where(condition) }
         unsafe fn read_lane(_mask: u64, word: u32, lane: u32, span: u32) -> u32 {
@@ -263,8 +263,8 @@ impl FastPaths for Amdgpu {
 
 impl Codegen for Amdgpu {
     #[inline(always)]
-    fn unrolled<const MOST: u32>(count: u32, step: impl FnMut(u32)) {
-        gpu::unrolled::<MOST>(count, step)
+    fn unrolled(count: u32, step: impl FnMut(u32)) {
+        gpu::unrolled(count, step)
     }
 
     #[inline(always)]

@@ -29,6 +29,16 @@ uint32_t gpuintrin_shared_bytes_from(const char *start) {
   return __builtin_elementwise_sub_sat(all, (uint32_t)(uintptr_t)start);
 }
 
+// Clang 22 leaves instructions out of the blocks after an `llvm.trap` on gfx11. There `s_trap` may do nothing, so the
+// wave also asks the queue to abort, and halts, as it does in LLVM's own trap.
+_Noreturn void gpuintrin_trap(void) {
+  __asm__ volatile("s_trap 2\n\t.if .amdgcn.gfx_generation_number == 11\n\t"
+                   "s_sendmsg_rtn_b32 s0, sendmsg(MSG_RTN_GET_DOORBELL)\n\ts_waitcnt lgkmcnt(0)\n\t"
+                   "s_and_b32 s0, s0, 0x3ff\n\ts_or_b32 m0, s0, 0x400\n\ts_sendmsg sendmsg(MSG_INTERRUPT)\n\t"
+                   "s_sethalt 5\n\ts_branch -2\n\t.endif");
+  __builtin_unreachable();
+}
+
 #define FENCE(name, ...)                                                       \
   void gpuintrin_##name(void) { __builtin_amdgcn_fence(__VA_ARGS__); }
 

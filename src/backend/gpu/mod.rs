@@ -20,6 +20,7 @@ intrinsics! {
     #[cfg(not(gpuintrin_spirv))]
     #[link_name = "llvm.is.constant.i32"]
     pub(super) safe fn is_constant(value: u32) -> bool;
+    #[cfg(any(target_arch = "nvptx64", gpuintrin_spirv))]
     #[link_name = "llvm.trap"]
     pub(super) safe fn trap() -> !;
 }
@@ -40,19 +41,29 @@ macro_rules! __on_gpu {
     ($($item:tt)*) => { $($item)* };
 }
 
-/// [`Codegen::unrolled`](super::Codegen::unrolled). The trip count is always a constant in the end, since clang warns of
-/// a loop that it cannot unroll.
+/// [`Codegen::unrolled`](super::Codegen::unrolled). Clang warns of a loop that it is told to unroll and cannot. So the
+/// inner loop repeats only if `count` is a constant, and otherwise the outer one does.
 #[cfg(not(gpuintrin_spirv))]
 #[inline(always)]
-pub(super) fn unrolled<const MOST: u32>(count: u32, mut step: impl FnMut(u32)) {
-    let (trips, mut index) = (if is_constant(count) { count } else { MOST }, 0);
+pub(super) fn unrolled(count: u32, mut step: impl FnMut(u32)) {
+    let (unrolls, mut outer) = (is_constant(count), 0);
     loop {
-        marked::unroll(0);
-        if index < count {
-            step(index);
+        marked::unroll(1);
+        // With a counter of its own, it is unrolled while the other loop is still there.
+        let mut inner = 0;
+        loop {
+            marked::unroll(0);
+            let index = core::hint::select_unpredictable(unrolls, inner, outer);
+            if index < count {
+                step(index);
+            }
+            inner += 1;
+            if !unrolls | (inner >= count) {
+                break;
+            }
         }
-        index += 1;
-        if index >= trips {
+        outer += 1;
+        if unrolls | (outer >= count) {
             return;
         }
     }

@@ -26,10 +26,9 @@ pub(crate) trait Codegen: Primitives {
         }
     }
 
-    /// Calls `step` with each index below `count`, which is at most `MOST`. A GPU's compiler should unroll the loop in
-    /// full, even if it does not know `count`.
+    /// Calls `step` with each index below `count`. A GPU's compiler should unroll the loop in full if it knows `count`.
     #[inline(always)]
-    fn unrolled<const MOST: u32>(count: u32, mut step: impl FnMut(u32)) {
+    fn unrolled(count: u32, mut step: impl FnMut(u32)) {
         for index in 0..count {
             step(index);
         }

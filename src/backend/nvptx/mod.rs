@@ -250,8 +250,8 @@ impl FastPaths for Nvptx {
 
 impl Codegen for Nvptx {
     #[inline(always)]
-    fn unrolled<const MOST: u32>(count: u32, step: impl FnMut(u32)) {
-        gpu::unrolled::<MOST>(count, step)
+    fn unrolled(count: u32, step: impl FnMut(u32)) {
+        gpu::unrolled(count, step)
     }
 
     always_inline! {
@@ -298,7 +298,7 @@ impl Codegen for Nvptx {
     #[inline(always)]
     fn repeat<const MOST: u32>(count: u32, mut step: impl FnMut(u32)) {
         if gpu::is_constant(count) && count <= MOST {
-            return Self::unrolled::<MOST>(count, step);
+            return Self::unrolled(count, step);
         }
         for index in 0..count {
             step(index);

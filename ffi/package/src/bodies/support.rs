@@ -173,7 +173,7 @@ impl<'a> Support<'a> {
         let (mut outputs, mut inputs, mut clobbers) = (Vec::new(), Vec::new(), Vec::new());
         // C++'s number for each operand. nvcc has no tied operands, so an input that is tied becomes the output.
         let (mut numbers, mut parameters, mut start) = (Vec::new(), Vec::new(), String::new());
-        for constraint in assembly.constraints.split(',') {
+        for constraint in assembly.constraints.split_terminator(',') {
             if let Some(clobber) = constraint.strip_prefix("~{") {
                 clobbers.push(format!("\"{}\"", clobber.trim_end_matches('}')));
                 continue;
