@@ -20,6 +20,7 @@
 // NVRTC has no C library. These are the types that libcu++ gives it, so either header may come first.
 #ifdef __CUDACC_RTC__
 typedef int int32_t;
+typedef unsigned short uint16_t;
 typedef unsigned uint32_t;
 typedef long long int64_t;
 typedef unsigned long long uint64_t;

@@ -48,24 +48,10 @@ impl Fold<OpKind> {
             } else {
                 // Shuffles under different masks would be serialised, so all running groups use one mask.
                 group.shuffle_mask = B::running();
-                let under = {
-                    #[inline(always)]
-                    move |shuffle_mask| {
-                        let group = Members {
-                            shuffle_mask,
-                            ..group
-                        };
-                        (
-                            are_whole::<B>(mask, shuffle_mask),
-                            self.among::<B, T>(group, value),
-                        )
-                    }
-                };
-                // Under a constant mask, a shuffle needs no check of convergence.
-                match group.shuffle_mask == all {
-                    true => under(all),
-                    false => under(group.shuffle_mask),
-                }
+                (
+                    are_whole::<B>(mask, group.shuffle_mask),
+                    self.among::<B, T>(group, value),
+                )
             };
             // The branch goes here, where the wave is waiting for its last shuffle anyway.
             if !is_right {

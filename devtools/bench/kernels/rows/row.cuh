@@ -6,9 +6,9 @@
 
 #define UNROLLED _Pragma("unroll")
 
-template <int LENGTH, int ITEMS, int TEAM> struct Row {
+template <int LENGTH, int ITEMS, int TEAM, int BLOCK_SIZE> struct Row {
   static constexpr int COLUMNS = LENGTH, COUNT = ITEMS, THREADS = TEAM;
-  static constexpr int BLOCK = THREADS <= 32 ? 128 : THREADS, IN_BLOCK = BLOCK / THREADS;
+  static constexpr int BLOCK = BLOCK_SIZE, IN_BLOCK = BLOCK / THREADS;
   // The items that hold keys, and how many of them one instruction loads.
   static constexpr int LOADED = (COLUMNS + THREADS - 1) / THREADS, RUN = LOADED % 4 == 0 ? 4 : LOADED % 2 == 0 ? 2 : 1;
 

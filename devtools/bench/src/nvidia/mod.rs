@@ -129,13 +129,8 @@ pub fn measure(bundle: &Bundle, gpu: &Gpu, options: &Options, sheets: &mut [Shee
             }
             "nanoseconds per call, as latency / throughput".into()
         } else {
-            let mut for_pytorch = String::new();
-            for (index, case) in sheet.among(rows::cases()).into_iter().progress() {
-                for_pytorch +=
-                    &rows::measure(&card, case, samples, folder.path(), &mut sheet.rows[index])?;
-            }
-            if options.pytorch && is_rows {
-                rows::time_pytorch(bundle, &for_pytorch, folder.path(), sheet)?;
+            if is_rows {
+                rows::measure(&card, samples, options.pytorch.then_some(bundle), sheet)?;
             }
             for (index, case) in sheet.among(whole::cases()).into_iter().progress() {
                 whole::measure(&card, case, samples, &mut sheet.rows[index])?;

@@ -5,12 +5,13 @@
 use super::resident::Resident;
 use super::{Card, Contender, Sources, targets};
 use crate::sheet::{BASELINE, Benchmark, Row, Sheet, is_peer};
-use crate::side::{self, OURS_BY_CLANG, source_text, write};
+use crate::side::{self, OURS_AS_HIP, OURS_BY_CLANG, source_text, write};
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use gpuintrin_harness::examples::whole::rows::{self, Keys, Spread, Work};
 use gpuintrin_harness::examples::whole::{Argument, PERIOD, Problem, Shape};
 use gpuintrin_harness::{Bundle, Launch, root};
+use indicatif::ProgressIterator;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -155,6 +156,17 @@ impl Case {
         Some((kernel, keys, Shape { rows, columns }))
     }
 
+    /// A sort's launch is left for each contender to choose.
+    fn problem(self, multiprocessors: u32) -> Problem {
+        match (self, self.rows()) {
+            (Self::Scatter(spread), _) => spread.problem(PAIRS, BINS, 6 * multiprocessors),
+            (_, rows) => {
+                let (kernel, keys, shape) = rows.expect("only a scatter has no rows");
+                kernel.0.problem(keys, shape, Launch::linear(1, 1))
+            }
+        }
+    }
+
     fn kernel(self) -> String {
         self.rows().map_or("scatter".into(), |it| it.0.name())
     }
@@ -215,12 +227,20 @@ impl Kernel {
     }
 }
 
+fn launch(algorithm: &str, shape: Shape, threads: u32) -> Launch {
+    match algorithm.starts_with("Block") {
+        true => Launch::linear(shape.rows as u32, threads),
+        false => rows::launch(shape, threads),
+    }
+}
+
 pub fn add_by_clang(bundle: &Bundle) -> Result<()> {
     let shapes = |kernel: Kernel| kernel.2.par_iter().map(move |&split| (kernel, split));
     let add = |(kernel, split): (Kernel, Split)| {
         let (entry, whole) = (kernel.entry("ours", split), root().join("examples/whole"));
-        let source = side::source("row.cpp", "stdint.h", &[kernel.ours(&whole, split)])?;
-        let ptx = OURS_BY_CLANG.compile(&source, bundle.targets()[0]).run()?;
+        let source = side::source("row.cu", "stdint.h", &[kernel.ours(&whole, split)])?;
+        // As CUDA, since plain C++ has no launch bounds.
+        let ptx = OURS_AS_HIP.compile(&source, bundle.targets()[0]).run()?;
         bundle.add(&format!("ptx/{}/{entry}.ptx", OURS_BY_CLANG.name), &ptx)
     };
     kernels().into_par_iter().flat_map(shapes).try_for_each(add)
@@ -254,7 +274,8 @@ pub fn kernels_and_sources(
             let line = |(_, peer, split @ (count, threads))| {
                 let (entry, kept) = (kernel.entry(peer, split), work.kept(columns));
                 let define = work.kernel().to_uppercase();
-                format!("{define}({entry}, {peer}, {kept}, {columns}, {count}, {threads})")
+                let block = launch(peer, Shape { rows: 1, columns }, threads as u32).block[0];
+                format!("{define}({entry}, {peer}, {kept}, {columns}, {count}, {threads}, {block})")
             };
             let peers = kernel.peers().into_iter().filter(|it| it.0 == side);
             for lines in Vec::from_iter(peers.map(line)).chunks(6) {
@@ -269,31 +290,42 @@ pub fn kernels_and_sources(
     Ok((wanted, sources))
 }
 
-/// Gives the case's line for `pytorch.py`, whose data it writes into `folder`.
+/// Fills in the sheet, with a column for PyTorch if there is a bundle to take its script from.
 pub fn measure(
     card: &Card,
-    case: Case,
     samples: u32,
-    folder: &Path,
-    row: &mut Row,
-) -> Result<String> {
-    let problem = match (case, case.rows()) {
-        (Case::Scatter(spread), _) => spread.problem(PAIRS, BINS, 6 * card.gpu.multiprocessors()),
-        (_, rows) => {
-            let (kernel, keys, shape) = rows.context("only a scatter has no rows")?;
-            kernel.0.problem(keys, shape, Launch::linear(1, 1))
+    pytorch: Option<&Bundle>,
+    sheet: &mut Sheet,
+) -> Result<()> {
+    let (folder, multiprocessors) = (tempfile::tempdir()?, card.gpu.multiprocessors());
+    let mut for_pytorch = String::new();
+    // A problem takes longer to make than to time.
+    for cases in sheet.among(cases()).chunks(16).progress() {
+        let problems: Vec<_> = cases
+            .par_iter()
+            .map(|it| it.1.problem(multiprocessors))
+            .collect();
+        for (&(index, case), problem) in cases.iter().zip(problems) {
+            time(card, case, &problem, samples, &mut sheet.rows[index])?;
+            for_pytorch += &describe(case, &problem, folder.path())?;
         }
-    };
+    }
+    pytorch.map_or(Ok(()), |bundle| {
+        time_pytorch(bundle, &for_pytorch, folder.path(), sheet)
+    })
+}
+
+fn time(card: &Card, case: Case, problem: &Problem, samples: u32, row: &mut Row) -> Result<()> {
     let launch_of = |contender: &Contender| {
         let threads = contender.algorithm.rsplit('x').next();
         match (case.rows(), threads.and_then(|it| it.parse().ok())) {
-            (Some((.., shape)), Some(threads)) => rows::launch(shape, threads),
+            (Some((.., shape)), Some(threads)) => launch(contender.algorithm, shape, threads),
             _ if is_peer(contender.side) => Launch::linear((PAIRS / 1024) as u32, 256),
             _ => problem.launch,
         }
     };
     let launches = if let Case::Few(_) = case { 50 } else { 5 };
-    let mut resident = Resident::new(card.gpu, &problem, launches)?;
+    let mut resident = Resident::new(card.gpu, problem, launches)?;
     let (contenders, mut checked) = (card.contenders(&case.kernel())?, Vec::new());
     for contender in &contenders {
         resident.reset(true)?;
@@ -329,8 +361,11 @@ pub fn measure(
             },
         };
         Ok(vec![card.microseconds(launches, queue)?])
-    })?;
+    })
+}
 
+/// The case's line for `pytorch.py`, whose data goes into `folder`.
+fn describe(case: Case, problem: &Problem, folder: &Path) -> Result<String> {
     let (rows, columns, kept) = match case.rows() {
         Some((kernel, _, Shape { rows, columns })) => (rows, columns, kernel.0.kept(columns)),
         None => (1, PAIRS, BINS as usize),
@@ -338,7 +373,7 @@ pub fn measure(
     let file = folder.join(case.to_string());
     write(
         &file,
-        bytemuck::cast_slice(&keys_of(&problem)[..rows.min(PERIOD) * columns]),
+        bytemuck::cast_slice(&keys_of(problem)[..rows.min(PERIOD) * columns]),
     )?;
     Ok(format!(
         "{} {rows} {columns} {kept} {}\n",
@@ -354,13 +389,14 @@ fn keys_of(problem: &Problem) -> &[u32] {
     }
 }
 
-/// Checks the first and the last period of rows. A peer may take any of equal keys, and leave a top-k in any order.
+/// Checks rows of the first and the last period. A peer may take any of equal keys, and leave a top-k in any order.
 fn check(resident: &Resident, work: Work, shape: Shape, is_peer: bool) -> Result<()> {
     let (kept, input) = (work.kept(shape.columns), keys_of(resident.problem));
+    let rows = PERIOD.min(if is_peer { 1 << 14 } else { 1 << 18 } / kept);
     for first in [0, (shape.rows - 1) / PERIOD * PERIOD] {
         let mut outputs = Vec::new();
         for (expected, buffer) in resident.outputs() {
-            let mut words = vec![0; PERIOD.min(shape.rows - first) * kept];
+            let mut words = vec![0; rows.min(shape.rows - first) * kept];
             buffer.read(first * kept, &mut words)?;
             outputs.push((expected, words));
         }
@@ -386,7 +422,7 @@ fn check(resident: &Resident, work: Work, shape: Shape, is_peer: bool) -> Result
 }
 
 /// `lines` has one for each row of the sheet.
-pub fn time_pytorch(bundle: &Bundle, lines: &str, folder: &Path, sheet: &mut Sheet) -> Result<()> {
+fn time_pytorch(bundle: &Bundle, lines: &str, folder: &Path, sheet: &mut Sheet) -> Result<()> {
     let (list, mut python) = (folder.join("cases"), Command::new("python3"));
     write(&list, lines)?;
     python
