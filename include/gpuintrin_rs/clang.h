@@ -25,6 +25,8 @@
 // Before version 7, hipRTC declares these types itself, and its 64-bit ones are not the C library's.
 #if !defined(__HIPCC_RTC__) || HIP_VERSION_MAJOR >= 7
 #include <stdint.h>
+#else
+typedef unsigned short uint16_t;
 #endif
 
 // Clang warns when the bitcode's triple or data layout differs from its own. That is harmless here: a host pass links
