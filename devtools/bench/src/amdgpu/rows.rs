@@ -66,7 +66,9 @@ impl Case {
             }
             // The launch gives a block several rows unless they have more than 32 threads.
             if (64..=512).contains(&threads) {
-                all.extend(["bitonic", "merge", "radix"].map(|it| (it, count)));
+                all.extend(["merge", "radix"].map(|it| (it, count)));
+                // With more keys it executes more, and takes minutes to compile.
+                all.extend((count <= 8).then_some(("bitonic", count)));
             }
         }
         all
