@@ -9,6 +9,9 @@ pub mod examples;
 mod grid;
 pub mod plan;
 pub mod probe;
+mod reduce_in;
+mod rows;
+mod scatter;
 mod toolchain;
 
 pub use toolchain::Toolchain;

@@ -6,7 +6,7 @@ use crate::support::{Build, GFX942, GFX1100, Tests, Tier::*, builds};
 use crate::surroundings::kernels_that_once_went_wrong_are_right;
 use crate::tracker::reported_kernels_are_right;
 use gpuintrin_c_tests::suite::Toolchain;
-use gpuintrin_c_tests::suite::plan::{self, sweeps};
+use gpuintrin_c_tests::suite::plan::{self, scratch, sweeps};
 use gpuintrin_harness::{AMD_TARGETS, Cuda, Failures, Header, NVIDIA_TARGETS, Target};
 
 pub fn register(tests: &mut Tests) {
@@ -23,17 +23,31 @@ pub fn register(tests: &mut Tests) {
         )
     };
     let at_o2 = |clangs: &[u32]| Vec::from_iter(clangs.iter().map(|&clang| T::new(clang, "-O2")));
-    let every = [&plan::EVERY_FUNCTION[..], &[plan::EACH_FURTHER_EXPORT]].concat();
+    let every = [
+        &plan::EVERY_FUNCTION[..],
+        &[
+            plan::EACH_FURTHER_EXPORT,
+            scratch::SHAPES,
+            scratch::RUN_TIME,
+        ],
+    ]
+    .concat();
 
     let default = &hip(&[T::DEFAULT]);
     tests
         .on(QuickOn(&[GFX942, GFX1100]), default)
         .parts(&[plan::SAMPLE], holds);
+    tests
+        .on(QuickOn(&[GFX942]), default)
+        .parts(&[scratch::SAMPLE], holds);
     tests.on(Long, default).parts(&every, holds);
     tests.on(Long, default).sweep(sweeps::QUICK, holds);
     tests
         .on(Long, &hip(&at_o2(&[17, 18, 19, 20, 21, 23, 24])))
-        .parts(&[plan::SAMPLE, plan::BASICS, plan::ATOMICS], holds);
+        .parts(
+            &[plan::SAMPLE, plan::BASICS, plan::ATOMICS, scratch::SAMPLE],
+            holds,
+        );
     let levels = [
         T::AT_O0,
         T::new(22, "-O1"),
@@ -68,7 +82,7 @@ pub fn register(tests: &mut Tests) {
         ["sm_70", "sm_75", "sm_80", "sm_90", "sm_100", "sm_120"].map(|gpu| Target::new(gpu, 32));
     tests
         .on(Long, &on(&gpus, &all_of_nvidia))
-        .parts(&[plan::SAMPLE], assembles);
+        .parts(&[plan::SAMPLE, scratch::SAMPLE], assembles);
     tests
         .on(Long, &builds(&NVIDIA_TARGETS, &[T::DEFAULT]))
         .add("what_a_card_runs", |target, _| {

@@ -4,7 +4,7 @@ use crate::support::{SM_90, Tests, Tier::*, builds};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::races;
 use gpuintrin_c_tests::random::{Batch, Setup};
-use gpuintrin_c_tests::suite::plan::{self, sweeps};
+use gpuintrin_c_tests::suite::plan::{self, scratch, sweeps};
 use gpuintrin_c_tests::suite::{Module, SEED_VARIABLE, Toolchain, setting};
 use gpuintrin_harness::project::Project;
 use gpuintrin_harness::{Device, Failures, Target, root};
@@ -19,12 +19,14 @@ pub fn register(tests: &mut Tests) {
     use Toolchain as T;
     let mut everything = tests.on(Long, &[(SM_90, T::CLANG_23), (WAVE64, T::DEFAULT)]);
     everything.parts(&plan::EVERY_FUNCTION, passes);
+    everything.parts(&[scratch::SHAPES, scratch::RUN_TIME], passes);
     everything.sweep(sweeps::QUICK, passes);
     let in_warps = &builds(&[SM_90], &[T::DEFAULT, T::CLANG_23]);
     tests.on(Long, in_warps).sweep(sweeps::FULL, passes);
     for (tier, part, build) in [
         (Quick, plan::BASICS, (SM_90, T::DEFAULT)),
         (Quick, plan::SAMPLE, (WAVE64, T::DEFAULT)),
+        (Quick, scratch::SAMPLE, (SM_90, T::DEFAULT)),
         (Long, plan::SAMPLE, (SM_90, T::new(19, "-O0"))),
     ] {
         tests.on(tier, &[build]).parts(&[part], passes);

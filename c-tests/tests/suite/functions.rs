@@ -3,7 +3,7 @@
 use crate::support::{GFX942, GFX1100, Tests, Tier::*, amd, known};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::suite::plan::lane_maps::one_instruction_does;
-use gpuintrin_c_tests::suite::plan::{self, waves};
+use gpuintrin_c_tests::suite::plan::{self, scratch, waves};
 use gpuintrin_c_tests::suite::probe::{Source, Step};
 use gpuintrin_c_tests::suite::{Module, Toolchain, comparisons};
 use gpuintrin_harness::{AMD_TARGETS, Device, Failures, Program, Target};
@@ -34,13 +34,19 @@ pub fn register(tests: &mut Tests) {
     let (on_gfx942, on_gfx1100) = (QuickOn(&[GFX942]), QuickOn(&[GFX1100]));
     tests
         .on(on_gfx942, default)
-        .parts(&plan::EVERY_FUNCTION[..6], holds);
+        .parts(&plan::EVERY_FUNCTION[..7], holds);
     tests
         .on(on_gfx942, default)
         .parts(&[plan::EACH_FURTHER_EXPORT], holds);
     tests
         .on(on_gfx1100, default)
-        .parts(&plan::EVERY_FUNCTION[6..], holds);
+        .parts(&plan::EVERY_FUNCTION[7..], holds);
+    tests
+        .on(on_gfx1100, default)
+        .parts(&[scratch::SAMPLE], holds);
+    tests
+        .on(Long, default)
+        .parts(&[scratch::SHAPES, scratch::RUN_TIME], holds);
     tests.on(Quick, default).parts(&[plan::SAMPLE], holds);
     tests.on(QuickOnSome, &usual).parts(&[plan::SAMPLE], holds);
     let rare = [&unusual[..], &between].concat();

@@ -286,12 +286,14 @@ fn signatures_hold_only_plain_c_types() -> Result<()> {
         libc::c_int,
         *const libc::c_void,
         *mut libc::c_void,
+        *mut u16,
         *mut u32,
         *mut u64,
         *mut i32,
         *mut i64,
         *mut f32,
         *mut f64,
+        *const u16,
         *const u32,
         *const u64,
         *const i32,
@@ -316,7 +318,7 @@ fn signatures_hold_only_plain_c_types() -> Result<()> {
 fn every_export_has_a_quick_test() -> Result<()> {
     let mut untested: BTreeSet<String> = ours(GFX942)?.functions.into_keys().collect();
     ensure!(untested.len() > 102, "bindgen missed part of our header");
-    for part in [&plan::EVERY_FUNCTION[..6], &[plan::EACH_FURTHER_EXPORT]].concat() {
+    for part in [&plan::EVERY_FUNCTION[..7], &[plan::EACH_FURTHER_EXPORT]].concat() {
         for step in part
             .module(GFX942, Toolchain::DEFAULT)
             .probes
@@ -326,8 +328,13 @@ fn every_export_has_a_quick_test() -> Result<()> {
             untested.remove(&format!("__gpu_{}", step.call.name()));
         }
     }
-    for module in [plan::BASICS, plan::FURTHER, plan::ATOMICS]
-        .map(|part| part.module(GFX942, Toolchain::DEFAULT))
+    for module in [
+        plan::BASICS,
+        plan::FURTHER,
+        plan::ATOMICS,
+        plan::scratch::EXPORTS,
+    ]
+    .map(|part| part.module(GFX942, Toolchain::DEFAULT))
     {
         let mut pending = Vec::from_iter(module.kernels());
         let ir = llvm_ir(&module, &["-Xclang", "-disable-llvm-passes"])?;

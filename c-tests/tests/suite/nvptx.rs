@@ -3,7 +3,7 @@
 use crate::support::{Tests, Tier::*, builds, module_of, starting_with};
 use crate::{barriers, functions};
 use anyhow::{Result, ensure};
-use gpuintrin_c_tests::suite::plan::{self, sweeps, waves};
+use gpuintrin_c_tests::suite::plan::{self, scratch, sweeps, waves};
 use gpuintrin_c_tests::suite::probe::Mask;
 use gpuintrin_c_tests::suite::{Module, Toolchain, assembler, comparisons};
 use gpuintrin_harness::{Capability::Redux, Failures, NVIDIA_TARGETS, Ptx, Target};
@@ -20,6 +20,9 @@ pub fn register(tests: &mut Tests) {
     tests
         .on(QuickOnSome, &samples)
         .parts(&[plan::SAMPLE], assembles);
+    tests
+        .on(QuickOnSome, default)
+        .parts(&[scratch::SAMPLE], assembles);
     let between = &under(&[T::new(20, "-O2"), T::new(21, "-O2"), T::new(24, "-O2")]);
     tests.on(Long, between).parts(&[plan::SAMPLE], assembles);
     tests
@@ -27,6 +30,7 @@ pub fn register(tests: &mut Tests) {
         .parts(&plan::EVERY_FUNCTION, assembles);
     let mut long = tests.on(Long, default);
     long.parts(&plan::EVERY_FUNCTION, assembles);
+    long.parts(&[scratch::RUN_TIME], assembles);
     long.sweep(sweeps::FULL, assembles);
     long.add("thorough", |target, _| {
         let modules = plan::thorough(target)

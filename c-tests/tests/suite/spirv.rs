@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use cargo_gpuintrin::process;
 use gpuintrin_c_tests::random::{Batch, Setup};
 use gpuintrin_c_tests::suite::examples::*;
-use gpuintrin_c_tests::suite::plan::{self, blocks, sweeps};
+use gpuintrin_c_tests::suite::plan::{self, blocks, scratch, sweeps};
 use gpuintrin_c_tests::suite::{Module, SEED_VARIABLE, Toolchain, setting};
 use gpuintrin_harness::toolkit::SPIRV_TOOLS;
 use gpuintrin_harness::{Arg, Compile, Device, Failures, Header, Launch, OpenCl, Target, root};
@@ -47,6 +47,10 @@ pub fn register(tests: &mut Tests) {
         (
             builds_23(&[intel(4), PLAIN]),
             &[plan::SAMPLE, plan::FURTHER],
+        ),
+        (
+            builds_23(&[intel(16)]),
+            &[scratch::SHAPES, scratch::RUN_TIME],
         ),
         (builds_23(&[intel(64)]), &[plan::SAMPLE]),
     ] {
@@ -226,6 +230,7 @@ fn in_c(rust: &str) -> String {
         (_, Some(pointee), _) => format!("{} *", in_c(pointee)),
         (.., Some(pointee)) => format!("const {} *", in_c(pointee)),
         ("()" | "libc::c_void", ..) => "void".into(),
+        ("u16", ..) => "uint16_t".into(),
         ("libc::c_int" | "bool", ..) => "int".into(),
         _ => rust.into(),
     }

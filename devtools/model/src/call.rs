@@ -85,6 +85,9 @@ pub enum Function {
     MatchAll(Type),
     ArgMin(Type),
     ArgMax(Type),
+    /// The least value, and the least index that comes with it.
+    MinIndexed(Type),
+    MaxIndexed(Type),
     Sort(Type),
     SortByKey(Type),
     Ballot,
@@ -219,6 +222,11 @@ impl Call {
         for span in [Whole, Prefix] {
             plain.extend(Operator::all(team.size_limit()).map(|operator| With(span, operator)));
         }
+        plain.extend(
+            [MinIndexed, MaxIndexed]
+                .map(|it| Type::KEYS.map(it))
+                .concat(),
+        );
         add(Variant::Plain, &plain);
         if team == Team::Block {
             let scans = folds(Prefix).filter(|it| !matches!(it, Fold(_, Op::Add, _)));
@@ -260,6 +268,7 @@ impl Call {
             MatchAny(ty) | MatchAll(ty) | ArgMin(ty) | ArgMax(ty) | Sort(ty) | SortByKey(ty) => {
                 Some(ty)
             }
+            MinIndexed(ty) | MaxIndexed(ty) => Some(ty),
             _ => None,
         }
     }
@@ -303,7 +312,10 @@ impl Call {
     /// Whether the contract leaves open what a signalling NaN gives.
     pub fn needs_quiet_nans(self) -> bool {
         matches!(self.op(), Some(Op::MinNum | Op::MaxNum))
-            || matches!(self.function, ArgMin(_) | ArgMax(_))
+            || matches!(
+                self.function,
+                ArgMin(_) | ArgMax(_) | MinIndexed(_) | MaxIndexed(_)
+            )
     }
 
     /// Whether the contract and the model hold for any records.
@@ -320,7 +332,7 @@ impl Call {
         let ty = self.value_type().unwrap_or(Type::U32);
         match self.function {
             With(_, operator) => operator.record(n),
-            SortByKey(_) => vec![ty, Type::U32],
+            SortByKey(_) | MinIndexed(_) | MaxIndexed(_) => vec![ty, Type::U32],
             Batch(..) | Items(..) => vec![ty; n as usize + 1 + usize::from(self.has_total())],
             _ => vec![ty; 1 + usize::from(self.has_total())],
         }

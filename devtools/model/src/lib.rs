@@ -1,7 +1,7 @@
 //! The API's contract as plain scalar code, which knows no device and shares nothing with the library.
 //!
 //! A [`Call`] is one function of the API, and [`results`] says what it gives. [`cases`] and [`values`] draw
-//! seeded inputs that keep the contract. [`float_math`] does the same for the float functions.
+//! seeded inputs that keep the contract. [`float_math`] does the same for the float functions, and [`row`] for rows of keys.
 //!
 //! Each thread brings a *record* of 64-bit words, which the call changes in place. A value is held as its
 //! bits, zero-extended, and a function's result replaces the first word.
@@ -14,6 +14,7 @@ mod fold;
 mod op;
 mod operator;
 mod results;
+pub mod row;
 mod signature;
 mod types;
 pub mod values;

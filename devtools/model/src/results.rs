@@ -167,6 +167,21 @@ impl Group<'_> {
             MatchAll(_) | LaneMask => results[0] = everyone(those(&|_| true)),
             ArgMin(ty) => results[0] = everyone(first_extreme(ty, Ordering::Less, values)),
             ArgMax(ty) => results[0] = everyone(first_extreme(ty, Ordering::Greater, values)),
+            MinIndexed(ty) | MaxIndexed(ty) => {
+                let is_min = call.function == MinIndexed(ty);
+                let wanted = if is_min {
+                    Ordering::Less
+                } else {
+                    Ordering::Greater
+                };
+                let best = values[first_extreme(ty, wanted, values) as usize];
+                let ties =
+                    |value| ty.is_nan(best) || ty.compare(value, best) == Some(Ordering::Equal);
+                let indices = values.iter().zip(&columns[1]).filter(|it| ties(*it.0));
+                // Adding +0.0 changes only -0.0.
+                results[0].fill(Expected::computed(ty, ty.add(best, 0)));
+                results[1] = everyone(indices.fold(u64::MAX, |least, it| least.min(*it.1)));
+            }
             Sort(ty) | SortByKey(ty) => {
                 let mut records = Vec::from_iter(ids.iter().map(|&id| &lanes[id].record));
                 // Of equal keys, the lower payload comes first.

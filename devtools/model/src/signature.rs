@@ -13,7 +13,7 @@ pub enum Parameter {
     Predicate,
     /// A pointer to the values, which the call changes.
     Values(Type),
-    /// A pointer to the `u32` that moves with a key.
+    /// A pointer to the `u32` that moves with a key, or to the index that comes with a value.
     Payload,
     /// The call's [`Amount`](crate::Amount), or the size of a user-defined operator's value.
     N,
@@ -73,6 +73,8 @@ impl Call {
             (_, MatchAll(ty)) => ("match_all".into(), &[Value(ty)], Number(U64)),
             (_, ArgMin(ty)) => ("argmin".into(), &[Value(ty)], Number(U32)),
             (_, ArgMax(ty)) => ("argmax".into(), &[Value(ty)], Number(U32)),
+            (_, MinIndexed(ty)) => ("argmin_indexed".into(), &[Values(ty), Payload], Nothing),
+            (_, MaxIndexed(ty)) => ("argmax_indexed".into(), &[Values(ty), Payload], Nothing),
             (_, Sort(ty)) => ("sort".into(), &[Value(ty)], Number(ty)),
             (_, SortByKey(ty)) => ("sort_by_key".into(), &[Values(ty), Payload], Nothing),
             (_, Ballot) => ("ballot".into(), &[Predicate], Number(U64)),

@@ -24,6 +24,8 @@ impl Type {
     ];
     /// The types that sums and data movement come in.
     pub const COMMON: [Self; 4] = [Self::U32, Self::U64, Self::F32, Self::F64];
+    /// The types of a row's keys, and of a value that comes with an index.
+    pub const KEYS: [Self; 3] = [Self::U32, Self::I32, Self::F32];
 
     pub fn bits(self) -> u32 {
         match self {

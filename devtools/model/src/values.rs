@@ -80,7 +80,7 @@ fn for_call(rng: &mut Rng, call: Call, ty: Type, floats: Floats, count: usize) -
     // Ties matter most where a position or a payload comes back.
     let odds = match call.function {
         MatchAny(_) | MatchAll(_) if rng.bool() => return near_equal(rng, ty, count),
-        ArgMin(_) | ArgMax(_) | SortByKey(_) => 3,
+        ArgMin(_) | ArgMax(_) | MinIndexed(_) | MaxIndexed(_) | SortByKey(_) => 3,
         _ => 12,
     };
     let few = match rng.u32(..odds) {
@@ -108,7 +108,7 @@ pub fn plain(rng: &mut Rng, ty: Type) -> u64 {
 }
 
 /// An end of one of the type's orders, which the library could take for the filler of an idle lane.
-fn extreme(rng: &mut Rng, ty: Type) -> u64 {
+pub(crate) fn extreme(rng: &mut Rng, ty: Type) -> u64 {
     let mut magnitudes = vec![0, ty.sign_bit() - 1];
     if ty.is_float() {
         magnitudes.extend([f64::INFINITY, f64::NAN].map(|value| ty.encode(value)));

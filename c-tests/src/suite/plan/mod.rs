@@ -5,6 +5,7 @@
 
 pub mod blocks;
 pub mod lane_maps;
+pub mod scratch;
 pub mod sweeps;
 pub mod tiles;
 pub mod waves;
@@ -41,14 +42,15 @@ pub const EXAMPLES: Part = Part("examples", examples::add_all);
 pub const FURTHER: Part = Part("further-functions", further);
 pub const SAMPLE: Part = Part("sample", sample);
 
-/// The first six parts hold nearly every export, and the others put the wave functions into other contexts.
-pub const EVERY_FUNCTION: [Part; 11] = [
+/// The first seven parts hold nearly every export, and the others put the wave functions into other contexts.
+pub const EVERY_FUNCTION: [Part; 12] = [
     waves::RUN_TIME_MASKS,
     blocks::BASIC,
     tiles::BASIC,
     FURTHER,
     BASICS,
     ATOMICS,
+    scratch::EXPORTS,
     waves::DIRECT_MASKS,
     waves::UNIFORM_VALUES,
     waves::CONTROL_FLOW,
@@ -61,6 +63,8 @@ pub fn for_card(target: Target) -> Vec<Module> {
     use Toolchain as T;
     let mut modules = Vec::from(EVERY_FUNCTION.map(|part| part.module(target, T::DEFAULT)));
     modules.extend(sweeps::modules(target, T::DEFAULT, sweeps::QUICK));
+    modules
+        .extend([scratch::SHAPES, scratch::RUN_TIME].map(|part| part.module(target, T::DEFAULT)));
     let others = [
         T::AT_O0,
         T::AT_O3,
@@ -100,6 +104,7 @@ pub fn by_nvidias_compilers(target: Target) -> Vec<Module> {
         modules.extend(parts.map(|part| part.module(target, toolchain)));
     }
     modules.extend(sweeps::modules(target, nvcc, sweeps::QUICK));
+    modules.extend([scratch::SHAPES, scratch::RUN_TIME].map(|part| part.module(target, nvcc)));
     modules.push(assembler::module(target, nvcc));
     let debugging = Toolchain {
         level: "-G",
@@ -287,6 +292,9 @@ pub fn thorough(target: Target) -> Vec<Module> {
             blocks::add_every_kind(module, Some(shape), index);
             assumed::add_positions(module, shape);
         });
+    }
+    for number in 0..if target.is_amd() { 1 } else { 4 } {
+        add(&format!("scratch-{number}"), &scratch::add_shapes);
     }
     if !target.is_amd() {
         add("groups", &|module, _| {

@@ -50,7 +50,7 @@ pub fn statement(call: Call, words: usize, [mask, n, width]: [&str; 3]) -> Strin
         (Function::With(_, Operator::Best), ..) => format!("AS_BEST({text})"),
         (Function::With(_, Operator::FloatSum), ..) => format!("TYPED(f32, {text})"),
         (Function::With(..), ..) if context == "&size" => format!("u32 size = {n}; {text}"),
-        (Function::SortByKey(ty), ..) => {
+        (Function::SortByKey(ty) | Function::MinIndexed(ty) | Function::MaxIndexed(ty), ..) => {
             format!("u32 payload = w[1]; TYPED({ty}, {text}); w[1] = payload")
         }
         (_, Output::Number(ty), _) if call.has_total() => format!("TYPED({ty}, x[0] = {text})"),

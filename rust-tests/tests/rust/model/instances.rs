@@ -5,6 +5,7 @@
 use std::any::type_name_of_val;
 
 use gpuintrin::op::{self, Operator};
+use gpuintrin::row::Key;
 use gpuintrin::{LaneMask, Number, Width, block, grid, tile, wave};
 use gpuintrin_model::values::Floats;
 use gpuintrin_model::{Call, Expected, Function::*, Lane, Op, Route, Span::*, Team, Type, Variant};
@@ -115,6 +116,11 @@ fn of_call(call: Call) -> Vec<Instance> {
             Type::F32 => each!(by_order: f32, f16, bf16),
             Type::F64 => each!(by_order: f64),
         },
+        MinIndexed(ty) | MaxIndexed(ty) => match ty {
+            Type::U32 => each!(with_index: u32),
+            Type::I32 => each!(with_index: i32),
+            _ => each!(with_index: f32, f16, bf16),
+        },
         _ if call.value_type().map(Type::bits) == Some(32) => each!(by_size: u32),
         _ => each!(by_size: u64),
     }
@@ -209,6 +215,20 @@ fn by_order<T: Value>(call: Call, lane: &mut Lane) {
             }
         }
     };
+}
+
+fn with_index<T: Value + Key>(call: Call, lane: &mut Lane) {
+    let (value, index) = (T::FROM_MODEL(lane.record[0]), lane.record[1] as u32);
+    // SAFETY: the cases keep the contracts of tiles and blocks.
+    let (value, index) = unsafe {
+        match (call.team, call.function) {
+            (Team::Tile, MinIndexed(_)) => tile::argmin_indexed(value, index, width_of(lane)),
+            (Team::Tile, _) => tile::argmax_indexed(value, index, width_of(lane)),
+            (_, MinIndexed(_)) => block::argmin_indexed(value, index),
+            _ => block::argmax_indexed(value, index),
+        }
+    };
+    lane.record = vec![T::TO_MODEL(value), index.into()];
 }
 
 /// The functions that care only for the size of their type, or have no type.
