@@ -256,7 +256,7 @@ fn check(program: &Program, kernel: &Kernel) -> Result<(), Failure> {
 /// Runs the kernel of `program`, and returns all rows of its output.
 fn launch(program: &Program, kernel: &Kernel) -> Result<Vec<u64>> {
     let row = |statement: &Statement| match *statement {
-        Statement::Store(row, _) => Some(row),
+        Statement::Store(row, _) | Statement::Scatter(row, _) => Some(row),
         _ => None,
     };
     let last_row = program::statements(&program.body).filter_map(row).max();

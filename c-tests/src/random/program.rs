@@ -1,5 +1,6 @@
 //! A kernel's syntax tree, with the block size and the inputs for its launch.
 
+use gpuintrin_model::row::Ranking;
 use gpuintrin_model::{Call, Function, Team, Type};
 
 /// The length of a row of inputs: a column for each thread, then the columns that all threads share.
@@ -28,6 +29,8 @@ pub enum Statement {
     Assign(Variable, Expr),
     /// Writes the thread's element of this row of the output.
     Store(usize, Expr),
+    /// The block adds each thread's integer `x` to element `x % threads` of this row of the output, through a cache.
+    Scatter(usize, Expr),
     If(Expr, Vec<Statement>, Vec<Statement>),
     /// Counts the variable up from zero while it is below the expression.
     Loop(Variable, Expr, Vec<Statement>),
@@ -74,6 +77,26 @@ pub enum Node {
     Wave(Call),
     /// This word of the record after a tile's or a block's call. The operands are the record, the amount and the width.
     Collective(Call, usize),
+    /// The same for a block's reduction, but in a scratch of its own.
+    ReduceIn(Call),
+    /// A key or a position after a row is ranked. The operands are the thread's keys.
+    Row(RowCall),
+}
+
+/// Item `i` of each thread starts at position `i * threads + thread`.
+#[derive(Clone, Copy, Debug)]
+pub struct RowCall {
+    pub ranking: Ranking,
+    pub ty: Type,
+    /// The tile's width, or `None` for the block.
+    pub width: Option<u32>,
+    /// How many rows the scratch has room for.
+    pub rows: u32,
+    pub k: u32,
+    /// A load of so many of the inputs' 32-bit words replaces the keys. Row `r` starts at word `r`.
+    pub length: Option<u32>,
+    /// Which item is the result, and whether its key (0) or its position (1).
+    pub result: (usize, usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,7 +156,7 @@ impl Statement {
         use Statement::*;
         match self {
             Assign(_, expr) | Store(_, expr) | If(expr, ..) | Loop(_, expr, _) => Some(expr),
-            Leave(_, expr) | SyncLanes(expr) => Some(expr),
+            Leave(_, expr) | SyncLanes(expr) | Scatter(_, expr) => Some(expr),
             Helper(..) | SyncThreads | AssumeSize => None,
         }
     }
@@ -228,8 +251,11 @@ impl Expr {
 
     /// Whether this node involves other lanes or takes a mask.
     pub fn is_call(&self) -> bool {
-        use Node::{Collective, LaneMask, Wave};
-        matches!(self.node, Wave(_) | Collective(..) | LaneMask)
+        use Node::{Collective, LaneMask, ReduceIn, Row, Wave};
+        matches!(
+            self.node,
+            Wave(_) | Collective(..) | ReduceIn(_) | Row(_) | LaneMask
+        )
     }
 
     pub fn variable(&self) -> Option<Variable> {

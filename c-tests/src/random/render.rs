@@ -1,7 +1,8 @@
 //! Prints a program as C.
 
 use super::program::{
-    self, COLUMNS, Exit, Expr, Node, Operator, Program, Statement, UNIFORM_COLUMN, Variable,
+    self, COLUMNS, Exit, Expr, Node, Operator, Program, RowCall, Statement, UNIFORM_COLUMN,
+    Variable,
 };
 use crate::suite::probe::source::statement;
 use gpuintrin_model::{Call, Type};
@@ -28,6 +29,9 @@ pub const PRELUDE: &str = r#"// A product is rounded before it is added to, unle
 #else
 #define compared(...) (__VA_ARGS__)
 #endif
+
+// Each call has shared memory of its own.
+#define SCRATCH(bytes) SHARED __attribute__((aligned(16))) u32 memory[(bytes) / 4]; u32 *scratch = (u32 *)memory
 
 #define PARAMETERS const u64 *in, u64 *out, u32 a_u32, u64 a_u64, f32 a_f32, f64 a_f64
 #define ARGUMENTS in, out, a_u32, a_u64, a_f32, a_f64"#;
@@ -83,6 +87,16 @@ impl Writer<'_> {
             Statement::Store(row, value) => {
                 let (first, ty) = (row * self.threads, value.ty);
                 format!("*({ty} *)&out[{first} + t] = {};", expr(value))
+            }
+            Statement::Scatter(row, value) => {
+                let (threads, ty, slots) = (self.threads, value.ty, row + 1);
+                format!(
+                    "{{ SCRATCH(__GPU_SCATTER_CACHE({slots}, {ty})); {ty} x = {}, *bins = ({ty} *)&out[{row} * {threads}]; \
+                     __gpu_block_scatter_begin_{ty}(scratch, {slots}); \
+                     __gpu_scatter_add_{ty}(ALL_LANES, bins, x % {threads} * (8 / sizeof x), x, scratch, {slots}); \
+                     __gpu_block_scatter_end_{ty}(bins, scratch, {slots}); }}",
+                    expr(value)
+                )
             }
             Statement::If(condition, then, otherwise) if otherwise.is_empty() => {
                 format!("if ({}) {}", truth(condition), braces(then))
@@ -168,7 +182,60 @@ fn expr(value: &Expr) -> String {
         Node::Arithmetic(operator) => arithmetic(*operator, value),
         Node::Wave(function) => call(&function.name()),
         Node::Collective(function, word) => collective(*function, *word, value),
+        Node::ReduceIn(function) => {
+            let name = function.name().replace("reduce", "reduce_in");
+            let (own, x) = (function.record(0)[0], expr(&value.operands[0]));
+            // The barrier lets a loop use the scratch again.
+            format!(
+                "AFTER(({ty})all, SCRATCH(512); {own} all = __gpu_{name}({x}, ({own} *)scratch); __gpu_sync_threads_local())"
+            )
+        }
+        Node::Row(function) => row(*function, value),
     }
+}
+
+fn row(function: RowCall, call: &Expr) -> String {
+    let RowCall {
+        ranking,
+        ty,
+        rows,
+        k,
+        result: (item, word),
+        ..
+    } = function;
+    let (count, stem) = (call.operands.len(), ranking.stem());
+    let (team, bytes, threads, last) = match function.width {
+        Some(width) => (
+            "tile",
+            format!("__GPU_TILE_SCRATCH({count}, {width})"),
+            format!("{width} < __gpu_num_lanes() ? {width} : __gpu_num_lanes()"),
+            format!(", {width}"),
+        ),
+        None => (
+            "block",
+            format!("__GPU_BLOCK_SCRATCH({count}, {COLUMNS})"),
+            "__gpu_num_threads_x()".into(),
+            String::new(),
+        ),
+    };
+    let keys = Vec::from_iter(
+        call.operands
+            .iter()
+            .map(|key| format!("({ty})({})", expr(key))),
+    )
+    .join(", ");
+    let positions = String::from_iter((0..count).map(|i| format!("{i} * n + t % n, ")));
+    let load = function.length.map(|length| {
+        format!("__gpu_{team}_load_row_{ty}(keys, positions, {count}, (const {ty} *)in + t / n, {length}, __GPU_DESCENDING{last}); ")
+    });
+    format!(
+        "AFTER(({}){}[{item}], SCRATCH({rows} * {bytes}); {ty} keys[] = {{{keys}}}; u32 n = {threads}, positions[] = {{{positions}}}; \
+         {}__gpu_{team}_{stem}_{ty}({}, scratch + t / n * ({bytes} / 4){last}))",
+        call.ty,
+        ["keys", "positions"][word],
+        load.unwrap_or_default(),
+        ranking.arguments(&count.to_string(), &k.to_string())
+    )
 }
 
 fn collective(function: Call, word: usize, call: &Expr) -> String {

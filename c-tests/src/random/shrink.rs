@@ -111,7 +111,7 @@ fn with_simpler_expr(statement: &Statement) -> Vec<Vec<Statement>> {
         let mut statement = statement.clone();
         match &mut statement {
             Assign(_, expr) | Store(_, expr) | If(expr, ..) | Loop(_, expr, _) => *expr = simpler,
-            Leave(_, expr) | SyncLanes(expr) => *expr = simpler,
+            Leave(_, expr) | SyncLanes(expr) | Scatter(_, expr) => *expr = simpler,
             Helper(..) | SyncThreads | AssumeSize => {}
         }
         vec![statement]

@@ -252,7 +252,7 @@ fn check_variety(machines: &[Machine]) {
             }
         }
     }
-    let constructs = "Assign Store If Loop Helper Break Return SyncLanes SyncThreads AssumeSize Constant \
+    let constructs = "Assign Store Scatter ReduceIn Row If Loop Helper Break Return SyncLanes SyncThreads AssumeSize Constant \
         Variable Input UniformInput Argument ThreadId LaneId LaneMask Add Subtract Multiply And Or \
         Xor ShiftLeft ShiftRight Less Equal MultiplyAdd Select Convert";
     let missing: Vec<_> = (constructs.split(' ').map(String::from))

@@ -14,7 +14,12 @@ tests! {
 /// The kernel of `overloads.cpp`, with its block size.
 pub const OVERLOADS: (&str, u32) = ("overloads", 128);
 /// The kernels of `groups.cpp`, which check `gpuintrin::tile` and `gpuintrin::block`.
-pub const KERNELS: [(&str, u32); 3] = [("numbers", 128), ("own_types", 96), ("halves", 128)];
+pub const KERNELS: [(&str, u32); 4] = [
+    ("numbers", 128),
+    ("own_types", 96),
+    ("halves", 128),
+    ("rows", 64),
+];
 
 /// Runs one of those kernels. If it `is_inlined`, it must have no call and no stack.
 pub fn check(program: &Program, (name, threads): (&str, u32), is_inlined: bool) -> Result<()> {
@@ -64,6 +69,7 @@ fn misuse_gives_one_clear_error(project: &Project) -> Result<()> {
         using namespace gpuintrin;
         struct NotTrivial { ~NotTrivial(); };
         template <int Size> struct Bytes { char bytes[Size]; };
+        template <class T, int N> struct Row { T keys[N]; uint32_t positions[N]; char scratch[40000]; };
         Bytes<33> op33(Bytes<33>, Bytes<33>);
         Bytes<65> op65(Bytes<65>, Bytes<65>);
         double right_order(float x, double y) { return shuffle_xor(~0ull, 16, x) + shuffle_idx(~0ull, 16, y); }";
@@ -81,6 +87,10 @@ fn misuse_gives_one_clear_error(project: &Project) -> Result<()> {
         ("float", "shuffle_xor(1, x, 16)", "(lane_mask, n, x), unlike CUDA's"),
         ("float", "shuffle_xor(~0ull, x, 16)", "(lane_mask, n, x), unlike CUDA's"),
         ("double", "shuffle_idx(~0ull, x, 16)", "x), unlike CUDA's"),
+        ("Row<int, 33>", "tile::sort<4>(x.keys, x.scratch), x", "1 to 32 keys"),
+        ("Row<int, 5>", "block::sort<1024>(x.keys, x.scratch), x", "at most 4,096 keys"),
+        ("Row<int, 2>", "tile::top_k<4, 9>(x.keys, x.positions, x.scratch), x", "k is at most"),
+        ("Row<int, 2>", "tile::sort<4>(x.keys, x.positions), x", "scratch is too small"),
     ];
     for (ty, call, words) in cases {
         let source = format!("{prelude}\n{ty} wrong({ty} x) {{ return {call}; }}");

@@ -95,7 +95,7 @@ impl<'a> Built<'a> {
 
 /// The arguments of `bugs.c`, the thread that the report blames, and parts of the report.
 #[rustfmt::skip]
-const BUGS: [(&str, u32, &[&str]); 25] = [
+const BUGS: [(&str, u32, &[&str]); 34] = [
     ("cuda_mask", 32, &["0xffffffff, does not name it", "64 lanes"]),
     ("two_masks", 67, &["passed the mask 0xff,"]),
     ("early_return", 100, &["it has exited\n"]),
@@ -113,6 +113,15 @@ const BUGS: [(&str, u32, &[&str]); 25] = [
     ("two_sources", 100, &["source thread 1, but thread 0 passed 0"]),
     ("two_counts", 64, &["the count 3, but thread 0 passed 0"]),
     ("two_sizes", 40, &["a size of 1 ", "lane 32 passed 2"]),
+    ("no_keys", 0, &["the count 0, but"]),
+    ("many_keys", 0, &["the count 33, but"]),
+    ("large_k", 0, &["k of 257"]),
+    ("long_load", 72, &["the length 17"]),
+    ("long_store", 0, &["the length 257"]),
+    ("small_scratch", 0, &["to the end of its array"]),
+    ("odd_scratch", 0, &["not aligned to 16"]),
+    ("global_scratch", 0, &["not in shared memory"]),
+    ("far_position", 70, &["the position 256"]),
     ("partial_exit", 65, &["exits without lane 0"]),
     ("waits_in_own_wave time_limit_ms 300", 0, &["more than 300ms", "@waits_in_own_wave_mask", "pass a mask"]),
     ("false_size", 0, &["assumed blocks of (64, 1, 1)"]),
@@ -148,6 +157,7 @@ fn check_bugs(built: &Built) -> Result<()> {
     }
     built.prints("early_exit allow_early_exits 1", "returned 0\n")?;
     built.prints("partial_exit wave_size 32", "returned 0\n")?;
+    built.prints("row_at_its_limits", "returned 0\n")?;
     built.prints("whole_exit", "returned 0\n")?;
     built.prints("absent_lane", "returned 0\n")?;
     let parts = ["cannot launch another", "refused inside\nreturned 0"];

@@ -14,6 +14,7 @@ tests! {
     clangs_header_may_follow_but_not_precede: quick(22);
     code_for_clangs_header_builds_with_a_clang_that_has_none: quick(19);
     a_constant_width_must_be_a_power_of_two: quick(22);
+    a_constant_row_must_be_within_the_limits: quick(22) long(19, 23);
     the_version_macros_agree_with_pkg_config: quick(22);
     builtin_assume_applies_to_the_getters: quick(22) long(19, 23);
     only_what_a_thread_cannot_change_is_const: quick(22);
@@ -177,6 +178,32 @@ fn a_constant_width_must_be_a_power_of_two(project: &Project) -> Result<()> {
         assert_one_error(clang, "the width must be a power of two");
     }
     Ok(())
+}
+
+fn a_constant_row_must_be_within_the_limits(project: &Project) -> Result<()> {
+    let compile = |language: &str, call: &str| {
+        let source = format!(
+            "void f(uint32_t *x) {{ char room[__GPU_TILE_SCRATCH(4, 8)]; (void)room, {call}; }}"
+        );
+        project.write("row", &source)?;
+        without_compat(
+            project,
+            &format!("-include gpuintrin_rs.h -fsyntax-only -x{language} row"),
+        )
+    };
+    #[rustfmt::skip]
+    let cases = [
+        ("c", "__gpu_tile_sort_items_u32(x, 0, x, 8)", "1 to 32 keys"),
+        ("c++", "__gpu_block_load_row_u32(x, x, 33, x, 1, 0)", "1 to 32 keys"),
+        ("c", "__gpu_tile_top_k_u32(x, x, 4, 33, room, 8)", "k is at most"),
+        ("c++", "__gpu_block_top_k_u32(x, x, 32, 4097, x)", "k is at most"),
+        ("c", "__gpu_tile_argsort_items_u32(x, x, 4, room, 16)", "scratch is too small"),
+        ("c++", "__gpu_tile_store_row_u32(x, 8, x, 1, room, 8)", "scratch is too small"),
+    ];
+    for (language, call, words) in cases {
+        assert_one_error(compile(language, call)?, words);
+    }
+    silently(compile("c", "__gpu_tile_top_k_u32(x, x, 4, 32, room, 8)")?)
 }
 
 fn the_version_macros_agree_with_pkg_config(project: &Project) -> Result<()> {

@@ -117,6 +117,9 @@ fn misuse_gives_one_clear_error(project: &Project) -> Result<()> {
         ("sm_90", "", "*x = gpuintrin::tile::sort<12>(*x);", "a power of two"),
         ("sm_90", "", "*x = gpuintrin::block::reduce_add<2048>(*x);", "1 to 1024 threads"),
         ("sm_90", "", "*x = gpuintrin::shuffle_xor(~0u, *x, 16);", "unlike CUDA's"),
+        ("sm_90", "", "__gpu_block_sort_items_f32(x, 33, x);", "1 to 32 keys"),
+        ("sm_90", "", "__gpu_tile_top_k_f32(x, 0, 4, 33, x, 8);", "k is at most"),
+        ("sm_90", "", "__shared__ char room[64]; __gpu_tile_sort_items_f32(x, 4, room, 8);", "scratch is too small"),
     ];
     for (gpu, before, body, words) in cases {
         let kernel = format!("__global__ void kernel(float *x) {{ (void)x; {body} }}");

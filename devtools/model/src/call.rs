@@ -217,7 +217,7 @@ impl Call {
             add(Variant::Alias, &[Broadcast(Type::U32)]);
             return all;
         }
-        let batched = Op::with_types().filter(|(op, _)| !matches!(op, Op::And | Op::Or | Op::Xor));
+        let batched = Op::with_types().filter(|(op, _)| !op.is_bitwise());
         let mut plain = Vec::from_iter(batched.map(|(op, ty)| Batch(op, ty)));
         for span in [Whole, Prefix] {
             plain.extend(Operator::all(team.size_limit()).map(|operator| With(span, operator)));

@@ -43,6 +43,10 @@ impl Op {
             .flat_map(with_types)
     }
 
+    pub fn is_bitwise(self) -> bool {
+        matches!(self, Self::And | Self::Or | Self::Xor)
+    }
+
     pub(crate) fn combine(self, ty: Type, a: u64, b: u64) -> u64 {
         self.definition().1(ty, a, b)
     }

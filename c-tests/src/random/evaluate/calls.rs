@@ -1,9 +1,11 @@
 //! Checks that the operands of each call keep the contract, and then gets its results from the scalar model.
 
 use super::{Evaluator, Outcome, Undefined, known, require};
+use crate::random::program::RowCall;
 use gpuintrin_harness::Vendor;
 use gpuintrin_model::{
     self as model, Amount, Call, Expected, Function, Lane, Role, Team, Type, lanes_of, low_bits,
+    row,
 };
 
 /// The lanes of one wave that make a call. The library has different code for each case.
@@ -156,6 +158,44 @@ impl Evaluator<'_> {
         };
         let firsts = (0..threads.len()).step_by(together);
         Ok(firsts.flat_map(results).collect())
+    }
+
+    pub(super) fn row_call(
+        &self,
+        call: RowCall,
+        threads: &[usize],
+        keys: &[Vec<Expected>],
+    ) -> Outcome<Vec<Expected>> {
+        if threads.is_empty() {
+            return Ok(Vec::new());
+        }
+        let size = match call.width {
+            Some(width) => self.tile_size(threads, width)?,
+            None => self.require_everyone(threads).map(|()| threads.len())?,
+        };
+        let (capacity, (item, word)) = (size * keys.len(), call.result);
+        require(
+            call.k.max(call.length.unwrap_or(0)) as usize <= capacity,
+            Undefined::Amount,
+        )?;
+        let word_at = |at: usize| self.program.inputs[at / 2] >> (at % 2 * 32) & low_bits(32);
+        let mut results = Vec::new();
+        for first in (0..threads.len()).step_by(size) {
+            let own = match call.length {
+                Some(length) => Ok(Vec::from_iter(
+                    (threads[first] / size..).take(length as usize).map(word_at),
+                )),
+                None => keys
+                    .iter()
+                    .flat_map(|it| &it[first..first + size])
+                    .map(|&it| known(it))
+                    .collect(),
+            };
+            let items = row::loaded(call.ty, &own?, capacity, true);
+            let ranked = call.ranking.results(call.ty, &items, size, call.k as usize);
+            results.extend(ranked.chunks(keys.len()).map(|items| items[item][word]));
+        }
+        Ok(results)
     }
 
     fn tile_size(&self, threads: &[usize], width: u32) -> Outcome<usize> {

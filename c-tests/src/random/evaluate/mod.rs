@@ -32,7 +32,7 @@ pub enum Undefined {
     BrokenTile,
     /// A width differs between lanes, or is not a power of two.
     Width,
-    /// A count, a size or a thread's id differs between threads, or is out of range.
+    /// A count, a length, a size or a thread's id differs between threads, or is out of range.
     Amount,
     /// A user-defined operator is not associative, or needs particular values.
     Operator,
@@ -133,6 +133,17 @@ impl<'a> Evaluator<'a> {
                 let unwritten = vec![Expected::Bits(UNWRITTEN); self.program.threads];
                 let row = self.output.entry(*row).or_insert(unwritten);
                 scatter(row, &threads, values);
+            }
+            Statement::Scatter(row, expr) => {
+                self.require_everyone(&threads)?;
+                let values = self.values(expr, &threads)?;
+                let unwritten = vec![Expected::Bits(UNWRITTEN); threads.len()];
+                let bins = self.output.entry(*row).or_insert(unwritten);
+                for value in values {
+                    let x = known(value)?;
+                    let bin = &mut bins[(x % threads.len() as u64) as usize];
+                    *bin = Expected::Bits(expr.ty.add(known(*bin)?, x));
+                }
             }
             Statement::If(condition, then, otherwise) => {
                 let (taking, others) = self.split(condition, &threads, |bits| bits != 0)?;
@@ -283,6 +294,14 @@ impl<'a> Evaluator<'a> {
             Node::Collective(function, word) => {
                 self.collective_call(function, word, threads, &operands)?
             }
+            Node::ReduceIn(function) => {
+                require(
+                    program.threads.is_multiple_of(size),
+                    Undefined::AbsentThread,
+                )?;
+                self.collective_call(function, 0, threads, &operands)?
+            }
+            Node::Row(function) => self.row_call(function, threads, &operands)?,
         })
     }
 

@@ -1,10 +1,11 @@
 //! Calls that a whole tile or block makes.
 
 use super::{Generator, Scope};
-use crate::random::program::Expr;
 use crate::random::program::Operator::{Add, ShiftLeft};
+use crate::random::program::{Expr, Node, RowCall};
+use gpuintrin_model::row::Ranking;
 use gpuintrin_model::values::pick;
-use gpuintrin_model::{Amount, Call, Function, Team, Type, WIDTHS};
+use gpuintrin_model::{Amount, Call, Function, Span, Team, Type, WIDTHS};
 use std::sync::LazyLock;
 
 /// The most words in a call's record. A longer record would take too long to compile.
@@ -29,11 +30,22 @@ impl Generator {
     }
 
     pub(super) fn collective_call(&mut self, scope: &Scope, team: Team) -> Expr {
+        if !self.is_pinned && self.one_in(7) {
+            return self.row_call(scope, team);
+        }
         let functions = match team {
             Team::Tile => &TILE_CALLS,
             _ => &BLOCK_CALLS,
         };
-        let function = pick(&mut self.rng, functions);
+        let mut functions = functions.to_vec();
+        functions.retain(|it| {
+            !(self.is_pinned
+                && matches!(
+                    it.function,
+                    Function::MinIndexed(_) | Function::MaxIndexed(_)
+                ))
+        });
+        let function = pick(&mut self.rng, &functions);
         let (most, amount) = self.amount(function);
         let record = function.record(most);
         self.budget -= cost(function, record.len() as i32);
@@ -49,7 +61,44 @@ impl Generator {
             _ => Expr::number(0),
         };
         let word = self.rng.usize(..record.len()) * self.rng.usize(..3).min(1);
-        Expr::collective(function, word, operands, amount, width)
+        let mut call = Expr::collective(function, word, operands, amount, width);
+        let has_twin =
+            matches!(function.function, Function::Fold(Span::Whole, op, _) if !op.is_bitwise());
+        let has_whole_waves = self.threads.is_multiple_of(self.machine.wave_size);
+        if team == Team::Block && has_twin && has_whole_waves && !self.is_pinned && self.rng.bool()
+        {
+            call.node = Node::ReduceIn(function);
+        }
+        call
+    }
+
+    fn row_call(&mut self, scope: &Scope, team: Team) -> Expr {
+        let (ty, count) = (pick(&mut self.rng, &Type::KEYS), self.rng.u32(1..=3));
+        // Narrower tiles would take too much shared memory.
+        let widths = self.tile_widths(scope);
+        let width = (team == Team::Tile).then(|| pick(&mut self.rng, &widths).max(4));
+        let threads = width.map_or(self.threads, |it| it.min(self.machine.wave_size));
+        let rankings = if team == Team::Tile { 3 } else { 2 };
+        let ranking = pick(&mut self.rng, &Ranking::ALL[..rankings]);
+        let item = if ranking == Ranking::TopK {
+            0
+        } else {
+            self.rng.u32(..count)
+        };
+        let word = usize::from(ranking != Ranking::Sort && self.rng.bool());
+        let call = RowCall {
+            ranking,
+            ty,
+            width,
+            rows: self.threads.div_ceil(threads),
+            k: self.rng.u32(threads / 2..=threads + 1).min(count * threads),
+            length: self.one_in(4).then(|| self.rng.u32(..=count * threads)),
+            result: (item as usize, word),
+        };
+        self.budget -= 6 + 2 * count as i32;
+        let mut keys = vec![self.operand(scope, ty)];
+        keys.extend((1..count).map(|_| self.arithmetic(scope, ty.without_sign(), 1)));
+        Node::Row(call).of([ty.without_sign(), Type::U32][word], keys)
     }
 
     /// Draws a call's count, size or thread id. Returns its greatest possible value, and its expression.

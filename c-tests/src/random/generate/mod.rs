@@ -32,6 +32,7 @@ pub fn generate(seed: u64, machine: Machine) -> Program {
     };
     let mut generator = Generator {
         budget: rng.i32(if seed % 4 == 3 { SMALL_BUDGET } else { BUDGET }),
+        is_pinned: seed % 4 == 3,
         rng,
         machine,
         threads: launch.threads as u32,
@@ -109,6 +110,8 @@ struct Generator {
     machine: Machine,
     threads: u32,
     budget: i32,
+    /// The smaller programs must stay as tests have pinned them, so they have no indexed extreme and no scratch.
+    is_pinned: bool,
     /// The variables that the kernel stores at its end, which are therefore live throughout.
     values: Vec<Variable>,
     latest: Option<Variable>,
@@ -249,6 +252,14 @@ impl Generator {
             55..57 => vec![Statement::SyncLanes(self.mask(scope))],
             57..59 if scope.is_uniform => vec![Statement::SyncThreads],
             59 => vec![Statement::AssumeSize],
+            90..93 if scope.is_uniform && self.budget > 0 && !self.is_pinned => {
+                let ty = pick(&mut self.rng, &[Type::U32, Type::U64]);
+                (self.budget, self.rows) = (self.budget - 4, self.rows + 1);
+                vec![Statement::Scatter(
+                    self.rows - 1,
+                    self.arithmetic(scope, ty, 1),
+                )]
+            }
             60..72 if self.budget > 0 => self.call_for_a_branch(scope),
             ..90 if self.budget > 0 => {
                 let call = self.used_call(scope);

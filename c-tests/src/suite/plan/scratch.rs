@@ -169,5 +169,5 @@ fn add_scatters(module: &mut Module, index: usize, launches: usize) {
 }
 
 fn folds() -> Vec<(Op, Type)> {
-    Vec::from_iter(Op::with_types().filter(|(op, _)| !matches!(op, Op::And | Op::Or | Op::Xor)))
+    Vec::from_iter(Op::with_types().filter(|(op, _)| !op.is_bitwise()))
 }

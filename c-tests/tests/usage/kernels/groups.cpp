@@ -4,6 +4,7 @@
 #include "numbers.hpp"
 #include "own_types.hpp"
 #include "probe.h"
+#include "rows.hpp"
 
 #ifdef AFTER
 #include AFTER
@@ -31,4 +32,5 @@ KERNEL void halves(uint32_t *out) { out[checks::id()] = checks::halves<HALVES>()
 KERNEL void halves(uint32_t *out) { out[checks::id()] = checks::halves<BUILT_IN>(); }
 KERNEL void numbers(uint32_t *out) { out[checks::id()] = checks::numbers(); }
 KERNEL void own_types(uint32_t *out) { out[checks::id()] = checks::own_types(); }
+KERNEL void rows(uint32_t *out) { out[checks::id()] = checks::rows<BUILT_IN>(out); }
 #endif

@@ -7,6 +7,7 @@ mod halves;
 mod kernel_bugs;
 mod launches;
 mod races;
+mod rows;
 mod running;
 mod waiting;
 

@@ -93,7 +93,7 @@ pub fn all(team: Team) -> Vec<Instance> {
     if team == Team::Wave {
         calls.push(team.call(With(Whole, gpuintrin_model::Operator::Dihedral(4))));
     } else {
-        let bitwise = Op::with_types().filter(|(op, _)| matches!(op, Op::And | Op::Or | Op::Xor));
+        let bitwise = Op::with_types().filter(|(op, _)| op.is_bitwise());
         calls.extend(bitwise.map(|(op, ty)| team.call(Batch(op, ty))));
     }
     calls.into_iter().flat_map(of_call).collect()

@@ -115,6 +115,25 @@ KERNEL(two_sizes) {
   __gpu_tile_scan_with(&value, T == 40 ? 4 : 8, keep_lower, NULL, 4); // two_sizes
 }
 
+// Each thread has two keys. The second is at `position`.
+#define ROW(name, position, ...)                                                                   \
+  KERNEL(name) {                                                                                   \
+    __attribute__((unused, aligned(16))) SHARED char scratch[__GPU_BLOCK_SCRATCH(2, 128) + 16];    \
+    __attribute__((unused)) uint32_t keys[33] = {T}, positions[33] = {T, position};                \
+    __VA_ARGS__;                                                                                   \
+  }
+
+ROW(no_keys, 0, __gpu_block_sort_items_u32(keys, 0, scratch)) // no_keys
+ROW(many_keys, 0, __gpu_tile_load_row_u32(keys, positions, 33, out, 1, __GPU_ASCENDING, 4)) // many_keys
+ROW(large_k, T + 128, __gpu_block_top_k_u32(keys, positions, 2, 257, scratch)) // large_k
+ROW(long_load, 0, __gpu_tile_load_row_u32(keys, positions, 2, out, T < 72 ? 16 : 17, __GPU_ASCENDING, 8)) // long_load
+ROW(long_store, 0, __gpu_block_store_row_u32(keys, 2, out, 257, scratch)) // long_store
+ROW(small_scratch, 0, __gpu_block_sort_items_u32(keys, 2, scratch + 32)) // small_scratch
+ROW(odd_scratch, 0, __gpu_block_sort_items_u32(keys, 2, scratch + 8)) // odd_scratch
+ROW(global_scratch, 0, __gpu_block_sort_items_u32(keys, 1, out)) // global_scratch
+ROW(far_position, T == 70 ? 256 : T + 128, __gpu_block_argsort_items_u32(keys, positions, 2, scratch)) // far_position
+ROW(row_at_its_limits, T + 128, __gpu_block_top_k_u32(keys, positions, 2, 256, scratch + 16))
+
 KERNEL(partial_exit) {
   if (T > 64)
     __gpu_exit(); // partial_exit
