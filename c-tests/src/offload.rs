@@ -42,12 +42,13 @@ pub const REGIONS: [(&str, Outcome); 14] = [
 ];
 
 /// The kernels of `offload/kernels.cu`.
-pub const CUDA_KERNELS: [(&str, Outcome); 5] = [
+pub const CUDA_KERNELS: [(&str, Outcome); 6] = [
     ("block", Outcome::BlockSums),
     ("wave", Outcome::WaveSums),
     ("numbers", Outcome::NoCheckFailed),
     ("own_types", Outcome::NoCheckFailed),
     ("halves", Outcome::NoCheckFailed),
+    ("rows", Outcome::NoCheckFailed),
 ];
 
 impl Outcome {

@@ -11,6 +11,7 @@
 #include "checks/halves.hpp"
 #include "checks/numbers.hpp"
 #include "checks/own_types.hpp"
+#include "checks/rows.hpp"
 
 constexpr unsigned BLOCKS = 2, THREADS = 128, ALL = BLOCKS * THREADS;
 
@@ -40,6 +41,10 @@ __global__ void own_types() { sums[__gpu_global_id(__GPU_X_DIM)] = checks::own_t
 __global__ void halves() {
   sums[__gpu_global_id(__GPU_X_DIM)] = checks::halves<__half, __half2, __nv_bfloat16, __nv_bfloat162>();
 }
+__global__ void rows() {
+  unsigned *own = &sums[blockIdx.x * THREADS];
+  own[threadIdx.x] = checks::rows<__half, __half2, __nv_bfloat16, __nv_bfloat162>(own);
+}
 
 int main(int count, char **arguments) {
 #define CHOICE(name)                                                                               \
@@ -50,6 +55,7 @@ int main(int count, char **arguments) {
   CHOICE(numbers);
   CHOICE(own_types);
   CHOICE(halves);
+  CHOICE(rows);
   static unsigned copy[ALL];
   if (cudaError_t error = cudaMemcpyFromSymbol(copy, sums, sizeof(copy))) {
     std::fprintf(stderr, "%s\n", cudaGetErrorString(error));

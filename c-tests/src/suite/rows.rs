@@ -3,7 +3,7 @@
 use super::{Kernel, Module, same};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use gpuintrin_harness::{Arg, Launch};
+use gpuintrin_harness::{Arg, Device, Launch};
 use gpuintrin_model::row::{self, DISTRIBUTIONS, Item, Ranking};
 use gpuintrin_model::values::pick;
 use gpuintrin_model::{Expected, Type};
@@ -55,6 +55,8 @@ struct Settings {
     k: u32,
     width: u32,
     is_descending: bool,
+    /// If it is not 0, the first row claims so many keys more than the capacity.
+    excess: u32,
 }
 
 impl RowKernel {
@@ -66,6 +68,16 @@ impl RowKernel {
         module.add_check(&name, move |kernel| {
             let rng = &mut kernel.rng();
             let first = rng.usize(..1 << 16);
+            // A trap would end a GPU's context, or the CPU launch's server.
+            if matches!(kernel.device, Device::Interpreter) && self.keys != Keys::Shuffled {
+                let mut settings = self.settings(rng, kernel.machine().wave_size, first);
+                settings.excess = 1;
+                let error = self.verify(kernel, rng, &settings).err();
+                let traps = error
+                    .as_ref()
+                    .is_some_and(|it| format!("{it:#}").contains("trap"));
+                ensure!(traps, "a row longer than the capacity gives {error:?}");
+            }
             (first..first + self.launches).try_for_each(|number| {
                 let settings = self.settings(rng, kernel.machine().wave_size, number);
                 self.verify(kernel, rng, &settings)
@@ -195,6 +207,7 @@ impl RowKernel {
                 Some(_) => self.ranking == Ranking::TopK,
                 None => rng.bool(),
             },
+            excess: 0,
         }
     }
 
@@ -229,6 +242,9 @@ impl RowKernel {
                 length as u32,
             ]);
             items.extend(row::loaded(ty, &keys, capacity, it.is_descending));
+        }
+        if it.excess != 0 {
+            spans[0] = [0, capacity as u32 + it.excess];
         }
         let mut before = vec![[UNWRITTEN; 2]; items.len()];
         if self.keys == Keys::Shuffled {

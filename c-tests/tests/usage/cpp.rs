@@ -18,7 +18,7 @@ pub const KERNELS: [(&str, u32); 4] = [
     ("numbers", 128),
     ("own_types", 96),
     ("halves", 128),
-    ("rows", 64),
+    ("rows", 128),
 ];
 
 /// Runs one of those kernels. If it `is_inlined`, it must have no call and no stack.

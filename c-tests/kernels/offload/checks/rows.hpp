@@ -31,8 +31,8 @@ template <class T, class Keys> struct TileRows {
 
   // `nan` has the bits of a positive NaN, or is 0 for an integer.
   static INLINE bool check(uint32_t nan) {
-    SHARED tile::row_scratch<4, 2> scratches[16];
-    SHARED uint32_t memory[16][8];
+    SHARED tile::row_scratch<4, 2> scratches[32];
+    SHARED uint32_t memory[32][8];
     auto &scratch = ((tile::row_scratch<4, 2> *)scratches)[id() / 4];
     T *row = (T *)((uint32_t(*)[8])memory)[id() / 4], keys[2];
     uint32_t lane = id() % 4, positions[2];
@@ -61,16 +61,16 @@ template <class T, class Keys> struct TileRows {
 };
 
 INLINE bool block_row() {
-  SHARED block::row_scratch<64, 2> scratch;
-  float keys[] = {Rising<float>::key(id() * 37 % 128), Rising<float>::key((id() + 64) * 37 % 128)};
-  block::sort<64, gpuintrin::descending>(keys, *(block::row_scratch<64, 2> *)&scratch);
+  SHARED block::row_scratch<128, 2> scratch;
+  float keys[] = {Rising<float>::key(id() * 37 % 256), Rising<float>::key((id() + 128) * 37 % 256)};
+  block::sort<128, gpuintrin::descending>(keys, *(block::row_scratch<128, 2> *)&scratch);
   uint32_t index = id();
   block::argmin(keys[1], index);
-  return keys[0] == Rising<float>::key(127 - 2 * id()) && keys[1] == -5 && index == 63;
+  return keys[0] == Rising<float>::key(255 - 2 * id()) && keys[1] == -5 && index == 127;
 }
 
 INLINE bool reduction() {
-  SHARED long long scratch[16];
+  SHARED long long scratch[32];
   return same(block::reduce_min((long long)id() - 9, (long long *)scratch), -9ll);
 }
 
@@ -85,12 +85,12 @@ INLINE bool scatter(int *bins) {
   gpuintrin::scatter_add(~0ull, bins, id() % 8, -int(id()), cache);
   block::scatter_end(bins, cache);
   __gpu_sync_threads();
-  return bins[id()] == (id() < 8 ? -int(8 * id() + 224) : 0);
+  return bins[id()] == (id() < 8 ? -int(16 * id() + 960) : 0);
 }
 
-// For a block of 64. It takes the types of `halves`.
+// For a block of 128. It takes the types of `halves`.
 template <class Half, class, class Brain, class, int BrainDigits = 8> INLINE uint32_t rows(uint32_t *bins) {
-  __gpu_assume_block_size(64, 1, 1);
+  __gpu_assume_block_size(128, 1, 1);
   return report(TileRows<int, Rising<int>>::check(0),
                 TileRows<Half, RisingHalves<Half, 11>>::check(Halves<Half, 11>::marked(0)),
                 TileRows<Brain, RisingHalves<Brain, BrainDigits>>::check(Halves<Brain, BrainDigits>::marked(0)),
