@@ -29,7 +29,7 @@ template <class T, class Keys> struct TileRows {
   static INLINE T at(uint32_t position) { return Keys::key(0x3919407u >> 4 * position & 15); }
   static INLINE uint32_t descending(uint32_t rank) { return 0x71462053u >> 4 * rank & 15; }
 
-  // `nan` has the bits of a positive NaN, or is 0 for an integer.
+  // `nan` has the bits of the least positive NaN, or is 0 for an integer.
   static INLINE bool check(uint32_t nan) {
     SHARED tile::row_scratch<4, 2> scratches[32];
     SHARED uint32_t memory[32][8];
@@ -46,12 +46,15 @@ template <class T, class Keys> struct TileRows {
     __gpu_sync_threads();
     right &= same_bits(row[lane], at(descending(lane))) && same_bits(row[7], at(7));
 
-    // A NaN in place of the first 9 comes last.
-    keys[0] = nan && lane == 3 ? Halves<T, 8>::from_bits(nan) : at(lane), keys[1] = at(lane + 4);
+    // A NaN in place of the greatest key comes last, and an infinity after it takes its rank.
+    const auto key = [=](uint32_t position) {
+      return nan && (position == 3 || position == 4) ? Halves<T, 8>::from_bits(nan + 3 - position) : at(position);
+    };
+    keys[0] = key(lane), keys[1] = key(lane + 4);
     positions[0] = lane, positions[1] = lane + 4;
     tile::top_k<4, 4>(keys, positions, scratch);
-    const uint32_t wanted = descending(lane + (nan != 0));
-    right &= positions[0] == wanted && same_bits(keys[0], at(wanted));
+    const uint32_t wanted = nan && lane == 0 ? 4 : descending(lane);
+    right &= positions[0] == wanted && same_bits(keys[0], key(wanted));
 
     T best = at(lane + 3);
     uint32_t index = 9 - lane;
