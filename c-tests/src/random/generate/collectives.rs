@@ -78,9 +78,7 @@ impl Generator {
         let widths = self.tile_widths(scope);
         let width = (team == Team::Tile).then(|| pick(&mut self.rng, &widths).max(4));
         let threads = width.map_or(self.threads, |it| it.min(self.machine.wave_size));
-        // A block's top-k takes too long to compile unless the block's size is assumed.
-        let rankings = if team == Team::Tile { 3 } else { 2 };
-        let ranking = pick(&mut self.rng, &Ranking::ALL[..rankings]);
+        let ranking = pick(&mut self.rng, &Ranking::ALL);
         let item = if ranking == Ranking::TopK {
             0
         } else {

@@ -38,6 +38,13 @@ pub const SAMPLE: Part = Part("scratch-sample", |module| {
     for (number, (holders, count)) in shapes.into_iter().enumerate() {
         row_kernel(module, index + 4 * number, index, holders, count, 3).add_to(module);
     }
+    let kernel = row_kernel(module, index + 1, index, Holders::Tile(None), 1, 3);
+    RowKernel {
+        count: None,
+        k: None,
+        ..kernel
+    }
+    .add_to(module);
     scatter::add_to(
         module,
         cycle(index, &Type::COMMON),
@@ -48,7 +55,7 @@ pub const SAMPLE: Part = Part("scratch-sample", |module| {
     reduce_in::add_to(module, &folds()[index % 4..][..4], Some(3));
 });
 
-/// The kernels that take longest to compile, because a count, a `k` or the threads of a top-k are not constant.
+/// Every count, and many a `k`, in kernels that know neither. The last three know the count.
 pub const RUN_TIME: Part = Part("scratch-run-time", |module| {
     use Holders::*;
     let index = shard_index(module.target);
@@ -56,7 +63,6 @@ pub const RUN_TIME: Part = Part("scratch-run-time", |module| {
         let holders = cycle(number, &[Tile(None), Block(None)]);
         let kernel = row_kernel(module, number + 3 * index, number, holders, 1, 32);
         RowKernel {
-            holders,
             count: None,
             k: None,
             ..kernel
@@ -69,12 +75,7 @@ pub const RUN_TIME: Part = Part("scratch-run-time", |module| {
     {
         let kernel = row_kernel(module, 2 + 3 * (index + number), number, holders, 4, 14);
         let k = [Some(3), Some(4), None][number];
-        RowKernel {
-            holders,
-            k,
-            ..kernel
-        }
-        .add_to(module);
+        RowKernel { k, ..kernel }.add_to(module);
     }
 });
 
@@ -137,12 +138,6 @@ fn row_kernel(
         (Ranking::Sort, _) | (Ranking::Argsort, Type::F32) if launches < 7 => Keys::Loaded,
         (_, Type::F32) => cycle(variant, &[Keys::Loaded, Keys::Halves, Keys::Shuffled]),
         _ => cycle(variant, &[Keys::Loaded, Keys::Shuffled]),
-    };
-    // `RUN_TIME` has these.
-    let holders = match (ranking, holders) {
-        (Ranking::TopK, Holders::Tile(None)) => Holders::Tile(Some(16)),
-        (Ranking::TopK, Holders::Block(None)) => Holders::Block(Some([96, 1, 1])),
-        _ => holders,
     };
     let threads = match holders {
         Holders::Tile(width) => width.unwrap_or(1).min(module.target.wave_size),
