@@ -158,7 +158,7 @@ pub fn median_and_spread(mut samples: Vec<f64>) -> (f64, f64) {
     let median = samples[last / 2].midpoint(samples[last - last / 2]);
     (
         median,
-        100.0 * (samples[last - last / 4] - samples[last / 4]) / median,
+        100.0 * (samples[last - last / 4] - samples[last / 4]) / median.max(f64::MIN_POSITIVE),
     )
 }
 

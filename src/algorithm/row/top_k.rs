@@ -45,7 +45,9 @@ row_function! {
         if k == 0 || tournament::suits(row, k) && tournament::play::<B>(row, keys, positions, format) {
             return;
         }
-        let (listed, mut sorted, mut limit) = (quotient(2 * k - 1, row.threads) + 1, row, row.capacity());
+        // LLVM would turn `1 / threads + 1` into a choice of two constants, and take that for a constant.
+        let per_thread = |keys: u32| quotient(keys + row.threads - 1, row.threads);
+        let (listed, mut sorted, mut limit) = (per_thread(2 * k), row, row.capacity());
         let has_shortlist = listed <= longest_shortlist(row.count);
         // Most keys then never need a rank.
         let compares_floats = B::TUNING.compares_floats && format == Format::F32 && has_shortlist;
@@ -62,7 +64,7 @@ row_function! {
             limit += sorted.capacity();
         }
         argsort::sort::<B>(sorted, keys, positions, limit, format);
-        let kept = quotient(k - 1, row.threads) + 1;
+        let kept = per_thread(k);
         if sorted.count > 1 {
             stripe::<B>(sorted, keys, kept);
             stripe::<B>(sorted, positions, kept);
