@@ -34,7 +34,7 @@ pub(super) fn both(one: u32, a: u32, b: u32, index: u32) -> (u32, u32) {
     }
     (
         least,
-        if index.count_ones() % 2 == 0 {
+        if index.count_ones().is_multiple_of(2) {
             rest
         } else {
             a.max(b)
