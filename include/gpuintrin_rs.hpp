@@ -74,7 +74,7 @@
     (__gpu_assume_block_size)(_SizeX, _SizeY, _SizeZ)
 
 #include "gpuintrin_rs/values.hpp"
-#include "gpuintrin_rs/limits.h"
+#include "gpuintrin_rs/width.h"
 
 // Moves a value of any trivially copyable type between lanes, as 32-bit words.
 #define __GPU_RS_EACH_WORD(call)                                                                   \

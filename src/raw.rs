@@ -136,7 +136,8 @@ pub fn elements<T>(start: *const T, length: u32) -> Elements {
 fn shape(count: u32, tile: Option<Width>) -> Row {
     match tile {
         Some(width) => Row::of_tile::<Active>(count, lanes_in(width)),
-        None => Row::of_block::<Active>(count, Active::threads_in_block()),
+        // The mask changes nothing, but makes LLVM fold an assumed size before it unrolls loops, and not after.
+        None => Row::of_block::<Active>(count, Active::threads_in_block() & 2047),
     }
 }
 

@@ -11,6 +11,7 @@
 #include "clang.h"
 #endif
 #include "limits.h"
+#include "width.h"
 
 #define __GPU_X_DIM 0
 #define __GPU_Y_DIM 1

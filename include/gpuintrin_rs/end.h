@@ -44,6 +44,10 @@ extern "C" {
 }
 #endif
 #pragma pop_macro("bool")
+#undef __GPU_RS_BYTES_AT
+#undef __GPU_RS_CHECKED
+#undef __GPU_RS_REFUSE
+#undef __GPU_RS_ROW
 #endif
 
 #undef __GPU_RS_API

@@ -1,15 +1,6 @@
-// The checks of constant arguments, for the C and the C++ header. Do not include it yourself.
+// The checks of a row's constant arguments. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
-// The CPU launch checks every argument, constant or not, and names the thread that passed it.
-#if defined(__clang__) && !defined(__GPU_RS_NVCC) && !defined(__GPU_RS_ON_CPU)
-#define __GPU_RS_WIDTH                                                                             \
-  __attribute__((__diagnose_if__(!__width || __width & (__width - 1), "the width must be a power of two", "error")))
-#else
-#define __GPU_RS_WIDTH
-#endif
-
-#ifndef __GPU_RS_ROW
 // `__most` and `__least` bound the row's threads. A tile's width may exceed the wave's size.
 #define __GPU_RS_ROW(__count, __k, __scratch, __least, __most)                                     \
   __GPU_RS_REFUSE((__count) < 1 || (__count) > 32, "a thread holds 1 to 32 keys of a row")         \
@@ -25,12 +16,11 @@ template <class _Tp, unsigned long long _Count> struct __gpu_rs_bytes<_Tp (&)[_C
 #define __GPU_RS_BYTES_AT(__scratch) __gpu_rs_bytes<decltype((__scratch))>::__value
 #define __GPU_RS_REFUSE(__is_wrong, __message)                                                     \
   static_assert(__builtin_constant_p(__is_wrong) ? !(__is_wrong) : true, __message);
-#define __GPU_RS_CHECKED(...) (void)[&] { __VA_ARGS__ }
+#define __GPU_RS_CHECKED(__checks) (void)[&] { __checks }
 #elif defined(__clang__) && !defined(__GPU_RS_ON_CPU)
 #define __GPU_RS_BYTES_AT(__scratch) __builtin_object_size(__scratch, 0)
 #define __GPU_RS_REFUSE(__is_wrong, __message) __attribute__((__diagnose_if__(__is_wrong, __message, "error")))
-#define __GPU_RS_CHECKED(...) __VA_ARGS__
+#define __GPU_RS_CHECKED(__checks) __checks
 #else
-#define __GPU_RS_CHECKED(...)
-#endif
+#define __GPU_RS_CHECKED(__checks)
 #endif

@@ -222,7 +222,8 @@ fn results_are_guarded_from_ptxas(target: Target, toolchain: Toolchain) -> Resul
             || format!("{name} may drop one of {taking_turns:?}"),
         );
         let [reductions, copies] = ["redux", "sad.u32"].map(|it| starting_with(&code, &[it]).len());
-        failures.require(copies >= reductions || name != "upper_half", || {
+        let is_guarded = copies >= reductions && (reductions > 0) == target.has(Redux);
+        failures.require(is_guarded || name != "upper_half", || {
             format!("{name} has a result of redux.sync that may share a pair of registers")
         });
         failures.require(!floats.copied().any(|line| is_stored(&line)), || {

@@ -54,8 +54,10 @@ fn only_reserved_names_are_defined(project: &Project) -> Result<()> {
     let added = &macros("gpuintrin_rs.hpp")? - &macros("stdint.h")?;
     let expected = "GPUINTRIN_RS_VERSION GPUINTRIN_RS_VERSION_MAJOR GPUINTRIN_RS_VERSION_MINOR \
         GPUINTRIN_RS_VERSION_PATCH __AMDGPUINTRIN_H __GPUINTRIN_H __GPUINTRIN_RS_H __GPUINTRIN_RS_HPP \
-        __GPU_ACQUIRE __GPU_ACQ_REL __GPU_DEVICE_NUM_LANES __GPU_NUM_LANES __GPU_RELAXED __GPU_RELEASE \
-        __GPU_SCOPE_BLOCK __GPU_SCOPE_DEVICE __GPU_SCOPE_SYSTEM __GPU_SEQ_CST __GPU_X_DIM __GPU_Y_DIM __GPU_Z_DIM __gpu_constant __gpu_generic \
+        __GPU_ACQUIRE __GPU_ACQ_REL __GPU_ASCENDING __GPU_BLOCK_SCRATCH(__count,__threads) __GPU_DESCENDING \
+        __GPU_DEVICE_NUM_LANES __GPU_NUM_LANES __GPU_RELAXED __GPU_RELEASE __GPU_RS_SCRATCH(__count,__threads) \
+        __GPU_SCATTER_CACHE(__slots,_Tp) __GPU_SCOPE_BLOCK __GPU_SCOPE_DEVICE __GPU_SCOPE_SYSTEM __GPU_SEQ_CST \
+        __GPU_TILE_SCRATCH(__count,__width) __GPU_X_DIM __GPU_Y_DIM __GPU_Z_DIM __gpu_constant __gpu_generic \
         __gpu_global __gpu_kernel __gpu_local __gpu_private";
     assert_eq!(Vec::from_iter(added).join(" "), expected);
     Ok(())

@@ -135,8 +135,7 @@ fn misuse_gives_one_clear_error(project: &Project) -> Result<()> {
     Ok(())
 }
 
-/// With a constant width, count, operator, mask or block size, a call has only the shuffles that it needs. A block's
-/// one branch is round a store.
+/// With a constant width, count, operator, mask or block size, a call has only the shuffles that it needs, and no branch.
 fn constants_fold(project: &Project) -> Result<()> {
     #[rustfmt::skip]
     let calls = [
@@ -144,8 +143,8 @@ fn constants_fold(project: &Project) -> Result<()> {
         ("x = __gpu_shuffle_xor_f32(~0ull, 1, x, 32)", [1, 0]),
         ("float both[2] = {x, x * x}; __gpu_tile_batch_add_f32(both, 2, 4); x = both[0] - both[1]", [4, 0]),
         ("x = gpuintrin::tile::reduce_with<4>(x, [](float a, float b) { return a * b; })", [3, 0]),
-        ("__gpu_assume_block_size(32, 1, 1); x = __gpu_block_reduce_add_f32(x)", [5, 1]),
-        ("x = helper<32>(x)", [5, 1]),
+        ("__gpu_assume_block_size(32, 1, 1); x = __gpu_block_reduce_add_f32(x)", [5, 0]),
+        ("x = helper<32>(x)", [5, 0]),
     ];
     let mut source = "#include <gpuintrin_rs.hpp>
         template <int Threads> __device__ float helper(float x) { return gpuintrin::block::reduce_add<Threads>(x); }"

@@ -58,7 +58,13 @@ pub(super) fn unrolled(count: u32, mut step: impl FnMut(u32)) {
                 step(index);
             }
             inner += 1;
-            if !unrolls | (inner >= count) {
+            let is_done = match cfg!(target_arch = "nvptx64") {
+                // nvcc calls every count a constant, and unrolls a loop in part if it has a formula for its trips.
+                // With nested loops, that takes it ten times as long. It can evaluate this form only for a constant.
+                true => 1_u64.wrapping_shl(inner) & (1_u64.wrapping_shl(count) - 1) == 0,
+                false => inner >= count,
+            };
+            if !unrolls | is_done {
                 break;
             }
         }

@@ -370,7 +370,7 @@ fn describe(case: Case, problem: &Problem, folder: &Path) -> Result<String> {
         Some((kernel, _, Shape { rows, columns })) => (rows, columns, kernel.0.kept(columns)),
         None => (1, PAIRS, BINS as usize),
     };
-    let file = folder.join(case.to_string());
+    let file = folder.join(case.to_string().replace('/', "-"));
     write(
         &file,
         bytemuck::cast_slice(&keys_of(problem)[..rows.min(PERIOD) * columns]),
