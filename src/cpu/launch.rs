@@ -139,9 +139,12 @@ impl Launch {
     }
 
     /// For `gpuintrin-host`: the grid, the block and the dynamic shared memory, or why no GPU could have them.
+    /// The grid may be empty.
     #[doc(hidden)]
     pub fn __shape(self) -> Result<(Dim3, Dim3, usize), String> {
-        self.check_limits().map_err(Error::__into_reason)?;
+        let num_blocks = <[u32; 3]>::from(self.num_blocks).map(|it| it.max(1)).into();
+        let not_empty = Self { num_blocks, ..self };
+        not_empty.check_limits().map_err(Error::__into_reason)?;
         Ok((self.num_blocks, self.num_threads, self.dynamic_shared))
     }
 

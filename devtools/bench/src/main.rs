@@ -25,11 +25,12 @@ const ON_HOST: [&Benchmark; 3] = [
     &amdgpu::rows::ROWS,
     &compile_time::COMPILE_TIME,
 ];
-const ON_CARD: [&Benchmark; 4] = [
+const ON_CARD: [&Benchmark; 5] = [
     &nvidia::chains::CHAINS,
     &nvidia::rows::ROWS,
     &nvidia::whole::IN_C,
     &nvidia::whole::IN_RUST,
+    &nvidia::host::HOST,
 ];
 
 /// Compares this library with clang's header, CUB and rocPRIM, and with its own speed targets.

@@ -41,6 +41,7 @@ const STUB_LIBRARY: Status = 34;
 const NO_DEVICE: Status = 100;
 /// The status of `hipInit` on a machine without a GPU.
 const INVALID_DEVICE: Status = 101;
+pub const NOT_READY: Status = 600;
 pub const OUT_OF_RESOURCES: Status = 701;
 
 /// Whether the status is that of a kernel that failed earlier, and not of the call that returns it.
@@ -95,9 +96,14 @@ api! {
          *mut *mut c_void, *mut *mut c_void);
     allocate: cuMemAlloc_v2 | hipMalloc (*mut u64, usize);
     free: cuMemFree_v2 | hipFree (u64);
+    allocate_pinned: cuMemHostAlloc | hipHostMalloc (*mut u64, usize, c_uint);
+    free_pinned: cuMemFreeHost | hipHostFree (u64);
     copy_in: cuMemcpyHtoDAsync_v2 | hipMemcpyHtoDAsync (u64, *const c_void, usize, Handle);
     copy_out: cuMemcpyDtoHAsync_v2 | hipMemcpyDtoHAsync (*mut c_void, u64, usize, Handle);
-    fill: cuMemsetD8Async | hipMemsetD8Async (u64, u8, usize, Handle);
+    copy_within: cuMemcpyDtoDAsync_v2 | hipMemcpyDtoDAsync (u64, u64, usize, Handle);
+    fill_8: cuMemsetD8Async | hipMemsetD8Async (u64, u8, usize, Handle);
+    fill_16: cuMemsetD16Async | hipMemsetD16Async (u64, u16, usize, Handle);
+    fill_32: cuMemsetD32Async | hipMemsetD32Async (u64, u32, usize, Handle);
     stream_create: cuStreamCreate | hipStreamCreateWithFlags (*mut Handle, c_uint);
     stream_destroy: cuStreamDestroy_v2 | hipStreamDestroy (Handle);
     stream_synchronize: cuStreamSynchronize | hipStreamSynchronize (Handle);
@@ -105,6 +111,8 @@ api! {
     event_create: cuEventCreate | hipEventCreateWithFlags (*mut Handle, c_uint);
     event_destroy: cuEventDestroy_v2 | hipEventDestroy (Handle);
     event_record: cuEventRecord | hipEventRecord (Handle, Handle);
+    event_query: cuEventQuery | hipEventQuery (Handle);
+    event_synchronize: cuEventSynchronize | hipEventSynchronize (Handle);
     elapsed_time: cuEventElapsedTime | hipEventElapsedTime (*mut f32, Handle, Handle);
 }
 

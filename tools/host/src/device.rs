@@ -1,5 +1,6 @@
 //! Choosing where kernels run.
 
+use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 use std::{env, fmt};
@@ -8,16 +9,17 @@ use bytemuck::Pod;
 use gpuintrin_targets::Vendor;
 
 use crate::api::Api;
-use crate::buffer::DeviceBuffer;
+use crate::buffer::{DeviceBuffer, Pinned};
 use crate::driver::Driver;
 use crate::error::{Error, Result};
 use crate::kernels::{Kernels, Loaded};
+use crate::memory::{Kind, Memory};
 use crate::module::Module;
 use crate::stream::{OnGpu, Queue, Stream};
 
 const CHOICE: &str = "GPUINTRIN_DEVICE";
 
-/// A GPU, or the CPU launch. It is also the [`Stream`] on which its buffers are copied. A clone is the same device.
+/// A GPU, or the CPU launch. It is also its own default [`Stream`]. A clone is the same device.
 #[derive(Clone)]
 pub struct Device(Stream);
 
@@ -88,8 +90,11 @@ impl Device {
             let (api, before) = (api?, seen.unwrap_or(0));
             if number < *seen.insert(before + api.start()?) {
                 let driver = Arc::new(Driver::open(api, number - before)?);
-                let (queue, kernels) = (Queue::new(&driver)?, Arc::new(Loaded::new(kernels)));
-                return Ok(Self(Stream(Some(OnGpu { queue, kernels }))));
+                return Ok(Self(Stream(Some(OnGpu {
+                    queue: Queue::new(&driver)?,
+                    copies: Queue::new(&driver)?,
+                    kernels: Arc::new(Loaded::new(kernels)),
+                }))));
             }
         }
         Err(match seen {
@@ -103,10 +108,6 @@ impl Device {
                     .into(),
             },
         })
-    }
-
-    pub(crate) fn queue(&self) -> Option<&Arc<Queue>> {
-        Some(&self.0.0.as_ref()?.queue)
     }
 
     fn driver(&self) -> Option<&Arc<Driver>> {
@@ -128,21 +129,48 @@ impl Device {
         self.driver().map_or(32, |it| it.wave_size)
     }
 
-    /// The number of NVIDIA's multiprocessors or AMD's compute units. The CPU counts as one.
+    /// The number of multiprocessors: the units that each hold whole blocks, and to which a kernel's `min_blocks` refers.
+    ///
+    /// That is an SM on NVIDIA, a compute unit on AMD's GCN and CDNA, and on RDNA a workgroup processor, which has two
+    /// compute units. The CPU counts as one.
     pub fn multiprocessors(&self) -> u32 {
         self.driver().map_or(1, |it| it.multiprocessors)
     }
 
     /// A buffer of `len` zeros.
     pub fn zeros<T: Pod>(&self, len: usize) -> Result<DeviceBuffer<T>> {
-        let mut buffer = DeviceBuffer::allocate(self, len)?;
+        let mut buffer = DeviceBuffer::allocate(self, len, Kind::Owned)?;
         buffer.fill(T::zeroed()).map(|()| buffer)
     }
 
     /// A buffer with a copy of `values`.
     pub fn upload<T: Pod>(&self, values: &[T]) -> Result<DeviceBuffer<T>> {
-        let mut buffer = DeviceBuffer::allocate(self, values.len())?;
+        let mut buffer = DeviceBuffer::allocate(self, values.len(), Kind::Owned)?;
         buffer.write(0, values).map(|()| buffer)
+    }
+
+    /// `len` zeros in the host's pinned memory, for copies to and from this device.
+    pub fn pinned<T: Pod>(&self, len: usize) -> Result<Pinned<T>> {
+        let mut buffer = DeviceBuffer::allocate(self, len, Kind::Pinned)?;
+        buffer.fill(T::zeroed()).map(|()| Pinned(buffer))
+    }
+
+    /// A buffer of `len` elements that another library has allocated, and will free. Dropping it waits for the work
+    /// that uses it. Its uploads and downloads follow the device's own stream, as after [`DeviceBuffer::address`].
+    ///
+    /// # Safety
+    /// `address` is aligned for `T`, and has that many initialised elements in this device's memory until the buffer is
+    /// dropped. On the CPU it is a pointer whose provenance is exposed. While work of this crate reads the elements,
+    /// nothing else may write them, and while it writes them, nothing else may use them. So queue the other library's
+    /// work on [the same stream](Stream::as_raw), or synchronise in between.
+    pub unsafe fn wrap<T: Pod>(&self, address: u64, len: usize) -> DeviceBuffer<T> {
+        // An empty allocation may be null, which no slice may be.
+        let address = if len == 0 {
+            align_of::<T>() as u64
+        } else {
+            address
+        };
+        DeviceBuffer::of(Memory::foreign(self, address), len)
     }
 
     /// Creates a stream, whose launches may run concurrently with those of other streams.
@@ -159,7 +187,7 @@ impl Device {
     /// # Errors
     /// [`Error::Failed`] if a kernel has failed.
     pub fn synchronize(&self) -> Result<()> {
-        self.driver().map_or(Ok(()), |it| it.synchronize(None))
+        self.driver().map_or(Ok(()), |it| it.synchronize())
     }
 
     /// [`Stream::time`] on the device's default stream.
@@ -187,6 +215,14 @@ impl Device {
     pub fn __load(&self, code: &[u8], max_registers: Option<usize>) -> Result<Module> {
         let on_cpu = || Error::driver("load a GPU's code", "this device is the CPU");
         Module::load(self.driver().ok_or_else(on_cpu)?, code, max_registers)
+    }
+}
+
+impl Deref for Device {
+    type Target = Stream;
+
+    fn deref(&self) -> &Stream {
+        &self.0
     }
 }
 

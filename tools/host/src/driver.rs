@@ -118,15 +118,25 @@ impl Driver {
         outcome
     }
 
-    /// Waits for one stream, or for all.
-    pub fn synchronize(&self, stream: Option<Handle>) -> Result<()> {
-        let began = lock(&self.under_way).now();
-        // SAFETY: the stream is alive.
-        self.call("wait for the GPU", |api| unsafe {
-            stream.map_or_else(|| (api.synchronize)(), |it| (api.stream_synchronize)(it))
-        })?;
-        lock(&self.under_way).end(began, stream);
+    pub fn now(&self) -> u64 {
+        lock(&self.under_way).now()
+    }
+
+    /// Makes a `call` that waits for what one stream, or each, had at that `time`.
+    pub fn wait(
+        &self,
+        time: u64,
+        stream: Option<Handle>,
+        call: impl FnOnce(&Api) -> Status,
+    ) -> Result<()> {
+        self.call("wait for the GPU", call)?;
+        lock(&self.under_way).end(time, stream);
         Ok(())
+    }
+
+    pub fn synchronize(&self) -> Result<()> {
+        // SAFETY: it has no precondition.
+        self.wait(self.now(), None, |api| unsafe { (api.synchronize)() })
     }
 }
 

@@ -29,8 +29,8 @@ pub enum Error {
     /// An allocation has failed.
     #[error("cannot allocate {bytes} bytes on {device}: out of memory")]
     OutOfMemory { bytes: u128, device: String },
-    /// A copy reaches past the end of a buffer.
-    #[error("cannot copy {count} elements at {start}: the buffer has {len}")]
+    /// A copy or a view reaches past the end of a buffer.
+    #[error("cannot take {count} elements at {start}: the buffer has {len}")]
     OutOfBounds {
         start: usize,
         count: usize,
@@ -43,7 +43,7 @@ pub enum Error {
     /// process cannot use that GPU again. AMD's runtime may abort the process instead.
     #[error("the kernel `{}` failed: {cause}", kernels.join("` or `"))]
     Failed { kernels: Vec<String>, cause: String },
-    /// Anything else that the driver reports.
+    /// Anything else, such as what the driver reports.
     #[error("cannot {action}: {cause}")]
     Driver { action: String, cause: String },
 }

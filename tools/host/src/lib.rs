@@ -26,7 +26,7 @@
 //! ```
 //!
 //! On NVIDIA it uses the GPU's primary context, as CUDA's runtime and `cudarc` do, so libraries such as
-//! cuBLAS can work on a buffer's [address](DeviceBuffer::address).
+//! cuBLAS can work on a buffer's [address](DeviceBuffer::address), and kernels on [their memory](Device::wrap).
 #![warn(missing_docs)]
 
 mod api;
@@ -34,16 +34,20 @@ mod buffer;
 mod device;
 mod driver;
 mod error;
+mod event;
 mod image;
 mod kernels;
+mod memory;
 mod module;
 mod stream;
 mod typed;
 mod under_way;
+mod view;
 
-pub use buffer::DeviceBuffer;
+pub use buffer::{DeviceBuffer, Pinned};
 pub use device::Device;
 pub use error::{Error, Result};
+pub use event::Event;
 /// The grid and block sizes of a launch. Its other settings, such as a seed, apply only on the CPU. There, as on a GPU,
 /// a kernel may run indefinitely unless you set a [time limit](Launch::time_limit).
 pub use gpuintrin::cpu::Launch;
@@ -51,6 +55,7 @@ pub use kernels::Kernels;
 pub use module::{Function, Module};
 pub use stream::Stream;
 pub use typed::Pass;
+pub use view::{View, ViewMut};
 
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]

@@ -5,7 +5,7 @@ use std::ffi::{CString, c_int, c_void};
 use std::ptr::{null_mut, without_provenance_mut};
 use std::sync::{Arc, Mutex};
 
-use gpuintrin::cpu::Launch;
+use gpuintrin::{Dim3, cpu::Launch};
 
 use crate::api::{Api, Handle, OUT_OF_RESOURCES, Particular, SUCCESS, until_nul};
 use crate::driver::{Driver, lock};
@@ -110,7 +110,7 @@ impl Module {
 
 impl Drop for Code {
     fn drop(&mut self) {
-        let _ = self.driver.synchronize(None);
+        let _ = self.driver.synchronize();
         // SAFETY: none of its kernels is running, or can be launched.
         let _ = (self.driver).call("", |api| unsafe { (api.module_unload)(self.handle) });
     }
@@ -127,7 +127,7 @@ pub struct Function {
 }
 
 impl Function {
-    /// Queues the kernel on `stream`, and returns without waiting for it.
+    /// Queues the kernel on `stream`, and returns without waiting for it. A launch of no blocks does nothing.
     ///
     /// # Safety
     /// `arguments` are the bytes of each of the kernel's parameters, in order. The kernel touches only
@@ -140,7 +140,7 @@ impl Function {
     ) -> Result<()> {
         let driver = &self.code.driver;
         let refuse = |reason| Error::refused(&self.kernel.name, reason);
-        let queue = stream.as_ref().0.as_ref().map(|it| &it.queue);
+        let queue = stream.as_ref().queue();
         let queue = queue.filter(|it| it.driver.is_same_gpu(driver));
         let queue = queue.ok_or_else(|| refuse("its code is on another device".into()))?;
         let (grid, block, shared) = launch.__shape().map_err(refuse)?;
@@ -151,6 +151,9 @@ impl Function {
                  launch bounds of that size",
                 self.max_threads
             )));
+        }
+        if is_empty(grid) {
+            return Ok(());
         }
         self.reserve_stack()?;
         let explain = |status, cause| {
@@ -213,4 +216,8 @@ impl Function {
             Error::refused(name, reason)
         })
     }
+}
+
+pub(crate) fn is_empty(grid: Dim3) -> bool {
+    [grid.x, grid.y, grid.z].contains(&0)
 }

@@ -8,18 +8,22 @@ use gpuintrin::__private::{FromParameters, registry};
 use gpuintrin::cpu::{ErrorKind, Launch};
 use gpuintrin::{Buffer, Dim3};
 
-use crate::buffer::{Allocation, DeviceBuffer};
+use crate::buffer::DeviceBuffer;
 use crate::error::{Error, Result};
+use crate::memory::{Access, Kind, on_host};
+use crate::module::is_empty;
 use crate::stream::{OnGpu, Stream};
+use crate::view::{View, ViewMut};
 
 /// `launch!(device, shape, kernel(arguments))` queues a [`gpuintrin::kernel!`] on a [`Device`](crate::Device)
 /// or a [`Stream`](crate::Stream), and gives a [`Result`](crate::Result). `shape` is a [`Launch`](crate::Launch).
+/// A launch of no blocks does nothing.
 ///
 /// | The kernel takes | Pass |
 /// |---|---|
 /// | A number, a [`ByValue`](gpuintrin::ByValue) struct or a pointer | The same |
-/// | `&[T]`, `*const T` | `&buffer`, of a [`DeviceBuffer<T>`](crate::DeviceBuffer) |
-/// | `Buffer<T>`, `*mut T` | `&mut buffer` |
+/// | `&[T]`, `*const T` | `&buffer`, of a [`DeviceBuffer<T>`](crate::DeviceBuffer), or a [`View`] |
+/// | `Buffer<T>`, `*mut T` | `&mut buffer`, or a [`ViewMut`] |
 ///
 /// An `unsafe` kernel needs an `unsafe` block around the launch. A wrong argument does not compile:
 ///
@@ -50,11 +54,11 @@ macro_rules! __launch {
         $crate::__launch!($call [$($done)* (passed, $argument)] $($rest)*)
     };
     ([$stream:expr, $shape:expr, $($kernel:tt)+] [$(($name:ident, $argument:expr))*]) => {
-        match ($shape, $($crate::Pass::pass($argument),)*) {
-            (shape, $($name,)*) => {
+        match (&$stream, $shape, $($crate::Pass::pass($argument),)*) {
+            (stream, shape, $($name,)*) => {
                 // This call is what checks the types.
                 let on_cpu = || $($kernel)+($($name.on_cpu()),*);
-                let (stream, kernel) = (::core::convert::AsRef::as_ref(&$stream), &$($kernel)+);
+                let (stream, kernel) = (::core::convert::AsRef::as_ref(stream), &$($kernel)+);
                 // SAFETY: the closure above has checked that these arguments match the kernel's parameters.
                 #[allow(unused_unsafe)]
                 let outcome = unsafe {
@@ -80,13 +84,12 @@ pub trait Pass<'a, P> {
 /// An argument. On a GPU a buffer has no `value`, since the host cannot refer to its memory.
 pub struct Passed<'a, P> {
     value: Option<P>,
-    buffer: Option<Memory<'a>>,
+    buffer: Option<Elements<'a>>,
 }
 
-#[derive(Clone, Copy)]
-struct Memory<'a> {
-    allocation: Option<&'a Allocation>,
-    writes: bool,
+struct Elements<'a> {
+    access: Access<'a>,
+    address: u64,
     /// `None` if the parameter is a raw pointer.
     len: Option<usize>,
 }
@@ -96,7 +99,7 @@ pub struct Raw<'a>(Form<'a>);
 
 enum Form<'a> {
     Value(&'a [u8]),
-    Buffer(&'a Memory<'a>),
+    Buffer(&'a Elements<'a>),
 }
 
 impl<P: Copy> Passed<'_, P> {
@@ -108,7 +111,7 @@ impl<P: Copy> Passed<'_, P> {
     /// The argument as a driver takes it.
     pub fn raw(&self) -> Raw<'_> {
         Raw(match (&self.buffer, &self.value) {
-            (Some(memory), _) => Form::Buffer(memory),
+            (Some(elements), _) => Form::Buffer(elements),
             // SAFETY: it is a number, a pointer or `Pod`, so it has no padding.
             (None, Some(value)) => Form::Value(unsafe {
                 slice::from_raw_parts((&raw const *value).cast(), size_of::<P>())
@@ -126,27 +129,49 @@ impl<P: FromParameters<Second = ()>> Pass<'_, P> for P {
     }
 }
 
+impl<'a, P> Passed<'a, P> {
+    /// `make` gets the first element and their number, if the host can refer to them.
+    fn of<T: Pod>(
+        view: View<'a, T>,
+        [writes, has_len]: [bool; 2],
+        make: impl FnOnce(*mut T, usize) -> P,
+    ) -> Self {
+        let (access, len) = (view.access(writes), view.len());
+        let (address, is_on_cpu) = (access.address(), view.memory.device.queue().is_none());
+        let len_parameter = has_len.then_some(len);
+        Self {
+            value: is_on_cpu.then(|| make(on_host(address), len)),
+            buffer: Some(Elements {
+                access,
+                address,
+                len: len_parameter,
+            }),
+        }
+    }
+}
+
 macro_rules! buffers {
-    ($($parameter:ty: [$($mutable:tt)?] $writes:literal, $has_len:literal, $from_vec:expr;)*) => {$(
+    ($writes:literal, $with_len:ty = $make:expr, $pointer:ty, $view:expr; $($argument:ty),*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<'a, T: Pod> Pass<'a, $parameter> for &'a $($mutable)? DeviceBuffer<T> {
-            fn pass(self) -> Passed<'a, $parameter> {
-                let len = $has_len.then_some(self.len());
-                let allocation = self.on_gpu.as_ref();
-                Passed {
-                    value: allocation.is_none().then_some($from_vec(&$($mutable)? self.on_cpu)),
-                    buffer: Some(Memory { allocation, writes: $writes, len }),
-                }
+        impl<'a, T: Pod> Pass<'a, $with_len> for $argument {
+            fn pass(self) -> Passed<'a, $with_len> {
+                // SAFETY: the elements are borrowed in that way for `'a`.
+                Passed::of($view(self), [$writes, true], |first, len| unsafe { $make(first, len) })
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<'a, T: Pod> Pass<'a, $pointer> for $argument {
+            fn pass(self) -> Passed<'a, $pointer> {
+                Passed::of($view(self), [$writes, false], |first, _| first as _)
             }
         }
     )*};
 }
-buffers! {
-    &'a [T]: [] false, true, Vec::as_slice;
-    *const T: [] false, false, Vec::as_ptr;
-    Buffer<'a, T>: [mut] true, true, Buffer::new;
-    *mut T: [mut] true, false, Vec::as_mut_ptr;
-}
+buffers!(false, &'a [T] = slice::from_raw_parts, *const T, View::from;
+    &'a DeviceBuffer<T>, View<'a, T>, &'a View<'_, T>, &'a ViewMut<'_, T>);
+buffers!(true, Buffer<'a, T> = Buffer::from_raw_parts, *mut T, |it| ViewMut::from(it).0;
+    &'a mut DeviceBuffer<T>, ViewMut<'a, T>, &'a mut ViewMut<'_, T>);
 
 /// # Safety
 /// `arguments` are of the types of `F`'s parameters, and `on_cpu` calls it with them.
@@ -162,31 +187,40 @@ pub unsafe fn launch<F: Any>(
     let kernel =
         registry::find::<F>().ok_or_else(|| Error::refused(type_name::<F>(), NO_KERNEL))?;
     let refuse = |reason| Error::refused(kernel.name(), reason);
-    let (_, block, _) = launch.__shape().map_err(refuse)?;
+    let (grid, block, _) = launch.__shape().map_err(refuse)?;
     let bounds = Dim3::from(kernel.block_size);
     if bounds.x != 0 && bounds != block {
         let reason = format!("its launch bounds are {bounds} threads in a block, not {block}");
         return Err(refuse(reason));
     }
 
-    let (mut parameters, mut allocations) = (Vec::<&[u8]>::new(), Vec::new());
+    let (mut parameters, mut accesses) = (Vec::<&[u8]>::new(), Vec::new());
     for (Raw(argument), number) in arguments.iter().zip(1..) {
-        match (argument, &stream.0) {
-            (Form::Value(bytes), _) => parameters.push(bytes),
-            (Form::Buffer(memory), None) if memory.allocation.is_none() => {}
-            (Form::Buffer(memory), Some(gpu))
-                if let Some(allocation) = memory.allocation
-                    && allocation.queue.driver.is_same_gpu(&gpu.queue.driver) =>
-            {
-                parameters.push(bytemuck::bytes_of(&allocation.address));
-                parameters.extend(memory.len.as_ref().map(bytemuck::bytes_of));
-                allocations.push((allocation, memory.writes));
+        match argument {
+            Form::Value(bytes) => parameters.push(bytes),
+            Form::Buffer(Elements { access, .. }) if !access.memory.is_of(stream) => {
+                return Err(refuse(format!("argument {number} is on another device")));
             }
-            _ => return Err(refuse(format!("argument {number} is on another device"))),
+            Form::Buffer(Elements { access, .. }) if access.memory.kind == Kind::Pinned => {
+                let reason = "is in the host's memory; copy it to a `DeviceBuffer`";
+                return Err(refuse(format!("argument {number} {reason}")));
+            }
+            Form::Buffer(Elements {
+                access,
+                address,
+                len,
+            }) => {
+                parameters.push(bytemuck::bytes_of(address));
+                parameters.extend(len.as_ref().map(bytemuck::bytes_of));
+                accesses.push(access.clone());
+            }
         }
     }
+    if is_empty(grid) {
+        return Ok(());
+    }
 
-    let Some(OnGpu { queue, kernels }) = &stream.0 else {
+    let Some(OnGpu { queue, kernels, .. }) = stream.on_gpu() else {
         let outcome = launch.__in_place_of_a_gpu(kernel.stack_size).run(on_cpu);
         return outcome.map_err(|error| match (error.kind(), error.place()) {
             (ErrorKind::Refused, None) => refuse(error.__into_reason()),
@@ -197,10 +231,10 @@ pub unsafe fn launch<F: Any>(
         });
     };
     let function = kernels.function(&queue.driver, kernel)?;
-    (allocations.into_iter())
-        .try_for_each(|(allocation, writes)| allocation.acquire(queue, writes))?;
     // A struct without fields is not a parameter of the compiled kernel.
     parameters.retain(|bytes| !bytes.is_empty());
-    // SAFETY: the code has this kernel's signature, and each buffer now waits for the launch.
-    unsafe { function.launch(stream, launch, &parameters) }
+    // SAFETY: the code has this kernel's signature, and each buffer will wait for the launch.
+    queue.submit(&accesses, || unsafe {
+        function.launch(stream, launch, &parameters)
+    })
 }

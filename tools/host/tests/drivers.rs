@@ -1,6 +1,7 @@
 //! Tests the crate on mock drivers of both vendors, on the real HIP runtime and on the CPU.
 
 mod images;
+mod memory;
 mod mock;
 mod model;
 
@@ -195,7 +196,8 @@ fn a_wrong_launch_is_refused_alike_on_every_device() -> Result<()> {
         for (shape, reason) in [
             (Launch::new(1, 4), "its launch bounds are"),
             (Launch::new(1, 2048), "1024"),
-            (Launch::new(0, 2), "block"),
+            (Launch::new(0, 4), "its launch bounds are"),
+            (Launch::new(1, 0), "block"),
         ] {
             let outcome = launch!(device, shape, add(&a, 1, &mut b));
             let error = outcome.fails_with(&["cannot launch `add`", reason]);
@@ -208,6 +210,24 @@ fn a_wrong_launch_is_refused_alike_on_every_device() -> Result<()> {
         device.synchronize()?;
     }
     Ok(())
+}
+
+#[test]
+fn a_launch_of_no_blocks_does_nothing() -> Result<()> {
+    for device in devices() {
+        for grid in [[0, 1, 1], [5, 0, 1], [1, 1, 0]] {
+            launch!(device, Launch::new(grid, 2), panic())?;
+        }
+        device.synchronize()?;
+    }
+    let [gpu, _] = gpus();
+    // SAFETY: `stray` has no parameters.
+    unsafe {
+        gpu.load(IMAGE)?
+            .function("stray")?
+            .launch(&gpu, Launch::new(0, 2), &[])?
+    };
+    gpu.synchronize()
 }
 
 #[test]
@@ -365,8 +385,7 @@ fn the_cpu_gives_a_kernel_the_stack_that_it_states() -> Result<()> {
 #[test]
 fn the_cpu_keeps_a_time_limit_that_is_set() {
     let shape = Launch::new(1, 1).time_limit(Duration::from_millis(1));
-    let cpu = Device::cpu();
-    launch!(cpu, shape, sleep(500)).fails_with(&["more than 1ms"]);
+    launch!(Device::cpu(), shape, sleep(500)).fails_with(&["more than 1ms"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //! sources for the nvcc beside the GPU. The same ptxas assembles them all.
 
 pub mod chains;
+pub mod host;
 mod resident;
 pub mod rows;
 mod targets;
@@ -96,6 +97,10 @@ pub fn measure(bundle: &Bundle, gpu: &Gpu, options: &Options, sheets: &mut [Shee
     let (versions, samples) = (versions(bundle)?, options.samples);
     let columns = our_columns(bundle)?;
     for sheet in sheets {
+        if sheet.benchmark == host::HOST.name {
+            host::measure(gpu, samples, sheet)?;
+            continue;
+        }
         let (is_chains, folder) = (sheet.benchmark == chains::CHAINS.name, tempfile::tempdir()?);
         let is_rows = sheet.benchmark == rows::ROWS.name;
         let card = with_progress("Assembling", "with nvcc", || {
@@ -320,7 +325,7 @@ impl<'a> Card<'a> {
         // SAFETY: that is the signature of each function in the library.
         let function = |name: &str| unsafe { self.library?.get(name.as_bytes()) }.ok();
         if let Some(function) = names.into_iter().find_map(function) {
-            let code = Code::OnHost(*function, self.gpu.as_ref().as_raw());
+            let code = Code::OnHost(*function, self.gpu.as_raw());
             all.push(Contender {
                 side: "CUB",
                 algorithm: "device",

@@ -1,5 +1,6 @@
 //! Launches kernels as a user's program does, and fails if one gives a wrong result.
 
+mod cublas;
 mod endless;
 mod threads;
 
@@ -9,10 +10,10 @@ use gpuintrin_test_kernels::floats::example::{float_sum, n_body, saxpy};
 use gpuintrin_test_kernels::floats::memory::{Matrix, aligned_argument, both_kinds_of_shared};
 use gpuintrin_test_kernels::floats::stack::median;
 
-fn main() -> Result<()> {
+fn main() -> anyhow::Result<()> {
     let device = Device::open(include_kernels!())?;
     if let Some(case) = std::env::args().nth(1) {
-        return endless::run(&device, &case);
+        return Ok(endless::run(&device, &case)?);
     }
     let is_gpu = device.architecture().is_some();
     streams(&device, if is_gpu { 1 << 14 } else { 4 })?;
@@ -20,6 +21,12 @@ fn main() -> Result<()> {
         truncated_cubin(&device);
         threads::check(&device)?;
         endless::check_in_children(&device);
+    }
+    if device
+        .architecture()
+        .is_some_and(|it| it.starts_with("sm_"))
+    {
+        cublas::check(&device)?;
     }
     // NVIDIA gives more than 48 KiB only on request.
     dynamic_shared(&device, if is_gpu { 60_000 } else { 40_000 })?;

@@ -21,6 +21,13 @@ pub fn check(gpu: &Device) -> Result<()> {
         let wrong = model::wrong_results(gpu, add, len, steps, seed)?;
         assert_eq!(wrong, 0, "wrong results, with {len} elements");
     }
+    let add: model::AddParts = |stream, from, times, to| {
+        launch!(stream, Launch::new(2, 256), add_multiples(from, times, to))
+    };
+    for (len, steps, seed) in [(3, 10_000, 1), (50_001, 1000, 2)] {
+        let wrong = model::wrong_parts(gpu, add, len, steps, seed)?;
+        assert_eq!(wrong, 0, "wrong results, with parts of {len} elements");
+    }
     assert_eq!(overtaken_readers(gpu, 600)?, 0, "overtaken readers");
     println!("Threads that share buffers and streams get the results of the model");
     Ok(())

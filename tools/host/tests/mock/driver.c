@@ -8,6 +8,7 @@
 // MOCK_WAKE_US is how long a wait takes to return once its work is done.
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,8 +22,8 @@
 #define MOCK_INIT 0
 #endif
 
-static const int INVALID = 1, NO_MEMORY = 2, BAD_IMAGE = 200, NO_CONTEXT = 201, NOT_FOUND = 500,
-                 FAULT = 700, TRAP = 715;
+static const int INVALID = 1, NO_MEMORY = 2, BAD_IMAGE = 200, NO_CONTEXT = 201, BAD_HANDLE = 400,
+                 NOT_FOUND = 500, NOT_READY = 600, FAULT = 700, TRAP = 715;
 static const unsigned MOST_SHARED = 64 << 10, MOST_THREADS = 512;
 
 static _Thread_local int current = -1;
@@ -39,6 +40,7 @@ enum { LOG = hipJitOptionErrorLogBuffer, LOG_SIZE = hipJitOptionErrorLogBufferSi
 _Static_assert(hipErrorNoDevice == 100 && hipErrorInvalidDevice == 101 &&
                    hipErrorOutOfMemory == 2 && hipErrorIllegalAddress == 700 &&
                    hipErrorLaunchOutOfResources == 701 && hipStreamNonBlocking == 1 &&
+                   hipErrorNotReady == 600 && hipEventDisableTiming == 2 && hipHostMallocDefault == 0 &&
                    HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK == 0,
                "the crate's values");
 static const unsigned allowed_shared = MOST_SHARED;
@@ -105,16 +107,42 @@ API(cuDeviceGetName, hipDeviceGetName)(char *name, int size, int device) {
 }
 
 // Memory is never really freed, so that a kernel that runs too late reads wrong values instead of crashing.
-API(cuMemAlloc_v2, hipMalloc)(void **address, size_t size) {
+static struct Allocation {
+  char *start;
+  size_t size;
+  bool is_pinned;
+} allocations[4096];
+static _Atomic int allocation_count;
+
+static int allocate(void **address, size_t size, bool is_pinned) {
   if (current < 0)
     return NO_CONTEXT;
   if (size == 0 || size > 1 << 20)
     return size ? NO_MEMORY : INVALID;
-  size_t *header = malloc(2 * sizeof size + size);
-  *header = size;
-  return *address = memset(header + 2, 0xAB, size), 0;
+  *address = memset(aligned_alloc(256, (size + 255) / 256 * 256), 0xAB, size);
+  return allocations[allocation_count++] = (struct Allocation){*address, size, is_pinned}, 0;
 }
-API(cuMemFree_v2, hipFree)(void *address) { return memset(address, 0xDD, ((size_t *)address)[-2]), 0; }
+
+static int release(void *address, bool is_pinned) {
+  for (struct Allocation *it = allocations; it < allocations + allocation_count; ++it)
+    if (it->start == address && it->is_pinned == is_pinned)
+      return memset(address, 0xDD, it->size), 0;
+  abort();
+}
+
+static bool is_on_device(const void *address, size_t size) {
+  for (struct Allocation *it = allocations; it < allocations + allocation_count; ++it)
+    if (it->start <= (char *)address && (char *)address + size <= it->start + it->size)
+      return !it->is_pinned;
+  return false;
+}
+
+API(cuMemAlloc_v2, hipMalloc)(void **address, size_t size) { return allocate(address, size, false); }
+API(cuMemFree_v2, hipFree)(void *address) { return release(address, false); }
+API(cuMemHostAlloc, hipHostMalloc)(void **address, size_t size, unsigned flags) {
+  return flags ? INVALID : allocate(address, size, true);
+}
+API(cuMemFreeHost, hipHostFree)(void *address) { return release(address, true); }
 
 // A kernel's kind is the first letter of its name.
 enum Kind { COPY, FILL, MARK, WAIT, ADD = 'a', ECHO = 'e', STRAY = 's', PANIC = 'p', RECURSE = 'r' };
@@ -128,7 +156,7 @@ typedef struct Work {
   struct Stream *stream;
 } Work;
 
-enum { MOST_WORK = 4096 };
+enum { MOST_WORK = 1 << 14 };
 
 static struct Stream {
   int device, queued, done;
@@ -148,7 +176,8 @@ static int finish(struct Stream *stream, const Work *last) {
       memcpy(to, from, work->size);
       break;
     case FILL:
-      memset(to, work->words[0], work->size);
+      for (size_t at = 0; at < work->size; at += work->words[1])
+        memcpy((char *)to + at, work->words, work->words[1]);
       break;
     case MARK:
       work->time_ms = now_ms;
@@ -194,10 +223,10 @@ static int queue_at(void *handle, Work work, Work **place) {
 
 static int queue(void *handle, Work work) { return queue_at(handle, work, &(Work *){NULL}); }
 
-static int wait_for(struct Stream *first, int count) {
+static int wait_for(struct Stream *first, int count, const Work *last) {
   pthread_mutex_lock(&mutex);
   while (count--)
-    finish(&first[count], NULL);
+    finish(&first[count], last);
   int status = fault;
   pthread_mutex_unlock(&mutex);
   // As with a real driver, other threads can queue more work before this one wakes up.
@@ -211,32 +240,73 @@ API(cuStreamCreate, hipStreamCreateWithFlags)(hipStream_t *stream, unsigned) {
   return *stream = (hipStream_t) new, 0;
 }
 API(cuStreamDestroy_v2, hipStreamDestroy)(hipStream_t) { return 0; }
-API(cuStreamSynchronize, hipStreamSynchronize)(hipStream_t stream) { return wait_for((void *)stream, 1); }
-API(cuCtxSynchronize, hipDeviceSynchronize)(void) { return wait_for(streams, stream_count); }
+API(cuStreamSynchronize, hipStreamSynchronize)(hipStream_t stream) { return wait_for((void *)stream, 1, NULL); }
+API(cuCtxSynchronize, hipDeviceSynchronize)(void) { return wait_for(streams, stream_count, NULL); }
 
-API(cuMemcpyHtoDAsync_v2, hipMemcpyHtoDAsync)(hipDeviceptr_t to, void *from, size_t size, hipStream_t stream) {
+static int copy(void *to, bool to_device, void *from, bool from_device, size_t size, void *stream) {
+  if (is_on_device(to, size) != to_device || is_on_device(from, size) != from_device)
+    return INVALID;
   return queue(stream, (Work){.kind = COPY, .to = to, .from = from, .size = size});
+}
+API(cuMemcpyHtoDAsync_v2, hipMemcpyHtoDAsync)(hipDeviceptr_t to, void *from, size_t size, hipStream_t stream) {
+  return copy(to, true, from, false, size, stream);
 }
 API(cuMemcpyDtoHAsync_v2, hipMemcpyDtoHAsync)(void *to, hipDeviceptr_t from, size_t size, hipStream_t stream) {
-  return queue(stream, (Work){.kind = COPY, .to = to, .from = from, .size = size});
+  return copy(to, false, from, true, size, stream);
 }
-API(cuMemsetD8Async, hipMemsetD8Async)(hipDeviceptr_t to, unsigned char byte, size_t size, hipStream_t stream) {
-  return queue(stream, (Work){.kind = FILL, .to = to, .size = size, .words = {byte}});
+API(cuMemcpyDtoDAsync_v2, hipMemcpyDtoDAsync)(hipDeviceptr_t to, hipDeviceptr_t from, size_t size, hipStream_t stream) {
+  return copy(to, true, from, true, size, stream);
 }
 
-// An event points to its mark in a stream.
-API(cuEventCreate, hipEventCreateWithFlags)(hipEvent_t *event, unsigned) {
-  return *event = malloc(sizeof(Work *)), 0;
+static int fill(void *to, uint32_t value, uint32_t width, size_t count, void *stream) {
+  if ((uintptr_t)to % width || !is_on_device(to, count * width))
+    return INVALID;
+  return queue(stream, (Work){.kind = FILL, .to = to, .size = count * width, .words = {value, width}});
+}
+API(cuMemsetD8Async, hipMemsetD8Async)(hipDeviceptr_t to, unsigned char value, size_t count, hipStream_t stream) {
+  return fill(to, value, 1, count, stream);
+}
+API(cuMemsetD16Async, hipMemsetD16Async)(hipDeviceptr_t to, unsigned short value, size_t count, hipStream_t stream) {
+  return fill(to, value, 2, count, stream);
+}
+API(cuMemsetD32Async, hipMemsetD32Async)(hipDeviceptr_t to, int value, size_t count, hipStream_t stream) {
+  return fill(to, value, 4, count, stream);
+}
+
+typedef struct {
+  Work *mark;
+  bool is_timed;
+} Event;
+
+static Work *mark_of(void *event) { return ((Event *)event)->mark; }
+
+static bool is_reached(void *event) {
+  pthread_mutex_lock(&mutex);
+  struct Stream *stream = mark_of(event)->stream;
+  bool is_done = mark_of(event) < &stream->work[stream->done];
+  return pthread_mutex_unlock(&mutex), is_done;
+}
+
+API(cuEventCreate, hipEventCreateWithFlags)(hipEvent_t *event, unsigned flags) {
+  Event *new = malloc(sizeof *new);
+  return new->is_timed = !flags, *event = (hipEvent_t) new, 0;
 }
 API(cuEventDestroy_v2, hipEventDestroy)(hipEvent_t event) { return free(event), 0; }
 API(cuEventRecord, hipEventRecord)(hipEvent_t event, hipStream_t stream) {
-  return queue_at(stream, (Work){.kind = MARK}, (Work **)event);
+  return queue_at(stream, (Work){.kind = MARK}, &((Event *)event)->mark);
+}
+API(cuEventQuery, hipEventQuery)(hipEvent_t event) { return is_reached(event) ? 0 : NOT_READY; }
+API(cuEventSynchronize, hipEventSynchronize)(hipEvent_t event) {
+  return wait_for(mark_of(event)->stream, 1, mark_of(event));
 }
 API(cuStreamWaitEvent, hipStreamWaitEvent)(hipStream_t stream, hipEvent_t event, unsigned) {
-  return queue(stream, (Work){.kind = WAIT, .from = *(Work **)event});
+  return queue(stream, (Work){.kind = WAIT, .from = mark_of(event)});
 }
 API(cuEventElapsedTime, hipEventElapsedTime)(float *ms, hipEvent_t start, hipEvent_t end) {
-  return *ms = (*(Work **)end)->time_ms - (*(Work **)start)->time_ms, 0;
+  if (!((Event *)start)->is_timed || !((Event *)end)->is_timed)
+    return BAD_HANDLE;
+  *ms = mark_of(end)->time_ms - mark_of(start)->time_ms;
+  return is_reached(start) && is_reached(end) ? 0 : NOT_READY;
 }
 
 // An image is any text that names its kernels, of which `echo` must be one. It may follow an ELF header,

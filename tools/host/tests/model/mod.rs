@@ -4,7 +4,7 @@
 use std::sync::RwLock;
 use std::thread;
 
-use gpuintrin_host::{Device, DeviceBuffer, Result, Stream};
+use gpuintrin_host::{Device, DeviceBuffer, Result, Stream, View, ViewMut};
 
 const THREADS: u64 = 4;
 
@@ -41,11 +41,7 @@ pub fn wrong_results(device: &Device, add: Add, len: usize, steps: u32, seed: u6
                 11..16 => wrong += is_wrong(&read())?,
                 16 => wrong += is_wrong(&own)?,
                 17 => {
-                    // Equal bytes are filled in without waiting, and others are copied.
-                    let value = match rng.bool() {
-                        true => u32::from(rng.u8(..)) * 0x0101_0101,
-                        false => rng.u32(..),
-                    };
+                    let value = rng.u32(..);
                     let mut other = write();
                     other.0.fill(value)?;
                     other.1 = value;
@@ -61,4 +57,76 @@ pub fn wrong_results(device: &Device, add: Add, len: usize, steps: u32, seed: u6
         let threads = Vec::from_iter((0..THREADS).map(|number| scope.spawn(move || work(number))));
         threads.into_iter().map(|it| it.join().unwrap()).sum()
     })
+}
+
+/// [`Add`] for parts of buffers.
+pub type AddParts = fn(&Stream, View<u32>, u16, ViewMut<u32>) -> Result<()>;
+
+/// Does `steps` random operations on parts of `len` elements, of two buffers and of pinned memory. Returns the number
+/// of wrong results.
+pub fn wrong_parts(
+    device: &Device,
+    add: AddParts,
+    len: usize,
+    steps: u32,
+    seed: u64,
+) -> Result<u32> {
+    let streams = [
+        device.as_ref().clone(),
+        device.new_stream()?,
+        device.new_stream()?,
+    ];
+    // There are more parts than a buffer tracks apart.
+    let (whole, mut rng) = (100 * len, fastrand::Rng::with_seed(seed));
+    let (mut buffers, mut pinned) = (
+        [device.zeros(whole)?, device.zeros(whole)?],
+        device.pinned(whole)?,
+    );
+    let (mut models, mut staged, mut wrong) =
+        ([vec![0_u32; whole], vec![0; whole]], vec![0; whole], 0);
+    for _ in 0..steps {
+        if rng.bool() {
+            buffers.reverse();
+            models.reverse();
+        }
+        let ([a, b], [model_a, model_b]) = (&mut buffers, &mut models);
+        let [from, to] = [(); 2]
+            .map(|()| rng.usize(..=whole - len))
+            .map(|start| start..start + len);
+        let (stream, value) = (&streams[rng.usize(..3)], rng.u32(..));
+        let (source, mut target) = (a.view(from.clone())?, b.view_mut(to.clone())?);
+        let (of_source, of_target) = (&model_a[from.clone()], &mut model_b[to.clone()]);
+        match rng.u32(..40) {
+            0..14 => {
+                let times = value as u16 | 1;
+                add(stream, source, times, target)?;
+                for (sum, x) in of_target.iter_mut().zip(of_source) {
+                    *sum = sum.wrapping_add(x.wrapping_mul(times.into()));
+                }
+            }
+            14..20 => stream
+                .copy(source, target)
+                .map(|()| of_target.copy_from_slice(of_source))?,
+            20..25 => target.fill(value).map(|()| of_target.fill(value))?,
+            25..30 => {
+                stream.copy(pinned.view(from.clone())?, target)?;
+                of_target.copy_from_slice(&staged[from]);
+            }
+            30..36 => {
+                stream.copy(source, pinned.view_mut(to.clone())?)?;
+                staged[to].copy_from_slice(of_source);
+            }
+            36 => target
+                .write(0, &vec![value; len])
+                .map(|()| of_target.fill(value))?,
+            37 => pinned
+                .get_mut(to.clone())
+                .map(|it| [it, &mut staged[to]].map(|it| it.fill(value)))
+                .map(drop)?,
+            38 => wrong += u32::from(pinned.get(from.clone())? != &staged[from]),
+            _ => wrong += u32::from(source.to_vec()? != of_source),
+        }
+    }
+    let ends = [buffers[0].to_vec()?, buffers[1].to_vec()?];
+    Ok(wrong + u32::from(ends != models) + u32::from(pinned.get(..)? != staged))
 }
