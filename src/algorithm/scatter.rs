@@ -52,7 +52,8 @@ impl<T: Atom + Element> Cache<T> {
         unsafe {
             B::note_barrier(Barrier::Shared);
             B::sync_threads_shared();
-            let mut index = B::flat_thread_id();
+            // If the step might be 0, a cache of one slot would leave a loop that breaks Intel's compiler for CPUs.
+            let (mut index, threads) = (B::flat_thread_id(), B::threads_in_block().max(1));
             while index < self.slots {
                 let (key, sum) = self.slot(index);
                 B::note_access(key.cast(), size_of::<u32>(), true);
@@ -63,7 +64,7 @@ impl<T: Atom + Element> Cache<T> {
                     B::atomic(bins.add(*key as usize), Operation::Add(*sum), Scope::Device);
                 }
                 (*key, *sum) = (FREE, T::identity(OpKind::Add));
-                index += B::threads_in_block();
+                index += threads;
             }
             B::note_barrier(Barrier::Shared);
             B::sync_threads_shared();
