@@ -5,7 +5,7 @@
 use super::resident::Resident;
 use super::{Card, Contender, Sources, targets};
 use crate::sheet::{BASELINE, Benchmark, Row, Sheet, is_peer};
-use crate::side::{self, OURS_AS_HIP, OURS_BY_CLANG, source_text, write};
+use crate::side::{self, OURS, OURS_AS_HIP, OURS_BY_CLANG, source_text, write};
 use anyhow::{Context, Result, ensure};
 use cargo_gpuintrin::process;
 use gpuintrin_harness::examples::whole::rows::{self, Keys, Spread, Work};
@@ -439,33 +439,47 @@ fn time_pytorch(bundle: &Bundle, lines: &str, folder: &Path, sheet: &mut Sheet) 
 /// What the README says of `sheet`, if it is this benchmark.
 pub fn headline(sheet: &Sheet) -> Option<String> {
     let card = (sheet.setting.split(';').next()).filter(|_| sheet.benchmark == ROWS.name)?;
-    let leads = |is_meant: &dyn Fn(&Row) -> bool| {
-        let leads = sheet
-            .rows
-            .iter()
-            .filter(|row| is_meant(row))
-            .filter_map(|row| row.lead(0));
-        Some(format!(
-            "{:.1} to {:.1}",
-            leads.clone().reduce(f64::min)?,
-            leads.reduce(f64::max)?
-        ))
-    };
-    let random =
-        |kernel: &str| leads(&|row| row.kind == "Random keys" && row.name.contains(kernel));
-    Some(format!(
-        "On an {card}, beside the best of CUB and of hand-tuned kernels, each in its best shape, [these kernels](examples/whole) are\n\
-         {} times as fast in an argsort of rows of 64 to 4,096 floats, {} in a sort, {} as a router and {} in a top-k.\n\
-         A scatter-add has {}, from uniform keys to a hot one. Awkward keys give {}, lengths such as 100 and 288 {},\n\
-         and only 128 rows {}; below 1 is a loss.\n\n\
-         ![The time of each kernel on this library, on CUB, by hand and as a plain copy](docs/rows.svg)\n",
-        random("/argsort")?,
-        random("/sort")?,
-        random("/router")?,
-        random("/top_k")?,
-        leads(&|row| row.kind == "Scatter-add")?,
-        leads(&|row| row.kind == "Awkward keys")?,
-        leads(&|row| row.kind == "Other lengths")?,
-        leads(&|row| row.kind == "Few rows")?,
-    ))
+    let mut text = format!(
+        "How many times as fast [these kernels](examples/whole) are on an {card}, each side in its best shape. Below 1 is a loss.\n\n\
+         | Work | Against CUB | Against the best of CUB and hand-tuned kernels |\n|---|---|---|\n"
+    );
+    for (work, kind, name) in [
+        (
+            "Argsort of rows of 64 to 4,096 floats",
+            "Random keys",
+            "/argsort",
+        ),
+        ("Sort of such rows", "Random keys", "/sort"),
+        (
+            "Router: softmax and the best 8 of 64 to 512",
+            "Random keys",
+            "/router",
+        ),
+        (
+            "Top 32 of 1,024, and top 64 of 4,096",
+            "Random keys",
+            "/top_k",
+        ),
+        ("Equal, sorted or clustered keys", "Awkward keys", ""),
+        ("Lengths such as 100 and 288", "Other lengths", ""),
+        ("Only 128 rows", "Few rows", ""),
+        (
+            "Scatter-add, from uniform keys to a hot one",
+            "Scatter-add",
+            "",
+        ),
+    ] {
+        let rows = (sheet.rows.iter()).filter(|row| row.kind == kind && row.name.contains(name));
+        let range = |lead: &dyn Fn(&Row) -> Option<f64>| {
+            let leads = rows.clone().filter_map(lead);
+            let (least, most) = (leads.clone().reduce(f64::min)?, leads.reduce(f64::max)?);
+            Some(format!("{least:.2} to {most:.2}"))
+        };
+        let of_cub = range(&|row| Some(row.figure(CUB, 0)? / row.figure(OURS.name, 0)?));
+        let of_best = range(&|row| row.lead(0))?;
+        text += &format!("| {work} | {} | {of_best} |\n", of_cub.unwrap_or_default());
+    }
+    Some(
+        text + "\n![The time of each kernel on this library, on CUB, by hand and as a plain copy](docs/rows.svg)\n",
+    )
 }
