@@ -170,7 +170,7 @@ macro_rules! buffers {
 }
 buffers!(false, &'a [T] = slice::from_raw_parts, *const T, View::from;
     &'a DeviceBuffer<T>, View<'a, T>, &'a View<'_, T>, &'a ViewMut<'_, T>);
-buffers!(true, Buffer<'a, T> = Buffer::from_raw_parts, *mut T, |it| ViewMut::from(it).0;
+buffers!(true, Buffer<'a, T> = Buffer::from_raw_parts, *mut T, |it| Into::<ViewMut<T>>::into(it).0;
     &'a mut DeviceBuffer<T>, ViewMut<'a, T>, &'a mut ViewMut<'_, T>);
 
 /// # Safety
