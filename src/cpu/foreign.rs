@@ -59,6 +59,28 @@ pub trait Foreign {
     fn drop_frames(&self, stack: Range<usize>);
 }
 
+/// A call in C and its callers, which display as source lines.
+#[derive(Clone, Copy)]
+pub struct Calls(&'static Stack);
+
+impl Calls {
+    /// The calls that led here.
+    pub fn here() -> Self {
+        Self(with_current(|thread| thread.call_stack()).unwrap_or_else(|| Stack::capture(0..0)))
+    }
+
+    /// The calls with these return addresses, from the innermost on.
+    pub fn of(return_addresses: &[usize]) -> Self {
+        Self(Stack::of(return_addresses))
+    }
+}
+
+impl core::fmt::Display for Calls {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter) -> core::fmt::Result {
+        Site::in_c(self.0).fmt(formatter)
+    }
+}
+
 /// [`Launch::run`], with calls told apart by their return addresses.
 ///
 /// # Safety
