@@ -61,27 +61,43 @@ impl Thread<'_> {
             self.count_read(|| site_of(origin()));
         }
         self.settle_atomics();
+        let access = || Access {
+            reads,
+            atomicity,
+            ..Access::plain(address, size, writes, origin())
+        };
+        self.check_global(address, access);
         self.check(address, |races, is_shared| {
-            let access = Access {
-                reads,
-                atomicity,
-                ..Access::plain(address, size, writes, origin())
-            };
-            races.access(self.flat_id, access, is_shared)
+            races.access(self.flat_id, access(), is_shared)
         });
     }
 
     /// An access by the library's function that is running.
     pub(crate) fn use_in_call(&self, address: usize, size: usize, writes: bool) {
         self.settle_atomics();
-        self.check(address, |races, is_shared| {
+        let access = || {
             let origin = match self.site.get().location {
                 Some(location) => Origin::Rust(location),
                 None => Origin::CallFromC(self.site_with_stack().stack.expect("it has one")),
             };
-            let access = Access::plain(address, size, writes, origin);
-            races.access(self.flat_id, access, is_shared)
+            Access::plain(address, size, writes, origin)
+        };
+        self.check_global(address, access);
+        self.check(address, |races, is_shared| {
+            races.access(self.flat_id, access(), is_shared)
         });
+    }
+
+    /// Lets a program that owns its device memory check an access to it.
+    pub(super) fn check_global(&self, address: usize, access: impl FnOnce() -> Access) {
+        let foreign = self.block.grid.foreign.filter(|it| it.checks_global());
+        if let Some(foreign) = foreign.filter(|_| self.memory_at(address) == Memory::Global) {
+            let access = access();
+            if let Err(message) = foreign.check_global(access) {
+                let site = site_of(access.origin);
+                self.fail_with(Bug::new(ErrorKind::Panic, self.flat_id, site, message));
+            }
+        }
     }
 
     /// Lets the other threads run now and then.

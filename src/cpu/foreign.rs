@@ -41,6 +41,10 @@ pub trait Foreign {
     fn memory_at(&self, address: usize) -> Memory;
     /// The bytes of the shared array that has `address`.
     fn shared_array_at(&self, address: usize) -> Option<Range<usize>>;
+    /// Whether [`Self::check_global`] has anything to check.
+    fn checks_global(&self) -> bool;
+    /// Says what is wrong with an access to global memory, other than a race.
+    fn check_global(&self, access: Access) -> Result<(), String>;
     /// The place on a stack that `address` stands for, or else itself.
     fn on_stack(&self, address: usize) -> usize;
     /// The shared memory that the kernel is known to take so far.
@@ -108,6 +112,7 @@ pub fn count_read() {
 /// Call this right before the access.
 pub fn access(access: Access) {
     with_current(|thread| {
+        thread.check_global(access.address, || access);
         thread.check(access.address, |races, is_shared| {
             races.access(thread.flat_id, access, is_shared)
         });

@@ -4,6 +4,7 @@ mod asan;
 mod crash;
 mod flow;
 mod program;
+mod runtime;
 mod shared;
 mod tsan;
 
@@ -13,7 +14,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::time::Duration;
 
-use gpuintrin::__private::foreign::{self, Foreign, Memory, Turn};
+use gpuintrin::__private::foreign::{self, Access, Foreign, Memory, Turn};
 use gpuintrin::cpu::Launch;
 use gpuintrin_ffi as _;
 
@@ -64,7 +65,7 @@ macro_rules! entry_points {
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $name(settings: Option<&Settings>, body: Body, context: *mut c_void) -> c_int {
             // SAFETY: `body` takes `context`, by this function's contract.
-            let outcome = unsafe { run(settings, $fixed_lanes, body, context) };
+            let outcome = unsafe { run(settings, $fixed_lanes, Launcher::Test, body, context) };
             outcome.inspect_err(|error| print_error(error)).is_err().into()
         }
     )*};
@@ -78,11 +79,20 @@ fn print_error(message: &str) {
     let _ = writeln!(io::stderr(), "error: {message}");
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Launcher {
+    /// `gpuintrin_cpu_run`, whose kernel may use any memory.
+    Test,
+    /// A whole program's runtime, which owns the device memory.
+    Runtime { checks_races: bool },
+}
+
 /// # Safety
 /// `body` may be called with `context`, and does not rely on its destructors being run.
 unsafe fn run(
     settings: Option<&Settings>,
     fixed_lanes: Option<u32>,
+    launcher: Launcher,
     body: Body,
     context: *mut c_void,
 ) -> Result<(), String> {
@@ -111,7 +121,11 @@ unsafe fn run(
     if settings.stack_size != 0 {
         launch = launch.stack_size(settings.stack_size);
     }
-    if tsan::is_hooked() {
+    if let Launcher::Runtime { checks_races } = launcher {
+        if checks_races {
+            launch = launch.check_races();
+        }
+    } else if tsan::is_hooked() {
         launch = launch.check_races();
     } else if !symbol(c"__tsan_init").is_null() {
         return refuse(
@@ -124,6 +138,7 @@ unsafe fn run(
     let kernel = Kernel {
         settings,
         lanes,
+        launcher,
         shared: SharedMemory::new(settings.dynamic_shared),
         home: Cell::default(),
     };
@@ -165,6 +180,7 @@ impl Drop for OneAtATime {
 struct Kernel<'a> {
     settings: &'a Settings,
     lanes: u32,
+    launcher: Launcher,
     shared: SharedMemory,
     /// The launcher's stack, saved while one of the kernel's threads runs.
     home: Cell<asan::Stack>,
@@ -177,6 +193,14 @@ impl Foreign for Kernel<'_> {
 
     fn shared_array_at(&self, address: usize) -> Option<Range<usize>> {
         self.shared.array_at(address)
+    }
+
+    fn checks_global(&self) -> bool {
+        self.launcher != Launcher::Test
+    }
+
+    fn check_global(&self, access: Access) -> Result<(), String> {
+        runtime::check(access)
     }
 
     fn on_stack(&self, address: usize) -> usize {
