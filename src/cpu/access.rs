@@ -4,12 +4,14 @@ use core::panic::Location;
 use core::ptr;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::format;
+use std::string::String;
 
 use super::error::{Bug, ErrorKind};
 use super::foreign::Memory;
 use super::race::{Access, Atomicity, Finding, Origin, Races};
 use super::shared::POISON;
 use super::site::{Site, Stack};
+use super::suppress::POLICY;
 use super::thread::Thread;
 use crate::types::events::Use;
 
@@ -34,14 +36,13 @@ impl Thread<'_> {
         }
         self.settle_atomics();
         let (address, size) = (element.0.expose_provenance(), element.1);
-        self.check(address, |races, is_shared| match purpose {
-            // SAFETY: `element` points into a buffer, by this function's contract.
-            Use::Atomic => unsafe { races.hold(self.flat_id, element, is_shared, location) },
-            Use::Read | Use::Write => {
-                let origin = Origin::Rust(location);
-                let access = Access::plain(address, size, purpose == Use::Write, origin);
-                races.access(self.flat_id, access, is_shared)
-            }
+        if purpose != Use::Atomic {
+            let origin = Origin::Rust(location);
+            return self.check(Access::plain(address, size, purpose == Use::Write, origin));
+        }
+        // SAFETY: `element` points into a buffer, by this function's contract.
+        self.detect(self.memory_at(address), |races, is_shared| unsafe {
+            races.hold(self.flat_id, element, is_shared, location)
         });
     }
 
@@ -61,42 +62,24 @@ impl Thread<'_> {
             self.count_read(|| site_of(origin()));
         }
         self.settle_atomics();
-        let access = || Access {
-            reads,
-            atomicity,
-            ..Access::plain(address, size, writes, origin())
-        };
-        self.check_global(address, access);
-        self.check(address, |races, is_shared| {
-            races.access(self.flat_id, access(), is_shared)
-        });
+        if self.block.grid.checks_accesses() {
+            self.check(Access {
+                reads,
+                atomicity,
+                ..Access::plain(address, size, writes, origin())
+            });
+        }
     }
 
     /// An access by the library's function that is running.
     pub(crate) fn use_in_call(&self, address: usize, size: usize, writes: bool) {
         self.settle_atomics();
-        let access = || {
+        if self.block.grid.checks_accesses() {
             let origin = match self.site.get().location {
                 Some(location) => Origin::Rust(location),
                 None => Origin::CallFromC(self.site_with_stack().stack.expect("it has one")),
             };
-            Access::plain(address, size, writes, origin)
-        };
-        self.check_global(address, access);
-        self.check(address, |races, is_shared| {
-            races.access(self.flat_id, access(), is_shared)
-        });
-    }
-
-    /// Lets a program that owns its device memory check an access to it.
-    pub(super) fn check_global(&self, address: usize, access: impl FnOnce() -> Access) {
-        let foreign = self.block.grid.foreign.filter(|it| it.checks_global());
-        if let Some(foreign) = foreign.filter(|_| self.memory_at(address) == Memory::Global) {
-            let access = access();
-            if let Err(message) = foreign.check_global(access) {
-                let site = site_of(access.origin);
-                self.fail_with(Bug::new(ErrorKind::Panic, self.flat_id, site, message));
-            }
+            self.check(Access::plain(address, size, writes, origin));
         }
     }
 
@@ -114,33 +97,79 @@ impl Thread<'_> {
     pub(super) fn settle_atomics(&self) {
         if let Some(races) = &self.block.grid.races {
             let outcome = races.borrow_mut().settle(self.flat_id);
-            outcome.unwrap_or_else(|finding| self.report(finding));
+            outcome.unwrap_or_else(|finding| self.report_finding(finding));
         }
     }
 
-    /// Calls `add` with whether `address` is in shared memory, unless no other thread can reach it.
-    pub(super) fn check(
-        &self,
-        address: usize,
-        add: impl FnOnce(&mut Races, bool) -> Result<(), Finding>,
-    ) {
-        let Some(races) = &self.block.grid.races else {
+    pub(super) fn check(&self, access: Access) {
+        let grid = self.block.grid;
+        if !grid.checks_accesses() {
+            return;
+        }
+        let mut memory = self.memory_at(access.address);
+        if let Some(foreign) = grid.foreign {
+            if memory == Memory::Shared
+                && foreign.memory_at(access.address).1.end - access.address < access.size
+            {
+                memory = Memory::Padding;
+            }
+            if memory == Memory::Padding {
+                return self.report_access(access, || {
+                    let (verb, size) = (verb(access.writes, Atomicity::Plain), access.size);
+                    let place = foreign.describe_shared(access.address);
+                    format!("{verb} {size} bytes out of bounds, {place}")
+                });
+            }
+            if memory == Memory::Global
+                && grid.checks_global
+                && let Err(message) = foreign.check_global(access)
+            {
+                self.report_access(access, || message);
+            }
+        }
+        self.detect(memory, |races, is_shared| {
+            races.access(self.flat_id, access, is_shared)
+        });
+    }
+
+    /// Calls `add` with whether `memory` is shared, unless no other thread can reach it.
+    fn detect(&self, memory: Memory, add: impl FnOnce(&mut Races, bool) -> Result<(), Finding>) {
+        if let (Some(races), Memory::Global | Memory::Shared) = (&self.block.grid.races, memory) {
+            let outcome = add(&mut races.borrow_mut(), memory == Memory::Shared);
+            outcome.unwrap_or_else(|finding| self.report_finding(finding));
+        }
+    }
+
+    /// The site of an access that this thread is making.
+    fn own_site(&self, origin: Origin) -> Site {
+        let mut site = site_of(origin);
+        if POLICY.has_suppressions() || site.location.is_none() {
+            site.stack = Some(self.call_stack());
+        }
+        site
+    }
+
+    fn report_access(&self, access: Access, message: impl FnOnce() -> String) {
+        let (kind, site) = (ErrorKind::BadAccess, self.own_site(access.origin));
+        if self.block.grid.reports.is_new(kind, site, None) {
+            self.report(Bug::new(kind, self.flat_id, site, message()));
+        }
+    }
+
+    fn report_finding(&self, finding: Finding) {
+        let (access, reports) = (finding.access, &self.block.grid.reports);
+        let site = self.own_site(access.origin);
+        let Some(earlier) = finding.races_with else {
+            // A write through a raw pointer is not seen, but it overwrites the poison pattern.
+            if is_poison(access) && reports.is_new(ErrorKind::Unwritten, site, None) {
+                let message = "reads shared memory that nobody has written".into();
+                self.report(Bug::new(ErrorKind::Unwritten, self.flat_id, site, message));
+            }
             return;
         };
-        let memory = self.memory_at(address);
-        if memory != Memory::Private {
-            let outcome = add(&mut races.borrow_mut(), memory == Memory::Shared);
-            outcome.unwrap_or_else(|finding| self.report(finding));
-        }
-    }
-
-    fn report(&self, finding: Finding) {
-        let access = finding.access;
-        let (own, site) = (
-            verb(access.writes, access.atomicity),
-            site_of(access.origin),
-        );
-        if let Some(earlier) = finding.races_with {
+        let rival = site_of(earlier.origin);
+        if reports.is_new(ErrorKind::Race, site, Some(rival)) {
+            let own = verb(access.writes, access.atomicity);
             let memory = if finding.is_shared {
                 "shared"
             } else {
@@ -149,14 +178,12 @@ impl Thread<'_> {
             let message =
                 format!("data race: {own} {memory} memory, in no order with the thread below");
             let mut bug = Bug::new(ErrorKind::Race, self.flat_id, site, message);
-            let other = verb(earlier.writes, earlier.atomicity);
-            bug.rival = Some((earlier.thread, site_of(earlier.origin), other));
-            self.fail_with(bug);
-        }
-        // A write through a raw pointer is not seen, but it overwrites the poison pattern.
-        if is_poison(access) {
-            let message = "reads shared memory that nobody has written".into();
-            self.fail_with(Bug::new(ErrorKind::Unwritten, self.flat_id, site, message));
+            bug.rival = Some((
+                earlier.thread,
+                rival,
+                verb(earlier.writes, earlier.atomicity),
+            ));
+            self.report(bug);
         }
     }
 }

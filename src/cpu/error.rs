@@ -3,6 +3,7 @@
 use core::fmt;
 use std::boxed::Box;
 use std::string::String;
+use std::vec::Vec;
 use std::{format, vec};
 
 use super::launch::{Launch, position};
@@ -14,6 +15,8 @@ use crate::types::Dim3;
 pub struct Error {
     kind: ErrorKind,
     place: Option<Box<Place>>,
+    /// The other side of a race.
+    rival: Option<Box<Place>>,
     message: String,
 }
 
@@ -48,6 +51,9 @@ pub enum ErrorKind {
     PartialExit,
     /// The launch cannot tell [which lanes are running](crate::cpu#which-lanes-are-running) a call together.
     UnknownOrder,
+    /// A C kernel accessed memory out of bounds or after a free, or read device memory that nobody had written.
+    #[doc(hidden)]
+    BadAccess,
 }
 
 /// The thread and the source line that an [`Error`] is about.
@@ -100,24 +106,38 @@ impl Bug {
             .line
             .map_or_else(|| self.site.lines(), |line| vec![line]);
         let place = Place::new(lines.remove(0), block, self.thread, launch);
-        let mut message = self.message;
-        for caller in lines {
-            message += &format!("\n    called from {caller}");
-        }
-        if let Some((number, site, verb)) = self.rival {
-            let (count, line) = (launch.threads_in_block(), site.lines().remove(0));
-            let place = Place::new(line, (number / count).into(), number % count, launch);
-            message += &format!("\n{place}: {verb} it");
-        }
+        let mut message = with_callers(self.message, &lines);
+        let rival = self.rival.map(|(number, site, verb)| {
+            let (count, mut lines) = (launch.threads_in_block(), site.lines());
+            let place = Place::new(
+                lines.remove(0),
+                (number / count).into(),
+                number % count,
+                launch,
+            );
+            message += &format!("\n{place}: {}", with_callers(format!("{verb} it"), &lines));
+            Box::new(place)
+        });
         if launch.seed != 0 {
             message += &format!("\nthe threads ran in the order of seed {}", launch.seed);
         }
         Error {
             kind: self.kind,
             place: Some(Box::new(place)),
+            rival,
             message,
         }
     }
+}
+
+/// Puts `callers` after the message's first line, since its other lines are about other places.
+pub(super) fn with_callers(mut message: String, callers: &[Line]) -> String {
+    let lines = callers
+        .iter()
+        .map(|line| format!("\n    called from {line}"));
+    let end = message.find('\n').unwrap_or(message.len());
+    message.insert_str(end, &String::from_iter(lines));
+    message
 }
 
 impl Place {
@@ -138,8 +158,15 @@ impl Error {
         Self {
             kind: ErrorKind::Refused,
             place: None,
+            rival: None,
             message,
         }
+    }
+
+    /// The file and line of the bug, and of the other side of a race.
+    pub(super) fn lines(&self) -> Vec<(String, u32)> {
+        let places = self.place.iter().chain(&self.rival);
+        places.map(|it| (it.file.clone(), it.line)).collect()
     }
 
     /// What went wrong.

@@ -4,16 +4,18 @@
 use core::cell::RefCell;
 use core::ops::Range;
 use std::string::String;
+use std::{format, vec};
 
-use super::error::{Error, ErrorKind};
+use super::error::{Error, ErrorKind, with_callers};
 use super::launch::Launch;
 pub use super::progress::BasicBlock;
 use super::progress::Progress;
 pub use super::race::{Access, Atomicity, Origin};
-use super::scheduler;
 pub use super::shared::POISON;
 use super::site::{Site, Stack};
+use super::suppress::POLICY;
 use super::thread::with_current;
+use super::{report, scheduler};
 use crate::types::Dim3;
 
 /// Which threads share an address.
@@ -25,6 +27,8 @@ pub enum Memory {
     Shared,
     /// No two threads communicate through it.
     Private,
+    /// It lies among the shared arrays, but in none of them.
+    Padding,
 }
 
 /// The thread that is about to run.
@@ -37,8 +41,11 @@ pub struct Turn {
 
 /// A program that keeps its shared memory itself.
 pub trait Foreign {
-    /// Which threads share `address`, which lies outside the running thread's stack.
-    fn memory_at(&self, address: usize) -> Memory;
+    /// Which threads share `address`, which lies outside the running thread's stack, and the bytes around it of
+    /// which the same holds.
+    fn memory_at(&self, address: usize) -> (Memory, Range<usize>);
+    /// Says where `address` lies in relation to the nearest shared array.
+    fn describe_shared(&self, address: usize) -> String;
     /// The bytes of the shared array that has `address`.
     fn shared_array_at(&self, address: usize) -> Option<Range<usize>>;
     /// Whether [`Self::check_global`] has anything to check.
@@ -53,8 +60,8 @@ pub trait Foreign {
     fn allows_early_exits(&self) -> bool;
     /// Fills the shared memory with [`POISON`].
     fn start_block(&self);
-    /// Says why the launch is refused, if the block has shown that.
-    fn end_block(&self) -> Result<(), String>;
+    /// Notes which shared memory the block has used.
+    fn end_block(&self);
     /// Called before every switch to a thread's stack.
     fn start_turn(&self, turn: Turn);
     /// Called after every switch back.
@@ -99,6 +106,36 @@ pub unsafe fn run(launch: Launch, foreign: &dyn Foreign, kernel: &dyn Fn()) -> R
     )
 }
 
+/// Whether the error that a launch has returned still needs printing. A run that keeps going prints each place once.
+pub fn needs_printing(error: &Error) -> bool {
+    !keeps_going() || error.place().is_none() || report::is_first_at(error.kind(), error.lines())
+}
+
+/// Whether the user wants the run to go on after a report.
+pub fn keeps_going() -> bool {
+    POLICY.keeps_going
+}
+
+/// Prints a bug that host code makes, once for each line. Returns false if it is suppressed.
+pub fn report(calls: Calls, message: String) -> bool {
+    let site = Site::in_c(calls.0);
+    if POLICY.suppresses(site) {
+        return false;
+    }
+    if let Some(flaw) = &POLICY.flaw
+        && report::is_first_at(ErrorKind::Refused, vec![])
+    {
+        report::print(flaw);
+    }
+    let lines = site.lines();
+    let (file, number) = (&lines[0].file, lines[0].number);
+    if report::is_first_at(ErrorKind::BadAccess, vec![(file.clone(), number)]) {
+        let message = with_callers(message, &lines[1..]);
+        report::print(&format!("{file}:{number}: {message}"));
+    }
+    true
+}
+
 /// Whether a kernel is calling.
 pub fn is_in_launch() -> bool {
     with_current(|_| ()).is_some()
@@ -111,12 +148,7 @@ pub fn count_read() {
 
 /// Call this right before the access.
 pub fn access(access: Access) {
-    with_current(|thread| {
-        thread.check_global(access.address, || access);
-        thread.check(access.address, |races, is_shared| {
-            races.access(thread.flat_id, access, is_shared)
-        });
-    });
+    with_current(|thread| thread.check(access));
 }
 
 /// The running thread is in the entry block of `function`.

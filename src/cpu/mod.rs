@@ -54,6 +54,10 @@
 //! The orderings that are passed to `core`'s atomics cannot be seen, so `Relaxed` counts as `AcqRel`.
 //! Raw pointers are not seen either.
 //!
+//! With `GPUINTRIN_CPU_KEEP_GOING=1` in the environment, a launch prints each race or read of unwritten memory once,
+//! goes on, and returns the first of them in the end. `GPUINTRIN_CPU_SUPPRESS=lib.rs:12,function` drops those at a line
+//! or in a function. Callers' lines and inlined functions are known only with debug information.
+//!
 //! # Waiting for another thread
 //! A thread is paused, and the others of its block get a turn, when it calls
 //! [`thread::suspend`](crate::thread::suspend) or has made 16,384 reads of a
@@ -70,11 +74,13 @@ mod launch;
 mod order;
 mod progress;
 pub(crate) mod race;
+mod report;
 mod running;
 mod scheduler;
 pub(crate) mod shared;
 mod site;
 mod stacks;
+mod suppress;
 pub(crate) mod thread;
 mod watchdog;
 mod wave;

@@ -17,10 +17,12 @@ use super::foreign::{Foreign, Turn};
 use super::launch::{Launch, position};
 use super::order::Order;
 use super::race::Races;
+use super::report::Reports;
 use super::running;
 use super::shared::Arrays;
 use super::site::Site;
 use super::stacks::{Permit, Stacks};
+use super::suppress::POLICY;
 use super::thread::{self, Block, Grid, Group, Hidden, Thread, Wait};
 use super::watchdog::Watchdog;
 use super::wave::{Lane, State, Wave};
@@ -40,6 +42,9 @@ pub(super) fn run(
 ) -> Result<(), Error> {
     let _enclosing_thread = Hidden::new();
     thread::watch_panics();
+    if let Some(flaw) = &POLICY.flaw {
+        return Err(Error::refused(flaw.clone()));
+    }
     let checked_threads = launch.threads_in_grid().filter(|_| launch.checks_races);
     let grid = Grid {
         launch,
@@ -47,6 +52,8 @@ pub(super) fn run(
         kernel,
         foreign,
         races: checked_threads.map(|count| RefCell::new(Races::new(count))),
+        checks_global: foreign.is_some_and(Foreign::checks_global),
+        reports: Reports::default(),
         warnings: RefCell::default(),
     };
     let shared_bytes = foreign.map_or(launch.dynamic_shared, Foreign::shared_bytes);
@@ -72,7 +79,7 @@ pub(super) fn run(
         // Other code may still point into the frames of the threads that were under way.
         mem::forget(stacks);
     }
-    outcome
+    outcome.and(grid.reports.outcome())
 }
 
 /// Names each source line once, however many callers it has.
@@ -109,14 +116,9 @@ fn run_block(
         return Ok(());
     };
     // Only now is it known which of the program's arrays this kernel uses.
-    let lanes = grid.launch.wave_size;
-    let has_room = || {
-        block
-            .shared
-            .borrow()
-            .check_room(foreign.shared_bytes(), lanes)
-    };
-    (foreign.end_block().and_then(|()| has_room())).map_err(Error::refused)
+    foreign.end_block();
+    let (bytes, lanes) = (foreign.shared_bytes(), grid.launch.wave_size);
+    (block.shared.borrow().check_room(bytes, lanes)).map_err(Error::refused)
 }
 
 struct Scheduler<'a> {
@@ -227,7 +229,9 @@ impl<'a> Scheduler<'a> {
         for _ in 0..CALLS_IN_A_TURN {
             self.order.shuffle(&mut turns);
             for &thread in &turns {
-                self.resume_if_ready(thread)?;
+                while let State::Ready(answer) = self.threads[thread].state {
+                    self.resume(thread, answer)?;
+                }
             }
             let mut wave = Wave {
                 first_thread: first as u32,
@@ -248,14 +252,14 @@ impl<'a> Scheduler<'a> {
         Ok(())
     }
 
-    fn resume_if_ready(&mut self, index: usize) -> Result<(), Bug> {
+    fn resume(&mut self, index: usize, answer: Group) -> Result<(), Bug> {
         let (lane, coroutine) = (&mut self.threads[index], &mut self.coroutines[index]);
-        let State::Ready(answer) = lane.state else {
-            return Ok(());
-        };
         self.watchdog.start_turn(index as u32, lane.site);
         let Grid {
-            launch, foreign, ..
+            launch,
+            foreign,
+            reports,
+            ..
         } = self.block.grid;
         if let Some(foreign) = foreign {
             foreign.start_turn(Turn {
@@ -269,7 +273,12 @@ impl<'a> Scheduler<'a> {
             foreign.end_turn();
         }
         if let Some(bug) = self.block.bug.take() {
-            return Err(bug);
+            return match outcome {
+                Ok(CoroutineResult::Yield((Wait::Verdict, _))) => {
+                    reports.judge(bug, self.block.number, launch)
+                }
+                _ => Err(bug),
+            };
         }
         match outcome {
             Ok(CoroutineResult::Return(())) => lane.state = State::Exited,

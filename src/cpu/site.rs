@@ -27,7 +27,11 @@ pub struct Stack {
     addresses: &'static [usize],
     /// Each address's line, and those into which that was inlined. Reading them is slow.
     lines: OnceLock<Vec<Line>>,
+    functions: OnceLock<Vec<String>>,
 }
+
+/// The addresses of a [`Site`]'s parts.
+pub(super) type Identity = (Option<usize>, Option<usize>);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Line {
@@ -57,9 +61,12 @@ impl Stack {
         static ALL: Mutex<BTreeMap<&[usize], &Stack>> = Mutex::new(BTreeMap::new());
         let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
         all.get(addresses).copied().unwrap_or_else(|| {
-            let (addresses, lines) = (&*addresses.to_vec().leak(), OnceLock::new());
-            *all.entry(addresses)
-                .or_insert(Box::leak(Box::new(Self { addresses, lines })))
+            let stack = Box::leak(Box::new(Self {
+                addresses: addresses.to_vec().leak(),
+                lines: OnceLock::new(),
+                functions: OnceLock::new(),
+            }));
+            *all.entry(stack.addresses).or_insert(stack)
         })
     }
 
@@ -98,6 +105,15 @@ fn lines_at(address: usize) -> Vec<Line> {
         }));
     });
     lines
+}
+
+/// The demangled name of the function at `address`, and those of the functions into which that was inlined.
+fn functions_at(address: usize) -> Vec<String> {
+    let mut names = Vec::new();
+    backtrace::resolve(ptr::without_provenance_mut(address), |symbol| {
+        names.extend(symbol.name().map(|name| format!("{name:#}")));
+    });
+    names
 }
 
 impl From<&Location<'_>> for Line {
@@ -148,6 +164,14 @@ impl Site {
         lines
     }
 
+    /// The functions on the call's stack.
+    pub(super) fn functions(self) -> &'static [String] {
+        self.stack.map_or(&[], |stack| {
+            let names = stack.addresses.iter().flat_map(|&it| functions_at(it));
+            stack.functions.get_or_init(|| names.collect())
+        })
+    }
+
     /// Describes this site in a message about `other`, and says so if the two are on the same line.
     pub(super) fn beside(self, other: Self) -> String {
         match self.lines()[0] == other.lines()[0] {
@@ -175,8 +199,12 @@ impl Site {
 
     /// Unlike `==`, this reads no debug information, so it is cheap and needs little stack.
     pub(super) fn is_identical(self, other: Self) -> bool {
-        let addresses = |it: Self| (it.location.map(ptr::from_ref), it.stack.map(ptr::from_ref));
-        addresses(self) == addresses(other)
+        self.identity() == other.identity()
+    }
+
+    pub(super) fn identity(self) -> Identity {
+        let location = self.location.map(|it| ptr::from_ref(it).addr());
+        (location, self.stack.map(|it| ptr::from_ref(it).addr()))
     }
 }
 

@@ -19,6 +19,7 @@ use super::foreign::{Foreign, Memory};
 use super::launch::{Launch, position};
 use super::progress::Progress;
 use super::race::Races;
+use super::report::Reports;
 use super::shared::Arrays;
 use super::site::{Site, Stack};
 use crate::types::Dim3;
@@ -41,8 +42,17 @@ pub(super) struct Grid<'a> {
     pub(super) kernel: &'a dyn Fn(),
     pub(super) foreign: Option<&'a dyn Foreign>,
     pub(super) races: Option<RefCell<Races>>,
+    pub(super) checks_global: bool,
+    pub(super) reports: Reports,
     /// The warnings so far, each with the number of its block.
     pub(super) warnings: RefCell<Vec<(u64, Bug)>>,
+}
+
+impl Grid<'_> {
+    #[inline]
+    pub(super) fn checks_accesses(&self) -> bool {
+        self.races.is_some() || self.checks_global
+    }
 }
 
 /// What the threads of a block have in common.
@@ -89,6 +99,8 @@ pub(super) enum Wait {
     Barrier(Option<Barrier>, Option<Amount>),
     /// To let the others run.
     Turn,
+    /// To have the block's [bug](Block::bug) judged. If the launch goes on, this thread is the next to run.
+    Verdict,
     /// To stop for good, without unwinding.
     Exit,
 }
@@ -268,6 +280,12 @@ impl<'a> Thread<'a> {
         unreachable!("no thread is resumed once a bug is found")
     }
 
+    /// Ends the launch, unless the bug is suppressed or the run keeps going.
+    pub(super) fn report(&self, bug: Bug) {
+        self.block.bug.set(Some(bug));
+        self.hand_over(Wait::Verdict);
+    }
+
     pub(crate) fn block_id(&self) -> Dim3 {
         self.block.id
     }
@@ -363,7 +381,7 @@ impl<'a> Thread<'a> {
     pub(super) fn memory_at(&self, address: usize) -> Memory {
         match self.block.grid.foreign {
             _ if self.is_private(address) => Memory::Private,
-            Some(foreign) => foreign.memory_at(address),
+            Some(foreign) => foreign.memory_at(address).0,
             None if self.block.shared.borrow().array_at(address).is_some() => Memory::Shared,
             None => Memory::Global,
         }

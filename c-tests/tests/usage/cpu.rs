@@ -41,9 +41,16 @@ impl<'a> Built<'a> {
         Ok(Self { project, source })
     }
 
-    /// Returns whether the program succeeded, and its standard error followed by its standard output.
+    /// Returns whether the program succeeded, and its standard error followed by its standard output. Arguments of the
+    /// form `NAME=VALUE` are environment variables.
     fn run(&self, arguments: &str) -> Result<(bool, String)> {
-        let mut program = self.project.command(self.project.path("out"), arguments);
+        let mut program = self.project.command(self.project.path("out"), "");
+        for word in arguments.split_whitespace() {
+            match word.split_once('=') {
+                Some((name, value)) => program.env(name, value),
+                None => program.arg(word),
+            };
+        }
         // Debian's clang 19 comes without a symbolizer.
         program.env("ASAN_SYMBOLIZER_PATH", llvm_tool("llvm-symbolizer")?);
         let output = program.output()?;
@@ -213,7 +220,68 @@ fn races_are_reported(project: &Project) -> Result<()> {
     let warning = ["warning: ", "@absent_lane", "from lane 4", "returned 0"];
     built.says("absent_lane", true, &warning)?;
     assert_eq!(built.run("absent_lane")?.1.matches("warning").count(), 1);
-    built.reports("asserts", 77, &["aborted"])
+    let past =
+        "writes 8 bytes out of bounds, at offset 8 of the 12 bytes of the shared array `odd`";
+    built.reports("wide_past_static", 0, &[past])?;
+    let past = "at offset 512 of the 512 bytes of dynamic shared memory";
+    built.reports("past_dynamic", 127, &[past])?;
+    built.reports("asserts", 77, &["aborted"])?;
+    check_going_on(&built)
+}
+
+fn check_going_on(built: &Built) -> Result<()> {
+    let going_on = "three_bugs GPUINTRIN_CPU_KEEP_GOING=1 TWICE=1";
+    let ends = ["went on\nreturned 1\n"; 2];
+    let reports = [
+        "@counted",
+        "nobody",
+        "@stored",
+        "data race",
+        "@store",
+        "@past",
+        "out of bounds",
+    ];
+    built.says(going_on, true, &[&reports[..], &ends].concat())?;
+    assert_eq!(built.run(going_on)?.1.matches("error: ").count(), 3);
+    let said = built.run("traps GPUINTRIN_CPU_KEEP_GOING=1 TWICE=1")?.1;
+    assert!(said.matches("error: ").count() == 1 && said.ends_with("returned 1\nreturned 1\n"));
+
+    let suppress = |kernel: &str, entries: &[&str]| -> Result<String> {
+        let entry = |it: &&str| match it.strip_prefix('@') {
+            Some(comment) => Ok(format!(
+                "bugs.c:{}",
+                built.line(comment)?.split(':').nth(1).unwrap_or("")
+            )),
+            None => Ok(it.to_string()),
+        };
+        let entries: Result<Vec<_>> = entries.iter().map(entry).collect();
+        Ok(format!(
+            "{kernel} GPUINTRIN_CPU_SUPPRESS={}",
+            entries?.join(",")
+        ))
+    };
+    for entries in [
+        &["@counted", "@past", "store"][..],
+        &["@counted", "@past", "@store"],
+        &["three_bugs"],
+    ] {
+        built.prints(&suppress("three_bugs", entries)?, "went on\nreturned 0\n")?;
+    }
+    built.says(
+        &suppress("three_bugs", &["@counted", "tore"])?,
+        true,
+        &["@stored", "returned 1"],
+    )?;
+    built.prints(
+        &suppress("local_barrier", &["@local_barrier_first"])?,
+        "returned 0\n",
+    )?;
+    built.reports(&suppress("traps", &["traps"])?, 5, &["trapped"])?;
+    built.says(
+        &suppress("three_bugs", &["bugs.c"])?,
+        false,
+        &["refused", "lists `bugs.c`"],
+    )
 }
 
 fn accesses_out_of_bounds_are_reported(project: &Project) -> Result<()> {
@@ -260,7 +328,15 @@ fn the_manual_shows_the_real_reports(project: &Project) -> Result<()> {
         project.write("total.c", &source)?;
         project.compile("cpu", "-fsanitize=thread total.c")?;
         let said = String::from_utf8(project.command(project.path("out"), "").output()?.stderr)?;
-        assert!(manual.contains(&format!("```text\n{said}```")), "{said}");
+        let is_shown = |text: &str| manual.contains(&format!("```text\n{text}```"));
+        // The manual may leave out the callers.
+        let brief = said
+            .split_inclusive('\n')
+            .filter(|it| !it.contains("called from"));
+        assert!(
+            is_shown(&said) || is_shown(&String::from_iter(brief)),
+            "{said}"
+        );
     }
     Ok(())
 }

@@ -73,6 +73,9 @@ macro_rules! entry_points {
 entry_points!(gpuintrin_cpu_run: None, __gpu_rs_cpu_run_wave32: Some(32), __gpu_rs_cpu_run_wave64: Some(64));
 
 fn print_error(message: &str) {
+    if message.is_empty() {
+        return;
+    }
     // Flush first, so that the kernel's own output appears before the error.
     // SAFETY: null means all streams.
     unsafe { libc::fflush(std::ptr::null_mut()) };
@@ -87,6 +90,8 @@ enum Launcher {
     Runtime { checks_races: bool },
 }
 
+/// The error is empty if the run keeps going, and has printed it before.
+///
 /// # Safety
 /// `body` may be called with `context`, and does not rely on its destructors being run.
 unsafe fn run(
@@ -139,12 +144,16 @@ unsafe fn run(
         settings,
         lanes,
         launcher,
-        shared: SharedMemory::new(settings.dynamic_shared),
+        shared: SharedMemory::new(settings.dynamic_shared, launcher != Launcher::Test),
         home: Cell::default(),
     };
     // SAFETY: `body` takes `context`, by this function's contract.
     let outcome = unsafe { foreign::run(launch, &kernel, &|| body(context)) };
-    outcome.map_err(|error| error.to_string())
+    outcome.map_err(|error| match foreign::needs_printing(&error) {
+        true => error.to_string(),
+        false => String::new(),
+    })?;
+    (kernel.shared.check_beyond()).or_else(|reason| refuse(&reason))
 }
 
 /// The address of the program's symbol called `name`, or null if there is none.
@@ -187,8 +196,12 @@ struct Kernel<'a> {
 }
 
 impl Foreign for Kernel<'_> {
-    fn memory_at(&self, address: usize) -> Memory {
+    fn memory_at(&self, address: usize) -> (Memory, Range<usize>) {
         self.shared.memory_at(address)
+    }
+
+    fn describe_shared(&self, address: usize) -> String {
+        self.shared.describe(address)
     }
 
     fn shared_array_at(&self, address: usize) -> Option<Range<usize>> {
@@ -219,8 +232,8 @@ impl Foreign for Kernel<'_> {
         self.shared.spoil();
     }
 
-    fn end_block(&self) -> Result<(), String> {
-        self.shared.note_use()
+    fn end_block(&self) {
+        self.shared.note_use();
     }
 
     fn start_turn(&self, turn: Turn) {

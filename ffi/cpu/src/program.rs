@@ -18,7 +18,14 @@ pub struct Section {
     pub is_thread_local: bool,
     pub bytes: Range<usize>,
     /// The section's variables, in ascending order. A stripped program lists none.
-    pub variables: Vec<Range<usize>>,
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Clone)]
+pub struct Variable {
+    pub bytes: Range<usize>,
+    /// Its mangled name.
+    pub symbol: &'static str,
 }
 
 #[derive(Default)]
@@ -80,7 +87,8 @@ impl Program {
                 true => own_copy,
                 false => base,
             };
-            for bytes in section.variables.iter_mut().chain([&mut section.bytes]) {
+            let variables = section.variables.iter_mut().map(|it| &mut it.bytes);
+            for bytes in variables.chain([&mut section.bytes]) {
                 *bytes = start + bytes.start..start + bytes.end;
             }
             self.sections.push(section);
@@ -103,9 +111,12 @@ fn sections_in(path: &Path, template: usize) -> Option<Vec<Section>> {
             .symbols()
             .filter(is_variable)
             .filter(|it| it.size() > 0);
-        let mut variables = Vec::from_iter(symbols.map(|it| range(it.address(), it.size())));
-        variables.sort_by_key(|it| it.start);
-        variables.dedup_by_key(|it| it.start);
+        let mut variables = Vec::from_iter(symbols.map(|it| Variable {
+            bytes: range(it.address(), it.size()),
+            symbol: it.name().unwrap_or_default().to_owned().leak(),
+        }));
+        variables.sort_by_key(|it| it.bytes.start);
+        variables.dedup_by_key(|it| it.bytes.start);
         Some(Section {
             is_dynamic: kind.ends_with("dynamic"),
             is_thread_local,

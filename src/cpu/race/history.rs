@@ -111,7 +111,7 @@ impl History {
         mut access: Record,
         witness: &Witness,
     ) -> Result<bool, Record> {
-        let mut was_written = false;
+        let (mut was_written, mut outcome) = (false, Ok(()));
         for index in bytes.start / WORD..bytes.end.div_ceil(WORD) {
             access.bytes = part_of_word(index, &bytes);
             let new_page = || Box::new(core::array::from_fn(|_| Word::default()));
@@ -122,27 +122,27 @@ impl History {
                 word.forget(!0);
             }
             was_written |= word.written & access.bytes != 0;
-            word.add(access, witness)?;
+            outcome = outcome.and(word.add(access, witness));
         }
-        Ok(was_written)
+        outcome.map(|()| was_written)
     }
 }
 
 impl Word {
     fn add(&mut self, access: Record, witness: &Witness) -> Result<(), Record> {
-        self.writes.check(&access, witness)?;
+        let outcome = self.writes.check(&access, witness);
         if !access.writes {
             self.reads.push(access, witness);
-            return Ok(());
+            return outcome;
         }
-        self.reads.check(&access, witness)?;
+        let outcome = outcome.and(self.reads.check(&access, witness));
         if access.atomicity == Atomicity::Plain {
             // Any later access that races with those records also races with this one.
             self.forget(access.bytes);
         }
         self.written |= access.bytes;
         self.writes.push(access, witness);
-        Ok(())
+        outcome
     }
 
     fn forget(&mut self, bytes: u8) {

@@ -229,6 +229,23 @@ KERNEL(unwritten) {
   counts[T] += 1; // unwritten
 }
 
+__attribute__((noinline)) static void store(uint32_t *to) {
+  *(volatile uint32_t *)to = T; // stored
+}
+
+KERNEL(three_bugs) {
+  SHARED volatile uint32_t counts[128];
+  store(out); // store
+  out[1 + T] = counts[T]; // counted
+  words[T + 1] = 1; // past
+  printf("%s", T == 127 ? "went on\n" : "");
+}
+
+KERNEL(wide_past_static) {
+  SHARED uint32_t odd[3];
+  *(volatile uint64_t *)&odd[out[0] + 2] = 1; // wide_past_static
+}
+
 typedef uint32_t Wide __attribute__((vector_size(64), aligned(4)));
 struct Large {
   uint32_t words[10];
@@ -317,7 +334,8 @@ int main(int count, char **arguments) {
       return 3;
   }
   uint32_t *out = calloc(512, sizeof *out);
-  printf("returned %d\n", gpuintrin_cpu_run(&own, (void (*)(void *))dlsym(RTLD_DEFAULT, arguments[1]), out));
+  for (int launches = getenv("TWICE") ? 2 : 1; launches; --launches)
+    printf("returned %d\n", gpuintrin_cpu_run(&own, (void (*)(void *))dlsym(RTLD_DEFAULT, arguments[1]), out));
   free(out);
 
   pthread_t other;
