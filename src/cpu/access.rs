@@ -1,22 +1,35 @@
-//! A thread's accesses to memory: they may be a wait for another thread, or a race with it.
+//! A thread's accesses to memory: they may be a wait for another thread, or a race with it, or out of bounds.
 
 use core::panic::Location;
-use core::ptr;
-use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::format;
-use std::string::String;
 
-use super::error::{Bug, ErrorKind};
-use super::foreign::Memory;
-use super::race::{Access, Atomicity, Finding, Origin, Races};
-use super::shared::POISON;
-use super::site::{Site, Stack};
-use super::suppress::POLICY;
+use super::finding::verb;
+use super::foreign::{Foreign, Memory};
+use super::map::hash;
+use super::origin::{Callers, Origin};
+use super::race::{Access, Atomicity, Races};
+use super::site::Site;
 use super::thread::Thread;
 use crate::types::events::Use;
 
 /// A thread is paused after this many reads, in case it is spinning until another thread writes.
 const READS_IN_A_TURN: u32 = 16_384;
+
+/// Addresses that are all in one kind of memory.
+#[derive(Clone, Copy)]
+pub(super) struct Region {
+    memory: Memory,
+    start: usize,
+    size: usize,
+}
+
+impl Region {
+    pub(super) const EMPTY: Self = Self {
+        memory: Memory::Private,
+        start: 0,
+        size: 0,
+    };
+}
 
 impl Thread<'_> {
     /// # Safety
@@ -31,19 +44,33 @@ impl Thread<'_> {
         if purpose != Use::Write {
             self.count_read(|| Site::in_rust(location));
         }
-        if self.block.grid.races.is_none() {
-            return;
+        if self.block.grid.races.is_some() {
+            // SAFETY: `element` points into a buffer, by this function's contract.
+            unsafe { self.check_element(element, purpose, Origin::Rust(location)) };
         }
+    }
+
+    /// # Safety
+    /// `element` is the address and size of an element of a buffer.
+    unsafe fn check_element(&self, element: (*const u8, usize), purpose: Use, origin: Origin) {
         self.settle_atomics();
-        let (address, size) = (element.0.expose_provenance(), element.1);
+        let (address, size, writes) = (
+            element.0.expose_provenance(),
+            element.1,
+            purpose == Use::Write,
+        );
         if purpose != Use::Atomic {
-            let origin = Origin::Rust(location);
-            return self.check(Access::plain(address, size, purpose == Use::Write, origin));
+            return self.check(Access::plain(address, size, writes, origin), writes);
         }
         // SAFETY: `element` points into a buffer, by this function's contract.
-        self.detect(self.memory_at(address), |races, is_shared| unsafe {
-            races.hold(self.flat_id, element, is_shared, location)
-        });
+        self.detect(
+            self.memory_at(address),
+            origin,
+            false,
+            |races, number, is_shared| unsafe {
+                races.hold(self.flat_id, element, is_shared, (origin, number));
+            },
+        );
     }
 
     /// `location` is the call in Rust. A C kernel's call is found on the stack.
@@ -54,162 +81,164 @@ impl Thread<'_> {
         atomicity: Atomicity,
         location: &'static Location,
     ) {
-        let origin = || match self.block.grid.foreign {
-            Some(_) => Origin::CallFromC(self.call_stack()),
-            None => Origin::Rust(location),
-        };
+        let grid = self.block.grid;
         if !writes {
-            self.count_read(|| site_of(origin()));
+            self.count_read(|| match grid.foreign {
+                Some(_) => Site::in_c(self.call_stack()),
+                None => Site::in_rust(location),
+            });
         }
-        self.settle_atomics();
-        if self.block.grid.checks_accesses() {
-            self.check(Access {
+        if grid.checks_accesses() {
+            let origin = match grid.foreign {
+                Some(_) => Origin::CallFromC(self.call_stack()),
+                None => Origin::Rust(location),
+            };
+            self.settle_atomics();
+            self.use_memory(Access {
                 reads,
                 atomicity,
-                ..Access::plain(address, size, writes, origin())
+                ..Access::plain(address, size, writes, origin)
             });
         }
     }
 
     /// An access by the library's function that is running.
     pub(crate) fn use_in_call(&self, address: usize, size: usize, writes: bool) {
-        self.settle_atomics();
         if self.block.grid.checks_accesses() {
             let origin = match self.site.get().location {
                 Some(location) => Origin::Rust(location),
                 None => Origin::CallFromC(self.site_with_stack().stack.expect("it has one")),
             };
-            self.check(Access::plain(address, size, writes, origin));
+            self.settle_atomics();
+            self.use_memory(Access::plain(address, size, writes, origin));
         }
     }
 
     /// Lets the other threads run now and then.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_read(&self, site: impl FnOnce() -> Site) {
         if self.reads.replace(self.reads.get() + 1) == READS_IN_A_TURN {
-            // The read may be in the operator of a collective that is still under way.
-            let interrupted = self.site.replace(site());
-            self.pause();
-            self.site.set(interrupted);
+            self.pause_at(site());
         }
     }
 
+    #[cold]
+    fn pause_at(&self, site: Site) {
+        // The read may be in the operator of a collective that is still under way.
+        let interrupted = self.site.replace(site);
+        self.pause();
+        self.site.set(interrupted);
+    }
+
+    #[inline(always)]
     pub(super) fn settle_atomics(&self) {
-        if let Some(races) = &self.block.grid.races {
-            let outcome = races.borrow_mut().settle(self.flat_id);
-            outcome.unwrap_or_else(|finding| self.report_finding(finding));
+        if let Some(races) = &self.block.grid.races
+            && races.borrow().holds_atomics(self.flat_id)
+        {
+            races.borrow_mut().settle(self.flat_id);
+            self.report_findings(false);
         }
     }
 
-    pub(super) fn check(&self, access: Access) {
+    /// [`Self::check`] for the accesses that are too rare to need a copy of its code.
+    pub(super) fn use_memory(&self, access: Access) {
+        self.check(access, false);
+    }
+
+    /// `is_store` is as for [`Self::report_findings`].
+    #[inline(always)]
+    pub(super) fn check(&self, access: Access, is_store: bool) {
         let grid = self.block.grid;
-        if !grid.checks_accesses() {
+        if !grid.checks_accesses() || self.stack.contains(&access.address) {
             return;
         }
-        let mut memory = self.memory_at(access.address);
-        if let Some(foreign) = grid.foreign {
-            if memory == Memory::Shared
-                && foreign.memory_at(access.address).1.end - access.address < access.size
-            {
-                memory = Memory::Padding;
+        self.await_verdicts();
+        let memory = match grid.foreign {
+            Some(foreign) => self.check_bounds(foreign, access),
+            None => self.memory_at(access.address),
+        };
+        self.detect(
+            memory,
+            access.origin,
+            is_store,
+            #[inline(always)]
+            |races, origin, is_shared| races.access(self.flat_id, access, origin, is_shared),
+        );
+    }
+
+    /// Returns the memory that the access is in.
+    #[inline(always)]
+    fn check_bounds(&self, foreign: &dyn Foreign, access: Access) -> Memory {
+        let grid = self.block.grid;
+        // One place in the code mostly stays within one region.
+        let latest = &grid.regions[hash(access.origin.address(), grid.regions.len().ilog2())];
+        let mut region = latest.get();
+        if access.address.wrapping_sub(region.start) >= region.size {
+            if self.is_private(access.address) {
+                return Memory::Private;
             }
-            if memory == Memory::Padding {
-                return self.report_access(access, || {
+            let (memory, bytes) = foreign.memory_at(access.address);
+            let (start, size) = (bytes.start, bytes.len());
+            region = Region {
+                memory,
+                start,
+                size,
+            };
+            latest.set(region);
+        }
+        match region.memory {
+            Memory::Shared if access.size <= region.size - (access.address - region.start) => {}
+            Memory::Shared | Memory::Padding => {
+                self.report_bad_access(access, || {
                     let (verb, size) = (verb(access.writes, Atomicity::Plain), access.size);
                     let place = foreign.describe_shared(access.address);
                     format!("{verb} {size} bytes out of bounds, {place}")
                 });
+                return Memory::Padding;
             }
-            if memory == Memory::Global
-                && grid.checks_global
-                && let Err(message) = foreign.check_global(access)
-            {
-                self.report_access(access, || message);
+            Memory::Global if grid.checks_global => {
+                if let Err(message) = foreign.check_global(access) {
+                    self.report_bad_access(access, || message);
+                }
             }
+            Memory::Global | Memory::Private => {}
         }
-        self.detect(memory, |races, is_shared| {
-            races.access(self.flat_id, access, is_shared)
-        });
+        region.memory
     }
 
-    /// Calls `add` with whether `memory` is shared, unless no other thread can reach it.
-    fn detect(&self, memory: Memory, add: impl FnOnce(&mut Races, bool) -> Result<(), Finding>) {
+    /// Calls `add` with the number of `origin` and whether `memory` is shared, unless no other thread can reach it.
+    #[inline(always)]
+    fn detect(
+        &self,
+        memory: Memory,
+        origin: Origin,
+        is_store: bool,
+        add: impl FnOnce(&mut Races, u32, bool),
+    ) {
         if let (Some(races), Memory::Global | Memory::Shared) = (&self.block.grid.races, memory) {
-            let outcome = add(&mut races.borrow_mut(), memory == Memory::Shared);
-            outcome.unwrap_or_else(|finding| self.report_finding(finding));
-        }
-    }
-
-    /// The site of an access that this thread is making.
-    fn own_site(&self, origin: Origin) -> Site {
-        let mut site = site_of(origin);
-        if POLICY.has_suppressions() || site.location.is_none() {
-            site.stack = Some(self.call_stack());
-        }
-        site
-    }
-
-    fn report_access(&self, access: Access, message: impl FnOnce() -> String) {
-        let (kind, site) = (ErrorKind::BadAccess, self.own_site(access.origin));
-        if self.block.grid.reports.is_new(kind, site, None) {
-            self.report(Bug::new(kind, self.flat_id, site, message()));
-        }
-    }
-
-    fn report_finding(&self, finding: Finding) {
-        let (access, reports) = (finding.access, &self.block.grid.reports);
-        let site = self.own_site(access.origin);
-        let Some(earlier) = finding.races_with else {
-            // A write through a raw pointer is not seen, but it overwrites the poison pattern.
-            if is_poison(access) && reports.is_new(ErrorKind::Unwritten, site, None) {
-                let message = "reads shared memory that nobody has written".into();
-                self.report(Bug::new(ErrorKind::Unwritten, self.flat_id, site, message));
+            let (origin, mut races) = (self.number_of(origin), races.borrow_mut());
+            add(&mut races, origin, memory == Memory::Shared);
+            if !races.findings.is_empty() {
+                drop(races);
+                self.report_findings(is_store);
             }
-            return;
-        };
-        let rival = site_of(earlier.origin);
-        if reports.is_new(ErrorKind::Race, site, Some(rival)) {
-            let own = verb(access.writes, access.atomicity);
-            let memory = if finding.is_shared {
-                "shared"
-            } else {
-                "global"
-            };
-            let message =
-                format!("data race: {own} {memory} memory, in no order with the thread below");
-            let mut bug = Bug::new(ErrorKind::Race, self.flat_id, site, message);
-            bug.rival = Some((
-                earlier.thread,
-                rival,
-                verb(earlier.writes, earlier.atomicity),
-            ));
-            self.report(bug);
         }
     }
-}
 
-fn verb(writes: bool, atomicity: Atomicity) -> &'static str {
-    match (writes, atomicity) {
-        (false, Atomicity::Plain) => "reads",
-        (true, Atomicity::Plain) => "writes",
-        (false, Atomicity::Block) => "atomically, but only within its block, reads",
-        (true, Atomicity::Block) => "atomically, but only within its block, writes",
-        (false, Atomicity::Device) => "atomically reads",
-        (true, Atomicity::Device) => "atomically writes",
+    /// Numbers `origin` with the callers that have led this thread there.
+    #[inline(always)]
+    pub(super) fn number_of(&self, origin: Origin) -> u32 {
+        let grid = self.block.grid;
+        let mut origins = grid.origins.borrow_mut();
+        let callers = match origin {
+            Origin::C(_) => match self.progress.try_borrow_mut() {
+                Ok(mut progress) => progress.callers(&mut origins),
+                Err(_) => Callers::Unknown,
+            },
+            // Rust has no hooks that follow its calls, and capturing each access's stack costs more than checking it.
+            Origin::Rust(_) if grid.has_suppressions => Callers::Stack(self.call_stack()),
+            Origin::Rust(_) | Origin::CallFromC(_) => Callers::Unknown,
+        };
+        origins.number(origin, callers)
     }
-}
-
-fn site_of(origin: Origin) -> Site {
-    match origin {
-        Origin::Rust(location) => Site::in_rust(location),
-        Origin::CallFromC(stack) => Site::in_c(stack),
-        Origin::C(address) => Site::in_c(Stack::of(&[address])),
-    }
-}
-
-fn is_poison(Access { address, size, .. }: Access) -> bool {
-    (address..address + size).all(|address| {
-        // SAFETY: the kernel is about to read these bytes.
-        unsafe { &*ptr::with_exposed_provenance::<AtomicU8>(address) }.load(Relaxed) == POISON
-    })
 }

@@ -86,6 +86,7 @@ pub(super) struct Bug {
     pub(super) message: String,
     /// For a race, the other thread's number in the grid, the site of its access, and a verb for that access.
     pub(super) rival: Option<(u32, Site, &'static str)>,
+    pub(super) help: Option<String>,
 }
 
 impl Bug {
@@ -97,6 +98,7 @@ impl Bug {
             line: None,
             message,
             rival: None,
+            help: None,
         }
     }
 
@@ -118,6 +120,7 @@ impl Bug {
             message += &format!("\n{place}: {}", with_callers(format!("{verb} it"), &lines));
             Box::new(place)
         });
+        message.extend(self.help.map(|help| format!("\nhelp: {help}")));
         if launch.seed != 0 {
             message += &format!("\nthe threads ran in the order of seed {}", launch.seed);
         }

@@ -8,13 +8,14 @@ use std::{format, vec};
 
 use super::error::{Error, ErrorKind, with_callers};
 use super::launch::Launch;
+pub use super::origin::Origin;
 pub use super::progress::BasicBlock;
 use super::progress::Progress;
-pub use super::race::{Access, Atomicity, Origin};
+pub use super::race::{Access, Atomicity};
 pub use super::shared::POISON;
 use super::site::{Site, Stack};
 use super::suppress::POLICY;
-use super::thread::with_current;
+use super::thread::{Thread, with_current};
 use super::{report, scheduler};
 use crate::types::Dim3;
 
@@ -29,14 +30,6 @@ pub enum Memory {
     Private,
     /// It lies among the shared arrays, but in none of them.
     Padding,
-}
-
-/// The thread that is about to run.
-#[expect(missing_docs, reason = "the names say it")]
-pub struct Turn {
-    pub block: Dim3,
-    pub thread: Dim3,
-    pub stack: Range<usize>,
 }
 
 /// A program that keeps its shared memory itself.
@@ -59,11 +52,11 @@ pub trait Foreign {
     /// Whether a barrier without a vote passes without the threads that have exited.
     fn allows_early_exits(&self) -> bool;
     /// Fills the shared memory with [`POISON`].
-    fn start_block(&self);
+    fn start_block(&self, block: Dim3);
     /// Notes which shared memory the block has used.
     fn end_block(&self);
     /// Called before every switch to a thread's stack.
-    fn start_turn(&self, turn: Turn);
+    fn start_turn(&self, thread: &Dim3, stack: &Range<usize>);
     /// Called after every switch back.
     fn end_turn(&self);
     /// The frames on this stack will never return.
@@ -77,7 +70,10 @@ pub struct Calls(&'static Stack);
 impl Calls {
     /// The calls that led here.
     pub fn here() -> Self {
-        Self(with_current(|thread| thread.call_stack()).unwrap_or_else(|| Stack::capture(0..0)))
+        Self(
+            with_current(|thread| thread.call_stack())
+                .unwrap_or_else(|| Stack::capture(0..0, |_, _| {})),
+        )
     }
 
     /// The calls with these return addresses, from the innermost on.
@@ -102,7 +98,7 @@ pub unsafe fn run(launch: Launch, foreign: &dyn Foreign, kernel: &dyn Fn()) -> R
         launch,
         Some(foreign),
         kernel,
-        Site::in_c(Stack::capture(0..0)),
+        Site::in_c(Stack::capture(0..0, |_, _| {})),
     )
 }
 
@@ -148,7 +144,25 @@ pub fn count_read() {
 
 /// Call this right before the access.
 pub fn access(access: Access) {
-    with_current(|thread| thread.check(access));
+    with_current(|thread| thread.use_memory(access));
+}
+
+/// [`count_read`] and [`access`] for a plain load. Returns whether a kernel is calling.
+pub fn load(address: usize, size: usize, return_address: usize) -> bool {
+    let load = |thread: &Thread| {
+        thread.count_read(|| Site::in_c(thread.call_stack()));
+        thread.check(
+            Access::plain(address, size, false, Origin::C(return_address)),
+            false,
+        );
+    };
+    with_current(load).is_some()
+}
+
+/// [`access`] for a plain store, which is done before any other hook is called. Returns whether a kernel is calling.
+pub fn store(address: usize, size: usize, return_address: usize) -> bool {
+    let access = Access::plain(address, size, true, Origin::C(return_address));
+    with_current(|thread| thread.check(access, true)).is_some()
 }
 
 /// The running thread is in the entry block of `function`.
@@ -158,6 +172,7 @@ pub fn enter_function(function: usize, return_address: usize) {
 
 /// The running thread is about to return from `function`.
 pub fn leave_function(function: usize) {
+    with_current(|thread| thread.await_verdicts());
     advance(|progress| progress.leave_function(function));
 }
 
@@ -170,7 +185,7 @@ pub fn enter_block(block: BasicBlock) {
 fn advance(update: impl FnOnce(&mut Progress)) {
     with_current(|thread| {
         // An update may allocate, and the program's own allocator reports its progress too.
-        if let Ok(mut progress) = thread.block.progress[thread.flat_id as usize].try_borrow_mut() {
+        if let Ok(mut progress) = thread.progress.try_borrow_mut() {
             update(&mut progress);
         }
     });

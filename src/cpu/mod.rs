@@ -68,10 +68,13 @@
 mod access;
 mod contract;
 mod error;
+mod finding;
 #[doc(hidden)]
 pub mod foreign;
 mod launch;
+mod map;
 mod order;
+mod origin;
 mod progress;
 pub(crate) mod race;
 mod report;
@@ -82,6 +85,7 @@ mod site;
 mod stacks;
 mod suppress;
 pub(crate) mod thread;
+mod unwind;
 mod watchdog;
 mod wave;
 

@@ -1,8 +1,9 @@
 //! What becomes of a bug that a run can go on after: it is suppressed, or printed once, or it ends the launch.
 
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 use core::fmt::Display;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+use std::format;
 use std::io::{self, Write};
 use std::string::String;
 use std::sync::{Mutex, PoisonError};
@@ -10,26 +11,66 @@ use std::vec::Vec;
 
 use super::error::{Bug, Error, ErrorKind};
 use super::launch::Launch;
-use super::site::{Identity, Site};
-use super::suppress::POLICY;
+use super::map::Map;
+use super::race::{Access, read_if_mapped};
+use super::suppress::{POLICY, SUPPRESS};
 
-/// The bugs that one launch has gone on after.
+/// A racing store, and the value that the other thread's store had left.
+pub(super) struct Overwritten {
+    pub(super) access: Access,
+    pub(super) value: [u8; 8],
+}
+
+/// The bugs of one launch that it may go on after.
 #[derive(Default)]
 pub(super) struct Reports {
-    judged: RefCell<HashSet<(ErrorKind, Identity, Option<Identity>)>>,
+    seen: RefCell<Map<()>>,
+    /// Those that the running thread has found. The scheduler judges them, since its stack has room to look up lines.
+    pending: RefCell<Vec<(Bug, Option<Overwritten>)>>,
+    has_pending: Cell<bool>,
     /// The first that was not suppressed.
     first: RefCell<Option<Error>>,
 }
 
 impl Reports {
-    /// Whether the launch meets this bug for the first time. A loop may meet it millions of times.
-    pub(super) fn is_new(&self, kind: ErrorKind, site: Site, rival: Option<Site>) -> bool {
-        let key = (kind, site.identity(), rival.map(Site::identity));
-        self.judged.borrow_mut().insert(key)
+    /// Whether the launch meets this bug at these origins for the first time. A loop may meet it millions of times.
+    pub(super) fn is_new(&self, kind: ErrorKind, origin: u32, rival: u32) -> bool {
+        let key = ((origin as usize + 1) << 5 | kind as usize, rival as usize);
+        let mut seen = self.seen.borrow_mut();
+        seen.get(key).ok_or_else(|| seen.insert(key, ())).is_err()
+    }
+
+    pub(super) fn add(&self, bug: Bug, overwritten: Option<Overwritten>) {
+        self.pending.borrow_mut().push((bug, overwritten));
+        self.has_pending.set(true);
+    }
+
+    #[inline(always)]
+    pub(super) fn has_pending(&self) -> bool {
+        self.has_pending.get()
     }
 
     /// Hands back a bug that ends the launch.
-    pub(super) fn judge(&self, bug: Bug, block: u64, launch: &Launch) -> Result<(), Bug> {
+    #[cold]
+    pub(super) fn judge_pending(&self, block: u64, launch: &Launch) -> Result<(), Bug> {
+        self.has_pending.set(false);
+        for (mut bug, overwritten) in self.pending.take() {
+            if overwritten.is_some_and(|it| {
+                read_if_mapped(it.access.address, it.access.size) == Some(it.value)
+            }) {
+                let line = bug.site.lines().remove(0);
+                bug.help = Some(format!(
+                    "both threads store the same value, which is harmless on a GPU if they always do: \
+                     let one thread store it, or accept this and go on with {SUPPRESS}={}:{}",
+                    line.file, line.number
+                ));
+            }
+            self.judge(bug, block, launch)?;
+        }
+        Ok(())
+    }
+
+    fn judge(&self, bug: Bug, block: u64, launch: &Launch) -> Result<(), Bug> {
         let mut sites = bug.rival.iter().map(|it| it.1).chain([bug.site]);
         if sites.any(|site| POLICY.suppresses(site)) {
             return Ok(());

@@ -1,9 +1,9 @@
 //! Running the threads of each block in turn.
 
-use core::cell::RefCell;
-use core::mem;
+use core::cell::{Cell, RefCell};
 use core::ops::Range;
 use core::panic::AssertUnwindSafe;
+use core::{array, mem};
 use std::io::{self, Write};
 use std::panic::catch_unwind;
 use std::vec::Vec;
@@ -12,8 +12,9 @@ use std::{eprintln, format, process};
 use corosensei::stack::{DefaultStack, Stack};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
+use super::access::Region;
 use super::error::{Bug, Error, ErrorKind};
-use super::foreign::{Foreign, Turn};
+use super::foreign::Foreign;
 use super::launch::{Launch, position};
 use super::order::Order;
 use super::race::Races;
@@ -53,7 +54,17 @@ pub(super) fn run(
         foreign,
         races: checked_threads.map(|count| RefCell::new(Races::new(count))),
         checks_global: foreign.is_some_and(Foreign::checks_global),
+        has_suppressions: POLICY.has_suppressions(),
         reports: Reports::default(),
+        origins: RefCell::default(),
+        regions: [const { Cell::new(Region::EMPTY) }; _],
+        unwinder: RefCell::default(),
+        thread_ids: (0..launch.threads_in_block().into())
+            .map(|it| position(it, launch.num_threads))
+            .collect(),
+        progress: (0..launch.threads_in_block())
+            .map(|_| RefCell::default())
+            .collect(),
         warnings: RefCell::default(),
     };
     let shared_bytes = foreign.map_or(launch.dynamic_shared, Foreign::shared_bytes);
@@ -107,8 +118,8 @@ fn run_block(
         let (first, count) = (number as u32 * stacks.len() as u32, stacks.len() as u32);
         races.borrow_mut().start_block(first..first + count);
     }
-    grid.foreign.inspect(|foreign| foreign.start_block());
     let block = Block::new(grid, number);
+    grid.foreign.inspect(|it| it.start_block(block.id));
     let mut scheduler = Scheduler::new(&block, stacks, order, watchdog);
     let outcome = scheduler.run();
     outcome.map_err(|bug| scheduler.give_up(bug.in_block(number, &grid.launch)))?;
@@ -225,10 +236,11 @@ impl<'a> Scheduler<'a> {
             }
         }
         let launch = &self.block.grid.launch;
-        let mut turns = Vec::from_iter(first..end);
+        let mut turns: [usize; 64] = array::from_fn(|lane| first + lane);
+        let turns = &mut turns[..end - first];
         for _ in 0..CALLS_IN_A_TURN {
-            self.order.shuffle(&mut turns);
-            for &thread in &turns {
+            self.order.shuffle(turns);
+            for &thread in &*turns {
                 while let State::Ready(answer) = self.threads[thread].state {
                     self.resume(thread, answer)?;
                 }
@@ -237,7 +249,7 @@ impl<'a> Scheduler<'a> {
                 first_thread: first as u32,
                 lanes: &mut self.threads[first..end],
                 words: &self.block.words[first..end],
-                progress: &self.block.progress[first..end],
+                progress: &self.block.grid.progress[first..end],
                 races: self.block.grid.races.as_ref(),
                 allows_any_grouping: launch.allows_any_grouping,
             };
@@ -259,28 +271,24 @@ impl<'a> Scheduler<'a> {
             launch,
             foreign,
             reports,
+            thread_ids,
             ..
         } = self.block.grid;
         if let Some(foreign) = foreign {
-            foreign.start_turn(Turn {
-                block: self.block.id,
-                thread: position(index as u64, launch.num_threads),
-                stack: self.stacks[index].clone(),
-            });
+            foreign.start_turn(&thread_ids[index], &self.stacks[index]);
         }
         let outcome = catch_unwind(AssertUnwindSafe(|| coroutine.resume(answer)));
         if let Some(foreign) = foreign {
             foreign.end_turn();
         }
+        if reports.has_pending() {
+            reports.judge_pending(self.block.number, launch)?;
+        }
         if let Some(bug) = self.block.bug.take() {
-            return match outcome {
-                Ok(CoroutineResult::Yield((Wait::Verdict, _))) => {
-                    reports.judge(bug, self.block.number, launch)
-                }
-                _ => Err(bug),
-            };
+            return Err(bug);
         }
         match outcome {
+            Ok(CoroutineResult::Yield((Wait::Verdict, _))) => return Ok(()),
             Ok(CoroutineResult::Return(())) => lane.state = State::Exited,
             Ok(CoroutineResult::Yield((Wait::Exit, site))) => {
                 // SAFETY: the caller of `thread::exit` needs no destructor to run.
@@ -327,9 +335,10 @@ impl<'a> Scheduler<'a> {
         };
         let is_plain = matches!(barrier, Some(Barrier::Block | Barrier::Shared));
         let foreign = self.block.grid.foreign.filter(|_| is_plain);
+        let allows_early_exits = foreign.map(Foreign::allows_early_exits);
         let mut has_all = true;
         for (lane, thread) in self.threads.iter().zip(0..) {
-            let reason = match (lane.state, foreign.map(Foreign::allows_early_exits)) {
+            let reason = match (lane.state, allows_early_exits) {
                 (State::Exited, Some(true)) => continue,
                 (State::Exited, Some(false)) => {
                     "it has exited; if that is meant, set `allow_early_exits`".into()
@@ -361,7 +370,7 @@ impl<'a> Scheduler<'a> {
             let mut races = races.borrow_mut();
             races.order_shared_memory();
             if barrier != Barrier::Shared {
-                races.barrier(0..self.threads.len());
+                races.order_all_memory();
             }
         }
         Ok(())

@@ -30,9 +30,6 @@ pub struct Stack {
     functions: OnceLock<Vec<String>>,
 }
 
-/// The addresses of a [`Site`]'s parts.
-pub(super) type Identity = (Option<usize>, Option<usize>);
-
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Line {
     pub(super) file: String,
@@ -41,15 +38,20 @@ pub(super) struct Line {
 }
 
 impl Stack {
-    /// Captures the frames that lie inside the frame in which `outer`, a range of the stack, starts.
+    /// Captures the frames that lie inside the frame in which `outer`, a range of the stack, starts. `visit` gets
+    /// each frame's stack pointer and return address.
     #[inline(never)]
-    pub(super) fn capture(outer: Range<usize>) -> &'static Self {
+    pub(super) fn capture(
+        outer: Range<usize>,
+        mut visit: impl FnMut(usize, usize),
+    ) -> &'static Self {
         let (mut addresses, mut count) = ([0; MOST_FRAMES], 0_usize);
         backtrace::trace(|frame| {
             if outer.contains(&frame.sp().addr()) {
                 count = count.saturating_sub(1);
                 return false;
             }
+            visit(frame.sp().addr(), frame.ip().addr());
             addresses[count] = frame.ip().addr();
             count += 1;
             count < MOST_FRAMES
@@ -107,12 +109,30 @@ fn lines_at(address: usize) -> Vec<Line> {
     lines
 }
 
-/// The demangled name of the function at `address`, and those of the functions into which that was inlined.
+/// The demangled name of the function at `address`, and those of the functions into which that was inlined. A
+/// suppression of a kernel's `run` or `check` must not match the launch's own frames, so those are left out.
 fn functions_at(address: usize) -> Vec<String> {
     let mut names = Vec::new();
     backtrace::resolve(ptr::without_provenance_mut(address), |symbol| {
         names.extend(symbol.name().map(|name| format!("{name:#}")));
     });
+    let is_ours = |name: &str| {
+        let libraries = [
+            "gpuintrin",
+            "gpuintrin_ffi",
+            "gpuintrin_ffi_cpu",
+            "backtrace",
+            "core",
+        ];
+        libraries.contains(
+            &name
+                .trim_start_matches('<')
+                .split("::")
+                .next()
+                .unwrap_or_default(),
+        )
+    };
+    names.retain(|name| !is_ours(name));
     names
 }
 
@@ -198,20 +218,15 @@ impl Site {
     }
 
     /// Unlike `==`, this reads no debug information, so it is cheap and needs little stack.
+    #[inline(always)]
     pub(super) fn is_identical(self, other: Self) -> bool {
-        self.identity() == other.identity()
+        let addresses = |it: Self| (it.location.map(ptr::from_ref), it.stack.map(ptr::from_ref));
+        addresses(self) == addresses(other)
     }
 
-    pub(super) fn identity(self) -> Identity {
-        let location = self.location.map(|it| ptr::from_ref(it).addr());
-        (location, self.stack.map(|it| ptr::from_ref(it).addr()))
-    }
-}
-
-impl PartialEq for Site {
     /// Clang's flags forbid it to duplicate a call, and all calls in a macro have one line. So in C,
     /// addresses decide.
-    fn eq(&self, other: &Self) -> bool {
+    fn is_equivalent(&self, other: &Self) -> bool {
         let is_same_line = match (self.location, other.location) {
             (Some(own), Some(other)) => ptr::eq(own, other) || own == other,
             _ => true,
@@ -223,6 +238,13 @@ impl PartialEq for Site {
                 }
                 _ => true,
             }
+    }
+}
+
+impl PartialEq for Site {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.is_identical(*other) || self.is_equivalent(other)
     }
 }
 

@@ -13,15 +13,18 @@ use std::{format, panic, thread_local, vec};
 
 use corosensei::Yielder;
 
+use super::access::Region;
 use super::contract::Call;
 use super::error::{Bug, ErrorKind};
 use super::foreign::{Foreign, Memory};
 use super::launch::{Launch, position};
+use super::origin::Origins;
 use super::progress::Progress;
 use super::race::Races;
 use super::report::Reports;
 use super::shared::Arrays;
 use super::site::{Site, Stack};
+use super::unwind::Unwinder;
 use crate::types::Dim3;
 use crate::types::events::{Amount, Barrier};
 use crate::types::lanes;
@@ -43,7 +46,15 @@ pub(super) struct Grid<'a> {
     pub(super) foreign: Option<&'a dyn Foreign>,
     pub(super) races: Option<RefCell<Races>>,
     pub(super) checks_global: bool,
+    pub(super) has_suppressions: bool,
     pub(super) reports: Reports,
+    pub(super) origins: RefCell<Origins>,
+    /// The regions of a C program's latest accesses, by a hash of their origins.
+    pub(super) regions: [Cell<Region>; 128],
+    pub(super) unwinder: RefCell<Unwinder>,
+    pub(super) thread_ids: Box<[Dim3]>,
+    /// Each thread's, in the running block.
+    pub(super) progress: Box<[RefCell<Progress>]>,
     /// The warnings so far, each with the number of its block.
     pub(super) warnings: RefCell<Vec<(u64, Bug)>>,
 }
@@ -62,7 +73,6 @@ pub(super) struct Block<'a> {
     pub(crate) id: Dim3,
     /// Each thread's word in its latest finished exchange.
     pub(super) words: Box<[Cell<u64>]>,
-    pub(super) progress: Box<[RefCell<Progress>]>,
     /// A bug that a thread has found or caused. The scheduler checks this after each turn.
     pub(super) bug: Cell<Option<Bug>>,
     pub(super) shared: RefCell<Arrays>,
@@ -71,12 +81,12 @@ pub(super) struct Block<'a> {
 impl<'a> Block<'a> {
     pub(super) fn new(grid: &'a Grid<'a>, number: u64) -> Self {
         let (launch, threads) = (&grid.launch, grid.launch.threads_in_block());
+        grid.progress.iter().for_each(|it| it.borrow_mut().clear());
         Self {
             grid,
             number,
             id: position(number, launch.num_blocks),
             words: vec![Cell::new(POISON); threads as usize].into(),
-            progress: (0..threads).map(|_| RefCell::default()).collect(),
             bug: Cell::new(None),
             shared: RefCell::new(Arrays::with_dynamic(grid.launch.dynamic_shared)),
         }
@@ -99,7 +109,7 @@ pub(super) enum Wait {
     Barrier(Option<Barrier>, Option<Amount>),
     /// To let the others run.
     Turn,
-    /// To have the block's [bug](Block::bug) judged. If the launch goes on, this thread is the next to run.
+    /// To have its [reports](Reports) judged. If the launch goes on, this thread is the next to run.
     Verdict,
     /// To stop for good, without unwinding.
     Exit,
@@ -138,7 +148,8 @@ pub(crate) struct Thread<'a> {
     pub(super) flat_id: u32,
     pub(crate) id: Dim3,
     pub(crate) lane: u32,
-    stack: Range<usize>,
+    pub(super) progress: &'a RefCell<Progress>,
+    pub(super) stack: Range<usize>,
     /// Where on that stack the kernel's frames end.
     kernel_base: Cell<usize>,
     /// The latest library call that has noted its source line.
@@ -210,8 +221,9 @@ impl<'a> Thread<'a> {
             block,
             yielder,
             flat_id,
-            id: position(flat_id.into(), block.grid.launch.num_threads),
+            id: block.grid.thread_ids[flat_id as usize],
             lane: flat_id % block.grid.launch.wave_size,
+            progress: &block.grid.progress[flat_id as usize],
             stack,
             kernel_base: Cell::new(0),
             site: Cell::new(block.grid.site),
@@ -232,7 +244,11 @@ impl<'a> Thread<'a> {
 
     /// The calls that have led here.
     pub(super) fn call_stack(&self) -> &'static Stack {
-        Stack::capture(self.kernel_base.get()..self.stack.end)
+        let base = self.kernel_base.get();
+        match self.block.grid.unwinder.try_borrow_mut() {
+            Ok(mut unwinder) => unwinder.capture(self.stack.clone(), base),
+            Err(_) => Stack::capture(base..self.stack.end, |_, _| {}),
+        }
     }
 
     pub(crate) fn note_call(&self, location: &'static Location) {
@@ -251,6 +267,7 @@ impl<'a> Thread<'a> {
         Site { stack, ..site }
     }
 
+    #[inline(always)]
     fn wait(&self, wait: Wait) -> Group {
         self.reads.set(0);
         self.settle_atomics();
@@ -262,6 +279,7 @@ impl<'a> Thread<'a> {
     }
 
     /// If the launch fails meanwhile, this unwinds, and destructors run as if outside a launch.
+    #[inline(always)]
     fn hand_over(&self, wait: Wait) -> Group {
         let this = CURRENT.replace(ptr::null());
         let answer = self.yielder.suspend((wait, self.site.get()));
@@ -280,9 +298,16 @@ impl<'a> Thread<'a> {
         unreachable!("no thread is resumed once a bug is found")
     }
 
-    /// Ends the launch, unless the bug is suppressed or the run keeps going.
-    pub(super) fn report(&self, bug: Bug) {
-        self.block.bug.set(Some(bug));
+    /// Ends the launch, unless the pending reports are suppressed or the run keeps going.
+    #[inline(always)]
+    pub(super) fn await_verdicts(&self) {
+        if self.block.grid.reports.has_pending() {
+            self.hand_over_reports();
+        }
+    }
+
+    #[cold]
+    fn hand_over_reports(&self) {
         self.hand_over(Wait::Verdict);
     }
 

@@ -89,8 +89,11 @@ impl Wave<'_> {
     }
 
     fn release_exchanges(&mut self) -> Result<bool, Bug> {
-        let live = self.lanes_where(|lane| !matches!(lane.state, State::Exited));
         let mut unseen = self.lanes_where(|lane| lane.mask().is_some());
+        if unseen == 0 {
+            return Ok(false);
+        }
+        let live = self.lanes_where(|lane| !matches!(lane.state, State::Exited));
         let mut complete = Vec::new();
         while let Some(first) = lanes_of(unseen).next() {
             let (mask, site) = (self.lanes[first].mask(), self.lanes[first].site);

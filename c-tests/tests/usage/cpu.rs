@@ -226,7 +226,39 @@ fn races_are_reported(project: &Project) -> Result<()> {
     let past = "at offset 512 of the 512 bytes of dynamic shared memory";
     built.reports("past_dynamic", 127, &[past])?;
     built.reports("asserts", 77, &["aborted"])?;
+    check_idioms(&built)?;
     check_going_on(&built)
+}
+
+fn check_idioms(built: &Built) -> Result<()> {
+    let ticket = "help: this looks like the last block's ticket with a fence on one side only";
+    built.says(
+        "fenced_before",
+        true,
+        &[ticket, "right after this block's atomic"],
+    )?;
+    built.says(
+        "fenced_after",
+        true,
+        &[ticket, "between the other block's access and"],
+    )?;
+    built.prints("fenced_twice", "returned 0\n")?;
+    built.reports("in_step", 1, &["help: ", "`__syncwarp()`"])?;
+    let line = built.line("same_value")?;
+    let setting = format!("GPUINTRIN_CPU_SUPPRESS={}", line.trim_end_matches(':'));
+    built.reports("same_value", 1, &["store the same value", &setting])?;
+    built.prints(
+        "same_value GPUINTRIN_CPU_SUPPRESS=same_value",
+        "returned 0\n",
+    )?;
+    for kernel in ["other_value", "other_unaligned_value", "between_blocks"] {
+        let said = built.run(kernel)?.1;
+        assert!(
+            said.contains("data race") && !said.contains("help"),
+            "{said}"
+        );
+    }
+    Ok(())
 }
 
 fn check_going_on(built: &Built) -> Result<()> {
@@ -237,6 +269,8 @@ fn check_going_on(built: &Built) -> Result<()> {
         "nobody",
         "@stored",
         "data race",
+        "@store",
+        "writes it\n    called from ",
         "@store",
         "@past",
         "out of bounds",

@@ -14,7 +14,8 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::time::Duration;
 
-use gpuintrin::__private::foreign::{self, Access, Foreign, Memory, Turn};
+use gpuintrin::__private::foreign::{self, Access, Foreign, Memory};
+use gpuintrin::Dim3;
 use gpuintrin::cpu::Launch;
 use gpuintrin_ffi as _;
 
@@ -145,7 +146,7 @@ unsafe fn run(
         lanes,
         launcher,
         shared: SharedMemory::new(settings.dynamic_shared, launcher != Launcher::Test),
-        home: Cell::default(),
+        home: asan::is_present().then(Cell::default),
     };
     // SAFETY: `body` takes `context`, by this function's contract.
     let outcome = unsafe { foreign::run(launch, &kernel, &|| body(context)) };
@@ -191,8 +192,8 @@ struct Kernel<'a> {
     lanes: u32,
     launcher: Launcher,
     shared: SharedMemory,
-    /// The launcher's stack, saved while one of the kernel's threads runs.
-    home: Cell<asan::Stack>,
+    /// Under AddressSanitizer, the launcher's stack, saved while one of the kernel's threads runs.
+    home: Option<Cell<asan::Stack>>,
 }
 
 impl Foreign for Kernel<'_> {
@@ -228,7 +229,16 @@ impl Foreign for Kernel<'_> {
         self.settings.allow_early_exits != 0
     }
 
-    fn start_block(&self) {
+    fn start_block(&self, block: Dim3) {
+        let position = Position {
+            thread: [0; 3],
+            block: block.into(),
+            threads: self.settings.threads,
+            blocks: self.settings.blocks,
+            lanes: self.lanes,
+        };
+        // SAFETY: the launch holds the lock.
+        unsafe { POSITION = position };
         self.shared.spoil();
     }
 
@@ -236,22 +246,18 @@ impl Foreign for Kernel<'_> {
         self.shared.note_use();
     }
 
-    fn start_turn(&self, turn: Turn) {
-        let position = Position {
-            thread: turn.thread.into(),
-            block: turn.block.into(),
-            threads: self.settings.threads,
-            blocks: self.settings.blocks,
-            lanes: self.lanes,
-        };
+    fn start_turn(&self, thread: &Dim3, stack: &Range<usize>) {
         // SAFETY: the launch holds the lock.
-        unsafe { POSITION = position };
-        self.home
-            .set(asan::switch_to((turn.stack.start, turn.stack.len())));
+        unsafe { POSITION.thread = [thread.x, thread.y, thread.z] };
+        if let Some(home) = &self.home {
+            home.set(asan::switch_to((stack.start, stack.len())));
+        }
     }
 
     fn end_turn(&self) {
-        asan::switch_to(self.home.get());
+        if let Some(home) = &self.home {
+            asan::switch_to(home.get());
+        }
     }
 
     fn drop_frames(&self, stack: std::ops::Range<usize>) {

@@ -10,6 +10,8 @@ void __gpu_rs_cpu_hook(void);
 bool __gpu_rs_cpu_is_in_launch(void);
 void __gpu_rs_cpu_count_read(void);
 void __gpu_rs_cpu_access(const void *at, size_t size, bool writes, void *caller);
+bool __gpu_rs_cpu_read(const void *at, size_t size, void *caller);
+bool __gpu_rs_cpu_write(const void *at, size_t size, void *caller);
 void __gpu_rs_cpu_atomic(const volatile void *at, size_t size, bool reads, bool writes, int order, int scope,
                          void *caller);
 void __gpu_rs_cpu_fence(int order, int scope);
@@ -53,20 +55,25 @@ __attribute__((constructor(101))) static void announce(void) {
   }
 }
 
+// A hook of hooks.c may come between this one and the store, so `__gpu_rs_cpu_write` cannot take it.
+static bool write_unaligned(const void *at, size_t size, void *caller) {
+  __gpu_rs_cpu_access(at, size, true, caller);
+  return __gpu_rs_cpu_is_in_launch();
+}
+
 // The tail call keeps the return address, so that ThreadSanitizer still reports the right caller.
-#define ACCESS(name, size, writes)                                                                 \
+#define ACCESS(name, size, take)                                                                   \
   WRAP(void, name##size, void *at) {                                                               \
-    if (!__gpu_rs_cpu_is_in_launch())                                                              \
+    if (!take(at, size, CALLER))                                                                   \
       __attribute__((musttail)) return __real___tsan_##name##size(at);                             \
-    __gpu_rs_cpu_access(at, size, writes, CALLER);                                                 \
   }
 #define ACCESSES(size)                                                                             \
-  ACCESS(read, size, false)                                                                        \
-  ACCESS(write, size, true)                                                                        \
-  ACCESS(unaligned_read, size, false)                                                              \
-  ACCESS(unaligned_write, size, true)
-ACCESS(read, 1, false)
-ACCESS(write, 1, true)
+  ACCESS(read, size, __gpu_rs_cpu_read)                                                            \
+  ACCESS(write, size, __gpu_rs_cpu_write)                                                          \
+  ACCESS(unaligned_read, size, __gpu_rs_cpu_read)                                                  \
+  ACCESS(unaligned_write, size, write_unaligned)
+ACCESS(read, 1, __gpu_rs_cpu_read)
+ACCESS(write, 1, __gpu_rs_cpu_write)
 ACCESSES(2)
 ACCESSES(4)
 ACCESSES(8)

@@ -50,6 +50,16 @@ extern "C" fn __gpu_rs_cpu_access(address: usize, size: usize, writes: bool, cal
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_cpu_read(address: usize, size: usize, caller: usize) -> bool {
+    foreign::load(address, size, caller)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_cpu_write(address: usize, size: usize, caller: usize) -> bool {
+    foreign::store(address, size, caller)
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn __gpu_rs_cpu_free(address: usize, size: usize) {
     foreign::free(address..address + size);
 }

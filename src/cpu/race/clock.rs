@@ -45,13 +45,15 @@ impl Clock {
         self.0.is_none()
     }
 
-    pub(super) fn get(&self, height: Height, thread: u32) -> u32 {
-        match self.0.as_deref() {
-            None => 0,
-            Some(Node::Times(times)) => times[height.part(thread)],
-            Some(Node::Parts(parts)) => {
-                parts[height.part(thread)].get(Height(height.0 - 1), thread)
+    pub(super) fn get(&self, mut height: Height, thread: u32) -> u32 {
+        let mut clock = self;
+        loop {
+            match clock.0.as_deref() {
+                None => return 0,
+                Some(Node::Times(times)) => return times[height.part(thread)],
+                Some(Node::Parts(parts)) => clock = &parts[height.part(thread)],
             }
+            height.0 -= 1;
         }
     }
 

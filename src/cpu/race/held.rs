@@ -4,11 +4,9 @@
 //! runs at a time: if the value has changed since the detector last looked, the running thread wrote it. A
 //! held atomic counts as an acquire whenever its thread runs, and as a release when its value changes.
 
-use core::panic::Location;
-use core::ptr;
 use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use super::{Access, Atomicity, Finding, Origin, Races};
+use super::{Access, Atomicity, Origin, Races};
 
 /// The detector assumes that a thread still holds only this many of the latest atomics from each source line.
 const KEPT_OF_A_LINE: usize = 2;
@@ -18,7 +16,9 @@ pub(super) struct Held {
     element: *const u8,
     size: usize,
     is_shared: bool,
-    location: &'static Location<'static>,
+    origin: Origin,
+    /// The number of `origin`.
+    number: u32,
     value: Option<[u8; 8]>,
 }
 
@@ -33,7 +33,7 @@ impl Held {
             atomicity: Atomicity::Device,
             acquires: true,
             releases: writes,
-            origin: Origin::Rust(self.location),
+            origin: self.origin,
         }
     }
 
@@ -63,26 +63,27 @@ impl Held {
         match self.is_shared {
             // SAFETY: shared memory is never freed.
             true => Some(unsafe { self.load() }),
-            false => read_if_mapped(self.element, self.size),
+            false => read_if_mapped(self.element.addr(), self.size),
         }
     }
 }
 
 /// The kernel may have freed the memory by now, so it is read with a system call, which fails instead of crashing.
 #[cfg(target_os = "linux")]
-fn read_if_mapped(start: *const u8, size: usize) -> Option<[u8; 8]> {
+pub(in super::super) fn read_if_mapped(address: usize, size: usize) -> Option<[u8; 8]> {
     let mut value = [0; 8];
-    let [to, from] = [value.as_mut_ptr(), start.cast_mut()].map(|start| libc::iovec {
+    let start = core::ptr::with_exposed_provenance_mut(address);
+    let [to, from] = [value.as_mut_ptr(), start].map(|start| libc::iovec {
         iov_base: start.cast(),
         iov_len: size,
     });
-    // SAFETY: an atomic fits in `value`, and a bad source is only an error.
+    // SAFETY: callers read at most the 8 bytes of `value`, and a bad source is only an error.
     let copied = unsafe { libc::process_vm_readv(libc::getpid(), &to, 1, &from, 1, 0) };
     (copied > 0).then_some(value)
 }
 
 #[cfg(not(target_os = "linux"))]
-fn read_if_mapped(_: *const u8, _: usize) -> Option<[u8; 8]> {
+pub(in super::super) fn read_if_mapped(_: usize, _: usize) -> Option<[u8; 8]> {
     None
 }
 
@@ -94,20 +95,22 @@ impl Races {
         id: u32,
         (element, size): (*const u8, usize),
         is_shared: bool,
-        location: &'static Location,
-    ) -> Result<(), Finding> {
+        (origin, number): (Origin, u32),
+    ) {
         let mut new = Held {
             element,
             size,
             is_shared,
-            location,
+            origin,
+            number,
             value: None,
         };
         // SAFETY: `element` is an atomic of `size` bytes, by this function's contract.
         new.value = Some(unsafe { new.load() });
         let held = &mut self.threads[id as usize].held;
         held.retain(|it| it.element != element);
-        let mut of_line = (0..held.len()).filter(|&it| ptr::eq(held[it].location, location));
+        let mut of_line =
+            (0..held.len()).filter(|&it| held[it].origin.address() == origin.address());
         if let Some(oldest) = of_line.nth_back(KEPT_OF_A_LINE - 1) {
             held.remove(oldest);
         }
@@ -116,13 +119,17 @@ impl Races {
         // counter that one thread clears with no barrier.
         let access = new.access(false);
         let acquires = false;
-        self.access(id, Access { acquires, ..access }, is_shared)?;
+        self.access(id, Access { acquires, ..access }, number, is_shared);
         self.synchronise(id, access, is_shared);
-        Ok(())
+    }
+
+    #[inline(always)]
+    pub(in super::super) fn holds_atomics(&self, id: u32) -> bool {
+        !self.threads[id as usize].held.is_empty()
     }
 
     /// Accounts for what the running thread has done since the detector last looked.
-    pub(in super::super) fn settle(&mut self, id: u32) -> Result<(), Finding> {
+    pub(in super::super) fn settle(&mut self, id: u32) {
         for index in 0..self.threads[id as usize].held.len() {
             let held = &mut self.threads[id as usize].held[index];
             let before = held.value;
@@ -132,15 +139,15 @@ impl Races {
                     self.synchronise(id, held.access(true), held.is_shared);
                 }
                 held if held.value != before => {
-                    self.access(id, held.access(true), held.is_shared)?
+                    self.access(id, held.access(true), held.number, held.is_shared);
                 }
                 _ => {}
             }
         }
-        Ok(())
     }
 
     /// Accounts for what the other threads have done while this one waited.
+    #[inline]
     pub(in super::super) fn resume(&mut self, id: u32) {
         for index in 0..self.threads[id as usize].held.len() {
             let held = &mut self.threads[id as usize].held[index];

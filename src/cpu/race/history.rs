@@ -1,206 +1,235 @@
 //! The accesses to memory that a later one may still race with.
+//!
+//! A word of 4 bytes has 28 of history, with room for two records. Further ones go to a [`Crowd`], which mostly lasts
+//! only until the next barrier or the end of the block.
 
-use core::cmp::Reverse;
 use core::ops::Range;
-use core::panic::Location;
 use std::boxed::Box;
-use std::collections::BTreeMap;
 use std::vec::Vec;
 
-use crate::cpu::site::Stack;
+use super::crowd::Crowd;
+use super::record::{Record, Witness};
+use crate::cpu::map::Map;
 
-/// The size of a word, whose bytes share their lists of records.
-const WORD: usize = 8;
+const WORD: usize = 4;
 const WORDS_IN_PAGE: usize = 64;
+/// Pages are allocated in chunks of doubling size, up to this many. ThreadSanitizer shadows only small allocations.
+const MOST_PAGES_IN_CHUNK: usize = 1024;
 
-/// How many of the earlier blocks' reads or atomic updates of the same bytes are kept. Any one of them is
-/// enough to show a race, unless an atomic has ordered exactly that one.
-const KEPT_OF_OTHER_BLOCKS: usize = 4;
-
-/// Where in the kernel an access is made.
-#[derive(Clone, Copy)]
-pub enum Origin {
-    /// A line of Rust.
-    Rust(&'static Location<'static>),
-    /// A return address.
-    C(usize),
-    /// A call of the library from C.
-    CallFromC(&'static Stack),
-}
-
-/// The threads among which an access is atomic.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Atomicity {
-    /// The access is not atomic.
-    Plain,
-    /// The threads of its block.
-    Block,
-    /// All threads of the grid.
-    Device,
-}
-
-#[derive(Clone, Copy)]
-pub(in super::super) struct Record {
-    pub(in super::super) origin: Origin,
-    /// The thread's number in the grid.
-    pub(in super::super) thread: u32,
-    pub(super) time: u32,
-    pub(in super::super) writes: bool,
-    pub(in super::super) atomicity: Atomicity,
-    /// A bit for each byte of the word.
-    pub(super) bytes: u8,
-}
-
-/// The thread that makes an access.
-pub(super) struct Witness<'a> {
-    /// The threads of its block.
-    pub(super) block: Range<u32>,
-    pub(super) comes_after: &'a dyn Fn(&Record) -> bool,
-}
-
-#[derive(Default)]
-struct List {
-    records: Vec<Record>,
-    /// Whether some record is not atomic at device scope. If none is, no such atomic can race with them.
-    has_weak: bool,
-}
-
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Word {
-    reads: List,
-    writes: List,
+    /// If the word is crowded, they are unused but for the first one's `thread`, which is the index of the crowd.
+    few: [Record; 2],
+    /// A bit for each byte.
     written: u8,
-    era: u32,
+    is_crowded: bool,
+    is_listed: bool,
 }
+
+/// A chunk, and the index of a word in it.
+type Slot = (u32, u32);
 
 #[derive(Default)]
 pub(super) struct History {
-    pages: BTreeMap<usize, Box<[Word; WORDS_IN_PAGE]>>,
-    /// Records of an earlier era happen before every later access.
-    era: u32,
+    pages: Map<Slot>,
+    chunks: Vec<Box<[Word]>>,
+    /// How many words of the last chunk belong to pages.
+    words_taken: usize,
+    crowds: Vec<Crowd>,
+    spare_crowds: Vec<u32>,
+    /// The words that have been accessed since they were last tidied: all in shared memory, and otherwise crowded ones.
+    listed: Vec<Slot>,
+    /// The earlier accesses that race with the latest.
+    pub(super) rivals: Vec<Record>,
+}
+
+/// The key of the page that has the word with this `index`.
+#[inline(always)]
+fn page_of(index: usize) -> (usize, usize) {
+    (index / WORDS_IN_PAGE + 1, 0)
 }
 
 /// A bit for each of `bytes` that lies in the word with this `index`.
+#[inline(always)]
 fn part_of_word(index: usize, bytes: &Range<usize>) -> u8 {
     let below = |end: usize| (1_u32 << end.saturating_sub(index * WORD).min(WORD)) - 1;
     (below(bytes.end) & !below(bytes.start)) as u8
 }
 
 impl History {
-    pub(super) fn order_all(&mut self) {
-        self.era += 1;
+    /// Records the access and finds its [rivals](Self::rivals). Returns whether any of `bytes` had been written.
+    #[inline(always)]
+    pub(super) fn add(
+        &mut self,
+        bytes: Range<usize>,
+        access: Record,
+        witness: &Witness,
+        is_shared: bool,
+    ) -> bool {
+        if bytes.len() == WORD && bytes.start.is_multiple_of(WORD) {
+            return self.add_to_word(
+                bytes.start / WORD,
+                access.with_bytes(0xF),
+                witness,
+                is_shared,
+            );
+        }
+        self.add_to_words(bytes, access, witness, is_shared)
     }
 
-    pub(super) fn forget(&mut self, bytes: Range<usize>) {
-        let words = bytes.start / WORD..bytes.end.div_ceil(WORD);
-        let pages = words.start / WORDS_IN_PAGE..words.end.div_ceil(WORDS_IN_PAGE);
-        for (number, page) in self.pages.range_mut(pages) {
-            for (word, index) in page.iter_mut().zip(number * WORDS_IN_PAGE..) {
-                if words.contains(&index) {
-                    word.forget(part_of_word(index, &bytes));
+    fn add_to_words(
+        &mut self,
+        bytes: Range<usize>,
+        access: Record,
+        witness: &Witness,
+        is_shared: bool,
+    ) -> bool {
+        let mut was_written = false;
+        for index in bytes.start / WORD..bytes.end.div_ceil(WORD) {
+            let access = access.with_bytes(part_of_word(index, &bytes));
+            was_written |= self.add_to_word(index, access, witness, is_shared);
+        }
+        was_written
+    }
+
+    #[inline(always)]
+    fn add_to_word(
+        &mut self,
+        index: usize,
+        access: Record,
+        witness: &Witness,
+        is_shared: bool,
+    ) -> bool {
+        let (chunk, first) = match self.pages.get(page_of(index)) {
+            Some(slot) => slot,
+            None => self.add_page(index),
+        };
+        let slot = (chunk, first + (index % WORDS_IN_PAGE) as u32);
+        let word = &mut self.chunks[slot.0 as usize][slot.1 as usize];
+        let was_written = word.written & access.bytes() != 0;
+        if access.writes() {
+            word.written |= access.bytes();
+        }
+        if word.is_crowded {
+            self.crowds[word.crowd()].add(access, witness, &mut self.rivals);
+        } else if !word.add(access, witness, &mut self.rivals) {
+            let number = self.spare_crowds.pop().unwrap_or_else(|| {
+                self.crowds.push(Crowd::default());
+                self.crowds.len() as u32 - 1
+            });
+            for record in [word.few[0], word.few[1], access] {
+                self.crowds[number as usize].push(record, witness);
+            }
+            (word.few[0].thread, word.is_crowded) = (number, true);
+        }
+        if !word.is_listed && (is_shared || word.is_crowded) {
+            word.is_listed = true;
+            self.listed.push(slot);
+        }
+        was_written
+    }
+
+    #[cold]
+    fn add_page(&mut self, index: usize) -> Slot {
+        let room = self.chunks.last().map_or(0, |it| it.len());
+        if self.words_taken == room {
+            let words = (2 * room).clamp(WORDS_IN_PAGE, MOST_PAGES_IN_CHUNK * WORDS_IN_PAGE);
+            // SAFETY: all zeros are a valid `Word`.
+            self.chunks
+                .push(unsafe { Box::new_zeroed_slice(words).assume_init() });
+            self.words_taken = 0;
+        }
+        let slot = (self.chunks.len() as u32 - 1, self.words_taken as u32);
+        self.words_taken += WORDS_IN_PAGE;
+        self.pages.insert(page_of(index), slot);
+        slot
+    }
+
+    /// Calls `thin` on the crowd of each listed word, if it has one, and gives the word the records that it returns.
+    fn tidy(&mut self, thin: impl Fn(Option<&mut Crowd>) -> Option<[Record; 2]>) {
+        for (chunk, index) in self.listed.drain(..) {
+            let word = &mut self.chunks[chunk as usize][index as usize];
+            let number = word.is_crowded.then(|| word.crowd());
+            word.is_listed = false;
+            if let Some(few) = thin(number.map(|it| &mut self.crowds[it])) {
+                (word.few, word.is_crowded) = (few, false);
+                if let Some(number) = number {
+                    self.crowds[number].clear();
+                    self.spare_crowds.push(number as u32);
                 }
             }
         }
     }
 
-    /// Records the access. Returns an earlier access that races with it, or else whether any of `bytes` had
-    /// been written.
-    pub(super) fn add(
-        &mut self,
-        bytes: Range<usize>,
-        mut access: Record,
-        witness: &Witness,
-    ) -> Result<bool, Record> {
-        let (mut was_written, mut outcome) = (false, Ok(()));
-        for index in bytes.start / WORD..bytes.end.div_ceil(WORD) {
-            access.bytes = part_of_word(index, &bytes);
-            let new_page = || Box::new(core::array::from_fn(|_| Word::default()));
-            let page = self.pages.entry(index / WORDS_IN_PAGE);
-            let word = &mut page.or_insert_with(new_page)[index % WORDS_IN_PAGE];
-            if word.era != self.era {
-                word.era = self.era;
-                word.forget(!0);
+    /// All accesses to shared memory so far happen before all later ones.
+    pub(super) fn order_all(&mut self) {
+        self.tidy(|_| Some(Default::default()));
+    }
+
+    /// Makes shared memory unwritten, for another block.
+    pub(super) fn reset(&mut self) {
+        self.order_all();
+        let words = self.chunks.iter_mut().flatten();
+        words.for_each(|word| word.written = 0);
+    }
+
+    /// A later access to global memory comes after all accesses of these `threads` so far, or after none of them. So
+    /// one of each kind is enough.
+    pub(super) fn keep_one_of(&mut self, threads: Range<u32>) {
+        self.tidy(|crowd| {
+            let crowd = crowd?;
+            crowd.keep_one_of(&threads);
+            crowd.shrink()
+        });
+    }
+
+    pub(super) fn forget(&mut self, bytes: Range<usize>) {
+        let words = bytes.start / WORD..bytes.end.div_ceil(WORD);
+        for number in words.start / WORDS_IN_PAGE..words.end.div_ceil(WORDS_IN_PAGE) {
+            let Some((chunk, first)) = self.pages.get(page_of(number * WORDS_IN_PAGE)) else {
+                continue;
+            };
+            let page = &mut self.chunks[chunk as usize][first as usize..][..WORDS_IN_PAGE];
+            for (word, index) in page.iter_mut().zip(number * WORDS_IN_PAGE..) {
+                let part = part_of_word(index, &bytes);
+                match word.is_crowded {
+                    true => self.crowds[word.crowd()].forget(part),
+                    false => word.few.iter_mut().for_each(|it| it.forget(part)),
+                }
             }
-            was_written |= word.written & access.bytes != 0;
-            outcome = outcome.and(word.add(access, witness));
         }
-        outcome.map(|()| was_written)
     }
 }
 
 impl Word {
-    fn add(&mut self, access: Record, witness: &Witness) -> Result<(), Record> {
-        let outcome = self.writes.check(&access, witness);
-        if !access.writes {
-            self.reads.push(access, witness);
-            return outcome;
-        }
-        let outcome = outcome.and(self.reads.check(&access, witness));
-        if access.atomicity == Atomicity::Plain {
-            // Any later access that races with those records also races with this one.
-            self.forget(access.bytes);
-        }
-        self.written |= access.bytes;
-        self.writes.push(access, witness);
-        outcome
+    #[inline(always)]
+    fn crowd(&self) -> usize {
+        self.few[0].thread as usize
     }
 
-    fn forget(&mut self, bytes: u8) {
-        for list in [&mut self.reads, &mut self.writes] {
-            list.records.retain_mut(|record| {
-                record.bytes &= !bytes;
-                record.bytes != 0
-            });
-            list.has_weak &= !list.records.is_empty();
-        }
-    }
-}
-
-impl List {
-    fn check(&self, access: &Record, witness: &Witness) -> Result<(), Record> {
-        if access.atomicity == Atomicity::Device && !self.has_weak {
-            return Ok(());
-        }
-        let races = |earlier: &&Record| {
-            let needed = match witness.block.contains(&earlier.thread) {
-                true => Atomicity::Block,
-                false => Atomicity::Device,
-            };
-            earlier.bytes & access.bytes != 0
-                && earlier.atomicity.min(access.atomicity) < needed
-                && !(witness.comes_after)(earlier)
-        };
-        self.records
-            .iter()
-            .find(races)
-            .map_or(Ok(()), |it| Err(*it))
-    }
-
-    fn push(&mut self, access: Record, witness: &Witness) {
-        let is_of_another_block = |it: &Record| !witness.block.contains(&it.thread);
-        let length = self.records.len();
-        let may_go =
-            length > KEPT_OF_OTHER_BLOCKS && is_of_another_block(&self.records[length - 1]);
-        if may_go || length == self.records.capacity() {
-            self.thin_out(is_of_another_block);
-            self.records.reserve_exact(self.records.len().max(2));
-        }
-        self.has_weak |= access.atomicity != Atomicity::Device;
-        self.records.push(access);
-    }
-
-    /// Keeps each thread's latest record of each kind of access.
-    fn thin_out(&mut self, is_of_another_block: impl Fn(&Record) -> bool) {
-        let sort = |it: &Record| (it.bytes, it.atomicity);
-        (self.records).sort_unstable_by_key(|it| (sort(it), Reverse((it.thread, it.time))));
-        self.records.dedup_by_key(|it| (sort(it), it.thread));
-        let (mut last, mut count) = (None, 0);
-        self.records.retain(|it| {
-            if last.replace(sort(it)) != Some(sort(it)) {
-                count = 0;
+    /// As [`Crowd::add`], but returns false if there is no room for the record.
+    #[inline(always)]
+    fn add(&mut self, access: Record, witness: &Witness, rivals: &mut Vec<Record>) -> bool {
+        let mut is_redundant = false;
+        for earlier in &mut self.few {
+            if earlier.bytes() & access.bytes() == 0 {
+                continue;
             }
-            count += usize::from(is_of_another_block(it));
-            count <= KEPT_OF_OTHER_BLOCKS || !is_of_another_block(it)
-        });
+            if witness.races(*earlier, access) {
+                rivals.push(*earlier);
+            }
+            // Any later access that races with such a record also races with this one.
+            if access.is_plain_write() || earlier.thread == access.thread && access.covers(*earlier)
+            {
+                earlier.forget(access.bytes());
+            } else {
+                is_redundant |= witness.is_redundant(*earlier, access);
+            }
+        }
+        if is_redundant {
+            return true;
+        }
+        let room = self.few.iter_mut().find(|it| it.bytes() == 0);
+        room.map(|room| *room = access).is_some()
     }
 }

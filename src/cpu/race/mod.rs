@@ -4,17 +4,24 @@
 //! times that happen before it. Barriers join those clocks, and atomics and fences pass them on within their scope.
 
 mod clock;
+mod crowd;
 mod held;
 mod history;
+mod record;
 
+use core::mem;
 use core::ops::Range;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::vec::Vec;
 
 use self::clock::{Clock, Height};
 use self::held::Held;
-pub use self::history::{Atomicity, Origin};
-use self::history::{History, Record, Witness};
+pub(super) use self::held::read_if_mapped;
+use self::history::History;
+pub use self::record::Atomicity;
+pub(super) use self::record::Record;
+use self::record::Witness;
+use super::origin::Origin;
 
 /// Threads that synchronise through many atomics end up with very different clocks, which are slow to join. After this
 /// much work, all atomics are treated as one. That may hide a race, but bounds time and memory.
@@ -37,6 +44,7 @@ pub struct Access {
 
 impl Access {
     /// A load or a store that is not atomic.
+    #[inline(always)]
     pub fn plain(address: usize, size: usize, writes: bool, origin: Origin) -> Self {
         Self {
             address,
@@ -54,8 +62,16 @@ impl Access {
 /// A race, or else a read of shared memory in which no write has been seen.
 pub(super) struct Finding {
     pub(super) access: Access,
-    pub(crate) is_shared: bool,
+    /// The number of its origin.
+    pub(super) origin: u32,
+    pub(super) is_shared: bool,
     pub(super) races_with: Option<Record>,
+}
+
+/// Which of two blocks that meet at an atomic lacks its fence.
+pub(super) enum MissingFence {
+    Release,
+    Acquire,
 }
 
 /// One clock for the threads of the same block, and one for what other blocks may acquire.
@@ -109,6 +125,9 @@ struct Thread {
     /// The clocks that the thread's relaxed loads have read, which a later acquire fence takes in.
     seen: ByScope,
     held: Vec<Held>,
+    /// Whether it has made a relaxed update of global memory, and whether an acquire fence has followed that.
+    has_ticket: bool,
+    has_fenced_ticket: bool,
 }
 
 impl Thread {
@@ -130,6 +149,9 @@ pub(super) struct Races {
     global: Space,
     shared: Space,
     work_left: u64,
+    /// The first thread of each block that has released to the device.
+    releasers: BTreeSet<u32>,
+    pub(super) findings: Vec<Finding>,
 }
 
 impl Races {
@@ -141,13 +163,20 @@ impl Races {
             global: Space::default(),
             shared: Space::default(),
             work_left: FREE_WORK,
+            releasers: BTreeSet::new(),
+            findings: Vec::new(),
         }
     }
 
     /// `threads` are their numbers in the grid.
     pub(super) fn start_block(&mut self, threads: Range<u32>) {
-        self.threads = threads.clone().map(|_| Thread::default()).collect();
-        (self.block, self.shared) = (threads, Space::default());
+        let ended = mem::replace(&mut self.block, threads);
+        let has_released = self.releasers.contains(&ended.start);
+        (self.global.history).keep_one_of(if has_released { 0..0 } else { ended });
+        self.threads.clear();
+        self.threads.resize_with(self.block.len(), Thread::default);
+        self.shared.history.reset();
+        (self.shared.signals, self.shared.is_merged) = Default::default();
     }
 
     pub(crate) fn barrier(&mut self, members: impl Iterator<Item = usize> + Clone) {
@@ -173,6 +202,26 @@ impl Races {
         self.shared.history.order_all();
     }
 
+    /// The same barrier has ordered global memory too.
+    pub(super) fn order_all_memory(&mut self) {
+        self.barrier(0..self.threads.len());
+        if !self.releasers.contains(&self.block.start) {
+            self.global.history.keep_one_of(self.block.clone());
+        }
+    }
+
+    /// Guesses whether one fence would order `earlier`, an access of another block, before the running block.
+    pub(super) fn missing_fence(&self, earlier: Record) -> Option<MissingFence> {
+        let has = |clock: &Clock| clock.get(self.height, earlier.thread) >= earlier.time;
+        if self.threads.iter().any(|it| has(&it.known)) {
+            None
+        } else if self.threads.iter().any(|it| has(&it.seen.device)) {
+            Some(MissingFence::Acquire)
+        } else {
+            (self.threads.iter().any(|it| it.has_fenced_ticket)).then_some(MissingFence::Release)
+        }
+    }
+
     /// Drops all that is known of these bytes of global memory.
     pub(super) fn forget(&mut self, bytes: Range<usize>) {
         self.global.history.forget(bytes.clone());
@@ -183,60 +232,60 @@ impl Races {
         let thread = &mut self.threads[id as usize];
         if acquires {
             thread.seen.pass_to(&mut thread.known, scope);
+            thread.has_fenced_ticket |= thread.has_ticket && scope == Atomicity::Device;
         }
         if releases {
             let released = thread.release(self.height, self.block.start + id);
             thread.fenced.join(&released, scope);
+            if scope == Atomicity::Device {
+                self.releasers.insert(self.block.start);
+            }
         }
     }
 
-    pub(super) fn access(
-        &mut self,
-        id: u32,
-        access: Access,
-        is_shared: bool,
-    ) -> Result<(), Finding> {
+    /// Adds what is wrong with the access to the [findings](Self::findings).
+    #[inline(always)]
+    pub(super) fn access(&mut self, id: u32, access: Access, origin: u32, is_shared: bool) {
         // An access comes after what it acquires, and before what it releases.
         let time = self.threads[id as usize].time + 1;
         if access.atomicity != Atomicity::Plain {
             self.synchronise(id, access, is_shared);
         }
-        let (number, thread) = (self.block.start + id, &self.threads[id as usize]);
-        let record = Record {
-            origin: access.origin,
-            thread: number,
-            time,
-            writes: access.writes,
-            // No other block reaches shared memory.
-            atomicity: match access.atomicity {
-                Atomicity::Block if is_shared => Atomicity::Device,
-                atomicity => atomicity,
-            },
-            bytes: 0,
+        // No other block reaches shared memory.
+        let atomicity = match access.atomicity {
+            Atomicity::Block if is_shared => Atomicity::Device,
+            atomicity => atomicity,
         };
-        let height = self.height;
+        let record = Record::new(
+            self.block.start + id,
+            time,
+            access.writes,
+            atomicity,
+            origin,
+        );
         let witness = Witness {
             block: self.block.clone(),
-            comes_after: &|it| {
-                it.thread == number || it.time <= thread.known.get(height, it.thread)
-            },
+            known: &self.threads[id as usize].known,
+            height: self.height,
+            releasers: &self.releasers,
         };
-        let space = if is_shared {
-            &mut self.shared
-        } else {
-            &mut self.global
+        let history = match is_shared {
+            true => &mut self.shared.history,
+            false => &mut self.global.history,
         };
         let bytes = access.address..access.address + access.size;
-        let finding = |races_with| Finding {
+        let was_written = history.add(bytes, record, &witness, is_shared);
+        let finding = move |races_with| Finding {
             access,
+            origin,
             is_shared,
             races_with,
         };
-        let outcome = space.history.add(bytes, record, &witness);
-        let was_written = outcome.map_err(|earlier| finding(Some(earlier)))?;
-        match is_shared && access.reads && !was_written {
-            true => Err(finding(None)),
-            false => Ok(()),
+        if !history.rivals.is_empty() {
+            history.rivals.dedup_by_key(|it| it.origin());
+            (self.findings).extend(history.rivals.drain(..).map(Some).map(finding));
+        } else if is_shared && access.reads && !was_written {
+            self.findings.push(finding(None));
         }
     }
 
@@ -254,6 +303,12 @@ impl Races {
             signal.released.block = Clock::default();
         }
 
+        if !is_shared && scope == Atomicity::Device {
+            thread.has_ticket |= access.reads && access.writes && !access.acquires;
+            if access.releases {
+                self.releasers.insert(self.block.start);
+            }
+        }
         let mut work = 0;
         if access.acquires {
             work += signal.released.pass_to(&mut thread.known, scope);

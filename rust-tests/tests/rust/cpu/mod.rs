@@ -7,6 +7,7 @@ mod halves;
 mod kernel_bugs;
 mod launches;
 mod races;
+mod reports;
 mod rows;
 mod running;
 mod waiting;

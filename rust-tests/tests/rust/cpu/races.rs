@@ -168,6 +168,57 @@ fn reading_another_threads_write_without_a_barrier_is_a_race() {
 }
 
 #[test]
+fn the_read_that_a_release_leaves_out_is_remembered() {
+    // In the first block all threads read, and all but one are ordered before its release.
+    for unordered in [1, 17, 31, 32] {
+        let mut words = [0_u32; 2];
+        let words = Buffer::new(&mut words);
+        let outcome = Launch::new(2, 32).check_races().run(|| {
+            let flag = words.scoped(1, Scope::Device);
+            if block_id().x == 0 && words.read(0) == 0 && id() != unordered {
+                unsafe { wave::sync(LaneMask::from_bits(!(1 << unordered))) };
+                if id() == 0 {
+                    flag.store(1, Release);
+                }
+            } else if global_id().x == 32 && flag.load(Acquire) == 1 {
+                words.write(0, 1);
+            }
+        });
+        assert_eq!(outcome.is_ok(), unordered == 32, "{outcome:?}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_check_takes_at_most_32_bytes_for_a_word() {
+    const WORDS: u32 = 1 << 17;
+    let peak = || {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let mut words = status.split("VmHWM:").nth(1).unwrap().split_whitespace();
+        words.next().unwrap().parse::<u32>().unwrap() << 10
+    };
+    let (is_small, said) = super::in_child_process(|| {
+        let mut words = vec![1_u32; WORDS as usize];
+        let words = Buffer::new(&mut words);
+        // Three threads read each word.
+        let stencil = || {
+            for index in (0..8).map(|round| block_id().x * 256 + round * 32 + id()) {
+                (0..3).for_each(|step| _ = words.try_read(index + step));
+            }
+        };
+        Launch::new(1, 32).check_races().run(stencil).unwrap();
+        let before = peak();
+        Launch::new(WORDS / 256, 32)
+            .check_races()
+            .run(stencil)
+            .unwrap();
+        let bytes = (peak() - before) / WORDS;
+        assert!(bytes <= 32, "{bytes}");
+    });
+    assert!(is_small, "{said}");
+}
+
+#[test]
 fn neighbouring_bytes_do_not_race_but_one_element_does() {
     let (mut bytes, mut triples) = ([0_u8; 64], [[0_u16; 3]; 64]);
     let (bytes, triples) = (Buffer::new(&mut bytes), Buffer::new(&mut triples));

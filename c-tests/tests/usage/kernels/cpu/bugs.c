@@ -298,6 +298,43 @@ void between_blocks(void *unused) {
     ++*(volatile uint32_t *)&global_counter; // between_blocks
 }
 
+// The block that takes the last ticket adds up the parts of all.
+#define TICKET(name, before, after)                                                                \
+  void name(void *parts) {                                                                         \
+    SHARED int is_last;                                                                            \
+    if (T == 0) {                                                                                  \
+      ((uint32_t *)parts)[__gpu_block_id_x()] = 1;                                                 \
+      before;                                                                                      \
+      is_last = __atomic_fetch_add(&global_counter, 1, __ATOMIC_RELAXED) == 3;                     \
+      after;                                                                                       \
+    }                                                                                              \
+    __gpu_sync_threads();                                                                          \
+    if (is_last)                                                                                   \
+      __gpu_block_reduce_add_u32(((uint32_t *)parts)[T]);                                          \
+  }
+TICKET(fenced_before, __gpu_fence_device(), )
+TICKET(fenced_after, , __gpu_fence_device())
+TICKET(fenced_twice, __gpu_fence_device(), __gpu_fence_device())
+
+KERNEL(same_value) {
+  SHARED volatile uint32_t of_wave[2];
+  of_wave[T / 64] = __gpu_lane_add_u32(~0ull, T); // same_value
+}
+
+// Each value is stored only after its hook has found the race, and after any other hook for the same store.
+KERNEL(other_value) { *(volatile uint32_t *)out = T; }
+KERNEL(other_unaligned_value) {
+  typedef uint32_t __attribute__((aligned(1))) unaligned;
+  *(volatile unaligned *)((char *)out + 1) = T;
+}
+
+KERNEL(in_step) {
+  SHARED volatile uint32_t values[128];
+  values[T] = T;
+  __gpu_sync_threads();
+  values[T] += values[T ^ 1]; // in_step
+}
+
 // Each block has its own shared arrays, and the two dynamic ones are the same memory.
 static void right(void *context) {
   SHARED uint32_t tile[128];
