@@ -11,6 +11,8 @@
 #include "gpuintrin_rs_cpu.h"
 
 #include "gpuintrin_rs.hpp"
+#include "gpuintrin_rs/cpu/vectors.hpp"
+
 #include "gpuintrin_rs/cpu/functions.hpp"
 #include "gpuintrin_rs/cpu/language.hpp"
 
