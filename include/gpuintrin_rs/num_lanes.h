@@ -1,8 +1,10 @@
 // The part of gpuintrin_rs.h that gives the wave size as a constant. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
+// gpuintrin-cpu-cc's device pass only seems to be for NVPTX.
+#ifdef __GPU_RS_ON_CPU
 // Clang 22 removed its macro for AMDGPU's wave size, but it has this builtin only in wave32.
-#if __is_target_arch(nvptx64) || (__is_target_arch(amdgcn) && defined(__amdgcn_processor__) &&     \
+#elif __is_target_arch(nvptx64) || (__is_target_arch(amdgcn) && defined(__amdgcn_processor__) &&     \
                                   __has_builtin(__builtin_amdgcn_ballot_w32))
 #define __GPU_DEVICE_NUM_LANES 32
 #elif __is_target_arch(amdgcn) && defined(__amdgcn_processor__)

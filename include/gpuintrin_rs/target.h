@@ -20,6 +20,9 @@
 #elif !defined(__GPU_RS_WITHOUT_BITCODE) && __clang_major__ < __GPU_RS_OLDEST_CLANG
 #error "this gpuintrin-rs was installed for a newer clang: run make install with CLANG set to this one"
 
+#elif defined(__GPU_RS_WHOLE_PROGRAM)
+#define __GPU_RS_ON_CPU
+
 #elif __clang_major__ == 17 && __is_target_arch(amdgcn) && !defined(__OPTIMIZE__)
 #error "unoptimised, clang 17 loses values across any divergent branch: add -O1, or use clang 18 or later"
 

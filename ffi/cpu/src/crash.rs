@@ -2,9 +2,11 @@
 
 use std::ffi::{c_int, c_void};
 use std::sync::Once;
-use std::{mem, ptr};
+use std::{mem, ptr, thread};
 
-use gpuintrin::__private::foreign;
+use gpuintrin::__private::foreign::{self, Calls};
+
+use crate::{print_error, runtime};
 
 const TRAPPED: &str = "trapped";
 const BAD_ADDRESS: &str = "used a bad address, or overflowed its stack (`stack_size`)";
@@ -53,6 +55,11 @@ impl Drop for Catcher {
     }
 }
 
+/// Reports from now on when host code accesses device memory.
+pub fn watch_host() {
+    mem::forget(Catcher::new());
+}
+
 /// Finds the C library's `sigaction`. ThreadSanitizer's wrapper expects a handler to return, and ours does not.
 fn real_sigaction() -> Sigaction {
     // SAFETY: `Sigaction` is the type of that symbol, and null becomes `None`.
@@ -70,23 +77,33 @@ fn install() {
             let mut action: libc::sigaction = mem::zeroed();
             sigaction(signal, ptr::null(), &mut action);
             if action.sa_sigaction == libc::SIG_DFL {
-                action.sa_sigaction = on_signal as extern "C" fn(c_int) as usize;
+                action.sa_sigaction = on_signal as extern "C" fn(_, &_) as usize;
                 // The handler does not return, so it must leave no signal blocked.
-                action.sa_flags = libc::SA_ONSTACK | libc::SA_NODEFER;
+                action.sa_flags = libc::SA_ONSTACK | libc::SA_NODEFER | libc::SA_SIGINFO;
                 sigaction(signal, &action, ptr::null_mut());
             }
         }
     }
 }
 
-extern "C" fn on_signal(signal: c_int) {
+extern "C" fn on_signal(signal: c_int, info: &libc::siginfo_t) {
     if foreign::is_in_launch() {
         let (_, cause) = CAUSES
             .iter()
             .find(|it| it.0 == signal)
             .expect("only those come here");
-        let (addresses, count) = kernels_frames();
+        let (addresses, count) = programs_frames();
         foreign::fail(&addresses[..count], (*cause).into());
+    }
+    // SAFETY: a SIGSEGV has an address.
+    let address = (signal == libc::SIGSEGV).then(|| unsafe { info.si_addr() }.addr());
+    if let Some(message) = address.and_then(runtime::host_fault) {
+        let (addresses, count) = programs_frames();
+        let calls = Calls::of(&addresses[..count]);
+        // Reading debug information takes more stack than the handler has.
+        let _ = thread::spawn(move || print_error(&format!("{calls}: {message}"))).join();
+        // SAFETY: it ends the process.
+        unsafe { libc::_exit(1) };
     }
     // SAFETY: a `sigaction` of all zeros is the default action.
     unsafe {
@@ -96,7 +113,7 @@ extern "C" fn on_signal(signal: c_int) {
 }
 
 /// The innermost return addresses that are neither the handler's nor the C library's.
-fn kernels_frames() -> ([usize; 16], usize) {
+fn programs_frames() -> ([usize; 16], usize) {
     // SAFETY: all zeros are a valid `stack_t`, and with null the call only reads the current setting.
     let own_stack = unsafe {
         let mut stack: libc::stack_t = mem::zeroed();

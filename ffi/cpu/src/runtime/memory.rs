@@ -1,236 +1,170 @@
-//! A whole program's device memory, and the check of each access to it.
-//!
-//! Allocations lie far apart in one reserved arena, and a freed address is reused only once the arena has been used up.
-//! A shadow byte holds the state of each byte. The arena's first half is unmapped while host code runs.
+//! The calls that allocate, copy and fill memory.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-use std::sync::{LazyLock, Mutex, MutexGuard};
-use std::{io, process, ptr, slice};
+use std::ffi::{c_int, c_void};
+use std::ptr;
 
-use gpuintrin::__private::foreign::Calls;
+use super::arena::{self, Kind, Mapped};
+use super::errors::{INVALID_SYMBOL, INVALID_VALUE, OUT_OF_MEMORY, SUCCESS, report};
+use super::{modules, regions};
 
-/// What `cudaMemGetInfo` reports, and the most that can be allocated at once.
-pub const CAPACITY: usize = 8 << 30;
-const HALF: usize = 1 << 39;
-/// The least gap around an allocation, and a multiple of every page size.
-const GAP: usize = 64 << 10;
-
-// The states of a byte.
-const UNUSABLE: u8 = 0;
-const UNWRITTEN: u8 = 1;
-const WRITTEN: u8 = 2;
-
-/// The values are the header's.
-#[derive(Clone, Copy, PartialEq)]
-#[repr(C)]
-pub enum Kind {
-    Device = 2,
-    /// Pinned and managed memory count as written, since the host's writes are not seen.
-    #[expect(dead_code, reason = "C passes it")]
-    Pinned = 1,
-    #[expect(dead_code, reason = "C passes it")]
-    Managed = 3,
+fn code_of(outcome: Result<(), String>) -> c_int {
+    outcome.map_or_else(|message| report(INVALID_VALUE, message), |()| SUCCESS)
 }
 
-struct Allocation {
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_runtime_allocate(start: Option<&mut usize>, size: usize, kind: Kind) -> c_int {
+    let Some(start) = start else {
+        return INVALID_VALUE;
+    };
+    *start = (size != 0).then(|| arena::allocate(size, kind)).flatten().unwrap_or(0);
+    if *start == 0 && size != 0 { OUT_OF_MEMORY } else { SUCCESS }
+}
+
+/// `malloc` and `new` in a kernel.
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_runtime_malloc(size: usize) -> usize {
+    arena::allocate(size, Kind::Device).unwrap_or(0)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_runtime_free(start: usize) -> c_int {
+    code_of(if start == 0 { Ok(()) } else { arena::free(start) })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_runtime_pin(start: usize, size: usize) -> c_int {
+    regions::add(start..start.saturating_add(size), None);
+    SUCCESS
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_runtime_unpin(start: usize) -> c_int {
+    if regions::remove(start) { SUCCESS } else { INVALID_VALUE }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_runtime_kind(address: usize) -> u32 {
+    let of_region = |is_variable| if is_variable { Kind::Device } else { Kind::Pinned };
+    let kind = arena::kind_at(address).or_else(|| regions::is_variable(address).map(of_region));
+    kind.map_or(0, |it| it as u32)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_runtime_capacity() -> usize {
+    arena::CAPACITY
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_runtime_bytes_free() -> usize {
+    arena::bytes_free()
+}
+
+/// One side of a copy.
+#[derive(Clone, Copy)]
+struct Rows {
+    first: *mut c_void,
+    pitch: usize,
+}
+
+impl Rows {
+    fn at(self, row: usize) -> *mut c_void {
+        self.first.wrapping_byte_add(row * self.pitch)
+    }
+
+    /// Of plain host memory, only a null pointer is known to be bad.
+    fn check(self, width: usize, height: usize, verb: &str) -> Result<(), String> {
+        let size = self.pitch.saturating_mul(height - 1).saturating_add(width);
+        match self.first.addr() {
+            0 => Err(format!("{verb} a null pointer")),
+            _ if self.pitch < width => Err(format!("{verb} rows that are wider than their pitch")),
+            start if arena::contains(start) => arena::usable(start, size, verb).map(drop),
+            start if regions::is_variable(start).is_some() => regions::check(start, size, verb),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// # Safety
+/// Host memory has the size that the arguments give it.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __gpu_rs_runtime_copy(
+    to: *mut c_void,
+    pitch: usize,
+    from: *mut c_void,
+    from_pitch: usize,
+    width: usize,
+    height: usize,
+) -> c_int {
+    if width == 0 || height == 0 {
+        return SUCCESS;
+    }
+    let [to, from] = [(to, pitch), (from, from_pitch)].map(|(first, pitch)| Rows { first, pitch });
+    let _mapped = Mapped::wait();
+    let checked = to.check(width, height, "the copy writes");
+    code_of(checked.and_then(|()| from.check(width, height, "the copy reads")).map(|()| {
+        for row in 0..height {
+            // SAFETY: device memory has been checked, and the contract covers the host's.
+            unsafe { libc::memmove(to.at(row), from.at(row), width) };
+            arena::note_copy(to.at(row).addr(), from.at(row).addr(), width);
+        }
+    }))
+}
+
+/// # Safety
+/// Host memory has the size that the arguments give it.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __gpu_rs_runtime_fill(
+    first: *mut c_void,
+    pitch: usize,
+    byte: c_int,
+    width: usize,
+    height: usize,
+) -> c_int {
+    if width == 0 || height == 0 {
+        return SUCCESS;
+    }
+    let (to, _mapped) = (Rows { first, pitch }, Mapped::wait());
+    code_of(to.check(width, height, "the fill writes").map(|()| {
+        for row in 0..height {
+            // SAFETY: device memory has been checked, and the contract covers the host's.
+            unsafe { libc::memset(to.at(row), byte, width) };
+            arena::note_copy(to.at(row).addr(), 0, width);
+        }
+    }))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_runtime_symbol(start: Option<&mut usize>, size: Option<&mut usize>, symbol: usize) -> c_int {
+    let Some(variable) = modules::find(symbol) else {
+        let message = "the symbol is no `__device__` or `__constant__` variable: pass the variable itself";
+        return report(INVALID_SYMBOL, message.into());
+    };
+    start.into_iter().for_each(|it| *it = variable.address);
+    size.into_iter().for_each(|it| *it = variable.size);
+    SUCCESS
+}
+
+/// # Safety
+/// If `other` is host memory, it has `size` bytes.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __gpu_rs_runtime_copy_symbol(
+    symbol: usize,
+    offset: usize,
+    other: *mut c_void,
     size: usize,
-    kind: Kind,
-    made: Calls,
-    freed: Option<Calls>,
-}
-
-struct Allocations {
-    by_start: BTreeMap<usize, Allocation>,
-    /// The offset at which the search for room starts, in each half.
-    next: [usize; 2],
-    bytes_used: usize,
-}
-
-fn allocations() -> MutexGuard<'static, Allocations> {
-    static ALL: Mutex<Allocations> = Mutex::new(Allocations {
-        by_start: BTreeMap::new(),
-        next: [0; 2],
-        bytes_used: 0,
-    });
-    ALL.lock().expect("a panic aborts")
-}
-
-/// The shadow follows the arena.
-static ARENA: LazyLock<usize> = LazyLock::new(|| {
-    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
-    let access = libc::PROT_READ | libc::PROT_WRITE;
-    // SAFETY: the system chooses unused addresses.
-    let start = unsafe { libc::mmap(ptr::null_mut(), 4 * HALF, access, flags, -1, 0) };
-    if start == libc::MAP_FAILED {
-        let cause = io::Error::last_os_error();
-        eprintln!("error: cannot reserve addresses for device memory: {cause}; lift `ulimit -v`");
-        process::exit(1);
-    }
-    // SAFETY: nothing uses the new mapping yet.
-    unsafe { libc::mprotect(start, HALF, libc::PROT_NONE) };
-    start.expose_provenance()
-});
-
-#[inline]
-pub fn is_in_arena(address: usize) -> bool {
-    address.wrapping_sub(*ARENA) < 2 * HALF
-}
-
-/// The states of these bytes, if all are in the arena.
-#[inline]
-fn shadow(address: usize, size: usize) -> Option<&'static mut [u8]> {
-    let is_inside = is_in_arena(address) && size <= *ARENA + 2 * HALF - address;
-    let start = ptr::with_exposed_provenance_mut(address.wrapping_add(2 * HALF));
-    // SAFETY: the shadow is always mapped. The runtime's lock lets one thread use it, and no caller keeps the slice.
-    is_inside.then(|| unsafe { slice::from_raw_parts_mut(start, size) })
-}
-
-/// Lets kernels and copies access device memory, or makes every access a fault.
-pub fn set_mapped(is_mapped: bool) {
-    let access = match is_mapped {
-        true => libc::PROT_READ | libc::PROT_WRITE,
-        false => libc::PROT_NONE,
-    };
-    // SAFETY: only the program's own pointers refer to the arena.
-    unsafe { libc::mprotect(ptr::with_exposed_provenance_mut(*ARENA), HALF, access) };
-}
-
-pub fn bytes_free() -> usize {
-    CAPACITY - allocations().bytes_used
-}
-
-pub fn allocate(size: usize, kind: Kind) -> Option<usize> {
-    let (made, mut all) = (Calls::here(), allocations());
-    if size > CAPACITY - all.bytes_used {
-        return None;
-    }
-    // An index that is off by a whole row, or by a factor of two, still lands in the gap.
-    let gap = size.next_multiple_of(GAP) + GAP;
-    let (half, room) = (usize::from(kind != Kind::Device), 3 * gap);
-    let start = loop {
-        if all.next[half] + room > HALF {
-            all.next[half] = 0;
+    writes: c_int,
+) -> c_int {
+    let (mut start, mut length) = (0, 0);
+    match __gpu_rs_runtime_symbol(Some(&mut start), Some(&mut length), symbol) {
+        SUCCESS if offset.saturating_add(size) <= length => {}
+        SUCCESS => {
+            let message = format!("the copy of {size} bytes at offset {offset} does not fit the symbol's {length} bytes");
+            return report(INVALID_VALUE, message);
         }
-        let first = *ARENA + half * HALF + all.next[half];
-        all.next[half] += room;
-        let mut earlier = all.by_start.range(..first + room).rev();
-        let is_taken = (earlier.by_ref())
-            .take_while(|(start, it)| *start + it.size > first)
-            .any(|(_, it)| it.freed.is_none());
-        if !is_taken {
-            (all.by_start.extract_if(first..first + room, |_, _| true)).for_each(drop);
-            break first + gap;
-        }
-    };
-    let state = match kind {
-        Kind::Device => UNWRITTEN,
-        _ => WRITTEN,
-    };
-    shadow(start, size)?.fill(state);
-    all.bytes_used += size;
-    let allocation = Allocation {
-        size,
-        kind,
-        made,
-        freed: None,
-    };
-    all.by_start.insert(start, allocation);
-    Some(start)
-}
-
-pub fn free(start: usize) -> Result<Range<usize>, String> {
-    let (here, mut all) = (Calls::here(), allocations());
-    let Some(allocation) = (all.by_start.get_mut(&start)).filter(|it| it.freed.is_none()) else {
-        drop(all);
-        return Err(match is_in_arena(start) {
-            true => format!("frees a pointer {}", describe(start)),
-            false => "frees a pointer that no call of the runtime has allocated".into(),
-        });
-    };
-    allocation.freed = Some(here);
-    let size = allocation.size;
-    all.bytes_used -= size;
-    for first in [start, start + 2 * HALF].map(ptr::with_exposed_provenance_mut) {
-        // SAFETY: no other allocation shares these pages. They read as zeros afterwards, which means `UNUSABLE`.
-        unsafe { libc::madvise(first, size, libc::MADV_DONTNEED) };
+        code => return code,
     }
-    Ok(start..start + size)
-}
-
-pub fn kind_at(address: usize) -> Option<Kind> {
-    let all = allocations();
-    let (start, it) = all.by_start.range(..=address).next_back()?;
-    (it.freed.is_none() && address < start + it.size).then_some(it.kind)
-}
-
-/// Says where `address` lies in relation to the nearest allocation.
-pub fn describe(address: usize) -> String {
-    let all = allocations();
-    let distance = |(start, it): &(&usize, &Allocation)| {
-        start.saturating_sub(address) + address.saturating_sub(*start + it.size)
-    };
-    let before = all.by_start.range(..=address).next_back();
-    let after = all.by_start.range(address..).next();
-    let Some((&start, nearest)) = before.into_iter().chain(after).min_by_key(distance) else {
-        return "in no allocation".into();
-    };
-    let (offset, Allocation { size, made, .. }) = (address.wrapping_sub(start) as isize, nearest);
-    let freed = (nearest.freed).map_or(String::new(), |it| format!("\n    freed at {it}"));
-    format!("at offset {offset} of {size} bytes\n    allocated at {made}{freed}")
-}
-
-/// Checks a kernel's access to the arena, and notes what it writes.
-#[inline]
-pub fn check(address: usize, size: usize, [reads, writes]: [bool; 2]) -> Result<(), String> {
-    match shadow(address, size) {
-        Some(states) if states.iter().all(|&it| it == WRITTEN) => Ok(()),
-        _ => check_further(address, size, [reads, writes]),
-    }
-}
-
-fn check_further(address: usize, size: usize, [reads, writes]: [bool; 2]) -> Result<(), String> {
-    let states = usable(address, size, if writes { "writes" } else { "reads" })?;
-    // A struct's padding is copied with it, so only a read of nothing but unwritten bytes is a bug.
-    let is_unwritten = reads && !states.contains(&WRITTEN);
-    if writes {
-        states.fill(WRITTEN);
-    }
-    match is_unwritten {
-        true => Err(format!(
-            "reads device memory that nobody has written, {}",
-            describe(address)
-        )),
-        false => Ok(()),
-    }
-}
-
-/// The states of these bytes of the arena, which must lie within one allocation.
-pub fn usable(address: usize, size: usize, verb: &str) -> Result<&'static mut [u8], String> {
-    // Testing the last byte first spares a search of the arena when the size is absurd.
-    let is_usable = |it: &&mut [u8]| it.last() != Some(&UNUSABLE) && !it.contains(&UNUSABLE);
-    shadow(address, size).filter(is_usable).ok_or_else(|| {
-        let all = allocations();
-        let owner = all.by_start.range(..=address).next_back();
-        let cause = match owner {
-            Some((start, it)) if it.freed.is_some() && address < start + it.size => "after a free",
-            _ => "out of bounds",
-        };
-        drop(all);
-        format!("{verb} {size} bytes {cause}, {}", describe(address))
-    })
-}
-
-/// Notes that these usable bytes now hold a copy of those at `source`.
-pub fn note_copy(address: usize, source: usize, size: usize) {
-    let is_tracked = address.wrapping_sub(*ARENA) < HALF;
-    match shadow(address, size).filter(|_| is_tracked) {
-        Some(to) if is_in_arena(source) => {
-            let from = ptr::with_exposed_provenance(source + 2 * HALF);
-            // SAFETY: the source is usable too, so it has a shadow.
-            unsafe { ptr::copy(from, to.as_mut_ptr(), size) };
-        }
-        Some(to) => to.fill(WRITTEN),
-        None => {}
-    }
+    let own = ptr::with_exposed_provenance_mut(start + offset);
+    let (to, from) = if writes != 0 { (own, other) } else { (other, own) };
+    // SAFETY: the variable has these bytes, and the contract covers `other`.
+    unsafe { __gpu_rs_runtime_copy(to, size, from, size, size, 1) }
 }

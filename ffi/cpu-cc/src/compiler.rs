@@ -1,0 +1,238 @@
+//! Runs clang: on each source for the device and for the host, and then to link.
+
+use std::ffi::OsString;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::{self, IsTerminal, Write};
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, bail, ensure};
+use regex_lite::Regex;
+use tempfile::TempDir;
+
+use crate::options::{Goal, Options};
+use crate::retarget::{self, Module};
+
+/// Where the install has the vendors' header and library names, and the flags.
+const TOOLKIT: &str = "lib/gpuintrin-rs/cpu-cc";
+const PRELUDE: &str = "include/gpuintrin_rs/cpu/program/prelude.hpp";
+
+/// nvcc accepts what these allow, and code that was written for it relies on that.
+const LENIENT: &str = "-fno-strict-aliasing -fno-strict-return -Wno-c++11-narrowing -Wno-register \
+    -Wno-reserved-user-defined-literal -Wno-vla-cxx-extension -Wno-pass-failed -Wno-unused-command-line-argument";
+/// NVPTX's ABI passes each argument of a kernel whole, so a thunk can be written from the IR alone.
+const DEVICE_PASS: &str = "-x cuda --cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_80 \
+    --cuda-feature=+ptx78 --cuda-noopt-device-debug -Xclang=-fcuda-allow-variadic-functions -fno-builtin-printf \
+    -fno-strict-float-cast-overflow -Xclang=-fsanitize=thread -Xclang=-disable-llvm-passes -w -S -emit-llvm";
+/// Unlike CUDA's host pass, HIP's needs no toolkit to know how to launch, and has managed variables.
+const HOST_PASS: &str = "-x hip --cuda-host-only -nogpuinc -nogpulib --offload-arch=gfx90a";
+
+/// What a compile error means if it matches the pattern.
+const LACKS: [(&str, &str); 5] = [
+    (r"(?i)error: .*'\w*(tex[123]D|surf[123]D|texture|surface|Array|ChannelFormat|ResourceDesc)\w*'", "textures and surfaces"),
+    (r"error: .*(in asm|__builtin_amdgcn|__nvvm)", "inline assembly and the vendors' builtins"),
+    (r"error: .*__global__ function .* in __(device|global)__ function", "launches from a kernel"),
+    (r"error: .*'(cu|hip|roc|nv|npp|mma|thrust/|cub/)[\w/.]*' file not found", "the vendors' libraries"),
+    (r"error: .*(identifier|type name|member named) '(cuda|hip|cu|CU)[A-Z]\w*'", "that part of the runtime API"),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Language {
+    Cuda,
+    Hip,
+    C,
+    Cpp,
+}
+
+pub struct Compiler<'a> {
+    options: &'a Options,
+    pub clang: PathBuf,
+    pub toolkit: PathBuf,
+    prelude: PathBuf,
+    scratch: TempDir,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(options: &'a Options) -> Result<Self> {
+        let program = env::current_exe()?;
+        let prefix = program.ancestors().nth(2).unwrap_or(&program);
+        let toolkit = prefix.join(TOOLKIT);
+        ensure!(toolkit.exists(), "{} is missing: run this command where `make install` put it", toolkit.display());
+        Ok(Self {
+            options,
+            clang: find_clang()?,
+            toolkit,
+            prelude: prefix.join(PRELUDE),
+            scratch: tempfile::tempdir()?,
+        })
+    }
+
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    pub fn preprocess(&self, source: &Path) -> Result<()> {
+        let mut clang = self.host_pass(source, self.language_of(source)?);
+        clang.args(self.options.output.iter().flat_map(|it| [Path::new("-o"), it]));
+        self.run(&mut clang)
+    }
+
+    pub fn compile(&self, source: &Path, object: &Path) -> Result<()> {
+        let language = self.language_of(source)?;
+        let mut host = self.host_pass(source, language);
+        host.args(self.dependency_flags(object)).arg("-c");
+        if matches!(language, Language::C | Language::Cpp) {
+            return self.run(host.arg("-o").arg(object));
+        }
+        let id = BuildHasherDefault::<DefaultHasher>::new().hash_one((path::absolute(source)?, &self.options.flags));
+        let id = format!("{id:016x}");
+        let [id_file, device_object, host_object] = ["id", "device.o", "host.o"].map(|it| self.scratch(it));
+        self.compile_device_code(source, language, &id, &device_object)?;
+
+        fs::write(&id_file, format!("{id}\0"))?;
+        host.args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"]).arg(id_file);
+        self.run(host.arg(format!("-cuid={id}")).arg("-o").arg(&host_object))?;
+        // Redirecting the hooks now lets any compiler link the object.
+        let mut combine = Command::new(&self.clang);
+        combine.args(["-r", "-nostdlib"]).arg(self.flags_in("wraps.rsp"));
+        self.run(combine.args([host_object, device_object]).arg("-o").arg(object))
+    }
+
+    pub fn write_empty_object(&self, object: &Path) -> Result<()> {
+        self.run(Command::new(&self.clang).args(["-c", "-xc", "/dev/null", "-o"]).arg(object))
+    }
+
+    pub fn link(&self, inputs: &[OsString], output: &Path) -> Result<()> {
+        if self.options.goal == Goal::Archive {
+            let archive = self.scratch("archive.a");
+            let objects = inputs.iter().filter(|it| !it.as_encoded_bytes().starts_with(b"-"));
+            self.run(Command::new("ar").arg("qcs").arg(&archive).args(objects))?;
+            return Ok(fs::copy(archive, output).map(drop)?);
+        }
+        let mut clang = Command::new(&self.clang);
+        clang.args(["--driver-mode=g++", "-Wno-unused-command-line-argument"]);
+        clang.arg("-L").arg(self.toolkit.join("lib64")).args(&self.options.flags.host);
+        clang.args(self.options.is_verbose.then_some("-v"));
+        self.run(clang.args(inputs).args(["-lcudart", "-o"]).arg(output))
+    }
+
+    fn compile_device_code(&self, source: &Path, language: Language, id: &str, object: &Path) -> Result<()> {
+        let (options, ir) = (self.options, self.scratch("device.ll"));
+        let level = if options.is_device_debug { "-O0" } else { "-O2" };
+        let mut front_end = self.front_end(language);
+        front_end.args(DEVICE_PASS.split_whitespace()).arg(self.flags_in("device.rsp"));
+        front_end.args((!options.has_debug_info).then_some("-Xclang=-debug-info-kind=line-tables-only"));
+        self.run(front_end.args([level, &format!("-cuid={id}"), "-o"]).arg(&ir).arg(source))?;
+
+        let is_cuda = language == Language::Cuda;
+        let usual_lanes = if is_cuda { 32 } else { options.amd_lanes.unwrap_or(64) };
+        let module = Module {
+            id,
+            is_relocatable: options.is_relocatable,
+            lanes: options.fixed_lanes.unwrap_or(usual_lanes),
+            has_fixed_lanes: options.fixed_lanes.is_some(),
+            is_cuda,
+            checks_races: !options.skips_races,
+        };
+        fs::write(&ir, retarget::for_cpu(&fs::read_to_string(&ir)?, &module)?)?;
+        let mut back_end = Command::new(&self.clang);
+        back_end.args([level, "-c", "-w", "-fPIC", "-Xclang=-fsanitize=thread"]);
+        self.run(back_end.arg(self.flags_in("device.rsp")).arg(&ir).arg("-o").arg(object))
+    }
+
+    fn host_pass(&self, source: &Path, language: Language) -> Command {
+        let mut clang = self.front_end(language);
+        match language {
+            Language::C => clang.args(["-x", "c"]),
+            Language::Cpp => clang.args(["-x", "c++"]),
+            _ => clang.args(HOST_PASS.split(' ')),
+        };
+        // Reports name the host's lines too.
+        clang.args(match self.options.has_debug_info {
+            true => ["-g", "-O0"],
+            false => ["-gline-tables-only", "-O2"],
+        });
+        clang.arg("-fno-optimize-sibling-calls").args(&self.options.flags.host).arg(source);
+        clang
+    }
+
+    fn front_end(&self, language: Language) -> Command {
+        let mut clang = Command::new(&self.clang);
+        clang.args(LENIENT.split_whitespace());
+        // These come first, in case the build also names a real toolkit's headers.
+        clang.arg("-I").arg(self.toolkit.join("include"));
+        if matches!(language, Language::Cuda | Language::Hip) {
+            clang.arg("-I").arg(self.prelude.ancestors().nth(4).expect("it is under `include`"));
+            clang.args(["-DGPUINTRIN_RS_CPU", "-include"]).arg(&self.prelude);
+            clang.args(self.options.is_relocatable.then_some("-fgpu-rdc"));
+        }
+        if language == Language::Cuda {
+            clang.arg(format!("-D__GPU_RS_CUDA_ARCH={}", self.options.cuda_arch()));
+        }
+        let is_for_cpp = |it: &&OsString| it.to_str().is_some_and(|it| it.starts_with("-std=") && it.contains("++"));
+        clang.args(self.options.flags.both_passes.iter().filter(|it| language != Language::C || !is_for_cpp(it)));
+        clang
+    }
+
+    /// Clang would name the dependency file and its rule after the host pass's temporary object.
+    fn dependency_flags(&self, object: &Path) -> Vec<OsString> {
+        let has = |names: [&str; 2]| self.options.flags.host.iter().any(|it| names.iter().any(|name| it == name));
+        let defaults = [(["-MF", "-MF"], object.with_extension("d")), (["-MQ", "-MT"], object.into())];
+        let missing = defaults.into_iter().filter(|(names, _)| has(["-MD", "-MMD"]) && !has(*names));
+        missing.flat_map(|(names, path)| [names[0].into(), path.into()]).collect()
+    }
+
+    fn language_of(&self, source: &Path) -> Result<Language> {
+        let extension = source.extension().and_then(|it| it.to_str());
+        let is_cuda = match self.options.language.as_deref().or(extension) {
+            Some("hip") => return Ok(Language::Hip),
+            Some("c") => return Ok(Language::C),
+            name => matches!(name, Some("cu" | "cuda")),
+        };
+        if self.options.is_for_hip {
+            return Ok(Language::Hip);
+        }
+        // hipcc also compiles .cu and .cpp files. `-H` lists the headers even if the file has errors as plain C++.
+        let mut scan = self.front_end(Language::Cpp);
+        let headers = scan.args(["-x", "c++", "-M", "-MG", "-H"]).arg(source).output()?.stderr;
+        let is_hips = |line: &str| line.contains("cpu-cc/include/hip/") && (is_cuda || !line.ends_with("_api.h"));
+        Ok(match String::from_utf8_lossy(&headers).lines().any(is_hips) {
+            true => Language::Hip,
+            false if is_cuda => Language::Cuda,
+            false => Language::Cpp,
+        })
+    }
+
+    fn flags_in(&self, name: &str) -> OsString {
+        OsString::from_iter(["@".as_ref(), self.toolkit.join(name).as_os_str()])
+    }
+
+    fn run(&self, command: &mut Command) -> Result<()> {
+        if command.get_program() == self.clang && io::stderr().is_terminal() {
+            command.arg("-fcolor-diagnostics");
+        }
+        let program = Path::new(command.get_program()).display().to_string();
+        let output = command.stdout(io::stdout()).output().with_context(|| format!("cannot run {program}"))?;
+        io::stderr().write_all(&output.stderr)?;
+        if output.status.success() {
+            return Ok(());
+        }
+        let said = String::from_utf8_lossy(&output.stderr);
+        let is_said = |pattern| Regex::new(pattern).expect("it is valid").is_match(&said);
+        match LACKS.iter().find(|it| is_said(it.0)) {
+            Some((_, feature)) => bail!("the CPU launch lacks {feature}; leave that code out under `#ifndef GPUINTRIN_RS_CPU`"),
+            None => bail!("{program} failed"),
+        }
+    }
+}
+
+/// A distribution's plain `clang` is often older than the ones that it has with a number.
+fn find_clang() -> Result<PathBuf> {
+    let chosen = env::var_os("GPUINTRIN_CLANG").filter(|it| !it.is_empty());
+    let usual = (19..40).rev().map(|major| format!("clang-{major}")).chain(["clang".into()]);
+    let names: Vec<OsString> = chosen.map_or_else(|| usual.map(OsString::from).collect(), |it| vec![it]);
+    let folders = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    let mut paths = names.iter().flat_map(|name| folders.iter().map(move |it| it.join(name)));
+    paths.find(|it| it.is_file()).context("cannot find clang: install clang 19 or later, or set GPUINTRIN_CLANG to its path")
+}

@@ -1,0 +1,270 @@
+//! A whole program's device memory, and the check of each access to it.
+//!
+//! Allocations lie far apart in one reserved arena, and a freed address is reused only once the arena has been used up.
+//! A shadow byte holds the state of each byte. The arena's first half is unmapped while host code runs.
+
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock};
+use std::{io, process, ptr, slice, thread};
+
+use gpuintrin::__private::foreign::Calls;
+
+use crate::crash;
+
+/// What `cudaMemGetInfo` reports, and the most that can be allocated at once.
+pub const CAPACITY: usize = 8 << 30;
+const HALF: usize = 1 << 39;
+/// The least gap around an allocation, and a multiple of every page size.
+const GAP: usize = 64 << 10;
+
+// The states of a byte.
+const UNUSABLE: u8 = 0;
+const UNWRITTEN: u8 = 1;
+const WRITTEN: u8 = 2;
+
+/// The values are the header's.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(C)]
+pub enum Kind {
+    Device = 2,
+    /// Pinned and managed memory count as written, since the host's writes are not seen.
+    Pinned = 1,
+    #[expect(dead_code, reason = "C passes it")]
+    Managed = 3,
+}
+
+struct Allocation {
+    size: usize,
+    kind: Kind,
+    made: Calls,
+    freed: Option<Calls>,
+    /// The source lines of both. A run that goes on after a report may ask for them at every access.
+    lines: OnceLock<String>,
+}
+
+impl Allocation {
+    fn lines(&self) -> &str {
+        let (made, freed) = (self.made, self.freed);
+        let look_up = move || {
+            let freed = freed.map_or(String::new(), |it| format!("\n    freed at {it}"));
+            format!("\n    allocated at {made}{freed}")
+        };
+        // Reading debug information takes more stack than a kernel's thread has.
+        (self.lines).get_or_init(|| thread::spawn(look_up).join().expect("a panic aborts"))
+    }
+}
+
+struct Allocations {
+    by_start: BTreeMap<usize, Allocation>,
+    /// The offset at which the search for room starts, in each half.
+    next: [usize; 2],
+    bytes_used: usize,
+}
+
+fn allocations() -> MutexGuard<'static, Allocations> {
+    static ALL: Mutex<Allocations> = Mutex::new(Allocations {
+        by_start: BTreeMap::new(),
+        next: [0; 2],
+        bytes_used: 0,
+    });
+    ALL.lock().expect("a panic aborts")
+}
+
+/// The shadow follows the arena.
+static ARENA: LazyLock<usize> = LazyLock::new(|| {
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+    let access = libc::PROT_READ | libc::PROT_WRITE;
+    // SAFETY: the system chooses unused addresses.
+    let start = unsafe { libc::mmap(ptr::null_mut(), 4 * HALF, access, flags, -1, 0) };
+    if start == libc::MAP_FAILED {
+        let cause = io::Error::last_os_error();
+        eprintln!("error: cannot reserve addresses for device memory: {cause}; lift `ulimit -v`");
+        process::exit(1);
+    }
+    crash::watch_host();
+    // SAFETY: nothing uses the new mapping yet.
+    unsafe { libc::mprotect(start, HALF, libc::PROT_NONE) };
+    start.expose_provenance()
+});
+
+#[inline]
+pub fn contains(address: usize) -> bool {
+    address.wrapping_sub(*ARENA) < 2 * HALF
+}
+
+/// The states of these bytes, if all are in the arena.
+#[inline]
+fn shadow(address: usize, size: usize) -> Option<&'static mut [u8]> {
+    let is_inside = contains(address) && size <= *ARENA + 2 * HALF - address;
+    let start = ptr::with_exposed_provenance_mut(address.wrapping_add(2 * HALF));
+    // SAFETY: the shadow is always mapped. Threads use different allocations or hold `Mapped`, and no caller keeps the slice.
+    is_inside.then(|| unsafe { slice::from_raw_parts_mut(start, size) })
+}
+
+/// While this lives, device memory is accessible, and no other thread launches or copies.
+pub struct Mapped(#[expect(dead_code, reason = "it is only held")] MutexGuard<'static, ()>);
+
+impl Mapped {
+    pub fn wait() -> Self {
+        static DEVICE: Mutex<()> = Mutex::new(());
+        let this = Self(DEVICE.lock().expect("a panic aborts"));
+        protect(libc::PROT_READ | libc::PROT_WRITE);
+        this
+    }
+}
+
+impl Drop for Mapped {
+    fn drop(&mut self) {
+        protect(libc::PROT_NONE);
+    }
+}
+
+fn protect(access: libc::c_int) {
+    // SAFETY: only the program's own pointers refer to the arena.
+    unsafe { libc::mprotect(ptr::with_exposed_provenance_mut(*ARENA), HALF, access) };
+}
+
+pub fn bytes_free() -> usize {
+    CAPACITY - allocations().bytes_used
+}
+
+pub fn allocate(size: usize, kind: Kind) -> Option<usize> {
+    let (made, mut all) = (Calls::here(), allocations());
+    if size > CAPACITY - all.bytes_used {
+        return None;
+    }
+    // An index that is off by a whole row, or by a factor of two, still lands in the gap.
+    let gap = size.next_multiple_of(GAP) + GAP;
+    let (half, room) = (usize::from(kind != Kind::Device), 3 * gap);
+    let start = loop {
+        if all.next[half] + room > HALF {
+            all.next[half] = 0;
+        }
+        let first = *ARENA + half * HALF + all.next[half];
+        all.next[half] += room;
+        let mut earlier = all.by_start.range(..first + room).rev();
+        let is_taken = (earlier.by_ref())
+            .take_while(|(start, it)| *start + it.size > first)
+            .any(|(_, it)| it.freed.is_none());
+        if !is_taken {
+            (all.by_start.extract_if(first..first + room, |_, _| true)).for_each(drop);
+            break first + gap;
+        }
+    };
+    let state = match kind {
+        Kind::Device => UNWRITTEN,
+        _ => WRITTEN,
+    };
+    shadow(start, size)?.fill(state);
+    all.bytes_used += size;
+    let allocation = Allocation {
+        size,
+        kind,
+        made,
+        freed: None,
+        lines: OnceLock::new(),
+    };
+    all.by_start.insert(start, allocation);
+    Some(start)
+}
+
+pub fn free(start: usize) -> Result<(), String> {
+    let (here, mut all) = (Calls::here(), allocations());
+    let Some(allocation) = (all.by_start.get_mut(&start)).filter(|it| it.freed.is_none()) else {
+        drop(all);
+        return Err(match contains(start) {
+            true => format!("frees a pointer {}", describe(start)),
+            false => "frees a pointer that no call of the runtime has allocated".into(),
+        });
+    };
+    (allocation.freed, allocation.lines) = (Some(here), OnceLock::new());
+    let size = allocation.size;
+    all.bytes_used -= size;
+    for first in [start, start + 2 * HALF].map(ptr::with_exposed_provenance_mut) {
+        // SAFETY: no other allocation shares these pages. They read as zeros afterwards, which means `UNUSABLE`.
+        unsafe { libc::madvise(first, size, libc::MADV_DONTNEED) };
+    }
+    Ok(())
+}
+
+pub fn kind_at(address: usize) -> Option<Kind> {
+    let all = allocations();
+    let (start, it) = all.by_start.range(..=address).next_back()?;
+    (it.freed.is_none() && address < start + it.size).then_some(it.kind)
+}
+
+/// Says where `address` lies in relation to the nearest allocation.
+fn describe(address: usize) -> String {
+    let all = allocations();
+    let distance = |(start, it): &(&usize, &Allocation)| {
+        start.saturating_sub(address) + address.saturating_sub(*start + it.size)
+    };
+    let before = all.by_start.range(..=address).next_back();
+    let after = all.by_start.range(address..).next();
+    let Some((&start, nearest)) = before.into_iter().chain(after).min_by_key(distance) else {
+        return "in no allocation".into();
+    };
+    let (offset, size) = (address.wrapping_sub(start) as isize, nearest.size);
+    format!("at offset {offset} of {size} bytes{}", nearest.lines())
+}
+
+/// What to report if host code has faulted at `address`. A program without device memory has no arena.
+pub fn host_fault(address: usize) -> Option<String> {
+    let is_device = address.wrapping_sub(*LazyLock::get(&ARENA)?) < HALF;
+    is_device.then(|| format!("the host accesses device memory, {}", describe(address)))
+}
+
+/// Checks a kernel's access to the arena, and notes what it writes.
+#[inline]
+pub fn check(address: usize, size: usize, [reads, writes]: [bool; 2]) -> Result<(), String> {
+    match shadow(address, size) {
+        Some(states) if states.iter().all(|&it| it == WRITTEN) => Ok(()),
+        _ => check_further(address, size, [reads, writes]),
+    }
+}
+
+fn check_further(address: usize, size: usize, [reads, writes]: [bool; 2]) -> Result<(), String> {
+    let states = usable(address, size, if writes { "writes" } else { "reads" })?;
+    // A struct's padding is copied with it, so only a read of nothing but unwritten bytes is a bug.
+    let is_unwritten = reads && !states.contains(&WRITTEN);
+    if writes {
+        states.fill(WRITTEN);
+    }
+    match is_unwritten {
+        true => Err(format!(
+            "reads device memory that nobody has written, {}",
+            describe(address)
+        )),
+        false => Ok(()),
+    }
+}
+
+/// The states of these bytes of the arena, which must lie within one allocation.
+pub fn usable(address: usize, size: usize, verb: &str) -> Result<&'static mut [u8], String> {
+    // Testing the last byte first spares a search of the arena when the size is absurd.
+    let is_usable = |it: &&mut [u8]| it.last() != Some(&UNUSABLE) && !it.contains(&UNUSABLE);
+    shadow(address, size).filter(is_usable).ok_or_else(|| {
+        let all = allocations();
+        let owner = all.by_start.range(..=address).next_back();
+        let cause = match owner {
+            Some((start, it)) if it.freed.is_some() && address < start + it.size => "after a free",
+            _ => "out of bounds",
+        };
+        drop(all);
+        format!("{verb} {size} bytes {cause}, {}", describe(address))
+    })
+}
+
+/// Notes that these usable bytes now hold a copy of those at `source`.
+pub fn note_copy(address: usize, source: usize, size: usize) {
+    let is_tracked = address.wrapping_sub(*ARENA) < HALF;
+    match shadow(address, size).filter(|_| is_tracked) {
+        Some(to) if contains(source) => {
+            let from = ptr::with_exposed_provenance(source + 2 * HALF);
+            // SAFETY: the source is usable too, so it has a shadow.
+            unsafe { ptr::copy(from, to.as_mut_ptr(), size) };
+        }
+        Some(to) => to.fill(WRITTEN),
+        None => {}
+    }
+}
