@@ -25,6 +25,8 @@ const LENIENT: &str = "-fno-strict-aliasing -fno-strict-return -Wno-c++11-narrow
 const DEVICE_PASS: &str = "-x cuda --cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_80 \
     --cuda-feature=+ptx78 --cuda-noopt-device-debug -Xclang=-fcuda-allow-variadic-functions -fno-builtin-printf \
     -fno-strict-float-cast-overflow -Xclang=-fsanitize=thread -Xclang=-disable-llvm-passes -w -S -emit-llvm";
+/// ThreadSanitizer's hooks show the launch each access. Its runtime is not linked, so nothing needs its call stack.
+const BACK_END: &str = "-c -w -fPIC -Xclang=-fsanitize=thread -mllvm=-tsan-instrument-func-entry-exit=0";
 /// Unlike CUDA's host pass, HIP's needs no toolkit to know how to launch, and has managed variables.
 const HOST_PASS: &str = "-x hip --cuda-host-only -nogpuinc -nogpulib --offload-arch=gfx90a";
 
@@ -137,7 +139,7 @@ impl<'a> Compiler<'a> {
         };
         fs::write(&ir, retarget::for_cpu(&fs::read_to_string(&ir)?, &module)?)?;
         let mut back_end = Command::new(&self.clang);
-        back_end.args([level, "-c", "-w", "-fPIC", "-Xclang=-fsanitize=thread"]);
+        back_end.arg(level).args(BACK_END.split(' '));
         self.run(back_end.arg(self.flags_in("device.rsp")).arg(&ir).arg("-o").arg(object))
     }
 

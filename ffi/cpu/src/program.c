@@ -74,6 +74,9 @@ void __real___tsan_atomic_thread_fence(int order) { (void)order; }
 void *__real___tsan_memcpy(void *to, const void *from, size_t size) { return memmove(to, from, size); }
 void *__real___tsan_memmove(void *to, const void *from, size_t size) { return memmove(to, from, size); }
 void *__real___tsan_memset(void *to, int byte, size_t size) { return memset(to, byte, size); }
+// tsan.c names these, but calls them only under the real ThreadSanitizer.
+__attribute__((weak)) void __sanitizer_get_allocated_size(void) {}
+__attribute__((weak)) void __sanitizer_install_malloc_and_free_hooks(void) {}
 
 #define REAL(bits, Result, name, ...) Result __real___tsan_atomic##bits##_##name(uint##bits##_t *at, __VA_ARGS__)
 #define UPDATE(bits, name, builtin)                                                                \

@@ -21,6 +21,9 @@ const BUILDS_KEPT: usize = 4;
 pub const HOST_LIBRARY: &str = "host.a";
 pub const CPU_LIBRARY: &str = "cpu.a";
 pub const CPU_WRAPS: &str = "cpu.rsp";
+pub const PROGRAM_LIBRARY: &str = "program.a";
+pub const PROGRAM_WRAPS: &str = "program.rsp";
+pub const COMMAND: &str = "gpuintrin-cpu-cc";
 
 /// A folder with the IR of each family and each bitcode file, what has been made of it so far, and the host's libraries.
 pub struct Compiled(PathBuf);
@@ -94,8 +97,7 @@ fn build(Checkout { root, target, .. }: &Checkout, folder: &Path) -> Result<()> 
     fs::create_dir(folder)?;
     let for_the_host = || {
         host::write_library(root, target, &folder.join(HOST_LIBRARY))?;
-        let wraps = cpu::write_library(root, target, &folder.join(CPU_LIBRARY))?;
-        anyhow::Ok(fs::write(folder.join(CPU_WRAPS), wraps)?)
+        cpu::write_files(root, target, folder)
     };
     // Either half alone leaves cores idle.
     let subject = "gpuintrin-rs for the host and for each family of GPUs";

@@ -11,7 +11,7 @@ use crate::bitcode::Bitcode;
 use crate::compiled::{CPU_LIBRARY, CPU_WRAPS, Compiled, HOST_LIBRARY};
 use crate::flags::{CPU, OPENMP, USAGES};
 use crate::tree::{Tree, files_at, read};
-use crate::{Checkout, bodies, build_systems, producer};
+use crate::{Checkout, bodies, build_systems, producer, stand_in};
 
 const OLDEST_CLANG_HEADER: &str = "include/gpuintrin_rs/oldest_clang.h";
 
@@ -36,6 +36,7 @@ pub fn of(checkout: &Checkout, clang: &Clang) -> Result<Tree> {
     ] {
         tree.add(path.expect("that usage has one"), compiled.file(name)?);
     }
+    stand_in::add_files(&mut tree, &compiled)?;
     for header in files_at(&root.join("include"))? {
         tree.add(header.strip_prefix(root)?, read(&header)?);
     }

@@ -3,11 +3,13 @@
 //! It needs Rust's `std`. All of that is linked into one object in which only the C names are global,
 //! so that it cannot clash with another Rust library in the program.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
 use cargo_gpuintrin::process::run;
 
+use crate::compiled::{COMMAND, CPU_LIBRARY, CPU_WRAPS, PROGRAM_LIBRARY, PROGRAM_WRAPS};
 use crate::host::{cargo_for, tool};
 
 /// The flags with which a kernel is compiled for the CPU launch.
@@ -53,6 +55,9 @@ const HOOKS: [(&str, &str); 2] = [
     ("ffi/cpu/src/hooks.c", "gpuintrin_rs_hooks.o"),
 ];
 
+/// This has an archive of its own, because it would clash with ThreadSanitizer.
+const PROGRAM: (&str, &str) = ("ffi/cpu/src/program.c", "gpuintrin_rs_program.o");
+
 /// A launch spends its time in the scheduler, and optimising the rest as hard would only slow the build.
 const LEVELS: [&str; 3] = [
     "--config=profile.release.opt-level=1",
@@ -64,8 +69,9 @@ const LEVELS: [&str; 3] = [
 /// holes among them that the loader refuses.
 const PAGES: &str = "-Wl,-z,max-page-size=65536\n";
 
-/// Writes the archive to the absolute path `output`, and returns the arguments that its link needs.
-pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<String> {
+/// Writes the launch's archive, that of whole programs, the arguments that their links need, and `gpuintrin-cpu-cc`,
+/// in the absolute path `folder`.
+pub fn write_files(root: &Path, target_dir: &Path, folder: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let tool = |line| tool(line, &scratch);
     let symbols = |file: &Path, prefixes: &[&str]| -> Result<Vec<String>> {
@@ -86,13 +92,23 @@ pub fn write_library(root: &Path, target_dir: &Path, output: &Path) -> Result<St
     let strip = "llvm-objcopy --strip-debug --remove-section=.llvmbc --remove-section=.llvmcmd";
     run(tool(strip)?.arg(LAUNCH).args(each("--keep-global-symbol")))?;
 
-    for (source, member) in HOOKS {
+    for (source, member) in HOOKS.into_iter().chain([PROGRAM]) {
         let mut clang = tool("clang --no-default-config -O2 -fPIC -Wall -Wextra -Werror -c -o")?;
         run(clang.arg(member).arg(root.join(source)))?;
     }
-    let mut pack = tool("llvm-ar rcsD")?;
-    run(pack.arg(output).arg(LAUNCH).args(HOOKS.map(|it| it.1)))?;
-    let option = |wrapper: String| wrapper.replace("__wrap_", "-Wl,--wrap=") + "\n";
-    let wrappers = symbols(output, &["__wrap_"])?;
-    Ok(String::from_iter(wrappers.into_iter().map(option)) + PAGES)
+    let pack = |name: &str, members: &[&str]| {
+        let archive = folder.join(name);
+        run(tool("llvm-ar rcsD")?.arg(&archive).args(members))?;
+        let option = |wrapper: String| wrapper.replace("__wrap_", "-Wl,--wrap=") + "\n";
+        let wrappers = symbols(&archive, &["__wrap_"])?;
+        anyhow::Ok(String::from_iter(wrappers.into_iter().map(option)))
+    };
+    let wraps = pack(CPU_LIBRARY, &[LAUNCH, HOOKS[0].1, HOOKS[1].1])?;
+    let own_wraps = pack(PROGRAM_LIBRARY, &[PROGRAM.1])?;
+    fs::write(folder.join(PROGRAM_WRAPS), own_wraps + &wraps)?;
+    fs::write(folder.join(CPU_WRAPS), wraps + PAGES)?;
+
+    run(cargo_for("build", COMMAND, root, target_dir)?.args(LEVELS))?;
+    let command = target_dir.join("gpuintrin/host/release").join(COMMAND);
+    run(tool("llvm-objcopy --strip-all")?.args([command, folder.join(COMMAND)])).map(drop)
 }

@@ -10,6 +10,7 @@ use cargo_metadata::DependencyKind::Development;
 use cargo_metadata::{MetadataCommand, NodeDep, Package};
 use gpuintrin_targets::Vendor;
 
+use crate::compiled::COMMAND;
 use crate::tree::{files_at, read};
 
 /// Hashes the sources under `root`, their dependencies, the compilers, and the code that `build.rs` has hashed.
@@ -48,7 +49,7 @@ pub fn of_program(path: &Path) -> Result<u64> {
     Ok(hasher.finish())
 }
 
-/// The CPU launch's crate and all its dependencies, which include the exports.
+/// The CPU launch's crate, its command, and all their dependencies, which include the exports.
 fn library_packages(root: &Path) -> Result<Vec<Package>> {
     let [amd, nvidia] = Vendor::OF_RUSTC.map(Vendor::triple);
     let platforms = [amd, nvidia, "host-tuple"].map(|it| format!("--filter-platform={it}"));
@@ -58,6 +59,8 @@ fn library_packages(root: &Path) -> Result<Vec<Package>> {
     let graph = metadata.resolve.as_ref().context("cargo gave no graph")?;
     let is_built = |it: &&NodeDep| it.dep_kinds.iter().any(|it| it.kind != Development);
     let (mut packages, mut wanted) = (Vec::new(), Vec::from_iter(&graph.root));
+    let command = metadata.packages.iter().filter(|it| it.name == COMMAND);
+    wanted.extend(command.map(|it| &it.id));
     while let Some(id) = wanted.pop() {
         if !packages.contains(&metadata[id]) {
             packages.push(metadata[id].clone());

@@ -16,6 +16,7 @@ mod producer;
 mod ptx_atomics;
 pub mod remedies;
 mod spirv;
+mod stand_in;
 pub mod toolkit;
 mod tree;
 mod wheel;

@@ -134,7 +134,9 @@ unsafe extern "C" fn __gpu_rs_runtime_launch(
         Ok(()) => SUCCESS,
         Err(message) if message.starts_with("the launch is refused") => report(INVALID_CONFIGURATION, message),
         Err(message) => {
-            print_error(&format!("{message}\nthe kernel: {}", Calls::here()));
+            if !message.is_empty() {
+                print_error(&format!("{message}\nthe kernel is at {}", Calls::here()));
+            }
             errors::fail_kernel();
             SUCCESS
         }

@@ -25,6 +25,8 @@
 #undef __PTX__
 #ifdef __GPU_RS_CUDA_ARCH
 #define __CUDACC__
+#else
+#define __GPU_RS_HIP_VECTORS
 #endif
 
 #define __global__ __attribute__((global))
@@ -64,6 +66,12 @@ __device__ inline long long abs(long long __x) { return __builtin_llabs(__x); }
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+// Device code gets all of <math.h>, but must not get what that includes, since other headers declare it again.
+#include <limits>
+#include <type_traits>
+#if __has_include(<bits/stl_algobase.h>)
+#include <bits/stl_algobase.h>
+#endif
 
 #pragma clang force_cuda_host_device begin
 #include "../../../gpuintrin_rs_cpu.hpp"
