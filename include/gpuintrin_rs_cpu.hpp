@@ -11,8 +11,18 @@
 #include "gpuintrin_rs_cpu.h"
 
 #include "gpuintrin_rs.hpp"
-#include "gpuintrin_rs/cpu/vectors.hpp"
 
+// Without debug information of its own, a wrapper's errors are reported at the line that calls it.
+#define __GPU_RS_INLINE __attribute__((__always_inline__, __nodebug__)) inline
+// As a template, a wrapper gives way to a function of the same name in the program or in the C library.
+#define __GPU_RS_FUNCTION template <int = 0> __GPU_RS_INLINE
+#define __GPU_RS_LACKS(__what) __attribute__((__unavailable__("the CPU launch has no " __what)))
+
+// Each part may use those before it.
+#include "gpuintrin_rs/cpu/vectors.hpp"
+#include "gpuintrin_rs/cpu/rounding.hpp"
+#include "gpuintrin_rs/cpu/math.hpp"
+#include "gpuintrin_rs/cpu/integers.hpp"
 #include "gpuintrin_rs/cpu/functions.hpp"
 #include "gpuintrin_rs/cpu/language.hpp"
 

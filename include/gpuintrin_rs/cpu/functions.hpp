@@ -1,10 +1,5 @@
-// The part of gpuintrin_rs_cpu.hpp with HIP's and CUDA's functions. Do not include it yourself.
+// The part of gpuintrin_rs_cpu.hpp with barriers, wave functions and atomics. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
-
-#include <math.h>
-
-// Without debug information of its own, a wrapper's errors are reported at the line that calls it.
-#define __GPU_RS_INLINE __attribute__((__always_inline__, __nodebug__)) inline
 
 #include "masks.hpp"
 
@@ -46,6 +41,45 @@ __GPU_RS_SHUFFLE(__shfl_down, shuffle_down)
 __GPU_RS_SHUFFLE(__shfl_xor, shuffle_xor)
 #undef __GPU_RS_SHUFFLE
 
+// Values match if their bits do.
+template <class _Tp> __GPU_RS_INLINE uint64_t __gpu_rs_bits_of(_Tp __x) {
+  static_assert(sizeof(_Tp) <= 8, "a match takes a value of at most 8 bytes");
+  uint64_t __bits = 0;
+  __builtin_memcpy(&__bits, __builtin_addressof(__x), sizeof(_Tp));
+  return __bits;
+}
+template <class _Mask, class _Tp, class _Lanes = typename __gpu_rs_ballot<_Mask>::__type>
+__GPU_RS_INLINE _Lanes __match_any_sync(_Mask __mask, _Tp __x) {
+  return static_cast<_Lanes>(__gpu_match_any_u64(static_cast<uint64_t>(__mask), __gpu_rs_bits_of(__x)));
+}
+template <class _Mask, class _Tp, class _Lanes = typename __gpu_rs_ballot<_Mask>::__type>
+__GPU_RS_INLINE _Lanes __match_all_sync(_Mask __mask, _Tp __x, int *__are_equal) {
+  const uint64_t __lanes = __gpu_match_all_u64(static_cast<uint64_t>(__mask), __gpu_rs_bits_of(__x));
+  *__are_equal = __lanes != 0;
+  return static_cast<_Lanes>(__lanes);
+}
+template <class _Tp> __GPU_RS_INLINE unsigned long long __match_any(_Tp __x) {
+  return __match_any_sync(__gpu_lane_mask(), __x);
+}
+template <class _Tp> __GPU_RS_INLINE unsigned long long __match_all(_Tp __x, int *__are_equal) {
+  return __match_all_sync(__gpu_lane_mask(), __x, __are_equal);
+}
+
+#define __GPU_RS_REDUCE(__name)                                                                    \
+  template <class _Tp> __GPU_RS_INLINE auto __reduce_##__name##_sync(uint64_t __mask, _Tp __x)->decltype(+__x) { \
+    return gpuintrin::lane_##__name(__mask, __x);                                                  \
+  }
+__GPU_RS_REDUCE(add) __GPU_RS_REDUCE(min) __GPU_RS_REDUCE(max) __GPU_RS_REDUCE(and) __GPU_RS_REDUCE(or)
+__GPU_RS_REDUCE(xor)
+#undef __GPU_RS_REDUCE
+
+__GPU_RS_FUNCTION unsigned __lane_id() { return __gpu_lane_id(); }
+__GPU_RS_FUNCTION unsigned long long __lanemask_eq() { return __gpu_lanemask_eq(); }
+__GPU_RS_FUNCTION unsigned long long __lanemask_lt() { return __gpu_lanemask_lt(); }
+__GPU_RS_FUNCTION unsigned long long __lanemask_le() { return __gpu_lanemask_le(); }
+__GPU_RS_FUNCTION unsigned long long __lanemask_gt() { return __gpu_lanemask_gt(); }
+__GPU_RS_FUNCTION unsigned long long __lanemask_ge() { return __gpu_lanemask_ge(); }
+
 // Lets the other threads run now and then, in case this one is spinning until they write.
 extern "C" void __gpu_rs_cpu_count_read(void);
 
@@ -62,7 +96,8 @@ extern "C" void __gpu_rs_cpu_count_read(void);
     __scoped_atomic_load(__at, &__old, __ATOMIC_RELAXED, __scope);                                 \
     do                                                                                             \
       __next = static_cast<_Tp>(__new);                                                            \
-    while (!__scoped_atomic_compare_exchange(__at, &__old, &__next, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED, __scope)); \
+    while (!__scoped_atomic_compare_exchange(__at, &__old, &__next, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED, \
+                                             __scope));                                            \
     return __old;                                                                                  \
   }
 #define __GPU_RS_ATOMICS(__suffix, __scope)                                                        \
@@ -75,7 +110,8 @@ extern "C" void __gpu_rs_cpu_count_read(void);
   __GPU_RS_ATOMIC(atomicXor##__suffix, __scoped_atomic_fetch_xor, __scope)                         \
   __GPU_RS_REPLACE(atomicExch##__suffix, __scope, __x, decltype(+_Tp()) __x)                       \
   __GPU_RS_REPLACE(atomicInc##__suffix, __scope, __old >= __top ? 0 : __old + 1, decltype(+_Tp()) __top) \
-  __GPU_RS_REPLACE(atomicDec##__suffix, __scope, __old == 0 || __old > __top ? __top : __old - 1, decltype(+_Tp()) __top) \
+  __GPU_RS_REPLACE(atomicDec##__suffix, __scope, __old == 0 || __old > __top ? __top : __old - 1,  \
+                   decltype(+_Tp()) __top)                                                         \
   template <class _Tp>                                                                             \
   __GPU_RS_INLINE _Tp atomicCAS##__suffix(_Tp *__at, decltype(+_Tp()) __expected, decltype(+_Tp()) __x) { \
     __gpu_rs_cpu_count_read();                                                                     \
@@ -90,35 +126,35 @@ __GPU_RS_ATOMICS(_system, __MEMORY_SCOPE_SYSTEM)
 #undef __GPU_RS_ATOMICS
 #undef __GPU_RS_REPLACE
 
-template <class _Tp> __GPU_RS_INLINE _Tp __ldg(const _Tp *__at) { return *__at; }
-__GPU_RS_INLINE int __popc(unsigned __x) { return __builtin_popcount(__x); }
-__GPU_RS_INLINE int __popcll(unsigned long long __x) { return __builtin_popcountll(__x); }
-__GPU_RS_INLINE int __ffs(int __x) { return __builtin_ffs(__x); }
-__GPU_RS_INLINE int __ffsll(long long __x) { return __builtin_ffsll(__x); }
-__GPU_RS_INLINE int __clz(unsigned __x) { return __builtin_clzg(__x, 32); }
-__GPU_RS_INLINE int __clzll(unsigned long long __x) { return __builtin_clzg(__x, 64); }
-__GPU_RS_INLINE unsigned __brev(unsigned __x) { return __builtin_bitreverse32(__x); }
-__GPU_RS_INLINE int __float_as_int(float __x) { return __builtin_bit_cast(int, __x); }
-__GPU_RS_INLINE unsigned __float_as_uint(float __x) { return __builtin_bit_cast(unsigned, __x); }
-__GPU_RS_INLINE float __int_as_float(int __x) { return __builtin_bit_cast(float, __x); }
-__GPU_RS_INLINE float __uint_as_float(unsigned __x) { return __builtin_bit_cast(float, __x); }
-__GPU_RS_INLINE long long __double_as_longlong(double __x) { return __builtin_bit_cast(long long, __x); }
-__GPU_RS_INLINE double __longlong_as_double(long long __x) { return __builtin_bit_cast(double, __x); }
-// The C library may declare these names without defining them, so they need C linkage.
-extern "C" {
-__GPU_RS_INLINE float rsqrtf(float __x) noexcept { return 1 / sqrtf(__x); }
-__GPU_RS_INLINE float __expf(float __x) noexcept { return expf(__x); }
-__GPU_RS_INLINE float __logf(float __x) noexcept { return logf(__x); }
+// As on a GPU, the additions of a vector's elements are each atomic, but not together.
+__GPU_RS_FUNCTION float2 atomicAdd(float2 *__at, float2 __x) {
+  return {atomicAdd(&__at->x, __x.x), atomicAdd(&__at->y, __x.y)};
 }
+__GPU_RS_FUNCTION float4 atomicAdd(float4 *__at, float4 __x) {
+  return {atomicAdd(&__at->x, __x.x), atomicAdd(&__at->y, __x.y), atomicAdd(&__at->z, __x.z),
+          atomicAdd(&__at->w, __x.w)};
+}
+template <class _Tp> __GPU_RS_INLINE _Tp unsafeAtomicAdd(_Tp *__at, decltype(_Tp()) __x) {
+  return atomicAdd(__at, __x);
+}
+template <class _Tp> __GPU_RS_INLINE _Tp safeAtomicAdd(_Tp *__at, decltype(_Tp()) __x) { return atomicAdd(__at, __x); }
+__GPU_RS_FUNCTION void atomicAddNoRet(float *__at, float __x) { atomicAdd(__at, __x); }
 
-// Like the vendors' `min` and `max`, these take mixed types and skip NaNs. Where `std`'s also match, those are chosen.
-#define __GPU_RS_EXTREME(__name, __beats)                                                          \
-  template <class _Tp, class _Up> __GPU_RS_INLINE auto __name(_Tp __a, _Up __b)->decltype(__a + __b) { \
-    const auto __x = static_cast<decltype(__a + __b)>(__a), __y = static_cast<decltype(__a + __b)>(__b); \
-    return __builtin_isnan(static_cast<double>(__x)) || __y __beats __x ? __y : __x;               \
-  }
-__GPU_RS_EXTREME(min, <)
-__GPU_RS_EXTREME(max, >)
-#undef __GPU_RS_EXTREME
+// A hint for the cache orders nothing, so these are plain accesses.
+#define __GPU_RS_LOAD(__name) template <class _Tp> __GPU_RS_INLINE _Tp __name(const _Tp *__at) { return *__at; }
+#define __GPU_RS_STORE(__name)                                                                     \
+  template <class _Tp> __GPU_RS_INLINE void __name(_Tp *__at, decltype(_Tp()) __x) { *__at = __x; }
+__GPU_RS_LOAD(__ldg) __GPU_RS_LOAD(__ldca) __GPU_RS_LOAD(__ldcg) __GPU_RS_LOAD(__ldcs) __GPU_RS_LOAD(__ldlu)
+__GPU_RS_LOAD(__ldcv) __GPU_RS_STORE(__stwb) __GPU_RS_STORE(__stcg) __GPU_RS_STORE(__stcs) __GPU_RS_STORE(__stwt)
+#undef __GPU_RS_LOAD
+#undef __GPU_RS_STORE
 
-#undef __GPU_RS_INLINE
+__GPU_RS_FUNCTION unsigned __isShared(const void *__at) { return __gpu_is_ptr_local(__at); }
+__GPU_RS_FUNCTION unsigned __isLocal(const void *__at) { return __gpu_is_ptr_private(__at); }
+__GPU_RS_FUNCTION unsigned __isGlobal(const void *__at) { return !__isShared<>(__at) && !__isLocal<>(__at); }
+template <int = 0> unsigned __isConstant(const void *) __GPU_RS_LACKS("separate constant memory");
+template <int = 0> size_t __cvta_generic_to_shared(const void *) __GPU_RS_LACKS("addresses for inline PTX");
+
+__GPU_RS_FUNCTION long long clock64() { return static_cast<long long>(__gpu_clock()); }
+__GPU_RS_FUNCTION long long wall_clock64() { return static_cast<long long>(__gpu_steady_clock()); }
+template <int = 0> [[noreturn]] __GPU_RS_INLINE void __trap() { __builtin_trap(); }
