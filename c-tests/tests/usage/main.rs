@@ -27,6 +27,7 @@ macro_rules! tests {
 mod cmake;
 mod cpp;
 mod cpu;
+mod cpu_device;
 mod examples;
 mod header;
 mod hip;
