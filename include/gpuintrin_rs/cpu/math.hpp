@@ -56,18 +56,18 @@ __GPU_RS_FUNCTION double __length(double __a, double __b, double __c, double __d
 }
 } // namespace gpuintrin
 
-// Defines a function for double, for float, and for float with the suffix `f`. All of them compute in double.
-#define __GPU_RS_FOR(_Tp, __name, __parameters, __value)                                           \
-  __GPU_RS_FUNCTION _Tp __name(__parameters(_Tp)) { return static_cast<_Tp>(__value); }
-#define __GPU_RS_MATH(__name, ...)                                                                 \
-  __GPU_RS_FOR(double, __name, __VA_ARGS__) __GPU_RS_FOR(float, __name, __VA_ARGS__)               \
-  __GPU_RS_FOR(float, __name##f, __VA_ARGS__)
+// Defines a function for double, and for float with and without the suffix `f`. All of them compute in double. As in
+// <cmath>, the overload for float takes only floats, so that a call with integers or mixed types is not ambiguous.
+#define __GPU_RS_MATH(__name, __parameters, __value)                                               \
+  __GPU_RS_FUNCTION double __name(__parameters(double)) { return __value; }                        \
+  __GPU_RS_FUNCTION float __name##f(__parameters(float)) { return static_cast<float>(__value); }   \
+  template <class _Tp, class = typename gpuintrin::__only_if<__is_same(_Tp, float)>::__type>       \
+  __GPU_RS_INLINE float __name(__parameters(_Tp)) { return static_cast<float>(__value); }
 #define __GPU_RS_1(_Tp) _Tp __x
 #define __GPU_RS_2(_Tp) _Tp __x, _Tp __y
 #define __GPU_RS_3(_Tp) _Tp __x, _Tp __y, _Tp __z
 #define __GPU_RS_4(_Tp) _Tp __x, _Tp __y, _Tp __z, _Tp __w
 #define __GPU_RS_ARRAY(_Tp) int __count, const _Tp *__values
-#define __GPU_RS_BOTH(_Tp) _Tp __x, _Tp *__sine, _Tp *__cosine
 __GPU_RS_MATH(rsqrt, __GPU_RS_1, 1 / __builtin_sqrt(__x))
 __GPU_RS_MATH(rcbrt, __GPU_RS_1, 1 / __builtin_cbrt(__x))
 __GPU_RS_MATH(sinpi, __GPU_RS_1, gpuintrin::__sin_pi(__x))
@@ -85,18 +85,20 @@ __GPU_RS_MATH(norm4d, __GPU_RS_4, gpuintrin::__length(__x, __y, __z, __w))
 __GPU_RS_MATH(rnorm4d, __GPU_RS_4, 1 / gpuintrin::__length(__x, __y, __z, __w))
 __GPU_RS_MATH(norm, __GPU_RS_ARRAY, gpuintrin::__length(__count, __values))
 __GPU_RS_MATH(rnorm, __GPU_RS_ARRAY, 1 / gpuintrin::__length(__count, __values))
-#undef __GPU_RS_FOR
-#define __GPU_RS_FOR(_Tp, __name, __parameters, __sin, __cos)                                      \
-  __GPU_RS_FUNCTION void __name(__parameters(_Tp)) { *__sine = __sin(__x), *__cosine = __cos(__x); }
-__GPU_RS_MATH(sincospi, __GPU_RS_BOTH, sinpi, cospi)
-__GPU_RS_FOR(float, sincos, __GPU_RS_BOTH, __builtin_sinf, __builtin_cosf)
+#define __GPU_RS_BOTH(_Tp, __name, __first, __second)                                              \
+  __GPU_RS_FUNCTION void __name(_Tp __x, _Tp *__sine, _Tp *__cosine) {                             \
+    *__sine = __first(__x), *__cosine = __second(__x);                                             \
+  }
+__GPU_RS_BOTH(double, sincospi, sinpi, cospi)
+__GPU_RS_BOTH(float, sincospi, sinpi, cospi)
+__GPU_RS_BOTH(float, sincospif, sinpi, cospi)
+__GPU_RS_BOTH(float, sincos, __builtin_sinf, __builtin_cosf)
 #undef __GPU_RS_1
 #undef __GPU_RS_2
 #undef __GPU_RS_3
 #undef __GPU_RS_4
 #undef __GPU_RS_ARRAY
 #undef __GPU_RS_BOTH
-#undef __GPU_RS_FOR
 #undef __GPU_RS_MATH
 template <int = 0> double cyl_bessel_i0(double) __GPU_RS_LACKS("modified Bessel functions");
 template <int = 0> double cyl_bessel_i1(double) __GPU_RS_LACKS("modified Bessel functions");

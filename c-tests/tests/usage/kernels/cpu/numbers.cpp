@@ -85,6 +85,7 @@ static void functions() {
   assert(normf(3, sides) == 7 && rnormf(3, sides) == 1 / 7.f && near(norm3d(2e200, 3e200, 6e200), 7e200));
   assert(norm4df(1, 2, 2, 4) == 5 && rnorm4df(1, 2, 2, 4) == 0.2f && rnorm3df(0, 3, 4) == 0.2f);
   assert(rhypotf(3, 4) == 0.2f && fdividef(1, 4) == 0.25);
+  assert(rsqrt(4) == 0.5 && sizeof rsqrt(4) == 8 && sizeof rsqrt(4.f) == 4 && rhypot(3.f, 4.0) == 0.2);
   float sine, cosine;
   sincospif(0.5f, &sine, &cosine);
   assert(sine == 1 && cosine == 0);
