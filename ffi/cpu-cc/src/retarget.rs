@@ -48,6 +48,8 @@ pub fn for_cpu(device: &str, module: &Module) -> Result<String> {
         let new = match line.as_bytes().first() {
             Some(b't') => continue,
             Some(b'@') if is_dynamic_shared => continue,
+            // Within a thread it is constant, and reads of constants need no check.
+            Some(b'@') if symbol == "__gpu_rs_cpu_position" => without_gpu(line).replace(" global ", " constant "),
             Some(b'a') => target.replace_all(line, "").into(),
             Some(b'!') if line.contains("DW_OP_xderef") => address_class.replace_all(line, "").into(),
             Some(b'!') if !line.contains('@') => line.replace("\"Dwarf Version\", i32 2", "\"Dwarf Version\", i32 5"),

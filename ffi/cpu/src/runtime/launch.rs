@@ -135,7 +135,7 @@ unsafe extern "C" fn __gpu_rs_runtime_launch(
         Err(message) if message.starts_with("the launch is refused") => report(INVALID_CONFIGURATION, message),
         Err(message) => {
             if !message.is_empty() {
-                print_error(&format!("{message}\nthe kernel is at {}", Calls::here()));
+                print_error(&format!("{message}\nthe kernel was launched at {}", Calls::here()));
             }
             errors::fail_kernel();
             SUCCESS

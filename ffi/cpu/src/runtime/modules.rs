@@ -69,6 +69,8 @@ pub fn defaults() -> Option<Defaults> {
 /// The pointers are those of a table that `gpuintrin-cpu-cc` wrote.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __gpu_rs_runtime_add_module(module: &Module) {
+    let position = (&raw const crate::POSITION).addr();
+    regions::add(position..position + size_of::<crate::Position>(), Some(c"threadIdx"));
     let mut program = program();
     if program.defaults.is_none() || module.defaults.has_fixed_lanes {
         program.defaults = Some(module.defaults);
