@@ -5,7 +5,6 @@ use std::format;
 
 use super::finding::verb;
 use super::foreign::{Foreign, Memory};
-use super::map::hash;
 use super::origin::{Callers, Origin};
 use super::race::{Access, Atomicity, Races};
 use super::site::Site;
@@ -170,8 +169,8 @@ impl Thread<'_> {
     #[inline(always)]
     fn check_bounds(&self, foreign: &dyn Foreign, access: Access) -> Memory {
         let grid = self.block.grid;
-        // One place in the code mostly stays within one region.
-        let latest = &grid.regions[hash(access.origin.address(), grid.regions.len().ilog2())];
+        // One place in the code mostly stays within one region, and has at least 16 bytes of code.
+        let latest = &grid.regions[access.origin.address() / 16 % grid.regions.len()];
         let mut region = latest.get();
         if access.address.wrapping_sub(region.start) >= region.size {
             if self.is_private(access.address) {
@@ -186,22 +185,21 @@ impl Thread<'_> {
             };
             latest.set(region);
         }
-        match region.memory {
-            Memory::Shared if access.size <= region.size - (access.address - region.start) => {}
-            Memory::Shared | Memory::Padding => {
-                self.report_bad_access(access, || {
-                    let (verb, size) = (verb(access.writes, Atomicity::Plain), access.size);
-                    let place = foreign.describe_shared(access.address);
-                    format!("{verb} {size} bytes out of bounds, {place}")
-                });
-                return Memory::Padding;
+        let is_inside = access.size <= region.size - (access.address - region.start);
+        if region.memory == Memory::Global {
+            if grid.checks_global
+                && let Err(message) = foreign.check_global(access)
+            {
+                self.report_bad_access(access, || message);
             }
-            Memory::Global if grid.checks_global => {
-                if let Err(message) = foreign.check_global(access) {
-                    self.report_bad_access(access, || message);
-                }
-            }
-            Memory::Global | Memory::Private => {}
+        } else if region.memory == Memory::Padding || region.memory == Memory::Shared && !is_inside
+        {
+            self.report_bad_access(access, move || {
+                let (verb, size) = (verb(access.writes, Atomicity::Plain), access.size);
+                let place = foreign.describe_shared(access.address);
+                format!("{verb} {size} bytes out of bounds, {place}")
+            });
+            return Memory::Padding;
         }
         region.memory
     }

@@ -27,12 +27,6 @@ impl<V: Copy + Default> Default for Map<V> {
     }
 }
 
-/// Mixes `word` into a number of this many bits.
-#[inline(always)]
-pub(super) fn hash(word: usize, bits: u32) -> usize {
-    ((word as u64).wrapping_mul(GOLDEN_RATIO) >> (64 - bits)) as usize
-}
-
 #[derive(Default)]
 struct Multiplier(u64);
 
@@ -55,7 +49,8 @@ impl Hasher for Multiplier {
 impl<V: Copy> Map<V> {
     #[inline(always)]
     pub(super) fn get(&mut self, key: Key) -> Option<V> {
-        let index = hash(key.0 ^ key.1 << 16, RECENT_BITS);
+        let index = (((key.0 ^ key.1 << 16) as u64).wrapping_mul(GOLDEN_RATIO)
+            >> (64 - RECENT_BITS)) as usize;
         match self.recent[index] {
             (recent, value) if recent == key => Some(value),
             _ => self.fetch(key, index),

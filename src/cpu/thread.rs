@@ -49,8 +49,8 @@ pub(super) struct Grid<'a> {
     pub(super) has_suppressions: bool,
     pub(super) reports: Reports,
     pub(super) origins: RefCell<Origins>,
-    /// The regions of a C program's latest accesses, by a hash of their origins.
-    pub(super) regions: [Cell<Region>; 128],
+    /// The regions of a C program's latest accesses, by the low bits of their origins.
+    pub(super) regions: [Cell<Region>; 256],
     pub(super) unwinder: RefCell<Unwinder>,
     pub(super) thread_ids: Box<[Dim3]>,
     /// Each thread's, in the running block.

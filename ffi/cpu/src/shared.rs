@@ -176,12 +176,14 @@ impl SharedMemory {
     }
 }
 
-/// Clang calls a function's static `function.name` in C, and adds a number if the name is taken.
+/// Clang calls a function's static `function.name` in C. It adds a number if the name is taken, and the driver a hash.
 fn source_name(symbol: &str) -> String {
-    let demangled = SymbolName::new(symbol.as_bytes()).to_string();
-    let mut parts = demangled.rsplit(['.', ':']);
-    let name = parts.find(|it| it.parse::<u64>().is_err());
-    name.unwrap_or(symbol).into()
+    let is_suffix = |it: &str| {
+        it.parse::<u64>().is_ok() || it.len() == 16 && u64::from_str_radix(it, 16).is_ok()
+    };
+    let name = symbol.rsplit('.').find(|it| !is_suffix(it));
+    let demangled = SymbolName::new(name.unwrap_or(symbol).as_bytes()).to_string();
+    demangled.rsplit("::").next().unwrap_or(symbol).into()
 }
 
 impl Drop for SharedMemory {

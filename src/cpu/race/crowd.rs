@@ -34,15 +34,25 @@ impl Crowd {
         if access.is_plain_write() {
             self.forget(access.bytes());
         }
-        self.push(access, witness);
+        self.list_for(access).push(access, witness);
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, access: Record, witness: &Witness) {
-        match access.writes() {
-            true => self.writes.push(access, witness),
-            false => self.reads.push(access, witness),
+    fn list_for(&mut self, record: Record) -> &mut List {
+        match record.writes() {
+            true => &mut self.writes,
+            false => &mut self.reads,
         }
+    }
+
+    /// Takes over a record that has been checked before.
+    pub(super) fn insert(&mut self, record: Record) {
+        self.list_for(record).append(record);
+    }
+
+    pub(super) fn records(&self) -> impl Iterator<Item = Record> + Clone {
+        let all = self.writes.records.iter().chain(&self.reads.records);
+        all.copied()
     }
 
     pub(super) fn forget(&mut self, bytes: u8) {
@@ -74,17 +84,11 @@ impl Crowd {
         }
     }
 
-    /// Returns the records if there are at most two, and otherwise frees the room that they do not need.
-    pub(super) fn shrink(&mut self) -> Option<[Record; 2]> {
-        let mut all = self.writes.records.iter().chain(&self.reads.records);
-        let few = [all.next(), all.next()].map(|it| it.copied().unwrap_or_default());
-        if all.next().is_none() {
-            return Some(few);
-        }
+    /// Frees the room that a former owner has left.
+    pub(super) fn shrink(&mut self) {
         for records in [&mut self.reads.records, &mut self.writes.records] {
             records.shrink_to(2 * records.len());
         }
-        None
     }
 }
 
@@ -102,20 +106,33 @@ impl List {
 
     #[inline(always)]
     fn push(&mut self, access: Record, witness: &Witness) {
-        let length = self.records.len();
         let mut may_go = false;
-        if let Some(last) = self.records.last_mut() {
+        if let [.., last] = &mut *self.records {
             if last.thread == access.thread && access.covers(*last) {
                 *last = access;
                 return;
             }
-            may_go = length > KEPT_OF_OTHER_BLOCKS && !witness.block.contains(&last.thread);
+            may_go = !witness.block.contains(&last.thread);
         }
-        if may_go || length == self.records.capacity() {
+        if may_go && self.has_stand_in(access, witness) {
+            return;
+        }
+        let length = self.records.len();
+        if may_go && length > KEPT_OF_OTHER_BLOCKS || length == self.records.capacity() {
             self.thin_out(&witness.block);
         }
-        self.has_weak |= access.atomicity() != Atomicity::Device;
-        self.records.push(access);
+        self.append(access);
+    }
+
+    #[inline(never)]
+    fn has_stand_in(&self, access: Record, witness: &Witness) -> bool {
+        (self.records.iter()).any(|&it| witness.is_redundant(it, access))
+    }
+
+    #[inline(always)]
+    fn append(&mut self, record: Record) {
+        self.has_weak |= record.atomicity() != Atomicity::Device;
+        self.records.push(record);
     }
 
     /// Keeps each thread's latest record of each kind of access, and makes room for more.

@@ -1,13 +1,14 @@
 //! The accesses to memory that a later one may still race with.
 //!
 //! A word of 4 bytes has 28 of history, with room for two records. Further ones go to a [`Crowd`], which mostly lasts
-//! only until the next barrier or the end of the block.
+//! only until the next barrier or the end of the block. What is left of it then becomes one of the [`Patterns`].
 
 use core::ops::Range;
 use std::boxed::Box;
 use std::vec::Vec;
 
 use super::crowd::Crowd;
+use super::patterns::Patterns;
 use super::record::{Record, Witness};
 use crate::cpu::map::Map;
 
@@ -16,14 +17,31 @@ const WORDS_IN_PAGE: usize = 64;
 /// Pages are allocated in chunks of doubling size, up to this many. ThreadSanitizer shadows only small allocations.
 const MOST_PAGES_IN_CHUNK: usize = 1024;
 
-#[derive(Clone, Copy, Default)]
+/// All zeros are a word that nobody has accessed.
 struct Word {
-    /// If the word is crowded, they are unused but for the first one's `thread`, which is the index of the crowd.
     few: [Record; 2],
+    form: Form,
     /// A bit for each byte.
     written: u8,
-    is_crowded: bool,
     is_listed: bool,
+}
+
+/// Where a word's records are. An enum with fields would make the word larger.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u8)]
+enum Form {
+    Few = 0,
+    /// In the crowd whose number is `few[0].thread`.
+    Crowd,
+    /// In the pattern whose number is `few[0].thread`, with the offset `few[1].thread`.
+    Pattern,
+}
+
+#[derive(Default)]
+struct Overflow {
+    crowds: Vec<Crowd>,
+    spare_crowds: Vec<u32>,
+    patterns: Patterns,
 }
 
 /// A chunk, and the index of a word in it.
@@ -35,8 +53,7 @@ pub(super) struct History {
     chunks: Vec<Box<[Word]>>,
     /// How many words of the last chunk belong to pages.
     words_taken: usize,
-    crowds: Vec<Crowd>,
-    spare_crowds: Vec<u32>,
+    overflow: Overflow,
     /// The words that have been accessed since they were last tidied: all in shared memory, and otherwise crowded ones.
     listed: Vec<Slot>,
     /// The earlier accesses that race with the latest.
@@ -110,19 +127,10 @@ impl History {
         if access.writes() {
             word.written |= access.bytes();
         }
-        if word.is_crowded {
-            self.crowds[word.crowd()].add(access, witness, &mut self.rivals);
-        } else if !word.add(access, witness, &mut self.rivals) {
-            let number = self.spare_crowds.pop().unwrap_or_else(|| {
-                self.crowds.push(Crowd::default());
-                self.crowds.len() as u32 - 1
-            });
-            for record in [word.few[0], word.few[1], access] {
-                self.crowds[number as usize].push(record, witness);
-            }
-            (word.few[0].thread, word.is_crowded) = (number, true);
+        if word.form != Form::Few || !word.add(access, witness, &mut self.rivals) {
+            (self.overflow.crowd_of(word)).add(access, witness, &mut self.rivals);
         }
-        if !word.is_listed && (is_shared || word.is_crowded) {
+        if !word.is_listed && (is_shared || word.form == Form::Crowd) {
             word.is_listed = true;
             self.listed.push(slot);
         }
@@ -145,25 +153,15 @@ impl History {
         slot
     }
 
-    /// Calls `thin` on the crowd of each listed word, if it has one, and gives the word the records that it returns.
-    fn tidy(&mut self, thin: impl Fn(Option<&mut Crowd>) -> Option<[Record; 2]>) {
-        for (chunk, index) in self.listed.drain(..) {
-            let word = &mut self.chunks[chunk as usize][index as usize];
-            let number = word.is_crowded.then(|| word.crowd());
-            word.is_listed = false;
-            if let Some(few) = thin(number.map(|it| &mut self.crowds[it])) {
-                (word.few, word.is_crowded) = (few, false);
-                if let Some(number) = number {
-                    self.crowds[number].clear();
-                    self.spare_crowds.push(number as u32);
-                }
-            }
-        }
-    }
-
     /// All accesses to shared memory so far happen before all later ones.
     pub(super) fn order_all(&mut self) {
-        self.tidy(|_| Some(Default::default()));
+        for (chunk, index) in self.listed.drain(..) {
+            let word = &mut self.chunks[chunk as usize][index as usize];
+            if word.form == Form::Crowd {
+                self.overflow.free(word.few[0].thread);
+            }
+            (word.few, word.form, word.is_listed) = (Default::default(), Form::Few, false);
+        }
     }
 
     /// Makes shared memory unwritten, for another block.
@@ -176,11 +174,12 @@ impl History {
     /// A later access to global memory comes after all accesses of these `threads` so far, or after none of them. So
     /// one of each kind is enough.
     pub(super) fn keep_one_of(&mut self, threads: Range<u32>) {
-        self.tidy(|crowd| {
-            let crowd = crowd?;
-            crowd.keep_one_of(&threads);
-            crowd.shrink()
-        });
+        for (chunk, index) in self.listed.drain(..) {
+            let word = &mut self.chunks[chunk as usize][index as usize];
+            self.overflow.crowd_of(word).keep_one_of(&threads);
+            self.overflow.pack(word);
+            word.is_listed = false;
+        }
     }
 
     pub(super) fn forget(&mut self, bytes: Range<usize>) {
@@ -192,22 +191,69 @@ impl History {
             let page = &mut self.chunks[chunk as usize][first as usize..][..WORDS_IN_PAGE];
             for (word, index) in page.iter_mut().zip(number * WORDS_IN_PAGE..) {
                 let part = part_of_word(index, &bytes);
-                match word.is_crowded {
-                    true => self.crowds[word.crowd()].forget(part),
-                    false => word.few.iter_mut().for_each(|it| it.forget(part)),
+                match word.form {
+                    Form::Few => word.few.iter_mut().for_each(|it| it.forget(part)),
+                    Form::Crowd => self.overflow.crowd_of(word).forget(part),
+                    Form::Pattern => {
+                        self.overflow.crowd_of(word).forget(part);
+                        self.overflow.pack(word);
+                    }
                 }
             }
         }
     }
 }
 
-impl Word {
+impl Overflow {
+    /// Moves the word's records to a crowd, unless they are in one.
     #[inline(always)]
-    fn crowd(&self) -> usize {
-        self.few[0].thread as usize
+    fn crowd_of(&mut self, word: &mut Word) -> &mut Crowd {
+        if word.form != Form::Crowd {
+            self.unpack(word);
+        }
+        &mut self.crowds[word.few[0].thread as usize]
     }
 
-    /// As [`Crowd::add`], but returns false if there is no room for the record.
+    fn unpack(&mut self, word: &mut Word) {
+        let number = self.spare_crowds.pop().unwrap_or_else(|| {
+            self.crowds.push(Crowd::default());
+            self.crowds.len() as u32 - 1
+        });
+        let (crowd, [first, second]) = (&mut self.crowds[number as usize], word.few);
+        match word.form {
+            Form::Few => word.few.into_iter().for_each(|it| crowd.insert(it)),
+            _ => {
+                (self.patterns.records(first.thread, second.thread)).for_each(|it| crowd.insert(it))
+            }
+        }
+        (word.few[0].thread, word.form) = (number, Form::Crowd);
+    }
+
+    /// Gives a crowded word the smallest form that holds its records.
+    fn pack(&mut self, word: &mut Word) {
+        let number = word.few[0].thread;
+        let crowd = &mut self.crowds[number as usize];
+        if crowd.records().count() <= word.few.len() {
+            let mut records = crowd.records();
+            word.few = [records.next(), records.next()].map(Option::unwrap_or_default);
+            word.form = Form::Few;
+        } else if let Some(pattern) = self.patterns.add(crowd.records()) {
+            (word.few[0].thread, word.few[1].thread) = pattern;
+            word.form = Form::Pattern;
+        } else {
+            return crowd.shrink();
+        }
+        self.free(number);
+    }
+
+    fn free(&mut self, crowd: u32) {
+        self.crowds[crowd as usize].clear();
+        self.spare_crowds.push(crowd);
+    }
+}
+
+impl Word {
+    /// As [`Crowd::add`], but returns false if there is no room for the record. Adding it again is harmless.
     #[inline(always)]
     fn add(&mut self, access: Record, witness: &Witness, rivals: &mut Vec<Record>) -> bool {
         let mut is_redundant = false;

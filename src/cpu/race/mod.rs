@@ -7,6 +7,7 @@ mod clock;
 mod crowd;
 mod held;
 mod history;
+mod patterns;
 mod record;
 
 use core::mem;

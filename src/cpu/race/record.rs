@@ -23,7 +23,7 @@ const ORIGIN_SHIFT: u32 = 7;
 const KIND: u32 = (1 << ORIGIN_SHIFT) - 1;
 
 /// An access to one word. A record of no bytes is empty.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(in super::super) struct Record {
     /// The thread's number in the grid.
     pub(in super::super) thread: u32,

@@ -189,21 +189,43 @@ fn the_read_that_a_release_leaves_out_is_remembered() {
 }
 
 #[test]
+fn a_read_is_remembered_beside_that_of_a_block_that_has_released() {
+    // Each thread has a byte. The last block acquires only from the first.
+    for second_block_reads in [true, false] {
+        let (mut bytes, mut flag) = ([0_u8; 64], [0_u32]);
+        let (bytes, flag) = (Buffer::new(&mut bytes), Buffer::new(&mut flag));
+        let outcome = Launch::new(3, 64).check_races().run(|| {
+            let flag = flag.scoped(0, Scope::Device);
+            match block_id().x {
+                0 => _ = (bytes.read(id()), flag.fetch_add(1, Release)),
+                1 if second_block_reads => _ = bytes.read(id()),
+                2 if id() == 0 && flag.load(Acquire) == 64 => bytes.write(42, 1),
+                _ => {}
+            }
+        });
+        match second_block_reads {
+            true => _ = assert_fails(outcome, Race, "block (1, 0, 0), thread (42, 0, 0)"),
+            false => outcome.unwrap(),
+        }
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn the_check_takes_at_most_32_bytes_for_a_word() {
-    const WORDS: u32 = 1 << 17;
+    const WORDS: u32 = 1 << 16;
     let peak = || {
         let status = std::fs::read_to_string("/proc/self/status").unwrap();
         let mut words = status.split("VmHWM:").nth(1).unwrap().split_whitespace();
         words.next().unwrap().parse::<u32>().unwrap() << 10
     };
     let (is_small, said) = super::in_child_process(|| {
-        let mut words = vec![1_u32; WORDS as usize];
-        let words = Buffer::new(&mut words);
-        // Three threads read each word.
+        let mut bytes = vec![1_u8; 4 * WORDS as usize];
+        let bytes = Buffer::new(&mut bytes);
+        // Two threads read each byte.
         let stencil = || {
-            for index in (0..8).map(|round| block_id().x * 256 + round * 32 + id()) {
-                (0..3).for_each(|step| _ = words.try_read(index + step));
+            for index in (0..32).map(|round| block_id().x * 1024 + round * 32 + id()) {
+                (0..2).for_each(|step| _ = bytes.try_read(index + step));
             }
         };
         Launch::new(1, 32).check_races().run(stencil).unwrap();
@@ -212,8 +234,8 @@ fn the_check_takes_at_most_32_bytes_for_a_word() {
             .check_races()
             .run(stencil)
             .unwrap();
-        let bytes = (peak() - before) / WORDS;
-        assert!(bytes <= 32, "{bytes}");
+        let taken = (peak() - before) / WORDS;
+        assert!(taken <= 32, "{taken}");
     });
     assert!(is_small, "{said}");
 }
