@@ -84,8 +84,16 @@ pub(super) struct Bug {
     /// Where the thread is, if that is not at a call of this crate.
     pub(super) line: Option<Line>,
     pub(super) message: String,
-    /// For a race, the other thread's number in the grid, the site of its access, and a verb for that access.
-    pub(super) rival: Option<(u32, Site, &'static str)>,
+    pub(super) rival: Option<Box<Rival>>,
+}
+
+/// The other side of a race.
+pub(super) struct Rival {
+    /// The thread's number in the grid.
+    pub(super) thread: u32,
+    pub(super) site: Site,
+    pub(super) verb: &'static str,
+    /// The idiom that the race looks like, and its cure.
     pub(super) help: Option<String>,
 }
 
@@ -98,7 +106,6 @@ impl Bug {
             line: None,
             message,
             rival: None,
-            help: None,
         }
     }
 
@@ -109,18 +116,15 @@ impl Bug {
             .map_or_else(|| self.site.lines(), |line| vec![line]);
         let place = Place::new(lines.remove(0), block, self.thread, launch);
         let mut message = with_callers(self.message, &lines);
-        let rival = self.rival.map(|(number, site, verb)| {
-            let (count, mut lines) = (launch.threads_in_block(), site.lines());
-            let place = Place::new(
-                lines.remove(0),
-                (number / count).into(),
-                number % count,
-                launch,
-            );
-            message += &format!("\n{place}: {}", with_callers(format!("{verb} it"), &lines));
+        let rival = self.rival.map(|rival| {
+            let (count, mut lines) = (launch.threads_in_block(), rival.site.lines());
+            let (block, thread) = (rival.thread / count, rival.thread % count);
+            let place = Place::new(lines.remove(0), block.into(), thread, launch);
+            let access = with_callers(format!("{} it", rival.verb), &lines);
+            message += &format!("\n{place}: {access}");
+            message.extend(rival.help.map(|help| format!("\nhelp: {help}")));
             Box::new(place)
         });
-        message.extend(self.help.map(|help| format!("\nhelp: {help}")));
         if launch.seed != 0 {
             message += &format!("\nthe threads ran in the order of seed {}", launch.seed);
         }

@@ -2,10 +2,11 @@
 
 use core::ptr;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::boxed::Box;
 use std::format;
 use std::string::String;
 
-use super::error::{Bug, ErrorKind};
+use super::error::{Bug, ErrorKind, Rival};
 use super::race::{Access, Atomicity, Finding, MissingFence, Record, read_if_mapped};
 use super::report::Overwritten;
 use super::shared::POISON;
@@ -72,13 +73,12 @@ impl Thread<'_> {
         let message =
             format!("data race: {own} {memory} memory, in no order with the thread below");
         let mut bug = self.bug_at(finding.origin, ErrorKind::Race, message);
-        let site = self.block.grid.origins.borrow().site(earlier.origin());
-        bug.rival = Some((
-            earlier.thread,
-            site,
-            verb(earlier.writes(), earlier.atomicity()),
-        ));
-        bug.help = self.name_idiom(finding, earlier);
+        bug.rival = Some(Box::new(Rival {
+            thread: earlier.thread,
+            site: self.block.grid.origins.borrow().site(earlier.origin()),
+            verb: verb(earlier.writes(), earlier.atomicity()),
+            help: self.name_idiom(finding, earlier),
+        }));
         bug
     }
 

@@ -55,11 +55,12 @@ impl Reports {
     pub(super) fn judge_pending(&self, block: u64, launch: &Launch) -> Result<(), Bug> {
         self.has_pending.set(false);
         for (mut bug, overwritten) in self.pending.take() {
-            if overwritten.is_some_and(|it| {
-                read_if_mapped(it.access.address, it.access.size) == Some(it.value)
-            }) {
+            if let (Some(rival), Some(Overwritten { access, value })) =
+                (&mut bug.rival, overwritten)
+                && read_if_mapped(access.address, access.size) == Some(value)
+            {
                 let line = bug.site.lines().remove(0);
-                bug.help = Some(format!(
+                rival.help = Some(format!(
                     "both threads store the same value, which is harmless on a GPU if they always do: \
                      let one thread store it, or accept this and go on with {SUPPRESS}={}:{}",
                     line.file, line.number
@@ -71,7 +72,7 @@ impl Reports {
     }
 
     fn judge(&self, bug: Bug, block: u64, launch: &Launch) -> Result<(), Bug> {
-        let mut sites = bug.rival.iter().map(|it| it.1).chain([bug.site]);
+        let mut sites = bug.rival.iter().map(|it| it.site).chain([bug.site]);
         if sites.any(|site| POLICY.suppresses(site)) {
             return Ok(());
         }

@@ -279,3 +279,25 @@ impl Word {
         room.map(|room| *room = access).is_some()
     }
 }
+
+#[test]
+fn only_the_running_blocks_words_take_more_than_28_bytes() {
+    use super::{Access, Origin, Races};
+    const THREADS: u32 = 64;
+    for has_released in [false, true] {
+        let mut races = Races::new(100 * THREADS);
+        for first in (0..100).map(|block| block * THREADS) {
+            races.start_block(first..first + THREADS);
+            for (id, step) in (0..THREADS).flat_map(|id| [(id, 0), (id, 1)]) {
+                let read = Access::plain((first + id + step) as usize, 1, false, Origin::C(1));
+                races.access(id, read, step, false);
+            }
+            races.fence(0, super::Atomicity::Device, false, has_released);
+        }
+        let crowds = races.global.history.overflow.crowds.len();
+        assert!(
+            size_of::<Word>() <= 28 && crowds <= THREADS as usize,
+            "{crowds}"
+        );
+    }
+}

@@ -211,36 +211,6 @@ fn a_read_is_remembered_beside_that_of_a_block_that_has_released() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn the_check_takes_at_most_32_bytes_for_a_word() {
-    const WORDS: u32 = 1 << 16;
-    let peak = || {
-        let status = std::fs::read_to_string("/proc/self/status").unwrap();
-        let mut words = status.split("VmHWM:").nth(1).unwrap().split_whitespace();
-        words.next().unwrap().parse::<u32>().unwrap() << 10
-    };
-    let (is_small, said) = super::in_child_process(|| {
-        let mut bytes = vec![1_u8; 4 * WORDS as usize];
-        let bytes = Buffer::new(&mut bytes);
-        // Two threads read each byte.
-        let stencil = || {
-            for index in (0..32).map(|round| block_id().x * 1024 + round * 32 + id()) {
-                (0..2).for_each(|step| _ = bytes.try_read(index + step));
-            }
-        };
-        Launch::new(1, 32).check_races().run(stencil).unwrap();
-        let before = peak();
-        Launch::new(WORDS / 256, 32)
-            .check_races()
-            .run(stencil)
-            .unwrap();
-        let taken = (peak() - before) / WORDS;
-        assert!(taken <= 32, "{taken}");
-    });
-    assert!(is_small, "{said}");
-}
-
-#[test]
 fn neighbouring_bytes_do_not_race_but_one_element_does() {
     let (mut bytes, mut triples) = ([0_u8; 64], [[0_u16; 3]; 64]);
     let (bytes, triples) = (Buffer::new(&mut bytes), Buffer::new(&mut triples));
