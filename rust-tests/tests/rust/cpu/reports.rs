@@ -62,7 +62,8 @@ fn a_run_that_keeps_going_prints_each_place_once_and_fails() {
 
 #[test]
 fn a_suppression_names_a_line_or_a_function_on_either_side() {
-    let entries = format!("cpu/reports.rs:{LINE_OF_PEEK}, reports::publish, check, access");
+    // The launch has a `capture` of its own on each stack.
+    let entries = format!("cpu/reports.rs:{LINE_OF_PEEK}, reports::publish, capture");
     let said = with_variable("GPUINTRIN_CPU_SUPPRESS", &entries, || {
         let passes_on = |words: Buffer<u32>, index| match id() {
             0 if index == 0 => publish(words),
