@@ -34,7 +34,7 @@ const HOST_PASS: &str = "-x hip --cuda-host-only -nogpuinc -nogpulib --offload-a
 const LACKS: [(&str, &str); 5] = [
     (r"(?i)error: .*'\w*(tex[123]D|surf[123]D|texture|surface|Array|ChannelFormat|ResourceDesc)\w*'", "textures and surfaces"),
     (r"error: .*(in asm|__builtin_amdgcn|__nvvm)", "inline assembly and the vendors' builtins"),
-    (r"error: .*__global__ function .* in __(device|global)__ function", "launches from a kernel"),
+    (r"error: .*(__global__ function .* in __(device|global)__ function|cudaLaunchDevice)", "launches from a kernel"),
     (r"error: .*'(cu|hip|roc|nv|npp|mma|thrust/|cub/)[\w/.]*' file not found", "the vendors' libraries"),
     (r"error: .*(identifier|type name|member named) '(cuda|hip|cu|CU)[A-Z]\w*'", "that part of the runtime API"),
 ];
@@ -89,12 +89,13 @@ impl<'a> Compiler<'a> {
         }
         let id = BuildHasherDefault::<DefaultHasher>::new().hash_one((path::absolute(source)?, &self.options.flags));
         let id = format!("{id:016x}");
-        let [id_file, device_object, host_object] = ["id", "device.o", "host.o"].map(|it| self.scratch(it));
-        self.compile_device_code(source, language, &id, &device_object)?;
-
+        let [id_file, host_object] = ["id", "host.o"].map(|it| self.scratch(it));
+        let device_ir = self.device_pass(source, language, &id)?;
         fs::write(&id_file, format!("{id}\0"))?;
         host.args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"]).arg(id_file);
         self.run(host.arg(format!("-cuid={id}")).arg("-o").arg(&host_object))?;
+        let device_object = self.compile_for_cpu(&(device_ir + &handle_for(&host_object)?))?;
+
         // Redirecting the hooks now lets any compiler link the object.
         let mut combine = Command::new(&self.clang);
         combine.args(["-r", "-nostdlib"]).arg(self.flags_in("wraps.rsp"));
@@ -119,13 +120,13 @@ impl<'a> Compiler<'a> {
         self.run(clang.args(inputs).args(["-lcudart", "-o"]).arg(output))
     }
 
-    fn compile_device_code(&self, source: &Path, language: Language, id: &str, object: &Path) -> Result<()> {
+    /// Returns the device code as IR for the CPU.
+    fn device_pass(&self, source: &Path, language: Language, id: &str) -> Result<String> {
         let (options, ir) = (self.options, self.scratch("device.ll"));
-        let level = if options.is_device_debug { "-O0" } else { "-O2" };
         let mut front_end = self.front_end(language);
         front_end.args(DEVICE_PASS.split_whitespace()).arg(self.flags_in("device.rsp"));
         front_end.args((!options.has_debug_info).then_some("-Xclang=-debug-info-kind=line-tables-only"));
-        self.run(front_end.args([level, &format!("-cuid={id}"), "-o"]).arg(&ir).arg(source))?;
+        self.run(front_end.args([self.device_level(), &format!("-cuid={id}"), "-o"]).arg(&ir).arg(source))?;
 
         let is_cuda = language == Language::Cuda;
         let usual_lanes = if is_cuda { 32 } else { options.amd_lanes.unwrap_or(64) };
@@ -137,10 +138,19 @@ impl<'a> Compiler<'a> {
             is_cuda,
             checks_races: !options.skips_races,
         };
-        fs::write(&ir, retarget::for_cpu(&fs::read_to_string(&ir)?, &module)?)?;
-        let mut back_end = Command::new(&self.clang);
-        back_end.arg(level).args(BACK_END.split(' '));
-        self.run(back_end.arg(self.flags_in("device.rsp")).arg(&ir).arg("-o").arg(object))
+        retarget::for_cpu(&fs::read_to_string(&ir)?, &module)
+    }
+
+    fn compile_for_cpu(&self, ir: &str) -> Result<PathBuf> {
+        let [source, object] = ["cpu.ll", "device.o"].map(|it| self.scratch(it));
+        fs::write(&source, ir)?;
+        let mut clang = Command::new(&self.clang);
+        clang.arg(self.device_level()).args(BACK_END.split(' ')).arg(self.flags_in("device.rsp"));
+        self.run(clang.arg(source).arg("-o").arg(&object)).map(|()| object)
+    }
+
+    fn device_level(&self) -> &str {
+        if self.options.is_device_debug { "-O0" } else { "-O2" }
     }
 
     fn host_pass(&self, source: &Path, language: Language) -> Command {
@@ -227,6 +237,14 @@ impl<'a> Compiler<'a> {
             None => bail!("{program} failed"),
         }
     }
+}
+
+/// With relocatable device code, the host's object expects the device link to define a variable. Returns its IR.
+fn handle_for(host_object: &Path) -> Result<String> {
+    let bytes = fs::read(host_object)?;
+    let mut names = bytes.split(|&it| it == 0).filter(|it| it.starts_with(b"__hip_gpubin_handle_"));
+    let define = |name| format!("@{} = weak hidden global ptr null\n", String::from_utf8_lossy(name));
+    Ok(names.next().map_or(String::new(), define))
 }
 
 /// A distribution's plain `clang` is often older than the ones that it has with a number.

@@ -19,6 +19,8 @@
 #define __RT_ATTRIBUTE(__cuda, __hip) cudaDevAttr##__cuda
 #include "api.h"
 
+#define cudaStreamDefault 0
+#define cudaStreamNonBlocking 1
 #define cudaHostAllocDefault 0
 #define cudaHostAllocPortable 1
 #define cudaHostAllocMapped 2

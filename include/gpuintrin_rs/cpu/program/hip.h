@@ -20,6 +20,9 @@
 #include "api.h"
 
 #define hipErrorOutOfMemory hipErrorMemoryAllocation
+// Programs also pass this flag as a stream.
+#define hipStreamDefault 0
+#define hipStreamNonBlocking 1
 #define hipHostMallocDefault 0
 #define hipHostMallocPortable 1
 #define hipHostMallocMapped 2

@@ -7,7 +7,6 @@ typedef struct __RT(Event_st) {
 } *__RT(Event_t);
 typedef void (*__RT(HostFn_t))(void *);
 typedef void (*__RT(StreamCallback_t))(__RT(Stream_t), __RT(Error_t), void *);
-enum { __RT(StreamDefault), __RT(StreamNonBlocking) };
 enum { __RT(EventDefault), __RT(EventBlockingSync), __RT(EventDisableTiming) };
 static const __RT(Stream_t) __RT(StreamLegacy) = (__RT(Stream_t))1, __RT(StreamPerThread) = (__RT(Stream_t))2;
 
