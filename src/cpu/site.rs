@@ -73,7 +73,14 @@ impl Stack {
     /// From the innermost on, without those of standard libraries.
     fn users_lines(&self) -> &[Line] {
         let is_users = |line: &Line| {
-            let standard = ["/rustc/", "/rustlib/", "/include/c++/", "./csu/", "./nptl/", "/sysdeps/"];
+            let standard = [
+                "/rustc/",
+                "/rustlib/",
+                "/include/c++/",
+                "./csu/",
+                "./nptl/",
+                "/sysdeps/",
+            ];
             !standard.iter().any(|it| line.file.contains(it))
         };
         self.lines.get_or_init(|| {

@@ -26,17 +26,33 @@ const DEVICE_PASS: &str = "-x cuda --cuda-device-only -nocudainc -nocudalib --cu
     --cuda-feature=+ptx78 --cuda-noopt-device-debug -Xclang=-fcuda-allow-variadic-functions -fno-builtin-printf \
     -fno-strict-float-cast-overflow -Xclang=-fsanitize=thread -Xclang=-disable-llvm-passes -w -S -emit-llvm";
 /// ThreadSanitizer's hooks show the launch each access. Its runtime is not linked, so nothing needs its call stack.
-const BACK_END: &str = "-c -w -fPIC -Xclang=-fsanitize=thread -mllvm=-tsan-instrument-func-entry-exit=0";
+const BACK_END: &str =
+    "-c -w -fPIC -Xclang=-fsanitize=thread -mllvm=-tsan-instrument-func-entry-exit=0";
 /// Unlike CUDA's host pass, HIP's needs no toolkit to know how to launch, and has managed variables.
 const HOST_PASS: &str = "-x hip --cuda-host-only -nogpuinc -nogpulib --offload-arch=gfx90a";
 
 /// What a compile error means if it matches the pattern.
 const LACKS: [(&str, &str); 5] = [
-    (r"(?i)error: .*'\w*(tex[123]D|surf[123]D|texture|surface|Array|ChannelFormat|ResourceDesc)\w*'", "textures and surfaces"),
-    (r"error: .*(in asm|__builtin_amdgcn|__nvvm)", "inline assembly and the vendors' builtins"),
-    (r"error: .*(__global__ function .* in __(device|global)__ function|cudaLaunchDevice)", "launches from a kernel"),
-    (r"error: .*'(cu|hip|roc|nv|npp|mma|thrust/|cub/)[\w/.]*' file not found", "the vendors' libraries"),
-    (r"error: .*(identifier|type name|member named) '(cuda|hip|cu|CU)[A-Z]\w*'", "that part of the runtime API"),
+    (
+        r"(?i)error: .*'\w*(tex[123]D|surf[123]D|texture|surface|Array|ChannelFormat|ResourceDesc)\w*'",
+        "textures and surfaces",
+    ),
+    (
+        r"error: .*(in asm|__builtin_amdgcn|__nvvm)",
+        "inline assembly and the vendors' builtins",
+    ),
+    (
+        r"error: .*(__global__ function .* in __(device|global)__ function|cudaLaunchDevice|device-side kernel)",
+        "launches from a kernel",
+    ),
+    (
+        r"error: .*'(cu|hip|roc|nv|npp|mma|thrust/|cub/)[\w/.]*' file not found",
+        "the vendors' libraries",
+    ),
+    (
+        r"error: .*(identifier|type name|member named) '(cuda|hip|cu|CU)[A-Z]\w*'",
+        "that part of the runtime API",
+    ),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +76,11 @@ impl<'a> Compiler<'a> {
         let program = env::current_exe()?;
         let prefix = program.ancestors().nth(2).unwrap_or(&program);
         let toolkit = prefix.join(TOOLKIT);
-        ensure!(toolkit.exists(), "{} is missing: run this command where `make install` put it", toolkit.display());
+        ensure!(
+            toolkit.exists(),
+            "{} is missing: run this command where `make install` put it",
+            toolkit.display()
+        );
         Ok(Self {
             options,
             clang: find_clang()?,
@@ -76,7 +96,12 @@ impl<'a> Compiler<'a> {
 
     pub fn preprocess(&self, source: &Path) -> Result<()> {
         let mut clang = self.host_pass(source, self.language_of(source)?);
-        clang.args(self.options.output.iter().flat_map(|it| [Path::new("-o"), it]));
+        clang.args(
+            self.options
+                .output
+                .iter()
+                .flat_map(|it| [Path::new("-o"), it]),
+        );
         self.run(&mut clang)
     }
 
@@ -87,35 +112,53 @@ impl<'a> Compiler<'a> {
         if matches!(language, Language::C | Language::Cpp) {
             return self.run(host.arg("-o").arg(object));
         }
-        let id = BuildHasherDefault::<DefaultHasher>::new().hash_one((path::absolute(source)?, &self.options.flags));
+        let id = BuildHasherDefault::<DefaultHasher>::new()
+            .hash_one((path::absolute(source)?, &self.options.flags));
         let id = format!("{id:016x}");
         let [id_file, host_object] = ["id", "host.o"].map(|it| self.scratch(it));
         let device_ir = self.device_pass(source, language, &id)?;
         fs::write(&id_file, format!("{id}\0"))?;
-        host.args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"]).arg(id_file);
+        host.args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"])
+            .arg(id_file);
         self.run(host.arg(format!("-cuid={id}")).arg("-o").arg(&host_object))?;
         let device_object = self.compile_for_cpu(&(device_ir + &handle_for(&host_object)?))?;
 
         // Redirecting the hooks now lets any compiler link the object.
         let mut combine = Command::new(&self.clang);
-        combine.args(["-r", "-nostdlib"]).arg(self.flags_in("wraps.rsp"));
-        self.run(combine.args([host_object, device_object]).arg("-o").arg(object))
+        combine
+            .args(["-r", "-nostdlib"])
+            .arg(self.flags_in("wraps.rsp"));
+        self.run(
+            combine
+                .args([host_object, device_object])
+                .arg("-o")
+                .arg(object),
+        )
     }
 
     pub fn write_empty_object(&self, object: &Path) -> Result<()> {
-        self.run(Command::new(&self.clang).args(["-c", "-xc", "/dev/null", "-o"]).arg(object))
+        self.run(
+            Command::new(&self.clang)
+                .args(["-c", "-xc", "/dev/null", "-o"])
+                .arg(object),
+        )
     }
 
     pub fn link(&self, inputs: &[OsString], output: &Path) -> Result<()> {
         if self.options.goal == Goal::Archive {
             let archive = self.scratch("archive.a");
-            let objects = inputs.iter().filter(|it| !it.as_encoded_bytes().starts_with(b"-"));
+            let objects = inputs
+                .iter()
+                .filter(|it| !it.as_encoded_bytes().starts_with(b"-"));
             self.run(Command::new("ar").arg("qcs").arg(&archive).args(objects))?;
             return Ok(fs::copy(archive, output).map(drop)?);
         }
         let mut clang = Command::new(&self.clang);
         clang.args(["--driver-mode=g++", "-Wno-unused-command-line-argument"]);
-        clang.arg("-L").arg(self.toolkit.join("lib64")).args(&self.options.flags.host);
+        clang
+            .arg("-L")
+            .arg(self.toolkit.join("lib64"))
+            .args(&self.options.flags.host);
         clang.args(self.options.is_verbose.then_some("-v"));
         self.run(clang.args(inputs).args(["-lcudart", "-o"]).arg(output))
     }
@@ -124,12 +167,24 @@ impl<'a> Compiler<'a> {
     fn device_pass(&self, source: &Path, language: Language, id: &str) -> Result<String> {
         let (options, ir) = (self.options, self.scratch("device.ll"));
         let mut front_end = self.front_end(language);
-        front_end.args(DEVICE_PASS.split_whitespace()).arg(self.flags_in("device.rsp"));
-        front_end.args((!options.has_debug_info).then_some("-Xclang=-debug-info-kind=line-tables-only"));
-        self.run(front_end.args([self.device_level(), &format!("-cuid={id}"), "-o"]).arg(&ir).arg(source))?;
+        front_end
+            .args(DEVICE_PASS.split_whitespace())
+            .arg(self.flags_in("device.rsp"));
+        front_end
+            .args((!options.has_debug_info).then_some("-Xclang=-debug-info-kind=line-tables-only"));
+        self.run(
+            front_end
+                .args([self.device_level(), &format!("-cuid={id}"), "-o"])
+                .arg(&ir)
+                .arg(source),
+        )?;
 
         let is_cuda = language == Language::Cuda;
-        let usual_lanes = if is_cuda { 32 } else { options.amd_lanes.unwrap_or(64) };
+        let usual_lanes = if is_cuda {
+            32
+        } else {
+            options.amd_lanes.unwrap_or(64)
+        };
         let module = Module {
             id,
             is_relocatable: options.is_relocatable,
@@ -145,12 +200,20 @@ impl<'a> Compiler<'a> {
         let [source, object] = ["cpu.ll", "device.o"].map(|it| self.scratch(it));
         fs::write(&source, ir)?;
         let mut clang = Command::new(&self.clang);
-        clang.arg(self.device_level()).args(BACK_END.split(' ')).arg(self.flags_in("device.rsp"));
-        self.run(clang.arg(source).arg("-o").arg(&object)).map(|()| object)
+        clang
+            .arg(self.device_level())
+            .args(BACK_END.split(' '))
+            .arg(self.flags_in("device.rsp"));
+        self.run(clang.arg(source).arg("-o").arg(&object))
+            .map(|()| object)
     }
 
     fn device_level(&self) -> &str {
-        if self.options.is_device_debug { "-O0" } else { "-O2" }
+        if self.options.is_device_debug {
+            "-O0"
+        } else {
+            "-O2"
+        }
     }
 
     fn host_pass(&self, source: &Path, language: Language) -> Command {
@@ -165,7 +228,10 @@ impl<'a> Compiler<'a> {
             true => ["-g", "-O0"],
             false => ["-gline-tables-only", "-O2"],
         });
-        clang.arg("-fno-optimize-sibling-calls").args(&self.options.flags.host).arg(source);
+        clang
+            .arg("-fno-optimize-sibling-calls")
+            .args(&self.options.flags.host)
+            .arg(source);
         clang
     }
 
@@ -175,24 +241,53 @@ impl<'a> Compiler<'a> {
         // These come first, in case the build also names a real toolkit's headers.
         clang.arg("-I").arg(self.toolkit.join("include"));
         if matches!(language, Language::Cuda | Language::Hip) {
-            clang.arg("-I").arg(self.prelude.ancestors().nth(4).expect("it is under `include`"));
-            clang.args(["-DGPUINTRIN_RS_CPU", "-include"]).arg(&self.prelude);
+            clang.arg("-I").arg(
+                self.prelude
+                    .ancestors()
+                    .nth(4)
+                    .expect("it is under `include`"),
+            );
+            clang
+                .args(["-DGPUINTRIN_RS_CPU", "-include"])
+                .arg(&self.prelude);
             clang.args(self.options.is_relocatable.then_some("-fgpu-rdc"));
         }
         if language == Language::Cuda {
             clang.arg(format!("-D__GPU_RS_CUDA_ARCH={}", self.options.cuda_arch()));
         }
-        let is_for_cpp = |it: &&OsString| it.to_str().is_some_and(|it| it.starts_with("-std=") && it.contains("++"));
-        clang.args(self.options.flags.both_passes.iter().filter(|it| language != Language::C || !is_for_cpp(it)));
+        let is_for_cpp = |it: &&OsString| {
+            it.to_str()
+                .is_some_and(|it| it.starts_with("-std=") && it.contains("++"))
+        };
+        clang.args(
+            self.options
+                .flags
+                .both_passes
+                .iter()
+                .filter(|it| language != Language::C || !is_for_cpp(it)),
+        );
         clang
     }
 
     /// Clang would name the dependency file and its rule after the host pass's temporary object.
     fn dependency_flags(&self, object: &Path) -> Vec<OsString> {
-        let has = |names: [&str; 2]| self.options.flags.host.iter().any(|it| names.iter().any(|name| it == name));
-        let defaults = [(["-MF", "-MF"], object.with_extension("d")), (["-MQ", "-MT"], object.into())];
-        let missing = defaults.into_iter().filter(|(names, _)| has(["-MD", "-MMD"]) && !has(*names));
-        missing.flat_map(|(names, path)| [names[0].into(), path.into()]).collect()
+        let has = |names: [&str; 2]| {
+            self.options
+                .flags
+                .host
+                .iter()
+                .any(|it| names.iter().any(|name| it == name))
+        };
+        let defaults = [
+            (["-MF", "-MF"], object.with_extension("d")),
+            (["-MQ", "-MT"], object.into()),
+        ];
+        let missing = defaults
+            .into_iter()
+            .filter(|(names, _)| has(["-MD", "-MMD"]) && !has(*names));
+        missing
+            .flat_map(|(names, path)| [names[0].into(), path.into()])
+            .collect()
     }
 
     fn language_of(&self, source: &Path) -> Result<Language> {
@@ -207,13 +302,21 @@ impl<'a> Compiler<'a> {
         }
         // hipcc also compiles .cu and .cpp files. `-H` lists the headers even if the file has errors as plain C++.
         let mut scan = self.front_end(Language::Cpp);
-        let headers = scan.args(["-x", "c++", "-M", "-MG", "-H"]).arg(source).output()?.stderr;
-        let is_hips = |line: &str| line.contains("cpu-cc/include/hip/") && (is_cuda || !line.ends_with("_api.h"));
-        Ok(match String::from_utf8_lossy(&headers).lines().any(is_hips) {
-            true => Language::Hip,
-            false if is_cuda => Language::Cuda,
-            false => Language::Cpp,
-        })
+        let headers = scan
+            .args(["-x", "c++", "-M", "-MG", "-H"])
+            .arg(source)
+            .output()?
+            .stderr;
+        let is_hips = |line: &str| {
+            line.contains("cpu-cc/include/hip/") && (is_cuda || !line.ends_with("_api.h"))
+        };
+        Ok(
+            match String::from_utf8_lossy(&headers).lines().any(is_hips) {
+                true => Language::Hip,
+                false if is_cuda => Language::Cuda,
+                false => Language::Cpp,
+            },
+        )
     }
 
     fn flags_in(&self, name: &str) -> OsString {
@@ -225,7 +328,10 @@ impl<'a> Compiler<'a> {
             command.arg("-fcolor-diagnostics");
         }
         let program = Path::new(command.get_program()).display().to_string();
-        let output = command.stdout(io::stdout()).output().with_context(|| format!("cannot run {program}"))?;
+        let output = command
+            .stdout(io::stdout())
+            .output()
+            .with_context(|| format!("cannot run {program}"))?;
         io::stderr().write_all(&output.stderr)?;
         if output.status.success() {
             return Ok(());
@@ -233,7 +339,9 @@ impl<'a> Compiler<'a> {
         let said = String::from_utf8_lossy(&output.stderr);
         let is_said = |pattern| Regex::new(pattern).expect("it is valid").is_match(&said);
         match LACKS.iter().find(|it| is_said(it.0)) {
-            Some((_, feature)) => bail!("the CPU launch lacks {feature}; leave that code out under `#ifndef GPUINTRIN_RS_CPU`"),
+            Some((_, feature)) => bail!(
+                "the CPU launch lacks {feature}; leave that code out under `#ifndef GPUINTRIN_RS_CPU`"
+            ),
             None => bail!("{program} failed"),
         }
     }
@@ -242,17 +350,32 @@ impl<'a> Compiler<'a> {
 /// With relocatable device code, the host's object expects the device link to define a variable. Returns its IR.
 fn handle_for(host_object: &Path) -> Result<String> {
     let bytes = fs::read(host_object)?;
-    let mut names = bytes.split(|&it| it == 0).filter(|it| it.starts_with(b"__hip_gpubin_handle_"));
-    let define = |name| format!("@{} = weak hidden global ptr null\n", String::from_utf8_lossy(name));
+    let mut names = bytes
+        .split(|&it| it == 0)
+        .filter(|it| it.starts_with(b"__hip_gpubin_handle_"));
+    let define = |name| {
+        format!(
+            "@{} = weak hidden global ptr null\n",
+            String::from_utf8_lossy(name)
+        )
+    };
     Ok(names.next().map_or(String::new(), define))
 }
 
 /// A distribution's plain `clang` is often older than the ones that it has with a number.
 fn find_clang() -> Result<PathBuf> {
     let chosen = env::var_os("GPUINTRIN_CLANG").filter(|it| !it.is_empty());
-    let usual = (19..40).rev().map(|major| format!("clang-{major}")).chain(["clang".into()]);
-    let names: Vec<OsString> = chosen.map_or_else(|| usual.map(OsString::from).collect(), |it| vec![it]);
+    let usual = (19..40)
+        .rev()
+        .map(|major| format!("clang-{major}"))
+        .chain(["clang".into()]);
+    let names: Vec<OsString> =
+        chosen.map_or_else(|| usual.map(OsString::from).collect(), |it| vec![it]);
     let folders = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-    let mut paths = names.iter().flat_map(|name| folders.iter().map(move |it| it.join(name)));
-    paths.find(|it| it.is_file()).context("cannot find clang: install clang 19 or later, or set GPUINTRIN_CLANG to its path")
+    let mut paths = names
+        .iter()
+        .flat_map(|name| folders.iter().map(move |it| it.join(name)));
+    paths
+        .find(|it| it.is_file())
+        .context("cannot find clang: install clang 19 or later, or set GPUINTRIN_CLANG to its path")
 }

@@ -7,7 +7,9 @@ pub fn split_outside<'a>(text: &'a str, separators: &[u8]) -> (&'a str, &'a str)
         match byte {
             b'"' => is_quoted = !is_quoted,
             _ if is_quoted => {}
-            _ if depth == 0 && separators.contains(&byte) => return (&text[..index], &text[index + 1..]),
+            _ if depth == 0 && separators.contains(&byte) => {
+                return (&text[..index], &text[index + 1..]);
+            }
             b'(' | b'[' | b'{' | b'<' => depth += 1,
             b')' | b']' | b'}' | b'>' => depth -= 1,
             _ => {}
@@ -51,8 +53,18 @@ pub fn source_line(module: &str, instruction: &str) -> Option<String> {
     fn after<'a>(text: &'a str, key: &str) -> Option<&'a str> {
         Some(split_outside(text.split_once(key)?.1, b",)\n").0)
     }
-    let node = |text, key| module.split_once(&format!("\n{} = ", after(text, key)?))?.1.lines().next();
+    let node = |text, key| {
+        module
+            .split_once(&format!("\n{} = ", after(text, key)?))?
+            .1
+            .lines()
+            .next()
+    };
     let location = node(instruction, "!dbg ")?;
     let file = node(node(location, "scope: ")?, "file: ")?;
-    Some(format!("{}:{}", after(file, "filename: ")?.trim_matches('"'), after(location, "line: ")?))
+    Some(format!(
+        "{}:{}",
+        after(file, "filename: ")?.trim_matches('"'),
+        after(location, "line: ")?
+    ))
 }

@@ -60,14 +60,18 @@ fn build(compiler: &Compiler, options: &Options) -> Result<()> {
         // The host's link also links the device code.
         Goal::DeviceLink => compiler.write_empty_object(&output("a_dlink.o".into())),
         _ => {
-            let arguments = options.inputs.iter().enumerate().map(|(index, input)| match input {
-                Input::Source(source) => {
-                    let object = compiler.scratch(&format!("{index}.o"));
-                    compiler.compile(source, &object).map(|()| object.into())
-                }
-                Input::Binary(path) => Ok(path.into()),
-                Input::LinkFlag(flag) => Ok(flag.clone()),
-            });
+            let arguments = options
+                .inputs
+                .iter()
+                .enumerate()
+                .map(|(index, input)| match input {
+                    Input::Source(source) => {
+                        let object = compiler.scratch(&format!("{index}.o"));
+                        compiler.compile(source, &object).map(|()| object.into())
+                    }
+                    Input::Binary(path) => Ok(path.into()),
+                    Input::LinkFlag(flag) => Ok(flag.clone()),
+                });
             let arguments: Vec<OsString> = arguments.collect::<Result<_>>()?;
             compiler.link(&arguments, &output("a.out".into()))
         }

@@ -94,7 +94,9 @@ impl Options {
                 return Ok(this);
             };
             match word.to_str() {
-                Some(text) if text.starts_with('@') => put_back(&mut words, read_options(&text[1..])?),
+                Some(text) if text.starts_with('@') => {
+                    put_back(&mut words, read_options(&text[1..])?)
+                }
                 Some(text) if text.starts_with('-') => this.add_flag(text, &mut words)?,
                 _ => this.add_file(word.into()),
             }
@@ -112,25 +114,38 @@ impl Options {
     fn add_file(&mut self, path: PathBuf) {
         let extension = path.extension().and_then(|it| it.to_str()).unwrap_or("");
         let is_binary = has("o obj a", extension) || path.to_string_lossy().contains(".so");
-        self.inputs.push(match has(SOURCES, extension) || self.language.is_some() && !is_binary {
-            true => Input::Source(path),
-            false => Input::Binary(path),
-        });
+        self.inputs.push(
+            match has(SOURCES, extension) || self.language.is_some() && !is_binary {
+                true => Input::Source(path),
+                false => Input::Binary(path),
+            },
+        );
     }
 
     fn add_flag(&mut self, flag: &str, rest: &mut VecDeque<OsString>) -> Result<()> {
         // nvcc takes most flags with one dash or two, and a value after `=` or as the next word.
         let bare = flag.trim_start_matches('-');
-        let (name, joined) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
+        let (name, joined) = bare
+            .split_once('=')
+            .map_or((bare, None), |(name, value)| (name, Some(value)));
         let is_warning_kind = |kinds: &str| kinds.split(',').all(|it| has(WARNING_KINDS, it));
-        let takes_kinds = joined.or(rest.front().and_then(|it| it.to_str())).is_some_and(is_warning_kind);
-        let mut word = || joined.map(OsString::from).or_else(|| rest.pop_front()).with_context(|| format!("{flag} needs a value"));
+        let takes_kinds = joined
+            .or(rest.front().and_then(|it| it.to_str()))
+            .is_some_and(is_warning_kind);
+        let mut word = || {
+            joined
+                .map(OsString::from)
+                .or_else(|| rest.pop_front())
+                .with_context(|| format!("{flag} needs a value"))
+        };
         let mut text = || anyhow::Ok(word()?.to_string_lossy().into_owned());
         match name {
             _ if has(IGNORED, bare) => {}
             _ if has(IGNORED_WITH_VALUE, name) => _ = text()?,
             "Werror" if takes_kinds => _ = text()?,
-            _ if has(REFUSED, name) => bail!("{flag} asks for a GPU's code, and this command builds only for the CPU"),
+            _ if has(REFUSED, name) => {
+                bail!("{flag} asks for a GPU's code, and this command builds only for the CPU")
+            }
             "help" | "h" => self.goal = Goal::Help,
             "version" | "V" => self.goal = Goal::Version,
             "v" | "verbose" => self.is_verbose = true,
@@ -150,7 +165,8 @@ impl Options {
             "G" | "device-debug" => (self.is_device_debug, self.has_debug_info) = (true, true),
             "g" | "debug" | "ggdb" | "g3" => self.has_debug_info = true,
             "fno-sanitize" if joined == Some("thread") => self.skips_races = true,
-            "arch" | "gpu-architecture" | "gencode" | "generate-code" | "cuda-gpu-arch" | "offload-arch" | "amdgpu-target" => {
+            "arch" | "gpu-architecture" | "gencode" | "generate-code" | "cuda-gpu-arch"
+            | "offload-arch" | "amdgpu-target" => {
                 self.add_gpus(&text()?);
             }
             "hip-link" => self.is_for_hip = true,
@@ -165,13 +181,25 @@ impl Options {
                 put_back(rest, words);
             }
             "Xlinker" | "linker-options" => {
-                let words = split_list(&text()?).into_iter().flat_map(|it| ["-Xlinker".into(), it]);
+                let words = split_list(&text()?)
+                    .into_iter()
+                    .flat_map(|it| ["-Xlinker".into(), it]);
                 self.inputs.extend(words.map(Input::LinkFlag));
             }
-            "std" => self.flags.both_passes.push(format!("-std={}", text()?).into()),
-            "pre-include" | "include" => self.flags.both_passes.extend(["-include".into(), word()?]),
-            "system-include" | "isystem" => self.flags.both_passes.extend(["-isystem".into(), word()?]),
-            "iquote" | "idirafter" | "Xclang" => self.flags.both_passes.extend([format!("-{name}").into(), word()?]),
+            "std" => self
+                .flags
+                .both_passes
+                .push(format!("-std={}", text()?).into()),
+            "pre-include" | "include" => {
+                self.flags.both_passes.extend(["-include".into(), word()?])
+            }
+            "system-include" | "isystem" => {
+                self.flags.both_passes.extend(["-isystem".into(), word()?])
+            }
+            "iquote" | "idirafter" | "Xclang" => self
+                .flags
+                .both_passes
+                .extend([format!("-{name}").into(), word()?]),
             "MF" | "MT" | "MQ" => self.flags.host.extend([format!("-{name}").into(), word()?]),
             // The options of LLVM that GPU builds pass are for a GPU's back end.
             "mllvm" => _ = text()?,
@@ -186,14 +214,19 @@ impl Options {
     fn add_clang_flag(&mut self, flag: String) -> Result<()> {
         let starts = |prefixes: &str| prefixes.split(' ').any(|it| flag.starts_with(it));
         if let Some(lanes) = flag.strip_prefix("-DGPUINTRIN_CPU_WAVE_SIZE=") {
-            ensure!(has("32 64", lanes), "GPUINTRIN_CPU_WAVE_SIZE must be 32 or 64");
+            ensure!(
+                has("32 64", lanes),
+                "GPUINTRIN_CPU_WAVE_SIZE must be 32 or 64"
+            );
             self.fixed_lanes = lanes.parse().ok();
         }
         if flag.starts_with("-o") {
             self.output = Some(flag[2..].into());
         } else if starts("-l -L -Wl, -shared -rdynamic -static -fuse-ld") {
             self.inputs.push(Input::LinkFlag(flag.into()));
-        } else if starts("-I -D -U -isystem -Wno- -f") && !starts("-fopenmp -fsanitize -flto -fprofile -fcoverage") {
+        } else if starts("-I -D -U -isystem -Wno- -f")
+            && !starts("-fopenmp -fsanitize -flto -fprofile -fcoverage")
+        {
             self.flags.both_passes.push(flag.into());
         } else {
             self.flags.host.push(flag.into());
@@ -209,7 +242,8 @@ impl Options {
                 self.cuda_archs.extend(number.map(|it| it * 10));
             } else if let Some(number) = name.strip_prefix("gfx") {
                 self.is_for_hip = true;
-                self.amd_lanes.get_or_insert(if number.starts_with('1') { 32 } else { 64 });
+                self.amd_lanes
+                    .get_or_insert(if number.starts_with('1') { 32 } else { 64 });
             }
         }
     }
@@ -231,7 +265,8 @@ fn split_list(list: &str) -> Vec<OsString> {
 }
 
 fn read_options(path: &str) -> Result<Vec<OsString>> {
-    let text = fs::read_to_string(path).with_context(|| format!("cannot read the options in {path}"))?;
+    let text =
+        fs::read_to_string(path).with_context(|| format!("cannot read the options in {path}"))?;
     let words = shlex::split(&text).with_context(|| format!("a quote in {path} is not closed"))?;
     Ok(words.into_iter().map(OsString::from).collect())
 }

@@ -14,6 +14,8 @@ const SHARED: &str = ", section \".gpuintrin.shared\"";
 const DYNAMIC_SHARED: &str = "__gpu_rs_dynamic_shared";
 /// A gap after each variable, in which an index out of bounds lands.
 const GAP: &str = "[256 x i8]";
+/// The runtime's `Entry`.
+const ENTRY: &str = "{ptr, ptr, i64, ptr, ptr}";
 
 /// The fields of the runtime's `Module` and `Defaults`.
 pub struct Module<'a> {
@@ -49,10 +51,16 @@ pub fn for_cpu(device: &str, module: &Module) -> Result<String> {
             Some(b't') => continue,
             Some(b'@') if is_dynamic_shared => continue,
             // Within a thread it is constant, and reads of constants need no check.
-            Some(b'@') if symbol == "__gpu_rs_cpu_position" => without_gpu(line).replace(" global ", " constant "),
+            Some(b'@') if symbol == "__gpu_rs_cpu_position" => {
+                without_gpu(line).replace(" global ", " constant ")
+            }
             Some(b'a') => target.replace_all(line, "").into(),
-            Some(b'!') if line.contains("DW_OP_xderef") => address_class.replace_all(line, "").into(),
-            Some(b'!') if !line.contains('@') => line.replace("\"Dwarf Version\", i32 2", "\"Dwarf Version\", i32 5"),
+            Some(b'!') if line.contains("DW_OP_xderef") => {
+                address_class.replace_all(line, "").into()
+            }
+            Some(b'!') if !line.contains('@') => {
+                line.replace("\"Dwarf Version\", i32 2", "\"Dwarf Version\", i32 5")
+            }
             _ => without_gpu(&ir::rename(line, |it| names.get(it).cloned())),
         };
         if line.starts_with('@') && !symbol.starts_with("llvm.") {
@@ -77,12 +85,21 @@ fn kernels_in(device: &str) -> Vec<&str> {
         true => it.contains(", !\"kernel\", i32 1"),
         false => it.starts_with("define ") && it.contains(" ptx_kernel "),
     };
-    Vec::from_iter(device.lines().filter(is_kernel).filter_map(|it| Some(ir::symbol_of(it)?.0)))
+    Vec::from_iter(
+        device
+            .lines()
+            .filter(is_kernel)
+            .filter_map(|it| Some(ir::symbol_of(it)?.0)),
+    )
 }
 
 /// Keeps the device's symbols apart from the host's, which have the same names.
 fn new_names<'a>(device: &'a str, kernels: &[&str], module: &Module) -> HashMap<&'a str, String> {
-    let suffix = if module.is_relocatable { "device" } else { module.id };
+    let suffix = if module.is_relocatable {
+        "device"
+    } else {
+        module.id
+    };
     let new_name = |line: &'a str| {
         let is_function = line.starts_with("define ") || line.starts_with("declare ");
         let (name, rest) = ir::symbol_of(line).filter(|_| is_function || line.starts_with('@'))?;
@@ -92,8 +109,12 @@ fn new_names<'a>(device: &'a str, kernels: &[&str], module: &Module) -> HashMap<
         let new = match name {
             "malloc" => "__gpu_rs_runtime_malloc".into(),
             "free" => "__gpu_rs_runtime_free".into(),
-            _ if is_declared && !is_function && rest.contains(" addrspace(3) ") => DYNAMIC_SHARED.into(),
-            _ if name.starts_with("llvm.") || name.starts_with(|it: char| it.is_ascii_digit()) => return None,
+            _ if is_declared && !is_function && rest.contains(" addrspace(3) ") => {
+                DYNAMIC_SHARED.into()
+            }
+            _ if name.starts_with("llvm.") || name.starts_with(|it: char| it.is_ascii_digit()) => {
+                return None;
+            }
             _ if is_declared && name.starts_with("__gpu_") => return None,
             _ if is_c_function && (is_declared || module.is_relocatable) => return None,
             _ => format!("{name}.{suffix}"),
@@ -106,7 +127,8 @@ fn new_names<'a>(device: &'a str, kernels: &[&str], module: &Module) -> HashMap<
 fn refuse_vendor_code(device: &str, line: &str) -> Result<()> {
     let is_call = line.starts_with("  ") && line.contains("call ");
     // An empty statement is only a barrier for the optimiser.
-    let has_assembly = || line.contains(" asm ") && line.split('"').nth(1).is_some_and(|it| !it.is_empty());
+    let has_assembly =
+        || line.contains(" asm ") && line.split('"').nth(1).is_some_and(|it| !it.is_empty());
     if is_call && (has_assembly() || line.contains("@llvm.nvvm.")) {
         bail!(
             "{}: the CPU launch lacks inline assembly and the vendors' builtins; \
@@ -127,32 +149,58 @@ fn without_gpu(line: &str) -> String {
         ("addrspacecast", "bitcast"),
         (" ptx_kernel", ""),
         (" dso_local", ""),
-        (" externally_initialized constant", " externally_initialized global"),
+        (
+            " externally_initialized constant",
+            " externally_initialized global",
+        ),
     ];
     let (code, string) = line.split_at(line.find(" c\"").unwrap_or(line.len()));
-    let replace = |code: String, (old, new): &(&str, &str)| if code.contains(old) { code.replace(old, new) } else { code };
+    let replace = |code: String, (old, new): &(&str, &str)| {
+        if code.contains(old) {
+            code.replace(old, new)
+        } else {
+            code
+        }
+    };
     REPLACEMENTS.iter().fold(code.into(), replace) + string
 }
 
+fn size_of(of_type: &str) -> String {
+    format!("i64 ptrtoint (ptr getelementptr ({of_type}, ptr null, i32 1) to i64)")
+}
+
 impl Output {
-    fn add_entry(&mut self, symbol: &str, address: &str, size: &str) -> Result<()> {
+    fn add_entry(&mut self, symbol: &str, address: &str, rest: &str) -> Result<()> {
         let name = format!("@__gpu_rs_name.{}", self.entries.len());
-        writeln!(self.text, "{name} = private constant [{} x i8] c\"{symbol}\\00\"", symbol.len() + 1)?;
-        self.entries.push(format!("{{ptr, ptr, i64}} {{ptr {name}, ptr {address}, i64 {size}}}"));
+        writeln!(
+            self.text,
+            "{name} = private constant [{} x i8] c\"{symbol}\\00\"",
+            symbol.len() + 1
+        )?;
+        self.entries
+            .push(format!("{ENTRY} {{ptr {name}, ptr {address}, {rest}}}"));
         Ok(())
     }
 
     fn add_gap(&mut self, content: &str, section: &str) -> Result<()> {
         let name = format!("@__gpu_rs_gap.{}", self.gaps.len());
-        writeln!(self.text, "{name} = private global {GAP} {content}{section}")?;
+        writeln!(
+            self.text,
+            "{name} = private global {GAP} {content}{section}"
+        )?;
         self.gaps.push(format!("ptr {name}"));
         Ok(())
     }
 
     fn add_variable(&mut self, line: &str, symbol: &str, is_shared: bool) -> Result<()> {
         let (address, definition) = split_outside(line, b" ");
-        let kinds = [" global ", " constant "].into_iter().filter_map(|it| Some((definition.find(it)?, it)));
-        let Some((start, kind)) = kinds.min().filter(|_| !definition.starts_with("= external ")) else {
+        let kinds = [" global ", " constant "]
+            .into_iter()
+            .filter_map(|it| Some((definition.find(it)?, it)));
+        let Some((start, kind)) = kinds
+            .min()
+            .filter(|_| !definition.starts_with("= external "))
+        else {
             return Ok(writeln!(self.text, "{line}")?);
         };
         let (value, attributes) = split_outside(&definition[start + kind.len()..], b",");
@@ -160,7 +208,10 @@ impl Output {
         if is_shared {
             // A comdat would put the array in a section of its own, away from its gap.
             let (_, attributes) = attributes.split_once("align ").unwrap_or(("", "16"));
-            writeln!(self.text, "{address} = internal global {of_type} undef{SHARED}, align {attributes}")?;
+            writeln!(
+                self.text,
+                "{address} = internal global {of_type} undef{SHARED}, align {attributes}"
+            )?;
             self.gaps.push(format!("ptr {address}"));
             return self.add_gap("undef", SHARED);
         }
@@ -170,38 +221,69 @@ impl Output {
             self.add_gap("zeroinitializer", "")?;
             self.add_gap(&format!("c\"{:256}\"", ""), "")?;
         }
-        let size = format!("ptrtoint (ptr getelementptr ({of_type}, ptr null, i32 1) to i64)");
-        self.add_entry(symbol, address, &size)
+        self.add_entry(
+            symbol,
+            address,
+            &format!("{}, ptr null, ptr null", size_of(of_type)),
+        )
     }
 
     /// Adds a function that calls a kernel with the arguments to which an array points.
     fn add_thunk(&mut self, definition: &str, symbol: &str) -> Result<()> {
         let (kernel, rest) = ir::symbol_of(definition).unwrap_or_default();
         let (mut parameters, mut arguments) = (split_outside(&rest[1..], b")").0, Vec::new());
+        let mut layout = Vec::new();
         let thunk = format!("@__gpu_rs_thunk.{}", self.entries.len());
-        writeln!(self.text, "define internal void {thunk}(ptr %all) uwtable {{")?;
+        writeln!(
+            self.text,
+            "define internal void {thunk}(ptr %all) uwtable {{"
+        )?;
         while !parameters.is_empty() {
             let (parameter, rest) = split_outside(parameters, b",");
-            let (typed, index) = (parameter.trim().rsplit_once(" %").unwrap_or_default().0, arguments.len());
-            writeln!(self.text, "  %slot{index} = getelementptr ptr, ptr %all, i64 {index}")?;
+            let (typed, index) = (
+                parameter.trim().rsplit_once(" %").unwrap_or_default().0,
+                arguments.len(),
+            );
+            writeln!(
+                self.text,
+                "  %slot{index} = getelementptr ptr, ptr %all, i64 {index}"
+            )?;
             writeln!(self.text, "  %at{index} = load ptr, ptr %slot{index}")?;
-            arguments.push(if typed.contains(" byval(") {
+            arguments.push(if let Some((_, rest)) = typed.split_once(" byval(") {
+                let (of_type, rest) = split_outside(rest, b")");
+                let alignment = rest.split(' ').nth(2).unwrap_or("1");
+                layout.extend([size_of(of_type), format!("i64 {alignment}")]);
                 format!("{typed} %at{index}")
             } else {
                 let of_type = split_outside(typed, b" ").0;
-                writeln!(self.text, "  %value{index} = load {of_type}, ptr %at{index}, align 1")?;
+                layout.extend([size_of(of_type), size_of(of_type)]);
+                writeln!(
+                    self.text,
+                    "  %value{index} = load {of_type}, ptr %at{index}, align 1"
+                )?;
                 format!("{typed} %value{index}")
             });
             parameters = rest;
         }
         let arguments = arguments.join(", ");
-        writeln!(self.text, "  notail call void @\"{kernel}\"({arguments}) noinline\n  ret void\n}}")?;
-        self.add_entry(symbol, &thunk, "0")
+        writeln!(
+            self.text,
+            "  notail call void @\"{kernel}\"({arguments}) noinline\n  ret void\n}}"
+        )?;
+        writeln!(
+            self.text,
+            "{thunk}.layout = private constant [{} x i64] [{}]",
+            layout.len(),
+            layout.join(", ")
+        )?;
+        let rest = format!("i64 {}, ptr {thunk}, ptr {thunk}.layout", layout.len() / 2);
+        self.add_entry(symbol, &thunk, &rest)
     }
 
     fn add_table(&mut self, module: &Module) -> Result<()> {
         let (id, lanes) = (module.id, module.lanes);
-        let [is_fixed, is_cuda, checks_races] = [module.has_fixed_lanes, module.is_cuda, module.checks_races].map(u8::from);
+        let [is_fixed, is_cuda, checks_races] =
+            [module.has_fixed_lanes, module.is_cuda, module.checks_races].map(u8::from);
         let (count, entries) = (self.entries.len(), self.entries.join(", "));
         let (gap_count, gaps) = (self.gaps.len(), self.gaps.join(", "));
         // The priority makes the table known before the host's constructor registers its handles.
@@ -209,7 +291,7 @@ impl Output {
             self.text,
             "@{DYNAMIC_SHARED} = external global [0 x i8]
 @__gpu_rs_id = private constant [17 x i8] c\"{id}\\00\"
-@__gpu_rs_entries = private constant [{count} x {{ptr, ptr, i64}}] [{entries}]
+@__gpu_rs_entries = private constant [{count} x {ENTRY}] [{entries}]
 @__gpu_rs_gaps = private constant [{gap_count} x ptr] [{gaps}]
 @__gpu_rs_module = private constant {{ptr, ptr, i64, i32, i8, i8, i8, ptr}} {{ptr @__gpu_rs_id, ptr @__gpu_rs_entries,
   i64 {count}, i32 {lanes}, i8 {is_fixed}, i8 {is_cuda}, i8 {checks_races}, ptr @__gpu_rs_gaps}}

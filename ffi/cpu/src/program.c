@@ -9,7 +9,8 @@ typedef struct {
   unsigned x, y, z;
 } Dim3;
 
-int __gpu_rs_runtime_launch(const void *kernel, const Dim3 *blocks, const Dim3 *threads, void **arguments, size_t shared);
+int __gpu_rs_runtime_launch(const void *kernel, const Dim3 *blocks, const Dim3 *threads, void **arguments, size_t shared,
+                            void *stream);
 int __gpu_rs_runtime_result(int code);
 void *__gpu_rs_runtime_add_handle(const void *id, const void *handle, const char *symbol);
 
@@ -53,8 +54,7 @@ int __wrap___hipPopCallConfiguration(Dim3 *blocks, Dim3 *threads, size_t *shared
 }
 
 int __wrap_hipLaunchKernel(const void *kernel, Dim3 blocks, Dim3 threads, void **arguments, size_t shared, void *stream) {
-  (void)stream;
-  return __gpu_rs_runtime_result(__gpu_rs_runtime_launch(kernel, &blocks, &threads, arguments, shared));
+  return __gpu_rs_runtime_result(__gpu_rs_runtime_launch(kernel, &blocks, &threads, arguments, shared, stream));
 }
 
 // Every `extern __shared__` array.

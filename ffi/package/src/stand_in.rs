@@ -21,8 +21,14 @@ const HEADERS: [(&str, &str); 6] = [
         "hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_vector_types.h hip/hip_common.h hip/hip_version.h \
          hip/hip_profile.h hip/driver_types.h hip/device_functions.h hip/math_functions.h",
     ),
-    ("program/constants.h", "math_constants.h hip/hip_math_constants.h"),
-    ("half.hpp", "cuda_fp16.h cuda_bf16.h hip/hip_fp16.h hip/hip_bf16.h hip/hip_bfloat16.h"),
+    (
+        "program/constants.h",
+        "math_constants.h hip/hip_math_constants.h",
+    ),
+    (
+        "half.hpp",
+        "cuda_fp16.h cuda_bf16.h hip/hip_fp16.h hip/hip_bf16.h hip/hip_bfloat16.h",
+    ),
     ("complex.hpp", "cuComplex.h hip/hip_complex.h"),
     (
         "groups.hpp",
@@ -38,29 +44,46 @@ pub fn add_files(tree: &mut Tree, compiled: &Compiled) -> Result<()> {
     let mut add = |path: &str, content: Vec<u8>| tree.add(format!("{TOOLKIT}/{path}"), content);
     add("device.rsp", (COMPILE_FLAGS.join("\n") + "\n").into());
     add("wraps.rsp", compiled.file(PROGRAM_WRAPS)?);
-    add("lib64/libgpuintrin_rs_program.a", compiled.file(PROGRAM_LIBRARY)?);
+    add(
+        "lib64/libgpuintrin_rs_program.a",
+        compiled.file(PROGRAM_LIBRARY)?,
+    );
     for name in LIBRARIES.split(' ') {
-        let script = "GROUP(libgpuintrin_rs_program.a ../../../libgpuintrin_rs_cpu.a -lpthread -ldl -lm)\n";
+        let script =
+            "GROUP(libgpuintrin_rs_program.a ../../../libgpuintrin_rs_cpu.a -lpthread -ldl -lm)\n";
         add(&format!("lib64/lib{name}.a"), script.into());
     }
     for (name, flag) in [("nvcc", ""), ("hipcc", " --hip-link")] {
-        let script = format!("#!/bin/sh\nexec \"$(dirname \"$0\")/../../../../bin/{COMMAND}\"{flag} \"$@\"\n");
+        let script = format!(
+            "#!/bin/sh\nexec \"$(dirname \"$0\")/../../../../bin/{COMMAND}\"{flag} \"$@\"\n"
+        );
         add(&format!("bin/{name}"), script.into());
     }
     for (ours, theirs) in HEADERS {
         for name in theirs.split_whitespace() {
             let prefix = "../".repeat(4 + name.matches('/').count());
             let include = format!("#include \"{prefix}include/gpuintrin_rs/cpu/{ours}\"");
-            add(&format!("include/{name}"), header(&include, ours.ends_with(".hpp")).into());
+            add(
+                &format!("include/{name}"),
+                header(&include, ours.ends_with(".hpp")).into(),
+            );
         }
     }
     Ok(())
 }
 
 fn header(include: &str, has_device_code: bool) -> String {
-    let pragma = |which| format!("#ifdef __GPU_RS_WHOLE_PROGRAM\n#pragma clang force_cuda_host_device {which}\n#endif");
+    let pragma = |which| {
+        format!(
+            "#ifdef __GPU_RS_WHOLE_PROGRAM\n#pragma clang force_cuda_host_device {which}\n#endif"
+        )
+    };
     match has_device_code {
-        true => format!("#pragma GCC system_header\n{}\n{include}\n{}\n", pragma("begin"), pragma("end")),
+        true => format!(
+            "#pragma GCC system_header\n{}\n{include}\n{}\n",
+            pragma("begin"),
+            pragma("end")
+        ),
         false => format!("{include}\n"),
     }
 }

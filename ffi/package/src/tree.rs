@@ -69,7 +69,11 @@ fn write_beside(path: &Path, content: &[u8], created: &mut Vec<PathBuf>) -> Resu
     }
     let mut file = NamedTempFile::new_in(parent)?;
     file.write_all(content)?;
-    let mode = if parent.ends_with("bin") { 0o755 } else { 0o644 };
+    let mode = if parent.ends_with("bin") {
+        0o755
+    } else {
+        0o644
+    };
     fs::set_permissions(&file, Permissions::from_mode(mode))?;
     Ok(file)
 }

@@ -1,19 +1,21 @@
 //! Launches a whole program's kernel, with the settings that the environment gives.
 
 use std::collections::BTreeMap;
-use std::ffi::{c_int, c_void};
+use std::ffi::c_int;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex};
 use std::time::Instant;
-use std::{env, mem, process};
+use std::{env, process};
 
 use gpuintrin::__private::foreign::Calls;
 
 use super::arena::Mapped;
-use super::errors::{self, INVALID_CONFIGURATION, INVALID_FUNCTION, INVALID_VALUE, SUCCESS, report};
-use super::modules;
-use crate::{Body, Launcher, Settings, print_error};
+use super::errors::{
+    self, INVALID_CONFIGURATION, INVALID_FUNCTION, INVALID_VALUE, SUCCESS, report,
+};
+use super::{graphs, modules};
+use crate::{Launcher, Settings, print_error};
 
 /// NVIDIA refuses more dynamic shared memory than this, unless the program has raised the kernel's limit.
 const DEFAULT_SHARED: usize = 48 << 10;
@@ -50,7 +52,10 @@ static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
 fn variable<T: FromStr>(name: &str, expected: &str, is_valid: fn(&T) -> bool) -> Option<T> {
     let name = format!("GPUINTRIN_CPU_{name}");
     let text = env::var_os(&name).filter(|it| !it.is_empty())?;
-    let value = text.to_str().and_then(|it| it.parse().ok()).filter(is_valid);
+    let value = text
+        .to_str()
+        .and_then(|it| it.parse().ok())
+        .filter(is_valid);
     value.or_else(|| {
         print_error(&format!("{name} is {text:?}, but must be {expected}"));
         process::exit(1)
@@ -75,8 +80,20 @@ extern "C" fn __gpu_rs_runtime_allow_shared(kernel: usize, bytes: usize) -> c_in
     if bytes > MOST_SHARED {
         return INVALID_VALUE;
     }
-    ALLOWED_SHARED.lock().expect("a panic aborts").insert(kernel, bytes);
+    ALLOWED_SHARED
+        .lock()
+        .expect("a panic aborts")
+        .insert(kernel, bytes);
     SUCCESS
+}
+
+/// A launch with its own copy of the arguments, which may run later.
+struct Packed {
+    kernel: usize,
+    blocks: [u32; 3],
+    threads: [u32; 3],
+    dynamic_shared: usize,
+    arguments: Vec<u128>,
 }
 
 /// # Safety
@@ -84,25 +101,58 @@ extern "C" fn __gpu_rs_runtime_allow_shared(kernel: usize, bytes: usize) -> c_in
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __gpu_rs_runtime_launch(
     kernel: usize,
-    blocks: &[u32; 3],
-    threads: &[u32; 3],
-    arguments: *mut c_void,
+    &blocks: &[u32; 3],
+    &threads: &[u32; 3],
+    arguments: *const *const u8,
     dynamic_shared: usize,
+    stream: usize,
 ) -> c_int {
+    let Some(entry) = modules::find(kernel).filter(|it| it.thunk.is_some()) else {
+        let message = "the kernel has no device code: is its launch under `#ifndef __CUDA_ARCH__`?";
+        return report(INVALID_FUNCTION, message.into());
+    };
+    let mut packed = vec![0_u128; entry.packed().last().map_or(0, |it| it.end.div_ceil(16))];
+    for (index, bytes) in entry.packed().enumerate() {
+        let to = packed.as_mut_ptr().cast::<u8>().wrapping_add(bytes.start);
+        // SAFETY: `packed` has room for the argument, to which `arguments` points by this function's contract.
+        unsafe { to.copy_from(*arguments.add(index), bytes.len()) };
+    }
+    let launch = Packed {
+        kernel,
+        blocks,
+        threads,
+        dynamic_shared,
+        arguments: packed,
+    };
+    graphs::enqueue(stream, move || run(&launch))
+}
+
+fn run(launch: &Packed) -> c_int {
+    let &Packed {
+        kernel,
+        blocks,
+        threads,
+        dynamic_shared,
+        ..
+    } = launch;
     static SKIPPED: AtomicU32 = AtomicU32::new(0);
     if errors::has_kernel_failed() {
         if SKIPPED.fetch_add(1, Relaxed) == MOST_SKIPPED_LAUNCHES {
-            print_error("the program keeps launching although a kernel has failed, so it ends here");
+            print_error(
+                "the program keeps launching although a kernel has failed, so it ends here",
+            );
             process::exit(1);
         }
         return SUCCESS;
     }
-    let thunk = modules::find(kernel).filter(|it| it.size == 0);
-    let Some((thunk, defaults)) = thunk.zip(modules::defaults()) else {
-        let message = "the kernel has no device code: is its launch under `#ifndef __CUDA_ARCH__`?";
-        return report(INVALID_FUNCTION, message.into());
-    };
-    let allowed = ALLOWED_SHARED.lock().expect("a panic aborts").get(&kernel).copied();
+    let (entry, defaults) = modules::find(kernel)
+        .zip(modules::defaults())
+        .expect("it was found before");
+    let allowed = ALLOWED_SHARED
+        .lock()
+        .expect("a panic aborts")
+        .get(&kernel)
+        .copied();
     let allowed = allowed.unwrap_or(DEFAULT_SHARED);
     if defaults.is_cuda && dynamic_shared > allowed {
         let message = format!(
@@ -112,8 +162,8 @@ unsafe extern "C" fn __gpu_rs_runtime_launch(
         return report(INVALID_VALUE, message);
     }
     let settings = Settings {
-        blocks: *blocks,
-        threads: *threads,
+        blocks,
+        threads,
         wave_size: __gpu_rs_runtime_lanes(),
         dynamic_shared,
         seed: ENVIRONMENT.seed,
@@ -123,19 +173,31 @@ unsafe extern "C" fn __gpu_rs_runtime_launch(
     };
     let fixed_lanes = defaults.has_fixed_lanes.then_some(defaults.lanes);
     let checks_races = ENVIRONMENT.checks_races.unwrap_or(defaults.checks_races);
-    let mapped = Mapped::wait();
-    // SAFETY: the address is a thunk's, which takes `arguments`.
+    let first = launch.arguments.as_ptr();
+    let mut pointers = Vec::from_iter(entry.packed().map(|it| first.wrapping_byte_add(it.start)));
+    let (launcher, mapped) = (Launcher::Runtime { checks_races }, Mapped::wait());
+    // SAFETY: the thunk takes these pointers.
     let outcome = unsafe {
-        let body = mem::transmute::<usize, Body>(thunk.address);
-        crate::run(Some(&settings), fixed_lanes, Launcher::Runtime { checks_races }, body, arguments)
+        crate::run(
+            Some(&settings),
+            fixed_lanes,
+            launcher,
+            entry.thunk,
+            pointers.as_mut_ptr().cast(),
+        )
     };
     drop(mapped);
     match outcome {
         Ok(()) => SUCCESS,
-        Err(message) if message.starts_with("the launch is refused") => report(INVALID_CONFIGURATION, message),
+        Err(message) if message.starts_with("the launch is refused") => {
+            report(INVALID_CONFIGURATION, message)
+        }
         Err(message) => {
             if !message.is_empty() {
-                print_error(&format!("{message}\nthe kernel was launched at {}", Calls::here()));
+                print_error(&format!(
+                    "{message}\nthe kernel was launched at {}",
+                    Calls::here()
+                ));
             }
             errors::fail_kernel();
             SUCCESS

@@ -2,6 +2,7 @@
 
 mod arena;
 mod errors;
+mod graphs;
 mod launch;
 mod memory;
 mod modules;
@@ -16,6 +17,10 @@ pub use self::arena::host_fault;
 pub fn check(access: Access) -> Result<(), String> {
     match arena::contains(access.address) {
         true => arena::check(access.address, access.size, [access.reads, access.writes]),
-        false => regions::check(access.address, access.size, if access.writes { "writes" } else { "reads" }),
+        false => regions::check(
+            access.address,
+            access.size,
+            if access.writes { "writes" } else { "reads" },
+        ),
     }
 }

@@ -5,18 +5,38 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char};
+use std::ops::Range;
 use std::slice;
 use std::sync::{Mutex, MutexGuard};
 
 use super::regions;
+use crate::Body;
 
-/// A kernel's thunk, which takes an array of pointers to the arguments, or a variable.
+/// A kernel or a variable.
 #[repr(C)]
 pub struct Entry {
     symbol: *const c_char,
     pub address: usize,
-    /// 0 for a kernel.
+    /// A variable's bytes, or the number of a kernel's parameters.
     pub size: usize,
+    /// Calls the kernel with an array of pointers to its arguments.
+    pub thunk: Body,
+    parameters: *const [usize; 2],
+}
+
+impl Entry {
+    /// The bytes of each argument of a kernel, when they are packed one after another.
+    pub fn packed(&self) -> impl Iterator<Item = Range<usize>> {
+        // SAFETY: a kernel's entry lists the size and the alignment of each parameter.
+        let parameters = unsafe { slice::from_raw_parts(self.parameters, self.size) };
+        parameters
+            .iter()
+            .scan(0, |end: &mut usize, &[size, alignment]| {
+                let start = end.next_multiple_of(alignment);
+                *end = start + size;
+                Some(start..*end)
+            })
+    }
 }
 
 /// What the command's flags say about launches.
@@ -70,18 +90,28 @@ pub fn defaults() -> Option<Defaults> {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __gpu_rs_runtime_add_module(module: &Module) {
     let position = (&raw const crate::POSITION).addr();
-    regions::add(position..position + size_of::<crate::Position>(), Some(c"threadIdx"));
+    regions::add(
+        position..position + size_of::<crate::Position>(),
+        Some(c"threadIdx"),
+    );
     let mut program = program();
     if program.defaults.is_none() || module.defaults.has_fixed_lanes {
         program.defaults = Some(module.defaults);
     }
     // SAFETY: the table is a constant, by this function's contract.
-    let (id, entries) = unsafe { (CStr::from_ptr(module.id), slice::from_raw_parts(module.entries, module.count)) };
+    let (id, entries) = unsafe {
+        (
+            CStr::from_ptr(module.id),
+            slice::from_raw_parts(module.entries, module.count),
+        )
+    };
     for entry in entries {
         // SAFETY: so are its strings.
         let symbol = unsafe { CStr::from_ptr(entry.symbol) };
         program.by_symbol.insert((id, symbol), entry);
-        if entry.size != 0 {
+        // Host code names a managed variable by its address on the device.
+        program.by_handle.insert(entry.address, entry);
+        if entry.thunk.is_none() {
             regions::add(entry.address..entry.address + entry.size, Some(symbol));
         }
     }
@@ -92,13 +122,15 @@ unsafe extern "C" fn __gpu_rs_runtime_add_module(module: &Module) {
 /// # Safety
 /// `id` and `symbol` are constant strings.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn __gpu_rs_runtime_add_handle(id: *const c_char, handle: usize, symbol: *const c_char) -> usize {
+unsafe extern "C" fn __gpu_rs_runtime_add_handle(
+    id: *const c_char,
+    handle: usize,
+    symbol: *const c_char,
+) -> usize {
     // SAFETY: they are strings, by this function's contract.
     let key = unsafe { (CStr::from_ptr(id), CStr::from_ptr(symbol)) };
     let mut program = program();
     let entry = program.by_symbol.get(&key).copied();
     program.by_handle.extend(entry.map(|it| (handle, it)));
-    // The host reaches a managed variable at its device address, so that is its handle too.
-    program.by_handle.extend(entry.map(|it| (it.address, it)));
     entry.map_or(0, |it| it.address)
 }

@@ -58,17 +58,25 @@ pub fn check(address: usize, size: usize, verb: &str) -> Result<(), String> {
         start.saturating_sub(address) + address.saturating_sub(it.end)
     };
     let neighbours = before.into_iter().chain(all.range(address..).next());
-    Err(match neighbours.min_by_key(distance).filter(|it| distance(it) < NEAR) {
-        Some((&start, Region { end, name })) => {
-            let (offset, length) = (address.wrapping_sub(start) as isize, end - start);
-            let demangle = |it: &CStr| format!("`{}`", backtrace::SymbolName::new(it.to_bytes()));
-            let owner = name.map_or("pinned host memory".into(), demangle);
-            format!("{verb} {size} bytes out of bounds, at offset {offset} of the {length} bytes of {owner}")
-        }
-        None if address < 1 << 20 => format!("{verb} {size} bytes through a null pointer"),
-        None => format!(
-            "{verb} {size} bytes at {address:#x}, which is not device memory: \
+    Err(
+        match neighbours
+            .min_by_key(distance)
+            .filter(|it| distance(it) < NEAR)
+        {
+            Some((&start, Region { end, name })) => {
+                let (offset, length) = (address.wrapping_sub(start) as isize, end - start);
+                let demangle =
+                    |it: &CStr| format!("`{}`", backtrace::SymbolName::new(it.to_bytes()));
+                let owner = name.map_or("pinned host memory".into(), demangle);
+                format!(
+                    "{verb} {size} bytes out of bounds, at offset {offset} of the {length} bytes of {owner}"
+                )
+            }
+            None if address < 1 << 20 => format!("{verb} {size} bytes through a null pointer"),
+            None => format!(
+                "{verb} {size} bytes at {address:#x}, which is not device memory: \
              pass the kernel a copy on the device, or managed or pinned memory"
-        ),
-    })
+            ),
+        },
+    )
 }

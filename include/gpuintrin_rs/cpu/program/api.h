@@ -1,7 +1,7 @@
 // The runtime API, under the prefix that cuda.h or hip.h gives `__RT`. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// Every call is complete when it returns, so a stream is only a handle, and an event only a time.
+// Every call is complete when it returns, unless its stream is being captured into a graph.
 
 #include "exports.h"
 
@@ -51,6 +51,7 @@ __GPU_RS_CALL __RT(Error_t) __RT(PeekAtLastError)(void) { return (__RT(Error_t))
 #include "device.h"
 #include "streams.h"
 #include "memory.h"
+#include "graphs.h"
 
 struct __RT(FuncAttributes) {
   size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
@@ -65,7 +66,11 @@ enum { __RT(SharedmemCarveoutDefault) = -1, __RT(SharedmemCarveoutMaxL1), __RT(S
 __RT_DEFINE(LaunchKernel,
             (const void *__kernel, dim3 __blocks, dim3 __threads, void **__arguments, size_t __shared __GPU_RS_OR(0),
              __RT_STREAM),
-            __gpu_rs_runtime_launch(__kernel, &__blocks, &__threads, __arguments, __shared))
+            __gpu_rs_runtime_launch(__kernel, &__blocks, &__threads, __arguments, __shared, __stream))
+__RT_DEFINE(LaunchCooperativeKernel,
+            (const void *__kernel, dim3 __blocks, dim3 __threads, void **__arguments, size_t __shared __GPU_RS_OR(0),
+             __RT_STREAM),
+            __gpu_rs_runtime_launch(__kernel, &__blocks, &__threads, __arguments, __shared, __stream))
 __RT_DEFINE(FuncSetAttribute, (const void *__kernel, enum __RT(FuncAttribute) __which, int __value),
             __which == __RT(FuncAttributeMaxDynamicSharedMemorySize) ? __gpu_rs_runtime_allow_shared(__kernel, __value) : 0)
 __RT_DEFINE(FuncGetAttributes, (struct __RT(FuncAttributes) *__result, const void *__kernel),
@@ -84,7 +89,10 @@ __RT_DEFINE(OccupancyMaxActiveBlocksPerMultiprocessor, (int *__blocks, const voi
   }
 #define __RT_KERNEL _Result (*__function)(_Ps...)
 __RT_FOR_KERNELS(LaunchKernel, (__RT_KERNEL, dim3 __blocks, dim3 __threads, void **__all, size_t __shared = 0, __RT_STREAM),
-                 __kernel, __blocks, __threads, __all, __shared)
+                 __kernel, __blocks, __threads, __all, __shared, __stream)
+__RT_FOR_KERNELS(LaunchCooperativeKernel,
+                 (__RT_KERNEL, dim3 __blocks, dim3 __threads, void **__all, size_t __shared = 0, __RT_STREAM), __kernel,
+                 __blocks, __threads, __all, __shared, __stream)
 __RT_FOR_KERNELS(FuncSetAttribute, (__RT_KERNEL, __RT(FuncAttribute) __which, int __value), __kernel, __which, __value)
 __RT_FOR_KERNELS(FuncGetAttributes, (__RT(FuncAttributes) *__result, __RT_KERNEL), __result, __kernel)
 __RT_FOR_KERNELS(FuncSetCacheConfig, (__RT_KERNEL, __RT(FuncCache) __which), __kernel, __which)
@@ -98,6 +106,7 @@ __RT_DEFINE(OccupancyMaxPotentialBlockSize, (int *__blocks, int *__threads, _Ker
 #undef __RT
 #undef __RT_ATTRIBUTE
 #undef __RT_ATTRIBUTES
+#undef __RT_MAKER
 #undef __RT_PROPERTIES
 #undef __RT_TEXT
 #undef __RT_VERSION

@@ -12,6 +12,7 @@
 #define CUDA_VERSION CUDART_VERSION
 #define CUDART_CB
 #define __RT(__name) cuda##__name
+#define __RT_MAKER(__name) make_cuda##__name
 #define __RT_TEXT(__name) "cuda" #__name
 #define __RT_VERSION CUDART_VERSION
 #define __RT_PROPERTIES cudaDeviceProp

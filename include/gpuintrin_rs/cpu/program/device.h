@@ -32,7 +32,8 @@
   _X(int, managedMemory, ManagedMemory, ManagedMemory, 1)                                          \
   _X(int, concurrentManagedAccess, ConcurrentManagedAccess, ConcurrentManagedAccess, 1)            \
   _X(int, pageableMemoryAccess, PageableMemoryAccess, PageableMemoryAccess, 0)                     \
-  _X(int, memoryPoolsSupported, MemoryPoolsSupported, MemoryPoolsSupported, 0)                     \
+  _X(int, hostNativeAtomicSupported, HostNativeAtomicSupported, HostNativeAtomicSupported, 0)      \
+  _X(int, memoryPoolsSupported, MemoryPoolsSupported, MemoryPoolsSupported, 1)                     \
   _X(int, streamPrioritiesSupported, StreamPrioritiesSupported, StreamPrioritiesSupported, 1)      \
   _X(int, concurrentKernels, ConcurrentKernels, ConcurrentKernels, 0)                              \
   _X(int, deviceOverlap, GpuOverlap, DeviceOverlap, 1)                                             \
@@ -67,6 +68,9 @@ typedef enum __RT_ATTRIBUTES { __RT_NUMBERS(__RT_KEY) __RT_SIZES(__RT_KEY) } __R
 
 enum __RT(ComputeMode) { __RT(ComputeModeDefault), __RT(ComputeModeExclusive), __RT(ComputeModeProhibited) };
 enum __RT(Limit) { __RT(LimitStackSize), __RT(LimitPrintfFifoSize), __RT(LimitMallocHeapSize) };
+enum __RT(DeviceP2PAttr) {
+  __RT(DevP2PAttrPerformanceRank) = 1, __RT(DevP2PAttrAccessSupported), __RT(DevP2PAttrNativeAtomicSupported)
+};
 enum __RT(FuncCache) {
   __RT(FuncCachePreferNone), __RT(FuncCachePreferShared), __RT(FuncCachePreferL1), __RT(FuncCachePreferEqual)
 };
@@ -88,6 +92,9 @@ __RT_DEFINE(GetDevice, (int *__device), *__device = 0, 0)
 __RT_DEFINE(SetDevice, (int __device), __RT_CHECK(__device))
 __RT_DEFINE(SetDeviceFlags, (unsigned __flags), 0)
 __RT_DEFINE(DeviceSetLimit, (enum __RT(Limit) __which, size_t __value), 0)
+__RT_DEFINE(DeviceGetLimit, (size_t *__value, enum __RT(Limit) __which), *__value = __which ? 8 << 20 : 1024, 0)
+__RT_DEFINE(DeviceGetP2PAttribute, (int *__value, enum __RT(DeviceP2PAttr) __which, int __device, int __peer),
+            __RT(ErrorInvalidDevice))
 __RT_DEFINE(DeviceSetCacheConfig, (enum __RT(FuncCache) __which), 0)
 __RT_DEFINE(DeviceCanAccessPeer, (int *__can, int __device, int __peer), *__can = 0, __RT_CHECK(__peer))
 __RT_DEFINE(DeviceEnablePeerAccess, (int __peer, unsigned __flags), __RT(ErrorInvalidDevice))

@@ -37,12 +37,22 @@ int __gpu_rs_runtime_free(void *__start);
 int __gpu_rs_runtime_pin(void *__start, size_t __size);
 int __gpu_rs_runtime_unpin(void *__start);
 int __gpu_rs_runtime_copy(void *__to, size_t __pitch, const void *__from, size_t __from_pitch, size_t __width,
-                          size_t __height);
-int __gpu_rs_runtime_fill(void *__to, size_t __pitch, int __byte, size_t __width, size_t __height);
+                          size_t __height, void *__stream);
+int __gpu_rs_runtime_fill(void *__to, size_t __pitch, unsigned __value, size_t __element, size_t __width,
+                          size_t __height, void *__stream);
 int __gpu_rs_runtime_symbol(void **__start, size_t *__size, const void *__symbol);
-int __gpu_rs_runtime_copy_symbol(const void *__symbol, size_t __offset, void *__other, size_t __size, int __writes);
+int __gpu_rs_runtime_copy_symbol(const void *__symbol, size_t __offset, void *__other, size_t __size, int __writes,
+                                 void *__stream);
+int __gpu_rs_runtime_call(void (*__function)(void *), void *__data, void *__stream);
+void *__gpu_rs_runtime_new_graph(void *__original);
+int __gpu_rs_runtime_free_graph(void *__graph);
+size_t __gpu_rs_runtime_count_nodes(void *__graph);
+int __gpu_rs_runtime_run_graph(void *__graph, void *__stream);
+void __gpu_rs_runtime_capture(void *__stream_or_event, void *__graph);
+void *__gpu_rs_runtime_captured_into(void *__stream_or_event);
+void __gpu_rs_runtime_end_capture(void *__graph);
 int __gpu_rs_runtime_launch(const void *__kernel, const dim3 *__blocks, const dim3 *__threads, void **__arguments,
-                            size_t __shared);
+                            size_t __shared, void *__stream);
 int __gpu_rs_runtime_allow_shared(const void *__kernel, size_t __bytes);
 unsigned __gpu_rs_runtime_kind(const void *__at);
 unsigned __gpu_rs_runtime_lanes(void);

@@ -12,6 +12,7 @@
 #define HIP_VERSION_MINOR 4
 #define HIP_VERSION 60400000
 #define __RT(__name) hip##__name
+#define __RT_MAKER(__name) make_hip##__name
 #define __RT_TEXT(__name) "hip" #__name
 #define __RT_VERSION HIP_VERSION
 #define __RT_PROPERTIES hipDeviceProp_t
