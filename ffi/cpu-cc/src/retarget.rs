@@ -171,6 +171,8 @@ fn size_of(of_type: &str) -> String {
 
 impl Output {
     fn add_entry(&mut self, symbol: &str, address: &str, rest: &str) -> Result<()> {
+        // CUDA's and HIP's passes mark a relocatable file's private symbols differently.
+        let symbol = symbol.replace("__intern__", ".intern.").replace("__static__", ".static.");
         let name = format!("@__gpu_rs_name.{}", self.entries.len());
         writeln!(
             self.text,

@@ -109,9 +109,9 @@ unsafe extern "C" fn __gpu_rs_runtime_add_module(module: &Module) {
         // SAFETY: so are its strings.
         let symbol = unsafe { CStr::from_ptr(entry.symbol) };
         program.by_symbol.insert((id, symbol), entry);
-        // Host code names a managed variable by its address on the device.
-        program.by_handle.insert(entry.address, entry);
         if entry.thunk.is_none() {
+            // Host code names a managed variable by its address on the device.
+            program.by_handle.insert(entry.address, entry);
             regions::add(entry.address..entry.address + entry.size, Some(symbol));
         }
     }
