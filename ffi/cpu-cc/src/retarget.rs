@@ -46,10 +46,14 @@ pub fn for_cpu(device: &str, module: &Module) -> Result<String> {
     for line in device.lines() {
         refuse_vendor_code(device, line)?;
         let symbol = ir::symbol_of(line).unwrap_or_default().0;
-        let is_dynamic_shared = names.get(symbol).is_some_and(|it| it == DYNAMIC_SHARED);
+        let is_merged = || {
+            names
+                .get(symbol)
+                .is_some_and(|it| !it.starts_with(&format!("{symbol}.")))
+        };
         let new = match line.as_bytes().first() {
             Some(b't') => continue,
-            Some(b'@') if is_dynamic_shared => continue,
+            Some(b'@') if is_merged() => continue,
             // Within a thread it is constant, and reads of constants need no check.
             Some(b'@') if symbol == "__gpu_rs_cpu_position" => {
                 without_gpu(line).replace(" global ", " constant ")
@@ -121,7 +125,12 @@ fn new_names<'a>(device: &'a str, kernels: &[&str], module: &Module) -> HashMap<
         };
         Some((name, new))
     };
-    device.lines().filter_map(new_name).collect()
+    let mut names = HashMap::from_iter(device.lines().filter_map(new_name));
+    // Clang renames a relocatable file's static variable once the host uses it, but leaves earlier uses as they were.
+    let stale =
+        |(name, new): (&&'a str, &String)| Some((name.split_once("__static__")?.0, new.clone()));
+    names.extend(Vec::from_iter(names.iter().filter_map(stale)));
+    names
 }
 
 fn refuse_vendor_code(device: &str, line: &str) -> Result<()> {
@@ -172,7 +181,9 @@ fn size_of(of_type: &str) -> String {
 impl Output {
     fn add_entry(&mut self, symbol: &str, address: &str, rest: &str) -> Result<()> {
         // CUDA's and HIP's passes mark a relocatable file's private symbols differently.
-        let symbol = symbol.replace("__intern__", ".intern.").replace("__static__", ".static.");
+        let symbol = symbol
+            .replace("__intern__", ".intern.")
+            .replace("__static__", ".static.");
         let name = format!("@__gpu_rs_name.{}", self.entries.len());
         writeln!(
             self.text,

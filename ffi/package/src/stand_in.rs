@@ -43,8 +43,14 @@ pub fn add_files(tree: &mut Tree, compiled: &Compiled) -> Result<()> {
     tree.add(format!("bin/{COMMAND}"), compiled.file(COMMAND)?);
     let mut add = |path: &str, content: Vec<u8>| tree.add(format!("{TOOLKIT}/{path}"), content);
     add("device.rsp", (COMPILE_FLAGS.join("\n") + "\n").into());
-    add("toolchain.cmake", include_str!("../cmake/toolchain.cmake").into());
-    add("hip-config.cmake", include_str!("../cmake/hip-config.cmake").into());
+    add(
+        "toolchain.cmake",
+        include_str!("../cmake/toolchain.cmake").into(),
+    );
+    add(
+        "hip-config.cmake",
+        include_str!("../cmake/hip-config.cmake").into(),
+    );
     add("wraps.rsp", compiled.file(PROGRAM_WRAPS)?);
     add(
         "lib64/libgpuintrin_rs_program.a",
