@@ -72,6 +72,8 @@ __RT_DEFINE(StreamAttachMemAsync,
   __RT_DEFINE(__name##Async, (__RT_LIST __parameters, __RT_STREAM), __function(__VA_ARGS__, __stream))
 __RT_TWINS(Memcpy, (void *__to, const void *__from, size_t __size, __RT_KIND),
            __gpu_rs_runtime_copy, __to, __size, __from, __size, __size, 1)
+__RT_TWINS(MemcpyPeer, (void *__to, int __device, const void *__from, int __peer, size_t __size),
+           __gpu_rs_runtime_copy, __to, __size, __from, __size, __size, 1)
 __RT_TWINS(Memcpy2D,
            (void *__to, size_t __pitch, const void *__from, size_t __from_pitch, size_t __width, size_t __height, __RT_KIND),
            __gpu_rs_runtime_copy, __to, __pitch, __from, __from_pitch, __width, __height)
