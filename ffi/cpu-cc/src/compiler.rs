@@ -159,6 +159,7 @@ impl<'a> Compiler<'a> {
             .arg("-L")
             .arg(self.toolkit.join("lib64"))
             .args(&self.options.flags.host);
+        clang.args(&self.options.flags.both_passes);
         clang.args(self.options.is_verbose.then_some("-v"));
         self.run(clang.args(inputs).args(["-lcudart", "-o"]).arg(output))
     }
@@ -342,6 +343,9 @@ impl<'a> Compiler<'a> {
             Some((_, feature)) => bail!(
                 "the CPU launch lacks {feature}; leave that code out under `#ifndef GPUINTRIN_RS_CPU`"
             ),
+            None if is_said(r"undefined .*\.[0-9a-f]{16}\b") => {
+                bail!("device code uses a function or a variable of another file: compile both with -rdc=true or -fgpu-rdc")
+            }
             None => bail!("{program} failed"),
         }
     }

@@ -224,7 +224,7 @@ impl Options {
             self.output = Some(flag[2..].into());
         } else if starts("-l -L -Wl, -shared -rdynamic -static -fuse-ld") {
             self.inputs.push(Input::LinkFlag(flag.into()));
-        } else if starts("-I -D -U -isystem -Wno- -f")
+        } else if starts("-I -D -U -isystem -Wno- -f -stdlib --gcc- --sysroot")
             && !starts("-fopenmp -fsanitize -flto -fprofile -fcoverage")
         {
             self.flags.both_passes.push(flag.into());

@@ -78,7 +78,7 @@ static ARENA: LazyLock<usize> = LazyLock::new(|| {
     let start = unsafe { libc::mmap(ptr::null_mut(), 4 * HALF, access, flags, -1, 0) };
     if start == libc::MAP_FAILED {
         let cause = io::Error::last_os_error();
-        eprintln!("error: cannot reserve addresses for device memory: {cause}; lift `ulimit -v`");
+        eprintln!("error: cannot reserve addresses for device memory: {cause}; lift `ulimit -v`, and allow overcommit");
         process::exit(1);
     }
     crash::watch_host();
