@@ -12,6 +12,7 @@
 #define CUDA_VERSION CUDART_VERSION
 #define CUDART_CB
 #define __RT(__name) cuda##__name
+#define __RT_MAKER(__name) make_cuda##__name
 #define __RT_TEXT(__name) "cuda" #__name
 #define __RT_VERSION CUDART_VERSION
 #define __RT_PROPERTIES cudaDeviceProp
@@ -19,6 +20,8 @@
 #define __RT_ATTRIBUTE(__cuda, __hip) cudaDevAttr##__cuda
 #include "api.h"
 
+#define cudaStreamDefault 0
+#define cudaStreamNonBlocking 1
 #define cudaHostAllocDefault 0
 #define cudaHostAllocPortable 1
 #define cudaHostAllocMapped 2

@@ -12,6 +12,7 @@
 #define HIP_VERSION_MINOR 4
 #define HIP_VERSION 60400000
 #define __RT(__name) hip##__name
+#define __RT_MAKER(__name) make_hip##__name
 #define __RT_TEXT(__name) "hip" #__name
 #define __RT_VERSION HIP_VERSION
 #define __RT_PROPERTIES hipDeviceProp_t
@@ -20,6 +21,9 @@
 #include "api.h"
 
 #define hipErrorOutOfMemory hipErrorMemoryAllocation
+// Programs also pass this flag as a stream.
+#define hipStreamDefault 0
+#define hipStreamNonBlocking 1
 #define hipHostMallocDefault 0
 #define hipHostMallocPortable 1
 #define hipHostMallocMapped 2
