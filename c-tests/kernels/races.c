@@ -110,7 +110,9 @@ UNSEEN static void body(void *context) {
         __gpu_thread_suspend();
 
     char *at = (op->shared ? (char *)shared : global) + op->offset + op->stride * thread;
-    const int unscoped = __clang_major__ < 20 && op->kind == FENCE && op->order != __ATOMIC_SEQ_CST;
+    const int has_function =
+        op->order == __ATOMIC_SEQ_CST && (op->scope == __MEMORY_SCOPE_WRKGRP || op->scope == __MEMORY_SCOPE_DEVICE);
+    const int unscoped = __clang_major__ < 20 && op->kind == FENCE && !has_function;
     const uint32_t scope = unscoped ? __MEMORY_SCOPE_SYSTEM : op->scope, logged = ++num_events;
     if (logged > MAX_EVENTS)
       abort();
