@@ -79,6 +79,7 @@ impl Stack {
                 "/rustc/",
                 "/rustlib/",
                 "/include/c++/",
+                "/cuda_wrappers/",
                 "./csu/",
                 "./nptl/",
                 "/sysdeps/",

@@ -1,5 +1,6 @@
 //! Runs clang: on each source for the device and for the host, and then to link.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, IsTerminal, Write};
@@ -12,7 +13,8 @@ use regex_lite::Regex;
 use tempfile::TempDir;
 
 use crate::options::{Goal, Options};
-use crate::retarget::{self, Module};
+use crate::retarget;
+use crate::table::Module;
 
 /// Where the install has the vendors' header and library names, and the flags.
 const TOOLKIT: &str = "lib/gpuintrin-rs/cpu-cc";
@@ -24,10 +26,11 @@ const LENIENT: &str = "-fno-strict-aliasing -fno-strict-return -Wno-c++11-narrow
 /// NVPTX's ABI passes each argument of a kernel whole, so a thunk can be written from the IR alone.
 const DEVICE_PASS: &str = "-x cuda --cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_80 \
     --cuda-feature=+ptx78 --cuda-noopt-device-debug -Xclang=-fcuda-allow-variadic-functions -fno-builtin-printf \
-    -fno-strict-float-cast-overflow -Xclang=-fsanitize=thread -Xclang=-disable-llvm-passes -w -S -emit-llvm";
+    -fno-strict-float-cast-overflow -fdebug-info-for-profiling \
+    -Xclang=-fsanitize=thread -Xclang=-disable-llvm-passes -w -S -emit-llvm";
 /// ThreadSanitizer's hooks show the launch each access. Its runtime is not linked, so nothing needs its call stack.
-const BACK_END: &str =
-    "-c -w -fPIC -Xclang=-fsanitize=thread -mllvm=-tsan-instrument-func-entry-exit=0";
+const BACK_END: &str = "-Xclang=-fsanitize=thread -mllvm=-tsan-instrument-func-entry-exit=0 \
+    -mllvm=-simplifycfg-hoist-common=false -mllvm=-inline-threshold=600";
 /// Unlike CUDA's host pass, HIP's needs no toolkit to know how to launch, and has managed variables.
 const HOST_PASS: &str = "-x hip --cuda-host-only -nogpuinc -nogpulib --offload-arch=gfx90a";
 
@@ -42,12 +45,12 @@ const LACKS: [(&str, &str); 5] = [
         "inline assembly and the vendors' builtins",
     ),
     (
-        r"error: .*(__global__ function .* in __(device|global)__ function|cudaLaunchDevice|device-side kernel)",
+        r"error: .*(__global__ function .* in __(device|global)__ function|cudaLaunchDevice|device-side kernel|kernel launch from)",
         "launches from a kernel",
     ),
     (
-        r"error: .*'(cu|hip|roc|nv|npp|mma|thrust/|cub/)[\w/.]*' file not found",
-        "the vendors' libraries",
+        r"error: .*'(cu|hip|roc|nv|npp|mma|thrust/)[\w/.]*' file not found|cannot find -l(cu|hip|roc|nv)",
+        "the vendors' libraries, such as cuBLAS",
     ),
     (
         r"error: .*(identifier|type name|member named) '(cuda|hip|cu|CU)[A-Z]\w*'",
@@ -115,13 +118,27 @@ impl<'a> Compiler<'a> {
         let id = BuildHasherDefault::<DefaultHasher>::new()
             .hash_one((path::absolute(source)?, &self.options.flags));
         let id = format!("{id:016x}");
-        let [id_file, host_object] = ["id", "host.o"].map(|it| self.scratch(it));
-        let device_ir = self.device_pass(source, language, &id)?;
+        let remapping = self.join_chevrons(source)?;
+        let device_ir = self.device_pass(source, language, &id, &remapping)?;
+        let [id_file, host_ir] = ["id", "host.ll"].map(|it| self.scratch(it));
         fs::write(&id_file, format!("{id}\0"))?;
         host.args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"])
-            .arg(id_file);
-        self.run(host.arg(format!("-cuid={id}")).arg("-o").arg(&host_object))?;
-        let device_object = self.compile_for_cpu(&(device_ir + &handle_for(&host_object)?))?;
+            .arg(id_file)
+            .args(remapping);
+        self.run(
+            host.arg(format!("-cuid={id}"))
+                .args(["-S", "-emit-llvm", "-o"])
+                .arg(&host_ir),
+        )?;
+        let host_ir = retarget::host(&fs::read_to_string(host_ir)?)?;
+        let host_object = self.compile_ir(
+            "host",
+            &host_ir,
+            &["-O2".into(), "-Xclang=-disable-llvm-passes".into()],
+        )?;
+        let mut flags = vec![self.device_level().into(), self.flags_in("device.rsp")];
+        flags.extend(BACK_END.split_whitespace().map(OsString::from));
+        let device_object = self.compile_ir("device", &device_ir, &flags)?;
 
         // Redirecting the hooks now lets any compiler link the object.
         let mut combine = Command::new(&self.clang);
@@ -155,6 +172,10 @@ impl<'a> Compiler<'a> {
         }
         let mut clang = Command::new(&self.clang);
         clang.args(["--driver-mode=g++", "-Wno-unused-command-line-argument"]);
+        // A library that is loaded later must share the program's runtime, which keeps pointers into it.
+        clang.arg(
+            "-Wl,--export-dynamic-symbol=__gpu_*,--export-dynamic-symbol=__wrap___*,-z,nodelete",
+        );
         clang
             .arg("-L")
             .arg(self.toolkit.join("lib64"))
@@ -165,9 +186,16 @@ impl<'a> Compiler<'a> {
     }
 
     /// Returns the device code as IR for the CPU.
-    fn device_pass(&self, source: &Path, language: Language, id: &str) -> Result<String> {
+    fn device_pass(
+        &self,
+        source: &Path,
+        language: Language,
+        id: &str,
+        remapping: &[OsString],
+    ) -> Result<String> {
         let (options, ir) = (self.options, self.scratch("device.ll"));
         let mut front_end = self.front_end(language);
+        front_end.args(remapping);
         front_end
             .args(DEVICE_PASS.split_whitespace())
             .arg(self.flags_in("device.rsp"));
@@ -197,16 +225,25 @@ impl<'a> Compiler<'a> {
         retarget::for_cpu(&fs::read_to_string(&ir)?, &module)
     }
 
-    fn compile_for_cpu(&self, ir: &str) -> Result<PathBuf> {
-        let [source, object] = ["cpu.ll", "device.o"].map(|it| self.scratch(it));
+    fn compile_ir(&self, name: &str, ir: &str, flags: &[OsString]) -> Result<PathBuf> {
+        let [source, object] = ["ll", "o"].map(|it| self.scratch(name).with_extension(it));
         fs::write(&source, ir)?;
         let mut clang = Command::new(&self.clang);
-        clang
-            .arg(self.device_level())
-            .args(BACK_END.split(' '))
-            .arg(self.flags_in("device.rsp"));
-        self.run(clang.arg(source).arg("-o").arg(&object))
-            .map(|()| object)
+        clang.args(["-c", "-w", "-fPIC"]).args(flags).arg(source);
+        self.run(clang.arg("-o").arg(&object)).map(|()| object)
+    }
+
+    /// nvcc accepts the `<< <` and `>> >` that formatters leave. Returns the flags that show clang a mended source.
+    fn join_chevrons(&self, source: &Path) -> Result<Vec<OsString>> {
+        let (text, mended) = (fs::read(source)?, self.scratch("source"));
+        let launch = Regex::new(r"<< <([^;]*?)>> ?>")?;
+        let text = String::from_utf8_lossy(&text);
+        let Cow::Owned(text) = launch.replace_all(&text, " <<<$1>>>") else {
+            return Ok(Vec::new());
+        };
+        fs::write(&mended, text)?;
+        let pair = OsString::from_iter([source.as_os_str(), ";".as_ref(), mended.as_os_str()]);
+        Ok(vec!["-Xclang=-remap-file".into(), "-Xclang".into(), pair])
     }
 
     fn device_level(&self) -> &str {
@@ -344,26 +381,13 @@ impl<'a> Compiler<'a> {
                 "the CPU launch lacks {feature}; leave that code out under `#ifndef GPUINTRIN_RS_CPU`"
             ),
             None if is_said(r"undefined .*\.[0-9a-f]{16}\b") => {
-                bail!("device code uses a function or a variable of another file: compile both with -rdc=true or -fgpu-rdc")
+                bail!(
+                    "device code uses a function or a variable of another file: compile both with -rdc=true or -fgpu-rdc"
+                )
             }
             None => bail!("{program} failed"),
         }
     }
-}
-
-/// With relocatable device code, the host's object expects the device link to define a variable. Returns its IR.
-fn handle_for(host_object: &Path) -> Result<String> {
-    let bytes = fs::read(host_object)?;
-    let mut names = bytes
-        .split(|&it| it == 0)
-        .filter(|it| it.starts_with(b"__hip_gpubin_handle_"));
-    let define = |name| {
-        format!(
-            "@{} = weak hidden global ptr null\n",
-            String::from_utf8_lossy(name)
-        )
-    };
-    Ok(names.next().map_or(String::new(), define))
 }
 
 /// A distribution's plain `clang` is often older than the ones that it has with a number.

@@ -5,6 +5,7 @@ mod ir;
 mod nvcc;
 mod options;
 mod retarget;
+mod table;
 
 use std::env;
 use std::ffi::OsString;
@@ -44,9 +45,23 @@ fn build(compiler: &Compiler, options: &Options) -> Result<()> {
     ensure!(files.clone().next().is_some(), "no input files; see --help");
     for file in files {
         ensure!(file.exists(), "{} does not exist", file.display());
+        let output = options
+            .output
+            .as_ref()
+            .and_then(|it| it.canonicalize().ok());
+        ensure!(
+            output != Some(file.canonicalize()?),
+            "-o would overwrite the input {}",
+            file.display()
+        );
     }
     let sources = Vec::from_iter(options.inputs.iter().filter_map(Input::source));
-    let output = |default: PathBuf| options.output.clone().unwrap_or(default);
+    let output = |default: PathBuf| {
+        options
+            .output
+            .clone()
+            .unwrap_or(options.folder.join(default))
+    };
     match options.goal {
         Goal::Preprocess => sources.iter().try_for_each(|it| compiler.preprocess(it)),
         Goal::Objects => {

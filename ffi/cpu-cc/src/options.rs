@@ -16,7 +16,8 @@ const IGNORED: &str = "lineinfo generate-line-info use_fast_math extended-lambda
     expt-relaxed-constexpr forward-unknown-to-host-compiler forward-unknown-to-host-linker forward-unknown-opts keep \
     Wno-deprecated-gpu-targets res-usage resource-usage dlto restrict extra-device-vectorization src-in-ptx save-temps \
     allow-unsupported-compiler no-compress display-error-number munsafe-fp-atomics mno-unsafe-fp-atomics mcumode \
-    fno-gpu-rdc fgpu-flush-denormals-to-zero fhip-new-launch-api fsanitize=thread nogpulib offload-compress";
+    fno-gpu-rdc fgpu-flush-denormals-to-zero fhip-new-launch-api fsanitize=thread flto fno-gnu-unique \
+    nogpulib offload-compress";
 const IGNORED_WITH_VALUE: &str = "code gpu-code ccbin compiler-bindir Xptxas ptxas-options Xfatbin Xnvlink Xcudafe \
     Xcicc maxrregcount threads t cudart default-stream diag-suppress diag-warn diag-error ftz prec-div prec-sqrt fmad \
     keep-dir rocm-path hip-path rocm-device-lib-path cuda-path split-compile dopt Xarch_device machine";
@@ -71,6 +72,8 @@ pub struct Options {
     pub goal: Goal,
     pub inputs: Vec<Input>,
     pub output: Option<PathBuf>,
+    /// Where outputs go that have no name of their own.
+    pub folder: PathBuf,
     pub flags: Flags,
     /// The value of `-x`.
     pub language: Option<String>,
@@ -159,6 +162,7 @@ impl Options {
                 self.flags.host.push(flag.into());
             }
             "o" | "output-file" => self.output = Some(word()?.into()),
+            "odir" | "output-directory" => self.folder = word()?.into(),
             "x" => self.language = Some(text()?),
             "rdc" | "relocatable-device-code" => self.is_relocatable = text()? == "true",
             "fgpu-rdc" => self.is_relocatable = true,
@@ -205,7 +209,9 @@ impl Options {
             "mllvm" => _ = text()?,
             "I" | "include-path" => self.add_clang_flag(format!("-I{}", text()?))?,
             "D" | "define-macro" => self.add_clang_flag(format!("-D{}", text()?))?,
-            "U" | "L" | "l" => self.add_clang_flag(format!("-{name}{}", text()?))?,
+            "l" | "library" => self.add_clang_flag(format!("-l{}", text()?))?,
+            "L" | "library-path" => self.add_clang_flag(format!("-L{}", text()?))?,
+            "U" => self.add_clang_flag(format!("-U{}", text()?))?,
             _ => self.add_clang_flag(flag.into())?,
         }
         Ok(())

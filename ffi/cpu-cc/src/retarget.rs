@@ -1,48 +1,26 @@
-//! Turns the device pass's unoptimised NVPTX IR into IR for the CPU, with a table of its kernels and variables.
+//! Turns the device pass's unoptimised NVPTX IR into IR for the CPU.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use anyhow::{Result, bail};
 use regex_lite::Regex;
 
-use crate::ir::{self, split_outside};
+use crate::ir;
+use crate::table::{DYNAMIC_SHARED, Module, Output};
 
-/// The launch finds shared memory by this section.
-const SHARED: &str = ", section \".gpuintrin.shared\"";
-/// `program.c` defines it.
-const DYNAMIC_SHARED: &str = "__gpu_rs_dynamic_shared";
-/// A gap after each variable, in which an index out of bounds lands.
-const GAP: &str = "[256 x i8]";
-/// The runtime's `Entry`.
-const ENTRY: &str = "{ptr, ptr, i64, ptr, ptr}";
-
-/// The fields of the runtime's `Module` and `Defaults`.
-pub struct Module<'a> {
-    pub id: &'a str,
-    /// Other files may use this one's device functions and variables.
-    pub is_relocatable: bool,
-    pub lanes: u32,
-    pub has_fixed_lanes: bool,
-    pub is_cuda: bool,
-    pub checks_races: bool,
-}
-
-#[derive(Default)]
-struct Output {
-    text: String,
-    /// The runtime's `Entry` for each kernel and variable.
-    entries: Vec<String>,
-    /// The table points to the gaps, so that the optimiser keeps them.
-    gaps: Vec<String>,
-}
+const POSITION: &str = "__gpu_rs_cpu_position";
+/// The optimiser runs before the instrumentation. With this after each access, it cannot hoist or merge them, which
+/// would cause false races and lose their lines.
+const BARRIER: &str =
+    "  call void asm sideeffect \"\", \"~{memory}\"() nomerge nounwind willreturn";
 
 pub fn for_cpu(device: &str, module: &Module) -> Result<String> {
     let kernels = kernels_in(device);
     let names = new_names(device, &kernels, module);
     let target = Regex::new(r#""target-(cpu|features)"="[^"]*""#)?;
     let address_class = Regex::new(r"DW_OP_constu, \d+, DW_OP_swap, DW_OP_xderef(, )?")?;
-    let mut output = Output::default();
+    let (mut output, mut locals) = (Output::default(), Locals::default());
     for line in device.lines() {
         refuse_vendor_code(device, line)?;
         let symbol = ir::symbol_of(line).unwrap_or_default().0;
@@ -52,12 +30,11 @@ pub fn for_cpu(device: &str, module: &Module) -> Result<String> {
                 .is_some_and(|it| !it.starts_with(&format!("{symbol}.")))
         };
         let new = match line.as_bytes().first() {
+            // The lines that name the target.
             Some(b't') => continue,
             Some(b'@') if is_merged() => continue,
             // Within a thread it is constant, and reads of constants need no check.
-            Some(b'@') if symbol == "__gpu_rs_cpu_position" => {
-                without_gpu(line).replace(" global ", " constant ")
-            }
+            Some(b'@') if symbol == POSITION => without_gpu(line).replace(" global ", " constant "),
             Some(b'a') => target.replace_all(line, "").into(),
             Some(b'!') if line.contains("DW_OP_xderef") => {
                 address_class.replace_all(line, "").into()
@@ -68,19 +45,52 @@ pub fn for_cpu(device: &str, module: &Module) -> Result<String> {
             _ => without_gpu(&ir::rename(line, |it| names.get(it).cloned())),
         };
         if line.starts_with('@') && !symbol.starts_with("llvm.") {
-            output.add_variable(&new, symbol, line.contains(" addrspace(3) global "))?;
+            output.add_variable(&new, symbol, is_shared(line))?;
         } else if line.starts_with("define ") {
             if kernels.contains(&symbol) {
-                output.add_thunk(&new, symbol)?;
+                output.add_thunk(&new, symbol, launch_bound(device, line).unwrap_or(1024))?;
             }
+            locals.0.clear();
             // The launch unwinds stacks to find its calls, which NVPTX's functions do not allow for.
             writeln!(output.text, "{}", new.replacen(" #", " uwtable #", 1))?;
+        } else if locals.is_other_access(line) {
+            writeln!(output.text, "{new}\n{BARRIER}")?;
         } else {
             writeln!(output.text, "{new}")?;
         }
     }
     output.add_table(module)?;
     Ok(output.text)
+}
+
+/// The values of a function that point into its own variables.
+#[derive(Default)]
+struct Locals<'a>(HashSet<&'a str>);
+
+impl<'a> Locals<'a> {
+    /// Takes each instruction in turn, and tells whether it loads or stores through any other pointer.
+    fn is_other_access(&mut self, line: &'a str) -> bool {
+        let Some(instruction) = line.strip_prefix("  ") else {
+            return false;
+        };
+        let named = instruction
+            .split_once(" = ")
+            .filter(|it| it.0.starts_with('%'));
+        let (result, operation) = named.unwrap_or(("", instruction));
+        let pointer = ir::split_outside(ir::split_outside(operation, b",").1, b",").0;
+        let is_local = || self.0.contains(pointer.trim_start_matches(" ptr "));
+        match operation.split(' ').next() {
+            Some("alloca") => _ = self.0.insert(result),
+            Some("getelementptr") if is_local() => _ = self.0.insert(result),
+            Some("load" | "store") => return !is_local() && !pointer.contains(POSITION),
+            _ => {}
+        }
+        false
+    }
+}
+
+fn is_shared(variable: &str) -> bool {
+    variable.contains(" addrspace(3) global ")
 }
 
 /// Clang 19 lists kernels in metadata, and later ones give them a calling convention.
@@ -97,6 +107,21 @@ fn kernels_in(device: &str) -> Vec<&str> {
     )
 }
 
+/// The first argument of `__launch_bounds__`, which is in metadata too until clang 21 makes it an attribute.
+fn launch_bound(device: &str, definition: &str) -> Option<u32> {
+    let (name, rest) = ir::symbol_of(definition)?;
+    let group = format!(
+        "\nattributes #{} ",
+        rest.split_once(" #")?.1.split(' ').next()?
+    );
+    let attributes = device.split_once(&group)?.1.lines().next()?;
+    let in_metadata = || device.split_once(&format!("@{name}, !\"maxntidx\", i32 "));
+    let (_, number) = attributes
+        .split_once("\"nvvm.maxntid\"=\"")
+        .or_else(in_metadata)?;
+    number.split(['"', '}']).next()?.parse().ok()
+}
+
 /// Keeps the device's symbols apart from the host's, which have the same names.
 fn new_names<'a>(device: &'a str, kernels: &[&str], module: &Module) -> HashMap<&'a str, String> {
     let suffix = if module.is_relocatable {
@@ -108,17 +133,19 @@ fn new_names<'a>(device: &'a str, kernels: &[&str], module: &Module) -> HashMap<
         let is_function = line.starts_with("define ") || line.starts_with("declare ");
         let (name, rest) = ir::symbol_of(line).filter(|_| is_function || line.starts_with('@'))?;
         let is_declared = line.starts_with("declare ") || rest.starts_with(" = external ");
+        let is_local = line.starts_with("define internal ")
+            || [" = internal ", " = private "]
+                .iter()
+                .any(|it| rest.starts_with(it));
         // Another file's `extern "C"` function cannot be told from the C library's, so both keep their names.
         let is_c_function = is_function && !name.starts_with("_Z") && !kernels.contains(&name);
         let new = match name {
             "malloc" => "__gpu_rs_runtime_malloc".into(),
             "free" => "__gpu_rs_runtime_free".into(),
-            _ if is_declared && !is_function && rest.contains(" addrspace(3) ") => {
-                DYNAMIC_SHARED.into()
-            }
-            _ if name.starts_with("llvm.") || name.starts_with(|it: char| it.is_ascii_digit()) => {
-                return None;
-            }
+            _ if is_declared && is_shared(line) => DYNAMIC_SHARED.into(),
+
+            _ if name.starts_with("llvm.") || is_local || is_shared(line) => return None,
+
             _ if is_declared && name.starts_with("__gpu_") => return None,
             _ if is_c_function && (is_declared || module.is_relocatable) => return None,
             _ => format!("{name}.{suffix}"),
@@ -150,7 +177,7 @@ fn refuse_vendor_code(device: &str, line: &str) -> Result<()> {
 
 /// Removes the address spaces and the kernels' calling convention. Without `dso_local`, the code can go in a library.
 fn without_gpu(line: &str) -> String {
-    const REPLACEMENTS: [(&str, &str); 8] = [
+    const REPLACEMENTS: [(&str, &str); 7] = [
         (" addrspace(1)", ""),
         (" addrspace(3)", ""),
         (" addrspace(4)", ""),
@@ -158,10 +185,6 @@ fn without_gpu(line: &str) -> String {
         ("addrspacecast", "bitcast"),
         (" ptx_kernel", ""),
         (" dso_local", ""),
-        (
-            " externally_initialized constant",
-            " externally_initialized global",
-        ),
     ];
     let (code, string) = line.split_at(line.find(" c\"").unwrap_or(line.len()));
     let replace = |code: String, (old, new): &(&str, &str)| {
@@ -174,146 +197,16 @@ fn without_gpu(line: &str) -> String {
     REPLACEMENTS.iter().fold(code.into(), replace) + string
 }
 
-fn size_of(of_type: &str) -> String {
-    format!("i64 ptrtoint (ptr getelementptr ({of_type}, ptr null, i32 1) to i64)")
-}
-
-impl Output {
-    fn add_entry(&mut self, symbol: &str, address: &str, rest: &str) -> Result<()> {
-        // CUDA's and HIP's passes mark a relocatable file's private symbols differently.
-        let symbol = symbol
-            .replace("__intern__", ".intern.")
-            .replace("__static__", ".static.");
-        let name = format!("@__gpu_rs_name.{}", self.entries.len());
-        writeln!(
-            self.text,
-            "{name} = private constant [{} x i8] c\"{symbol}\\00\"",
-            symbol.len() + 1
-        )?;
-        self.entries
-            .push(format!("{ENTRY} {{ptr {name}, ptr {address}, {rest}}}"));
-        Ok(())
-    }
-
-    fn add_gap(&mut self, content: &str, section: &str) -> Result<()> {
-        let name = format!("@__gpu_rs_gap.{}", self.gaps.len());
-        writeln!(
-            self.text,
-            "{name} = private global {GAP} {content}{section}"
-        )?;
-        self.gaps.push(format!("ptr {name}"));
-        Ok(())
-    }
-
-    fn add_variable(&mut self, line: &str, symbol: &str, is_shared: bool) -> Result<()> {
-        let (address, definition) = split_outside(line, b" ");
-        let kinds = [" global ", " constant "]
-            .into_iter()
-            .filter_map(|it| Some((definition.find(it)?, it)));
-        let Some((start, kind)) = kinds
-            .min()
-            .filter(|_| !definition.starts_with("= external "))
-        else {
-            return Ok(writeln!(self.text, "{line}")?);
-        };
-        let (value, attributes) = split_outside(&definition[start + kind.len()..], b",");
-        let of_type = split_outside(value, b" ").0;
-        if is_shared {
-            // A comdat would put the array in a section of its own, away from its gap.
-            let (_, attributes) = attributes.split_once("align ").unwrap_or(("", "16"));
-            writeln!(
-                self.text,
-                "{address} = internal global {of_type} undef{SHARED}, align {attributes}"
-            )?;
-            self.gaps.push(format!("ptr {address}"));
-            return self.add_gap("undef", SHARED);
-        }
-        writeln!(self.text, "{line}")?;
-        if kind == " global " {
-            // The variable is in .bss or in .data.
-            self.add_gap("zeroinitializer", "")?;
-            self.add_gap(&format!("c\"{:256}\"", ""), "")?;
-        }
-        self.add_entry(
-            symbol,
-            address,
-            &format!("{}, ptr null, ptr null", size_of(of_type)),
-        )
-    }
-
-    /// Adds a function that calls a kernel with the arguments to which an array points.
-    fn add_thunk(&mut self, definition: &str, symbol: &str) -> Result<()> {
-        let (kernel, rest) = ir::symbol_of(definition).unwrap_or_default();
-        let (mut parameters, mut arguments) = (split_outside(&rest[1..], b")").0, Vec::new());
-        let mut layout = Vec::new();
-        let thunk = format!("@__gpu_rs_thunk.{}", self.entries.len());
-        writeln!(
-            self.text,
-            "define internal void {thunk}(ptr %all) uwtable {{"
-        )?;
-        while !parameters.is_empty() {
-            let (parameter, rest) = split_outside(parameters, b",");
-            let (typed, index) = (
-                parameter.trim().rsplit_once(" %").unwrap_or_default().0,
-                arguments.len(),
-            );
-            writeln!(
-                self.text,
-                "  %slot{index} = getelementptr ptr, ptr %all, i64 {index}"
-            )?;
-            writeln!(self.text, "  %at{index} = load ptr, ptr %slot{index}")?;
-            arguments.push(if let Some((_, rest)) = typed.split_once(" byval(") {
-                let (of_type, rest) = split_outside(rest, b")");
-                let alignment = rest.split(' ').nth(2).unwrap_or("1");
-                layout.extend([size_of(of_type), format!("i64 {alignment}")]);
-                format!("{typed} %at{index}")
-            } else {
-                let of_type = split_outside(typed, b" ").0;
-                layout.extend([size_of(of_type), size_of(of_type)]);
-                writeln!(
-                    self.text,
-                    "  %value{index} = load {of_type}, ptr %at{index}, align 1"
-                )?;
-                format!("{typed} %value{index}")
-            });
-            parameters = rest;
-        }
-        let arguments = arguments.join(", ");
-        writeln!(
-            self.text,
-            "  notail call void @\"{kernel}\"({arguments}) noinline\n  ret void\n}}"
-        )?;
-        writeln!(
-            self.text,
-            "{thunk}.layout = private constant [{} x i64] [{}]",
-            layout.len(),
-            layout.join(", ")
-        )?;
-        let rest = format!("i64 {}, ptr {thunk}, ptr {thunk}.layout", layout.len() / 2);
-        self.add_entry(symbol, &thunk, &rest)
-    }
-
-    fn add_table(&mut self, module: &Module) -> Result<()> {
-        let (id, lanes) = (module.id, module.lanes);
-        let [is_fixed, is_cuda, checks_races] =
-            [module.has_fixed_lanes, module.is_cuda, module.checks_races].map(u8::from);
-        let (count, entries) = (self.entries.len(), self.entries.join(", "));
-        let (gap_count, gaps) = (self.gaps.len(), self.gaps.join(", "));
-        // The priority makes the table known before the host's constructor registers its handles.
-        Ok(writeln!(
-            self.text,
-            "@{DYNAMIC_SHARED} = external global [0 x i8]
-@__gpu_rs_id = private constant [17 x i8] c\"{id}\\00\"
-@__gpu_rs_entries = private constant [{count} x {ENTRY}] [{entries}]
-@__gpu_rs_gaps = private constant [{gap_count} x ptr] [{gaps}]
-@__gpu_rs_module = private constant {{ptr, ptr, i64, i32, i8, i8, i8, ptr}} {{ptr @__gpu_rs_id, ptr @__gpu_rs_entries,
-  i64 {count}, i32 {lanes}, i8 {is_fixed}, i8 {is_cuda}, i8 {checks_races}, ptr @__gpu_rs_gaps}}
-@llvm.global_ctors = appending global [1 x {{i32, ptr, ptr}}] [{{i32, ptr, ptr}} {{i32 200, ptr @__gpu_rs_register, ptr null}}]
-declare void @__gpu_rs_runtime_add_module(ptr)
-define internal void @__gpu_rs_register() {{
-  call void @__gpu_rs_runtime_add_module(ptr @__gpu_rs_module)
-  ret void
-}}"
-        )?)
-    }
+/// Makes the host pass's IR register its handles before the program's own constructors can use them.
+pub fn host(ir: &str) -> Result<String> {
+    // With relocatable device code, clang leaves this variable to the device link.
+    let handle = Regex::new(r"(@__hip_gpubin_handle\w*) = external .*")?;
+    let own = |line: &str| match line.starts_with("@__hip_gpubin_handle") {
+        true => handle.replace(line, "$1 = internal global ptr null").into(),
+        false => line.replace(
+            "i32 65535, ptr @__hip_module_ctor",
+            "i32 201, ptr @__hip_module_ctor",
+        ),
+    };
+    Ok(ir.split_inclusive('\n').map(own).collect())
 }

@@ -57,7 +57,8 @@ impl Drop for Catcher {
 
 /// Reports from now on when host code accesses device memory.
 pub fn watch_host() {
-    mem::forget(Catcher::new());
+    thread_local!(static KEPT: Catcher = Catcher::new());
+    KEPT.with(|_| ());
 }
 
 /// Finds the C library's `sigaction`. ThreadSanitizer's wrapper expects a handler to return, and ours does not.
@@ -100,8 +101,13 @@ extern "C" fn on_signal(signal: c_int, info: &libc::siginfo_t) {
     if let Some(message) = address.and_then(runtime::host_fault) {
         let (addresses, count) = programs_frames();
         let calls = Calls::of(&addresses[..count]);
-        // Reading debug information takes more stack than the handler has.
-        let _ = thread::spawn(move || print_error(&format!("{calls}: {message}"))).join();
+        // Reading debug information takes more stack than the handler has. Only this thread can print, since it may
+        // have faulted inside `fwrite`.
+        print_error(
+            &thread::spawn(move || format!("{calls}: {message}"))
+                .join()
+                .unwrap_or_default(),
+        );
         // SAFETY: it ends the process.
         unsafe { libc::_exit(1) };
     }

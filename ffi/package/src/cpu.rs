@@ -23,6 +23,8 @@ pub const COMPILE_FLAGS: &[&str] = &[
     // Those addresses also order the calls of a basic block, even one that the back end splits.
     "-mllvm=-disable-block-placement",
     "-mllvm=-disable-branch-fold",
+    // Otherwise every thread would read a variable that a loop updates in only one of them.
+    "-mllvm=-disable-licm-promotion",
     // Otherwise `x += 1` would not show that it reads unwritten memory.
     "-mllvm=-tsan-instrument-read-before-write",
     // Hooks in each function and basic block, and a table of the branches, show which iteration of a loop a lane is in.

@@ -2,7 +2,6 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
 #define __forceinline__ inline __attribute__((__always_inline__))
-#define __launch_bounds__(...)
 #define __align__(__bytes) __attribute__((__aligned__(__bytes)))
 
 // gpuintrin-cpu-cc gives the other keywords their real meaning.
@@ -12,6 +11,7 @@
 #define __host__
 #define __constant__
 #define __managed__
+#define __launch_bounds__(...)
 
 // `thread_local` is the only specifier that makes a local variable static and may also follow `extern`.
 // AddressSanitizer puts no redzones between such variables, so a large alignment makes the gaps instead.

@@ -1,9 +1,11 @@
 //! A whole program's device memory, and the check of each access to it.
 //!
 //! Allocations lie far apart in one reserved arena, and a freed address is reused only once the arena has been used up.
-//! A shadow byte holds the state of each byte. The arena's first half is unmapped while host code runs.
+//! A shadow byte holds the state of each byte. The arena's first half is unmapped while host code runs. The second has
+//! pinned and managed memory.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock};
 use std::{io, process, ptr, slice, thread};
 
@@ -16,6 +18,7 @@ pub const CAPACITY: usize = 8 << 30;
 const HALF: usize = 1 << 39;
 /// The least gap around an allocation, and a multiple of every page size.
 const GAP: usize = 64 << 10;
+const ACCESSIBLE: libc::c_int = libc::PROT_READ | libc::PROT_WRITE;
 
 // The states of a byte.
 const UNUSABLE: u8 = 0;
@@ -38,11 +41,25 @@ struct Allocation {
     kind: Kind,
     made: Calls,
     freed: Option<Calls>,
+    was_reset: bool,
     /// The source lines of both. A run that goes on after a report may ask for them at every access.
     lines: OnceLock<String>,
 }
 
 impl Allocation {
+    /// Returns its size.
+    fn free(&mut self, start: usize, here: Calls) -> usize {
+        (self.freed, self.lines) = (Some(here), OnceLock::new());
+        for first in [start, start + 2 * HALF].map(ptr::with_exposed_provenance_mut) {
+            // SAFETY: no other allocation shares these pages. They read as zeros afterwards, which means `UNUSABLE`.
+            unsafe { libc::madvise(first, self.size, libc::MADV_DONTNEED) };
+        }
+        if self.kind != Kind::Device {
+            protect(with_gaps(start, self.size), libc::PROT_NONE);
+        }
+        self.size
+    }
+
     fn lines(&self) -> &str {
         let (made, freed) = (self.made, self.freed);
         let look_up = move || {
@@ -73,17 +90,18 @@ fn allocations() -> MutexGuard<'static, Allocations> {
 /// The shadow follows the arena.
 static ARENA: LazyLock<usize> = LazyLock::new(|| {
     let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
-    let access = libc::PROT_READ | libc::PROT_WRITE;
     // SAFETY: the system chooses unused addresses.
-    let start = unsafe { libc::mmap(ptr::null_mut(), 4 * HALF, access, flags, -1, 0) };
+    let start = unsafe { libc::mmap(ptr::null_mut(), 4 * HALF, ACCESSIBLE, flags, -1, 0) };
     if start == libc::MAP_FAILED {
         let cause = io::Error::last_os_error();
-        eprintln!("error: cannot reserve addresses for device memory: {cause}; lift `ulimit -v`, and allow overcommit");
+        eprintln!(
+            "error: cannot reserve addresses for device memory: {cause}; lift `ulimit -v`, and allow overcommit"
+        );
         process::exit(1);
     }
     crash::watch_host();
     // SAFETY: nothing uses the new mapping yet.
-    unsafe { libc::mprotect(start, HALF, libc::PROT_NONE) };
+    unsafe { libc::mprotect(start, 2 * HALF, libc::PROT_NONE) };
     start.expose_provenance()
 });
 
@@ -108,20 +126,36 @@ impl Mapped {
     pub fn wait() -> Self {
         static DEVICE: Mutex<()> = Mutex::new(());
         let this = Self(DEVICE.lock().expect("a panic aborts"));
-        protect(libc::PROT_READ | libc::PROT_WRITE);
+        protect(*ARENA..*ARENA + HALF, ACCESSIBLE);
         this
     }
 }
 
 impl Drop for Mapped {
     fn drop(&mut self) {
-        protect(libc::PROT_NONE);
+        protect(*ARENA..*ARENA + HALF, libc::PROT_NONE);
     }
 }
 
-fn protect(access: libc::c_int) {
+fn protect(bytes: Range<usize>, access: libc::c_int) {
     // SAFETY: only the program's own pointers refer to the arena.
-    unsafe { libc::mprotect(ptr::with_exposed_provenance_mut(*ARENA), HALF, access) };
+    unsafe {
+        libc::mprotect(
+            ptr::with_exposed_provenance_mut(bytes.start),
+            bytes.len(),
+            access,
+        )
+    };
+}
+
+/// An index that is off by a whole row, or by a factor of two, still lands in the gap.
+fn gap_for(size: usize) -> usize {
+    size.next_multiple_of(GAP) + GAP
+}
+
+/// Neighbours that are protected with their gaps merge into one mapping, of which a process can have only so many.
+fn with_gaps(start: usize, size: usize) -> Range<usize> {
+    start - gap_for(size)..start + 2 * gap_for(size)
 }
 
 pub fn bytes_free() -> usize {
@@ -133,8 +167,7 @@ pub fn allocate(size: usize, kind: Kind) -> Option<usize> {
     if size > CAPACITY - all.bytes_used {
         return None;
     }
-    // An index that is off by a whole row, or by a factor of two, still lands in the gap.
-    let gap = size.next_multiple_of(GAP) + GAP;
+    let gap = gap_for(size);
     let (half, room) = (usize::from(kind != Kind::Device), 3 * gap);
     let start = loop {
         if all.next[half] + room > HALF {
@@ -153,7 +186,10 @@ pub fn allocate(size: usize, kind: Kind) -> Option<usize> {
     };
     let state = match kind {
         Kind::Device => UNWRITTEN,
-        _ => WRITTEN,
+        _ => {
+            protect(with_gaps(start, size), ACCESSIBLE);
+            WRITTEN
+        }
     };
     shadow(start, size)?.fill(state);
     all.bytes_used += size;
@@ -162,6 +198,7 @@ pub fn allocate(size: usize, kind: Kind) -> Option<usize> {
         kind,
         made,
         freed: None,
+        was_reset: false,
         lines: OnceLock::new(),
     };
     all.by_start.insert(start, allocation);
@@ -170,21 +207,33 @@ pub fn allocate(size: usize, kind: Kind) -> Option<usize> {
 
 pub fn free(start: usize) -> Result<(), String> {
     let (here, mut all) = (Calls::here(), allocations());
-    let Some(allocation) = (all.by_start.get_mut(&start)).filter(|it| it.freed.is_none()) else {
-        drop(all);
-        return Err(match contains(start) {
-            true => format!("frees a pointer {}", describe(start)),
-            false => "frees a pointer that no call of the runtime has allocated".into(),
-        });
+    let Allocations {
+        by_start,
+        bytes_used,
+        ..
+    } = &mut *all;
+    let cause = match by_start.get_mut(&start) {
+        Some(allocation) if allocation.freed.is_none() => {
+            *bytes_used -= allocation.free(start, here);
+            return Ok(());
+        }
+        // Destructors often run after a reset, which a GPU's runtime forgives.
+        Some(allocation) if allocation.was_reset => return Ok(()),
+        Some(_) => "frees memory a second time,",
+        None if contains(start) => "frees a pointer",
+        None => return Err("frees a pointer that no call of the runtime has allocated".into()),
     };
-    (allocation.freed, allocation.lines) = (Some(here), OnceLock::new());
-    let size = allocation.size;
-    all.bytes_used -= size;
-    for first in [start, start + 2 * HALF].map(ptr::with_exposed_provenance_mut) {
-        // SAFETY: no other allocation shares these pages. They read as zeros afterwards, which means `UNUSABLE`.
-        unsafe { libc::madvise(first, size, libc::MADV_DONTNEED) };
+    drop(all);
+    Err(format!("{cause} {}", describe(start)))
+}
+
+pub fn free_all() {
+    let (here, mut all) = (Calls::here(), allocations());
+    for (&start, allocation) in all.by_start.iter_mut().filter(|it| it.1.freed.is_none()) {
+        allocation.free(start, here);
+        allocation.was_reset = true;
     }
-    Ok(())
+    all.bytes_used = 0;
 }
 
 pub fn kind_at(address: usize) -> Option<Kind> {
@@ -210,8 +259,12 @@ fn describe(address: usize) -> String {
 
 /// What to report if host code has faulted at `address`. A program without device memory has no arena.
 pub fn host_fault(address: usize) -> Option<String> {
-    let is_device = address.wrapping_sub(*LazyLock::get(&ARENA)?) < HALF;
-    is_device.then(|| format!("the host accesses device memory, {}", describe(address)))
+    let memory = match address.wrapping_sub(*LazyLock::get(&ARENA)?) / HALF {
+        0 => "device memory",
+        1 => "pinned or managed memory after a free",
+        _ => return None,
+    };
+    Some(format!("the host accesses {memory}, {}", describe(address)))
 }
 
 /// Checks a kernel's access to the arena, and notes what it writes.

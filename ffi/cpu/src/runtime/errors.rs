@@ -50,7 +50,7 @@ fn fail_at_exit() {
         fn on_exit(handler: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
     }
     extern "C" fn replace_success(status: c_int, _: *mut c_void) {
-        if status == 0 {
+        if status % 256 == 0 {
             // SAFETY: glibc lets a handler call `exit`, and then runs the remaining handlers.
             unsafe { libc::exit(1) };
         }
@@ -83,6 +83,7 @@ extern "C" fn __gpu_rs_runtime_last_error(clears: c_int) -> c_int {
 
 #[unsafe(no_mangle)]
 extern "C" fn __gpu_rs_runtime_reset() -> c_int {
+    super::arena::free_all();
     STICKY.store(SUCCESS, Relaxed);
     SUCCESS
 }

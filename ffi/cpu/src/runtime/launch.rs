@@ -38,12 +38,12 @@ struct Environment {
 
 static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
     let switch = |name| variable(name, "0 or 1", |it: &u8| *it < 2).map(|it| it == 1);
-    let number = "a whole number";
+    let number = "a whole number that is not too large";
     Environment {
         lanes: variable("WAVE_SIZE", "32 or 64", |it| matches!(it, 32 | 64)),
         seed: variable("SEED", number, |_| true).unwrap_or(0),
         time_limit_ms: variable("TIME_LIMIT_MS", number, |_| true).unwrap_or(60_000),
-        stack_size: variable("STACK_SIZE", number, |_| true).unwrap_or(0),
+        stack_size: variable("STACK_SIZE", number, |it| *it <= 1 << 30).unwrap_or(0),
         checks_races: switch("RACES"),
         allows_early_exits: switch("EARLY_EXITS").unwrap_or(true),
     }
@@ -73,6 +73,11 @@ extern "C" fn __gpu_rs_runtime_lanes() -> u32 {
 extern "C" fn __gpu_rs_runtime_now() -> u64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed().as_nanos() as u64 + 1
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __gpu_rs_runtime_most_threads(kernel: usize) -> u32 {
+    modules::find(kernel).map_or(1024, |it| it.most_threads.min(1024))
 }
 
 #[unsafe(no_mangle)]
@@ -161,6 +166,16 @@ fn run(launch: &Packed) -> c_int {
         );
         return report(INVALID_VALUE, message);
     }
+    let count = threads
+        .iter()
+        .fold(1_u32, |count, &it| count.saturating_mul(it));
+    if count > entry.most_threads {
+        let most = entry.most_threads;
+        let message = format!(
+            "the launch is refused: a block has {count} threads, and the kernel allows {most}"
+        );
+        return report(INVALID_CONFIGURATION, message);
+    }
     let settings = Settings {
         blocks,
         threads,
@@ -194,6 +209,13 @@ fn run(launch: &Packed) -> c_int {
         }
         Err(message) => {
             if !message.is_empty() {
+                // Reports name the fields of a test's launch.
+                let fields = ["stack_size", "time_limit_ms"].into_iter();
+                let message = fields.fold(message, |text, it| {
+                    text.replace(it, &format!("GPUINTRIN_CPU_{}", it.to_uppercase()))
+                });
+                let message =
+                    message.replace("set `allow_early_exits`", "unset GPUINTRIN_CPU_EARLY_EXITS");
                 print_error(&format!(
                     "{message}\nthe kernel was launched at {}",
                     Calls::here()

@@ -89,6 +89,8 @@ extern "C" fn __gpu_rs_runtime_bytes_free() -> usize {
 struct Rows {
     start: usize,
     pitch: usize,
+    /// The call says that this side is on the device.
+    is_on_device: bool,
 }
 
 impl Rows {
@@ -96,7 +98,6 @@ impl Rows {
         ptr::with_exposed_provenance_mut(self.start + row * self.pitch)
     }
 
-    /// Of plain host memory, only a null pointer is known to be bad.
     fn check(self, width: usize, height: usize, verb: &str) -> Result<(), String> {
         let size = self.pitch.saturating_mul(height - 1).saturating_add(width);
         match self.start {
@@ -104,6 +105,9 @@ impl Rows {
             _ if self.pitch < width => Err(format!("{verb} rows that are wider than their pitch")),
             start if arena::contains(start) => arena::usable(start, size, verb).map(drop),
             start if regions::is_variable(start).is_some() => regions::check(start, size, verb),
+            _ if self.is_on_device => Err(format!(
+                "{verb} host memory, where it needs a device pointer"
+            )),
             _ => Ok(()),
         }
     }
@@ -157,9 +161,19 @@ unsafe extern "C" fn __gpu_rs_runtime_copy(
     from_pitch: usize,
     width: usize,
     height: usize,
+    direction: c_int,
     stream: usize,
 ) -> c_int {
-    let [to, from] = [(to, pitch), (from, from_pitch)].map(|(start, pitch)| Rows { start, pitch });
+    // The bits of the vendors' `MemcpyKind` say which sides are on the device.
+    let sides = [
+        (to, pitch, direction & 1 != 0),
+        (from, from_pitch, direction & 2 != 0),
+    ];
+    let [to, from] = sides.map(|(start, pitch, is_on_device)| Rows {
+        start,
+        pitch,
+        is_on_device,
+    });
     // SAFETY: device memory has been checked, and the contract covers the host's.
     let copy = move |start, row| _ = unsafe { libc::memmove(start, from.at(row), width) };
     write_rows((to, Some(from)), [width, height], stream, copy)
@@ -188,7 +202,19 @@ unsafe extern "C" fn __gpu_rs_runtime_fill(
             _ => row.fill(value as u8),
         }
     };
-    write_rows((Rows { start, pitch }, None), [width, height], stream, fill)
+    write_rows(
+        (
+            Rows {
+                start,
+                pitch,
+                is_on_device: true,
+            },
+            None,
+        ),
+        [width, height],
+        stream,
+        fill,
+    )
 }
 
 #[unsafe(no_mangle)]
@@ -236,5 +262,5 @@ unsafe extern "C" fn __gpu_rs_runtime_copy_symbol(
         (other, own)
     };
     // SAFETY: the variable has these bytes, and the contract covers `other`.
-    unsafe { __gpu_rs_runtime_copy(to, size, from, size, size, 1, stream) }
+    unsafe { __gpu_rs_runtime_copy(to, size, from, size, size, 1, 0, stream) }
 }

@@ -22,6 +22,8 @@ pub struct Entry {
     /// Calls the kernel with an array of pointers to its arguments.
     pub thunk: Body,
     parameters: *const [usize; 2],
+    /// From `__launch_bounds__`.
+    pub most_threads: u32,
 }
 
 impl Entry {
@@ -62,7 +64,7 @@ struct Module {
 unsafe impl Sync for Entry {}
 
 struct Program {
-    by_symbol: BTreeMap<(&'static CStr, &'static CStr), &'static Entry>,
+    by_symbol: BTreeMap<(&'static CStr, &'static [u8]), &'static Entry>,
     by_handle: BTreeMap<usize, &'static Entry>,
     defaults: Option<Defaults>,
 }
@@ -108,11 +110,14 @@ unsafe extern "C" fn __gpu_rs_runtime_add_module(module: &Module) {
     for entry in entries {
         // SAFETY: so are its strings.
         let symbol = unsafe { CStr::from_ptr(entry.symbol) };
-        program.by_symbol.insert((id, symbol), entry);
+        program.by_symbol.insert((id, symbol.to_bytes()), entry);
         if entry.thunk.is_none() {
             // Host code names a managed variable by its address on the device.
             program.by_handle.insert(entry.address, entry);
-            regions::add(entry.address..entry.address + entry.size, Some(symbol));
+            regions::add(
+                entry.address..entry.address + entry.size,
+                Some(symbol).filter(|it| !it.is_empty()),
+            );
         }
     }
 }
@@ -128,7 +133,9 @@ unsafe extern "C" fn __gpu_rs_runtime_add_handle(
     symbol: *const c_char,
 ) -> usize {
     // SAFETY: they are strings, by this function's contract.
-    let key = unsafe { (CStr::from_ptr(id), CStr::from_ptr(symbol)) };
+    let (id, symbol) = unsafe { (CStr::from_ptr(id), CStr::from_ptr(symbol).to_bytes()) };
+    // A dot starts the mark of a relocatable file's private symbol.
+    let key = (id, symbol.split(|&it| it == b'.').next().unwrap_or(symbol));
     let mut program = program();
     let entry = program.by_symbol.get(&key).copied();
     program.by_handle.extend(entry.map(|it| (handle, it)));

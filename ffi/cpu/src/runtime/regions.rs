@@ -6,12 +6,12 @@ use std::ffi::CStr;
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
 
-/// An access this near to a region is taken for an index out of its bounds.
-const NEAR: usize = 256;
+/// The unused bytes on each side of a variable.
+const GAP: usize = 256;
 
 struct Region {
     end: usize,
-    /// The symbol of a variable.
+    /// The symbol of a variable. A literal has none.
     name: Option<&'static CStr>,
 }
 
@@ -61,19 +61,23 @@ pub fn check(address: usize, size: usize, verb: &str) -> Result<(), String> {
     Err(
         match neighbours
             .min_by_key(distance)
-            .filter(|it| distance(it) < NEAR)
+            .filter(|it| distance(it) < GAP)
         {
-            Some((&start, Region { end, name })) => {
+            Some((
+                &start,
+                Region {
+                    end,
+                    name: Some(name),
+                },
+            )) => {
                 let (offset, length) = (address.wrapping_sub(start) as isize, end - start);
-                let demangle =
-                    |it: &CStr| format!("`{}`", backtrace::SymbolName::new(it.to_bytes()));
-                let owner = name.map_or("pinned host memory".into(), demangle);
+                let name = backtrace::SymbolName::new(name.to_bytes());
                 format!(
-                    "{verb} {size} bytes out of bounds, at offset {offset} of the {length} bytes of {owner}"
+                    "{verb} {size} bytes out of bounds, at offset {offset} of the {length} bytes of `{name}`"
                 )
             }
-            None if address < 1 << 20 => format!("{verb} {size} bytes through a null pointer"),
-            None => format!(
+            _ if address < 1 << 20 => format!("{verb} {size} bytes through a null pointer"),
+            _ => format!(
                 "{verb} {size} bytes at {address:#x}, which is not device memory: \
              pass the kernel a copy on the device, or managed or pinned memory"
             ),

@@ -9,8 +9,11 @@
   _X(Success, 0, "no error")                                                                       \
   _X(ErrorInvalidValue, 1, "invalid argument")                                                     \
   _X(ErrorMemoryAllocation, 2, "out of memory")                                                    \
+  _X(ErrorCudartUnloading, 4, "the runtime is shutting down")                                      \
   _X(ErrorInvalidConfiguration, 9, "invalid configuration argument")                               \
   _X(ErrorInvalidSymbol, 13, "invalid device symbol")                                              \
+  _X(ErrorInvalidDevicePointer, 17, "invalid device pointer")                                      \
+  _X(ErrorInvalidMemcpyDirection, 21, "invalid copy direction")                                    \
   _X(ErrorInsufficientDriver, 35, "the driver is too old")                                         \
   _X(ErrorInvalidDeviceFunction, 98, "invalid device function")                                    \
   _X(ErrorNoDevice, 100, "no device")                                                              \
@@ -18,6 +21,7 @@
   _X(ErrorInvalidResourceHandle, 400, "invalid resource handle")                                   \
   _X(ErrorNotReady, 600, "device not ready")                                                       \
   _X(ErrorIllegalAddress, 700, "an illegal memory access was encountered")                         \
+  _X(ErrorLaunchOutOfResources, 701, "too many resources requested for launch")                    \
   _X(ErrorPeerAccessAlreadyEnabled, 704, "peer access is already enabled")                         \
   _X(ErrorAssert, 710, "device-side assert triggered")                                             \
   _X(ErrorLaunchFailure, 719, "a kernel has a bug, which was reported above")                      \
@@ -74,7 +78,7 @@ __RT_DEFINE(LaunchCooperativeKernel,
 __RT_DEFINE(FuncSetAttribute, (const void *__kernel, enum __RT(FuncAttribute) __which, int __value),
             __which == __RT(FuncAttributeMaxDynamicSharedMemorySize) ? __gpu_rs_runtime_allow_shared(__kernel, __value) : 0)
 __RT_DEFINE(FuncGetAttributes, (struct __RT(FuncAttributes) *__result, const void *__kernel),
-            memset(__result, 0, sizeof *__result), __result->maxThreadsPerBlock = 1024, 0)
+            memset(__result, 0, sizeof *__result), __result->maxThreadsPerBlock = __gpu_rs_runtime_most_threads(__kernel), 0)
 __RT_DEFINE(FuncSetCacheConfig, (const void *__kernel, enum __RT(FuncCache) __which), 0)
 // Blocks run one after another.
 __RT_DEFINE(OccupancyMaxActiveBlocksPerMultiprocessor, (int *__blocks, const void *__kernel, int __threads, size_t __shared),
@@ -99,8 +103,9 @@ __RT_FOR_KERNELS(FuncSetCacheConfig, (__RT_KERNEL, __RT(FuncCache) __which), __k
 __RT_FOR_KERNELS(OccupancyMaxActiveBlocksPerMultiprocessor, (int *__blocks, __RT_KERNEL, int __threads, size_t __shared),
                  __blocks, __kernel, __threads, __shared)
 template <class _Kernel>
-__RT_DEFINE(OccupancyMaxPotentialBlockSize, (int *__blocks, int *__threads, _Kernel, size_t = 0, int __most = 0),
-            *__blocks = __GPU_RS_PROCESSORS, *__threads = __most > 0 && __most < 256 ? __most : 256, 0)
+__RT_DEFINE(OccupancyMaxPotentialBlockSize, (int *__blocks, int *__threads, _Kernel __kernel, size_t = 0, int __most = 0),
+            *__blocks = __GPU_RS_PROCESSORS, *__threads = __gpu_rs_runtime_most_threads((const void *)__kernel),
+            *__threads = __most > 0 && __most < *__threads ? __most : *__threads, 0)
 #endif
 
 #undef __RT

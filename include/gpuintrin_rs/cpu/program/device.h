@@ -71,6 +71,7 @@ enum __RT(Limit) { __RT(LimitStackSize), __RT(LimitPrintfFifoSize), __RT(LimitMa
 enum __RT(DeviceP2PAttr) {
   __RT(DevP2PAttrPerformanceRank) = 1, __RT(DevP2PAttrAccessSupported), __RT(DevP2PAttrNativeAtomicSupported)
 };
+enum __RT(SharedMemConfig) { __RT(SharedMemBankSizeDefault), __RT(SharedMemBankSizeFourByte), __RT(SharedMemBankSizeEightByte) };
 enum __RT(FuncCache) {
   __RT(FuncCachePreferNone), __RT(FuncCachePreferShared), __RT(FuncCachePreferL1), __RT(FuncCachePreferEqual)
 };
@@ -96,12 +97,14 @@ __RT_DEFINE(DeviceGetLimit, (size_t *__value, enum __RT(Limit) __which), *__valu
 __RT_DEFINE(DeviceGetP2PAttribute, (int *__value, enum __RT(DeviceP2PAttr) __which, int __device, int __peer),
             __RT(ErrorInvalidDevice))
 __RT_DEFINE(DeviceSetCacheConfig, (enum __RT(FuncCache) __which), 0)
+__RT_DEFINE(DeviceSetSharedMemConfig, (enum __RT(SharedMemConfig) __which), 0)
 __RT_DEFINE(DeviceCanAccessPeer, (int *__can, int __device, int __peer), *__can = 0, __RT_CHECK(__peer))
 __RT_DEFINE(DeviceEnablePeerAccess, (int __peer, unsigned __flags), __RT(ErrorInvalidDevice))
 __RT_DEFINE(DeviceDisablePeerAccess, (int __peer), __RT(ErrorInvalidDevice))
 __RT_DEFINE(DeviceSynchronize, (void), 0)
 __RT_DEFINE(ThreadSynchronize, (void), 0)
 __RT_DEFINE(DeviceReset, (void), __gpu_rs_runtime_reset())
+__RT_DEFINE(ThreadExit, (void), __gpu_rs_runtime_reset())
 __RT_DEFINE(DriverGetVersion, (int *__version), *__version = __RT_VERSION, 0)
 __RT_DEFINE(RuntimeGetVersion, (int *__version), *__version = __RT_VERSION, 0)
 __RT_DEFINE(ProfilerStart, (void), 0)

@@ -37,7 +37,7 @@ int __gpu_rs_runtime_free(void *__start);
 int __gpu_rs_runtime_pin(void *__start, size_t __size);
 int __gpu_rs_runtime_unpin(void *__start);
 int __gpu_rs_runtime_copy(void *__to, size_t __pitch, const void *__from, size_t __from_pitch, size_t __width,
-                          size_t __height, void *__stream);
+                          size_t __height, int __direction, void *__stream);
 int __gpu_rs_runtime_fill(void *__to, size_t __pitch, unsigned __value, size_t __element, size_t __width,
                           size_t __height, void *__stream);
 int __gpu_rs_runtime_symbol(void **__start, size_t *__size, const void *__symbol);
@@ -55,6 +55,7 @@ int __gpu_rs_runtime_launch(const void *__kernel, const dim3 *__blocks, const di
                             size_t __shared, void *__stream);
 int __gpu_rs_runtime_allow_shared(const void *__kernel, size_t __bytes);
 unsigned __gpu_rs_runtime_kind(const void *__at);
+int __gpu_rs_runtime_most_threads(const void *__kernel);
 unsigned __gpu_rs_runtime_lanes(void);
 long long __gpu_rs_runtime_now(void);
 size_t __gpu_rs_runtime_capacity(void);

@@ -32,12 +32,17 @@
 #define hipHostMallocNonCoherent 0x80000000
 #define hipHostMalloc hipHostAlloc
 #define hipHostFree hipFreeHost
-#define hipDeviceptr_t void *
+typedef void *hipDeviceptr_t;
+typedef struct hipPointerAttributes hipPointerAttribute_t;
 #define hipMemcpyHtoD(__to, __from, __size) hipMemcpy(__to, __from, __size, hipMemcpyDefault)
 #define hipMemcpyDtoH hipMemcpyHtoD
 #define hipMemcpyDtoD hipMemcpyHtoD
 
 #define __activemask __gpu_rs_hip_activemask
+#define __HIP_MEMORY_SCOPE_WAVEFRONT 2
+#define __HIP_MEMORY_SCOPE_WORKGROUP 3
+#define __HIP_MEMORY_SCOPE_AGENT 4
+#define __HIP_MEMORY_SCOPE_SYSTEM 5
 #define HIP_SYMBOL(__symbol) __symbol
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_DYNAMIC_SHARED(_Tp, __name) extern __shared__ _Tp __name[];

@@ -1,7 +1,6 @@
 // The part of api.h with allocations, copies and symbols. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
-// As with unified addressing, the pointers decide a copy's direction.
 enum __RT(MemcpyKind) {
   __RT(MemcpyHostToHost), __RT(MemcpyHostToDevice), __RT(MemcpyDeviceToHost), __RT(MemcpyDeviceToDevice),
   __RT(MemcpyDefault)
@@ -71,12 +70,12 @@ __RT_DEFINE(StreamAttachMemAsync,
   __RT_DEFINE(__name, __parameters, __function(__VA_ARGS__, 0))                                    \
   __RT_DEFINE(__name##Async, (__RT_LIST __parameters, __RT_STREAM), __function(__VA_ARGS__, __stream))
 __RT_TWINS(Memcpy, (void *__to, const void *__from, size_t __size, __RT_KIND),
-           __gpu_rs_runtime_copy, __to, __size, __from, __size, __size, 1)
+           __gpu_rs_runtime_copy, __to, __size, __from, __size, __size, 1, __kind)
 __RT_TWINS(MemcpyPeer, (void *__to, int __device, const void *__from, int __peer, size_t __size),
-           __gpu_rs_runtime_copy, __to, __size, __from, __size, __size, 1)
+           __gpu_rs_runtime_copy, __to, __size, __from, __size, __size, 1, __RT(MemcpyDeviceToDevice))
 __RT_TWINS(Memcpy2D,
            (void *__to, size_t __pitch, const void *__from, size_t __from_pitch, size_t __width, size_t __height, __RT_KIND),
-           __gpu_rs_runtime_copy, __to, __pitch, __from, __from_pitch, __width, __height)
+           __gpu_rs_runtime_copy, __to, __pitch, __from, __from_pitch, __width, __height, __kind)
 __RT_TWINS(Memset, (void *__to, int __byte, size_t __size), __gpu_rs_runtime_fill, __to, __size, __byte, 1, __size, 1)
 __RT_TWINS(Memset2D, (void *__to, size_t __pitch, int __byte, size_t __width, size_t __height),
            __gpu_rs_runtime_fill, __to, __pitch, __byte, 1, __width, __height)
@@ -100,7 +99,7 @@ __GPU_RS_CALL int __RT(_copy_slices)(const __RT(Memcpy3DParms) *__it, void *__st
   int __code = 0;
   for (size_t __z = 0; __z < __it->extent.depth && !__code; ++__z)
     __code = __gpu_rs_runtime_copy(__RT_SLICE(__it->dstPtr, __it->dstPos), __RT_SLICE(__it->srcPtr, __it->srcPos),
-                                   __it->extent.width, __it->extent.height, __stream);
+                                   __it->extent.width, __it->extent.height, __it->kind, __stream);
   return __code;
 }
 __RT_TWINS(Memcpy3D, (const __RT(Memcpy3DParms) *__copy), __RT(_copy_slices), __copy)

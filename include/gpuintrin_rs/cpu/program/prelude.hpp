@@ -37,7 +37,9 @@
 #define __grid_constant__
 #if __is_target_arch(nvptx64)
 #define __managed__ __device__
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #else
+#define __launch_bounds__(...)
 #define __managed__ __attribute__((managed))
 #endif
 
