@@ -26,14 +26,15 @@ pub fn check_total(project: &Project, program: &str) -> Result<()> {
     Ok(())
 }
 
-/// A program of `kernels/cpu`.
-struct Built<'a> {
-    project: &'a Project,
-    source: PathBuf,
+/// The program `out` of a project.
+pub struct Built<'a> {
+    pub project: &'a Project,
+    pub source: PathBuf,
 }
 
 impl<'a> Built<'a> {
-    fn new(project: &'a Project, file: &str, flags: &str) -> Result<Self> {
+    /// Builds a program of `kernels/cpu`.
+    pub fn new(project: &'a Project, file: &str, flags: &str) -> Result<Self> {
         let source = root().join("c-tests/tests/usage/kernels/cpu").join(file);
         let mut clang = project.cc(flags)?;
         clang.args(file.ends_with("cpp").then_some("--driver-mode=g++"));
@@ -43,7 +44,7 @@ impl<'a> Built<'a> {
 
     /// Returns whether the program succeeded, and its standard error followed by its standard output. Arguments of the
     /// form `NAME=VALUE` are environment variables.
-    fn run(&self, arguments: &str) -> Result<(bool, String)> {
+    pub fn run(&self, arguments: &str) -> Result<(bool, String)> {
         let mut program = self.project.command(self.project.path("out"), "");
         for word in arguments.split_whitespace() {
             match word.split_once('=') {
@@ -59,14 +60,14 @@ impl<'a> Built<'a> {
     }
 
     /// Checks that the program succeeds, and prints only `text`.
-    fn prints(&self, arguments: &str, text: &str) -> Result<()> {
+    pub fn prints(&self, arguments: &str, text: &str) -> Result<()> {
         let (has_succeeded, said) = self.run(arguments)?;
         ensure!(has_succeeded && said == text, "{arguments}: {said}");
         Ok(())
     }
 
     /// `FILE:LINE:` of the line that ends with this comment.
-    fn line(&self, comment: &str) -> Result<String> {
+    pub fn line(&self, comment: &str) -> Result<String> {
         let (text, end) = (fs::read_to_string(&self.source)?, format!("// {comment}"));
         let index = text.lines().position(|line| line.ends_with(&end));
         let number = index.context(end)? + 1;
@@ -74,7 +75,7 @@ impl<'a> Built<'a> {
     }
 
     /// Checks that the output has `parts`, in their order. A part `@comment` stands for the line with that comment.
-    fn says(&self, arguments: &str, succeeds: bool, parts: &[&str]) -> Result<()> {
+    pub fn says(&self, arguments: &str, succeeds: bool, parts: &[&str]) -> Result<()> {
         let (has_succeeded, said) = self.run(arguments)?;
         assert_eq!(has_succeeded, succeeds, "{arguments}: {said}");
         let mut rest = said.as_str();

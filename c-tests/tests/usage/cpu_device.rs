@@ -1,5 +1,6 @@
 //! The vendors' device functions and types, as the CPU launch's headers provide them.
 
+use crate::cpu::Built;
 use crate::*;
 
 tests! {
@@ -11,50 +12,35 @@ tests! {
     what_is_lacking_does_not_compile: quick(22) long(19, 23);
 }
 
-const FOLDER: &str = "c-tests/tests/usage/kernels/cpu";
-
 /// Builds a program that asserts its own results, and runs it.
-fn check(project: &Project, file: &str, flags: &str) -> Result<()> {
-    let flags = format!("--driver-mode=g++ -I$PREFIX/include {flags} $ROOT/{FOLDER}/{file}");
-    project.build(&mut project.cc(&flags)?, "cpu", "out")?;
-    silently(&mut project.command(project.path("out"), ""))
-}
-
-/// Checks that the program fails with `argument`, at the line of `file` that ends with that comment, and says `text`.
-fn check_report(project: &Project, file: &str, argument: &str, text: &str) -> Result<()> {
-    let source = fs::read_to_string(root().join(FOLDER).join(file))?;
-    let comment = format!("// {argument}");
-    let index = source.lines().position(|line| line.ends_with(&comment));
-    let place = format!("{file}:{}: block", index.context(comment)? + 1);
-
-    let output = project.command(project.path("out"), argument).output()?;
-    let said = String::from_utf8([output.stderr, output.stdout].concat())?;
-    let is_right = said.contains(&place) && said.contains(text);
-    ensure!(!output.status.success() && is_right, "{argument}: {said}");
-    Ok(())
+fn check<'a>(project: &'a Project, file: &str, flags: &str) -> Result<Built<'a>> {
+    let built = Built::new(project, file, &format!("-I$PREFIX/include {flags}"))?;
+    built.prints("", "").map(|()| built)
 }
 
 fn math_and_integer_functions_match_their_models(project: &Project) -> Result<()> {
-    check(project, "numbers.cpp", "-std=c++17")
+    check(project, "numbers.cpp", "-std=c++17").map(drop)
 }
 
 fn hip_vectors_have_operators(project: &Project) -> Result<()> {
-    check(project, "numbers.cpp", "-std=c++11 -D__GPU_RS_HIP_VECTORS")
+    check(project, "numbers.cpp", "-std=c++11 -D__GPU_RS_HIP_VECTORS").map(drop)
 }
 
 fn halves_are_correctly_rounded(project: &Project) -> Result<()> {
-    check(project, "halves.cpp", "-std=c++11 -fsanitize=thread")?;
-    check_report(project, "halves.cpp", "race", "data race")
+    let built = check(project, "halves.cpp", "-std=c++11 -fsanitize=thread")?;
+    built.says("race", false, &["@race", "data race"])
 }
 
 fn groups_work_in_both_wave_sizes(project: &Project) -> Result<()> {
-    check(project, "groups.cpp", "-std=c++11 -fsanitize=thread")?;
+    let built = check(project, "groups.cpp", "-std=c++11 -fsanitize=thread")?;
     for (argument, text) in [
         ("race", "data race"),
         ("half_of_a_tile", "never makes this call"),
         ("wide", "at most 32, not 64"),
     ] {
-        check_report(project, "groups.cpp", argument, text)?;
+        let (has_succeeded, said) = built.run(argument)?;
+        let is_reported = said.contains(&built.line(argument)?) && said.contains(text);
+        assert!(!has_succeeded && is_reported, "{argument}: {said}");
     }
     Ok(())
 }

@@ -28,6 +28,7 @@ mod cmake;
 mod cpp;
 mod cpu;
 mod cpu_device;
+mod cpu_programs;
 mod examples;
 mod header;
 mod hip;

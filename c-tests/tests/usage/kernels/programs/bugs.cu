@@ -65,8 +65,15 @@ static void in_branch() {
   in_branch_kernel<<<1, 1>>>(p, zeros, 1);
 }
 
-__global__ void misaligned_kernel(const int4 *in, int4 *out) { *out = *in; } // misaligned
-static void misaligned() { misaligned_kernel<<<1, 1>>>((int4 *)(zeros + 1), (int4 *)zeros); }
+static void host_as_device() {
+  cudaMemcpy(&p, zeros, sizeof p, cudaMemcpyDeviceToDevice); // host_as_device
+}
+
+static void managed_after_free() {
+  cudaMallocManaged(&p, BYTES); // managed_after_free allocated
+  cudaFree(p);                  // managed_after_free freed
+  fwrite(p, 1, BYTES, stdout);  // managed_after_free
+}
 
 __global__ void after_free_kernel(int *out) { *out = 1; } // after_free
 static void after_free() {
@@ -195,7 +202,7 @@ static const struct {
   void (*run)();
 } cases[] = {
     CASE(past_end), CASE(before_start), CASE(past_variable), CASE(past_constant), CASE(past_shared),
-    CASE(before_shared), CASE(past_dynamic), CASE(in_branch), CASE(misaligned), CASE(after_free),
+    CASE(before_shared), CASE(past_dynamic), CASE(in_branch), CASE(host_as_device), CASE(managed_after_free), CASE(after_free),
     CASE(after_reset), CASE(after_delete), CASE(second_free), CASE(copy_past_end), CASE(copy_after_free),
     CASE(copy_past_symbol), CASE(unwritten), CASE(unwritten_copy), CASE(unwritten_shared), CASE(host_reads_device),
     CASE(device_writes_host), CASE(null_pointer), CASE(race), CASE(broadcast), CASE(assertion),
