@@ -26,7 +26,7 @@ const LENIENT: &str = "-fno-strict-aliasing -fno-strict-return -Wno-c++11-narrow
 /// NVPTX's ABI passes each argument of a kernel whole, so a thunk can be written from the IR alone.
 const DEVICE_PASS: &str = "-x cuda --cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_80 \
     --cuda-feature=+ptx78 --cuda-noopt-device-debug -Xclang=-fcuda-allow-variadic-functions -fno-builtin-printf \
-    -fno-strict-float-cast-overflow -fdebug-info-for-profiling \
+    -fno-strict-float-cast-overflow -fkeep-static-consts -Xclang=-fdebug-info-for-profiling \
     -Xclang=-fsanitize=thread -Xclang=-disable-llvm-passes -w -S -emit-llvm";
 /// ThreadSanitizer's hooks show the launch each access. Its runtime is not linked, so nothing needs its call stack.
 const BACK_END: &str = "-Xclang=-fsanitize=thread -mllvm=-tsan-instrument-func-entry-exit=0 \
@@ -126,7 +126,7 @@ impl<'a> Compiler<'a> {
             .arg(id_file)
             .args(remapping);
         self.run(
-            host.arg(format!("-cuid={id}"))
+            host.arg(format!("-Xclang=-cuid={id}"))
                 .args(["-S", "-emit-llvm", "-o"])
                 .arg(&host_ir),
         )?;
@@ -203,7 +203,7 @@ impl<'a> Compiler<'a> {
             .args((!options.has_debug_info).then_some("-Xclang=-debug-info-kind=line-tables-only"));
         self.run(
             front_end
-                .args([self.device_level(), &format!("-cuid={id}"), "-o"])
+                .args([self.device_level(), &format!("-Xclang=-cuid={id}"), "-o"])
                 .arg(&ir)
                 .arg(source),
         )?;

@@ -52,7 +52,9 @@ pub fn for_cpu(device: &str, module: &Module) -> Result<String> {
             }
             locals.0.clear();
             // The launch unwinds stacks to find its calls, which NVPTX's functions do not allow for.
-            writeln!(output.text, "{}", new.replacen(" #", " uwtable #", 1))?;
+            let definition = new.replacen(" #", " uwtable #", 1);
+            // Accesses through a `__restrict__` pointer would get past the barriers.
+            writeln!(output.text, "{}", definition.replace(" noalias", ""))?;
         } else if locals.is_other_access(line) {
             writeln!(output.text, "{new}\n{BARRIER}")?;
         } else {
