@@ -77,7 +77,9 @@ impl Thread<'_> {
             thread: earlier.thread,
             site: self.block.grid.origins.borrow().site(earlier.origin()),
             verb: verb(earlier.writes(), earlier.atomicity()),
-            help: self.name_idiom(finding, earlier),
+            help: self
+                .name_idiom(finding, earlier)
+                .or_else(|| name_first_guess(finding.access, earlier)),
         }));
         bug
     }
@@ -108,7 +110,9 @@ impl Thread<'_> {
             );
         }
         let wave = |thread: u32| thread % count / grid.launch.wave_size;
-        let is_exchange = finding.is_shared && finding.access.writes != earlier.writes();
+        let is_exchange = finding.is_shared
+            && finding.access.writes != earlier.writes()
+            && earlier.atomicity() == Atomicity::Plain;
         (is_exchange && wave(earlier.thread) == wave(self.flat_id)).then(|| {
             format!(
                 "if the kernel relies on a wave's lanes running in step, put {sync} between the two \
@@ -116,6 +120,14 @@ impl Thread<'_> {
             )
         })
     }
+}
+
+fn name_first_guess(access: Access, earlier: Record) -> Option<String> {
+    let is_plain_read = !access.writes && access.atomicity == Atomicity::Plain;
+    let help = "if this read is only the first guess of a compare-and-swap loop, the race is harmless: \
+                make it an atomic load, or suppress its line";
+    (is_plain_read && earlier.writes() && earlier.atomicity() != Atomicity::Plain)
+        .then(|| help.into())
 }
 
 pub(super) fn verb(writes: bool, atomicity: Atomicity) -> &'static str {

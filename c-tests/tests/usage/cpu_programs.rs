@@ -80,7 +80,7 @@ fn correct_programs_pass_with_other_flags(project: &Project) -> Result<()> {
 }
 
 /// Each case of `bugs.cu`, and what its report says after the case's line. `@` stands for the case's other lines.
-const BUGS: [(&str, &str); 28] = [
+const BUGS: [(&str, &str); 29] = [
     (
         "past_end",
         "block (2, 0, 0), thread (2, 0, 0)|writes 4 bytes out of bounds|offset 32 of 32 bytes|@allocated",
@@ -147,6 +147,10 @@ const BUGS: [(&str, &str); 28] = [
     ("device_writes_host", "writes 4 bytes|not device memory"),
     ("null_pointer", "null pointer"),
     ("race", "block (1, 0, 0)|data race|global memory"),
+    (
+        "first_guess",
+        "data race|first guess of a compare-and-swap loop",
+    ),
     ("broadcast", "data race|shared memory"),
     ("assertion", "thread (5, 0, 0)"),
     ("large_block", "refused|1025"),

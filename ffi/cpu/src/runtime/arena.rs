@@ -16,6 +16,8 @@ use crate::crash;
 /// What `cudaMemGetInfo` reports, and the most that can be allocated at once.
 pub const CAPACITY: usize = 8 << 30;
 const HALF: usize = 1 << 39;
+/// The offset at which device memory waits while host code runs.
+const PARKED: usize = 4 * HALF;
 /// The least gap around an allocation, and a multiple of every page size.
 const GAP: usize = 64 << 10;
 const ACCESSIBLE: libc::c_int = libc::PROT_READ | libc::PROT_WRITE;
@@ -50,7 +52,9 @@ impl Allocation {
     /// Returns its size.
     fn free(&mut self, start: usize, here: Calls) -> usize {
         (self.freed, self.lines) = (Some(here), OnceLock::new());
-        for first in [start, start + 2 * HALF].map(ptr::with_exposed_provenance_mut) {
+        let parked = (self.kind == Kind::Device).then_some(PARKED);
+        for offset in [0, 2 * HALF].into_iter().chain(parked) {
+            let first = ptr::with_exposed_provenance_mut(start + offset);
             // SAFETY: no other allocation shares these pages. They read as zeros afterwards, which means `UNUSABLE`.
             unsafe { libc::madvise(first, self.size, libc::MADV_DONTNEED) };
         }
@@ -89,9 +93,20 @@ fn allocations() -> MutexGuard<'static, Allocations> {
 
 /// The shadow follows the arena.
 static ARENA: LazyLock<usize> = LazyLock::new(|| {
+    // What one entry of a page table's third level maps.
+    const ALIGNMENT: usize = 1 << 30;
     let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
     // SAFETY: the system chooses unused addresses.
-    let start = unsafe { libc::mmap(ptr::null_mut(), 4 * HALF, ACCESSIBLE, flags, -1, 0) };
+    let start = unsafe {
+        libc::mmap(
+            ptr::null_mut(),
+            PARKED + HALF + ALIGNMENT,
+            ACCESSIBLE,
+            flags,
+            -1,
+            0,
+        )
+    };
     if start == libc::MAP_FAILED {
         let cause = io::Error::last_os_error();
         eprintln!(
@@ -100,12 +115,12 @@ static ARENA: LazyLock<usize> = LazyLock::new(|| {
         process::exit(1);
     }
     crash::watch_host();
-    // SAFETY: nothing uses the new mapping yet.
-    unsafe { libc::mprotect(start, 2 * HALF, libc::PROT_NONE) };
-    start.expose_provenance()
+    let start = start.expose_provenance().next_multiple_of(ALIGNMENT);
+    protect(start..start + 2 * HALF, libc::PROT_NONE);
+    start
 });
 
-#[inline]
+#[inline(always)]
 pub fn contains(address: usize) -> bool {
     address.wrapping_sub(*ARENA) < 2 * HALF
 }
@@ -126,6 +141,7 @@ impl Mapped {
     pub fn wait() -> Self {
         static DEVICE: Mutex<()> = Mutex::new(());
         let this = Self(DEVICE.lock().expect("a panic aborts"));
+        move_pages(*ARENA + PARKED, *ARENA);
         protect(*ARENA..*ARENA + HALF, ACCESSIBLE);
         this
     }
@@ -133,8 +149,25 @@ impl Mapped {
 
 impl Drop for Mapped {
     fn drop(&mut self) {
+        move_pages(*ARENA, *ARENA + PARKED);
         protect(*ARENA..*ARENA + HALF, libc::PROT_NONE);
     }
+}
+
+/// Protecting the device's half takes time for each of its pages, but moving them away moves whole page tables. Before
+/// Linux 5.7 this fails, and they stay.
+fn move_pages(from: usize, to: usize) {
+    let flags = libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED | libc::MREMAP_DONTUNMAP;
+    // SAFETY: both are parts of the arena's mapping, and the destination has no pages.
+    unsafe {
+        libc::mremap(
+            ptr::with_exposed_provenance_mut(from),
+            HALF,
+            HALF,
+            flags,
+            to,
+        )
+    };
 }
 
 fn protect(bytes: Range<usize>, access: libc::c_int) {
@@ -267,12 +300,15 @@ pub fn host_fault(address: usize) -> Option<String> {
     Some(format!("the host accesses {memory}, {}", describe(address)))
 }
 
-/// Checks a kernel's access to the arena, and notes what it writes.
-#[inline]
+/// Checks a kernel's access that starts in the arena, and notes what it writes.
+#[inline(always)]
 pub fn check(address: usize, size: usize, [reads, writes]: [bool; 2]) -> Result<(), String> {
-    match shadow(address, size) {
-        Some(states) if states.iter().all(|&it| it == WRITTEN) => Ok(()),
-        _ => check_further(address, size, [reads, writes]),
+    // SAFETY: the shadow of an address in the arena is mapped, and so is what follows the shadow.
+    let states = unsafe { ptr::with_exposed_provenance::<[u8; 8]>(address + 2 * HALF).read() };
+    let differences = u64::from_le_bytes(states) ^ u64::from_le_bytes([WRITTEN; 8]);
+    match differences.trailing_zeros() as usize / 8 >= size {
+        true => Ok(()),
+        false => check_further(address, size, [reads, writes]),
     }
 }
 

@@ -65,6 +65,13 @@ static void in_branch() {
   in_branch_kernel<<<1, 1>>>(p, zeros, 1);
 }
 
+__global__ void first_guess_kernel(int *at) {
+  int old = *at, seen; // first_guess
+  while ((seen = atomicCAS(at, old, old * 2 + 1)) != old)
+    old = seen;
+}
+static void first_guess() { first_guess_kernel<<<1, 2>>>(zeros); }
+
 static void host_as_device() {
   cudaMemcpy(&p, zeros, sizeof p, cudaMemcpyDeviceToDevice); // host_as_device
 }
@@ -202,7 +209,7 @@ static const struct {
   void (*run)();
 } cases[] = {
     CASE(past_end), CASE(before_start), CASE(past_variable), CASE(past_constant), CASE(past_shared),
-    CASE(before_shared), CASE(past_dynamic), CASE(in_branch), CASE(host_as_device), CASE(managed_after_free), CASE(after_free),
+    CASE(before_shared), CASE(past_dynamic), CASE(in_branch), CASE(first_guess), CASE(host_as_device), CASE(managed_after_free), CASE(after_free),
     CASE(after_reset), CASE(after_delete), CASE(second_free), CASE(copy_past_end), CASE(copy_after_free),
     CASE(copy_past_symbol), CASE(unwritten), CASE(unwritten_copy), CASE(unwritten_shared), CASE(host_reads_device),
     CASE(device_writes_host), CASE(null_pointer), CASE(race), CASE(broadcast), CASE(assertion),
