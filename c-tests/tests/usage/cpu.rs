@@ -363,15 +363,7 @@ fn the_manual_shows_the_real_reports(project: &Project) -> Result<()> {
         project.write("total.c", &source)?;
         project.compile("cpu", "-fsanitize=thread total.c")?;
         let said = String::from_utf8(project.command(project.path("out"), "").output()?.stderr)?;
-        let is_shown = |text: &str| manual.contains(&format!("```text\n{text}```"));
-        // The manual may leave out the callers.
-        let brief = said
-            .split_inclusive('\n')
-            .filter(|it| !it.contains("called from"));
-        assert!(
-            is_shown(&said) || is_shown(&String::from_iter(brief)),
-            "{said}"
-        );
+        assert!(manual.contains(&format!("```text\n{said}```")), "{said}");
     }
     Ok(())
 }

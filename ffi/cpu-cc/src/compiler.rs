@@ -26,7 +26,7 @@ const LENIENT: &str = "-fno-strict-aliasing -fno-strict-return -Wno-c++11-narrow
 /// NVPTX's ABI passes each argument of a kernel whole, so a thunk can be written from the IR alone.
 const DEVICE_PASS: &str = "-x cuda --cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_80 \
     --cuda-feature=+ptx78 --cuda-noopt-device-debug -Xclang=-fcuda-allow-variadic-functions -fno-builtin-printf \
-    -fno-strict-float-cast-overflow -fkeep-static-consts -Xclang=-fdebug-info-for-profiling \
+    -fno-strict-float-cast-overflow -Xclang=-fdebug-info-for-profiling \
     -Xclang=-fsanitize=thread -Xclang=-disable-llvm-passes -w -S -emit-llvm";
 /// ThreadSanitizer's hooks show the launch each access. Its runtime is not linked, so nothing needs its call stack.
 const BACK_END: &str = "-Xclang=-fsanitize=thread -mllvm=-tsan-instrument-func-entry-exit=0 \

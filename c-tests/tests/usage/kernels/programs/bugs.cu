@@ -209,7 +209,8 @@ static const struct {
   void (*run)();
 } cases[] = {
     CASE(past_end), CASE(before_start), CASE(past_variable), CASE(past_constant), CASE(past_shared),
-    CASE(before_shared), CASE(past_dynamic), CASE(in_branch), CASE(first_guess), CASE(host_as_device), CASE(managed_after_free), CASE(after_free),
+    CASE(before_shared), CASE(past_dynamic), CASE(in_branch), CASE(first_guess), CASE(host_as_device),
+    CASE(managed_after_free), CASE(after_free),
     CASE(after_reset), CASE(after_delete), CASE(second_free), CASE(copy_past_end), CASE(copy_after_free),
     CASE(copy_past_symbol), CASE(unwritten), CASE(unwritten_copy), CASE(unwritten_shared), CASE(host_reads_device),
     CASE(device_writes_host), CASE(null_pointer), CASE(race), CASE(broadcast), CASE(assertion),

@@ -10,7 +10,7 @@ __device__ const int defaults[3] = {5, 3, 2};
 static __global__ void apply(int *values, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n)
-    values[i] = polynomial(values[i]) + offset;
+    values[i] = polynomial(values[i]) + offset + (i < 3 && defaults[i] != coefficients[i]);
 }
 
 // Returns how often the kernel called `polynomial`.
