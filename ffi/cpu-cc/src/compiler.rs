@@ -33,6 +33,9 @@ const BACK_END: &str = "-Xclang=-fsanitize=thread -mllvm=-tsan-instrument-func-e
     -mllvm=-simplifycfg-hoist-common=false -mllvm=-inline-threshold=600";
 /// Unlike CUDA's host pass, HIP's needs no toolkit to know how to launch, and has managed variables.
 const HOST_PASS: &str = "-x hip --cuda-host-only -nogpuinc -nogpulib --offload-arch=gfx90a";
+/// A call that the optimiser has merged with another, or turned into a jump, has no line for a report to name.
+const KEEP_LINES: &str = "-fno-optimize-sibling-calls -mllvm=-simplifycfg-sink-common=false \
+    -mllvm=-simplifycfg-hoist-common=false -mllvm=-disable-branch-fold";
 
 /// What a compile error means if it matches the pattern.
 const LACKS: [(&str, &str); 5] = [
@@ -134,7 +137,12 @@ impl<'a> Compiler<'a> {
         let host_object = self.compile_ir(
             "host",
             &host_ir,
-            &["-O2".into(), "-Xclang=-disable-llvm-passes".into()],
+            &[
+                "-O2",
+                "-Xclang=-disable-llvm-passes",
+                "-mllvm=-disable-branch-fold",
+            ]
+            .map(OsString::from),
         )?;
         let mut flags = vec![self.device_level().into(), self.flags_in("device.rsp")];
         flags.extend(BACK_END.split_whitespace().map(OsString::from));
@@ -209,15 +217,10 @@ impl<'a> Compiler<'a> {
         )?;
 
         let is_cuda = language == Language::Cuda;
-        let usual_lanes = if is_cuda {
-            32
-        } else {
-            options.amd_lanes.unwrap_or(64)
-        };
         let module = Module {
             id,
             is_relocatable: options.is_relocatable,
-            lanes: options.fixed_lanes.unwrap_or(usual_lanes),
+            lanes: options.lanes(is_cuda),
             has_fixed_lanes: options.fixed_lanes.is_some(),
             is_cuda,
             checks_races: !options.skips_races,
@@ -267,7 +270,7 @@ impl<'a> Compiler<'a> {
             false => ["-gline-tables-only", "-O2"],
         });
         clang
-            .arg("-fno-optimize-sibling-calls")
+            .args(KEEP_LINES.split_whitespace())
             .args(&self.options.flags.host)
             .arg(source);
         clang
@@ -290,9 +293,14 @@ impl<'a> Compiler<'a> {
                 .arg(&self.prelude);
             clang.args(self.options.is_relocatable.then_some("-fgpu-rdc"));
         }
-        if language == Language::Cuda {
-            clang.arg(format!("-D__GPU_RS_CUDA_ARCH={}", self.options.cuda_arch()));
-        }
+        clang.args(match language {
+            Language::Cuda => Some(format!("-D__GPU_RS_CUDA_ARCH={}", self.options.cuda_arch())),
+            Language::Hip => Some(format!(
+                "-D__GPU_RS_HIP_LANES={}",
+                self.options.lanes(false)
+            )),
+            _ => None,
+        });
         let is_for_cpp = |it: &&OsString| {
             it.to_str()
                 .is_some_and(|it| it.starts_with("-std=") && it.contains("++"))

@@ -84,7 +84,7 @@ pub struct Options {
     pub is_device_debug: bool,
     pub skips_races: bool,
     pub fixed_lanes: Option<u32>,
-    pub amd_lanes: Option<u32>,
+    amd_lanes: Option<u32>,
     cuda_archs: Vec<u32>,
 }
 
@@ -112,6 +112,15 @@ impl Options {
         let archs = self.cuda_archs.iter().copied();
         let runnable = archs.clone().filter(|&it| it <= DEVICE_ARCH).max();
         runnable.or(archs.min()).unwrap_or(DEVICE_ARCH)
+    }
+
+    pub fn lanes(&self, is_cuda: bool) -> u32 {
+        let usual = if is_cuda {
+            32
+        } else {
+            self.amd_lanes.unwrap_or(64)
+        };
+        self.fixed_lanes.unwrap_or(usual)
     }
 
     fn add_file(&mut self, path: PathBuf) {
@@ -226,8 +235,8 @@ impl Options {
             );
             self.fixed_lanes = lanes.parse().ok();
         }
-        if flag.starts_with("-o") {
-            self.output = Some(flag[2..].into());
+        if let Some(path) = flag.strip_prefix("-o") {
+            self.output = Some(path.into());
         } else if starts("-l -L -Wl, -shared -rdynamic -static -fuse-ld") {
             self.inputs.push(Input::LinkFlag(flag.into()));
         } else if starts("-I -D -U -isystem -Wno- -f -stdlib --gcc- --sysroot")

@@ -9,7 +9,7 @@ use crate::tree::Tree;
 const TOOLKIT: &str = "lib/gpuintrin-rs/cpu-cc";
 
 /// Each of our headers under `include/gpuintrin_rs/cpu`, and the vendors' headers that include it.
-const HEADERS: [(&str, &str); 6] = [
+const HEADERS: [(&str, &str); 7] = [
     (
         "program/cuda.h",
         "cuda.h cuda_runtime.h cuda_runtime_api.h cuda_profiler_api.h cuda_device_runtime_api.h driver_types.h \
@@ -29,6 +29,7 @@ const HEADERS: [(&str, &str); 6] = [
         "half.hpp",
         "cuda_fp16.h cuda_bf16.h hip/hip_fp16.h hip/hip_bf16.h hip/hip_bfloat16.h",
     ),
+    ("fp8.hpp", "cuda_fp8.h hip/hip_fp8.h"),
     ("complex.hpp", "cuComplex.h hip/hip_complex.h"),
     (
         "groups.hpp",

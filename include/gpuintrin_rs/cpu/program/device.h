@@ -38,7 +38,7 @@
   _X(int, concurrentKernels, ConcurrentKernels, ConcurrentKernels, 0)                              \
   _X(int, deviceOverlap, GpuOverlap, DeviceOverlap, 1)                                             \
   _X(int, asyncEngineCount, AsyncEngineCount, AsyncEngineCount, 1)                                 \
-  _X(int, cooperativeLaunch, CooperativeLaunch, CooperativeLaunch, 0)                              \
+  _X(int, cooperativeLaunch, CooperativeLaunch, CooperativeLaunch, 1)                              \
   _X(int, kernelExecTimeoutEnabled, KernelExecTimeout, KernelExecTimeout, 0)                       \
   _X(int, ECCEnabled, EccEnabled, EccEnabled, 0)                                                   \
   _X(int, tccDriver, TccDriver, TccDriver, 0)                                                      \

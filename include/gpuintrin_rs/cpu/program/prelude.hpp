@@ -12,11 +12,17 @@
 #define __CUDA_ARCH__ __GPU_RS_CUDA_ARCH
 #else
 #define __HIP_DEVICE_COMPILE__ 1
+// Programs tell the wave size from this.
+#if __GPU_RS_HIP_LANES == 64
+#define __GFX9__ 1
+#endif
 #endif
 // In this pass clang has a builtin of that name.
 #define __syncthreads __gpu_rs_syncthreads
 #endif
 #undef __AMDGCN__
+#undef __AMDGCN_WAVEFRONT_SIZE
+#undef __AMDGCN_WAVEFRONT_SIZE__
 #undef __AMDGPU__
 #undef __CUDA__
 #undef __HIP__
@@ -100,5 +106,7 @@ int hipLaunchKernel(const void *, dim3, dim3, void **, size_t, void *);
 #else
 #define __HIP__ 1
 #define __HIPCC__ 1
+#define __AMDGCN_WAVEFRONT_SIZE __GPU_RS_HIP_LANES
+#define __AMDGCN_WAVEFRONT_SIZE__ __GPU_RS_HIP_LANES
 #include "hip.h"
 #endif

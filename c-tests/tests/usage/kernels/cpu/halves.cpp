@@ -1,8 +1,8 @@
-// The vendors' 16-bit floats, against a table of each format's values. An argument runs a kernel with a race.
+// The vendors' 16-bit and 8-bit floats, against a table of each format's values. An argument runs a kernel with a race.
 
 #include <gpuintrin_rs_cpu.hpp>
 
-#include <gpuintrin_rs/cpu/half.hpp>
+#include <gpuintrin_rs/cpu/fp8.hpp>
 
 #include <assert.h>
 #include <fenv.h>
@@ -118,6 +118,20 @@ __global__ void race(half *x) {
   *x += 1; // race
 }
 
+// Each value converts to itself, and what lies between two goes to the nearer one, or on a tie to the even one.
+template <class Byte> static void check_fp8(int format, int last, float least, float largest, int overflow) {
+  const auto value = [](int code) -> float { return __builtin_bit_cast(Byte, (unsigned char)code); };
+  assert(value(0) == 0 && value(1) == least && value(last) == largest && value(last | 0x80) == -largest);
+  for (int code = 0; code < last; ++code) {
+    const double low = value(code), high = value(code + 1), middle = (low + high) / 2;
+    assert(low < high && Byte(low).__x == code && Byte(-high).__x == ((code + 1) | 0x80));
+    assert(Byte(nextafter(middle, low)).__x == code && Byte(nextafter(middle, high)).__x == code + 1);
+    assert(Byte(middle).__x == code + code % 2);
+  }
+  assert(Byte(1e30).__x == last && __nv_cvt_float_to_fp8(1e30f, __NV_NOSAT, format) == overflow);
+  assert(isnan(float(Byte(NAN))) && !isfinite(value(overflow)) && Byte(-0.0).__x == (format > 1 ? 0 : 0x80));
+}
+
 int main(int count, char **) {
   half total = 0;
   if (count > 1)
@@ -130,6 +144,12 @@ int main(int count, char **) {
   halves.check_arithmetic();
   bfloats.check_arithmetic();
   check_names();
+  check_fp8<__nv_fp8_e4m3>(__NV_E4M3, 0x7E, 1.f / 512, 448, 0x7F);
+  check_fp8<__nv_fp8_e5m2>(__NV_E5M2, 0x7B, 1.f / 65536, 57344, 0x7C);
+  check_fp8<__hip_fp8_e4m3_fnuz>(__HIP_E4M3_FNUZ, 0x7F, 1.f / 1024, 240, 0x80);
+  check_fp8<__hip_fp8_e5m2_fnuz>(__HIP_E5M2_FNUZ, 0x7F, 1.f / 131072, 57344, 0x80);
+  const __nv_fp8x4_e4m3 four(half2(1, 2), half2(-1, 0.5));
+  assert(four.__x == 0x30B84038 && float4(four).z == -1);
 
   nv_bfloat162 totals = {0, 0};
   assert(run(shape(2, 64), collectives, &total, &totals) == 0);
