@@ -40,7 +40,7 @@ const KEEP_LINES: &str = "-fno-optimize-sibling-calls -mllvm=-simplifycfg-sink-c
 /// What a compile error means if it matches the pattern.
 const LACKS: [(&str, &str); 5] = [
     (
-        r"(?i)error: .*'\w*(tex[123]D|surf[123]D|texture|surface|Array|ChannelFormat|ResourceDesc)\w*'",
+        r"error: .*'((cuda|hip)\w*(Texture|Surface|Array|Channel|ResourceDesc)|(tex|surf)[123]D|texture\b)",
         "textures and surfaces",
     ),
     (
@@ -239,9 +239,9 @@ impl<'a> Compiler<'a> {
     /// nvcc accepts the `<< <` and `>> >` that formatters leave. Returns the flags that show clang a mended source.
     fn join_chevrons(&self, source: &Path) -> Result<Vec<OsString>> {
         let (text, mended) = (fs::read(source)?, self.scratch("source"));
-        let launch = Regex::new(r"<< <([^;]*?)>> ?>")?;
+        let launch = Regex::new(r"<< <([^;]*?,[^;]*?)>> ?> *\(")?;
         let text = String::from_utf8_lossy(&text);
-        let Cow::Owned(text) = launch.replace_all(&text, " <<<$1>>>") else {
+        let Cow::Owned(text) = launch.replace_all(&text, " <<<$1>>>(") else {
             return Ok(Vec::new());
         };
         fs::write(&mended, text)?;
