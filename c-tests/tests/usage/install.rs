@@ -55,7 +55,9 @@ fn the_released_files_go_to_destdir_and_can_be_moved() -> Result<()> {
     let mut project = Project::new(19)?;
     install_and_move(&mut project)?;
     let installed = files(&project.prefix)?;
-    let is_internal = |it: &&str| it.starts_with("include/gpuintrin_rs/") || it.ends_with(".cfg");
+    let is_internal = |it: &&str| {
+        it.starts_with("include/gpuintrin_rs/") || it.ends_with(".cfg") || it.contains("cpu-cc")
+    };
     let mut others = BTreeSet::from_iter(installed.keys().map(String::as_str));
     for (folder, names) in RELEASED_FILES {
         for path in names.split(' ').map(|name| format!("{folder}/{name}")) {
@@ -64,7 +66,8 @@ fn the_released_files_go_to_destdir_and_can_be_moved() -> Result<()> {
     }
     assert!(others.iter().all(is_internal), "{others:?}");
     for (name, metadata) in &installed {
-        assert_eq!(metadata.mode() & 0o777, 0o644, "{name}");
+        let mode = if name.contains("bin/") { 0o755 } else { 0o644 };
+        assert_eq!(metadata.mode() & 0o777, mode, "{name}");
     }
 
     let home = std::env::home_dir().unwrap_or_default().join(".");
