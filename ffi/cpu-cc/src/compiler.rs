@@ -32,7 +32,8 @@ const DEVICE_PASS: &str = "-x cuda --cuda-device-only -nocudainc -nocudalib --cu
 const BACK_END: &str = "-Xclang=-fsanitize=thread -mllvm=-tsan-instrument-func-entry-exit=0 \
     -mllvm=-simplifycfg-hoist-common=false -mllvm=-inline-threshold=600";
 /// Unlike CUDA's host pass, HIP's needs no toolkit to know how to launch, and has managed variables.
-const HOST_PASS: &str = "-x hip --cuda-host-only -nogpuinc -nogpulib --offload-arch=gfx90a";
+const HOST_PASS: &str =
+    "-x hip --cuda-host-only -nogpuinc -nogpulib --offload-arch=gfx90a -Wno-option-ignored";
 /// A call that the optimiser has merged with another, or turned into a jump, has no line for a report to name.
 const KEEP_LINES: &str = "-fno-optimize-sibling-calls -mllvm=-simplifycfg-sink-common=false \
     -mllvm=-simplifycfg-hoist-common=false -mllvm=-disable-branch-fold";
@@ -48,7 +49,7 @@ const LACKS: [(&str, &str); 5] = [
         "inline assembly and the vendors' builtins",
     ),
     (
-        r"error: .*(__global__ function .* in __(device|global)__ function|cudaLaunchDevice|device-side kernel|kernel launch from)",
+        r"error: .*(__global__ function .* in __(device|global)__ function|device-side kernel|kernel launch from)",
         "launches from a kernel",
     ),
     (

@@ -91,6 +91,8 @@ extern "C" {
 int __hipPushCallConfiguration(dim3, dim3, size_t = 0, void * = 0);
 int cudaConfigureCall(dim3, dim3, size_t = 0, void * = 0);
 int __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = 0);
+__host__ __device__ int cudaLaunchDevice(void *, void *, dim3, dim3, unsigned = 0, void * = 0);
+__host__ __device__ void *cudaGetParameterBuffer(size_t, size_t);
 #ifdef __GPU_RS_CUDA_ARCH
 int hipLaunchKernel(const void *, dim3, dim3, void **, size_t, void *);
 #endif
