@@ -5,7 +5,7 @@ use crate::*;
 
 tests! {
     math_and_integer_functions_match_their_models: quick(22) long(19, 23);
-    hip_vectors_have_operators: quick(22) long(19, 23);
+    hip_vectors_have_operators: long(19, 22, 23);
     halves_are_correctly_rounded: quick(22) long(19, 23);
     groups_work_in_both_wave_sizes: quick(22) long(19, 23);
     optimised_device_functions_give_the_same_results: long(19, 22, 23);

@@ -5,12 +5,12 @@ use crate::*;
 
 tests! {
     a_correct_cuda_program_passes: quick(22) long(19, 23, 24);
-    a_correct_hip_program_passes: quick(22) long(19, 23, 24);
+    a_correct_hip_program_passes: long(19, 22, 23, 24);
     correct_programs_pass_with_other_flags: long(19, 22);
     bugs_are_reported: quick(22) long(19, 23, 24);
     the_manual_shows_the_real_report: quick(22);
     a_makefile_for_nvcc_builds: quick(22) long(19);
-    cmake_takes_the_command_for_nvcc: quick(22) long(19);
+    cmake_takes_the_command_for_nvcc: long(19, 22);
     cmake_takes_the_command_for_hipcc: long(22);
     a_library_that_is_loaded_later_shares_the_device: long(22);
     what_is_lacking_or_wrong_is_explained: quick(22) long(19);

@@ -50,7 +50,8 @@ fn compile_every_export(project: &Project, cuda: Cuda, flags: &str) -> Result<()
 }
 
 fn every_export_compiles_without_a_warning(project: &Project) -> Result<()> {
-    compile_every_export(project, Cuda::V12_4, "-arch=sm_90")
+    // Warnings come from the front end. The next test runs the optimiser, which takes most of the time.
+    compile_every_export(project, Cuda::V12_4, "-arch=sm_90 -Xcicc -O0")
 }
 
 const RELEASES: [(Cuda, &str); 4] = [
