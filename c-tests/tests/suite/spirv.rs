@@ -328,7 +328,8 @@ fn clangs_barriers_do_not_order_global_memory() -> Result<()> {
 }
 
 fn random_programs_pass(target: Target, toolchain: Toolchain) -> Result<()> {
-    const MEET_THE_RUNTIMES_BUG: [u64; 0] = [];
+    // These shrink to `store_in_each_arm` of `intel_runtime.cl`, and then use no result of the library.
+    const MEET_THE_RUNTIMES_BUG: [u64; 2] = [1659, 3241];
     let first = u64::from(setting(SEED_VARIABLE)) * 10_000 + 100 * u64::from(target.wave_size);
     let setup = Setup::new(target, toolchain.clang, toolchain.level);
     Failures::among(
