@@ -40,7 +40,8 @@ pub fn register(tests: &mut Tests) {
     });
     tests.on(QuickOnSome, default).all(named! {
         wave_functions_use_their_instruction, other_functions_use_their_instruction, tile_folds_neither_vote_nor_branch,
-        results_are_guarded_from_ptxas, a_ballot_of_a_comparison_is_one_setp_and_one_vote
+        results_are_guarded_from_ptxas, a_ballot_of_a_comparison_is_one_setp_and_one_vote,
+        an_atomic_names_its_state_space
     });
 }
 
@@ -188,6 +189,25 @@ fn other_functions_use_their_instruction(target: Target, toolchain: Toolchain) -
         failures.require(right, || format!("{function} gives {order:?}"));
     }
     failures.finish()
+}
+
+/// At a generic address, a scatter takes half as long again.
+fn an_atomic_names_its_state_space(target: Target, toolchain: Toolchain) -> Result<()> {
+    let source = "static __gpu_local float own[1] __attribute__((loader_uninitialized));
+        #define ADD(at) __gpu_atomic_add_f32(at, 1, __GPU_RELAXED, __GPU_SCOPE_DEVICE)
+        __gpu_kernel void in_global(float *at) { ADD(at); }
+        __gpu_kernel void in_shared(float *at) { *at = ADD((float *)own); }";
+    let ptx = module_of("state-spaces", target, toolchain, source).load()?;
+    for space in ["global", "shared"] {
+        let mut atomics = ptx.instructions(&format!("in_{space}"))?;
+        atomics.retain(|line| line.contains("atom."));
+        let wanted = format!("atom.relaxed.gpu.{space}.add.f32");
+        ensure!(
+            matches!(atomics[..], [only] if only.contains(&wanted)),
+            "{atomics:?}"
+        );
+    }
+    Ok(())
 }
 
 /// The wrong results show only on a card, so this looks for what prevents them.

@@ -17,11 +17,11 @@ pub fn definition(name: &str) -> Option<Definition> {
         return Some(["void".into(), String::new(), call + "\n  ret void"]);
     }
     let (ty, bits) = (detail, detail.strip_prefix('i')?);
-    let atom = |name: &str| format!("atom.relaxed.{scope}.{name}{bits} $0, [$1], $2;");
+    let atom = |name: &str| format!("atom.relaxed.{scope}SPACE.{name}{bits} $0, [AT], $2;");
     let instruction = match operation {
-        "load" => format!("ld.relaxed.{scope}.b{bits} $0, [$1];"),
-        "store" => format!("st.relaxed.{scope}.b{bits} [$1], $2; mov.b{bits} $0, 0;"),
-        "cmpxchg" => format!("atom.relaxed.{scope}.cas.b{bits} $0, [$1], $3, $2;"),
+        "load" => format!("ld.relaxed.{scope}SPACE.b{bits} $0, [AT];"),
+        "store" => format!("st.relaxed.{scope}SPACE.b{bits} [AT], $2; mov.b{bits} $0, 0;"),
+        "cmpxchg" => format!("atom.relaxed.{scope}SPACE.cas.b{bits} $0, [AT], $3, $2;"),
         "xchg" => atom("exch.b"),
         "add" => atom("add.u"),
         "fadd" => atom("add.f"),
@@ -33,11 +33,33 @@ pub fn definition(name: &str) -> Option<Definition> {
     let register = if bits == "32" { 'r' } else { 'l' };
     let constraints = format!("={register},l,{register},{register},~{{memory}}");
     let parameters = format!("ptr %at, {ty} %new, {ty} %expected");
-    let call =
-        format!(r#"call {ty} asm sideeffect "{instruction}", "{constraints}"({parameters})"#);
-    Some([
-        ty.into(),
-        parameters,
-        format!("%old = {call}\n  ret {ty} %old"),
-    ])
+    let block = |label: &str, text: &str| {
+        format!(
+            r#"{label}:
+  %{label}.old = call {ty} asm sideeffect "{text}", "{constraints}"({parameters})
+  ret {ty} %{label}.old
+"#
+        )
+    };
+    // An atomic at a generic address makes its thread wait, even if nobody uses the result. A compiler that knows the
+    // pointer's state space folds these tests.
+    let mut body = String::new();
+    for space in ["shared", "global"] {
+        let in_space = instruction.replace("SPACE", &format!(".{space}"));
+        let in_space = in_space.replace("AT", "at");
+        let text = format!("{{ .reg .u64 at; cvta.to.{space}.u64 at, $1; {in_space} }}");
+        body += &format!(
+            "%is.{space} = call i1 @llvm.nvvm.isspacep.{space}(ptr %at)
+  br i1 %is.{space}, label %{space}, label %not.{space}
+{}not.{space}:
+  ",
+            block(space, &text)
+        );
+    }
+    body += "br label %generic\n";
+    body += &block(
+        "generic",
+        &instruction.replace("SPACE", "").replace("AT", "$1"),
+    );
+    Some([ty.into(), parameters, body])
 }

@@ -109,6 +109,7 @@ __GPU_RS_EITHER(void, __ir_membar_cta, (), __threadfence_block(), __nvvm_membar_
 __GPU_RS_EITHER(void, __ir_membar_gl, (), __threadfence(), __nvvm_membar_gl())
 __GPU_RS_EITHER(void, __ir_membar_sys, (), __threadfence_system(), __nvvm_membar_sys())
 __GPU_RS_EITHER(bool, __ir_isspacep_shared, (__irp0 __p), __isShared(__p), __nvvm_isspacep_shared(__p))
+__GPU_RS_EITHER(bool, __ir_isspacep_global, (__irp0 __p), __isGlobal(__p), __nvvm_isspacep_global(__p))
 __GPU_RS_EITHER(bool, __ir_isspacep_local, (__irp0 __p), __isLocal(__p), __nvvm_isspacep_local(__p))
 
 // This is a guard against ptxas before CUDA 12.5. Written as plain arithmetic, it folds away.
