@@ -79,13 +79,6 @@ impl<T: Atom + Element> Cache<T> {
     pub(crate) unsafe fn add<B: Backend>(self, mask: u64, bins: *mut T, key: u32, mut value: T) {
         // SAFETY: all lanes of `mask` call, and every access to the cache and the bins is atomic.
         unsafe {
-            if const { B::TUNING.sums_equal_keys && (T::IS_FLOAT || size_of::<T>() == 8) } {
-                let equal = matching::any::<B, u32>(mask, key);
-                value = sum_up_to_own::<B, T>(mask, equal, value);
-                if B::highest_lane(equal) != B::lane_id() {
-                    return;
-                }
-            }
             // Fibonacci hashing spreads both neighbouring keys and keys with a common stride.
             let hash = u64::from(key.wrapping_mul(0x9E37_79B1)) * u64::from(self.slots);
             let (slot_key, sum) = self.slot((hash >> 32) as u32);
@@ -98,7 +91,24 @@ impl<T: Atom + Element> Cache<T> {
                     other => other,
                 };
             }
-            if holder == key && key != FREE {
+            let is_cached = holder == key && key != FREE;
+            if const { B::TUNING.sums_equal_keys && (T::IS_FLOAT || size_of::<T>() == 8) } {
+                // A match takes a step for each different key. So only keys that are likely to repeat take part: the
+                // cached ones, and those of a run.
+                let (lane, own) = (B::lane_id(), 1 << B::lane_id());
+                let neighbour = lane ^ (mask >> (lane ^ 1)) as u32 & 1;
+                let may_repeat = is_cached | (B::read_lane(mask, key, neighbour, 64) == key);
+                let candidates = B::ballot(mask, may_repeat);
+                if candidates.count_ones() > 1 {
+                    let equal = matching::any::<B, u32>(mask, if may_repeat { key } else { FREE });
+                    let group = if may_repeat { equal & candidates } else { own };
+                    value = sum_up_to_own::<B, T>(mask, group, value);
+                    if B::highest_lane(group) != lane {
+                        return;
+                    }
+                }
+            }
+            if is_cached {
                 B::atomic(sum, Operation::Add(value), Scope::Block);
             } else {
                 B::atomic(bins.add(key as usize), Operation::Add(value), Scope::Device);
