@@ -24,12 +24,13 @@ pub enum Outcome {
 }
 
 /// The target regions of `offload/regions.c`, in source order.
-pub const REGIONS: [(&str, Outcome); 14] = [
+pub const REGIONS: [(&str, Outcome); 15] = [
     ("bare", Outcome::BlockSums),
     ("bare_helper", Outcome::BlockSums),
     ("spmd", Outcome::BlockSums),
     ("spmd_helper", Outcome::BlockSums),
     ("spmd_loop", Outcome::BlockSums),
+    ("spmd_rows", Outcome::BlockSums),
     ("fewer_threads", Outcome::Trap),
     ("generic_wave", Outcome::WaveSums),
     ("generic_block", Outcome::Trap),

@@ -28,6 +28,19 @@ static void add(void *lower, const void *upper, void *context) {
   *(uint32_t *)lower += *(const uint32_t *)upper;
 }
 
+static char scratch[__GPU_BLOCK_SCRATCH(2, THREADS)]
+    __attribute__((aligned(16), loader_uninitialized));
+#pragma omp allocate(scratch) allocator(omp_pteam_mem_alloc)
+
+// Sorts a row that descends. Returns the sum of the ids of the threads that get the right keys.
+static uint32_t sum_after_sort(void) {
+  const uint32_t first = 2 * __gpu_thread_id_x(), last = 2 * THREADS - 1;
+  uint32_t keys[2] = {last - first, last - first - 1}, positions[2] = {first, first + 1};
+  __gpu_block_argsort_items_u32(keys, positions, 2, scratch);
+  const int is_right = keys[0] == first && keys[1] == first + 1 && positions[0] == last - first;
+  return __gpu_block_reduce_add_u32(is_right ? id() : 0);
+}
+
 // Code that only one thread may run keeps a region in generic mode. AMD's printf needs a libc.
 static void greet(void) {
 #ifdef __NVPTX__
@@ -90,6 +103,12 @@ int main(int count, char **arguments) {
     REGION(distribute parallel for)
     for (uint32_t i = 0; i < ALL; i++)
       out[i] = __gpu_block_reduce_add_u32(i);
+  }
+
+  WHEN(spmd_rows) {
+    REGION()
+#pragma omp parallel
+    out[id()] = sum_after_sort();
   }
 
   WHEN(fewer_threads) {

@@ -24,7 +24,7 @@ fn check_kernels(target: Target) -> Result<()> {
     assert_works(target, code)?;
     // The arrays and closures of tile and block functions leave no stack and no call.
     let of_blocks = PROBES.iter().filter(|it| it.0.starts_with("block_of_"));
-    for name in of_blocks.map(|it| it.0).chain(["tiles", "halves"]) {
+    for name in of_blocks.map(|it| it.0).chain(["tiles", "rows", "halves"]) {
         let found = program.footprint(name)?;
         let is_inlined = found.calls == 0 && !found.has_stack;
         assert!(is_inlined, "{name} on {target} has {found:?}");

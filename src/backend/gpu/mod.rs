@@ -46,6 +46,18 @@ macro_rules! __on_gpu {
 #[cfg(not(gpuintrin_spirv))]
 #[inline(always)]
 pub(super) fn unrolled(count: u32, mut step: impl FnMut(u32)) {
+    // In a Rust kernel every count is a constant, and LLVM might merge the two loops and lose their hints.
+    if cfg!(not(gpuintrin_library)) {
+        let mut index = 0;
+        loop {
+            marked::unroll(0);
+            if index >= count {
+                return;
+            }
+            step(index);
+            index += 1;
+        }
+    }
     let (unrolls, mut outer) = (is_constant(count), 0);
     loop {
         marked::unroll(1);

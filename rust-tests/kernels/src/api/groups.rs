@@ -2,7 +2,8 @@
 
 use gpuintrin::bytemuck::{Pod, bytes_of, cast};
 use gpuintrin::op::{Add, Max, Min, Xor};
-use gpuintrin::{LaneMask, Width, block, grid, tile, wave};
+use gpuintrin::row::{BlockRow, Order, TileRow};
+use gpuintrin::{LaneMask, Scatter, Width, block, grid, shared, tile, wave};
 use half::{bf16, f16};
 
 use super::probes::{BLOCK, compose, map_of};
@@ -143,6 +144,37 @@ pub fn halves(seed: u64) -> [u64; 10] {
             mix([below, total]),
             mix(block::scan_items([half(2), half(3)], Add)),
             mix([block::reduce(half(1), Min)]),
+        ]
+    }
+}
+
+/// For a block of 64 threads.
+#[inline(always)]
+pub(super) fn rows(seed: u64) -> [u64; 6] {
+    let (tile, whole) = (
+        TileRow::<4, 8>::new(shared![u32; 8 * TileRow::<4, 8>::SCRATCH]),
+        BlockRow::<2, 64>::new(shared![u32; BlockRow::<2, 64>::SCRATCH]),
+    );
+    let (thread, bins) = (grid::flat_thread_id(), shared![u64; 64]);
+    let floats = [0, 7, 14, 21].map(|turn| f32::from_bits(seed.rotate_left(turn) as u32));
+    let ties = [seed as i32 >> 29, (seed >> 32) as i32 >> 29];
+    let in_tile = [0, 8, 16, 24].map(|first| first + thread % 8);
+    bins.write(thread, 0);
+    // SAFETY: every thread makes every call, and each row has each position once.
+    unsafe {
+        let (keys, positions) = tile.argsort(floats, in_tile, Order::Descending);
+        let (best, places) = whole.top_k::<64, _>(ties, [thread, thread + 64]);
+        let sorted = whole.sort([seed as u32, !seed as u32], Order::Ascending);
+        let scatter = Scatter::begin(bins, shared![u32; 12]);
+        scatter.add(LaneMask::ALL, seed.leading_zeros() % 64, seed);
+        scatter.end();
+        [
+            mix(keys),
+            mix(positions),
+            best[0] as u64,
+            places[0].into(),
+            mix(sorted),
+            bins.read(thread),
         ]
     }
 }

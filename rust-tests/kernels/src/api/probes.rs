@@ -44,6 +44,7 @@ probes! {
         ballot_between_branches, barrier_between_branches;
     BLOCK => block_of_any_size, block_of_84;
     [16, 4, 2] => tiles;
+    [64, 1, 1] => rows;
     [96, 1, 1] => halves;
     [256, 1, 1] => block_of_256;
     [32, 32, 1] => block_of_1024;
