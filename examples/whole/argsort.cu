@@ -2,7 +2,7 @@
 
 #include "rows.hpp"
 
-KERNEL(BLOCK, blocks_with(COUNT > 16 ? 128 : 64))
+KERNEL(BLOCK, blocks_with(COUNT > 16 ? 128 : 80))
 argsort(const float *__restrict input, uint32_t rows, uint32_t columns, float *__restrict output,
         uint32_t *__restrict order) {
   SHARED Scratch scratch[ROWS];

@@ -6,7 +6,7 @@ enum { EXPERTS = COUNT * THREADS, CHOSEN = 8 };
 static_assert(THREADS <= 32, "a token is a tile");
 
 // Scores are finite. The best expert comes first, and of equal ones the lowest.
-KERNEL(BLOCK, blocks_with(64))
+KERNEL(BLOCK, blocks_with(EXPERTS <= 128 ? 72 : 64))
 router(const float *__restrict scores, uint32_t tokens, uint32_t *__restrict experts, float *__restrict weights) {
   SHARED Scratch scratch[ROWS];
   const Row token(tokens, EXPERTS);

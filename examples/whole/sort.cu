@@ -2,7 +2,8 @@
 
 #include "rows.hpp"
 
-KERNEL(BLOCK) sort(const float *__restrict input, uint32_t rows, uint32_t columns, float *__restrict output) {
+KERNEL(BLOCK, blocks_with(64))
+sort(const float *__restrict input, uint32_t rows, uint32_t columns, float *__restrict output) {
   SHARED Scratch scratch[ROWS];
   const Row row(rows, columns);
   float keys[COUNT];

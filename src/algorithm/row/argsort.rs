@@ -51,7 +51,7 @@ row_function! {
             each::<B>(row.count, #[inline(always)] |item| row.write::<B>(entry(item), keys.get(item)));
             row.sync::<B>();
             each::<B>(row.count, #[inline(always)] |item| keys.set(item, row.read::<B>(row.entry_of(position(item)))));
-            if mend::<B>(row, keys, words) {
+            if mend::<B>(row, keys, words, low_bits) {
                 break;
             }
             core::hint::cold_path();
@@ -87,7 +87,8 @@ row_function! {
 
 row_function! {
     /// Swaps neighbours that are out of order, for a few rounds. Returns whether the keys are then sorted.
-    unsafe fn mend<B>(row: Row, keys: Words, words: Words) -> bool {
+    /// It gives up at once on a group that fills a thread, if that is too long for those rounds.
+    unsafe fn mend<B>(row: Row, keys: Words, words: Words, low_bits: u32) -> bool {
         let (last, above, below) = (row.count - 1, row.thread + 1, row.thread.wrapping_sub(1));
         // A round moves a key up to two places. A longer row has longer groups, and takes longer to sort again.
         let (mut round, rounds) = (0, bits_for((row.capacity() - 1) >> 7).clamp(1, 4) + u32::from(row.count == 1));
@@ -97,9 +98,10 @@ row_function! {
             let mut passes_up = (above < row.threads) & (next_key < keys.get(last));
             let mut is_unsorted = passes_up;
             each::<B>(last, #[inline(always)] |item| is_unsorted |= keys.get(item + 1) < keys.get(item));
+            let is_one_group = (words.get(0) ^ words.get(last)) >> low_bits == 0;
             if !any::<B>(row, is_unsorted) {
                 return true;
-            } else if round == rounds {
+            } else if round == rounds || row.count > 4 * rounds && any::<B>(row, is_unsorted & is_one_group) {
                 return false;
             }
             round += 1;

@@ -77,22 +77,22 @@ row_function! {
         let can_transpose = B::TUNING.transposes_merges && most >= 4 && row.count >= 8 && row.threads & (most - 1) == 0;
         // The sizes are written out, so that they are constants even where the level is not.
         match 2 << level {
+            2 => step::<B>(row, words, 2, true),
             4 if can_transpose => transposed_steps::<B>(row, words, 4, true),
             8 if can_transpose && most >= 8 => transposed_steps::<B>(row, words, 8, true),
             16 if can_transpose && most >= 16 => transposed_steps::<B>(row, words, 16, true),
             32 if can_transpose && most >= 32 => transposed_steps::<B>(row, words, 32, true),
-            group => {
+            group if !can_transpose || row.threads > most => {
                 step::<B>(row, words, group, true);
-                if !can_transpose || row.threads > most {
-                    let transposed = if can_transpose { most.trailing_zeros() } else { 0 };
-                    B::unrolled(level.saturating_sub(transposed), #[inline(always)] |done| {
-                        step::<B>(row, words, group >> 1 >> done, false);
-                    });
-                    if can_transpose && level != 0 {
-                        transposed_steps::<B>(row, words, most, false);
-                    }
+                let transposed = if can_transpose { most.trailing_zeros() } else { 0 };
+                B::unrolled(level.saturating_sub(transposed), #[inline(always)] |done| {
+                    step::<B>(row, words, group >> 1 >> done, false);
+                });
+                if can_transpose {
+                    transposed_steps::<B>(row, words, most, false);
                 }
             }
+            _ => {}
         }
         halve::<B>(row, words, row.count);
         sort_spans::<B>(row, words, row.count >> row.count.trailing_zeros());
@@ -104,7 +104,7 @@ row_function! {
     unsafe fn step<B>(row: Row, words: Words, size: u32, is_mirrored: bool) {
         let flips = if is_mirrored { size - 1 } else { size / 2 };
         let partner = row.thread ^ flips;
-        let exists = (row.threads & (size - 1) == 0) | (partner < row.threads);
+        let exists = row.threads.is_power_of_two() | (row.threads & (size - 1) == 0) | (partner < row.threads);
         let (orderer, is_upper) = (B::orderer(), row.thread & (size / 2) != 0);
         let facing = |item: u32| if is_mirrored { row.count - 1 - item } else { item };
         let meet = {

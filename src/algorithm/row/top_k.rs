@@ -35,7 +35,8 @@ row_function! {
     unsafe fn move_nans<B>(row: Row, ranks: Words, is_back: bool) {
         each::<B>(row.count, #[inline(always)] |item| {
             let rank = ranks.get(item);
-            ranks.set(item, if is_back { with_nans_back(rank) } else { with_nans_last(rank) });
+            // Otherwise clang keeps both terms of the sum through a bisection, and spills them.
+            ranks.set(item, B::distinct(if is_back { with_nans_back(rank) } else { with_nans_last(rank) }));
         });
     }
 }

@@ -62,7 +62,7 @@ fn has_whole_chunks(row: Row, start: *const u8, length: u32, bytes: u32) -> bool
 
 #[inline(always)]
 fn check_length<B: Backend>(row: Row, length: u32) {
-    if length > row.capacity() {
+    if B::in_any_running_lane(length > row.capacity()) {
         B::refuse(Excess::Length(length, row.capacity()));
     }
 }

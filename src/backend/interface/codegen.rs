@@ -113,6 +113,12 @@ pub(crate) trait Codegen: Primitives {
         word
     }
 
+    /// For the condition of a trap. It may also be true because it holds in another lane.
+    #[inline(always)]
+    fn in_any_running_lane(condition: bool) -> bool {
+        condition
+    }
+
     /// Returns `value`, which may be a part of a wider value of the user's, in a form that the compiler
     /// stores correctly.
     #[inline(always)]

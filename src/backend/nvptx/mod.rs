@@ -264,6 +264,14 @@ impl Codegen for Nvptx {
         }
     }
 
+    /// After a branch to a trap that only some lanes might take, ptxas treats the warp as diverged for good. That
+    /// costs a sort a tenth of its speed.
+    #[inline(always)]
+    fn in_any_running_lane(condition: bool) -> bool {
+        // SAFETY: the mask names exactly the lanes that are here.
+        unsafe { Self::any(Self::running(), condition) }
+    }
+
     #[inline(always)]
     fn cold_lane_id() -> u32 {
         let lane: u32;
