@@ -193,11 +193,15 @@ impl Compile {
     /// Turns the assembly at `path` into a code object. When clang writes an object file directly, it encodes
     /// operands that an instruction cannot have. Only the assembler rejects them.
     fn assemble_and_link(&self, path: &Path) -> Result<()> {
+        let assembly = fs::read_to_string(path)?;
         if self.header != Header::Clang {
-            refuse_dpp_on_rev_opcodes(&fs::read_to_string(path)?)?;
+            refuse_dpp_on_rev_opcodes(&assembly)?;
         }
         let mut input = path.with_extension("s");
         fs::rename(path, &input)?;
+        // An assembler takes one of two spellings of 16-bit operands. Each clang has its default, by GPU.
+        let has_half_registers = [".l,", ".h,", ".l\n", ".h\n"].map(|it| assembly.contains(it));
+        let is_true16 = has_half_registers.contains(&true);
         // Other clangs write directives that this llvm-mc lacks, so they assemble with their built-in assembler.
         if (OLDEST_CLANG..=llvm()?.major).contains(&self.clang) {
             let Target { gpu, wave_size } = self.target;
@@ -205,6 +209,7 @@ impl Compile {
             assembler.args(["-triple=amdgcn-amd-amdhsa", "-filetype=obj"]);
             assembler.arg(format!("-mcpu={gpu}"));
             assembler.arg(format!("-mattr=+wavefrontsize{wave_size}"));
+            assembler.args((!is_true16).then_some("-mattr=-real-true16"));
             assembler.arg(&input);
             input.set_extension("o");
             process::run(assembler.arg("-o").arg(&input))?;
@@ -212,9 +217,7 @@ impl Compile {
         let mut linker = self.clang_for_target()?;
         // conda-forge's clang comes without a linker.
         linker.arg(joined("-B", &llvm()?.tool("ld.lld")?.with_file_name("")));
-        let keeps_true16 = self.header == Header::Bodies
-            || self.flags.iter().any(|it| it == "-Xclang=+real-true16");
-        if self.clang >= PACKED_HALVES.clang && !keeps_true16 {
+        if self.clang >= PACKED_HALVES.clang && !is_true16 {
             linker.args(PACKED_HALVES_ASSEMBLER);
         }
         linker.args(&self.flags);
