@@ -57,6 +57,10 @@ fn what_is_lacking_does_not_compile(project: &Project) -> Result<()> {
         ("this_grid().sync()", "no barrier for a grid"),
         ("sync(this_grid())", "no barrier for a grid"),
         ("tiled_partition<128>(block)", "no tiles of several waves"),
+        (
+            "new block_tile_memory<256>",
+            "is unavailable: the CPU launch has no tiles",
+        ),
         ("reduce(block, 1, plus<int>())", "wider than a wave"),
         ("__fma_rz(1, 2, 3)", "no directed rounding"),
     ];

@@ -279,6 +279,45 @@ fn what_is_lacking_or_wrong_is_explained(project: &Project) -> Result<()> {
             "",
             "-rdc=true",
         ),
+        (
+            "template <class F> __global__ void k(F) {}
+            void f() { struct {} a; struct {} b; k<<<1, 1>>>(b); k<<<1, 1>>>(a); }",
+            "",
+            "give each its own name",
+        ),
+        (
+            "template <class F> __global__ void k(F) {}
+            void f() {
+            #ifndef __CUDA_ARCH__
+              k<<<1, 1>>>([] {});
+            #endif
+              k<<<1, 1>>>([] {});
+            }",
+            "",
+            "the host has 2 such lambdas and the device 1",
+        ),
+        (
+            "template <class F> __global__ void k(F) {}
+            template <class F> void wrap(F f) { k<<<1, 1>>>([=] { f(); }); }
+            void f() {
+            #ifndef __CUDA_ARCH__
+              wrap([] {});
+            #endif
+              wrap([] {});
+            #ifdef __CUDA_ARCH__
+              wrap([] {});
+            #endif
+            }",
+            "",
+            "only the host passes (lambda at bad.cu:5:20) to a kernel",
+        ),
+        (
+            "#include <cooperative_groups.h>
+            using namespace cooperative_groups;
+            __global__ void k() { tiled_partition<64>(this_thread_block()); }",
+            "",
+            "no tiles of several waves",
+        ),
         ("", "-ptx", "builds only for the CPU"),
         ("", "missing.cu", "missing.cu does not exist"),
         ("", "-o bad.cu", "would overwrite"),

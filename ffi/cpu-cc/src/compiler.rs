@@ -1,6 +1,7 @@
 //! Runs clang: on each source for the device and for the host, and then to link.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, IsTerminal, Write};
@@ -13,8 +14,8 @@ use regex_lite::Regex;
 use tempfile::TempDir;
 
 use crate::options::{Goal, Options};
-use crate::retarget;
 use crate::table::Module;
+use crate::{names, retarget};
 
 /// Where the install has the vendors' header and library names, and the flags.
 const TOOLKIT: &str = "lib/gpuintrin-rs/cpu-cc";
@@ -37,6 +38,9 @@ const HOST_PASS: &str =
 /// A call that the optimiser has merged with another, or turned into a jump, has no line for a report to name.
 const KEEP_LINES: &str = "-fno-optimize-sibling-calls -mllvm=-simplifycfg-sink-common=false \
     -mllvm=-simplifycfg-hoist-common=false -mllvm=-disable-branch-fold";
+
+/// The host's stubs have no debug information. But an error at each use of a kernel names the lambdas that reach it.
+const LIST_LAUNCHES: &str = "-D__GPU_RS_LIST_LAUNCHES -fsyntax-only -w -Wno-fatal-errors -ferror-limit=0 -ftemplate-backtrace-limit=0";
 
 /// What a compile error means if it matches the pattern.
 const LACKS: [(&str, &str); 5] = [
@@ -122,19 +126,29 @@ impl<'a> Compiler<'a> {
         let id = BuildHasherDefault::<DefaultHasher>::new()
             .hash_one((path::absolute(source)?, &self.options.flags));
         let id = format!("{id:016x}");
-        let remapping = self.join_chevrons(source)?;
-        let device_ir = self.device_pass(source, language, &id, &remapping)?;
+        let mut extra_flags = self.join_chevrons(source)?;
+        let mut device_ir = self.device_pass(source, language, &id, &extra_flags)?;
         let [id_file, host_ir] = ["id", "host.ll"].map(|it| self.scratch(it));
         fs::write(&id_file, format!("{id}\0"))?;
         host.args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"])
             .arg(id_file)
-            .args(remapping);
+            .args(&extra_flags);
         self.run(
             host.arg(format!("-Xclang=-cuid={id}"))
                 .args(["-S", "-emit-llvm", "-o"])
                 .arg(&host_ir),
         )?;
         let host_ir = retarget::host(&fs::read_to_string(host_ir)?)?;
+        // Clang leaves out a `__device__ const` variable that only the host names.
+        if names::is_any_missing(&host_ir, &device_ir)? {
+            extra_flags.push("-fkeep-static-consts".into());
+            let with_constants = self.device_pass(source, language, &id, &extra_flags)?;
+            device_ir = retarget::weaken_new_imports(&device_ir, with_constants);
+        }
+        if names::has_unnamed_type(&host_ir) {
+            self.check_lambdas(source, language, &extra_flags)?;
+        }
+        let host_ir = names::pair(&host_ir, &device_ir)?;
         let host_object = self.compile_ir(
             "host",
             &host_ir,
@@ -200,11 +214,11 @@ impl<'a> Compiler<'a> {
         source: &Path,
         language: Language,
         id: &str,
-        remapping: &[OsString],
+        flags: &[OsString],
     ) -> Result<String> {
         let (options, ir) = (self.options, self.scratch("device.ll"));
         let mut front_end = self.front_end(language);
-        front_end.args(remapping);
+        front_end.args(flags);
         front_end
             .args(DEVICE_PASS.split_whitespace())
             .arg(self.flags_in("device.rsp"));
@@ -227,6 +241,34 @@ impl<'a> Compiler<'a> {
             checks_races: !options.skips_races,
         };
         retarget::for_cpu(&fs::read_to_string(&ir)?, &module)
+    }
+
+    /// Refuses a source in which each pass gives kernels a lambda that the other does not, as the counts could agree.
+    fn check_lambdas(&self, source: &Path, language: Language, flags: &[OsString]) -> Result<()> {
+        let mut device = self.front_end(language);
+        device.args(DEVICE_PASS.split_whitespace()).arg(source);
+        let position = Regex::new(r"\((lambda|unnamed \w+) at .*?:\d+:\d+\)")?;
+        let lambdas = |mut pass: Command| -> Result<BTreeSet<String>> {
+            pass.args(flags).args(LIST_LAUNCHES.split(' '));
+            let said = pass.arg("-MF").arg(self.scratch("d")).output()?.stderr;
+            let said = String::from_utf8_lossy(&said);
+            Ok(position
+                .find_iter(&said)
+                .map(|it| it.as_str().into())
+                .collect())
+        };
+        let (host, device) = (lambdas(self.host_pass(source, language))?, lambdas(device)?);
+        match host
+            .difference(&device)
+            .zip(device.difference(&host))
+            .next()
+        {
+            Some((host, device)) => bail!(
+                "only the host passes {host} to a kernel, and only the device {device}: define and launch each \
+                 outside any `#if` on __CUDA_ARCH__ or __HIP_DEVICE_COMPILE__, which its body may still have"
+            ),
+            None => Ok(()),
+        }
     }
 
     fn compile_ir(&self, name: &str, ir: &str, flags: &[OsString]) -> Result<PathBuf> {

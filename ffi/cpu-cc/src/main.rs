@@ -2,6 +2,7 @@
 
 mod compiler;
 mod ir;
+mod names;
 mod nvcc;
 mod options;
 mod retarget;

@@ -17,6 +17,7 @@ const BARRIER: &str =
 
 pub fn for_cpu(device: &str, module: &Module) -> Result<String> {
     let kernels = kernels_in(device);
+    let bounds = launch_bounds(device);
     let names = new_names(device, &kernels, module);
     let target = Regex::new(r#""target-(cpu|features)"="[^"]*""#)?;
     let address_class = Regex::new(r"DW_OP_constu, \d+, DW_OP_swap, DW_OP_xderef(, )?")?;
@@ -48,7 +49,9 @@ pub fn for_cpu(device: &str, module: &Module) -> Result<String> {
             output.add_variable(&new, symbol, is_shared(line))?;
         } else if line.starts_with("define ") {
             if kernels.contains(&symbol) {
-                output.add_thunk(&new, symbol, launch_bound(device, line).unwrap_or(1024))?;
+                let group = line.split(' ').find(|it| it.starts_with('#'));
+                let bound = bounds.get(symbol).or_else(|| bounds.get(group?));
+                output.add_thunk(&new, symbol, bound.copied().unwrap_or(1024))?;
             }
             locals.0.clear();
             // The launch unwinds stacks to find its calls, which NVPTX's functions do not allow for.
@@ -96,12 +99,12 @@ fn is_shared(variable: &str) -> bool {
 }
 
 /// Clang 19 lists kernels in metadata, and later ones give them a calling convention.
-fn kernels_in(device: &str) -> Vec<&str> {
+fn kernels_in(device: &str) -> HashSet<&str> {
     let is_kernel = |it: &&str| match it.starts_with('!') {
         true => it.contains(", !\"kernel\", i32 1"),
         false => it.starts_with("define ") && it.contains(" ptx_kernel "),
     };
-    Vec::from_iter(
+    HashSet::from_iter(
         device
             .lines()
             .filter(is_kernel)
@@ -109,23 +112,26 @@ fn kernels_in(device: &str) -> Vec<&str> {
     )
 }
 
-/// The first argument of `__launch_bounds__`, which is in metadata too until clang 21 makes it an attribute.
-fn launch_bound(device: &str, definition: &str) -> Option<u32> {
-    let (name, rest) = ir::symbol_of(definition)?;
-    let group = format!(
-        "\nattributes #{} ",
-        rest.split_once(" #")?.1.split(' ').next()?
-    );
-    let attributes = device.split_once(&group)?.1.lines().next()?;
-    let in_metadata = || device.split_once(&format!("@{name}, !\"maxntidx\", i32 "));
-    let (_, number) = attributes
-        .split_once("\"nvvm.maxntid\"=\"")
-        .or_else(in_metadata)?;
-    number.split(['"', '}']).next()?.parse().ok()
+/// The first argument of each `__launch_bounds__`: by kernel until clang 21, and since then by group of attributes.
+fn launch_bounds(device: &str) -> HashMap<&str, u32> {
+    HashMap::from_iter(device.lines().filter_map(|line| {
+        let (key, rest) = match line.strip_prefix("attributes ") {
+            Some(group) => (group.split(' ').next()?, line.split_once("maxntid\"=\"")?.1),
+            None => (
+                ir::symbol_of(line)?.0,
+                line.split_once("!\"maxntidx\", i32 ")?.1,
+            ),
+        };
+        Some((key, rest.split(['"', '}']).next()?.parse().ok()?))
+    }))
 }
 
 /// Keeps the device's symbols apart from the host's, which have the same names.
-fn new_names<'a>(device: &'a str, kernels: &[&str], module: &Module) -> HashMap<&'a str, String> {
+fn new_names<'a>(
+    device: &'a str,
+    kernels: &HashSet<&str>,
+    module: &Module,
+) -> HashMap<&'a str, String> {
     let suffix = if module.is_relocatable {
         "device"
     } else {
@@ -197,6 +203,21 @@ fn without_gpu(line: &str) -> String {
         }
     };
     REPLACEMENTS.iter().fold(code.into(), replace) + string
+}
+
+/// Constants that no kernel uses may point to the host's functions, which the device lacks.
+pub fn weaken_new_imports(without_constants: &str, with_constants: String) -> String {
+    fn imports(ir: &str) -> HashSet<&str> {
+        let is_import = |it: &&str| it.starts_with("declare ") || it.contains(" = external ");
+        HashSet::from_iter(
+            ir.lines()
+                .filter(is_import)
+                .filter_map(|it| Some(ir::symbol_of(it)?.0)),
+        )
+    }
+    let new = &imports(&with_constants) - &imports(without_constants);
+    let weak = String::from_iter(new.iter().map(|it| format!("module asm \".weak {it}\"\n")));
+    with_constants + &weak
 }
 
 /// Makes the host pass's IR register its handles before the program's own constructors can use them.

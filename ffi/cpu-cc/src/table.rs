@@ -158,7 +158,7 @@ impl Output {
             "i64 {}, ptr {thunk}, ptr {thunk}.layout, i32 {most_threads}",
             layout.len() / 2
         );
-        self.add_entry(symbol, &thunk, &rest)
+        self.add_entry(symbol, "null", &rest)
     }
 
     pub fn add_table(&mut self, module: &Module) -> Result<()> {

@@ -67,16 +67,16 @@ macro_rules! entry_points {
         pub unsafe extern "C" fn $name(settings: Option<&Settings>, body: Body, context: *mut c_void) -> c_int {
             // SAFETY: `body` takes `context`, by this function's contract.
             let outcome = unsafe { run(settings, $fixed_lanes, Launcher::Test, body, context) };
-            outcome.inspect_err(|error| print_error(error)).is_err().into()
+            if let Err(Failure::Refused(message) | Failure::Bug(message)) = &outcome {
+                print_error(message);
+            }
+            outcome.is_err().into()
         }
     )*};
 }
 entry_points!(gpuintrin_cpu_run: None, __gpu_rs_cpu_run_wave32: Some(32), __gpu_rs_cpu_run_wave64: Some(64));
 
 fn print_error(message: &str) {
-    if message.is_empty() {
-        return;
-    }
     // Flush first, so that the kernel's own output appears before the error.
     // SAFETY: null means all streams.
     unsafe { libc::fflush(std::ptr::null_mut()) };
@@ -91,8 +91,13 @@ enum Launcher {
     Runtime { checks_races: bool },
 }
 
-/// The error is empty if the run keeps going, and has printed it before.
-///
+enum Failure {
+    Refused(String),
+    Bug(String),
+    /// A bug that a run which keeps going has printed before.
+    Repeated,
+}
+
 /// # Safety
 /// `body` may be called with `context`, and does not rely on its destructors being run.
 unsafe fn run(
@@ -101,8 +106,8 @@ unsafe fn run(
     launcher: Launcher,
     body: Body,
     context: *mut c_void,
-) -> Result<(), String> {
-    let refuse = |reason: &str| Err(format!("the launch is refused: {reason}"));
+) -> Result<(), Failure> {
+    let refuse = |reason: &str| Err(Failure::Refused(format!("the launch is refused: {reason}")));
     let (Some(settings), Some(body)) = (settings, body) else {
         return refuse("it or its body is a null pointer");
     };
@@ -150,9 +155,10 @@ unsafe fn run(
     };
     // SAFETY: `body` takes `context`, by this function's contract.
     let outcome = unsafe { foreign::run(launch, &kernel, &|| body(context)) };
-    outcome.map_err(|error| match foreign::needs_printing(&error) {
-        true => error.to_string(),
-        false => String::new(),
+    outcome.map_err(|error| match error.place() {
+        None => Failure::Refused(error.to_string()),
+        _ if foreign::needs_printing(&error) => Failure::Bug(error.to_string()),
+        _ => Failure::Repeated,
     })?;
     (kernel.shared.check_beyond()).or_else(|reason| refuse(&reason))
 }

@@ -123,6 +123,14 @@ public:
   }
 };
 
+// A CUDA program has waves of 32, unless it is built for others.
+#if defined(__GPU_RS_CUDA_ARCH) && !(defined(GPUINTRIN_CPU_WAVE_SIZE) && GPUINTRIN_CPU_WAVE_SIZE == 64)
+constexpr unsigned __widest_tile = 32;
+#else
+constexpr unsigned __widest_tile = 64;
+#endif
+template <unsigned = 1024> struct __GPU_RS_LACKS("tiles of several waves") block_tile_memory {};
+
 template <bool _IsWide> struct __tile_ballot { typedef unsigned __type; };
 template <> struct __tile_ballot<true> { typedef unsigned long long __type; };
 
@@ -135,7 +143,10 @@ template <unsigned _Size>
 class thread_block_tile<_Size, void> : public __wave_group<typename __tile_ballot<(_Size > 32)>::__type> {
 public:
   __GPU_RS_INLINE explicit thread_block_tile(const thread_group &__parent)
-      : __wave_group<typename __tile_ballot<(_Size > 32)>::__type>(__parent, _Size) {}
+      : __wave_group<typename __tile_ballot<(_Size > 32)>::__type>(__parent, _Size) {
+    static_assert(gpuintrin::__tile_width<_Size>::__value <= __widest_tile,
+                  "the CPU launch has no tiles of several waves");
+  }
   static __GPU_RS_INLINE unsigned thread_rank() { return __gpu_lane_id() % _Size; }
   static __GPU_RS_INLINE constexpr unsigned size() { return _Size; }
   static __GPU_RS_INLINE constexpr unsigned num_threads() { return _Size; }
@@ -154,7 +165,6 @@ __GPU_RS_INLINE coalesced_group coalesced_threads() { return coalesced_group({__
 
 template <unsigned _Size, class _Parent>
 __GPU_RS_INLINE thread_block_tile<_Size, _Parent> tiled_partition(const _Parent &__parent) {
-  static_assert(gpuintrin::__tile_width<_Size>::__value <= 64, "the CPU launch has no tiles of several waves");
   static_assert(!__is_same(_Parent, coalesced_group), "split a coalesced group with tiled_partition(group, size)");
   return thread_block_tile<_Size, _Parent>(__parent);
 }

@@ -14,8 +14,9 @@ use super::arena::Mapped;
 use super::errors::{
     self, INVALID_CONFIGURATION, INVALID_FUNCTION, INVALID_VALUE, SUCCESS, report,
 };
-use super::{graphs, modules};
-use crate::{Launcher, Settings, print_error};
+use super::graphs;
+use super::modules::{self, Entry};
+use crate::{Failure, Launcher, Settings, print_error};
 
 /// NVIDIA refuses more dynamic shared memory than this, unless the program has raised the kernel's limit.
 const DEFAULT_SHARED: usize = 48 << 10;
@@ -95,6 +96,7 @@ extern "C" fn __gpu_rs_runtime_allow_shared(kernel: usize, bytes: usize) -> c_in
 /// A launch with its own copy of the arguments, which may run later.
 struct Packed {
     kernel: usize,
+    entry: &'static Entry,
     blocks: [u32; 3],
     threads: [u32; 3],
     dynamic_shared: usize,
@@ -124,6 +126,7 @@ unsafe extern "C" fn __gpu_rs_runtime_launch(
     }
     let launch = Packed {
         kernel,
+        entry,
         blocks,
         threads,
         dynamic_shared,
@@ -135,6 +138,7 @@ unsafe extern "C" fn __gpu_rs_runtime_launch(
 fn run(launch: &Packed) -> c_int {
     let &Packed {
         kernel,
+        entry,
         blocks,
         threads,
         dynamic_shared,
@@ -150,9 +154,7 @@ fn run(launch: &Packed) -> c_int {
         }
         return SUCCESS;
     }
-    let (entry, defaults) = modules::find(kernel)
-        .zip(modules::defaults())
-        .expect("it was found before");
+    let defaults = modules::defaults().expect("the kernel's file has registered them");
     let allowed = ALLOWED_SHARED
         .lock()
         .expect("a panic aborts")
@@ -203,26 +205,19 @@ fn run(launch: &Packed) -> c_int {
     };
     drop(mapped);
     match outcome {
-        Ok(()) => SUCCESS,
-        Err(message) if message.starts_with("the launch is refused") => {
-            report(INVALID_CONFIGURATION, message)
-        }
-        Err(message) => {
-            if !message.is_empty() {
-                // Reports name the fields of a test's launch.
-                let fields = ["stack_size", "time_limit_ms"].into_iter();
-                let message = fields.fold(message, |text, it| {
-                    text.replace(it, &format!("GPUINTRIN_CPU_{}", it.to_uppercase()))
-                });
-                let message =
-                    message.replace("set `allow_early_exits`", "unset GPUINTRIN_CPU_EARLY_EXITS");
-                print_error(&format!(
-                    "{message}\nthe kernel was launched at {}",
-                    Calls::here()
-                ));
-            }
-            errors::fail_kernel();
-            SUCCESS
+        Ok(()) => return SUCCESS,
+        Err(Failure::Refused(message)) => return report(INVALID_CONFIGURATION, message),
+        Err(Failure::Repeated) => {}
+        Err(Failure::Bug(message)) => {
+            // The scheduler's reports name the fields of a test's launch.
+            let message = message
+                .replace("`stack_size`", "`GPUINTRIN_CPU_STACK_SIZE`")
+                .replace("`time_limit_ms`", "`GPUINTRIN_CPU_TIME_LIMIT_MS`")
+                .replace("set `allow_early_exits`", "unset GPUINTRIN_CPU_EARLY_EXITS");
+            let launcher = Calls::here();
+            print_error(&format!("{message}\nthe kernel was launched at {launcher}"));
         }
     }
+    errors::fail_kernel();
+    SUCCESS
 }

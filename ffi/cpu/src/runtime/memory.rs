@@ -224,7 +224,7 @@ extern "C" fn __gpu_rs_runtime_symbol(
     symbol: usize,
 ) -> c_int {
     let Some(variable) = modules::find(symbol).filter(|it| it.thunk.is_none()) else {
-        let message = "the symbol is no `__device__` or `__constant__` variable, or is a `const` one that no kernel uses";
+        let message = "the symbol is no `__device__` or `__constant__` variable";
         return report(INVALID_SYMBOL, message.into());
     };
     start.into_iter().for_each(|it| *it = variable.address);

@@ -16,6 +16,7 @@ use crate::Body;
 #[repr(C)]
 pub struct Entry {
     symbol: *const c_char,
+    /// Where a variable is.
     pub address: usize,
     /// A variable's bytes, or the number of a kernel's parameters.
     pub size: usize,
@@ -122,7 +123,7 @@ unsafe extern "C" fn __gpu_rs_runtime_add_module(module: &Module) {
     }
 }
 
-/// Returns the device's address, or 0 if only the host's pass has instantiated the template.
+/// Returns a variable's address on the device, or 0 if only the host's pass has instantiated the template.
 ///
 /// # Safety
 /// `id` and `symbol` are constant strings.

@@ -35,7 +35,12 @@
 #define __GPU_RS_HIP_VECTORS
 #endif
 
-#define __global__ __attribute__((global))
+#ifdef __GPU_RS_LIST_LAUNCHES
+#define __global__ __attribute__((global, diagnose_if(true, "", "error")))
+#else
+// Both passes must have the same instances of a kernel, and the host's would leave out those in dead code.
+#define __global__ __attribute__((global, used))
+#endif
 #define __device__ __attribute__((device))
 #define __host__ __attribute__((host))
 #define __shared__ __attribute__((shared))

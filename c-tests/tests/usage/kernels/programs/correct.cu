@@ -125,13 +125,12 @@ __global__ void destroy(Shape **shape) { delete *shape; }
 __host__ __device__ int factorial(int n) { return n ? n * factorial(n - 1) : 1; }
 __device__ int (*device_function)(int) = factorial;
 
-__host__ __device__ int is_device() {
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-  return 1;
+#define IS_DEVICE 1
 #else
-  return 0;
+#define IS_DEVICE 0
 #endif
-}
+__host__ __device__ int is_device() { return IS_DEVICE; }
 
 static void language() {
   const int step = 7;
@@ -153,6 +152,33 @@ static void language() {
   CHECK(on_device(5, [=] __device__(int i) { return function(i); }) == Ints{1, 1, 2, 6, 24});
 }
 
+template <class F> static Ints negated(F f) {
+  return on_device(1, [=] __device__(int i) { return -f(i); });
+}
+
+// A lambda or a type that only one pass sees changes the mangled names of the later ones.
+static void local_types() {
+#if !IS_DEVICE
+  CHECK([](int i) { return i == 1; }(1));
+#endif
+  CHECK(on_device(1, [] __device__(int) { return 1; }) == Ints{1});
+  if (sizeof(int) == 1)
+    on_device(1, [] __device__(int) { return 2; });
+  CHECK(negated([] __device__(int) { return 3; }) == Ints{-3} && negated([] __device__(int) { return 4; }) == Ints{-4});
+#if IS_DEVICE
+  // With these, the later lambdas' numbers have one digit for the host and two for the device.
+  [](int) {}(0), [](int) {}(0), [](int) {}(0), [](int) {}(0), [](int) {}(0), [](int) {}(0), [](int) {}(0);
+  {
+    struct Local { __device__ int operator()(int) const { return 0; } };
+    struct { __device__ int operator()(int) const { return 0; } } unnamed;
+  }
+#endif
+  CHECK(on_device(1, [] __device__(int) { return 5; }) == Ints{5});
+  struct Local { __device__ int operator()(int) const { return 6; } };
+  struct { __device__ int operator()(int) const { return 7; } } unnamed;
+  CHECK(on_device(1, Local{}) == Ints{6} && on_device(1, unnamed) == Ints{7});
+}
+
 static void numbers() {
   // A GPU's conversions to integers saturate, whereas x86 returns the most negative value.
   const Buffer<float> floats({1e20f, -1e20f, NAN, 2.5f});
@@ -171,10 +197,12 @@ __device__ const int squares[] = {0, 1, 4, 9};
 template <class T> __device__ T bias = T(10);
 __constant__ int weights[4];
 __managed__ int visits = 5;
+// The host names only one of these, whose mangled names differ as those of two lambdas do.
+static __device__ int STAGE1_a, STAGE2_a;
 
 __global__ void use_variables(int *out) {
   const int i = threadIdx.x;
-  out[i] = *second_count + zeros[i] + squares[i] + bias<int> + int(bias<float>) + weights[i];
+  out[i] = *second_count + zeros[i] + squares[i] + bias<int> + int(bias<float>) + weights[i] + STAGE1_a + STAGE2_a;
   atomicAdd(&visits, 1);
 }
 
@@ -182,13 +210,14 @@ static void variables() {
   const int values[] = {100, 200};
   OK(cudaMemcpyToSymbol(weights, values, sizeof values, 2 * sizeof(int)));
   OK(cudaMemcpyToSymbol(bias<int>, values, sizeof(int)));
+  OK(cudaMemcpyToSymbol(STAGE2_a, values, sizeof(int)));
   void *address = nullptr;
   OK(cudaGetSymbolAddress(&address, counts));
   OK(cudaMemcpy(address, values, sizeof values, cudaMemcpyHostToDevice));
   ++visits;
   Buffer<int> out(4);
   use_variables<<<1, 4>>>(out.data);
-  CHECK(out.read() == Ints{310, 311, 414, 519});
+  CHECK(out.read() == Ints{410, 411, 514, 619});
   CHECK(visits == 10);
 }
 
@@ -344,6 +373,7 @@ int main() {
   kernel_names();
   arguments();
   language();
+  local_types();
   numbers();
   variables();
   cooperation();
