@@ -31,15 +31,12 @@ fn collectives(values: Buffer<u32>, count: Buffer<u32>) {
     let (all, lane, lanes) = (LaneMask::ALL, grid::lane_id(), grid::num_lanes());
     let (tile, thread) = (shared![u32; 256], grid::thread_id().x);
     tile.write(thread, values.read(grid::global_id().x));
-    // SAFETY: every thread makes every call.
-    unsafe {
-        assert_eq!(wave::ballot(all, lane % 2 == 0).count(), lanes / 2);
-        assert_eq!(wave::shuffle_xor(all, lane, 1, Width::WAVE), lane ^ 1);
-        assert_eq!(wave::reduce(all, lane, Max), lanes - 1);
-        assert_eq!(wave::scan(all, 1, Add), lane + 1);
-        assert_eq!(block::reduce(1, Add), THREADS);
-        block::sync();
-    }
+    assert_eq!(wave::ballot(all, lane % 2 == 0).count(), lanes / 2);
+    assert_eq!(wave::shuffle_xor(all, lane, 1, Width::WAVE), lane ^ 1);
+    assert_eq!(wave::reduce(all, lane, Max), lanes - 1);
+    assert_eq!(wave::scan(all, 1, Add), lane + 1);
+    assert_eq!(block::reduce(1, Add), THREADS);
+    block::sync();
     values.write(grid::global_id().x, tile.read(255 - thread));
     count.atomic(0).fetch_add(1, Relaxed);
 }
@@ -53,13 +50,11 @@ fn gemm(matrices: Buffer<u32>, _: Buffer<u32>) {
     for start in (0..SIDE).step_by(TILE as usize) {
         left.write(thread, matrices.read(row * SIDE + start + x));
         right.write(thread, matrices.read((SIDE + start + y) * SIDE + column));
-        // SAFETY: every thread makes this call.
-        unsafe { block::sync() };
+        block::sync();
         for k in 0..TILE {
             sum += left.read(y * TILE + k) * right.read(k * TILE + x);
         }
-        // SAFETY: every thread makes this call.
-        unsafe { block::sync() };
+        block::sync();
     }
     matrices.write((2 * SIDE + row) * SIDE + column, sum);
 }
@@ -69,8 +64,7 @@ fn reduction(values: Buffer<u32>, total: Buffer<u32>) {
     let (partial, thread) = (shared![u32; 256], grid::thread_id().x);
     partial.write(thread, values.read(grid::global_id().x));
     for half in (0..=THREADS.ilog2()).rev().map(|bits| 1 << bits >> 1) {
-        // SAFETY: every thread makes this call.
-        unsafe { block::sync() };
+        block::sync();
         if thread < half {
             partial.write(thread, partial.read(thread) + partial.read(thread + half));
         }

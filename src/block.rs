@@ -3,7 +3,7 @@
 //! # The block contract
 //! Every thread of the block must make the same call. So a thread that has no work must not return early, but pass the
 //! operator's identity. On a GPU, only [`sync`] and [`sync_shared`] also work after some threads have exited, and a CPU
-//! launch reports even that as an error.
+//! launch reports even that as an error. [Breaking the contract](crate#broken-contracts) is a bug, but is not unsafe.
 //!
 //! A block may have any shape and size, and calls may follow each other without a barrier between.
 //! They are faster after [`assume_block_size`](crate::grid::assume_block_size).
@@ -14,21 +14,19 @@
 //!
 //! Launch::new(1, [18, 10]).run(|| {
 //!     let id = grid::flat_thread_id();
-//!     // SAFETY: every thread makes these calls.
-//!     unsafe {
-//!         assert_eq!(block::reduce(id, Max), 179);
-//!         assert_eq!(block::scan(0.5, Add), 0.5 * f64::from(id + 1));
-//!         assert_eq!(block::sync_count(id % 3 == 0), 60);
-//!     }
+//!     assert_eq!(block::reduce(id, Max), 179);
+//!     assert_eq!(block::scan(0.5, Add), 0.5 * f64::from(id + 1));
+//!     assert_eq!(block::sync_count(id % 3 == 0), 60);
 //! })?;
 //! # Ok::<(), gpuintrin::cpu::Error>(())
 //! ```
 
-use bytemuck::NoUninit;
+use bytemuck::{CheckedBitPattern, NoUninit};
 
 use crate::algorithm::block;
 use crate::backend::{Active, CheckerHooks, Derived, Primitives};
 use crate::buffer::Buffer;
+use crate::moved::Moved;
 use crate::op::Operator;
 use crate::types::by_words::{from_entry, to_entry};
 use crate::types::events::Barrier;
@@ -37,80 +35,60 @@ use crate::types::scratch::MAX_VALUE;
 use crate::types::{Items, Number, OpKind, Operand, Packed};
 
 /// Waits for the block's threads, and makes their earlier memory accesses visible to each other.
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn sync() {
+pub fn sync() {
     Active::note_caller();
     Active::note_barrier(Barrier::Block);
-    // SAFETY: all threads of the block call, by the block contract.
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
     unsafe { Active::sync_threads() }
 }
 
 /// [`sync`] for shared memory only. On AMDGPU it does not wait for global stores.
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn sync_shared() {
+pub fn sync_shared() {
     Active::note_caller();
     Active::note_barrier(Barrier::Shared);
-    // SAFETY: all threads of the block call, by the block contract.
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
     unsafe { Active::sync_threads_shared() }
 }
 
 /// A [`sync`] that returns the number of threads whose `condition` is true.
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn sync_count(condition: bool) -> u32 {
+pub fn sync_count(condition: bool) -> u32 {
     Active::note_caller();
     Active::note_barrier(Barrier::Vote);
-    // SAFETY: all threads of the block call, by the block contract.
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
     unsafe { block::sync_count::<Active>(condition) }
 }
 
 /// A [`sync`] that returns whether `condition` is true in some thread.
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn sync_any(condition: bool) -> bool {
-    // SAFETY: all threads of the block call, by the block contract.
-    unsafe { sync_count(condition) != 0 }
+pub fn sync_any(condition: bool) -> bool {
+    sync_count(condition) != 0
 }
 
 /// A [`sync`] that returns whether `condition` is true in every thread.
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn sync_all(condition: bool) -> bool {
-    // SAFETY: all threads of the block call, by the block contract.
-    unsafe { !sync_any(!condition) }
+pub fn sync_all(condition: bool) -> bool {
+    !sync_any(!condition)
 }
 
 /// Combines the values of all threads of the block, and gives each the result.
 ///
 /// Floats combine as the pairwise tree over flat thread ids, so a block gives the same bits on
 /// every GPU and in either wave size.
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn reduce<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
+pub fn reduce<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
     Active::note_caller();
     value.map_parts(
         #[inline(always)]
-        // SAFETY: all threads of the block call, by the block contract.
+        // SAFETY: a broken contract leads to no bad access; see the crate's docs.
         |part| unsafe { block::reduce::<Active, _>(part, O::KIND) },
     )
 }
@@ -130,7 +108,8 @@ pub unsafe fn reduce<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
 ///
 /// # Safety
 /// The [block contract](self#the-block-contract), in such a block. `scratch` is shared memory. A barrier must lie
-/// between this call and any other use of it, including another such call.
+/// between this call and any other use of it, including another such call. The function cannot be safe, because
+/// it uses plain accesses, and a `Buffer` may be any memory that others use.
 ///
 /// # Panics
 /// Unless `scratch` has an element for each wave. A `T` of less than 32 bits does not compile.
@@ -155,34 +134,24 @@ pub unsafe fn reduce_in<T: Number, O: Operator<T>>(
 }
 
 /// As [`tile::argmax_indexed`](crate::tile::argmax_indexed), for the block.
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn argmax_indexed<T: Number + Key>(value: T, index: u32) -> (T, u32) {
-    // SAFETY: all threads of the block call, by the block contract.
-    unsafe { best(value, index, OpKind::Max) }
+pub fn argmax_indexed<T: Number + Key>(value: T, index: u32) -> (T, u32) {
+    best(value, index, OpKind::Max)
 }
 
 /// As [`argmax_indexed`], for the least value.
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn argmin_indexed<T: Number + Key>(value: T, index: u32) -> (T, u32) {
-    // SAFETY: all threads of the block call, by the block contract.
-    unsafe { best(value, index, OpKind::Min) }
+pub fn argmin_indexed<T: Number + Key>(value: T, index: u32) -> (T, u32) {
+    best(value, index, OpKind::Min)
 }
 
-/// # Safety
-/// The block contract.
 #[inline(always)]
 #[track_caller]
-unsafe fn best<T: Number>(value: T, index: u32, op: OpKind) -> (T, u32) {
+fn best<T: Number>(value: T, index: u32, op: OpKind) -> (T, u32) {
     Active::note_caller();
-    // SAFETY: all threads of the block call, by the block contract.
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
     let best = unsafe { block::best_entry::<Active>(to_entry(value.widen(), index, op)) };
     let (value, index) = from_entry(best, op);
     (T::narrow(value), index)
@@ -192,16 +161,13 @@ unsafe fn best<T: Number>(value: T, index: u32, op: OpKind) -> (T, u32) {
 ///
 /// With [`Add`](crate::op::Add), threads holding 1, 2 and 4 get 1, 3 and 7. Floats round the same
 /// way on each run, but not on each GPU.
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn scan<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
+pub fn scan<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
     Active::note_caller();
     value.map_parts(
         #[inline(always)]
-        // SAFETY: all threads of the block call, by the block contract.
+        // SAFETY: a broken contract leads to no bad access; see the crate's docs.
         |part| unsafe { block::scan::<Active, _>(part, O::KIND) },
     )
 }
@@ -209,18 +175,15 @@ pub unsafe fn scan<T: Operand, O: Operator<T>>(value: T, _operator: O) -> T {
 /// The sum of the values of all threads before this one, and the sum of all. The first thread gets 0.
 ///
 /// Threads holding 1, 2 and 4 get `(0, 7)`, `(1, 7)` and `(3, 7)`. Floats round as in [`scan`].
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn exclusive_sum<T: Operand>(mut value: T) -> (T, T) {
+pub fn exclusive_sum<T: Operand>(mut value: T) -> (T, T) {
     Active::note_caller();
     let mut total = value;
     T::each_index(
         #[inline(always)]
         |index| {
-            // SAFETY: all threads of the block call, by the block contract.
+            // SAFETY: a broken contract leads to no bad access; see the crate's docs.
             let (before, of_all) = unsafe { block::exclusive_sum::<Active, _>(value.part(index)) };
             value.set_part(index, before);
             total.set_part(index, of_all);
@@ -237,21 +200,15 @@ pub unsafe fn exclusive_sum<T: Operand>(mut value: T) -> (T, T) {
 /// Launch::new(1, 2).run(|| {
 ///     let id = grid::flat_thread_id() as usize;
 ///     let items = [[1, 2], [4, 8]][id];
-///     // SAFETY: every thread makes these calls.
-///     unsafe {
-///         assert_eq!(block::scan_items(items, Add), [[1, 3], [7, 15]][id]);
-///         assert_eq!(block::exclusive_sum_items(items), ([[0, 1], [3, 7]][id], 15));
-///         assert_eq!(block::batch(items, Add), [5, 10]);
-///     }
+///     assert_eq!(block::scan_items(items, Add), [[1, 3], [7, 15]][id]);
+///     assert_eq!(block::exclusive_sum_items(items), ([[0, 1], [3, 7]][id], 15));
+///     assert_eq!(block::batch(items, Add), [5, 10]);
 /// })?;
 /// # Ok::<(), gpuintrin::cpu::Error>(())
 /// ```
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn scan_items<T: Operand, O: Operator<T>, const N: usize>(
+pub fn scan_items<T: Operand, O: Operator<T>, const N: usize>(
     items: [T; N],
     _operator: O,
 ) -> [T; N] {
@@ -259,25 +216,22 @@ pub unsafe fn scan_items<T: Operand, O: Operator<T>, const N: usize>(
     T::edit_parts(
         items,
         #[inline(always)]
-        // SAFETY: all threads of the block call, by the block contract.
+        // SAFETY: a broken contract leads to no bad access; see the crate's docs.
         |_, parts| unsafe { block::scan_items::<Active, _>(Items::of(parts), O::KIND) },
     )
 }
 
 /// [`exclusive_sum`] of several items in each thread, as in [`scan_items`].
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn exclusive_sum_items<T: Operand, const N: usize>(items: [T; N]) -> ([T; N], T) {
+pub fn exclusive_sum_items<T: Operand, const N: usize>(items: [T; N]) -> ([T; N], T) {
     Active::note_caller();
     let mut total = T::zeroed();
     let sums = T::edit_parts(
         items,
         #[inline(always)]
         |index, parts| {
-            // SAFETY: all threads of the block call, by the block contract.
+            // SAFETY: a broken contract leads to no bad access; see the crate's docs.
             total.set_part(index, unsafe {
                 block::exclusive_sum_items::<Active, _>(Items::of(parts))
             });
@@ -287,20 +241,14 @@ pub unsafe fn exclusive_sum_items<T: Operand, const N: usize>(items: [T; N]) -> 
 }
 
 /// A [`reduce`] of each of `values`. The results have the same bits, but the reductions share their barriers.
-///
-/// # Safety
-/// The [block contract](self#the-block-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
-    values: [T; N],
-    _operator: O,
-) -> [T; N] {
+pub fn batch<T: Operand, O: Operator<T>, const N: usize>(values: [T; N], _operator: O) -> [T; N] {
     Active::note_caller();
     T::edit_parts(
         values,
         #[inline(always)]
-        // SAFETY: all threads of the block call, by the block contract.
+        // SAFETY: a broken contract leads to no bad access; see the crate's docs.
         |_, parts| unsafe { block::batch::<Active, _>(Items::of(parts), O::KIND) },
     )
 }
@@ -312,50 +260,48 @@ pub unsafe fn batch<T: Operand, O: Operator<T>, const N: usize>(
 /// does not compile:
 ///
 /// ```compile_fail,E0080
-/// unsafe { gpuintrin::block::reduce_with([0_u32; 9], |lower, _| lower) };
+/// gpuintrin::block::reduce_with([0_u32; 9], |lower, _| lower);
 /// ```
 ///
-/// # Safety
-/// The [block contract](self#the-block-contract). `combine` must not call wave, tile or block functions.
+/// `combine` must not call wave, tile or block functions.
 #[inline(always)]
 #[track_caller]
-pub unsafe fn reduce_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) -> T {
+pub fn reduce_with<T: NoUninit + CheckedBitPattern>(value: T, combine: impl Fn(T, T) -> T) -> T {
     Active::note_caller();
-    // SAFETY: all threads of the block call, by the block contract, so no thread gets an undefined value.
-    unsafe { block::reduce_with::<Active, T>(pack(value), &combine).unpack() }
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+    unsafe { block::reduce_with::<Active, _>(pack(value), &Moved::checking(combine)).unpack() }
+        .checked()
 }
 
 /// [`scan`] with any associative operator, and any type of up to 32 bytes, as in [`reduce_with`].
 ///
-/// # Safety
-/// The [block contract](self#the-block-contract). `combine` must not call wave, tile or block functions.
+/// `combine` must not call wave, tile or block functions.
 #[inline(always)]
 #[track_caller]
-pub unsafe fn scan_with<T: NoUninit>(value: T, combine: impl Fn(T, T) -> T) -> T {
+pub fn scan_with<T: NoUninit + CheckedBitPattern>(value: T, combine: impl Fn(T, T) -> T) -> T {
     Active::note_caller();
-    // SAFETY: all threads of the block call, by the block contract, so no thread gets an undefined value.
-    unsafe { block::scan_with::<Active, T>(pack(value), &combine).unpack() }
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+    unsafe { block::scan_with::<Active, _>(pack(value), &Moved::checking(combine)).unpack() }
+        .checked()
 }
 
-/// The `value`, of up to 32 bytes, of the thread with this [flat id](crate::grid::flat_thread_id).
-///
-/// # Safety
-/// The [block contract](self#the-block-contract). All threads pass the same id, and that thread exists.
+/// The `value`, of up to 32 bytes, of the thread with this [flat id](crate::grid::flat_thread_id). All threads must
+/// pass the same id, and that thread must exist.
 #[inline(always)]
 #[track_caller]
-pub unsafe fn broadcast<T: NoUninit>(value: T, flat_thread_id: u32) -> T {
+pub fn broadcast<T: NoUninit + CheckedBitPattern>(value: T, flat_thread_id: u32) -> T {
     Active::note_caller();
-    // SAFETY: all threads of the block call, by the block contract, so no thread gets an undefined value.
-    unsafe { block::broadcast::<Active, T>(pack(value), flat_thread_id).unpack() }
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+    unsafe { block::broadcast::<Active, _>(pack(value), flat_thread_id).unpack() }.checked()
 }
 
 #[inline(always)]
-fn pack<T: NoUninit>(value: T) -> Packed<T> {
+fn pack<T: NoUninit + CheckedBitPattern>(value: T) -> Packed<Moved<T>> {
     const {
         assert!(
             size_of::<T>() <= MAX_VALUE,
             "a block function takes a value of at most 32 bytes; split it, or use shared memory"
         );
     }
-    Packed::new(value)
+    Packed::new(Moved::new(value))
 }

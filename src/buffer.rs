@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::Range;
-use core::sync::atomic::{self, Ordering::Relaxed};
+use core::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Pod;
 
@@ -17,7 +17,9 @@ use crate::types::events::Use;
 ///
 /// Each access is a relaxed atomic one, so a race gives some thread's value and never undefined
 /// behaviour. An element larger than its alignment, or than 8 bytes, may tear. To be sure of seeing
-/// another thread's write, put a barrier such as [`block::sync`] between.
+/// another thread's write, put a barrier such as [`block::sync`] between. In shared memory a GPU may merge and reorder
+/// a thread's reads and writes between two barriers or fences, as in CUDA, though a loop that waits for a write still
+/// sees it.
 ///
 /// On a GPU, elements whose size is a multiple of 16 bytes move 16 bytes at a time if the buffer is aligned to 16, as
 /// shared memory and allocations are. With [`Aligned`](crate::Aligned) that needs no test at run time.
@@ -57,21 +59,6 @@ pub struct Buffer<'a, T: Pod> {
 unsafe impl<T: Pod> Send for Buffer<'_, T> {}
 // SAFETY: as above.
 unsafe impl<T: Pod> Sync for Buffer<'_, T> {}
-
-/// Evaluates `$body` with `$piece` as the widest atomic type that `$element` is aligned for.
-macro_rules! with_piece {
-    ($element:ty, $piece:ident => $body:expr) => {
-        with_piece!($element, $piece => $body; 1: AtomicU8, 2: AtomicU16, 4: AtomicU32, _: AtomicUsize)
-    };
-    ($element:ty, $piece:ident => $body:expr; $($alignment:tt: $atomic:ident),*) => {
-        match const { align_of::<$element>() } {
-            $($alignment => {
-                type $piece = atomic::$atomic;
-                $body
-            })*
-        }
-    };
-}
 
 impl<'a, T: Pod> Buffer<'a, T> {
     /// Shares `elements` among threads.
@@ -131,10 +118,22 @@ impl<'a, T: Pod> Buffer<'a, T> {
         }
     }
 
+    /// Calls `copy` with the offset and the size of each piece of an element. All threads use the same pieces, and each
+    /// is aligned to its size.
     #[inline(always)]
-    fn moves_16_bytes(self) -> bool {
-        (const { size_of::<T>().is_multiple_of(16) })
-            && (align_of::<T>() >= 16 || self.start.addr().is_multiple_of(16))
+    fn each_piece(self, copy: impl Fn(usize, usize)) {
+        let moves_16_bytes = (const { size_of::<T>().is_multiple_of(16) })
+            && (align_of::<T>() >= 16 || self.start.addr().is_multiple_of(16));
+        if moves_16_bytes {
+            for piece in 0..size_of::<T>() / 16 {
+                copy(16 * piece, 16);
+            }
+        } else {
+            let size = align_of::<T>().min(size_of::<usize>());
+            for piece in 0..size_of::<T>() / size {
+                copy(size * piece, size);
+            }
+        }
     }
 
     /// The element at `index`, if that is in bounds.
@@ -143,24 +142,15 @@ impl<'a, T: Pod> Buffer<'a, T> {
     pub fn try_read(self, index: impl Index) -> Option<T> {
         let element = self.element(index, Use::Read)?;
         let mut value = MaybeUninit::<T>::uninit();
-        if self.moves_16_bytes() {
-            let (from, to) = (element.cast::<u8>(), value.as_mut_ptr().cast::<u8>());
-            // SAFETY: the element is aligned to 16, the pieces cover it exactly, and any bits are a valid `T`.
-            return Some(unsafe {
-                for piece in 0..size_of::<T>() / 16 {
-                    Active::load_16(from.add(16 * piece), to.add(16 * piece));
-                }
-                value.assume_init()
-            });
-        }
-        // SAFETY: aligned pieces cover a `T` exactly, all threads use the same pieces, and any bits are a valid `T`.
-        with_piece!(T, Piece => unsafe {
-            for piece in 0..size_of::<T>() / size_of::<Piece>() {
-                let bits = (*element.cast::<Piece>().add(piece)).load(Relaxed);
-                value.as_mut_ptr().cast::<Piece>().add(piece).write(Piece::new(bits));
-            }
+        let (from, to) = (element.cast::<u8>(), value.as_mut_ptr().cast::<u8>());
+        // SAFETY: the pieces are aligned and cover a `T` exactly, and any bits are a valid `T`.
+        unsafe {
+            self.each_piece(
+                #[inline(always)]
+                |at, size| Active::load_piece(from.add(at), to.add(at), size),
+            );
             Some(value.assume_init())
-        })
+        }
     }
 
     /// Sets the element at `index`, if that is in bounds, and says whether it was.
@@ -170,21 +160,12 @@ impl<'a, T: Pod> Buffer<'a, T> {
         let Some(element) = self.element(index, Use::Write) else {
             return false;
         };
-        if self.moves_16_bytes() {
-            let (from, to) = ((&raw const value).cast::<u8>(), element.cast::<u8>());
-            for piece in 0..size_of::<T>() / 16 {
-                // SAFETY: the element is aligned to 16, the pieces cover it exactly, and a `T` has no padding.
-                unsafe { Active::store_16(to.add(16 * piece), from.add(16 * piece)) };
-            }
-            return true;
-        }
-        // SAFETY: aligned pieces cover a `T` exactly, all threads use the same pieces, and a `T` has no padding.
-        with_piece!(T, Piece => unsafe {
-            for piece in 0..size_of::<T>() / size_of::<Piece>() {
-                let bits = (&raw const value).cast::<Piece>().add(piece).read().into_inner();
-                (*element.cast::<Piece>().add(piece)).store(bits, Relaxed);
-            }
-        });
+        let (from, to) = ((&raw const value).cast::<u8>(), element.cast::<u8>());
+        self.each_piece(
+            #[inline(always)]
+            // SAFETY: the pieces are aligned and cover a `T` exactly, and a `T` has no padding.
+            |at, size| unsafe { Active::store_piece(to.add(at), from.add(at), size) },
+        );
         true
     }
 
@@ -288,6 +269,10 @@ impl<'a, T: Pod> Buffer<'a, T> {
 #[cold]
 #[track_caller]
 fn out_of_bounds(index: impl Index, len: usize) -> ! {
+    if cfg!(gpu) {
+        // Only a literal reaches the host.
+        panic!("an index is out of bounds for a buffer")
+    }
     panic!("index {index:?} is out of bounds for a buffer of {len} elements")
 }
 

@@ -1,11 +1,14 @@
 //! `kernel!`: entry points, with their bounds and their signatures.
 
+mod expansion;
+
 use crate::grid;
+use crate::types::hash::{self, mix};
 
 /// Declares kernels: functions that a host can launch, on either vendor's GPU.
 ///
 /// Each also stays an ordinary function, which a [CPU launch](crate::cpu) or another kernel calls.
-/// It may be `unsafe`; it takes [`Argument`](crate::Argument)s, has no generic parameters and returns nothing. To
+/// It may be `unsafe`; it takes [`Argument`](crate::Argument)s, and returns nothing. To
 /// make a kernel conditional, put `#[cfg]` on the macro and not on the function.
 ///
 /// ```
@@ -34,6 +37,33 @@ use crate::grid;
 /// gpuintrin::kernel! {
 ///     fn fill(every_thread_would_own_this: &mut [u32]) {}
 /// }
+/// ```
+///
+/// # Generic kernels
+/// `#[instances]` lists those that the GPU's code gets, each with the name by which a host in another language finds it.
+/// A Rust host names the generic function, and is refused an instance that is not listed. Each argument is a single
+/// word, number or bracket, so give a longer type an alias.
+///
+/// ```
+/// use gpuintrin::bytemuck::Pod;
+/// use gpuintrin::{Buffer, block, cpu::Launch, grid, shared};
+///
+/// gpuintrin::kernel! {
+///     #[instances(reverse_f32 = <f32, 256>, reverse_pairs = <[u16; 2], 3>)]
+///     #[launch_bounds(THREADS)]
+///     fn reverse<T: Pod, const THREADS: u32>(values: Buffer<T>) {
+///         let (tile, thread) = (shared![T; THREADS as usize], grid::thread_id().x);
+///         tile.write(thread, values.read(thread));
+///         block::sync_shared();
+///         values.write(thread, tile.read(THREADS - 1 - thread));
+///     }
+/// }
+///
+/// let mut pairs = [[1_u16, 2], [3, 4], [5, 6]];
+/// let values = Buffer::new(&mut pairs);
+/// Launch::new(1, 3).run(|| reverse::<_, 3>(values))?;
+/// assert_eq!(pairs, [[5, 6], [3, 4], [1, 2]]);
+/// # Ok::<(), gpuintrin::cpu::Error>(())
 /// ```
 ///
 /// # Launch bounds
@@ -86,136 +116,18 @@ macro_rules! kernel {
         $visibility:vis $($word:ident)+ ($($parameters:tt)*) $body:block
     )*) => {$(
         $crate::__kernel!(
-            [$([$($attribute)*])*] [] [] [] [$visibility] [$($word)+] ($($parameters)*) $body
+            [$([$($attribute)*])*] [] [] [] [] [$visibility] [$($word)+] [] [] ($($parameters)*) [] $body
         );
     )*};
+    ($(#[$($attribute:tt)*])* $visibility:vis $($word:ident)+ ($($parameters:tt)*) $body:block $($rest:tt)+) => {
+        $crate::kernel!($(#[$($attribute)*])* $visibility $($word)+ ($($parameters)*) $body);
+        $crate::kernel!($($rest)+);
+    };
+    ($(#[$($attribute:tt)*])* $visibility:vis $($word:ident)+ < $($rest:tt)+) => {
+        $crate::__generic_kernel!(@body [[$([$($attribute)*])*] [$visibility] [$($word)+]] [] $($rest)+);
+    };
     ($($other:tt)*) => {
-        ::core::compile_error!(
-            "a kernel is `fn name(parameters) { ... }`, with no generic parameters and no result. \
-             Put generic code in an ordinary function, and call that from one kernel for each \
-             type; write results to a `Buffer`"
-        );
-    };
-}
-
-/// Takes `launch_bounds` and `stack_size` out of the attributes, and then writes the function.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __kernel {
-    // Takes six lines of docs at a time, so that long docs do not reach the recursion limit.
-    (
-        [[doc = $a:tt] [doc = $b:tt] [doc = $c:tt] [doc = $d:tt] [doc = $e:tt] [doc = $f:tt] $($rest:tt)*]
-        [$($kept:tt)*] $($function:tt)*
-    ) => {
-        $crate::__kernel!(
-            [$($rest)*]
-            [$($kept)* #[doc = $a] #[doc = $b] #[doc = $c] #[doc = $d] #[doc = $e] #[doc = $f]]
-            $($function)*
-        );
-    };
-    (
-        [[launch_bounds($size:expr $(, min_blocks = $min_blocks:expr)? $(,)?)] $($rest:tt)*]
-        $kept:tt [] $($function:tt)*
-    ) => {
-        $crate::__kernel!(
-            [$($rest)*] $kept
-            [$crate::__private::BlockSize($size).bounds()$(.with_min_blocks($min_blocks))?]
-            $($function)*
-        );
-    };
-    ([[launch_bounds $($wrong:tt)*] $($rest:tt)*] $($function:tt)*) => {
-        ::core::compile_error!(
-            "write one `#[launch_bounds(256)]`, `#[launch_bounds([16, 16])]` or \
-             `#[launch_bounds(256, min_blocks = 2)]`"
-        );
-    };
-    ([[stack_size($bytes:expr)] $($rest:tt)*] $kept:tt $bounds:tt [] $($function:tt)*) => {
-        $crate::__kernel!([$($rest)*] $kept $bounds [$bytes] $($function)*);
-    };
-    ([[stack_size $($wrong:tt)*] $($rest:tt)*] $($function:tt)*) => {
-        ::core::compile_error!("write one `#[stack_size(16 << 10)]`, in bytes for each thread");
-    };
-    ([$attribute:tt $($rest:tt)*] [$($kept:tt)*] $($function:tt)*) => {
-        $crate::__kernel!([$($rest)*] [$($kept)* #$attribute] $($function)*);
-    };
-    (
-        [] [$($kept:tt)*] [] [$($stack:expr)?] [$visibility:vis] [$($word:ident)+]
-        ($($parameters:tt)*) $body:block
-    ) => {
-        $($kept)*
-        #[inline]
-        $visibility $($word)+ ($($parameters)*) $body
-
-        $crate::__entry_point!(
-            [$($word)+; $crate::__private::Bounds::NONE$(.with_stack_size($stack))?] []
-            $($parameters)*
-        );
-    };
-    (
-        [] [$($kept:tt)*] [$bounds:expr] [$($stack:expr)?] [$visibility:vis] [$($word:ident)+]
-        ($($parameters:tt)*) $body:block
-    ) => {
-        $($kept)*
-        #[inline]
-        $visibility $($word)+ ($($parameters)*) {
-            const { $bounds }.check_on_cpu();
-            $body
-        }
-
-        $crate::__entry_point!([$($word)+; $bounds$(.with_stack_size($stack))?] [] $($parameters)*);
-    };
-}
-
-/// Writes the entry point. It recurses over the parameters, because only a new expansion makes fresh names for each.
-#[doc(hidden)]
-#[macro_export]
-#[cfg_attr(gpu, allow_internal_unstable(abi_gpu_kernel))]
-macro_rules! __entry_point {
-    ($name:tt $done:tt mut $($rest:tt)*) => {
-        $crate::__entry_point!($name $done $($rest)*);
-    };
-    ($name:tt [$($done:tt)*] $parameter:tt: $type:ty $(, $($rest:tt)*)?) => {
-        $crate::__entry_point!($name [$($done)* (first, second, $type)] $($($rest)*)?);
-    };
-    ([unsafe fn $($rest:tt)*] $done:tt) => {
-        $crate::__entry_point!([fn $($rest)*] $done);
-    };
-    ([fn $name:ident; $bounds:expr] [$(($first:ident, $second:ident, $type:ty))*]) => {
-        const _: () = {
-            const __BOUNDS: $crate::__private::Bounds = $bounds;
-            const __SIGNATURE: u64 = __BOUNDS.signature(
-                ::core::concat!(::core::module_path!(), "::", ::core::stringify!($name)),
-                &[$(<$type as $crate::__private::FromParameters>::LAYOUT),*],
-            );
-            let _ = __SIGNATURE;
-
-            $crate::__register!($name, __SIGNATURE, __BOUNDS);
-
-            $crate::__on_gpu! {
-                #[unsafe(export_name = ::core::stringify!($name))]
-                #[allow(improper_ctypes_definitions, improper_gpu_kernel_arg, unused_unsafe)]
-                unsafe extern "gpu-kernel" fn __entry_point($(
-                    $first: <$type as $crate::__private::FromParameters>::First,
-                    $second: <$type as $crate::__private::FromParameters>::Second,
-                )*) {
-                    $crate::__private::describe_kernel(
-                        __SIGNATURE,
-                        const { __BOUNDS.size[0] },
-                        const { __BOUNDS.size[1] },
-                        const { __BOUNDS.size[2] },
-                        const { __BOUNDS.min_blocks },
-                        const { __BOUNDS.stack_size },
-                    );
-                    // SAFETY: the host must keep to the bounds, to `Argument`'s rules and to the kernel's contract.
-                    unsafe {
-                        __BOUNDS.assume();
-                        $name($(
-                            <$type as $crate::__private::FromParameters>::from_parameters($first, $second)
-                        ),*)
-                    }
-                }
-            }
-        };
+        ::core::compile_error!("a kernel is `fn name(parameters) { ... }`, and writes its results to a `Buffer`");
     };
 }
 
@@ -304,13 +216,7 @@ impl Bounds {
     /// An FNV-1a hash of the kernel's path, argument layouts and block size. The host compares it with the hash in the
     /// GPU's code, to detect code that was built from another kernel.
     pub const fn signature(self, path: &str, mut layouts: &[[usize; 3]]) -> u64 {
-        const fn mix(hash: u64, value: usize) -> u64 {
-            (hash ^ value as u64).wrapping_mul(0x100_0000_01b3)
-        }
-        let (mut hash, mut path, [x, y, z]) = (0xcbf2_9ce4_8422_2325, path.as_bytes(), self.size);
-        while let [byte, rest @ ..] = path {
-            (hash, path) = (mix(hash, *byte as usize), rest);
-        }
+        let (mut hash, [x, y, z]) = (hash::of_text(path), self.size);
         while let [[kind, size, alignment], rest @ ..] = layouts {
             (hash, layouts) = (mix(mix(mix(hash, *kind), *size), *alignment), rest);
         }
@@ -318,16 +224,11 @@ impl Bounds {
     }
 }
 
-#[cfg(not(all(cpu, feature = "registry")))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __register {
-    ($($anything:tt)*) => {};
-}
-
-/// Stops the launch, which the host then sees as failed.
+/// Stops the launch, which the host then sees as failed. Formatting a message would cost every kernel a stack.
 #[cfg(all(gpu, feature = "panic-handler"))]
+#[cold]
 #[panic_handler]
-fn trap(_: &core::panic::PanicInfo) -> ! {
-    core::intrinsics::abort()
+fn report(info: &core::panic::PanicInfo) -> ! {
+    let place = info.location().unwrap_or(core::panic::Location::caller());
+    crate::backend::panic(place, info.message().as_str().unwrap_or_default())
 }

@@ -11,8 +11,7 @@
 //! gpuintrin::kernel! {
 //!     pub fn sum(values: &[u32], total: Buffer<u32>) {
 //!         let value = values.get(grid::global_id().x as usize).copied();
-//!         // SAFETY: every thread of the block gets here.
-//!         let of_block = unsafe { block::reduce(value.unwrap_or(0), Add) };
+//!         let of_block = block::reduce(value.unwrap_or(0), Add);
 //!         if grid::flat_thread_id() == 0 {
 //!             total.atomic(0).fetch_add(of_block, Relaxed);
 //!         }
@@ -30,21 +29,48 @@
 //! operations, so this crate refuses it. On a CPU and outside a launch, each caller is the only
 //! thread of the only block.
 //!
+//! # Broken contracts
+//! A collective has a contract: the lanes of a [mask](wave#the-mask-contract), a [wave](tile#the-tile-contract) or a
+//! [block](block#the-block-contract) all call it. A kernel that breaks one may get a wrong number, hang or trap, but
+//! makes no bad access, so collectives are safe functions. A [CPU launch](cpu) reports the mistake.
+//!
+//! On any GPU:
+//! - No address in a collective depends on a value from another thread, only on ids and sizes.
+//! - Threads that miss a barrier race on the block's scratch. Each read of it passes through an instruction that the
+//!   compiler cannot repeat, so a check of the result and a use of it see the same bits.
+//! - The bits that arrive may be any. They are checked before they become a type with invalid values, such as `char`,
+//!   or reach a user-defined operator.
+//! - Barriers guard no reference: a [`Buffer`] copies values with atomic accesses, and any bits are a valid element.
+//!
+//! On AMD, the running lanes of a wave are in step, and none waits for another. A read of an idle lane gives zero or
+//! an old value. `s_barrier` counts waves, wherever they call it, and does not wait for those that have ended.
+//!
+//! On NVIDIA, PTX leaves these cases undefined, so the library keeps out of them:
+//! - `bar.sync` that only some lanes reach. Rust uses `barrier.sync`, which counts threads, and votes have a barrier of
+//!   their own.
+//! - A mask that lacks the calling lane. That panics.
+//! - A shuffle from a lane that takes no part gives any value, and ptxas may assume that it is the same in all lanes,
+//!   and check an index in only one. So each shuffle has an operand that differs by lane.
+//!
+//! A lane that waits for one that never comes hangs.
+//!
+//! [`block::reduce_in`], [`row`] and [`Scatter`] stay `unsafe`. They make plain accesses to memory that the caller
+//! passes, and the last two take addresses from what other threads wrote there.
+//!
 //! # Features
 //! - `cpu`: the module [`cpu`], which needs `std`. A build for a GPU ignores it.
 //! - `half`: reductions, scans and sorts of that crate's `f16` and `bf16`; see [`Operand`].
-//! - `panic-handler`: a panic on a GPU traps, which fails the launch. Without it, a crate that can
+//! - `panic-handler`: a panic on a GPU tells `gpuintrin-host` its place, and traps. Without it, a crate that can
 //!   panic needs a `#[panic_handler]` of its own. A build for a CPU ignores it.
 #![no_std]
 #![warn(missing_docs)]
 #![cfg_attr(
     gpu,
-    feature(allow_internal_unstable, asm_experimental_arch, link_llvm_intrinsics, repr_simd, rustc_attrs),
+    feature(allow_internal_unstable, asm_experimental_arch, const_type_name, link_llvm_intrinsics, repr_simd, rustc_attrs),
     // Only NVPTX has inline assembly.
     allow(internal_features, unused_features)
 )]
 #![cfg_attr(all(gpu, not(renamed_abi)), feature(abi_unadjusted))]
-#![cfg_attr(all(gpu, feature = "panic-handler"), feature(core_intrinsics))]
 
 #[cfg(cpu)]
 extern crate std;
@@ -83,7 +109,9 @@ mod kernel;
 mod mask;
 pub mod math;
 pub mod memory;
+mod moved;
 pub mod op;
+mod print;
 mod raw;
 #[cfg(all(cpu, feature = "registry"))]
 mod registry;
@@ -114,6 +142,7 @@ pub use buffer::{Buffer, Index};
 /// The traits that say which types can move between lanes and live in a [`Buffer`].
 pub use bytemuck;
 pub use mask::LaneMask;
+pub use print::Printable;
 pub use scatter::Scatter;
 pub use shared::dynamic_shared;
 pub use types::{Dim3, Number, Operand, Width};
@@ -132,6 +161,7 @@ pub mod __private {
     pub mod registry {
         pub use crate::registry::*;
     }
+    pub use crate::print::{Format, print};
     pub use crate::raw::*;
-    pub use crate::shared::Shared;
+    pub use crate::shared::{arrays::*, checked_len};
 }

@@ -98,9 +98,10 @@ impl LaneMask {
     /// The lowest lane in the set.
     #[inline(always)]
     pub const fn first(self) -> Option<u32> {
-        match self.0 {
-            0 => None,
-            bits => Some(bits.trailing_zeros()),
+        // Counting first leaves a select, where LLVM would keep a branch around the count.
+        match self.0.trailing_zeros() {
+            u64::BITS => None,
+            lane => Some(lane),
         }
     }
 

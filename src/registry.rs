@@ -35,10 +35,10 @@ pub fn find<F: Any>() -> Option<&'static Registered> {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __register {
-    ($name:ident, $signature:expr, $bounds:expr) => {
+    ($name:ident, $function:expr, $signature:expr, $bounds:expr) => {
         $crate::__private::registry::submit! {
             $crate::__private::registry::Registered {
-                function: &$name,
+                function: &$function,
                 name: ::core::stringify!($name),
                 signature: $signature,
                 block_size: $bounds.size,

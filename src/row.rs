@@ -23,7 +23,8 @@
 //! ```
 //!
 //! # The row contract
-//! The caller must ensure that:
+//! Threads exchange keys at addresses that come from other threads, so these functions are `unsafe`. The caller must
+//! ensure that:
 //!
 //! - the threads keep the [tile contract](crate::tile#the-tile-contract) or the
 //!   [block contract](crate::block#the-block-contract);

@@ -10,7 +10,8 @@ use crate::mask::LaneMask;
 use crate::types::Number;
 
 /// A block's cache in front of atomic additions to global `bins`. The additions to a frequent key meet in shared
-/// memory, and reach its bin as one. Floats are added in no fixed order.
+/// memory, and reach its bin as one. Floats are added in no fixed order. The methods are `unsafe` because the keys in
+/// the cache become addresses, unchecked.
 ///
 /// ```
 /// use gpuintrin::{Buffer, LaneMask, Scatter, cpu::Launch, grid, shared};

@@ -1,19 +1,21 @@
 //! A block's shared memory.
 
-use core::cell::UnsafeCell;
+#[cfg_attr(gpu, path = "shared/gpu.rs")]
+#[cfg_attr(not(gpu), path = "shared/host.rs")]
+pub(crate) mod arrays;
+
 use core::hint::assert_unchecked;
-use core::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
-use crate::backend::{Active, CheckerHooks, RustKernels};
+use crate::backend::{Active, RustKernels};
 use crate::buffer::Buffer;
 
 /// `shared![T; N]` gives a [`Buffer`] of `N` elements in the block's shared memory.
 ///
 /// Each use of the macro in the source is one array, of which every block has its own copy. It starts
-/// with unspecified values, and in a CPU launch with a poison pattern. As for a `static`, the type
-/// and the length cannot depend on generic parameters: pass the buffer to generic code instead.
+/// with unspecified values, and in a CPU launch with a poison pattern. The type and the length may depend
+/// on generic parameters, and there is then one array for each type and length.
 ///
 /// ```
 /// use gpuintrin::{Buffer, block, cpu::Launch, grid, shared};
@@ -24,8 +26,7 @@ use crate::buffer::Buffer;
 /// Launch::new(2, 64).run(|| {
 ///     let (tile, thread) = (shared![u32; 64], grid::thread_id().x);
 ///     tile.write(thread, data.read(grid::global_id().x));
-///     // SAFETY: every thread gets here.
-///     unsafe { block::sync_shared() };
+///     block::sync_shared();
 ///     data.write(grid::global_id().x, tile.read(63 - thread));
 /// })?;
 /// assert_eq!((values[0], values[63], values[64]), (63, 0, 127));
@@ -35,13 +36,15 @@ use crate::buffer::Buffer;
 /// On a CPU outside a launch there are no blocks, and all callers see the same array.
 #[macro_export]
 macro_rules! shared {
-    ($element:ty; $len:expr) => {{
-        $crate::__in_shared_memory! {
-            static __SHARED: $crate::__private::Shared<$element, { $len }> =
-                $crate::__private::Shared::new();
-        }
-        __SHARED.buffer()
-    }};
+    ($element:ty; $len:expr) => {
+        $crate::__shared!($element, $crate::__private::checked_len::<$element>($len))
+    };
+}
+
+/// Fails the build on an empty array.
+pub const fn checked_len<T: Pod>(len: usize) -> usize {
+    assert!(size_of::<T>() * len > 0, "a shared array cannot be empty");
+    len
 }
 
 /// The block's dynamic shared memory, with as many elements as fit in the bytes that the launch asked for.
@@ -77,39 +80,5 @@ unsafe fn aligned_buffer<T: Pod>(start: *mut T, len: usize) -> Buffer<'static, T
     unsafe {
         assert_unchecked(!size_of::<T>().is_multiple_of(16) || start.addr().is_multiple_of(16));
         Buffer::from_raw_parts(start, len)
-    }
-}
-
-/// The storage behind [`shared!`], aligned for the widest load.
-#[repr(C, align(16))]
-pub struct Shared<T, const N: usize>(UnsafeCell<MaybeUninit<[T; N]>>);
-
-// SAFETY: the contents are reached only through a `Buffer`.
-unsafe impl<T: Pod, const N: usize> Sync for Shared<T, N> {}
-
-impl<T: Pod, const N: usize> Shared<T, N> {
-    /// The array is zeroed on a CPU. On a GPU, shared memory cannot have an initial value.
-    #[expect(clippy::new_without_default, reason = "only for a static")]
-    pub const fn new() -> Self {
-        assert!(size_of::<[T; N]>() > 0, "a shared array cannot be empty");
-        Self(UnsafeCell::new(match cfg!(gpu) {
-            true => MaybeUninit::uninit(),
-            false => MaybeUninit::zeroed(),
-        }))
-    }
-
-    /// This block's array.
-    #[inline(always)]
-    #[track_caller]
-    pub fn buffer(&'static self) -> Buffer<'static, T> {
-        // SAFETY: only buffers access the array. On a GPU, `cargo gpuintrin` marks it as externally initialised, so
-        // LLVM treats its contents as arbitrary bits and not as `undef`.
-        let buffer = |array: *mut [T; N]| unsafe { aligned_buffer(array.cast(), N) };
-        let spoil = |copy, byte| {
-            let mut poison = T::zeroed();
-            bytemuck::bytes_of_mut(&mut poison).fill(byte);
-            (0..N).for_each(|index| buffer(copy).write(index, poison));
-        };
-        buffer(Active::shared_array(self.0.get().cast(), spoil))
     }
 }

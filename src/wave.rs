@@ -1,25 +1,23 @@
 //! Votes, shuffles, reductions and scans among the lanes of a wave.
 //!
 //! # The mask contract
-//! Each `unsafe` function here takes the [`LaneMask`] of the lanes that take part. The caller must ensure that:
+//! Each function here takes the [`LaneMask`] of the lanes that take part. Its result is right only if:
 //!
 //! - the mask names the calling lane;
 //! - every other lane that it names makes the same call with the same mask, or has exited.
 //!
 //! Any set works, and disjoint groups may call at once, each with its own mask and its own result. So [`LaneMask::ALL`]
-//! is right wherever no lane has branched away. An NVIDIA GPU waits for the named lanes, which is why breaking the
-//! contract is undefined behaviour. [`running`] has safe forms.
+//! is right wherever no lane has branched away. [Breaking the contract](crate#broken-contracts) is a bug, but is not
+//! unsafe. The functions of [`running`] need no mask.
 //!
 //! ```
 //! use gpuintrin::{LaneMask, cpu::Launch, grid, op::Add, wave};
 //!
 //! Launch::new(1, 32).run(|| {
 //!     let lane = grid::lane_id();
-//!     // SAFETY: no lane has branched away.
-//!     let few = unsafe { wave::ballot(LaneMask::ALL, [0, 3, 5].contains(&lane)) };
+//!     let few = wave::ballot(LaneMask::ALL, [0, 3, 5].contains(&lane));
 //!     if few.contains(lane) {
-//!         // SAFETY: exactly the lanes of `few` get here.
-//!         let sum = unsafe { wave::scan(few, 1_u8 << few.rank(), Add) };
+//!         let sum = wave::scan(few, 1_u8 << few.rank(), Add);
 //!         assert_eq!(sum, [1, 3, 7][few.rank() as usize]);
 //!     }
 //! })?;
@@ -28,7 +26,7 @@
 //!
 //! # Shuffles
 //! A shuffle moves any type without padding, bit for bit. A lane whose source lane does not take part gets unspecified
-//! bits. The caller must prevent that unless every bit pattern is a valid `T` ([`bytemuck::AnyBitPattern`]).
+//! bits, and panics if those are no valid `T`.
 //!
 //! ```
 //! use gpuintrin::{LaneMask, Width, cpu::Launch, grid, wave};
@@ -36,15 +34,12 @@
 //! Launch::new(1, 32).run(|| {
 //!     let (all, eight) = (LaneMask::ALL, Width::of::<8>());
 //!     let colour = [grid::lane_id() as u8; 3];
-//!     // SAFETY: no lane has branched away.
-//!     let moved = unsafe {
-//!         [
-//!             wave::shuffle(all, colour, 1, eight),
-//!             wave::shuffle_up(all, colour, 1, eight),
-//!             wave::shuffle_down(all, colour, 1, eight),
-//!             wave::rotate_down(all, colour, 1, eight),
-//!         ]
-//!     };
+//!     let moved = [
+//!         wave::shuffle(all, colour, 1, eight),
+//!         wave::shuffle_up(all, colour, 1, eight),
+//!         wave::shuffle_down(all, colour, 1, eight),
+//!         wave::rotate_down(all, colour, 1, eight),
+//!     ];
 //!     if grid::lane_id() == 15 {
 //!         assert_eq!(moved, [[9; 3], [14; 3], [15; 3], [8; 3]]);
 //!     }
@@ -56,14 +51,15 @@
 //!
 //! ```compile_fail,E0277
 //! # use gpuintrin::{LaneMask, Width, wave};
-//! unsafe { wave::shuffle(LaneMask::ALL, (1_u8, 2_u32), 0, Width::WAVE) };
+//! wave::shuffle(LaneMask::ALL, (1_u8, 2_u32), 0, Width::WAVE);
 //! ```
 
-use bytemuck::NoUninit;
+use bytemuck::{CheckedBitPattern, NoUninit};
 
 use crate::algorithm::{matching, wave};
-use crate::backend::{Active, CheckerHooks, Derived, Primitives};
+use crate::backend::{Active, CheckerHooks, Derived, Primitives, RustKernels};
 use crate::mask::LaneMask;
+use crate::moved::Moved;
 use crate::op::Operator;
 use crate::types::events::Barrier;
 use crate::types::lanes::{Direction, Participants};
@@ -71,39 +67,38 @@ use crate::types::{Number, OpKind, Pattern, Route, Width};
 
 pub mod running;
 
-/// The lanes of `mask` whose `condition` is true.
-///
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
+/// Starts a function of the lanes of `mask`, and returns its bits.
 #[inline(always)]
 #[track_caller]
-pub unsafe fn ballot(mask: LaneMask, condition: bool) -> LaneMask {
+fn start(mask: LaneMask) -> u64 {
     Active::note_caller();
-    // SAFETY: all lanes of `mask` call, by the mask contract.
-    LaneMask::from_bits(unsafe { Active::ballot(mask.bits(), condition) })
+    Active::require_own_lane(mask.bits());
+    mask.bits()
+}
+
+/// The lanes of `mask` whose `condition` is true.
+#[inline(always)]
+#[track_caller]
+pub fn ballot(mask: LaneMask, condition: bool) -> LaneMask {
+    let mask = start(mask);
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+    LaneMask::from_bits(unsafe { Active::ballot(mask, condition) })
 }
 
 /// Whether `condition` is true in some lane of `mask`.
-///
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn any(mask: LaneMask, condition: bool) -> bool {
-    Active::note_caller();
-    // SAFETY: all lanes of `mask` call, by the mask contract.
-    unsafe { Active::any(mask.bits(), condition) }
+pub fn any(mask: LaneMask, condition: bool) -> bool {
+    let mask = start(mask);
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+    unsafe { Active::any(mask, condition) }
 }
 
 /// Whether `condition` is true in every lane of `mask`.
-///
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn all(mask: LaneMask, condition: bool) -> bool {
-    // SAFETY: all lanes of `mask` call, by the mask contract.
-    unsafe { !any(mask, !condition) }
+pub fn all(mask: LaneMask, condition: bool) -> bool {
+    !any(mask, !condition)
 }
 
 /// The lowest lane of `mask`. Unlike [`LaneMask::first`], on AMDGPU it skips lanes that are not running, as every
@@ -122,47 +117,38 @@ pub fn is_first_lane(mask: LaneMask) -> bool {
 }
 
 /// Waits for the lanes of `mask`, and makes their earlier memory accesses visible to each other.
-///
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn sync(mask: LaneMask) {
-    Active::note_caller();
+pub fn sync(mask: LaneMask) {
+    let mask = start(mask);
     Active::note_barrier(Barrier::Lanes);
-    // SAFETY: all lanes of `mask` call, by the mask contract.
-    unsafe { Active::sync_lanes(mask.bits()) }
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+    unsafe { Active::sync_lanes(mask) }
 }
 
 /// Gives every lane of `mask` the `value` of the lowest one, bit for bit.
 ///
 /// On AMDGPU, disjoint groups are served one after another. For many small groups, a [`shuffle`] from each group's
 /// [`first_lane`] is faster.
-///
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn broadcast<T: NoUninit>(mask: LaneMask, value: T) -> T {
-    Active::note_caller();
-    // SAFETY: all lanes of `mask` call, by the mask contract, and all words come from one lane's valid `T`.
-    unsafe { Active::broadcast(mask.bits(), value) }
+pub fn broadcast<T: NoUninit + CheckedBitPattern>(mask: LaneMask, value: T) -> T {
+    let mask = start(mask);
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+    unsafe { Active::broadcast(mask, Moved::new(value)) }.checked()
 }
 
 macro_rules! shuffles {
     ($($(#[$doc:meta])* $name:ident($n:ident): $pattern:ident;)*) => {$(
         $(#[$doc])*
-        ///
-        /// # Safety
-        /// The [mask contract](self#the-mask-contract) and the rule for [shuffles](self#shuffles).
         #[inline(always)]
         #[track_caller]
-        pub unsafe fn $name<T: NoUninit>(mask: LaneMask, value: T, $n: u32, width: Width) -> T {
-            Active::note_caller();
+        pub fn $name<T: NoUninit + CheckedBitPattern>(mask: LaneMask, value: T, $n: u32, width: Width) -> T {
+            let mask = start(mask);
             Active::note_shuffle(width);
             let route = Route::new(Pattern::$pattern, $n, width, Active::num_lanes());
-            // SAFETY: all lanes of `mask` call and the result is a valid `T`, by this function's contract.
-            unsafe { Active::shuffle(mask.bits(), value, route) }
+            // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+            unsafe { Active::shuffle(mask, Moved::new(value), route) }.checked()
         }
     )*};
 }
@@ -190,33 +176,26 @@ shuffles! {
 /// // Lanes with the same key form a group, and each group makes its own sum.
 /// Launch::new(1, 6).run(|| {
 ///     let key = grid::lane_id() % 2;
-///     // SAFETY: all lanes get here, and those of a group pass the same mask.
-///     let sum = unsafe { wave::reduce(wave::match_any(LaneMask::ALL, key), grid::lane_id(), Add) };
+///     let sum = wave::reduce(wave::match_any(LaneMask::ALL, key), grid::lane_id(), Add);
 ///     assert_eq!(sum, if key == 0 { 0 + 2 + 4 } else { 1 + 3 + 5 });
 /// })?;
 /// # Ok::<(), gpuintrin::cpu::Error>(())
 /// ```
-///
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn match_any<T: Number>(mask: LaneMask, value: T) -> LaneMask {
-    Active::note_caller();
-    // SAFETY: all lanes of `mask` call, by the mask contract.
-    LaneMask::from_bits(unsafe { matching::any::<Active, _>(mask.bits(), value.to_key()) })
+pub fn match_any<T: Number>(mask: LaneMask, value: T) -> LaneMask {
+    let mask = start(mask);
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+    LaneMask::from_bits(unsafe { matching::any::<Active, _>(mask, value.to_key()) })
 }
 
 /// The lanes that take part if all their values have the same bits, else no lane.
-///
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
-    Active::note_caller();
-    // SAFETY: all lanes of `mask` call, by the mask contract.
-    LaneMask::from_bits(unsafe { matching::all::<Active, _>(mask.bits(), value.to_key()) })
+pub fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
+    let mask = start(mask);
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+    LaneMask::from_bits(unsafe { matching::all::<Active, _>(mask, value.to_key()) })
 }
 
 /// Combines the values of all lanes of `mask`, and gives each the result.
@@ -228,22 +207,19 @@ pub unsafe fn match_all<T: Number>(mask: LaneMask, value: T) -> LaneMask {
 ///
 /// ```compile_fail,E0277
 /// # use gpuintrin::{LaneMask, op, wave};
-/// unsafe { wave::reduce(LaneMask::ALL, 1.0_f32, op::Xor) };
+/// wave::reduce(LaneMask::ALL, 1.0_f32, op::Xor);
 /// ```
 ///
 /// ```compile_fail,E0277
 /// # use gpuintrin::{LaneMask, op, wave};
-/// unsafe { wave::reduce(LaneMask::ALL, 1_u128, op::Add) };
+/// wave::reduce(LaneMask::ALL, 1_u128, op::Add);
 /// ```
-///
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
-    Active::note_caller();
-    let (participants, width) = (Participants::Named(mask.bits()), Active::num_lanes());
-    // SAFETY: all lanes of `mask` call, by the mask contract.
+pub fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
+    let mask = start(mask);
+    let (participants, width) = (Participants::Named(mask), Active::num_lanes());
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
     T::narrow(unsafe { wave::reduce::<Active, _>(participants, value.widen(), O::KIND, width) })
 }
 
@@ -259,67 +235,57 @@ pub unsafe fn reduce<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _opera
 /// Launch::new(1, 32).run(|| {
 ///     let own = [grid::lane_id() % 10, grid::lane_id()];
 ///     let better = |lower: [u32; 2], upper: [u32; 2]| if upper[0] > lower[0] { upper } else { lower };
-///     // SAFETY: no lane has branched away.
-///     assert_eq!(unsafe { wave::reduce_with(LaneMask::ALL, own, better) }, [9, 9]);
+///     assert_eq!(wave::reduce_with(LaneMask::ALL, own, better), [9, 9]);
 /// })?;
 /// # Ok::<(), gpuintrin::cpu::Error>(())
 /// ```
 ///
-/// # Safety
-/// The [mask contract](self#the-mask-contract). `combine` must not call wave, tile or block functions.
+/// `combine` must not call wave, tile or block functions.
 #[inline(always)]
 #[track_caller]
-pub unsafe fn reduce_with<T: NoUninit>(mask: LaneMask, value: T, combine: impl Fn(T, T) -> T) -> T {
-    Active::note_caller();
-    // SAFETY: all lanes of `mask` call, by the mask contract.
-    unsafe { wave::reduce_with::<Active, T>(mask.bits(), value, combine, Active::num_lanes()) }
+pub fn reduce_with<T: NoUninit + CheckedBitPattern>(
+    mask: LaneMask,
+    value: T,
+    combine: impl Fn(T, T) -> T,
+) -> T {
+    let mask = start(mask);
+    let (value, combine) = (Moved::new(value), Moved::checking(combine));
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+    unsafe { wave::reduce_with::<Active, _>(mask, value, combine, Active::num_lanes()) }.checked()
 }
 
 /// Combines this lane's value with those of the lanes of `mask` below it: an inclusive scan.
 ///
 /// Lanes 0, 3 and 5 holding 1, 2 and 4 get 1, 3 and 7 from [`Add`](crate::op::Add). Floats round
 /// the same way on each run, but not on each GPU.
-///
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
-    // SAFETY: all lanes of `mask` call, by the mask contract.
-    unsafe { scan_from(mask, value, O::KIND, Direction::Prefix) }
+pub fn scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
+    scan_from(mask, value, O::KIND, Direction::Prefix)
 }
 
 /// [`scan`] from the other end: this lane's value and those of the lanes of `mask` above it.
-///
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn suffix_scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
-    // SAFETY: all lanes of `mask` call, by the mask contract.
-    unsafe { scan_from(mask, value, O::KIND, Direction::Suffix) }
+pub fn suffix_scan<T: Number, O: Operator<T>>(mask: LaneMask, value: T, _operator: O) -> T {
+    scan_from(mask, value, O::KIND, Direction::Suffix)
 }
 
 /// The sum of the values of the lanes of `mask` below this one. The first lane gets 0.
-///
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-pub unsafe fn exclusive_sum<T: Number>(mask: LaneMask, value: T) -> T {
-    Active::note_caller();
+pub fn exclusive_sum<T: Number>(mask: LaneMask, value: T) -> T {
+    let mask = start(mask);
     let width = Active::num_lanes();
-    // SAFETY: all lanes of `mask` call, by the mask contract.
-    T::narrow(unsafe { wave::exclusive_sum::<Active, _>(mask.bits(), value.widen(), width) })
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
+    T::narrow(unsafe { wave::exclusive_sum::<Active, _>(mask, value.widen(), width) })
 }
 
-/// # Safety
-/// The [mask contract](self#the-mask-contract).
 #[inline(always)]
 #[track_caller]
-unsafe fn scan_from<T: Number>(mask: LaneMask, value: T, op: OpKind, from: Direction) -> T {
-    Active::note_caller();
-    let (participants, width) = (Participants::Named(mask.bits()), Active::num_lanes());
-    // SAFETY: all lanes of `mask` call, by the mask contract.
+fn scan_from<T: Number>(mask: LaneMask, value: T, op: OpKind, from: Direction) -> T {
+    let mask = start(mask);
+    let (participants, width) = (Participants::Named(mask), Active::num_lanes());
+    // SAFETY: a broken contract leads to no bad access; see the crate's docs.
     T::narrow(unsafe { wave::scan::<Active, _>(participants, value.widen(), op, from, width) })
 }

@@ -268,8 +268,7 @@ pub extern "C" fn __gpu_lane_in(__mask: u64) -> bool {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_ballot)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_ballot(__lane_mask: u64, __condition: bool) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::ballot(lanes(__lane_mask), __condition).bits() }
+    wave::ballot(lanes(__lane_mask), __condition).bits()
 }
 
 /// Whether `condition` is true in any lane of `lane_mask`.
@@ -279,8 +278,7 @@ pub unsafe extern "C" fn __gpu_ballot(__lane_mask: u64, __condition: bool) -> u6
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_any)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_any(__lane_mask: u64, __condition: bool) -> bool {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::any(lanes(__lane_mask), __condition) }
+    wave::any(lanes(__lane_mask), __condition)
 }
 
 /// Whether `condition` is true in every lane of `lane_mask`.
@@ -290,8 +288,7 @@ pub unsafe extern "C" fn __gpu_any(__lane_mask: u64, __condition: bool) -> bool 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_all)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_all(__lane_mask: u64, __condition: bool) -> bool {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::all(lanes(__lane_mask), __condition) }
+    wave::all(lanes(__lane_mask), __condition)
 }
 
 /// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
@@ -301,8 +298,7 @@ pub unsafe extern "C" fn __gpu_all(__lane_mask: u64, __condition: bool) -> bool 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u32(__lane_mask: u64, __x: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
+    wave::match_any(lanes(__lane_mask), __x).bits()
 }
 
 /// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
@@ -312,8 +308,7 @@ pub unsafe extern "C" fn __gpu_match_any_u32(__lane_mask: u64, __x: u32) -> u64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u32_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u32_impl(__lane_mask: u64, __x: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
+    wave::match_any(lanes(__lane_mask), __x).bits()
 }
 
 /// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
@@ -323,8 +318,7 @@ pub unsafe extern "C" fn __gpu_match_any_u32_impl(__lane_mask: u64, __x: u32) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
+    wave::match_any(lanes(__lane_mask), __x).bits()
 }
 
 /// The mask of the lanes of `lane_mask` whose `x` equals this lane's.
@@ -334,8 +328,7 @@ pub unsafe extern "C" fn __gpu_match_any_u64(__lane_mask: u64, __x: u64) -> u64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_any_u64_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_any_u64_impl(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::match_any(lanes(__lane_mask), __x).bits() }
+    wave::match_any(lanes(__lane_mask), __x).bits()
 }
 
 /// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
@@ -345,8 +338,7 @@ pub unsafe extern "C" fn __gpu_match_any_u64_impl(__lane_mask: u64, __x: u64) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u32(__lane_mask: u64, __x: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
+    wave::match_all(lanes(__lane_mask), __x).bits()
 }
 
 /// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
@@ -356,8 +348,7 @@ pub unsafe extern "C" fn __gpu_match_all_u32(__lane_mask: u64, __x: u32) -> u64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u32_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u32_impl(__lane_mask: u64, __x: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
+    wave::match_all(lanes(__lane_mask), __x).bits()
 }
 
 /// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
@@ -367,8 +358,7 @@ pub unsafe extern "C" fn __gpu_match_all_u32_impl(__lane_mask: u64, __x: u32) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
+    wave::match_all(lanes(__lane_mask), __x).bits()
 }
 
 /// The mask of the lanes that take part if they all have the same `x`, and 0 otherwise.
@@ -378,8 +368,7 @@ pub unsafe extern "C" fn __gpu_match_all_u64(__lane_mask: u64, __x: u64) -> u64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_match_all_u64_impl)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_match_all_u64_impl(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::match_all(lanes(__lane_mask), __x).bits() }
+    wave::match_all(lanes(__lane_mask), __x).bits()
 }
 
 /// The `x` of the lowest lane of `lane_mask`.
@@ -389,8 +378,7 @@ pub unsafe extern "C" fn __gpu_match_all_u64_impl(__lane_mask: u64, __x: u64) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::broadcast(lanes(__lane_mask), __x) }
+    wave::broadcast(lanes(__lane_mask), __x)
 }
 
 /// The `x` of the lowest lane of `lane_mask`.
@@ -400,8 +388,7 @@ pub unsafe extern "C" fn __gpu_read_first_lane_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::broadcast(lanes(__lane_mask), __x) }
+    wave::broadcast(lanes(__lane_mask), __x)
 }
 
 /// The `x` of the lowest lane of `lane_mask`.
@@ -411,8 +398,7 @@ pub unsafe extern "C" fn __gpu_read_first_lane_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::broadcast(lanes(__lane_mask), __x) }
+    wave::broadcast(lanes(__lane_mask), __x)
 }
 
 /// The `x` of the lowest lane of `lane_mask`.
@@ -422,8 +408,7 @@ pub unsafe extern "C" fn __gpu_read_first_lane_f32(__lane_mask: u64, __x: f32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_read_first_lane_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_read_first_lane_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::broadcast(lanes(__lane_mask), __x) }
+    wave::broadcast(lanes(__lane_mask), __x)
 }
 
 /// Another name for `__gpu_read_first_lane_u32`.
@@ -433,8 +418,7 @@ pub unsafe extern "C" fn __gpu_read_first_lane_f64(__lane_mask: u64, __x: f64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_broadcast)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_broadcast(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::broadcast(lanes(__lane_mask), __x) }
+    wave::broadcast(lanes(__lane_mask), __x)
 }
 
 /// The `x` of the lane at position `idx % width` in this lane's segment.
@@ -449,7 +433,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         wave::shuffle(
             lanes(__lane_mask),
@@ -472,7 +456,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         wave::shuffle(
             lanes(__lane_mask),
@@ -495,7 +479,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         wave::shuffle(
             lanes(__lane_mask),
@@ -518,7 +502,7 @@ pub unsafe extern "C" fn __gpu_shuffle_idx_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         wave::shuffle(
             lanes(__lane_mask),
@@ -541,7 +525,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -557,7 +541,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -573,7 +557,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -589,7 +573,7 @@ pub unsafe extern "C" fn __gpu_shuffle_up_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -605,7 +589,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -621,7 +605,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -637,7 +621,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -653,7 +637,7 @@ pub unsafe extern "C" fn __gpu_shuffle_down_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -669,7 +653,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -685,7 +669,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -701,7 +685,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -717,7 +701,7 @@ pub unsafe extern "C" fn __gpu_shuffle_xor_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::shuffle_xor(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -733,7 +717,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -749,7 +733,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -765,7 +749,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -781,7 +765,7 @@ pub unsafe extern "C" fn __gpu_rotate_up_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::rotate_up(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -797,7 +781,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_u32(
     __x: u32,
     __width: u32,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -813,7 +797,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_u64(
     __x: u64,
     __width: u32,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -829,7 +813,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_f32(
     __x: f32,
     __width: u32,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -845,7 +829,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_f64(
     __x: f64,
     __width: u32,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { wave::rotate_down(lanes(__lane_mask), __x, __n, Width::new_unchecked(__width)) }
 }
 
@@ -856,8 +840,7 @@ pub unsafe extern "C" fn __gpu_rotate_down_f64(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+    wave::reduce(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The sum of `x` over all lanes of `lane_mask`.
@@ -867,8 +850,7 @@ pub unsafe extern "C" fn __gpu_lane_add_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+    wave::reduce(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The sum of `x` over all lanes of `lane_mask`.
@@ -878,8 +860,7 @@ pub unsafe extern "C" fn __gpu_lane_add_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+    wave::reduce(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The sum of `x` over all lanes of `lane_mask`.
@@ -889,8 +870,7 @@ pub unsafe extern "C" fn __gpu_lane_add_f32(__lane_mask: u64, __x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_add_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+    wave::reduce(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The bitwise and of `x` over all lanes of `lane_mask`.
@@ -900,8 +880,7 @@ pub unsafe extern "C" fn __gpu_lane_add_f64(__lane_mask: u64, __x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_and_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::And) }
+    wave::reduce(lanes(__lane_mask), __x, op::And)
 }
 
 /// The bitwise and of `x` over all lanes of `lane_mask`.
@@ -911,8 +890,7 @@ pub unsafe extern "C" fn __gpu_lane_and_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_and_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::And) }
+    wave::reduce(lanes(__lane_mask), __x, op::And)
 }
 
 /// The bitwise or of `x` over all lanes of `lane_mask`.
@@ -922,8 +900,7 @@ pub unsafe extern "C" fn __gpu_lane_and_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_or_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Or) }
+    wave::reduce(lanes(__lane_mask), __x, op::Or)
 }
 
 /// The bitwise or of `x` over all lanes of `lane_mask`.
@@ -933,8 +910,7 @@ pub unsafe extern "C" fn __gpu_lane_or_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_or_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Or) }
+    wave::reduce(lanes(__lane_mask), __x, op::Or)
 }
 
 /// The bitwise exclusive or of `x` over all lanes of `lane_mask`.
@@ -944,8 +920,7 @@ pub unsafe extern "C" fn __gpu_lane_or_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Xor) }
+    wave::reduce(lanes(__lane_mask), __x, op::Xor)
 }
 
 /// The bitwise exclusive or of `x` over all lanes of `lane_mask`.
@@ -955,8 +930,7 @@ pub unsafe extern "C" fn __gpu_lane_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Xor) }
+    wave::reduce(lanes(__lane_mask), __x, op::Xor)
 }
 
 /// The least value of `x` over all lanes of `lane_mask`.
@@ -966,8 +940,7 @@ pub unsafe extern "C" fn __gpu_lane_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+    wave::reduce(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value of `x` over all lanes of `lane_mask`.
@@ -977,8 +950,7 @@ pub unsafe extern "C" fn __gpu_lane_min_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+    wave::reduce(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value of `x` over all lanes of `lane_mask`.
@@ -988,8 +960,7 @@ pub unsafe extern "C" fn __gpu_lane_min_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+    wave::reduce(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value of `x` over all lanes of `lane_mask`.
@@ -999,8 +970,7 @@ pub unsafe extern "C" fn __gpu_lane_min_i32(__lane_mask: u64, __x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_min_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+    wave::reduce(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The greatest value of `x` over all lanes of `lane_mask`.
@@ -1010,8 +980,7 @@ pub unsafe extern "C" fn __gpu_lane_min_i64(__lane_mask: u64, __x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+    wave::reduce(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value of `x` over all lanes of `lane_mask`.
@@ -1021,8 +990,7 @@ pub unsafe extern "C" fn __gpu_lane_max_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+    wave::reduce(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value of `x` over all lanes of `lane_mask`.
@@ -1032,8 +1000,7 @@ pub unsafe extern "C" fn __gpu_lane_max_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+    wave::reduce(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value of `x` over all lanes of `lane_mask`.
@@ -1043,8 +1010,7 @@ pub unsafe extern "C" fn __gpu_lane_max_i32(__lane_mask: u64, __x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_max_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+    wave::reduce(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The least value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
@@ -1054,8 +1020,7 @@ pub unsafe extern "C" fn __gpu_lane_max_i64(__lane_mask: u64, __x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+    wave::reduce(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
@@ -1065,8 +1030,7 @@ pub unsafe extern "C" fn __gpu_lane_minnum_f32(__lane_mask: u64, __x: f32) -> f3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Min) }
+    wave::reduce(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The greatest value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
@@ -1076,8 +1040,7 @@ pub unsafe extern "C" fn __gpu_lane_minnum_f64(__lane_mask: u64, __x: f64) -> f6
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+    wave::reduce(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value, skipping quiet NaNs, of `x` over all lanes of `lane_mask`.
@@ -1087,8 +1050,7 @@ pub unsafe extern "C" fn __gpu_lane_maxnum_f32(__lane_mask: u64, __x: f32) -> f3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Max) }
+    wave::reduce(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The sum of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1098,8 +1060,7 @@ pub unsafe extern "C" fn __gpu_lane_maxnum_f64(__lane_mask: u64, __x: f64) -> f6
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+    wave::scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The sum of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1109,8 +1070,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+    wave::scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The sum of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1120,8 +1080,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+    wave::scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The sum of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1131,8 +1090,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_f32(__lane_mask: u64, __x: f32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+    wave::scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The bitwise and of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1142,8 +1100,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_add_f64(__lane_mask: u64, __x: f64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_and_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::And) }
+    wave::scan(lanes(__lane_mask), __x, op::And)
 }
 
 /// The bitwise and of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1153,8 +1110,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_and_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_and_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::And) }
+    wave::scan(lanes(__lane_mask), __x, op::And)
 }
 
 /// The bitwise or of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1164,8 +1120,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_and_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_or_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Or) }
+    wave::scan(lanes(__lane_mask), __x, op::Or)
 }
 
 /// The bitwise or of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1175,8 +1130,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_or_u32(__lane_mask: u64, __x: u32) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_or_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Or) }
+    wave::scan(lanes(__lane_mask), __x, op::Or)
 }
 
 /// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1186,8 +1140,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_or_u64(__lane_mask: u64, __x: u64) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Xor) }
+    wave::scan(lanes(__lane_mask), __x, op::Xor)
 }
 
 /// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1197,8 +1150,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_xor_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Xor) }
+    wave::scan(lanes(__lane_mask), __x, op::Xor)
 }
 
 /// The least value of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1208,8 +1160,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_xor_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+    wave::scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1219,8 +1170,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+    wave::scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1230,8 +1180,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+    wave::scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1241,8 +1190,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_i32(__lane_mask: u64, __x: i32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_min_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+    wave::scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1252,8 +1200,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_min_i64(__lane_mask: u64, __x: i64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+    wave::scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1263,8 +1210,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+    wave::scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1274,8 +1220,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+    wave::scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1285,8 +1230,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_i32(__lane_mask: u64, __x: i32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_max_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+    wave::scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1296,8 +1240,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_max_i64(__lane_mask: u64, __x: i64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+    wave::scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1307,8 +1250,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f32(__lane_mask: u64, __x: f32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Min) }
+    wave::scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1318,8 +1260,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_minnum_f64(__lane_mask: u64, __x: f64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+    wave::scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` below it.
@@ -1329,8 +1270,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f32(__lane_mask: u64, __x: f32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_prefix_scan_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Max) }
+    wave::scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The sum of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1340,8 +1280,7 @@ pub unsafe extern "C" fn __gpu_prefix_scan_maxnum_f64(__lane_mask: u64, __x: f64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The sum of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1351,8 +1290,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The sum of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1362,8 +1300,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The sum of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1373,8 +1310,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_f32(__lane_mask: u64, __x: f32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Add) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The bitwise and of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1384,8 +1320,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_add_f64(__lane_mask: u64, __x: f64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_and_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::And) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::And)
 }
 
 /// The bitwise and of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1395,8 +1330,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_and_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_and_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::And) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::And)
 }
 
 /// The bitwise or of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1406,8 +1340,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_and_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_or_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Or) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Or)
 }
 
 /// The bitwise or of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1417,8 +1350,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_or_u32(__lane_mask: u64, __x: u32) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_or_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Or) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Or)
 }
 
 /// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1428,8 +1360,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_or_u64(__lane_mask: u64, __x: u64) ->
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_xor_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Xor) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Xor)
 }
 
 /// The bitwise exclusive or of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1439,8 +1370,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_xor_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_xor_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Xor) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Xor)
 }
 
 /// The least value of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1450,8 +1380,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_xor_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1461,8 +1390,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1472,8 +1400,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1483,8 +1410,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_i32(__lane_mask: u64, __x: i32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_min_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1494,8 +1420,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_min_i64(__lane_mask: u64, __x: i64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1505,8 +1430,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_u32(__lane_mask: u64, __x: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1516,8 +1440,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_u64(__lane_mask: u64, __x: u64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_i32(__lane_mask: u64, __x: i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1527,8 +1450,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_i32(__lane_mask: u64, __x: i32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_max_i64(__lane_mask: u64, __x: i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1538,8 +1460,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_max_i64(__lane_mask: u64, __x: i64) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The least value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1549,8 +1470,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f32(__lane_mask: u64, __x: f32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Min) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Min)
 }
 
 /// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1560,8 +1480,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_minnum_f64(__lane_mask: u64, __x: f64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The greatest value, skipping quiet NaNs, of `x` over this lane and the lanes of `lane_mask` above it.
@@ -1571,8 +1490,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f32(__lane_mask: u64, __x: f32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_suffix_scan_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::suffix_scan(lanes(__lane_mask), __x, op::Max) }
+    wave::suffix_scan(lanes(__lane_mask), __x, op::Max)
 }
 
 /// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
@@ -1582,8 +1500,7 @@ pub unsafe extern "C" fn __gpu_suffix_scan_maxnum_f64(__lane_mask: u64, __x: f64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
+    wave::exclusive_sum(lanes(__lane_mask), __x)
 }
 
 /// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
@@ -1593,8 +1510,7 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_u32(__lane_mask: u64, __x: u32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
+    wave::exclusive_sum(lanes(__lane_mask), __x)
 }
 
 /// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
@@ -1604,8 +1520,7 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_u64(__lane_mask: u64, __x: u64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
+    wave::exclusive_sum(lanes(__lane_mask), __x)
 }
 
 /// The sum of `x` over the lanes of `lane_mask` below this one. The first lane gets 0.
@@ -1615,8 +1530,7 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_f32(__lane_mask: u64, __x: f32
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_exclusive_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exclusive_scan_add_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::exclusive_sum(lanes(__lane_mask), __x) }
+    wave::exclusive_sum(lanes(__lane_mask), __x)
 }
 
 /// The name of `__gpu_lane_add_u32` before clang 23.
@@ -1626,8 +1540,7 @@ pub unsafe extern "C" fn __gpu_exclusive_scan_add_f64(__lane_mask: u64, __x: f64
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+    wave::reduce(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The name of `__gpu_lane_add_u64` before clang 23.
@@ -1637,8 +1550,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_u32(__lane_mask: u64, __x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+    wave::reduce(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The name of `__gpu_lane_add_f32` before clang 23.
@@ -1648,8 +1560,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_u64(__lane_mask: u64, __x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+    wave::reduce(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The name of `__gpu_lane_add_f64` before clang 23.
@@ -1659,8 +1570,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_f32(__lane_mask: u64, __x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_sum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_sum_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::reduce(lanes(__lane_mask), __x, op::Add) }
+    wave::reduce(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The name of `__gpu_prefix_scan_add_u32` before clang 23.
@@ -1670,8 +1580,7 @@ pub unsafe extern "C" fn __gpu_lane_sum_f64(__lane_mask: u64, __x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_u32(__lane_mask: u64, __x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+    wave::scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The name of `__gpu_prefix_scan_add_u64` before clang 23.
@@ -1681,8 +1590,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_u32(__lane_mask: u64, __x: u32) -> u32 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_u64(__lane_mask: u64, __x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+    wave::scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The name of `__gpu_prefix_scan_add_f32` before clang 23.
@@ -1692,8 +1600,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_u64(__lane_mask: u64, __x: u64) -> u64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_f32(__lane_mask: u64, __x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+    wave::scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The name of `__gpu_prefix_scan_add_f64` before clang 23.
@@ -1703,8 +1610,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_f32(__lane_mask: u64, __x: f32) -> f32 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_lane_scan_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_lane_scan_f64(__lane_mask: u64, __x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::scan(lanes(__lane_mask), __x, op::Add) }
+    wave::scan(lanes(__lane_mask), __x, op::Add)
 }
 
 /// The sum of `x` over the tile.
@@ -1714,7 +1620,7 @@ pub unsafe extern "C" fn __gpu_lane_scan_f64(__lane_mask: u64, __x: f64) -> f64 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1725,7 +1631,7 @@ pub unsafe extern "C" fn __gpu_tile_add_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1736,7 +1642,7 @@ pub unsafe extern "C" fn __gpu_tile_add_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1747,7 +1653,7 @@ pub unsafe extern "C" fn __gpu_tile_add_f32(__x: f32, __width: u32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_add_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1758,7 +1664,7 @@ pub unsafe extern "C" fn __gpu_tile_add_f64(__x: f64, __width: u32) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_and_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::And, Width::new_unchecked(__width)) }
 }
 
@@ -1769,7 +1675,7 @@ pub unsafe extern "C" fn __gpu_tile_and_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_and_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::And, Width::new_unchecked(__width)) }
 }
 
@@ -1780,7 +1686,7 @@ pub unsafe extern "C" fn __gpu_tile_and_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_or_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Or, Width::new_unchecked(__width)) }
 }
 
@@ -1791,7 +1697,7 @@ pub unsafe extern "C" fn __gpu_tile_or_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_or_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Or, Width::new_unchecked(__width)) }
 }
 
@@ -1802,7 +1708,7 @@ pub unsafe extern "C" fn __gpu_tile_or_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_xor_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Xor, Width::new_unchecked(__width)) }
 }
 
@@ -1813,7 +1719,7 @@ pub unsafe extern "C" fn __gpu_tile_xor_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_xor_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Xor, Width::new_unchecked(__width)) }
 }
 
@@ -1824,7 +1730,7 @@ pub unsafe extern "C" fn __gpu_tile_xor_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1835,7 +1741,7 @@ pub unsafe extern "C" fn __gpu_tile_min_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1846,7 +1752,7 @@ pub unsafe extern "C" fn __gpu_tile_min_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_i32(__x: i32, __width: u32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1857,7 +1763,7 @@ pub unsafe extern "C" fn __gpu_tile_min_i32(__x: i32, __width: u32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_min_i64(__x: i64, __width: u32) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1868,7 +1774,7 @@ pub unsafe extern "C" fn __gpu_tile_min_i64(__x: i64, __width: u32) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1879,7 +1785,7 @@ pub unsafe extern "C" fn __gpu_tile_max_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1890,7 +1796,7 @@ pub unsafe extern "C" fn __gpu_tile_max_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_i32(__x: i32, __width: u32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1901,7 +1807,7 @@ pub unsafe extern "C" fn __gpu_tile_max_i32(__x: i32, __width: u32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_max_i64(__x: i64, __width: u32) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1912,7 +1818,7 @@ pub unsafe extern "C" fn __gpu_tile_max_i64(__x: i64, __width: u32) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_minnum_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1923,7 +1829,7 @@ pub unsafe extern "C" fn __gpu_tile_minnum_f32(__x: f32, __width: u32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_minnum_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -1934,7 +1840,7 @@ pub unsafe extern "C" fn __gpu_tile_minnum_f64(__x: f64, __width: u32) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_maxnum_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1945,7 +1851,7 @@ pub unsafe extern "C" fn __gpu_tile_maxnum_f32(__x: f32, __width: u32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_maxnum_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::reduce(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -1956,7 +1862,7 @@ pub unsafe extern "C" fn __gpu_tile_maxnum_f64(__x: f64, __width: u32) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1967,7 +1873,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u32(__x: u32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1978,7 +1884,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_u64(__x: u64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -1989,7 +1895,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f32(__x: f32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -2000,7 +1906,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_add_f64(__x: f64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::And, Width::new_unchecked(__width)) }
 }
 
@@ -2011,7 +1917,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u32(__x: u32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::And, Width::new_unchecked(__width)) }
 }
 
@@ -2022,7 +1928,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_and_u64(__x: u64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Or, Width::new_unchecked(__width)) }
 }
 
@@ -2033,7 +1939,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u32(__x: u32, __width: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Or, Width::new_unchecked(__width)) }
 }
 
@@ -2044,7 +1950,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_or_u64(__x: u64, __width: u32) -
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Xor, Width::new_unchecked(__width)) }
 }
 
@@ -2055,7 +1961,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u32(__x: u32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Xor, Width::new_unchecked(__width)) }
 }
 
@@ -2066,7 +1972,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_xor_u64(__x: u64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2077,7 +1983,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u32(__x: u32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2088,7 +1994,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_u64(__x: u64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i32(__x: i32, __width: u32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2099,7 +2005,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i32(__x: i32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i64(__x: i64, __width: u32) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2110,7 +2016,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_min_i64(__x: i64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2121,7 +2027,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u32(__x: u32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2132,7 +2038,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_u64(__x: u64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i32(__x: i32, __width: u32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2143,7 +2049,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i32(__x: i32, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i64(__x: i64, __width: u32) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2154,7 +2060,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_max_i64(__x: i64, __width: u32) 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2165,7 +2071,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f32(__x: f32, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2176,7 +2082,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_minnum_f64(__x: f64, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2187,7 +2093,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f32(__x: f32, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_prefix_scan_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::scan(__x, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2198,7 +2104,7 @@ pub unsafe extern "C" fn __gpu_tile_prefix_scan_maxnum_f64(__x: f64, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2209,7 +2115,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u32(__x: u32, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2220,7 +2126,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_u64(__x: u64, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2231,7 +2137,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f32(__x: f32, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_exclusive_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::exclusive_sum(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2242,7 +2148,7 @@ pub unsafe extern "C" fn __gpu_tile_exclusive_scan_add_f64(__x: f64, __width: u3
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_ballot)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_ballot(__condition: bool, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::ballot(__condition, Width::new_unchecked(__width)) }
 }
 
@@ -2253,7 +2159,7 @@ pub unsafe extern "C" fn __gpu_tile_ballot(__condition: bool, __width: u32) -> u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_any)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_any(__condition: bool, __width: u32) -> bool {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::any(__condition, Width::new_unchecked(__width)) }
 }
 
@@ -2264,7 +2170,7 @@ pub unsafe extern "C" fn __gpu_tile_any(__condition: bool, __width: u32) -> bool
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_all)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_all(__condition: bool, __width: u32) -> bool {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::all(__condition, Width::new_unchecked(__width)) }
 }
 
@@ -2275,7 +2181,7 @@ pub unsafe extern "C" fn __gpu_tile_all(__condition: bool, __width: u32) -> bool
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2286,7 +2192,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_u64(__x: u64, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2297,7 +2203,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_u64(__x: u64, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_i32(__x: i32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2308,7 +2214,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_i32(__x: i32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_i64(__x: i64, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2319,7 +2225,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_i64(__x: i64, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_f32(__x: f32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2330,7 +2236,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_f32(__x: f32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmin_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmin_f64(__x: f64, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmin(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2341,7 +2247,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_f64(__x: f64, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2352,7 +2258,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_u64(__x: u64, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2363,7 +2269,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_u64(__x: u64, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_i32(__x: i32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2374,7 +2280,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_i32(__x: i32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_i64(__x: i64, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2385,7 +2291,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_i64(__x: i64, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_f32(__x: f32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2396,7 +2302,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_f32(__x: f32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_argmax_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_argmax_f64(__x: f64, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::argmax(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2411,7 +2317,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_indexed_u32(
     __index: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__value, *__index) =
             tile::argmin_indexed(*__value, *__index, Width::new_unchecked(__width))
@@ -2429,7 +2335,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_indexed_i32(
     __index: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__value, *__index) =
             tile::argmin_indexed(*__value, *__index, Width::new_unchecked(__width))
@@ -2447,7 +2353,7 @@ pub unsafe extern "C" fn __gpu_tile_argmin_indexed_f32(
     __index: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__value, *__index) =
             tile::argmin_indexed(*__value, *__index, Width::new_unchecked(__width))
@@ -2465,7 +2371,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_indexed_u32(
     __index: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__value, *__index) =
             tile::argmax_indexed(*__value, *__index, Width::new_unchecked(__width))
@@ -2483,7 +2389,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_indexed_i32(
     __index: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__value, *__index) =
             tile::argmax_indexed(*__value, *__index, Width::new_unchecked(__width))
@@ -2501,7 +2407,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_indexed_f32(
     __index: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__value, *__index) =
             tile::argmax_indexed(*__value, *__index, Width::new_unchecked(__width))
@@ -2515,7 +2421,7 @@ pub unsafe extern "C" fn __gpu_tile_argmax_indexed_f32(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_u32(__x: u32, __width: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2526,7 +2432,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_u32(__x: u32, __width: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_u64(__x: u64, __width: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2537,7 +2443,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_u64(__x: u64, __width: u32) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_i32(__x: i32, __width: u32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2548,7 +2454,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_i32(__x: i32, __width: u32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_i64(__x: i64, __width: u32) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2559,7 +2465,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_i64(__x: i64, __width: u32) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_f32(__x: f32, __width: u32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2570,7 +2476,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_f32(__x: f32, __width: u32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_sort_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_sort_f64(__x: f64, __width: u32) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { tile::sort(__x, Width::new_unchecked(__width)) }
 }
 
@@ -2585,7 +2491,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u32(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2602,7 +2508,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_u64(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2619,7 +2525,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i32(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2636,7 +2542,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_i64(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2653,7 +2559,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f32(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2670,7 +2576,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
     __value: *mut u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         (*__key, *__value) = tile::sort_by_key(*__key, *__value, Width::new_unchecked(__width))
     }
@@ -2683,7 +2589,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_by_key_f64(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_u32(__values: *mut u32, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -2694,7 +2600,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_u32(__values: *mut u32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_u64(__values: *mut u64, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -2705,7 +2611,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_u64(__values: *mut u64, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_f32(__values: *mut f32, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -2716,7 +2622,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_f32(__values: *mut f32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_add_f64(__values: *mut f64, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Add, Width::new_unchecked(__width)) }
 }
 
@@ -2727,7 +2633,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_add_f64(__values: *mut f64, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_u32(__values: *mut u32, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2738,7 +2644,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_u32(__values: *mut u32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_u64(__values: *mut u64, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2749,7 +2655,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_u64(__values: *mut u64, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_i32(__values: *mut i32, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2760,7 +2666,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_i32(__values: *mut i32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_min_i64(__values: *mut i64, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2771,7 +2677,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_min_i64(__values: *mut i64, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_u32(__values: *mut u32, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2782,7 +2688,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_u32(__values: *mut u32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_u64(__values: *mut u64, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2793,7 +2699,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_u64(__values: *mut u64, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_i32(__values: *mut i32, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2804,7 +2710,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_max_i32(__values: *mut i32, __count: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_tile_batch_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_tile_batch_max_i64(__values: *mut i64, __count: u32, __width: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2819,7 +2725,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_minnum_f32(
     __count: u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2834,7 +2740,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_minnum_f64(
     __count: u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Min, Width::new_unchecked(__width)) }
 }
 
@@ -2849,7 +2755,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f32(
     __count: u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2864,7 +2770,7 @@ pub unsafe extern "C" fn __gpu_tile_batch_maxnum_f64(
     __count: u32,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::tile_batch(__values, __count, op::Max, Width::new_unchecked(__width)) }
 }
 
@@ -2882,7 +2788,7 @@ pub unsafe extern "C" fn __gpu_tile_reduce_with(
     __context: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::tile_reduce_with(
             __value,
@@ -2908,7 +2814,7 @@ pub unsafe extern "C" fn __gpu_tile_scan_with(
     __context: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::tile_scan_with(
             __value,
@@ -2927,8 +2833,7 @@ pub unsafe extern "C" fn __gpu_tile_scan_with(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Add) }
+    block::reduce(__x, op::Add)
 }
 
 /// The sum of `x` over all threads of the block.
@@ -2938,8 +2843,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Add) }
+    block::reduce(__x, op::Add)
 }
 
 /// The sum of `x` over all threads of the block.
@@ -2949,8 +2853,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_f32(__x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Add) }
+    block::reduce(__x, op::Add)
 }
 
 /// The sum of `x` over all threads of the block.
@@ -2960,8 +2863,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_add_f64(__x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Add) }
+    block::reduce(__x, op::Add)
 }
 
 /// The bitwise and of `x` over all threads of the block.
@@ -2971,8 +2873,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_add_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_and_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::And) }
+    block::reduce(__x, op::And)
 }
 
 /// The bitwise and of `x` over all threads of the block.
@@ -2982,8 +2883,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_and_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_and_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::And) }
+    block::reduce(__x, op::And)
 }
 
 /// The bitwise or of `x` over all threads of the block.
@@ -2993,8 +2893,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_and_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_or_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Or) }
+    block::reduce(__x, op::Or)
 }
 
 /// The bitwise or of `x` over all threads of the block.
@@ -3004,8 +2903,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_or_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_or_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Or) }
+    block::reduce(__x, op::Or)
 }
 
 /// The bitwise exclusive or of `x` over all threads of the block.
@@ -3015,8 +2913,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_or_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_xor_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Xor) }
+    block::reduce(__x, op::Xor)
 }
 
 /// The bitwise exclusive or of `x` over all threads of the block.
@@ -3026,8 +2923,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_xor_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_xor_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Xor) }
+    block::reduce(__x, op::Xor)
 }
 
 /// The least value of `x` over all threads of the block.
@@ -3037,8 +2933,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_xor_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Min) }
+    block::reduce(__x, op::Min)
 }
 
 /// The least value of `x` over all threads of the block.
@@ -3048,8 +2943,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Min) }
+    block::reduce(__x, op::Min)
 }
 
 /// The least value of `x` over all threads of the block.
@@ -3059,8 +2953,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_i32(__x: i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Min) }
+    block::reduce(__x, op::Min)
 }
 
 /// The least value of `x` over all threads of the block.
@@ -3070,8 +2963,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_i32(__x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_min_i64(__x: i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Min) }
+    block::reduce(__x, op::Min)
 }
 
 /// The greatest value of `x` over all threads of the block.
@@ -3081,8 +2973,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_min_i64(__x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Max) }
+    block::reduce(__x, op::Max)
 }
 
 /// The greatest value of `x` over all threads of the block.
@@ -3092,8 +2983,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Max) }
+    block::reduce(__x, op::Max)
 }
 
 /// The greatest value of `x` over all threads of the block.
@@ -3103,8 +2993,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_i32(__x: i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Max) }
+    block::reduce(__x, op::Max)
 }
 
 /// The greatest value of `x` over all threads of the block.
@@ -3114,8 +3003,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_i32(__x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_max_i64(__x: i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Max) }
+    block::reduce(__x, op::Max)
 }
 
 /// The least value, skipping quiet NaNs, of `x` over all threads of the block.
@@ -3125,8 +3013,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_max_i64(__x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_minnum_f32(__x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Min) }
+    block::reduce(__x, op::Min)
 }
 
 /// The least value, skipping quiet NaNs, of `x` over all threads of the block.
@@ -3136,8 +3023,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_minnum_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_minnum_f64(__x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Min) }
+    block::reduce(__x, op::Min)
 }
 
 /// The greatest value, skipping quiet NaNs, of `x` over all threads of the block.
@@ -3147,8 +3033,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_minnum_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f32(__x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Max) }
+    block::reduce(__x, op::Max)
 }
 
 /// The greatest value, skipping quiet NaNs, of `x` over all threads of the block.
@@ -3158,8 +3043,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f64(__x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::reduce(__x, op::Max) }
+    block::reduce(__x, op::Max)
 }
 
 /// The same, with one barrier and no shared memory of its own. `scratch` has room for a value for each wave.
@@ -3169,7 +3053,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_maxnum_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_add_u32(__x: u32, __scratch: *mut u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Add, __scratch) }
 }
 
@@ -3180,7 +3064,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_add_u32(__x: u32, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_add_u64(__x: u64, __scratch: *mut u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Add, __scratch) }
 }
 
@@ -3191,7 +3075,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_add_u64(__x: u64, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_add_f32(__x: f32, __scratch: *mut f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Add, __scratch) }
 }
 
@@ -3202,7 +3086,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_add_f32(__x: f32, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_add_f64(__x: f64, __scratch: *mut f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Add, __scratch) }
 }
 
@@ -3213,7 +3097,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_add_f64(__x: f64, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_min_u32(__x: u32, __scratch: *mut u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Min, __scratch) }
 }
 
@@ -3224,7 +3108,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_min_u32(__x: u32, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_min_u64(__x: u64, __scratch: *mut u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Min, __scratch) }
 }
 
@@ -3235,7 +3119,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_min_u64(__x: u64, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_min_i32(__x: i32, __scratch: *mut i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Min, __scratch) }
 }
 
@@ -3246,7 +3130,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_min_i32(__x: i32, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_min_i64(__x: i64, __scratch: *mut i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Min, __scratch) }
 }
 
@@ -3257,7 +3141,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_min_i64(__x: i64, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_max_u32(__x: u32, __scratch: *mut u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Max, __scratch) }
 }
 
@@ -3268,7 +3152,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_max_u32(__x: u32, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_max_u64(__x: u64, __scratch: *mut u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Max, __scratch) }
 }
 
@@ -3279,7 +3163,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_max_u64(__x: u64, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_max_i32(__x: i32, __scratch: *mut i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Max, __scratch) }
 }
 
@@ -3290,7 +3174,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_max_i32(__x: i32, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_max_i64(__x: i64, __scratch: *mut i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Max, __scratch) }
 }
 
@@ -3301,7 +3185,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_max_i64(__x: i64, __scratch: *mut
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_minnum_f32(__x: f32, __scratch: *mut f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Min, __scratch) }
 }
 
@@ -3312,7 +3196,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_minnum_f32(__x: f32, __scratch: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_minnum_f64(__x: f64, __scratch: *mut f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Min, __scratch) }
 }
 
@@ -3323,7 +3207,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_minnum_f64(__x: f64, __scratch: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_maxnum_f32(__x: f32, __scratch: *mut f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Max, __scratch) }
 }
 
@@ -3334,7 +3218,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_maxnum_f32(__x: f32, __scratch: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_reduce_in_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_reduce_in_maxnum_f64(__x: f64, __scratch: *mut f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::reduce_in(__x, op::Max, __scratch) }
 }
 
@@ -3345,7 +3229,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_in_maxnum_f64(__x: f64, __scratch: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmin_indexed_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_argmin_indexed_u32(__value: *mut u32, __index: *mut u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { (*__value, *__index) = block::argmin_indexed(*__value, *__index) }
 }
 
@@ -3356,7 +3240,7 @@ pub unsafe extern "C" fn __gpu_block_argmin_indexed_u32(__value: *mut u32, __ind
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmin_indexed_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_argmin_indexed_i32(__value: *mut i32, __index: *mut u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { (*__value, *__index) = block::argmin_indexed(*__value, *__index) }
 }
 
@@ -3367,7 +3251,7 @@ pub unsafe extern "C" fn __gpu_block_argmin_indexed_i32(__value: *mut i32, __ind
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmin_indexed_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_argmin_indexed_f32(__value: *mut f32, __index: *mut u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { (*__value, *__index) = block::argmin_indexed(*__value, *__index) }
 }
 
@@ -3378,7 +3262,7 @@ pub unsafe extern "C" fn __gpu_block_argmin_indexed_f32(__value: *mut f32, __ind
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmax_indexed_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_argmax_indexed_u32(__value: *mut u32, __index: *mut u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { (*__value, *__index) = block::argmax_indexed(*__value, *__index) }
 }
 
@@ -3389,7 +3273,7 @@ pub unsafe extern "C" fn __gpu_block_argmax_indexed_u32(__value: *mut u32, __ind
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmax_indexed_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_argmax_indexed_i32(__value: *mut i32, __index: *mut u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { (*__value, *__index) = block::argmax_indexed(*__value, *__index) }
 }
 
@@ -3400,7 +3284,7 @@ pub unsafe extern "C" fn __gpu_block_argmax_indexed_i32(__value: *mut i32, __ind
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_argmax_indexed_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_argmax_indexed_f32(__value: *mut f32, __index: *mut u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { (*__value, *__index) = block::argmax_indexed(*__value, *__index) }
 }
 
@@ -3411,8 +3295,7 @@ pub unsafe extern "C" fn __gpu_block_argmax_indexed_f32(__value: *mut f32, __ind
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Add) }
+    block::scan(__x, op::Add)
 }
 
 /// The sum of `x` over this thread and the threads with a lower flat thread id.
@@ -3422,8 +3305,7 @@ pub unsafe extern "C" fn __gpu_block_scan_add_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Add) }
+    block::scan(__x, op::Add)
 }
 
 /// The sum of `x` over this thread and the threads with a lower flat thread id.
@@ -3433,8 +3315,7 @@ pub unsafe extern "C" fn __gpu_block_scan_add_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_f32(__x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Add) }
+    block::scan(__x, op::Add)
 }
 
 /// The sum of `x` over this thread and the threads with a lower flat thread id.
@@ -3444,8 +3325,7 @@ pub unsafe extern "C" fn __gpu_block_scan_add_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_add_f64(__x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Add) }
+    block::scan(__x, op::Add)
 }
 
 /// The bitwise and of `x` over this thread and the threads with a lower flat thread id.
@@ -3455,8 +3335,7 @@ pub unsafe extern "C" fn __gpu_block_scan_add_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_and_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::And) }
+    block::scan(__x, op::And)
 }
 
 /// The bitwise and of `x` over this thread and the threads with a lower flat thread id.
@@ -3466,8 +3345,7 @@ pub unsafe extern "C" fn __gpu_block_scan_and_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_and_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::And) }
+    block::scan(__x, op::And)
 }
 
 /// The bitwise or of `x` over this thread and the threads with a lower flat thread id.
@@ -3477,8 +3355,7 @@ pub unsafe extern "C" fn __gpu_block_scan_and_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_or_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Or) }
+    block::scan(__x, op::Or)
 }
 
 /// The bitwise or of `x` over this thread and the threads with a lower flat thread id.
@@ -3488,8 +3365,7 @@ pub unsafe extern "C" fn __gpu_block_scan_or_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_or_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Or) }
+    block::scan(__x, op::Or)
 }
 
 /// The bitwise exclusive or of `x` over this thread and the threads with a lower flat thread id.
@@ -3499,8 +3375,7 @@ pub unsafe extern "C" fn __gpu_block_scan_or_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_xor_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Xor) }
+    block::scan(__x, op::Xor)
 }
 
 /// The bitwise exclusive or of `x` over this thread and the threads with a lower flat thread id.
@@ -3510,8 +3385,7 @@ pub unsafe extern "C" fn __gpu_block_scan_xor_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_xor_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Xor) }
+    block::scan(__x, op::Xor)
 }
 
 /// The least value of `x` over this thread and the threads with a lower flat thread id.
@@ -3521,8 +3395,7 @@ pub unsafe extern "C" fn __gpu_block_scan_xor_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Min) }
+    block::scan(__x, op::Min)
 }
 
 /// The least value of `x` over this thread and the threads with a lower flat thread id.
@@ -3532,8 +3405,7 @@ pub unsafe extern "C" fn __gpu_block_scan_min_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Min) }
+    block::scan(__x, op::Min)
 }
 
 /// The least value of `x` over this thread and the threads with a lower flat thread id.
@@ -3543,8 +3415,7 @@ pub unsafe extern "C" fn __gpu_block_scan_min_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_i32(__x: i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Min) }
+    block::scan(__x, op::Min)
 }
 
 /// The least value of `x` over this thread and the threads with a lower flat thread id.
@@ -3554,8 +3425,7 @@ pub unsafe extern "C" fn __gpu_block_scan_min_i32(__x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_min_i64(__x: i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Min) }
+    block::scan(__x, op::Min)
 }
 
 /// The greatest value of `x` over this thread and the threads with a lower flat thread id.
@@ -3565,8 +3435,7 @@ pub unsafe extern "C" fn __gpu_block_scan_min_i64(__x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_u32(__x: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Max) }
+    block::scan(__x, op::Max)
 }
 
 /// The greatest value of `x` over this thread and the threads with a lower flat thread id.
@@ -3576,8 +3445,7 @@ pub unsafe extern "C" fn __gpu_block_scan_max_u32(__x: u32) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_u64(__x: u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Max) }
+    block::scan(__x, op::Max)
 }
 
 /// The greatest value of `x` over this thread and the threads with a lower flat thread id.
@@ -3587,8 +3455,7 @@ pub unsafe extern "C" fn __gpu_block_scan_max_u64(__x: u64) -> u64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_i32(__x: i32) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Max) }
+    block::scan(__x, op::Max)
 }
 
 /// The greatest value of `x` over this thread and the threads with a lower flat thread id.
@@ -3598,8 +3465,7 @@ pub unsafe extern "C" fn __gpu_block_scan_max_i32(__x: i32) -> i32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_max_i64(__x: i64) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Max) }
+    block::scan(__x, op::Max)
 }
 
 /// The least value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
@@ -3609,8 +3475,7 @@ pub unsafe extern "C" fn __gpu_block_scan_max_i64(__x: i64) -> i64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_minnum_f32(__x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Min) }
+    block::scan(__x, op::Min)
 }
 
 /// The least value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
@@ -3620,8 +3485,7 @@ pub unsafe extern "C" fn __gpu_block_scan_minnum_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_minnum_f64(__x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Min) }
+    block::scan(__x, op::Min)
 }
 
 /// The greatest value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
@@ -3631,8 +3495,7 @@ pub unsafe extern "C" fn __gpu_block_scan_minnum_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_maxnum_f32(__x: f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Max) }
+    block::scan(__x, op::Max)
 }
 
 /// The greatest value, skipping quiet NaNs, of `x` over this thread and the threads with a lower flat thread id.
@@ -3642,8 +3505,7 @@ pub unsafe extern "C" fn __gpu_block_scan_maxnum_f32(__x: f32) -> f32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_maxnum_f64(__x: f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::scan(__x, op::Max) }
+    block::scan(__x, op::Max)
 }
 
 /// The sum of `x` over the threads before this one. The first thread gets 0. Unless `total` is null, `*total` gets the block's sum.
@@ -3653,7 +3515,7 @@ pub unsafe extern "C" fn __gpu_block_scan_maxnum_f64(__x: f64) -> f64 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u32(__x: u32, __total: *mut u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
@@ -3664,7 +3526,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u32(__x: u32, __total: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u64(__x: u64, __total: *mut u64) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
@@ -3675,7 +3537,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_u64(__x: u64, __total: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f32(__x: f32, __total: *mut f32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
@@ -3686,7 +3548,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f32(__x: f32, __total: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_exclusive_scan_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f64(__x: f64, __total: *mut f64) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { with_total(block::exclusive_sum(__x), __total) }
 }
 
@@ -3697,7 +3559,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_add_f64(__x: f64, __total: *
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
@@ -3708,7 +3570,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_u32(__values: *mut u32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
@@ -3719,7 +3581,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_u64(__values: *mut u64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
@@ -3730,7 +3592,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_f32(__values: *mut f32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_add_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Add) }
 }
 
@@ -3741,7 +3603,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_add_f64(__values: *mut f64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_and_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_and_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::And) }
 }
 
@@ -3752,7 +3614,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_and_u32(__values: *mut u32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_and_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_and_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::And) }
 }
 
@@ -3763,7 +3625,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_and_u64(__values: *mut u64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_or_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_or_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Or) }
 }
 
@@ -3774,7 +3636,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_or_u32(__values: *mut u32, __cou
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_or_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_or_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Or) }
 }
 
@@ -3785,7 +3647,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_or_u64(__values: *mut u64, __cou
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_xor_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Xor) }
 }
 
@@ -3796,7 +3658,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_xor_u32(__values: *mut u32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_xor_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_xor_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Xor) }
 }
 
@@ -3807,7 +3669,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_xor_u64(__values: *mut u64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3818,7 +3680,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_u32(__values: *mut u32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3829,7 +3691,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_u64(__values: *mut u64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_i32(__values: *mut i32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3840,7 +3702,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_i32(__values: *mut i32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_min_i64(__values: *mut i64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3851,7 +3713,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_min_i64(__values: *mut i64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3862,7 +3724,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_u32(__values: *mut u32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3873,7 +3735,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_u64(__values: *mut u64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_i32(__values: *mut i32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3884,7 +3746,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_i32(__values: *mut i32, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_max_i64(__values: *mut i64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3895,7 +3757,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_max_i64(__values: *mut i64, __co
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3906,7 +3768,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f32(__values: *mut f32, _
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Min) }
 }
 
@@ -3917,7 +3779,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_minnum_f64(__values: *mut f64, _
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3928,7 +3790,7 @@ pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f32(__values: *mut f32, _
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scan_items_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scan_items_maxnum_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scan_items(__values, __count, op::Max) }
 }
 
@@ -3943,7 +3805,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_u32(
     __count: u32,
     __total: *mut u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
 }
 
@@ -3958,7 +3820,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_u64(
     __count: u32,
     __total: *mut u64,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
 }
 
@@ -3973,7 +3835,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f32(
     __count: u32,
     __total: *mut f32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
 }
 
@@ -3988,7 +3850,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f64(
     __count: u32,
     __total: *mut f64,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { with_total(((), raw::exclusive_sum_items(__values, __count)), __total) }
 }
 
@@ -3999,7 +3861,7 @@ pub unsafe extern "C" fn __gpu_block_exclusive_scan_items_add_f64(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Add) }
 }
 
@@ -4010,7 +3872,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_u32(__values: *mut u32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Add) }
 }
 
@@ -4021,7 +3883,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_u64(__values: *mut u64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Add) }
 }
 
@@ -4032,7 +3894,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_f32(__values: *mut f32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_add_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_add_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Add) }
 }
 
@@ -4043,7 +3905,7 @@ pub unsafe extern "C" fn __gpu_block_batch_add_f64(__values: *mut f64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -4054,7 +3916,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_u32(__values: *mut u32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -4065,7 +3927,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_u64(__values: *mut u64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_i32(__values: *mut i32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -4076,7 +3938,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_i32(__values: *mut i32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_min_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_min_i64(__values: *mut i64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -4087,7 +3949,7 @@ pub unsafe extern "C" fn __gpu_block_batch_min_i64(__values: *mut i64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_u32(__values: *mut u32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -4098,7 +3960,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_u32(__values: *mut u32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_u64(__values: *mut u64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -4109,7 +3971,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_u64(__values: *mut u64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_i32(__values: *mut i32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -4120,7 +3982,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_i32(__values: *mut i32, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_max_i64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_max_i64(__values: *mut i64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -4131,7 +3993,7 @@ pub unsafe extern "C" fn __gpu_block_batch_max_i64(__values: *mut i64, __count: 
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_minnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_minnum_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -4142,7 +4004,7 @@ pub unsafe extern "C" fn __gpu_block_batch_minnum_f32(__values: *mut f32, __coun
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_minnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_minnum_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Min) }
 }
 
@@ -4153,7 +4015,7 @@ pub unsafe extern "C" fn __gpu_block_batch_minnum_f64(__values: *mut f64, __coun
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_maxnum_f32(__values: *mut f32, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -4164,7 +4026,7 @@ pub unsafe extern "C" fn __gpu_block_batch_maxnum_f32(__values: *mut f32, __coun
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_batch_maxnum_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_batch_maxnum_f64(__values: *mut f64, __count: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_batch(__values, __count, op::Max) }
 }
 
@@ -4181,7 +4043,7 @@ pub unsafe extern "C" fn __gpu_block_reduce_with(
     __combine: Combine,
     __context: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_reduce_with(__value, __size, __combine, __context) }
 }
 
@@ -4198,7 +4060,7 @@ pub unsafe extern "C" fn __gpu_block_scan_with(
     __combine: Combine,
     __context: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::block_scan_with(__value, __size, __combine, __context) }
 }
 
@@ -4209,8 +4071,7 @@ pub unsafe extern "C" fn __gpu_block_scan_with(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_u32(__x: u32, __flat_thread_id: u32) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::broadcast(__x, __flat_thread_id) }
+    block::broadcast(__x, __flat_thread_id)
 }
 
 /// The `x` of the thread `flat_thread_id`. All threads must pass the same id.
@@ -4220,8 +4081,7 @@ pub unsafe extern "C" fn __gpu_block_broadcast_u32(__x: u32, __flat_thread_id: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_u64(__x: u64, __flat_thread_id: u32) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::broadcast(__x, __flat_thread_id) }
+    block::broadcast(__x, __flat_thread_id)
 }
 
 /// The `x` of the thread `flat_thread_id`. All threads must pass the same id.
@@ -4231,8 +4091,7 @@ pub unsafe extern "C" fn __gpu_block_broadcast_u64(__x: u64, __flat_thread_id: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_f32(__x: f32, __flat_thread_id: u32) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::broadcast(__x, __flat_thread_id) }
+    block::broadcast(__x, __flat_thread_id)
 }
 
 /// The `x` of the thread `flat_thread_id`. All threads must pass the same id.
@@ -4242,8 +4101,7 @@ pub unsafe extern "C" fn __gpu_block_broadcast_f32(__x: f32, __flat_thread_id: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_broadcast_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_broadcast_f64(__x: f64, __flat_thread_id: u32) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::broadcast(__x, __flat_thread_id) }
+    block::broadcast(__x, __flat_thread_id)
 }
 
 /// Lets the compiler assume this block size, and simplify the size queries, ids and block functions that follow.
@@ -4253,7 +4111,7 @@ pub unsafe extern "C" fn __gpu_block_broadcast_f64(__x: f64, __flat_thread_id: u
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_assume_block_size)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_assume_block_size(__x: u32, __y: u32, __z: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { grid::assume_block_size([__x, __y, __z]) }
 }
 
@@ -4272,7 +4130,7 @@ pub unsafe extern "C" fn __gpu_tile_load_row_u32(
     __order: c_int,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::load_row(
             __keys,
@@ -4300,7 +4158,7 @@ pub unsafe extern "C" fn __gpu_tile_load_row_i32(
     __order: c_int,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::load_row(
             __keys,
@@ -4328,7 +4186,7 @@ pub unsafe extern "C" fn __gpu_tile_load_row_f32(
     __order: c_int,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::load_row(
             __keys,
@@ -4355,7 +4213,7 @@ pub unsafe extern "C" fn __gpu_block_load_row_u32(
     __length: u32,
     __order: c_int,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::load_row(
             __keys,
@@ -4382,7 +4240,7 @@ pub unsafe extern "C" fn __gpu_block_load_row_i32(
     __length: u32,
     __order: c_int,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::load_row(
             __keys,
@@ -4409,7 +4267,7 @@ pub unsafe extern "C" fn __gpu_block_load_row_f32(
     __length: u32,
     __order: c_int,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::load_row(
             __keys,
@@ -4437,7 +4295,7 @@ pub unsafe extern "C" fn __gpu_tile_load_row_bf16(
     __order: c_int,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::load_row(
             __keys,
@@ -4464,7 +4322,7 @@ pub unsafe extern "C" fn __gpu_block_load_row_bf16(
     __length: u32,
     __order: c_int,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::load_row(
             __keys,
@@ -4489,7 +4347,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_items_u32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::sort_items(
             __keys,
@@ -4513,7 +4371,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_items_i32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::sort_items(
             __keys,
@@ -4537,7 +4395,7 @@ pub unsafe extern "C" fn __gpu_tile_sort_items_f32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::sort_items(
             __keys,
@@ -4560,7 +4418,7 @@ pub unsafe extern "C" fn __gpu_block_sort_items_u32(
     __count: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::sort_items(__keys, None, __count, __scratch, None) }
 }
 
@@ -4575,7 +4433,7 @@ pub unsafe extern "C" fn __gpu_block_sort_items_i32(
     __count: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::sort_items(__keys, None, __count, __scratch, None) }
 }
 
@@ -4590,7 +4448,7 @@ pub unsafe extern "C" fn __gpu_block_sort_items_f32(
     __count: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::sort_items(__keys, None, __count, __scratch, None) }
 }
 
@@ -4607,7 +4465,7 @@ pub unsafe extern "C" fn __gpu_tile_argsort_items_u32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::sort_items(
             __keys,
@@ -4632,7 +4490,7 @@ pub unsafe extern "C" fn __gpu_tile_argsort_items_i32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::sort_items(
             __keys,
@@ -4657,7 +4515,7 @@ pub unsafe extern "C" fn __gpu_tile_argsort_items_f32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::sort_items(
             __keys,
@@ -4681,7 +4539,7 @@ pub unsafe extern "C" fn __gpu_block_argsort_items_u32(
     __count: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::sort_items(__keys, Some(__positions), __count, __scratch, None) }
 }
 
@@ -4697,7 +4555,7 @@ pub unsafe extern "C" fn __gpu_block_argsort_items_i32(
     __count: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::sort_items(__keys, Some(__positions), __count, __scratch, None) }
 }
 
@@ -4713,7 +4571,7 @@ pub unsafe extern "C" fn __gpu_block_argsort_items_f32(
     __count: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::sort_items(__keys, Some(__positions), __count, __scratch, None) }
 }
 
@@ -4731,7 +4589,7 @@ pub unsafe extern "C" fn __gpu_tile_top_k_u32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::top_k(
             __keys,
@@ -4758,7 +4616,7 @@ pub unsafe extern "C" fn __gpu_tile_top_k_i32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::top_k(
             __keys,
@@ -4785,7 +4643,7 @@ pub unsafe extern "C" fn __gpu_tile_top_k_f32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::top_k(
             __keys,
@@ -4811,7 +4669,7 @@ pub unsafe extern "C" fn __gpu_block_top_k_u32(
     __k: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::top_k(__keys, __positions, __count, __k, __scratch, None) }
 }
 
@@ -4828,7 +4686,7 @@ pub unsafe extern "C" fn __gpu_block_top_k_i32(
     __k: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::top_k(__keys, __positions, __count, __k, __scratch, None) }
 }
 
@@ -4845,7 +4703,7 @@ pub unsafe extern "C" fn __gpu_block_top_k_f32(
     __k: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::top_k(__keys, __positions, __count, __k, __scratch, None) }
 }
 
@@ -4863,7 +4721,7 @@ pub unsafe extern "C" fn __gpu_tile_store_row_u32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::store_row(
             __items,
@@ -4889,7 +4747,7 @@ pub unsafe extern "C" fn __gpu_tile_store_row_i32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::store_row(
             __items,
@@ -4915,7 +4773,7 @@ pub unsafe extern "C" fn __gpu_tile_store_row_f32(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::store_row(
             __items,
@@ -4940,7 +4798,7 @@ pub unsafe extern "C" fn __gpu_block_store_row_u32(
     __length: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::store_row(
             __items,
@@ -4965,7 +4823,7 @@ pub unsafe extern "C" fn __gpu_block_store_row_i32(
     __length: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::store_row(
             __items,
@@ -4990,7 +4848,7 @@ pub unsafe extern "C" fn __gpu_block_store_row_f32(
     __length: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::store_row(
             __items,
@@ -5016,7 +4874,7 @@ pub unsafe extern "C" fn __gpu_tile_store_row_bf16(
     __scratch: *mut c_void,
     __width: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::store_row(
             __items,
@@ -5041,7 +4899,7 @@ pub unsafe extern "C" fn __gpu_block_store_row_bf16(
     __length: u32,
     __scratch: *mut c_void,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe {
         raw::store_row(
             __items,
@@ -5060,7 +4918,7 @@ pub unsafe extern "C" fn __gpu_block_store_row_bf16(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_begin_u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scatter_begin_u32(__cache: *mut c_void, __slots: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::empty_cache::<u32>(None, __cache, __slots) }
 }
 
@@ -5071,7 +4929,7 @@ pub unsafe extern "C" fn __gpu_block_scatter_begin_u32(__cache: *mut c_void, __s
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_begin_u64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scatter_begin_u64(__cache: *mut c_void, __slots: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::empty_cache::<u64>(None, __cache, __slots) }
 }
 
@@ -5082,7 +4940,7 @@ pub unsafe extern "C" fn __gpu_block_scatter_begin_u64(__cache: *mut c_void, __s
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_begin_f32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scatter_begin_f32(__cache: *mut c_void, __slots: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::empty_cache::<f32>(None, __cache, __slots) }
 }
 
@@ -5093,7 +4951,7 @@ pub unsafe extern "C" fn __gpu_block_scatter_begin_f32(__cache: *mut c_void, __s
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_block_scatter_begin_f64)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_block_scatter_begin_f64(__cache: *mut c_void, __slots: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::empty_cache::<f64>(None, __cache, __slots) }
 }
 
@@ -5111,7 +4969,7 @@ pub unsafe extern "C" fn __gpu_scatter_add_u32(
     __cache: *mut c_void,
     __slots: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scatter_add(__lane_mask, __bins, __key, __x, __cache, __slots) }
 }
 
@@ -5129,7 +4987,7 @@ pub unsafe extern "C" fn __gpu_scatter_add_u64(
     __cache: *mut c_void,
     __slots: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scatter_add(__lane_mask, __bins, __key, __x, __cache, __slots) }
 }
 
@@ -5147,7 +5005,7 @@ pub unsafe extern "C" fn __gpu_scatter_add_f32(
     __cache: *mut c_void,
     __slots: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scatter_add(__lane_mask, __bins, __key, __x, __cache, __slots) }
 }
 
@@ -5165,7 +5023,7 @@ pub unsafe extern "C" fn __gpu_scatter_add_f64(
     __cache: *mut c_void,
     __slots: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::scatter_add(__lane_mask, __bins, __key, __x, __cache, __slots) }
 }
 
@@ -5180,7 +5038,7 @@ pub unsafe extern "C" fn __gpu_block_scatter_end_u32(
     __cache: *mut c_void,
     __slots: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::empty_cache(Some(__bins), __cache, __slots) }
 }
 
@@ -5195,7 +5053,7 @@ pub unsafe extern "C" fn __gpu_block_scatter_end_u64(
     __cache: *mut c_void,
     __slots: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::empty_cache(Some(__bins), __cache, __slots) }
 }
 
@@ -5210,7 +5068,7 @@ pub unsafe extern "C" fn __gpu_block_scatter_end_f32(
     __cache: *mut c_void,
     __slots: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::empty_cache(Some(__bins), __cache, __slots) }
 }
 
@@ -5225,7 +5083,7 @@ pub unsafe extern "C" fn __gpu_block_scatter_end_f64(
     __cache: *mut c_void,
     __slots: u32,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { raw::empty_cache(Some(__bins), __cache, __slots) }
 }
 
@@ -5236,8 +5094,7 @@ pub unsafe extern "C" fn __gpu_block_scatter_end_f64(
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_lane)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_lane(__lane_mask: u64) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { wave::sync(lanes(__lane_mask)) }
+    wave::sync(lanes(__lane_mask))
 }
 
 /// Waits for the block's threads, and makes their earlier memory accesses visible to each other.
@@ -5247,8 +5104,7 @@ pub unsafe extern "C" fn __gpu_sync_lane(__lane_mask: u64) {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads() {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::sync() }
+    block::sync()
 }
 
 /// A block barrier that orders only shared memory.
@@ -5258,8 +5114,7 @@ pub unsafe extern "C" fn __gpu_sync_threads() {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_local)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_local() {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::sync_shared() }
+    block::sync_shared()
 }
 
 /// A block barrier that returns the number of threads whose `condition` is true.
@@ -5269,8 +5124,7 @@ pub unsafe extern "C" fn __gpu_sync_threads_local() {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_count)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_count(__condition: bool) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::sync_count(__condition) }
+    block::sync_count(__condition)
 }
 
 /// A block barrier that returns whether `condition` is true in every thread.
@@ -5280,8 +5134,7 @@ pub unsafe extern "C" fn __gpu_sync_threads_count(__condition: bool) -> u32 {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_and)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_and(__condition: bool) -> bool {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::sync_all(__condition) }
+    block::sync_all(__condition)
 }
 
 /// A block barrier that returns whether `condition` is true in any thread.
@@ -5291,8 +5144,7 @@ pub unsafe extern "C" fn __gpu_sync_threads_and(__condition: bool) -> bool {
 /// cbindgen:postfix=__GPU_RS_SYMBOL(__gpu_sync_threads_or)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_sync_threads_or(__condition: bool) -> bool {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
-    unsafe { block::sync_any(__condition) }
+    block::sync_any(__condition)
 }
 
 /// A sequentially consistent fence among the threads of the block.
@@ -5327,7 +5179,7 @@ pub unsafe extern "C" fn __gpu_atomic_load_u32(
     __order: c_int,
     __scope: c_int,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
 }
 
@@ -5342,7 +5194,7 @@ pub unsafe extern "C" fn __gpu_atomic_load_u64(
     __order: c_int,
     __scope: c_int,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
 }
 
@@ -5357,7 +5209,7 @@ pub unsafe extern "C" fn __gpu_atomic_load_i32(
     __order: c_int,
     __scope: c_int,
 ) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
 }
 
@@ -5372,7 +5224,7 @@ pub unsafe extern "C" fn __gpu_atomic_load_i64(
     __order: c_int,
     __scope: c_int,
 ) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
 }
 
@@ -5387,7 +5239,7 @@ pub unsafe extern "C" fn __gpu_atomic_load_f32(
     __order: c_int,
     __scope: c_int,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
 }
 
@@ -5402,7 +5254,7 @@ pub unsafe extern "C" fn __gpu_atomic_load_f64(
     __order: c_int,
     __scope: c_int,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer.cast_mut(), __scope).load(atomic::of_load(__order)) }
 }
 
@@ -5418,7 +5270,7 @@ pub unsafe extern "C" fn __gpu_atomic_store_u32(
     __order: c_int,
     __scope: c_int,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
 }
 
@@ -5434,7 +5286,7 @@ pub unsafe extern "C" fn __gpu_atomic_store_u64(
     __order: c_int,
     __scope: c_int,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
 }
 
@@ -5450,7 +5302,7 @@ pub unsafe extern "C" fn __gpu_atomic_store_i32(
     __order: c_int,
     __scope: c_int,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
 }
 
@@ -5466,7 +5318,7 @@ pub unsafe extern "C" fn __gpu_atomic_store_i64(
     __order: c_int,
     __scope: c_int,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
 }
 
@@ -5482,7 +5334,7 @@ pub unsafe extern "C" fn __gpu_atomic_store_f32(
     __order: c_int,
     __scope: c_int,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
 }
 
@@ -5498,7 +5350,7 @@ pub unsafe extern "C" fn __gpu_atomic_store_f64(
     __order: c_int,
     __scope: c_int,
 ) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).store(__x, atomic::of_store(__order)) }
 }
 
@@ -5514,7 +5366,7 @@ pub unsafe extern "C" fn __gpu_atomic_exchange_u32(
     __order: c_int,
     __scope: c_int,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
 }
 
@@ -5530,7 +5382,7 @@ pub unsafe extern "C" fn __gpu_atomic_exchange_u64(
     __order: c_int,
     __scope: c_int,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
 }
 
@@ -5546,7 +5398,7 @@ pub unsafe extern "C" fn __gpu_atomic_exchange_i32(
     __order: c_int,
     __scope: c_int,
 ) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
 }
 
@@ -5562,7 +5414,7 @@ pub unsafe extern "C" fn __gpu_atomic_exchange_i64(
     __order: c_int,
     __scope: c_int,
 ) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
 }
 
@@ -5578,7 +5430,7 @@ pub unsafe extern "C" fn __gpu_atomic_exchange_f32(
     __order: c_int,
     __scope: c_int,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
 }
 
@@ -5594,7 +5446,7 @@ pub unsafe extern "C" fn __gpu_atomic_exchange_f64(
     __order: c_int,
     __scope: c_int,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).swap(__x, atomic::of_update(__order)) }
 }
 
@@ -5611,7 +5463,7 @@ pub unsafe extern "C" fn __gpu_atomic_compare_exchange_u32(
     __order: c_int,
     __scope: c_int,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
 }
 
@@ -5628,7 +5480,7 @@ pub unsafe extern "C" fn __gpu_atomic_compare_exchange_u64(
     __order: c_int,
     __scope: c_int,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
 }
 
@@ -5645,7 +5497,7 @@ pub unsafe extern "C" fn __gpu_atomic_compare_exchange_i32(
     __order: c_int,
     __scope: c_int,
 ) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
 }
 
@@ -5662,7 +5514,7 @@ pub unsafe extern "C" fn __gpu_atomic_compare_exchange_i64(
     __order: c_int,
     __scope: c_int,
 ) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
 }
 
@@ -5679,7 +5531,7 @@ pub unsafe extern "C" fn __gpu_atomic_compare_exchange_f32(
     __order: c_int,
     __scope: c_int,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
 }
 
@@ -5696,7 +5548,7 @@ pub unsafe extern "C" fn __gpu_atomic_compare_exchange_f64(
     __order: c_int,
     __scope: c_int,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::compare_exchange(atomic::at(__pointer, __scope), __expected, __x, __order) }
 }
 
@@ -5712,7 +5564,7 @@ pub unsafe extern "C" fn __gpu_atomic_add_u32(
     __order: c_int,
     __scope: c_int,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
 }
 
@@ -5728,7 +5580,7 @@ pub unsafe extern "C" fn __gpu_atomic_add_u64(
     __order: c_int,
     __scope: c_int,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
 }
 
@@ -5744,7 +5596,7 @@ pub unsafe extern "C" fn __gpu_atomic_add_i32(
     __order: c_int,
     __scope: c_int,
 ) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
 }
 
@@ -5760,7 +5612,7 @@ pub unsafe extern "C" fn __gpu_atomic_add_i64(
     __order: c_int,
     __scope: c_int,
 ) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
 }
 
@@ -5776,7 +5628,7 @@ pub unsafe extern "C" fn __gpu_atomic_add_f32(
     __order: c_int,
     __scope: c_int,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
 }
 
@@ -5792,7 +5644,7 @@ pub unsafe extern "C" fn __gpu_atomic_add_f64(
     __order: c_int,
     __scope: c_int,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_add(__x, atomic::of_update(__order)) }
 }
 
@@ -5808,7 +5660,7 @@ pub unsafe extern "C" fn __gpu_atomic_min_u32(
     __order: c_int,
     __scope: c_int,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
 }
 
@@ -5824,7 +5676,7 @@ pub unsafe extern "C" fn __gpu_atomic_min_u64(
     __order: c_int,
     __scope: c_int,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
 }
 
@@ -5840,7 +5692,7 @@ pub unsafe extern "C" fn __gpu_atomic_min_i32(
     __order: c_int,
     __scope: c_int,
 ) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
 }
 
@@ -5856,7 +5708,7 @@ pub unsafe extern "C" fn __gpu_atomic_min_i64(
     __order: c_int,
     __scope: c_int,
 ) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
 }
 
@@ -5872,7 +5724,7 @@ pub unsafe extern "C" fn __gpu_atomic_min_f32(
     __order: c_int,
     __scope: c_int,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
 }
 
@@ -5888,7 +5740,7 @@ pub unsafe extern "C" fn __gpu_atomic_min_f64(
     __order: c_int,
     __scope: c_int,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_min(__x, atomic::of_update(__order)) }
 }
 
@@ -5904,7 +5756,7 @@ pub unsafe extern "C" fn __gpu_atomic_max_u32(
     __order: c_int,
     __scope: c_int,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
 }
 
@@ -5920,7 +5772,7 @@ pub unsafe extern "C" fn __gpu_atomic_max_u64(
     __order: c_int,
     __scope: c_int,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
 }
 
@@ -5936,7 +5788,7 @@ pub unsafe extern "C" fn __gpu_atomic_max_i32(
     __order: c_int,
     __scope: c_int,
 ) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
 }
 
@@ -5952,7 +5804,7 @@ pub unsafe extern "C" fn __gpu_atomic_max_i64(
     __order: c_int,
     __scope: c_int,
 ) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
 }
 
@@ -5968,7 +5820,7 @@ pub unsafe extern "C" fn __gpu_atomic_max_f32(
     __order: c_int,
     __scope: c_int,
 ) -> f32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
 }
 
@@ -5984,7 +5836,7 @@ pub unsafe extern "C" fn __gpu_atomic_max_f64(
     __order: c_int,
     __scope: c_int,
 ) -> f64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_max(__x, atomic::of_update(__order)) }
 }
 
@@ -6000,7 +5852,7 @@ pub unsafe extern "C" fn __gpu_atomic_and_u32(
     __order: c_int,
     __scope: c_int,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_and(__x, atomic::of_update(__order)) }
 }
 
@@ -6016,7 +5868,7 @@ pub unsafe extern "C" fn __gpu_atomic_and_u64(
     __order: c_int,
     __scope: c_int,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_and(__x, atomic::of_update(__order)) }
 }
 
@@ -6032,7 +5884,7 @@ pub unsafe extern "C" fn __gpu_atomic_and_i32(
     __order: c_int,
     __scope: c_int,
 ) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_and(__x, atomic::of_update(__order)) }
 }
 
@@ -6048,7 +5900,7 @@ pub unsafe extern "C" fn __gpu_atomic_and_i64(
     __order: c_int,
     __scope: c_int,
 ) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_and(__x, atomic::of_update(__order)) }
 }
 
@@ -6064,7 +5916,7 @@ pub unsafe extern "C" fn __gpu_atomic_or_u32(
     __order: c_int,
     __scope: c_int,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_or(__x, atomic::of_update(__order)) }
 }
 
@@ -6080,7 +5932,7 @@ pub unsafe extern "C" fn __gpu_atomic_or_u64(
     __order: c_int,
     __scope: c_int,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_or(__x, atomic::of_update(__order)) }
 }
 
@@ -6096,7 +5948,7 @@ pub unsafe extern "C" fn __gpu_atomic_or_i32(
     __order: c_int,
     __scope: c_int,
 ) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_or(__x, atomic::of_update(__order)) }
 }
 
@@ -6112,7 +5964,7 @@ pub unsafe extern "C" fn __gpu_atomic_or_i64(
     __order: c_int,
     __scope: c_int,
 ) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_or(__x, atomic::of_update(__order)) }
 }
 
@@ -6128,7 +5980,7 @@ pub unsafe extern "C" fn __gpu_atomic_xor_u32(
     __order: c_int,
     __scope: c_int,
 ) -> u32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_xor(__x, atomic::of_update(__order)) }
 }
 
@@ -6144,7 +5996,7 @@ pub unsafe extern "C" fn __gpu_atomic_xor_u64(
     __order: c_int,
     __scope: c_int,
 ) -> u64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_xor(__x, atomic::of_update(__order)) }
 }
 
@@ -6160,7 +6012,7 @@ pub unsafe extern "C" fn __gpu_atomic_xor_i32(
     __order: c_int,
     __scope: c_int,
 ) -> i32 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_xor(__x, atomic::of_update(__order)) }
 }
 
@@ -6176,7 +6028,7 @@ pub unsafe extern "C" fn __gpu_atomic_xor_i64(
     __order: c_int,
     __scope: c_int,
 ) -> i64 {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { atomic::at(__pointer, __scope).fetch_xor(__x, atomic::of_update(__order)) }
 }
 
@@ -6228,7 +6080,7 @@ pub extern "C" fn __gpu_thread_suspend() {
 #[cfg(not(gpuintrin_spirv))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_exit() -> ! {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { thread::exit() }
 }
 
@@ -6241,7 +6093,7 @@ pub unsafe extern "C" fn __gpu_exit() -> ! {
 #[cfg(not(gpuintrin_spirv))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_amdgcn_m0_set(__value: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { gpuintrin::m0::set(__value) }
 }
 
@@ -6254,6 +6106,6 @@ pub unsafe extern "C" fn __gpu_amdgcn_m0_set(__value: u32) {
 #[cfg(not(gpuintrin_spirv))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn __gpu_amdgcn_m0_add(__value: u32) {
-    // SAFETY: the C caller keeps the contract above, which is that of the Rust function.
+    // SAFETY: the C caller keeps the contract above.
     unsafe { gpuintrin::m0::add(__value) }
 }

@@ -47,6 +47,8 @@ pub fn check(program: &Program, wave_size: u32, scale: usize) -> Result<String> 
 
     let elements = threads(5).map(|_| [(); 8].map(|()| rng.u32(..)));
     job!(wide_elements, elements, 16).compare(program, wave_size)?;
+    check_generic_instances(program, wave_size)?;
+    check_handshake(program)?;
     check_dynamic_shared(program, wave_size)?;
     check_aligned_argument(program)?;
     check_stacks(program, wave_size, scale)?;
@@ -77,6 +79,35 @@ pub fn check(program: &Program, wave_size: u32, scale: usize) -> Result<String> 
     let words = uppers.flat_map(|upper: u32| ends.map(|end| upper << 16 | end));
     job!(conversions, words, 1).compare(program, wave_size)?;
     Ok("scoped atomics, wide elements, shared memory, stacks, loops, halves: as on the CPU".into())
+}
+
+fn check_generic_instances(program: &Program, wave_size: u32) -> Result<()> {
+    let (neighbours_of_words, neighbours_of_pairs) =
+        (neighbours::<u32, f32, 32>, neighbours::<[u32; 2], u64, 40>);
+    let words = job!(neighbours_of_words, 0..THREADS as u32, 2).compare(program, wave_size)?;
+    let pairs = job!(
+        neighbours_of_pairs,
+        (0..THREADS as u32).map(|it| [it, 7]),
+        2
+    )
+    .compare(program, wave_size)?;
+    ensure!(
+        words[..4] == [1, 0, 0, 1] && pairs[..2] == [[1, 7], [0, 7]],
+        "{words:?} {pairs:?}"
+    );
+    Ok(())
+}
+
+fn check_handshake(program: &Program) -> Result<()> {
+    let job = Job {
+        block: [128, 1, 1],
+        blocks: 1,
+        outputs: 2,
+        ..job!(handshake, 1..=128, 1)
+    };
+    let words = job.on_device(program)?;
+    ensure!(words == [65, 1], "`handshake` wrote {words:?}");
+    Ok(())
 }
 
 fn check_aligned_argument(program: &Program) -> Result<()> {

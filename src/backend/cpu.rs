@@ -256,7 +256,11 @@ impl<const LIKE_A_GPU: bool> CheckerHooks for Cpu<LIKE_A_GPU> {
 
     #[inline]
     #[track_caller]
-    fn shared_array<T>(original: *mut T, spoil: impl FnOnce(*mut T, u8)) -> *mut T {
-        shared::copy_for_this_block(original, spoil).unwrap_or(original)
+    fn shared_array(
+        original: *mut u8,
+        layout: core::alloc::Layout,
+        spoil: impl FnOnce(*mut u8, u8),
+    ) -> *mut u8 {
+        shared::copy_for_this_block(original, layout, spoil).unwrap_or(original)
     }
 }

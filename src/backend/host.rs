@@ -8,12 +8,6 @@ use crate::types::{Dim3, Scope};
 
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __in_shared_memory {
-    ($($static:tt)*) => { $($static)* };
-}
-
-#[doc(hidden)]
-#[macro_export]
 macro_rules! __on_gpu {
     ($($item:tt)*) => {};
 }

@@ -15,11 +15,14 @@ mod exact;
 mod interface;
 
 pub(crate) use exact::Exact;
+#[cfg(all(gpu, feature = "panic-handler"))]
+pub(crate) use gpu::marked::panic;
 #[cfg(gpu)]
-pub use gpu::marked::describe_kernel;
+pub use gpu::marked::{describe_kernel, shared_array};
 pub(crate) use interface::{
     Atomics, Backend, CheckerHooks, Codegen, Derived, Primitives, ROW, RustKernels,
 };
+pub(crate) use printf::printf;
 
 #[cfg(all(target_arch = "amdgpu", not(gpuintrin_spirv)))]
 mod amdgpu;
@@ -31,6 +34,7 @@ mod gpu;
 mod host;
 #[cfg(target_arch = "nvptx64")]
 mod nvptx;
+mod printf;
 #[cfg(gpuintrin_spirv)]
 mod spirv;
 

@@ -10,7 +10,7 @@
 //!
 //! let outcome = Launch::new(4, 64).run(|| {
 //!     if grid::global_id().x != 130 {
-//!         unsafe { block::sync() };
+//!         block::sync();
 //!     }
 //! });
 //! let error = outcome.unwrap_err();

@@ -20,19 +20,19 @@ use crate::types::scratch::{Scratch, ScratchSize, Unit, max_waves};
 /// write stands out.
 pub const POISON: u8 = 0x5A;
 
-/// The alignment of the static behind `shared!`. Each array is padded to it too.
+/// The alignment of an array of `shared!`. Each array is padded to it too.
 const ALIGNMENT: usize = 16;
 
 /// The most that a GPU gives a block: Hopper in waves of 32, and gfx950 in waves of 64.
 const MOST_BYTES: usize = 227 << 10;
 const MOST_BYTES_IN_WAVES_OF_64: usize = 160 << 10;
 
-/// The key of dynamic shared memory, which has no `static` whose address could identify it.
+/// The key of dynamic shared memory, which has no original whose address could identify it.
 const DYNAMIC: usize = 0;
 
 /// The memory of one copy. It is never freed, because a kernel can hand its buffer out.
 struct Array {
-    /// The address of the `static` that this stands for.
+    /// The address of the array that callers get outside a launch.
     original: usize,
     start: *mut u8,
     size: usize,
@@ -53,7 +53,7 @@ impl Array {
         if let Some(index) = spares.iter().position(|spare| spare.original == original) {
             return spares.swap_remove(index);
         }
-        let layout = (layout.align_to(ALIGNMENT)).expect("a static has this layout");
+        let layout = (layout.align_to(ALIGNMENT)).expect("the original has this layout");
         // SAFETY: a shared array is never empty.
         let start = unsafe { alloc_zeroed(layout) };
         if start.is_null() {
@@ -136,18 +136,19 @@ impl Drop for Arrays {
     }
 }
 
-/// Returns the running block's copy of the array in a `static`. It calls `spoil` to poison a new copy.
+/// Returns the running block's copy of an array. It calls `spoil` to poison a new copy.
 #[track_caller]
-pub(crate) fn copy_for_this_block<T>(
-    original: *mut T,
-    spoil: impl FnOnce(*mut T, u8),
-) -> Option<*mut T> {
+pub(crate) fn copy_for_this_block(
+    original: *mut u8,
+    layout: Layout,
+    spoil: impl FnOnce(*mut u8, u8),
+) -> Option<*mut u8> {
     let site = Site::in_rust(Location::caller());
     with_current(|thread| {
         let known = thread.shared_arrays().borrow().find(original.addr());
-        known.map(<*mut u8>::cast).unwrap_or_else(|| {
+        known.unwrap_or_else(|| {
             let interrupted = thread.site.replace(site);
-            let copy = add_copy(thread, original.addr(), Layout::new::<T>()).cast();
+            let copy = add_copy(thread, original.addr(), layout);
             thread.site.set(interrupted);
             let _not_the_kernels_writes = Hidden::new();
             spoil(copy, POISON);

@@ -7,6 +7,7 @@ mod element;
 pub(crate) mod events;
 #[cfg(feature = "half")]
 mod halves;
+pub(crate) mod hash;
 mod items;
 pub(crate) mod lanes;
 mod op_kind;

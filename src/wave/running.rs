@@ -1,4 +1,4 @@
-//! Safe wave operations among whichever lanes are running the call together.
+//! Wave operations among whichever lanes are running the call together.
 //!
 //! They suit work that is right for any grouping, such as making one atomic update for a wave: an
 //! NVIDIA GPU may split lanes that follow the same path, and may do so between two calls. Each
@@ -22,7 +22,7 @@
 //! # Ok::<(), gpuintrin::cpu::Error>(())
 //! ```
 
-use bytemuck::NoUninit;
+use bytemuck::{CheckedBitPattern, NoUninit};
 
 use crate::backend::{Active, CheckerHooks};
 use crate::mask::LaneMask;
@@ -53,18 +53,16 @@ fn lanes_in<Call>(_: Call) -> LaneMask {
 #[track_caller]
 pub fn ballot(condition: bool) -> Outcome<LaneMask> {
     let lanes = lanes_in(ballot);
-    // SAFETY: no branch lies between reading the mask and using it, so all its lanes call.
-    let value = unsafe { wave::ballot(lanes, condition) };
+    let value = wave::ballot(lanes, condition);
     Outcome { lanes, value }
 }
 
 /// [`wave::broadcast`] among the running lanes.
 #[inline(always)]
 #[track_caller]
-pub fn broadcast<T: NoUninit>(value: T) -> Outcome<T> {
+pub fn broadcast<T: NoUninit + CheckedBitPattern>(value: T) -> Outcome<T> {
     let lanes = lanes_in(broadcast::<T>);
-    // SAFETY: as in `ballot`.
-    let value = unsafe { wave::broadcast(lanes, value) };
+    let value = wave::broadcast(lanes, value);
     Outcome { lanes, value }
 }
 
@@ -73,8 +71,7 @@ pub fn broadcast<T: NoUninit>(value: T) -> Outcome<T> {
 #[track_caller]
 pub fn reduce<T: Number, O: Operator<T>>(value: T, operator: O) -> Outcome<T> {
     let lanes = lanes_in(reduce::<T, O>);
-    // SAFETY: as in `ballot`.
-    let value = unsafe { wave::reduce(lanes, value, operator) };
+    let value = wave::reduce(lanes, value, operator);
     Outcome { lanes, value }
 }
 
@@ -83,7 +80,6 @@ pub fn reduce<T: Number, O: Operator<T>>(value: T, operator: O) -> Outcome<T> {
 #[track_caller]
 pub fn scan<T: Number, O: Operator<T>>(value: T, operator: O) -> Outcome<T> {
     let lanes = lanes_in(scan::<T, O>);
-    // SAFETY: as in `ballot`.
-    let value = unsafe { wave::scan(lanes, value, operator) };
+    let value = wave::scan(lanes, value, operator);
     Outcome { lanes, value }
 }

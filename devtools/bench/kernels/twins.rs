@@ -25,24 +25,19 @@ kernel! {
 
     pub fn twin_wave_sum(input: &[u32], output: Buffer<u32>) {
         let index = grid::thread_id().x as usize;
-        // SAFETY: every lane calls.
-        output.write(index, unsafe { wave::reduce(LaneMask::ALL, input[index], Add) });
+        output.write(index, wave::reduce(LaneMask::ALL, input[index], Add));
     }
 
     pub fn twin_neighbours(input: &[u32], output: Buffer<u32>) {
         let index = grid::global_id().x as usize;
         let value = input.get(index).map_or(0.0, |&value| value as f32);
-        // SAFETY: every lane calls.
-        let (next, most) = unsafe {
-            (wave::shuffle_down(LaneMask::ALL, value, 1, Width::WAVE), wave::scan(LaneMask::ALL, value, Max))
-        };
+        let (next, most) = (wave::shuffle_down(LaneMask::ALL, value, 1, Width::WAVE), wave::scan(LaneMask::ALL, value, Max));
         output.try_write(index, (next + most).to_bits());
     }
 
     pub fn twin_block_sum(input: &[u32], output: Buffer<u32>) {
         let value = input.get(grid::global_id().x as usize).copied();
-        // SAFETY: every thread calls.
-        let sum = unsafe { block::reduce(value.unwrap_or(0), Add) };
+        let sum = block::reduce(value.unwrap_or(0), Add);
         if grid::thread_id().x == 0 {
             output.atomic(0).fetch_add(sum, Relaxed);
         }
@@ -52,8 +47,7 @@ kernel! {
         let (tile, thread) = (shared![u32; 128], grid::thread_id().x);
         let index = grid::global_id().x as usize;
         tile.write(thread, input[index]);
-        // SAFETY: every thread calls.
-        unsafe { block::sync_shared() };
+        block::sync_shared();
         output.write(index, tile.read(127 - thread));
     }
 }

@@ -30,8 +30,7 @@ gpuintrin::kernel! {
             a_tile.write(thread, from_a);
             b_tile.write(thread, from_b);
             (a_next, b_next) = (a_next + DEPTH * a_width, b_next + DEPTH * b_width);
-            // SAFETY: every thread makes the same rounds.
-            unsafe { block::sync_shared() };
+            block::sync_shared();
             for step in unroll(0..DEPTH) {
                 let runs = |tile: Buffer<Float4>, first| {
                     [tile.read(step * WIDTH + first), tile.read(step * WIDTH + first + 16)]
@@ -44,8 +43,7 @@ gpuintrin::kernel! {
                     }
                 }
             }
-            // SAFETY: as above.
-            unsafe { block::sync_shared() };
+            block::sync_shared();
         }
 
         for row in unroll(0..8) {

@@ -1,17 +1,26 @@
-//! Kernels with safe memory access that `make bench-gpu` times beside their twins in CUDA.
+//! Kernels in safe Rust that `make bench-gpu` times beside their twins in CUDA.
 #![no_std]
+#![forbid(unsafe_code)]
 
+mod attention;
 mod gemm;
+mod grids;
+mod radix_sort;
 mod rows;
 mod scan;
+mod search;
 
 use gpuintrin::{
     Aligned, Buffer, Width, block, grid, math::Float, op::Add, shared, tile, unroll_by,
 };
 
+pub use attention::attention;
 pub use gemm::gemm;
+pub use grids::{convolution, stencil};
+pub use radix_sort::{digit_counts, sweep};
 pub use rows::{half_norm, softmax};
 pub use scan::prefix_sums;
+pub use search::search;
 
 pub type Float4 = Aligned<[f32; 4]>;
 
@@ -28,8 +37,7 @@ gpuintrin::kernel! {
     #[launch_bounds(256)]
     pub fn float_sum(values: &[f32], total: Buffer<f32>) {
         let value = values.get(grid::global_id().x as usize).copied();
-        // SAFETY: every lane gets here.
-        let of_wave = unsafe { tile::reduce(value.unwrap_or(0.0), Add, Width::WAVE) };
+        let of_wave = tile::reduce(value.unwrap_or(0.0), Add, Width::WAVE);
         if grid::lane_id() == 0 {
             total.atomic_add(0, of_wave);
         }
@@ -42,8 +50,7 @@ gpuintrin::kernel! {
         let (own, tile, mut pull) = (bodies[index], shared![Float4; 256], [0.0; 4]);
         for others in bodies.as_chunks::<256>().0 {
             tile.write(thread, others[thread]);
-            // SAFETY: every thread makes the same rounds.
-            unsafe { block::sync_shared() };
+            block::sync_shared();
             for other in unroll_by::<16, _>(0..256) {
                 let Aligned([x, y, z, mass]) = tile.read(other);
                 let way = [x - own[0], y - own[1], z - own[2]];
@@ -53,8 +60,7 @@ gpuintrin::kernel! {
                     pull[axis] = way[axis].mul_add(strength, pull[axis]);
                 }
             }
-            // SAFETY: as above.
-            unsafe { block::sync_shared() };
+            block::sync_shared();
         }
         pulls.write(index, Aligned(pull));
     }

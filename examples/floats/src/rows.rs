@@ -40,11 +40,9 @@ gpuintrin::kernel! {
         let (row, output) = rows(input, output, columns as usize);
         let own = || own_columns(row.len());
         let max = own().fold(f32::NEG_INFINITY, |max, column| max.max(row[column]));
-        // SAFETY: every thread gets here.
-        let max = unsafe { block::reduce(max, Max) };
+        let max = block::reduce(max, Max);
         let sum = own().fold(0.0, |sum, column| sum + (row[column] - max).exp());
-        // SAFETY: as above.
-        let scale = unsafe { block::reduce(sum, Add) }.recip();
+        let scale = block::reduce(sum, Add).recip();
         for column in own() {
             output.write(column, (row[column] - max).exp() * scale);
         }
@@ -60,8 +58,7 @@ gpuintrin::kernel! {
             let values = row[column].map(f16::to_f32);
             squares = values.iter().fold(squares, |sum, x| x.mul_add(*x, sum));
         }
-        // SAFETY: every thread gets here.
-        let scale = (unsafe { block::reduce(squares, Add) } / columns as f32 + epsilon).rsqrt();
+        let scale = (block::reduce(squares, Add) / columns as f32 + epsilon).rsqrt();
         for column in unroll_by::<2, _>(own_columns(row.len())) {
             let (x, weight) = (row[column], weights[column]);
             let normed = |i: usize| f16::from_f32(x[i].to_f32() * scale * weight[i].to_f32());

@@ -15,12 +15,9 @@ const SUM_SO_FAR: u64 = 2;
 
 pub type Words = Aligned<[u32; 4]>;
 
-/// The sum of all earlier chunks. A wave reads as many states at a time as it has lanes.
-///
-/// # Safety
-/// A whole wave calls.
+/// The sum of all earlier chunks. A whole wave calls, and reads as many states at a time as it has lanes.
 #[inline(always)]
-unsafe fn look_back(states: Buffer<u64>, chunk: u32, own_sum: u32) -> u32 {
+fn look_back(states: Buffer<u64>, chunk: u32, own_sum: u32) -> u32 {
     let lane = grid::lane_id();
     let publish = |status: u64, sum: u32| {
         if lane == 0 {
@@ -34,8 +31,7 @@ unsafe fn look_back(states: Buffer<u64>, chunk: u32, own_sum: u32) -> u32 {
             0.. => states.scoped(other, Device).load(Relaxed),
             _ => SUM_SO_FAR << 32,
         };
-        // SAFETY: all lanes take the same ways.
-        let (complete, sum) = unsafe {
+        let (complete, sum) = {
             if tile::any(state >> 32 == NOTHING, Width::WAVE) {
                 continue;
             }
@@ -64,16 +60,14 @@ gpuintrin::kernel! {
         let thread = grid::thread_id().x;
         // Chunks go to blocks in the order in which they start, so none waits for one that has not.
         let chunk = if thread == 0 { next_chunk.atomic_add(0, 1) } else { 0 };
-        // SAFETY: every thread gets here.
-        let chunk = unsafe { block::broadcast(chunk, 0) };
+        let chunk = block::broadcast(chunk, 0);
         let first = (chunk * THREADS + thread) as usize * VECTORS;
 
         let mut items = [0; 4 * VECTORS];
         for (index, items) in unroll(items.as_chunks_mut().0.iter_mut().enumerate()) {
             *items = input.get(first + index).map_or([0; 4], |it| it.0);
         }
-        // SAFETY: every thread gets here, and the first wave is whole.
-        let (sums, before) = unsafe {
+        let (sums, before) = {
             let (sums, own_sum) = block::exclusive_sum_items(items);
             let before = if grid::wave_id() == 0 { look_back(states, chunk, own_sum) } else { 0 };
             (sums, block::broadcast(before, 0))

@@ -19,18 +19,15 @@ gpuintrin::kernel! {
 
         let of_block = shared![u32; BINS];
         own_bins().for_each(|bin| of_block.write(bin, 0));
-        // SAFETY: every thread gets here.
-        unsafe { block::sync_shared() };
+        block::sync_shared();
 
         // All threads of a block make the same number of rounds.
         let first = grid::block_id().x as usize * threads;
         for start in (first..bytes.len()).step_by(grid::num_blocks().x as usize * threads) {
             let byte = bytes.get(start + thread);
-            // SAFETY: every lane gets here.
-            let busy = unsafe { wave::ballot(LaneMask::ALL, byte.is_some()) };
+            let busy = wave::ballot(LaneMask::ALL, byte.is_some());
             if let Some(&byte) = byte {
-                // SAFETY: exactly the lanes of `busy` get here.
-                let same = unsafe { wave::match_any(busy, byte) };
+                let same = wave::match_any(busy, byte);
                 // One lane counts for all that hold this byte.
                 if same.rank() == 0 {
                     of_block.atomic(usize::from(byte)).fetch_add(same.count(), Relaxed);
@@ -38,8 +35,7 @@ gpuintrin::kernel! {
             }
         }
 
-        // SAFETY: every thread gets here.
-        unsafe { block::sync_shared() };
+        block::sync_shared();
         for bin in own_bins() {
             counts.atomic(bin).fetch_add(of_block.read(bin), Relaxed);
         }

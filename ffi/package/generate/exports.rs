@@ -61,8 +61,11 @@ fn export(function: &Family, table: &Table) -> Result<String> {
         let promise = table.contracts.get(contract);
         let promise = promise.with_context(|| format!("{symbol} has an unknown contract"))?;
         text += &format!("///\n/// # Safety\n/// {promise}\n");
-        let reason = "the C caller keeps the contract above, which is that of the Rust function";
-        call = format!("// SAFETY: {reason}.\nunsafe {{ {call} }}");
+        // In Rust a collective is safe, unless it takes a pointer or an unchecked width.
+        if !Regex::new(r"^(wave|block)::")?.is_match(&call) || call.contains("unchecked") {
+            let reason = "the C caller keeps the contract above";
+            call = format!("// SAFETY: {reason}.\nunsafe {{ {call} }}");
+        }
         safety = "unsafe";
     }
     text += &format!("/// cbindgen:postfix=__GPU_RS_SYMBOL({symbol})\n");

@@ -3,6 +3,7 @@
 mod convergence;
 mod cpu;
 mod devices;
+mod failures;
 mod floats;
 mod model;
 mod operations;

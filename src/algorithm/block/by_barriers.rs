@@ -38,7 +38,7 @@ pub(super) unsafe fn scan_with<B: Backend, T: NoUninit>(
                 }
                 B::sync_threads_shared();
                 if thread & size != 0 {
-                    let lower = slots.read_packed(pair, value);
+                    let lower = slots.read_packed::<B, _>(pair, value);
                     meet(lower);
                     value = combine.join(lower, value);
                 }

@@ -71,8 +71,8 @@ pub(super) unsafe fn reduce<B: Backend, T: Element>(value: T, op: OpKind) -> T {
             let own = values.from(id * segment);
             let of_segment = match segment {
                 _ if padded != threads && id * segment >= threads => T::identity(op),
-                4 => combine_before::<B, T, 4>(own.first(), 4, op),
-                _ => combine_before::<B, T, 8>(own.first(), 8, op),
+                4 => combine_before::<B, T, 4>(own.first::<B, _>(), 4, op),
+                _ => combine_before::<B, T, 8>(own.first::<B, _>(), 8, op),
             };
             B::note_whole_wave();
             let part = wave::reduce::<B, T>(WHOLE_TILES, of_segment, op, width);
@@ -81,7 +81,7 @@ pub(super) unsafe fn reduce<B: Backend, T: Element>(value: T, op: OpKind) -> T {
             }
         }
         B::sync_threads_shared();
-        combine_before::<B, T, 4>(parts.first(), rakers >> width.trailing_zeros(), op)
+        combine_before::<B, T, 4>(parts.first::<B, _>(), rakers >> width.trailing_zeros(), op)
     }
 }
 
@@ -117,7 +117,7 @@ pub(super) unsafe fn reduce_with<B: Backend, T: NoUninit>(
                 ($index:literal) => {
                     value.map(
                         #[inline(always)]
-                        |place, _| own.read(place * row + $index),
+                        |place, _| own.read::<B>(place * row + $index),
                     )
                 };
                 (($lower:tt $upper:tt)) => {
@@ -135,7 +135,7 @@ pub(super) unsafe fn reduce_with<B: Backend, T: NoUninit>(
             }
         }
         B::sync_threads_shared();
-        result.read_packed(0, value)
+        result.read_packed::<B, _>(0, value)
     }
 }
 
@@ -158,7 +158,7 @@ pub(super) unsafe fn scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
         values.write::<B>(id, value);
         B::sync_threads_shared();
         if id < threads / 4 {
-            let [first, second, third, fourth] = values.from(4 * id).first();
+            let [first, second, third, fourth] = values.from(4 * id).first::<B, _>();
             let two = join(first, second);
             let (three, four) = (join(two, third), join(two, join(third, fourth)));
             B::note_whole_wave();
@@ -174,11 +174,11 @@ pub(super) unsafe fn scan<B: Backend, T: Element, const EXCLUSIVE: bool>(
             }
         }
         B::sync_threads_shared();
-        let (in_strip, first_strip) = (results.read(id), strips.read(0));
+        let (in_strip, first_strip) = (results.read::<B>(id), strips.read::<B>(0));
         if !has_two {
             return (in_strip, first_strip);
         }
         let scanned = B::combine_if(id >= STRIP, in_strip, op, first_strip);
-        (scanned, join(first_strip, strips.read(1)))
+        (scanned, join(first_strip, strips.read::<B>(1)))
     }
 }

@@ -95,7 +95,7 @@ unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, op: OpKind, orders_a
                 false => B::sync_threads_shared(),
             }
             if waves <= 4 {
-                let totals = totals.first::<4>();
+                let totals = totals.first::<B, 4>();
                 B::sync_threads_shared();
                 return combine_before::<B, T, 4>(totals, waves, op);
             }
@@ -106,7 +106,7 @@ unsafe fn reduce_totals<B: Backend, T: Element>(of_wave: T, op: OpKind, orders_a
                 }
             }
             B::sync_threads_shared();
-            results.read(0)
+            results.read::<B>(0)
         },
     )
 }
@@ -200,7 +200,8 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, op: OpKind) {
                     values.count,
                     #[inline(always)]
                     move |index| {
-                        let total = combine_before::<B, T, 4>(row(index).first(), waves, op);
+                        let total =
+                            combine_before::<B, T, 4>(row(index).first::<B, _>(), waves, op);
                         values.set(index, total);
                     },
                 );
@@ -219,7 +220,7 @@ unsafe fn reduce_rows<B: Backend, T: Element>(values: Items<T>, op: OpKind) {
             B::repeat::<8>(
                 values.count,
                 #[inline(always)]
-                move |index| values.set(index, results.read(index)),
+                move |index| values.set(index, results.read::<B>(index)),
             );
         },
     )
@@ -235,7 +236,7 @@ unsafe fn reduce_many<B: Backend, T: Element>(slots: Slots<T>, count: u32, op: O
     unsafe {
         if count <= 8 {
             // The first five totals exist for certain.
-            return combine_before::<B, T, 8>(slots.first(), count.max(5), op);
+            return combine_before::<B, T, 8>(slots.first::<B, _>(), count.max(5), op);
         }
         by_chunks::<B, T>(
             count,
@@ -292,7 +293,7 @@ unsafe fn reduce_chunk<B: Backend, T: Element>(
     // SAFETY: a full wave calls and nobody else writes the slots, by this function's contract.
     unsafe {
         let total = match index < end {
-            true => slots.read(index),
+            true => slots.read::<B>(index),
             false => T::identity(op),
         };
         reduce_wave::<B, T>(total, op, true)

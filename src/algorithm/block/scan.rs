@@ -177,13 +177,13 @@ unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
             }
             B::sync_threads_shared();
             if waves <= 4 {
-                let totals = totals.first::<4>();
+                let totals = totals.first::<B, 4>();
                 B::sync_threads_shared();
                 let before = combine_before::<B, T, 4>(totals, wave % 4, op);
                 return (before, combine_before::<B, T, 4>(totals, waves, op));
             }
             if const { B::TUNING.few_waves == 8 } && waves <= 8 {
-                let totals = totals.first::<8>();
+                let totals = totals.first::<B, 8>();
                 B::sync_threads_shared();
                 let before = combine_before::<B, T, 8>(totals, wave % 8, op);
                 return (before, combine_before::<B, T, 8>(totals, waves.max(5), op));
@@ -194,8 +194,8 @@ unsafe fn scan_totals<B: Backend, T: Element, const WITH_TOTAL: bool>(
             }
             B::sync_threads_shared();
             (
-                results.read(wave.saturating_sub(1)),
-                results.read(waves - 1),
+                results.read::<B>(wave.saturating_sub(1)),
+                results.read::<B>(waves - 1),
             )
         },
     )
@@ -217,15 +217,18 @@ unsafe fn scan_slots<B: Backend, T: Element>(
     let (lane, lanes) = (B::lane_id(), B::num_lanes());
     // SAFETY: all lanes call, and a barrier lies between each write and the read of it.
     unsafe {
-        let scanned = scan_wave::<B, T>(totals.read(lane & (capacity - 1)), op);
+        let scanned = scan_wave::<B, T>(totals.read::<B>(lane & (capacity - 1)), op);
         if lane < capacity {
             results.write::<B>(lane, scanned);
         }
         let mut start = lanes;
         while const { B::TUNING.has_narrow_waves } && start < count {
-            let scanned = scan_wave::<B, T>(totals.read(start + lane), op);
+            let scanned = scan_wave::<B, T>(totals.read::<B>(start + lane), op);
             B::sync_lanes(!0);
-            results.write::<B>(start + lane, results.read(start - 1).combine(op, scanned));
+            results.write::<B>(
+                start + lane,
+                results.read::<B>(start - 1).combine(op, scanned),
+            );
             start += lanes;
         }
     }

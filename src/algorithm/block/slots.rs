@@ -4,6 +4,7 @@ use bytemuck::NoUninit;
 
 use crate::backend::Backend;
 use crate::types::scratch::Scratch;
+use crate::types::unroll::for_16;
 use crate::types::{Element, Packed};
 
 /// Half of a [`Scratch`], seen as an array of `T`. Slots that nobody has written hold undefined values.
@@ -51,19 +52,23 @@ impl<T: Element> Slots<T> {
     /// # Safety
     /// The scratch has this slot, and no thread is writing to it.
     #[inline(always)]
-    pub(super) unsafe fn read(self, index: u32) -> T {
+    pub(super) unsafe fn read<B: Backend>(self, index: u32) -> T {
         #[cfg(all(test, cpu))]
         crate::algorithm::tests::note_access(self.from(index).0, false);
         // SAFETY: the slot exists and no thread is writing to it, by the contract. Any bits are a valid number.
-        unsafe { self.0.add(index as usize).read() }
+        B::settled(unsafe { self.0.add(index as usize).read() })
     }
 
     /// # Safety
     /// As for [`Self::read`] of each, and they start at a multiple of four slots.
     #[inline(always)]
-    pub(super) unsafe fn first<const COUNT: usize>(self) -> [T; COUNT] {
+    pub(super) unsafe fn first<B: Backend, const COUNT: usize>(self) -> [T; COUNT] {
         // SAFETY: the slots exist, are aligned and are not being written, by the contract. Any bits are valid numbers.
-        unsafe { self.0.cast::<Vector<T, COUNT>>().read().0 }
+        let mut values = unsafe { self.0.cast::<Vector<T, COUNT>>().read().0 };
+        for_16!(INDEX => if let Some(value) = values.get_mut(INDEX as usize) {
+            *value = B::settled(*value);
+        });
+        values
     }
 
     /// # Safety
@@ -94,11 +99,15 @@ impl Slots<u32> {
     /// # Safety
     /// As for [`Self::read`].
     #[inline(always)]
-    pub(super) unsafe fn read_packed<T: NoUninit>(self, index: u32, like: Packed<T>) -> Packed<T> {
+    pub(super) unsafe fn read_packed<B: Backend, T: NoUninit>(
+        self,
+        index: u32,
+        like: Packed<T>,
+    ) -> Packed<T> {
         like.map(
             #[inline(always)]
             // SAFETY: the slots exist and no thread is writing them, by this function's contract.
-            |place, _| unsafe { self.from(index * like.words).read(place) },
+            |place, _| unsafe { self.from(index * like.words).read::<B>(place) },
         )
     }
 }

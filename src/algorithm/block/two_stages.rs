@@ -87,7 +87,7 @@ unsafe fn through<B: Backend, T: Element>(
                 let mut total = T::identity(op);
                 if slot < end {
                     note(slot, false);
-                    total = totals.read(slot);
+                    total = totals.read::<B>(slot);
                 }
                 if !is_kernels {
                     B::sync_threads_shared();
@@ -109,6 +109,6 @@ unsafe fn through<B: Backend, T: Element>(
         }
         B::sync_threads_shared();
         note(0, false);
-        totals.read(0)
+        totals.read::<B>(0)
     }
 }

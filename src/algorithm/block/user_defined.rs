@@ -34,7 +34,7 @@ pub(crate) unsafe fn broadcast<B: Backend, T: NoUninit>(
                 slots.write_packed::<B, _>(0, value);
             }
             B::sync_threads_shared();
-            let result = slots.read_packed(0, value);
+            let result = slots.read_packed::<B, _>(0, value);
             B::sync_threads_shared();
             result
         },
@@ -82,7 +82,8 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
                     |start, end| {
                         let count = lanes.min(end - start);
                         let padded = count.next_power_of_two();
-                        let total = totals.read_packed(start + (lane & (padded - 1)), value);
+                        let total =
+                            totals.read_packed::<B, _>(start + (lane & (padded - 1)), value);
                         user_defined::reduce_first::<B, T>(total, combine, count, count == padded)
                     },
                     #[inline(always)]
@@ -93,7 +94,7 @@ pub(crate) unsafe fn reduce_with<B: Backend, T: NoUninit>(
                 }
             }
             B::sync_threads_shared();
-            results.read_packed(0, value)
+            results.read_packed::<B, _>(0, value)
         },
     )
 }
@@ -127,12 +128,12 @@ pub(crate) unsafe fn scan_with<B: Backend, T: NoUninit>(
             let (mut start, end) = (0, B::num_waves() - 1);
             while wave == 0 && start < end {
                 let (index, count) = (start + lane, lanes.min(end - start));
-                let total = totals.read_packed(index & (scratch.waves - 1), value);
+                let total = totals.read_packed::<B, _>(index & (scratch.waves - 1), value);
                 let position = if index < end { lane } else { 0 };
                 let mut total = user_defined::scan::<B, T>(total, combine, position, count);
                 if index < end {
                     if const { B::TUNING.has_narrow_waves } && start != 0 {
-                        total = combine.join(results.read_packed(start - 1, value), total);
+                        total = combine.join(results.read_packed::<B, _>(start - 1, value), total);
                     }
                     results.write_packed::<B, _>(index, total);
                 }
@@ -145,7 +146,7 @@ pub(crate) unsafe fn scan_with<B: Backend, T: NoUninit>(
             B::sync_threads_shared();
             match wave {
                 0 => scanned,
-                _ => combine.join(results.read_packed(wave - 1, value), scanned),
+                _ => combine.join(results.read_packed::<B, _>(wave - 1, value), scanned),
             }
         },
     )

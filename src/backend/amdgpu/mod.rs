@@ -305,6 +305,12 @@ impl Atomics for Amdgpu {
 impl RustKernels for Amdgpu {
     gpu::marked::methods!();
 
+    #[cfg(not(gpuintrin_library))]
+    #[inline(always)]
+    fn settled<T: Element>(value: T) -> T {
+        pin(value)
+    }
+
     #[inline(always)]
     fn dynamic_shared() -> (*mut u8, usize) {
         let start = gpu::marked::dynamic_shared();

@@ -1,6 +1,7 @@
 //! Operations that Rust has no syntax for. Each is a call by a reserved name, which `cargo gpuintrin`
 //! replaces with LLVM's own construct.
 
+use core::panic::Location;
 use core::sync::atomic::Ordering;
 
 use crate::types::Scope;
@@ -20,12 +21,53 @@ unsafe extern "C" {
     /// It is called in a loop's header. A constant 0 asks for full unrolling.
     #[link_name = "gpuintrin.unroll"]
     pub(crate) safe fn unroll(factor: u32);
+    /// Gives one array for each `site` and type. Its arguments are constants, and `shared!` itself makes the call.
+    #[link_name = "gpuintrin.shared"]
+    pub safe fn shared_array(
+        site: *const u8,
+        of_type: u64,
+        bytes: usize,
+        alignment: usize,
+    ) -> *mut u8;
+    /// Tells the host of a panic, and traps. The message counts only if it is a constant.
+    #[link_name = "gpuintrin.panic"]
+    safe fn report_panic(place: *const u8, message: *const u8, length: usize) -> !;
     #[link_name = "gpuintrin.dynamic_shared"]
     pub(crate) safe fn dynamic_shared() -> *mut u8;
-    #[link_name = "gpuintrin.load_16"]
-    pub(crate) fn load_16(shared_with_others: *const u8, own: *mut u8);
-    #[link_name = "gpuintrin.store_16"]
-    pub(crate) fn store_16(shared_with_others: *mut u8, own: *const u8);
+}
+
+/// Calls `gpuintrin.NAME_SIZE`, which copies between memory that others use and the thread's `own`.
+macro_rules! copy {
+    ($name:literal, $at:expr, $own:expr, $size:expr) => { copy!($name, $at, $own, $size; 1 2 4 8 16) };
+    ($name:literal, $at:expr, $own:expr, $size:expr; $($bytes:literal)*) => {$(
+        if $size == $bytes {
+            unsafe extern "C" {
+                #[link_name = concat!("gpuintrin.", $name, "_", $bytes)]
+                fn marked(at: *const u8, own: *const u8);
+            }
+            // SAFETY: both pointers are valid and the first is aligned, by the contract of the function that copies.
+            unsafe { marked($at, $own) }
+        }
+    )*};
+}
+
+/// # Safety
+/// As for [`RustKernels::load_piece`](crate::backend::RustKernels::load_piece).
+#[inline(always)]
+pub(crate) unsafe fn load_piece(from: *const u8, to: *mut u8, size: usize) {
+    copy!("load", from, to, size);
+}
+
+/// # Safety
+/// As for [`RustKernels::store_piece`](crate::backend::RustKernels::store_piece).
+#[inline(always)]
+pub(crate) unsafe fn store_piece(to: *mut u8, from: *const u8, size: usize) {
+    copy!("store", to, from, size);
+}
+
+#[inline(always)]
+pub(crate) fn panic(place: &Location, message: &str) -> ! {
+    report_panic((&raw const *place).cast(), message.as_ptr(), message.len())
 }
 
 /// Declares the struct in which an entry point takes a value. For NVPTX, rustc cannot pass one that is
@@ -125,14 +167,21 @@ macro_rules! methods {
     () => {
         always_inline! {
             // SAFETY: both pointers are valid and the shared one is aligned, by the method's contract.
-            unsafe fn load_16(from: *const u8, to: *mut u8) { unsafe { gpu::marked::load_16(from, to) } }
+            unsafe fn load_piece(from: *const u8, to: *mut u8, size: usize) { unsafe { gpu::marked::load_piece(from, to, size) } }
             // SAFETY: as above.
-            unsafe fn store_16(to: *mut u8, from: *const u8) { unsafe { gpu::marked::store_16(to, from) } }
+            unsafe fn store_piece(to: *mut u8, from: *const u8, size: usize) { unsafe { gpu::marked::store_piece(to, from, size) } }
         }
 
         #[inline(always)]
         fn unroll<const FACTOR: u32>() {
             gpu::marked::unroll(FACTOR);
+        }
+
+        #[cfg(not(gpuintrin_library))]
+        #[inline(always)]
+        #[track_caller]
+        fn fail(message: &'static str) -> ! {
+            gpu::marked::panic(core::panic::Location::caller(), message)
         }
     };
 }

@@ -25,16 +25,6 @@ intrinsics! {
     pub(super) safe fn trap() -> !;
 }
 
-/// Puts a `static` in the section that `cargo gpuintrin` moves to shared memory.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __in_shared_memory {
-    ($($static:tt)*) => {
-        #[unsafe(link_section = ".gpuintrin.shared")]
-        $($static)*
-    };
-}
-
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __on_gpu {
@@ -94,9 +84,9 @@ const WAVES: u32 = max_waves(if cfg!(gpu_wave = "4") { 4 } else { 32 });
 pub(super) fn scratch(size: ScratchSize) -> Scratch {
     macro_rules! own_static {
         ($size:expr) => {{
-            __in_shared_memory! {
-                static mut SCRATCH: MaybeUninit<[Unit; $size.units(WAVES)]> = MaybeUninit::uninit();
-            }
+            // `cargo gpuintrin` moves this section to shared memory.
+            #[unsafe(link_section = ".gpuintrin.shared")]
+            static mut SCRATCH: MaybeUninit<[Unit; $size.units(WAVES)]> = MaybeUninit::uninit();
             (&raw mut SCRATCH).cast()
         }};
     }

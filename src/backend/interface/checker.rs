@@ -57,10 +57,15 @@ pub(crate) trait CheckerHooks: Primitives {
         Self::running()
     }
 
-    /// Returns this block's copy of a `static` in shared memory. If the copy is made now, `spoil` fills it
+    /// Returns this block's copy of an array of `shared!`. If the copy is made now, `spoil` fills it
     /// with a byte that makes uninitialised reads stand out.
+    #[cfg(not(gpu))]
     #[inline(always)]
-    fn shared_array<T>(original: *mut T, _spoil: impl FnOnce(*mut T, u8)) -> *mut T {
+    fn shared_array(
+        original: *mut u8,
+        _: core::alloc::Layout,
+        _spoil: impl FnOnce(*mut u8, u8),
+    ) -> *mut u8 {
         original
     }
 }

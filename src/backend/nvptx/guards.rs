@@ -43,6 +43,16 @@ pub(super) fn differing_by_lane(bounds: u32) -> u32 {
     bounds | llvm::laneid() << 16
 }
 
+/// [`differing_by_lane`] in a Rust kernel, where any shuffle may read an inactive lane, and the result may be an index
+/// whose check ptxas must not make for one lane only.
+#[inline(always)]
+pub(super) fn in_safe_code(bounds: u32) -> u32 {
+    match cfg!(gpuintrin_library) {
+        true => bounds,
+        false => differing_by_lane(bounds),
+    }
+}
+
 /// A `constant` below 2²⁴ that LLVM cannot see, and so cannot use to make a `not`. ptxas folds it.
 ///
 /// Before CUDA 13.4, ptxas loses a `not` where the caller's branch tells it the value of the operand.

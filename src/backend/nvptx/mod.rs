@@ -13,13 +13,27 @@ use core::arch::asm;
 
 use bytemuck::NoUninit;
 
-use self::guards::{copied, differing_by_lane, hidden, in_use};
+use self::guards::{copied, differing_by_lane, hidden, in_safe_code, in_use};
 use super::gpu;
 use super::interface::*;
 use crate::types::atomic::{Atom, Operation};
 use crate::types::lanes::{Direction, Members, Participants};
 use crate::types::scratch::{Scratch, ScratchSize};
 use crate::types::{Dim3, Element, OpKind, Real, Route, Scope};
+
+/// `bar` is undefined if a warp's threads call in different places. So Rust, whose barriers are safe, has `barrier`.
+#[cfg(gpuintrin_library)]
+macro_rules! barrier {
+    ($operation:literal) => {
+        concat!("bar.", $operation)
+    };
+}
+#[cfg(not(gpuintrin_library))]
+macro_rules! barrier {
+    ($operation:literal) => {
+        concat!("barrier.", $operation)
+    };
+}
 
 pub(crate) struct Nvptx;
 
@@ -50,7 +64,14 @@ impl Primitives for Nvptx {
     #[inline(always)]
     unsafe fn read_lane(mask: u64, word: u32, lane: u32, _span: u32) -> u32 {
         // SAFETY: all lanes of `mask` call, by the mask contract.
-        unsafe { llvm::shfl_idx(mask as u32, word, lane, shuffle::UP_TO_LAST_LANE) }
+        unsafe {
+            llvm::shfl_idx(
+                mask as u32,
+                word,
+                lane,
+                in_safe_code(shuffle::UP_TO_LAST_LANE),
+            )
+        }
     }
 
     #[inline(always)]
@@ -62,7 +83,7 @@ impl Primitives for Nvptx {
     #[inline(always)]
     unsafe fn sync_threads() {
         // SAFETY: all threads of the block call, by the block contract.
-        unsafe { asm!("bar.sync 0;", options(nostack)) }
+        unsafe { asm!(concat!(barrier!("sync"), " 0;"), options(nostack)) }
     }
 
     /// Adding an opaque 0 keeps the shared address in a register. ptxas would compute a plain address again
@@ -134,7 +155,7 @@ impl Derived for Nvptx {
     #[inline(always)]
     unsafe fn shuffle_among_all<T: Element>(value: T, route: Route) -> T {
         // SAFETY: all lanes call, and any bits are a valid number.
-        unsafe { shuffle::shuffle(!0, value, route, |bounds| bounds) }
+        unsafe { shuffle::shuffle(!0, value, route, in_safe_code) }
     }
 
     /// Raking takes more shared memory, so it must follow only from this call, and not from a size that LLVM
@@ -238,9 +259,11 @@ impl FastPaths for Nvptx {
             asm!(
                 "{{ .reg .pred condition;",
                 "setp.ne.u32 condition, {1}, 0;",
-                "bar.red.popc.u32 {0}, 0, condition; }}",
+                concat!(barrier!("red.popc.u32"), " {0}, {barrier}, condition; }}"),
                 out(reg32) count,
                 in(reg32) u32::from(condition),
+                // What happens if threads meet at one barrier with and without a vote is undefined.
+                barrier = const !cfg!(gpuintrin_library) as u32,
                 options(nostack),
             );
         }
@@ -335,6 +358,21 @@ impl Atomics for Nvptx {
 
 impl RustKernels for Nvptx {
     gpu::marked::methods!();
+
+    #[cfg(not(gpuintrin_library))]
+    #[inline(always)]
+    #[track_caller]
+    fn require_own_lane(mask: u64) {
+        if mask as u32 != !0 && mask as u32 >> (llvm::laneid() % 32) & 1 == 0 {
+            Self::fail("the mask lacks the calling lane");
+        }
+    }
+
+    #[cfg(not(gpuintrin_library))]
+    #[inline(always)]
+    fn settled<T: Element>(value: T) -> T {
+        copied(value)
+    }
 
     #[inline(always)]
     fn dynamic_shared() -> (*mut u8, usize) {

@@ -5,7 +5,7 @@
 
 use core::arch::asm;
 
-use super::guards::as_plain_bits;
+use super::guards::{as_plain_bits, in_safe_code};
 use crate::types::{Element, OpKind};
 
 /// A sum or an exclusive or, of 32 bits. The other operators need no predicate.
@@ -24,7 +24,7 @@ pub(super) unsafe fn of_tiles<T: Element>(value: T, op: OpKind, width: u32) -> T
                     concat!("@exists ", $instruction, " {0}, {0}, below; }}"),
                     inout(reg32) word,
                     in(reg32) 1_u32 << height,
-                    in(reg32) segment,
+                    in(reg32) in_safe_code(segment),
                     options(nomem, nostack),
                 )
             };

@@ -2,6 +2,7 @@
 
 use bytemuck::NoUninit;
 
+use super::guards::in_safe_code;
 use super::llvm;
 use crate::types::words::map_words;
 use crate::types::{Pattern, Route};
@@ -28,12 +29,16 @@ pub(super) unsafe fn shuffle<T: NoUninit>(
     // SAFETY: all lanes of `mask` call and the result is valid, by this function's contract.
     unsafe {
         map_words(value, |word| match pattern {
-            Pattern::Index => llvm::shfl_idx(mask, word, n, bounds),
+            Pattern::Index => llvm::shfl_idx(mask, word, n, in_safe_code(bounds)),
             Pattern::Up => llvm::shfl_up(mask, word, distance, guard(segment)),
             Pattern::Down => llvm::shfl_down(mask, word, distance, guard(bounds)),
             Pattern::Xor => llvm::shfl_bfly(mask, word, distance, guard(bounds)),
-            Pattern::RotateUp => llvm::shfl_idx(mask, word, lane.wrapping_sub(n), bounds),
-            Pattern::RotateDown => llvm::shfl_idx(mask, word, lane.wrapping_add(n), bounds),
+            Pattern::RotateUp => {
+                llvm::shfl_idx(mask, word, lane.wrapping_sub(n), in_safe_code(bounds))
+            }
+            Pattern::RotateDown => {
+                llvm::shfl_idx(mask, word, lane.wrapping_add(n), in_safe_code(bounds))
+            }
         })
     }
 }

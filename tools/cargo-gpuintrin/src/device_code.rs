@@ -9,7 +9,7 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 use gpuintrin_targets::Target;
 
 use crate::ir::stack::{self, Calls};
-use crate::ir::{builtins, entry, names};
+use crate::ir::{builtins, entry, names, panics};
 use crate::passes::{Job, Stage};
 use crate::pipeline::{DeviceBuild, optimise};
 use crate::process::{report, run};
@@ -166,6 +166,12 @@ impl DeviceBuild {
 pub(crate) fn check_supported(module: &str, vendor: Vendor) -> Result<()> {
     let mut missing = ir::undefined_symbols(module);
     missing.retain(|name| vendor == Vendor::Amd || !CUDA_SYSTEM_CALLS.contains(name));
+    missing.retain(|&name| name != panics::report::MARK);
+    ensure!(
+        !missing.contains(&"vprintf"),
+        "a kernel prints, which only NVIDIA's GPUs and the CPU can; put \
+         `#[cfg(not(target_arch = \"amdgpu\"))]` on each `print!` and `println!`"
+    );
     ensure!(
         !missing.iter().any(|it| it.contains("rust_begin_unwind")),
         "a kernel can panic, and there is no panic handler; turn on gpuintrin's feature \

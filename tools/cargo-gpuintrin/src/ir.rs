@@ -13,6 +13,7 @@ pub(crate) mod halves;
 pub mod marked;
 pub(crate) mod names;
 pub(crate) mod panics;
+pub(crate) mod plain_accesses;
 mod references;
 pub mod shared_memory;
 pub(crate) mod stack;

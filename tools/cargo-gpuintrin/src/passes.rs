@@ -15,7 +15,7 @@ use crate::device_code::check_supported;
 use crate::ir::stack::{self, Calls, Frames};
 use crate::ir::{
     self, arguments, arithmetic, atomics, builtins, carries, convergence, endless, entry, halves,
-    marked, names, panics, shared_memory, unroll,
+    marked, names, panics, plain_accesses, shared_memory, unroll,
 };
 use crate::pipeline::{INLINE_SIMPLIFIED, optimise};
 use crate::ptx;
@@ -50,6 +50,7 @@ pub(crate) const PASSES: &[Pass<Stage, Job>] = &[
     Pass::new("pass-structs-by-value", Source, amd, |ir, _| Ok(arguments::pass_structs_by_value(ir)), NoLine(arguments::takes_pointer_to_copy)),
     Pass::new("keep-only-source-lines", Source, nvidia, |ir, _| Ok(ir::keep_only_source_lines(ir)), NoLine(ir::has_full_debug_info)),
     Pass::new("inline-panics", Source, always, |ir, _| Ok(panics::inline(ir)), NoLine(panics::prevents_inlining)),
+    Pass::new("make-shared-arrays", Source, always, |ir, _| Ok(shared_memory::make_arrays(ir)), NoLine(shared_memory::asks_for_an_array)),
     Pass::new("initialise-shared-memory", Source, always, |ir, _| Ok(shared_memory::initialise(ir)), NoLine(shared_memory::is_uninitialised)),
     Pass::new("call-builtins", Source, always, |ir, _| Ok(builtins::call(ir)), NoLine(builtins::has_builtin)),
     Pass::new("convert-halves", Source, always, |ir, _| Ok(halves::convert_in_hardware(ir)), NoneFound(|ir, _| halves::software_conversion(ir))),
@@ -59,9 +60,12 @@ pub(crate) const PASSES: &[Pass<Stage, Job>] = &[
     Pass::new("optimise", Optimise, always, |ir, job| job.optimise(ir, &full_pipeline()), Holds(|ir, job| check_supported(ir, job.vendor()))),
     Pass::new("guard-the-stack", Optimise, nvidia, |ir, _| Ok(atomics::guard_the_stack(ir)), NoneFound(|ir, _| atomics::unguarded(ir))),
     Pass::new("infer-address-spaces", Optimise, always, |ir, job| job.optimise(ir, "always-inline,function(infer-address-spaces)"), NoLine(atomics::defines_a_guard)),
+    Pass::new("merge-shared-loads", Optimise, always, merge_shared_loads, NoLine(plain_accesses::is_candidate)),
     Pass::new("widen", Optimise, always, widen, NoLine(marked::is_wide)),
+    Pass::new("make-accesses-plain", Optimise, always, |ir, _| Ok(plain_accesses::make_plain(ir)), NoLine(plain_accesses::is_unordered)),
     Pass::new("narrow-scopes", Optimise, always, |ir, job| Ok(marked::narrow_in_shared_memory(ir, job.vendor())), NoLine(marked::has_too_wide_a_scope)),
     Pass::new("keep-endless-loops", Optimise, nvidia, keep_endless_loops, NoneFound(|ir, _| endless::overlooked(ir))),
+    Pass::new("report-panics", Optimise, always, report_panics, NoLine(panics::report::is_unreported)),
     Pass::new("avoid-shortcuts", Optimise, always, |ir, job| Ok(arithmetic::avoid_shortcuts(ir, job.vendor(), job.llvm.major)), NoneFound(|ir, job| arithmetic::shortcut(ir, job.vendor(), job.llvm.major))),
     Pass::new("hide-carries", Optimise, |job| amd(job) && job.llvm.major < 23, |ir, _| Ok(carries::hide_operands(ir)), NoneFound(|ir, _| carries::exposed(ir))),
     Pass::new("fit-names-for-ptx", Optimise, nvidia, |ir, _| names::fit_for_ptx(ir), NoLine(names::defines_unfit_name)),
@@ -196,6 +200,13 @@ impl Job {
         flags.extend(amd(self).then(|| format!("-mattr=+wavefrontsize{wave_size}")));
         // LLVM picks the oldest PTX version that knows the GPU, which for these two lacks `nanosleep`.
         flags.extend(matches!(gpu, "sm_70" | "sm_72").then(|| "-mattr=+ptx63".into()));
+        if nvidia(self) {
+            // Work that only a checked store uses would sink behind the check, and keep all its inputs in registers
+            // until then. ptxas schedules the code anew anyway.
+            flags.extend(
+                ["-instcombine-code-sinking=false", "-disable-machine-sink"].map(String::from),
+            );
+        }
         flags
     }
 
@@ -212,6 +223,32 @@ fn full_pipeline() -> String {
     const COUNT_LOOPS: &str = "function(lower-expect,correlated-propagation,\
         instcombine<no-verify-fixpoint>,simplifycfg,instcombine<no-verify-fixpoint>,sink,gvn)";
     format!("{INLINE_SIMPLIFIED},{COUNT_LOOPS},default<O3>")
+}
+
+fn report_panics(module: &str, job: &Job) -> Result<String> {
+    // Accesses cannot be joined once they are predicated.
+    const BEFORE_DEFERRING: &str =
+        "function(simplifycfg,instcombine<no-verify-fixpoint>,load-store-vectorizer)";
+    // ptxas predicates an access under one branch, but not under two, so these are folded.
+    const AFTER_DEFERRING: &str = "always-inline,function(sroa,instsimplify,simplifycfg)";
+    if !module.lines().any(panics::report::is_unreported) {
+        return Ok(module.into());
+    }
+    let reported = panics::report::report(module, job.vendor())?;
+    if amd(job) {
+        // Until now the unknown call has kept LLVM from seeing which of the GPU's inputs a kernel can do without.
+        return job.optimise(&reported, "always-inline,globaldce,amdgpu-attributor");
+    }
+    let merged = job.optimise(&panics::checks::merge(&reported), BEFORE_DEFERRING)?;
+    job.optimise(&panics::defer::defer(&merged), AFTER_DEFERRING)
+}
+
+fn merge_shared_loads(module: &str, job: &Job) -> Result<String> {
+    if !module.lines().any(plain_accesses::is_candidate) {
+        return Ok(module.into());
+    }
+    let unordered = plain_accesses::unorder(module, &endless::analyse(&job.llvm, module)?);
+    job.optimise(&unordered, "function(early-cse<memssa>)")
 }
 
 fn widen(module: &str, job: &Job) -> Result<String> {

@@ -41,6 +41,7 @@ const STUB_LIBRARY: Status = 34;
 const NO_DEVICE: Status = 100;
 /// The status of `hipInit` on a machine without a GPU.
 const INVALID_DEVICE: Status = 101;
+pub const NOT_FOUND: Status = 500;
 pub const NOT_READY: Status = 600;
 pub const OUT_OF_RESOURCES: Status = 701;
 
@@ -90,6 +91,7 @@ api! {
         (*mut Handle, *const c_void, c_uint, *mut c_int, *mut *mut c_void);
     module_unload: cuModuleUnload | hipModuleUnload (Handle);
     function_get: cuModuleGetFunction | hipModuleGetFunction (*mut Handle, Handle, *const c_char);
+    variable_get: cuModuleGetGlobal_v2 | hipModuleGetGlobal (*mut u64, *mut usize, Handle, *const c_char);
     function_attribute: cuFuncGetAttribute | hipFuncGetAttribute (*mut c_int, c_int, Handle);
     launch: cuLaunchKernel | hipModuleLaunchKernel
         (Handle, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, Handle,

@@ -39,7 +39,7 @@ pub enum Error {
     /// A kernel was not started.
     #[error("cannot launch `{kernel}`: {reason}")]
     Refused { kernel: String, reason: String },
-    /// A kernel has trapped or faulted. A GPU reports that only later, so this names all kernels that were running. The
+    /// A kernel has panicked or faulted. A GPU reports that only later, so this names all kernels that were running. The
     /// process cannot use that GPU again. AMD's runtime may abort the process instead.
     #[error("the kernel `{}` failed: {cause}", kernels.join("` or `"))]
     Failed { kernels: Vec<String>, cause: String },

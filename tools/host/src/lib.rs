@@ -39,6 +39,7 @@ mod image;
 mod kernels;
 mod memory;
 mod module;
+mod panics;
 mod stream;
 mod typed;
 mod under_way;

@@ -11,6 +11,7 @@ use crate::api::{Api, Handle, OUT_OF_RESOURCES, Particular, SUCCESS, until_nul};
 use crate::driver::{Driver, lock};
 use crate::error::{Error, Result};
 use crate::image;
+use crate::panics::Panics;
 use crate::stream::Stream;
 use crate::under_way::Kernel;
 
@@ -35,6 +36,7 @@ struct Code {
     _image: Vec<u8>,
     /// The bytes of stack for one thread, for each kernel that recurses.
     stack_sizes: HashMap<String, usize>,
+    panics: Option<Arc<Panics>>,
     /// Each kernel's limit on dynamic shared memory. CUDA stores it per kernel, and several [`Function`]s may share
     /// one.
     allowed_shared: Mutex<Vec<(Handle, c_int)>>,
@@ -73,13 +75,16 @@ impl Module {
                 log => failure(format!("{cause}\n{log}")),
             },
         )?;
-        Ok(Self(Arc::new(Code {
+        let mut code = Code {
             driver: driver.clone(),
             handle,
             stack_sizes: image::stack_sizes(&image),
             _image: image,
+            panics: None,
             allowed_shared: Mutex::default(),
-        })))
+        };
+        code.panics = Panics::watch(driver, handle)?.map(Arc::new);
+        Ok(Self(Arc::new(code)))
     }
 
     /// The kernel of that `name`.
@@ -103,6 +108,7 @@ impl Module {
             kernel: Arc::new(Kernel {
                 name: name.into(),
                 stack_size: self.0.stack_sizes.get(name).copied(),
+                panics: self.0.panics.clone(),
             }),
         })
     }
@@ -110,7 +116,10 @@ impl Module {
 
 impl Drop for Code {
     fn drop(&mut self) {
-        let _ = self.driver.synchronize();
+        if let (Ok(()), Some(panics)) = (self.driver.synchronize(), &self.panics) {
+            // SAFETY: no kernel can write the record, or be blamed for a failure.
+            let _ = (self.driver).call("", |api| unsafe { (api.free_pinned)(panics.record) });
+        }
         // SAFETY: none of its kernels is running, or can be launched.
         let _ = (self.driver).call("", |api| unsafe { (api.module_unload)(self.handle) });
     }
@@ -198,7 +207,12 @@ impl Function {
     fn reserve_stack(&self) -> Result<()> {
         // The limit belongs to the context, which every `Device` of a GPU shares, so it must never shrink.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-        let (driver, Kernel { name, stack_size }) = (&self.code.driver, &*self.kernel);
+        let (
+            driver,
+            Kernel {
+                name, stack_size, ..
+            },
+        ) = (&self.code.driver, &*self.kernel);
         let (Particular::Cuda(cuda), &Some(bytes)) = (driver.api.particular, stack_size) else {
             return Ok(());
         };

@@ -25,7 +25,7 @@ use crate::view::{View, ViewMut};
 /// | `&[T]`, `*const T` | `&buffer`, of a [`DeviceBuffer<T>`](crate::DeviceBuffer), or a [`View`] |
 /// | `Buffer<T>`, `*mut T` | `&mut buffer`, or a [`ViewMut`] |
 ///
-/// An `unsafe` kernel needs an `unsafe` block around the launch. A wrong argument does not compile:
+/// A generic kernel's arguments are inferred, or given as in `sum::<f32, 256>(..)`. An `unsafe` kernel needs an `unsafe` block around the launch. A wrong argument does not compile:
 ///
 /// ```compile_fail,E0277
 /// use gpuintrin_host::{Device, Launch, launch};
@@ -41,8 +41,8 @@ use crate::view::{View, ViewMut};
 /// ```
 #[macro_export]
 macro_rules! launch {
-    ($stream:expr, $shape:expr, $($kernel:ident)::+ ($($argument:expr),* $(,)?) $(,)?) => {
-        $crate::__launch!([$stream, $shape, $($kernel)::+] [] $($argument,)*)
+    ($stream:expr, $shape:expr, $($kernel:ident)::+ $(::<$($generic:tt),+>)? ($($argument:expr),* $(,)?) $(,)?) => {
+        $crate::__launch!([$stream, $shape, $($kernel)::+ $(::<$($generic),+>)?] [] $($argument,)*)
     };
 }
 
@@ -54,11 +54,11 @@ macro_rules! __launch {
         $crate::__launch!($call [$($done)* (passed, $argument)] $($rest)*)
     };
     ([$stream:expr, $shape:expr, $($kernel:tt)+] [$(($name:ident, $argument:expr))*]) => {
-        match (&$stream, $shape, $($crate::Pass::pass($argument),)*) {
-            (stream, shape, $($name,)*) => {
+        match (&$stream, $shape, &$($kernel)+, $($crate::Pass::pass($argument),)*) {
+            (stream, shape, kernel, $($name,)*) => {
                 // This call is what checks the types.
-                let on_cpu = || $($kernel)+($($name.on_cpu()),*);
-                let (stream, kernel) = (::core::convert::AsRef::as_ref(stream), &$($kernel)+);
+                let on_cpu = || (*kernel)($($name.on_cpu()),*);
+                let stream = ::core::convert::AsRef::as_ref(stream);
                 // SAFETY: the closure above has checked that these arguments match the kernel's parameters.
                 #[allow(unused_unsafe)]
                 let outcome = unsafe {
@@ -183,7 +183,8 @@ pub unsafe fn launch<F: Any>(
     arguments: &[Raw],
     on_cpu: &dyn Fn(),
 ) -> Result<()> {
-    const NO_KERNEL: &str = "it is not declared in `gpuintrin::kernel!`";
+    const NO_KERNEL: &str =
+        "it is not declared in `gpuintrin::kernel!`, or is not among its `#[instances]`";
     let kernel =
         registry::find::<F>().ok_or_else(|| Error::refused(type_name::<F>(), NO_KERNEL))?;
     let refuse = |reason| Error::refused(kernel.name(), reason);

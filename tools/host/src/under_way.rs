@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::api::{Handle, Status};
 use crate::error::Error;
+use crate::panics::Panics;
 
 /// What an error says about a kernel.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -11,6 +12,8 @@ pub struct Kernel {
     pub name: String,
     /// The bytes of stack for each thread, if the kernel recurses.
     pub stack_size: Option<usize>,
+    /// Those of its module.
+    pub panics: Option<Arc<Panics>>,
 }
 
 struct Launch {
@@ -74,12 +77,21 @@ impl UnderWay {
         let mut kernels = Vec::from_iter(self.launches.iter().map(|it| &*it.kernel));
         kernels.sort();
         kernels.dedup();
+        let panic_of = |kernel: &&Kernel| kernel.panics.as_ref()?.describe();
+        if let Some(cause) = kernels.iter().find_map(panic_of) {
+            kernels.retain(|kernel| panic_of(kernel).is_some());
+            let kernels = kernels.iter().map(|it| it.name.clone()).collect();
+            return Some(Error::Failed { kernels, cause });
+        }
         let mut cause = match status {
             // An illegal instruction, and a failure of no stated kind.
-            715 | 719 => format!("it trapped, as a panic does: {cause}"),
+            715 | 719 => format!("it trapped: {cause}"),
             _ => cause.into(),
         };
-        for Kernel { name, stack_size } in &kernels {
+        for Kernel {
+            name, stack_size, ..
+        } in &kernels
+        {
             if let Some(bytes) = stack_size {
                 cause += &format!(
                     "; `{name}` recurses, and may need a `#[stack_size(..)]` above its {bytes} bytes"
@@ -95,8 +107,12 @@ impl UnderWay {
 #[test]
 fn a_wait_covers_only_the_launches_that_were_queued_before_it() {
     let kernel = |name: &str| {
-        let (name, stack_size) = (name.into(), None);
-        Arc::new(Kernel { name, stack_size })
+        let (name, stack_size, panics) = (name.into(), None, None);
+        Arc::new(Kernel {
+            name,
+            stack_size,
+            panics,
+        })
     };
     let mut all = UnderWay::default();
     let [early, slow, again] =

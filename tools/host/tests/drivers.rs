@@ -10,6 +10,7 @@ use std::sync::Barrier;
 use std::thread;
 use std::time::Duration;
 
+use bytemuck::Pod;
 use gpuintrin::__private::registry;
 use gpuintrin::{Buffer, block, dynamic_shared, grid};
 use gpuintrin_host::__private::Code;
@@ -36,6 +37,11 @@ gpuintrin::kernel! {
 
     fn not_embedded() {}
 
+    #[instances(fill_floats = <f32, 1>, fill_pairs = <[u8; 2], 1>)]
+    fn fill<T: Pod, const AT: usize>(value: &[T], values: Buffer<T>) {
+        values.write(AT, value[0]);
+    }
+
     fn sleep(milliseconds: u64) {
         thread::sleep(Duration::from_millis(milliseconds));
         // The time limit is checked here.
@@ -50,8 +56,7 @@ gpuintrin::kernel! {
 
     /// Its block lasts long enough to overlap with those of other launches.
     fn meet(count: Buffer<u32>) {
-        // SAFETY: every thread gets here.
-        unsafe { block::sync() };
+        block::sync();
         if count.atomic_add(0, 1) == 0 {
             thread::sleep(Duration::from_millis(200));
         }
@@ -241,6 +246,42 @@ fn a_failure_names_its_kernel() -> Result<()> {
         let error = outcome.fails_with(&["the kernel `panic` failed", cause]);
         assert!(matches!(error, Error::Failed { .. }));
     }
+    Ok(())
+}
+
+#[test]
+fn a_panic_gives_its_place_thread_and_message() -> Result<()> {
+    for vendor in [Nvidia, Amd] {
+        let text = b"// echo panic __gpuintrin_panics";
+        let code = if vendor == Amd {
+            image(Amd, text)
+        } else {
+            text
+        };
+        let gpu = open_mock(vendor, &[], embedded(&[("sm_80", code), ("gfx90a", code)]))?;
+        let outcome = launch!(gpu, pair(), panic()).and_then(|()| gpu.synchronize());
+        outcome.fails_with(&[
+            "`panic` failed: src/lib.rs:7:9: block (70000, 2, 3), thread (4, 5, 6): the kernel panicked: on purpose",
+        ]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_generic_kernel_launches_only_as_a_listed_instance() -> Result<()> {
+    fn filled<T: Pod>(device: &Device, value: T) -> Result<Vec<T>> {
+        let mut values = device.zeros(2)?;
+        launch!(
+            device,
+            pair(),
+            fill::<T, 1>(&device.upload(&[value])?, &mut values)
+        )?;
+        values.to_vec()
+    }
+    let device = Device::cpu();
+    assert_eq!(filled(&device, 0.5_f32)?, [0.0, 0.5]);
+    assert_eq!(filled(&device, [1_u8, 2])?, [[0, 0], [1, 2]]);
+    filled(&device, 1_u64).fails_with(&["fill<u64, 1>", "`#[instances]`"]);
     Ok(())
 }
 

@@ -12,7 +12,8 @@ tests! {
 /// The items that `snapshot` lists for `platform`, and that are not among the `current` ones.
 fn lost<'a>(snapshot: &'a str, platform: &'a str, current: &Items) -> Vec<&'a str> {
     let mut items = snapshot::items_for(snapshot, platform);
-    items.retain(|item| !current.contains(*item));
+    let made_safe = |item: &str| item.replacen("pub unsafe fn ", "pub fn ", 1);
+    items.retain(|item| !current.contains(*item) && !current.contains(&made_safe(item)));
     items
 }
 

@@ -10,6 +10,7 @@ tests! {
     the_released_word_count_still_counts: quick(22);
     the_released_hip_program_still_finds_its_range: long(22);
     the_released_rust_histogram_still_counts: long(22);
+    the_released_float_kernels_still_build: long(22);
     the_released_whole_kernels_are_still_right: long(22);
 }
 
@@ -69,16 +70,30 @@ fn the_released_hip_program_still_finds_its_range(project: &Project) -> Result<(
     languages::range(project, &frozen("hip/range.hip"))
 }
 
-fn the_released_rust_histogram_still_counts(project: &Project) -> Result<()> {
-    let (root, source) = (root(), frozen("rust/src/lib.rs"));
+/// Makes `project` a crate of the released `source`.
+fn write_crate(project: &Project, source: &str) -> Result<()> {
+    let (root, source) = (root(), frozen(source));
     let manifest = format!(
-        "package = {{ name = 'histogram', edition = '2024' }}
+        "package = {{ name = 'released', edition = '2024' }}
          lib.path = {source:?}
-         dependencies.gpuintrin = {{ path = {root:?}, features = ['panic-handler'] }}
+         dependencies.gpuintrin = {{ path = {root:?}, features = ['half', 'panic-handler'] }}
+         dependencies.half = {{ version = '2.4', default-features = false }}
          dev-dependencies.gpuintrin = {{ path = {root:?}, features = ['cpu'] }}"
     );
     project.write("Cargo.toml", &manifest)?;
     fs::copy(root.join("Cargo.lock"), project.path("Cargo.lock"))?;
+    Ok(())
+}
+
+fn the_released_float_kernels_still_build(project: &Project) -> Result<()> {
+    write_crate(project, "floats/src/lib.rs")?;
+    let ptx = run(cargo_gpuintrin("build --gpu sm_90").current_dir(project.path("")))?;
+    assert!(fs::read_to_string(ptx.trim_end())?.contains(".entry gemm"));
+    Ok(())
+}
+
+fn the_released_rust_histogram_still_counts(project: &Project) -> Result<()> {
+    write_crate(project, "rust/src/lib.rs")?;
     // The crate's own test runs it on the CPU.
     run(cargo().arg("test").current_dir(project.path("")))?;
     let code = run(cargo_gpuintrin("build --gpu gfx942").current_dir(project.path("")))?;

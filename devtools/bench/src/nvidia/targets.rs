@@ -109,6 +109,7 @@ pub fn of_whole_kernels(sheet: &Sheet) -> Vec<Score> {
     let figures = |row: &Row| {
         let factor = match row.name.split('/').nth_back(1)? {
             "gemm" | "prefix_sums" => 1.15,
+            "attention" | "sweep" | "stencil" | "convolution" | "search" => 1.1,
             _ if row.name.contains("/rust/") => 1.05,
             _ => 1.03,
         };
@@ -118,7 +119,7 @@ pub fn of_whole_kernels(sheet: &Sheet) -> Vec<Score> {
             factor * row.best_peer(0)?,
         ))
     };
-    let name = "Within 3% of the best peer in CUDA; in Rust within 5%, or 15% for the product and the scan";
+    let name = "Within 3% of the best peer in CUDA; in Rust within 5%, or 10 to 15% for the larger kernels";
     vec![Score(
         name.into(),
         sheet.rows.iter().filter_map(figures).collect(),

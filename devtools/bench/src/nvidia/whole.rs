@@ -34,10 +34,13 @@ pub const DEVICE_SUM: &str = "sum";
 type Place = (&'static str, usize, usize);
 const MEMORY: Place = ("memory", 32, 10);
 const BOTH: &[Place] = &[("L2", 1, 200), MEMORY];
+/// For kernels whose small and large problems differ in more than their rows.
+const SMALL: &[Place] = &[("L2", 1, 50)];
+const LARGE: &[Place] = &[("memory", 1, 10)];
 const ARITHMETIC: &[Place] = &[("arithmetic", 1, 5)];
 
 /// Each kernel with its rows and columns. In L2, its inputs and outputs have 16 to 20 MiB.
-const KERNELS: [(&str, Pose, usize, usize, &[Place]); 15] = [
+const KERNELS: [(&str, Pose, usize, usize, &[Place]); 26] = [
     ("matvec", whole::matvec, 4096, 1024, BOTH),
     ("dots", whole::dots, 65536, 32, BOTH),
     ("rms_norm", whole::rms_norm, 1024, 4096, BOTH),
@@ -53,6 +56,29 @@ const KERNELS: [(&str, Pose, usize, usize, &[Place]); 15] = [
     ("rust/prefix_sums", in_rust::prefix_sums, 2048, 1024, BOTH),
     ("rust/n_body", in_rust::n_body, 65536, 4, ARITHMETIC),
     ("rust/gemm", in_rust::gemm, 2048, 2048, ARITHMETIC),
+    ("rust/attention", in_rust::attention, 32, 2048, ARITHMETIC),
+    (
+        "rust/digit_counts",
+        in_rust::digit_counts,
+        4096,
+        1024,
+        SMALL,
+    ),
+    (
+        "rust/digit_counts",
+        in_rust::digit_counts,
+        32768,
+        1024,
+        LARGE,
+    ),
+    ("rust/sweep", in_rust::sweep, 1024, 1024, SMALL),
+    ("rust/sweep", in_rust::sweep, 16384, 1024, LARGE),
+    ("rust/stencil", in_rust::stencil, 128, 128, SMALL),
+    ("rust/stencil", in_rust::stencil, 192, 400, LARGE),
+    ("rust/convolution", in_rust::convolution, 1080, 1920, SMALL),
+    ("rust/convolution", in_rust::convolution, 4000, 4000, LARGE),
+    ("rust/search", in_rust::search, 1 << 18, 8, SMALL),
+    ("rust/search", in_rust::search, 1 << 22, 8, LARGE),
 ];
 
 pub struct Case(&'static str, Pose, Shape, Place);
@@ -198,7 +224,7 @@ pub fn headline(sheet: &Sheet) -> Option<String> {
     };
     if sheet.benchmark == IN_RUST.name {
         return Some(format!(
-            "On an {card}, [seven kernels in safe Rust](examples/floats) take {} as their twins in CUDA.\n",
+            "On an {card}, [thirteen kernels in safe Rust](examples/floats) take {} as their twins in CUDA.\n",
             against("nvcc")
         ));
     }

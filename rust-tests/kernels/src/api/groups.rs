@@ -41,28 +41,25 @@ pub fn tiles(seed: u64) -> [u64; 14] {
     // This operator is not associative, so only the order of the pairwise tree gives the expected result.
     let hash =
         |[a, b]: [u64; 2], [c, d]: [u64; 2]| [b.rotate_left(7 + salt) ^ c, a.wrapping_sub(d)];
-    // SAFETY: every lane calls, and the block has whole waves.
-    unsafe {
-        let (key, origin) = tile::sort_by_key(seed as i8 >> 5, grid::lane_id(), eight);
-        let (any, all) = (tile::any(x > 0.0, two), tile::all(y > 0.0, four));
-        let greatest = tile::argmax(seed as u8 % 8, sixteen);
-        [
-            tile::ballot(seed & 1 == 1, sixteen),
-            mix([any as u8, all as u8]),
-            mix([tile::reduce(x, Add, Width::WAVE)]),
-            tile::reduce(seed as i16, Min, at_run_time) as u64,
-            tile::scan(seed as i64, Max, sixteen) as u64,
-            tile::exclusive_sum(seed as u32, Width::WAVE).into(),
-            mix([tile::argmin(x, eight), greatest]),
-            mix([tile::sort(f32::from_bits(seed as u32), sixteen)]),
-            mix([key as u32, origin]),
-            mix(tile::batch([x, y, -x, 0.1, x * 3.0], Add, thirty_two)),
-            mix(tile::batch([seed as i64, !seed as i64, 7], Min, two)),
-            mix(tile::batch([x, y], Add, at_run_time)),
-            mix(tile::reduce_with([seed, seed >> 9], hash, Width::WAVE)),
-            mix(tile::scan_with(counted, compose_and_count, eight)),
-        ]
-    }
+    let (key, origin) = tile::sort_by_key(seed as i8 >> 5, grid::lane_id(), eight);
+    let (any, all) = (tile::any(x > 0.0, two), tile::all(y > 0.0, four));
+    let greatest = tile::argmax(seed as u8 % 8, sixteen);
+    [
+        tile::ballot(seed & 1 == 1, sixteen),
+        mix([any as u8, all as u8]),
+        mix([tile::reduce(x, Add, Width::WAVE)]),
+        tile::reduce(seed as i16, Min, at_run_time) as u64,
+        tile::scan(seed as i64, Max, sixteen) as u64,
+        tile::exclusive_sum(seed as u32, Width::WAVE).into(),
+        mix([tile::argmin(x, eight), greatest]),
+        mix([tile::sort(f32::from_bits(seed as u32), sixteen)]),
+        mix([key as u32, origin]),
+        mix(tile::batch([x, y, -x, 0.1, x * 3.0], Add, thirty_two)),
+        mix(tile::batch([seed as i64, !seed as i64, 7], Min, two)),
+        mix(tile::batch([x, y], Add, at_run_time)),
+        mix(tile::reduce_with([seed, seed >> 9], hash, Width::WAVE)),
+        mix(tile::scan_with(counted, compose_and_count, eight)),
+    ]
 }
 
 /// Calls each kind of block function in a loop. The second round exposes a missing barrier at the end of the first.
@@ -76,21 +73,18 @@ pub fn block_of_any_size(mut seed: u64) -> [u64; 8] {
         let hash = |[a, b, c]: [u32; 3], [d, e, f]: [u32; 3]| {
             [b ^ f, c.rotate_left(5) ^ d, a.wrapping_sub(e)]
         };
-        // SAFETY: every thread makes every call, and the block has thread 70.
-        unsafe {
-            let (below, total) = block::exclusive_sum(seed as u32);
-            let ([first, second], all) = block::exclusive_sum_items([small, 0.5]);
-            results = [
-                mix([block::reduce(x, Add)]),
-                mix([below, total]),
-                mix([first, second, all]),
-                mix(block::scan_items(items, Max)),
-                mix(block::batch([x, small, 0.1], Add)),
-                mix(block::reduce_with([seed as u32, below, 1], hash)),
-                mix(block::scan_with([factor, offset, 1], compose_and_count)),
-                mix(block::broadcast([seed, !seed, seed << 1, 5], 70)),
-            ];
-        }
+        let (below, total) = block::exclusive_sum(seed as u32);
+        let ([first, second], all) = block::exclusive_sum_items([small, 0.5]);
+        results = [
+            mix([block::reduce(x, Add)]),
+            mix([below, total]),
+            mix([first, second, all]),
+            mix(block::scan_items(items, Max)),
+            mix(block::batch([x, small, 0.1], Add)),
+            mix(block::reduce_with([seed as u32, below, 1], hash)),
+            mix(block::scan_with([factor, offset, 1], compose_and_count)),
+            mix(block::broadcast([seed, !seed, seed << 1, 5], 70)),
+        ];
         seed = seed.wrapping_mul(0x9E37_79B9_7F4A_7C15) ^ mix(results);
     }
     results

@@ -51,23 +51,20 @@ probes! {
 }
 
 fn narrow_numbers(seed: u64) -> [u64; 11] {
-    // SAFETY: every thread makes every call, and the lanes of a group pass the same mask.
-    unsafe {
-        let group = wave::match_any(ALL, seed as i8 >> 6);
-        [
-            group.bits(),
-            wave::reduce(ALL, seed as u8, Add).into(),
-            wave::reduce(ALL, seed as i8, Min) as u64,
-            wave::reduce(group, seed as i16, Max) as u64,
-            wave::scan(group, seed as u16, Xor).into(),
-            wave::suffix_scan(ALL, seed as i16 | -16, And) as u64,
-            wave::exclusive_sum(group, seed as i8) as u64,
-            wave::match_all(group, seed as u8 & 0xC0).bits(),
-            block::reduce(seed as i16, Min) as u64,
-            block::scan(seed as u8, Add).into(),
-            block::scan(1_u16 << (seed % 16), Or).into(),
-        ]
-    }
+    let group = wave::match_any(ALL, seed as i8 >> 6);
+    [
+        group.bits(),
+        wave::reduce(ALL, seed as u8, Add).into(),
+        wave::reduce(ALL, seed as i8, Min) as u64,
+        wave::reduce(group, seed as i16, Max) as u64,
+        wave::scan(group, seed as u16, Xor).into(),
+        wave::suffix_scan(ALL, seed as i16 | -16, And) as u64,
+        wave::exclusive_sum(group, seed as i8) as u64,
+        wave::match_all(group, seed as u8 & 0xC0).bits(),
+        block::reduce(seed as i16, Min) as u64,
+        block::scan(seed as u8, Add).into(),
+        block::scan(1_u16 << (seed % 16), Or).into(),
+    ]
 }
 
 fn digest<T: bytemuck::NoUninit>(value: T) -> u64 {
@@ -82,18 +79,15 @@ fn odd_sizes(seed: u64) -> [u64; 7] {
     let five_words = [seed as u32, 1, 2, 3, (seed >> 32) as u32];
     let letter = char::from_u32(seed as u32 % 0xD000).unwrap_or('?');
     let four = Width::of::<4>();
-    // SAFETY: every lane calls, and as each wave has whole groups of four, every source does.
-    unsafe {
-        [
-            digest(wave::shuffle(ALL, [a, b, c], a.into(), four)),
-            digest(wave::shuffle_up(ALL, seven_bytes, 3, Width::WAVE)),
-            digest(wave::shuffle_down(ALL, [p, q, r], 1, four)),
-            digest(wave::shuffle_xor(ALL, a < b, 2, Width::WAVE)),
-            digest(wave::rotate_up(ALL, letter, 1, four)),
-            digest(wave::rotate_down(ALL, u128::from(seed) << 50 | 7, 3, four)),
-            digest(wave::broadcast(ALL, five_words)),
-        ]
-    }
+    [
+        digest(wave::shuffle(ALL, [a, b, c], a.into(), four)),
+        digest(wave::shuffle_up(ALL, seven_bytes, 3, Width::WAVE)),
+        digest(wave::shuffle_down(ALL, [p, q, r], 1, four)),
+        digest(wave::shuffle_xor(ALL, a < b, 2, Width::WAVE)),
+        digest(wave::rotate_up(ALL, letter, 1, four)),
+        digest(wave::rotate_down(ALL, u128::from(seed) << 50 | 7, 3, four)),
+        digest(wave::broadcast(ALL, five_words)),
+    ]
 }
 
 /// Composes two maps `x -> a * x + b`. Composition is associative but does not commute.
@@ -107,13 +101,10 @@ pub fn map_of(seed: u64) -> [u16; 2] {
 }
 
 fn user_defined_operator(seed: u64) -> [u64; 3] {
-    // SAFETY: every lane calls, and the lanes of a group pass the same mask.
-    unsafe {
-        let group = wave::match_any(ALL, seed % 3);
-        let [factor, offset] = wave::reduce_with(ALL, map_of(seed), compose);
-        let of_group = wave::reduce_with(group, map_of(seed), compose);
-        [factor.into(), offset.into(), digest(of_group)]
-    }
+    let group = wave::match_any(ALL, seed % 3);
+    let [factor, offset] = wave::reduce_with(ALL, map_of(seed), compose);
+    let of_group = wave::reduce_with(group, map_of(seed), compose);
+    [factor.into(), offset.into(), digest(of_group)]
 }
 
 /// Devices may group the running lanes differently, so each result only says whether it matches its own lanes.
@@ -147,12 +138,9 @@ fn shared_memory(seed: u64) -> [u64; 5] {
     let [a, b, c, ..] = seed.to_le_bytes();
     tile.write(thread.index_in(BLOCK), [a, b, c]);
     tally().try_write(grid::flat_thread_id(), 0);
-    // SAFETY: every thread makes both calls.
-    unsafe {
-        block::sync_shared();
-        tally().atomic(seed % 4).fetch_add(seed, Relaxed);
-        block::sync();
-    }
+    block::sync_shared();
+    tally().atomic(seed % 4).fetch_add(seed, Relaxed);
+    block::sync();
     let from_slice = tile.slice(10..20).and_then(|it| it.try_read(thread.y * 2));
     [
         digest(tile.read(seed % THREADS as u64)),
@@ -178,8 +166,7 @@ impl Step for Multiply {
 
 impl Step for SumOfWave {
     fn apply(&self, value: u64) -> u64 {
-        // SAFETY: all lanes of a wave pick the same step.
-        unsafe { wave::reduce(ALL, value, Add) }
+        wave::reduce(ALL, value, Add)
     }
 }
 
@@ -255,8 +242,7 @@ fn ballot_in_between(condition: bool, mut value: u64) -> [u64; 2] {
 
 #[inline(never)]
 fn everyone() -> u64 {
-    // SAFETY: every lane gets here.
-    unsafe { wave::ballot(ALL, true) }.bits()
+    wave::ballot(ALL, true).bits()
 }
 
 /// A compiler that treats the ballot as pure would sink it into the arm that uses it.
@@ -280,8 +266,7 @@ fn barrier_in_between(condition: bool, seed: u64) -> u64 {
     } else {
         cells.write(thread, !seed);
     }
-    // SAFETY: every thread gets here.
-    unsafe { block::sync() };
+    block::sync();
     if condition {
         cells.read(thread ^ 1)
     } else {

@@ -104,8 +104,7 @@ kernel! {
             narrow.write(0, 0.0);
             wide.write(0, 0.0);
         }
-        // SAFETY: every thread gets here.
-        unsafe { block::sync() };
+        block::sync();
         let tickets = [
             cast::<f32>(counts).atomic_add(0, 1.0).into(),
             cast::<f64>(counts).atomic_add(1, 1.0),

@@ -18,7 +18,43 @@ fn groups<T: Pod>(words: Buffer<u32>, offset: usize) -> Buffer<T> {
     unsafe { Buffer::from_raw_parts(rest.as_ptr().cast(), rest.len() / (size_of::<T>() / 4)) }
 }
 
+/// Each type and length gets an array of its own.
+fn swapped_with_neighbour<T: Pod, const HALF: usize>(value: T) -> T {
+    let (tile, thread) = (shared![T; 2 * HALF], grid::thread_id().x);
+    tile.write(thread, value);
+    block::sync_shared();
+    tile.read(thread ^ 1)
+}
+
 kernel! {
+    #[instances(neighbours_of_words = <u32, f32, 32>, neighbours_of_pairs = <[u32; 2], u64, 40>)]
+    pub fn neighbours<T: Pod + PartialEq<T>, Same, const HALF: usize>(input: &[T], output: Buffer<T>)
+    where
+        Same: Pod,
+    {
+        let index = grid::global_id().x as usize;
+        let theirs = swapped_with_neighbour::<T, HALF>(input[index]);
+        // If the two shared an array, this would be a race.
+        let own = swapped_with_neighbour::<Same, HALF>(gpuintrin::bytemuck::cast(theirs));
+        output.write(2 * index, theirs);
+        output.write(2 * index + 1, gpuintrin::bytemuck::cast(own));
+    }
+
+    /// Threads 0 and 64 wait for each other's word, with no barrier.
+    pub fn handshake(input: &[u32], output: Buffer<u32>) {
+        let (flags, thread) = (shared![u32; 2], grid::thread_id().x);
+        flags.try_write(thread, 0);
+        block::sync_shared();
+        if thread.is_multiple_of(64) {
+            let side = thread / 64;
+            flags.write(side, input[thread as usize]);
+            while flags.read(1 - side) == 0 {
+                gpuintrin::thread::suspend();
+            }
+            output.write(side, flags.read(1 - side));
+        }
+    }
+
     /// Each block reverses its elements through shared memory and through its `16 * THREADS` words of `output`. Each
     /// block uses another offset, so that some are aligned to 16 bytes and some are not.
     pub fn wide_elements(input: &[[u32; 8]], output: Buffer<u32>) {
@@ -26,11 +62,9 @@ kernel! {
         let (other, tile) = (THREADS as u16 - 1 - u16::from(thread), shared![[u32; 8]; THREADS]);
         let output = output.slice(16 * THREADS * block..16 * THREADS * (block + 1)).unwrap();
         tile.write(thread, input[grid::global_id().x as usize]);
-        // SAFETY: every thread gets here.
-        unsafe { block::sync() };
+        block::sync();
         groups(output, block).write(thread, tile.read(other));
-        // SAFETY: as above.
-        unsafe { block::sync() };
+        block::sync();
         let [a, b, c, d] = groups::<[u32; 4]>(output, block).read(other);
         groups(output, 9 * THREADS + block).write(thread, [d, c, b, a]);
     }
@@ -65,8 +99,7 @@ kernel! {
         for index in (thread..words.len() as u32).step_by(THREADS) {
             words.write(index, index + block);
         }
-        // SAFETY: every thread gets here.
-        unsafe { block::sync_shared() };
+        block::sync_shared();
         let vectors = dynamic_shared::<[u32; 4]>();
         let vector = vectors.try_read(vectors.len().checked_sub(1 + thread as usize));
         let result = [words.len() as u32, fixed.read(63 - thread).into(), vector.map_or(0, |it| it[3])];

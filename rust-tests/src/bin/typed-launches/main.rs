@@ -1,5 +1,6 @@
 //! Launches kernels as a user's program does, and fails if one gives a wrong result.
 
+mod children;
 mod cublas;
 mod endless;
 mod threads;
@@ -7,21 +8,23 @@ mod threads;
 use gpuintrin::{Aligned, bytemuck::bytes_of};
 use gpuintrin_host::{Device, Error, Launch, Result, include_kernels, launch};
 use gpuintrin_test_kernels::floats::example::{float_sum, n_body, saxpy};
-use gpuintrin_test_kernels::floats::memory::{Matrix, aligned_argument, both_kinds_of_shared};
+use gpuintrin_test_kernels::floats::memory::{
+    Matrix, aligned_argument, both_kinds_of_shared, neighbours,
+};
 use gpuintrin_test_kernels::floats::stack::median;
 
 fn main() -> anyhow::Result<()> {
     let device = Device::open(include_kernels!())?;
-    if let Some(case) = std::env::args().nth(1) {
-        return Ok(endless::run(&device, &case)?);
+    if let case @ [_, ..] = &Vec::from_iter(std::env::args().skip(1))[..] {
+        return Ok(children::run(&device, case)?);
     }
     let is_gpu = device.architecture().is_some();
     streams(&device, if is_gpu { 1 << 14 } else { 4 })?;
     if is_gpu {
         truncated_cubin(&device);
         threads::check(&device)?;
-        endless::check_in_children(&device);
     }
+    children::check(&device);
     if device
         .architecture()
         .is_some_and(|it| it.starts_with("sm_"))
@@ -32,6 +35,7 @@ fn main() -> anyhow::Result<()> {
     dynamic_shared(&device, if is_gpu { 60_000 } else { 40_000 })?;
     medians(&device, if is_gpu { 1 << 10 } else { 1 })?;
     alignment(&device)?;
+    generic(&device)?;
     failures(&device)?;
     println!("Typed launches work on {device}");
     Ok(())
@@ -80,6 +84,17 @@ fn medians(device: &Device, blocks: u32) -> Result<()> {
     for (mut window, median) in windows.into_iter().zip(out.to_vec()?) {
         assert_eq!(median, *window.as_flattened_mut().select_nth_unstable(40).1);
     }
+    Ok(())
+}
+
+fn generic(device: &Device) -> Result<()> {
+    let (input, mut out) = (device.upload(&[5, 6])?, device.zeros(4)?);
+    launch!(
+        device,
+        Launch::new(1, 2),
+        neighbours::<_, f32, 32>(&input, &mut out)
+    )?;
+    assert_eq!(out.to_vec()?, [6_u32, 5, 5, 6]);
     Ok(())
 }
 

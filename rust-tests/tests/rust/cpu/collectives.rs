@@ -13,8 +13,8 @@ use crate::shapes::{LARGE_BLOCKS, Shape, blocks};
 #[test]
 fn the_halves_of_a_wave_may_pass_different_widths_in_different_calls() {
     Shape::line(64, 64).run(&|| match flat_thread_id() / 32 {
-        0 => assert_eq!(unsafe { tile::reduce(1, Add, Width::of::<8>()) }, 8),
-        _ => assert_eq!(unsafe { tile::reduce(1, Add, Width::of::<16>()) }, 16),
+        0 => assert_eq!(tile::reduce(1, Add, Width::of::<8>()), 8),
+        _ => assert_eq!(tile::reduce(1, Add, Width::of::<16>()), 16),
     });
 }
 
@@ -22,7 +22,7 @@ fn the_halves_of_a_wave_may_pass_different_widths_in_different_calls() {
 fn all_threads_get_the_same_total_of_floats_that_round() {
     for shape in blocks() {
         let first = OnceCell::new();
-        shape.run(&|| unsafe {
+        shape.run(&|| {
             let mut rng = Rng::with_seed(flat_thread_id().into());
             // With mixed signs and magnitudes, a sum in another order has other bits.
             let items = [(); 2].map(|()| rng.i64(..) as f64 / (1_u64 << rng.u32(48..60)) as f64);
@@ -39,7 +39,7 @@ fn any_block_function_may_follow_any_other() {
     const THREADS: u32 = 67;
     let add = |a: u64, b: u64| a + b;
     // Each call takes a value that all threads agree on and the thread's id, and must return that value.
-    let calls: [&dyn Fn(u64, u64) -> u64; 9] = unsafe {
+    let calls: [&dyn Fn(u64, u64) -> u64; 9] = {
         let all = u64::from(THREADS);
         [
             &move |x, _| block::reduce(x, Add) / all,
@@ -81,7 +81,7 @@ fn a_block_broadcasts_a_value_of_any_size() {
         };
         shape.run(&|| {
             for source in [shape.threads() - 1, 0, shape.threads() * 2 / 3] {
-                let got = unsafe { block::broadcast(value(flat_thread_id()), source) };
+                let got = block::broadcast(value(flat_thread_id()), source);
                 assert_eq!(bytes_of(&got), bytes_of(&value(source)));
             }
         });

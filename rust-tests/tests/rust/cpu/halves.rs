@@ -19,17 +19,15 @@ fn round<H: Value>(value: f32) -> H {
 fn each_half_of_a_pair_gets_what_it_would_get_alone() {
     /// The maximum, the exclusive sum and the total of `first`, and the sums of a batch of both values.
     fn results<T: Operand>(shape: Shape, first: T, second: T) -> [T; 5] {
-        unsafe {
-            let Some(width) = shape.width.and_then(Width::new) else {
-                let (below, total) = block::exclusive_sum(first);
-                let [a, b] = block::batch([first, second], Add);
-                return [block::reduce(first, Max), below, total, a, b];
-            };
-            let [a, b] = tile::batch([first, second], Add, width);
-            let below = tile::exclusive_sum(first, width);
-            let total = tile::reduce(first, Add, width);
-            [tile::reduce(first, Max, width), below, total, a, b]
-        }
+        let Some(width) = shape.width.and_then(Width::new) else {
+            let (below, total) = block::exclusive_sum(first);
+            let [a, b] = block::batch([first, second], Add);
+            return [block::reduce(first, Max), below, total, a, b];
+        };
+        let [a, b] = tile::batch([first, second], Add, width);
+        let below = tile::exclusive_sum(first, width);
+        let total = tile::reduce(first, Add, width);
+        [tile::reduce(first, Max, width), below, total, a, b]
     }
     fn check<H: Value>(shape: Shape)
     where
@@ -55,7 +53,7 @@ fn only_a_result_can_overflow_and_not_a_partial_sum() {
     Shape::line(4, 32).run(&|| {
         let (lane, most) = (grid::lane_id() as usize, f16::MAX);
         let value = [most, most, -most, -most][lane];
-        let own = unsafe { tile::scan(value, Add, Width::of::<4>()) };
+        let own = tile::scan(value, Add, Width::of::<4>());
         assert_eq!(own, [most, f16::INFINITY, most, f16::ZERO][lane]);
     });
 }
@@ -76,7 +74,7 @@ fn sorts_keep_every_bit() {
         let (keys, width) = (specials::<H>(shape), shape.width.unwrap());
         let (lanes, width) = (width.min(shape.wave_size), Width::new(width).unwrap());
         let rank = |bits: u16| if bits < 0x8000 { bits | 0x8000 } else { !bits };
-        shape.run(&|| unsafe {
+        shape.run(&|| {
             let id = grid::flat_thread_id();
             let mut sorted = Vec::from_iter((id - id % lanes..).take(lanes as usize));
             sorted.sort_by_key(|&id| rank(keys[id as usize]));
@@ -97,7 +95,7 @@ fn matches_compare_every_bit() {
     fn check<H: Value>() {
         let shape = Shape::line(64, 64);
         let values = specials::<H>(shape);
-        shape.run(&|| unsafe {
+        shape.run(&|| {
             let own = values[grid::lane_id() as usize];
             let equal = (0..64).filter(|&lane| values[lane as usize] == own);
             assert!(wave::match_any(ALL, cast::<_, H>(own)).lanes().eq(equal));

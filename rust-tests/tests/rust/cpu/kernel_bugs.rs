@@ -43,14 +43,14 @@ fn assert_finds(kind: ErrorKind, thread: u32, text: &str, bug: impl Fn()) {
 
 #[test]
 fn a_caller_outside_its_mask_is_reported() {
-    assert_finds(OutsideMask, 5, "0x1f, does not name it", || unsafe {
+    assert_finds(OutsideMask, 5, "0x1f, does not name it", || {
         wave::reduce(here(LaneMask::from_bits(0x1F)), 1, Add);
     });
 }
 
 #[test]
 fn a_lane_with_another_mask_is_reported() {
-    assert_finds(MaskMismatch, 67, "passed the mask 0xff,", || unsafe {
+    assert_finds(MaskMismatch, 67, "passed the mask 0xff,", || {
         let mask = if flat_thread_id() == 67 { 0xFF } else { !0 };
         wave::ballot(here(LaneMask::from_bits(mask)), true);
     });
@@ -58,7 +58,7 @@ fn a_lane_with_another_mask_is_reported() {
 
 #[test]
 fn a_named_lane_that_leaves_the_others_out_is_reported() {
-    assert_finds(MaskMismatch, 7, "passed the mask 0x80,", || unsafe {
+    assert_finds(MaskMismatch, 7, "passed the mask 0x80,", || {
         let mask = if lane_id() == 7 { 1 << 7 } else { !0 };
         wave::reduce(here(LaneMask::from_bits(mask)), 1.0, Add);
     });
@@ -67,12 +67,12 @@ fn a_named_lane_that_leaves_the_others_out_is_reported() {
 #[test]
 fn a_tile_that_lacks_a_lane_or_has_two_widths_is_reported() {
     let calls: [fn(Width); 6] = [
-        |width| _ = unsafe { tile::reduce(here(1), Add, width) },
-        |width| _ = unsafe { tile::any(here(true), width) },
-        |width| _ = unsafe { tile::sort(here(1), width) },
-        |width| _ = unsafe { tile::batch(here([1, 2]), Add, width) },
-        |width| _ = unsafe { tile::reduce_with(here(1), i32::min, width) },
-        |width| _ = unsafe { tile::scan_with(here(1), i32::min, width) },
+        |width| _ = tile::reduce(here(1), Add, width),
+        |width| _ = tile::any(here(true), width),
+        |width| _ = tile::sort(here(1), width),
+        |width| _ = tile::batch(here([1, 2]), Add, width),
+        |width| _ = tile::reduce_with(here(1), i32::min, width),
+        |width| _ = tile::scan_with(here(1), i32::min, width),
     ];
     let [four, eight, sixteen] = [4, 8, 16].map(|lanes| Width::new(lanes).unwrap());
     for call in calls {
@@ -99,7 +99,7 @@ fn one_call_with_a_width_for_each_half_of_a_wave_is_reported() {
                 thread::suspend();
             }
             let width = Width::new(if lane_id() < 32 { 4 } else { upper }).unwrap();
-            unsafe { tile::any(true, width) };
+            tile::any(true, width);
         });
         assert_fails(outcome, BrokenTile, "but lane 0 passed 4");
     }
@@ -108,10 +108,10 @@ fn one_call_with_a_width_for_each_half_of_a_wave_is_reported() {
 #[test]
 fn a_width_that_is_no_power_of_two_is_reported() {
     let calls: [fn(Width); 4] = [
-        |width| _ = unsafe { tile::sort(here(1), width) },
-        |width| _ = unsafe { tile::batch(here([1, 2]), Add, width) },
-        |width| _ = unsafe { wave::shuffle(here(ALL), 1, 0, width) },
-        |width| _ = unsafe { wave::rotate_up(here(ALL), 1, 1, width) },
+        |width| _ = tile::sort(here(1), width),
+        |width| _ = tile::batch(here([1, 2]), Add, width),
+        |width| _ = wave::shuffle(here(ALL), 1, 0, width),
+        |width| _ = wave::rotate_up(here(ALL), 1, 1, width),
     ];
     for (call, lanes) in calls.into_iter().zip([0, 3, 48, 100]) {
         let text = format!("the width {lanes}, which is not a power of two");
@@ -125,20 +125,18 @@ fn a_width_that_is_no_power_of_two_is_reported() {
 fn a_count_or_size_that_differs_between_threads_is_reported() {
     fn call<const N: usize>(function: u32)
     where
-        [u32; N]: gpuintrin::bytemuck::NoUninit,
+        [u32; N]: gpuintrin::bytemuck::Pod,
     {
         let (values, first, width) = ([1_u32; N], |lower, _| lower, Width::of::<4>());
-        unsafe {
-            match function {
-                0 => _ = tile::batch(here(values), Add, width),
-                1 => _ = tile::reduce_with(here(values), first, width),
-                2 => _ = tile::scan_with(here(values), first, width),
-                3 => _ = block::batch(here(values), Add),
-                4 => _ = block::scan_items(here(values), Add),
-                5 => _ = block::exclusive_sum_items(here(values)),
-                6 => _ = block::reduce_with(here(values), first),
-                _ => _ = block::scan_with(here(values), first),
-            }
+        match function {
+            0 => _ = tile::batch(here(values), Add, width),
+            1 => _ = tile::reduce_with(here(values), first, width),
+            2 => _ = tile::scan_with(here(values), first, width),
+            3 => _ = block::batch(here(values), Add),
+            4 => _ = block::scan_items(here(values), Add),
+            5 => _ = block::exclusive_sum_items(here(values)),
+            6 => _ = block::reduce_with(here(values), first),
+            _ => _ = block::scan_with(here(values), first),
         }
     }
     for function in 0..8 {
@@ -155,7 +153,7 @@ fn a_count_or_size_that_differs_between_threads_is_reported() {
 
 #[test]
 fn a_broadcast_without_one_source_is_reported() {
-    let broadcast = |source| _ = unsafe { block::broadcast(here(1), source) };
+    let broadcast = |source| _ = block::broadcast(here(1), source);
     assert_finds(BadArgument, 0, "has only 128", || broadcast(128));
     let two_sources = || broadcast(flat_thread_id() / 100);
     assert_finds(BadArgument, 100, "thread 0 passed 0", two_sources);
@@ -178,7 +176,7 @@ fn an_exit_of_part_of_a_wave_of_64_is_reported() {
 #[test]
 fn a_shuffle_from_an_absent_lane_gets_one_warning_if_races_are_checked() {
     let start = format!("warning: {}:{}:", file!(), line!() + 3);
-    let kernel = || unsafe {
+    let kernel = || {
         wave::reduce(ALL, 1.0, Add);
         wave::shuffle_down(ALL, 1_u64, 2, Width::WAVE);
     };
@@ -192,7 +190,7 @@ fn a_shuffle_from_an_absent_lane_gets_one_warning_if_races_are_checked() {
 
 #[test]
 fn a_tile_that_has_branched_away_is_reported() {
-    assert_finds(Unreached, 8, "never makes this call", || unsafe {
+    assert_finds(Unreached, 8, "never makes this call", || {
         if lane_id() < 8 {
             tile::argmax(here(1), Width::of::<8>());
         }
@@ -206,7 +204,7 @@ fn a_lane_may_use_another_mask_in_an_earlier_round_of_a_loop() {
         let mut total = 0;
         for mask in [LaneMask::from_bits(0b0110), ALL] {
             if mask.contains(lane_id()) {
-                total += unsafe { wave::reduce(mask, 1, Add) };
+                total += wave::reduce(mask, 1, Add);
             }
         }
         total
@@ -216,7 +214,7 @@ fn a_lane_may_use_another_mask_in_an_earlier_round_of_a_loop() {
 
 #[test]
 fn the_same_operation_in_both_arms_of_a_branch_is_reported() {
-    assert_finds(Unreached, 9, "never makes this call", || unsafe {
+    assert_finds(Unreached, 9, "never makes this call", || {
         if lane_id() < 9 {
             wave::reduce(here(ALL), 1, Add);
         } else {
@@ -227,7 +225,7 @@ fn the_same_operation_in_both_arms_of_a_branch_is_reported() {
 
 #[test]
 fn a_named_lane_that_waits_at_a_barrier_is_reported() {
-    assert_finds(Unreached, 3, "lane 0 waits for it", || unsafe {
+    assert_finds(Unreached, 3, "lane 0 waits for it", || {
         if lane_id() != 3 {
             wave::sync(here(ALL));
         }
@@ -238,14 +236,14 @@ fn a_named_lane_that_waits_at_a_barrier_is_reported() {
 #[test]
 fn a_thread_that_misses_a_block_function_is_reported() {
     let calls: [fn(); 8] = [
-        || _ = unsafe { block::reduce(here(1), Add) },
-        || _ = unsafe { block::exclusive_sum(here(1)) },
-        || _ = unsafe { block::scan_items(here([1, 2]), Add) },
-        || _ = unsafe { block::exclusive_sum_items(here([1, 2])) },
-        || _ = unsafe { block::batch(here([1, 2]), Add) },
-        || _ = unsafe { block::reduce_with(here(1), i32::min) },
-        || _ = unsafe { block::scan_with(here(1), i32::min) },
-        || _ = unsafe { block::broadcast(here(1), 0) },
+        || _ = block::reduce(here(1), Add),
+        || _ = block::exclusive_sum(here(1)),
+        || _ = block::scan_items(here([1, 2]), Add),
+        || _ = block::exclusive_sum_items(here([1, 2])),
+        || _ = block::batch(here([1, 2]), Add),
+        || _ = block::reduce_with(here(1), i32::min),
+        || _ = block::scan_with(here(1), i32::min),
+        || _ = block::broadcast(here(1), 0),
     ];
     for call in calls {
         for exited in [100..101, 64..128] {
@@ -273,7 +271,7 @@ fn a_wrong_assumed_block_size_is_reported() {
 
 #[test]
 fn a_thread_at_another_barrier_is_reported() {
-    assert_finds(Unreached, 64, "barrier: it waits at", || unsafe {
+    assert_finds(Unreached, 64, "barrier: it waits at", || {
         if flat_thread_id() < 64 {
             block::sync_count(here(true));
         } else {
@@ -285,7 +283,7 @@ fn a_thread_at_another_barrier_is_reported() {
 #[test]
 fn a_panic_while_the_others_wait_or_spin_is_reported() {
     let kernel = || match flat_thread_id() {
-        0..32 => unsafe { block::sync() },
+        0..32 => block::sync(),
         id @ 70 => panic!("thread {} gives up", here(id)),
         _ => loop {
             thread::suspend();
@@ -308,14 +306,14 @@ fn a_failed_launch_unwinds_every_thread_and_no_destructor_waits() {
     struct Barrier(#[expect(dead_code)] Rc<()>);
     impl Drop for Barrier {
         fn drop(&mut self) {
-            unsafe { block::sync() };
+            block::sync();
         }
     }
     let handles = Rc::new(());
     assert_finds(Panic, 127, "the last one", || {
         let _barrier = Barrier(handles.clone());
         assert!(flat_thread_id() != here(127), "the last one");
-        unsafe { block::sync() };
+        block::sync();
     });
     assert_eq!(Rc::strong_count(&handles), 1);
 }

@@ -106,16 +106,13 @@ fn many_host_threads_launch_large_blocks_at_once() {
 
 #[test]
 fn block_functions_count_512_or_2048_bytes_of_shared_memory_once() {
-    // SAFETY: every thread makes every call.
-    let [reduce, batch, reduce_with, scan_with, scan]: [fn(); 5] = unsafe {
-        [
-            || assert_eq!(block::reduce(1, Add), grid::num_threads().x),
-            || _ = block::batch([1, 2], Add),
-            || _ = block::reduce_with(1, i32::min),
-            || _ = block::scan_with(1, i32::min),
-            || _ = block::exclusive_sum_items([1, 2]),
-        ]
-    };
+    let [reduce, batch, reduce_with, scan_with, scan]: [fn(); 5] = [
+        || assert_eq!(block::reduce(1, Add), grid::num_threads().x),
+        || _ = block::batch([1, 2], Add),
+        || _ = block::reduce_with(1, i32::min),
+        || _ = block::scan_with(1, i32::min),
+        || _ = block::exclusive_sum_items([1, 2]),
+    ];
     let leave_512: fn() = || shared![u8; MOST_SHARED - 512].write(0, 1);
     let leave_2048: fn() = || shared![u8; MOST_SHARED - 2048].write(0, 1);
     let one_more: fn() = || shared![u8; 1].write(0, 1);
@@ -148,8 +145,7 @@ fn shared_memory_belongs_to_one_block_of_one_launch() {
             cell.write(0, owner);
             other.write(0, 0);
         }
-        // SAFETY: every thread gets here.
-        unsafe { block::sync() };
+        block::sync();
         std::thread::yield_now();
         assert_eq!(cell.read(0), owner);
     };
@@ -193,8 +189,7 @@ fn outside_a_launch_there_is_one_lane_even_after_a_failed_one() {
     assert!(Launch::new(2, 64).run(|| panic!("a failure")).is_err());
     assert_eq!((grid::num_lanes(), grid::num_threads().x), (1, 1));
     assert_eq!(wave::running::reduce(7, Add).value, 7);
-    // SAFETY: this is the only thread.
-    assert_eq!(unsafe { block::reduce(7, Add) }, 7);
+    assert_eq!(block::reduce(7, Add), 7);
 }
 
 #[test]

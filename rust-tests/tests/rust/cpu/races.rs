@@ -102,7 +102,7 @@ fn reading_the_previous_blocks_result_is_a_race() {
     assert_finds(Race, 4, 32, |words| {
         let before = words.try_read(global_id().x.checked_sub(32));
         words.write(global_id().x, before.unwrap_or(0) + 1);
-        unsafe { block::sync() };
+        block::sync();
     });
 }
 
@@ -114,18 +114,16 @@ fn each_call_orders_only_the_memory_that_its_docs_say() {
         LaneMask::from_bits(0xF << (lane_id() & !3))
     }
     // Whether each call orders global memory within a wave and between waves, then the same for shared memory.
-    let calls: [([bool; 4], fn()); 8] = unsafe {
-        [
-            (nothing, || {}),
-            (all, || block::sync()),
-            (all, || _ = block::sync_any(true)),
-            (shared_only, || block::sync_shared()),
-            (wave_only, || wave::sync(ALL)),
-            (nothing, || wave::sync(own_four_lanes())),
-            (nothing, || _ = wave::shuffle(ALL, 1, 0, Width::WAVE)),
-            (nothing, || _ = block::scan(1, Add)),
-        ]
-    };
+    let calls: [([bool; 4], fn()); 8] = [
+        (nothing, || {}),
+        (all, || block::sync()),
+        (all, || _ = block::sync_any(true)),
+        (shared_only, || block::sync_shared()),
+        (wave_only, || wave::sync(ALL)),
+        (nothing, || wave::sync(own_four_lanes())),
+        (nothing, || _ = wave::shuffle(ALL, 1, 0, Width::WAVE)),
+        (nothing, || _ = block::scan(1, Add)),
+    ];
     for (number, (orders, call)) in calls.into_iter().enumerate() {
         for (case, is_ordered) in orders.into_iter().enumerate() {
             let kernel = |global: Buffer<u32>| {
@@ -148,7 +146,7 @@ fn a_write_must_come_after_every_read() {
         assert_finds(Race, 1, 32, |words| {
             words.read(0);
             if id() != unordered {
-                unsafe { wave::sync(LaneMask::from_bits(!(1 << unordered))) };
+                wave::sync(LaneMask::from_bits(!(1 << unordered)));
             }
             if id() == 0 {
                 words.write(0, 1);
@@ -176,7 +174,7 @@ fn the_read_that_a_release_leaves_out_is_remembered() {
         let outcome = Launch::new(2, 32).check_races().run(|| {
             let flag = words.scoped(1, Scope::Device);
             if block_id().x == 0 && words.read(0) == 0 && id() != unordered {
-                unsafe { wave::sync(LaneMask::from_bits(!(1 << unordered))) };
+                wave::sync(LaneMask::from_bits(!(1 << unordered)));
                 if id() == 0 {
                     flag.store(1, Release);
                 }
@@ -232,8 +230,8 @@ fn reading_unwritten_shared_memory_is_reported() {
         if id() < writers && block_id().x < blocks_that_write {
             values.write(id(), 0x5A5A_5A5A);
         }
-        unsafe { block::sync() };
-        unsafe { block::reduce(values.read(63 - id()), Min) };
+        block::sync();
+        block::reduce(values.read(63 - id()), Min);
     };
     assert_clean(2, 64, |_| least(64, 2));
     assert_finds(Unwritten, 2, 64, |_| least(63, 2));
@@ -294,10 +292,10 @@ fn the_last_block_reads_what_the_others_have_released() {
     let kernel = |words: Buffer<u32>, has_barrier: bool| {
         words.write(1 + global_id().x, 1);
         if has_barrier {
-            unsafe { block::sync() };
+            block::sync();
         }
         let is_last = id() == 0 && words.atomic(0).fetch_add(1, AcqRel) == num_blocks().x - 1;
-        if unsafe { block::sync_any(is_last) } {
+        if block::sync_any(is_last) {
             (0..20).for_each(|block| _ = words.read(1 + 100 * block + id()));
         }
     };
@@ -317,10 +315,7 @@ fn freeing_an_atomics_memory_does_not_crash_the_detector() {
 
 #[test]
 fn a_helper_in_both_arms_of_a_branch_is_reported_if_races_are_checked() {
-    let helpers: [fn(); 2] = [
-        || unsafe { block::sync() },
-        || _ = unsafe { wave::any(ALL, true) },
-    ];
+    let helpers: [fn(); 2] = [|| block::sync(), || _ = wave::any(ALL, true)];
     for helper in helpers {
         #[expect(clippy::if_same_then_else)]
         let kernel = || if id() < 9 { helper() } else { helper() };

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::time::Duration;
 
-use gpuintrin::bytemuck::NoUninit;
+use gpuintrin::bytemuck::{Pod, Zeroable};
 use gpuintrin::cpu::{ErrorKind, Launch};
 use gpuintrin::op::Add;
 use gpuintrin::{Buffer, LaneMask, Number, grid, thread, wave};
@@ -25,8 +25,7 @@ fn a_paused_lane_is_waited_for() {
     let pauses: [&dyn Fn(); 3] = [
         &|| assert_eq!((0..20_000).map(|i| ones.read(i)).sum::<u32>(), 20_000),
         &|| (0..1_000).for_each(|_| thread::suspend()),
-        // SAFETY: the mask names only this lane.
-        &|| (0..1_000).for_each(|_| unsafe { wave::sync(LaneMask::this_lane()) }),
+        &|| (0..1_000).for_each(|_| wave::sync(LaneMask::this_lane())),
     ];
     for (launch, pause) in launches().flat_map(|it| pauses.map(|pause| (it, pause))) {
         let kernel = || {
@@ -74,8 +73,7 @@ fn a_call_that_lanes_skip_in_a_loop_is_reported_with_its_remedies() {
         let error = assert_fails(outcome, ErrorKind::UnknownOrder, "wave::sync");
         assert!(error.to_string().contains("allow_any_grouping"));
 
-        // SAFETY: every lane gets here.
-        let sync = || unsafe { wave::sync(ALL) };
+        let sync = || wave::sync(ALL);
         let counts_all = || assert_eq!(skip_a_call(sync), 4 * grid::num_lanes());
         launch.run(counts_all).unwrap();
         (launch.allow_any_grouping().run(|| _ = skip_a_call(|| ()))).unwrap();
@@ -97,8 +95,7 @@ fn loops_whose_order_is_known_get_no_report() {
                 assert_eq!(LaneMask::running().count(), lanes / 4 * (3 - step));
             }
             assert_eq!(LaneMask::running().count(), lanes);
-            // SAFETY: every lane gets here.
-            unsafe { wave::sync(ALL) };
+            wave::sync(ALL);
         }
     };
     launches().for_each(|launch| launch.run(kernel).unwrap());
@@ -162,7 +159,7 @@ fn one_generic_line_with_two_types_is_two_calls() {
 
 #[test]
 fn two_types_with_one_name_are_two_calls() {
-    fn lanes<T: NoUninit>(value: T) -> (u64, &'static str) {
+    fn lanes<T: Pod>(value: T) -> (u64, &'static str) {
         let lanes = wave::running::broadcast(value).lanes;
         (lanes.bits(), type_name::<T>())
     }
@@ -172,7 +169,9 @@ fn two_types_with_one_name_are_two_calls() {
             #[repr(transparent)]
             struct Twin(u32);
             // SAFETY: it is only an integer.
-            unsafe impl NoUninit for Twin {}
+            unsafe impl Zeroable for Twin {}
+            // SAFETY: as above.
+            unsafe impl Pod for Twin {}
             lanes(Twin(1))
         }};
     }

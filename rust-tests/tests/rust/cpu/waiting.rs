@@ -39,8 +39,7 @@ fn a_thread_that_only_reads_a_buffer_lets_the_others_run() {
 fn a_wave_that_votes_in_a_loop_lets_the_next_one_run() {
     let done = AtomicBool::new(false);
     let kernel = || match grid::wave_id() {
-        // SAFETY: the wave's lanes leave the loop together.
-        0 => while unsafe { !wave::any(LaneMask::ALL, done.load(Relaxed)) } {},
+        0 => while !wave::any(LaneMask::ALL, done.load(Relaxed)) {},
         _ => done.store(true, Relaxed),
     };
     Launch::new(1, 64).run(kernel).unwrap();
@@ -54,10 +53,9 @@ fn waiting_for_what_never_comes_ends_at_the_time_limit() {
     let waits: [&dyn Fn(); 3] = [
         &|| thread::suspend(),
         &|| assert_eq!(flag.read(0), 0),
-        // SAFETY: every thread gets here.
-        &|| unsafe { block::sync() },
+        &|| block::sync(),
     ];
-    for (wait, line) in waits.into_iter().zip([2, 3, 5]) {
+    for (wait, line) in waits.into_iter().zip([2, 3, 4]) {
         let outcome = Launch::new(1, 2).time_limit(SHORT).run(|| {
             loop {
                 wait();

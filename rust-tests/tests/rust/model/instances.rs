@@ -162,33 +162,27 @@ pub fn width_of(lane: &Lane) -> Width {
 fn fold<T: Value, O: Operator<T> + Default>(call: Call, lane: &mut Lane) {
     let (mask, width) = (LaneMask::from_bits(lane.mask), width_of(lane));
     let (value, op) = (T::FROM_MODEL(lane.record[0]), O::default());
-    // SAFETY: the cases keep the contracts of masks, tiles and blocks.
-    lane.record[0] = T::TO_MODEL(unsafe {
-        match (call.team, call.function) {
-            (Team::Wave, Fold(Whole, ..)) => wave::reduce(mask, value, op),
-            (Team::Wave, Fold(Prefix, ..)) => wave::scan(mask, value, op),
-            (Team::Wave, Fold(Suffix, ..)) => wave::suffix_scan(mask, value, op),
-            (Team::Wave, _) => wave::exclusive_sum(mask, value),
-            (Team::Tile, Fold(Whole, ..)) => tile::reduce(value, op, width),
-            (Team::Tile, Fold(Prefix, ..)) => tile::scan(value, op, width),
-            (Team::Tile, _) => tile::exclusive_sum(value, width),
-            (Team::Block, Fold(Whole, ..)) => block::reduce(value, op),
-            (Team::Block, Fold(Prefix, ..)) => block::scan(value, op),
-            (Team::Block, _) => store_total(lane, block::exclusive_sum(value)),
-        }
+    lane.record[0] = T::TO_MODEL(match (call.team, call.function) {
+        (Team::Wave, Fold(Whole, ..)) => wave::reduce(mask, value, op),
+        (Team::Wave, Fold(Prefix, ..)) => wave::scan(mask, value, op),
+        (Team::Wave, Fold(Suffix, ..)) => wave::suffix_scan(mask, value, op),
+        (Team::Wave, _) => wave::exclusive_sum(mask, value),
+        (Team::Tile, Fold(Whole, ..)) => tile::reduce(value, op, width),
+        (Team::Tile, Fold(Prefix, ..)) => tile::scan(value, op, width),
+        (Team::Tile, _) => tile::exclusive_sum(value, width),
+        (Team::Block, Fold(Whole, ..)) => block::reduce(value, op),
+        (Team::Block, Fold(Prefix, ..)) => block::scan(value, op),
+        (Team::Block, _) => store_total(lane, block::exclusive_sum(value)),
     });
 }
 
 fn of_array<T: Value, O: Operator<T> + Default, const N: usize>(call: Call, lane: &mut Lane) {
     let values: [T; N] = std::array::from_fn(|index| T::FROM_MODEL(lane.record[index]));
-    // SAFETY: the cases keep the contracts of tiles and blocks.
-    let results = unsafe {
-        match (call.team, call.function) {
-            (Team::Tile, _) => tile::batch(values, O::default(), width_of(lane)),
-            (_, Batch(..)) => block::batch(values, O::default()),
-            (_, Items(Prefix, ..)) => block::scan_items(values, O::default()),
-            _ => store_total(lane, block::exclusive_sum_items(values)),
-        }
+    let results = match (call.team, call.function) {
+        (Team::Tile, _) => tile::batch(values, O::default(), width_of(lane)),
+        (_, Batch(..)) => block::batch(values, O::default()),
+        (_, Items(Prefix, ..)) => block::scan_items(values, O::default()),
+        _ => store_total(lane, block::exclusive_sum_items(values)),
     };
     lane.record[..N].copy_from_slice(&results.map(T::TO_MODEL));
 }
@@ -202,31 +196,25 @@ fn store_total<S, T: Value>(lane: &mut Lane, (sums, total): (S, T)) -> S {
 /// The tile functions that compare values.
 fn by_order<T: Value>(call: Call, lane: &mut Lane) {
     let (key, width) = (T::FROM_MODEL(lane.record[0]), width_of(lane));
-    // SAFETY: the cases keep the tile contract.
-    lane.record[0] = unsafe {
-        match call.function {
-            ArgMin(_) => tile::argmin(key, width).into(),
-            ArgMax(_) => tile::argmax(key, width).into(),
-            Sort(_) => T::TO_MODEL(tile::sort(key, width)),
-            _ => {
-                let (key, payload) = tile::sort_by_key(key, lane.record[1] as u32, width);
-                lane.record[1] = payload.into();
-                T::TO_MODEL(key)
-            }
+    lane.record[0] = match call.function {
+        ArgMin(_) => tile::argmin(key, width).into(),
+        ArgMax(_) => tile::argmax(key, width).into(),
+        Sort(_) => T::TO_MODEL(tile::sort(key, width)),
+        _ => {
+            let (key, payload) = tile::sort_by_key(key, lane.record[1] as u32, width);
+            lane.record[1] = payload.into();
+            T::TO_MODEL(key)
         }
     };
 }
 
 fn with_index<T: Value + Key>(call: Call, lane: &mut Lane) {
     let (value, index) = (T::FROM_MODEL(lane.record[0]), lane.record[1] as u32);
-    // SAFETY: the cases keep the contracts of tiles and blocks.
-    let (value, index) = unsafe {
-        match (call.team, call.function) {
-            (Team::Tile, MinIndexed(_)) => tile::argmin_indexed(value, index, width_of(lane)),
-            (Team::Tile, _) => tile::argmax_indexed(value, index, width_of(lane)),
-            (_, MinIndexed(_)) => block::argmin_indexed(value, index),
-            _ => block::argmax_indexed(value, index),
-        }
+    let (value, index) = match (call.team, call.function) {
+        (Team::Tile, MinIndexed(_)) => tile::argmin_indexed(value, index, width_of(lane)),
+        (Team::Tile, _) => tile::argmax_indexed(value, index, width_of(lane)),
+        (_, MinIndexed(_)) => block::argmin_indexed(value, index),
+        _ => block::argmax_indexed(value, index),
     };
     lane.record = vec![T::TO_MODEL(value), index.into()];
 }
@@ -235,33 +223,30 @@ fn with_index<T: Value + Key>(call: Call, lane: &mut Lane) {
 fn by_size<T: Value + Into<u64>>(call: Call, lane: &mut Lane) {
     let (mask, n, width) = (LaneMask::from_bits(lane.mask), lane.n, width_of(lane));
     let (value, is_set) = (T::FROM_MODEL(lane.record[0]), lane.record[0] != 0);
-    // SAFETY: the cases keep the contracts of masks, tiles and blocks.
-    lane.record[0] = unsafe {
-        match (call.team, call.function) {
-            (Team::Block, Count) => block::sync_count(is_set).into(),
-            (Team::Block, All) => block::sync_all(is_set).into(),
-            (Team::Block, Any) => block::sync_any(is_set).into(),
-            (Team::Block, Broadcast(_)) => block::broadcast(value, n).into(),
-            (Team::Tile, Ballot) => tile::ballot(is_set, width),
-            (Team::Tile, All) => tile::all(is_set, width).into(),
-            (Team::Tile, Any) => tile::any(is_set, width).into(),
-            (_, Shuffle(Route::Idx, _)) => wave::shuffle(mask, value, n, width).into(),
-            (_, Shuffle(Route::Up, _)) => wave::shuffle_up(mask, value, n, width).into(),
-            (_, Shuffle(Route::Down, _)) => wave::shuffle_down(mask, value, n, width).into(),
-            (_, Shuffle(Route::Xor, _)) => wave::shuffle_xor(mask, value, n, width).into(),
-            (_, Shuffle(Route::RotateUp, _)) => wave::rotate_up(mask, value, n, width).into(),
-            (_, Shuffle(Route::RotateDown, _)) => wave::rotate_down(mask, value, n, width).into(),
-            (_, Broadcast(_)) => wave::broadcast(mask, value).into(),
-            (_, MatchAny(_)) => wave::match_any(mask, value).bits(),
-            (_, MatchAll(_)) => wave::match_all(mask, value).bits(),
-            (_, Ballot) => wave::ballot(mask, is_set).bits(),
-            (_, Any) => wave::any(mask, is_set).into(),
-            (_, All) => wave::all(mask, is_set).into(),
-            (_, FirstLaneId) => wave::first_lane(mask).map_or(u64::MAX, u64::from),
-            (_, IsFirstInLane) => wave::is_first_lane(mask).into(),
-            (_, LaneRank) => mask.rank().into(),
-            (_, LaneIn) => mask.contains(grid::lane_id()).into(),
-            _ => unreachable!("nothing binds {call:?} to the Rust API"),
-        }
+    lane.record[0] = match (call.team, call.function) {
+        (Team::Block, Count) => block::sync_count(is_set).into(),
+        (Team::Block, All) => block::sync_all(is_set).into(),
+        (Team::Block, Any) => block::sync_any(is_set).into(),
+        (Team::Block, Broadcast(_)) => block::broadcast(value, n).into(),
+        (Team::Tile, Ballot) => tile::ballot(is_set, width),
+        (Team::Tile, All) => tile::all(is_set, width).into(),
+        (Team::Tile, Any) => tile::any(is_set, width).into(),
+        (_, Shuffle(Route::Idx, _)) => wave::shuffle(mask, value, n, width).into(),
+        (_, Shuffle(Route::Up, _)) => wave::shuffle_up(mask, value, n, width).into(),
+        (_, Shuffle(Route::Down, _)) => wave::shuffle_down(mask, value, n, width).into(),
+        (_, Shuffle(Route::Xor, _)) => wave::shuffle_xor(mask, value, n, width).into(),
+        (_, Shuffle(Route::RotateUp, _)) => wave::rotate_up(mask, value, n, width).into(),
+        (_, Shuffle(Route::RotateDown, _)) => wave::rotate_down(mask, value, n, width).into(),
+        (_, Broadcast(_)) => wave::broadcast(mask, value).into(),
+        (_, MatchAny(_)) => wave::match_any(mask, value).bits(),
+        (_, MatchAll(_)) => wave::match_all(mask, value).bits(),
+        (_, Ballot) => wave::ballot(mask, is_set).bits(),
+        (_, Any) => wave::any(mask, is_set).into(),
+        (_, All) => wave::all(mask, is_set).into(),
+        (_, FirstLaneId) => wave::first_lane(mask).map_or(u64::MAX, u64::from),
+        (_, IsFirstInLane) => wave::is_first_lane(mask).into(),
+        (_, LaneRank) => mask.rank().into(),
+        (_, LaneIn) => mask.contains(grid::lane_id()).into(),
+        _ => unreachable!("nothing binds {call:?} to the Rust API"),
     };
 }

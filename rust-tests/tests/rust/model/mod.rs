@@ -61,8 +61,7 @@ fn assert_results(shape: Shape, rounds: usize, cases: &[Case]) {
                 assert!(want.allows(bits), "word {word} is {bits:#x}, not {want}");
             }
             if has_barrier {
-                // SAFETY: no thread exits in the cases of tiles.
-                unsafe { block::sync() };
+                block::sync();
             }
         }
     };

@@ -47,23 +47,17 @@ fn bind<T: NoUninit + CheckedBitPattern>(call: Call, combine: fn(T, T) -> T) -> 
     if call.team != Team::Block {
         return bind_in_wave(call, combine);
     }
-    // SAFETY: the cases keep the block contract.
-    on_record(call, move |value, _| unsafe {
-        match call.function {
-            With(Whole, _) => block::reduce_with(value, combine),
-            _ => block::scan_with(value, combine),
-        }
+    on_record(call, move |value, _| match call.function {
+        With(Whole, _) => block::reduce_with(value, combine),
+        _ => block::scan_with(value, combine),
     })
 }
 
 fn bind_in_wave<T: NoUninit + CheckedBitPattern>(call: Call, combine: fn(T, T) -> T) -> Instance {
-    // SAFETY: the cases keep the contracts of masks and tiles.
-    on_record(call, move |value, lane| unsafe {
-        match (call.team, call.function) {
-            (Team::Wave, _) => wave::reduce_with(LaneMask::from_bits(lane.mask), value, combine),
-            (_, With(Whole, _)) => tile::reduce_with(value, combine, width_of(lane)),
-            _ => tile::scan_with(value, combine, width_of(lane)),
-        }
+    on_record(call, move |value, lane| match (call.team, call.function) {
+        (Team::Wave, _) => wave::reduce_with(LaneMask::from_bits(lane.mask), value, combine),
+        (_, With(Whole, _)) => tile::reduce_with(value, combine, width_of(lane)),
+        _ => tile::scan_with(value, combine, width_of(lane)),
     })
 }
 

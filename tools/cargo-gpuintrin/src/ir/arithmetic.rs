@@ -1,4 +1,4 @@
-//! Works around the back ends' optimisations of arithmetic that change a result.
+//! Works around the back ends' optimisations of arithmetic that change a result, or that cost a branch.
 //!
 //! These edits run after the optimiser, which would undo some of them and may create more such operations.
 
@@ -19,7 +19,7 @@ struct Detour {
 
 pub(super) const OPERAND: &str = r"(?:[^,(<]|\(.*?\)|<.*?>)+";
 
-const DETOURS: [Detour; 6] = [
+const DETOURS: [Detour; 7] = [
     // Integers that are known to fit in 24 bits are divided as floats. That can be off by one from 23 bits on, and gets
     // the sign of `MIN / -1` wrong. A 32-bit division by a constant is never lowered that way.
     Detour {
@@ -111,6 +111,18 @@ const DETOURS: [Detour; 6] = [
         },
         form: r"shl (?:nuw )?nsw (?<shift>i32 [^,]+, 31|i16 [^,]+, 15)\b",
         replacement: "${result}shl $shift",
+    },
+    // A count of trailing zeros becomes a branch and a count of ones, where the hardware needs two instructions.
+    Detour {
+        vendors: &[Vendor::Nvidia],
+        since: 0,
+        is_needed: |line| {
+            let is_named = line.contains("@llvm.cttz.i32") || line.contains("@llvm.cttz.i64");
+            is_named && opcode(line).is_some() && line.matches('%').count() > 1
+        },
+        form: r"(?:tail )?call [^@]*@llvm\.cttz\.(?<type>i\d+)\(i\d+ [^%]*(?<x>%[^,]+), ",
+        replacement: "  %new = call $type @llvm.bitreverse.$type($type $x)\n\
+                      ${result}call $type @llvm.ctlz.$type($type %new, ",
     },
 ];
 

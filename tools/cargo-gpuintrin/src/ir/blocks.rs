@@ -1,6 +1,6 @@
 //! The control-flow graph of a function.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::{pattern, reachable};
@@ -59,4 +59,25 @@ pub(super) fn back_edges(blocks: &[Block], header: usize) -> Vec<usize> {
     let is_latch = |from: &usize| blocks[*from].successors.contains(&header);
     let latches = (0..blocks.len()).filter(is_latch);
     latches.filter(|from| !outside.contains(from)).collect()
+}
+
+/// A set of blocks that includes at least one block of each cycle of the graph.
+pub(super) fn cut_cycles(successors: &[Vec<usize>]) -> BTreeSet<usize> {
+    let (mut cuts, mut is_on_path) = (BTreeSet::new(), vec![false; successors.len()]);
+    let mut unexplored = Vec::from_iter(successors.iter().map(|it| Some(it.iter())));
+    for start in 0..successors.len() {
+        let mut path = Vec::from_iter(unexplored[start].take().map(|edges| (start, edges)));
+        while let Some((block, edges)) = path.last_mut() {
+            is_on_path[*block] = true;
+            match edges.next() {
+                Some(&to) if is_on_path[to] => _ = cuts.insert(to),
+                Some(&to) => path.extend(unexplored[to].take().map(|edges| (to, edges))),
+                None => {
+                    is_on_path[*block] = false;
+                    path.pop();
+                }
+            }
+        }
+    }
+    cuts
 }

@@ -4,12 +4,15 @@
 //! without side effects terminates, and may then drop the loop as well, which leaves the access unchecked.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
 
 use anyhow::Result;
 
-use super::blocks::{Block, back_edges, blocks};
+use super::blocks::{Block, back_edges, blocks, cut_cycles};
 use super::references::References;
-use super::{defined_function, has_word, insert_before, instructions, kernels, opcode, pattern};
+use super::{
+    defined_function, has_word, insert_before, instructions, kernels, opcode, pattern, reachable,
+};
 use crate::process::report;
 use crate::toolchain::Llvm;
 
@@ -59,30 +62,17 @@ fn has_side_effect(line: &str, may_be_on_the_stack: bool) -> bool {
             let space = |number| line.contains(&format!(", ptr addrspace({number}) "));
             !is_plain && (!may_be_on_the_stack || is_store && (space(1) || space(3)))
         }
-        Some("call") => line.contains("@llvm.nvvm.barrier"),
-        _ => false,
+        _ => is_barrier(line),
     }
 }
 
-/// A set of blocks that includes at least one block of each cycle of the graph.
-fn cut_cycles(successors: &[Vec<usize>]) -> BTreeSet<usize> {
-    let (mut cuts, mut is_on_path) = (BTreeSet::new(), vec![false; successors.len()]);
-    let mut unexplored = Vec::from_iter(successors.iter().map(|it| Some(it.iter())));
-    for start in 0..successors.len() {
-        let mut path = Vec::from_iter(unexplored[start].take().map(|edges| (start, edges)));
-        while let Some((block, edges)) = path.last_mut() {
-            is_on_path[*block] = true;
-            match edges.next() {
-                Some(&to) if is_on_path[to] => _ = cuts.insert(to),
-                Some(&to) => path.extend(unexplored[to].take().map(|edges| (to, edges))),
-                None => {
-                    is_on_path[*block] = false;
-                    path.pop();
-                }
-            }
-        }
-    }
-    cuts
+fn is_barrier(line: &str) -> bool {
+    let names = [
+        "@llvm.nvvm.barrier",
+        "\"barrier.sync ",
+        "@llvm.amdgcn.s.barrier",
+    ];
+    opcode(line) == Some("call") && names.iter().any(|it| line.contains(it))
 }
 
 /// The edges along which a function might loop for ever without a side effect.
@@ -133,6 +123,29 @@ fn places<'a>(module: &'a str, report: &str) -> BTreeMap<usize, &'a str> {
         places.extend(found.map(|at| (at, function)));
     }
     places
+}
+
+/// The lines of each kernel, and those of them that may repeat for ever without passing a barrier.
+pub(super) fn waits(module: &str, report: &str) -> Vec<(Range<usize>, Vec<usize>)> {
+    let (finite, lines) = (finite_loops(report), Vec::from_iter(module.lines()));
+    let of_kernel = |head: usize| {
+        let kernel = kernels(lines[head]).pop()?;
+        let blocks = blocks(&lines, head);
+        let edges = risky_edges(
+            &blocks,
+            |block| finite.contains(&(kernel, block.label)),
+            |block| lines[block.lines.clone()].iter().any(|it| is_barrier(it)),
+        );
+        let repeats = |&block: &usize| {
+            reachable(edges[block].clone(), |it| edges[it].clone()).contains(&block)
+        };
+        let repeating = (0..blocks.len()).filter(repeats);
+        Some((
+            head..blocks.last()?.lines.end,
+            repeating.flat_map(|it| blocks[it].lines.clone()).collect(),
+        ))
+    };
+    (0..lines.len()).filter_map(of_kernel).collect()
 }
 
 /// Adds the side effects. `analyse` stands for [`analyse()`].

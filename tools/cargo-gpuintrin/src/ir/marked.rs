@@ -30,22 +30,10 @@ pub fn definition(name: &str, vendor: Vendor) -> Option<Definition> {
         ]),
         // The pass `hint-unrolling` has already turned these calls into loop metadata.
         ["unroll"] => plain(["void", "i32 %factor", "ret void"]),
-        // As atomics, these accesses are optimised correctly. `widen` later makes them ones that a GPU has.
-        ["load_16"] => plain([
-            "void",
-            "ptr %at, ptr %own",
-            "%all = load atomic i128, ptr %at monotonic, align 16
-             %words = bitcast i128 %all to <4 x i32>
-             store <4 x i32> %words, ptr %own, align 1
-             ret void",
-        ]),
-        ["store_16"] => plain([
-            "void",
-            "ptr %at, ptr %own",
-            "%words = load <4 x i32>, ptr %own, align 1
-             %all = bitcast <4 x i32> %words to i128
-             store atomic i128 %all, ptr %at monotonic, align 16
-             ret void",
+        [access] => Some([
+            "void".into(),
+            "ptr %at, ptr %own".into(),
+            buffer_access(access)?,
         ]),
         ["fence", ordering, scope] => {
             let scope = syncscope(scope, vendor)?;
@@ -58,6 +46,33 @@ pub fn definition(name: &str, vendor: Vendor) -> Option<Definition> {
         ]),
         _ => None,
     }
+}
+
+/// The metadata on the loads and stores of a `Buffer`.
+pub(super) const OF_A_BUFFER: &str = ", !gpuintrin.buffer ";
+
+/// The body of `load_SIZE` or `store_SIZE`. As atomics, these are optimised correctly. [`widen`] later makes those of 16
+/// bytes ones that a GPU has.
+fn buffer_access(name: &str) -> Option<String> {
+    let (operation, size) = name.split_once('_')?;
+    let ty = format!("i{}", 8 * size.parse::<u32>().ok()?);
+    let own = if size == "16" { "<4 x i32>" } else { &ty };
+    let at = format!("ptr %at monotonic, align {size}{OF_A_BUFFER}!{{}}");
+    Some(match operation {
+        "load" => format!(
+            "%all = load atomic {ty}, {at}
+             %words = bitcast {ty} %all to {own}
+             store {own} %words, ptr %own, align 1
+             ret void"
+        ),
+        "store" => format!(
+            "%words = load {own}, ptr %own, align 1
+             %all = bitcast {own} %words to {ty}
+             store atomic {ty} %all, {at}
+             ret void"
+        ),
+        _ => return None,
+    })
 }
 
 fn atomic(operation: &str, ty: &str, scope: &str, vendor: Vendor) -> String {
@@ -120,12 +135,14 @@ pub(crate) fn is_wide(text: &str) -> bool {
 
 /// Turns 16-byte atomic loads and stores, which not every GPU has, into volatile vector accesses. Both back ends give
 /// those one instruction, cached like a relaxed atomic. This runs after address spaces have been inferred, because LLVM
-/// would leave a volatile access generic.
+/// would leave a volatile access generic. An unordered one becomes a plain access.
 pub(crate) fn widen(module: &str) -> String {
-    let load =
-        pattern(r"^(  .+ = )load atomic i128, (ptr .*) monotonic(, align \d+)(, !dbg !\d+)?.*");
-    let store =
-        pattern(r"^  store atomic i128 (.*?), (ptr .*) monotonic(, align \d+)(, !dbg !\d+)?.*");
+    let load = pattern(
+        r"^(  .+ = )load atomic i128, (ptr .*) (?:monotonic|unordered)(, align \d+)(, !dbg !\d+)?.*",
+    );
+    let store = pattern(
+        r"^  store atomic i128 (.*?), (ptr .*) (?:monotonic|unordered)(, align \d+)(, !dbg !\d+)?.*",
+    );
     let new_load = "  %new = load volatile <4 x i32>, $2$3$4\n${1}bitcast <4 x i32> %new to i128";
     let new_store =
         "  %new = bitcast i128 $1 to <4 x i32>\n  store volatile <4 x i32> %new, $2$3$4";
@@ -139,6 +156,12 @@ pub(crate) fn widen(module: &str) -> String {
             true => (&load, new_load),
             false => (&store, new_store),
         };
+        let kind = if has_word(line, "unordered") {
+            ""
+        } else {
+            "volatile "
+        };
+        let replacement = replacement.replace("volatile ", kind);
         form.replace(line, replacement.replace("%new", &format!("%wide.{count}")))
     })
 }
@@ -160,10 +183,14 @@ pub(crate) fn narrow_in_shared_memory(module: &str, vendor: Vendor) -> String {
 
 /// Whether the line is an atomic on shared memory that has system scope and could do with block scope.
 pub(crate) fn has_too_wide_a_scope(line: &str) -> bool {
+    is_shared_atomic(line) && !line.contains("syncscope") && !line.contains("seq_cst")
+}
+
+pub(super) fn is_shared_atomic(line: &str) -> bool {
     let is_atomic =
         matches!(opcode(line), Some("atomicrmw" | "cmpxchg")) || has_word(line, "atomic");
     // After a parenthesis, the address space would be that of an operand of a constant expression.
     let before_space = || Some(line.split_once("ptr addrspace(3) ")?.0);
     let is_shared = || before_space().is_some_and(|it| !it.contains('('));
-    is_atomic && is_shared() && !line.contains("syncscope") && !line.contains("seq_cst")
+    is_atomic && is_shared()
 }

@@ -10,16 +10,22 @@ use super::{NAME, defined_function, kernels, map_lines, pattern};
 /// ptxas reserves these names.
 const RESERVED_IN_PTX: [&str; 5] = ["_", "A7", "WARP_SZ", "function_name", "inlined_at"];
 
-/// A name as Rust wrote it. The IR has each byte beyond ASCII as `\XX`.
+/// A name as Rust wrote it.
 pub(crate) fn unescape(name: &str) -> String {
-    let mut pieces = name.split('\\');
-    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        let escaped = u8::from_str_radix(piece.get(..2).unwrap_or_default(), 16).ok();
-        bytes.push(escaped.unwrap_or(b'\\'));
-        bytes.extend(piece.bytes().skip(if escaped.is_some() { 2 } else { 0 }));
+    String::from_utf8_lossy(&bytes_of(name)).into_owned()
+}
+
+/// The bytes of a name or a string. The IR has each that it does not print as `\XX`, and a backslash twice.
+pub(super) fn bytes_of(mut text: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while let Some((plain, rest)) = text.split_once('\\') {
+        let escaped = u8::from_str_radix(rest.get(..2).unwrap_or_default(), 16).ok();
+        bytes.extend(plain.bytes().chain([escaped.unwrap_or(b'\\')]));
+        text = rest
+            .get(1 + usize::from(escaped.is_some())..)
+            .unwrap_or_default();
     }
-    String::from_utf8_lossy(&bytes).into_owned()
+    [&bytes, text.as_bytes()].concat()
 }
 
 /// Renames a kernel such as `r#match` to `match`, which the macro `kernel!` cannot do.

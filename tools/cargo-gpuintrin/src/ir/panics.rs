@@ -1,13 +1,24 @@
 //! Edits to the functions that start a panic, and to the trap that ends it.
 
-use super::{edit_lines, find_pair, has_word, opcode};
+pub(crate) mod checks;
+pub(crate) mod defer;
+pub(crate) mod report;
 
-/// Inlines the functions that start a panic. If the panic handler ignores the message, they then optimise away, whereas
-/// a single call would cost the kernel a stack and many registers.
+use super::{defined_function, edit_lines, find_pair, has_word, opcode, with_attribute};
+
+/// Inlines the functions that start a panic, and the one that gives its literal message. Unless the handler formats
+/// the message, they then optimise away, whereas a single call would cost the kernel a stack and many registers.
 pub(crate) fn inline(module: &str) -> String {
     edit_lines(module, |line| {
+        if defined_function(line).is_some_and(|name| name.contains("PanicMessage6as_str")) {
+            return Some(with_attribute(line, "alwaysinline"));
+        }
         let never_returns = line.starts_with("attributes #") && line.contains(" noreturn");
-        never_returns.then(|| line.replace(" noinline", " alwaysinline"))
+        let is_wanted = never_returns && (line.contains(" noinline") || line.contains(" cold"));
+        is_wanted.then(|| {
+            line.replace(" noinline", "")
+                .replace(" noreturn", " alwaysinline noreturn")
+        })
     })
 }
 

@@ -1,10 +1,11 @@
 //! Statics in a block's shared memory.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use regex_lite::Captures;
 
-use super::{NAME, edit_lines, has_word, map_lines, pattern};
+use super::{NAME, edit_lines, has_word, map_lines, opcode, pattern};
 use crate::Vendor;
 
 /// A `static` in this section lives in the block's shared memory.
@@ -37,6 +38,40 @@ pub(crate) fn place(module: &str, vendor: Vendor) -> String {
 
 pub(crate) fn is_unplaced(line: &str) -> bool {
     line.starts_with('@') && line.contains("\".gpuintrin.shared\"")
+}
+
+const ARRAY: &str = "@gpuintrin.shared(";
+
+/// Turns the calls that `shared!` makes into addresses of arrays: one for each place in the source, type and size.
+pub(crate) fn make_arrays(module: &str) -> String {
+    let number = r"i64 (?:noundef )?(-?\d+)";
+    let call = pattern(&format!(
+        r"^(  %.+? = )call [^@]*@gpuintrin\.shared\([^@]*({NAME})[^,]*, {number}, {number}, {number}\).*?(, !dbg !\d+)?$"
+    ));
+    let (mut numbers, mut arrays) = (HashMap::new(), String::new());
+    let edited = edit_lines(module, |line| {
+        let found = line.contains(ARRAY).then(|| call.captures(line))??;
+        let (size, alignment) = (&found[4], found[5].parse::<u64>().ok()?.max(16));
+        let next = numbers.len();
+        let number = *numbers
+            .entry([&found[2], &found[3], size].join(" "))
+            .or_insert(next);
+        let name = format!("@__gpuintrin_shared_{number}");
+        if number == next {
+            arrays += &format!(
+                "{name} = internal addrspace(3) global [{size} x i8] undef, align {alignment}\n"
+            );
+        }
+        let (result, line) = (&found[1], found.get(6).map_or("", |it| it.as_str()));
+        Some(format!(
+            "{result}addrspacecast ptr addrspace(3) {name} to ptr{line}"
+        ))
+    });
+    edited + &arrays
+}
+
+pub(crate) fn asks_for_an_array(line: &str) -> bool {
+    line.contains(ARRAY) && opcode(line).is_some()
 }
 
 /// Tells LLVM that shared memory starts with arbitrary but fixed bits. Otherwise a read before any write would give an

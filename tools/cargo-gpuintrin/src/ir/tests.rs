@@ -230,6 +230,8 @@ define amdgpu_kernel void @innocent() {
 const MODULE: &str = r#"
 @shared = internal @SPACE@ global [4 x i32] undef, section ".gpuintrin.shared", align 4
 @"größe" = internal @SPACE@ global i32 0
+@shared.site = constant i8 0
+@message = constant [2 x i8] c"no"
 define @KERNEL@ void @"r#match"(ptr dead_on_return noalias noundef align 8 captures(address) dereferenceable(24) %s, ptr %p, i32 %n, float %x) #0 {
   %own = call ptr @stack()
   store i32 %n, ptr @SPACE@ @shared
@@ -247,6 +249,9 @@ define @KERNEL@ void @"r#match"(ptr dead_on_return noalias noundef align 8 captu
   %pair = cmpxchg weak ptr %p, i32 0, i32 1 acquire monotonic, align 4
   %scoped = atomicrmw add ptr %p, i32 1 syncscope("block") monotonic, align 4
   %local = atomicrmw or ptr addrspace(3) null, i32 1 monotonic, align 4
+  %array = call ptr @gpuintrin.shared(ptr @shared.site, i64 -7, i64 256, i64 4)
+  %cell = load atomic i32, ptr addrspace(3) null monotonic, align 4, !gpuintrin.buffer !3
+  store atomic i32 %n, ptr addrspace(3) null unordered, align 4
   call void @gpuintrin.fence.release.block()
   fence syncscope("singlethread") seq_cst
   call void @gpuintrin.kernel(i64 -5, i32 16, i32 8, i32 1, i32 2)
@@ -263,6 +268,7 @@ end:
 define void @panic(ptr %s) #1 {
   %slot = alloca i32, addrspace(5)
   call void @panic(ptr %s)
+  call void @gpuintrin.panic(ptr null, ptr @message, i64 2)
   call void @llvm.trap()
   unreachable
 }
@@ -271,6 +277,8 @@ define i16 @_ZN4half6bfloat7convert11f32_to_bf16(float %value) {
 }
 declare void @gpuintrin.fence.release.block()
 declare ptr @stack()
+declare ptr @gpuintrin.shared(ptr, i64, i64, i64)
+declare void @gpuintrin.panic(ptr, ptr, i64)
 declare void @gpuintrin.kernel(i64, i32, i32, i32, i32)
 declare void @gpuintrin.unroll(i32)
 declare float @__gpuintrin_frem_float_float(float, float)
@@ -281,6 +289,7 @@ attributes #1 = { cold noinline noreturn }
 !0 = distinct !DICompileUnit(language: DW_LANG_Rust, file: !1, emissionKind: FullDebug)
 !1 = !DIFile(filename: "lib.rs", directory: "")
 !2 = !{i32 2, !"Debug Info Version", i32 3}
+!3 = !{}
 "#;
 
 /// For each pass that edits IR: a GPU, the text that the pass leaves in [`MODULE`], and a change of spelling
@@ -297,15 +306,19 @@ const CASES: &[(&str, &str, &str, [&str; 2])] = &[
     ("pass-structs-by-value", "gfx900", "ptr addrspace(4) byref([24 x i8]) align 8 %s, ptr %p", ["dead_on_return", ""]),
     ("keep-only-source-lines", "sm_90", "DebugDirectivesOnly", ["FullDebug", "Full"]),
     ("inline-panics", "gfx900", "alwaysinline noreturn", ["attributes #", "group #"]),
+    ("make-shared-arrays", "gfx900", "global [256 x i8] undef, align 16", ["i64 256", "i64 u0x100"]),
     ("initialise-shared-memory", "gfx900", "externally_initialized", ["@shared = internal", "@shared = thread_local(initialexec)"]),
     ("call-builtins", "sm_90", "call float @__gpuintrin_frem", ["frem float", "frem fast(1) float"]),
     ("convert-halves", "sm_90", "fptrunc float %value to bfloat", ["float %value", "float"]),
     ("hint-unrolling", "gfx900", "label %loop, !llvm.loop", ["(i32 4)", "(i32 signext 4)"]),
     ("define-marked-calls", "gfx900", r#"fence syncscope("workgroup") release"#, ["block()", "block ()"]),
     ("guard-the-stack", "sm_90", "@guard.1(ptr %p, i32 0, i32 1)", ["release, align", "release align"]),
-    ("widen", "sm_90", "load volatile <4 x i32>, ptr %p, align 16", ["monotonic, align 16", "unordered, align 16"]),
+    ("merge-shared-loads", "gfx900", "i32, ptr addrspace(3) null unordered", ["", ""]),
+    ("widen", "sm_90", "load volatile <4 x i32>, ptr %p, align 16", ["monotonic, align 16", "acquire, align 16"]),
+    ("make-accesses-plain", "sm_90", "store i32 %n, ptr addrspace(3) null, align", ["unordered, align", "unordered align"]),
     ("narrow-scopes", "gfx900", r#"null, i32 1 syncscope("workgroup")"#, ["atomicrmw or", "atomicrmw volatile or"]),
     ("keep-endless-loops", "sm_90", "pmevent", ["label %", "block %"]),
+    ("report-panics", "gfx900", r#"c"\6E\6F""#, ["i64 2)", "i32 2)"]),
     ("avoid-shortcuts", "gfx900", "@llvm.canonicalize.f32(float %x)", ["sdiv exact", "sdiv exact nneg"]),
     ("avoid-shortcuts", "gfx900 from LLVM 23", "sat.v2i16.v2f64(<2 x double> %", ["(<2 x float> %v", "(<2 x real> %v"]),
     ("avoid-shortcuts", "sm_90", "shl i32 %n, 31", ["nuw nsw", "nsw nuw"]),
@@ -341,9 +354,11 @@ fn printed(clang: &Clang, vendor: Vendor, module: &str) -> Result<String> {
 fn apply(name: &str, module: &str, job: &Job) -> Result<String> {
     let pass = PASSES.iter().find(|it| it.name == name).unwrap();
     assert!((pass.applies)(job), "{name} does not apply");
-    // Only the edits of these two are run, since `opt` cannot read the text of a later LLVM.
+    // Only the edits of these are run, since `opt` cannot read the text of a later LLVM.
     let edited = match name {
         "widen" => marked::widen(module),
+        "merge-shared-loads" => plain_accesses::unorder(module, ""),
+        "report-panics" => panics::report::report(module, job.target.vendor())?,
         "keep-endless-loops" => endless::keep(module, |_| Ok("".into()), |_| Ok(module.into()))?,
         _ => (pass.run)(module, job)?,
     };
@@ -399,6 +414,52 @@ fn the_passes_that_run_opt_or_edit_ptx_do_their_work_or_fail() -> Result<()> {
     }
     for unknown in ["\tneg.s16 %rs1,%rs2;", "\tmin.f32 \t%r1, %r2, 0f3F800000;"] {
         assert!(apply("correct-ptx", unknown, &job).is_err(), "{unknown}");
+    }
+    Ok(())
+}
+
+/// With constant lengths the optimiser runs the kernel, so what is left is what a thread would do.
+#[test]
+fn after_a_failed_check_a_thread_makes_no_access_and_reports_the_first() -> Result<()> {
+    let step = |at: usize| {
+        let (site, next) = (at / 2, at + 1);
+        format!(
+            "step.{at}:\n  %fits.{at} = icmp ugt i64 %length, {at}\n  br i1 %fits.{at}, label %store.{at}, label %panic.{site}
+store.{at}:\n  store volatile i32 {at}, ptr addrspace(1) %p, align 4\n  br label %step.{next}\n"
+        )
+    };
+    let steps = String::from_iter((0..6).map(step));
+    let panic = |site| {
+        format!("panic.{site}:\n  call void @__gpuintrin_report(i32 {site})\n  unreachable\n")
+    };
+    let (job, panics) = (job("sm_90"), String::from_iter((0..3).map(panic)));
+    for length in 0..=6 {
+        let module = format!(
+            "target triple = \"nvptx64-nvidia-cuda\"
+define ptx_kernel void @k(ptr addrspace(1) %p) {{
+start:\n  %length = add i64 {length}, 0\n  br label %step.0\n{steps}step.6:\n  ret void\n{panics}}}
+declare void @__gpuintrin_report(i32)\ndeclare void @__gpuintrin_record(i32)\n"
+        );
+        let deferred = panics::defer::defer(&panics::checks::merge(&module));
+        assert!(deferred.contains("call void @__gpuintrin_guard_0("));
+        let left = crate::pipeline::optimise(&job.llvm, &deferred, &["k"], "default<O2>", &[])?;
+        let numbers = |after| {
+            Vec::from_iter(
+                left.split(after)
+                    .skip(1)
+                    .filter_map(|it| it[..1].parse::<u32>().ok()),
+            )
+        };
+        assert_eq!(
+            numbers("store volatile i32 "),
+            Vec::from_iter(0..length),
+            "{left}"
+        );
+        assert_eq!(
+            numbers("_report(i32 "),
+            Vec::from_iter((length < 6).then_some(length / 2)),
+            "{left}"
+        );
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! `cargo test` runs this kernel on the CPU. `cargo gpuintrin build --gpu GPU` builds it for a GPU.
 #![no_std]
+#![forbid(unsafe_code)]
 
 use gpuintrin::{Buffer, block, grid, op::Add};
 
@@ -9,8 +10,8 @@ gpuintrin::kernel! {
     /// To a host, this is `sum(const uint32_t *values, size_t, uint32_t *total, size_t)`.
     pub fn sum(values: &[u32], total: Buffer<u32>) {
         let value = values.get(grid::global_id().x as usize).copied();
-        // SAFETY: every thread of the block gets here, even one that has no value.
-        let of_block = unsafe { block::reduce(value.unwrap_or(0), Add) };
+        // Every thread of the block must call, even one that has no value.
+        let of_block = block::reduce(value.unwrap_or(0), Add);
         if grid::flat_thread_id() == 0 {
             total.atomic_add(0, of_block);
         }

@@ -1,4 +1,5 @@
 //! Runs a kernel on this machine's GPU or, if there is none, on the CPU.
+#![forbid(unsafe_code)]
 
 use gpuintrin_host::{Device, Launch, Result, include_kernels, launch};
 

@@ -40,7 +40,8 @@ enum { LOG = hipJitOptionErrorLogBuffer, LOG_SIZE = hipJitOptionErrorLogBufferSi
 _Static_assert(hipErrorNoDevice == 100 && hipErrorInvalidDevice == 101 &&
                    hipErrorOutOfMemory == 2 && hipErrorIllegalAddress == 700 &&
                    hipErrorLaunchOutOfResources == 701 && hipStreamNonBlocking == 1 &&
-                   hipErrorNotReady == 600 && hipEventDisableTiming == 2 && hipHostMallocDefault == 0 &&
+                   hipErrorNotFound == 500 && hipErrorNotReady == 600 &&
+                   hipEventDisableTiming == 2 && hipHostMallocDefault == 0 &&
                    HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK == 0,
                "the crate's values");
 static const unsigned allowed_shared = MOST_SHARED;
@@ -164,6 +165,8 @@ static struct Stream {
 } streams[16];
 static _Atomic int stream_count;
 static int fault;
+// The variable through which a Rust kernel reports a panic.
+static uint32_t **panics;
 static float now_ms;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
@@ -196,6 +199,8 @@ static int finish(struct Stream *stream, const Work *last) {
       break;
     case STRAY:
     case PANIC:
+      if (work->kind == PANIC && panics && *panics)
+        memcpy(*panics, (uint32_t[]){1 | 2 << 16, 70000, 2 | 3 << 16, 4 | 5 << 10 | 6 << 20}, 16);
       fault = work->kind == STRAY ? FAULT : TRAP;
     }
   }
@@ -332,6 +337,14 @@ API(cuModuleGetFunction, hipModuleGetFunction)
 (hipFunction_t *function, hipModule_t module, const char *name) {
   *function = (hipFunction_t)strstr((char *)module, name);
   return *function ? 0 : NOT_FOUND;
+}
+API(cuModuleGetGlobal_v2, hipModuleGetGlobal)
+(hipDeviceptr_t *address, size_t *size, hipModule_t module, const char *name) {
+  static const char START[] = "\0\0\0\0\0\0\0\0src/lib.rs:7:9\0on purpose";
+  if (!strstr((char *)module, name))
+    return NOT_FOUND;
+  allocate(address, *size = sizeof START - 1, false);
+  return panics = memcpy(*address, START, *size), 0;
 }
 API(cuFuncGetAttribute, hipFuncGetAttribute)(int *value, hipFunction_attribute attribute, hipFunction_t) {
   return attribute ? INVALID : (*value = MOST_THREADS, 0);

@@ -53,7 +53,9 @@ fn counts_the_letters_of_a_text() -> Result<(), gpuintrin::cpu::Error> {
         let mut counts = [0; BINS];
         let buffer = Buffer::new(&mut counts);
         let launch = gpuintrin::cpu::Launch::new(3, 100).wave_size(wave_size);
-        launch.run(|| histogram(text.as_bytes(), buffer))?;
+        launch
+            .check_races()
+            .run(|| histogram(text.as_bytes(), buffer))?;
         let letters = b"abcdr".map(|letter| counts[usize::from(letter)]);
         assert_eq!(letters, [500, 200, 100, 100, 200]);
         assert_eq!(counts.iter().sum::<u32>(), 1100);

@@ -125,6 +125,190 @@ pub fn gemm(shape: Shape) -> Problem {
     Problem::new("gemm", launch, with_lengths(arguments, &[4, 4, 4]))
 }
 
+/// A row is a head, and a column a token. All heads are alike.
+pub fn attention(
+    Shape {
+        rows: heads,
+        columns: length,
+    }: Shape,
+) -> Problem {
+    // The queries repeat after this many, so that the CPU is quick.
+    const QUERIES: usize = 16;
+    let all = random((QUERIES + 2 * length) * 64, within_one);
+    let (q, rest) = all.split_at(QUERIES * 64);
+    let (k, v) = rest.split_at(length * 64);
+    let attend = |query: &[f32]| {
+        let score = |key: &[f32]| query.iter().zip(key).map(|(a, b)| a * b).sum::<f32>() / 8.0;
+        let shares = reference::softmax_on_cpu(&Vec::from_iter(k.chunks(64).map(score)));
+        let term = move |(share, value): (&f64, &[f32]), at: usize| share * f64::from(value[at]);
+        (0..64).map(move |at| shares.iter().zip(v.chunks(64)).map(|it| term(it, at)).sum())
+    };
+    let words = heads * length * 64;
+    let [q_in, k_in, v_in] = [q, k, v].map(|it| Input(bits(it).repeat(words / it.len())));
+    let expected = Expected::new(words, Format::F32(|_| 1e-5), q.chunks(64).flat_map(attend));
+    let arguments = with_lengths([q_in, k_in, v_in, count(length), Output(expected)], &[4; 4]);
+    let launch = Launch::blocks([length as u32 / 128, heads as u32, 1], [128, 1, 1]);
+    Problem::new("attention", launch, arguments)
+}
+
+/// Random keys, and how many have each digit in each pass.
+fn keys_and_counts(shape: Shape) -> (Vec<u32>, Vec<u32>) {
+    let (keys, mut counts) = (random(shape.size(), |rng| rng.u32(..)), vec![0; 1024]);
+    for (pass, digit) in keys
+        .iter()
+        .flat_map(|key| key.to_le_bytes().into_iter().enumerate())
+    {
+        counts[256 * pass + usize::from(digit)] += 1;
+    }
+    (keys, counts)
+}
+
+pub fn digit_counts(shape: Shape) -> Problem {
+    let (keys, counts) = keys_and_counts(shape);
+    let arguments = [
+        Input(keys),
+        Update(vec![0; 1024], Expected::integers(counts)),
+    ];
+    let launch = Launch::linear(shape.size().div_ceil(8192).min(1056) as u32, 256);
+    Problem::new("digit_counts", launch, with_lengths(arguments, &[1; 2]))
+}
+
+/// The second of the sort's four passes.
+pub fn sweep(shape: Shape) -> Problem {
+    let ((keys, counts), tiles) = (keys_and_counts(shape), shape.size().div_ceil(4096));
+    let values = Vec::from_iter(0..keys.len() as u32);
+    let mut order = values.clone();
+    order.sort_by_cached_key(|&index| keys[index as usize] >> 8 & 255);
+    let sorted = Expected::integers(order.iter().map(|&index| keys[index as usize]));
+    let arguments = [
+        Value(1),
+        Input(counts),
+        Input(keys),
+        Input(values),
+        Scratch(vec![0; 256 * tiles + 1]),
+        Output(sorted),
+        Output(Expected::integers(order)),
+    ];
+    Problem::new(
+        "sweep",
+        Launch::linear(tiles as u32, 256),
+        with_lengths(arguments, &[1; 6]),
+    )
+}
+
+/// A row is a square plane, and a column its side.
+pub fn stencil(
+    Shape {
+        rows: depth,
+        columns: side,
+    }: Shape,
+) -> Problem {
+    let (heat, steps) = (
+        random(depth * side * side, small_integer),
+        [1, side, side * side],
+    );
+    let cell = |at: usize| {
+        let mut axes = [at % side, at / side % side, at / side / side]
+            .into_iter()
+            .zip([side, side, depth]);
+        f64::from(
+            match axes.all(|(position, size)| position > 0 && position + 1 < size) {
+                true => {
+                    heat[at] / 4.0
+                        + steps
+                            .iter()
+                            .map(|step| heat[at - step] + heat[at + step])
+                            .sum::<f32>()
+                            / 8.0
+                }
+                false => heat[at],
+            },
+        )
+    };
+    let next = Output(exactly(heat.len(), (0..heat.len()).map(cell)));
+    let arguments = [
+        Input(bits(&heat)),
+        count(side),
+        count(side),
+        count(depth),
+        Float(0.125),
+        next,
+    ];
+    let blocks = [side.div_ceil(32), side.div_ceil(8), depth.div_ceil(16)].map(|it| it as u32);
+    Problem::new(
+        "stencil",
+        Launch::blocks(blocks, [32, 8, 1]),
+        with_lengths(arguments, &[1; 2]),
+    )
+}
+
+pub fn convolution(shape @ Shape { rows, columns }: Shape) -> Problem {
+    let (image, weights) = (
+        random(shape.size(), small_integer),
+        random(49, small_integer),
+    );
+    let pixel = |at: usize| {
+        let term = |tap: usize| {
+            let (x, y) = (
+                (at % columns + tap % 7).checked_sub(3)?,
+                (at / columns + tap / 7).checked_sub(3)?,
+            );
+            (x < columns && y < rows).then(|| weights[tap] * image[y * columns + x])
+        };
+        f64::from((0..49).filter_map(term).sum::<f32>())
+    };
+    let output = Output(exactly(shape.size(), (0..shape.size()).map(pixel)));
+    let arguments = [
+        Input(bits(&image)),
+        Input(bits(&weights)),
+        count(columns),
+        count(rows),
+        output,
+    ];
+    let blocks = [columns, rows, 1].map(|it| it.div_ceil(32) as u32);
+    Problem::new(
+        "convolution",
+        Launch::blocks(blocks, [32, 8, 1]),
+        with_lengths(arguments, &[1; 3]),
+    )
+}
+
+/// A row is a vertex, which has about as many edges as there are columns. A quarter of the vertices are the frontier.
+pub fn search(
+    Shape {
+        rows: vertices,
+        columns: degree,
+    }: Shape,
+) -> Problem {
+    const LEVEL: u32 = 5;
+    let mut starts = vec![0];
+    for degree in random(vertices, |rng| rng.u32(..=2 * degree as u32)) {
+        starts.push(starts[starts.len() - 1] + degree);
+    }
+    let edges = random(starts[vertices] as usize, |rng| rng.u32(..vertices as u32));
+    let frontier = Vec::from_iter((0..vertices as u32).step_by(4));
+    let mut levels = vec![0; vertices];
+    for pair in starts.windows(2).step_by(4) {
+        for &neighbour in edges[pair[0] as usize..pair[1] as usize]
+            .iter()
+            .filter(|&it| it % 4 != 0)
+        {
+            levels[neighbour as usize] = LEVEL;
+        }
+    }
+    let launch = thread_for_each(frontier.len());
+    let arguments = [
+        Input(starts),
+        Input(edges),
+        Input(frontier),
+        Value(LEVEL),
+        Scratch(vec![0x1111_1111; vertices.div_ceil(32)]),
+        Update(vec![0; vertices], Expected::integers(levels)),
+        Scratch(vec![0; vertices + 1]),
+    ];
+    Problem::new("search", launch, with_lengths(arguments, &[1; 6]))
+}
+
 /// Runs each kernel on small problems.
 pub fn check(program: &Program) -> Result<()> {
     let problems = [
@@ -135,6 +319,12 @@ pub fn check(program: &Program) -> Result<()> {
         n_body(Shape::new(512, 4)),
         gemm(Shape::new(24, 128)),
         prefix_sums(Shape::new(9, 1028)),
+        attention(Shape::new(2, 128)),
+        digit_counts(Shape::new(9, 1031)),
+        sweep(Shape::new(9, 1031)),
+        stencil(Shape::new(18, 35)),
+        convolution(Shape::new(37, 70)),
+        search(Shape::new(1500, 3)),
         scan_in_rust(reference::scan_behind_unfinished_chunks()),
     ];
     (problems.iter()).try_for_each(|problem| problem.check(program).context(problem.kernel))
