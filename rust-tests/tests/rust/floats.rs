@@ -22,8 +22,29 @@ fn interpret(target: Target) -> Result<()> {
 }
 
 /// How many instructions of `kernel` contain `part`. The kernel must make no call and use no stack.
+/// Leaves out the store and the fence that report a panic.
+fn own_instructions(program: &Program, kernel: &str) -> Result<Vec<String>> {
+    let mut own = Vec::<String>::new();
+    for line in program.instructions(kernel)? {
+        if line.starts_with("s_trap") {
+            let record = own.iter().rposition(|it| it.starts_with("global_store"));
+            own.truncate(record.unwrap_or(own.len()));
+        }
+        let is_record = |it: &mut String| {
+            it.starts_with("st.volatile.global.v4") && line.starts_with("fence.sc.sys")
+        };
+        if own.pop_if(is_record).is_none() {
+            own.push(line.to_owned());
+        }
+    }
+    Ok(own)
+}
+
 fn count(program: &Program, kernel: &str, part: &str) -> Result<usize> {
-    let (found, instructions) = (program.footprint(kernel)?, program.instructions(kernel)?);
+    let (found, instructions) = (
+        program.footprint(kernel)?,
+        own_instructions(program, kernel)?,
+    );
     let is_inlined = found.calls == 0 && !found.has_stack;
     assert!(is_inlined, "`{kernel}` has {found:?}");
     Ok(instructions.iter().filter(|it| it.contains(part)).count())
@@ -90,7 +111,7 @@ fn amdgpu_has_wide_accesses_native_atomics_and_the_requested_unrolling() -> Resu
 fn ptx_has_wide_accesses_native_atomics_and_the_requested_unrolling() -> Result<()> {
     let program = load(Floats, SM_90)?;
     for (kernel, part, expected) in [
-        ("gemm", "ld.volatile.shared.v", 32),
+        ("gemm", "ld.shared.v", 32),
         ("gemm", "ld.global.nc.v", 2),
         ("saxpy", "ld.global.nc.", 1),
         ("saxpy", "fma.rn.f32", 1),
@@ -185,7 +206,7 @@ fn amdgpu_and_ptx_note_the_stack_of_each_kernel_that_recurses() -> Result<()> {
         let code = String::from_utf8_lossy(&bytes);
         assert!(code.contains("gpuintrin-stack with_stated_stack: 49152;"));
         assert!(code.contains("gpuintrin-stack median: "));
-        assert_eq!(code.matches("gpuintrin-stack ").count(), 4);
+        assert_eq!(code.matches("gpuintrin-stack ").count(), 5);
     }
     Ok(())
 }
@@ -199,7 +220,7 @@ fn ptx_keeps_each_scope_and_ordering() -> Result<()> {
     let (program, kernels) = (load(Floats, SM_90)?, ["in_block", "in_device", "in_system"]);
     for (kernel, scope) in zip(kernels, [".cta", ".gpu", ".sys"]) {
         let mut steps = String::new();
-        for line in program.instructions(kernel)? {
+        for line in own_instructions(&program, kernel)? {
             if let Some(index) = opcodes.iter().position(|it| line.starts_with(it)) {
                 assert!(line.contains(scope), "`{line}` in `{kernel}`");
                 steps.push(['S', 'f', 'a', 'l', 's'][index]);

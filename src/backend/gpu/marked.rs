@@ -66,6 +66,7 @@ pub(crate) unsafe fn store_piece(to: *mut u8, from: *const u8, size: usize) {
 }
 
 #[inline(always)]
+#[cfg_attr(gpuintrin_library, allow(dead_code, reason = "C has no panics"))]
 pub(crate) fn panic(place: &Location, message: &str) -> ! {
     report_panic((&raw const *place).cast(), message.as_ptr(), message.len())
 }

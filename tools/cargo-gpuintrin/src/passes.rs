@@ -234,11 +234,16 @@ fn report_panics(module: &str, job: &Job) -> Result<String> {
     if !module.lines().any(panics::report::is_unreported) {
         return Ok(module.into());
     }
-    let reported = panics::report::report(module, job.vendor())?;
     if amd(job) {
+        let folded = job.optimise(
+            &panics::report::fold_null_tests(module),
+            "function(instsimplify,simplifycfg)",
+        )?;
+        let reported = panics::report::report(&folded, job.vendor())?;
         // Until now the unknown call has kept LLVM from seeing which of the GPU's inputs a kernel can do without.
         return job.optimise(&reported, "always-inline,globaldce,amdgpu-attributor");
     }
+    let reported = panics::report::report(module, job.vendor())?;
     let merged = job.optimise(&panics::checks::merge(&reported), BEFORE_DEFERRING)?;
     job.optimise(&panics::defer::defer(&merged), AFTER_DEFERRING)
 }

@@ -107,6 +107,17 @@ pub(crate) fn is_unreported(line: &str) -> bool {
     opcode(line).is_some() && globals(line).any(|(name, _)| name == MARK)
 }
 
+/// Folds the test whether a literal message is `None`, which LLVM leaves for AMDGPU's global address space.
+pub(crate) fn fold_null_tests(module: &str) -> String {
+    let test = pattern(
+        r"= icmp (eq|ne) ptr addrspace\(1\) @[^,]+, addrspacecast \(ptr null to ptr addrspace\(1\)\)",
+    );
+    edit_lines(module, |line| {
+        line.contains("(ptr null to")
+            .then(|| test.replace(line, "= icmp $1 i1 true, false").into())
+    })
+}
+
 /// Replaces each call of [`MARK`] by one of [`REPORT`]. A later pass inlines the functions that this adds.
 pub(crate) fn report(module: &str, vendor: Vendor) -> Result<String> {
     let call = pattern(r"@gpuintrin\.panic\(([^,]*), ([^,]*), i64 (?:noundef )?([^,]*?)\)");
