@@ -62,7 +62,7 @@ fn shared_memory_has_a_limit_for_each_kernel() {
             kernel! {{
                 fn large(at: u32, out: Buffer<u32>) {{
                     let value = shared![u8; {bytes} - 512].read(at) as u32 + more(at);
-                    out.write(0, unsafe {{ block::reduce(value, op::Add) }});
+                    out.write(0, block::reduce(value, op::Add));
                 }}
                 fn other(at: u32, out: Buffer<u8>) {{ out.write(0, shared![u8; 40_000].read(at)) }}
             }}"
@@ -159,7 +159,7 @@ fn threads_that_cannot_be_unwound_leave_nothing_dangling() {
             let broken = Launch::new(1, 2).run(|| if grid::lane_id() == 0 {
                 let local = 77_u32;
                 lent.set(&raw const local);
-                unsafe { block::sync() };
+                block::sync();
             });
             eprintln!("{} with {} left", broken.unwrap_err(), unsafe { lent.get().read_volatile() });
             let _ = Launch::new(1, 2).run(|| shared![u8; 300_000].write(0, 1));
