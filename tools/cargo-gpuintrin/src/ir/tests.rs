@@ -251,7 +251,7 @@ define @KERNEL@ void @"r#match"(ptr dead_on_return noalias noundef align 8 captu
   %local = atomicrmw or ptr addrspace(3) null, i32 1 monotonic, align 4
   %array = call ptr @gpuintrin.shared(ptr @shared.site, i64 -7, i64 256, i64 4)
   %cell = load atomic i32, ptr addrspace(3) null monotonic, align 4, !gpuintrin.buffer !3
-  store atomic i32 %n, ptr addrspace(3) null unordered, align 4
+  store atomic i32 %n, ptr %p unordered, align 4
   call void @gpuintrin.fence.release.block()
   fence syncscope("singlethread") seq_cst
   call void @gpuintrin.kernel(i64 -5, i32 16, i32 8, i32 1, i32 2)
@@ -315,7 +315,7 @@ const CASES: &[(&str, &str, &str, [&str; 2])] = &[
     ("guard-the-stack", "sm_90", "@guard.1(ptr %p, i32 0, i32 1)", ["release, align", "release align"]),
     ("merge-shared-loads", "gfx900", "i32, ptr addrspace(3) null unordered", ["", ""]),
     ("widen", "sm_90", "load volatile <4 x i32>, ptr %p, align 16", ["monotonic, align 16", "acquire, align 16"]),
-    ("make-accesses-plain", "sm_90", "store i32 %n, ptr addrspace(3) null, align", ["unordered, align", "unordered align"]),
+    ("make-accesses-plain", "sm_90", "store i32 %n, ptr %p, align", ["unordered, align", "unordered align"]),
     ("narrow-scopes", "gfx900", r#"null, i32 1 syncscope("workgroup")"#, ["atomicrmw or", "atomicrmw volatile or"]),
     ("keep-endless-loops", "sm_90", "pmevent", ["label %", "block %"]),
     ("report-panics", "gfx900", r#"c"\6E\6F""#, ["i64 2)", "i32 2)"]),
