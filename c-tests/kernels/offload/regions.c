@@ -28,12 +28,11 @@ static void add(void *lower, const void *upper, void *context) {
   *(uint32_t *)lower += *(const uint32_t *)upper;
 }
 
-static char scratch[__GPU_BLOCK_SCRATCH(2, THREADS)]
-    __attribute__((aligned(16), loader_uninitialized));
-#pragma omp allocate(scratch) allocator(omp_pteam_mem_alloc)
-
 // Sorts a row that descends. Returns the sum of the ids of the threads that get the right keys.
 static uint32_t sum_after_sort(void) {
+  static char scratch[__GPU_BLOCK_SCRATCH(2, THREADS)]
+      __attribute__((aligned(16), loader_uninitialized));
+#pragma omp allocate(scratch) allocator(omp_pteam_mem_alloc)
   const uint32_t first = 2 * __gpu_thread_id_x(), last = 2 * THREADS - 1;
   uint32_t keys[2] = {last - first, last - first - 1}, positions[2] = {first, first + 1};
   __gpu_block_argsort_items_u32(keys, positions, 2, scratch);
