@@ -32,6 +32,15 @@
 #define __GPU_RS_LAZY
 #endif
 
+// nvcc's host pass would spend a sixth of the header's time on the bodies of the overloads, which it cannot call.
+#if defined(__GPU_RS_NVCC) && !defined(__CUDA_ARCH__)
+#define __GPU_RS_OVERLOAD __device__
+#define __GPU_RS_DOES(...) ;
+#else
+#define __GPU_RS_OVERLOAD __GPU_RS_INLINE
+#define __GPU_RS_DOES(...) { __VA_ARGS__ }
+#endif
+
 #ifdef __GPU_RS_NVCC
 #define __GPU_RS_MEMCPY memcpy
 #define __GPU_RS_IS_FLOAT(_Tp) __is_float<_Tp>::__value
@@ -63,15 +72,12 @@
 #define __GPU_RS_LONG_BYTES 4
 #endif
 
-// A block function's first template arguments are the block's size, or 0 if that is not stated. The enumerator is for
-// nvcc, and the brackets keep its macro from declaring another.
+// A block function's first template arguments are the block's size, or 0 if that is not stated. nvcc reads the enumerator.
 #define __GPU_RS_BLOCK_SIZE unsigned _SizeX = 0, unsigned _SizeY = 1, unsigned _SizeZ = 1
 #define __GPU_RS_ASSUME_SIZE __GPU_RS_ASSUME(_SizeX, _SizeY, _SizeZ)
 #define __GPU_RS_ASSUME(_SizeX, _SizeY, _SizeZ)                                                    \
   enum { __gpu_rs_assumed = _SizeX != 0 };                                                         \
-  static_assert(_SizeY != 0 && _SizeZ != 0 && 1ull * _SizeX * _SizeY * _SizeZ <= 1024, "a block has 1 to 1024 threads"); \
-  if (_SizeX != 0)                                                                                 \
-    (__gpu_assume_block_size)(_SizeX, _SizeY, _SizeZ)
+  gpuintrin::__assume_size<_SizeX, _SizeY, _SizeZ>()
 
 #include "gpuintrin_rs/values.hpp"
 #include "gpuintrin_rs/width.h"
@@ -105,6 +111,13 @@ template <unsigned _Lanes> struct __tile_width {
   static const unsigned __value = _Lanes;
 };
 
+template <unsigned _SizeX, unsigned _SizeY, unsigned _SizeZ> __GPU_RS_INLINE void __assume_size() noexcept {
+  static_assert(_SizeY != 0 && _SizeZ != 0 && 1ull * _SizeX * _SizeY * _SizeZ <= 1024, "a block has 1 to 1024 threads");
+  // The brackets keep nvcc's macro from declaring a type.
+  if (_SizeX != 0)
+    (__gpu_assume_block_size)(_SizeX, _SizeY, _SizeZ);
+}
+
 // Reductions and scans promote narrower integers to int, as any other arithmetic does.
 #ifdef __GPU_RS_NVCC
 template <class> struct __is_float { static const bool __value = false; };
@@ -125,6 +138,7 @@ template <> struct __is_float<double> { static const bool __value = true; };
 #undef __GPU_RS_ASSUME
 #undef __GPU_RS_ASSUME_SIZE
 #undef __GPU_RS_BLOCK_SIZE
+#undef __GPU_RS_DOES
 #undef __GPU_RS_EACH_WORD
 #undef __GPU_RS_INLINE
 #undef __GPU_RS_IN_CUDAS_ORDER
@@ -132,6 +146,7 @@ template <> struct __is_float<double> { static const bool __value = true; };
 #undef __GPU_RS_LAZY
 #undef __GPU_RS_LONG_BYTES
 #undef __GPU_RS_MEMCPY
+#undef __GPU_RS_OVERLOAD
 #undef __GPU_RS_TO
 #undef __GPU_RS_UNROLL
 #undef __GPU_RS_WIDTH

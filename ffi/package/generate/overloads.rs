@@ -95,7 +95,7 @@ fn overload(table: &Table, family: &Family) -> String {
         true => ("template <__GPU_RS_BLOCK_SIZE>", ASSUME_SIZE),
         false => ("__GPU_RS_LAZY", ""),
     };
-    format!("{template} __GPU_RS_INLINE {result} {head} {{ {prologue}return {value}; }}")
+    format!("{template} __GPU_RS_OVERLOAD {result} {head} __GPU_RS_DOES({prologue}return {value};)")
 }
 
 /// A function of the namespace `scope`, for one type or, if `held` names a conversion to `float`, for the 16-bit
@@ -161,8 +161,8 @@ fn in_scope(family: &Family, scope: &str, name: &str, held: Option<&str>) -> Str
         body += &format!("return static_cast<{result}>({call});");
     }
     let (templates, parameters) = (templates.join(", "), parameters.join(", "));
-    let head = format!("template <{templates}> __GPU_RS_INLINE {result} {name}({parameters})");
-    format!("namespace {scope} {{ {head} {{ {body} }} }}")
+    let head = format!("template <{templates}> __GPU_RS_OVERLOAD {result} {name}({parameters})");
+    format!("namespace {scope} {{ {head} __GPU_RS_DOES({body}) }}")
 }
 
 /// Returns the declarator and the arguments for the C function. Arguments of type `_Tp` go through `pass`.
