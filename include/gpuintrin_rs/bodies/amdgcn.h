@@ -14,7 +14,7 @@ template <class _Tp> __GPU_RS_OP _Tp __ir_pinned(_Tp __x) {
   return __x;
 }
 
-// The next two avoid compiler bugs for which the bitcode takes flags. With those flags, they do nothing.
+// The next three avoid compiler bugs for which the bitcode takes flags. With those flags, they do nothing.
 //
 // On gfx11, a dual-issue pair can read a cross-lane result before it has been written (LLVM PR 220348). This waits
 // for all vector writes.
@@ -23,6 +23,11 @@ template <class _Tp> __GPU_RS_OP _Tp __ir_settled(_Tp __x) {
   __asm__("s_waitcnt_depctr 0xfff" : "+v"(__x));
 #endif
   return __x;
+}
+
+// If the choice folds away, `__moved` fuses with its user, which is then never half of a pair.
+__GPU_RS_OP __ir32 __ir_select_settled(bool __c, __ir32 __moved, __ir32 __identity) {
+  return __ir_select32(__c, __builtin_constant_p(__c) ? __moved : __ir_settled(__moved), __identity);
 }
 
 // On gfx90a to gfx950, a lane that has left a loop can get a scalar result of a later iteration (LLVM PR 203256).

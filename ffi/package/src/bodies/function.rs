@@ -224,7 +224,7 @@ impl<'a> Writer<'_, 'a> {
         let Some(id) = instruction.result.filter(|&id| !self.uses[id].is_empty()) else {
             return Ok(expression + ";");
         };
-        if self.waits.contains(&(id, None)) {
+        if self.waits.contains(&Wait::After(id)) {
             expression = format!("__ir_settled({expression})");
         }
         let is_used_here = match self.uses[id][..] {
@@ -267,7 +267,7 @@ impl<'a> Writer<'_, 'a> {
             let mut source = self.operand(operand)?;
             if operand
                 .local()
-                .is_some_and(|it| self.waits.contains(&(it, Some(id))))
+                .is_some_and(|value| self.waits.contains(&Wait::OnEdge { value, phi: id }))
             {
                 source = format!("__ir_settled({source})");
             }
@@ -328,6 +328,13 @@ impl<'a> Writer<'_, 'a> {
                 ("sext", _, to) => format!("{to}(({}){a})", signed_type(from)?),
                 (.., to) => format!("(({to}){a})"),
             },
+            (Select, ..)
+                if instruction
+                    .result
+                    .is_some_and(|id| self.waits.contains(&Wait::InSelect(id))) =>
+            {
+                call(self.support.named("select.settled")?)
+            }
             (Select, ..) => call(self.support.named(&c_type(ty)?.replace("__ir", "select"))?),
             (&Offset(stride), _, [pointer, index]) => {
                 let index = format!("({}){index}", signed_type(instruction.operands[1].ty)?);
