@@ -14,11 +14,13 @@ pub mod marked;
 pub(crate) mod names;
 pub(crate) mod panics;
 pub(crate) mod plain_accesses;
+pub(crate) mod recompute;
 mod references;
 pub mod shared_memory;
 pub(crate) mod stack;
 pub mod statics;
 pub mod unroll;
+mod values;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -203,5 +205,7 @@ pub(crate) fn names_the_gpu(line: &str) -> bool {
     line.contains("\"target-cpu\"=") || line.contains("\"target-features\"=")
 }
 
+#[cfg(test)]
+mod speed_tests;
 #[cfg(test)]
 mod tests;

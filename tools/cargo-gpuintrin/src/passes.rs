@@ -1,7 +1,7 @@
 //! The table of passes that turn rustc's LLVM IR into device code.
 //!
 //! The passes edit text, and each LLVM release prints a little differently. A pass that overlooked a line
-//! would silently give wrong code, so each has a postcondition that fails the build instead.
+//! would silently give wrong code, so a postcondition fails the build instead.
 
 use std::collections::HashMap;
 use std::ptr;
@@ -9,13 +9,13 @@ use std::ptr;
 use anyhow::{Result, bail};
 use gpuintrin_targets::{Target, Vendor};
 
-use self::Postcondition::{Holds, NoLine, NoneFound};
+use self::Postcondition::{Holds, NoLine, NoneFound, OnlySpeed};
 use self::Stage::*;
 use crate::device_code::check_supported;
 use crate::ir::stack::{self, Calls, Frames};
 use crate::ir::{
     self, arguments, arithmetic, atomics, builtins, carries, convergence, endless, entry, halves,
-    marked, names, panics, plain_accesses, shared_memory, unroll,
+    marked, names, panics, plain_accesses, recompute, shared_memory, unroll,
 };
 use crate::pipeline::{INLINE_SIMPLIFIED, optimise};
 use crate::ptx;
@@ -57,7 +57,7 @@ pub(crate) const PASSES: &[Pass<Stage, Job>] = &[
     Pass::new("hint-unrolling", Source, always, |ir, _| unroll::hint(ir), NoneFound(|ir, _| unroll::latch_without_hint(ir))),
     Pass::new("define-marked-calls", Source, always, |ir, job| Ok(marked::define(ir, job.vendor())), NoneFound(|ir, job| marked::undefined(ir, job.vendor()))),
 
-    Pass::new("optimise", Optimise, always, |ir, job| job.optimise(ir, &full_pipeline()), Holds(|ir, job| check_supported(ir, job.vendor()))),
+    Pass::new("optimise", Optimise, always, |ir, job| job.optimise(ir, &full_pipeline(job)), Holds(|ir, job| check_supported(ir, job.vendor()))),
     Pass::new("guard-the-stack", Optimise, nvidia, |ir, _| Ok(atomics::guard_the_stack(ir)), NoneFound(|ir, _| atomics::unguarded(ir))),
     Pass::new("infer-address-spaces", Optimise, always, |ir, job| job.optimise(ir, "always-inline,function(infer-address-spaces)"), NoLine(atomics::defines_a_guard)),
     Pass::new("merge-shared-loads", Optimise, always, merge_shared_loads, NoLine(plain_accesses::is_candidate)),
@@ -65,6 +65,7 @@ pub(crate) const PASSES: &[Pass<Stage, Job>] = &[
     Pass::new("make-accesses-plain", Optimise, always, |ir, _| Ok(plain_accesses::make_plain(ir)), NoLine(plain_accesses::is_unordered)),
     Pass::new("narrow-scopes", Optimise, always, |ir, job| Ok(marked::narrow_in_shared_memory(ir, job.vendor())), NoLine(marked::has_too_wide_a_scope)),
     Pass::new("keep-endless-loops", Optimise, nvidia, keep_endless_loops, NoneFound(|ir, _| endless::overlooked(ir))),
+    Pass::new("recompute", Optimise, nvidia, |ir, _| Ok(recompute::after_barriers(ir)), OnlySpeed),
     Pass::new("report-panics", Optimise, always, report_panics, NoLine(panics::report::is_unreported)),
     Pass::new("avoid-shortcuts", Optimise, always, |ir, job| Ok(arithmetic::avoid_shortcuts(ir, job.vendor(), job.llvm.major)), NoneFound(|ir, job| arithmetic::shortcut(ir, job.vendor(), job.llvm.major))),
     Pass::new("hide-carries", Optimise, |job| amd(job) && job.llvm.major < 23, |ir, _| Ok(carries::hide_operands(ir)), NoneFound(|ir, _| carries::exposed(ir))),
@@ -97,6 +98,8 @@ pub enum Postcondition<J> {
     NoneFound(for<'a> fn(&'a str, &J) -> Option<&'a str>),
     /// A check that has error messages of its own succeeds.
     Holds(fn(&str, &J) -> Result<()>),
+    /// A line that the pass overlooks stays right.
+    OnlySpeed,
 }
 
 impl<S, J> Pass<S, J> {
@@ -122,6 +125,7 @@ impl<S, J> Pass<S, J> {
             NoLine(is_missed) => module.lines().find(|line| is_missed(line)),
             NoneFound(find) => find(module, job),
             Holds(check) => return check(module, job),
+            OnlySpeed => None,
         };
         let Some(missed) = missed else { return Ok(()) };
         let mut lines = ir::instructions(module);
@@ -217,18 +221,21 @@ impl Job {
     }
 }
 
-fn full_pipeline() -> String {
+fn full_pipeline(job: &Job) -> String {
     // LLVM does no jump threading for a GPU, which leaves the step of a `for` loop as `i + (i < end)`. These
     // passes reduce it to `i + 1`, so that the trip count can be computed.
     const COUNT_LOOPS: &str = "function(lower-expect,correlated-propagation,\
         instcombine<no-verify-fixpoint>,simplifycfg,instcombine<no-verify-fixpoint>,sink,gvn)";
-    format!("{INLINE_SIMPLIFIED},{COUNT_LOOPS},default<O3>")
+    // A loop that fills a tile has a few rounds, though not the same number in each thread. Unrolled, its loads overlap.
+    const UNROLL_SHORT_LOOPS: &str = ",function(loop-unroll<upperbound;no-runtime;no-partial;O3>,\
+        instcombine<no-verify-fixpoint>,correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>)";
+    let last = if nvidia(job) { UNROLL_SHORT_LOOPS } else { "" };
+    format!("{INLINE_SIMPLIFIED},{COUNT_LOOPS},default<O3>{last}")
 }
 
 fn report_panics(module: &str, job: &Job) -> Result<String> {
-    // Accesses cannot be joined once they are predicated.
-    const BEFORE_DEFERRING: &str =
-        "function(simplifycfg,instcombine<no-verify-fixpoint>,load-store-vectorizer)";
+    // The merged checks have parts that belong before their loop, and accesses cannot be joined once they are predicated.
+    const BEFORE_DEFERRING: &str = "function(simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),load-store-vectorizer)";
     // ptxas predicates an access under one branch, but not under two, so these are folded.
     const AFTER_DEFERRING: &str = "always-inline,function(sroa,instsimplify,simplifycfg)";
     if !module.lines().any(panics::report::is_unreported) {
@@ -269,7 +276,7 @@ fn keep_endless_loops(module: &str, job: &Job) -> Result<String> {
     endless::keep(
         module,
         |module| endless::analyse(&job.llvm, module),
-        |kernels| optimise(&job.llvm, &job.source, kernels, &full_pipeline(), &flags),
+        |kernels| optimise(&job.llvm, &job.source, kernels, &full_pipeline(job), &flags),
     )
 }
 

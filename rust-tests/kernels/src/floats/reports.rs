@@ -3,14 +3,18 @@
 use gpuintrin::{Buffer, Dim3, block, grid, kernel};
 
 /// What the host hears of each kind of panic, if anything.
-pub const MESSAGES: [&str; 6] = [
+pub const MESSAGES: [&str; 9] = [
     "a \"literal\" \\ größe",
     "",
     "called `Option::unwrap()` on a `None` value",
-    "an index is out of bounds for a buffer",
+    OUT_OF_BOUNDS,
     "not inlined",
     "before a barrier",
+    OUT_OF_BOUNDS,
+    OUT_OF_BOUNDS,
+    OUT_OF_BOUNDS,
 ];
+const OUT_OF_BOUNDS: &str = "an index is out of bounds for a buffer";
 pub const BLOCK: Dim3 = Dim3::new(3, 1, 2);
 pub const THREAD: Dim3 = Dim3::new(9, 2, 1);
 
@@ -36,6 +40,15 @@ kernel! {
             1 => _ = out.atomic_add(0, [kind][index]),
             2 => _ = out.try_read(index).unwrap(),
             3 => _ = out.read(index),
+            // The checks of a stencil's neighbours are merged.
+            6..=8 => {
+                let [left, right, far] = [6, 7, 8].map(|it| if kind == it { index } else { 0 });
+                for at in 0..out.len() {
+                    out.read(at.wrapping_sub(left));
+                    out.read(at + right);
+                    out.read(at + (far << 40));
+                }
+            }
             _ => count_down(3 * index as u32, out),
         }
     }

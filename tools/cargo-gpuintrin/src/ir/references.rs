@@ -1,6 +1,7 @@
 //! The graph of calls and other references between functions and statics.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::{defined_function, opcode, reachable};
 
@@ -20,27 +21,32 @@ pub(crate) struct References<'a> {
     pointed_to: BTreeSet<&'a str>,
 }
 
-/// Each global that `line` names, and whether a list of arguments follows it.
-pub(super) fn globals(line: &str) -> impl Iterator<Item = (&str, bool)> {
-    let mut rest = line;
+/// Where `line` has a name that starts with `sigil`, including that and any quotes.
+pub(super) fn names(line: &str, sigil: char) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
     std::iter::from_fn(move || {
         loop {
-            let (mark, after) = rest[rest.find(['@', '"'])?..].split_at(1);
-            let name;
-            (name, rest) = match (mark, after.strip_prefix('"')) {
-                // A string may hold an `@`.
-                ("\"", _) => {
-                    rest = after.split_once('"')?.1;
-                    continue;
-                }
-                (_, Some(quoted)) => quoted.split_once('"')?,
-                (_, None) => {
-                    let is_end = |it: char| !it.is_ascii_alphanumeric() && !"-_$.".contains(it);
-                    after.split_at(after.find(is_end).unwrap_or(after.len()))
-                }
+            let start = end + line[end..].find([sigil, '"'])?;
+            let after = line[start..].strip_prefix(sigil).unwrap_or(&line[start..]);
+            let is_end = |it: char| !it.is_ascii_alphanumeric() && !"-_$.".contains(it);
+            let length = match after.strip_prefix('"') {
+                Some(quoted) => quoted.find('"')? + 2,
+                None => after.find(is_end).unwrap_or(after.len()),
             };
-            return Some((name, rest.starts_with('(')));
+            end = line.len() - after.len() + length;
+            // A string may hold the sigil.
+            if line[start..].starts_with(sigil) {
+                return Some(start..end);
+            }
         }
+    })
+}
+
+/// Each global that `line` names, and whether a list of arguments follows it.
+pub(super) fn globals(line: &str) -> impl Iterator<Item = (&str, bool)> {
+    names(line, '@').map(|span| {
+        let name = line[span.start + 1..span.end].trim_matches('"');
+        (name, line[span.end..].starts_with('('))
     })
 }
 

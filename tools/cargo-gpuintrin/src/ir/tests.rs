@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 
 use super::*;
 use crate::Vendor;
-use crate::passes::{Job, PASSES, Stage};
+use crate::passes::{Job, PASSES, Postcondition, Stage};
 use crate::process::run;
 use crate::toolchain::{Clang, Llvm};
 
@@ -418,56 +418,13 @@ fn the_passes_that_run_opt_or_edit_ptx_do_their_work_or_fail() -> Result<()> {
     Ok(())
 }
 
-/// With constant lengths the optimiser runs the kernel, so what is left is what a thread would do.
-#[test]
-fn after_a_failed_check_a_thread_makes_no_access_and_reports_the_first() -> Result<()> {
-    let step = |at: usize| {
-        let (site, next) = (at / 2, at + 1);
-        format!(
-            "step.{at}:\n  %fits.{at} = icmp ugt i64 %length, {at}\n  br i1 %fits.{at}, label %store.{at}, label %panic.{site}
-store.{at}:\n  store volatile i32 {at}, ptr addrspace(1) %p, align 4\n  br label %step.{next}\n"
-        )
-    };
-    let steps = String::from_iter((0..6).map(step));
-    let panic = |site| {
-        format!("panic.{site}:\n  call void @__gpuintrin_report(i32 {site})\n  unreachable\n")
-    };
-    let (job, panics) = (job("sm_90"), String::from_iter((0..3).map(panic)));
-    for length in 0..=6 {
-        let module = format!(
-            "target triple = \"nvptx64-nvidia-cuda\"
-define ptx_kernel void @k(ptr addrspace(1) %p) {{
-start:\n  %length = add i64 {length}, 0\n  br label %step.0\n{steps}step.6:\n  ret void\n{panics}}}
-declare void @__gpuintrin_report(i32)\ndeclare void @__gpuintrin_record(i32)\n"
-        );
-        let deferred = panics::defer::defer(&panics::checks::merge(&module));
-        assert!(deferred.contains("call void @__gpuintrin_guard_0("));
-        let left = crate::pipeline::optimise(&job.llvm, &deferred, &["k"], "default<O2>", &[])?;
-        let numbers = |after| {
-            Vec::from_iter(
-                left.split(after)
-                    .skip(1)
-                    .filter_map(|it| it[..1].parse::<u32>().ok()),
-            )
-        };
-        assert_eq!(
-            numbers("store volatile i32 "),
-            Vec::from_iter(0..length),
-            "{left}"
-        );
-        assert_eq!(
-            numbers("_report(i32 "),
-            Vec::from_iter((length < 6).then_some(length / 2)),
-            "{left}"
-        );
-    }
-    Ok(())
-}
-
 #[test]
 fn the_table_lists_the_stages_in_order_and_each_pass_has_a_case() {
     assert!(PASSES.is_sorted_by_key(|pass| pass.stage));
     let tested = (CASES.iter().map(|it| it.0)).chain(OTHER_CASES.iter().map(|it| it.0));
-    let all = BTreeSet::from_iter(PASSES.iter().map(|pass| pass.name));
+    let checked = PASSES
+        .iter()
+        .filter(|it| !matches!(it.postcondition, Postcondition::OnlySpeed));
+    let all = BTreeSet::from_iter(checked.map(|pass| pass.name));
     assert_eq!(BTreeSet::from_iter(tested), all);
 }

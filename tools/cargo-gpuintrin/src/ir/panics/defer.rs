@@ -8,9 +8,10 @@ use std::collections::HashSet;
 
 use super::checks::{Check, checks};
 use super::report::{RECORD, REPORT};
-use crate::ir::blocks::{Block, blocks, cut_cycles};
+use crate::ir::blocks::{Block, cut_cycles};
 use crate::ir::references::globals;
-use crate::ir::{defined_function, opcode, pattern, reachable};
+use crate::ir::values::{self, functions, operands, result};
+use crate::ir::{opcode, pattern, reachable};
 
 /// What a thread that has failed a check may do with an instruction.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +27,10 @@ enum Step<'a> {
     Check(Check<'a>),
     /// The thread must not get here.
     Stop,
+}
+
+fn is_slow(step: Step) -> bool {
+    step == Step::Access { is_slow: true }
 }
 
 /// The intrinsics that compute a value and do nothing else.
@@ -79,32 +84,87 @@ fn step<'a>(line: &str, pure: &HashSet<&str>) -> Step<'a> {
     }
 }
 
+/// Whether a check protects only stores to shared memory, at an index that the kernel has no other use for. LLVM can
+/// then have concluded nothing from it about any load.
+fn is_for_stores_alone<'a>(function: &values::Function<'a>, condition: &'a str) -> bool {
+    const ARITHMETIC: [&str; 11] = [
+        "add", "sub", "mul", "shl", "lshr", "and", "or", "xor", "zext", "trunc", "icmp",
+    ];
+    let inputs = reachable([condition], |it| {
+        let definition = function.definition(it);
+        (definition
+            .filter(|_| function.is_made_by(it, &ARITHMETIC))
+            .into_iter())
+        .flat_map(operands)
+    });
+    let is_understood = |&value: &&str| {
+        let is_opaque = |line: &str| {
+            ["@llvm.nvvm.", "@llvm.ctpop."]
+                .iter()
+                .any(|it| line.contains(it))
+        };
+        function.is_made_by(value, &ARITHMETIC)
+            || function.is_made_by(value, &["load"])
+            || function.definition(value).is_some_and(is_opaque)
+    };
+    let users = |value| function.uses(value).iter().map(|&at| function.lines[at]);
+    let related = reachable(inputs.iter().copied(), |value| {
+        let results = users(value).filter_map(result);
+        results.filter(|it| function.is_made_by(it, &["zext", "getelementptr"]))
+    });
+    let is_store = |line: &str| {
+        opcode(line) == Some("store")
+            && line.contains(", ptr addrspace(3) ")
+            && !line.starts_with("  store ptr")
+    };
+    let is_allowed = |line| match opcode(line) {
+        Some("br") => operands(line).next() == Some(condition),
+        _ => is_store(line) || result(line).is_some_and(|it| related.contains(it)),
+    };
+    let uses = || related.iter().flat_map(|&it| users(it));
+    inputs.iter().all(is_understood) && uses().all(is_allowed) && uses().any(is_store)
+}
+
 /// One function, with a step for each line of each block.
 struct Function<'a> {
     blocks: Vec<Block<'a>>,
     steps: Vec<Vec<Step<'a>>>,
     /// Every cycle has one of these blocks.
     headers: Vec<usize>,
+    /// The conditions of the checks that no load depends on.
+    for_stores_alone: HashSet<&'a str>,
+    /// For each block, whether a slow load can follow its start before the flag must be tested.
+    leads_to_a_load: Vec<bool>,
 }
 
 impl<'a> Function<'a> {
-    fn new(lines: &[&'a str], head: usize, pure: &HashSet<&str>) -> Self {
-        let mut blocks = blocks(lines, head);
+    fn new(function: values::Function<'a>, pure: &HashSet<&str>) -> Self {
+        let checks = checks(function.lines, &function.blocks);
+        let conditions = checks.iter().flatten().map(|it| it.condition);
+        let for_stores_alone = conditions
+            .filter(|it| is_for_stores_alone(&function, it))
+            .collect();
+        let (lines, mut blocks) = (function.lines, function.blocks);
         let steps =
             |block: &Block| Vec::from_iter(block.lines.clone().map(|at| step(lines[at], pure)));
         let mut steps = Vec::from_iter(blocks.iter().map(steps));
-        for (index, check) in checks(lines, &blocks).into_iter().enumerate() {
+        for (index, check) in checks.into_iter().enumerate() {
             if let (Some(check), Some(last)) = (check, steps[index].last_mut()) {
                 (*last, blocks[index].successors) = (Step::Check(check), vec![check.next]);
             }
         }
         let edges = Vec::from_iter(blocks.iter().map(|it| it.successors.clone()));
         let headers = cut_cycles(&edges).into_iter().collect();
-        Self {
+        let mut function = Self {
             blocks,
             steps,
             headers,
-        }
+            for_stores_alone,
+            leads_to_a_load: Vec::new(),
+        };
+        let all = 0..function.blocks.len();
+        function.leads_to_a_load = all.map(|it| function.comes(it, 0, is_slow)).collect();
+        function
     }
 
     fn enters_a_loop(&self, block: usize) -> bool {
@@ -115,7 +175,7 @@ impl<'a> Function<'a> {
     }
 
     /// Whether a step that `is_wanted` can follow the first `done` steps of `block`, before the flag must be tested.
-    fn comes(&self, block: usize, done: usize, is_wanted: impl Fn(Step) -> bool) -> bool {
+    fn comes(&self, block: usize, done: usize, is_wanted: impl Fn(Step<'a>) -> bool) -> bool {
         let steps = |it: usize| self.steps[it][if it == block { done } else { 0 }..].iter();
         let goes_on = |it| !self.enters_a_loop(it) && steps(it).all(|&step| step != Step::Stop);
         let region = reachable([block], |it| {
@@ -145,7 +205,8 @@ impl Writer<'_> {
     fn block(&mut self, function: &Function, index: usize, mut is_pending: bool) -> bool {
         let (block, steps) = (&function.blocks[index], &function.steps[index]);
         let is_check = |step: Step| matches!(step, Step::Check(_));
-        let gains = |step: Step| is_check(step) || step == Step::Access { is_slow: true };
+        let precedes_a_load =
+            |step| matches!(step, Step::Check(it) if function.leads_to_a_load[it.next]);
         for (done, (at, &step)) in block.lines.clone().zip(steps).enumerate() {
             let (mut before, mut line) = (String::new(), self.original[at].to_owned());
             let mut must_test = done + 1 == steps.len() && function.enters_a_loop(index);
@@ -156,20 +217,25 @@ impl Writer<'_> {
                     site,
                     next,
                 }) => {
+                    let spares_loads = function.for_stores_alone.contains(condition);
                     before = format!(
                         "  %passes.{at} = icmp eq i1 {condition}, {passes_on}\n  \
-                         call void @__gpuintrin_check({STATE}, i1 %passes.{at}, i32 {site})\n"
+                         call void @__gpuintrin_check({STATE}, i1 %passes.{at}, i32 {site}, i1 {spares_loads})\n"
                     );
                     line = format!("  br label %{}", function.blocks[next].label);
                     must_test |= !is_pending && !function.comes(index, done + 1, is_check);
                     is_pending = true;
                 }
                 Step::Access { .. } if is_pending => {
-                    match function
-                        .comes(index, done, gains)
-                        .then(|| self.guarded(&line))
-                        .flatten()
-                    {
+                    // Predicated loads take more instructions, so those after the last check get one branch instead.
+                    let gains = match is_slow(step) {
+                        true => {
+                            function.comes(index, done, precedes_a_load)
+                                || !function.comes(index, done + 1, is_slow)
+                        }
+                        false => function.comes(index, done, |it| is_check(it) || is_slow(it)),
+                    };
+                    match gains.then(|| self.guarded(&line)).flatten() {
                         Some(guarded) => line = guarded,
                         None => must_test = true,
                     }
@@ -236,8 +302,17 @@ skip:
                 self.guards.len() - 1
             });
         let (result, at, place) = (part("result"), part("at"), part("line"));
+        let flag = match returned != "void" && kind.is_empty() {
+            true => "%may.load",
+            false => "%panic.flag",
+        };
+        // A later load from the stack could get a stale pointer, whereas shared memory may hold any value anyway.
+        let stop_loads = match returned == "void" && pointer != "ptr addrspace(3)" {
+            true => "  call void @__gpuintrin_stop_loads(ptr %panic.flag, ptr %may.load)\n",
+            false => "",
+        };
         Some(format!(
-            "  {result}call {returned} @__gpuintrin_guard_{index}(ptr %panic.flag, {pointer} {at}{argument}){place}"
+            "{stop_loads}  {result}call {returned} @__gpuintrin_guard_{index}(ptr {flag}, {pointer} {at}{argument}){place}"
         ))
     }
 }
@@ -255,7 +330,7 @@ fn is_collective(line: &str) -> bool {
     opcode(line) == Some("call") && (line.contains(".sync") || line.contains("barrier.red"))
 }
 
-const STATE: &str = "ptr %panic.flag, ptr %panic.site";
+const STATE: &str = "ptr %panic.flag, ptr %may.load, ptr %panic.site";
 
 /// The caller then inlines the helpers, and removes the allocas.
 pub(crate) fn defer(module: &str) -> String {
@@ -266,8 +341,7 @@ pub(crate) fn defer(module: &str) -> String {
         lines,
         guards: Vec::new(),
     };
-    for head in (0..original.len()).filter(|&at| defined_function(original[at]).is_some()) {
-        let function = Function::new(original, head, &pure);
+    for function in functions(original).map(|it| Function::new(it, &pure)) {
         // A block is written again once a check is known to be pending at its start.
         let (mut starts_pending, mut todo) =
             (HashSet::new(), Vec::from_iter(0..function.blocks.len()));
@@ -281,7 +355,8 @@ pub(crate) fn defer(module: &str) -> String {
                 );
             }
         }
-        let state = "  %panic.flag = alloca i1\n  %panic.site = alloca i32\n  store i1 true, ptr %panic.flag\n";
+        let state = "  %panic.flag = alloca i1\n  %may.load = alloca i1\n  %panic.site = alloca i32\n  \
+            store i1 true, ptr %panic.flag\n  store i1 true, ptr %may.load\n";
         writer.lines[function.blocks[0].lines.start].insert_str(0, state);
     }
     let guards = writer.guards.iter().enumerate();
@@ -295,7 +370,11 @@ pub(crate) fn defer(module: &str) -> String {
 /// seems to return, and then in a predicated `exit`.
 fn helpers() -> String {
     format!(
-        r#"define internal void @__gpuintrin_check(ptr %flag, ptr %site, i1 %passes, i32 %own) alwaysinline {{
+        r#"define internal void @__gpuintrin_check(ptr %flag, ptr %may.load, ptr %site, i1 %passes, i32 %own, i1 %spares.loads) alwaysinline {{
+  %could.load = load i1, ptr %may.load
+  %allows.loads = select i1 %spares.loads, i1 true, i1 %passes
+  %can.load = select i1 %could.load, i1 %allows.loads, i1 false
+  store i1 %can.load, ptr %may.load
   %was.fine = load i1, ptr %flag
   %earlier = load i32, ptr %site
   %first = select i1 %was.fine, i32 %own, i32 %earlier
@@ -304,7 +383,12 @@ fn helpers() -> String {
   store i1 %is.fine, ptr %flag
   ret void
 }}
-define internal void @__gpuintrin_test(ptr %flag, ptr %site, i1 %meets.others) alwaysinline {{
+define internal void @__gpuintrin_stop_loads(ptr %flag, ptr %may.load) alwaysinline {{
+  %is.fine = load i1, ptr %flag
+  store i1 %is.fine, ptr %may.load
+  ret void
+}}
+define internal void @__gpuintrin_test(ptr %flag, ptr %may.load, ptr %site, i1 %meets.others) alwaysinline {{
   %is.fine = load i1, ptr %flag
   %first = load i32, ptr %site
   br i1 %is.fine, label %rejoin, label %failed, !prof !{{!"branch_weights", i32 2000, i32 1}}
@@ -326,6 +410,7 @@ exit:
   unreachable
 done:
   store i1 true, ptr %flag
+  store i1 true, ptr %may.load
   ret void
 }}
 "#
