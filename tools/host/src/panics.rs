@@ -57,7 +57,8 @@ impl Panics {
                 SUCCESS => (api.copy_out)(texts, variable, size, queue.handle),
                 failure => failure,
             };
-            driver.call(ACTION, copy).and(queue.synchronize())?;
+            let free = |_: &_| _ = driver.call("", |api| (api.free_pinned)(record));
+            (driver.call(ACTION, copy).and(queue.synchronize())).inspect_err(free)?;
         }
         let texts = String::from_utf8_lossy(&bytes[size_of_val(&record)..]);
         let texts = texts.split('\0').map(String::from).collect();

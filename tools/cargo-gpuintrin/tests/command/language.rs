@@ -54,6 +54,17 @@ fn names_that_device_code_forbids_are_renamed_or_refused() {
 
 #[test]
 #[ignore = "make test-full runs it"]
+fn a_kernel_that_prints_is_refused_only_for_amd() {
+    let project = project(
+        "prints",
+        r#"kernel! { fn greet(x: u32) { gpuintrin::println!("{}", x) } }"#,
+    );
+    assert!(project.code("sm_90").contains("vprintf"));
+    project.is_refused("gfx942", &["a kernel prints", "target_arch = \"amdgpu\""]);
+}
+
+#[test]
+#[ignore = "make test-full runs it"]
 fn shared_memory_has_a_limit_for_each_kernel() {
     // With the 512 bytes of the reduction, `large` has `bytes` and one more array of 16.
     let source = |bytes: u32| {
