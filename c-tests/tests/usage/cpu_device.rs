@@ -37,6 +37,8 @@ fn groups_work_in_both_wave_sizes(project: &Project) -> Result<()> {
         ("race", "data race"),
         ("half_of_a_tile", "never makes this call"),
         ("wide", "at most 32, not 64"),
+        ("other_tile", "data race"),
+        ("ragged", "tiles of 256 cannot divide a group of 128"),
     ] {
         let (has_succeeded, said) = built.run(argument)?;
         let is_reported = said.contains(&built.line(argument)?) && said.contains(text);
@@ -56,12 +58,8 @@ fn what_is_lacking_does_not_compile(project: &Project) -> Result<()> {
     let calls = [
         ("this_grid().sync()", "no barrier for a grid"),
         ("sync(this_grid())", "no barrier for a grid"),
-        ("tiled_partition<128>(block)", "no tiles of several waves"),
-        (
-            "new block_tile_memory<256>",
-            "is unavailable: the CPU launch has no tiles",
-        ),
-        ("reduce(block, 1, plus<int>())", "wider than a wave"),
+        ("tiled_partition<2048>(block)", "at most 1024 threads"),
+        ("reduce(block, 1, plus<int>())", "no reductions or scans of blocks"),
         ("__fma_rz(1, 2, 3)", "no directed rounding"),
     ];
     let source = String::from_iter(calls.map(|(call, _)| format!("{call};\n")));

@@ -311,13 +311,6 @@ fn what_is_lacking_or_wrong_is_explained(project: &Project) -> Result<()> {
             "",
             "only the host passes (lambda at bad.cu:5:20) to a kernel",
         ),
-        (
-            "#include <cooperative_groups.h>
-            using namespace cooperative_groups;
-            __global__ void k() { tiled_partition<64>(this_thread_block()); }",
-            "",
-            "no tiles of several waves",
-        ),
         ("", "-ptx", "builds only for the CPU"),
         ("", "missing.cu", "missing.cu does not exist"),
         ("", "-o bad.cu", "would overwrite"),

@@ -8,17 +8,27 @@
 
 // The tiles of one wave may diverge, which `gpuintrin::tile` does not allow. So every group calls with its own mask.
 namespace cooperative_groups {
+#include "wide_tiles.hpp"
+
 class thread_group {
 public:
-  // The group's lanes, or 0 for a whole block.
+  // The group's lanes. Without any, it is a tile of `__threads`, or the block if that is 0 too.
   uint64_t __mask;
+  unsigned __threads;
+  static constexpr bool __is_wide_tile = false;
 
-  __GPU_RS_INLINE explicit thread_group(uint64_t __lanes) : __mask(__lanes) {}
-  __GPU_RS_INLINE unsigned thread_rank() const { return __mask ? __gpu_lane_rank(__mask) : __gpu_flat_thread_id(); }
-  __GPU_RS_INLINE unsigned size() const { return __mask ? unsigned(__popcll(__mask)) : __block_size(); }
+  __GPU_RS_INLINE explicit thread_group(uint64_t __lanes, unsigned __size = 0) : __mask(__lanes), __threads(__size) {}
+  __GPU_RS_INLINE unsigned thread_rank() const {
+    return __mask ? __gpu_lane_rank(__mask) : __gpu_flat_thread_id() % size();
+  }
+  __GPU_RS_INLINE unsigned size() const {
+    return __mask ? unsigned(__popcll(__mask)) : __threads ? __threads : __block_size();
+  }
   __GPU_RS_INLINE unsigned num_threads() const { return size(); }
   __GPU_RS_INLINE bool is_valid() const { return true; }
-  __GPU_RS_INLINE void sync() const { __mask ? __gpu_sync_lane(__mask) : __gpu_sync_threads(); }
+  __GPU_RS_INLINE void sync() const {
+    __mask ? __gpu_sync_lane(__mask) : __threads ? __sync_waves(__threads) : __gpu_sync_threads();
+  }
 
   static __GPU_RS_INLINE unsigned __block_size() {
     return __gpu_num_threads_x() * __gpu_num_threads_y() * __gpu_num_threads_z();
@@ -123,33 +133,21 @@ public:
   }
 };
 
-// A CUDA program has waves of 32, unless it is built for others.
+// The widest tile within a wave. A CUDA program has waves of 32, unless it is built for others.
 #if defined(__GPU_RS_CUDA_ARCH) && !(defined(GPUINTRIN_CPU_WAVE_SIZE) && GPUINTRIN_CPU_WAVE_SIZE == 64)
 constexpr unsigned __widest_tile = 32;
 #else
 constexpr unsigned __widest_tile = 64;
 #endif
-template <unsigned = 1024> struct __GPU_RS_LACKS("tiles of several waves") block_tile_memory {};
+template <unsigned = 1024> struct block_tile_memory {};
 
 template <bool _IsWide> struct __tile_ballot { typedef unsigned __type; };
 template <> struct __tile_ballot<true> { typedef unsigned long long __type; };
 
-template <unsigned _Size, class _Parent = void> class thread_block_tile : public thread_block_tile<_Size> {
+template <unsigned _Size, bool = (gpuintrin::__tile_width<_Size>::__value > __widest_tile)>
+class __tile : public __wave_group<typename __tile_ballot<(_Size > 32)>::__type> {
 public:
-  __GPU_RS_INLINE explicit thread_block_tile(const thread_group &__parent) : thread_block_tile<_Size>(__parent) {}
-};
-
-template <unsigned _Size>
-class thread_block_tile<_Size, void> : public __wave_group<typename __tile_ballot<(_Size > 32)>::__type> {
-public:
-  __GPU_RS_INLINE explicit thread_block_tile(const thread_group &__parent)
-      : __wave_group<typename __tile_ballot<(_Size > 32)>::__type>(__parent, _Size) {
-    static_assert(gpuintrin::__tile_width<_Size>::__value <= __widest_tile,
-                  "the CPU launch has no tiles of several waves");
-  }
-  static __GPU_RS_INLINE unsigned thread_rank() { return __gpu_lane_id() % _Size; }
-  static __GPU_RS_INLINE constexpr unsigned size() { return _Size; }
-  static __GPU_RS_INLINE constexpr unsigned num_threads() { return _Size; }
+  __GPU_RS_INLINE explicit __tile(const thread_group &__parent) : __tile::__wave_group(__parent, _Size) {}
 #define __GPU_RS_SHUFFLE(__name)                                                                   \
   template <class _Tp> __GPU_RS_INLINE _Tp __name(_Tp __x, unsigned __n) const {                   \
     return ::__##__name##_sync(this->__mask, __x, __n, _Size);                                     \
@@ -158,8 +156,50 @@ public:
 #undef __GPU_RS_SHUFFLE
 };
 
+template <unsigned _Size> class __tile<_Size, true> : public thread_group {
+  unsigned __parents_size;
+
+public:
+  static constexpr bool __is_wide_tile = true;
+
+  __GPU_RS_INLINE explicit __tile(const thread_group &__parent)
+      : thread_group(0, _Size), __parents_size(__parent.size()) {
+    static_assert(_Size <= 1024, "a tile has at most 1024 threads");
+    if (__parents_size % _Size != 0) {
+      __builtin_printf("tiles of %u cannot divide a group of %u threads\n", _Size, __parents_size);
+      __builtin_trap();
+    }
+  }
+  __GPU_RS_INLINE unsigned meta_group_rank() const { return __gpu_flat_thread_id() % __parents_size / _Size; }
+  __GPU_RS_INLINE unsigned meta_group_size() const { return __parents_size / _Size; }
+  template <class _Tp> __GPU_RS_INLINE _Tp shfl(_Tp __x, unsigned __rank) const {
+    return cooperative_groups::__shuffle_between_waves(_Size, __rank, __x);
+  }
+  template <class _Tp> __GPU_RS_INLINE _Tp shfl_up(_Tp __x, unsigned __n) const {
+    return shfl(__x, thread_rank() - (__n <= thread_rank() ? __n : 0));
+  }
+  __GPU_RS_INLINE int any(int __p) const {
+    return reduce(*this, __p != 0, [](bool __a, bool __b) { return __a || __b; });
+  }
+  __GPU_RS_INLINE int all(int __p) const { return !any(!__p); }
+};
+
+template <unsigned _Size, class _Parent = void> class thread_block_tile : public thread_block_tile<_Size> {
+public:
+  __GPU_RS_INLINE explicit thread_block_tile(const thread_group &__parent) : thread_block_tile<_Size>(__parent) {}
+};
+
+template <unsigned _Size> class thread_block_tile<_Size, void> : public __tile<_Size> {
+public:
+  __GPU_RS_INLINE explicit thread_block_tile(const thread_group &__parent) : __tile<_Size>(__parent) {}
+  static __GPU_RS_INLINE unsigned thread_rank() { return __gpu_flat_thread_id() % _Size; }
+  static __GPU_RS_INLINE constexpr unsigned size() { return _Size; }
+  static __GPU_RS_INLINE constexpr unsigned num_threads() { return _Size; }
+};
+
 __GPU_RS_INLINE grid_group this_grid() { return {}; }
 __GPU_RS_INLINE thread_block this_thread_block() { return {}; }
+template <unsigned _Size> __GPU_RS_INLINE thread_block this_thread_block(block_tile_memory<_Size> &) { return {}; }
 __GPU_RS_INLINE thread_block_tile<1> this_thread() { return thread_block_tile<1>(thread_block()); }
 __GPU_RS_INLINE coalesced_group coalesced_threads() { return coalesced_group({__gpu_lane_mask(), 0, 1}); }
 
@@ -208,21 +248,24 @@ template <class _Group, class _Tp, class _Op> __GPU_RS_INLINE _Tp reduce(const _
   return __g.shfl(cooperative_groups::inclusive_scan(__g, __x, __op), __g.size() - 1);
 }
 
-// Defines an operator, and leaves its reductions and scans of numbers to the library.
+template <class _Group, class _Tp>
+using __if_in_library = typename gpuintrin::__only_if<__is_arithmetic(_Tp) && !_Group::__is_wide_tile>::__type;
+
+// Defines an operator, and leaves its reductions and scans of numbers within a wave to the library.
 #define __GPU_RS_OPERATOR(__name, __ours, __value)                                                 \
   template <class _Tp> struct __name {                                                             \
     __GPU_RS_INLINE _Tp operator()(_Tp __a, _Tp __b) const { return static_cast<_Tp>(__value); }   \
   };                                                                                               \
-  template <class _Group, class _Tp, class = typename gpuintrin::__only_if<__is_arithmetic(_Tp)>::__type> \
+  template <class _Group, class _Tp, class = __if_in_library<_Group, _Tp>>                         \
   __GPU_RS_INLINE _Tp reduce(const _Group &__g, _Tp __x, __name<_Tp>) {                            \
     return static_cast<_Tp>(gpuintrin::lane_##__ours(__lanes_of(__g), __x));                       \
   }                                                                                                \
-  template <class _Group, class _Tp, class = typename gpuintrin::__only_if<__is_arithmetic(_Tp)>::__type> \
+  template <class _Group, class _Tp, class = __if_in_library<_Group, _Tp>>                         \
   __GPU_RS_INLINE _Tp inclusive_scan(const _Group &__g, _Tp __x, __name<_Tp>) {                    \
     return static_cast<_Tp>(gpuintrin::prefix_scan_##__ours(__lanes_of(__g), __x));                \
   }
 template <class _Ballot> __GPU_RS_INLINE uint64_t __lanes_of(const __wave_group<_Ballot> &__g) { return __g.__mask; }
-uint64_t __lanes_of(const thread_group &) __GPU_RS_LACKS("reductions or scans of groups that may be wider than a wave");
+uint64_t __lanes_of(const thread_group &) __GPU_RS_LACKS("reductions or scans of blocks or untyped groups");
 __GPU_RS_OPERATOR(plus, add, __a + __b)
 __GPU_RS_OPERATOR(less, min, __b < __a ? __b : __a)
 __GPU_RS_OPERATOR(greater, max, __a < __b ? __b : __a)

@@ -72,6 +72,39 @@ template <unsigned SIZE> __global__ void tiles() {
   assert(pair.shfl_xor(block.thread_rank(), 1) == (block.thread_rank() ^ 1));
 }
 
+template <unsigned SIZE> __global__ void tiles_of_several_waves() {
+  __shared__ cg::block_tile_memory<512> memory;
+  __shared__ unsigned shared[512];
+  const cg::thread_block block = cg::this_thread_block(memory);
+  const auto tile = cg::tiled_partition<SIZE>(block); // ragged
+  const unsigned me = block.thread_rank(), first = me - me % SIZE;
+  assert(tile.thread_rank() == me % SIZE && tile.meta_group_rank() == me / SIZE && tile.meta_group_size() == 512 / SIZE);
+  // The others go on without this tile.
+  if (tile.meta_group_rank() == 1)
+    return;
+  int sum = 0, before = 0;
+  for (unsigned thread = first; thread < first + SIZE; ++thread)
+    sum += value_of(thread), before += thread < me ? value_of(thread) : 0;
+  assert(cg::reduce(tile, value_of(me), cg::plus<int>()) == sum && cg::exclusive_scan(tile, value_of(me)) == before);
+  assert(tile.shfl(0.5 * me, 70) == 0.5 * (first + 70) && tile.any(me == first + 99) && !tile.all(me != first + 99));
+  const auto inner = cg::tiled_partition<128>(tile);
+  assert(inner.meta_group_rank() == me % SIZE / 128 && cg::tiled_partition<8>(inner).meta_group_rank() == me % 128 / 8);
+  for (unsigned round = 0; round < 3; ++round) {
+    shared[me] = me + round;
+    cg::thread_group(inner).sync();
+    assert(shared[me ^ 64] == (me ^ 64) + round);
+    tile.sync();
+  }
+}
+
+__global__ void a_wide_tile_orders_only_its_threads() {
+  __shared__ int shared[256];
+  shared[threadIdx.x] = 1;
+  cg::tiled_partition<128>(cg::this_thread_block()).sync();
+  if (threadIdx.x >= 128)
+    assert(shared[threadIdx.x - 128]); // other_tile
+}
+
 __global__ void partitions() {
   const unsigned me = cg::this_thread_block().thread_rank(), lane = __lane_id();
   check(cg::tiled_partition(cg::this_thread_block(), 16), [](unsigned thread) { return thread / 16; });
@@ -128,6 +161,10 @@ __global__ void half_of_a_tile() {
 }
 
 int main(int count, char **arguments) {
+  if (count > 1 && !strcmp(arguments[1], "other_tile"))
+    return run(shape(1, 256), a_wide_tile_orders_only_its_threads);
+  if (count > 1 && !strcmp(arguments[1], "ragged"))
+    return run(shape(1, 128), tiles_of_several_waves<256>);
   if (count > 1) {
     const bool is_race = !strcmp(arguments[1], "race"), is_wide = !strcmp(arguments[1], "wide");
     return run(shape(1, 128), is_race ? tile_sync_orders_only_its_tile : is_wide ? tiles<64> : half_of_a_tile);
@@ -148,5 +185,8 @@ int main(int count, char **arguments) {
     assert(run(launch, blocks, in, ranks, &totals) == 0 && totals.x == 6 && totals.y == 12);
     for (unsigned i = 0; i < 768; ++i)
       assert(ranks[i] == i);
+
+    launch.blocks[0] = 1, launch.threads[2] = 8;
+    assert(run(launch, tiles_of_several_waves<128>) == 0 && run(launch, tiles_of_several_waves<256>) == 0);
   }
 }

@@ -246,7 +246,7 @@ __global__ void __launch_bounds__(128) sum(const int *in, int n, int *of_blocks,
     value += tile.shfl_xor(value, distance);
   if (tile.thread_rank() == 0)
     of_tiles[threadIdx.x / 32] = value;
-  __syncthreads();
+  cooperative_groups::tiled_partition<128>(cooperative_groups::this_thread_block()).sync();
   if (threadIdx.x != 0)
     return;
   of_blocks[blockIdx.x] = of_tiles[0] + of_tiles[1] + of_tiles[2] + of_tiles[3];
