@@ -1,7 +1,7 @@
 //! Kernels with a block for each row of a matrix.
 
 use gpuintrin::op::{Add, Max};
-use gpuintrin::{Aligned, Buffer, block, grid, math::Float, unroll_by};
+use gpuintrin::{Aligned, Buffer, block, grid, math::Float};
 use half::f16;
 
 const THREADS: usize = 256;
@@ -59,7 +59,7 @@ gpuintrin::kernel! {
             squares = values.iter().fold(squares, |sum, x| x.mul_add(*x, sum));
         }
         let scale = (block::reduce(squares, Add) / columns as f32 + epsilon).rsqrt();
-        for column in unroll_by::<2, _>(own_columns(row.len())) {
+        for column in own_columns(row.len()) {
             let (x, weight) = (row[column], weights[column]);
             let normed = |i: usize| f16::from_f32(x[i].to_f32() * scale * weight[i].to_f32());
             output.write(column, Aligned(core::array::from_fn(normed)));
