@@ -59,7 +59,10 @@ fn what_is_lacking_does_not_compile(project: &Project) -> Result<()> {
         ("this_grid().sync()", "no barrier for a grid"),
         ("sync(this_grid())", "no barrier for a grid"),
         ("tiled_partition<2048>(block)", "at most 1024 threads"),
-        ("reduce(block, 1, plus<int>())", "no reductions or scans of blocks"),
+        (
+            "reduce(block, 1, plus<int>())",
+            "no reductions or scans of blocks",
+        ),
         ("__fma_rz(1, 2, 3)", "no directed rounding"),
     ];
     let source = String::from_iter(calls.map(|(call, _)| format!("{call};\n")));

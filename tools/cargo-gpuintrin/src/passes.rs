@@ -57,7 +57,7 @@ pub(crate) const PASSES: &[Pass<Stage, Job>] = &[
     Pass::new("hint-unrolling", Source, always, |ir, _| unroll::hint(ir), NoneFound(|ir, _| unroll::latch_without_hint(ir))),
     Pass::new("define-marked-calls", Source, always, |ir, job| Ok(marked::define(ir, job.vendor())), NoneFound(|ir, job| marked::undefined(ir, job.vendor()))),
 
-    Pass::new("optimise", Optimise, always, |ir, job| job.optimise(ir, &full_pipeline(job)), Holds(|ir, job| check_supported(ir, job.vendor()))),
+    Pass::new("optimise", Optimise, always, optimise_fully, Holds(|ir, job| check_supported(ir, job.vendor()))),
     Pass::new("guard-the-stack", Optimise, nvidia, |ir, _| Ok(atomics::guard_the_stack(ir)), NoneFound(|ir, _| atomics::unguarded(ir))),
     Pass::new("infer-address-spaces", Optimise, always, |ir, job| job.optimise(ir, "always-inline,function(infer-address-spaces)"), NoLine(atomics::defines_a_guard)),
     Pass::new("merge-shared-loads", Optimise, always, merge_shared_loads, NoLine(plain_accesses::is_candidate)),
@@ -221,16 +221,20 @@ impl Job {
     }
 }
 
-fn full_pipeline(job: &Job) -> String {
+fn full_pipeline() -> String {
     // LLVM does no jump threading for a GPU, which leaves the step of a `for` loop as `i + (i < end)`. These
     // passes reduce it to `i + 1`, so that the trip count can be computed.
     const COUNT_LOOPS: &str = "function(lower-expect,correlated-propagation,\
         instcombine<no-verify-fixpoint>,simplifycfg,instcombine<no-verify-fixpoint>,sink,gvn)";
+    format!("{INLINE_SIMPLIFIED},{COUNT_LOOPS},default<O3>")
+}
+
+fn optimise_fully(module: &str, job: &Job) -> Result<String> {
     // A loop that fills a tile has a few rounds, though not the same number in each thread. Unrolled, its loads overlap.
     const UNROLL_SHORT_LOOPS: &str = ",function(loop-unroll<upperbound;no-runtime;no-partial;O3>,\
         instcombine<no-verify-fixpoint>,correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>)";
     let last = if nvidia(job) { UNROLL_SHORT_LOOPS } else { "" };
-    format!("{INLINE_SIMPLIFIED},{COUNT_LOOPS},default<O3>{last}")
+    job.optimise(module, &(full_pipeline() + last))
 }
 
 fn report_panics(module: &str, job: &Job) -> Result<String> {
@@ -276,7 +280,7 @@ fn keep_endless_loops(module: &str, job: &Job) -> Result<String> {
     endless::keep(
         module,
         |module| endless::analyse(&job.llvm, module),
-        |kernels| optimise(&job.llvm, &job.source, kernels, &full_pipeline(job), &flags),
+        |kernels| optimise(&job.llvm, &job.source, kernels, &full_pipeline(), &flags),
     )
 }
 
