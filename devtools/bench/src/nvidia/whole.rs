@@ -40,6 +40,7 @@ const LARGE: &[Place] = &[("memory", 1, 10)];
 const ARITHMETIC: &[Place] = &[("arithmetic", 1, 5)];
 
 /// Each kernel with its rows and columns. In L2, its inputs and outputs have 16 to 20 MiB.
+#[rustfmt::skip]
 const KERNELS: [(&str, Pose, usize, usize, &[Place]); 26] = [
     ("matvec", whole::matvec, 4096, 1024, BOTH),
     ("dots", whole::dots, 65536, 32, BOTH),
@@ -57,20 +58,8 @@ const KERNELS: [(&str, Pose, usize, usize, &[Place]); 26] = [
     ("rust/n_body", in_rust::n_body, 65536, 4, ARITHMETIC),
     ("rust/gemm", in_rust::gemm, 2048, 2048, ARITHMETIC),
     ("rust/attention", in_rust::attention, 32, 2048, ARITHMETIC),
-    (
-        "rust/digit_counts",
-        in_rust::digit_counts,
-        4096,
-        1024,
-        SMALL,
-    ),
-    (
-        "rust/digit_counts",
-        in_rust::digit_counts,
-        32768,
-        1024,
-        LARGE,
-    ),
+    ("rust/digit_counts", in_rust::digit_counts, 4096, 1024, SMALL),
+    ("rust/digit_counts", in_rust::digit_counts, 32768, 1024, LARGE),
     ("rust/sweep", in_rust::sweep, 1024, 1024, SMALL),
     ("rust/sweep", in_rust::sweep, 16384, 1024, LARGE),
     ("rust/stencil", in_rust::stencil, 128, 128, SMALL),

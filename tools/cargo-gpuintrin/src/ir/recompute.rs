@@ -115,7 +115,7 @@ impl<'a> Kernel<'a> {
                     copy[format!("  {value} = ").len()..].to_owned()
                 }
                 (_, Some(ty @ ("i32" | "i64"))) if disguised.contains(value) => {
-                    format!("add {ty} {value}, %zero.{ty}.{at}")
+                    format!("add {ty} {value}, %again.zero.{ty}.{at}")
                 }
                 _ => continue,
             };
@@ -147,7 +147,7 @@ pub(crate) fn after_barriers(module: &str) -> String {
         }
         for (at, values) in by_use {
             let mut text = vec![format!(
-                "  %zero.i32.{at} = {ZERO}\n  %zero.i64.{at} = zext i32 %zero.i32.{at} to i64\n"
+                "  %again.zero.i32.{at} = {ZERO}\n  %again.zero.i64.{at} = zext i32 %again.zero.i32.{at} to i64\n"
             )];
             let is_wanted = |it: &str| values.contains(it);
             let line = kernel.copy_operands(original[at], &is_wanted, &disguised, (at, &mut text));

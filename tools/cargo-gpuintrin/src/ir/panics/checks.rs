@@ -211,27 +211,27 @@ fn of_neighbours<'a>(
     for (&check @ Comparison { at, .. }, (_, sign, offset)) in run.iter().zip(&offsets) {
         // An offset may be poison where an earlier check fails.
         fast += &format!(
-            "  %frozen.{at} = freeze i64 {offset}
-  %offset.{at} = {sign} i64 0, %frozen.{at}
-  %least.{at} = call i64 @llvm.smin.i64(i64 {}, i64 %offset.{at})
-  %most.{at} = call i64 @llvm.smax.i64(i64 {}, i64 %offset.{at})\n",
+            "  %neighbour.frozen.{at} = freeze i64 {offset}
+  %neighbour.offset.{at} = {sign} i64 0, %neighbour.frozen.{at}
+  %neighbour.least.{at} = call i64 @llvm.smin.i64(i64 {}, i64 %neighbour.offset.{at})
+  %neighbour.most.{at} = call i64 @llvm.smax.i64(i64 {}, i64 %neighbour.offset.{at})\n",
             bounds[0], bounds[1]
         );
-        bounds = ["least", "most"].map(|it| format!("%{it}.{at}"));
+        bounds = ["least", "most"].map(|it| format!("%neighbour.{it}.{at}"));
         slow += &format!(
-            "  %index.{at} = add i64 {base}, %offset.{at}
-  %fits.{at} = icmp ult i64 %index.{at}, {length}
-  br i1 %fits.{at}, label %fitted.{at}, label %{}
+            "  %neighbour.index.{at} = add i64 {base}, %neighbour.offset.{at}
+  %neighbour.fits.{at} = icmp ult i64 %neighbour.index.{at}, {length}
+  br i1 %neighbour.fits.{at}, label %fitted.{at}, label %{}
 fitted.{at}:\n",
             ways(function, check)[1]
         );
     }
     let ([least, most], [next, _]) = (bounds, ways(function, first));
     lines[id] = format!(
-        r#"{fast}  %span.{id} = sub i64 {most}, {least}
-  %room.{id} = call i64 @llvm.usub.sat.i64(i64 {length}, i64 %span.{id})
-  %lowest.{id} = add i64 {base}, {least}
-  %all.fit.{id} = icmp ult i64 %lowest.{id}, %room.{id}
+        r#"{fast}  %neighbour.span.{id} = sub i64 {most}, {least}
+  %neighbour.room.{id} = call i64 @llvm.usub.sat.i64(i64 {length}, i64 %neighbour.span.{id})
+  %neighbour.lowest.{id} = add i64 {base}, {least}
+  %all.fit.{id} = icmp ult i64 %neighbour.lowest.{id}, %neighbour.room.{id}
   br i1 %all.fit.{id}, label %{next}, label %one.by.one.{id}, !prof !{{!"branch_weights", i32 2000, i32 1}}
 one.by.one.{id}:
 {slow}  call void @llvm.sideeffect()
@@ -242,10 +242,10 @@ one.by.one.{id}:
     {
         // Otherwise llc gives each neighbour an index and a pointer of its own, and steps them all in each round.
         let at = function.definitions[base];
-        let plain = function.lines[at].replacen(base, &format!("%centre.{at}"), 1);
+        let plain = function.lines[at].replacen(base, &format!("%neighbour.centre.{at}"), 1);
         lines[at] = format!(
             r#"{plain}
-  {base} = call i64 asm "mov.b64 $0, $1;", "=l,l"(i64 %centre.{at}) nounwind memory(none)"#
+  {base} = call i64 asm "mov.b64 $0, $1;", "=l,l"(i64 %neighbour.centre.{at}) nounwind memory(none)"#
         );
     }
     Some(offsets.len())
