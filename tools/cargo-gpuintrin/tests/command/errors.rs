@@ -54,7 +54,7 @@ fn a_missing_llvm_tool_is_named_with_its_package() {
 fn a_crate_that_cannot_be_built_gets_its_cause_and_keeps_the_old_output() {
     let project = Project::new(TOOL, "mistakes", &[]);
     let source = project.file("src/lib.rs");
-    let good = source.read();
+    let good = source.read().replace("#![forbid(unsafe_code)]", "");
 
     source.append("const WRONG: u32 = \"text\";\n");
     project.is_refused("sm_90", &["error[E0308]", "src/lib.rs:"]);

@@ -115,11 +115,8 @@ fn an_unlaunchable_signature_gets_an_error_that_names_the_fix() {
     for (kernel, advice) in [
         ("fn k(out: &mut [f32]) {}", "write `Buffer<T>`"),
         ("fn k(flag: bool) {}", "write `u32`"),
-        (
-            "fn k<T>(value: T) {}",
-            "call that from one kernel for each type",
-        ),
-        ("fn k() -> u32 { 0 }", "write results to a `Buffer`"),
+        ("fn k<T>(value: T) {}", "list a generic kernel's instances"),
+        ("fn k() -> u32 { 0 }", "writes its results to a `Buffer`"),
         ("#[launch_bounds(2048)] fn k() {}", "1 to 1024 threads"),
         ("#[launch_bounds(256, 2)] fn k() {}", "min_blocks = 2"),
         ("#[stack_size(1 << 20)] fn k() {}", "1 byte to 120 KiB"),
