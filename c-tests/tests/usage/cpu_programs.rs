@@ -268,6 +268,11 @@ fn what_is_lacking_or_wrong_is_explained(project: &Project) -> Result<()> {
             "",
             "lacks textures",
         ),
+        (
+            "int f(cudaDeviceProp p) { return p.luidDeviceNodeMask; }",
+            "",
+            "lacks that part of the runtime API",
+        ),
         ("#include <cublas_v2.h>", "", "lacks the vendors' libraries"),
         (
             "__global__ void k() { k<<<1, 1>>>(); }",

@@ -61,7 +61,7 @@ const LACKS: [(&str, &str); 5] = [
         "the vendors' libraries, such as cuBLAS",
     ),
     (
-        r"error: .*(identifier|type name|member named) '(cuda|hip|cu|CU)[A-Z]\w*'",
+        r"error: .*(identifier|type name|member named( '\w+' in)?) '(cuda|hip|cu|CU)[A-Z]\w*'",
         "that part of the runtime API",
     ),
 ];

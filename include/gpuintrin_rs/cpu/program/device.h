@@ -32,6 +32,9 @@
   _X(int, managedMemory, ManagedMemory, ManagedMemory, 1)                                          \
   _X(int, concurrentManagedAccess, ConcurrentManagedAccess, ConcurrentManagedAccess, 1)            \
   _X(int, pageableMemoryAccess, PageableMemoryAccess, PageableMemoryAccess, 0)                     \
+  _X(int, pageableMemoryAccessUsesHostPageTables, PageableMemoryAccessUsesHostPageTables,          \
+     PageableMemoryAccessUsesHostPageTables, 0)                                                    \
+  _X(int, directManagedMemAccessFromHost, DirectManagedMemAccessFromHost, DirectManagedMemAccessFromHost, 1) \
   _X(int, hostNativeAtomicSupported, HostNativeAtomicSupported, HostNativeAtomicSupported, 0)      \
   _X(int, memoryPoolsSupported, MemoryPoolsSupported, MemoryPoolsSupported, 1)                     \
   _X(int, streamPrioritiesSupported, StreamPrioritiesSupported, StreamPrioritiesSupported, 1)      \
