@@ -24,7 +24,13 @@ template <class _Tp> struct __row_of<_Tp, typename __only_if<__halves<_Tp>::__pa
 template <class _Tp, order _Order> struct __in_order {
   typedef typename __row_of<_Tp>::__c_type __c_type;
   static __GPU_RS_INLINE __c_type __flip(__c_type __c) noexcept {
-    const uint32_t __flips = _Order == ascending ? 0 : __c_type(1) / 2 == 0 ? ~0u : 1u << 31;
+    if (_Order == ascending)
+      return __c;
+#if defined(__SPIRV__) && !defined(__AMDGPU__)
+    // LLVM would make a negation of it, which Intel's runtime for CPUs loses at a barrier.
+    volatile
+#endif
+    const uint32_t __flips = __c_type(1) / 2 == 0 ? ~0u : 1u << 31;
     return __builtin_bit_cast(__c_type, __builtin_bit_cast(uint32_t, __c) ^ __flips);
   }
   static __GPU_RS_INLINE __c_type __get(const _Tp &__x, unsigned) noexcept { return __flip(__row_of<_Tp>::__get(__x, 0)); }
