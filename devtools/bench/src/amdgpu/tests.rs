@@ -274,9 +274,14 @@ fn a_rust_kernel_has_at_most_a_tenth_more_instructions_than_its_c_twin() -> Resu
             cpu::Launch::new(1, 128)
                 .wave_size(target.wave_size)
                 .run(|| kernel(&input, buffer))?;
-            for program in programs.iter().filter(|_| target.is_amd()) {
+            let mut executed = [0; 2];
+            for (program, executed) in programs
+                .iter()
+                .zip(&mut executed)
+                .filter(|_| target.is_amd())
+            {
                 let (mut output, length) = ([0; 128], || Arg::value(128_usize));
-                program.run(
+                let counts = program.run(
                     name,
                     Launch::linear(1, 128),
                     &mut [
@@ -287,14 +292,20 @@ fn a_rust_kernel_has_at_most_a_tenth_more_instructions_than_its_c_twin() -> Resu
                     ],
                 )?;
                 assert_eq!(output, expected, "{name} on {gpu}");
+                *executed = counts.map_or(0, |it| it.instructions);
             }
             let (rust, c, found) = (
                 programs[0].instructions(name)?.len(),
                 programs[1].instructions(name)?.len(),
                 programs[0].footprint(name)?,
             );
-            println!("{gpu}/{name}: {rust} in Rust, {c} in C");
-            let holds = 10 * rust <= 11 * c && found.calls == 0 && !found.has_stack;
+            println!("{gpu}/{name}: {rust} in Rust, {c} in C; executed {executed:?}");
+            // Where C traps, Rust first reports the place, in code that no other thread executes.
+            let traps = programs[1].instructions_like(name, &["trap", "s_trap"])?;
+            let report = if traps.is_empty() { 0 } else { 60 };
+            let is_short =
+                10 * rust <= 11 * c + 10 * report && 10 * executed[0] <= 11 * executed[1];
+            let holds = is_short && found.calls == 0 && !found.has_stack;
             failures.require(holds, || {
                 format!("{name} on {gpu}: {rust} against {c}, with {found:?}")
             });
