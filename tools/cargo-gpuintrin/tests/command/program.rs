@@ -155,6 +155,8 @@ fn the_embedded_code_follows_every_input() {
         println!("cargo::rustc-env=FROM_SCRIPT={}", option_env!("BUILT_IN").unwrap_or(&digit));
     }"#;
     file("helper/build.rs").write(script);
+    // Cargo removes what an earlier run's script has printed only while the package has a script.
+    project.cargo("clean -p inputs-helper").succeeds();
     follows(&[], "904000065");
     file("helper/digit").write("7");
     follows(&[], "904000075");
