@@ -1,8 +1,8 @@
 // The part of groups.hpp for tiles of several waves. Do not include it yourself.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
-// No barrier may come before a tile's first, so its counter starts from the bytes that fill each block's shared
-// memory. The race check must not see that.
+// Adds to a counter in shared memory, and returns its count. Zeroing it would need a block barrier, so it counts from
+// the 0x5A bytes with which each block's shared memory starts. The race check would report that read, so it is off here.
 __attribute__((__disable_sanitizer_instrumentation__, __noinline__)) inline unsigned __count_up(unsigned &__counter,
                                                                                                 unsigned __n) {
   return (__counter += __n) - 0x5A5A5A5A;

@@ -230,7 +230,8 @@ fn full_pipeline() -> String {
 }
 
 fn optimise_fully(module: &str, job: &Job) -> Result<String> {
-    // A loop that fills a tile has a few rounds, though not the same number in each thread. Unrolled, its loads overlap.
+    // A loop that fills a tile has a few rounds, though not the same number in each thread, so LLVM leaves it rolled.
+    // Unrolled, each round's index has a known range, which narrows its arithmetic and removes most of its checks.
     const UNROLL_SHORT_LOOPS: &str = ",function(loop-unroll<upperbound;no-runtime;no-partial;O3>,\
         instcombine<no-verify-fixpoint>,correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>)";
     let last = if nvidia(job) { UNROLL_SHORT_LOOPS } else { "" };

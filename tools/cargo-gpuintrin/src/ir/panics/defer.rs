@@ -3,6 +3,7 @@
 //! ptxas moves no load above a branch, so each load between two checks would wait for the one before. Here a failed
 //! check only clears a flag, and the accesses after it are predicated on that flag, so they still do not happen. The
 //! thread tests the flag, and panics, before it does anything else that could be seen, and before any loop.
+//! Plain loads have a flag of their own, which a check leaves set if it protects only stores to shared memory.
 
 use std::collections::HashSet;
 
