@@ -107,6 +107,15 @@ pub fn opcode(line: &str) -> Option<&str> {
     instruction.split(' ').find(|word| !word.ends_with("tail"))
 }
 
+fn is_barrier(line: &str) -> bool {
+    let names = [
+        "@llvm.nvvm.barrier",
+        "\"barrier.sync ",
+        "@llvm.amdgcn.s.barrier",
+    ];
+    opcode(line) == Some("call") && names.iter().any(|it| line.contains(it))
+}
+
 fn has_word(line: &str, word: &str) -> bool {
     line.contains(word) && line.split([' ', ',', '(', ')']).any(|it| it == word)
 }

@@ -11,7 +11,8 @@ use anyhow::Result;
 use super::blocks::{Block, back_edges, blocks, cut_cycles};
 use super::references::References;
 use super::{
-    defined_function, has_word, insert_before, instructions, kernels, opcode, pattern, reachable,
+    defined_function, has_word, insert_before, instructions, is_barrier, kernels, opcode, pattern,
+    reachable,
 };
 use crate::process::report;
 use crate::toolchain::Llvm;
@@ -64,15 +65,6 @@ fn has_side_effect(line: &str, may_be_on_the_stack: bool) -> bool {
         }
         _ => is_barrier(line),
     }
-}
-
-fn is_barrier(line: &str) -> bool {
-    let names = [
-        "@llvm.nvvm.barrier",
-        "\"barrier.sync ",
-        "@llvm.amdgcn.s.barrier",
-    ];
-    opcode(line) == Some("call") && names.iter().any(|it| line.contains(it))
 }
 
 /// The edges along which a function might loop for ever without a side effect.

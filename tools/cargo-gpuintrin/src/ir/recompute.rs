@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::values::{Function, functions, operand_spans, operands};
-use super::{opcode, reachable};
+use super::{is_barrier, opcode, reachable};
 
 #[rustfmt::skip]
 const CHEAP: [&str; 10] = ["add", "and", "or", "xor", "shl", "lshr", "zext", "trunc", "icmp", "getelementptr"];
@@ -33,7 +33,7 @@ impl<'a> Kernel<'a> {
             let block = &function.blocks[index];
             if !phases.contains_key(&block.lines.start) {
                 for at in block.lines.clone() {
-                    phase += usize::from(function.lines[at].contains("barrier.sync"));
+                    phase += usize::from(is_barrier(function.lines[at]));
                     phases.insert(at, phase);
                 }
                 pending.extend(block.successors.iter().map(|&to| (phase, to)));

@@ -114,7 +114,10 @@ pub(crate) fn merge(module: &str) -> String {
             while !rest.is_empty() {
                 let merged = with_constants(&function, rest, &mut lines);
                 let count = merged
-                    .or_else(|| of_neighbours(&function, rest, &sum, &mut lines))
+                    .or_else(|| {
+                        let offsets = neighbours(&function, rest, &sum)?;
+                        Some(of_neighbours(&function, rest, &offsets, &mut lines))
+                    })
                     .unwrap_or(1);
                 for later in &rest[1..count] {
                     lines[later.at] = format!("  br label %{}", ways(&function, *later)[0]);
@@ -158,19 +161,20 @@ fn with_constants(function: &Function, run: &[Comparison], lines: &mut [String])
     })
 }
 
-/// The same for the indices of a stencil: those of one slice that differ by constants, or by what their loop does not
-/// change. If the lowest leaves room for the highest, all pass. Only if it does not are they checked one by one.
-fn of_neighbours<'a>(
+/// An index as a base, `add` or `sub`, and an offset.
+type Sum<'a> = (&'a str, &'static str, &'a str);
+
+/// The indices at the start of `run` that are those of a stencil: three or more into one slice, which differ by constants
+/// or by what their loop does not change.
+fn neighbours<'a>(
     function: &Function<'a>,
     run: &[Comparison<'a>],
     sum: &regex_lite::Regex,
-    lines: &mut [String],
-) -> Option<usize> {
+) -> Option<Vec<Sum<'a>>> {
     let (first, is_fixed) = (run[0], |value: &str| {
         !value.starts_with('%') || function.repeats_with_the_same(run[0].block, value)
     });
-    // The ways to write an index as `base + offset` or `base - offset`.
-    let forms = |index| {
+    let forms = |index| -> Vec<Sum> {
         let mut forms = vec![(index, "add", "0")];
         match function
             .definition(index)
@@ -196,19 +200,21 @@ fn of_neighbours<'a>(
     let candidates = forms(first.left)
         .into_iter()
         .map(|form| offsets_from(form.0));
-    let offsets = candidates.max_by_key(Vec::len).filter(|it| it.len() > 2)?;
+    candidates.max_by_key(Vec::len).filter(|it| it.len() > 2)
+}
 
-    let (
-        Comparison {
-            at: id,
-            right: length,
-            ..
-        },
-        base,
-    ) = (first, offsets[0].0);
+/// Like [`with_constants`], for [`neighbours`]. If the lowest index leaves room for the highest, all pass. Only if it does
+/// not are they checked one by one.
+fn of_neighbours(
+    function: &Function,
+    run: &[Comparison],
+    offsets: &[Sum],
+    lines: &mut [String],
+) -> usize {
+    let (id, length, base) = (run[0].at, run[0].right, offsets[0].0);
     let (mut fast, mut slow) = (String::new(), String::new());
     let mut bounds = [i64::MAX, i64::MIN].map(|it| it.to_string());
-    for (&check @ Comparison { at, .. }, (_, sign, offset)) in run.iter().zip(&offsets) {
+    for (&check @ Comparison { at, .. }, (_, sign, offset)) in run.iter().zip(offsets) {
         // An offset may be poison where an earlier check fails.
         fast += &format!(
             "  %neighbour.frozen.{at} = freeze i64 {offset}
@@ -226,7 +232,7 @@ fitted.{at}:\n",
             ways(function, check)[1]
         );
     }
-    let ([least, most], [next, _]) = (bounds, ways(function, first));
+    let ([least, most], [next, _]) = (bounds, ways(function, run[0]));
     lines[id] = format!(
         r#"{fast}  %neighbour.span.{id} = sub i64 {most}, {least}
   %neighbour.room.{id} = call i64 @llvm.usub.sat.i64(i64 {length}, i64 %neighbour.span.{id})
@@ -248,5 +254,5 @@ one.by.one.{id}:
   {base} = call i64 asm "mov.b64 $0, $1;", "=l,l"(i64 %neighbour.centre.{at}) nounwind memory(none)"#
         );
     }
-    Some(offsets.len())
+    offsets.len()
 }
