@@ -29,9 +29,7 @@ pub fn register(tests: &mut Tests) {
         (intel(16), T::AT_O0),
     ];
     let test = |target, toolchain| every_export_is_valid(target, toolchain, "c");
-    tests
-        .on(QuickOn(&[PLAIN]), &in_c)
-        .add("every_export_is_valid", test);
+    tests.on(Long, &in_c).add("every_export_is_valid", test);
     tests.add(Long, "every_export_is_valid_in_opencl", || {
         every_export_is_valid(PLAIN, T::CLANG_23, "cl")
     });

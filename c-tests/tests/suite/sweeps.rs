@@ -1,6 +1,6 @@
 //! Every function's result into the code that may follow it.
 
-use crate::support::{GFX942, GFX1100, Tests, Tier::*, amd};
+use crate::support::{GFX1100, Tests, Tier::*, amd};
 use anyhow::{Result, ensure};
 use gpuintrin_c_tests::suite::plan::{sweeps, waves};
 use gpuintrin_c_tests::suite::probe::{Flow, Mask, Probe};
@@ -9,7 +9,7 @@ use gpuintrin_harness::Target;
 use std::collections::BTreeSet;
 
 pub fn register(tests: &mut Tests) {
-    let (builds, tier) = (&amd(&Toolchain::CLANGS), QuickOn(&[GFX942, GFX1100]));
+    let (builds, tier) = (&amd(&Toolchain::CLANGS), QuickOn(&[GFX1100]));
     tests.on(tier, builds).sweep(sweeps::QUICK, Module::passes);
     tests.on(Long, builds).sweep(sweeps::FULL, Module::passes);
     let default = &amd(&[Toolchain::DEFAULT]);

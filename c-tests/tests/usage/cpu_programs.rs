@@ -13,7 +13,7 @@ tests! {
     cmake_takes_the_command_for_nvcc: long(19, 22);
     cmake_takes_the_command_for_hipcc: long(22);
     a_library_that_is_loaded_later_shares_the_device: long(22);
-    what_is_lacking_or_wrong_is_explained: quick(22) long(19);
+    what_is_lacking_or_wrong_is_explained: long(19, 22);
 }
 
 const TOOLKIT: &str = "lib/gpuintrin-rs/cpu-cc";

@@ -12,7 +12,7 @@ tests! {
     one_program_holds_code_for_several_gpus: long(19, 22, 23);
     a_program_builds_with_rocm_6: long(19, 22, 23);
     a_program_builds_with_rocm_7_in_both_forms: long(22, 23, 24);
-    the_cpp_api_needs_only_the_include_path: quick(22) long(17, 18, 24);
+    the_cpp_api_needs_only_the_include_path: long(17, 18, 22, 24);
     relocatable_device_code_links: long(19, 22);
     the_cpp_overloads_are_right: long(22);
     hiprtc_compiles_at_run_time: long(22);

@@ -6,9 +6,9 @@ use gpuintrin_harness::{Cuda, Ptx};
 use crate::*;
 
 tests! {
-    every_export_compiles_without_a_warning: quick(22);
+    every_export_compiles_without_a_warning: long(22);
     every_export_assembles_under_each_release: long(22);
-    the_cpp_api_compiles_beside_cudas_types: quick(22);
+    the_cpp_api_compiles_beside_cudas_types: long(22);
     the_cpp_api_compiles_under_each_release: long(22);
     misuse_gives_one_clear_error: quick(22);
     constants_fold: quick(22);

@@ -18,7 +18,9 @@ pub fn all() -> Result<()> {
     // Clippy compiles its own copy of this crate, and optimising that would take longer than it saves.
     deny_warnings(on_host.arg("--config=profile.dev.package.cargo-gpuintrin.opt-level=0"))?;
     deny_warnings(cargo(&["clippy", "--package", "gpuintrin"]).arg("--no-default-features"))?;
-    let mut docs = cargo(&["doc", "--no-deps", "--all-features"]);
+    let mut docs = cargo(&["doc", "--no-deps", "--all-features", "--lib"]);
+    // This package has no library. It gives the dependencies the features with which clippy has already checked them.
+    docs.arg("--package=gpuintrin-bench");
     docs.args(DOCUMENTED.map(|name| format!("--package={name}")));
     run(docs.env("RUSTDOCFLAGS", "--deny=warnings"))?;
     for family in FAMILIES {
