@@ -204,6 +204,7 @@ fn variant(value: impl std::fmt::Debug) -> String {
 }
 
 #[test]
+#[ignore = "make test-full runs it"]
 fn programs_for_amd_have_every_function_and_construct() {
     check_variety(&[AMD]);
 }
