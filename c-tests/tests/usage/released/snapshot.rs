@@ -184,6 +184,7 @@ fn document(checkout: &Path, platform: &str, crates: &[&str]) -> Result<PathBuf>
     if platform == "host" {
         cargo.args(["doc", "--target-dir"]).arg(&folder);
         cargo.env("CARGO_BUILD_BUILD_DIR", build_dir);
+        cargo.args(["--lib", "--package=gpuintrin-bench"]);
     } else {
         let target: Target = platform.parse()?;
         let build = DeviceBuild::for_family(target.family(), &build_dir)?;
